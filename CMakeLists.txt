@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+project(UMatScope VERSION 0.1.0 DESCRIPTION "Image threshold viewer with live OpenCL tuning" LANGUAGES C CXX)
+
+option(UMATSCOPE_BUILD_TESTS "Build the tests and the benchmark, which need OpenCV" OFF)
+option(UMATSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+option(UMATSCOPE_PCH "Use precompiled headers" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Without these settings ccache skips every file that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE_PROGRAM})
+endif()
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
+                    $<$<BOOL:${UMATSCOPE_WERROR}>:-Werror>)
+
+function(umatscope_precompile target)
+  if(UMATSCOPE_PCH)
+    target_precompile_headers(${target} PRIVATE ${ARGN})
+  endif()
+endfunction()
+
+find_package(PkgConfig REQUIRED)
+add_subdirectory(kernels)
+add_subdirectory(engine)
+add_subdirectory(gui)
+
+if(UMATSCOPE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/ops/KernelRun.h"
+#include "engine/ops/LaunchConfig.h"
+#include "engine/ops/ThresholdParams.h"
+
+namespace umatscope {
+
+/// In milliseconds. A step that did not happen is zero.
+struct Timings {
+    /// The look-up of the program, whatever its origin.
+    double build = 0;
+    double upload = 0;
+    /// The host's clock from enqueue to finish, or the time of the host version.
+    double launch = 0;
+    /// The device's own clock.
+    double kernel = 0;
+    double download = 0;
+    /// Writing new programs to the disk cache.
+    double store = 0;
+    double total = 0;
+};
+
+/// What one run did and cost. Panels, JSON and tests all read this.
+struct Report {
+    DeviceInfo device;
+    Shape shape;
+    /// With thresh as it was compared.
+    ThresholdParams params;
+    LaunchConfig config;
+    /// Empty where the host version ran.
+    std::optional<KernelRun> kernel;
+    Timings ms;
+    /// Of the threshold's look-ups since the Pipeline was made.
+    CacheCounts counts;
+    bool uploaded = false;
+    /// Against the host version, if the request asked.
+    std::optional<std::size_t> differingPixels;
+    std::vector<std::string> notices;
+
+    /// Bytes read and written, over the device's clock where there is one.
+    double gigabytesPerSecond() const {
+        const double time = ms.kernel > 0 ? ms.kernel : ms.launch;
+        return time > 0 ? 2 * static_cast<double>(shape.bytes()) / time / 1e6 : 0;
+    }
+};
+
+struct Outcome {
+    Image picture;
+    Report report;
+};
+
+} // namespace umatscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace umatscope {
+
+/// Bytes that this process can still use: the least of free RAM, its cgroup's room and its own limits.
+std::uint64_t availableMemory();
+
+/// Throws if `bytes` exceed the available memory. Linux would grant them and kill the process later.
+void requireMemory(std::uint64_t bytes);
+
+/// Page-aligned, zeroed memory for pixels, in huge pages where the system offers them.
+std::shared_ptr<std::byte> allocatePages(std::size_t bytes);
+
+constexpr std::size_t divideUp(std::size_t value, std::size_t divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+constexpr std::size_t roundUp(std::size_t value, std::size_t multiple) {
+    return divideUp(value, multiple) * multiple;
+}
+
+} // namespace umatscope

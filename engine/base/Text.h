@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace umatscope {
+
+/// Lowers ASCII letters only, so that the locale has no say.
+std::string lowered(std::string_view text);
+
+/// The non-empty pieces between separators.
+std::vector<std::string> split(std::string_view text, char separator);
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+
+/// Such as "512 B" or "1.5 GiB".
+std::string byteText(std::uint64_t bytes);
+
+} // namespace umatscope

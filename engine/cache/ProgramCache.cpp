@@ -1,0 +1,117 @@
+#include "engine/cache/ProgramCache.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Stopwatch.h"
+#include "engine/base/Text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace umatscope {
+
+ProgramCache::ProgramCache(BinaryStore store, CompileCallback onCompile, std::size_t capacity)
+    : m_store(std::move(store)), m_onCompile(std::move(onCompile)), m_capacity(capacity) {}
+
+ProgramCache::Found ProgramCache::get(const Device& device, const KernelSource& source, const BuildOptions& options,
+                                      Purpose purpose) {
+    const Stopwatch stopwatch;
+    const ProgramKey key{std::string(source.text), join(options, " "), device.info().identity()};
+    Lookup lookup{.kernel = std::string(source.name), .origin = Origin::Memory, .options = options, .key = key.hex()};
+    explain(lookup, key, purpose);
+
+    std::shared_ptr<Entry> entry = fromMemory(device, key, lookup.key);
+    if (!entry) {
+        entry = fromDisk(device, key, lookup.key);
+        lookup.origin = entry ? Origin::Disk : Origin::Compiled;
+        if (!entry)
+            entry = compile(device, key, lookup);
+        m_memory.push_front(entry);
+        if (m_memory.size() > m_capacity)
+            m_memory.pop_back();
+    }
+    m_counts.at(static_cast<std::size_t>(purpose)).add(lookup.origin);
+    lookup.compileMs = entry->stored.compileMs;
+    lookup.buildLog = entry->stored.buildLog;
+    lookup.ms = stopwatch.ms();
+    return {entry->program, std::move(lookup)};
+}
+
+void ProgramCache::explain(Lookup& lookup, const ProgramKey& key, Purpose purpose) {
+    const auto [slot, isFirst] = m_previous.try_emplace({purpose, lookup.kernel});
+    Previous& previous = slot->second;
+    lookup.sameProgram = previous.key == key;
+    if (lookup.sameProgram) {
+        lookup.reason = "same program";
+        return;
+    }
+    std::vector<std::string> changes;
+    if (previous.key.device != key.device)
+        changes.emplace_back("device changed");
+    if (previous.key.source != key.source)
+        changes.emplace_back("source changed");
+    if (std::string change = describeChange(previous.options, lookup.options); !change.empty())
+        changes.push_back(std::move(change));
+    lookup.reason = isFirst ? "first use" : join(changes, ", ");
+    if (!isFirst)
+        lookup.changedOptions = optionsMissingFrom(previous.options, lookup.options);
+    previous = {key, lookup.options};
+}
+
+std::shared_ptr<ProgramCache::Entry> ProgramCache::fromMemory(const Device& device, const ProgramKey& key,
+                                                              const std::string& hex) {
+    // Two identical cards share a key, but a program belongs to one context.
+    const auto found = std::ranges::find_if(m_memory, [&](const auto& entry) {
+        return entry->hex == hex && &entry->program->device() == &device && entry->stored.key == key;
+    });
+    if (found == m_memory.end())
+        return nullptr;
+    m_memory.splice(m_memory.begin(), m_memory, found);
+    return m_memory.front();
+}
+
+std::shared_ptr<ProgramCache::Entry> ProgramCache::fromDisk(const Device& device, const ProgramKey& key,
+                                                            const std::string& hex) {
+    try {
+        std::optional<StoredProgram> stored = m_store.load(key);
+        if (!stored)
+            return nullptr;
+        auto program = std::make_shared<Program>(Program::load(device, stored->binary, key.options));
+        return std::make_shared<Entry>(Entry{hex, std::move(*stored), std::move(program)});
+    } catch (const Error& error) {
+        m_notices.push_back(
+            fmt::format("The cache entry {} was unusable ({}) and has been rebuilt.", hex, error.what()));
+        return nullptr;
+    }
+}
+
+std::shared_ptr<ProgramCache::Entry> ProgramCache::compile(const Device& device, const ProgramKey& key,
+                                                           const Lookup& lookup) {
+    if (m_onCompile)
+        m_onCompile(lookup);
+    const Stopwatch stopwatch;
+    auto program = std::make_shared<Program>(Program::compile(device, key.source, key.options));
+    StoredProgram stored{
+        .key = key, .kernel = lookup.kernel, .buildLog = program->buildLog(), .compileMs = stopwatch.ms()};
+    return m_unstored.emplace_back(std::make_shared<Entry>(Entry{lookup.key, std::move(stored), std::move(program)}));
+}
+
+void ProgramCache::storeCompiled() {
+    for (const auto& entry : std::exchange(m_unstored, {})) {
+        try {
+            entry->stored.binary = entry->program->binary();
+            m_store.store(entry->stored);
+        } catch (const Error& error) {
+            std::string notice = fmt::format("Programs are cached in memory only: {}.", error.what());
+            if (std::ranges::count(m_notices, notice) == 0)
+                m_notices.push_back(std::move(notice));
+        }
+    }
+}
+
+std::vector<std::string> ProgramCache::takeNotices() {
+    return std::exchange(m_notices, {});
+}
+
+} // namespace umatscope

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "engine/cache/BinaryStore.h"
+#include "engine/cache/Lookup.h"
+#include "engine/ocl/Program.h"
+
+#include <functional>
+#include <list>
+#include <memory>
+
+namespace umatscope {
+
+struct KernelSource {
+    std::string_view name;
+    std::string_view text;
+};
+
+/// Who asks. Each purpose has its own counts and reasons, so that helpers and sweeps do not blur the threshold's.
+enum class Purpose : std::uint8_t { Threshold, Helper, Background };
+
+/// Finds a program in memory, then on disk, and compiles it only if both miss. A failed build is never kept.
+class ProgramCache {
+public:
+    static constexpr std::size_t defaultCapacity = 400;
+
+    using CompileCallback = std::function<void(const Lookup&)>;
+
+    struct Found {
+        std::shared_ptr<Program> program;
+        Lookup lookup;
+    };
+
+    /// `onCompile` is called just before the driver starts to compile.
+    explicit ProgramCache(BinaryStore store, CompileCallback onCompile = {}, std::size_t capacity = defaultCapacity);
+
+    Found get(const Device& device, const KernelSource& source, const BuildOptions& options, Purpose purpose);
+
+    /// Writes what was compiled since the last call to disk. Call it after the launch: see Program::binary().
+    void storeCompiled();
+
+    /// The troubles with the disk since the last call. None of them stopped a look-up.
+    std::vector<std::string> takeNotices();
+
+    CacheCounts counts(Purpose purpose) const { return m_counts.at(static_cast<std::size_t>(purpose)); }
+
+private:
+    struct Entry {
+        std::string hex;
+        /// Its binary stays empty until it has been loaded or stored.
+        StoredProgram stored;
+        std::shared_ptr<Program> program;
+    };
+
+    struct Previous {
+        ProgramKey key;
+        BuildOptions options;
+    };
+
+    void explain(Lookup& lookup, const ProgramKey& key, Purpose purpose);
+    std::shared_ptr<Entry> fromMemory(const Device& device, const ProgramKey& key, const std::string& hex);
+    std::shared_ptr<Entry> fromDisk(const Device& device, const ProgramKey& key, const std::string& hex);
+    std::shared_ptr<Entry> compile(const Device& device, const ProgramKey& key, const Lookup& lookup);
+
+    BinaryStore m_store;
+    CompileCallback m_onCompile;
+    std::size_t m_capacity;
+    /// The most recently used first.
+    std::list<std::shared_ptr<Entry>> m_memory;
+    std::vector<std::shared_ptr<Entry>> m_unstored;
+    std::map<std::pair<Purpose, std::string>, Previous> m_previous;
+    std::array<CacheCounts, 3> m_counts;
+    std::vector<std::string> m_notices;
+};
+
+} // namespace umatscope

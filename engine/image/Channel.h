@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/image/Image.h"
+
+#include <optional>
+
+namespace umatscope {
+
+/// What to threshold of a decoded image, whose 1 to 4 channels are grey, grey and alpha, RGB or RGBA.
+enum class Channel : std::uint8_t { Grey, Red, Green, Blue, Alpha, All };
+
+inline constexpr std::array allChannels{Channel::Grey, Channel::Red,   Channel::Green,
+                                        Channel::Blue, Channel::Alpha, Channel::All};
+
+std::string_view name(Channel channel);
+std::optional<Channel> parseChannel(std::string_view text);
+
+bool hasAlpha(const Shape& shape);
+int colourChannels(const Shape& shape);
+bool offers(const Shape& shape, Channel channel);
+
+/// The chosen samples, sharing the image's memory where they are all of it. Throws if it lacks the channel.
+Image selectChannel(const Image& image, Channel channel);
+
+} // namespace umatscope

@@ -1,0 +1,74 @@
+#include "engine/image/Image.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Memory.h"
+
+#include <cstring>
+
+namespace umatscope {
+namespace {
+
+void requireSameShape(const Image& first, const Image& second) {
+    if (first.shape() != second.shape())
+        throw Error("the two images differ in size, channels or depth");
+}
+
+} // namespace
+
+Image::Image(const Shape& shape) : m_shape(shape), m_step(shape.rowBytes()) {
+    shape.validate();
+    m_pixels = allocatePages(shape.bytes());
+}
+
+Image::Image(const Shape& shape, std::shared_ptr<std::byte> pixels, std::size_t step)
+    : m_shape(shape), m_pixels(std::move(pixels)), m_step(step) {}
+
+double Image::at(int x, int y, int channel) const {
+    const std::size_t index = static_cast<std::size_t>(x) * channels() + channel;
+    return visitDepth(depth(), [&]<class T>(T) { return static_cast<double>(row<T>(y)[index]); });
+}
+
+Image Image::view(const Rect& region) const {
+    const Shape shape = m_shape.cropped(region);
+    std::byte* first = m_pixels.get() + region.y * m_step + region.x * shape.pixelBytes();
+    return {shape, std::shared_ptr<std::byte>(m_pixels, first), m_step};
+}
+
+void copyPixels(const Image& from, Image& to) {
+    requireSameShape(from, to);
+    const std::size_t rowBytes = from.shape().rowBytes();
+    for (int y = 0; y < from.height(); ++y)
+        std::memcpy(to.rowData(y), from.rowData(y), rowBytes);
+}
+
+std::size_t countDifferences(const Image& first, const Image& second) {
+    requireSameShape(first, second);
+    const std::size_t rowBytes = first.shape().rowBytes();
+    const std::size_t pixelBytes = first.shape().pixelBytes();
+    std::size_t count = 0;
+    for (int y = 0; y < first.height(); ++y) {
+        if (std::memcmp(first.rowData(y), second.rowData(y), rowBytes) == 0)
+            continue;
+        for (std::size_t at = 0; at < rowBytes; at += pixelBytes)
+            count += std::memcmp(first.rowData(y) + at, second.rowData(y) + at, pixelBytes) != 0 ? 1 : 0;
+    }
+    return count;
+}
+
+Range finiteRange(const Image& image) {
+    return visitDepth(image.depth(), [&]<class T>(T) {
+        T lowest = std::numeric_limits<T>::max();
+        T highest = std::numeric_limits<T>::lowest();
+        for (int y = 0; y < image.height(); ++y) {
+            for (const T sample : image.row<T>(y)) {
+                if (std::is_integral_v<T> || std::isfinite(sample)) {
+                    lowest = std::min(lowest, sample);
+                    highest = std::max(highest, sample);
+                }
+            }
+        }
+        return lowest > highest ? Range{} : Range{static_cast<double>(lowest), static_cast<double>(highest)};
+    });
+}
+
+} // namespace umatscope

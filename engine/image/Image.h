@@ -1,0 +1,66 @@
+#pragma once
+
+#include "engine/image/Shape.h"
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+namespace umatscope {
+
+/// Pixels in host memory. Copies and views share them. Whoever creates an image fills it, and nobody writes
+/// to it once it has been handed on, so any thread may read it.
+class Image {
+public:
+    Image() = default;
+
+    /// Allocates zeroed pixels with no gap between rows.
+    explicit Image(const Shape& shape);
+
+    /// Uses memory that lives as long as `pixels` does, with `step` bytes from one row to the next.
+    Image(const Shape& shape, std::shared_ptr<std::byte> pixels, std::size_t step);
+
+    bool empty() const { return !m_pixels; }
+    const Shape& shape() const { return m_shape; }
+    int width() const { return m_shape.width; }
+    int height() const { return m_shape.height; }
+    int channels() const { return m_shape.channels; }
+    Depth depth() const { return m_shape.depth; }
+    std::size_t step() const { return m_step; }
+
+    std::byte* rowData(int y) { return m_pixels.get() + y * m_step; }
+    const std::byte* rowData(int y) const { return m_pixels.get() + y * m_step; }
+
+    /// T must be the depth's type.
+    template <class T>
+    std::span<T> row(int y) {
+        return {reinterpret_cast<T*>(rowData(y)), m_shape.rowSamples()};
+    }
+
+    template <class T>
+    std::span<const T> row(int y) const {
+        return {reinterpret_cast<const T*>(rowData(y)), m_shape.rowSamples()};
+    }
+
+    double at(int x, int y, int channel = 0) const;
+    Image view(const Rect& region) const;
+
+    /// Whether both are the very same pixels in memory.
+    bool isSame(const Image& other) const { return m_pixels == other.m_pixels && m_shape == other.m_shape; }
+
+private:
+    Shape m_shape;
+    std::shared_ptr<std::byte> m_pixels;
+    std::size_t m_step = 0;
+};
+
+/// Copies between two images of one shape.
+void copyPixels(const Image& from, Image& to);
+
+/// The number of pixels whose bits differ between two images of one shape.
+std::size_t countDifferences(const Image& first, const Image& second);
+
+/// The lowest and highest finite sample, or 0 to 0 if there is none.
+Range finiteRange(const Image& image);
+
+} // namespace umatscope

@@ -1,0 +1,69 @@
+#include "engine/ocl/Device.h"
+
+#include "engine/ocl/DriverAdvice.h"
+#include "engine/ocl/Status.h"
+
+namespace umatscope {
+namespace {
+
+DeviceKind kindOf(cl_device_type type) {
+    if ((type & CL_DEVICE_TYPE_GPU) != 0)
+        return DeviceKind::Gpu;
+    return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::Cpu : DeviceKind::Other;
+}
+
+DeviceInfo describe(const cl::Device& device) {
+    const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+    return {.name = device.getInfo<CL_DEVICE_NAME>(),
+            .kind = kindOf(device.getInfo<CL_DEVICE_TYPE>()),
+            .platform = platform.getInfo<CL_PLATFORM_NAME>(),
+            .platformVersion = platform.getInfo<CL_PLATFORM_VERSION>(),
+            .version = device.getInfo<CL_DEVICE_VERSION>(),
+            .driver = device.getInfo<CL_DRIVER_VERSION>(),
+            .hasFp64 = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos,
+            .computeUnits = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
+            .memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+            .maxAllocationBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+            .maxWorkGroupSize = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()};
+}
+
+bool isUsable(const cl::Device& device) {
+    return device.getInfo<CL_DEVICE_AVAILABLE>() != CL_FALSE &&
+           device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != CL_FALSE;
+}
+
+} // namespace
+
+Device::Device(const cl::Device& handle) : m_info(describe(handle)), m_handle(handle) {
+    cl_int status = CL_SUCCESS;
+    m_context = cl::Context(handle, nullptr, nullptr, nullptr, &status);
+    check(status, "open " + m_info.name);
+    m_queue = cl::CommandQueue(m_context, handle, CL_QUEUE_PROFILING_ENABLE, &status);
+    check(status, "create a queue on " + m_info.name);
+}
+
+Discovery discoverDevices() {
+    Discovery found;
+    DriverSurvey survey;
+    // A failed query leaves its list empty, and the advice then names the cause.
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    for (const cl::Platform& platform : platforms) {
+        survey.platforms.push_back(platform.getInfo<CL_PLATFORM_NAME>());
+        std::vector<cl::Device> devices;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        for (const cl::Device& device : devices) {
+            if (!isUsable(device))
+                continue;
+            found.handles.push_back(device);
+            found.list.devices.push_back(describe(device));
+            survey.hasDevice = true;
+            survey.hasGpu = survey.hasGpu || found.list.devices.back().kind == DeviceKind::Gpu;
+        }
+    }
+    found.list.devices.emplace_back();
+    found.list.advice = driverAdvice(survey);
+    return found;
+}
+
+} // namespace umatscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/ocl/DeviceInfo.h"
+
+#include <CL/opencl.hpp>
+
+namespace umatscope {
+
+/// An opened OpenCL device: its context and one in-order queue with profiling.
+/// It must outlive the UMats, programs and kernels that were made for it.
+class Device {
+public:
+    explicit Device(const cl::Device& handle);
+
+    const DeviceInfo& info() const { return m_info; }
+    const cl::Device& handle() const { return m_handle; }
+    const cl::Context& context() const { return m_context; }
+    const cl::CommandQueue& queue() const { return m_queue; }
+
+    /// Whether kernels work directly on host memory, so that mapping a buffer copies nothing.
+    bool sharesHostMemory() const { return m_info.kind == DeviceKind::Cpu; }
+
+private:
+    DeviceInfo m_info;
+    cl::Device m_handle;
+    cl::Context m_context;
+    cl::CommandQueue m_queue;
+};
+
+struct Discovery {
+    DeviceList list;
+    /// One for each entry of the list but the last, which is the host version.
+    std::vector<cl::Device> handles;
+};
+
+/// Asks the ICD loader for every usable device. This starts the drivers, which can take seconds.
+Discovery discoverDevices();
+
+} // namespace umatscope

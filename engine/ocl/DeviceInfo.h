@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace umatscope {
+
+enum class DeviceKind : std::uint8_t { Gpu, Cpu, Other, Host };
+
+std::string_view name(DeviceKind kind);
+
+/// What is known of a device, free of OpenCL types. The default value describes the host version.
+struct DeviceInfo {
+    std::string name = "Host (no OpenCL)";
+    DeviceKind kind = DeviceKind::Host;
+    std::string platform;
+    std::string platformVersion;
+    std::string version;
+    std::string driver;
+    bool hasFp64 = true;
+    int computeUnits = 1;
+    std::uint64_t memoryBytes = 0;
+    std::uint64_t maxAllocationBytes = 0;
+    std::size_t maxWorkGroupSize = 1;
+
+    /// One line that differs wherever a program binary may not be shared.
+    std::string identity() const;
+};
+
+/// The usable devices, with the host version last.
+struct DeviceList {
+    std::vector<DeviceInfo> devices;
+    /// Why a device that the user may expect is missing, and what to do. Empty if all is well.
+    std::string advice;
+
+    /// The index for an index, part of a name, "gpu", "cpu" or "host". An empty selector means the first GPU,
+    /// else the first device. Throws, listing the devices, if nothing matches.
+    std::size_t find(std::string_view selector) const;
+};
+
+} // namespace umatscope

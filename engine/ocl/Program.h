@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/ocl/Device.h"
+#include "engine/ocl/Launch.h"
+
+#include <map>
+#include <set>
+
+namespace umatscope {
+
+/// A program that is built for one device.
+class Program {
+public:
+    /// Both throw on failure, with the options and the build log.
+    static Program compile(const Device& device, std::string_view source, const std::string& options);
+    static Program load(const Device& device, std::string_view binary, const std::string& options);
+
+    const Device& device() const { return *m_device; }
+    const std::string& buildLog() const { return m_buildLog; }
+
+    /// PoCL freezes the binary at the first query, so ask after the first launch, which adds to it.
+    std::string binary() const;
+
+    /// The entry point of that name, created at its first use.
+    cl::Kernel& entryPoint(const std::string& name);
+
+    /// Records a launch, and tells whether it is the first of that entry point with that local size.
+    bool noteLaunch(const std::string& name, const std::optional<WorkSize>& local);
+
+private:
+    Program(const Device& device, cl::Program handle, const std::string& options);
+
+    const Device* m_device;
+    cl::Program m_handle;
+    std::string m_buildLog;
+    std::map<std::string, cl::Kernel> m_entryPoints;
+    std::set<std::pair<std::string, WorkSize>> m_launched;
+};
+
+} // namespace umatscope

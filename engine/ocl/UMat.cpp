@@ -1,0 +1,117 @@
+#include "engine/ocl/UMat.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Memory.h"
+#include "engine/base/Text.h"
+#include "engine/ocl/Status.h"
+
+#include <fmt/core.h>
+
+#include <climits>
+
+namespace umatscope {
+namespace {
+
+using Triple = cl::array<cl::size_type, 3>;
+
+cl::Buffer createBuffer(const Device& device, cl_mem_flags flags, std::size_t bytes, void* memory) {
+    cl_int status = CL_SUCCESS;
+    cl::Buffer buffer(device.context(), flags, bytes, memory, &status);
+    check(status, fmt::format("allocate {} on {}", byteText(bytes), device.info().name));
+    return buffer;
+}
+
+} // namespace
+
+cl::Buffer allocateBuffer(const Device& device, std::size_t bytes, cl_mem_flags flags) {
+    if (const DeviceInfo& info = device.info(); bytes > info.maxAllocationBytes) {
+        throw Error(fmt::format("the image needs a buffer of {}, and {} allows {}. Choose another device or the host.",
+                                byteText(bytes), info.name, byteText(info.maxAllocationBytes)));
+    }
+    // PoCL grants memory that does not exist, so a CPU device gets ours, which is checked.
+    if (device.sharesHostMemory())
+        return wrapHostMemory(device, allocatePages(bytes), bytes);
+    if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0)
+        requireMemory(bytes);
+    return createBuffer(device, flags, bytes, nullptr);
+}
+
+cl::Buffer wrapHostMemory(const Device& device, std::shared_ptr<std::byte> memory, std::size_t bytes) {
+    using Owner = std::shared_ptr<std::byte>;
+    auto owner = std::make_unique<Owner>(std::move(memory));
+    cl::Buffer buffer = createBuffer(device, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, owner->get());
+    const auto release = [](cl_mem, void* held) { delete static_cast<Owner*>(held); };
+    check(buffer.setDestructorCallback(release, owner.release()), "tie host memory to a buffer");
+    return buffer;
+}
+
+UMat::UMat(const Device& device, const Shape& shape)
+    : UMat(device, shape, allocateBuffer(device, stepFor(shape) * shape.height)) {}
+
+UMat::UMat(const Device& device, const Shape& shape, cl::Buffer buffer)
+    : m_device(&device), m_shape(shape), m_allocation(buffer), m_buffer(std::move(buffer)), m_step(stepFor(shape)) {}
+
+std::size_t UMat::stepFor(const Shape& shape) {
+    shape.validate();
+    // Long rows also start on a GPU's 128-byte line. On short ones that would waste too much.
+    const std::size_t step = roundUp(shape.rowBytes(), shape.rowBytes() < 2048 ? 16 * sampleBytes(shape.depth) : 128);
+    if (step > INT_MAX)
+        throw Error(fmt::format("a row of {} is too long for a kernel. Choose the host.", byteText(step)));
+    return step;
+}
+
+void UMat::create(const Shape& shape) {
+    if (shape == m_shape)
+        return;
+    // The old buffer goes first, so that both never take room at once.
+    *this = UMat(*m_device);
+    *this = UMat(*m_device, shape);
+}
+
+void UMat::upload(const Image& image) {
+    create(image.shape());
+    const cl::CommandQueue& queue = m_device->queue();
+    const std::size_t rowBytes = m_shape.rowBytes();
+    const std::size_t start = m_origin + m_offset;
+    const cl_int status =
+        m_step == rowBytes && image.step() == rowBytes
+            ? queue.enqueueWriteBuffer(m_allocation, CL_TRUE, start, m_shape.bytes(), image.rowData(0))
+            : queue.enqueueWriteBufferRect(m_allocation, CL_TRUE, Triple{start % m_step, start / m_step, 0}, Triple{},
+                                           Triple{rowBytes, static_cast<std::size_t>(m_shape.height), 1}, m_step, 0,
+                                           image.step(), 0, image.rowData(0));
+    check(status, "upload the image");
+}
+
+Image UMat::download() const {
+    Image image(m_shape);
+    const std::size_t start = m_origin + m_offset;
+    check(m_device->queue().enqueueReadBufferRect(
+              m_allocation, CL_TRUE, Triple{start % m_step, start / m_step, 0}, Triple{},
+              Triple{m_shape.rowBytes(), static_cast<std::size_t>(m_shape.height), 1}, m_step, 0, image.step(), 0,
+              image.rowData(0)),
+          "download the image");
+    return image;
+}
+
+UMat UMat::view(const Rect& region) const {
+    UMat part = *this;
+    part.m_shape = m_shape.cropped(region);
+    part.m_ownsRowEnds = m_ownsRowEnds && region.x + region.width == m_shape.width;
+    part.m_offset += region.y * m_step + region.x * m_shape.pixelBytes();
+    if (part.m_offset > INT_MAX) {
+        constexpr std::size_t alignment = 1 << 16;
+        part.m_origin += part.m_offset / alignment * alignment;
+        part.m_offset %= alignment;
+        const cl_buffer_region rest{part.m_origin, m_allocation.getInfo<CL_MEM_SIZE>() - part.m_origin};
+        cl_int status = CL_SUCCESS;
+        part.m_buffer = part.m_allocation.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &rest, &status);
+        check(status, "make a view beyond 2 GiB");
+    }
+    return part;
+}
+
+bool UMat::allowsVectors(int width) const {
+    return m_offset % (width * sampleBytes(m_shape.depth)) == 0 && (m_ownsRowEnds || m_shape.rowSamples() % width == 0);
+}
+
+} // namespace umatscope

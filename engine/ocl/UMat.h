@@ -1,0 +1,59 @@
+#pragma once
+
+#include "engine/image/Image.h"
+#include "engine/ocl/Device.h"
+
+namespace umatscope {
+
+/// An image in device memory. Copies and views share the buffer, and pixels move only by `upload` and `download`.
+/// Rows are padded to whole vectors of 16 samples, so a kernel can use full vectors at any width.
+class UMat {
+public:
+    explicit UMat(const Device& device) : m_device(&device) {}
+    UMat(const Device& device, const Shape& shape);
+
+    /// Lays an image over `buffer`, which starts with it and holds `stepFor(shape)` bytes for each row.
+    UMat(const Device& device, const Shape& shape, cl::Buffer buffer);
+
+    /// The bytes from one padded row to the next.
+    static std::size_t stepFor(const Shape& shape);
+
+    /// Gives the UMat this shape, with unspecified pixels. One that has the shape already, view or not, is left alone.
+    void create(const Shape& shape);
+
+    void upload(const Image& image);
+    Image download() const;
+
+    /// A part of this UMat. Its neighbours are not padding, so no kernel may touch them.
+    UMat view(const Rect& region) const;
+
+    const Device& device() const { return *m_device; }
+    const Shape& shape() const { return m_shape; }
+    const cl::Buffer& buffer() const { return m_buffer; }
+
+    /// Both count bytes and fit the `int` arguments of a kernel.
+    std::size_t step() const { return m_step; }
+    std::size_t offset() const { return m_offset; }
+
+    /// Whether aligned vectors of `width` samples cover every row without touching a neighbour.
+    bool allowsVectors(int width) const;
+
+private:
+    const Device* m_device;
+    Shape m_shape;
+    cl::Buffer m_allocation;
+    /// The allocation, or a sub-buffer that starts at `m_origin` where an offset would not fit an `int`.
+    cl::Buffer m_buffer;
+    std::size_t m_origin = 0;
+    std::size_t m_step = 0;
+    std::size_t m_offset = 0;
+    bool m_ownsRowEnds = true;
+};
+
+/// An uninitialised buffer. Throws if the device or the host cannot hold it.
+cl::Buffer allocateBuffer(const Device& device, std::size_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE);
+
+/// A buffer over page-aligned host memory, which it keeps alive.
+cl::Buffer wrapHostMemory(const Device& device, std::shared_ptr<std::byte> memory, std::size_t bytes);
+
+} // namespace umatscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/ops/ThresholdParams.h"
+
+namespace umatscope {
+
+/// The plain version of the threshold: the reference for the kernel, and the fallback without a device.
+Image hostThreshold(const Image& src, const ThresholdParams& params);
+
+} // namespace umatscope

@@ -1,0 +1,24 @@
+#include "engine/ops/LaunchConfig.h"
+
+#include "engine/base/Error.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+
+void LaunchConfig::validate() const {
+    if (stride < 1 || stride > maxStride)
+        throw Error(fmt::format("the stride must be 1 to {}, not {}", maxStride, stride));
+    if (std::ranges::count(vectorWidths, vectorWidth) == 0)
+        throw Error(fmt::format("the vector width must be 1, 2, 4, 8 or 16, not {}", vectorWidth));
+    if (local.x == 0 || local.y == 0)
+        throw Error("the local size must be at least 1 x 1");
+}
+
+LaunchConfig defaultLaunch(const DeviceInfo& device, Depth depth) {
+    // A GPU is fastest with 16 bytes a load, whatever width it claims to prefer. A CPU wants all it can get.
+    const int width = device.kind == DeviceKind::Cpu ? 16 : static_cast<int>(16 / sampleBytes(depth));
+    return {.stride = 1, .vectorWidth = width, .local = {std::min<std::size_t>(256, device.maxWorkGroupSize), 1}};
+}
+
+} // namespace umatscope

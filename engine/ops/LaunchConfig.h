@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/image/Depth.h"
+#include "engine/ocl/DeviceInfo.h"
+#include "engine/ocl/Launch.h"
+
+namespace umatscope {
+
+inline constexpr int maxStride = 64;
+inline constexpr std::array vectorWidths{1, 2, 4, 8, 16};
+
+/// How the threshold kernel divides its work. It changes the speed and never the result.
+struct LaunchConfig {
+    /// Rows for each work-item.
+    int stride = 1;
+    /// Samples in each vector.
+    int vectorWidth = 16;
+    /// Always fixed: left to the driver, PoCL compiles again for most new image sizes.
+    WorkSize local{256, 1};
+
+    /// Throws if a value is out of range.
+    void validate() const;
+
+    auto operator<=>(const LaunchConfig&) const = default;
+};
+
+/// The parts of a LaunchConfig that the user has set.
+struct LaunchChoice {
+    std::optional<int> stride;
+    std::optional<int> vectorWidth;
+    std::optional<WorkSize> local;
+
+    LaunchConfig over(const LaunchConfig& base) const {
+        return {stride.value_or(base.stride), vectorWidth.value_or(base.vectorWidth), local.value_or(base.local)};
+    }
+
+    bool operator==(const LaunchChoice&) const = default;
+};
+
+LaunchConfig defaultLaunch(const DeviceInfo& device, Depth depth);
+
+} // namespace umatscope

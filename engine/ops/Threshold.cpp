@@ -1,0 +1,57 @@
+#include "engine/ops/Threshold.h"
+
+#include "engine/base/Memory.h"
+#include "engine/ocl/Kernel.h"
+#include "engine/ops/TypeNames.h"
+#include "kernels/Sources.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+constexpr std::array<std::string_view, 11> argumentNames{
+    "src", "src_step", "src_offset", "dst", "dst_step", "dst_offset", "rows", "cols", "thresh", "maxval", "lowest"};
+
+/// Thresh, maxval and the lowest value as T1. kernels/threshold.cl explains the lowest value that is one too high.
+std::array<KernelArg, 3> constantsFor(Depth depth, const ThresholdParams& params) {
+    return visitDepth(depth, [&]<class T>(T) {
+        const SampleParams<T> sample(params);
+        const auto lowest = static_cast<T>(std::numeric_limits<T>::lowest() + (sample.allAbove ? 1 : 0));
+        return std::array{KernelArg::Constant(sample.thresh), KernelArg::Constant(sample.maxval),
+                          KernelArg::Constant(lowest)};
+    });
+}
+
+WorkSize globalSize(const Shape& shape, const LaunchConfig& launch) {
+    return {divideUp(shape.rowSamples(), launch.vectorWidth), divideUp(shape.height, launch.stride)};
+}
+
+} // namespace
+
+BuildOptions thresholdOptions(const DeviceInfo& device, Depth depth, ThresholdType type, const LaunchConfig& launch) {
+    BuildOptions options{fmt::format("-D {}", defineName(type)), "-D T=" + openClType(depth, launch.vectorWidth),
+                         "-D T1=" + openClType(depth), fmt::format("-D STRIDE_SIZE={}", launch.stride)};
+    if (device.hasFp64)
+        options.emplace_back("-D DOUBLE_SUPPORT");
+    return options;
+}
+
+KernelRun threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params, LaunchConfig launch,
+                    Purpose purpose) {
+    launch.validate();
+    const Depth depth = src.shape().depth;
+    const auto [thresh, maxval, lowest] = constantsFor(depth, params);
+    dst.create(src.shape());
+    while (!src.allowsVectors(launch.vectorWidth) || !dst.allowsVectors(launch.vectorWidth))
+        launch.vectorWidth /= 2;
+
+    const BuildOptions options = thresholdOptions(src.device().info(), depth, params.type, launch);
+    auto [program, lookup] = cache.get(src.device(), {"threshold", kernels::threshold}, options, purpose);
+    Kernel kernel(*program, "threshold");
+    kernel.args(KernelArg::ReadOnlyNoSize(src), KernelArg::WriteOnly(dst, launch.vectorWidth), thresh, maxval, lowest);
+    const Launch ran = kernel.run(globalSize(dst.shape(), launch), launch.local, Wait::Yes);
+    return {std::move(lookup), kernel.describe(argumentNames), ran};
+}
+
+} // namespace umatscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/cache/ProgramCache.h"
+#include "engine/ocl/UMat.h"
+#include "engine/ops/KernelRun.h"
+#include "engine/ops/LaunchConfig.h"
+#include "engine/ops/ThresholdParams.h"
+
+namespace umatscope {
+
+BuildOptions thresholdOptions(const DeviceInfo& device, Depth depth, ThresholdType type, const LaunchConfig& launch);
+
+/// Thresholds `src` into `dst`, which may be the same UMat, and waits. `dst` is given the shape of `src`.
+/// On views the vector width narrows until aligned vectors cover exactly the view.
+KernelRun threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params, LaunchConfig launch,
+                    Purpose purpose = Purpose::Threshold);
+
+} // namespace umatscope

@@ -1,0 +1,53 @@
+#include "engine/ops/ThresholdParams.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Text.h"
+
+#include <numeric>
+
+namespace umatscope {
+
+std::string_view name(ThresholdType type) {
+    constexpr std::array names{"binary", "binary-inv", "trunc", "tozero", "tozero-inv"};
+    return names.at(static_cast<std::size_t>(type));
+}
+
+std::string_view defineName(ThresholdType type) {
+    constexpr std::array names{"THRESH_BINARY", "THRESH_BINARY_INV", "THRESH_TRUNC", "THRESH_TOZERO",
+                               "THRESH_TOZERO_INV"};
+    return names.at(static_cast<std::size_t>(type));
+}
+
+std::optional<ThresholdType> parseThresholdType(std::string_view text) {
+    std::string wanted = lowered(text);
+    std::ranges::replace(wanted, '_', '-');
+    for (const ThresholdType type : allThresholdTypes) {
+        if (wanted == name(type) || wanted == "thresh-" + std::string(name(type)) ||
+            wanted == std::to_string(static_cast<int>(type)))
+            return type;
+    }
+    return std::nullopt;
+}
+
+bool usesMaxval(ThresholdType type) {
+    return type == ThresholdType::Binary || type == ThresholdType::BinaryInv;
+}
+
+void ThresholdParams::validate() const {
+    if (std::isnan(thresh) || std::isnan(maxval))
+        throw Error(std::string(std::isnan(thresh) ? "thresh" : "maxval") + " is NaN, but must be a number");
+}
+
+double defaultThresh(Depth depth, const Range& data) {
+    return depth == Depth::U8 ? 100 : effectiveThresh(depth, std::midpoint(data.lowest, data.highest));
+}
+
+double defaultMaxval(Depth depth) {
+    return isFloat(depth) ? 1 : limits(depth).highest;
+}
+
+double effectiveThresh(Depth depth, double thresh) {
+    return isFloat(depth) ? thresh : std::floor(thresh);
+}
+
+} // namespace umatscope
