@@ -1,0 +1,18 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(umatscope_gui STATIC ${sources})
+set_target_properties(umatscope_gui PROPERTIES AUTOMOC ON)
+target_compile_definitions(umatscope_gui PUBLIC UMATSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(umatscope_gui PUBLIC umatscope_engine Qt6::Widgets PRIVATE PNG::PNG JPEG::JPEG)
+umatscope_precompile(umatscope_gui <QtWidgets> <filesystem> <stop_token>)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB samples CONFIGURE_DEPENDS ${resources}/samples/*)
+qt_add_resources(umatscope_gui bundled PREFIX / BASE ${resources} FILES ${samples} ${resources}/umatscope.png)
+
+add_executable(umatscope main.cpp)
+target_link_libraries(umatscope PRIVATE umatscope_gui)

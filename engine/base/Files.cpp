@@ -53,6 +53,16 @@ std::optional<std::string> readFile(const std::filesystem::path& path) {
     return std::move(bytes).str();
 }
 
+void setAsideDamaged(const std::filesystem::path& path) {
+    std::error_code status;
+    std::filesystem::path aside = path.string() + ".damaged";
+    for (int number = 2; exists(aside, status); ++number)
+        aside = fmt::format("{}.{}.damaged", path.string(), number);
+    std::filesystem::rename(path, aside, status);
+    if (status && status != std::errc::no_such_file_or_directory)
+        throw Error(fmt::format("cannot rename {}: {}", path.string(), status.message()));
+}
+
 void writeAtomically(const std::filesystem::path& path, std::string_view bytes) {
     const auto failure = [&](const std::string& cause) {
         return Error(fmt::format("cannot write to {}: {}", path.parent_path().string(), cause));

@@ -34,6 +34,9 @@ std::optional<std::string> readFile(const std::filesystem::path& path);
 /// A process that is killed meanwhile leaves `path` + `partialSuffix` + six characters.
 void writeAtomically(const std::filesystem::path& path, std::string_view bytes);
 
+/// Renames a file that cannot be read to a free name that ends in ".damaged", so that a new one loses nothing.
+void setAsideDamaged(const std::filesystem::path& path);
+
 inline constexpr std::string_view partialSuffix = ".part-";
 
 } // namespace umatscope

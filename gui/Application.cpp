@@ -1,0 +1,72 @@
+#include "gui/Application.h"
+
+#include "gui/headless/Commands.h"
+#include "gui/support/Theme.h"
+#include "gui/window/MainWindow.h"
+
+#include <QApplication>
+
+#include <cstdlib>
+
+namespace umatscope {
+namespace {
+
+const char* const headlessHint = "Use \"umatscope run\" to work without a window.";
+
+/// Qt aborts if it cannot reach the display. This turns that into an ordinary failure.
+void explainDisplayFailure(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    if (type != QtFatalMsg) {
+        printError(message);
+        return;
+    }
+    printError(QString("cannot open the display. ") + headlessHint);
+    std::_Exit(static_cast<int>(ExitStatus::Failure));
+}
+
+ExitStatus runWindow(int& argc, char** argv, const Options& options) {
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        printError(QString("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. ") + headlessHint);
+        return ExitStatus::Failure;
+    }
+    const QtMessageHandler usual = qInstallMessageHandler(explainDisplayFailure);
+    const QApplication application(argc, argv);
+    qInstallMessageHandler(usual);
+    QApplication::setWindowIcon(QIcon(":/umatscope.png"));
+    QApplication::setDesktopFileName("org.umatscope.UMatScope");
+    installStyle();
+
+    MainWindow window(options.recipe, options.storage(), Settings::standardPath());
+    window.open(options.images.value(0, defaultSample));
+    window.show();
+    QApplication::exec();
+    return ExitStatus::Success;
+}
+
+} // namespace
+
+ExitStatus runApplication(int& argc, char** argv) {
+    QCoreApplication::setApplicationName("umatscope");
+    QStringList arguments;
+    for (int i = 0; i < argc; ++i)
+        arguments << QString::fromUtf8(argv[i]);
+    // The options are ours alone, so Qt sees only the program's name.
+    argc = 1;
+    try {
+        const Options options = parseOptions(arguments);
+        if (options.command == Command::Window)
+            return runWindow(argc, argv, options);
+        const QCoreApplication application(argc, argv);
+        const ExitStatus status = runCommand(options);
+        requireOutputWritten();
+        return status;
+    } catch (const UsageError& error) {
+        printError(QString("%1\nTry \"umatscope --help\".").arg(error.what()));
+        return ExitStatus::Usage;
+    } catch (const std::exception& error) {
+        printError(Failure::from(error).fullText());
+        return ExitStatus::Failure;
+    }
+}
+
+} // namespace umatscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gui/headless/Console.h"
+
+namespace umatscope {
+
+/// Runs the command that the arguments name, or the window.
+ExitStatus runApplication(int& argc, char** argv);
+
+} // namespace umatscope

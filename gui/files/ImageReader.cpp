@@ -1,0 +1,64 @@
+#include "gui/files/ImageReader.h"
+
+#include "gui/files/Jpeg.h"
+#include "gui/files/Orientation.h"
+#include "gui/files/Png.h"
+#include "gui/files/Pnm.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+bool isPnm(const QByteArray& start) {
+    return start.size() >= 3 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' &&
+           QByteArray(" \t\r\n#").contains(start[2]);
+}
+
+Decoded decodeByContent(Input& input, int /*page*/) {
+    const QByteArray start = input.device().peek(16);
+    if (start.isEmpty())
+        throw Error("the file is empty");
+    if (start.startsWith("\x89PNG"))
+        return readPng(input);
+    if (start.startsWith("\xff\xd8"))
+        return readJpeg(input);
+    if (isPnm(start))
+        return readPnm(input);
+    throw Error("it is not an image in a format that opens here (PNG, JPEG, PGM, PPM, PBM)");
+}
+
+} // namespace
+
+Decoded decodeImage(Input& input, int page) {
+    Decoded decoded = decodeByContent(input, page);
+    requirePage(page, decoded.pages);
+    input.throwIfStopped();
+    decoded.image = upright(decoded.image, std::exchange(decoded.orientation, 1));
+    return decoded;
+}
+
+Decoded readImage(const QString& path, int page, const std::stop_token& stop) {
+    try {
+        // Opening a pipe would block, and decoders need to seek.
+        if (const QFileInfo info(path); info.exists() && !info.isFile())
+            throw Error(info.isDir() ? "it is a folder" : "it is not a regular file");
+        QFile file(path);
+        if (!file.open(QIODevice::ReadOnly))
+            throw Error(file.errorString().toStdString());
+        Input input(file, stop);
+        return decodeImage(input, page);
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot open {}: {}", path.toStdString(), error.what()));
+    } catch (const std::bad_alloc&) {
+        throw Error(fmt::format("cannot open {}: not enough memory", path.toStdString()));
+    }
+}
+
+QStringList imageNamePatterns() {
+    return {"*.png", "*.jpg", "*.jpeg", "*.pgm", "*.ppm", "*.pbm", "*.pnm"};
+}
+
+} // namespace umatscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gui/headless/Console.h"
+#include "gui/headless/Options.h"
+
+namespace umatscope {
+
+/// Runs any command but the window. Throws Error on a failure that ends the whole command.
+ExitStatus runCommand(const Options& options);
+
+ExitStatus thresholdImages(const Options& options);
+ExitStatus listDevices(const Options& options);
+
+} // namespace umatscope

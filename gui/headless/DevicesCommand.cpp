@@ -1,0 +1,35 @@
+#include "engine/base/Text.h"
+#include "gui/headless/Commands.h"
+#include "gui/headless/ReportJson.h"
+#include "gui/support/Format.h"
+
+namespace umatscope {
+
+ExitStatus listDevices(const Options& options) {
+    Pipeline pipeline(options.storage());
+    const DeviceList& list = pipeline.devices();
+    QList<QStringList> rows{{"Index", "Kind", "Name", "Memory", "fp64", "Driver"}};
+    for (std::size_t index = 0; index < list.devices.size(); ++index) {
+        const DeviceInfo& device = list.devices[index];
+        const bool isDefault = index == list.find({});
+        if (options.json) {
+            QJsonObject row = toJson(device);
+            row["index"] = static_cast<int>(index);
+            row["default"] = isDefault;
+            row["fp64"] = device.hasFp64;
+            row["memory_bytes"] = static_cast<qint64>(device.memoryBytes);
+            printJson(row);
+        }
+        const bool isHost = device.kind == DeviceKind::Host;
+        rows.append({QString::number(index) + (isDefault ? " (default)" : ""), qs(name(device.kind)), qs(device.name),
+                     isHost ? "-" : qs(byteText(device.memoryBytes)), device.hasFp64 ? "yes" : "no",
+                     isHost ? "-" : qs(device.platform + " " + device.driver)});
+    }
+    if (!options.json)
+        printTable(rows);
+    if (!list.advice.empty())
+        printError(qs(list.advice));
+    return ExitStatus::Success;
+}
+
+} // namespace umatscope

@@ -1,0 +1,102 @@
+#include "gui/headless/OptionTable.h"
+
+#include "gui/support/Format.h"
+
+namespace umatscope {
+namespace {
+
+template <class Target, class Value>
+bool store(Target& target, const std::optional<Value>& value) {
+    if (value)
+        target = *value;
+    return value.has_value();
+}
+
+template <class Target>
+bool set(Target& target, const Target& value) {
+    target = value;
+    return true;
+}
+
+std::optional<double> number(const QString& text) {
+    return parseNumber(text, QLocale::c());
+}
+
+std::optional<int> whole(const QString& text, int lowest, int highest = INT_MAX) {
+    bool isNumber = false;
+    const int value = text.toInt(&isNumber);
+    return isNumber && value >= lowest && value <= highest ? std::optional(value) : std::nullopt;
+}
+
+bool vectorWidth(Options& options, const QString& text) {
+    return std::ranges::count(vectorWidths, text.toInt()) > 0 &&
+           store(options.recipe.launch.vectorWidth, whole(text, 1));
+}
+
+bool localSize(Options& options, const QString& text) {
+    const QStringList parts = text.toLower().split('x');
+    const auto x = whole(parts.first(), 1, 65536);
+    const auto y = whole(parts.value(1, "1"), 1, 65536);
+    if (!x || !y || parts.size() > 2)
+        return false;
+    options.recipe.launch.local = WorkSize{static_cast<std::size_t>(*x), static_cast<std::size_t>(*y)};
+    return true;
+}
+
+} // namespace
+
+QList<OptionSpec> optionTable() {
+    using enum Command;
+    using Text = const QString&;
+    const QList<Command> running{Window, Run};
+    const QList<Command> onImage{Window, Run};
+    const QList<Command> onDevice{Window, Run};
+    const QList<Command> any{Window, Run, Devices};
+    const QString decimal = "a number such as 127 or 0.5";
+    // clang-format off
+    return {
+        {{"type"}, "TYPE", "binary, binary-inv, trunc, tozero or tozero-inv",
+         "%values; also THRESH_BINARY and so on, or 0 to 4. Default: binary.", onImage,
+         [](Options& o, Text v) { return store(o.recipe.type, parseThresholdType(v.toStdString())); }},
+        {{"thresh"}, "VALUE", decimal,
+         "%values. Default: 100 on u8, else the middle of the data's range.", onImage,
+         [](Options& o, Text v) { return store(o.recipe.thresh, number(v)); }},
+        {{"maxval"}, "VALUE", decimal,
+         "What the binary types write. Default: the depth's highest value, or 1 on floats.", onImage,
+         [](Options& o, Text v) { return store(o.recipe.maxval, number(v)); }},
+        {{"channel"}, "NAME", "grey, red, green, blue, alpha or all",
+         "%values. Default: grey.", onImage,
+         [](Options& o, Text v) { return store(o.recipe.channel, parseChannel(v.toStdString())); }},
+        {{"page"}, "N", "a whole number from 1",
+         "The page of a TIFF stack, from 1.", onImage,
+         [](Options& o, Text v) { return store(o.recipe.page, whole(v, 1)); }},
+        {{"stride"}, "N", "a whole number from 1 to 64",
+         "Rows for each work-item, 1 to 64.", running,
+         [](Options& o, Text v) { return store(o.recipe.launch.stride, whole(v, 1, maxStride)); }},
+        {{"vector-width"}, "N", "1, 2, 4, 8 or 16",
+         "Samples in each vector: %values.", running, vectorWidth},
+        {{"local-size"}, "XxY", "a size such as 256x1",
+         "The work-group, as %values. Left out, these three take the device's default.", running, localSize},
+        {{"device"}, "DEVICE", "an index from \"umatscope devices\", part of a name, gpu, cpu or host",
+         "%values. Default: a GPU, else any device.", onDevice,
+         [](Options& o, Text v) { return set(o.recipe.device, v); }},
+        {{"cache-dir"}, "FOLDER", "a folder",
+         "Holds program binaries in place of the user's standard folders.", any,
+         [](Options& o, Text v) { return set(o.cacheDir, v); }},
+        {{"o", "output"}, "PATH", "a file or a folder",
+         "Where \"run\" saves the result, or a folder for several.", {Run},
+         [](Options& o, Text v) { return set(o.output, v); }},
+        {{"repeat"}, "N", "a whole number from 1",
+         "Run N times, each as a slider move does: look-up, launch, download.", {Run},
+         [](Options& o, Text v) { return store(o.repeat, whole(v, 1)); }},
+        {{"verify"}, "", "", "Compare with the host version. A difference is a failure.", {Run},
+         [](Options& o, Text) { return set(o.verify, true); }},
+        {{"json"}, "", "", "Print one JSON object a line.", any.mid(1),
+         [](Options& o, Text) { return set(o.json, true); }},
+        {{"h", "help"}, "", "", "Print this help."},
+        {{"version"}, "", "", "Print the version."},
+    };
+    // clang-format on
+}
+
+} // namespace umatscope

@@ -1,0 +1,108 @@
+#include "gui/headless/Options.h"
+
+#include "gui/headless/OptionTable.h"
+
+#include <QCommandLineParser>
+#include <QDir>
+#include <QStandardPaths>
+
+namespace umatscope {
+namespace {
+
+struct CommandSpec {
+    Command command;
+    QStringList words;
+    QString operands;
+    qsizetype fewestImages;
+    qsizetype mostImages;
+    QString help;
+
+    QString title() const { return words.isEmpty() ? "the window" : "\"" + words.join(' ') + "\""; }
+};
+
+/// The window comes last, since it matches any command line.
+QList<CommandSpec> commandTable() {
+    return {
+        {Command::Run, {"run"}, "IMAGE... [-o PATH]", 1, INT_MAX, "Threshold images without a window"},
+        {Command::Devices, {"devices"}, "", 0, 0, "List the OpenCL devices"},
+        {Command::Window, {}, "[IMAGE]", 0, 1, "Open the window, on a sample if there is no IMAGE"},
+    };
+}
+
+CommandSpec takeCommand(QStringList& operands) {
+    const auto table = commandTable();
+    CommandSpec spec = *std::ranges::find_if(table, [&](const CommandSpec& candidate) {
+        return operands.mid(0, candidate.words.size()) == candidate.words;
+    });
+    operands.remove(0, spec.words.size());
+    if (operands.size() < spec.fewestImages)
+        throw UsageError(spec.title() + " needs an image");
+    if (operands.size() > spec.mostImages && spec.command == Command::Window) {
+        throw UsageError(
+            QString("\"%1\" is not a command, and the window opens one image at a time").arg(operands.first()));
+    }
+    if (operands.size() > spec.mostImages)
+        throw UsageError(QString("%1 does not take \"%2\"").arg(spec.title(), operands[spec.mostImages]));
+    return spec;
+}
+
+} // namespace
+
+Storage Options::storage() const {
+    if (!cacheDir.isEmpty())
+        return Storage::inFolder(QDir(cacheDir).filesystemAbsolutePath());
+    const QDir cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation));
+    return Storage::inFolder(cache.filesystemAbsolutePath() / "umatscope");
+}
+
+Options parseOptions(const QStringList& arguments) {
+    const QList<OptionSpec> table = optionTable();
+    QCommandLineParser parser;
+    for (const OptionSpec& option : table)
+        parser.addOption(QCommandLineOption(option.names, {}, option.valueName));
+    if (!parser.parse(arguments))
+        throw UsageError(parser.errorText());
+    if (parser.isSet("help") || parser.isSet("version"))
+        return {.command = parser.isSet("help") ? Command::Help : Command::Version};
+
+    Options options{.images = parser.positionalArguments()};
+    const CommandSpec command = takeCommand(options.images);
+    options.command = command.command;
+    for (const OptionSpec& option : table) {
+        const QString& name = option.names.last();
+        if (!parser.isSet(name))
+            continue;
+        if (!option.commands.contains(options.command))
+            throw UsageError(QString("--%1 does not apply to %2").arg(name, command.title()));
+        const QString value = option.valueName.isEmpty() ? QString() : parser.value(name);
+        if ((!option.valueName.isEmpty() && value.isEmpty()) || !option.apply(options, value))
+            throw UsageError(QString("--%1 takes %2, not \"%3\"").arg(name, option.values, value));
+    }
+    return options;
+}
+
+QString helpText() {
+    constexpr int helpColumn = 24;
+    constexpr int lineLength = 100;
+    QString text = "UMatScope thresholds images on an OpenCL device, and shows what each run cost and why.\n\nUsage:\n";
+    for (const CommandSpec& spec : commandTable()) {
+        const QString usage =
+            QString("umatscope %1 %2 [options]").arg(spec.words.join(' '), spec.operands).simplified();
+        text += "  " + usage.leftJustified(45) + spec.help + '\n';
+    }
+    text += "\nOptions:\n";
+    for (const OptionSpec& option : optionTable()) {
+        const QString shortName = option.names.size() > 1 ? "-" + option.names.first() + ", " : "";
+        QString line =
+            QString("  %1--%2 %3").arg(shortName, option.names.last(), option.valueName).leftJustified(helpColumn);
+        for (const QString& word : QString(option.help).replace("%values", option.values).split(' ')) {
+            if (line.size() + word.size() >= lineLength)
+                text += std::exchange(line, QString(helpColumn, ' ')) + '\n';
+            line += ' ' + word;
+        }
+        text += line + '\n';
+    }
+    return text + "\nThe exit status is 0 on success, 1 on a failure and 2 on wrong usage.";
+}
+
+} // namespace umatscope

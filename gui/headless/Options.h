@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/Pipeline.h"
+#include "gui/model/Recipe.h"
+
+#include <QStringList>
+
+#include <stdexcept>
+
+namespace umatscope {
+
+enum class Command : std::uint8_t { Window, Run, Devices, Help, Version };
+
+/// A command line that is wrong in itself. It ends the program with status 2.
+class UsageError : public std::runtime_error {
+public:
+    explicit UsageError(const QString& message) : std::runtime_error(message.toStdString()) {}
+};
+
+struct Options {
+    Command command = Command::Window;
+    QStringList images;
+    Recipe recipe;
+    QString output;
+    QString cacheDir;
+    int repeat = 1;
+    bool verify = false;
+    bool json = false;
+
+    /// Under `cacheDir`, or else in the user's standard folders.
+    Storage storage() const;
+};
+
+/// `arguments` start with the program's name. Numbers never depend on the locale. Throws UsageError.
+Options parseOptions(const QStringList& arguments);
+
+QString helpText();
+
+} // namespace umatscope

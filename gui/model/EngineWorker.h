@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/Pipeline.h"
+#include "gui/model/Failure.h"
+#include "gui/support/TaskThread.h"
+
+#include <deque>
+
+namespace umatscope {
+
+/// Runs the Pipeline on the one thread that owns OpenCL. Its own members and signals belong to the GUI thread.
+/// The next piece of work starts only after the last result has been handled, so two result buffers are enough.
+class EngineWorker : public QObject {
+    Q_OBJECT
+
+public:
+    /// Runs on the engine's thread. What it returns runs on the GUI thread.
+    using Work = std::function<TaskThread::Continuation(Pipeline&)>;
+
+    /// Starts the drivers in the background.
+    explicit EngineWorker(const Storage& storage);
+
+    /// Waits for the call that the driver is in, since a compile cannot be interrupted.
+    ~EngineWorker() override;
+
+    /// Replaces the request that waits, if there is one. Every request that starts also ends in a signal.
+    void submit(Request request);
+
+    /// Queues work that is never dropped and goes before any request.
+    void post(Work work);
+
+    /// Whether a request runs or waits.
+    bool hasRequest() const { return m_waiting.has_value() || m_runsRequest; }
+
+    /// What the engine is waiting for, or empty.
+    const QString& activity() const { return m_activity; }
+
+signals:
+    void devicesFound(const umatscope::DeviceList& devices);
+    void finished(const umatscope::Request& request, const umatscope::Outcome& outcome);
+    void failed(const umatscope::Request& request, const umatscope::Failure& failure);
+    void workFailed(const umatscope::Failure& failure);
+    void activityChanged();
+
+private:
+    using FailureHandler = std::function<void(const Failure&)>;
+
+    void startNext();
+    void startRequest(const Request& request);
+    void start(Work work, FailureHandler onFailure);
+    void setActivity(const QString& text);
+
+    std::unique_ptr<Pipeline> m_pipeline;
+    std::deque<Work> m_posted;
+    std::optional<Request> m_waiting;
+    bool m_busy = false;
+    bool m_runsRequest = false;
+    QString m_activity;
+    TaskThread m_thread;
+};
+
+} // namespace umatscope

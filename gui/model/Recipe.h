@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/Request.h"
+#include "gui/model/Document.h"
+
+namespace umatscope {
+
+/// What the user has chosen, by options or by controls. What is left empty follows the image or the device.
+struct Recipe {
+    ThresholdType type = ThresholdType::Binary;
+    std::optional<double> thresh;
+    std::optional<double> maxval;
+    LaunchChoice launch;
+    Channel channel = Channel::Grey;
+    int page = 1;
+    QString device;
+
+    ThresholdParams paramsFor(const Document& document) const;
+    Request requestFor(const Document& document) const;
+
+    bool operator==(const Recipe&) const = default;
+};
+
+} // namespace umatscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gui/support/Theme.h"
+
+#include <QJsonObject>
+#include <QStringList>
+
+namespace umatscope {
+
+/// What the window remembers between starts. docs/stored-files.md describes the file.
+class Settings {
+public:
+    static QString standardPath();
+
+    /// Reads the file. One that is damaged or from a newer version gives the defaults and a notice.
+    explicit Settings(QString path);
+
+    /// Never overwrites a newer version's file, and moves a damaged one aside first. Throws Error if it cannot write.
+    void save();
+
+    const QString& path() const { return m_path; }
+    const QString& notice() const { return m_notice; }
+
+    void addRecent(const QString& file);
+
+    QByteArray geometry;
+    QByteArray columns;
+    QByteArray rows;
+    QString lastFolder;
+    QStringList recentFiles;
+    Theme theme = Theme::System;
+
+private:
+    enum class FileState : std::uint8_t { Usable, Damaged, Newer };
+
+    QString m_path;
+    QString m_notice;
+    FileState m_state = FileState::Usable;
+};
+
+} // namespace umatscope

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "gui/model/EngineWorker.h"
+#include "gui/model/Recipe.h"
+
+namespace umatscope {
+
+/// The state behind the window: the open document, the user's recipe and the latest result.
+/// Panels read it, edit it and listen to it, and so never need to know each other.
+class Workbench : public QObject {
+    Q_OBJECT
+
+public:
+    Workbench(Recipe recipe, const Storage& storage);
+
+    const Recipe& recipe() const { return m_recipe; }
+    const Document& document() const { return m_document; }
+    EngineWorker& engine() { return m_engine; }
+
+    /// The latest good result for the open document. Its picture is empty until there is one.
+    const Outcome& outcome() const { return m_outcome; }
+
+    /// Whether the latest run failed, so that the picture no longer matches the recipe.
+    bool isStale() const { return m_stale; }
+
+    /// Whether nothing is being opened or run.
+    bool isSettled() const { return !m_loading && !m_engine.hasRequest(); }
+
+    /// What the user is waiting for, or empty.
+    QString activity() const;
+
+    /// Changes the recipe, and reruns if that changed anything.
+    void edit(const std::function<void(Recipe&)>& change);
+
+    /// Each supersedes a load that is under way. On failure the open document stays.
+    void open(const QString& path);
+    void openPasted(const QByteArray& encoded);
+    void reload();
+
+    /// The file that is being opened, or else the open one.
+    QString currentPath() const { return m_loading ? m_loading->path : m_document.path; }
+
+    void rerun();
+
+signals:
+    void recipeChanged();
+    void documentChanged();
+    /// The outcome or its staleness has changed.
+    void outcomeChanged();
+    void activityChanged();
+    void runFailed(const umatscope::Failure& failure);
+    void openFailed(const umatscope::Failure& failure);
+
+private:
+    /// Where a document's pixels come from: `decoded` if it has any, else `encoded` if it has any, else `path`.
+    struct Source {
+        QString path;
+        QByteArray encoded;
+        Decoded decoded;
+    };
+
+    static Document read(const Source& source, int page, Channel channel, const std::stop_token& stop);
+    void load(const Source& source);
+    void adopt(const Document& document);
+    void abandonLoad(const Failure& failure);
+    void accept(const Request& request, const Outcome& outcome);
+    void reject(const Request& request, const Failure& failure);
+
+    Recipe m_recipe;
+    Document m_document;
+    Outcome m_outcome;
+    bool m_stale = false;
+    std::optional<Source> m_loading;
+    EngineWorker m_engine;
+    TaskThread m_loader;
+};
+
+} // namespace umatscope

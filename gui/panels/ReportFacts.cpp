@@ -1,0 +1,70 @@
+#include "gui/panels/ReportFacts.h"
+
+#include "gui/support/Format.h"
+
+namespace umatscope {
+namespace {
+
+QString stepText(double ms) {
+    return ms > 0 ? durationText(ms) : "–";
+}
+
+} // namespace
+
+QString verdictOf(const Report& report) {
+    if (!report.kernel)
+        return "HOST VERSION";
+    const Origin origin = report.kernel->lookup.origin;
+    return qs(name(origin)).toUpper() + (origin == Origin::Compiled ? "" : " HIT");
+}
+
+std::optional<Tone> toneOf(const Report& report) {
+    return report.kernel ? std::optional(toneOf(report.kernel->lookup.origin)) : std::nullopt;
+}
+
+QString reasonOf(const Report& report) {
+    return report.kernel ? qs(report.kernel->lookup.reason) : "plain C++, no OpenCL kernel";
+}
+
+QList<Fact> optionFacts(const Lookup& lookup) {
+    QList<Fact> facts;
+    for (const std::string& option : lookup.options) {
+        const bool changed = std::ranges::count(lookup.changedOptions, option) > 0;
+        facts.append(changed ? Fact{qs(option), "← changed", toneOf(lookup.origin)} : Fact{qs(option)});
+    }
+    return facts;
+}
+
+QList<Fact> argumentFacts(const KernelRun& run) {
+    QList<Fact> facts;
+    for (const Argument& argument : run.arguments)
+        facts.append({qs(argument.name), qs(argument.value)});
+    return facts;
+}
+
+QList<Fact> launchFacts(const Launch& launch) {
+    return {{"global size", sizeText(launch.global)},
+            {"local size", launch.local ? sizeText(*launch.local) : "the driver's choice"}};
+}
+
+QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
+    const Timings& ms = report.ms;
+    const bool compiled = report.kernel && report.kernel->lookup.origin == Origin::Compiled;
+    const bool hidCompile = report.kernel && report.kernel->launch.hidCompile;
+    const auto marked = [](bool slow) { return slow ? std::optional(Tone::Compiled) : std::nullopt; };
+    return {{"build", stepText(ms.build), marked(compiled)},
+            {"upload", stepText(ms.upload)},
+            {hidCompile ? "launch*" : "launch", stepText(ms.launch), marked(hidCompile)},
+            {"kernel", stepText(ms.kernel)},
+            {"download", stepText(ms.download)},
+            {"store", stepText(ms.store)},
+            {"paint", stepText(paintMs.value_or(0))},
+            {"rate", throughputText(report.gigabytesPerSecond())}};
+}
+
+QString throughputText(double gigabytesPerSecond) {
+    const int decimals = gigabytesPerSecond >= 100 ? 0 : gigabytesPerSecond >= 1 ? 1 : 2;
+    return QString::number(gigabytesPerSecond, 'f', decimals).replace('.', QLocale().decimalPoint()) + " GB/s";
+}
+
+} // namespace umatscope

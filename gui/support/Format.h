@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/image/Shape.h"
+#include "engine/ocl/Launch.h"
+
+#include <QLocale>
+#include <QString>
+
+namespace umatscope {
+
+inline QString qs(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// The shortest text that reads back as the same number, with no group separators.
+QString numberText(double value, const QLocale& locale = {});
+
+/// Like numberText, but f32 samples get only the digits that a float has.
+QString sampleText(double value, Depth depth);
+
+/// Accepts a point or the locale's decimal separator. Refuses NaN, and whatever could be digit grouping.
+std::optional<double> parseNumber(QString text, const QLocale& locale = {});
+
+/// With three significant digits, in µs, ms or s.
+QString durationText(double ms, const QLocale& locale = {});
+
+QString sizeText(const WorkSize& size);
+
+/// With a capital first letter and a full stop.
+QString sentence(QString text);
+
+/// For tooltips and message boxes, which would otherwise take markup in a user's text for their own.
+QString asRichText(const QString& plain);
+
+} // namespace umatscope

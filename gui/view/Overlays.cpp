@@ -1,0 +1,79 @@
+#include "gui/view/Overlays.h"
+
+#include "engine/image/Channel.h"
+#include "gui/support/Format.h"
+
+namespace umatscope {
+namespace {
+
+QString valueLines(const Image& image, int x, int y) {
+    QStringList lines;
+    for (int channel = 0; channel < colourChannels(image.shape()); ++channel) {
+        const double value = image.at(x, y, channel);
+        lines << (isFloat(image.depth()) ? QLocale().toString(value, 'g', 4).remove(QLocale().groupSeparator())
+                                         : numberText(value));
+    }
+    return lines.join('\n');
+}
+
+bool valuesFit(const Shape& shape, double cell, const QFontMetricsF& font) {
+    constexpr std::array digits{3, 4, 5, 6, 11, 9, 9};
+    const double width = digits.at(static_cast<std::size_t>(shape.depth)) * font.horizontalAdvance('0');
+    return cell >= std::max(width, colourChannels(shape) * font.height()) + 6;
+}
+
+} // namespace
+
+void drawPixelValues(QPainter& painter, const Scene& scene, const Viewport& viewport, double pixelRatio) {
+    const double cell = viewport.scale() / pixelRatio;
+    const QFontMetricsF font(painter.font());
+    if (!valuesFit(scene.main.image.shape(), cell, font))
+        return;
+    const QRect area = viewport.coveredArea();
+    const QPointF first = viewport.toImage(area.topLeft());
+    const QPointF last = viewport.toImage(area.bottomRight());
+    const int divider = scene.dividerColumn(viewport.frameSize().width());
+    for (int y = std::max(0, static_cast<int>(first.y())); y <= last.y() && y < scene.main.image.height(); ++y) {
+        for (int x = std::max(0, static_cast<int>(first.x())); x <= last.x() && x < scene.main.image.width(); ++x) {
+            const QRectF box(viewport.toFrame(QPointF(x, y)) / pixelRatio, QSizeF(cell, cell));
+            const Layer& layer = scene.isSplit() && box.center().x() * pixelRatio < divider ? scene.left : scene.main;
+            if (!valuesFit(layer.image.shape(), cell, font))
+                continue;
+            QRgb colour = 0;
+            layer.colours(y, std::array{x}, &colour);
+            painter.setPen(QColor(128, 128, 128, 70));
+            painter.drawLines({QLineF(box.topLeft(), box.topRight()), QLineF(box.topLeft(), box.bottomLeft())});
+            painter.setPen(qGray(colour) < 128 ? Qt::white : Qt::black);
+            painter.drawText(box, Qt::AlignCenter, valueLines(layer.image, x, y));
+        }
+    }
+}
+
+void drawDivider(QPainter& painter, double x, const QRect& widget) {
+    const QColor accent(0x3d9bff);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(accent, 2));
+    painter.drawLine(QPointF(x, 0), QPointF(x, widget.height()));
+    painter.setBrush(Qt::white);
+    const QPointF centre(x, widget.height() / 2.0);
+    painter.drawEllipse(centre, 11, 11);
+    for (const double side : {-1, 1})
+        painter.drawPolyline(
+            QPolygonF({centre + QPointF(3 * side, -4), centre + QPointF(7 * side, 0), centre + QPointF(3 * side, 4)}));
+    drawCaption(painter, "Original", {x - 8, 8}, Qt::AlignRight);
+    drawCaption(painter, "Result", {x + 8, 8});
+}
+
+void drawCaption(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side) {
+    QRectF plate(anchor, QSizeF(painter.fontMetrics().size(0, text)) + QSizeF(16, 8));
+    if (side.testFlag(Qt::AlignRight))
+        plate.moveRight(anchor.x());
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(QColor(20, 24, 30, 215));
+    painter.drawRoundedRect(plate, 5, 5);
+    painter.setPen(Qt::white);
+    painter.drawText(plate, Qt::AlignCenter, text);
+}
+
+} // namespace umatscope

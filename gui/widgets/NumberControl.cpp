@@ -1,0 +1,64 @@
+#include "gui/widgets/NumberControl.h"
+
+#include "gui/support/Format.h"
+
+#include <QLineEdit>
+
+namespace umatscope {
+
+NumberControl::NumberControl(const QString& name, ControlRole role, const QString& help)
+    : NumberControl(name, role, help, new QLineEdit, new MarkedSlider) {}
+
+NumberControl::NumberControl(const QString& name, ControlRole role, const QString& help, QLineEdit* field,
+                             MarkedSlider* slider)
+    : ControlRow(name, role, help, field, slider), m_name(name), m_field(field), m_slider(slider),
+      m_wording("a number such as 1200 or " + numberText(0.5)) {
+    m_field->setAlignment(Qt::AlignRight);
+    m_field->setFixedWidth(fontMetrics().horizontalAdvance("-0.0000000") + 12);
+    connect(m_field, &QLineEdit::editingFinished, this, &NumberControl::takeTyped);
+    connect(m_slider, &QSlider::valueChanged, this, [this](int position) {
+        m_field->setModified(false);
+        setValue(m_scale.valueAt(position));
+        emit valueChosen(m_value);
+    });
+}
+
+void NumberControl::setScale(const SliderScale& scale) {
+    const QSignalBlocker silence(m_slider);
+    m_scale = scale;
+    m_slider->setRange(0, scale.steps());
+    m_slider->setPageStep(std::max(1, scale.steps() / 25));
+    m_slider->setValue(scale.positionOf(m_value));
+}
+
+void NumberControl::setValue(double value) {
+    const QSignalBlocker silence(m_slider);
+    m_value = value;
+    m_slider->setValue(m_scale.positionOf(value));
+    // A result that arrives while the user types must not take the text away.
+    if (const QString text = numberText(value); !m_field->isModified() && text != m_field->text()) {
+        m_field->setText(text);
+        m_field->setCursorPosition(0);
+    }
+}
+
+void NumberControl::setRule(std::function<bool(double)> accepts, const QString& wording) {
+    m_accepts = std::move(accepts);
+    m_wording = wording;
+}
+
+void NumberControl::takeTyped() {
+    if (!m_field->isModified())
+        return;
+    m_field->setModified(false);
+    const QString text = m_field->text();
+    const std::optional<double> typed = parseNumber(text);
+    const bool accepted = typed && (!m_accepts || m_accepts(*typed));
+    setValue(accepted ? *typed : m_value);
+    if (accepted)
+        emit valueChosen(m_value);
+    else
+        emit refused(QString("%1 takes %2, not \"%3\".").arg(m_name, m_wording, text));
+}
+
+} // namespace umatscope

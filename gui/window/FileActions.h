@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gui/model/Settings.h"
+#include "gui/model/Workbench.h"
+
+class QMenu;
+
+namespace umatscope {
+
+/// The File menu: opening images and saving results.
+class FileActions : public QObject {
+    Q_OBJECT
+
+public:
+    FileActions(Workbench& workbench, Settings& settings, QWidget* window);
+
+    /// Lets a save that is under way finish.
+    ~FileActions() override;
+
+    void fill(QMenu* menu);
+
+    /// Saves in the background, once the result has caught up with the controls.
+    void saveResult(const QString& path);
+
+    /// Whether a save still waits for its result.
+    bool hasWaitingSave() const { return !m_waitingSave.isEmpty(); }
+
+signals:
+    void failed(const QString& message);
+    void done(const QString& message);
+
+private:
+    void chooseImage();
+    void chooseResultName();
+    void startWaitingSave();
+
+    Workbench& m_workbench;
+    Settings& m_settings;
+    QWidget* m_window;
+    QString m_waitingSave;
+    TaskThread m_saver;
+};
+
+} // namespace umatscope
