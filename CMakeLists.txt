@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(UMatScope VERSION 0.1.0 DESCRIPTION "Image threshold viewer with live OpenCL tuning" LANGUAGES C CXX)
 
 option(UMATSCOPE_BUILD_TESTS "Build the tests and the benchmark, which need OpenCV" OFF)
-option(UMATSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+option(UMATSCOPE_WERROR "Treat compiler warnings as errors" $ENV{UMATSCOPE_WERROR})
 option(UMATSCOPE_PCH "Use precompiled headers" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

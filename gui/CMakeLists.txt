@@ -14,5 +14,8 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB samples CONFIGURE_DEPENDS ${resources}/samples/*)
 qt_add_resources(umatscope_gui bundled PREFIX / BASE ${resources} FILES ${samples} ${resources}/umatscope.png)
 
+# packaging/bundle copies Qt's plugins from here.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/qt-plugin-folder.txt CONTENT ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS})
+
 add_executable(umatscope main.cpp)
 target_link_libraries(umatscope PRIVATE umatscope_gui)

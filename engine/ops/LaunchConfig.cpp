@@ -17,8 +17,10 @@ void LaunchConfig::validate() const {
 
 LaunchConfig defaultLaunch(const DeviceInfo& device, Depth depth) {
     // A GPU is fastest with 16 bytes a load, whatever width it claims to prefer. A CPU wants all it can get.
-    const int width = device.kind == DeviceKind::Cpu ? 16 : static_cast<int>(16 / sampleBytes(depth));
-    return {.stride = 1, .vectorWidth = width, .local = {std::min<std::size_t>(256, device.maxWorkGroupSize), 1}};
+    const bool isCpu = device.kind == DeviceKind::Cpu;
+    return {.stride = 1,
+            .vectorWidth = isCpu ? 16 : static_cast<int>(16 / sampleBytes(depth)),
+            .local = {std::min<std::size_t>(isCpu ? 256 : 128, device.maxWorkGroupSize), 1}};
 }
 
 } // namespace umatscope

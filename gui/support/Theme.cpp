@@ -1,7 +1,9 @@
 #include "gui/support/Theme.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QFontDatabase>
+#include <QFontInfo>
 #include <QProxyStyle>
 
 #include <array>
@@ -21,6 +23,10 @@ public:
     }
 };
 
+double pointSizeOf(const QFont& font) {
+    return font.pointSizeF() > 0 ? font.pointSizeF() : QFontInfo(font).pointSizeF();
+}
+
 QPalette paletteOf(const QColor& window, const QColor& base, const QColor& text) {
     QPalette palette(window, window);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
@@ -39,6 +45,12 @@ QPalette paletteOf(const QColor& window, const QColor& base, const QColor& text)
 
 void installStyle() {
     QApplication::setStyle(new Style);
+    // A bundle brings fonts along, for a machine that has none.
+    if (QFontDatabase::families().isEmpty()) {
+        for (const QFileInfo& font : QDir(QApplication::applicationDirPath() + "/../fonts").entryInfoList({"*.ttf"}))
+            QFontDatabase::addApplicationFont(font.filePath());
+        QApplication::setFont(QFont("DejaVu Sans", 9));
+    }
 }
 
 void applyTheme(Theme theme) {
@@ -72,12 +84,12 @@ QColor quietText(const QPalette& palette) {
 QFont codeFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setStyleHint(QFont::Monospace);
-    font.setPointSizeF(QFontInfo(QApplication::font()).pointSizeF());
+    font.setPointSizeF(pointSizeOf(QApplication::font()));
     return font;
 }
 
 QFont scaledFont(QFont font, double factor, bool bold) {
-    font.setPointSizeF(QFontInfo(font).pointSizeF() * factor);
+    font.setPointSizeF(pointSizeOf(font) * factor);
     font.setBold(bold);
     return font;
 }

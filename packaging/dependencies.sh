@@ -1,0 +1,49 @@
+# shellcheck shell=bash disable=SC2034
+# The packages that UMatScope needs, and how to get them. Other scripts source this file.
+
+# PoCL calls ld at run time, which g++ brings along.
+readonly -a build_packages=(
+    g++ cmake ninja-build pkg-config ccache
+    qt6-base-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
+    ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev libxxhash-dev
+    libpng-dev libjpeg-dev
+)
+readonly -a test_packages=(libopencv-core-dev libopencv-imgproc-dev pocl-opencl-icd)
+
+has_opencl_driver() {
+    compgen -G "/etc/OpenCL/vendors/*.icd" >/dev/null
+}
+
+name_requirements() {
+    cat >&2 <<'TEXT'
+This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
+  a C++20 compiler, CMake 3.22, pkg-config, Qt 6.4 (Widgets), the OpenCL ICD loader with its C and C++
+  headers, an OpenCL driver (PoCL where there is no GPU), fmt, xxHash, libpng and libjpeg.
+The tests also need Qt Test, PoCL and OpenCV (core and imgproc). A bundle needs patchelf and xz.
+TEXT
+}
+
+# Installs those of the given packages that are missing. It uses sudo only then, and only if it is not root.
+install_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        name_requirements
+        return
+    fi
+    local package
+    local -a missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 || echo "The package lists could not be refreshed." >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}

@@ -1,0 +1,44 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test Widgets)
+
+# Debian ships OpenCV's CMake package only with all of OpenCV, and two modules are enough here.
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
+find_library(OPENCV_CORE opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*.h)
+add_library(umatscope_support STATIC ${sources})
+target_include_directories(umatscope_support SYSTEM PUBLIC ${OPENCV_INCLUDE_DIR})
+target_link_libraries(umatscope_support PUBLIC umatscope_gui Qt6::Test ${OPENCV_IMGPROC} ${OPENCV_CORE})
+umatscope_precompile(umatscope_support <QtWidgets> <QTest> <CL/opencl.hpp> <opencv2/imgproc.hpp> <random> <thread>)
+
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS *Test.cpp)
+add_executable(umatscope-tests main.cpp ${suites})
+set_target_properties(umatscope-tests PROPERTIES AUTOMOC ON)
+# Test bodies do little work themselves, and they build twice as fast without optimisation.
+target_compile_options(umatscope-tests PRIVATE -O0)
+umatscope_precompile(umatscope-tests <QtWidgets> <QTest> <CL/opencl.hpp> <opencv2/imgproc.hpp> <random> <thread>)
+
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
+add_executable(umatscope-bench ${sources})
+if(UMATSCOPE_PCH)
+  target_precompile_headers(umatscope-bench REUSE_FROM umatscope_support)
+endif()
+
+foreach(program umatscope-tests umatscope-bench)
+  target_link_libraries(${program} PRIVATE umatscope_support)
+  add_dependencies(${program} umatscope)
+endforeach()
+
+# The programs look for their data beside their own folder, which also holds in a bundle.
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/test-data SYMBOLIC)
+
+# All suites of one run share a driver cache, which starts empty.
+set(driver_cache ${PROJECT_BINARY_DIR}/test-driver-cache)
+add_test(NAME EmptyDriverCache COMMAND ${CMAKE_COMMAND} -E rm -rf ${driver_cache})
+set_tests_properties(EmptyDriverCache PROPERTIES FIXTURES_SETUP driver_cache)
+foreach(suite IN LISTS suites)
+  get_filename_component(name ${suite} NAME_WE)
+  add_test(NAME ${name} COMMAND umatscope-tests ${name})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED driver_cache TIMEOUT 900
+                                          ENVIRONMENT UMATSCOPE_TEST_DRIVER_CACHE=${driver_cache})
+endforeach()

@@ -1,0 +1,64 @@
+#include "tests/bench/Measure.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Stopwatch.h"
+#include "gui/headless/Console.h"
+#include "gui/support/Format.h"
+
+namespace umatscope::test {
+
+double percentile(std::vector<double> values, double share) {
+    std::ranges::sort(values);
+    return values.at(std::min(values.size() - 1, static_cast<std::size_t>(share * static_cast<double>(values.size()))));
+}
+
+std::vector<double> race(const std::vector<std::function<void()>>& contenders) {
+    constexpr int turns = 9;
+    constexpr double turnMs = 40;
+    for (const auto& contender : contenders)
+        contender();
+    std::vector<std::vector<double>> times(contenders.size());
+    for (int turn = 0; turn < turns; ++turn) {
+        for (std::size_t i = 0; i < contenders.size(); ++i) {
+            for (const Stopwatch spent; spent.ms() < turnMs;) {
+                const Stopwatch call;
+                contenders[i]();
+                times[i].push_back(call.ms());
+            }
+        }
+    }
+    std::vector<double> medians;
+    std::ranges::transform(times, std::back_inserter(medians), [](const auto& all) { return percentile(all, 0.5); });
+    return medians;
+}
+
+void requireSame(const Image& result, const Image& expected, const std::string& who) {
+    if (const std::size_t wrong = countDifferences(result, expected); wrong > 0)
+        throw Error(who + " got " + std::to_string(wrong) + " pixels wrong");
+}
+
+Table::Table(const QString& title, const QStringList& columns) {
+    printLine("\n" + title + "\n");
+    row(columns);
+    printLine(QString("|---").repeated(columns.size()) + "|");
+}
+
+void Table::row(const QStringList& cells) {
+    printLine("| " + cells.join(" | ") + " |");
+}
+
+QString timeText(double ms) {
+    return durationText(ms, QLocale::c());
+}
+
+QString ratioText(double ratio) {
+    return QString::number(ratio, 'f', ratio >= 100 ? 0 : ratio >= 10 ? 1 : 2);
+}
+
+QString shapeText(const Shape& shape) {
+    const QString size = shape.width == shape.height ? QString::number(shape.width) + "²"
+                                                     : QString("%1 x %2").arg(shape.width).arg(shape.height);
+    return size + ' ' + qs(name(shape.depth));
+}
+
+} // namespace umatscope::test

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/image/Image.h"
+
+#include <QStringList>
+
+#include <functional>
+#include <vector>
+
+namespace umatscope::test {
+
+double percentile(std::vector<double> values, double share);
+
+/// The median milliseconds of each contender. They are warmed up and then take turns, so that a change in the
+/// machine's load touches all of them.
+std::vector<double> race(const std::vector<std::function<void()>>& contenders);
+
+/// Throws unless the images are equal. No figure is printed for a wrong result.
+void requireSame(const Image& result, const Image& expected, const std::string& who);
+
+/// Prints a Markdown table, a row at a time.
+class Table {
+public:
+    Table(const QString& title, const QStringList& columns);
+    static void row(const QStringList& cells);
+};
+
+QString timeText(double ms);
+QString ratioText(double ratio);
+QString shapeText(const Shape& shape);
+
+} // namespace umatscope::test

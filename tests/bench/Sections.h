@@ -1,0 +1,15 @@
+#pragma once
+
+#include "tests/bench/Measure.h"
+#include "tests/support/Fixtures.h"
+
+namespace umatscope::test {
+
+// The parts of the benchmark. Each prints its tables, and throws on a wrong result.
+
+void benchThreshold(Rig& rig);
+void benchDownload(Rig& rig);
+void benchFrames(Rig& rig);
+void benchMemory(Rig& rig);
+
+} // namespace umatscope::test

@@ -1,0 +1,44 @@
+#include "tests/bench/Sections.h"
+#include "tests/bench/WindowProbe.h"
+
+namespace umatscope::test {
+
+void benchFrames(Rig& rig) {
+    const Table table("Slider event to painted frame, in a 1920 x 1080 window",
+                      {"Image", "Median", "95th percentile", "Launch", "Download", "Paint"});
+    for (const Shape& shape : {Shape{6000, 4000}, Shape{16384, 16384}}) {
+        WindowDriver ui(rig.scratch, {}, fullHd);
+        ui.open(rig.scratch.save("frames.pgm", randomImage(shape)));
+        double paintMs = 0;
+        QObject::connect(&ui.view(), &ImageView::painted, [&paintMs](double ms) { paintMs = ms; });
+        const std::vector<double> times = dragThresh(ui, 200);
+        Table::row({shapeText(shape), timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95)),
+                    timeText(ui.report().ms.launch), timeText(ui.report().ms.download), timeText(paintMs)});
+    }
+}
+
+void benchMemory(Rig& rig) {
+    const Table table("Host memory above the same window with a tiny image",
+                      {"Image", "Decoded", "Peak", "Peak / decoded", "Growth over 200 more moves"});
+    const auto mebibytes = [](double bytes) { return QString::number(bytes / (1 << 20), 'f', 1) + " MiB"; };
+    for (const Shape& shape : {Shape{6000, 4000}, Shape{16384, 16384}}) {
+        const QString path = rig.scratch.save("memory.pgm", randomImage(shape));
+        WindowDriver ui(rig.scratch, {}, fullHd);
+        ui.open(rig.scratch.save("tiny.pgm", randomImage({256, 256})));
+        dragThresh(ui, 4);
+        const MemoryProbe probe;
+        ui.open(path);
+        dragThresh(ui, 20, Verify::No);
+        const double early = probe.currentBytes();
+        dragThresh(ui, 200, Verify::No);
+        const double growth = probe.currentBytes() - early;
+        waitUntil([&] { return ui.view().isFinal(); });
+        const auto decoded = static_cast<double>(shape.bytes());
+        const double peak = probe.peakBytes();
+        dragThresh(ui, 1);
+        Table::row(
+            {shapeText(shape), mebibytes(decoded), mebibytes(peak), ratioText(peak / decoded), mebibytes(growth)});
+    }
+}
+
+} // namespace umatscope::test

@@ -1,0 +1,60 @@
+#include "tests/bench/WindowProbe.h"
+
+#include "engine/base/Stopwatch.h"
+
+#include <QSlider>
+#include <QTest>
+#include <malloc.h>
+
+#include <fstream>
+
+namespace umatscope::test {
+namespace {
+
+double statusBytes(const QString& field) {
+    return QString(contentOf("/proc/self/status")).section(field + ':', 1).section("kB", 0, 0).toDouble() * 1024;
+}
+
+double resetPeak() {
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << 5;
+    return statusBytes("VmRSS");
+}
+
+} // namespace
+
+double timeToFrame(WindowDriver& ui, const std::function<void()>& action) {
+    QEventLoop loop;
+    // Queued, so that the clock stops after the whole window's paint and flush.
+    QObject::connect(&ui.view(), &ImageView::painted, &loop, &QEventLoop::quit, Qt::QueuedConnection);
+    const Stopwatch stopwatch;
+    action();
+    loop.exec();
+    return stopwatch.ms();
+}
+
+std::vector<double> dragThresh(WindowDriver& ui, int steps, Verify verify) {
+    auto& slider = ui.find<QSlider>("Thresh");
+    std::vector<double> times;
+    for (int step = 0; step < steps; ++step) {
+        times.push_back(
+            timeToFrame(ui, [&] { QTest::keyClick(&slider, step % 100 < 50 ? Qt::Key_Right : Qt::Key_Left); }));
+        if (!ui.workbench().isSettled() || ui.report().params.thresh != ui.workbench().recipe().thresh)
+            throw Error("a frame did not show the slider's value");
+    }
+    if (verify == Verify::Yes && !ui.matchesHost())
+        throw Error("the window's picture is wrong");
+    return times;
+}
+
+MemoryProbe::MemoryProbe() : m_baseline(resetPeak()) {}
+
+double MemoryProbe::currentBytes() const {
+    return statusBytes("VmRSS") - m_baseline;
+}
+
+double MemoryProbe::peakBytes() const {
+    return statusBytes("VmHWM") - m_baseline;
+}
+
+} // namespace umatscope::test

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tests/support/WindowDriver.h"
+
+namespace umatscope::test {
+
+inline constexpr QSize fullHd{1920, 1080};
+
+/// Milliseconds from `action` until the view has painted a new frame and the window has been flushed.
+double timeToFrame(WindowDriver& ui, const std::function<void()>& action);
+
+/// Checking a picture takes memory of its own.
+enum class Verify : bool { No, Yes };
+
+/// Moves the thresh slider by key, one step for each frame, and returns each step's time to its frame.
+/// Throws if the last picture is wrong.
+std::vector<double> dragThresh(WindowDriver& ui, int steps, Verify verify = Verify::Yes);
+
+/// The process's resident memory and its peak since this object was made, both above the level at that time.
+class MemoryProbe {
+public:
+    MemoryProbe();
+    double currentBytes() const;
+    double peakBytes() const;
+
+private:
+    double m_baseline;
+};
+
+} // namespace umatscope::test

@@ -1,0 +1,60 @@
+#include "gui/headless/Console.h"
+#include "gui/support/Format.h"
+#include "gui/support/Theme.h"
+#include "tests/bench/Sections.h"
+
+#include <QApplication>
+#include <QThread>
+#include <opencv2/core/ocl.hpp>
+
+namespace umatscope::test {
+namespace {
+
+/// OpenCV falls back to the CPU without a word, which would make its UMat figures meaningless.
+void pointOpenCvAt(const DeviceInfo& device) {
+    qputenv("OPENCV_OPENCL_DEVICE", device.kind == DeviceKind::Gpu ? ":GPU:0" : ":CPU:0");
+    if (!cv::ocl::useOpenCL() || cv::ocl::Device::getDefault().name() != device.name)
+        throw std::runtime_error("OpenCV does not use " + device.name);
+}
+
+void runSections(const QStringList& wanted) {
+    const QList<std::pair<QString, void (*)(Rig&)>> sections{
+        {"memory", benchMemory},
+        {"threshold", benchThreshold},
+        {"download", benchDownload},
+        {"frames", benchFrames},
+    };
+    QStringList names;
+    for (const auto& section : sections)
+        names << section.first;
+    if (!std::ranges::all_of(wanted, [&](const QString& name) { return names.contains(name); }))
+        throw std::runtime_error("usage: umatscope-bench [" + names.join(" | ").toStdString() + "]...");
+
+    Rig rig;
+    const DeviceInfo& device = rig.device.info();
+    pointOpenCvAt(device);
+    printLine(QString("Device: %1, driver %2. Host: %3 cores. OpenCV " CV_VERSION ", Qt %4 on the platform %5.")
+                  .arg(qs(device.name), qs(device.driver), QString::number(QThread::idealThreadCount()), qVersion(),
+                       QApplication::platformName()));
+    for (const auto& [name, run] : sections) {
+        if (wanted.isEmpty() || wanted.contains(name))
+            run(rig);
+    }
+}
+
+} // namespace
+} // namespace umatscope::test
+
+int main(int argc, char** argv) {
+    using namespace umatscope;
+    const test::Sandbox sandbox;
+    const QApplication application(argc, argv);
+    installStyle();
+    try {
+        test::runSections(QApplication::arguments().mid(1));
+        return 0;
+    } catch (const std::exception& error) {
+        printError(error.what());
+        return 1;
+    }
+}

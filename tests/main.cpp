@@ -1,0 +1,26 @@
+#include "gui/support/Theme.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Suite.h"
+
+#include <QApplication>
+
+/// umatscope-tests [SUITE [Qt Test's arguments]] runs one suite, or all of them.
+int main(int argc, char** argv) {
+    using namespace umatscope;
+    const test::Sandbox sandbox;
+    const QApplication application(argc, argv);
+    installStyle();
+    QStringList arguments = QApplication::arguments();
+    const QString wanted = arguments.size() > 1 ? arguments.takeAt(1) : QString();
+    int ran = 0;
+    int failures = 0;
+    for (const auto& [name, make] : test::suites()) {
+        if (wanted.isEmpty() || wanted == name) {
+            failures += QTest::qExec(make().get(), arguments);
+            ++ran;
+        }
+    }
+    if (ran == 0)
+        qCritical() << "There is no suite" << wanted;
+    return ran > 0 && failures == 0 ? 0 : 1;
+}

@@ -1,0 +1,64 @@
+#include "tests/support/Cli.h"
+
+#include "engine/base/Error.h"
+
+#include <QCoreApplication>
+#include <QJsonDocument>
+
+namespace umatscope::test {
+
+QList<QJsonObject> Finished::rows() const {
+    QList<QJsonObject> objects;
+    for (const QString& line : out.split('\n', Qt::SkipEmptyParts)) {
+        const QJsonDocument document = QJsonDocument::fromJson(line.toUtf8());
+        if (!document.isObject())
+            throw Error("not a JSON object: " + line.toStdString());
+        objects << document.object();
+    }
+    return objects;
+}
+
+QJsonValue Finished::at(const QString& path, int row) const {
+    const QList<QJsonObject> objects = rows();
+    if (row >= objects.size())
+        throw Error("too few rows. Standard error: " + err.toStdString());
+    QJsonValue value = objects[row];
+    for (const QString& key : path.split('.'))
+        value = value.toObject().value(key);
+    return value;
+}
+
+QString umatscopePath() {
+    return QCoreApplication::applicationDirPath() + "/umatscope";
+}
+
+void start(QProcess& process, const QString& program, const QStringList& arguments, const QStringList& environment) {
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    for (const QString& entry : environment)
+        variables.insert(entry.section('=', 0, 0), entry.section('=', 1));
+    process.setProcessEnvironment(variables);
+    process.start(program, arguments);
+}
+
+Finished finish(QProcess& process) {
+    process.waitForFinished(300'000);
+    const bool exited = process.state() == QProcess::NotRunning && process.error() == QProcess::UnknownError;
+    return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+Finished runProgram(const QString& program, const QStringList& arguments, const QStringList& environment) {
+    QProcess process;
+    start(process, program, arguments, environment);
+    return finish(process);
+}
+
+Finished runUmatscope(const QStringList& arguments, const QStringList& environment) {
+    return runProgram(umatscopePath(), arguments, environment);
+}
+
+Finished runUmatscopeAfter(const QString& shellLine, const QStringList& arguments, const QStringList& environment) {
+    return runProgram("sh", QStringList{"-c", shellLine + R"(; exec "$0" "$@")", umatscopePath()} + arguments,
+                      environment);
+}
+
+} // namespace umatscope::test

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QProcess>
+
+namespace umatscope::test {
+
+struct Finished {
+    /// -1 after a crash or a time-out.
+    int status = -1;
+    QString out;
+    QString err;
+
+    /// Standard output as one JSON object a line. Throws if a line is anything else.
+    QList<QJsonObject> rows() const;
+
+    /// A value of the first row, by a path such as "program.origin".
+    QJsonValue at(const QString& path, int row = 0) const;
+};
+
+QString umatscopePath();
+
+/// `environment` holds "NAME=value" entries that are added to ours.
+void start(QProcess& process, const QString& program, const QStringList& arguments,
+           const QStringList& environment = {});
+Finished finish(QProcess& process);
+
+Finished runProgram(const QString& program, const QStringList& arguments, const QStringList& environment = {});
+Finished runUmatscope(const QStringList& arguments, const QStringList& environment = {});
+
+/// Runs umatscope after a shell line such as "ulimit -f 1".
+Finished runUmatscopeAfter(const QString& shellLine, const QStringList& arguments, const QStringList& environment = {});
+
+} // namespace umatscope::test

@@ -1,0 +1,111 @@
+#include "tests/support/Fixtures.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Files.h"
+#include "gui/files/ImageWriter.h"
+
+#include <QCoreApplication>
+#include <QDir>
+
+#include <cstring>
+
+namespace umatscope::test {
+
+Sandbox::Sandbox() {
+    const QByteArray home = m_home.path().toUtf8();
+    const QByteArray drivers = qEnvironmentVariable("UMATSCOPE_TEST_DRIVER_CACHE", home + "/drivers").toUtf8();
+    qputenv("POCL_CACHE_DIR", drivers + "/pocl");
+    qputenv("CUDA_CACHE_PATH", drivers + "/cuda");
+    qputenv("XDG_CACHE_HOME", home + "/cache");
+    qputenv("XDG_CONFIG_HOME", home + "/config");
+    qputenv("XDG_DATA_HOME", home + "/data");
+    qputenv("XDG_RUNTIME_DIR", home);
+    qputenv("LC_ALL", "C.UTF-8");
+    qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("UMATSCOPE_TEST_PLATFORM", "offscreen").toUtf8());
+    qputenv("QTEST_FUNCTION_TIMEOUT", "900000");
+}
+
+QString Scratch::write(const QString& name, const QByteArray& bytes) const {
+    writeAtomically(path(name).toStdString(), bytes.toStdString());
+    return path(name);
+}
+
+QString Scratch::save(const QString& name, const Image& image) const {
+    QFileInfo(path(name)).dir().mkpath(".");
+    writeImage(image, path(name));
+    return path(name);
+}
+
+cl::Device openClDevice() {
+    const Discovery found = discoverDevices();
+    if (found.handles.empty())
+        throw Error("an OpenCL device is required. " + found.list.advice);
+    return found.handles.at(found.list.find({}));
+}
+
+UMat Rig::upload(const Image& image) const {
+    UMat mat(device);
+    mat.upload(image);
+    return mat;
+}
+
+QString dataPath(const QString& name) {
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../test-data/" + name);
+}
+
+QByteArray contentOf(const QString& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw Error("cannot read " + path.toStdString());
+    return file.readAll();
+}
+
+Image randomImage(const Shape& shape, std::uint64_t seed) {
+    Image image(shape);
+    std::mt19937_64 engine(seed);
+    for (std::size_t at = 0; at < shape.bytes(); at += 8) {
+        const std::uint64_t bits = engine();
+        std::memcpy(image.rowData(0) + at, &bits, std::min<std::size_t>(8, shape.bytes() - at));
+    }
+    visitDepth(shape.depth, [&]<class T>(T) {
+        if constexpr (std::is_floating_point_v<T>) {
+            using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+            for (T& sample : std::span(image.row<T>(0).data(), shape.samples()))
+                sample = static_cast<T>(std::bit_cast<Bits>(sample)) /
+                         static_cast<T>(std::numeric_limits<Bits>::max()) * 1000;
+        }
+    });
+    return image;
+}
+
+Image makeImage(int width, int height, Depth depth, const std::function<double(int, int)>& value) {
+    Image image({width, height, 1, depth});
+    visitDepth(depth, [&]<class T>(T) {
+        for (int y = 0; y < height; ++y) {
+            for (int x = 0; x < width; ++x)
+                image.row<T>(y)[x] = saturate<T>(value(x, y));
+        }
+    });
+    return image;
+}
+
+Image rowImage(Depth depth, const QList<double>& values) {
+    return makeImage(static_cast<int>(values.size()), 1, depth, [&](int x, int) { return values[x]; });
+}
+
+QList<double> samplesOf(const Image& image) {
+    QList<double> samples;
+    visitDepth(image.depth(), [&]<class T>(T) {
+        for (int y = 0; y < image.height(); ++y)
+            std::ranges::copy(image.row<T>(y), std::back_inserter(samples));
+    });
+    return samples;
+}
+
+Rect Dice::rectIn(const Shape& shape) {
+    const int x = between(0, shape.width - 1);
+    const int y = between(0, shape.height - 1);
+    return {x, y, between(1, shape.width - x), between(1, shape.height - y)};
+}
+
+} // namespace umatscope::test

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "engine/Pipeline.h"
+#include "engine/cache/ProgramCache.h"
+#include "engine/ocl/UMat.h"
+
+#include <QTemporaryDir>
+
+#include <random>
+
+namespace umatscope::test {
+
+/// Keeps a test or benchmark process, and its children, away from the user's folders and display.
+/// UMATSCOPE_TEST_PLATFORM names a Qt platform other than "offscreen".
+class Sandbox {
+public:
+    Sandbox();
+
+private:
+    QTemporaryDir m_home;
+};
+
+/// A folder that lasts as long as this object.
+class Scratch {
+public:
+    QString path(const QString& name = {}) const { return name.isEmpty() ? m_folder.path() : m_folder.filePath(name); }
+    Storage storage() const { return Storage::inFolder(path("cache").toStdString()); }
+
+    /// Both return the new file's path.
+    QString write(const QString& name, const QByteArray& bytes) const;
+    QString save(const QString& name, const Image& image) const;
+
+private:
+    QTemporaryDir m_folder;
+};
+
+/// The default OpenCL device. Throws if there is none, so that tests fail rather than skip.
+cl::Device openClDevice();
+
+/// The default device with a program cache of its own.
+struct Rig {
+    Scratch scratch;
+    Device device{openClDevice()};
+    ProgramCache cache{BinaryStore(scratch.storage().programFolder)};
+
+    UMat upload(const Image& image) const;
+};
+
+QString dataPath(const QString& name);
+QByteArray contentOf(const QString& path);
+
+/// Uniform over the whole range on integer depths, and over -1000 to 1000 on floats.
+Image randomImage(const Shape& shape, std::uint64_t seed = 1);
+
+/// One channel, with each sample given by `value(x, y)`.
+Image makeImage(int width, int height, Depth depth, const std::function<double(int, int)>& value);
+Image rowImage(Depth depth, const QList<double>& values);
+
+/// Every sample, row by row.
+QList<double> samplesOf(const Image& image);
+
+/// A seeded source of small choices.
+class Dice {
+public:
+    explicit Dice(std::uint64_t seed) : m_engine(seed) {}
+
+    int between(int lowest, int highest) { return std::uniform_int_distribution(lowest, highest)(m_engine); }
+    double real(double lowest, double highest) { return std::uniform_real_distribution(lowest, highest)(m_engine); }
+    Rect rectIn(const Shape& shape);
+
+private:
+    std::mt19937_64 m_engine;
+};
+
+} // namespace umatscope::test

@@ -1,0 +1,144 @@
+#include "tests/support/WindowDriver.h"
+
+#include "engine/ops/HostThreshold.h"
+#include "gui/widgets/Banner.h"
+#include "gui/widgets/FactList.h"
+#include "tests/support/OpenCv.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTest>
+
+namespace umatscope::test {
+
+void waitUntil(const std::function<bool()>& condition) {
+    const QDeadlineTimer deadline(120'000);
+    QTimer heartbeat;
+    heartbeat.start(10);
+    QCoreApplication::processEvents();
+    while (!condition()) {
+        if (deadline.hasExpired())
+            throw Error("the window did not reach the expected state");
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+WindowDriver::WindowDriver(const Scratch& scratch, const Recipe& recipe, QSize size)
+    : m_window(recipe, scratch.storage(), scratch.path("settings.json")) {
+    if (size.isValid())
+        m_window.resize(size);
+    m_window.show();
+    m_window.activateWindow();
+    waitUntil([this] { return m_window.isActiveWindow(); });
+}
+
+void WindowDriver::open(const QString& path) {
+    m_window.open(path);
+    settle();
+}
+
+void WindowDriver::press(const QKeySequence& keys) {
+    QWidget* focused = QApplication::focusWidget();
+    QTest::keySequence(focused != nullptr ? focused : &m_window, keys);
+    settle();
+}
+
+void WindowDriver::type(const QString& control, const QString& text) {
+    auto* field = &find<QWidget>(control + " value");
+    QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(field, text);
+    QTest::keyClick(field, Qt::Key_Return);
+    settle();
+}
+
+void WindowDriver::choose(const QString& comboBox, const QString& item) {
+    auto& box = find<QComboBox>(comboBox);
+    const int index = box.findText(item, Qt::MatchContains);
+    if (index < 0)
+        throw Error("there is no item " + item.toStdString());
+    box.setCurrentIndex(index);
+    emit box.activated(index);
+    settle();
+}
+
+void WindowDriver::click(const QString& button) {
+    for (QAbstractButton* candidate : m_window.findChildren<QAbstractButton*>()) {
+        if (candidate->isVisible() &&
+            (candidate->text().remove('&') == button || candidate->accessibleName() == button)) {
+            QTest::mouseClick(candidate, Qt::LeftButton, {}, {8, candidate->height() / 2});
+            settle();
+            return;
+        }
+    }
+    throw Error("no button shows " + button.toStdString());
+}
+
+void WindowDriver::trigger(const QString& menuItem) {
+    for (QAction* action : m_window.findChildren<QAction*>()) {
+        if (action->text().remove('&') == menuItem) {
+            action->trigger();
+            settle();
+            return;
+        }
+    }
+    throw Error("there is no menu item " + menuItem.toStdString());
+}
+
+void WindowDriver::settle() {
+    waitUntil([this] { return workbench().isSettled(); });
+    QCoreApplication::processEvents();
+}
+
+QString WindowDriver::label(const QString& name) {
+    return find<QLabel>(name).text();
+}
+
+QString WindowDriver::facts(const QString& name) {
+    return find<FactList>(name).text();
+}
+
+QString WindowDriver::banner() {
+    return find<Banner>("Messages").text();
+}
+
+Image WindowDriver::shownPixels() {
+    ViewPanel& panel = view();
+    const QImage screen = panel.grab().toImage();
+    const QSize size = panel.viewport().imageSize();
+    Image shown({size.width(), size.height(), 3, Depth::U8});
+    for (int y = 0; y < size.height(); ++y) {
+        std::uint8_t* out = shown.row<std::uint8_t>(y).data();
+        for (int x = 0; x < size.width(); ++x) {
+            const QPointF at = panel.positionOf({x, y}) * screen.devicePixelRatio();
+            const QRgb colour = screen.pixel(qFloor(at.x()), qFloor(at.y()));
+            for (const int level : {qRed(colour), qGreen(colour), qBlue(colour)})
+                *out++ = static_cast<std::uint8_t>(level);
+        }
+    }
+    return shown;
+}
+
+bool WindowDriver::matchesHost() {
+    const Request request = workbench().recipe().requestFor(workbench().document());
+    return !workbench().isStale() && countDifferences(picture(), hostThreshold(request.image, request.params)) == 0;
+}
+
+Image asRgb(const Image& grey) {
+    cv::Mat rgb;
+    cv::cvtColor(toMat(grey), rgb, cv::COLOR_GRAY2RGB);
+    return fromMat(rgb);
+}
+
+void drag(QWidget& widget, QPoint from, QPoint to) {
+    QTest::mousePress(&widget, Qt::LeftButton, {}, from);
+    for (const QPoint point : {(from + to) / 2, to}) {
+        QMouseEvent move(QEvent::MouseMove, point, widget.mapToGlobal(point), Qt::NoButton, Qt::LeftButton, {});
+        QApplication::sendEvent(&widget, &move);
+    }
+    QTest::mouseRelease(&widget, Qt::LeftButton, {}, to);
+}
+
+} // namespace umatscope::test

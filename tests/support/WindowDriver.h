@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/base/Error.h"
+#include "gui/panels/ViewPanel.h"
+#include "gui/window/MainWindow.h"
+#include "tests/support/Fixtures.h"
+
+namespace umatscope::test {
+
+/// Handles events until `condition` holds. Throws after two minutes.
+void waitUntil(const std::function<bool()>& condition);
+
+/// The real window, used through key and mouse events. Its cache and settings lie in `scratch`.
+class WindowDriver {
+public:
+    explicit WindowDriver(const Scratch& scratch, const Recipe& recipe = {}, QSize size = {1280, 720});
+
+    MainWindow& window() { return m_window; }
+    Workbench& workbench() { return m_window.workbench(); }
+    const Report& report() { return workbench().outcome().report; }
+    const Image& picture() { return workbench().outcome().picture; }
+    ViewPanel& view() { return find<ViewPanel>("Image"); }
+
+    /// By accessible name or object name. Throws if there is none.
+    template <class Widget>
+    Widget& find(const QString& name) {
+        for (Widget* widget : m_window.findChildren<Widget*>()) {
+            if (widget->accessibleName() == name || widget->objectName() == name)
+                return *widget;
+        }
+        throw Error("the window has no " + name.toStdString());
+    }
+
+    // Each of these also waits until the window has settled.
+    void open(const QString& path);
+    void press(const QKeySequence& keys);
+    void type(const QString& control, const QString& text);
+    void choose(const QString& comboBox, const QString& item);
+    void click(const QString& button);
+    void trigger(const QString& menuItem);
+    void settle();
+
+    QString label(const QString& name);
+    QString facts(const QString& name);
+    QString banner();
+
+    /// The colour on screen at the centre of each image pixel, as an RGB image. The view must be enlarged.
+    Image shownPixels();
+
+    /// Whether the result equals the host version of what the controls say.
+    bool matchesHost();
+
+private:
+    MainWindow m_window;
+};
+
+/// A grey u8 image as the RGB that a screen shows for it.
+Image asRgb(const Image& grey);
+
+/// Presses, moves and releases the left button.
+void drag(QWidget& widget, QPoint from, QPoint to);
+
+} // namespace umatscope::test
