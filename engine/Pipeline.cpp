@@ -34,29 +34,51 @@ Outcome Pipeline::run(const Request& request) {
 
     const Stopwatch total;
     if (workspace != nullptr) {
+        report.device = workspace->device().info();
+        report.uploaded = workspace->hold(request.image);
+        report.ms.upload = report.uploaded ? total.ms() : 0;
+    }
+    if (request.wantsHistogram)
+        provideHistogram(workspace, request, report);
+    if (workspace != nullptr) {
         outcome.picture = runOnDevice(*workspace, request, report);
     } else {
+        const Stopwatch host;
         report.config = request.launch.over({});
         outcome.picture = hostThreshold(request.image, report.params);
-        report.ms.launch = total.ms();
+        report.ms.launch = host.ms();
     }
     report.ms.total = total.ms();
 
     if (request.verify)
         report.differingPixels = countDifferences(outcome.picture, hostThreshold(request.image, report.params));
     report.counts = m_cache->counts(Purpose::Threshold);
+    report.helperCounts = m_cache->counts(Purpose::Helper);
     std::ranges::move(m_cache->takeNotices(), std::back_inserter(report.notices));
     explainReuse(report);
     return outcome;
 }
 
-Image Pipeline::runOnDevice(Workspace& workspace, const Request& request, Report& report) {
-    report.device = workspace.device().info();
-    report.config = request.launch.over(defaultLaunch(report.device, report.shape.depth));
+void Pipeline::provideHistogram(Workspace* workspace, const Request& request, Report& report) {
+    if (!request.image.isSame(m_counted)) {
+        const Stopwatch stopwatch;
+        CountedHistogram counted;
+        if (workspace != nullptr) {
+            auto [histogram, lookup] = workspace->histogram().count(*m_cache, workspace->source());
+            counted = {std::move(histogram), std::move(lookup)};
+        } else {
+            counted.histogram = hostHistogram(request.image);
+        }
+        report.ms.histogram = stopwatch.ms();
+        counted.ms = report.ms.histogram - (counted.lookup ? counted.lookup->ms : 0);
+        m_histogram = std::make_shared<const CountedHistogram>(std::move(counted));
+        m_counted = request.image;
+    }
+    report.histogram = m_histogram;
+}
 
-    const Stopwatch upload;
-    report.uploaded = workspace.hold(request.image);
-    report.ms.upload = report.uploaded ? upload.ms() : 0;
+Image Pipeline::runOnDevice(Workspace& workspace, const Request& request, Report& report) {
+    report.config = request.launch.over(defaultLaunch(report.device, report.shape.depth));
 
     UMat& dst = workspace.results().target(report.shape);
     const KernelRun& run =
@@ -70,8 +92,7 @@ Image Pipeline::runOnDevice(Workspace& workspace, const Request& request, Report
     report.ms.download = download.ms();
 
     const Stopwatch store;
-    m_cache->storeCompiled();
-    report.ms.store = run.lookup.origin == Origin::Compiled ? store.ms() : 0;
+    report.ms.store = m_cache->storeCompiled() ? store.ms() : 0;
     return picture;
 }
 

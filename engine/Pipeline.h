@@ -36,12 +36,16 @@ public:
     Outcome run(const Request& request);
 
 private:
+    void provideHistogram(Workspace* workspace, const Request& request, Report& report);
     Image runOnDevice(Workspace& workspace, const Request& request, Report& report);
     void explainReuse(Report& report);
 
     std::unique_ptr<DevicePool> m_devices;
     std::unique_ptr<ProgramCache> m_cache;
     std::optional<Report> m_previous;
+    /// The pixels that `m_histogram` counts.
+    Image m_counted;
+    std::shared_ptr<const CountedHistogram> m_histogram;
 };
 
 } // namespace umatscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/ops/Histogram.h"
 #include "engine/ops/KernelRun.h"
 #include "engine/ops/LaunchConfig.h"
 #include "engine/ops/ThresholdParams.h"
@@ -16,9 +17,20 @@ struct Timings {
     /// The device's own clock.
     double kernel = 0;
     double download = 0;
+    /// Counting the histogram, its look-up included.
+    double histogram = 0;
     /// Writing new programs to the disk cache.
     double store = 0;
     double total = 0;
+};
+
+/// A histogram and how it came about. Every run on the same pixels shares it.
+struct CountedHistogram {
+    Histogram histogram;
+    /// Empty where the host counted.
+    std::optional<Lookup> lookup;
+    /// Without the look-up.
+    double ms = 0;
 };
 
 /// What one run did and cost. Panels, JSON and tests all read this.
@@ -33,6 +45,8 @@ struct Report {
     Timings ms;
     /// Of the threshold's look-ups since the Pipeline was made.
     CacheCounts counts;
+    CacheCounts helperCounts;
+    std::shared_ptr<const CountedHistogram> histogram;
     bool uploaded = false;
     /// Against the host version, if the request asked.
     std::optional<std::size_t> differingPixels;

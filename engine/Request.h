@@ -13,6 +13,8 @@ struct Request {
     LaunchChoice launch;
     /// See DeviceList::find.
     std::string device;
+    /// Also report the histogram, which is counted once for each image.
+    bool wantsHistogram = false;
     /// Also run the host version, and count the pixels that differ.
     bool verify = false;
 };

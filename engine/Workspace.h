@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ocl/ResultPool.h"
+#include "engine/ops/DeviceHistogram.h"
 
 namespace umatscope {
 
@@ -15,6 +16,7 @@ public:
     const Device& device() const { return m_device; }
     const UMat& source() const { return m_source; }
     ResultPool& results() { return m_results; }
+    DeviceHistogram& histogram() { return m_histogram; }
 
     /// Makes `image` the source, and tells whether that took an upload.
     bool hold(const Image& image);
@@ -28,6 +30,7 @@ private:
     Image m_uploaded;
     UMat m_source;
     ResultPool m_results;
+    DeviceHistogram m_histogram;
 };
 
 } // namespace umatscope

@@ -6,7 +6,7 @@ readonly -a build_packages=(
     g++ cmake ninja-build pkg-config ccache
     qt6-base-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
     ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev libxxhash-dev
-    libpng-dev libjpeg-dev
+    libpng-dev libjpeg-dev libtiff-dev libgif-dev libwebp-dev
 )
 readonly -a test_packages=(libopencv-core-dev libopencv-imgproc-dev pocl-opencl-icd)
 
@@ -18,7 +18,8 @@ name_requirements() {
     cat >&2 <<'TEXT'
 This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
   a C++20 compiler, CMake 3.22, pkg-config, Qt 6.4 (Widgets), the OpenCL ICD loader with its C and C++
-  headers, an OpenCL driver (PoCL where there is no GPU), fmt, xxHash, libpng and libjpeg.
+  headers, an OpenCL driver (PoCL where there is no GPU), fmt, xxHash, libpng, libjpeg, libtiff 4.5,
+  giflib and libwebp.
 The tests also need Qt Test, PoCL and OpenCV (core and imgproc). A bundle needs patchelf and xz.
 TEXT
 }

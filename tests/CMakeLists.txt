@@ -1,5 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test Widgets)
 
+find_package(TIFF REQUIRED)
+
 # Debian ships OpenCV's CMake package only with all of OpenCV, and two modules are enough here.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
 find_library(OPENCV_CORE opencv_core REQUIRED)
@@ -8,7 +10,7 @@ find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(umatscope_support STATIC ${sources})
 target_include_directories(umatscope_support SYSTEM PUBLIC ${OPENCV_INCLUDE_DIR})
-target_link_libraries(umatscope_support PUBLIC umatscope_gui Qt6::Test ${OPENCV_IMGPROC} ${OPENCV_CORE})
+target_link_libraries(umatscope_support PUBLIC umatscope_gui Qt6::Test TIFF::TIFF ${OPENCV_IMGPROC} ${OPENCV_CORE})
 umatscope_precompile(umatscope_support <QtWidgets> <QTest> <CL/opencl.hpp> <opencv2/imgproc.hpp> <random> <thread>)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS *Test.cpp)
@@ -28,6 +30,8 @@ foreach(program umatscope-tests umatscope-bench)
   target_link_libraries(${program} PRIVATE umatscope_support)
   add_dependencies(${program} umatscope)
 endforeach()
+
+
 
 # The programs look for their data beside their own folder, which also holds in a bundle.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/test-data SYMBOLIC)

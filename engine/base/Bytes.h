@@ -65,7 +65,8 @@ private:
 
     template <PlainNumber T>
     void get(T& value) {
-        std::memcpy(&value, take(sizeof(T)).data(), sizeof(T));
+        const std::string_view raw = take(sizeof(T));
+        std::memcpy(&value, raw.data(), raw.size());
     }
 
     void get(std::string& text) {

@@ -97,8 +97,9 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::compile(const Device& device,
     return m_unstored.emplace_back(std::make_shared<Entry>(Entry{lookup.key, std::move(stored), std::move(program)}));
 }
 
-void ProgramCache::storeCompiled() {
-    for (const auto& entry : std::exchange(m_unstored, {})) {
+bool ProgramCache::storeCompiled() {
+    const auto entries = std::exchange(m_unstored, {});
+    for (const auto& entry : entries) {
         try {
             entry->stored.binary = entry->program->binary();
             m_store.store(entry->stored);
@@ -108,6 +109,7 @@ void ProgramCache::storeCompiled() {
                 m_notices.push_back(std::move(notice));
         }
     }
+    return !entries.empty();
 }
 
 std::vector<std::string> ProgramCache::takeNotices() {

@@ -36,7 +36,8 @@ public:
     Found get(const Device& device, const KernelSource& source, const BuildOptions& options, Purpose purpose);
 
     /// Writes what was compiled since the last call to disk. Call it after the launch: see Program::binary().
-    void storeCompiled();
+    /// Tells whether there was anything.
+    bool storeCompiled();
 
     /// The troubles with the disk since the last call. None of them stopped a look-up.
     std::vector<std::string> takeNotices();

@@ -35,4 +35,14 @@ Image hostThreshold(const Image& src, const ThresholdParams& params) {
                       [&]<class T>(T) { return thresholdSamples(src, params.type, SampleParams<T>(params)); });
 }
 
+std::size_t countAbove(const Image& src, double thresh) {
+    return visitDepth(src.depth(), [&]<class T>(T) {
+        const SampleParams<T> params({.thresh = thresh});
+        std::size_t count = 0;
+        for (int y = 0; y < src.height(); ++y)
+            count += std::ranges::count_if(src.row<T>(y), [params](T sample) { return params.isAbove(sample); });
+        return count;
+    });
+}
+
 } // namespace umatscope

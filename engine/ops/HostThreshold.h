@@ -7,4 +7,7 @@ namespace umatscope {
 /// The plain version of the threshold: the reference for the kernel, and the fallback without a device.
 Image hostThreshold(const Image& src, const ThresholdParams& params);
 
+/// The samples that the threshold finds above `thresh`.
+std::size_t countAbove(const Image& src, double thresh);
+
 } // namespace umatscope

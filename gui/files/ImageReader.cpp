@@ -1,9 +1,13 @@
 #include "gui/files/ImageReader.h"
 
+#include "gui/files/Bmp.h"
+#include "gui/files/Gif.h"
 #include "gui/files/Jpeg.h"
 #include "gui/files/Orientation.h"
 #include "gui/files/Png.h"
 #include "gui/files/Pnm.h"
+#include "gui/files/Tiff.h"
+#include "gui/files/Webp.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -17,8 +21,12 @@ bool isPnm(const QByteArray& start) {
            QByteArray(" \t\r\n#").contains(start[2]);
 }
 
-Decoded decodeByContent(Input& input, int /*page*/) {
-    const QByteArray start = input.device().peek(16);
+bool isTiff(const QByteArray& start) {
+    return QByteArrayList{"49492a00", "4d4d002a", "49492b00", "4d4d002b"}.contains(start.left(4).toHex());
+}
+
+Decoded decodeByContent(Input& input, int page) {
+    const QByteArray start = input.device().peek(18);
     if (start.isEmpty())
         throw Error("the file is empty");
     if (start.startsWith("\x89PNG"))
@@ -27,7 +35,17 @@ Decoded decodeByContent(Input& input, int /*page*/) {
         return readJpeg(input);
     if (isPnm(start))
         return readPnm(input);
-    throw Error("it is not an image in a format that opens here (PNG, JPEG, PGM, PPM, PBM)");
+    if (isTiff(start))
+        return readTiff(input, page);
+    if (isBmp(start))
+        return readBmp(input);
+    if (start.startsWith("GIF87a") || start.startsWith("GIF89a"))
+        return readGif(input);
+    if (start.startsWith("RIFF") && start.mid(8, 4) == "WEBP")
+        return readWebp(input);
+    if (start.mid(4, 4) == "ftyp")
+        throw unsupportedForm("HEIC, AVIF or a video. Export it as JPEG, PNG or TIFF");
+    throw Error("it is not an image in a format that opens here (PNG, JPEG, TIFF, PGM/PPM/PBM, BMP, GIF, WebP)");
 }
 
 } // namespace
@@ -58,7 +76,8 @@ Decoded readImage(const QString& path, int page, const std::stop_token& stop) {
 }
 
 QStringList imageNamePatterns() {
-    return {"*.png", "*.jpg", "*.jpeg", "*.pgm", "*.ppm", "*.pbm", "*.pnm"};
+    return {"*.png", "*.jpg", "*.jpeg", "*.pgm", "*.ppm", "*.pbm",
+            "*.pnm", "*.tif", "*.tiff", "*.bmp", "*.gif", "*.webp"};
 }
 
 } // namespace umatscope

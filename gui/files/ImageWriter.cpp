@@ -2,6 +2,7 @@
 
 #include "gui/files/Png.h"
 #include "gui/files/Pnm.h"
+#include "gui/files/Tiff.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -18,8 +19,10 @@ bool isUnsigned(Depth depth) {
 }
 
 Writer writerFor(const Shape& shape, const QString& extension) {
+    if (extension == "tif" || extension == "tiff")
+        return writeTiff;
     if (!QStringList{"png", "pgm", "ppm", "pnm"}.contains(extension))
-        throw Error("the name must end in .png, .pgm or .ppm, which keep every value");
+        throw Error("the name must end in .png, .tif, .pgm or .ppm, which keep every value");
     const std::string format = extension.toUpper().toStdString();
     if (!isUnsigned(shape.depth))
         throw Error(fmt::format("{} cannot hold {} samples. Use TIFF (.tif)", format, name(shape.depth)));

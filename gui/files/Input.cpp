@@ -5,7 +5,7 @@ namespace umatscope {
 std::size_t Input::read(void* to, std::size_t count) noexcept {
     const qint64 got = m_stop.stop_requested() ? 0 : m_device.read(static_cast<char*>(to), static_cast<qint64>(count));
     m_readFailed = m_readFailed || got < 0;
-    m_hitEnd = got < static_cast<qint64>(count);
+    m_hitEnd = m_hitEnd || got < static_cast<qint64>(count);
     return std::max<qint64>(got, 0);
 }
 

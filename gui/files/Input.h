@@ -25,6 +25,9 @@ public:
 
     void throwIfStopped() const;
 
+    /// Whether any read has got fewer bytes than it asked for.
+    bool hasHitEnd() const { return m_hitEnd; }
+
     /// The error for a library's complaint: "cut short" if a read has hit the end, and "damaged" otherwise.
     Error failure(std::string_view complaint) const;
 

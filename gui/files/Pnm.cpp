@@ -36,6 +36,9 @@ public:
                 throw damagedFile("a number has too many digits");
             value = value * 10 + (m_last - '0');
         }
+        // The format ends every number with white space. Without it, digits may be missing.
+        if (m_last == end)
+            throw Input::cutShort();
         return value;
     }
 

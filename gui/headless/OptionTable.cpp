@@ -7,8 +7,10 @@ namespace {
 
 template <class Target, class Value>
 bool store(Target& target, const std::optional<Value>& value) {
-    if (value)
-        target = *value;
+    if constexpr (std::is_same_v<Target, Value>)
+        target = value.value_or(target);
+    else
+        target = value;
     return value.has_value();
 }
 

@@ -60,6 +60,7 @@ QJsonObject toJson(const Report& report) {
                                         {"launch", ms.launch},
                                         {"kernel", ms.kernel},
                                         {"download", ms.download},
+                                        {"histogram", ms.histogram},
                                         {"store", ms.store},
                                         {"total", ms.total}}},
                      {"gb_per_s", report.gigabytesPerSecond()},

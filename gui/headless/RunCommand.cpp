@@ -47,7 +47,8 @@ public:
     explicit Batch(const Options& options)
         : m_options(options), m_outputs(options.images, options.output), m_pipeline(options.storage()) {
         // A wrong device is one failure, not one for each image.
-        if (const std::string device = options.recipe.device.toStdString(); lowered(device) != "host")
+        if (const std::string device = options.recipe.device.toStdString();
+            !device.empty() && lowered(device) != "host")
             m_pipeline.devices().find(device);
     }
 

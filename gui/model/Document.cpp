@@ -1,6 +1,7 @@
 #include "gui/model/Document.h"
 
 #include "engine/base/Error.h"
+#include "gui/files/ImageWriter.h"
 
 #include <QFileInfo>
 
@@ -19,6 +20,10 @@ Document Document::make(QString path, int page, Decoded decoded, Channel channel
 
 QString Document::title() const {
     return path.isEmpty() ? "Pasted image" : QFileInfo(path).fileName();
+}
+
+QString Document::resultName() const {
+    return QFileInfo(title()).completeBaseName() + "-threshold." + extensionFor(source.depth());
 }
 
 } // namespace umatscope

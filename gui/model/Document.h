@@ -27,6 +27,9 @@ struct Document {
     bool empty() const { return source.empty(); }
     bool isFile() const { return !path.isEmpty() && !path.startsWith(":/"); }
     QString title() const;
+
+    /// A file name for the result, such as "scan-threshold.png".
+    QString resultName() const;
 };
 
 } // namespace umatscope

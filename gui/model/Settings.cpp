@@ -46,6 +46,7 @@ Settings::Settings(QString path) : m_path(std::move(path)) {
     columns = bytes("columns");
     rows = bytes("rows");
     lastFolder = json["last_folder"].toString();
+    logarithmicHistogram = json["logarithmic_histogram"].toBool();
     recentFiles = json["recent_files"].toVariant().toStringList();
     theme = static_cast<Theme>(std::max<qsizetype>(0, themeNames().indexOf(json["theme"].toString())));
 }
@@ -62,6 +63,7 @@ void Settings::save() {
                            {"columns", text(columns)},
                            {"rows", text(rows)},
                            {"last_folder", lastFolder},
+                           {"logarithmic_histogram", logarithmicHistogram},
                            {"recent_files", QJsonArray::fromStringList(recentFiles)},
                            {"theme", themeNames().at(static_cast<int>(theme))}};
     QFileInfo(m_path).dir().mkpath(".");

@@ -29,6 +29,7 @@ public:
     QString lastFolder;
     QStringList recentFiles;
     Theme theme = Theme::System;
+    bool logarithmicHistogram = false;
 
 private:
     enum class FileState : std::uint8_t { Usable, Damaged, Newer };

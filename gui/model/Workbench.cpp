@@ -32,8 +32,11 @@ void Workbench::edit(const std::function<void(Recipe&)>& change) {
 }
 
 void Workbench::rerun() {
-    if (!m_document.empty())
-        m_engine.submit(m_recipe.requestFor(m_document));
+    if (m_document.empty())
+        return;
+    Request request = m_recipe.requestFor(m_document);
+    request.wantsHistogram = true;
+    m_engine.submit(std::move(request));
 }
 
 void Workbench::open(const QString& path) {
@@ -74,6 +77,7 @@ Document Workbench::read(const Source& source, int page, Channel channel, const 
 
 void Workbench::load(const Source& source) {
     m_loading = source;
+    m_askedPath = source.path;
     m_loader.start([this, source, page = m_recipe.page,
                     channel = m_recipe.channel](const std::stop_token& stop) -> TaskThread::Continuation {
         try {

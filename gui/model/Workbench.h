@@ -37,8 +37,8 @@ public:
     void openPasted(const QByteArray& encoded);
     void reload();
 
-    /// The file that is being opened, or else the open one.
-    QString currentPath() const { return m_loading ? m_loading->path : m_document.path; }
+    /// The file that was last asked for, even if it failed, so that stepping through a folder gets past a bad one.
+    const QString& askedPath() const { return m_askedPath; }
 
     void rerun();
 
@@ -48,6 +48,10 @@ signals:
     /// The outcome or its staleness has changed.
     void outcomeChanged();
     void activityChanged();
+    /// A panel has turned down what the user typed or asked for.
+    void refused(const QString& message);
+    /// A panel has finished something that the user asked for.
+    void confirmed(const QString& message);
     void runFailed(const umatscope::Failure& failure);
     void openFailed(const umatscope::Failure& failure);
 
@@ -71,6 +75,7 @@ private:
     Outcome m_outcome;
     bool m_stale = false;
     std::optional<Source> m_loading;
+    QString m_askedPath;
     EngineWorker m_engine;
     TaskThread m_loader;
 };

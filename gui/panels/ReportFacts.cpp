@@ -62,9 +62,19 @@ QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
             {"rate", throughputText(report.gigabytesPerSecond())}};
 }
 
+QList<Fact> helperFacts(const Report& report) {
+    if (!report.histogram)
+        return {};
+    const std::optional<Lookup>& lookup = report.histogram->lookup;
+    const CacheCounts& counts = report.helperCounts;
+    return {{"histogram", (lookup ? qs(name(lookup->origin)) : "host") + ", " + durationText(report.histogram->ms)},
+            {"memory, disk, compiled",
+             QString("%1, %2, %3").arg(counts.memoryHits).arg(counts.diskHits).arg(counts.compiles)}};
+}
+
 QString throughputText(double gigabytesPerSecond) {
     const int decimals = gigabytesPerSecond >= 100 ? 0 : gigabytesPerSecond >= 1 ? 1 : 2;
-    return QString::number(gigabytesPerSecond, 'f', decimals).replace('.', QLocale().decimalPoint()) + " GB/s";
+    return decimalText(gigabytesPerSecond, decimals) + " GB/s";
 }
 
 } // namespace umatscope

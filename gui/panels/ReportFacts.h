@@ -19,6 +19,8 @@ QList<Fact> launchFacts(const Launch& launch);
 /// `paintMs` is the view's share, which the engine cannot know.
 QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs);
 
+QList<Fact> helperFacts(const Report& report);
+
 QString throughputText(double gigabytesPerSecond);
 
 } // namespace umatscope

@@ -44,6 +44,8 @@ RunPanel::RunPanel(Workbench& workbench) : m_workbench(workbench), m_steps(makeS
                "rate: bytes read and written, over the kernel's time",
                {m_times});
     addSection(layout, "Cache", "The threshold's look-ups since the window opened.", {m_counts});
+    addSection(layout, "Helper kernels",
+               "The histogram goes through the same cache, once for each image, and is counted apart.", {m_helpers});
     layout->addSpacing(4);
     layout->addWidget(m_hiddenCompile);
     connect(&workbench, &Workbench::outcomeChanged, this, &RunPanel::showOutcome);
@@ -86,6 +88,7 @@ void RunPanel::showOutcome() {
     m_counts->setFacts({{"memory hits", QString::number(report.counts.memoryHits), Tone::Memory},
                         {"disk hits", QString::number(report.counts.diskHits), Tone::Disk},
                         {"compiles", QString::number(report.counts.compiles), Tone::Compiled}});
+    m_helpers->setFacts(helperFacts(report));
     showTimes();
 }
 

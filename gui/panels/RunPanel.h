@@ -30,6 +30,7 @@ private:
     FactList* m_times = new FactList("Times", 2);
     Label* m_hiddenCompile = Label::paragraph("* The driver compiled again inside this first launch.");
     FactList* m_counts = new FactList("Cache counts");
+    FactList* m_helpers = new FactList("Helper kernels");
     QWidget* m_steps;
     std::optional<double> m_paintMs;
 };

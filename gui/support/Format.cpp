@@ -30,10 +30,14 @@ std::optional<double> parseNumber(QString text, const QLocale& locale) {
     return isNumber && !std::isnan(value) ? std::optional(value) : std::nullopt;
 }
 
+QString decimalText(double value, int decimals, const QLocale& locale) {
+    return localised(fmt::format("{:.{}f}", value, decimals), locale);
+}
+
 QString durationText(double ms, const QLocale& locale) {
     const double value = ms >= 1000 ? ms / 1000 : ms >= 1 ? ms : ms * 1000;
     const char* unit = ms >= 1000 ? "s" : ms >= 1 ? "ms" : "µs";
-    return localised(fmt::format("{:.{}f} {}", value, value >= 100 ? 0 : value >= 10 ? 1 : 2, unit), locale);
+    return decimalText(value, value >= 100 ? 0 : value >= 10 ? 1 : 2, locale) + ' ' + unit;
 }
 
 QString sizeText(const WorkSize& size) {

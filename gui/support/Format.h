@@ -21,6 +21,8 @@ QString sampleText(double value, Depth depth);
 /// Accepts a point or the locale's decimal separator. Refuses NaN, and whatever could be digit grouping.
 std::optional<double> parseNumber(QString text, const QLocale& locale = {});
 
+QString decimalText(double value, int decimals, const QLocale& locale = {});
+
 /// With three significant digits, in µs, ms or s.
 QString durationText(double ms, const QLocale& locale = {});
 

@@ -16,6 +16,8 @@ NumberControl::NumberControl(const QString& name, ControlRole role, const QStrin
     m_field->setAlignment(Qt::AlignRight);
     m_field->setFixedWidth(fontMetrics().horizontalAdvance("-0.0000000") + 12);
     connect(m_field, &QLineEdit::editingFinished, this, &NumberControl::takeTyped);
+    // Single-key shortcuts and the arrow keys work again as soon as a value has been entered.
+    connect(m_field, &QLineEdit::returnPressed, m_slider, qOverload<>(&QWidget::setFocus));
     connect(m_slider, &QSlider::valueChanged, this, [this](int position) {
         m_field->setModified(false);
         setValue(m_scale.valueAt(position));
@@ -24,6 +26,8 @@ NumberControl::NumberControl(const QString& name, ControlRole role, const QStrin
 }
 
 void NumberControl::setScale(const SliderScale& scale) {
+    if (scale == m_scale && m_slider->maximum() == scale.steps())
+        return;
     const QSignalBlocker silence(m_slider);
     m_scale = scale;
     m_slider->setRange(0, scale.steps());

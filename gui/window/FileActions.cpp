@@ -4,6 +4,7 @@
 #include "gui/files/ImageWriter.h"
 #include "gui/headless/OutputPlan.h"
 
+#include <QCollator>
 #include <QFileDialog>
 #include <QMenu>
 
@@ -25,13 +26,52 @@ FileActions::~FileActions() {
 
 void FileActions::fill(QMenu* menu) {
     menu->addAction("&Open…", QKeySequence("Ctrl+O"), this, &FileActions::chooseImage);
+    QMenu* recent = menu->addMenu("Open &recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
     QMenu* samples = menu->addMenu("Open sa&mple");
     for (const QFileInfo& sample : QDir(":/samples").entryInfoList(imageNamePatterns()))
         samples->addAction(sample.fileName(), this, [this, sample] { m_workbench.open(sample.filePath()); });
+    menu->addAction("Re&load", QKeySequence("F5"), &m_workbench, &Workbench::reload);
+    menu->addSeparator();
+    menu->addAction("&Next file in folder", QKeySequence("Alt+Right"), this, [this] { stepThroughFolder(1); });
+    menu->addAction("&Previous file in folder", QKeySequence("Alt+Left"), this, [this] { stepThroughFolder(-1); });
+    menu->addAction("Next pa&ge", QKeySequence("Ctrl+PgDown"), this, [this] { stepThroughPages(1); });
+    menu->addAction("Pre&vious page", QKeySequence("Ctrl+PgUp"), this, [this] { stepThroughPages(-1); });
     menu->addSeparator();
     menu->addAction("&Save result as…", QKeySequence("Ctrl+S"), this, &FileActions::chooseResultName);
     menu->addSeparator();
     menu->addAction("&Quit", QKeySequence("Ctrl+Q"), m_window, &QWidget::close);
+}
+
+void FileActions::fillRecent(QMenu* menu) {
+    menu->clear();
+    for (const QString& path : std::as_const(m_settings.recentFiles))
+        menu->addAction(QString(path).replace('&', "&&").replace('\t', ' '), this,
+                        [this, path] { m_workbench.open(path); });
+    if (menu->isEmpty())
+        menu->addAction("No files yet")->setEnabled(false);
+}
+
+void FileActions::stepThroughFolder(int step) {
+    const QFileInfo current(m_workbench.askedPath());
+    if (current.fileName().isEmpty()) {
+        emit m_workbench.refused("This image is in no folder.");
+        return;
+    }
+    QStringList names = current.dir().entryList(imageNamePatterns(), QDir::Files);
+    if (!names.contains(current.fileName()))
+        names << current.fileName();
+    // "scan2" comes before "scan10", as in a file manager. The C locale has no such order.
+    QCollator order(QLocale() == QLocale::c() ? QLocale(QLocale::English) : QLocale());
+    order.setNumericMode(true);
+    std::stable_sort(names.begin(), names.end(), order);
+    m_workbench.open(
+        current.dir().filePath(names.at((names.indexOf(current.fileName()) + step + names.size()) % names.size())));
+}
+
+void FileActions::stepThroughPages(int step) {
+    m_workbench.edit(
+        [&](Recipe& recipe) { recipe.page = std::clamp(recipe.page + step, 1, m_workbench.document().decoded.pages); });
 }
 
 void FileActions::chooseImage() {
@@ -45,15 +85,15 @@ void FileActions::chooseImage() {
 void FileActions::chooseResultName() {
     const Document& document = m_workbench.document();
     if (document.empty()) {
-        emit failed("There is no result to save yet.");
+        emit m_workbench.refused("There is no result to save yet.");
         return;
     }
-    const QString extension = extensionFor(document.source.depth());
+
     QFileDialog dialog(m_window, "Save the result", m_settings.lastFolder);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilter("PNG, TIFF, PGM or PPM, by the name's ending (*.png *.tif *.tiff *.pgm *.ppm)");
-    dialog.setDefaultSuffix(extension);
-    dialog.selectFile(QFileInfo(document.title()).completeBaseName() + "-threshold." + extension);
+    dialog.setDefaultSuffix(extensionFor(document.source.depth()));
+    dialog.selectFile(document.resultName());
     if (dialog.exec() == QDialog::Accepted)
         saveResult(dialog.selectedFiles().first());
 }
@@ -68,11 +108,11 @@ void FileActions::startWaitingSave() {
         return;
     const QString path = std::exchange(m_waitingSave, {});
     if (m_workbench.isStale() || m_workbench.outcome().picture.empty()) {
-        emit failed("Nothing was saved, since the current settings have no result.");
+        emit m_workbench.refused("Nothing was saved, since the current settings have no result.");
         return;
     }
     if (isSameFile(path, m_workbench.document().path)) {
-        emit failed("The open image is never overwritten. Choose another name than " + path + ".");
+        emit m_workbench.refused("The open image is never overwritten. Choose another name than " + path + ".");
         return;
     }
     // Unlike a slider move, a save is never superseded by the next one.
@@ -80,9 +120,12 @@ void FileActions::startWaitingSave() {
     m_saver.start([this, path, picture = m_workbench.outcome().picture](const std::stop_token&) {
         try {
             writeImage(picture, path);
-            m_saver.deliver([this, path] { emit done("Saved " + path); });
+            m_saver.deliver([this, path] {
+                emit m_workbench.confirmed("Saved " + path);
+                emit saved();
+            });
         } catch (const std::exception& exception) {
-            m_saver.deliver([this, failure = Failure::from(exception)] { emit failed(failure.message); });
+            m_saver.deliver([this, failure = Failure::from(exception)] { emit m_workbench.refused(failure.message); });
         }
         return nullptr;
     });

@@ -26,11 +26,13 @@ public:
     bool hasWaitingSave() const { return !m_waitingSave.isEmpty(); }
 
 signals:
-    void failed(const QString& message);
-    void done(const QString& message);
+    void saved();
 
 private:
     void chooseImage();
+    void fillRecent(QMenu* menu);
+    void stepThroughFolder(int step);
+    void stepThroughPages(int step);
     void chooseResultName();
     void startWaitingSave();
 

@@ -1,142 +1,129 @@
 #include "gui/window/MainWindow.h"
 
 #include "gui/headless/Console.h"
-#include "gui/panels/ControlsPanel.h"
 #include "gui/panels/DevicePicker.h"
+#include "gui/panels/LaunchPanel.h"
+#include "gui/panels/MaxvalPanel.h"
+#include "gui/panels/MessagePanel.h"
 #include "gui/panels/RunPanel.h"
-#include "gui/panels/ViewPanel.h"
-#include "gui/support/Format.h"
-#include "gui/widgets/Banner.h"
+#include "gui/panels/SourcePanel.h"
+#include "gui/panels/StagePanel.h"
+#include "gui/panels/StatusPanel.h"
+#include "gui/panels/ThreshPanel.h"
+#include "gui/panels/TypePanel.h"
+#include "gui/window/ClipboardActions.h"
+#include "gui/window/HelpActions.h"
+#include "gui/window/Layout.h"
+#include "gui/window/ViewActions.h"
 
-#include <QBoxLayout>
+#include <QCheckBox>
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMimeData>
-#include <QScrollArea>
+#include <QShortcut>
 #include <QSplitter>
-#include <QStatusBar>
 
 namespace umatscope {
 namespace {
 
-/// A column beside the image, `characters` wide, that scrolls where the screen is too low for it.
-QWidget* sideColumn(const QList<QWidget*>& panels, int characters) {
-    auto* content = new QWidget;
-    auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins(10, 8, 10, 6);
-    layout->setSpacing(8);
-    for (QWidget* panel : panels)
-        layout->addWidget(panel);
-    layout->addStretch();
-    auto* column = new QScrollArea;
-    column->setWidget(content);
-    column->setWidgetResizable(true);
-    column->setFrameShape(QFrame::NoFrame);
-    column->setFocusPolicy(Qt::NoFocus);
-    column->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    column->setMinimumWidth(characters * column->fontMetrics().horizontalAdvance('x'));
-    return column;
-}
-
 QString droppedFile(const QMimeData& data) {
-    return data.hasUrls() ? data.urls().first().toLocalFile() : QString();
+    return data.urls().value(0).toLocalFile();
 }
 
 } // namespace
 
 MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QString& settingsPath)
     : m_settings(settingsPath), m_workbench(recipe, storage), m_files(m_workbench, m_settings, this),
-      m_banner(new Banner), m_view(new ViewPanel(m_workbench)), m_columns(new QSplitter) {
+      m_messages(new MessagePanel(m_workbench)), m_view(new ViewPanel(m_workbench)),
+      m_viewActions(new ViewActions(*m_view, m_settings, this)), m_thresh(new ThreshPanel(m_workbench)),
+      m_stage(new StagePanel(m_workbench)), m_columns(new QSplitter) {
     applyTheme(m_settings.theme);
     setWindowTitle("UMatScope");
     setAcceptDrops(true);
     buildPanels();
     buildMenus();
-    connectMessages();
-    resize(1280, 720);
-    restoreGeometry(m_settings.geometry);
-    m_columns->restoreState(m_settings.columns);
+    restoreLayout();
+    m_messages->addNotice(m_settings.notice());
+    m_thresh->focusSlider();
+    connect(&m_workbench, &Workbench::documentChanged, this, [this] {
+        // Qt takes "[*]" in a title for a placeholder, and a doubled one for itself.
+        setWindowTitle(m_workbench.document().title().replace("[*]", "[*][*]") + " – UMatScope");
+    });
 }
 
 MainWindow::~MainWindow() {
-    // The panels refer to the workbench, so they must go before it does.
+    // These refer to the workbench and the view, so they must go first.
+    delete m_viewActions;
+    delete statusBar();
     delete centralWidget();
 }
 
 void MainWindow::buildPanels() {
-    auto* controls = new ControlsPanel(m_workbench);
     auto* run = new RunPanel(m_workbench);
-    connect(controls, &ControlsPanel::refused, this, &MainWindow::showError);
+    auto* status = new StatusPanel(m_workbench, *m_view);
     connect(m_view, &ImageView::painted, run, &RunPanel::showPaintTime, Qt::QueuedConnection);
+    connect(&m_workbench, &Workbench::confirmed, status,
+            [status](const QString& text) { status->showMessage(text, 4000); });
 
-    auto* middle = new QWidget;
-    auto* stack = new QVBoxLayout(middle);
-    stack->setContentsMargins({});
-    stack->setSpacing(0);
-    stack->addWidget(m_banner);
-    stack->addWidget(m_view, 1);
-
-    m_columns->addWidget(sideColumn({controls}, 36));
-    m_columns->addWidget(middle);
-    m_columns->addWidget(sideColumn({new DevicePicker(m_workbench), run}, 40));
+    m_columns->addWidget(sideColumn({new TypePanel(m_workbench), m_thresh, new MaxvalPanel(m_workbench),
+                                     new LaunchPanel(m_workbench), new SourcePanel(m_workbench)},
+                                    m_viewActions->makeModeButtons(), 36));
+    m_columns->addWidget(stacked({m_messages, m_view}, m_view));
+    m_columns->addWidget(sideColumn({new DevicePicker(m_workbench), run}, nullptr, 40));
     m_columns->setChildrenCollapsible(false);
     m_columns->setStretchFactor(1, 1);
     m_columns->setSizes({1, 1000, 1});
-    setCentralWidget(m_columns);
-    controls->focusThresh();
+    setCentralWidget(stacked({m_columns, m_stage}, m_columns));
+    setStatusBar(status);
 }
 
 void MainWindow::buildMenus() {
     m_files.fill(menuBar()->addMenu("&File"));
-}
+    addClipboardActions(menuBar()->addMenu("&Edit"), m_workbench);
+    QMenu* view = menuBar()->addMenu("&View");
+    m_viewActions->fill(view);
+    m_fullScreen = view->addAction("Fu&ll screen with large figures");
+    m_fullScreen->setShortcut(Qt::Key_F11);
+    m_fullScreen->setCheckable(true);
+    connect(m_fullScreen, &QAction::toggled, this, &MainWindow::setPresenting);
+    addHelpActions(menuBar()->addMenu("&Help"), this);
 
-void MainWindow::connectMessages() {
-    const auto showFailure = [this](const Failure& failure) { showError(failure.message); };
-    connect(&m_workbench, &Workbench::documentChanged, this, &MainWindow::showDocument);
-    connect(&m_workbench, &Workbench::outcomeChanged, this, &MainWindow::showRunNotices);
-    connect(&m_workbench, &Workbench::openFailed, this, showFailure);
-    connect(&m_workbench.engine(), &EngineWorker::workFailed, this, showFailure);
-    connect(&m_workbench, &Workbench::runFailed, this, [this](const Failure& failure) {
-        showError(failure.message);
-        m_errorIsOfRun = true;
+    // A hidden menu bar offers no shortcuts, and full screen hides it.
+    for (const QAction* title : menuBar()->actions())
+        addActions(title->menu()->actions());
+    new QShortcut(Qt::Key_Escape, this, [this] {
+        m_messages->dismiss();
+        m_fullScreen->setChecked(false);
     });
-    connect(&m_files, &FileActions::failed, this, &MainWindow::showError);
-    connect(&m_files, &FileActions::done, this,
-            [this](const QString& message) { statusBar()->showMessage(message, 4000); });
-    m_banner->addNotice(m_settings.notice());
 }
 
-void MainWindow::showError(const QString& message) {
-    m_errorIsOfRun = false;
-    m_banner->showError(sentence(message));
+void MainWindow::restoreLayout() {
+    resize(1280, 720);
+    restoreGeometry(m_settings.geometry);
+    setWindowState(windowState() & ~Qt::WindowFullScreen);
+    m_columns->restoreState(m_settings.columns);
+    m_thresh->logarithmicBox().setChecked(m_settings.logarithmicHistogram);
 }
 
-void MainWindow::showDocument() {
-    const Document& document = m_workbench.document();
-    // Qt takes "[*]" in a title for a placeholder, and a doubled one for itself.
-    setWindowTitle(document.title().replace("[*]", "[*][*]") + " – UMatScope");
-    // What was said at start-up outlasts the first image.
-    if (std::exchange(m_hadDocument, true))
-        m_banner->forget();
-    for (const std::string& notice : document.decoded.notices)
-        m_banner->addNotice(qs(notice));
-}
-
-void MainWindow::showRunNotices() {
-    if (!m_workbench.isStale() && std::exchange(m_errorIsOfRun, false))
-        m_banner->showError({});
-    for (const std::string& notice : m_workbench.outcome().report.notices)
-        m_banner->addNotice(qs(notice));
+void MainWindow::setPresenting(bool presenting) {
+    menuBar()->setVisible(!presenting);
+    m_columns->widget(2)->setVisible(!presenting);
+    m_stage->setVisible(presenting);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+    if (presenting)
+        statusBar()->showMessage("Esc leaves full screen", 4000);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (m_files.hasWaitingSave()) {
-        connect(&m_files, &FileActions::done, this, &QWidget::close, Qt::SingleShotConnection);
+        connect(&m_files, &FileActions::saved, this, &QWidget::close, Qt::SingleShotConnection);
         event->ignore();
         return;
     }
+    m_fullScreen->setChecked(false);
     m_settings.geometry = saveGeometry();
     m_settings.columns = m_columns->saveState();
+    m_settings.logarithmicHistogram = m_thresh->logarithmicBox().isChecked();
     try {
         m_settings.save();
     } catch (const Error& error) {

@@ -10,7 +10,10 @@ class QSplitter;
 
 namespace umatscope {
 
-class Banner;
+class MessagePanel;
+class StagePanel;
+class ThreshPanel;
+class ViewActions;
 class ViewPanel;
 
 /// Lays the panels out around one Workbench, and remembers that layout.
@@ -33,20 +36,19 @@ protected:
 private:
     void buildPanels();
     void buildMenus();
-    void connectMessages();
-    void showError(const QString& message);
-    void showDocument();
-    void showRunNotices();
+    void restoreLayout();
+    void setPresenting(bool presenting);
 
     Settings m_settings;
     Workbench m_workbench;
     FileActions m_files;
-    Banner* m_banner;
+    MessagePanel* m_messages;
     ViewPanel* m_view;
+    ViewActions* m_viewActions;
+    ThreshPanel* m_thresh;
+    StagePanel* m_stage;
     QSplitter* m_columns;
-    /// The banner's error is about a run, so the next good run removes it.
-    bool m_errorIsOfRun = false;
-    bool m_hadDocument = false;
+    QAction* m_fullScreen = nullptr;
 };
 
 } // namespace umatscope

@@ -11,5 +11,7 @@ void benchThreshold(Rig& rig);
 void benchDownload(Rig& rig);
 void benchFrames(Rig& rig);
 void benchMemory(Rig& rig);
+void benchOpening(Rig& rig);
+void benchPanning(Rig& rig);
 
 } // namespace umatscope::test

@@ -19,10 +19,8 @@ void pointOpenCvAt(const DeviceInfo& device) {
 
 void runSections(const QStringList& wanted) {
     const QList<std::pair<QString, void (*)(Rig&)>> sections{
-        {"memory", benchMemory},
-        {"threshold", benchThreshold},
-        {"download", benchDownload},
-        {"frames", benchFrames},
+        {"memory", benchMemory}, {"threshold", benchThreshold}, {"download", benchDownload},
+        {"frames", benchFrames}, {"open", benchOpening},        {"pan", benchPanning},
     };
     QStringList names;
     for (const auto& section : sections)

@@ -2,8 +2,10 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/Files.h"
+#include "gui/files/ImageReader.h"
 #include "gui/files/ImageWriter.h"
 
+#include <QBuffer>
 #include <QCoreApplication>
 #include <QDir>
 
@@ -58,6 +60,20 @@ QByteArray contentOf(const QString& path) {
     if (!file.open(QIODevice::ReadOnly))
         throw Error("cannot read " + path.toStdString());
     return file.readAll();
+}
+
+QList<QStringList> tableRows(const QString& name) {
+    QList<QStringList> rows;
+    for (const QString& line : QString(contentOf(dataPath(name))).split('\n', Qt::SkipEmptyParts).mid(1))
+        rows << line.split('\t');
+    return rows;
+}
+
+Decoded decodeBytes(QByteArray bytes, int page) {
+    QBuffer buffer(&bytes);
+    buffer.open(QIODevice::ReadOnly);
+    Input input(buffer);
+    return decodeImage(input, page);
 }
 
 Image randomImage(const Shape& shape, std::uint64_t seed) {

@@ -23,7 +23,7 @@ private slots:
     void equalsHostAndOpenCv_data() {
         QTest::addColumn<int>("row");
         for (int row = 0; row < 35; ++row)
-            QTest::addRow("%s %s", name(allDepths.at(row / 5)).data(), name(allThresholdTypes.at(row % 5)).data())
+            QTest::newRow(qPrintable(qs(name(allDepths.at(row / 5))) + ' ' + qs(name(allThresholdTypes.at(row % 5)))))
                 << row;
     }
 

@@ -102,7 +102,7 @@ private slots:
         QApplication::sendEvent(&ui.window(), &drop);
         ui.settle();
 
-        const QSignalSpy saved(&ui.window().files(), &FileActions::done);
+        const QSignalSpy saved(&ui.window().files(), &FileActions::saved);
         QTest::keyClick(&ui.find<QSlider>("Thresh"), Qt::Key_PageDown);
         ui.window().files().saveResult(scratch.path("result.png"));
         waitUntil([&] { return saved.count() == 1; });

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/ocl/Device.h"
+
+#include <span>
+
+namespace umatscope {
+
+/// Device memory for an operation's own data. It only grows, because allocating on a GPU costs more than a kernel.
+class ScratchBuffer {
+public:
+    /// A buffer of at least `bytes`, with unspecified content. It must always be asked for the same device.
+    const cl::Buffer& reserve(const Device& device, std::size_t bytes);
+
+    const cl::Buffer& zeroed(const Device& device, std::size_t bytes);
+    const cl::Buffer& filled(const Device& device, std::span<const std::byte> content);
+
+    /// The first `count` elements, once the queue has finished.
+    template <class T>
+    std::vector<T> read(const Device& device, std::size_t count) const {
+        std::vector<T> values(count);
+        readBytes(device, std::as_writable_bytes(std::span(values)));
+        return values;
+    }
+
+private:
+    void readBytes(const Device& device, std::span<std::byte> out) const;
+
+    cl::Buffer m_buffer;
+    std::size_t m_bytes = 0;
+};
+
+} // namespace umatscope

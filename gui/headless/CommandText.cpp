@@ -1,0 +1,42 @@
+#include "gui/headless/CommandText.h"
+
+#include "gui/support/Format.h"
+
+#include <QRegularExpression>
+
+namespace umatscope {
+namespace {
+
+QString quoted(QString word) {
+    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./,+:-]+\z)");
+    return harmless.match(word).hasMatch() ? word : "'" + word.replace('\'', R"('\'')") + "'";
+}
+
+} // namespace
+
+QString commandText(const Recipe& recipe, const Document& document) {
+    QStringList words{"umatscope", "run", document.path};
+    const auto add = [&](const char* option, const QString& value) { words << option << value; };
+    const auto addNumber = [&](const char* option, double value) { add(option, numberText(value, QLocale::c())); };
+    const ThresholdParams params = recipe.paramsFor(document);
+    add("--type", qs(name(params.type)));
+    addNumber("--thresh", params.thresh);
+    addNumber("--maxval", params.maxval);
+    if (document.channel != Channel::Grey)
+        add("--channel", qs(name(document.channel)));
+    if (document.page > 1)
+        addNumber("--page", document.page);
+    if (recipe.launch.stride)
+        addNumber("--stride", *recipe.launch.stride);
+    if (recipe.launch.vectorWidth)
+        addNumber("--vector-width", *recipe.launch.vectorWidth);
+    if (recipe.launch.local)
+        add("--local-size", QString("%1x%2").arg(recipe.launch.local->x).arg(recipe.launch.local->y));
+    if (!recipe.device.isEmpty())
+        add("--device", recipe.device);
+    add("-o", document.resultName());
+    std::ranges::transform(words, words.begin(), quoted);
+    return words.join(' ');
+}
+
+} // namespace umatscope

@@ -1,0 +1,95 @@
+#include "gui/widgets/HistogramPlot.h"
+
+#include "gui/support/Theme.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace umatscope {
+
+HistogramPlot::HistogramPlot(int inset) : m_inset(inset) {
+    setAccessibleName("Histogram");
+    setToolTip("How many samples have each value. Drag on it to set thresh.");
+    setCursor(Qt::SplitHCursor);
+    setFixedHeight(fontMetrics().height() * 5);
+}
+
+void HistogramPlot::setHistogram(std::shared_ptr<const CountedHistogram> histogram, const Range& span) {
+    if (histogram == m_histogram && span == m_span)
+        return;
+    m_histogram = std::move(histogram);
+    m_span = span;
+    measure();
+}
+
+void HistogramPlot::setThresh(double thresh) {
+    m_thresh = thresh;
+    update();
+}
+
+void HistogramPlot::setLogarithmic(bool logarithmic) {
+    m_logarithmic = logarithmic;
+    measure();
+}
+
+double HistogramPlot::shareOf(double value) const {
+    // Halves keep the span of the widest f64 data finite.
+    const double span = m_span.highest / 2 - m_span.lowest / 2;
+    return span > 0 ? std::clamp((value / 2 - m_span.lowest / 2) / span, 0.0, 1.0) : 0;
+}
+
+void HistogramPlot::measure() {
+    m_heights.assign(columns(), 0);
+    update();
+    if (!m_histogram)
+        return;
+    const Histogram& histogram = m_histogram->histogram;
+    const auto columnOf = [&](double bin) {
+        return std::min(columns() - 1, static_cast<int>(shareOf(histogram.valueOf(bin)) * columns()));
+    };
+    const auto scaled = [&](std::uint64_t count) {
+        return m_logarithmic ? std::log1p(count) : static_cast<double>(count);
+    };
+    const double tallest = scaled(std::ranges::max(histogram.counts));
+    for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
+        if (histogram.counts[bin] == 0)
+            continue;
+        const int first = columnOf(static_cast<double>(bin) - 0.5);
+        const int last = std::max(first, columnOf(static_cast<double>(bin) + 0.5) - 1);
+        for (int column = first; column <= last; ++column)
+            m_heights[column] = std::max(m_heights[column], scaled(histogram.counts[bin]) / tallest);
+    }
+}
+
+void HistogramPlot::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    const QColor base = palette().base().color();
+    const QColor ink = palette().text().color();
+    painter.fillRect(rect(), base);
+    const double marker = shareOf(m_thresh) * columns();
+    const QColor below = blend(base, ink, 0.35F);
+    for (int column = 0; column < static_cast<int>(m_heights.size()); ++column) {
+        const int bar = qCeil(m_heights[column] * (height() - 5));
+        painter.fillRect(m_inset + column, height() - 1 - bar, 1, bar,
+                         column + 0.5 > marker ? palette().highlight().color() : below);
+    }
+    painter.fillRect(QRectF(m_inset + marker - 0.5, 0, 1.5, height()), ink);
+    painter.setPen(blend(base, ink, 0.25F));
+    painter.drawRect(rect().adjusted(0, 0, -1, -1));
+}
+
+void HistogramPlot::resizeEvent(QResizeEvent* /*event*/) {
+    measure();
+}
+
+void HistogramPlot::mousePressEvent(QMouseEvent* event) {
+    mouseMoveEvent(event);
+}
+
+void HistogramPlot::mouseMoveEvent(QMouseEvent* event) {
+    if (event->buttons().testFlag(Qt::LeftButton))
+        emit picked(std::lerp(m_span.lowest, m_span.highest,
+                              std::clamp((event->position().x() - m_inset) / columns(), 0.0, 1.0)));
+}
+
+} // namespace umatscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "engine/Report.h"
+
+#include <QWidget>
+
+namespace umatscope {
+
+/// A histogram with a marker at thresh. Pressing or dragging on it picks a value.
+class HistogramPlot : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `inset` is the margin at both sides that lines the plot up with a slider below it.
+    explicit HistogramPlot(int inset);
+
+    /// `span` runs from the left end to the right one. `histogram` may be null.
+    void setHistogram(std::shared_ptr<const CountedHistogram> histogram, const Range& span);
+    void setThresh(double thresh);
+    void setLogarithmic(bool logarithmic);
+
+    /// For each pixel column, the tallest of its bins as a share of the plot's height.
+    const std::vector<double>& heights() const { return m_heights; }
+
+signals:
+    void picked(double value);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    int columns() const { return std::max(1, width() - 2 * m_inset); }
+    double shareOf(double value) const;
+    void measure();
+
+    int m_inset;
+    std::shared_ptr<const CountedHistogram> m_histogram;
+    Range m_span;
+    double m_thresh = 0;
+    bool m_logarithmic = false;
+    std::vector<double> m_heights;
+};
+
+} // namespace umatscope

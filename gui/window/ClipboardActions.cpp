@@ -1,0 +1,94 @@
+#include "gui/window/ClipboardActions.h"
+
+#include "gui/headless/CommandText.h"
+#include "gui/support/Format.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QClipboard>
+#include <QFileInfo>
+#include <QMenu>
+#include <QMimeData>
+
+namespace umatscope {
+namespace {
+
+/// Null for a depth that the clipboard cannot hold exactly.
+QImage toQImage(const Image& picture) {
+    const bool grey = picture.channels() == 1;
+    if (picture.depth() != Depth::U8 && picture.depth() != Depth::U16)
+        return {};
+    if (picture.depth() == Depth::U8 || grey) {
+        const auto format = !grey                          ? QImage::Format_RGB888
+                            : picture.depth() == Depth::U8 ? QImage::Format_Grayscale8
+                                                           : QImage::Format_Grayscale16;
+        const auto* pixels = reinterpret_cast<const uchar*>(picture.rowData(0));
+        return QImage(pixels, picture.width(), picture.height(), static_cast<qsizetype>(picture.step()), format).copy();
+    }
+    QImage image(picture.width(), picture.height(), QImage::Format_RGBX64);
+    for (int y = 0; y < image.height(); ++y) {
+        const std::uint16_t* from = picture.row<std::uint16_t>(y).data();
+        for (QRgba64& pixel : std::span(reinterpret_cast<QRgba64*>(image.scanLine(y)), image.width())) {
+            pixel = QRgba64::fromRgba64(from[0], from[1], from[2], 65535);
+            from += 3;
+        }
+    }
+    return image;
+}
+
+void copyResult(Workbench& workbench) {
+    const Image& picture = workbench.outcome().picture;
+    if (picture.empty()) {
+        emit workbench.refused("There is no result to copy yet.");
+    } else if (const QImage image = toQImage(picture); image.isNull()) {
+        emit workbench.refused("The clipboard cannot hold this " + qs(name(picture.depth())) +
+                               " result exactly. Save it as TIFF.");
+    } else {
+        QApplication::clipboard()->setImage(image);
+        emit workbench.confirmed("Copied the result");
+    }
+}
+
+void copyCommand(Workbench& workbench) {
+    if (!workbench.document().isFile()) {
+        emit workbench.refused("A command needs a file, and this image is a sample or was pasted.");
+        return;
+    }
+    const QString command = commandText(workbench.recipe(), workbench.document());
+    QApplication::clipboard()->setText(command);
+    emit workbench.confirmed("Copied: " + command);
+}
+
+void paste(Workbench& workbench) {
+    const QMimeData nothing;
+    const QMimeData* offered = QApplication::clipboard()->mimeData();
+    const QMimeData& data = offered != nullptr ? *offered : nothing;
+    const QString file = data.urls().value(0).isLocalFile() ? data.urls().first().toLocalFile() : data.text().trimmed();
+    if (QFileInfo(file).isAbsolute() && QFileInfo(file).isFile()) {
+        workbench.open(file);
+        return;
+    }
+    // Encoded bytes go through our own decoders, which keep the samples exact.
+    for (const char* type : {"image/png", "image/tiff", "image/jpeg"}) {
+        if (const QByteArray bytes = data.data(type); !bytes.isEmpty()) {
+            workbench.openPasted(bytes);
+            return;
+        }
+    }
+    constexpr int uncompressed = 100;
+    if (QBuffer png; data.imageData().value<QImage>().save(&png, "png", uncompressed))
+        workbench.openPasted(png.data());
+    else
+        emit workbench.refused("The clipboard holds no image.");
+}
+
+} // namespace
+
+void addClipboardActions(QMenu* menu, Workbench& workbench) {
+    menu->addAction("&Copy result", QKeySequence("Ctrl+C"), &workbench, [&workbench] { copyResult(workbench); });
+    menu->addAction("Copy as co&mmand", QKeySequence("Ctrl+Shift+C"), &workbench,
+                    [&workbench] { copyCommand(workbench); });
+    menu->addAction("&Paste image", QKeySequence("Ctrl+V"), &workbench, [&workbench] { paste(workbench); });
+}
+
+} // namespace umatscope

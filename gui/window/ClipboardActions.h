@@ -1,0 +1,12 @@
+#pragma once
+
+#include "gui/model/Workbench.h"
+
+class QMenu;
+
+namespace umatscope {
+
+/// Fills the Edit menu: copy the result, copy the settings as a command, paste an image.
+void addClipboardActions(QMenu* menu, Workbench& workbench);
+
+} // namespace umatscope

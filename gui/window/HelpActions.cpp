@@ -1,0 +1,72 @@
+#include "gui/window/HelpActions.h"
+
+#include <QBoxLayout>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFile>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QTextBrowser>
+
+namespace umatscope {
+namespace {
+
+QString shortcutRow(const QString& keys, const QString& meaning) {
+    return "<tr><td><b>" + keys.toHtmlEscaped() + "</b></td><td>" + meaning.toHtmlEscaped() + "</td></tr>";
+}
+
+QString headingRow(const QString& title) {
+    return "<tr><td colspan=2><h3>" + title + "</h3></td></tr>";
+}
+
+QString shortcutsHtml(const QMainWindow& window) {
+    QString rows = headingRow("Sliders and image") +
+                   shortcutRow("Arrows, Page Up, Page Down", "Move the slider that has the focus") +
+                   shortcutRow("Hold Space or O", "Show the original") + shortcutRow("Wheel", "Zoom at the cursor") +
+                   shortcutRow("Drag", "Pan") + shortcutRow("Double click", "Switch between fit and 1:1") +
+                   shortcutRow("Esc", "Dismiss messages, and leave full screen");
+    for (const QAction* title : window.menuBar()->actions()) {
+        QString ofMenu;
+        for (const QAction* action : title->menu()->actions()) {
+            if (!action->shortcut().isEmpty())
+                ofMenu += shortcutRow(action->shortcut().toString(QKeySequence::NativeText), action->iconText());
+        }
+        if (!ofMenu.isEmpty())
+            rows += headingRow(title->iconText()) + ofMenu;
+    }
+    return "<table cellspacing=0 cellpadding=3>" + rows + "</table>";
+}
+
+QString aboutMarkdown() {
+    QFile credits(":/samples/CREDITS.md");
+    return "# UMatScope " UMATSCOPE_VERSION
+           "\n\nThresholds images on an OpenCL device, and shows what each run cost and why. "
+           "It is free software under the MIT licence.\n\n#" +
+           QString(credits.open(QIODevice::ReadOnly) ? credits.readAll() : "");
+}
+
+QTextBrowser* openPage(QWidget* window, const QString& title) {
+    auto* dialog = new QDialog(window);
+    auto* page = new QTextBrowser;
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    page->setAccessibleName(title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
+    auto* layout = new QVBoxLayout(dialog);
+    layout->addWidget(page);
+    layout->addWidget(buttons);
+    dialog->resize(560, 560);
+    dialog->show();
+    return page;
+}
+
+} // namespace
+
+void addHelpActions(QMenu* menu, QMainWindow* window) {
+    menu->addAction("&Shortcuts", QKeySequence("F1"), window,
+                    [window] { openPage(window, "Shortcuts")->setHtml(shortcutsHtml(*window)); });
+    menu->addAction("&About", window, [window] { openPage(window, "About UMatScope")->setMarkdown(aboutMarkdown()); });
+}
+
+} // namespace umatscope

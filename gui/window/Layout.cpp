@@ -1,0 +1,38 @@
+#include "gui/window/Layout.h"
+
+#include <QBoxLayout>
+#include <QScrollArea>
+
+namespace umatscope {
+
+QWidget* sideColumn(const QList<QWidget*>& panels, QWidget* footer, int characters) {
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(10, 8, 10, 6);
+    layout->setSpacing(6);
+    for (QWidget* panel : panels)
+        layout->addWidget(panel);
+    layout->addStretch();
+    if (footer != nullptr)
+        layout->addWidget(footer);
+    auto* column = new QScrollArea;
+    column->setWidget(content);
+    column->setWidgetResizable(true);
+    column->setFrameShape(QFrame::NoFrame);
+    column->setFocusPolicy(Qt::NoFocus);
+    column->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    column->setMinimumWidth(characters * column->fontMetrics().horizontalAdvance('x'));
+    return column;
+}
+
+QWidget* stacked(const QList<QWidget*>& widgets, const QWidget* growing) {
+    auto* stack = new QWidget;
+    auto* layout = new QVBoxLayout(stack);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* widget : widgets)
+        layout->addWidget(widget, widget == growing ? 1 : 0);
+    return stack;
+}
+
+} // namespace umatscope

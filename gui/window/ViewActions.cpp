@@ -1,0 +1,101 @@
+#include "gui/window/ViewActions.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QBoxLayout>
+#include <QKeyEvent>
+#include <QMenu>
+#include <QSlider>
+#include <QToolButton>
+
+namespace umatscope {
+namespace {
+
+/// O works wherever it is not text. Space also does where it means nothing else.
+bool isPeekKey(const QKeyEvent& event, const QWidget& focused) {
+    if (event.modifiers() != Qt::NoModifier || focused.testAttribute(Qt::WA_InputMethodEnabled))
+        return false;
+    const bool ignoresSpace =
+        qobject_cast<const QSlider*>(&focused) != nullptr || qobject_cast<const ImageView*>(&focused) != nullptr;
+    return event.key() == Qt::Key_O || (event.key() == Qt::Key_Space && ignoresSpace);
+}
+
+} // namespace
+
+ViewActions::ViewActions(ViewPanel& view, Settings& settings, QWidget* window)
+    : QObject(window), m_view(view), m_settings(settings), m_modes(new QActionGroup(this)) {
+    addMode(ViewMode::Result, "&Result", "The thresholded image")->setChecked(true);
+    addMode(ViewMode::Original, "&Original", "The image as it was opened. Holding Space or O shows it too");
+    addMode(ViewMode::Overlay, "&Tint", "The selected pixels, tinted over the original");
+    addMode(ViewMode::Split, "&Split", "Original and result beside a divider that can be dragged");
+    qApp->installEventFilter(this);
+}
+
+QAction* ViewActions::addMode(ViewMode mode, const QString& text, const QString& help) {
+    const QString key = QString::number(m_modes->actions().size() + 1);
+    QAction* action = m_modes->addAction(text);
+    action->setCheckable(true);
+    action->setShortcut(key);
+    action->setToolTip(help + " (" + key + ")");
+    connect(action, &QAction::triggered, this, [this, mode] { m_view.setMode(mode); });
+    return action;
+}
+
+void ViewActions::fill(QMenu* menu) {
+    menu->addActions(m_modes->actions());
+    menu->addSeparator();
+    menu->addAction("Zoom &in", this, [this] { m_view.zoomBy(M_SQRT2); })
+        ->setShortcuts({{"+"}, {"="}, {"Ctrl++"}, {"Ctrl+="}});
+    menu->addAction("Zoom o&ut", this, [this] { m_view.zoomBy(M_SQRT1_2); })->setShortcuts({{"-"}, {"Ctrl+-"}});
+    menu->addAction("&Fit", &m_view, &ImageView::fit)->setShortcuts({{"F"}, {"Ctrl+0"}});
+    menu->addAction("&Actual pixels (1:1)", &m_view, &ImageView::zoomToActualPixels)->setShortcuts({{"A"}, {"Ctrl+1"}});
+    menu->addSeparator();
+    fillThemes(menu->addMenu("T&heme"));
+}
+
+void ViewActions::fillThemes(QMenu* menu) {
+    auto* themes = new QActionGroup(this);
+    for (const auto& [theme, text] :
+         {std::pair{Theme::System, "&System"}, {Theme::Light, "&Light"}, {Theme::Dark, "&Dark"}}) {
+        QAction* action = themes->addAction(menu->addAction(text, this, [this, chosen = theme] {
+            m_settings.theme = chosen;
+            applyTheme(chosen);
+        }));
+        action->setCheckable(true);
+        action->setChecked(theme == m_settings.theme);
+    }
+}
+
+QWidget* ViewActions::makeModeButtons() const {
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->setSpacing(2);
+    for (QAction* mode : m_modes->actions().mid(0, 4)) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(mode);
+        button->setAccessibleName("Show " + mode->iconText());
+        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        layout->addWidget(button);
+    }
+    return row;
+}
+
+bool ViewActions::eventFilter(QObject* watched, QEvent* event) {
+    const QEvent::Type type = event->type();
+    if (type == QEvent::WindowDeactivate && watched == parent())
+        m_view.setPeeking(false);
+    const auto* widget = qobject_cast<const QWidget*>(watched);
+    if ((type != QEvent::KeyPress && type != QEvent::KeyRelease) || widget == nullptr || widget->window() != parent())
+        return false;
+    const auto& key = static_cast<const QKeyEvent&>(*event);
+    if (type == QEvent::KeyPress && isPeekKey(key, *widget)) {
+        m_view.setPeeking(true);
+        return true;
+    }
+    if (type == QEvent::KeyRelease && !key.isAutoRepeat() && (key.key() == Qt::Key_O || key.key() == Qt::Key_Space))
+        m_view.setPeeking(false);
+    return false;
+}
+
+} // namespace umatscope

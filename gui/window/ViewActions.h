@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gui/model/Settings.h"
+#include "gui/panels/ViewPanel.h"
+
+class QActionGroup;
+class QMenu;
+
+namespace umatscope {
+
+/// The View menu, the row of mode buttons, and the key that shows the original while it is held.
+class ViewActions : public QObject {
+    Q_OBJECT
+
+public:
+    ViewActions(ViewPanel& view, Settings& settings, QWidget* window);
+
+    void fill(QMenu* menu);
+    QWidget* makeModeButtons() const;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    QAction* addMode(ViewMode mode, const QString& text, const QString& help);
+    void fillThemes(QMenu* menu);
+
+    ViewPanel& m_view;
+    Settings& m_settings;
+    QActionGroup* m_modes;
+};
+
+} // namespace umatscope
