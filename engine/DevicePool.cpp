@@ -47,4 +47,12 @@ Workspace* DevicePool::select(const std::string& selector, Depth depth, std::vec
     return chosen;
 }
 
+Workspace& DevicePool::require(const std::string& selector, Depth depth) {
+    std::vector<std::string> notices{"this needs an OpenCL device, and the host version has no kernel."};
+    Workspace* workspace = select(selector, depth, notices);
+    if (workspace == nullptr)
+        throw Error(join(notices, " "));
+    return *workspace;
+}
+
 } // namespace umatscope

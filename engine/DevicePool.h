@@ -16,6 +16,9 @@ public:
     /// for want of a device, or for f64 without fp64. The last two add a notice. Other devices give up their pixels.
     Workspace* select(const std::string& selector, Depth depth, std::vector<std::string>& notices);
 
+    /// Like `select`, for work that has no host version. Throws where that gives null.
+    Workspace& require(const std::string& selector, Depth depth);
+
 private:
     Workspace* open(const std::string& selector, std::vector<std::string>& notices);
 

@@ -6,6 +6,7 @@
 #include "engine/base/Text.h"
 #include "engine/ops/HostThreshold.h"
 #include "engine/ops/Threshold.h"
+#include "engine/tuning/WinnerStore.h"
 
 #include <fmt/core.h>
 
@@ -13,12 +14,20 @@ namespace umatscope {
 
 Pipeline::Pipeline(const Storage& storage, std::function<void(const Lookup&)> onCompile)
     : m_devices(std::make_unique<DevicePool>()),
-      m_cache(std::make_unique<ProgramCache>(BinaryStore(storage.programFolder), std::move(onCompile))) {}
+      m_cache(std::make_unique<ProgramCache>(BinaryStore(storage.programFolder), std::move(onCompile))),
+      m_winners(std::make_unique<WinnerStore>(storage.tuningFile)) {}
 
 Pipeline::~Pipeline() = default;
 
 const DeviceList& Pipeline::devices() {
     return m_devices->list();
+}
+
+std::pair<LaunchConfig, LaunchSource> Pipeline::launchFor(const DeviceInfo& device, const Request& request) const {
+    const std::optional<LaunchConfig> tuned = m_winners->find(WinnerKey::of(device, request.image.shape()));
+    const LaunchSource base = tuned ? LaunchSource::Tuned : LaunchSource::Default;
+    return {request.launch.over(tuned.value_or(defaultLaunch(device, request.image.depth()))),
+            request.launch == LaunchChoice{} ? base : LaunchSource::User};
 }
 
 Outcome Pipeline::run(const Request& request) {
@@ -55,6 +64,8 @@ Outcome Pipeline::run(const Request& request) {
     report.counts = m_cache->counts(Purpose::Threshold);
     report.helperCounts = m_cache->counts(Purpose::Helper);
     std::ranges::move(m_cache->takeNotices(), std::back_inserter(report.notices));
+    if (std::string notice = m_winners->takeNotice(); !notice.empty())
+        report.notices.push_back(std::move(notice));
     explainReuse(report);
     return outcome;
 }
@@ -78,7 +89,7 @@ void Pipeline::provideHistogram(Workspace* workspace, const Request& request, Re
 }
 
 Image Pipeline::runOnDevice(Workspace& workspace, const Request& request, Report& report) {
-    report.config = request.launch.over(defaultLaunch(report.device, report.shape.depth));
+    std::tie(report.config, report.configSource) = launchFor(report.device, request);
 
     UMat& dst = workspace.results().target(report.shape);
     const KernelRun& run =

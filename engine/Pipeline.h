@@ -11,14 +11,18 @@ namespace umatscope {
 
 class DevicePool;
 class ProgramCache;
+class WinnerStore;
 class Workspace;
 
 /// Where the engine keeps what outlives the process.
 struct Storage {
     std::filesystem::path programFolder;
+    std::filesystem::path tuningFile;
 
     /// Everything under one folder, as `--cache-dir` asks.
-    static Storage inFolder(const std::filesystem::path& folder) { return {folder / "programs"}; }
+    static Storage inFolder(const std::filesystem::path& folder) {
+        return {folder / "programs", folder / "tuning.tsv"};
+    }
 };
 
 /// The engine's front door. It is synchronous, belongs to one thread, and throws Error.
@@ -35,6 +39,13 @@ public:
     /// The picture stays valid and unchanged for as long as it is held, on any thread.
     Outcome run(const Request& request);
 
+    /// The user's choices over the tuned values, or else over the device's defaults.
+    std::pair<LaunchConfig, LaunchSource> launchFor(const DeviceInfo& device, const Request& request) const;
+
+    DevicePool& pool() { return *m_devices; }
+    ProgramCache& cache() { return *m_cache; }
+    WinnerStore& winners() { return *m_winners; }
+
 private:
     void provideHistogram(Workspace* workspace, const Request& request, Report& report);
     Image runOnDevice(Workspace& workspace, const Request& request, Report& report);
@@ -42,6 +53,7 @@ private:
 
     std::unique_ptr<DevicePool> m_devices;
     std::unique_ptr<ProgramCache> m_cache;
+    std::unique_ptr<WinnerStore> m_winners;
     std::optional<Report> m_previous;
     /// The pixels that `m_histogram` counts.
     Image m_counted;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Statistics.h"
 #include "engine/ops/Histogram.h"
 #include "engine/ops/KernelRun.h"
 #include "engine/ops/LaunchConfig.h"
@@ -40,6 +41,7 @@ struct Report {
     /// With thresh as it was compared.
     ThresholdParams params;
     LaunchConfig config;
+    LaunchSource configSource = LaunchSource::Default;
     /// Empty where the host version ran.
     std::optional<KernelRun> kernel;
     Timings ms;
@@ -54,8 +56,7 @@ struct Report {
 
     /// Bytes read and written, over the device's clock where there is one.
     double gigabytesPerSecond() const {
-        const double time = ms.kernel > 0 ? ms.kernel : ms.launch;
-        return time > 0 ? 2 * static_cast<double>(shape.bytes()) / time / 1e6 : 0;
+        return umatscope::gigabytesPerSecond(shape.bytes(), ms.kernel > 0 ? ms.kernel : ms.launch);
     }
 };
 

@@ -57,6 +57,7 @@ ExitStatus runApplication(int& argc, char** argv) {
         if (options.command == Command::Window)
             return runWindow(argc, argv, options);
         const QCoreApplication application(argc, argv);
+        QLocale::setDefault(QLocale::c());
         const ExitStatus status = runCommand(options);
         requireOutputWritten();
         return status;

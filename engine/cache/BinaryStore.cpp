@@ -48,16 +48,37 @@ fs::path BinaryStore::pathOf(const std::string& key) const {
     return m_folder / (key + std::string(extension));
 }
 
+std::optional<StoredProgram> BinaryStore::read(const std::string& key) const {
+    const auto bytes = readFile(pathOf(key));
+    return bytes ? std::optional(StoredProgram::decode(*bytes)) : std::nullopt;
+}
+
+std::vector<ProgramInfo> BinaryStore::list() const {
+    std::vector<ProgramInfo> programs;
+    for (const File& file : files()) {
+        if (file.partial)
+            continue;
+        ProgramInfo& info = programs.emplace_back(
+            ProgramInfo{.key = file.key, .bytes = file.bytes, .lastUse = file.lastUse, .onDisk = true});
+        try {
+            info.program = read(file.key).value_or(StoredProgram{});
+            info.program.binary = std::string();
+        } catch (const Error& error) {
+            info.fault = error.what();
+        }
+    }
+    return programs;
+}
+
 std::optional<StoredProgram> BinaryStore::load(const ProgramKey& key) const {
-    const fs::path path = pathOf(key.hex());
-    const auto bytes = readFile(path);
-    if (!bytes)
+    const std::string hex = key.hex();
+    std::optional<StoredProgram> entry = read(hex);
+    if (!entry)
         return std::nullopt;
-    StoredProgram entry = StoredProgram::decode(*bytes);
-    if (entry.key != key)
-        throw Error(entry.key.device != key.device ? "from another device or driver" : "from another program");
+    if (entry->key != key)
+        throw Error(entry->key.device != key.device ? "from another device or driver" : "from another program");
     // The modification time serves as the time of last use. A read-only folder merely keeps the old one.
-    utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+    utimensat(AT_FDCWD, pathOf(hex).c_str(), nullptr, 0);
     return entry;
 }
 

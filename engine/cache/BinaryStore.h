@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cache/StoredProgram.h"
+#include "engine/cache/ProgramInfo.h"
 
 #include <chrono>
 #include <cstdint>
@@ -34,6 +34,12 @@ public:
 
     /// Nothing if there is no entry. Throws, naming the fault, if there is a damaged or foreign one.
     std::optional<StoredProgram> load(const ProgramKey& key) const;
+
+    /// Like `load`, but it neither checks whose entry it is nor counts as a use.
+    std::optional<StoredProgram> read(const std::string& key) const;
+
+    /// Every entry, damaged ones included, the most recently used first.
+    std::vector<ProgramInfo> list() const;
 
     /// Writes an entry, then drops the least recently used ones beyond the capacity. Throws if it cannot write.
     void store(const StoredProgram& entry) const;

@@ -7,9 +7,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <random>
 #include <utility>
 
 namespace umatscope {
+namespace {
+
+ProgramKey keyOf(const Device& device, const KernelSource& source, const BuildOptions& options) {
+    return {std::string(source.text), join(options, " "), device.info().identity()};
+}
+
+std::string freshDefine() {
+    std::random_device entropy;
+    return fmt::format(" -D UMATSCOPE_FRESH=0x{:08x}{:08x}", entropy(), entropy());
+}
+
+} // namespace
 
 ProgramCache::ProgramCache(BinaryStore store, CompileCallback onCompile, std::size_t capacity)
     : m_store(std::move(store)), m_onCompile(std::move(onCompile)), m_capacity(capacity) {}
@@ -17,21 +30,24 @@ ProgramCache::ProgramCache(BinaryStore store, CompileCallback onCompile, std::si
 ProgramCache::Found ProgramCache::get(const Device& device, const KernelSource& source, const BuildOptions& options,
                                       Purpose purpose) {
     const Stopwatch stopwatch;
-    const ProgramKey key{std::string(source.text), join(options, " "), device.info().identity()};
+    const ProgramKey key = keyOf(device, source, options);
     Lookup lookup{.kernel = std::string(source.name), .origin = Origin::Memory, .options = options, .key = key.hex()};
     explain(lookup, key, purpose);
 
-    std::shared_ptr<Entry> entry = fromMemory(device, key, lookup.key);
+    std::shared_ptr<Entry> entry = m_policy.memory ? fromMemory(device, key, lookup.key) : nullptr;
     if (!entry) {
-        entry = fromDisk(device, key, lookup.key);
+        entry = m_policy.disk ? fromDisk(device, key, lookup.key) : nullptr;
         lookup.origin = entry ? Origin::Disk : Origin::Compiled;
         if (!entry)
             entry = compile(device, key, lookup);
-        m_memory.push_front(entry);
+        if (m_policy.memory)
+            m_memory.push_front(entry);
         if (m_memory.size() > m_capacity)
             m_memory.pop_back();
     }
     m_counts.at(static_cast<std::size_t>(purpose)).add(lookup.origin);
+    m_hits[lookup.key] += lookup.origin == Origin::Compiled ? 0 : 1;
+    entry->lastUse = std::chrono::system_clock::now();
     lookup.compileMs = entry->stored.compileMs;
     lookup.buildLog = entry->stored.buildLog;
     lookup.ms = stopwatch.ms();
@@ -91,7 +107,8 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::compile(const Device& device,
     if (m_onCompile)
         m_onCompile(lookup);
     const Stopwatch stopwatch;
-    auto program = std::make_shared<Program>(Program::compile(device, key.source, key.options));
+    auto program = std::make_shared<Program>(
+        Program::compile(device, key.source, key.options + (m_policy.driver ? "" : freshDefine())));
     StoredProgram stored{
         .key = key, .kernel = lookup.kernel, .buildLog = program->buildLog(), .compileMs = stopwatch.ms()};
     return m_unstored.emplace_back(std::make_shared<Entry>(Entry{lookup.key, std::move(stored), std::move(program)}));
@@ -102,7 +119,8 @@ bool ProgramCache::storeCompiled() {
     for (const auto& entry : entries) {
         try {
             entry->stored.binary = entry->program->binary();
-            m_store.store(entry->stored);
+            if (m_policy.disk)
+                m_store.store(entry->stored);
         } catch (const Error& error) {
             std::string notice = fmt::format("Programs are cached in memory only: {}.", error.what());
             if (std::ranges::count(m_notices, notice) == 0)
@@ -110,6 +128,48 @@ bool ProgramCache::storeCompiled() {
         }
     }
     return !entries.empty();
+}
+
+bool ProgramCache::holds(const Device& device, const KernelSource& source, const BuildOptions& options) const {
+    const std::string hex = keyOf(device, source, options).hex();
+    std::error_code ignored;
+    return (m_policy.memory && std::ranges::any_of(m_memory, [&](const auto& entry) { return entry->hex == hex; })) ||
+           (m_policy.disk && exists(m_store.pathOf(hex), ignored));
+}
+
+std::vector<ProgramInfo> ProgramCache::list() const {
+    std::vector<ProgramInfo> programs = m_store.list();
+    for (const auto& entry : m_memory) {
+        auto info = std::ranges::find(programs, entry->hex, &ProgramInfo::key);
+        if (info == programs.end())
+            info = programs.insert(info, {.key = entry->hex, .bytes = entry->stored.binary.size()});
+        info->program = entry->stored;
+        info->program.binary = std::string();
+        info->inMemory = true;
+        info->lastUse = std::max(info->lastUse, entry->lastUse);
+    }
+    for (ProgramInfo& info : programs)
+        info.hits = m_hits.contains(info.key) ? m_hits.at(info.key) : 0;
+    std::ranges::sort(programs, std::greater{}, &ProgramInfo::lastUse);
+    return programs;
+}
+
+std::optional<StoredProgram> ProgramCache::inspect(const std::string& key) const {
+    for (const auto& entry : m_memory) {
+        if (entry->hex == key)
+            return entry->stored;
+    }
+    try {
+        return m_store.read(key);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+void ProgramCache::evict(const std::string& key) {
+    m_memory.remove_if([&](const auto& entry) { return entry->hex == key; });
+    m_hits.erase(key);
+    m_store.remove(key);
 }
 
 std::vector<std::string> ProgramCache::takeNotices() {

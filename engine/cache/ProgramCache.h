@@ -2,6 +2,7 @@
 
 #include "engine/cache/BinaryStore.h"
 #include "engine/cache/Lookup.h"
+#include "engine/cache/ProgramInfo.h"
 #include "engine/ocl/Program.h"
 
 #include <functional>
@@ -44,12 +45,30 @@ public:
 
     CacheCounts counts(Purpose purpose) const { return m_counts.at(static_cast<std::size_t>(purpose)); }
 
+    void setPolicy(const CachePolicy& policy) { m_policy = policy; }
+    const CachePolicy& policy() const { return m_policy; }
+    const BinaryStore& store() const { return m_store; }
+
+    /// Whether a look-up would find the program at a level that is switched on.
+    bool holds(const Device& device, const KernelSource& source, const BuildOptions& options) const;
+
+    /// Both levels, the most recently used first.
+    std::vector<ProgramInfo> list() const;
+
+    /// A listed program with its binary, if it can still be read.
+    std::optional<StoredProgram> inspect(const std::string& key) const;
+
+    /// Removes a program from both levels.
+    void evict(const std::string& key);
+    void clearMemory() { m_memory.clear(); }
+
 private:
     struct Entry {
         std::string hex;
         /// Its binary stays empty until it has been loaded or stored.
         StoredProgram stored;
         std::shared_ptr<Program> program;
+        std::chrono::system_clock::time_point lastUse;
     };
 
     struct Previous {
@@ -65,6 +84,8 @@ private:
     BinaryStore m_store;
     CompileCallback m_onCompile;
     std::size_t m_capacity;
+    CachePolicy m_policy;
+    std::map<std::string, int> m_hits;
     /// The most recently used first.
     std::list<std::shared_ptr<Entry>> m_memory;
     std::vector<std::shared_ptr<Entry>> m_unstored;

@@ -12,6 +12,23 @@ DeviceKind kindOf(cl_device_type type) {
     return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::Cpu : DeviceKind::Other;
 }
 
+std::array<int, 7> preferredWidths(const cl::Device& device) {
+    const auto width = [&](cl_device_info query) {
+        cl_uint value = 1;
+        device.getInfo(query, &value);
+        return static_cast<int>(value);
+    };
+    const int chars = width(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR);
+    const int shorts = width(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT);
+    return {chars,
+            chars,
+            shorts,
+            shorts,
+            width(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT),
+            width(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT),
+            width(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE)};
+}
+
 DeviceInfo describe(const cl::Device& device) {
     const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
     return {.name = device.getInfo<CL_DEVICE_NAME>(),
@@ -24,7 +41,9 @@ DeviceInfo describe(const cl::Device& device) {
             .computeUnits = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
             .memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
             .maxAllocationBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
-            .maxWorkGroupSize = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()};
+            .maxWorkGroupSize = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+            .vendor = device.getInfo<CL_DEVICE_VENDOR>(),
+            .preferredVectorWidths = preferredWidths(device)};
 }
 
 bool isUsable(const cl::Device& device) {

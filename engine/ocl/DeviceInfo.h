@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -24,6 +25,9 @@ struct DeviceInfo {
     std::uint64_t memoryBytes = 0;
     std::uint64_t maxAllocationBytes = 0;
     std::size_t maxWorkGroupSize = 1;
+    std::string vendor;
+    /// What the driver claims for each Depth, in their order.
+    std::array<int, 7> preferredVectorWidths{};
 
     /// One line that differs wherever a program binary may not be shared.
     std::string identity() const;

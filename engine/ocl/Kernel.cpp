@@ -12,12 +12,6 @@ namespace {
 /// A launch costs some microseconds beyond its kernel, and a compile tens of milliseconds.
 constexpr double hiddenCompileMs = 10;
 
-double deviceMs(const cl::Event& event) {
-    const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
-    return end > start ? static_cast<double>(end - start) / 1e6 : 0;
-}
-
 std::string valueText(const KernelArg::Value& value) {
     return std::visit(
         []<class T>(const T& held) -> std::string {
@@ -30,6 +24,12 @@ std::string valueText(const KernelArg::Value& value) {
 }
 
 } // namespace
+
+double deviceMs(const cl::Event& event) {
+    const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+    return end > start ? static_cast<double>(end - start) / 1e6 : 0;
+}
 
 Kernel::Kernel(Program& program, std::string name)
     : m_program(program), m_name(std::move(name)), m_handle(program.entryPoint(m_name)) {}

@@ -7,6 +7,9 @@
 
 namespace umatscope {
 
+/// How long a finished command took by the device's own clock.
+double deviceMs(const cl::Event& event);
+
 enum class Wait : bool { No, Yes };
 
 /// One call of a program's entry point: set the arguments, then run.

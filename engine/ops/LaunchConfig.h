@@ -37,6 +37,14 @@ struct LaunchChoice {
     bool operator==(const LaunchChoice&) const = default;
 };
 
+/// Who chose a run's LaunchConfig. It is the user if they set any part of it.
+enum class LaunchSource : std::uint8_t { Default, Tuned, User };
+
+std::string_view name(LaunchSource source);
+
 LaunchConfig defaultLaunch(const DeviceInfo& device, Depth depth);
+
+/// The local sizes that are worth trying, as far as the device allows them.
+std::vector<WorkSize> usualLocalSizes(const DeviceInfo& device);
 
 } // namespace umatscope

@@ -14,26 +14,32 @@ QString quoted(QString word) {
 
 } // namespace
 
+QStringList programOptions(const Recipe& recipe) {
+    QStringList words{"--type", qs(name(recipe.type))};
+    if (recipe.launch.stride)
+        words << "--stride" << QString::number(*recipe.launch.stride);
+    if (recipe.launch.vectorWidth)
+        words << "--vector-width" << QString::number(*recipe.launch.vectorWidth);
+    if (recipe.launch.local)
+        words << "--local-size" << QString("%1x%2").arg(recipe.launch.local->x).arg(recipe.launch.local->y);
+    if (!recipe.device.isEmpty())
+        words << "--device" << recipe.device;
+    return words;
+}
+
 QString commandText(const Recipe& recipe, const Document& document) {
-    QStringList words{"umatscope", "run", document.path};
+    QStringList words = QStringList{"umatscope", "run", document.path} + programOptions(recipe);
     const auto add = [&](const char* option, const QString& value) { words << option << value; };
     const auto addNumber = [&](const char* option, double value) { add(option, numberText(value, QLocale::c())); };
     const ThresholdParams params = recipe.paramsFor(document);
-    add("--type", qs(name(params.type)));
+
     addNumber("--thresh", params.thresh);
     addNumber("--maxval", params.maxval);
     if (document.channel != Channel::Grey)
         add("--channel", qs(name(document.channel)));
     if (document.page > 1)
         addNumber("--page", document.page);
-    if (recipe.launch.stride)
-        addNumber("--stride", *recipe.launch.stride);
-    if (recipe.launch.vectorWidth)
-        addNumber("--vector-width", *recipe.launch.vectorWidth);
-    if (recipe.launch.local)
-        add("--local-size", QString("%1x%2").arg(recipe.launch.local->x).arg(recipe.launch.local->y));
-    if (!recipe.device.isEmpty())
-        add("--device", recipe.device);
+
     add("-o", document.resultName());
     std::ranges::transform(words, words.begin(), quoted);
     return words.join(' ');

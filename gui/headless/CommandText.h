@@ -2,7 +2,12 @@
 
 #include "gui/model/Recipe.h"
 
+#include <QStringList>
+
 namespace umatscope {
+
+/// The options that decide which program runs, and where: type, launch settings and device.
+QStringList programOptions(const Recipe& recipe);
 
 /// A line for a POSIX shell that makes `umatscope run` save what the window shows. Every name is quoted.
 QString commandText(const Recipe& recipe, const Document& document);

@@ -6,6 +6,14 @@ ExitStatus runCommand(const Options& options) {
     switch (options.command) {
     case Command::Run:
         return thresholdImages(options);
+    case Command::Tune:
+        return tuneImage(options);
+    case Command::CacheList:
+        return listCache(options);
+    case Command::CacheClear:
+        return clearCache(options);
+    case Command::CacheCompare:
+        return compareCache(options);
     case Command::Devices:
         return listDevices(options);
     case Command::Version:

@@ -10,5 +10,9 @@ ExitStatus runCommand(const Options& options);
 
 ExitStatus thresholdImages(const Options& options);
 ExitStatus listDevices(const Options& options);
+ExitStatus tuneImage(const Options& options);
+ExitStatus listCache(const Options& options);
+ExitStatus clearCache(const Options& options);
+ExitStatus compareCache(const Options& options);
 
 } // namespace umatscope

@@ -11,6 +11,8 @@ ExitStatus listDevices(const Options& options) {
     QList<QStringList> rows{{"Index", "Kind", "Name", "Memory", "fp64", "Driver"}};
     for (std::size_t index = 0; index < list.devices.size(); ++index) {
         const DeviceInfo& device = list.devices[index];
+        if (!options.recipe.device.isEmpty() && index != list.find(options.recipe.device.toStdString()))
+            continue;
         const bool isDefault = index == list.find({});
         if (options.json) {
             QJsonObject row = toJson(device);

@@ -36,13 +36,7 @@ bool vectorWidth(Options& options, const QString& text) {
 }
 
 bool localSize(Options& options, const QString& text) {
-    const QStringList parts = text.toLower().split('x');
-    const auto x = whole(parts.first(), 1, 65536);
-    const auto y = whole(parts.value(1, "1"), 1, 65536);
-    if (!x || !y || parts.size() > 2)
-        return false;
-    options.recipe.launch.local = WorkSize{static_cast<std::size_t>(*x), static_cast<std::size_t>(*y)};
-    return true;
+    return store(options.recipe.launch.local, parseSize(text));
 }
 
 } // namespace
@@ -50,15 +44,14 @@ bool localSize(Options& options, const QString& text) {
 QList<OptionSpec> optionTable() {
     using enum Command;
     using Text = const QString&;
-    const QList<Command> running{Window, Run};
-    const QList<Command> onImage{Window, Run};
-    const QList<Command> onDevice{Window, Run};
-    const QList<Command> any{Window, Run, Devices};
+    const QList<Command> onImage{Window, Run, Tune};
+    const QList<Command> running{Window, Run, Tune, CacheCompare};
+    const QList<Command> any{Window, Run, Tune, CacheList, CacheClear, CacheCompare, Devices};
     const QString decimal = "a number such as 127 or 0.5";
     // clang-format off
     return {
         {{"type"}, "TYPE", "binary, binary-inv, trunc, tozero or tozero-inv",
-         "%values; also THRESH_BINARY and so on, or 0 to 4. Default: binary.", onImage,
+         "%values; also THRESH_BINARY and so on, or 0 to 4. Default: binary.", running,
          [](Options& o, Text v) { return store(o.recipe.type, parseThresholdType(v.toStdString())); }},
         {{"thresh"}, "VALUE", decimal,
          "%values. Default: 100 on u8, else the middle of the data's range.", onImage,
@@ -78,12 +71,13 @@ QList<OptionSpec> optionTable() {
         {{"vector-width"}, "N", "1, 2, 4, 8 or 16",
          "Samples in each vector: %values.", running, vectorWidth},
         {{"local-size"}, "XxY", "a size such as 256x1",
-         "The work-group, as %values. Left out, these three take the device's default.", running, localSize},
+         "The work-group, as %values. Left out, these three take the tuned value, else the device's "
+         "default. \"tune\" keeps a given one fixed.", running, localSize},
         {{"device"}, "DEVICE", "an index from \"umatscope devices\", part of a name, gpu, cpu or host",
-         "%values. Default: a GPU, else any device.", onDevice,
+         "%values. Default: a GPU, else any device.", any,
          [](Options& o, Text v) { return set(o.recipe.device, v); }},
         {{"cache-dir"}, "FOLDER", "a folder",
-         "Holds program binaries in place of the user's standard folders.", any,
+         "Holds program binaries and tuning results in place of the user's standard folders.", any,
          [](Options& o, Text v) { return set(o.cacheDir, v); }},
         {{"o", "output"}, "PATH", "a file or a folder",
          "Where \"run\" saves the result, or a folder for several.", {Run},
@@ -93,6 +87,10 @@ QList<OptionSpec> optionTable() {
          [](Options& o, Text v) { return store(o.repeat, whole(v, 1)); }},
         {{"verify"}, "", "", "Compare with the host version. A difference is a failure.", {Run},
          [](Options& o, Text) { return set(o.verify, true); }},
+        {{"full"}, "", "", "Make \"tune\" try the full grid.", {Tune},
+         [](Options& o, Text) { return set(o.fullGrid, true); }},
+        {{"forget"}, "", "", "Make \"tune\" remove the stored winner for such an image.", {Tune},
+         [](Options& o, Text) { return set(o.forget, true); }},
         {{"json"}, "", "", "Print one JSON object a line.", any.mid(1),
          [](Options& o, Text) { return set(o.json, true); }},
         {{"h", "help"}, "", "", "Print this help."},

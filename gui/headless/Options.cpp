@@ -24,6 +24,10 @@ struct CommandSpec {
 QList<CommandSpec> commandTable() {
     return {
         {Command::Run, {"run"}, "IMAGE... [-o PATH]", 1, INT_MAX, "Threshold images without a window"},
+        {Command::Tune, {"tune"}, "IMAGE", 1, 1, "Find and store the fastest launch settings"},
+        {Command::CacheList, {"cache", "list"}, "", 0, 0, "List the programs in the disk cache"},
+        {Command::CacheClear, {"cache", "clear"}, "", 0, 0, "Remove them"},
+        {Command::CacheCompare, {"cache", "compare"}, "", 0, 0, "Time a first result at each cache level"},
         {Command::Devices, {"devices"}, "", 0, 0, "List the OpenCL devices"},
         {Command::Window, {}, "[IMAGE]", 0, 1, "Open the window, on a sample if there is no IMAGE"},
     };
@@ -34,6 +38,8 @@ CommandSpec takeCommand(QStringList& operands) {
     CommandSpec spec = *std::ranges::find_if(table, [&](const CommandSpec& candidate) {
         return operands.mid(0, candidate.words.size()) == candidate.words;
     });
+    if (spec.command == Command::Window && operands.value(0) == "cache")
+        throw UsageError("\"cache\" takes list, clear or compare");
     operands.remove(0, spec.words.size());
     if (operands.size() < spec.fewestImages)
         throw UsageError(spec.title() + " needs an image");
@@ -51,8 +57,13 @@ CommandSpec takeCommand(QStringList& operands) {
 Storage Options::storage() const {
     if (!cacheDir.isEmpty())
         return Storage::inFolder(QDir(cacheDir).filesystemAbsolutePath());
-    const QDir cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation));
-    return Storage::inFolder(cache.filesystemAbsolutePath() / "umatscope");
+    const auto under = [](QStandardPaths::StandardLocation location) {
+        return Storage::inFolder(QDir(QStandardPaths::writableLocation(location)).filesystemAbsolutePath() /
+                                 "umatscope");
+    };
+    // Programs can be compiled again, but tuning results must survive a cleaned cache folder.
+    return {under(QStandardPaths::GenericCacheLocation).programFolder,
+            under(QStandardPaths::GenericDataLocation).tuningFile};
 }
 
 Options parseOptions(const QStringList& arguments) {

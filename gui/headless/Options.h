@@ -9,7 +9,7 @@
 
 namespace umatscope {
 
-enum class Command : std::uint8_t { Window, Run, Devices, Help, Version };
+enum class Command : std::uint8_t { Window, Run, Tune, CacheList, CacheClear, CacheCompare, Devices, Help, Version };
 
 /// A command line that is wrong in itself. It ends the program with status 2.
 class UsageError : public std::runtime_error {
@@ -26,6 +26,8 @@ struct Options {
     int repeat = 1;
     bool verify = false;
     bool json = false;
+    bool fullGrid = false;
+    bool forget = false;
 
     /// Under `cacheDir`, or else in the user's standard folders.
     Storage storage() const;

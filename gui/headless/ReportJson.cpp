@@ -12,11 +12,9 @@ QJsonValue numberOrText(double value) {
 }
 
 QJsonObject launchJson(const Report& report, const Launch& launch) {
-    return {{"global", toJson(launch.global)},
-            {"local", launch.local ? toJson(*launch.local) : QJsonValue()},
-            {"stride", report.config.stride},
-            {"vector_width", report.config.vectorWidth},
-            {"hid_compile", launch.hidCompile}};
+    return {{"global", toJson(launch.global)},         {"local", launch.local ? toJson(*launch.local) : QJsonValue()},
+            {"stride", report.config.stride},          {"vector_width", report.config.vectorWidth},
+            {"source", qs(name(report.configSource))}, {"hid_compile", launch.hidCompile}};
 }
 
 } // namespace

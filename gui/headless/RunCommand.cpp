@@ -35,6 +35,8 @@ QString runLine(const Document& document, const Report& report, const QString& o
                      ")"
               << "kernel " + durationText(report.ms.kernel, c);
     }
+    if (report.configSource == LaunchSource::Tuned)
+        parts << "tuned";
     parts << "total " + durationText(report.ms.total, c);
     if (report.differingPixels)
         parts << "verified";

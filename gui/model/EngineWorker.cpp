@@ -10,6 +10,9 @@ EngineWorker::EngineWorker(const Storage& storage) {
         m_thread.deliver(
             [this, lookup] { setActivity(qs("Compiling " + lookup.kernel + "  " + join(lookup.options, " "))); });
     });
+    m_dragging.setSingleShot(true);
+    m_dragging.setInterval(250);
+    connect(&m_dragging, &QTimer::timeout, this, &EngineWorker::startNext);
     setActivity("Starting the OpenCL drivers");
     post([this](Pipeline& pipeline) { return [this, devices = pipeline.devices()] { emit devicesFound(devices); }; });
 }
@@ -32,6 +35,11 @@ void EngineWorker::post(Work work) {
     startNext();
 }
 
+void EngineWorker::postStep(Work step, FailureHandler onFailure) {
+    m_steps.emplace_back(std::move(step), std::move(onFailure));
+    startNext();
+}
+
 void EngineWorker::startNext() {
     if (m_busy)
         return;
@@ -41,6 +49,10 @@ void EngineWorker::startNext() {
     } else if (m_waiting) {
         startRequest(*m_waiting);
         m_waiting.reset();
+        m_dragging.start();
+    } else if (!m_steps.empty() && !m_dragging.isActive()) {
+        start(std::move(m_steps.front().first), std::move(m_steps.front().second));
+        m_steps.pop_front();
     }
 }
 

@@ -4,6 +4,8 @@
 #include "gui/model/Failure.h"
 #include "gui/support/TaskThread.h"
 
+#include <QTimer>
+
 #include <deque>
 
 namespace umatscope {
@@ -17,6 +19,8 @@ public:
     /// Runs on the engine's thread. What it returns runs on the GUI thread.
     using Work = std::function<TaskThread::Continuation(Pipeline&)>;
 
+    using FailureHandler = std::function<void(const Failure&)>;
+
     /// Starts the drivers in the background.
     explicit EngineWorker(const Storage& storage);
 
@@ -28,6 +32,10 @@ public:
 
     /// Queues work that is never dropped and goes before any request.
     void post(Work work);
+
+    /// Queues one step of a long job. It runs only while no request waits and the sliders have come to rest.
+    /// If it throws, `onFailure` runs on the GUI thread.
+    void postStep(Work step, FailureHandler onFailure);
 
     /// Whether a request runs or waits.
     bool hasRequest() const { return m_waiting.has_value() || m_runsRequest; }
@@ -43,8 +51,6 @@ signals:
     void activityChanged();
 
 private:
-    using FailureHandler = std::function<void(const Failure&)>;
-
     void startNext();
     void startRequest(const Request& request);
     void start(Work work, FailureHandler onFailure);
@@ -52,6 +58,9 @@ private:
 
     std::unique_ptr<Pipeline> m_pipeline;
     std::deque<Work> m_posted;
+    std::deque<std::pair<Work, FailureHandler>> m_steps;
+    /// Active shortly after a request, when the next one is likely and a step could hold it up for a whole compile.
+    QTimer m_dragging;
     std::optional<Request> m_waiting;
     bool m_busy = false;
     bool m_runsRequest = false;

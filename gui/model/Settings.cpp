@@ -45,6 +45,7 @@ Settings::Settings(QString path) : m_path(std::move(path)) {
     geometry = bytes("geometry");
     columns = bytes("columns");
     rows = bytes("rows");
+    openTab = json["open_tab"].toString();
     lastFolder = json["last_folder"].toString();
     logarithmicHistogram = json["logarithmic_histogram"].toBool();
     recentFiles = json["recent_files"].toVariant().toStringList();
@@ -62,6 +63,7 @@ void Settings::save() {
                            {"geometry", text(geometry)},
                            {"columns", text(columns)},
                            {"rows", text(rows)},
+                           {"open_tab", openTab},
                            {"last_folder", lastFolder},
                            {"logarithmic_histogram", logarithmicHistogram},
                            {"recent_files", QJsonArray::fromStringList(recentFiles)},

@@ -26,6 +26,7 @@ public:
     QByteArray geometry;
     QByteArray columns;
     QByteArray rows;
+    QString openTab;
     QString lastFolder;
     QStringList recentFiles;
     Theme theme = Theme::System;

@@ -34,9 +34,9 @@ void Workbench::edit(const std::function<void(Recipe&)>& change) {
 void Workbench::rerun() {
     if (m_document.empty())
         return;
-    Request request = m_recipe.requestFor(m_document);
-    request.wantsHistogram = true;
-    m_engine.submit(std::move(request));
+    Request next = request();
+    next.wantsHistogram = true;
+    m_engine.submit(std::move(next));
 }
 
 void Workbench::open(const QString& path) {

@@ -42,6 +42,9 @@ public:
 
     void rerun();
 
+    /// What the recipe asks of the open document.
+    Request request() const { return m_recipe.requestFor(m_document); }
+
 signals:
     void recipeChanged();
     void documentChanged();
@@ -52,6 +55,8 @@ signals:
     void refused(const QString& message);
     /// A panel has finished something that the user asked for.
     void confirmed(const QString& message);
+    /// A panel has something to say that is no error but should stay in sight.
+    void noticed(const QString& message);
     void runFailed(const umatscope::Failure& failure);
     void openFailed(const umatscope::Failure& failure);
 

@@ -9,6 +9,7 @@ MessagePanel::MessagePanel(Workbench& workbench) : m_workbench(workbench) {
     connect(&workbench, &Workbench::documentChanged, this, &MessagePanel::showDocument);
     connect(&workbench, &Workbench::outcomeChanged, this, &MessagePanel::showOutcome);
     connect(&workbench, &Workbench::openFailed, this, showFailure);
+    connect(&workbench, &Workbench::noticed, this, &Banner::addNotice);
     connect(&workbench, &Workbench::refused, this, &MessagePanel::showLasting);
     connect(&workbench, &Workbench::recipeChanged, this, [this] { m_errorPasses = true; });
     connect(&workbench, &Workbench::confirmed, this, [this] { showError({}); });

@@ -42,9 +42,11 @@ QList<Fact> argumentFacts(const KernelRun& run) {
     return facts;
 }
 
-QList<Fact> launchFacts(const Launch& launch) {
+QList<Fact> launchFacts(const Report& report, const Launch& launch) {
+    constexpr std::array sources{"default", "tuned", "your choice"};
     return {{"global size", sizeText(launch.global)},
-            {"local size", launch.local ? sizeText(*launch.local) : "the driver's choice"}};
+            {"local size", launch.local ? sizeText(*launch.local) : "the driver's choice"},
+            {"settings", sources.at(static_cast<std::size_t>(report.configSource))}};
 }
 
 QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
@@ -72,9 +74,27 @@ QList<Fact> helperFacts(const Report& report) {
              QString("%1, %2, %3").arg(counts.memoryHits).arg(counts.diskHits).arg(counts.compiles)}};
 }
 
-QString throughputText(double gigabytesPerSecond) {
-    const int decimals = gigabytesPerSecond >= 100 ? 0 : gigabytesPerSecond >= 1 ? 1 : 2;
-    return decimalText(gigabytesPerSecond, decimals) + " GB/s";
+QString reportText(const Report& report) {
+    const auto line = [](const QString& title, const QList<Fact>& facts) {
+        QStringList parts;
+        for (const Fact& fact : facts)
+            parts << (fact.name + ' ' + fact.value).trimmed();
+        return title + ": " + parts.join(", ");
+    };
+    QList<Fact> times = timeFacts(report, std::nullopt) << Fact{"histogram", stepText(report.ms.histogram)};
+    times.removeIf([](const Fact& fact) { return fact.value == stepText(0); });
+    QStringList lines{verdictOf(report) + ", " + reasonOf(report) + ", " + durationText(report.ms.total) + " in all",
+                      line("Times", times)};
+    if (const auto& run = report.kernel) {
+        if (run->launch.hidCompile)
+            lines << "* This first launch hides a second compile by the driver.";
+        lines << line("1 Compile", optionFacts(run->lookup) << Fact{"key", qs(run->lookup.key)})
+              << line("2 Arguments", argumentFacts(*run)) << line("3 Run", launchFacts(report, run->launch));
+    }
+    lines << "Device: " + qs(report.device.name);
+    for (const std::string& notice : report.notices)
+        lines << qs(notice);
+    return lines.join('\n');
 }
 
 } // namespace umatscope

@@ -14,13 +14,14 @@ QString reasonOf(const Report& report);
 
 QList<Fact> optionFacts(const Lookup& lookup);
 QList<Fact> argumentFacts(const KernelRun& run);
-QList<Fact> launchFacts(const Launch& launch);
+QList<Fact> launchFacts(const Report& report, const Launch& launch);
 
 /// `paintMs` is the view's share, which the engine cannot know.
 QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs);
 
 QList<Fact> helperFacts(const Report& report);
 
-QString throughputText(double gigabytesPerSecond);
+/// The whole report as plain text.
+QString reportText(const Report& report);
 
 } // namespace umatscope

@@ -83,7 +83,7 @@ void RunPanel::showOutcome() {
         m_options->setFacts(optionFacts(run->lookup));
         m_key->setFacts({{"key", qs(run->lookup.key)}});
         m_arguments->setFacts(argumentFacts(*run));
-        m_launch->setFacts(launchFacts(run->launch));
+        m_launch->setFacts(launchFacts(report, run->launch));
     }
     m_counts->setFacts({{"memory hits", QString::number(report.counts.memoryHits), Tone::Memory},
                         {"disk hits", QString::number(report.counts.diskHits), Tone::Disk},

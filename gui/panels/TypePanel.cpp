@@ -10,7 +10,8 @@ namespace umatscope {
 TypePanel::TypePanel(Workbench& workbench) : TypePanel(workbench, new QComboBox, new MarkedSlider) {}
 
 TypePanel::TypePanel(Workbench& workbench, QComboBox* box, MarkedSlider* slider)
-    : ControlRow("Type", ControlRole::BuildOption, "What is written above thresh, and what elsewhere.", box, slider),
+    : ControlRow("Type", ControlRole::BuildOption,
+                 "What is written above thresh, and what elsewhere. A dot marks a compiled type.", box, slider),
       m_workbench(workbench), m_box(box), m_slider(slider) {
     m_box->setEditable(true);
     m_box->setInsertPolicy(QComboBox::NoInsert);

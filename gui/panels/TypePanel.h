@@ -15,6 +15,9 @@ class TypePanel : public ControlRow {
 public:
     explicit TypePanel(Workbench& workbench);
 
+    /// The positions of the slider that are compiled already.
+    void setMarks(const QList<int>& positions) { m_slider->setMarks(positions); }
+
 private:
     TypePanel(Workbench& workbench, QComboBox* box, MarkedSlider* slider);
     void choose(int code);

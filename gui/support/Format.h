@@ -28,6 +28,14 @@ QString durationText(double ms, const QLocale& locale = {});
 
 QString sizeText(const WorkSize& size);
 
+/// Accepts "256x1", "256 × 1" and "256".
+std::optional<WorkSize> parseSize(const QString& text);
+
+QString throughputText(double gigabytesPerSecond);
+
+/// Such as "1 program" or "2 programs".
+QString countText(std::size_t count, const QString& noun);
+
 /// With a capital first letter and a full stop.
 QString sentence(QString text);
 

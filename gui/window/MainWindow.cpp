@@ -10,6 +10,7 @@
 #include "gui/panels/StagePanel.h"
 #include "gui/panels/StatusPanel.h"
 #include "gui/panels/ThreshPanel.h"
+#include "gui/panels/TourPanel.h"
 #include "gui/panels/TypePanel.h"
 #include "gui/window/ClipboardActions.h"
 #include "gui/window/HelpActions.h"
@@ -33,10 +34,11 @@ QString droppedFile(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QString& settingsPath)
-    : m_settings(settingsPath), m_workbench(recipe, storage), m_files(m_workbench, m_settings, this),
-      m_messages(new MessagePanel(m_workbench)), m_view(new ViewPanel(m_workbench)),
-      m_viewActions(new ViewActions(*m_view, m_settings, this)), m_thresh(new ThreshPanel(m_workbench)),
-      m_stage(new StagePanel(m_workbench)), m_columns(new QSplitter) {
+    : m_settings(settingsPath), m_workbench(recipe, storage), m_models(m_workbench),
+      m_files(m_workbench, m_settings, this), m_messages(new MessagePanel(m_workbench)),
+      m_view(new ViewPanel(m_workbench)), m_viewActions(new ViewActions(*m_view, m_settings, this)),
+      m_thresh(new ThreshPanel(m_workbench)), m_stage(new StagePanel(m_workbench)), m_tour(new TourPanel),
+      m_tabs(makeTabs(m_models)), m_columns(new QSplitter), m_rows(new QSplitter(Qt::Vertical)) {
     applyTheme(m_settings.theme);
     setWindowTitle("UMatScope");
     setAcceptDrops(true);
@@ -59,21 +61,33 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::buildPanels() {
+    auto* type = new TypePanel(m_workbench);
+    auto* launch = new LaunchPanel(m_workbench);
+    connect(&m_models.cache, &CacheControl::marksChanged, type, [type, launch](const auto& types, const auto& strides) {
+        type->setMarks(types);
+        launch->setMarks(strides);
+    });
+    connect(m_tour, &TourPanel::pointsAt, this, &MainWindow::pointAt);
+    connect(m_tabs, &TabDrawer::opened, this, &MainWindow::makeRoomForTabs);
     auto* run = new RunPanel(m_workbench);
     auto* status = new StatusPanel(m_workbench, *m_view);
     connect(m_view, &ImageView::painted, run, &RunPanel::showPaintTime, Qt::QueuedConnection);
     connect(&m_workbench, &Workbench::confirmed, status,
             [status](const QString& text) { status->showMessage(text, 4000); });
 
-    m_columns->addWidget(sideColumn({new TypePanel(m_workbench), m_thresh, new MaxvalPanel(m_workbench),
-                                     new LaunchPanel(m_workbench), new SourcePanel(m_workbench)},
-                                    m_viewActions->makeModeButtons(), 36));
-    m_columns->addWidget(stacked({m_messages, m_view}, m_view));
+    m_columns->addWidget(
+        sideColumn({type, m_thresh, new MaxvalPanel(m_workbench), launch, new SourcePanel(m_workbench)},
+                   m_viewActions->makeModeButtons(), 36));
+    m_columns->addWidget(stacked({m_tour, m_messages, m_view}, m_view));
     m_columns->addWidget(sideColumn({new DevicePicker(m_workbench), run}, nullptr, 40));
     m_columns->setChildrenCollapsible(false);
     m_columns->setStretchFactor(1, 1);
     m_columns->setSizes({1, 1000, 1});
-    setCentralWidget(stacked({m_columns, m_stage}, m_columns));
+    m_rows->addWidget(m_columns);
+    m_rows->addWidget(m_tabs);
+    m_rows->setChildrenCollapsible(false);
+    m_rows->setStretchFactor(0, 1);
+    setCentralWidget(stacked({m_rows, m_stage}, m_rows));
     setStatusBar(status);
 }
 
@@ -86,7 +100,10 @@ void MainWindow::buildMenus() {
     m_fullScreen->setShortcut(Qt::Key_F11);
     m_fullScreen->setCheckable(true);
     connect(m_fullScreen, &QAction::toggled, this, &MainWindow::setPresenting);
-    addHelpActions(menuBar()->addMenu("&Help"), this);
+    addEngineActions(menuBar()->addMenu("E&ngine"), m_tabs, m_workbench);
+    QMenu* help = menuBar()->addMenu("&Help");
+    help->addAction("&Tour of the cache", m_tour, &TourPanel::start);
+    addHelpActions(help, this);
 
     // A hidden menu bar offers no shortcuts, and full screen hides it.
     for (const QAction* title : menuBar()->actions())
@@ -102,7 +119,22 @@ void MainWindow::restoreLayout() {
     restoreGeometry(m_settings.geometry);
     setWindowState(windowState() & ~Qt::WindowFullScreen);
     m_columns->restoreState(m_settings.columns);
+    m_tabs->open(m_settings.openTab);
+    m_rows->restoreState(m_settings.rows);
     m_thresh->logarithmicBox().setChecked(m_settings.logarithmicHistogram);
+}
+
+void MainWindow::pointAt(const QString& control, const QString& tab) {
+    m_tabs->open(tab);
+    for (QSlider* slider : findChildren<QSlider*>()) {
+        if (slider->accessibleName() == control)
+            slider->setFocus();
+    }
+}
+
+void MainWindow::makeRoomForTabs() {
+    const int wanted = 16 * fontMetrics().height() + 12;
+    m_rows->setSizes({height() - wanted, wanted});
 }
 
 void MainWindow::setPresenting(bool presenting) {
@@ -123,6 +155,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     m_fullScreen->setChecked(false);
     m_settings.geometry = saveGeometry();
     m_settings.columns = m_columns->saveState();
+    m_settings.rows = m_rows->saveState();
+    m_settings.openTab = m_tabs->openTitle();
     m_settings.logarithmicHistogram = m_thresh->logarithmicBox().isChecked();
     try {
         m_settings.save();

@@ -3,6 +3,7 @@
 #include "gui/model/Settings.h"
 #include "gui/model/Workbench.h"
 #include "gui/window/FileActions.h"
+#include "gui/window/Tabs.h"
 
 #include <QMainWindow>
 
@@ -13,6 +14,7 @@ namespace umatscope {
 class MessagePanel;
 class StagePanel;
 class ThreshPanel;
+class TourPanel;
 class ViewActions;
 class ViewPanel;
 
@@ -27,6 +29,7 @@ public:
     void open(const QString& path) { m_workbench.open(path); }
     Workbench& workbench() { return m_workbench; }
     FileActions& files() { return m_files; }
+    TabModels& models() { return m_models; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -37,17 +40,23 @@ private:
     void buildPanels();
     void buildMenus();
     void restoreLayout();
+    void pointAt(const QString& control, const QString& tab);
+    void makeRoomForTabs();
     void setPresenting(bool presenting);
 
     Settings m_settings;
     Workbench m_workbench;
+    TabModels m_models;
     FileActions m_files;
     MessagePanel* m_messages;
     ViewPanel* m_view;
     ViewActions* m_viewActions;
     ThreshPanel* m_thresh;
     StagePanel* m_stage;
+    TourPanel* m_tour;
+    TabDrawer* m_tabs;
     QSplitter* m_columns;
+    QSplitter* m_rows;
     QAction* m_fullScreen = nullptr;
 };
 

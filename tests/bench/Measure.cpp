@@ -7,11 +7,6 @@
 
 namespace umatscope::test {
 
-double percentile(std::vector<double> values, double share) {
-    std::ranges::sort(values);
-    return values.at(std::min(values.size() - 1, static_cast<std::size_t>(share * static_cast<double>(values.size()))));
-}
-
 std::vector<double> race(const std::vector<std::function<void()>>& contenders) {
     constexpr int turns = 9;
     constexpr double turnMs = 40;
@@ -28,7 +23,7 @@ std::vector<double> race(const std::vector<std::function<void()>>& contenders) {
         }
     }
     std::vector<double> medians;
-    std::ranges::transform(times, std::back_inserter(medians), [](const auto& all) { return percentile(all, 0.5); });
+    std::ranges::transform(times, std::back_inserter(medians), median);
     return medians;
 }
 

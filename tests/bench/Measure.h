@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Statistics.h"
 #include "engine/image/Image.h"
 
 #include <QStringList>
@@ -8,8 +9,6 @@
 #include <vector>
 
 namespace umatscope::test {
-
-double percentile(std::vector<double> values, double share);
 
 /// The median milliseconds of each contender. They are warmed up and then take turns, so that a change in the
 /// machine's load touches all of them.

@@ -13,5 +13,7 @@ void benchFrames(Rig& rig);
 void benchMemory(Rig& rig);
 void benchOpening(Rig& rig);
 void benchPanning(Rig& rig);
+void benchCache(Rig& rig);
+void benchTuning(Rig& rig);
 
 } // namespace umatscope::test

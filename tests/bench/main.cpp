@@ -2,25 +2,18 @@
 #include "gui/support/Format.h"
 #include "gui/support/Theme.h"
 #include "tests/bench/Sections.h"
+#include "tests/support/OpenCv.h"
 
 #include <QApplication>
 #include <QThread>
-#include <opencv2/core/ocl.hpp>
 
 namespace umatscope::test {
 namespace {
 
-/// OpenCV falls back to the CPU without a word, which would make its UMat figures meaningless.
-void pointOpenCvAt(const DeviceInfo& device) {
-    qputenv("OPENCV_OPENCL_DEVICE", device.kind == DeviceKind::Gpu ? ":GPU:0" : ":CPU:0");
-    if (!cv::ocl::useOpenCL() || cv::ocl::Device::getDefault().name() != device.name)
-        throw std::runtime_error("OpenCV does not use " + device.name);
-}
-
 void runSections(const QStringList& wanted) {
     const QList<std::pair<QString, void (*)(Rig&)>> sections{
-        {"memory", benchMemory}, {"threshold", benchThreshold}, {"download", benchDownload},
-        {"frames", benchFrames}, {"open", benchOpening},        {"pan", benchPanning},
+        {"memory", benchMemory}, {"threshold", benchThreshold}, {"download", benchDownload}, {"frames", benchFrames},
+        {"open", benchOpening},  {"pan", benchPanning},         {"cache", benchCache},       {"tune", benchTuning},
     };
     QStringList names;
     for (const auto& section : sections)

@@ -1,11 +1,20 @@
 #include "tests/support/OpenCv.h"
 
+#include <QByteArray>
+#include <opencv2/core/ocl.hpp>
+
 namespace umatscope::test {
 namespace {
 
 constexpr std::array openCvDepths{CV_8U, CV_8S, CV_16U, CV_16S, CV_32S, CV_32F, CV_64F};
 
 } // namespace
+
+void pointOpenCvAt(const DeviceInfo& device) {
+    qputenv("OPENCV_OPENCL_DEVICE", device.kind == DeviceKind::Gpu ? ":GPU:0" : ":CPU:0");
+    if (!cv::ocl::useOpenCL() || cv::ocl::Device::getDefault().name() != device.name)
+        throw std::runtime_error("OpenCV does not use " + device.name);
+}
 
 cv::Mat toMat(Image image) {
     const int depth = openCvDepths.at(static_cast<std::size_t>(image.depth()));

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "engine/ocl/DeviceInfo.h"
 #include "engine/ops/ThresholdParams.h"
 
 #include <opencv2/imgproc.hpp>
 
 namespace umatscope::test {
+
+/// Makes cv::UMat use this device, or throws. OpenCV would fall back to the CPU without a word.
+void pointOpenCvAt(const DeviceInfo& device);
 
 /// Shares the image's pixels.
 cv::Mat toMat(Image image);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/image/Shape.h"
+#include "engine/ops/LaunchConfig.h"
+
+namespace umatscope {
+
+/// The stride and vector width that OpenCV 4 uses for such an image. It leaves the local size to the driver.
+LaunchChoice openCvChoice(const DeviceInfo& device, const Shape& shape);
+
+} // namespace umatscope

@@ -1,0 +1,71 @@
+#include "engine/DevicePool.h"
+#include "engine/tuning/WinnerStore.h"
+#include "gui/files/ImageReader.h"
+#include "gui/headless/Commands.h"
+#include "gui/headless/ReportJson.h"
+#include "gui/model/TuningText.h"
+#include "gui/support/Format.h"
+
+namespace umatscope {
+namespace {
+
+void printRows(const TuningReport& report) {
+    for (const Candidate& candidate : report.sweep.candidates()) {
+        const auto ifOk = [&](double value) { return candidate.ok() ? QJsonValue(value) : QJsonValue(); };
+        printJson({{"stride", candidate.config.stride},
+                   {"vector_width", candidate.config.vectorWidth},
+                   {"local", toJson(candidate.config.local)},
+                   {"ms", ifOk(candidate.ms)},
+                   {"gb_per_s", ifOk(report.rateOf(candidate))},
+                   {"copy_share", ifOk(report.copyShareOf(candidate))},
+                   {"ok", candidate.ok()},
+                   {"error", candidate.ok() ? QJsonValue() : qs(candidate.failure)},
+                   {"best", report.isWinner(candidate)},
+                   {"default", candidate.config == report.sweep.standard()},
+                   {"opencv", report.isOpenCvChoice(candidate.config)},
+                   {"device", toJson(report.device)}});
+    }
+}
+
+ExitStatus forgetWinner(Pipeline& pipeline, const Request& request, bool json) {
+    const DeviceInfo& device = pipeline.pool().require(request.device, request.image.depth()).device().info();
+    const bool existed = pipeline.winners().forget(WinnerKey::of(device, request.image.shape()));
+    if (json)
+        printJson({{"forgotten", existed}});
+    else
+        printLine(existed ? "The winner is forgotten." : "No winner is stored for this device and such an image.");
+    return ExitStatus::Success;
+}
+
+} // namespace
+
+ExitStatus tuneImage(const Options& options) {
+    const Recipe& recipe = options.recipe;
+    const QString& path = options.images.first();
+    const Request request =
+        recipe.requestFor(Document::make(path, recipe.page, readImage(path, recipe.page), recipe.channel));
+    Pipeline pipeline(options.storage());
+    if (options.forget)
+        return forgetWinner(pipeline, request, options.json);
+
+    Tuner tuner(request, options.fullGrid ? Search::FullGrid : Search::Quick);
+    const TuningReport& report = tuner.step(pipeline);
+    while (!tuner.step(pipeline).sweep.isDone())
+        showProgress(QString("%1 %  ").arg(qRound(100 * report.sweep.progress())) + tuningSummary(report));
+    for (const std::string& notice : report.notices)
+        printError("notice: " + qs(notice));
+    if (options.json) {
+        printRows(report);
+    } else {
+        QList<QStringList> rows{candidateHeadings()};
+        for (const Candidate& candidate : fastestFirst(report))
+            rows << candidateCells(report, candidate);
+        printTable(rows);
+        printLine('\n' + qs(report.device.name) + ": " + tuningSummary(report));
+    }
+    if (!report.sweep.winner())
+        throw Error("every candidate failed, the first with: " + report.sweep.candidates().front().failure);
+    return ExitStatus::Success;
+}
+
+} // namespace umatscope

@@ -1,0 +1,88 @@
+#include "gui/panels/HistoryPanel.h"
+
+#include "gui/files/ImageWriter.h"
+#include "gui/model/HistoryExport.h"
+#include "gui/panels/ReportFacts.h"
+#include "gui/support/Format.h"
+#include "gui/widgets/Parts.h"
+
+#include <QFileDialog>
+
+namespace umatscope {
+namespace {
+
+QWidget* legend(const QString& text, Tone tone) {
+    auto* label = new Label(text);
+    label->setTone(tone);
+    label->setContentsMargins(0, 0, 6, 0);
+    return label;
+}
+
+} // namespace
+
+HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
+    : m_workbench(workbench), m_history(history), m_chart(new HistoryChart(history, HistoryChart::Form::Full)),
+      m_report(makeTextPage("Selected run")) {
+    m_totals->setObjectName("totals");
+    m_totals->setToolTip("A hit saves what its program's compile took, less the look-up.");
+    m_totals->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_totals->setContentsMargins(12, 0, 0, 0);
+    m_report->setFont(font());
+    auto* top =
+        makeRow({legend("■ C compiled", Tone::Compiled), legend("■ D disk", Tone::Disk),
+                 legend("■ memory", Tone::Memory), legend("■ F failed", Tone::Failed), m_totals,
+                 makeButton("Export CSV…", "One row a run.", [this] { exportAs("umatscope-history.csv", historyCsv); }),
+                 makeButton("Export trace…", "A Chrome trace, which Perfetto opens.",
+                            [this] { exportAs("umatscope-trace.json", historyTrace); }),
+                 makeButton("Clear history", "Forget the runs so far. The cache stays.", [this] {
+                     select(nullptr);
+                     m_history.clear();
+                 })});
+    top->setStretchFactor(m_totals, 1);
+    auto* body = makeRow({m_chart, m_report});
+    body->setStretch(0, 3);
+    body->setStretch(1, 2);
+    auto* layout = makePageLayout(this);
+    layout->addLayout(top);
+    layout->addLayout(body, 1);
+
+    connect(&history, &History::changed, this, &HistoryPanel::refresh);
+    connect(m_chart, &HistoryChart::selected, this, [this](const auto& entry) {
+        m_selected = entry;
+        refresh();
+    });
+}
+
+void HistoryPanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void HistoryPanel::refresh() {
+    if (!isVisible())
+        return;
+    const History::Totals& totals = m_history.totals();
+    const auto time = [](double ms) { return ms == 0 ? "nothing" : (ms < 0 ? "-" : "") + durationText(std::abs(ms)); };
+    m_totals->setText(countText(totals.runs, "run") + ". Compiling took " + time(totals.compilingMs) +
+                      ", and hits saved " + time(totals.savedMs) + ".");
+    const auto entry = m_selected || m_history.entries().empty() ? m_selected : m_history.entries().back();
+    const QString text =
+        !entry ? QString()
+               : QString("Run %1 on ").arg(entry->number) + entry->image + '\n' +
+                     (entry->failure ? "FAILED: " + entry->failure->fullText() : reportText(entry->report));
+    if (text != m_report->toPlainText())
+        m_report->setPlainText(text);
+}
+
+void HistoryPanel::exportAs(const QString& name, QByteArray (*encode)(const History::Entries&)) {
+    const QString path = QFileDialog::getSaveFileName(this, "Export the history", name);
+    if (path.isEmpty())
+        return;
+    try {
+        saveAtomically(path, encode(m_history.entries()));
+        emit m_workbench.confirmed("Saved " + path);
+    } catch (const Error& error) {
+        emit m_workbench.refused(error.what());
+    }
+}
+
+} // namespace umatscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "gui/model/TuningControl.h"
+#include "gui/widgets/HeatMap.h"
+#include "gui/widgets/Label.h"
+#include "gui/widgets/Parts.h"
+
+class QComboBox;
+class QProgressBar;
+
+namespace umatscope {
+
+/// The Tuner tab: a heat map that fills in as the sweep goes, and the table of all candidates.
+class TunerPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TunerPanel(TuningControl& tuning);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void refresh();
+    void fillTable();
+    void fillLocalSizes();
+
+    TuningControl& m_tuning;
+    QCheckBox* m_fullGrid;
+    QPushButton* m_tune;
+    QProgressBar* m_progress;
+    Label* m_summary = new Label;
+    QComboBox* m_local;
+    HeatMap* m_map = new HeatMap;
+    QTreeWidget* m_table;
+    std::vector<Candidate> m_rows;
+};
+
+} // namespace umatscope

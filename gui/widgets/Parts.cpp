@@ -1,0 +1,63 @@
+#include "gui/widgets/Parts.h"
+
+#include "gui/support/Format.h"
+#include "gui/support/Theme.h"
+
+namespace umatscope {
+
+QPushButton* makeButton(const QString& text, const QString& help, const std::function<void()>& onClick) {
+    auto* button = new QPushButton(text);
+    button->setToolTip(asRichText(help));
+    // A click leaves the focus on the slider, so that its keys keep working.
+    button->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(button, &QPushButton::clicked, button, onClick);
+    return button;
+}
+
+QCheckBox* makeCheckBox(const QString& text, const QString& help, bool checked) {
+    auto* box = new QCheckBox(text);
+    box->setToolTip(asRichText(help));
+    box->setFocusPolicy(Qt::TabFocus);
+    box->setChecked(checked);
+    return box;
+}
+
+QPlainTextEdit* makeTextPage(const QString& name) {
+    auto* page = new QPlainTextEdit;
+    page->setAccessibleName(name);
+    page->setReadOnly(true);
+    page->setFont(codeFont());
+    page->setMinimumHeight(30);
+    return page;
+}
+
+QTreeWidget* makeTable(const QString& name, const QStringList& headings) {
+    auto* table = new QTreeWidget;
+    table->setAccessibleName(name);
+    table->setHeaderLabels(headings);
+    table->setRootIsDecorated(false);
+    table->setUniformRowHeights(true);
+    table->setAlternatingRowColors(true);
+    return table;
+}
+
+QHBoxLayout* makeRow(const QList<QWidget*>& widgets) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(6);
+    for (QWidget* widget : widgets) {
+        if (widget == nullptr)
+            row->addStretch(1);
+        else
+            row->addWidget(widget);
+    }
+    return row;
+}
+
+QVBoxLayout* makePageLayout(QWidget* page) {
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(10, 6, 10, 2);
+    layout->setSpacing(5);
+    return layout;
+}
+
+} // namespace umatscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTreeWidget>
+
+#include <functional>
+
+namespace umatscope {
+
+// Stock widgets, set up the way that every panel wants them.
+
+QPushButton* makeButton(const QString& text, const QString& help, const std::function<void()>& onClick);
+QCheckBox* makeCheckBox(const QString& text, const QString& help, bool checked = false);
+
+/// Read-only plain text in a fixed-width font.
+QPlainTextEdit* makeTextPage(const QString& name);
+
+/// A flat table whose rows can be selected.
+QTreeWidget* makeTable(const QString& name, const QStringList& headings);
+
+/// Widgets side by side. A null one is a gap that takes the spare width.
+QHBoxLayout* makeRow(const QList<QWidget*>& widgets);
+
+/// The column that a tab's page is laid out in.
+QVBoxLayout* makePageLayout(QWidget* page);
+
+} // namespace umatscope

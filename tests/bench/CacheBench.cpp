@@ -1,0 +1,75 @@
+#include "engine/Tuner.h"
+#include "engine/base/Stopwatch.h"
+#include "engine/ops/Threshold.h"
+#include "gui/model/CacheComparison.h"
+#include "gui/support/Format.h"
+#include "tests/bench/Sections.h"
+
+namespace umatscope::test {
+namespace {
+
+QString configText(const LaunchConfig& config) {
+    return QString("stride %1, width %2, local %3")
+        .arg(config.stride)
+        .arg(config.vectorWidth)
+        .arg(sizeText(config.local));
+}
+
+} // namespace
+
+void benchCache(Rig& /*rig*/) {
+    std::vector<CacheComparison> runs(3);
+    std::ranges::generate(runs, [] { return compareCacheLevels({}); });
+    const auto medianOf = [&](int level, double CacheLevel::*figure) {
+        std::vector<double> values;
+        std::ranges::transform(runs, std::back_inserter(values),
+                               [&](const auto& run) { return run.levels[level].*figure; });
+        return median(values);
+    };
+    const Table table("Time to a first result in a new process, median of 3",
+                      {"Level", "First result", "Cold / this", "Look-up or compile alone", "Cold / this"});
+    for (int level = 0; level < 4; ++level) {
+        const double ms = medianOf(level, &CacheLevel::ms);
+        const double buildMs = medianOf(level, &CacheLevel::buildMs);
+        Table::row({sentence(runs.front().levels[level].meaning).chopped(1), timeText(ms),
+                    ratioText(medianOf(0, &CacheLevel::ms) / ms), timeText(buildMs),
+                    ratioText(medianOf(0, &CacheLevel::buildMs) / buildMs)});
+    }
+}
+
+void benchTuning(Rig& rig) {
+    const Request request{.image = randomImage({8192, 8192})};
+    const Scratch scratch;
+    Pipeline pipeline(scratch.storage());
+    pipeline.cache().setPolicy({.driver = false});
+    QList<QStringList> rows{{"Default", "", ""}};
+    std::vector<LaunchConfig> configs{defaultLaunch(rig.device.info(), Depth::U8)};
+    for (const Search search : {Search::Quick, Search::FullGrid}) {
+        const Stopwatch stopwatch;
+        Tuner tuner(request, search);
+        const TuningReport& report = tuner.step(pipeline);
+        while (!report.sweep.isDone())
+            tuner.step(pipeline);
+        rows.append({search == Search::Quick ? "Quick search, from cold" : "Full grid, after it",
+                     QString::number(report.sweep.candidates().size()), timeText(stopwatch.ms())});
+        // The grid's best is its fastest candidate, even where that was too close to replace the default.
+        const auto fastest = std::ranges::min(report.sweep.candidates(), {},
+                                              [](const Candidate& c) { return std::pair(!c.ok(), c.ms); });
+        configs.push_back(search == Search::Quick ? report.sweep.winner().value().config : fastest.config);
+    }
+
+    const UMat src = rig.upload(request.image);
+    UMat dst(rig.device);
+    std::vector<std::function<void()>> contenders;
+    contenders.reserve(configs.size());
+    for (const LaunchConfig& config : configs)
+        contenders.emplace_back([&, config] { threshold(rig.cache, src, dst, request.params, config); });
+    const std::vector<double> ms = race(contenders);
+    const Table table("Tuning 8192² u8, with the results measured again in turn",
+                      {"Search", "Candidates", "Took", "Result", "Time", "Time / full grid's"});
+    for (std::size_t i = 0; i < configs.size(); ++i)
+        Table::row(rows[static_cast<qsizetype>(i)] << configText(configs[i]) << timeText(ms[i])
+                                                   << ratioText(ms[i] / ms.back()));
+}
+
+} // namespace umatscope::test
