@@ -37,7 +37,8 @@ Workspace* DevicePool::open(const std::string& selector, std::vector<std::string
 Workspace* DevicePool::select(const std::string& selector, Depth depth, std::vector<std::string>& notices) {
     Workspace* chosen = open(selector, notices);
     if (chosen != nullptr && depth == Depth::F64 && !chosen->device().info().hasFp64) {
-        notices.push_back(fmt::format("{} has no fp64, so f64 runs on the host.", chosen->device().info().name));
+        notices.push_back(
+            fmt::format("{} has no fp64, which this needs, so it runs on the host.", chosen->device().info().name));
         chosen = nullptr;
     }
     for (auto& [index, workspace] : m_open) {

@@ -4,6 +4,7 @@
 #include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
+#include "engine/ops/HostLocal.h"
 #include "engine/ops/HostThreshold.h"
 #include "engine/ops/Threshold.h"
 #include "engine/tuning/WinnerStore.h"
@@ -11,6 +12,42 @@
 #include <fmt/core.h>
 
 namespace umatscope {
+namespace {
+
+/// The parts of a report that the request alone decides. Throws if the request is wrong in itself.
+Report startReport(const Request& request) {
+    if (request.image.empty())
+        throw Error("there is no image to threshold");
+    request.params.validate();
+    Report report{.shape = request.image.shape(),
+                  .params = request.params,
+                  .local = request.local,
+                  .config = request.launch.over({})};
+    report.params.thresh = effectiveThresh(report.shape.depth, request.params.thresh);
+    if (request.local) {
+        request.local->validate(report.shape.depth, request.params);
+    } else {
+        report.method = request.method;
+        report.region = request.region;
+    }
+    return report;
+}
+
+Image runOnHost(const Image& image, Report& report) {
+    const Stopwatch stopwatch;
+    Image picture =
+        report.local ? hostLocalThreshold(image, report.params, *report.local) : hostThreshold(image, report.params);
+    report.ms.launch = stopwatch.ms();
+    return picture;
+}
+
+std::size_t differencesFromHost(const Image& image, const Outcome& outcome) {
+    const Report& report = outcome.report;
+    return report.local ? countLocalDifferences(image, report.params, *report.local, outcome.picture)
+                        : countDifferences(outcome.picture, hostThreshold(image, report.params));
+}
+
+} // namespace
 
 Pipeline::Pipeline(const Storage& storage, std::function<void(const Lookup&)> onCompile)
     : m_devices(std::make_unique<DevicePool>()),
@@ -31,15 +68,9 @@ std::pair<LaunchConfig, LaunchSource> Pipeline::launchFor(const DeviceInfo& devi
 }
 
 Outcome Pipeline::run(const Request& request) {
-    if (request.image.empty())
-        throw Error("there is no image to threshold");
-    request.params.validate();
-    Outcome outcome;
+    Outcome outcome{.report = startReport(request)};
     Report& report = outcome.report;
-    report.shape = request.image.shape();
-    report.params = request.params;
-    report.params.thresh = effectiveThresh(report.shape.depth, request.params.thresh);
-    Workspace* workspace = m_devices->select(request.device, report.shape.depth, report.notices);
+    Workspace* workspace = m_devices->select(request.device, request.workingDepth(), report.notices);
 
     const Stopwatch total;
     if (workspace != nullptr) {
@@ -47,20 +78,15 @@ Outcome Pipeline::run(const Request& request) {
         report.uploaded = workspace->hold(request.image);
         report.ms.upload = report.uploaded ? total.ms() : 0;
     }
-    if (request.wantsHistogram)
-        provideHistogram(workspace, request, report);
-    if (workspace != nullptr) {
-        outcome.picture = runOnDevice(*workspace, request, report);
-    } else {
-        const Stopwatch host;
-        report.config = request.launch.over({});
-        outcome.picture = hostThreshold(request.image, report.params);
-        report.ms.launch = host.ms();
-    }
+    analyse(workspace, request, report);
+    outcome.picture =
+        workspace != nullptr ? runOnDevice(*workspace, request, report) : runOnHost(request.image, report);
+    const Stopwatch store;
+    report.ms.store = m_cache->storeCompiled() ? store.ms() : 0;
     report.ms.total = total.ms();
 
     if (request.verify)
-        report.differingPixels = countDifferences(outcome.picture, hostThreshold(request.image, report.params));
+        report.differingPixels = differencesFromHost(request.image, outcome);
     report.counts = m_cache->counts(Purpose::Threshold);
     report.helperCounts = m_cache->counts(Purpose::Helper);
     std::ranges::move(m_cache->takeNotices(), std::back_inserter(report.notices));
@@ -70,40 +96,58 @@ Outcome Pipeline::run(const Request& request) {
     return outcome;
 }
 
-void Pipeline::provideHistogram(Workspace* workspace, const Request& request, Report& report) {
-    if (!request.image.isSame(m_counted)) {
-        const Stopwatch stopwatch;
-        CountedHistogram counted;
-        if (workspace != nullptr) {
-            auto [histogram, lookup] = workspace->histogram().count(*m_cache, workspace->source());
-            counted = {std::move(histogram), std::move(lookup)};
-        } else {
-            counted.histogram = hostHistogram(request.image);
+void Pipeline::analyse(Workspace* workspace, const Request& request, Report& report) {
+    if (request.local || (!request.wantsHistogram && request.method == nullptr)) {
+        m_analysis = {};
+        if (report.region) {
+            report.shape.cropped(*report.region);
+            report.notices.emplace_back("The region has no effect, since no method chooses thresh.");
         }
-        report.ms.histogram = stopwatch.ms();
-        counted.ms = report.ms.histogram - (counted.lookup ? counted.lookup->ms : 0);
-        m_histogram = std::make_shared<const CountedHistogram>(std::move(counted));
-        m_counted = request.image;
+        return;
     }
-    report.histogram = m_histogram;
+    const Stopwatch stopwatch;
+    const bool counted = m_analysis.update(request, workspace, *m_cache);
+    report.histogram = m_analysis.histogram();
+    if (request.method != nullptr) {
+        const AutoThresh& chosen = m_analysis.choose(*request.method);
+        report.params.thresh = chosen.value;
+        report.notices.insert(report.notices.end(), chosen.notices.begin(), chosen.notices.end());
+    }
+    report.ms.histogram = counted ? stopwatch.ms() : 0;
+}
+
+std::vector<std::optional<double>> Pipeline::tryAllMethods(const Request& request) {
+    std::vector<std::string> notices;
+    Workspace* workspace = m_devices->select(request.device, request.image.depth(), notices);
+    if (workspace != nullptr)
+        workspace->hold(request.image);
+    m_analysis.update(request, workspace, *m_cache);
+    std::vector<std::optional<double>> values;
+    for (const AutoMethod& method : autoMethods()) {
+        try {
+            values.emplace_back(m_analysis.choose(method).value);
+        } catch (const Error&) {
+            values.emplace_back();
+        }
+    }
+    return values;
 }
 
 Image Pipeline::runOnDevice(Workspace& workspace, const Request& request, Report& report) {
-    std::tie(report.config, report.configSource) = launchFor(report.device, request);
-
     UMat& dst = workspace.results().target(report.shape);
-    const KernelRun& run =
-        report.kernel.emplace(threshold(*m_cache, workspace.source(), dst, report.params, report.config));
-    report.ms.build = run.lookup.ms;
-    report.ms.launch = run.launch.hostMs;
-    report.ms.kernel = run.launch.kernelMs;
+    if (request.local) {
+        report.kernel = workspace.local().threshold(*m_cache, workspace.source(), dst, report.params, *request.local);
+    } else {
+        std::tie(report.config, report.configSource) = launchFor(report.device, request);
+        report.kernel = threshold(*m_cache, workspace.source(), dst, report.params, report.config);
+    }
+    report.ms.build = report.kernel->lookup.ms;
+    report.ms.launch = report.kernel->launch.hostMs;
+    report.ms.kernel = report.kernel->launch.kernelMs;
 
     const Stopwatch download;
     Image picture = workspace.results().download();
     report.ms.download = download.ms();
-
-    const Stopwatch store;
-    report.ms.store = m_cache->storeCompiled() ? store.ms() : 0;
     return picture;
 }
 
@@ -116,11 +160,20 @@ void Pipeline::explainReuse(Report& report) {
                 changed.emplace_back(what);
         };
         note(report.uploaded, "the image");
-        note(report.params.thresh != m_previous->params.thresh, "thresh");
+        note(!report.local && report.params.thresh != m_previous->params.thresh, "thresh");
         note(report.params.maxval != m_previous->params.maxval, "maxval");
-        note(report.config.local != m_previous->config.local, "the local size");
-        report.kernel->lookup.reason =
-            changed.empty() ? "nothing changed" : fmt::format("only {} changed", join(changed, " and "));
+        note(!report.local && report.config.local != m_previous->config.local, "the local size");
+        if (report.local && m_previous->local) {
+            note(report.local->window != m_previous->local->window, "the window");
+            note(report.local->offset != m_previous->local->offset, "the offset");
+            note(report.local->k != m_previous->local->k, "k");
+        }
+        Lookup& lookup = report.kernel->lookup;
+        if (!m_previous->kernel || m_previous->kernel->lookup.key != lookup.key)
+            lookup.reason = "back to an earlier program";
+        else
+            lookup.reason =
+                changed.empty() ? "nothing changed" : fmt::format("only {} changed", join(changed, " and "));
     }
     m_previous = report;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/Report.h"
-#include "engine/Request.h"
+#include "engine/Analysis.h"
 
 #include <filesystem>
 #include <functional>
@@ -10,9 +9,7 @@
 namespace umatscope {
 
 class DevicePool;
-class ProgramCache;
 class WinnerStore;
-class Workspace;
 
 /// Where the engine keeps what outlives the process.
 struct Storage {
@@ -39,6 +36,9 @@ public:
     /// The picture stays valid and unchanged for as long as it is held, on any thread.
     Outcome run(const Request& request);
 
+    /// The thresh that each of autoMethods() chooses for the request's image and region, where it has an answer.
+    std::vector<std::optional<double>> tryAllMethods(const Request& request);
+
     /// The user's choices over the tuned values, or else over the device's defaults.
     std::pair<LaunchConfig, LaunchSource> launchFor(const DeviceInfo& device, const Request& request) const;
 
@@ -47,17 +47,15 @@ public:
     WinnerStore& winners() { return *m_winners; }
 
 private:
-    void provideHistogram(Workspace* workspace, const Request& request, Report& report);
+    void analyse(Workspace* workspace, const Request& request, Report& report);
     Image runOnDevice(Workspace& workspace, const Request& request, Report& report);
     void explainReuse(Report& report);
 
     std::unique_ptr<DevicePool> m_devices;
     std::unique_ptr<ProgramCache> m_cache;
     std::unique_ptr<WinnerStore> m_winners;
+    Analysis m_analysis;
     std::optional<Report> m_previous;
-    /// The pixels that `m_histogram` counts.
-    Image m_counted;
-    std::shared_ptr<const CountedHistogram> m_histogram;
 };
 
 } // namespace umatscope

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "engine/base/Statistics.h"
-#include "engine/ops/Histogram.h"
+#include "engine/ops/AutoThresh.h"
 #include "engine/ops/KernelRun.h"
 #include "engine/ops/LaunchConfig.h"
-#include "engine/ops/ThresholdParams.h"
+#include "engine/ops/LocalParams.h"
 
 namespace umatscope {
 
@@ -18,7 +18,7 @@ struct Timings {
     /// The device's own clock.
     double kernel = 0;
     double download = 0;
-    /// Counting the histogram, its look-up included.
+    /// Counting the histogram, its look-up included, and choosing thresh from it.
     double histogram = 0;
     /// Writing new programs to the disk cache.
     double store = 0;
@@ -40,6 +40,9 @@ struct Report {
     Shape shape;
     /// With thresh as it was compared.
     ThresholdParams params;
+    const AutoMethod* method = nullptr;
+    std::optional<Rect> region;
+    std::optional<LocalParams> local;
     LaunchConfig config;
     LaunchSource configSource = LaunchSource::Default;
     /// Empty where the host version ran.

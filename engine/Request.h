@@ -1,7 +1,8 @@
 #pragma once
 
+#include "engine/ops/AutoThresh.h"
 #include "engine/ops/LaunchConfig.h"
-#include "engine/ops/ThresholdParams.h"
+#include "engine/ops/LocalParams.h"
 
 namespace umatscope {
 
@@ -10,6 +11,12 @@ struct Request {
     /// The samples to threshold. They are uploaded only when they are not the previous request's.
     Image image;
     ThresholdParams params;
+    /// If set, it chooses thresh, and `params.thresh` is not used.
+    const AutoMethod* method = nullptr;
+    /// Limits the histogram, and so the method. The threshold still applies to the whole image.
+    std::optional<Rect> region;
+    /// If set, each pixel has its own threshold, and thresh, method, region and launch are not used.
+    std::optional<LocalParams> local;
     LaunchChoice launch;
     /// See DeviceList::find.
     std::string device;
@@ -17,6 +24,9 @@ struct Request {
     bool wantsHistogram = false;
     /// Also run the host version, and count the pixels that differ.
     bool verify = false;
+
+    /// The widest type that the device has to compute in. Local sums of f32 need doubles.
+    Depth workingDepth() const { return local && image.depth() == Depth::F32 ? Depth::F64 : image.depth(); }
 };
 
 } // namespace umatscope

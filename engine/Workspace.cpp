@@ -17,6 +17,7 @@ void Workspace::release() {
     m_uploaded = {};
     m_source = UMat(m_device);
     m_results.release();
+    m_local = {};
 }
 
 } // namespace umatscope

@@ -2,6 +2,7 @@
 
 #include "engine/ocl/ResultPool.h"
 #include "engine/ops/DeviceHistogram.h"
+#include "engine/ops/DeviceLocal.h"
 
 namespace umatscope {
 
@@ -17,6 +18,7 @@ public:
     const UMat& source() const { return m_source; }
     ResultPool& results() { return m_results; }
     DeviceHistogram& histogram() { return m_histogram; }
+    DeviceLocal& local() { return m_local; }
 
     /// Makes `image` the source, and tells whether that took an upload.
     bool hold(const Image& image);
@@ -31,6 +33,7 @@ private:
     UMat m_source;
     ResultPool m_results;
     DeviceHistogram m_histogram;
+    DeviceLocal m_local;
 };
 
 } // namespace umatscope

@@ -13,9 +13,13 @@ void Shape::validate() const {
         throw Error(fmt::format("an image has 1 to 4 channels, not {}", channels));
 }
 
+bool Shape::contains(const Rect& region) const {
+    return region.x >= 0 && region.y >= 0 && region.width > 0 && region.height > 0 &&
+           region.width <= width - region.x && region.height <= height - region.y;
+}
+
 Shape Shape::cropped(const Rect& region) const {
-    if (region.x < 0 || region.y < 0 || region.width < 1 || region.height < 1 || region.width > width - region.x ||
-        region.height > height - region.y) {
+    if (!contains(region)) {
         throw Error(fmt::format("the region {},{},{},{} does not lie inside the {} x {} image", region.x, region.y,
                                 region.width, region.height, width, height));
     }

@@ -31,6 +31,8 @@ struct Shape {
     /// Throws unless the shape has at least one pixel and 1 to 4 channels.
     void validate() const;
 
+    bool contains(const Rect& region) const;
+
     /// The shape of a part. Throws unless `region` has a pixel and lies inside.
     Shape cropped(const Rect& region) const;
 

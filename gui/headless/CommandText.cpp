@@ -33,7 +33,19 @@ QString commandText(const Recipe& recipe, const Document& document) {
     const auto addNumber = [&](const char* option, double value) { add(option, numberText(value, QLocale::c())); };
     const ThresholdParams params = recipe.paramsFor(document);
 
-    addNumber("--thresh", params.thresh);
+    if (recipe.isLocal) {
+        add("--local", qs(name(recipe.local.method)));
+        addNumber("--window", recipe.local.window);
+        const bool spread = usesSpread(recipe.local.method);
+        addNumber(spread ? "--k" : "--offset", spread ? recipe.local.k : recipe.local.offset);
+    } else if (recipe.method != nullptr) {
+        add("--thresh", qs(recipe.method->name));
+        if (const auto& region = recipe.region)
+            add("--region",
+                QString("%1,%2,%3,%4").arg(region->x).arg(region->y).arg(region->width).arg(region->height));
+    } else {
+        addNumber("--thresh", params.thresh);
+    }
     addNumber("--maxval", params.maxval);
     if (document.channel != Channel::Grey)
         add("--channel", qs(name(document.channel)));

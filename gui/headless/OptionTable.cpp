@@ -35,6 +35,30 @@ bool vectorWidth(Options& options, const QString& text) {
            store(options.recipe.launch.vectorWidth, whole(text, 1));
 }
 
+bool thresh(Options& options, const QString& text) {
+    options.recipe.method = findAutoMethod(text.toStdString());
+    return options.recipe.method != nullptr || store(options.recipe.thresh, number(text));
+}
+
+bool region(Options& options, const QString& text) {
+    const QStringList parts = text.split(',');
+    const auto part = [&](int index, int lowest) { return whole(parts.value(index), lowest).value_or(-1); };
+    const Rect rect{part(0, 0), part(1, 0), part(2, 1), part(3, 1)};
+    options.recipe.region = rect;
+    return parts.size() == 4 && std::min({rect.x, rect.y, rect.width, rect.height}) >= 0;
+}
+
+bool storeFinite(double& target, const QString& text) {
+    return store(target, number(text)) && std::isfinite(target);
+}
+
+QString methodNames() {
+    QStringList names;
+    for (const AutoMethod& method : autoMethods())
+        names << qs(method.name);
+    return names.join(", ");
+}
+
 bool localSize(Options& options, const QString& text) {
     return store(options.recipe.launch.local, parseSize(text));
 }
@@ -53,9 +77,22 @@ QList<OptionSpec> optionTable() {
         {{"type"}, "TYPE", "binary, binary-inv, trunc, tozero or tozero-inv",
          "%values; also THRESH_BINARY and so on, or 0 to 4. Default: binary.", running,
          [](Options& o, Text v) { return store(o.recipe.type, parseThresholdType(v.toStdString())); }},
-        {{"thresh"}, "VALUE", decimal,
-         "%values. Default: 100 on u8, else the middle of the data's range.", onImage,
-         [](Options& o, Text v) { return store(o.recipe.thresh, number(v)); }},
+        {{"thresh"}, "VALUE", decimal + ", or a method (" + methodNames() + ")",
+         "%values. Default: 100 on u8, else the middle of the data's range.", onImage, thresh},
+        {{"region"}, "X,Y,W,H", "X,Y,WIDTH,HEIGHT in whole pixels",
+         "Only these pixels choose thresh. The threshold still applies to the whole image.", {Window, Run}, region},
+        {{"local"}, "METHOD", "mean, gaussian, niblack or sauvola",
+         "A threshold for each pixel: %values.", {Window, Run},
+         [](Options& o, Text v) { return o.recipe.isLocal = store(o.recipe.local.method, parseLocalMethod(v.toStdString())); }},
+        {{"window"}, "N", "an odd number from 3 to 65535",
+         "The side of the local square, %values. Default: 15.", {Window, Run},
+         [](Options& o, Text v) { return store(o.recipe.local.window, whole(v, 1)) && isValidWindow(o.recipe.local.window); }},
+        {{"offset"}, "VALUE", decimal,
+         "Subtracted from the local mean or Gaussian. Default: 0.", {Window, Run},
+         [](Options& o, Text v) { return storeFinite(o.recipe.local.offset, v); }},
+        {{"k"}, "VALUE", decimal,
+         "The weight of the spread in Niblack and Sauvola. Default: 0.2.", {Window, Run},
+         [](Options& o, Text v) { return storeFinite(o.recipe.local.k, v); }},
         {{"maxval"}, "VALUE", decimal,
          "What the binary types write. Default: the depth's highest value, or 1 on floats.", onImage,
          [](Options& o, Text v) { return store(o.recipe.maxval, number(v)); }},

@@ -1,6 +1,7 @@
 #include "gui/headless/Options.h"
 
 #include "gui/headless/OptionTable.h"
+#include "gui/support/Format.h"
 
 #include <QCommandLineParser>
 #include <QDir>
@@ -52,6 +53,24 @@ CommandSpec takeCommand(QStringList& operands) {
     return spec;
 }
 
+/// An option that would be ignored is refused, since the result would not be what the user believes.
+void requireConsistent(const QCommandLineParser& parser, const Recipe& recipe) {
+    const auto refuse = [&](const QStringList& names, const QString& why) {
+        for (const QString& name : names) {
+            if (parser.isSet(name))
+                throw UsageError("--" + name + ' ' + why);
+        }
+    };
+    if (!recipe.isLocal) {
+        refuse({"window", "offset", "k"}, "needs --local");
+        return;
+    }
+    const QString doesNotApply = "does not apply to --local " + qs(name(recipe.local.method));
+    refuse({"thresh", "region", usesSpread(recipe.local.method) ? "offset" : "k"}, doesNotApply);
+    if (!usesMaxval(recipe.type))
+        refuse({"type"}, "must be binary or binary-inv with --local");
+}
+
 } // namespace
 
 Storage Options::storage() const {
@@ -89,6 +108,7 @@ Options parseOptions(const QStringList& arguments) {
         if ((!option.valueName.isEmpty() && value.isEmpty()) || !option.apply(options, value))
             throw UsageError(QString("--%1 takes %2, not \"%3\"").arg(name, option.values, value));
     }
+    requireConsistent(parser, options.recipe);
     return options;
 }
 

@@ -12,6 +12,10 @@ QJsonValue numberOrText(double value) {
 }
 
 QJsonObject launchJson(const Report& report, const Launch& launch) {
+    if (report.local)
+        return {{"global", toJson(launch.global)},
+                {"local", toJson(launch.local.value_or(WorkSize{}))},
+                {"hid_compile", launch.hidCompile}};
     return {{"global", toJson(launch.global)},         {"local", launch.local ? toJson(*launch.local) : QJsonValue()},
             {"stride", report.config.stride},          {"vector_width", report.config.vectorWidth},
             {"source", qs(name(report.configSource))}, {"hid_compile", launch.hidCompile}};
@@ -49,7 +53,7 @@ QJsonObject toJson(const Report& report) {
                                            {"channels", report.shape.channels},
                                            {"depth", qs(name(report.shape.depth))}}},
                      {"type", qs(name(report.params.type))},
-                     {"thresh", numberOrText(report.params.thresh)},
+                     {"thresh", report.local ? QJsonValue() : numberOrText(report.params.thresh)},
                      {"maxval", numberOrText(report.params.maxval)},
                      {"program", report.kernel ? toJson(report.kernel->lookup) : QJsonValue()},
                      {"launch", report.kernel ? launchJson(report, report.kernel->launch) : QJsonValue()},
@@ -66,6 +70,15 @@ QJsonObject toJson(const Report& report) {
                                            {"disk_hits", report.counts.diskHits},
                                            {"compiles", report.counts.compiles}}},
                      {"notices", notices}};
+    if (report.method != nullptr)
+        json["method"] = qs(report.method->name);
+    if (const auto& region = report.region)
+        json["region"] = QJsonArray{region->x, region->y, region->width, region->height};
+    if (const auto& local = report.local)
+        json["local"] = QJsonObject{
+            {"method", qs(name(local->method))}, {"window", local->window}, {"offset", local->offset}, {"k", local->k}};
+    if (report.histogram && report.histogram->lookup)
+        json["histogram_program"] = toJson(*report.histogram->lookup);
     if (report.differingPixels)
         json["differing_pixels"] = static_cast<qint64>(*report.differingPixels);
     return json;

@@ -24,11 +24,17 @@ QJsonObject runJson(const Document& document, const Report& report, const QStrin
     return json;
 }
 
+QString threshText(const Report& report) {
+    if (report.local)
+        return "the local " + qs(name(report.local->method)) + QString(" of window %1").arg(report.local->window);
+    return numberText(report.params.thresh) + (report.method != nullptr ? " (" + qs(report.method->name) + ")" : "");
+}
+
 QString runLine(const Document& document, const Report& report, const QString& output) {
     const QLocale c = QLocale::c();
     QStringList parts{
         QString("%1 x %2 %3").arg(report.shape.width).arg(report.shape.height).arg(qs(name(report.shape.depth))),
-        qs(name(report.params.type)) + " at " + numberText(report.params.thresh, c), qs(report.device.name)};
+        qs(name(report.params.type)) + " at " + threshText(report), qs(report.device.name)};
     if (report.kernel) {
         const Lookup& lookup = report.kernel->lookup;
         parts << qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? " (" : " hit (") + qs(lookup.reason) +

@@ -68,7 +68,7 @@ void CacheControl::noteOutcome() {
 }
 
 void CacheControl::refreshMarks() {
-    if (!m_workbench.outcome().report.kernel || m_workbench.isStale()) {
+    if (!m_workbench.outcome().report.kernel || m_workbench.isStale() || m_workbench.recipe().isLocal) {
         emit marksChanged({}, {});
         return;
     }

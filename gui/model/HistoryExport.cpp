@@ -27,7 +27,7 @@ QString csvRow(const HistoryEntry& entry) {
                       textCell(entry.failure ? entry.failure->fullText() : qs(run.lookup.reason)),
                       word(report.device.name),
                       word(name(report.params.type)),
-                      number(report.params.thresh),
+                      report.local ? QString() : number(report.params.thresh),
                       number(report.params.maxval),
                       word(join(run.lookup.options, " ")),
                       word(run.lookup.key),

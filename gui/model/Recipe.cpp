@@ -8,7 +8,13 @@ ThresholdParams Recipe::paramsFor(const Document& document) const {
 }
 
 Request Recipe::requestFor(const Document& document) const {
-    return {.image = document.source, .params = paramsFor(document), .launch = launch, .device = device.toStdString()};
+    return {.image = document.source,
+            .params = paramsFor(document),
+            .method = method,
+            .region = region,
+            .local = isLocal ? std::optional(local) : std::nullopt,
+            .launch = launch,
+            .device = device.toStdString()};
 }
 
 } // namespace umatscope

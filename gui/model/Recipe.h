@@ -9,6 +9,12 @@ namespace umatscope {
 struct Recipe {
     ThresholdType type = ThresholdType::Binary;
     std::optional<double> thresh;
+    /// Chooses thresh for each image, until the user sets a value.
+    const AutoMethod* method = nullptr;
+    std::optional<Rect> region;
+    /// Whether `local` applies. Its values stay while it does not.
+    bool isLocal = false;
+    LocalParams local;
     std::optional<double> maxval;
     LaunchChoice launch;
     Channel channel = Channel::Grey;

@@ -14,6 +14,7 @@ void TuningControl::start(Search search) {
         return;
     m_request = m_workbench.request();
     m_request.launch = {};
+    m_request.params.thresh = m_workbench.shownThresh();
     m_tuner = std::make_shared<Tuner>(m_request, search);
     m_report.reset();
     stepOn();

@@ -39,6 +39,11 @@ void Workbench::rerun() {
     m_engine.submit(std::move(next));
 }
 
+double Workbench::shownThresh() const {
+    const bool isChosen = m_recipe.method != nullptr && !m_outcome.picture.empty() && !m_outcome.report.local;
+    return isChosen ? m_outcome.report.params.thresh : m_recipe.paramsFor(m_document).thresh;
+}
+
 void Workbench::open(const QString& path) {
     // The first document keeps the page that the command line asked for.
     if (!m_document.empty() || m_loading)
@@ -97,8 +102,12 @@ void Workbench::adopt(const Document& document) {
         const bool outside = thresh < document.range.lowest || thresh > document.range.highest;
         if (otherDepth || (outside && document.path != m_document.path))
             m_recipe.thresh.reset();
-        if (otherDepth)
+        if (otherDepth) {
             m_recipe.maxval.reset();
+            m_recipe.local.offset = 0;
+        }
+        if (m_recipe.region && !document.source.shape().contains(*m_recipe.region))
+            m_recipe.region.reset();
     }
     m_loading.reset();
     m_document = document;

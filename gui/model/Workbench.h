@@ -42,6 +42,9 @@ public:
 
     void rerun();
 
+    /// The thresh that the controls show: a method's latest answer, or else the recipe's value.
+    double shownThresh() const;
+
     /// What the recipe asks of the open document.
     Request request() const { return m_recipe.requestFor(m_document); }
 

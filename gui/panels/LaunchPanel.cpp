@@ -46,7 +46,7 @@ LaunchPanel::LaunchPanel(Workbench& workbench)
     connect(m_stride, &NumberControl::refused, &workbench, &Workbench::refused);
     connect(&workbench, &Workbench::recipeChanged, this, &LaunchPanel::refresh);
     connect(&workbench, &Workbench::outcomeChanged, this, &LaunchPanel::refresh);
-    refresh();
+    QMetaObject::invokeMethod(this, &LaunchPanel::refresh, Qt::QueuedConnection);
 }
 
 QWidget* LaunchPanel::makeMore() {
@@ -87,6 +87,7 @@ void LaunchPanel::takeLocalSize() {
 }
 
 void LaunchPanel::refresh() {
+    setHidden(m_workbench.recipe().isLocal);
     const Report& report = m_workbench.outcome().report;
     const LaunchChoice& chosen = m_workbench.recipe().launch;
     const LaunchConfig config = chosen.over(report.config);

@@ -46,7 +46,7 @@ QList<Fact> launchFacts(const Report& report, const Launch& launch) {
     constexpr std::array sources{"default", "tuned", "your choice"};
     return {{"global size", sizeText(launch.global)},
             {"local size", launch.local ? sizeText(*launch.local) : "the driver's choice"},
-            {"settings", sources.at(static_cast<std::size_t>(report.configSource))}};
+            {"settings", report.local ? "fixed" : sources.at(static_cast<std::size_t>(report.configSource))}};
 }
 
 QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
@@ -66,7 +66,7 @@ QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
 
 QList<Fact> helperFacts(const Report& report) {
     if (!report.histogram)
-        return {};
+        return {{"histogram", "not needed"}};
     const std::optional<Lookup>& lookup = report.histogram->lookup;
     const CacheCounts& counts = report.helperCounts;
     return {{"histogram", (lookup ? qs(name(lookup->origin)) : "host") + ", " + durationText(report.histogram->ms)},

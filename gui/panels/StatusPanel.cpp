@@ -77,21 +77,25 @@ void StatusPanel::showZoom() {
 
 void StatusPanel::countShare() {
     m_counter.cancel();
+    // The counter must let go of the old picture, so that the engine can reuse its buffer.
+    m_counter.wait();
     const auto& [picture, report] = m_workbench.outcome();
-    if (picture.empty()) {
+    if (picture.empty() || (report.local && report.params.maxval < (isFloat(picture.depth()) ? 1e-30 : 1))) {
         m_share->clear();
-    } else if (report.histogram && !Histogram::isBinned(report.shape.depth)) {
+    } else if (report.histogram && !report.region && !Histogram::isBinned(report.shape.depth)) {
         showShare(sumAbove(report.histogram->histogram, report.params.thresh));
     } else {
-        // Wide bins cannot give the exact share, so it is counted in the background.
+        // No histogram has the exact share, so it is counted in the background. A local result shows it as maxval.
+        const Image& image = report.local ? picture : m_workbench.document().source;
+        const double thresh = report.local ? 0 : report.params.thresh;
+        const bool inverted = report.local && report.params.type == ThresholdType::BinaryInv;
         m_share->setQuiet(true);
-        m_counter.start(
-            [this, image = m_workbench.document().source, thresh = report.params.thresh](const std::stop_token& stop) {
-                std::size_t above = 0;
-                for (int y = 0; y < image.height() && !stop.stop_requested(); ++y)
-                    above += countAbove(image.view({0, y, image.width(), 1}), thresh);
-                return [this, above] { showShare(above); };
-            });
+        m_counter.start([this, image, thresh, inverted](const std::stop_token& stop) {
+            std::size_t above = 0;
+            for (int y = 0; y < image.height() && !stop.stop_requested(); ++y)
+                above += countAbove(image.view({0, y, image.width(), 1}), thresh);
+            return [this, count = inverted ? image.shape().samples() - above : above] { showShare(count); };
+        });
     }
 }
 

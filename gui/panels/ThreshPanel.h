@@ -5,10 +5,11 @@
 #include "gui/widgets/NumberControl.h"
 
 class QCheckBox;
+class QPushButton;
 
 namespace umatscope {
 
-/// The thresh slider with its histogram.
+/// The thresh slider with its histogram, and the region that limits the histogram.
 class ThreshPanel : public QWidget {
     Q_OBJECT
 
@@ -18,6 +19,10 @@ public:
     void focusSlider() { m_thresh->slider()->setFocus(); }
     QCheckBox& logarithmicBox() { return *m_logarithmic; }
 
+signals:
+    /// The next drag on the image should mark a region.
+    void regionWanted();
+
 private:
     void setThresh(double value);
     void refresh();
@@ -26,6 +31,7 @@ private:
     NumberControl* m_thresh;
     HistogramPlot* m_plot;
     QCheckBox* m_logarithmic;
+    QPushButton* m_region;
 };
 
 } // namespace umatscope

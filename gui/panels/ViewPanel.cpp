@@ -7,21 +7,22 @@ namespace {
 
 constexpr QRgb selectionTint = 0xffff2040;
 
-/// Binary results run from 0 to maxval. The others hold source values, and are shown like the source.
-Range resultRange(const Document& document, const ThresholdParams& params) {
-    if (!usesMaxval(params.type))
-        return document.range;
-    const Range held = limits(document.source.depth());
-    const double maxval = std::clamp(params.maxval, held.lowest, held.highest);
-    return maxval == 0 ? Range{0, 1} : Range{std::min(0.0, maxval), std::max(0.0, maxval)};
-}
-
 } // namespace
 
 ViewPanel::ViewPanel(Workbench& workbench) : m_workbench(workbench) {
     auto* busy = new BusyIndicator(this);
     connect(&workbench, &Workbench::activityChanged, busy, [busy, &workbench] { busy->setText(workbench.activity()); });
     connect(&workbench, &Workbench::outcomeChanged, this, &ViewPanel::refresh);
+    connect(&workbench, &Workbench::recipeChanged, this, [this] {
+        const Recipe& recipe = m_workbench.recipe();
+        setRegion(recipe.isLocal ? std::nullopt : recipe.region);
+    });
+    connect(this, &ImageView::regionMarked, this, [this](const std::optional<Rect>& region) {
+        if (m_workbench.recipe().isLocal)
+            setRegion({});
+        else
+            m_workbench.edit([&](Recipe& recipe) { recipe.region = region; });
+    });
     refresh();
 }
 
@@ -39,7 +40,7 @@ Scene ViewPanel::sceneFor(ViewMode mode) const {
     const Document& document = m_workbench.document();
     const auto& [picture, report] = m_workbench.outcome();
     const Layer original{document.channel == Channel::Grey ? document.decoded.image : document.source, document.range};
-    const Layer result{picture, resultRange(document, report.params)};
+    const Layer result = resultLayer(picture, report.params, document.range);
     switch (mode) {
     case ViewMode::Result:
         return {result};

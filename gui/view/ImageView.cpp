@@ -39,6 +39,16 @@ void ImageView::setCaption(const QString& text) {
         update();
 }
 
+void ImageView::setRegion(const std::optional<Rect>& region) {
+    if (std::exchange(m_region, region) != region)
+        update();
+}
+
+void ImageView::startMarking() {
+    m_marking = true;
+    update();
+}
+
 void ImageView::fit() {
     m_viewport.fit();
     moved();
@@ -66,6 +76,13 @@ std::optional<QPoint> ImageView::hoveredPixel() const {
 
 QPointF ImageView::positionOf(QPoint pixel) const {
     return m_viewport.toFrame(QPointF(pixel) + QPointF(0.5, 0.5)) / devicePixelRatioF();
+}
+
+QPoint ImageView::nearestPixel(QPointF position) const {
+    const QPointF point = m_viewport.toImage(position * devicePixelRatioF() + QPointF(0.5, 0.5));
+    const QSize size = m_viewport.imageSize();
+    return {static_cast<int>(std::clamp(point.x(), 0.0, size.width() - 1.0)),
+            static_cast<int>(std::clamp(point.y(), 0.0, size.height() - 1.0))};
 }
 
 QSize ImageView::frameSize() const {
@@ -155,8 +172,10 @@ void ImageView::paintOverlays(QPainter& painter) {
     drawPixelValues(painter, m_scene, m_viewport, devicePixelRatioF());
     if (m_scene.isSplit())
         drawDivider(painter, m_scene.divider * width(), rect());
-    if (!m_caption.isEmpty())
-        drawCaption(painter, m_caption, {8, 8});
+    if (m_region)
+        drawRegion(painter, *m_region, m_viewport, devicePixelRatioF());
+    if (m_marking || !m_caption.isEmpty())
+        drawCaption(painter, m_marking ? "Drag a rectangle on the image" : m_caption, {8, 8});
     if (hasFocus()) {
         painter.setPen(QPen(palette().highlight(), 3));
         painter.setBrush(Qt::NoBrush);
@@ -176,6 +195,8 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 }
 
 ImageView::Drag ImageView::dragAt(const QMouseEvent& event) const {
+    if (!m_scene.main.image.empty() && (m_marking || event.modifiers().testFlag(Qt::ShiftModifier)))
+        return Drag::Region;
     const bool onDivider = m_scene.isSplit() && std::abs(event.position().x() - m_scene.divider * width()) <= 11;
     return onDivider ? Drag::Divider : Drag::Pan;
 }
@@ -185,6 +206,10 @@ void ImageView::mousePressEvent(QMouseEvent* event) {
     m_drag = event->button() == Qt::LeftButton ? dragAt(*event) : Drag::Pan;
     if (m_drag == Drag::Pan)
         setCursor(Qt::ClosedHandCursor);
+    if (m_drag == Drag::Region) {
+        m_regionStart = nearestPixel(event->position());
+        setRegion({});
+    }
 }
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
@@ -193,6 +218,9 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
     if (m_drag == Drag::Pan) {
         m_viewport.panBy(distance * devicePixelRatioF());
         moved();
+    } else if (m_drag == Drag::Region) {
+        const QRect span = QRect::span(m_regionStart, nearestPixel(event->position()));
+        setRegion(Rect{span.x(), span.y(), span.width(), span.height()});
     } else if (m_drag == Drag::Divider) {
         m_scene.divider = std::clamp(event->position().x() / width(), 0.0, 1.0);
         invalidate();
@@ -203,8 +231,12 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void ImageView::mouseReleaseEvent(QMouseEvent* /*event*/) {
-    m_drag = Drag::None;
     setCursor(Qt::CrossCursor);
+    if (std::exchange(m_drag, Drag::None) != Drag::Region)
+        return;
+    m_marking = false;
+    update();
+    emit regionMarked(std::optional(m_region));
 }
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {

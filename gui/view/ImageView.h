@@ -25,6 +25,12 @@ public:
     /// Shown over the top left corner, or in the middle if there is no image.
     void setCaption(const QString& text);
 
+    /// The rectangle to outline, in image pixels.
+    void setRegion(const std::optional<Rect>& region);
+
+    /// Makes the next drag mark a region, as a drag with Shift always does.
+    void startMarking();
+
     void fit();
     void zoomBy(double factor);
     void zoomToActualPixels();
@@ -45,6 +51,8 @@ signals:
     void painted(double ms);
     void viewportChanged();
     void hoverChanged();
+    /// Empty after a click without a drag.
+    void regionMarked(const std::optional<umatscope::Rect>& region);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -59,12 +67,13 @@ protected:
 
 private:
     enum class FrameState : std::uint8_t { Outdated, Sampled, Final };
-    enum class Drag : std::uint8_t { None, Pan, Divider };
+    enum class Drag : std::uint8_t { None, Pan, Divider, Region };
 
     QSize frameSize() const;
     QPointF frameCentre() const;
     QColor backdrop() const;
     Drag dragAt(const QMouseEvent& event) const;
+    QPoint nearestPixel(QPointF position) const;
     void moved();
     void invalidate();
     void renderFrame();
@@ -78,6 +87,9 @@ private:
     FrameState m_frameState = FrameState::Outdated;
     Drag m_drag = Drag::None;
     std::optional<QPointF> m_mouse;
+    std::optional<Rect> m_region;
+    QPoint m_regionStart;
+    bool m_marking = false;
     QTimer m_stillTimer;
     TaskThread m_refiner;
 };

@@ -49,6 +49,22 @@ void drawPixelValues(QPainter& painter, const Scene& scene, const Viewport& view
     }
 }
 
+void drawRegion(QPainter& painter, const Rect& region, const Viewport& viewport, double pixelRatio) {
+    const QRectF whole(viewport.toFrame(QPointF(region.x, region.y)) / pixelRatio,
+                       QSizeF(region.width, region.height) * viewport.scale() / pixelRatio);
+    // Zoomed in, the outline can be millions of dashes long.
+    const QRectF box = whole & QRectF({}, viewport.frameSize() / pixelRatio).adjusted(-4, -4, 4, 4);
+    if (box.isEmpty())
+        return;
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {QPen(Qt::black, 2), QPen(QColor(0xffd23f), 2, Qt::DashLine)}) {
+        painter.setPen(pen);
+        painter.drawRect(box);
+    }
+    drawCaption(painter, QString("Region %1 × %2").arg(region.width).arg(region.height),
+                box.topLeft() + QPointF(4, box.top() > 30 ? -27 : 6));
+}
+
 void drawDivider(QPainter& painter, double x, const QRect& widget) {
     const QColor accent(0x3d9bff);
     painter.setRenderHint(QPainter::Antialiasing);

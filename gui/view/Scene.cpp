@@ -53,6 +53,14 @@ void tintMarked(const Layer& layer, int y, std::span<const int> columns, QRgb* o
 
 } // namespace
 
+Layer resultLayer(const Image& picture, const ThresholdParams& params, const Range& sourceRange) {
+    if (!usesMaxval(params.type))
+        return {picture, sourceRange};
+    const Range held = limits(picture.depth());
+    const double maxval = std::clamp(params.maxval, held.lowest, held.highest);
+    return {picture, maxval == 0 ? Range{0, 1} : Range{std::min(0.0, maxval), std::max(0.0, maxval)}};
+}
+
 void Layer::colours(int y, std::span<const int> columns, QRgb* out) const {
     if (image.depth() == Depth::U8)
         writeColours(image.row<std::uint8_t>(y).data(), image.channels(), columns, out,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/image/Image.h"
+#include "engine/ops/ThresholdParams.h"
 
 #include <QRgb>
 
@@ -20,6 +20,9 @@ struct Layer {
     /// Writes the colours of the given columns of row `y`.
     void colours(int y, std::span<const int> columns, QRgb* out) const;
 };
+
+/// A binary result runs from 0 to maxval. The other types hold source values, and are shown over the source's range.
+Layer resultLayer(const Image& picture, const ThresholdParams& params, const Range& sourceRange);
 
 /// What the view shows: one layer, or two beside a divider.
 struct Scene {

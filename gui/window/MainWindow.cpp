@@ -3,8 +3,10 @@
 #include "gui/headless/Console.h"
 #include "gui/panels/DevicePicker.h"
 #include "gui/panels/LaunchPanel.h"
+#include "gui/panels/LocalPanel.h"
 #include "gui/panels/MaxvalPanel.h"
 #include "gui/panels/MessagePanel.h"
+#include "gui/panels/MethodPanel.h"
 #include "gui/panels/RunPanel.h"
 #include "gui/panels/SourcePanel.h"
 #include "gui/panels/StagePanel.h"
@@ -67,6 +69,7 @@ void MainWindow::buildPanels() {
         type->setMarks(types);
         launch->setMarks(strides);
     });
+    connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);
     connect(m_tour, &TourPanel::pointsAt, this, &MainWindow::pointAt);
     connect(m_tabs, &TabDrawer::opened, this, &MainWindow::makeRoomForTabs);
     auto* run = new RunPanel(m_workbench);
@@ -75,9 +78,9 @@ void MainWindow::buildPanels() {
     connect(&m_workbench, &Workbench::confirmed, status,
             [status](const QString& text) { status->showMessage(text, 4000); });
 
-    m_columns->addWidget(
-        sideColumn({type, m_thresh, new MaxvalPanel(m_workbench), launch, new SourcePanel(m_workbench)},
-                   m_viewActions->makeModeButtons(), 36));
+    m_columns->addWidget(sideColumn({new MethodPanel(m_workbench), type, m_thresh, new LocalPanel(m_workbench),
+                                     new MaxvalPanel(m_workbench), launch, new SourcePanel(m_workbench)},
+                                    m_viewActions->makeModeButtons(), 36));
     m_columns->addWidget(stacked({m_tour, m_messages, m_view}, m_view));
     m_columns->addWidget(sideColumn({new DevicePicker(m_workbench), run}, nullptr, 40));
     m_columns->setChildrenCollapsible(false);

@@ -15,5 +15,7 @@ void benchOpening(Rig& rig);
 void benchPanning(Rig& rig);
 void benchCache(Rig& rig);
 void benchTuning(Rig& rig);
+void benchOtsu(Rig& rig);
+void benchLocal(Rig& rig);
 
 } // namespace umatscope::test

@@ -14,6 +14,7 @@ void runSections(const QStringList& wanted) {
     const QList<std::pair<QString, void (*)(Rig&)>> sections{
         {"memory", benchMemory}, {"threshold", benchThreshold}, {"download", benchDownload}, {"frames", benchFrames},
         {"open", benchOpening},  {"pan", benchPanning},         {"cache", benchCache},       {"tune", benchTuning},
+        {"otsu", benchOtsu},     {"local", benchLocal},
     };
     QStringList names;
     for (const auto& section : sections)

@@ -1,5 +1,6 @@
 #include "tests/support/WindowDriver.h"
 
+#include "engine/ops/HostLocal.h"
 #include "engine/ops/HostThreshold.h"
 #include "gui/widgets/Banner.h"
 #include "gui/widgets/FactList.h"
@@ -122,8 +123,17 @@ Image WindowDriver::shownPixels() {
 }
 
 bool WindowDriver::matchesHost() {
-    const Request request = workbench().recipe().requestFor(workbench().document());
-    return !workbench().isStale() && countDifferences(picture(), hostThreshold(request.image, request.params)) == 0;
+    Request request = workbench().request();
+    if (workbench().isStale())
+        return false;
+    if (request.local)
+        return countLocalDifferences(request.image, request.params, *request.local, picture()) == 0;
+    if (request.method != nullptr)
+        request.params.thresh =
+            chooseThresh(*request.method,
+                         hostHistogram(request.region ? request.image.view(*request.region) : request.image))
+                .value;
+    return countDifferences(picture(), hostThreshold(request.image, request.params)) == 0;
 }
 
 Image asRgb(const Image& grey) {

@@ -77,6 +77,11 @@ private slots:
         add({"run", m_file, "--stride", "65"}, 2, "from 1 to 64");
         add({"run", m_file, "--vector-width", "3"}, 2, "1, 2, 4, 8 or 16");
         add({"run", m_file, "--repeat", "0"}, 2, "--repeat takes");
+        add({"run", m_file, "--window", "5"}, 2, "--window needs --local");
+        add({"run", m_file, "--local", "mean", "--window", "4"}, 2, "an odd number");
+        add({"run", m_file, "--local", "sauvola", "--offset", "4"}, 2, "--offset does not apply to --local sauvola");
+        add({"run", m_file, "--local", "mean", "--type", "trunc"}, 2, "must be binary or binary-inv");
+        add({"run", m_file, "--region", "1,2,3"}, 2, "X,Y,WIDTH,HEIGHT");
         add({"devices", "--stride", "2"}, 2, "does not apply");
         add({"run", m_file, m_file, "-o", m_scratch.path("one.png")}, 2, "must be a folder");
         add({"run", m_scratch.path("absent.png")}, 1, "absent.png: No such file");
@@ -111,6 +116,14 @@ private slots:
         VERIFY_SAME_PIXELS(readImage(scratch.path("a.png")).image, m_image);
         VERIFY_SAME_PIXELS(readImage(scratch.path("a-2.png")).image, openCvThreshold(other, {}));
         VERIFY_SAME_PIXELS(readImage(scratch.path("a-3.png")).image, openCvThreshold(m_image, {}));
+    }
+
+    void runsALocalMethod() {
+        const Finished run =
+            runUmatscope({"run", m_file, "--local", "sauvola", "--window", "31", "--k", "0.3", "--verify", "--json"});
+        QCOMPARE(run.at("local.k"), 0.3);
+        QCOMPARE(run.at("differing_pixels"), 0);
+        VERIFY_CONTAINS(run.at("program.options").toString(), "LOCAL_SAUVOLA");
     }
 
     void explainsAMissingDisplay() {

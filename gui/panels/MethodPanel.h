@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gui/model/Workbench.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QPushButton;
+
+namespace umatscope {
+
+/// Chooses between a thresh set by hand, an automatic method and a local one.
+class MethodPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit MethodPanel(Workbench& workbench);
+
+private:
+    void choose(int index);
+    void refresh();
+
+    Workbench& m_workbench;
+    QComboBox* m_box;
+    QPushButton* m_tryAll;
+};
+
+} // namespace umatscope

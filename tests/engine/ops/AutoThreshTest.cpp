@@ -1,0 +1,130 @@
+#include "gui/files/ImageReader.h"
+#include "gui/support/Format.h"
+#include "tests/support/Cli.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/OpenCv.h"
+#include "tests/support/Suite.h"
+
+namespace umatscope::test {
+
+class AutoThreshTest : public QObject {
+    Q_OBJECT
+
+    const Scratch m_scratch;
+    Pipeline m_pipeline{m_scratch.storage()};
+
+    Outcome run(const Image& image, const QString& method = "otsu", std::optional<Rect> region = {}) {
+        return m_pipeline.run({.image = image,
+                               .params = {.maxval = 1},
+                               .method = findAutoMethod(method.toStdString()),
+                               .region = region});
+    }
+
+    double threshOf(const Image& image, const QString& method = "otsu") {
+        return run(image, method).report.params.thresh;
+    }
+
+private slots:
+    void photographsGiveTheKnownValues() {
+        const QStringList methods{"otsu", "triangle", "li", "yen", "isodata", "mean", "minimum"};
+        for (const QStringList& row : tableRows("thresholds.tsv")) {
+            const Image image = readImage(":/samples/" + row[0]).image;
+            QStringList found{row[0]};
+            for (const QString& method : methods)
+                found << QString::number(threshOf(image, method));
+            QCOMPARE(found, row);
+        }
+    }
+
+    void equalsOpenCv() {
+        Dice dice(5);
+        for (int round = 0; round < 300; ++round) {
+            const std::array centres{dice.real(0, 255), dice.real(0, 255)};
+            const double spread = dice.real(2, 60);
+            const Image image = makeImage(dice.between(20, 90), 50, Depth::U8, [&](int x, int) {
+                return centres.at(x % 3 / 2) + dice.real(-spread, spread) + dice.real(-spread, spread);
+            });
+            cv::Mat ignored;
+            QCOMPARE(threshOf(image), cv::threshold(toMat(image), ignored, 0, 255, cv::THRESH_OTSU));
+            QCOMPARE(threshOf(image, "triangle"),
+                     std::clamp(cv::threshold(toMat(image), ignored, 0, 255, cv::THRESH_TRIANGLE), 0.0, 255.0));
+        }
+        const Image deep = randomImage({300, 200, 1, Depth::U16});
+        cv::Mat ignored;
+        QCOMPARE(threshOf(deep), cv::threshold(toMat(deep), ignored, 0, 255, cv::THRESH_OTSU));
+    }
+
+    void equalsScikitImageAtEveryDepth() {
+        const QStringList methods{"li", "yen", "isodata", "mean", "minimum"};
+        for (const QStringList& row : tableRows("skimage/global.tsv")) {
+            const Image image = readImage(dataPath("skimage/" + row[0])).image;
+            const Range range = finiteRange(image);
+            for (int i = 0; i < methods.size(); ++i) {
+                const QString title = row[0] + ' ' + methods[i];
+                if (row[i + 1] == "none") {
+                    VERIFY_CONTAINS(errorOf([&] { threshOf(image, methods[i]); }), "has no answer");
+                    continue;
+                }
+                // On binned data, scikit-image's Li and mean are no bin's centre.
+                const double bins = !Histogram::isBinned(image.depth())          ? 0
+                                    : methods[i] == "li" || methods[i] == "mean" ? 1
+                                                                                 : 0.001;
+                const double error =
+                    std::abs(threshOf(image, methods[i]) - effectiveThresh(image.depth(), row[i + 1].toDouble()));
+                QVERIFY2(error <= bins * (range.highest - range.lowest) / 256,
+                         qPrintable(title + ": off by " + numberText(error)));
+            }
+        }
+    }
+
+    void handlesWhatTripsOtherTools() {
+        const Image speck = makeImage(3, 3, Depth::F32, [](int x, int y) { return x == 1 && y == 1 ? 0.003 : 0; });
+        QCOMPARE(samplesOf(run(speck).picture), (QList<double>{0, 0, 0, 0, 1, 0, 0, 0, 0}));
+
+        const Outcome withNan = run(rowImage(Depth::F32, {0.1, 0.9, qQNaN()}));
+        QCOMPARE(samplesOf(withNan.picture), (QList<double>{0, 1, 0}));
+        VERIFY_CONTAINS(qs(withNan.report.notices.at(0)), "1 sample is NaN");
+        VERIFY_CONTAINS(errorOf([&] { run(rowImage(Depth::F32, {qQNaN()})); }), "no sample is finite");
+
+        QCOMPARE(threshOf(rowImage(Depth::U8, {50, 200})), 50);
+        QCOMPARE(threshOf(rowImage(Depth::U8, {10, 20, 30})), 10);
+        QCOMPARE(threshOf(makeImage(4096, 4096, Depth::U8, [](int x, int) { return x < 2048 ? 100 : 250; })), 100);
+        QCOMPARE(threshOf(makeImage(3000, 3000, Depth::U8, [](int x, int y) { return x + y == 0 ? 200 : 10; })), 10);
+        VERIFY_CONTAINS(errorOf([&] { run(rowImage(Depth::U8, {1, 2, 2, 3}), "minimum"); }), "minimum has no answer");
+    }
+
+    void aFlatImageGivesItsValue() {
+        for (const AutoMethod& method : autoMethods()) {
+            for (const Depth depth : allDepths) {
+                const int side = depth == Depth::U8 ? 1 : 20;
+                const Report report =
+                    run(makeImage(side, side, depth, [](int, int) { return 42; }), qs(method.name)).report;
+                QCOMPARE(report.params.thresh, 42);
+                VERIFY_CONTAINS(qs(report.notices.at(0)), "flat");
+            }
+        }
+    }
+
+    void aRegionChoosesForTheWholeImage() {
+        const Image framed = makeImage(100, 100, Depth::U8, [](int x, int y) {
+            return std::min({x, y, 99 - x, 99 - y}) < 33 ? 255 : x < 50 ? 140 : 155;
+        });
+        QCOMPARE(threshOf(framed), 155);
+        const Outcome outcome = run(framed, "otsu", Rect{35, 35, 30, 30});
+        QCOMPARE(outcome.report.params.thresh, 140);
+        QCOMPARE(outcome.picture.at(0, 0), 1);
+
+        const QString file = m_scratch.save("framed.png", framed);
+        QCOMPARE(runUmatscope({"run", file, "--thresh", "Otsu", "--region", "35,35,30,30", "--json", "--verify"})
+                     .at("thresh"),
+                 140);
+        VERIFY_CONTAINS(runUmatscope({"run", file, "--thresh", "li", "--region", "90,0,11,5"}).err,
+                        "does not lie inside the 100 x 100 image");
+    }
+};
+
+REGISTER_SUITE(AutoThreshTest);
+
+} // namespace umatscope::test
+
+#include "AutoThreshTest.moc"
