@@ -4,6 +4,7 @@
 #include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
+#include "engine/edited/EditedRunner.h"
 #include "engine/ops/HostLocal.h"
 #include "engine/ops/HostThreshold.h"
 #include "engine/ops/Threshold.h"
@@ -41,18 +42,24 @@ Image runOnHost(const Image& image, Report& report) {
     return picture;
 }
 
-std::size_t differencesFromHost(const Image& image, const Outcome& outcome) {
-    const Report& report = outcome.report;
-    return report.local ? countLocalDifferences(image, report.params, *report.local, outcome.picture)
-                        : countDifferences(outcome.picture, hostThreshold(image, report.params));
+bool isEdited(const Request& request) {
+    return request.kernel && !request.local;
+}
+
+void noteKernel(Report& report, KernelRun run) {
+    report.ms.build = run.lookup.ms;
+    report.ms.launch = run.launch.hostMs;
+    report.ms.kernel = run.launch.kernelMs;
+    report.kernel = std::move(run);
 }
 
 } // namespace
 
-Pipeline::Pipeline(const Storage& storage, std::function<void(const Lookup&)> onCompile)
+Pipeline::Pipeline(const Storage& storage, const std::function<void(const Lookup&)>& onCompile)
     : m_devices(std::make_unique<DevicePool>()),
-      m_cache(std::make_unique<ProgramCache>(BinaryStore(storage.programFolder), std::move(onCompile))),
-      m_winners(std::make_unique<WinnerStore>(storage.tuningFile)) {}
+      m_cache(std::make_unique<ProgramCache>(BinaryStore(storage.programFolder), onCompile)),
+      m_winners(std::make_unique<WinnerStore>(storage.tuningFile)),
+      m_edited(std::make_unique<EditedRunner>(*m_cache, onCompile)) {}
 
 Pipeline::~Pipeline() = default;
 
@@ -70,7 +77,11 @@ std::pair<LaunchConfig, LaunchSource> Pipeline::launchFor(const DeviceInfo& devi
 Outcome Pipeline::run(const Request& request) {
     Outcome outcome{.report = startReport(request)};
     Report& report = outcome.report;
-    Workspace* workspace = m_devices->select(request.device, request.workingDepth(), report.notices);
+    Workspace* workspace = isEdited(request)
+                               ? &m_devices->require(request.device, report.shape.depth)
+                               : m_devices->select(request.device, request.workingDepth(), report.notices);
+    if (!isEdited(request))
+        m_edited->releaseUnless(request.image);
 
     const Stopwatch total;
     if (workspace != nullptr) {
@@ -79,14 +90,16 @@ Outcome Pipeline::run(const Request& request) {
         report.ms.upload = report.uploaded ? total.ms() : 0;
     }
     analyse(workspace, request, report);
-    outcome.picture =
-        workspace != nullptr ? runOnDevice(*workspace, request, report) : runOnHost(request.image, report);
+    if (workspace == nullptr)
+        outcome.picture = runOnHost(request.image, report);
+    else
+        outcome.picture =
+            isEdited(request) ? runEdited(*workspace, request, report) : runOnDevice(*workspace, request, report);
     const Stopwatch store;
-    report.ms.store = m_cache->storeCompiled() ? store.ms() : 0;
+    report.ms.store += m_cache->storeCompiled() ? store.ms() : 0;
     report.ms.total = total.ms();
 
-    if (request.verify)
-        report.differingPixels = differencesFromHost(request.image, outcome);
+    compare(workspace, request, outcome);
     report.counts = m_cache->counts(Purpose::Threshold);
     report.helperCounts = m_cache->counts(Purpose::Helper);
     std::ranges::move(m_cache->takeNotices(), std::back_inserter(report.notices));
@@ -136,19 +149,53 @@ std::vector<std::optional<double>> Pipeline::tryAllMethods(const Request& reques
 Image Pipeline::runOnDevice(Workspace& workspace, const Request& request, Report& report) {
     UMat& dst = workspace.results().target(report.shape);
     if (request.local) {
-        report.kernel = workspace.local().threshold(*m_cache, workspace.source(), dst, report.params, *request.local);
+        noteKernel(report,
+                   workspace.local().threshold(*m_cache, workspace.source(), dst, report.params, *request.local));
     } else {
         std::tie(report.config, report.configSource) = launchFor(report.device, request);
-        report.kernel = threshold(*m_cache, workspace.source(), dst, report.params, report.config);
+        noteKernel(report, threshold(*m_cache, workspace.source(), dst, report.params, report.config));
     }
-    report.ms.build = report.kernel->lookup.ms;
-    report.ms.launch = report.kernel->launch.hostMs;
-    report.ms.kernel = report.kernel->launch.kernelMs;
 
     const Stopwatch download;
     Image picture = workspace.results().download();
     report.ms.download = download.ms();
     return picture;
+}
+
+Image Pipeline::runEdited(Workspace& workspace, const Request& request, Report& report) {
+    std::tie(report.config, report.configSource) = launchFor(report.device, request);
+    auto [picture, reply] =
+        m_edited->run(report.device, {*request.kernel, request.image, report.params, report.config, request.stop});
+    m_cache->adopt(reply.run.lookup, workspace.device(), {"threshold", request.kernel->source});
+    noteKernel(report, std::move(reply.run));
+    report.ms.upload += reply.uploadMs;
+    report.ms.download = reply.downloadMs;
+    report.ms.store = reply.storeMs;
+    std::ranges::move(reply.notices, std::back_inserter(report.notices));
+    return picture;
+}
+
+/// Holds the result against the host version, and an edited kernel also against the built-in one's time.
+void Pipeline::compare(Workspace* workspace, const Request& request, Outcome& outcome) {
+    Report& report = outcome.report;
+    if (request.verify || isEdited(request)) {
+        report.differingPixels =
+            request.local ? countLocalDifferences(request.image, report.params, *request.local, outcome.picture)
+                          : countThresholdDifferences(request.image, report.params, outcome.picture);
+    }
+    if (!isEdited(request))
+        return;
+    UMat& dst = workspace->results().target(report.shape);
+    const auto runBuiltIn = [&] {
+        return threshold(*m_cache, workspace->source(), dst, report.params, report.config, Purpose::Background);
+    };
+    // A first run also pays for fresh memory and a cold program.
+    if (report.uploaded || report.kernel->lookup.origin != Origin::Memory)
+        runBuiltIn();
+    report.builtInMs = runBuiltIn().launch.kernelMs;
+    m_cache->storeCompiled();
+    if (request.wantsReference)
+        outcome.reference = hostThreshold(request.image, report.params);
 }
 
 /// The cache knows only that the program is the same. This says what changed instead.

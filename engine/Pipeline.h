@@ -9,6 +9,7 @@
 namespace umatscope {
 
 class DevicePool;
+class EditedRunner;
 class WinnerStore;
 
 /// Where the engine keeps what outlives the process.
@@ -26,7 +27,7 @@ struct Storage {
 class Pipeline {
 public:
     /// `onCompile` is called just before the driver starts to compile. No driver is started yet.
-    explicit Pipeline(const Storage& storage, std::function<void(const Lookup&)> onCompile = {});
+    explicit Pipeline(const Storage& storage, const std::function<void(const Lookup&)>& onCompile = {});
     Pipeline(const Pipeline&) = delete;
     Pipeline& operator=(const Pipeline&) = delete;
     ~Pipeline();
@@ -45,15 +46,19 @@ public:
     DevicePool& pool() { return *m_devices; }
     ProgramCache& cache() { return *m_cache; }
     WinnerStore& winners() { return *m_winners; }
+    EditedRunner& edited() { return *m_edited; }
 
 private:
     void analyse(Workspace* workspace, const Request& request, Report& report);
     Image runOnDevice(Workspace& workspace, const Request& request, Report& report);
+    Image runEdited(Workspace& workspace, const Request& request, Report& report);
+    void compare(Workspace* workspace, const Request& request, Outcome& outcome);
     void explainReuse(Report& report);
 
     std::unique_ptr<DevicePool> m_devices;
     std::unique_ptr<ProgramCache> m_cache;
     std::unique_ptr<WinnerStore> m_winners;
+    std::unique_ptr<EditedRunner> m_edited;
     Analysis m_analysis;
     std::optional<Report> m_previous;
 };

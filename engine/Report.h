@@ -53,7 +53,9 @@ struct Report {
     CacheCounts helperCounts;
     std::shared_ptr<const CountedHistogram> histogram;
     bool uploaded = false;
-    /// Against the host version, if the request asked.
+    /// After an edited run: the built-in kernel's time on the same job, by the device's clock.
+    std::optional<double> builtInMs;
+    /// Against the host version, after an edited run or if the request asked.
     std::optional<std::size_t> differingPixels;
     std::vector<std::string> notices;
 
@@ -66,6 +68,8 @@ struct Report {
 struct Outcome {
     Image picture;
     Report report;
+    /// See Request::wantsReference.
+    Image reference;
 };
 
 } // namespace umatscope

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "engine/edited/EditedKernel.h"
 #include "engine/ops/AutoThresh.h"
 #include "engine/ops/LaunchConfig.h"
 #include "engine/ops/LocalParams.h"
+
+#include <stop_token>
 
 namespace umatscope {
 
@@ -18,6 +21,12 @@ struct Request {
     /// If set, each pixel has its own threshold, and thresh, method, region and launch are not used.
     std::optional<LocalParams> local;
     LaunchChoice launch;
+    /// Runs in place of the built-in kernel, unless a local method does.
+    std::optional<EditedKernel> kernel;
+    /// Ends an edited kernel early. Nothing else can be interrupted.
+    std::stop_token stop;
+    /// Also return the host version's picture after an edited run.
+    bool wantsReference = false;
     /// See DeviceList::find.
     std::string device;
     /// Also report the histogram, which is counted once for each image.

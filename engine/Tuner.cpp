@@ -4,6 +4,7 @@
 #include "engine/Pipeline.h"
 #include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
+#include "engine/edited/EditedRunner.h"
 #include "engine/ocl/Kernel.h"
 #include "engine/ocl/Status.h"
 #include "engine/ops/HostThreshold.h"
@@ -44,6 +45,11 @@ void poison(const UMat& mat) {
           "fill the result");
 }
 
+EditedRunner::Result runEdited(Pipeline& pipeline, const DeviceInfo& device, const Request& request,
+                               const LaunchConfig& config) {
+    return pipeline.edited().run(device, {*request.kernel, request.image, request.params, config, request.stop});
+}
+
 } // namespace
 
 const TuningReport& Tuner::step(Pipeline& pipeline) {
@@ -55,7 +61,9 @@ const TuningReport& Tuner::step(Pipeline& pipeline) {
     Sweep& sweep = m_report->sweep;
     if (m_spentMs > quickBudgetMs)
         sweep.hurry();
-    sweep.step([&](const LaunchConfig& config) { return measure(pipeline, config); });
+    sweep.step([&](const LaunchConfig& config) {
+        return m_request.kernel ? measureEdited(pipeline, config) : measure(pipeline, config);
+    });
     pipeline.cache().storeCompiled();
     m_spentMs += stopwatch.ms();
     if (sweep.isDone())
@@ -69,10 +77,11 @@ void Tuner::begin(Pipeline& pipeline) {
     const DeviceInfo& device = workspace.device().info();
     const Shape& shape = m_request.image.shape();
     const UMat& dst = workspace.results().target(shape);
-    m_expected = hostThreshold(m_request.image, m_request.params);
-    m_report = TuningReport{
-        device, shape, medianOf([&] { return timeCopy(workspace.source(), dst); }), openCvChoice(device, shape),
-        Sweep(Grid::of(device, m_request.launch), m_request.launch.over(defaultLaunch(device, shape.depth)), m_search)};
+    const LaunchConfig standard = m_request.launch.over(defaultLaunch(device, shape.depth));
+    m_expected = m_request.kernel ? runEdited(pipeline, device, m_request, standard).picture
+                                  : hostThreshold(m_request.image, m_request.params);
+    m_report = TuningReport{device, shape, medianOf([&] { return timeCopy(workspace.source(), dst); }),
+                            openCvChoice(device, shape), Sweep(Grid::of(device, m_request.launch), standard, m_search)};
 }
 
 double Tuner::measure(Pipeline& pipeline, const LaunchConfig& config) {
@@ -91,11 +100,18 @@ double Tuner::measure(Pipeline& pipeline, const LaunchConfig& config) {
     return ms;
 }
 
+double Tuner::measureEdited(Pipeline& pipeline, const LaunchConfig& config) {
+    const auto runOnce = [&] { return runEdited(pipeline, m_report->device, m_request, config); };
+    if (const std::size_t wrong = countDifferences(runOnce().picture, m_expected); wrong > 0)
+        throw Error(fmt::format("{} pixels differ from this kernel's result with the default launch", wrong));
+    return medianOf([&] { return runOnce().reply.run.launch.kernelMs; });
+}
+
 void Tuner::storeWinner(Pipeline& pipeline) {
     m_expected = {};
     std::ranges::move(pipeline.cache().takeNotices(), std::back_inserter(m_report->notices));
     const std::optional<Candidate>& winner = m_report->sweep.winner();
-    if (!winner || m_request.launch != LaunchChoice{})
+    if (!winner || m_request.kernel || m_request.launch != LaunchChoice{})
         return;
     try {
         pipeline.winners().remember(WinnerKey::of(m_report->device, m_report->shape), winner->config);

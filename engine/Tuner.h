@@ -32,6 +32,7 @@ struct TuningReport {
 class Tuner {
 public:
     /// The parts of the launch that the request sets stay fixed. The winner is stored only if it sets none.
+    /// An edited kernel is verified against its own result with the default launch, and its winner is never stored.
     Tuner(Request request, Search search) : m_request(std::move(request)), m_search(search) {}
 
     /// Throws if there is no OpenCL device to tune. A candidate that fails is no error.
@@ -40,6 +41,8 @@ public:
 private:
     void begin(Pipeline& pipeline);
     double measure(Pipeline& pipeline, const LaunchConfig& config);
+
+    double measureEdited(Pipeline& pipeline, const LaunchConfig& config);
     void storeWinner(Pipeline& pipeline);
 
     Request m_request;

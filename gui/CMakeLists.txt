@@ -15,7 +15,7 @@ target_link_libraries(umatscope_gui PUBLIC umatscope_engine Qt6::Widgets
 umatscope_precompile(umatscope_gui <QtWidgets> <filesystem> <stop_token>)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB samples CONFIGURE_DEPENDS ${resources}/samples/*)
+file(GLOB samples CONFIGURE_DEPENDS ${resources}/samples/* ${resources}/kernels/*)
 qt_add_resources(umatscope_gui bundled PREFIX / BASE ${resources} FILES ${samples} ${resources}/umatscope.png)
 
 # packaging/bundle copies Qt's plugins from here.

@@ -1,5 +1,7 @@
+#include "engine/edited/HelperMain.h"
 #include "gui/Application.h"
 
 int main(int argc, char** argv) {
+    umatscope::becomeHelperIfAsked(argc, argv);
     return static_cast<int>(umatscope::runApplication(argc, argv));
 }

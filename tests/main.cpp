@@ -1,3 +1,4 @@
+#include "engine/edited/HelperMain.h"
 #include "gui/support/Theme.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
@@ -7,6 +8,7 @@
 /// umatscope-tests [SUITE [Qt Test's arguments]] runs one suite, or all of them.
 int main(int argc, char** argv) {
     using namespace umatscope;
+    becomeHelperIfAsked(argc, argv);
     const test::Sandbox sandbox;
     const QApplication application(argc, argv);
     installStyle();

@@ -39,7 +39,7 @@ ProgramCache::Found ProgramCache::get(const Device& device, const KernelSource& 
         entry = m_policy.disk ? fromDisk(device, key, lookup.key) : nullptr;
         lookup.origin = entry ? Origin::Disk : Origin::Compiled;
         if (!entry)
-            entry = compile(device, key, lookup);
+            entry = compile(device, key, lookup, source.describesArguments);
         if (m_policy.memory)
             m_memory.push_front(entry);
         if (m_memory.size() > m_capacity)
@@ -52,6 +52,22 @@ ProgramCache::Found ProgramCache::get(const Device& device, const KernelSource& 
     lookup.buildLog = entry->stored.buildLog;
     lookup.ms = stopwatch.ms();
     return {entry->program, std::move(lookup)};
+}
+
+void ProgramCache::adopt(Lookup& lookup, const Device& device, const KernelSource& source) {
+    explain(lookup, keyOf(device, source, lookup.options), Purpose::Threshold);
+    m_counts.at(static_cast<std::size_t>(Purpose::Threshold)).add(lookup.origin);
+    m_hits[lookup.key] += lookup.origin == Origin::Compiled ? 0 : 1;
+}
+
+void ProgramCache::discardCompiled() {
+    for (const auto& entry : std::exchange(m_unstored, {}))
+        m_memory.remove(entry);
+}
+
+void ProgramCache::clearMemory() {
+    m_memory.clear();
+    ++m_generation;
 }
 
 void ProgramCache::explain(Lookup& lookup, const ProgramKey& key, Purpose purpose) {
@@ -103,12 +119,13 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::fromDisk(const Device& device
 }
 
 std::shared_ptr<ProgramCache::Entry> ProgramCache::compile(const Device& device, const ProgramKey& key,
-                                                           const Lookup& lookup) {
+                                                           const Lookup& lookup, bool describesArguments) {
     if (m_onCompile)
         m_onCompile(lookup);
     const Stopwatch stopwatch;
-    auto program = std::make_shared<Program>(
-        Program::compile(device, key.source, key.options + (m_policy.driver ? "" : freshDefine())));
+    auto program = std::make_shared<Program>(Program::compile(device, key.source, key.options,
+                                                              (describesArguments ? " -cl-kernel-arg-info" : "") +
+                                                                  (m_policy.driver ? std::string() : freshDefine())));
     StoredProgram stored{
         .key = key, .kernel = lookup.kernel, .buildLog = program->buildLog(), .compileMs = stopwatch.ms()};
     return m_unstored.emplace_back(std::make_shared<Entry>(Entry{lookup.key, std::move(stored), std::move(program)}));
@@ -169,6 +186,7 @@ std::optional<StoredProgram> ProgramCache::inspect(const std::string& key) const
 void ProgramCache::evict(const std::string& key) {
     m_memory.remove_if([&](const auto& entry) { return entry->hex == key; });
     m_hits.erase(key);
+    ++m_generation;
     m_store.remove(key);
 }
 

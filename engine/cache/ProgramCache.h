@@ -14,6 +14,8 @@ namespace umatscope {
 struct KernelSource {
     std::string_view name;
     std::string_view text;
+    /// Compile with -cl-kernel-arg-info. It changes no code, so it is no part of the key.
+    bool describesArguments = false;
 };
 
 /// Who asks. Each purpose has its own counts and reasons, so that helpers and sweeps do not blur the threshold's.
@@ -35,6 +37,12 @@ public:
     explicit ProgramCache(BinaryStore store, CompileCallback onCompile = {}, std::size_t capacity = defaultCapacity);
 
     Found get(const Device& device, const KernelSource& source, const BuildOptions& options, Purpose purpose);
+
+    /// Gives a threshold look-up that the helper process made its reason, and counts it with ours.
+    void adopt(Lookup& lookup, const Device& device, const KernelSource& source);
+
+    /// Drops what was compiled since the last `storeCompiled`, because it has proved unusable.
+    void discardCompiled();
 
     /// Writes what was compiled since the last call to disk. Call it after the launch: see Program::binary().
     /// Tells whether there was anything.
@@ -60,7 +68,10 @@ public:
 
     /// Removes a program from both levels.
     void evict(const std::string& key);
-    void clearMemory() { m_memory.clear(); }
+    void clearMemory();
+
+    /// Changes whenever programs are removed from memory, so that the helper process can follow.
+    int generation() const { return m_generation; }
 
 private:
     struct Entry {
@@ -79,12 +90,14 @@ private:
     void explain(Lookup& lookup, const ProgramKey& key, Purpose purpose);
     std::shared_ptr<Entry> fromMemory(const Device& device, const ProgramKey& key, const std::string& hex);
     std::shared_ptr<Entry> fromDisk(const Device& device, const ProgramKey& key, const std::string& hex);
-    std::shared_ptr<Entry> compile(const Device& device, const ProgramKey& key, const Lookup& lookup);
+    std::shared_ptr<Entry> compile(const Device& device, const ProgramKey& key, const Lookup& lookup,
+                                   bool describesArguments);
 
     BinaryStore m_store;
     CompileCallback m_onCompile;
     std::size_t m_capacity;
     CachePolicy m_policy;
+    int m_generation = 0;
     std::map<std::string, int> m_hits;
     /// The most recently used first.
     std::list<std::shared_ptr<Entry>> m_memory;

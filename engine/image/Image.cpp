@@ -13,6 +13,31 @@ void requireSameShape(const Image& first, const Image& second) {
         throw Error("the two images differ in size, channels or depth");
 }
 
+template <std::size_t Bytes>
+std::size_t differingPixelsOf(const std::byte* first, const std::byte* second, std::size_t pixels,
+                              std::size_t pixelBytes = Bytes) {
+    std::uint32_t count = 0;
+    for (std::size_t x = 0; x < pixels; ++x)
+        count +=
+            std::memcmp(first + x * pixelBytes, second + x * pixelBytes, Bytes != 0 ? Bytes : pixelBytes) != 0 ? 1 : 0;
+    return count;
+}
+
+/// An edited kernel is compared at every slider move, so the usual sizes get loops that vectorise.
+std::size_t differingPixels(const std::byte* first, const std::byte* second, std::size_t pixels,
+                            std::size_t pixelBytes) {
+    switch (pixelBytes) {
+    case 1:
+        return differingPixelsOf<1>(first, second, pixels);
+    case 2:
+        return differingPixelsOf<2>(first, second, pixels);
+    case 4:
+        return differingPixelsOf<4>(first, second, pixels);
+    default:
+        return differingPixelsOf<0>(first, second, pixels, pixelBytes);
+    }
+}
+
 } // namespace
 
 Image::Image(const Shape& shape) : m_shape(shape), m_step(shape.rowBytes()) {
@@ -49,8 +74,7 @@ std::size_t countDifferences(const Image& first, const Image& second) {
     for (int y = 0; y < first.height(); ++y) {
         if (std::memcmp(first.rowData(y), second.rowData(y), rowBytes) == 0)
             continue;
-        for (std::size_t at = 0; at < rowBytes; at += pixelBytes)
-            count += std::memcmp(first.rowData(y) + at, second.rowData(y) + at, pixelBytes) != 0 ? 1 : 0;
+        count += differingPixels(first.rowData(y), second.rowData(y), first.width(), pixelBytes);
     }
     return count;
 }

@@ -5,20 +5,21 @@
 
 namespace umatscope {
 
-Program::Program(const Device& device, cl::Program handle, const std::string& options)
+Program::Program(const Device& device, cl::Program handle, const std::string& options, const std::string& flags)
     : m_device(&device), m_handle(std::move(handle)) {
-    const cl_int status = m_handle.build(std::vector{device.handle()}, options.c_str());
+    const cl_int status = m_handle.build(std::vector{device.handle()}, (options + flags).c_str());
     m_buildLog = m_handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle());
     m_buildLog.erase(m_buildLog.find_last_not_of(" \n") + 1);
     if (status != CL_SUCCESS)
         throw Error("the kernel does not build: " + statusName(status), {statusName(status), options, m_buildLog});
 }
 
-Program Program::compile(const Device& device, std::string_view source, const std::string& options) {
+Program Program::compile(const Device& device, std::string_view source, const std::string& options,
+                         const std::string& flags) {
     cl_int status = CL_SUCCESS;
     cl::Program handle(device.context(), std::string(source), false, &status);
     check(status, "create a program");
-    return {device, std::move(handle), options};
+    return {device, std::move(handle), options, flags};
 }
 
 Program Program::load(const Device& device, std::string_view binary, const std::string& options) {

@@ -12,7 +12,9 @@ namespace umatscope {
 class Program {
 public:
     /// Both throw on failure, with the options and the build log.
-    static Program compile(const Device& device, std::string_view source, const std::string& options);
+    /// `flags` follow the options but stay out of errors, since they are ours and change no code.
+    static Program compile(const Device& device, std::string_view source, const std::string& options,
+                           const std::string& flags = {});
     static Program load(const Device& device, std::string_view binary, const std::string& options);
 
     const Device& device() const { return *m_device; }
@@ -28,7 +30,7 @@ public:
     bool noteLaunch(const std::string& name, const std::optional<WorkSize>& local);
 
 private:
-    Program(const Device& device, cl::Program handle, const std::string& options);
+    Program(const Device& device, cl::Program handle, const std::string& options, const std::string& flags = {});
 
     const Device* m_device;
     cl::Program m_handle;

@@ -84,13 +84,22 @@ void UMat::upload(const Image& image) {
 
 Image UMat::download() const {
     Image image(m_shape);
+    download(image);
+    return image;
+}
+
+void UMat::download(Image& image) const {
     const std::size_t start = m_origin + m_offset;
+    if (m_step == m_shape.rowBytes() && image.step() == m_step) {
+        check(m_device->queue().enqueueReadBuffer(m_allocation, CL_TRUE, start, m_shape.bytes(), image.rowData(0)),
+              "download the image");
+        return;
+    }
     check(m_device->queue().enqueueReadBufferRect(
               m_allocation, CL_TRUE, Triple{start % m_step, start / m_step, 0}, Triple{},
               Triple{m_shape.rowBytes(), static_cast<std::size_t>(m_shape.height), 1}, m_step, 0, image.step(), 0,
               image.rowData(0)),
           "download the image");
-    return image;
 }
 
 UMat UMat::view(const Rect& region) const {

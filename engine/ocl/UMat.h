@@ -24,6 +24,9 @@ public:
     void upload(const Image& image);
     Image download() const;
 
+    /// Into an image of this shape that exists already.
+    void download(Image& image) const;
+
     /// A part of this UMat. Its neighbours are not padding, so no kernel may touch them.
     UMat view(const Rect& region) const;
 

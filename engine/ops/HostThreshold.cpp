@@ -3,36 +3,51 @@
 namespace umatscope {
 namespace {
 
-template <class T, class Rule>
-Image mapSamples(const Image& src, const Rule& rule) {
-    Image dst(src.shape());
-    for (int y = 0; y < src.height(); ++y)
-        std::ranges::transform(src.row<T>(y), dst.row<T>(y).begin(), rule);
-    return dst;
-}
-
 template <class T>
-Image thresholdSamples(const Image& src, ThresholdType type, const SampleParams<T> p) {
+void thresholdRow(std::span<const T> in, T* out, ThresholdType type, const SampleParams<T> p) {
     switch (type) {
     case ThresholdType::Binary:
-        return mapSamples<T>(src, [p](T sample) { return p.isAbove(sample) ? p.maxval : T{}; });
+        std::ranges::transform(in, out, [p](T sample) { return p.isAbove(sample) ? p.maxval : T{}; });
+        break;
     case ThresholdType::BinaryInv:
-        return mapSamples<T>(src, [p](T sample) { return p.isAbove(sample) ? T{} : p.maxval; });
+        std::ranges::transform(in, out, [p](T sample) { return p.isAbove(sample) ? T{} : p.maxval; });
+        break;
     case ThresholdType::Trunc:
-        return mapSamples<T>(src, [p](T sample) { return p.isAbove(sample) ? p.thresh : sample; });
+        std::ranges::transform(in, out, [p](T sample) { return p.isAbove(sample) ? p.thresh : sample; });
+        break;
     case ThresholdType::ToZero:
-        return mapSamples<T>(src, [p](T sample) { return p.isAbove(sample) ? sample : T{}; });
+        std::ranges::transform(in, out, [p](T sample) { return p.isAbove(sample) ? sample : T{}; });
+        break;
     case ThresholdType::ToZeroInv:
+        std::ranges::transform(in, out, [p](T sample) { return p.isAbove(sample) ? T{} : sample; });
         break;
     }
-    return mapSamples<T>(src, [p](T sample) { return p.isAbove(sample) ? T{} : sample; });
+}
+
+void thresholdInto(const Image& src, Image& dst, const ThresholdParams& params) {
+    visitDepth(src.depth(), [&]<class T>(T) {
+        const SampleParams<T> sampleParams(params);
+        for (int y = 0; y < src.height(); ++y)
+            thresholdRow(src.row<T>(y), dst.row<T>(y).data(), params.type, sampleParams);
+    });
 }
 
 } // namespace
 
 Image hostThreshold(const Image& src, const ThresholdParams& params) {
-    return visitDepth(src.depth(),
-                      [&]<class T>(T) { return thresholdSamples(src, params.type, SampleParams<T>(params)); });
+    Image dst(src.shape());
+    thresholdInto(src, dst, params);
+    return dst;
+}
+
+std::size_t countThresholdDifferences(const Image& src, const ThresholdParams& params, const Image& result) {
+    Image expected(src.shape().cropped({0, 0, src.width(), 1}));
+    std::size_t count = 0;
+    for (Rect row{0, 0, src.width(), 1}; row.y < src.height(); ++row.y) {
+        thresholdInto(src.view(row), expected, params);
+        count += countDifferences(result.view(row), expected);
+    }
+    return count;
 }
 
 std::size_t countAbove(const Image& src, double thresh) {

@@ -37,21 +37,28 @@ BuildOptions thresholdOptions(const DeviceInfo& device, Depth depth, ThresholdTy
     return options;
 }
 
+KernelRun launchThreshold(Program& program, const UMat& src, const UMat& dst, const ThresholdParams& params,
+                          const LaunchConfig& launch) {
+    const auto [thresh, maxval, lowest] = constantsFor(src.shape().depth, params);
+    Kernel kernel(program, "threshold");
+    kernel.args(KernelArg::ReadOnlyNoSize(src), KernelArg::WriteOnly(dst, launch.vectorWidth), thresh, maxval, lowest);
+    const Launch ran = kernel.run(globalSize(dst.shape(), launch), launch.local, Wait::Yes);
+    return {.arguments = kernel.describe(argumentNames), .launch = ran};
+}
+
 KernelRun threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params, LaunchConfig launch,
                     Purpose purpose) {
     launch.validate();
-    const Depth depth = src.shape().depth;
-    const auto [thresh, maxval, lowest] = constantsFor(depth, params);
+    params.validate();
     dst.create(src.shape());
     while (!src.allowsVectors(launch.vectorWidth) || !dst.allowsVectors(launch.vectorWidth))
         launch.vectorWidth /= 2;
 
-    const BuildOptions options = thresholdOptions(src.device().info(), depth, params.type, launch);
+    const BuildOptions options = thresholdOptions(src.device().info(), src.shape().depth, params.type, launch);
     auto [program, lookup] = cache.get(src.device(), {"threshold", kernels::threshold}, options, purpose);
-    Kernel kernel(*program, "threshold");
-    kernel.args(KernelArg::ReadOnlyNoSize(src), KernelArg::WriteOnly(dst, launch.vectorWidth), thresh, maxval, lowest);
-    const Launch ran = kernel.run(globalSize(dst.shape(), launch), launch.local, Wait::Yes);
-    return {std::move(lookup), kernel.describe(argumentNames), ran};
+    KernelRun run = launchThreshold(*program, src, dst, params, launch);
+    run.lookup = std::move(lookup);
+    return run;
 }
 
 } // namespace umatscope

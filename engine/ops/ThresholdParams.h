@@ -65,7 +65,10 @@ struct SampleParams {
             thresh = -std::numeric_limits<T>::infinity();
     }
 
-    bool isAbove(T sample) const { return allAbove || sample > thresh; }
+    bool isAbove(T sample) const {
+        // Without a branch, loops over this vectorise.
+        return (static_cast<int>(allAbove) | static_cast<int>(sample > thresh)) != 0;
+    }
 };
 
 } // namespace umatscope

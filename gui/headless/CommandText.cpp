@@ -52,6 +52,11 @@ QString commandText(const Recipe& recipe, const Document& document) {
     if (document.page > 1)
         addNumber("--page", document.page);
 
+    if (recipe.kernel && !recipe.isLocal) {
+        add("--kernel", recipe.kernelFile);
+        if (!recipe.kernel->options.empty())
+            add("--build-options", qs(recipe.kernel->options));
+    }
     add("-o", document.resultName());
     std::ranges::transform(words, words.begin(), quoted);
     return words.join(' ');

@@ -48,6 +48,10 @@ bool region(Options& options, const QString& text) {
     return parts.size() == 4 && std::min({rect.x, rect.y, rect.width, rect.height}) >= 0;
 }
 
+EditedKernel& kernelOf(Options& options) {
+    return options.recipe.kernel ? *options.recipe.kernel : options.recipe.kernel.emplace();
+}
+
 bool storeFinite(double& target, const QString& text) {
     return store(target, number(text)) && std::isfinite(target);
 }
@@ -110,6 +114,15 @@ QList<OptionSpec> optionTable() {
         {{"local-size"}, "XxY", "a size such as 256x1",
          "The work-group, as %values. Left out, these three take the tuned value, else the device's "
          "default. \"tune\" keeps a given one fixed.", running, localSize},
+        {{"kernel"}, "FILE", "a .cl file",
+         "A .cl file to run in place of the built-in kernel, in a helper process.", onImage,
+         [](Options& o, Text v) { return set(o.recipe.kernelFile, v); }},
+        {{"build-options"}, "TEXT", "options such as \"-D N=4\"",
+         "Extra build options for --kernel.", onImage,
+         [](Options& o, Text v) { return set(kernelOf(o).options, v.simplified().toStdString()); }},
+        {{"time-limit"}, "SECONDS", "a number above 0",
+         "How long one launch of --kernel may take. Default: 10.", onImage,
+         [](Options& o, Text v) { return storeFinite(kernelOf(o).timeLimit, v) && kernelOf(o).timeLimit > 0; }},
         {{"device"}, "DEVICE", "an index from \"umatscope devices\", part of a name, gpu, cpu or host",
          "%values. Default: a GPU, else any device.", any,
          [](Options& o, Text v) { return set(o.recipe.device, v); }},

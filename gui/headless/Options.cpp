@@ -1,5 +1,6 @@
 #include "gui/headless/Options.h"
 
+#include "gui/files/KernelFile.h"
 #include "gui/headless/OptionTable.h"
 #include "gui/support/Format.h"
 
@@ -61,12 +62,14 @@ void requireConsistent(const QCommandLineParser& parser, const Recipe& recipe) {
                 throw UsageError("--" + name + ' ' + why);
         }
     };
+    if (recipe.kernelFile.isEmpty())
+        refuse({"build-options", "time-limit"}, "needs --kernel");
     if (!recipe.isLocal) {
         refuse({"window", "offset", "k"}, "needs --local");
         return;
     }
     const QString doesNotApply = "does not apply to --local " + qs(name(recipe.local.method));
-    refuse({"thresh", "region", usesSpread(recipe.local.method) ? "offset" : "k"}, doesNotApply);
+    refuse({"thresh", "region", "kernel", usesSpread(recipe.local.method) ? "offset" : "k"}, doesNotApply);
     if (!usesMaxval(recipe.type))
         refuse({"type"}, "must be binary or binary-inv with --local");
 }
@@ -109,6 +112,10 @@ Options parseOptions(const QStringList& arguments) {
             throw UsageError(QString("--%1 takes %2, not \"%3\"").arg(name, option.values, value));
     }
     requireConsistent(parser, options.recipe);
+    if (Recipe& recipe = options.recipe; !recipe.kernelFile.isEmpty()) {
+        recipe.kernel = recipe.kernel.value_or(EditedKernel{});
+        recipe.kernel->source = readKernelFile(recipe.kernelFile).toStdString();
+    }
     return options;
 }
 

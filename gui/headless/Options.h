@@ -33,7 +33,8 @@ struct Options {
     Storage storage() const;
 };
 
-/// `arguments` start with the program's name. Numbers never depend on the locale. Throws UsageError.
+/// `arguments` start with the program's name. Numbers never depend on the locale.
+/// Throws UsageError, or Error if the file of --kernel cannot be read.
 Options parseOptions(const QStringList& arguments);
 
 QString helpText();

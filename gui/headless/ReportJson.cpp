@@ -79,6 +79,8 @@ QJsonObject toJson(const Report& report) {
             {"method", qs(name(local->method))}, {"window", local->window}, {"offset", local->offset}, {"k", local->k}};
     if (report.histogram && report.histogram->lookup)
         json["histogram_program"] = toJson(*report.histogram->lookup);
+    if (report.builtInMs)
+        json["built_in_kernel_ms"] = *report.builtInMs;
     if (report.differingPixels)
         json["differing_pixels"] = static_cast<qint64>(*report.differingPixels);
     return json;

@@ -44,8 +44,10 @@ QString runLine(const Document& document, const Report& report, const QString& o
     if (report.configSource == LaunchSource::Tuned)
         parts << "tuned";
     parts << "total " + durationText(report.ms.total, c);
-    if (report.differingPixels)
-        parts << "verified";
+    if (report.builtInMs)
+        parts << "built-in kernel " + durationText(*report.builtInMs);
+    if (const auto differing = report.differingPixels)
+        parts << (*differing == 0 ? "verified" : countText(*differing, "pixel") + " unlike the host version");
     return document.path + ": " + parts.join(", ") + (output.isEmpty() ? "" : " -> " + output);
 }
 
@@ -78,7 +80,8 @@ private:
     Outcome run(const QString& path, const Request& request) {
         try {
             Outcome outcome = m_pipeline.run(request);
-            if (const std::size_t differing = outcome.report.differingPixels.value_or(0); differing > 0)
+            if (const std::size_t differing = outcome.report.differingPixels.value_or(0);
+                request.verify && differing > 0)
                 throw Error(std::to_string(differing) + " pixels differ from the host version");
             return outcome;
         } catch (const Error& error) {

@@ -68,7 +68,8 @@ void CacheControl::noteOutcome() {
 }
 
 void CacheControl::refreshMarks() {
-    if (!m_workbench.outcome().report.kernel || m_workbench.isStale() || m_workbench.recipe().isLocal) {
+    if (!m_workbench.outcome().report.kernel || m_workbench.isStale() || m_workbench.recipe().isLocal ||
+        m_workbench.recipe().kernel) {
         emit marksChanged({}, {});
         return;
     }

@@ -18,6 +18,7 @@ EngineWorker::EngineWorker(const Storage& storage) {
 }
 
 EngineWorker::~EngineWorker() {
+    m_stop.request_stop();
     m_thread.start([this](const std::stop_token&) {
         m_pipeline.reset();
         return nullptr;
@@ -25,7 +26,16 @@ EngineWorker::~EngineWorker() {
     m_thread.wait();
 }
 
+void EngineWorker::stopEditedKernel() {
+    m_stop.request_stop();
+    if (m_runsRequest && m_waiting && m_waiting->kernel)
+        m_waiting.reset();
+}
+
 void EngineWorker::submit(Request request) {
+    // Going back to the built-in kernel must not wait for an edited one that hangs.
+    if (!request.kernel)
+        m_stop.request_stop();
     m_waiting = std::move(request);
     startNext();
 }
@@ -56,7 +66,11 @@ void EngineWorker::startNext() {
     }
 }
 
-void EngineWorker::startRequest(const Request& request) {
+void EngineWorker::startRequest(Request request) {
+    m_stop = {};
+    request.stop = m_stop.get_token();
+    if (request.kernel && !request.local)
+        setActivity("Running the edited kernel. Ctrl+. stops it");
     m_runsRequest = true;
     start(
         [this, request](Pipeline& pipeline) {

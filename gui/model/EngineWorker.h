@@ -37,6 +37,9 @@ public:
     /// If it throws, `onFailure` runs on the GUI thread.
     void postStep(Work step, FailureHandler onFailure);
 
+    /// Ends the edited kernel that runs, and drops a request for one that waits.
+    void stopEditedKernel();
+
     /// Whether a request runs or waits.
     bool hasRequest() const { return m_waiting.has_value() || m_runsRequest; }
 
@@ -52,7 +55,7 @@ signals:
 
 private:
     void startNext();
-    void startRequest(const Request& request);
+    void startRequest(Request request);
     void start(Work work, FailureHandler onFailure);
     void setActivity(const QString& text);
 
@@ -62,6 +65,7 @@ private:
     /// Active shortly after a request, when the next one is likely and a step could hold it up for a whole compile.
     QTimer m_dragging;
     std::optional<Request> m_waiting;
+    std::stop_source m_stop;
     bool m_busy = false;
     bool m_runsRequest = false;
     QString m_activity;

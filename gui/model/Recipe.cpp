@@ -14,6 +14,7 @@ Request Recipe::requestFor(const Document& document) const {
             .region = region,
             .local = isLocal ? std::optional(local) : std::nullopt,
             .launch = launch,
+            .kernel = kernel,
             .device = device.toStdString()};
 }
 

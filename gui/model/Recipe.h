@@ -17,6 +17,10 @@ struct Recipe {
     LocalParams local;
     std::optional<double> maxval;
     LaunchChoice launch;
+    /// Empty for the built-in kernel.
+    std::optional<EditedKernel> kernel;
+    /// The file that holds exactly `kernel`'s source, if one does.
+    QString kernelFile;
     Channel channel = Channel::Grey;
     int page = 1;
     QString device;

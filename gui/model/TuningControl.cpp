@@ -14,6 +14,8 @@ void TuningControl::start(Search search) {
         return;
     m_request = m_workbench.request();
     m_request.launch = {};
+    m_stop = {};
+    m_request.stop = m_stop.get_token();
     m_request.params.thresh = m_workbench.shownThresh();
     m_tuner = std::make_shared<Tuner>(m_request, search);
     m_report.reset();
@@ -22,13 +24,15 @@ void TuningControl::start(Search search) {
 }
 
 void TuningControl::cancel() {
+    m_stop.request_stop();
     m_tuner.reset();
     emit changed();
 }
 
 void TuningControl::dropIfOutdated() {
     const Request now = m_workbench.request();
-    if (m_request.image.empty() || (now.image.isSame(m_request.image) && now.device == m_request.device))
+    if (m_request.image.empty() ||
+        (now.image.isSame(m_request.image) && now.device == m_request.device && now.kernel == m_request.kernel))
         return;
     m_request = {};
     m_report.reset();

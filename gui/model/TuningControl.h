@@ -5,12 +5,14 @@
 
 namespace umatscope {
 
-/// Runs a Tuner between the window's requests. Another image or device cancels it.
+/// Runs a Tuner between the window's requests. Another image, device or kernel cancels it.
 class TuningControl : public QObject {
     Q_OBJECT
 
 public:
     explicit TuningControl(Workbench& workbench);
+
+    ~TuningControl() override { m_stop.request_stop(); }
 
     void start(Search search);
     void cancel();
@@ -35,6 +37,7 @@ private:
 
     Workbench& m_workbench;
     Request m_request;
+    std::stop_source m_stop;
     std::shared_ptr<Tuner> m_tuner;
     std::optional<TuningReport> m_report;
 };

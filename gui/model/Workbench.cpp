@@ -36,7 +36,13 @@ void Workbench::rerun() {
         return;
     Request next = request();
     next.wantsHistogram = true;
+    next.wantsReference = m_wantsReference;
     m_engine.submit(std::move(next));
+}
+
+void Workbench::setWantsReference(bool wanted) {
+    if (!std::exchange(m_wantsReference, wanted) && wanted && m_recipe.kernel && !m_stale)
+        rerun();
 }
 
 double Workbench::shownThresh() const {

@@ -42,6 +42,9 @@ public:
 
     void rerun();
 
+    /// Whether edited runs also bring the host version's picture, for the Difference view.
+    void setWantsReference(bool wanted);
+
     /// The thresh that the controls show: a method's latest answer, or else the recipe's value.
     double shownThresh() const;
 
@@ -82,6 +85,7 @@ private:
     Document m_document;
     Outcome m_outcome;
     bool m_stale = false;
+    bool m_wantsReference = false;
     std::optional<Source> m_loading;
     QString m_askedPath;
     EngineWorker m_engine;

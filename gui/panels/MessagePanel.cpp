@@ -13,7 +13,9 @@ MessagePanel::MessagePanel(Workbench& workbench) : m_workbench(workbench) {
     connect(&workbench, &Workbench::refused, this, &MessagePanel::showLasting);
     connect(&workbench, &Workbench::recipeChanged, this, [this] { m_errorPasses = true; });
     connect(&workbench, &Workbench::confirmed, this, [this] { showError({}); });
-    connect(&workbench, &Workbench::runFailed, this, [this](const Failure& failure) { showPassing(failure.message); });
+    connect(&workbench, &Workbench::runFailed, this, [this](const Failure& failure) {
+        showPassing(failure.message + (failure.details.buildLog.empty() ? "" : ". The Kernel tab lists the errors"));
+    });
     connect(&workbench.engine(), &EngineWorker::workFailed, this, showFailure);
 }
 

@@ -74,6 +74,16 @@ QList<Fact> helperFacts(const Report& report) {
              QString("%1, %2, %3").arg(counts.memoryHits).arg(counts.diskHits).arg(counts.compiles)}};
 }
 
+QList<Fact> editedFacts(const Report& report) {
+    if (!report.builtInMs)
+        return {};
+    const QString ratio =
+        *report.builtInMs > 0 ? " (× " + decimalText(report.ms.kernel / *report.builtInMs, 2) + ")" : "";
+    return {{"edited kernel", durationText(report.ms.kernel) + ratio},
+            {"built-in kernel", durationText(*report.builtInMs)},
+            {"pixels unlike the host's", QString::number(report.differingPixels.value_or(0))}};
+}
+
 QString reportText(const Report& report) {
     const auto line = [](const QString& title, const QList<Fact>& facts) {
         QStringList parts;
@@ -91,6 +101,8 @@ QString reportText(const Report& report) {
         lines << line("1 Compile", optionFacts(run->lookup) << Fact{"key", qs(run->lookup.key)})
               << line("2 Arguments", argumentFacts(*run)) << line("3 Run", launchFacts(report, run->launch));
     }
+    if (report.builtInMs)
+        lines << line("Compared", editedFacts(report));
     lines << "Device: " + qs(report.device.name);
     for (const std::string& notice : report.notices)
         lines << qs(notice);

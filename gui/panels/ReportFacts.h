@@ -21,6 +21,9 @@ QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs);
 
 QList<Fact> helperFacts(const Report& report);
 
+/// An edited run against the built-in kernel and the host version. Empty for any other run.
+QList<Fact> editedFacts(const Report& report);
+
 /// The whole report as plain text.
 QString reportText(const Report& report);
 

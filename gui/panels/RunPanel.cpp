@@ -37,6 +37,7 @@ RunPanel::RunPanel(Workbench& workbench) : m_workbench(workbench), m_steps(makeS
     auto* layout = tightColumn(this);
     layout->addWidget(m_verdict);
     layout->addWidget(m_reason);
+    layout->addWidget(m_edited);
     layout->addWidget(m_steps);
     addSection(layout, "Times",
                "build: the look-up in the cache, or the compile\nlaunch: the host's clock from enqueue to finish\n"
@@ -77,6 +78,7 @@ void RunPanel::showOutcome() {
     m_verdict->setText(verdictOf(report));
     m_verdict->setTone(toneOf(report));
     m_reason->setText(reasonOf(report));
+    m_edited->setFacts(editedFacts(report));
     m_steps->setVisible(report.kernel.has_value());
     m_hiddenCompile->setVisible(report.kernel && report.kernel->launch.hidCompile);
     if (const auto& run = report.kernel) {

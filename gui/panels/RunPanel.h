@@ -23,6 +23,7 @@ private:
     Workbench& m_workbench;
     Label* m_verdict = new Label("WAITING");
     Label* m_reason = Label::paragraph();
+    FactList* m_edited = new FactList("Edited kernel");
     FactList* m_options = new FactList("Build options");
     FactList* m_key = new FactList("Program key");
     FactList* m_arguments = new FactList("Arguments", 2);

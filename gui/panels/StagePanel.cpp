@@ -38,7 +38,8 @@ void StagePanel::showEvent(QShowEvent* /*event*/) {
 }
 
 void StagePanel::refresh() {
-    const auto& [picture, report] = m_workbench.outcome();
+    const Image& picture = m_workbench.outcome().picture;
+    const Report& report = m_workbench.outcome().report;
     if (!isVisible() || picture.empty())
         return;
     const auto set = [](const Figure& figure, const QString& value, const QString& caption) {

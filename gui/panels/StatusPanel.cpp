@@ -79,7 +79,8 @@ void StatusPanel::countShare() {
     m_counter.cancel();
     // The counter must let go of the old picture, so that the engine can reuse its buffer.
     m_counter.wait();
-    const auto& [picture, report] = m_workbench.outcome();
+    const Image& picture = m_workbench.outcome().picture;
+    const Report& report = m_workbench.outcome().report;
     if (picture.empty() || (report.local && report.params.maxval < (isFloat(picture.depth()) ? 1e-30 : 1))) {
         m_share->clear();
     } else if (report.histogram && !report.region && !Histogram::isBinned(report.shape.depth)) {

@@ -6,6 +6,7 @@ namespace umatscope {
 namespace {
 
 constexpr QRgb selectionTint = 0xffff2040;
+constexpr QRgb differenceTint = 0xffff00ff;
 
 } // namespace
 
@@ -28,6 +29,7 @@ ViewPanel::ViewPanel(Workbench& workbench) : m_workbench(workbench) {
 
 void ViewPanel::setMode(ViewMode mode) {
     m_mode = mode;
+    m_workbench.setWantsReference(mode == ViewMode::Difference);
     refresh();
 }
 
@@ -38,7 +40,7 @@ void ViewPanel::setPeeking(bool peeking) {
 
 Scene ViewPanel::sceneFor(ViewMode mode) const {
     const Document& document = m_workbench.document();
-    const auto& [picture, report] = m_workbench.outcome();
+    const auto& [picture, report, reference] = m_workbench.outcome();
     const Layer original{document.channel == Channel::Grey ? document.decoded.image : document.source, document.range};
     const Layer result = resultLayer(picture, report.params, document.range);
     switch (mode) {
@@ -50,6 +52,8 @@ Scene ViewPanel::sceneFor(ViewMode mode) const {
         // TRUNC selects the pixels that it changes, and the other types those that they leave above zero.
         return {{document.source, document.range, picture,
                  report.params.type == ThresholdType::Trunc ? document.source : Image(), selectionTint}};
+    case ViewMode::Difference:
+        return {{picture, result.range, reference.empty() ? Image() : picture, reference, differenceTint}};
     case ViewMode::Original:
         break;
     }
@@ -63,8 +67,13 @@ void ViewPanel::refresh() {
         setCaption("Open an image with Ctrl+O, or drop one here.");
     else if (mode == ViewMode::Original)
         setCaption("Original");
+    else if (m_workbench.isStale())
+        setCaption("Stale: the last good result");
+    else if (mode == ViewMode::Difference)
+        setCaption(m_workbench.recipe().kernel ? "Magenta: pixels unlike the host version"
+                                               : "Only an edited kernel is compared with the host version");
     else
-        setCaption(m_workbench.isStale() ? "Stale: the last good result" : "");
+        setCaption({});
 }
 
 } // namespace umatscope

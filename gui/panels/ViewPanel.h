@@ -5,7 +5,7 @@
 
 namespace umatscope {
 
-enum class ViewMode : std::uint8_t { Result, Original, Overlay, Split };
+enum class ViewMode : std::uint8_t { Result, Original, Overlay, Split, Difference };
 
 /// The image view, fed from the workbench in the chosen mode.
 class ViewPanel : public ImageView {

@@ -54,6 +54,10 @@ void copyCommand(Workbench& workbench) {
         emit workbench.refused("A command needs a file, and this image is a sample or was pasted.");
         return;
     }
+    if (const Recipe& recipe = workbench.recipe(); recipe.kernel && !recipe.isLocal && recipe.kernelFile.isEmpty()) {
+        emit workbench.refused("A command needs the edited kernel in a file. Save it first.");
+        return;
+    }
     const QString command = commandText(workbench.recipe(), workbench.document());
     QApplication::clipboard()->setText(command);
     emit workbench.confirmed("Copied: " + command);

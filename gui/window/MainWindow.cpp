@@ -21,6 +21,7 @@
 
 #include <QCheckBox>
 #include <QDropEvent>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QShortcut>
@@ -36,11 +37,12 @@ QString droppedFile(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QString& settingsPath)
-    : m_settings(settingsPath), m_workbench(recipe, storage), m_models(m_workbench),
-      m_files(m_workbench, m_settings, this), m_messages(new MessagePanel(m_workbench)),
-      m_view(new ViewPanel(m_workbench)), m_viewActions(new ViewActions(*m_view, m_settings, this)),
-      m_thresh(new ThreshPanel(m_workbench)), m_stage(new StagePanel(m_workbench)), m_tour(new TourPanel),
-      m_tabs(makeTabs(m_models)), m_columns(new QSplitter), m_rows(new QSplitter(Qt::Vertical)) {
+    : m_settings(settingsPath), m_workbench(recipe, storage),
+      m_models(m_workbench, QFileInfo(settingsPath).absolutePath() + "/drafts"), m_files(m_workbench, m_settings, this),
+      m_messages(new MessagePanel(m_workbench)), m_view(new ViewPanel(m_workbench)),
+      m_viewActions(new ViewActions(*m_view, m_settings, this)), m_thresh(new ThreshPanel(m_workbench)),
+      m_stage(new StagePanel(m_workbench)), m_tour(new TourPanel), m_tabs(makeTabs(m_models)), m_columns(new QSplitter),
+      m_rows(new QSplitter(Qt::Vertical)) {
     applyTheme(m_settings.theme);
     setWindowTitle("UMatScope");
     setAcceptDrops(true);
@@ -48,6 +50,7 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     buildMenus();
     restoreLayout();
     m_messages->addNotice(m_settings.notice());
+    m_models.kernel.restore();
     m_thresh->focusSlider();
     connect(&m_workbench, &Workbench::documentChanged, this, [this] {
         // Qt takes "[*]" in a title for a placeholder, and a doubled one for itself.
@@ -103,7 +106,7 @@ void MainWindow::buildMenus() {
     m_fullScreen->setShortcut(Qt::Key_F11);
     m_fullScreen->setCheckable(true);
     connect(m_fullScreen, &QAction::toggled, this, &MainWindow::setPresenting);
-    addEngineActions(menuBar()->addMenu("E&ngine"), m_tabs, m_workbench);
+    addEngineActions(menuBar()->addMenu("E&ngine"), m_tabs, m_models);
     QMenu* help = menuBar()->addMenu("&Help");
     help->addAction("&Tour of the cache", m_tour, &TourPanel::start);
     addHelpActions(help, this);
@@ -174,7 +177,12 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    open(droppedFile(*event->mimeData()));
+    if (const QString path = droppedFile(*event->mimeData()); path.endsWith(".cl", Qt::CaseInsensitive)) {
+        m_tabs->open("Kernel");
+        m_models.kernel.open(path);
+    } else {
+        open(path);
+    }
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }

@@ -2,19 +2,27 @@
 
 #include "gui/panels/CachePanel.h"
 #include "gui/panels/HistoryPanel.h"
+#include "gui/panels/KernelPanel.h"
 #include "gui/panels/TunerPanel.h"
 
 #include <QMenu>
 
 namespace umatscope {
 
-TabModels::TabModels(Workbench& bench) : workbench(bench), cache(bench), tuning(bench) {
+TabModels::TabModels(Workbench& bench, const QString& draftFolder)
+    : workbench(bench), cache(bench), tuning(bench), kernel(bench, draftFolder) {
     QObject::connect(
         &workbench.engine(), &EngineWorker::finished, &history,
         [this](const Request&, const Outcome& outcome) { history.add(workbench.document().title(), outcome.report); });
     QObject::connect(&workbench, &Workbench::runFailed, &history,
                      [this](const Failure& failure) { history.addFailure(workbench.document().title(), failure); });
     QObject::connect(&tuning, &TuningControl::changed, &cache, &CacheControl::noteChange);
+}
+
+void TabModels::stopEditedKernel() {
+    workbench.engine().stopEditedKernel();
+    if (workbench.recipe().kernel)
+        tuning.cancel();
 }
 
 TabDrawer* makeTabs(TabModels& models) {
@@ -24,6 +32,7 @@ TabDrawer* makeTabs(TabModels& models) {
     tabs->addPage("History", history);
     tabs->addPage("Cache", new CachePanel(models.workbench, models.cache));
     tabs->addPage("Tuner", new TunerPanel(models.tuning));
+    tabs->addPage("Kernel", new KernelPanel(models.workbench, models.kernel, [&models] { models.stopEditedKernel(); }));
     QObject::connect(strip, &HistoryChart::selected, history, [tabs, history](const auto& entry) {
         tabs->open("History");
         history->select(entry);
@@ -31,8 +40,12 @@ TabDrawer* makeTabs(TabModels& models) {
     return tabs;
 }
 
-void addEngineActions(QMenu* menu, TabDrawer* tabs, Workbench& workbench) {
-    menu->addAction("&Run again", QKeySequence("Ctrl+R"), &workbench, &Workbench::rerun);
+void addEngineActions(QMenu* menu, TabDrawer* tabs, TabModels& models) {
+    menu->addAction("&Run again", QKeySequence("Ctrl+R"), &models.workbench, &Workbench::rerun);
+    menu->addAction("Run the &edited kernel", &models.kernel, &KernelDocument::run)
+        ->setShortcuts({{"Ctrl+Return"}, {"Ctrl+Enter"}});
+    menu->addAction("&Stop the edited kernel", QKeySequence("Ctrl+."), tabs, [&models] { models.stopEditedKernel(); });
+    menu->addAction("Use the &built-in kernel", QKeySequence("Ctrl+B"), &models.kernel, &KernelDocument::useBuiltIn);
     menu->addSeparator();
     int number = 0;
     for (const QString& title : tabs->titles())

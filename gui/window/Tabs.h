@@ -2,6 +2,7 @@
 
 #include "gui/model/CacheControl.h"
 #include "gui/model/History.h"
+#include "gui/model/KernelDocument.h"
 #include "gui/model/TuningControl.h"
 #include "gui/widgets/TabDrawer.h"
 
@@ -11,18 +12,22 @@ namespace umatscope {
 
 /// The models behind the tabs. They outlive the widgets that show them.
 struct TabModels {
-    explicit TabModels(Workbench& bench);
+    TabModels(Workbench& bench, const QString& draftFolder);
+
+    /// Ends an edited kernel that hangs, be it in a run or in a sweep.
+    void stopEditedKernel();
 
     Workbench& workbench;
     History history;
     CacheControl cache;
     TuningControl tuning;
+    KernelDocument kernel;
 };
 
 /// The drawer with every tab, and the strip of recent runs beside its bar.
 TabDrawer* makeTabs(TabModels& models);
 
-/// Fills the Engine menu: a key for each tab, and running again.
-void addEngineActions(QMenu* menu, TabDrawer* tabs, Workbench& workbench);
+/// Fills the Engine menu: running and stopping, and a key for each tab.
+void addEngineActions(QMenu* menu, TabDrawer* tabs, TabModels& models);
 
 } // namespace umatscope

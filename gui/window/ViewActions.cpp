@@ -28,6 +28,7 @@ ViewActions::ViewActions(ViewPanel& view, Settings& settings, QWidget* window)
     addMode(ViewMode::Original, "&Original", "The image as it was opened. Holding Space or O shows it too");
     addMode(ViewMode::Overlay, "&Tint", "The selected pixels, tinted over the original");
     addMode(ViewMode::Split, "&Split", "Original and result beside a divider that can be dragged");
+    addMode(ViewMode::Difference, "&Diff", "Where an edited kernel's result differs from the host version");
     qApp->installEventFilter(this);
 }
 
@@ -71,12 +72,13 @@ QWidget* ViewActions::makeModeButtons() const {
     auto* layout = new QHBoxLayout(row);
     layout->setContentsMargins({});
     layout->setSpacing(2);
-    for (QAction* mode : m_modes->actions().mid(0, 4)) {
+    for (QAction* mode : m_modes->actions()) {
         auto* button = new QToolButton;
         button->setDefaultAction(mode);
         button->setAccessibleName("Show " + mode->iconText());
-        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        layout->addWidget(button);
+        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        button->setFocusPolicy(Qt::TabFocus);
+        layout->addWidget(button, button->fontMetrics().horizontalAdvance(mode->iconText()) + 14);
     }
     return row;
 }

@@ -17,5 +17,6 @@ void benchCache(Rig& rig);
 void benchTuning(Rig& rig);
 void benchOtsu(Rig& rig);
 void benchLocal(Rig& rig);
+void benchEdited(Rig& rig);
 
 } // namespace umatscope::test

@@ -1,3 +1,4 @@
+#include "engine/edited/HelperMain.h"
 #include "gui/headless/Console.h"
 #include "gui/support/Format.h"
 #include "gui/support/Theme.h"
@@ -14,7 +15,7 @@ void runSections(const QStringList& wanted) {
     const QList<std::pair<QString, void (*)(Rig&)>> sections{
         {"memory", benchMemory}, {"threshold", benchThreshold}, {"download", benchDownload}, {"frames", benchFrames},
         {"open", benchOpening},  {"pan", benchPanning},         {"cache", benchCache},       {"tune", benchTuning},
-        {"otsu", benchOtsu},     {"local", benchLocal},
+        {"otsu", benchOtsu},     {"local", benchLocal},         {"edited", benchEdited},
     };
     QStringList names;
     for (const auto& section : sections)
@@ -39,6 +40,7 @@ void runSections(const QStringList& wanted) {
 
 int main(int argc, char** argv) {
     using namespace umatscope;
+    becomeHelperIfAsked(argc, argv);
     const test::Sandbox sandbox;
     const QApplication application(argc, argv);
     installStyle();

@@ -1,0 +1,154 @@
+#include "engine/edited/HelperMain.h"
+
+#include "engine/base/Stopwatch.h"
+#include "engine/edited/GuardedMat.h"
+#include "engine/edited/Link.h"
+#include "engine/edited/Protocol.h"
+#include "engine/edited/SharedImage.h"
+#include "engine/edited/Signature.h"
+#include "engine/ops/Threshold.h"
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+
+namespace umatscope {
+namespace {
+
+using Kind = HelperReply::Kind;
+
+cl::Device findDevice(const std::string& identity) {
+    const Discovery found = discoverDevices();
+    for (std::size_t index = 0; index < found.handles.size(); ++index) {
+        if (found.list.devices[index].identity() == identity)
+            return found.handles[index];
+    }
+    throw Error("the helper process cannot find the device " + identity);
+}
+
+/// Runs jobs on the device and the cache folder that the first one names.
+class Helper {
+public:
+    Helper(const Link& link, const HelperJob& first)
+        : m_link(link), m_device(findDevice(first.deviceIdentity)),
+          m_cache(BinaryStore(first.cacheFolder), [this](const Lookup&) { announce(Kind::Compiling); }) {}
+
+    HelperReply run(const HelperJob& job, const std::vector<Descriptor>& files) {
+        HelperReply reply;
+        reply.uploadMs = hold(job.shape, files.at(0));
+        if (std::exchange(m_generation, job.cacheGeneration) != job.cacheGeneration)
+            m_cache.clearMemory();
+        m_cache.setPolicy(job.policy);
+        try {
+            launch(job, reply);
+        } catch (const Error&) {
+            m_cache.discardCompiled();
+            throw;
+        }
+        if (reply.kind == Kind::Corrupted)
+            return reply;
+
+        const Stopwatch download;
+        m_dst->mat().download(resultIn(files.at(1), job.shape));
+        reply.downloadMs = download.ms();
+        const Stopwatch store;
+        reply.storeMs = m_cache.storeCompiled() ? store.ms() : 0;
+        reply.notices = m_cache.takeNotices();
+        return reply;
+    }
+
+private:
+    void announce(Kind kind) const { m_link.send(HelperReply{kind}.encode()); }
+
+    /// Uploads the source if it is new, and returns the time that took.
+    double hold(const Shape& shape, const Descriptor& file) {
+        if (identityOf(file) == m_sourceIdentity)
+            return 0;
+        const Stopwatch stopwatch;
+        m_sourceIdentity = 0;
+        m_results.clear();
+        m_src.reset();
+        m_dst.reset();
+        m_source = mapImage(file, shape, Access::Read);
+        m_src.emplace(m_device, shape).mat().upload(m_source);
+        m_dst.emplace(m_device, shape);
+        m_sourceIdentity = identityOf(file);
+        return stopwatch.ms();
+    }
+
+    Image& resultIn(const Descriptor& file, const Shape& shape) {
+        Image& mapped = m_results[identityOf(file)];
+        if (mapped.empty())
+            mapped = mapImage(file, shape, Access::Write);
+        return mapped;
+    }
+
+    void launch(const HelperJob& job, HelperReply& reply) {
+        auto [program, lookup] =
+            m_cache.get(m_device, {"threshold", job.source, true}, job.options, Purpose::Threshold);
+        const bool isNew = lookup.origin != Origin::Memory;
+        if (isNew)
+            requireThresholdSignature(*program, job.shape.depth);
+        m_dst->wipe();
+        announce(Kind::Launching);
+        reply.run = launchThreshold(*program, m_src->mat(), m_dst->mat(), job.params, job.launch);
+        reply.run.lookup = std::move(lookup);
+        announce(Kind::Finishing);
+
+        // Comparing the source costs a download, so only a program's first run pays for it.
+        if (const std::string damage = m_dst->damage(); !damage.empty())
+            reply.error = "the kernel wrote out of bounds: " + damage + " of dst";
+        else if (isNew && (!m_src->damage().empty() || countDifferences(m_src->mat().download(), m_source) > 0))
+            reply.error = "the kernel wrote to src, which is read-only";
+        reply.kind = reply.error.empty() ? Kind::Done : Kind::Corrupted;
+    }
+
+    const Link& m_link;
+    Device m_device;
+    ProgramCache m_cache;
+    int m_generation = 0;
+    std::uint64_t m_sourceIdentity = 0;
+    Image m_source;
+    std::optional<GuardedMat> m_src;
+    std::optional<GuardedMat> m_dst;
+    std::map<std::uint64_t, Image> m_results;
+};
+
+} // namespace
+
+void becomeHelperIfAsked(int argc, char** argv) {
+    if (argc != 2 || argv[1] != helperFlag)
+        return;
+    // However the parent ends, so does the helper, even inside a kernel. If it has ended already, no job will come.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "umatscope-cl");
+    const rlimit noCoreFile{0, 0};
+    setrlimit(RLIMIT_CORE, &noCoreFile);
+    // A kernel's printf must not land among the parent's JSON.
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+
+    const Link link{Descriptor(helperSocket)};
+    std::optional<Helper> helper;
+    while (const std::optional<Link::Message> message = link.receive()) {
+        // The parent waits for each reply, so more to read can only be its end.
+        if (link.waitForMessage({}))
+            break;
+        HelperReply reply{Kind::Failed};
+        try {
+            const HelperJob job = HelperJob::decode(message->bytes);
+            if (!helper)
+                helper.emplace(link, job);
+            reply = helper->run(job, message->files);
+        } catch (const Error& error) {
+            reply.error = error.what();
+            reply.details = error.details();
+        }
+        link.send(reply.encode());
+    }
+    // Destructors could hang in a driver that a kernel has damaged.
+    std::_Exit(0);
+}
+
+} // namespace umatscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/base/Files.h"
+#include "engine/image/Image.h"
+
+#include <atomic>
+
+namespace umatscope {
+
+/// Pixels in memory that another process can map through a file descriptor.
+class SharedImage : public std::enable_shared_from_this<SharedImage> {
+public:
+    explicit SharedImage(const Shape& shape);
+
+    const Descriptor& file() const { return m_file; }
+    const Shape& shape() const { return m_pixels.shape(); }
+    Image& pixels() { return m_pixels; }
+
+    /// The pixels, marked as in use until the last copy of the result is gone.
+    Image lend();
+    bool isLent() const { return m_lent; }
+
+private:
+    Descriptor m_file;
+    Image m_pixels;
+    std::atomic<bool> m_lent = false;
+};
+
+enum class Access : bool { Read, Write };
+
+/// Maps a SharedImage's file.
+Image mapImage(const Descriptor& file, const Shape& shape, Access access);
+
+/// Tells one file from another for as long as both are open or mapped.
+std::uint64_t identityOf(const Descriptor& file);
+
+} // namespace umatscope

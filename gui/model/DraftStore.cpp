@@ -1,0 +1,77 @@
+#include "gui/model/DraftStore.h"
+
+#include "engine/base/Files.h"
+#include "gui/files/ImageWriter.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QUuid>
+
+namespace umatscope {
+namespace {
+
+constexpr int formatVersion = 1;
+
+QString freshName(const QString& prefix, const QString& extension) {
+    return prefix + QDateTime::currentDateTime().toString("-yyyyMMdd-hhmmss-") +
+           QUuid::createUuid().toString(QUuid::Id128).left(6) + extension;
+}
+
+} // namespace
+
+bool DraftStore::claim(const QString& file) {
+    auto lock = std::make_unique<QLockFile>(file + ".lock");
+    // Age says nothing here: a lock is stale only if its process is gone.
+    lock->setStaleLockTime(0);
+    if (!lock->tryLock() && lock->error() == QLockFile::LockFailedError)
+        return false;
+    m_file = file;
+    m_lock = std::move(lock);
+    return true;
+}
+
+std::optional<Draft> DraftStore::recover(QStringList& notices) {
+    for (const QFileInfo& file : QDir(m_folder).entryInfoList({"draft-*.json"}, QDir::Files, QDir::Time)) {
+        const QJsonObject json =
+            QJsonDocument::fromJson(QByteArray::fromStdString(readFile(file.filesystemFilePath()).value_or("")))
+                .object();
+        const int version = json["format"].toInt();
+        if (version != formatVersion || !json["text"].isString())
+            notices << "The kernel draft " + file.filePath() +
+                           (version > formatVersion ? " is from a newer UMatScope" : " is damaged") +
+                           ". It is left intact.";
+        else if (claim(file.filePath()))
+            return Draft{json["text"].toString(), json["options"].toString(), json["path"].toString(),
+                         json["saved_text"].toString()};
+    }
+    return std::nullopt;
+}
+
+void DraftStore::keep(const Draft& draft) {
+    QDir().mkpath(m_folder);
+    if (m_file.isEmpty())
+        claim(QDir(m_folder).filePath(freshName("draft", ".json")));
+    const QJsonObject json{{"format", formatVersion},
+                           {"text", draft.text},
+                           {"options", draft.options},
+                           {"path", draft.path},
+                           {"saved_text", draft.savedText}};
+    saveAtomically(m_file, QJsonDocument(json).toJson());
+}
+
+void DraftStore::discard() {
+    if (!m_file.isEmpty())
+        QFile::remove(std::exchange(m_file, {}));
+    m_lock.reset();
+}
+
+QString DraftStore::rescue(const QString& text) const {
+    QDir().mkpath(m_folder);
+    QString path = QDir(m_folder).filePath(freshName("replaced", ".cl"));
+    saveAtomically(path, text.toUtf8());
+    return path;
+}
+
+} // namespace umatscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QLockFile>
+#include <QStringList>
+
+#include <memory>
+#include <optional>
+
+namespace umatscope {
+
+/// Kernel text that is in no file of the user's yet.
+struct Draft {
+    QString text;
+    QString options;
+    /// The file that the text came from, if any, and what that file held.
+    QString path;
+    QString savedText;
+};
+
+/// Keeps drafts across a quit or a crash. Each window has its own file, so that none overwrites another's.
+class DraftStore {
+public:
+    explicit DraftStore(QString folder) : m_folder(std::move(folder)) {}
+
+    /// Takes over the newest draft that no running window owns. One that cannot be read stays, and adds a notice.
+    std::optional<Draft> recover(QStringList& notices);
+
+    /// Throws Error if it cannot write.
+    void keep(const Draft& draft);
+    void discard();
+
+    /// Writes text that is about to be replaced to a new .cl file, and returns its name. Throws Error.
+    QString rescue(const QString& text) const;
+
+private:
+    bool claim(const QString& file);
+
+    QString m_folder;
+    QString m_file;
+    std::unique_ptr<QLockFile> m_lock;
+};
+
+} // namespace umatscope

@@ -1,0 +1,180 @@
+#include "gui/model/KernelDocument.h"
+
+#include "gui/files/ImageWriter.h"
+#include "gui/files/KernelFile.h"
+#include "gui/support/Format.h"
+#include "kernels/Sources.h"
+
+#include <QFileInfo>
+
+namespace umatscope {
+namespace {
+
+Draft builtIn() {
+    return {.text = qs(kernels::threshold), .savedText = qs(kernels::threshold)};
+}
+
+} // namespace
+
+KernelDocument::KernelDocument(Workbench& workbench, const QString& draftFolder)
+    : m_workbench(workbench), m_store(draftFolder), m_draft(builtIn()) {
+    for (QTimer* timer : {&m_draftTimer, &m_settleTimer}) {
+        timer->setSingleShot(true);
+        timer->setInterval(150);
+    }
+    connect(&m_draftTimer, &QTimer::timeout, this, &KernelDocument::keepDraft);
+    connect(&m_settleTimer, &QTimer::timeout, this, &KernelDocument::followFile);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settleTimer, qOverload<>(&QTimer::start));
+    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, &m_settleTimer, qOverload<>(&QTimer::start));
+}
+
+KernelDocument::~KernelDocument() {
+    if (m_draftTimer.isActive())
+        keepDraft();
+}
+
+void KernelDocument::restore() {
+    if (const Recipe& recipe = m_workbench.recipe(); recipe.kernel) {
+        const QString text = qs(recipe.kernel->source);
+        m_timeLimit = recipe.kernel->timeLimit;
+        adopt({text, qs(recipe.kernel->options),
+               recipe.kernelFile.isEmpty() ? QString() : QFileInfo(recipe.kernelFile).absoluteFilePath(), text});
+        return;
+    }
+    QStringList notices;
+    if (const std::optional<Draft> draft = m_store.recover(notices)) {
+        adopt(*draft);
+        notices << "Your unsaved kernel text is back in the Kernel tab. It runs when you press Ctrl+Enter.";
+    }
+    for (const QString& notice : std::as_const(notices))
+        emit m_workbench.noticed(notice);
+}
+
+void KernelDocument::setText(const QString& text) {
+    if (std::exchange(m_draft.text, text) == text)
+        return;
+    // The timer is not restarted, so that steady typing is saved too.
+    if (!m_draftTimer.isActive())
+        m_draftTimer.start();
+    emit stateChanged();
+}
+
+void KernelDocument::setOptions(const QString& options) {
+    m_draft.options = options;
+    m_draftTimer.start();
+}
+
+void KernelDocument::run() {
+    keepDraft();
+    const Recipe before = m_workbench.recipe();
+    const EditedKernel kernel{text().toStdString(), options().simplified().toStdString(), m_timeLimit};
+    const bool isBuiltIn = kernel.source == kernels::threshold && kernel.options.empty();
+    if (before.kernel && before.kernel != kernel)
+        m_workbench.engine().stopEditedKernel();
+    m_workbench.edit([&](Recipe& recipe) {
+        recipe.kernel = isBuiltIn ? std::nullopt : std::optional(kernel);
+        recipe.kernelFile = isModified() ? QString() : path();
+        recipe.isLocal = recipe.isLocal && isBuiltIn;
+    });
+    if (m_workbench.recipe() == before)
+        m_workbench.rerun();
+}
+
+void KernelDocument::open(const QString& path) {
+    guarded([&] {
+        const QString text = readKernelFile(path);
+        replace({text, options(), path.startsWith(":/") ? QString() : QFileInfo(path).absoluteFilePath(), text});
+    });
+}
+
+void KernelDocument::useBuiltIn() {
+    guarded([&] { replace(builtIn()); });
+}
+
+void KernelDocument::saveAs(const QString& path) {
+    guarded([&] {
+        const QString target = QFileInfo(path).absoluteFilePath();
+        if (target == m_draft.path && QFileInfo::exists(target)) {
+            if (const QString theirs = readKernelFile(target); theirs != m_draft.savedText && theirs != text())
+                rescue(theirs, "What another program wrote to " + target);
+        }
+        saveAtomically(target, text().toUtf8());
+        m_draft.path = target;
+        m_draft.savedText = text();
+        keepDraft();
+        watch();
+        m_workbench.edit([&](Recipe& recipe) {
+            recipe.kernelFile = recipe.kernel && qs(recipe.kernel->source) == text() ? target : QString();
+        });
+        emit stateChanged();
+        emit m_workbench.confirmed("Saved " + target);
+    });
+}
+
+void KernelDocument::guarded(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        emit m_workbench.refused(error.what());
+    }
+}
+
+void KernelDocument::rescue(const QString& text, const QString& what) {
+    emit m_workbench.noticed(what + " is kept in " + m_store.rescue(text));
+}
+
+void KernelDocument::adopt(const Draft& draft) {
+    m_draft = draft;
+    watch();
+    emit replaced();
+    emit stateChanged();
+}
+
+void KernelDocument::replace(const Draft& draft) {
+    if (isModified() && text() != draft.text)
+        rescue(text(), "Your unsaved kernel text");
+    adopt(draft);
+    run();
+}
+
+void KernelDocument::keepDraft() {
+    m_draftTimer.stop();
+    try {
+        if (isModified())
+            m_store.keep(m_draft);
+        else
+            m_store.discard();
+    } catch (const Error& error) {
+        emit m_workbench.noticed(QString("Unsaved kernel text will not survive a quit: %1.").arg(error.what()));
+    }
+}
+
+/// The folder is watched too, because a save by rename ends the watch on the file.
+void KernelDocument::watch() {
+    if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.isEmpty())
+        m_watcher.removePaths(watched);
+    if (path().isEmpty())
+        return;
+    for (const QString& target : {path(), QFileInfo(path()).absolutePath()}) {
+        if (QFileInfo::exists(target))
+            m_watcher.addPath(target);
+    }
+}
+
+void KernelDocument::followFile() {
+    watch();
+    if (!QFileInfo::exists(path()))
+        return;
+    guarded([&] {
+        const QString theirs = readKernelFile(path());
+        if (theirs == m_draft.savedText)
+            return;
+        if (isModified() && theirs != text())
+            emit m_workbench.noticed(
+                path() + " has changed on disk. Your unsaved text stays. Open the file again to take the new version.");
+        else
+            replace({theirs, options(), path(), theirs});
+    });
+}
+
+} // namespace umatscope
