@@ -24,6 +24,12 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
                     $<$<BOOL:${UMATSCOPE_WERROR}>:-Werror>)
 
+set(UMATSCOPE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+if(UMATSCOPE_SANITIZE)
+  add_compile_options(-fsanitize=${UMATSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${UMATSCOPE_SANITIZE})
+endif()
+
 function(umatscope_precompile target)
   if(UMATSCOPE_PCH)
     target_precompile_headers(${target} PRIVATE ${ARGN})
@@ -34,6 +40,7 @@ find_package(PkgConfig REQUIRED)
 add_subdirectory(kernels)
 add_subdirectory(engine)
 add_subdirectory(gui)
+add_subdirectory(packaging)
 
 if(UMATSCOPE_BUILD_TESTS)
   enable_testing()

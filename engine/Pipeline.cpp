@@ -185,15 +185,19 @@ void Pipeline::compare(Workspace* workspace, const Request& request, Outcome& ou
     }
     if (!isEdited(request))
         return;
-    UMat& dst = workspace->results().target(report.shape);
-    const auto runBuiltIn = [&] {
-        return threshold(*m_cache, workspace->source(), dst, report.params, report.config, Purpose::Background);
-    };
-    // A first run also pays for fresh memory and a cold program.
-    if (report.uploaded || report.kernel->lookup.origin != Origin::Memory)
-        runBuiltIn();
-    report.builtInMs = runBuiltIn().launch.kernelMs;
-    m_cache->storeCompiled();
+    // The built-in kernel's time does not depend on thresh or maxval, so a drag need not measure it again.
+    if (m_previous && m_previous->builtInMs && !report.uploaded && report.kernel->lookup.sameProgram &&
+        m_previous->config == report.config) {
+        report.builtInMs = m_previous->builtInMs;
+    } else {
+        UMat& dst = workspace->results().target(report.shape);
+        std::vector<double> times(3);
+        for (double& time : times)
+            time = threshold(*m_cache, workspace->source(), dst, report.params, report.config, Purpose::Background)
+                       .launch.kernelMs;
+        report.builtInMs = median(times);
+        m_cache->storeCompiled();
+    }
     if (request.wantsReference)
         outcome.reference = hostThreshold(request.image, report.params);
 }

@@ -128,7 +128,7 @@ __kernel void local_threshold(PARAMETERS)
             const int8 above = shift + lift(convert_float8(pixels) + shift, variance, k, spread_scale) < 0;
 #else
             // The same as pixel + offset > round(sum / area), with no division.
-            const int8 level = clamp(convert_int8(pixels) + (int)offset, 0, 1 << 8 * sizeof(T1));
+            const int8 level = clamp(convert_int8(pixels) + (int)offset, (int8)(0), (int8)(1 << 8 * sizeof(T1)));
             const int8 above = convert_int8(sum + area / 2 < CONVERT(SUM, level) * area);
 #endif
             store_pixels(above, maxval, DST_ROW(y), x, cols);

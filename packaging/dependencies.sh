@@ -8,7 +8,10 @@ readonly -a build_packages=(
     ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev libxxhash-dev
     libpng-dev libjpeg-dev libtiff-dev libgif-dev libwebp-dev
 )
-readonly -a test_packages=(libopencv-core-dev libopencv-imgproc-dev pocl-opencl-icd)
+readonly -a test_packages=(
+    libopencv-core-dev libopencv-imgproc-dev pocl-opencl-icd oclgrind
+    xvfb xauth xdotool git dpkg-dev file patchelf xz-utils desktop-file-utils appstream mandoc
+)
 
 has_opencl_driver() {
     compgen -G "/etc/OpenCL/vendors/*.icd" >/dev/null
@@ -20,7 +23,8 @@ This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
   a C++20 compiler, CMake 3.22, pkg-config, Qt 6.4 (Widgets), the OpenCL ICD loader with its C and C++
   headers, an OpenCL driver (PoCL where there is no GPU), fmt, xxHash, libpng, libjpeg, libtiff 4.5,
   giflib and libwebp.
-The tests also need Qt Test, PoCL and OpenCV (core and imgproc). A bundle needs patchelf and xz.
+The tests also need Qt Test, PoCL, OpenCV (core and imgproc) and Oclgrind. The packaging tests need Xvfb,
+xdotool, git, dpkg-dev, desktop-file-utils, AppStream and mandoc. A bundle needs patchelf and xz.
 TEXT
 }
 

@@ -26,6 +26,19 @@ if(UMATSCOPE_PCH)
   target_precompile_headers(umatscope-bench REUSE_FROM umatscope_support)
 endif()
 
+add_library(umatscope-faults MODULE faults/Injector.cpp)
+set_target_properties(umatscope-faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+target_compile_definitions(umatscope-faults PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_compile_options(umatscope-faults PRIVATE -fno-sanitize=all)
+add_dependencies(umatscope-tests umatscope-faults)
+
+add_subdirectory(fuzz)
+target_link_libraries(umatscope-tests PRIVATE umatscope_fuzz_targets)
+if(UMATSCOPE_SANITIZE)
+  # Sanitizers reserve terabytes of addresses and hold on to freed memory, which two tests have to allow for.
+  target_compile_definitions(umatscope-tests PRIVATE UMATSCOPE_SANITIZED)
+endif()
+
 foreach(program umatscope-tests umatscope-bench)
   target_link_libraries(${program} PRIVATE umatscope_support)
   add_dependencies(${program} umatscope)
@@ -46,3 +59,15 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED driver_cache TIMEOUT 900
                                           ENVIRONMENT UMATSCOPE_TEST_DRIVER_CACHE=${driver_cache})
 endforeach()
+
+if(NOT UMATSCOPE_SANITIZE)
+  set(packaging_checks package bundle)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
+    list(APPEND packaging_checks clone)
+  endif()
+  foreach(check IN LISTS packaging_checks)
+    add_test(NAME Packaging.${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/check ${check} ${PROJECT_BINARY_DIR})
+    # Two Xvfb servers that start together can pick the same display.
+    set_tests_properties(Packaging.${check} PROPERTIES TIMEOUT 900 RESOURCE_LOCK display)
+  endforeach()
+endif()

@@ -89,23 +89,24 @@ EditedRunner::Result EditedRunner::run(const DeviceInfo& device, const Call& cal
     return {result->lend(), std::move(reply)};
 }
 
-HelperReply EditedRunner::await(const HelperJob& job, const Call& call) {
-    bool launching = false;
-    for (Stopwatch phase;;) {
-        const double limit = launching ? call.kernel.timeLimit : patienceSeconds;
+HelperReply EditedRunner::nextReply(const Call& call, bool launching) {
+    const double limit = launching ? call.kernel.timeLimit : patienceSeconds;
+    for (const Stopwatch waited; !m_helper->link().waitForMessage(std::chrono::milliseconds(10));) {
         if (call.stop.stop_requested())
             abandon("the kernel was stopped");
-        if (!m_helper->link().waitForMessage(std::chrono::milliseconds(10))) {
-            if (phase.ms() > 1000 * limit)
-                abandon(fmt::format("the {} did not end within the time limit of {} s and was stopped",
-                                    launching ? "kernel" : "build", limit));
-            continue;
-        }
-        const std::optional<Link::Message> message = m_helper->link().receive();
-        if (!message)
-            abandon(
-                fmt::format("the {} crashed ({})", launching ? "kernel" : "helper process", m_helper->causeOfDeath()));
-        HelperReply reply = HelperReply::decode(message->bytes);
+        if (waited.ms() > 1000 * limit)
+            abandon(fmt::format("the {} did not end within the time limit of {} s and was stopped",
+                                launching ? "kernel" : "build", limit));
+    }
+    const std::optional<Link::Message> message = m_helper->link().receive();
+    if (!message)
+        abandon(fmt::format("the {} crashed ({})", launching ? "kernel" : "helper process", m_helper->causeOfDeath()));
+    return HelperReply::decode(message->bytes);
+}
+
+HelperReply EditedRunner::await(const HelperJob& job, const Call& call) {
+    for (bool launching = false;;) {
+        HelperReply reply = nextReply(call, launching);
         switch (reply.kind) {
         case Kind::Done:
             return reply;
@@ -120,7 +121,6 @@ HelperReply EditedRunner::await(const HelperJob& job, const Call& call) {
             if (reply.kind == Kind::Compiling && m_onCompile)
                 m_onCompile({.kernel = "the edited kernel", .options = job.options});
             launching = reply.kind == Kind::Launching;
-            phase = {};
         }
     }
 }

@@ -41,6 +41,7 @@ public:
 private:
     HelperJob jobFor(const DeviceInfo& device, const Call& call) const;
     std::shared_ptr<SharedImage> share(const Image& image);
+    HelperReply nextReply(const Call& call, bool launching);
     HelperReply await(const HelperJob& job, const Call& call);
     [[noreturn]] void abandon(const std::string& cause);
 

@@ -59,6 +59,13 @@ public:
         return reply;
     }
 
+    /// Does the next run's wipe now, while the parent paints.
+    void prepareNext() {
+        if (m_dst && m_dstIsUsed)
+            m_dst->wipe();
+        m_dstIsUsed = false;
+    }
+
 private:
     void announce(Kind kind) const { m_link.send(HelperReply{kind}.encode()); }
 
@@ -91,7 +98,8 @@ private:
         const bool isNew = lookup.origin != Origin::Memory;
         if (isNew)
             requireThresholdSignature(*program, job.shape.depth);
-        m_dst->wipe();
+        if (std::exchange(m_dstIsUsed, true))
+            m_dst->wipe();
         announce(Kind::Launching);
         reply.run = launchThreshold(*program, m_src->mat(), m_dst->mat(), job.params, job.launch);
         reply.run.lookup = std::move(lookup);
@@ -113,6 +121,7 @@ private:
     Image m_source;
     std::optional<GuardedMat> m_src;
     std::optional<GuardedMat> m_dst;
+    bool m_dstIsUsed = false;
     std::map<std::uint64_t, Image> m_results;
 };
 
@@ -146,6 +155,8 @@ void becomeHelperIfAsked(int argc, char** argv) {
             reply.details = error.details();
         }
         link.send(reply.encode());
+        if (helper && reply.kind == Kind::Done)
+            helper->prepareNext();
     }
     // Destructors could hang in a driver that a kernel has damaged.
     std::_Exit(0);

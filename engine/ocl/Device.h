@@ -4,13 +4,16 @@
 
 #include <CL/opencl.hpp>
 
+#include <optional>
+
 namespace umatscope {
 
 /// An opened OpenCL device: its context and one in-order queue with profiling.
 /// It must outlive the UMats, programs and kernels that were made for it.
 class Device {
 public:
-    explicit Device(const cl::Device& handle);
+    /// `treatAs` selects another kind's kernels and transfers, so that one device can check them all.
+    explicit Device(const cl::Device& handle, std::optional<DeviceKind> treatAs = {});
 
     const DeviceInfo& info() const { return m_info; }
     const cl::Device& handle() const { return m_handle; }

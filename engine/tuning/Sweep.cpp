@@ -150,9 +150,9 @@ void Sweep::decide() {
         return;
 
     // Comparing round by round cancels a drifting load. The gain must show in all rounds but one.
-    std::vector<double> gains;
+    std::vector<double> gains(finalRounds);
     for (std::size_t round = 0; round < finalRounds; ++round)
-        gains.push_back(standard->rounds[round] > 0 ? 1 - best->rounds[round] / standard->rounds[round] : 0);
+        gains[round] = standard->rounds[round] > 0 ? 1 - best->rounds[round] / standard->rounds[round] : 0;
     if (median(gains) < leastGain || std::ranges::count_if(gains, [](double gain) { return gain <= 0; }) > 1)
         m_winner = m_candidates[standard->candidate];
 }

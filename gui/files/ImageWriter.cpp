@@ -1,5 +1,6 @@
 #include "gui/files/ImageWriter.h"
 
+#include "engine/base/Files.h"
 #include "gui/files/Png.h"
 #include "gui/files/Pnm.h"
 #include "gui/files/Tiff.h"
@@ -40,6 +41,7 @@ Writer writerFor(const Shape& shape, const QString& extension) {
 
 void saveAtomically(const QString& path, const std::function<void(QIODevice&)>& write) {
     QSaveFile file(path);
+    errno = 0;
     try {
         const QFileInfo target(path);
         if (!target.dir().exists())
@@ -53,7 +55,11 @@ void saveAtomically(const QString& path, const std::function<void(QIODevice&)>& 
         if (!file.flush() || !file.commit())
             throw Error("write failed");
     } catch (const Error& error) {
-        const std::string cause = file.error() != QFile::NoError ? file.errorString().toStdString() : error.what();
+        // After a write that succeeded in part, as on a disk that fills up, only errno knows why.
+        const bool diskIsFull = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+        const std::string cause = diskIsFull                       ? systemErrorText()
+                                  : file.error() != QFile::NoError ? file.errorString().toStdString()
+                                                                   : error.what();
         throw Error(fmt::format("cannot save {}: {}", path.toStdString(), cause));
     }
 }

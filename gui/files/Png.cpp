@@ -35,7 +35,7 @@ void onRead(png_structp png, png_bytep to, std::size_t count) {
 
 void onWrite(png_structp png, png_bytep from, std::size_t count) {
     auto& output = *static_cast<QIODevice*>(png_get_io_ptr(png));
-    if (output.write(reinterpret_cast<const char*>(from), static_cast<qint64>(count)) < 0)
+    if (output.write(reinterpret_cast<const char*>(from), static_cast<qint64>(count)) != static_cast<qint64>(count))
         png_error(png, "write failed");
 }
 

@@ -145,14 +145,14 @@ Decoded readPnm(Input& input) {
 void writePnm(const Image& image, QIODevice& output) {
     const std::string header = fmt::format("P{}\n{} {}\n{}\n", image.channels() == 1 ? 5 : 6, image.width(),
                                            image.height(), limits(image.depth()).highest);
-    bool written = output.write(header.c_str()) >= 0;
+    bool written = output.write(header.c_str()) == std::ssize(header);
     QByteArray row(static_cast<qsizetype>(image.shape().rowBytes()), 0);
     for (int y = 0; written && y < image.height(); ++y) {
         if (image.depth() == Depth::U16)
             qToBigEndian<std::uint16_t>(image.rowData(y), row.size() / 2, row.data());
         else
             std::memcpy(row.data(), image.rowData(y), row.size());
-        written = output.write(row) >= 0;
+        written = output.write(row) == row.size();
     }
     if (!written)
         throw Error("write failed");

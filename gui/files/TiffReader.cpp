@@ -79,6 +79,7 @@ std::vector<TiffChannel> channelsOf(const TiffFile& file, std::uint16_t photomet
     colour.spread = photometric != PHOTOMETRIC_PALETTE;
     colour.invert = photometric == PHOTOMETRIC_MINISWHITE;
     std::vector<TiffChannel> channels;
+    channels.reserve(colours + 1);
     for (std::uint16_t sample = 0; sample < colours; ++sample)
         channels.push_back({sample, colour});
 

@@ -35,6 +35,8 @@ QString runLine(const Document& document, const Report& report, const QString& o
     QStringList parts{
         QString("%1 x %2 %3").arg(report.shape.width).arg(report.shape.height).arg(qs(name(report.shape.depth))),
         qs(name(report.params.type)) + " at " + threshText(report), qs(report.device.name)};
+    if (document.decoded.pages > 1)
+        parts.prepend(QString("page %1 of %2").arg(document.page).arg(document.decoded.pages));
     if (report.kernel) {
         const Lookup& lookup = report.kernel->lookup;
         parts << qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? " (" : " hit (") + qs(lookup.reason) +

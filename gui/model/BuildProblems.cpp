@@ -17,6 +17,7 @@ QList<BuildProblem> parseBuildLog(const QString& log) {
             const QRegularExpressionMatch match = form->match(line);
             if (!match.hasMatch())
                 continue;
+
             const bool inSource = form != &unplaced && !elsewhere.match(match.captured("file")).hasMatch();
             problems.append({inSource ? match.captured("line").toInt() : 0,
                              inSource ? match.captured("column").toInt() : 0, match.captured("kind") != "warning",

@@ -12,6 +12,10 @@ TuningControl::TuningControl(Workbench& workbench) : m_workbench(workbench) {
 void TuningControl::start(Search search) {
     if (m_workbench.document().empty())
         return;
+    if (m_workbench.recipe().isLocal) {
+        emit m_workbench.refused("Local methods have no launch settings to tune. Choose another method first.");
+        return;
+    }
     m_request = m_workbench.request();
     m_request.launch = {};
     m_stop = {};

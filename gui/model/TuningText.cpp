@@ -30,7 +30,7 @@ QStringList candidateCells(const TuningReport& report, const Candidate& candidat
     if (config == report.sweep.standard())
         notes << "default";
     if (report.isOpenCvChoice(config))
-        notes << "OpenCV's stride and width";
+        notes << "as OpenCV";
     return cells << durationText(candidate.ms) << throughputText(report.rateOf(candidate))
                  << copyShareText(report, candidate) << notes.join(", ");
 }
@@ -47,7 +47,9 @@ QString tuningSummary(const TuningReport& report) {
         return "Every candidate failed.";
     const Candidate& winner = *sweep.winner();
     const Candidate& standard = sweep.candidates().front();
-    const QString stored = report.stored ? " Stored." : " Not stored.";
+    const QString stored = report.stored            ? " Stored."
+                           : report.notices.empty() ? " Only a free sweep of the built-in kernel is stored."
+                                                    : " Not stored.";
     if (winner.config == standard.config)
         return "The default stays: nothing beat it by more than the noise." + stored + copy;
     const QString gain =

@@ -63,7 +63,7 @@ void HistoryPanel::refresh() {
     const History::Totals& totals = m_history.totals();
     const auto time = [](double ms) { return ms == 0 ? "nothing" : (ms < 0 ? "-" : "") + durationText(std::abs(ms)); };
     m_totals->setText(countText(totals.runs, "run") + ". Compiling took " + time(totals.compilingMs) +
-                      ", and hits saved " + time(totals.savedMs) + ".");
+                      " (helper kernels included), and hits saved " + time(totals.savedMs) + ".");
     const auto entry = m_selected || m_history.entries().empty() ? m_selected : m_history.entries().back();
     const QString text =
         !entry ? QString()

@@ -19,10 +19,14 @@ ViewPanel::ViewPanel(Workbench& workbench) : m_workbench(workbench) {
         setRegion(recipe.isLocal ? std::nullopt : recipe.region);
     });
     connect(this, &ImageView::regionMarked, this, [this](const std::optional<Rect>& region) {
-        if (m_workbench.recipe().isLocal)
+        if (m_workbench.recipe().isLocal) {
             setRegion({});
-        else
-            m_workbench.edit([&](Recipe& recipe) { recipe.region = region; });
+            return;
+        }
+        m_workbench.edit([&](Recipe& recipe) { recipe.region = region; });
+        if (region && m_workbench.recipe().method == nullptr)
+            emit m_workbench.confirmed(
+                "The histogram shows the region. Choose a method, such as Otsu, to let it set thresh.");
     });
     refresh();
 }

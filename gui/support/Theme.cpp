@@ -4,7 +4,9 @@
 #include <QDir>
 #include <QFontDatabase>
 #include <QFontInfo>
+#include <QPainter>
 #include <QProxyStyle>
+#include <QStyleOption>
 
 #include <array>
 
@@ -15,6 +17,20 @@ namespace {
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("fusion") {}
+
+    /// Fusion marks check boxes and chosen buttons only by a shade, which vanishes on dark.
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool isChosenButton = element == PE_PanelButtonTool && option->state.testFlag(State_On);
+        if (element != PE_IndicatorCheckBox && !isChosenButton)
+            return;
+        painter->save();
+        painter->setPen(isChosenButton ? option->palette.highlight().color() : quietText(option->palette));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* data) const override {
@@ -28,7 +44,8 @@ double pointSizeOf(const QFont& font) {
 }
 
 QPalette paletteOf(const QColor& window, const QColor& base, const QColor& text) {
-    QPalette palette(window, window);
+    // Fusion shades buttons, handles and outlines from the button colour, which on dark has to stand out.
+    QPalette palette(window.lightness() < 128 ? blend(window, text, 0.2F) : window, window);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
         palette.setColor(role, text);
         palette.setColor(QPalette::Disabled, role, blend(text, window, 0.55F));
@@ -46,7 +63,7 @@ QPalette paletteOf(const QColor& window, const QColor& base, const QColor& text)
 void installStyle() {
     QApplication::setStyle(new Style);
     // A bundle brings fonts along, for a machine that has none.
-    if (QFontDatabase::families().isEmpty()) {
+    if (QFontInfo(QApplication::font()).pixelSize() <= 0) {
         for (const QFileInfo& font : QDir(QApplication::applicationDirPath() + "/../fonts").entryInfoList({"*.ttf"}))
             QFontDatabase::addApplicationFont(font.filePath());
         QApplication::setFont(QFont("DejaVu Sans", 9));
@@ -83,6 +100,7 @@ QColor quietText(const QPalette& palette) {
 
 QFont codeFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setFamilies(font.families() << "DejaVu Sans Mono");
     font.setStyleHint(QFont::Monospace);
     font.setPointSizeF(pointSizeOf(QApplication::font()));
     return font;

@@ -1,7 +1,5 @@
 #include "gui/widgets/FactList.h"
 
-#include "gui/support/Format.h"
-
 #include <QPainter>
 
 namespace umatscope {
@@ -46,7 +44,7 @@ void FactList::paintEvent(QPaintEvent* /*event*/) {
         painter.setPen(m_prominentNames ? ink : quietText(palette()));
         painter.drawText(left, baseline, fact.name);
         const int room = columnWidth - font.horizontalAdvance(fact.name) - 4;
-        const QString value = font.elidedText(fact.value, Qt::ElideRight, room);
+        const QString value = font.elidedText(fact.value, Qt::ElideMiddle, room);
         painter.setPen(ink);
         painter.drawText(left + columnWidth - font.horizontalAdvance(value), baseline, value);
     }

@@ -57,8 +57,8 @@ void TabDrawer::open(const QString& title) {
     m_pages->setVisible(index >= 0);
     m_arrow->setArrowType(index >= 0 ? Qt::DownArrow : Qt::UpArrow);
     setMaximumHeight(index >= 0 ? QWIDGETSIZE_MAX : std::max(m_bar->sizeHint().height(), m_arrow->sizeHint().height()));
-    if (index >= 0 && wasClosed)
-        emit opened();
+    if ((index >= 0) == wasClosed)
+        emit toggled(wasClosed);
 }
 
 } // namespace umatscope

@@ -27,7 +27,8 @@ public:
     void toggle(const QString& title) { open(title == openTitle() ? QString() : title); }
 
 signals:
-    void opened();
+    /// It has opened or closed, and so wants another height.
+    void toggled(bool isOpen);
 
 private:
     QTabBar* m_bar;

@@ -13,8 +13,7 @@ QWidget* sideColumn(const QList<QWidget*>& panels, QWidget* footer, int characte
     for (QWidget* panel : panels)
         layout->addWidget(panel);
     layout->addStretch();
-    if (footer != nullptr)
-        layout->addWidget(footer);
+
     auto* column = new QScrollArea;
     column->setWidget(content);
     column->setWidgetResizable(true);
@@ -22,7 +21,10 @@ QWidget* sideColumn(const QList<QWidget*>& panels, QWidget* footer, int characte
     column->setFocusPolicy(Qt::NoFocus);
     column->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     column->setMinimumWidth(characters * column->fontMetrics().horizontalAdvance('x'));
-    return column;
+    if (footer == nullptr)
+        return column;
+    footer->setContentsMargins(10, 2, 10, 6);
+    return stacked({column, footer}, column);
 }
 
 QWidget* stacked(const QList<QWidget*>& widgets, const QWidget* growing) {

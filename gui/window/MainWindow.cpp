@@ -74,7 +74,7 @@ void MainWindow::buildPanels() {
     });
     connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);
     connect(m_tour, &TourPanel::pointsAt, this, &MainWindow::pointAt);
-    connect(m_tabs, &TabDrawer::opened, this, &MainWindow::makeRoomForTabs);
+    connect(m_tabs, &TabDrawer::toggled, this, &MainWindow::makeRoomForTabs);
     auto* run = new RunPanel(m_workbench);
     auto* status = new StatusPanel(m_workbench, *m_view);
     connect(m_view, &ImageView::painted, run, &RunPanel::showPaintTime, Qt::QueuedConnection);
@@ -131,6 +131,8 @@ void MainWindow::restoreLayout() {
 }
 
 void MainWindow::pointAt(const QString& control, const QString& tab) {
+    // A local method hides the sliders that the tour is about.
+    m_workbench.edit([](Recipe& recipe) { recipe.isLocal = false; });
     m_tabs->open(tab);
     for (QSlider* slider : findChildren<QSlider*>()) {
         if (slider->accessibleName() == control)
@@ -138,8 +140,9 @@ void MainWindow::pointAt(const QString& control, const QString& tab) {
     }
 }
 
-void MainWindow::makeRoomForTabs() {
-    const int wanted = 16 * fontMetrics().height() + 12;
+void MainWindow::makeRoomForTabs(bool isOpen) {
+    m_tabs->layout()->activate();
+    const int wanted = isOpen ? 17 * fontMetrics().height() + 12 : m_tabs->maximumHeight();
     m_rows->setSizes({height() - wanted, wanted});
 }
 

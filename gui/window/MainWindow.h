@@ -41,7 +41,7 @@ private:
     void buildMenus();
     void restoreLayout();
     void pointAt(const QString& control, const QString& tab);
-    void makeRoomForTabs();
+    void makeRoomForTabs(bool isOpen);
     void setPresenting(bool presenting);
 
     Settings m_settings;

@@ -125,9 +125,12 @@ private slots:
 
     void refusesWhatTheMemoryCannotHold() {
         const Scratch scratch;
-        const QString path = scratch.write("huge.pgm", "P5 40000 40000 255\n");
-        QVERIFY(QFile::resize(path, 1'600'000'019));
-        const Finished run = runUmatscopeAfter("ulimit -v 2000000", {"run", path});
+#ifdef UMATSCOPE_SANITIZED
+        const Finished run = runUmatscope({"run", scratch.write("huge.ppm", "P6 65536 65536 65535\n")});
+#else
+        const Finished run =
+            runUmatscopeAfter("ulimit -v 2000000", {"run", scratch.write("huge.pgm", "P5 40000 40000 255\n")});
+#endif
         VERIFY_CONTAINS(run.err, "past the limit of the free memory");
         QCOMPARE(run.status, 1);
     }

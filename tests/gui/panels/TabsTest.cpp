@@ -164,6 +164,17 @@ private slots:
         QCOMPARE(ui.report().configSource, LaunchSource::Default);
     }
 
+    void closingTheTabsGivesTheRoomBack() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        const int height = ui.view().height();
+        ui.trigger("Cache tab");
+        QCOMPARE_LT(ui.view().height(), height - 100);
+        ui.trigger("Cache tab");
+        QCOMPARE(ui.view().height(), height);
+    }
+
     void theTourHasFiveSteps() {
         const Scratch scratch;
         WindowDriver ui(scratch);

@@ -1,0 +1,29 @@
+include(GNUInstallDirs)
+set(app_id org.umatscope.UMatScope)
+
+install(TARGETS umatscope)
+install(FILES ${app_id}.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES ${app_id}.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
+install(FILES ../resources/umatscope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps RENAME ${app_id}.svg)
+install(FILES ../resources/umatscope.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/128x128/apps RENAME ${app_id}.png)
+install(FILES umatscope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+
+set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/umatscope)
+install(FILES ../README.md ../resources/samples/CREDITS.md DESTINATION ${doc_folder})
+install(FILES ../LICENSE DESTINATION ${doc_folder} RENAME copyright)
+install(DIRECTORY ../docs DESTINATION ${doc_folder})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME umatscope)
+set(CPACK_PACKAGE_CONTACT "The UMatScope developers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "UMatScope thresholds an image on an OpenCL device as you drag a slider, and\nshows whether each move compiled a kernel or hit the program cache.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is loaded at run time, which dpkg-shlibdeps cannot see. PoCL also runs ld. Images are decoded by the linked
+# libraries and by QtGui itself, so Qt's image plugins serve only for pasting unusual clipboard formats.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, pocl-opencl-icd | opencl-icd, binutils, fonts-dejavu-core | fontconfig-config")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-image-formats-plugins, qt6-wayland")
+include(CPack)

@@ -1,0 +1,90 @@
+#include "tests/support/Suite.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QtWidgets>
+#include <malloc.h>
+
+namespace umatscope::test {
+
+class SoakTest : public QObject {
+    Q_OBJECT
+
+    static double residentMebibytes() {
+        malloc_trim(0);
+        return QString(contentOf("/proc/self/status")).section("VmRSS:", 1).section("kB", 0, 0).toDouble() / 1024;
+    }
+
+private slots:
+    void tenThousandActionsLeaveMemoryFlatAndThePictureRight() {
+        const Scratch scratch;
+        const QStringList files{defaultSample, scratch.save("wide.pgm", randomImage({1500, 900})),
+                                dataPath("forms/rgb8.png"), dataPath("forms/five-pages.tif"),
+                                dataPath("forms/cut-rgb8.png")};
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        Dice dice(2024);
+        const auto key = [&](const char* slider, Qt::Key one, Qt::Key other) {
+            QTest::keyClick(&ui.find<QSlider>(slider), dice.between(0, 1) == 0 ? one : other);
+        };
+        const auto shortcut = [&](const QStringList& keys) {
+            QTest::keySequence(&ui.find<QSlider>("Thresh"),
+                               keys.at(dice.between(0, static_cast<int>(keys.size()) - 1)));
+        };
+        const auto pick = [&](const char* name) {
+            auto& box = ui.find<QComboBox>(name);
+            emit box.activated(dice.between(0, box.count() - 1));
+        };
+        const auto point = [&] {
+            return QPoint(dice.between(0, ui.view().width()), dice.between(0, ui.view().height()));
+        };
+        const std::vector<std::function<void()>> actions{
+            [&] { key("Thresh", Qt::Key_Left, Qt::Key_Right); },
+            [&] { key("Thresh", Qt::Key_PageUp, Qt::Key_PageDown); },
+            [&] { key("Maxval", Qt::Key_PageUp, Qt::Key_PageDown); },
+            [&] { key("Type", Qt::Key_Left, Qt::Key_Right); },
+            [&] { ui.workbench().edit([&](Recipe& recipe) { recipe.launch.stride = dice.between(1, 2); }); },
+            [&] { ui.window().open(files.at(dice.between(0, 4))); },
+            [&] {
+                shortcut({"1", "2", "3", "4", "5", "+", "-", "F", "A", "Esc"});
+            },
+            [&] {
+                shortcut({"Alt+1", "Alt+2", "Alt+3", "Alt+4", "Ctrl+PgDown", "Ctrl+PgUp", "F5", "Ctrl+R"});
+            },
+            [&] { pick(dice.between(0, 3) == 0 ? "Device" : "Channel"); },
+            [&] { ui.workbench().edit([&](Recipe& recipe) { recipe.method = &autoMethods()[dice.between(0, 5)]; }); },
+            [&] {
+                if (dice.between(0, 3) == 0)
+                    ui.view().startMarking();
+                drag(ui.view(), point(), point());
+            },
+        };
+
+        double atHalf = 0;
+        for (int step = 1; step <= 10'000; ++step) {
+            actions.at(dice.between(0, static_cast<int>(actions.size()) - 1))();
+            // Most actions arrive while the last one is still at work.
+            if (step % 3 == 0)
+                ui.settle();
+            else
+                QCoreApplication::processEvents();
+            if (step % 500 == 0) {
+                ui.open(defaultSample);
+                QVERIFY2(ui.matchesHost(), qPrintable(QString::number(step) + ui.banner()));
+            }
+            // By now every program is compiled and the history is full.
+            if (step == 6000)
+                atHalf = residentMebibytes();
+        }
+        const double growth = residentMebibytes() - atHalf;
+        qInfo("Memory grew by %.1f MiB over the last 4000 actions.", growth);
+#ifndef UMATSCOPE_SANITIZED
+        QCOMPARE_LT(growth, 16);
+#endif
+    }
+};
+
+REGISTER_SUITE(SoakTest);
+
+} // namespace umatscope::test
+
+#include "SoakTest.moc"

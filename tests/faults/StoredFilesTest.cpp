@@ -1,0 +1,98 @@
+#include "engine/tuning/WinnerStore.h"
+#include "gui/model/DraftStore.h"
+#include "gui/support/Format.h"
+#include "tests/support/Suite.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QScopeGuard>
+#include <sys/resource.h>
+
+#include <csignal>
+
+namespace umatscope::test {
+
+class StoredFilesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    /// These files were written by a release. They never change, and every later release must open them whole.
+    void opensFormatOne() {
+        const Settings settings(dataPath("stored/v1/settings.json"));
+        QCOMPARE(settings.notice(), "");
+        QCOMPARE(settings.theme, Theme::Dark);
+        QCOMPARE(settings.recentFiles, QStringList{"/pictures/größe.tif"});
+        QCOMPARE(settings.lastFolder, "/pictures");
+        QCOMPARE(settings.openTab, "Cache");
+        QVERIFY(settings.logarithmicHistogram);
+
+        QCOMPARE(WinnerStore(dataPath("stored/v1/tuning.tsv").toStdString())
+                     .find({"Platform | 1.2 | Card | 1.2 | 7.0", "u16", "large"}),
+                 (LaunchConfig{4, 8, {32, 8}}));
+        QCOMPARE(StoredProgram::decode(contentOf(dataPath("stored/v1/entry.umsprogram")).toStdString()),
+                 (StoredProgram{{"source", "-D A", "device"}, "threshold", "log", 12.5, "binary"}));
+
+        const Scratch scratch;
+        scratch.write("draft-1.json", contentOf(dataPath("stored/v1/draft.json")));
+        QStringList notices;
+        const Draft draft = DraftStore(scratch.path()).recover(notices).value();
+        QCOMPARE((QStringList{draft.text, draft.options, draft.path, draft.savedText}),
+                 (QStringList{"// new\n", "-D N=4", "/kernels/k.cl", "// old\n"}));
+    }
+
+    void damagedAndNewerFilesAreKept_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::addColumn<QString>("notice");
+        QTest::addColumn<QString>("keptAs");
+        const auto add = [](const char* file, const QByteArray& bytes, const char* notice, const char* suffix) {
+            QTest::addRow("%s %s", file, notice) << file << bytes << notice << QString(file) + suffix;
+        };
+        add("settings.json", "{\"format\": 1, \"the", "is damaged", ".damaged");
+        add("settings.json", "{\"format\": 2}", "newer", "");
+        add("cache/tuning.tsv", "umatscope-tuning\t1\na\tu8\tsmall\t99\t16\t256\t1\n", "is damaged", ".damaged");
+        add("cache/tuning.tsv", "umatscope-tuning\t2\nanything", "newer", "");
+        add("drafts/draft-1.json", "{", "is damaged", "");
+        add("drafts/draft-1.json", R"({"format": 2, "text": "x"})", "newer", "");
+    }
+
+    void damagedAndNewerFilesAreKept() {
+        QFETCH(QString, file);
+        QFETCH(QByteArray, bytes);
+        QFETCH(QString, notice);
+        QFETCH(QString, keptAs);
+        const Scratch scratch;
+        scratch.write(file, bytes);
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        VERIFY_CONTAINS(ui.banner(), notice);
+        QVERIFY(ui.matchesHost());
+        ui.window().close();
+        errorOf([&] { WinnerStore(scratch.storage().tuningFile).remember({"a", "u8", "small"}, {}); });
+        QCOMPARE(contentOf(scratch.path(keptAs)), bytes);
+    }
+
+    void settingsThatCannotBeWrittenStayAsTheyWere() {
+        const Scratch scratch;
+        const QByteArray before = contentOf(dataPath("stored/v1/settings.json"));
+        Settings settings(scratch.write("settings.json", before));
+        QString error;
+        {
+            rlimit usual{};
+            getrlimit(RLIMIT_FSIZE, &usual);
+            const rlimit full{10, usual.rlim_max};
+            std::signal(SIGXFSZ, SIG_IGN);
+            setrlimit(RLIMIT_FSIZE, &full);
+            const auto restore = qScopeGuard([&] { setrlimit(RLIMIT_FSIZE, &usual); });
+            error = errorOf([&] { settings.save(); });
+        }
+        VERIFY_CONTAINS(error, "settings.json: File too large");
+        QCOMPARE(contentOf(settings.path()), before);
+        VERIFY_CONTAINS(errorOf([] { Settings("/proc/settings.json").save(); }), "cannot save /proc/settings.json");
+    }
+};
+
+REGISTER_SUITE(StoredFilesTest);
+
+} // namespace umatscope::test
+
+#include "StoredFilesTest.moc"

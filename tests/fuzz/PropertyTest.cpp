@@ -1,0 +1,57 @@
+#include "tests/fuzz/Targets.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Suite.h"
+
+namespace umatscope::test {
+
+class PropertyTest : public QObject {
+    Q_OBJECT
+
+    static std::string mutated(std::string bytes, Dice& dice) {
+        for (int edits = dice.between(1, 4); edits > 0 && !bytes.empty(); --edits) {
+            const int at = dice.between(0, static_cast<int>(bytes.size()) - 1);
+            const auto byte =
+                static_cast<char>(dice.between(0, 1) == 0 ? dice.between('0', '9') : dice.between(0, 255));
+            const int kind = dice.between(0, 5);
+            bytes.replace(at, kind == 0 ? bytes.size() : kind == 1 ? 0 : 1, kind == 2 ? 0 : 1, byte);
+        }
+        return bytes;
+    }
+
+private slots:
+    void mutatedImagesAreRefusedOrConsistent() {
+        Dice dice(1);
+        int accepted = 0;
+        for (const char* seed : {"P1 3 2 010 101\n", "P2 2 2 #c\n1000 1 2 3 999\n", "P3 1 1 9 1 2 3\n", "P4 9 2 abcd",
+                                 "P5 2 2 300 \1a\1b\1\1\1\2", "P6\r\n1 2\r\n255\r\nabcdef"}) {
+            for (int round = 0; round < 3000; ++round)
+                accepted += exerciseParsers(mutated(seed, dice)) ? 1 : 0;
+        }
+        QCOMPARE_GT(accepted, 500);
+    }
+
+    void noChangedEntryIsAccepted() {
+        Dice dice(2);
+        const std::string entry =
+            StoredProgram{{"source", "-D A", "device"}, "kernel", "log", 12.5, std::string(200, 'b')}.encode();
+        QVERIFY(exerciseParsers(entry));
+        for (int round = 0; round < 10000; ++round) {
+            const std::string bytes = mutated(entry, dice);
+            QCOMPARE(exerciseParsers(bytes), bytes == entry);
+        }
+    }
+
+    void anyRowUnpacksWithinItsBits() {
+        for (int round = 0; round < 10000; ++round) {
+            const Image noise = randomImage({5 + round % 900, 1}, round);
+            const std::string bytes(reinterpret_cast<const char*>(noise.rowData(0)), noise.width());
+            QCOMPARE(errorOf([&] { exerciseParsers(bytes); }), "nothing thrown");
+        }
+    }
+};
+
+REGISTER_SUITE(PropertyTest);
+
+} // namespace umatscope::test
+
+#include "PropertyTest.moc"
