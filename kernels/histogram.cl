@@ -56,6 +56,12 @@ __kernel void finite_range(__global const uchar* src, int src_step, int src_offs
 // On a flat image each increment would wait for the one before it, so neighbours count in different copies.
 #define COPIES (BINS == 256 ? 8 : 4)
 
+// Whether 32 samples are all the same. Noise usually fails the first test, which costs next to nothing.
+bool is_uniform(__global const T1* samples)
+{
+    return samples[0] == samples[31] && all((vload16(0, samples) == samples[0]) & (vload16(1, samples) == samples[0]));
+}
+
 __kernel void histogram(__global const uchar* src, int src_step, int src_offset, int rows, int cols,
                         __global const T1* edges, __global uint* restrict partials, int partial_count)
 {
@@ -63,9 +69,13 @@ __kernel void histogram(__global const uchar* src, int src_step, int src_offset,
     for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
         __global const T1* row = ROW(y);
         size_t x = 0;
-        for (; x + 8 <= (size_t)cols; x += 8) {
+        for (; x + 32 <= (size_t)cols; x += 32) {
+            if (is_uniform(row + x)) {
+                counts[bin_of(row[x], edges)] += 32;
+                continue;
+            }
 #pragma unroll
-            for (int i = 0; i < 8; ++i)
+            for (int i = 0; i < 32; ++i)
                 ++counts[i % COPIES * SLOTS + (size_t)bin_of(row[x + i], edges)];
         }
         for (; x < (size_t)cols; ++x)

@@ -36,9 +36,7 @@ public:
                 throw damagedFile("a number has too many digits");
             value = value * 10 + (m_last - '0');
         }
-        // The format ends every number with white space. Without it, digits may be missing.
-        if (m_last == end)
-            throw Input::cutShort();
+
         return value;
     }
 
@@ -137,6 +135,10 @@ Decoded readPnm(Input& input) {
         else
             readSamples(input, scanner, plain, maximum, decoded.image.row<std::uint16_t>(y));
     }
+    // Editors often leave out the last line end, but so does a cut within the last number.
+    const double lastSample = decoded.image.at(shape.width - 1, shape.height - 1, shape.channels - 1);
+    if (plain && !bilevel && scanner.last() == Scanner::end && 10 * lastSample <= static_cast<double>(maximum))
+        decoded.notices.emplace_back("The file ends without a line end, so its last sample may have lost digits.");
     if (scanner.visible() != Scanner::end)
         decoded.notices.emplace_back("The file holds more data than its header describes, and the rest is ignored.");
     return decoded;

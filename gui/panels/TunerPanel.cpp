@@ -34,7 +34,7 @@ TunerPanel::TunerPanel(TuningControl& tuning)
     auto* body = new QSplitter;
     body->addWidget(m_map);
     body->addWidget(m_table);
-    body->setSizes({810, 450});
+    body->setSizes({770, 490});
     auto* layout = makePageLayout(this);
     layout->addLayout(top);
     layout->addWidget(body, 1);

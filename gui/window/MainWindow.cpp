@@ -157,7 +157,10 @@ void MainWindow::setPresenting(bool presenting) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (m_files.hasWaitingSave()) {
-        connect(&m_files, &FileActions::saved, this, &QWidget::close, Qt::SingleShotConnection);
+        // The window closes once the save is done, and stays to show why if it fails.
+        const auto closing = connect(&m_files, &FileActions::saved, this, &QWidget::close, Qt::SingleShotConnection);
+        connect(
+            &m_workbench, &Workbench::refused, this, [closing] { disconnect(closing); }, Qt::SingleShotConnection);
         event->ignore();
         return;
     }

@@ -66,9 +66,10 @@ private slots:
         const QByteArray bytes = contentOf(dataPath("forms/" + row[0]));
         for (qsizetype length = bytes.size() - 1; length >= 0;
              length -= length > bytes.size() - 40 || length < 200 ? 1 : 37) {
-            Image image;
-            errorOf([&] { image = decodeBytes(bytes.left(length)).image; });
-            QVERIFY2(image.empty() || sha256(selectChannel(image, Channel::All)) == row[6],
+            Decoded decoded;
+            errorOf([&] { decoded = decodeBytes(bytes.left(length)); });
+            const bool isDoubted = row[0].startsWith("ascii") && !decoded.notices.empty();
+            QVERIFY2(decoded.image.empty() || isDoubted || sha256(selectChannel(decoded.image, Channel::All)) == row[6],
                      qPrintable(QString::number(length)));
         }
     }
@@ -82,6 +83,7 @@ private slots:
         const auto hex = QByteArray::fromHex;
         add("plain PBM without spaces", "P1 # note\n3 1\n010", {255, 0, 255});
         add("raw PBM", "P4 3 2\n\xa0\x40", {0, 255, 0, 255, 0, 255});
+        add("plain PGM without a last line end", "P2 2 1 255 7 120", {7, 120});
         add("plain PPM", "P3\n1 1\n#a\r1000\n1 20\t1000\n", {1, 20, 1000});
         add("raw PGM with a Windows header", "P5\r\n2 1\r\n255\r\nAB", {65, 66});
         add("raw PGM that starts with a line feed", "P5 2 1 255\r\nB", {10, 66});
@@ -102,7 +104,8 @@ private slots:
         const auto errorFor = [](const QByteArray& bytes) { return errorOf([&] { decodeBytes(bytes); }); };
         VERIFY_CONTAINS(errorFor("P2 1 1 255 256\n"), "256 exceeds");
         VERIFY_CONTAINS(errorFor("P2 1 1 255 1.5\n"), "whole number");
-        VERIFY_CONTAINS(errorFor("P2 1 1 255 12"), "cut short");
+        VERIFY_CONTAINS(errorFor("P2 2 1 255 12"), "cut short");
+        VERIFY_CONTAINS(qs(decodeBytes("P2 1 1 255 12").notices.at(0)), "may have lost digits");
         VERIFY_CONTAINS(errorFor("P5 0 4 255 "), "no pixels");
         VERIFY_CONTAINS(errorFor("BMW is a text that starts like a bitmap"), "not an image");
         VERIFY_CONTAINS(errorFor(bmp(3, 8, 1, QByteArray(8, 0), QByteArray::fromHex("0201"))), "cut short");
