@@ -22,6 +22,7 @@
 #include <QCheckBox>
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QLayout>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QShortcut>

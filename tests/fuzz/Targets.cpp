@@ -23,7 +23,7 @@ Image readPnmFrom(QByteArray bytes) {
 }
 
 void exercisePnm(std::string_view bytes) {
-    const Image image = readPnmFrom({bytes.data(), std::ssize(bytes)});
+    const Image image = readPnmFrom(QByteArray::fromStdString(std::string(bytes)));
     require(image.shape().samples() <= 8 * bytes.size(), "no sample is invented");
     QBuffer written;
     written.open(QIODevice::WriteOnly);
@@ -66,7 +66,7 @@ bool accepts(void (*exercise)(std::string_view), std::string_view bytes) {
 } // namespace
 
 bool exerciseParsers(std::string_view bytes) {
-    const int orientation = exifOrientation({bytes.data(), std::ssize(bytes)});
+    const int orientation = exifOrientation(QByteArray::fromStdString(std::string(bytes)));
     require(orientation >= 1 && orientation <= 8, "an orientation is 1 to 8");
     accepts(exerciseSamples, bytes);
     const bool isPnm = bytes.size() >= 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6';

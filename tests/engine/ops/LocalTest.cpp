@@ -20,6 +20,12 @@ class LocalTest : public QObject {
         return dst.download();
     }
 
+    /// The first rounds are one column, several work-groups wide, and one row.
+    static Shape shapeFor(int round, Dice& dice, int channels, Depth depth) {
+        return {round == 0 ? 1 : dice.between(2, round == 1 ? 4500 : 150), round == 2 ? 1 : dice.between(2, 40),
+                channels, depth};
+    }
+
 private slots:
     void equalsTheHostVersion() {
         Dice dice(11);
@@ -28,9 +34,7 @@ private slots:
                 const ThresholdParams output{allThresholdTypes.at(dice.between(0, 1)), 0, 77};
                 const int channels = dice.between(0, 2) == 0 ? 3 : 1;
                 for (int round = 0; round < 12; ++round) {
-                    const Shape shape{round == 0 ? 1 : dice.between(2, round == 1 ? 4500 : 150),
-                                      round == 2 ? 1 : dice.between(2, 40), channels, depth};
-                    const Image image = randomImage(shape, round);
+                    const Image image = randomImage(shapeFor(round, dice, channels, depth), round);
                     const LocalParams local{method, 2 * dice.between(1, round % 3 == 0 ? 200 : 12) + 1,
                                             dice.real(-9, 9), dice.real(-0.5, 0.5)};
                     QCOMPARE(countLocalDifferences(image, output, local, onDevice(image, local, output)), 0U);
