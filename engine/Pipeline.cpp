@@ -1,16 +1,15 @@
 #include "engine/Pipeline.h"
 
 #include "engine/DevicePool.h"
+#include "engine/ReuseReason.h"
+#include "engine/Verification.h"
 #include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
-#include "engine/base/Text.h"
 #include "engine/edited/EditedRunner.h"
 #include "engine/ops/HostLocal.h"
 #include "engine/ops/HostThreshold.h"
 #include "engine/ops/Threshold.h"
 #include "engine/tuning/WinnerStore.h"
-
-#include <fmt/core.h>
 
 namespace umatscope {
 namespace {
@@ -99,13 +98,21 @@ Outcome Pipeline::run(const Request& request) {
     report.ms.store += m_cache->storeCompiled() ? store.ms() : 0;
     report.ms.total = total.ms();
 
-    compare(workspace, request, outcome);
+    if (request.verify)
+        report.differingPixels = countHostDifferences(request.image, outcome);
+    if (workspace != nullptr && isEdited(request)) {
+        report.builtInMs = timeBuiltIn(*workspace, report);
+        if (request.wantsReference)
+            outcome.reference = hostThreshold(request.image, report.params);
+    }
     report.counts = m_cache->counts(Purpose::Threshold);
     report.helperCounts = m_cache->counts(Purpose::Helper);
     std::ranges::move(m_cache->takeNotices(), std::back_inserter(report.notices));
     if (std::string notice = m_winners->takeNotice(); !notice.empty())
         report.notices.push_back(std::move(notice));
-    explainReuse(report);
+    if (m_previous && report.kernel && report.kernel->lookup.sameProgram)
+        report.kernel->lookup.reason = reuseReason(*m_previous, report);
+    m_previous = report;
     return outcome;
 }
 
@@ -175,58 +182,20 @@ Image Pipeline::runEdited(Workspace& workspace, const Request& request, Report& 
     return picture;
 }
 
-/// Holds the result against the host version, and an edited kernel also against the built-in one's time.
-void Pipeline::compare(Workspace* workspace, const Request& request, Outcome& outcome) {
-    Report& report = outcome.report;
-    if (request.verify || isEdited(request)) {
-        report.differingPixels =
-            request.local ? countLocalDifferences(request.image, report.params, *request.local, outcome.picture)
-                          : countThresholdDifferences(request.image, report.params, outcome.picture);
-    }
-    if (!isEdited(request))
-        return;
-    // The built-in kernel's time does not depend on thresh or maxval, so a drag need not measure it again.
-    if (m_previous && m_previous->builtInMs && !report.uploaded && report.kernel->lookup.sameProgram &&
-        m_previous->config == report.config) {
-        report.builtInMs = m_previous->builtInMs;
-    } else {
-        UMat& dst = workspace->results().target(report.shape);
-        std::vector<double> times(3);
-        for (double& time : times)
-            time = threshold(*m_cache, workspace->source(), dst, report.params, report.config, Purpose::Background)
-                       .launch.kernelMs;
-        report.builtInMs = median(times);
-        m_cache->storeCompiled();
-    }
-    if (request.wantsReference)
-        outcome.reference = hostThreshold(request.image, report.params);
-}
-
-/// The cache knows only that the program is the same. This says what changed instead.
-void Pipeline::explainReuse(Report& report) {
-    if (m_previous && report.kernel && report.kernel->lookup.sameProgram) {
-        std::vector<std::string> changed;
-        const auto note = [&](bool differs, const char* what) {
-            if (differs)
-                changed.emplace_back(what);
-        };
-        note(report.uploaded, "the image");
-        note(!report.local && report.params.thresh != m_previous->params.thresh, "thresh");
-        note(report.params.maxval != m_previous->params.maxval, "maxval");
-        note(!report.local && report.config.local != m_previous->config.local, "the local size");
-        if (report.local && m_previous->local) {
-            note(report.local->window != m_previous->local->window, "the window");
-            note(report.local->offset != m_previous->local->offset, "the offset");
-            note(report.local->k != m_previous->local->k, "k");
-        }
-        Lookup& lookup = report.kernel->lookup;
-        if (!m_previous->kernel || m_previous->kernel->lookup.key != lookup.key)
-            lookup.reason = "back to an earlier program";
-        else
-            lookup.reason =
-                changed.empty() ? "nothing changed" : fmt::format("only {} changed", join(changed, " and "));
-    }
-    m_previous = report;
+/// The built-in kernel's time on the job of an edited run.
+double Pipeline::timeBuiltIn(Workspace& workspace, const Report& report) {
+    // It does not depend on thresh or maxval, so a drag need not measure it again.
+    const bool sameJob = m_previous && !report.uploaded && report.kernel && report.kernel->lookup.sameProgram &&
+                         m_previous->config == report.config;
+    if (sameJob && m_previous->builtInMs)
+        return *m_previous->builtInMs;
+    UMat& dst = workspace.results().target(report.shape);
+    std::vector<double> times(3);
+    for (double& time : times)
+        time = threshold(*m_cache, workspace.source(), dst, report.params, report.config, Purpose::Background)
+                   .launch.kernelMs;
+    m_cache->storeCompiled();
+    return median(times);
 }
 
 } // namespace umatscope

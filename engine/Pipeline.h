@@ -52,8 +52,7 @@ private:
     void analyse(Workspace* workspace, const Request& request, Report& report);
     Image runOnDevice(Workspace& workspace, const Request& request, Report& report);
     Image runEdited(Workspace& workspace, const Request& request, Report& report);
-    void compare(Workspace* workspace, const Request& request, Outcome& outcome);
-    void explainReuse(Report& report);
+    double timeBuiltIn(Workspace& workspace, const Report& report);
 
     std::unique_ptr<DevicePool> m_devices;
     std::unique_ptr<ProgramCache> m_cache;

@@ -55,7 +55,7 @@ struct Report {
     bool uploaded = false;
     /// After an edited run: the built-in kernel's time on the same job, by the device's clock.
     std::optional<double> builtInMs;
-    /// Against the host version, after an edited run or if the request asked.
+    /// Against the host version, where that has been counted.
     std::optional<std::size_t> differingPixels;
     std::vector<std::string> notices;
 

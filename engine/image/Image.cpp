@@ -8,11 +8,6 @@
 namespace umatscope {
 namespace {
 
-void requireSameShape(const Image& first, const Image& second) {
-    if (first.shape() != second.shape())
-        throw Error("the two images differ in size, channels or depth");
-}
-
 template <std::size_t Bytes>
 std::size_t differingPixelsOf(const std::byte* first, const std::byte* second, std::size_t pixels,
                               std::size_t pixelBytes = Bytes) {
@@ -21,21 +16,6 @@ std::size_t differingPixelsOf(const std::byte* first, const std::byte* second, s
         count +=
             std::memcmp(first + x * pixelBytes, second + x * pixelBytes, Bytes != 0 ? Bytes : pixelBytes) != 0 ? 1 : 0;
     return count;
-}
-
-/// An edited kernel is compared at every slider move, so the usual sizes get loops that vectorise.
-std::size_t differingPixels(const std::byte* first, const std::byte* second, std::size_t pixels,
-                            std::size_t pixelBytes) {
-    switch (pixelBytes) {
-    case 1:
-        return differingPixelsOf<1>(first, second, pixels);
-    case 2:
-        return differingPixelsOf<2>(first, second, pixels);
-    case 4:
-        return differingPixelsOf<4>(first, second, pixels);
-    default:
-        return differingPixelsOf<0>(first, second, pixels, pixelBytes);
-    }
 }
 
 } // namespace
@@ -59,6 +39,11 @@ Image Image::view(const Rect& region) const {
     return {shape, std::shared_ptr<std::byte>(m_pixels, first), m_step};
 }
 
+void requireSameShape(const Image& first, const Image& second) {
+    if (first.shape() != second.shape())
+        throw Error("the two images differ in size, channels or depth");
+}
+
 void copyPixels(const Image& from, Image& to) {
     requireSameShape(from, to);
     const std::size_t rowBytes = from.shape().rowBytes();
@@ -71,12 +56,27 @@ std::size_t countDifferences(const Image& first, const Image& second) {
     const std::size_t rowBytes = first.shape().rowBytes();
     const std::size_t pixelBytes = first.shape().pixelBytes();
     std::size_t count = 0;
-    for (int y = 0; y < first.height(); ++y) {
-        if (std::memcmp(first.rowData(y), second.rowData(y), rowBytes) == 0)
-            continue;
-        count += differingPixels(first.rowData(y), second.rowData(y), first.width(), pixelBytes);
-    }
+    for (int y = 0; y < first.height(); ++y)
+        count += countDifferences({first.rowData(y), rowBytes}, {second.rowData(y), rowBytes}, pixelBytes);
     return count;
+}
+
+std::size_t countDifferences(std::span<const std::byte> first, std::span<const std::byte> second,
+                             std::size_t pixelBytes) {
+    if (std::memcmp(first.data(), second.data(), first.size()) == 0)
+        return 0;
+    const std::size_t pixels = first.size() / pixelBytes;
+    // An edited kernel is compared at every slider move, so the usual sizes get loops that vectorise.
+    switch (pixelBytes) {
+    case 1:
+        return differingPixelsOf<1>(first.data(), second.data(), pixels);
+    case 2:
+        return differingPixelsOf<2>(first.data(), second.data(), pixels);
+    case 4:
+        return differingPixelsOf<4>(first.data(), second.data(), pixels);
+    default:
+        return differingPixelsOf<0>(first.data(), second.data(), pixels, pixelBytes);
+    }
 }
 
 Range finiteRange(const Image& image) {

@@ -54,11 +54,17 @@ private:
     std::size_t m_step = 0;
 };
 
+void requireSameShape(const Image& first, const Image& second);
+
 /// Copies between two images of one shape.
 void copyPixels(const Image& from, Image& to);
 
 /// The number of pixels whose bits differ between two images of one shape.
 std::size_t countDifferences(const Image& first, const Image& second);
+
+/// The same for two rows of one length.
+std::size_t countDifferences(std::span<const std::byte> first, std::span<const std::byte> second,
+                             std::size_t pixelBytes);
 
 /// The lowest and highest finite sample, or 0 to 0 if there is none.
 Range finiteRange(const Image& image);

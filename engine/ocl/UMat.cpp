@@ -21,6 +21,16 @@ cl::Buffer createBuffer(const Device& device, cl_mem_flags flags, std::size_t by
     return buffer;
 }
 
+/// A buffer over page-aligned host memory, which it keeps alive.
+cl::Buffer wrapHostMemory(const Device& device, std::shared_ptr<std::byte> memory, std::size_t bytes) {
+    using Owner = std::shared_ptr<std::byte>;
+    auto owner = std::make_unique<Owner>(std::move(memory));
+    cl::Buffer buffer = createBuffer(device, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, owner->get());
+    const auto release = [](cl_mem, void* held) { delete static_cast<Owner*>(held); };
+    check(buffer.setDestructorCallback(release, owner.release()), "tie host memory to a buffer");
+    return buffer;
+}
+
 } // namespace
 
 cl::Buffer allocateBuffer(const Device& device, std::size_t bytes, cl_mem_flags flags) {
@@ -34,15 +44,6 @@ cl::Buffer allocateBuffer(const Device& device, std::size_t bytes, cl_mem_flags 
     if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0)
         requireMemory(bytes);
     return createBuffer(device, flags, bytes, nullptr);
-}
-
-cl::Buffer wrapHostMemory(const Device& device, std::shared_ptr<std::byte> memory, std::size_t bytes) {
-    using Owner = std::shared_ptr<std::byte>;
-    auto owner = std::make_unique<Owner>(std::move(memory));
-    cl::Buffer buffer = createBuffer(device, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, owner->get());
-    const auto release = [](cl_mem, void* held) { delete static_cast<Owner*>(held); };
-    check(buffer.setDestructorCallback(release, owner.release()), "tie host memory to a buffer");
-    return buffer;
 }
 
 UMat::UMat(const Device& device, const Shape& shape)

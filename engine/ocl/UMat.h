@@ -56,7 +56,4 @@ private:
 /// An uninitialised buffer. Throws if the device or the host cannot hold it.
 cl::Buffer allocateBuffer(const Device& device, std::size_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE);
 
-/// A buffer over page-aligned host memory, which it keeps alive.
-cl::Buffer wrapHostMemory(const Device& device, std::shared_ptr<std::byte> memory, std::size_t bytes);
-
 } // namespace umatscope

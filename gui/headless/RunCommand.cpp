@@ -68,7 +68,7 @@ public:
         const Recipe& recipe = m_options.recipe;
         const Document document = Document::make(path, recipe.page, readImage(path, recipe.page), recipe.channel);
         Request request = recipe.requestFor(document);
-        request.verify = m_options.verify;
+        request.verify = m_options.verify || request.kernel.has_value();
         for (int left = m_options.repeat; left > 0; --left) {
             Outcome outcome = run(path, request);
             const QString output = left == 1 ? m_outputs.claim(path, outcome.picture.depth()) : QString();
@@ -83,7 +83,7 @@ private:
         try {
             Outcome outcome = m_pipeline.run(request);
             if (const std::size_t differing = outcome.report.differingPixels.value_or(0);
-                request.verify && differing > 0)
+                m_options.verify && differing > 0)
                 throw Error(std::to_string(differing) + " pixels differ from the host version");
             return outcome;
         } catch (const Error& error) {

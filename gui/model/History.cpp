@@ -33,6 +33,15 @@ void History::addFailure(const QString& image, const Failure& failure) {
     append({.image = image, .failure = failure});
 }
 
+void History::noteDifferences(std::size_t differingPixels) {
+    if (m_entries.empty())
+        return;
+    auto completed = std::make_shared<HistoryEntry>(*m_entries.back());
+    completed->report.differingPixels = differingPixels;
+    m_entries.back() = std::move(completed);
+    emit changed();
+}
+
 void History::append(HistoryEntry entry) {
     entry.number = ++m_totals.runs;
     const double previousEnd = m_entries.empty() ? 0 : m_entries.back()->startMs + m_entries.back()->report.ms.total;

@@ -1,5 +1,6 @@
 #include "gui/model/Workbench.h"
 
+#include "engine/Verification.h"
 #include "gui/files/ImageReader.h"
 
 #include <QBuffer>
@@ -119,6 +120,7 @@ void Workbench::adopt(const Document& document) {
     m_document = document;
     m_recipe.channel = document.channel;
     m_outcome = {};
+    m_comparing = false;
     m_stale = false;
     rerun();
     emit documentChanged();
@@ -142,7 +144,22 @@ void Workbench::accept(const Request& request, const Outcome& outcome) {
         return;
     m_outcome = outcome;
     m_stale = false;
+    m_comparing = outcome.report.builtInMs.has_value();
+    if (m_comparing)
+        compare();
     emit outcomeChanged();
+}
+
+/// Counts while the frame is painted. Posted work goes before the next request, so the outcome is still this one.
+void Workbench::compare() {
+    m_engine.post([this, source = m_document.source, outcome = m_outcome](Pipeline&) {
+        return [this, differing = countHostDifferences(source, outcome)] {
+            if (!std::exchange(m_comparing, false))
+                return;
+            m_outcome.report.differingPixels = differing;
+            emit compared(differing);
+        };
+    });
 }
 
 void Workbench::reject(const Request& request, const Failure& failure) {

@@ -26,6 +26,9 @@ public:
     /// Whether nothing is being opened or run.
     bool isSettled() const { return !m_loading && !m_engine.hasRequest(); }
 
+    /// Whether an edited run's differing pixels are still being counted. `compared` follows.
+    bool isComparing() const { return m_comparing; }
+
     /// What the user is waiting for, or empty.
     QString activity() const;
 
@@ -56,6 +59,8 @@ signals:
     void documentChanged();
     /// The outcome or its staleness has changed.
     void outcomeChanged();
+    /// The outcome, which is an edited run's, has gained its number of differing pixels.
+    void compared(std::size_t differingPixels);
     void activityChanged();
     /// A panel has turned down what the user typed or asked for.
     void refused(const QString& message);
@@ -79,12 +84,14 @@ private:
     void adopt(const Document& document);
     void abandonLoad(const Failure& failure);
     void accept(const Request& request, const Outcome& outcome);
+    void compare();
     void reject(const Request& request, const Failure& failure);
 
     Recipe m_recipe;
     Document m_document;
     Outcome m_outcome;
     bool m_stale = false;
+    bool m_comparing = false;
     bool m_wantsReference = false;
     std::optional<Source> m_loading;
     QString m_askedPath;

@@ -81,7 +81,7 @@ QList<Fact> editedFacts(const Report& report) {
         *report.builtInMs > 0 ? " (× " + decimalText(report.ms.kernel / *report.builtInMs, 2) + ")" : "";
     return {{"edited kernel", durationText(report.ms.kernel) + ratio},
             {"built-in kernel", durationText(*report.builtInMs)},
-            {"pixels unlike the host's", QString::number(report.differingPixels.value_or(0))}};
+            {"pixels unlike the host's", report.differingPixels ? QString::number(*report.differingPixels) : "–"}};
 }
 
 QString reportText(const Report& report) {

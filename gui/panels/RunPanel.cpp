@@ -50,6 +50,8 @@ RunPanel::RunPanel(Workbench& workbench) : m_workbench(workbench), m_steps(makeS
     layout->addSpacing(4);
     layout->addWidget(m_hiddenCompile);
     connect(&workbench, &Workbench::outcomeChanged, this, &RunPanel::showOutcome);
+    connect(&workbench, &Workbench::compared, this,
+            [this] { m_edited->setFacts(editedFacts(m_workbench.outcome().report)); });
 }
 
 QWidget* RunPanel::makeSteps() {
@@ -78,7 +80,8 @@ void RunPanel::showOutcome() {
     m_verdict->setText(verdictOf(report));
     m_verdict->setTone(toneOf(report));
     m_reason->setText(reasonOf(report));
-    m_edited->setFacts(editedFacts(report));
+    if (!m_workbench.isComparing())
+        m_edited->setFacts(editedFacts(report));
     m_steps->setVisible(report.kernel.has_value());
     m_hiddenCompile->setVisible(report.kernel && report.kernel->launch.hidCompile);
     if (const auto& run = report.kernel) {

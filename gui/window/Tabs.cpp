@@ -16,6 +16,7 @@ TabModels::TabModels(Workbench& bench, const QString& draftFolder)
         [this](const Request&, const Outcome& outcome) { history.add(workbench.document().title(), outcome.report); });
     QObject::connect(&workbench, &Workbench::runFailed, &history,
                      [this](const Failure& failure) { history.addFailure(workbench.document().title(), failure); });
+    QObject::connect(&workbench, &Workbench::compared, &history, &History::noteDifferences);
     QObject::connect(&tuning, &TuningControl::changed, &cache, &CacheControl::noteChange);
 }
 

@@ -89,7 +89,7 @@ void WindowDriver::trigger(const QString& menuItem) {
 }
 
 void WindowDriver::settle() {
-    waitUntil([this] { return workbench().isSettled(); });
+    waitUntil([this] { return workbench().isSettled() && !workbench().isComparing(); });
     QCoreApplication::processEvents();
 }
 

@@ -66,6 +66,8 @@ private slots:
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(m_image, {.thresh = 89}));
         VERIFY_CONTAINS(ui.facts("Edited kernel"), QString("unlike the host's %1").arg(samplesOf(m_image).count(90)));
         QCOMPARE_GT(ui.report().builtInMs.value(), 0);
+        QCOMPARE(ui.window().models().history.entries().back()->report.differingPixels,
+                 static_cast<std::size_t>(samplesOf(m_image).count(90)));
 
         ui.trigger("Diff");
         const Image shown = ui.shownPixels();
