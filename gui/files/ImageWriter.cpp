@@ -71,6 +71,11 @@ void saveAtomically(const QString& path, const QByteArray& bytes) {
     });
 }
 
+bool isSameFile(const QString& first, const QString& second) {
+    std::error_code missing;
+    return std::filesystem::equivalent(first.toStdString(), second.toStdString(), missing);
+}
+
 void writeImage(const Image& image, const QString& path) {
     const QString extension = QFileInfo(path).suffix().toLower();
     saveAtomically(path, [&](QIODevice& output) { writerFor(image.shape(), extension)(image, output); });

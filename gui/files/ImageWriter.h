@@ -15,6 +15,9 @@ void writeImage(const Image& image, const QString& path);
 /// "png" where PNG can hold the depth, and "tif" otherwise.
 QString extensionFor(Depth depth);
 
+/// Whether both names lead to one file, through whatever links.
+bool isSameFile(const QString& first, const QString& second);
+
 /// Replaces a file in one step by what `write` produces. On any failure the old file stays, and Error is thrown.
 void saveAtomically(const QString& path, const std::function<void(QIODevice&)>& write);
 void saveAtomically(const QString& path, const QByteArray& bytes);

@@ -1,6 +1,6 @@
 #include "engine/base/Text.h"
 #include "gui/headless/Commands.h"
-#include "gui/headless/ReportJson.h"
+#include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {

@@ -19,11 +19,6 @@ std::filesystem::path resolved(const QString& path) {
 
 } // namespace
 
-bool isSameFile(const QString& first, const QString& second) {
-    std::error_code missing;
-    return std::filesystem::equivalent(first.toStdString(), second.toStdString(), missing);
-}
-
 OutputPlan::OutputPlan(const QStringList& inputs, QString output) : m_output(std::move(output)) {
     if (m_output.isEmpty())
         return;

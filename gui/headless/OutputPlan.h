@@ -25,7 +25,4 @@ private:
     std::set<std::filesystem::path> m_taken;
 };
 
-/// Whether both names lead to one file, through whatever links.
-bool isSameFile(const QString& first, const QString& second);
-
 } // namespace umatscope

@@ -3,7 +3,7 @@
 #include "gui/files/ImageWriter.h"
 #include "gui/headless/Commands.h"
 #include "gui/headless/OutputPlan.h"
-#include "gui/headless/ReportJson.h"
+#include "gui/model/ReportJson.h"
 #include "gui/model/Failure.h"
 #include "gui/support/Format.h"
 

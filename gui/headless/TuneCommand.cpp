@@ -2,7 +2,7 @@
 #include "engine/tuning/WinnerStore.h"
 #include "gui/files/ImageReader.h"
 #include "gui/headless/Commands.h"
-#include "gui/headless/ReportJson.h"
+#include "gui/model/ReportJson.h"
 #include "gui/model/TuningText.h"
 #include "gui/support/Format.h"
 

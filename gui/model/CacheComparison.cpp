@@ -1,7 +1,7 @@
 #include "gui/model/CacheComparison.h"
 
 #include "engine/base/Error.h"
-#include "gui/headless/CommandText.h"
+#include "gui/model/CommandText.h"
 #include "gui/support/ProductProgram.h"
 
 #include <QJsonDocument>

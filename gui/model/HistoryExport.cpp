@@ -1,7 +1,7 @@
 #include "gui/model/HistoryExport.h"
 
 #include "engine/base/Text.h"
-#include "gui/headless/ReportJson.h"
+#include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
 
 #include <QJsonDocument>

@@ -1,7 +1,6 @@
 #include "gui/panels/CachePanel.h"
 
 #include "gui/model/ProgramText.h"
-#include "gui/panels/ComparisonPanel.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/Label.h"
 
@@ -18,7 +17,7 @@ constexpr int keyColumn = 2;
 
 } // namespace
 
-CachePanel::CachePanel(Workbench& workbench, CacheControl& cache)
+CachePanel::CachePanel(CacheControl& cache, QWidget* levels)
     : m_cache(cache), m_table(makeTable("Programs", programHeadings())), m_progress(new QProgressBar) {
     QHeaderView* header = m_table->header();
     header->setStretchLastSection(false);
@@ -28,7 +27,6 @@ CachePanel::CachePanel(Workbench& workbench, CacheControl& cache)
     header->resizeSection(keyColumn, fontMetrics().horizontalAdvance("0000…0000") + 12);
     m_table->setTextElideMode(Qt::ElideMiddle);
 
-    auto* comparison = new ComparisonPanel(workbench);
     auto* details = new QTabWidget;
     details->setDocumentMode(true);
     details->tabBar()->setAccessibleName("Program details");
@@ -37,15 +35,15 @@ CachePanel::CachePanel(Workbench& workbench, CacheControl& cache)
         page->setLineWrapMode(QPlainTextEdit::NoWrap);
         details->addTab(page, title);
     }
-    details->addTab(comparison, "Levels");
+    details->addTab(levels, "Levels");
     auto* body = new QSplitter;
     body->addWidget(m_table);
     body->addWidget(details);
     body->setSizes({900, 360});
     auto* layout = makePageLayout(this);
-    layout->addLayout(makeToolbar([details, comparison] {
-        details->setCurrentWidget(comparison);
-        comparison->measure();
+    layout->addLayout(makeToolbar([this, details, levels] {
+        details->setCurrentWidget(levels);
+        emit comparisonWanted();
     }));
     layout->addWidget(body, 1);
 

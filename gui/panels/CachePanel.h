@@ -14,7 +14,11 @@ class CachePanel : public QWidget {
     Q_OBJECT
 
 public:
-    CachePanel(Workbench& workbench, CacheControl& cache);
+    /// `levels` is the page that "Compare levels" brings to the front.
+    CachePanel(CacheControl& cache, QWidget* levels);
+
+signals:
+    void comparisonWanted();
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -2,7 +2,7 @@
 
 #include "gui/files/ImageWriter.h"
 #include "gui/model/HistoryExport.h"
-#include "gui/panels/ReportFacts.h"
+#include "gui/widgets/ReportFacts.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/Parts.h"
 

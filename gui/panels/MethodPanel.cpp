@@ -1,6 +1,5 @@
 #include "gui/panels/MethodPanel.h"
 
-#include "gui/panels/MethodGallery.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/Parts.h"
 
@@ -16,7 +15,7 @@ const char* const localPrefix = "local ";
 MethodPanel::MethodPanel(Workbench& workbench)
     : m_workbench(workbench), m_box(new QComboBox),
       m_tryAll(makeButton("Try all", "Show what each automatic method makes of this image.",
-                          [this] { (new MethodGallery(m_workbench, this))->show(); })) {
+                          [this] { emit galleryWanted(); })) {
     const auto add = [this](const QString& title, const QString& key, const QString& idea) {
         m_box->addItem(title, key);
         m_box->setItemData(m_box->count() - 1, idea, Qt::ToolTipRole);

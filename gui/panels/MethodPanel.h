@@ -16,6 +16,9 @@ class MethodPanel : public QWidget {
 public:
     explicit MethodPanel(Workbench& workbench);
 
+signals:
+    void galleryWanted();
+
 private:
     void choose(int index);
     void refresh();

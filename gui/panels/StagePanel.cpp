@@ -1,6 +1,6 @@
 #include "gui/panels/StagePanel.h"
 
-#include "gui/panels/ReportFacts.h"
+#include "gui/widgets/ReportFacts.h"
 #include "gui/support/Format.h"
 
 #include <QBoxLayout>

@@ -1,6 +1,6 @@
 #include "gui/window/ClipboardActions.h"
 
-#include "gui/headless/CommandText.h"
+#include "gui/model/CommandText.h"
 #include "gui/support/Format.h"
 
 #include <QApplication>

@@ -2,7 +2,6 @@
 
 #include "gui/files/ImageReader.h"
 #include "gui/files/ImageWriter.h"
-#include "gui/headless/OutputPlan.h"
 
 #include <QCollator>
 #include <QFileDialog>

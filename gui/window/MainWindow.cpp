@@ -6,6 +6,7 @@
 #include "gui/panels/LocalPanel.h"
 #include "gui/panels/MaxvalPanel.h"
 #include "gui/panels/MessagePanel.h"
+#include "gui/panels/MethodGallery.h"
 #include "gui/panels/MethodPanel.h"
 #include "gui/panels/RunPanel.h"
 #include "gui/panels/SourcePanel.h"
@@ -67,6 +68,8 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::buildPanels() {
+    auto* method = new MethodPanel(m_workbench);
+    connect(method, &MethodPanel::galleryWanted, this, [this, method] { (new MethodGallery(m_workbench, method))->show(); });
     auto* type = new TypePanel(m_workbench);
     auto* launch = new LaunchPanel(m_workbench);
     connect(&m_models.cache, &CacheControl::marksChanged, type, [type, launch](const auto& types, const auto& strides) {
@@ -82,7 +85,7 @@ void MainWindow::buildPanels() {
     connect(&m_workbench, &Workbench::confirmed, status,
             [status](const QString& text) { status->showMessage(text, 4000); });
 
-    m_columns->addWidget(sideColumn({new MethodPanel(m_workbench), type, m_thresh, new LocalPanel(m_workbench),
+    m_columns->addWidget(sideColumn({method, type, m_thresh, new LocalPanel(m_workbench),
                                      new MaxvalPanel(m_workbench), launch, new SourcePanel(m_workbench)},
                                     m_viewActions->makeModeButtons(), 36));
     m_columns->addWidget(stacked({m_tour, m_messages, m_view}, m_view));

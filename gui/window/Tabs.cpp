@@ -1,6 +1,7 @@
 #include "gui/window/Tabs.h"
 
 #include "gui/panels/CachePanel.h"
+#include "gui/panels/ComparisonPanel.h"
 #include "gui/panels/HistoryPanel.h"
 #include "gui/panels/KernelPanel.h"
 #include "gui/panels/TunerPanel.h"
@@ -29,9 +30,12 @@ void TabModels::stopEditedKernel() {
 TabDrawer* makeTabs(TabModels& models) {
     auto* strip = new HistoryChart(models.history, HistoryChart::Form::Strip);
     auto* history = new HistoryPanel(models.workbench, models.history);
+    auto* comparison = new ComparisonPanel(models.workbench);
+    auto* cache = new CachePanel(models.cache, comparison);
+    QObject::connect(cache, &CachePanel::comparisonWanted, comparison, &ComparisonPanel::measure);
     auto* tabs = new TabDrawer(strip);
     tabs->addPage("History", history);
-    tabs->addPage("Cache", new CachePanel(models.workbench, models.cache));
+    tabs->addPage("Cache", cache);
     tabs->addPage("Tuner", new TunerPanel(models.tuning));
     tabs->addPage("Kernel", new KernelPanel(models.workbench, models.kernel, [&models] { models.stopEditedKernel(); }));
     QObject::connect(strip, &HistoryChart::selected, history, [tabs, history](const auto& entry) {

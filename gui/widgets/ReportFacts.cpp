@@ -1,4 +1,4 @@
-#include "gui/panels/ReportFacts.h"
+#include "gui/widgets/ReportFacts.h"
 
 #include "gui/support/Format.h"
 

@@ -1,4 +1,4 @@
-#include "gui/headless/CommandText.h"
+#include "gui/model/CommandText.h"
 
 #include "gui/support/Format.h"
 

@@ -1,4 +1,4 @@
-#include "gui/headless/ReportJson.h"
+#include "gui/model/ReportJson.h"
 
 #include "engine/base/Text.h"
 #include "gui/support/Format.h"
