@@ -1,12 +1,10 @@
 #include "gui/model/DraftStore.h"
 
-#include "engine/base/Files.h"
 #include "gui/files/ImageWriter.h"
+#include "gui/model/StoredJson.h"
 
 #include <QDateTime>
 #include <QDir>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QUuid>
 
 namespace umatscope {
@@ -34,13 +32,13 @@ bool DraftStore::claim(const QString& file) {
 
 std::optional<Draft> DraftStore::recover(QStringList& notices) {
     for (const QFileInfo& file : QDir(m_folder).entryInfoList({"draft-*.json"}, QDir::Files, QDir::Time)) {
-        const QJsonObject json =
-            QJsonDocument::fromJson(QByteArray::fromStdString(readFile(file.filesystemFilePath()).value_or("")))
-                .object();
-        const int version = json["format"].toInt();
-        if (version != formatVersion || !json["text"].isString())
+        const StoredJson stored = StoredJson::read(file.filePath(), formatVersion);
+        const QJsonObject& json = stored.object;
+        if (stored.state == StoredJson::State::Missing)
+            continue;
+        if (!json["text"].isString())
             notices << "The kernel draft " + file.filePath() +
-                           (version > formatVersion ? " is from a newer UMatScope" : " is damaged") +
+                           (stored.state == StoredJson::State::Newer ? " is from a newer UMatScope" : " is damaged") +
                            ". It is left intact.";
         else if (claim(file.filePath()))
             return Draft{json["text"].toString(), json["options"].toString(), json["path"].toString(),
@@ -53,12 +51,8 @@ void DraftStore::keep(const Draft& draft) {
     QDir().mkpath(m_folder);
     if (m_file.isEmpty())
         claim(QDir(m_folder).filePath(freshName("draft", ".json")));
-    const QJsonObject json{{"format", formatVersion},
-                           {"text", draft.text},
-                           {"options", draft.options},
-                           {"path", draft.path},
-                           {"saved_text", draft.savedText}};
-    saveAtomically(m_file, QJsonDocument(json).toJson());
+    StoredJson::write(m_file, formatVersion,
+                      {{"text", draft.text}, {"options", draft.options}, {"path", draft.path}, {"saved_text", draft.savedText}});
 }
 
 void DraftStore::discard() {

@@ -1,12 +1,10 @@
 #include "gui/model/Settings.h"
 
 #include "engine/base/Files.h"
-#include "gui/files/ImageWriter.h"
+#include "gui/model/StoredJson.h"
 
-#include <QDir>
-#include <QFile>
+#include <QFileInfo>
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QStandardPaths>
 
 namespace umatscope {
@@ -26,21 +24,12 @@ QString Settings::standardPath() {
 }
 
 Settings::Settings(QString path) : m_path(std::move(path)) {
-    if (!QFile::exists(m_path))
-        return;
-    const QJsonObject json =
-        QJsonDocument::fromJson(QByteArray::fromStdString(readFile(m_path.toStdString()).value_or(""))).object();
-    const int version = json["format"].toInt();
-    if (version > formatVersion) {
-        m_state = FileState::Newer;
+    const StoredJson stored = StoredJson::read(m_path, formatVersion);
+    if (stored.state == StoredJson::State::Newer)
         m_notice = m_path + " is from a newer UMatScope. It is left intact, and settings are not saved.";
-        return;
-    }
-    if (version < 1) {
-        m_state = FileState::Damaged;
+    if (stored.state == StoredJson::State::Damaged)
         m_notice = m_path + " is damaged, so the defaults apply. It will be kept with the suffix .damaged.";
-        return;
-    }
+    const QJsonObject& json = stored.object;
     const auto bytes = [&](const char* key) { return QByteArray::fromBase64(json[key].toString().toLatin1()); };
     geometry = bytes("geometry");
     columns = bytes("columns");
@@ -52,15 +41,15 @@ Settings::Settings(QString path) : m_path(std::move(path)) {
     theme = static_cast<Theme>(std::max<qsizetype>(0, themeNames().indexOf(json["theme"].toString())));
 }
 
-void Settings::save() {
-    if (m_state == FileState::Newer)
+void Settings::save() const {
+    // Another program may have written the file since it was read.
+    const StoredJson::State state = StoredJson::read(m_path, formatVersion).state;
+    if (state == StoredJson::State::Newer)
         return;
-    if (m_state == FileState::Damaged)
+    if (state == StoredJson::State::Damaged)
         setAsideDamaged(m_path.toStdString());
-    m_state = FileState::Usable;
     const auto text = [](const QByteArray& bytes) { return QString::fromLatin1(bytes.toBase64()); };
-    const QJsonObject json{{"format", formatVersion},
-                           {"geometry", text(geometry)},
+    const QJsonObject json{{"geometry", text(geometry)},
                            {"columns", text(columns)},
                            {"rows", text(rows)},
                            {"open_tab", openTab},
@@ -68,8 +57,7 @@ void Settings::save() {
                            {"logarithmic_histogram", logarithmicHistogram},
                            {"recent_files", QJsonArray::fromStringList(recentFiles)},
                            {"theme", themeNames().at(static_cast<int>(theme))}};
-    QFileInfo(m_path).dir().mkpath(".");
-    saveAtomically(m_path, QJsonDocument(json).toJson());
+    StoredJson::write(m_path, formatVersion, json);
 }
 
 void Settings::addRecent(const QString& file) {

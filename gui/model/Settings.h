@@ -2,7 +2,6 @@
 
 #include "gui/support/Theme.h"
 
-#include <QJsonObject>
 #include <QStringList>
 
 namespace umatscope {
@@ -16,7 +15,7 @@ public:
     explicit Settings(QString path);
 
     /// Never overwrites a newer version's file, and moves a damaged one aside first. Throws Error if it cannot write.
-    void save();
+    void save() const;
 
     const QString& path() const { return m_path; }
     const QString& notice() const { return m_notice; }
@@ -33,11 +32,8 @@ public:
     bool logarithmicHistogram = false;
 
 private:
-    enum class FileState : std::uint8_t { Usable, Damaged, Newer };
-
     QString m_path;
     QString m_notice;
-    FileState m_state = FileState::Usable;
-};
+    };
 
 } // namespace umatscope

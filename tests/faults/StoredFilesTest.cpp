@@ -71,10 +71,19 @@ private slots:
         QCOMPARE(contentOf(scratch.path(keptAs)), bytes);
     }
 
+    void newerSettingsThatArriveWhileTheWindowIsOpenAreKept() {
+        const Scratch scratch;
+        const Settings settings(scratch.path("settings.json"));
+        const QByteArray newer = R"({"format": 2})";
+        scratch.write("settings.json", newer);
+        settings.save();
+        QCOMPARE(contentOf(settings.path()), newer);
+    }
+
     void settingsThatCannotBeWrittenStayAsTheyWere() {
         const Scratch scratch;
         const QByteArray before = contentOf(dataPath("stored/v1/settings.json"));
-        Settings settings(scratch.write("settings.json", before));
+        const Settings settings(scratch.write("settings.json", before));
         QString error;
         {
             rlimit usual{};
