@@ -116,18 +116,27 @@ void FileActions::startWaitingSave() {
     }
     // Unlike a slider move, a save is never superseded by the next one.
     m_saver.wait();
+    ++m_runningSaves;
     m_saver.start([this, path, picture = m_workbench.outcome().picture](const std::stop_token&) {
+        std::optional<Failure> failure;
         try {
             writeImage(picture, path);
-            m_saver.deliver([this, path] {
-                emit m_workbench.confirmed("Saved " + path);
-                emit saved();
-            });
         } catch (const std::exception& exception) {
-            m_saver.deliver([this, failure = Failure::from(exception)] { emit m_workbench.refused(failure.message); });
+            failure = Failure::from(exception);
         }
+        m_saver.deliver([this, path, failure] { finishSave(path, failure); });
         return nullptr;
     });
+}
+
+void FileActions::finishSave(const QString& path, const std::optional<Failure>& failure) {
+    --m_runningSaves;
+    if (failure) {
+        emit m_workbench.refused(failure->message);
+        return;
+    }
+    emit m_workbench.confirmed("Saved " + path);
+    emit saved();
 }
 
 } // namespace umatscope

@@ -22,8 +22,8 @@ public:
     /// Saves in the background, once the result has caught up with the controls.
     void saveResult(const QString& path);
 
-    /// Whether a save still waits for its result.
-    bool hasWaitingSave() const { return !m_waitingSave.isEmpty(); }
+    /// Whether a save still waits for its result or is being written.
+    bool isSaving() const { return !m_waitingSave.isEmpty() || m_runningSaves > 0; }
 
 signals:
     void saved();
@@ -35,11 +35,13 @@ private:
     void stepThroughPages(int step);
     void chooseResultName();
     void startWaitingSave();
+    void finishSave(const QString& path, const std::optional<Failure>& failure);
 
     Workbench& m_workbench;
     Settings& m_settings;
     QWidget* m_window;
     QString m_waitingSave;
+    int m_runningSaves = 0;
     TaskThread m_saver;
 };
 

@@ -160,7 +160,7 @@ void MainWindow::setPresenting(bool presenting) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (m_files.hasWaitingSave()) {
+    if (m_files.isSaving()) {
         // The window closes once the save is done, and stays to show why if it fails.
         const auto closing = connect(&m_files, &FileActions::saved, this, &QWidget::close, Qt::SingleShotConnection);
         connect(

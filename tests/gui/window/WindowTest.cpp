@@ -111,6 +111,23 @@ private slots:
         VERIFY_CONTAINS(ui.banner(), "never overwritten");
     }
 
+    void quittingWaitsForASaveAndStaysIfItFails() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(m_file);
+        FileActions& files = ui.window().files();
+        files.saveResult(scratch.path("absent/result.png"));
+        ui.window().close();
+        waitUntil([&] { return !files.isSaving(); });
+        QVERIFY(ui.window().isVisible());
+        VERIFY_CONTAINS(ui.banner(), "folder does not exist");
+
+        files.saveResult(scratch.path("result.png"));
+        ui.window().close();
+        waitUntil([&] { return !ui.window().isVisible(); });
+        VERIFY_SAME_PIXELS(readImage(scratch.path("result.png")).image, ui.picture());
+    }
+
     void thePickerSwitchesToTheHost() {
         const Scratch scratch;
         WindowDriver ui(scratch);
