@@ -63,6 +63,8 @@ Decoded readImage(const QString& path, int page, const std::stop_token& stop) {
         // Opening a pipe would block, and decoders need to seek.
         if (const QFileInfo info(path); info.exists() && !info.isFile())
             throw Error(info.isDir() ? "it is a folder" : "it is not a regular file");
+        if (path.contains(QChar::ReplacementCharacter) && !QFile::exists(path))
+            throw Error("its name is not valid UTF-8. Rename it");
         QFile file(path);
         if (!file.open(QIODevice::ReadOnly))
             throw Error(file.errorString().toStdString());

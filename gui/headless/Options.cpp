@@ -108,6 +108,9 @@ Options parseOptions(const QStringList& arguments) {
         if (!option.commands.contains(options.command))
             throw UsageError(QString("--%1 does not apply to %2").arg(name, command.title()));
         const QString value = option.valueName.isEmpty() ? QString() : parser.value(name);
+        // Decoding has replaced the bytes, so a file would get another name than the one that was typed.
+        if (value.contains(QChar::ReplacementCharacter))
+            throw UsageError(QString("the value of --%1 is not valid UTF-8").arg(name));
         if ((!option.valueName.isEmpty() && value.isEmpty()) || !option.apply(options, value))
             throw UsageError(QString("--%1 takes %2, not \"%3\"").arg(name, option.values, value));
     }

@@ -93,6 +93,8 @@ private:
 
     void print(const Document& document, Report report, const QString& output) {
         report.notices.insert(report.notices.begin(), document.decoded.notices.begin(), document.decoded.notices.end());
+        if (report.local && m_options.recipe.launch != LaunchChoice{})
+            report.notices.emplace_back("Stride, vector width and local size have no effect on a local method.");
         if (m_options.json) {
             printJson(runJson(document, report, output));
             return;

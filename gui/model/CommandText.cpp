@@ -27,7 +27,9 @@ QStringList programOptions(const Recipe& recipe) {
     return words;
 }
 
-QString commandText(const Recipe& recipe, const Document& document) {
+QString commandText(Recipe recipe, const Document& document) {
+    if (recipe.isLocal)
+        recipe.launch = {};
     QStringList words = QStringList{"umatscope", "run", document.path} + programOptions(recipe);
     const auto add = [&](const char* option, const QString& value) { words << option << value; };
     const auto addNumber = [&](const char* option, double value) { add(option, numberText(value, QLocale::c())); };

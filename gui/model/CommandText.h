@@ -10,6 +10,6 @@ namespace umatscope {
 QStringList programOptions(const Recipe& recipe);
 
 /// A line for a POSIX shell that makes `umatscope run` save what the window shows. Every name is quoted.
-QString commandText(const Recipe& recipe, const Document& document);
+QString commandText(Recipe recipe, const Document& document);
 
 } // namespace umatscope

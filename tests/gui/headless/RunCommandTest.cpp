@@ -124,6 +124,22 @@ private slots:
         QCOMPARE(run.at("local.k"), 0.3);
         QCOMPARE(run.at("differing_pixels"), 0);
         VERIFY_CONTAINS(run.at("program.options").toString(), "LOCAL_SAUVOLA");
+        VERIFY_CONTAINS(runUmatscope({"run", m_file, "--local", "sauvola", "--stride", "4"}).err, "have no effect");
+    }
+
+    void refusesNamesThatAreNotUtf8() {
+        const Scratch scratch;
+        const auto runInScratch = [&](const QString& arguments) {
+            const QString line = R"sh(cd "$1" && name=$(printf 'gr\366sse.png') && cp "$2" "$name" && "$0" run )sh";
+            return runProgram("sh", {"-c", line + arguments, umatscopePath(), scratch.path(), m_file});
+        };
+        const Finished input = runInScratch(R"("$name" "$2" --json)");
+        VERIFY_CONTAINS(input.err, "its name is not valid UTF-8");
+        QCOMPARE(input.status, 1);
+        QCOMPARE(input.rows().size(), 1);
+        const Finished output = runInScratch(R"("$2" -o "out-$name")");
+        VERIFY_CONTAINS(output.err, "--output is not valid UTF-8");
+        QCOMPARE(output.status, 2);
     }
 
     void explainsAMissingDisplay() {
