@@ -44,8 +44,6 @@ foreach(program umatscope-tests umatscope-bench)
   add_dependencies(${program} umatscope)
 endforeach()
 
-
-
 # The programs look for their data beside their own folder, which also holds in a bundle.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/test-data SYMBOLIC)
 

@@ -2,6 +2,7 @@
 #include "tests/bench/Sections.h"
 #include "tests/bench/WindowProbe.h"
 #include "tests/support/Cli.h"
+#include "tests/support/MemoryProbe.h"
 
 #include <QImage>
 #include <QTimer>

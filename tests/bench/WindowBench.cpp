@@ -1,6 +1,7 @@
 #include "kernels/Sources.h"
 #include "tests/bench/Sections.h"
 #include "tests/bench/WindowProbe.h"
+#include "tests/support/MemoryProbe.h"
 
 namespace umatscope::test {
 

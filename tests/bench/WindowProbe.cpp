@@ -4,24 +4,8 @@
 
 #include <QSlider>
 #include <QTest>
-#include <malloc.h>
-
-#include <fstream>
 
 namespace umatscope::test {
-namespace {
-
-double statusBytes(const QString& field) {
-    return QString(contentOf("/proc/self/status")).section(field + ':', 1).section("kB", 0, 0).toDouble() * 1024;
-}
-
-double resetPeak() {
-    malloc_trim(0);
-    std::ofstream("/proc/self/clear_refs") << 5;
-    return statusBytes("VmRSS");
-}
-
-} // namespace
 
 double timeToFrame(WindowDriver& ui, const std::function<void()>& action) {
     QEventLoop loop;
@@ -45,16 +29,6 @@ std::vector<double> dragThresh(WindowDriver& ui, int steps, Verify verify) {
     if (verify == Verify::Yes && !ui.matchesHost())
         throw Error("the window's picture is wrong");
     return times;
-}
-
-MemoryProbe::MemoryProbe() : m_baseline(resetPeak()) {}
-
-double MemoryProbe::currentBytes() const {
-    return statusBytes("VmRSS") - m_baseline;
-}
-
-double MemoryProbe::peakBytes() const {
-    return statusBytes("VmHWM") - m_baseline;
 }
 
 } // namespace umatscope::test

@@ -16,15 +16,4 @@ enum class Verify : bool { No, Yes };
 /// Throws if the last picture is wrong.
 std::vector<double> dragThresh(WindowDriver& ui, int steps, Verify verify = Verify::Yes);
 
-/// The process's resident memory and its peak since this object was made, both above the level at that time.
-class MemoryProbe {
-public:
-    MemoryProbe();
-    double currentBytes() const;
-    double peakBytes() const;
-
-private:
-    double m_baseline;
-};
-
 } // namespace umatscope::test

@@ -1,20 +1,15 @@
+#include "tests/support/MemoryProbe.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QtWidgets>
-#include <malloc.h>
 
 namespace umatscope::test {
 
 class SoakTest : public QObject {
     Q_OBJECT
 
-    static double residentMebibytes() {
-        malloc_trim(0);
-        return QString(contentOf("/proc/self/status")).section("VmRSS:", 1).section("kB", 0, 0).toDouble() / 1024;
-    }
-
-private slots:
+    private slots:
     void tenThousandActionsLeaveMemoryFlatAndThePictureRight() {
         const Scratch scratch;
         const QStringList files{defaultSample, scratch.save("wide.pgm", randomImage({1500, 900})),
@@ -59,7 +54,7 @@ private slots:
             },
         };
 
-        double atHalf = 0;
+        std::optional<MemoryProbe> sinceWarm;
         for (int step = 1; step <= 10'000; ++step) {
             actions.at(dice.between(0, static_cast<int>(actions.size()) - 1))();
             // Most actions arrive while the last one is still at work.
@@ -73,9 +68,9 @@ private slots:
             }
             // By now every program is compiled and the history is full.
             if (step == 6000)
-                atHalf = residentMebibytes();
+                sinceWarm.emplace();
         }
-        const double growth = residentMebibytes() - atHalf;
+        const double growth = sinceWarm.value().currentBytes() / (1 << 20);
         qInfo("Memory grew by %.1f MiB over the last 4000 actions.", growth);
 #ifndef UMATSCOPE_SANITIZED
         QCOMPARE_LT(growth, 16);
