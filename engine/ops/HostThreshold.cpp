@@ -46,8 +46,8 @@ std::size_t countThresholdDifferences(const Image& src, const ThresholdParams& p
         std::size_t count = 0;
         for (int y = 0; y < src.height(); ++y) {
             thresholdRow(src.row<T>(y), expected.data(), params.type, sampleParams);
-            count += countDifferences(as_bytes(result.row<T>(y)), as_bytes(std::span(expected)),
-                                      src.shape().pixelBytes());
+            count +=
+                countDifferences(as_bytes(result.row<T>(y)), as_bytes(std::span(expected)), src.shape().pixelBytes());
         }
         return count;
     });

@@ -3,8 +3,8 @@
 #include "gui/files/ImageWriter.h"
 #include "gui/headless/Commands.h"
 #include "gui/headless/OutputPlan.h"
-#include "gui/model/ReportJson.h"
 #include "gui/model/Failure.h"
+#include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {

@@ -51,8 +51,9 @@ void DraftStore::keep(const Draft& draft) {
     QDir().mkpath(m_folder);
     if (m_file.isEmpty())
         claim(QDir(m_folder).filePath(freshName("draft", ".json")));
-    StoredJson::write(m_file, formatVersion,
-                      {{"text", draft.text}, {"options", draft.options}, {"path", draft.path}, {"saved_text", draft.savedText}});
+    StoredJson::write(
+        m_file, formatVersion,
+        {{"text", draft.text}, {"options", draft.options}, {"path", draft.path}, {"saved_text", draft.savedText}});
 }
 
 void DraftStore::discard() {

@@ -46,7 +46,7 @@ public:
 
     void add(const QString& image, Report report);
     void addFailure(const QString& image, const Failure& failure);
-    
+
     /// Completes the latest run, whose pixels are compared after it has been added.
     void noteDifferences(std::size_t differingPixels);
     void clear();

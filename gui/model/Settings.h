@@ -34,6 +34,6 @@ public:
 private:
     QString m_path;
     QString m_notice;
-    };
+};
 
 } // namespace umatscope

@@ -2,9 +2,9 @@
 
 #include "gui/files/ImageWriter.h"
 #include "gui/model/HistoryExport.h"
-#include "gui/widgets/ReportFacts.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/Parts.h"
+#include "gui/widgets/ReportFacts.h"
 
 #include <QFileDialog>
 

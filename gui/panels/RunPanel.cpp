@@ -1,7 +1,7 @@
 #include "gui/panels/RunPanel.h"
 
-#include "gui/widgets/ReportFacts.h"
 #include "gui/support/Format.h"
+#include "gui/widgets/ReportFacts.h"
 
 #include <QBoxLayout>
 

@@ -69,7 +69,8 @@ MainWindow::~MainWindow() {
 
 void MainWindow::buildPanels() {
     auto* method = new MethodPanel(m_workbench);
-    connect(method, &MethodPanel::galleryWanted, this, [this, method] { (new MethodGallery(m_workbench, method))->show(); });
+    connect(method, &MethodPanel::galleryWanted, this,
+            [this, method] { (new MethodGallery(m_workbench, method))->show(); });
     auto* type = new TypePanel(m_workbench);
     auto* launch = new LaunchPanel(m_workbench);
     connect(&m_models.cache, &CacheControl::marksChanged, type, [type, launch](const auto& types, const auto& strides) {
@@ -85,8 +86,8 @@ void MainWindow::buildPanels() {
     connect(&m_workbench, &Workbench::confirmed, status,
             [status](const QString& text) { status->showMessage(text, 4000); });
 
-    m_columns->addWidget(sideColumn({method, type, m_thresh, new LocalPanel(m_workbench),
-                                     new MaxvalPanel(m_workbench), launch, new SourcePanel(m_workbench)},
+    m_columns->addWidget(sideColumn({method, type, m_thresh, new LocalPanel(m_workbench), new MaxvalPanel(m_workbench),
+                                     launch, new SourcePanel(m_workbench)},
                                     m_viewActions->makeModeButtons(), 36));
     m_columns->addWidget(stacked({m_tour, m_messages, m_view}, m_view));
     m_columns->addWidget(sideColumn({new DevicePicker(m_workbench), run}, nullptr, 40));

@@ -9,7 +9,7 @@ namespace umatscope::test {
 class SoakTest : public QObject {
     Q_OBJECT
 
-    private slots:
+private slots:
     void tenThousandActionsLeaveMemoryFlatAndThePictureRight() {
         const Scratch scratch;
         const QStringList files{defaultSample, scratch.save("wide.pgm", randomImage({1500, 900})),
