@@ -59,7 +59,7 @@ ExitStatus tuneImage(const Options& options) {
     } else {
         QList<QStringList> rows{candidateHeadings()};
         for (const Candidate& candidate : fastestFirst(report))
-            rows << candidateCells(report, candidate);
+            rows << candidateCells(report, candidate, {"winner", "as OpenCV", ", "});
         printTable(rows);
         printLine('\n' + qs(report.device.name) + ": " + tuningSummary(report));
     }

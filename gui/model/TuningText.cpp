@@ -19,20 +19,20 @@ QString copyShareText(const TuningReport& report, const Candidate& candidate) {
     return decimalText(100 * report.copyShareOf(candidate), 0) + " %";
 }
 
-QStringList candidateCells(const TuningReport& report, const Candidate& candidate) {
+QStringList candidateCells(const TuningReport& report, const Candidate& candidate, const NoteMarks& marks) {
     const LaunchConfig& config = candidate.config;
     QStringList cells{QString::number(config.stride), QString::number(config.vectorWidth), sizeText(config.local)};
     if (!candidate.ok())
         return cells + QStringList{"-", "-", "-", "failed: " + qs(candidate.failure)};
     QStringList notes;
     if (report.isWinner(candidate))
-        notes << "winner";
+        notes << marks.winner;
     if (config == report.sweep.standard())
         notes << "default";
     if (report.isOpenCvChoice(config))
-        notes << "as OpenCV";
+        notes << marks.openCv;
     return cells << durationText(candidate.ms) << throughputText(report.rateOf(candidate))
-                 << copyShareText(report, candidate) << notes.join(", ");
+                 << copyShareText(report, candidate) << notes.join(marks.separator);
 }
 
 QString tuningSummary(const TuningReport& report) {

@@ -11,8 +11,15 @@ namespace umatscope {
 /// Failed candidates come last.
 std::vector<Candidate> fastestFirst(const TuningReport& report);
 
+/// How a candidate's note names the winner and OpenCV's choice.
+struct NoteMarks {
+    QString winner;
+    QString openCv;
+    QString separator;
+};
+
 QStringList candidateHeadings();
-QStringList candidateCells(const TuningReport& report, const Candidate& candidate);
+QStringList candidateCells(const TuningReport& report, const Candidate& candidate, const NoteMarks& marks);
 QString copyShareText(const TuningReport& report, const Candidate& candidate);
 QString tuningSummary(const TuningReport& report);
 

@@ -34,7 +34,7 @@ TunerPanel::TunerPanel(TuningControl& tuning)
     auto* body = new QSplitter;
     body->addWidget(m_map);
     body->addWidget(m_table);
-    body->setSizes({770, 490});
+    body->setSizes({760, 500});
     auto* layout = makePageLayout(this);
     layout->addLayout(top);
     layout->addWidget(body, 1);
@@ -90,7 +90,7 @@ void TunerPanel::fillTable() {
     m_rows = report ? fastestFirst(*report) : std::vector<Candidate>();
     m_table->clear();
     for (const Candidate& candidate : m_rows) {
-        const QStringList cells = candidateCells(*report, candidate);
+        const QStringList cells = candidateCells(*report, candidate, {"★", "◆", " "});
         (new QTreeWidgetItem(m_table, cells))->setToolTip(static_cast<int>(cells.size()) - 1, asRichText(cells.last()));
     }
 }

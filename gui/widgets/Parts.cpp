@@ -3,7 +3,22 @@
 #include "gui/support/Format.h"
 #include "gui/support/Theme.h"
 
+#include <QStyledItemDelegate>
+
 namespace umatscope {
+namespace {
+
+/// Qt fits a cell so tightly that the figures of neighbouring columns run together.
+class RoomyCells : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(6, 4);
+    }
+};
+
+} // namespace
 
 QPushButton* makeButton(const QString& text, const QString& help, const std::function<void()>& onClick) {
     auto* button = new QPushButton(text);
@@ -35,6 +50,7 @@ QTreeWidget* makeTable(const QString& name, const QStringList& headings) {
     auto* table = new QTreeWidget;
     table->setAccessibleName(name);
     table->setHeaderLabels(headings);
+    table->setItemDelegate(new RoomyCells(table));
     table->setRootIsDecorated(false);
     table->setUniformRowHeights(true);
     table->setAlternatingRowColors(true);
