@@ -118,6 +118,17 @@ private slots:
         VERIFY_SAME_PIXELS(readImage(scratch.path("a-3.png")).image, openCvThreshold(m_image, {}));
     }
 
+    void compilesWithoutWarningsOnTheTerminal() {
+        const QString floats = m_scratch.save("floats.tif", randomImage({97, 31, 1, Depth::F32}));
+        for (const QStringList& arguments :
+             {QStringList{"run", m_file, "--local", "sauvola"}, QStringList{"run", floats, "--thresh", "otsu"}}) {
+            const Finished run =
+                runUmatscope(arguments + QStringList{"--cache-dir", m_scratch.path("cold")}, {"POCL_KERNEL_CACHE=0"});
+            VERIFY_CONTAINS(run.out, "compiled");
+            QCOMPARE(run.err, "");
+        }
+    }
+
     void runsALocalMethod() {
         const Finished run =
             runUmatscope({"run", m_file, "--local", "sauvola", "--window", "31", "--k", "0.3", "--verify", "--json"});
