@@ -6,6 +6,8 @@
 
 #include <QDir>
 
+#include <filesystem>
+
 namespace umatscope::test {
 
 class RunCommandTest : public QObject {
@@ -151,6 +153,8 @@ private slots:
         const Finished output = runInScratch(R"("$2" -o "out-$name")");
         VERIFY_CONTAINS(output.err, "--output is not valid UTF-8");
         QCOMPARE(output.status, 2);
+        // Qt cannot name the file, and so could not remove it.
+        std::filesystem::remove_all(scratch.path().toStdString());
     }
 
     void explainsAMissingDisplay() {
