@@ -65,6 +65,7 @@ QWidget* LaunchPanel::makeMore() {
         if (m_local->lineEdit()->isModified())
             takeLocalSize();
     });
+    connect(m_local->lineEdit(), &QLineEdit::returnPressed, m_stride->slider(), qOverload<>(&QWidget::setFocus));
 
     auto* more = new QWidget;
     auto* layout = new QVBoxLayout(more);

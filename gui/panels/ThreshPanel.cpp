@@ -32,7 +32,7 @@ ThreshPanel::ThreshPanel(Workbench& workbench)
     connect(m_logarithmic, &QCheckBox::toggled, m_plot, &HistogramPlot::setLogarithmic);
     connect(m_plot, &HistogramPlot::picked, this, [this](double value) {
         setThresh(m_thresh->scale().valueAt(m_thresh->scale().positionOf(value)));
-        focusSlider();
+        m_thresh->slider()->setFocus();
     });
     connect(&workbench, &Workbench::recipeChanged, this, &ThreshPanel::refresh);
     connect(&workbench, &Workbench::outcomeChanged, this, &ThreshPanel::refresh);

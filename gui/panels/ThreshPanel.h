@@ -16,7 +16,6 @@ class ThreshPanel : public QWidget {
 public:
     explicit ThreshPanel(Workbench& workbench);
 
-    void focusSlider() { m_thresh->slider()->setFocus(); }
     QCheckBox& logarithmicBox() { return *m_logarithmic; }
 
 signals:

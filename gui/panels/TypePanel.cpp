@@ -20,6 +20,7 @@ TypePanel::TypePanel(Workbench& workbench, QComboBox* box, MarkedSlider* slider)
     connect(m_slider, &QSlider::valueChanged, this, &TypePanel::choose);
     connect(m_box, &QComboBox::activated, this, &TypePanel::choose);
     connect(m_box->lineEdit(), &QLineEdit::editingFinished, this, &TypePanel::takeTyped);
+    connect(m_box->lineEdit(), &QLineEdit::returnPressed, m_slider, qOverload<>(&QWidget::setFocus));
     connect(&workbench, &Workbench::recipeChanged, this, &TypePanel::refresh);
     refresh();
 }

@@ -5,6 +5,7 @@
 #include "gui/view/FrameRenderer.h"
 #include "gui/view/Overlays.h"
 
+#include <QSlider>
 #include <QWheelEvent>
 
 namespace umatscope {
@@ -202,6 +203,9 @@ ImageView::Drag ImageView::dragAt(const QMouseEvent& event) const {
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
+    // A slider keeps its arrow keys, but a text field would swallow the view's shortcuts.
+    if (qobject_cast<QSlider*>(window()->focusWidget()) == nullptr)
+        setFocus();
     m_mouse = event->position();
     m_drag = event->button() == Qt::LeftButton ? dragAt(*event) : Drag::Pan;
     if (m_drag == Drag::Pan)

@@ -31,7 +31,9 @@ signals:
 
 private:
     NumberControl(const QString& name, ControlRole role, const QString& help, QLineEdit* field, MarkedSlider* slider);
-    void takeTyped();
+
+    /// False if the text was refused.
+    bool takeTyped();
 
     QString m_name;
     QLineEdit* m_field;

@@ -16,6 +16,7 @@
 #include "gui/panels/TourPanel.h"
 #include "gui/panels/TypePanel.h"
 #include "gui/window/ClipboardActions.h"
+#include "gui/window/Focus.h"
 #include "gui/window/HelpActions.h"
 #include "gui/window/Layout.h"
 #include "gui/window/ViewActions.h"
@@ -53,7 +54,8 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     restoreLayout();
     m_messages->addNotice(m_settings.notice());
     m_models.kernel.restore();
-    m_thresh->focusSlider();
+    keepFocusOnSliders(*m_columns, m_workbench);
+    focusSlider(*this, recipe.isLocal ? "Window" : "Thresh");
     connect(&m_workbench, &Workbench::documentChanged, this, [this] {
         // Qt takes "[*]" in a title for a placeholder, and a doubled one for itself.
         setWindowTitle(m_workbench.document().title().replace("[*]", "[*][*]") + " – UMatScope");
@@ -139,10 +141,7 @@ void MainWindow::pointAt(const QString& control, const QString& tab) {
     // A local method hides the sliders that the tour is about.
     m_workbench.edit([](Recipe& recipe) { recipe.isLocal = false; });
     m_tabs->open(tab);
-    for (QSlider* slider : findChildren<QSlider*>()) {
-        if (slider->accessibleName() == control)
-            slider->setFocus();
-    }
+    focusSlider(*this, control);
 }
 
 void MainWindow::makeRoomForTabs(bool isOpen) {

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gui/model/Workbench.h"
+
+class QWidget;
+
+namespace umatscope {
+
+// Single keys are shortcuts only while no text field or list has the focus, so a slider should usually have it.
+
+void focusSlider(const QWidget& parent, const QString& name);
+
+/// Call it once `controls` holds all its panels.
+void keepFocusOnSliders(QWidget& controls, const Workbench& workbench);
+
+} // namespace umatscope
