@@ -113,8 +113,10 @@ void Workbench::adopt(const Document& document) {
             m_recipe.maxval.reset();
             m_recipe.local.offset = 0;
         }
-        if (m_recipe.region && !document.source.shape().contains(*m_recipe.region))
-            m_recipe.region.reset();
+        const bool otherSize = document.source.width() != m_document.source.width() ||
+                               document.source.height() != m_document.source.height();
+        if (otherSize && std::exchange(m_recipe.region, std::nullopt))
+            emit confirmed("The region is cleared, since this image has another size.");
     }
     m_loading.reset();
     m_document = document;

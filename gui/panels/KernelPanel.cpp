@@ -116,13 +116,16 @@ void KernelPanel::showText() {
 void KernelPanel::showState() {
     const Recipe& recipe = m_workbench.recipe();
     const QString file = m_document.path().isEmpty() ? "" : QFileInfo(m_document.path()).fileName() + ". ";
-    const QString running = recipe.isLocal  ? "A local method runs."
-                            : recipe.kernel ? "Your kernel runs, in a helper process."
-                                            : "The built-in kernel runs.";
-    m_state->setText(file + (m_document.isModified() ? "Unsaved. " : "") + running + " Ctrl+Enter runs this text.");
+    const QString running = recipe.isLocal   ? "A local method runs. Ctrl+Enter runs this text instead."
+                            : !recipe.kernel ? "The built-in kernel runs. Ctrl+Enter runs this text."
+                            : m_workbench.isStale()
+                                ? "Your kernel failed. Ctrl+Enter runs this text."
+                                : "Your kernel runs, in a helper process. Ctrl+Enter runs this text.";
+    m_state->setText(file + (m_document.isModified() ? "Unsaved. " : "") + running);
 }
 
 void KernelPanel::showOutcome() {
+    showState();
     const Report& report = m_workbench.outcome().report;
     if (!m_workbench.isStale())
         showProblems(report.builtInMs ? parseBuildLog(qs(report.kernel->lookup.buildLog)) : QList<BuildProblem>());
@@ -149,7 +152,7 @@ void KernelPanel::showProblems(const QList<BuildProblem>& problems) {
         item->setForeground(colourOf(problem.isError ? Tone::Failed : Tone::Compiled, palette()));
     }
     if (problems.isEmpty())
-        (new QListWidgetItem("No problems.", m_list))->setFlags(Qt::NoItemFlags);
+        (new QListWidgetItem("No problems.", m_list))->setFlags(Qt::ItemIsEnabled);
 }
 
 } // namespace umatscope

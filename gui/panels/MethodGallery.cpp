@@ -2,6 +2,7 @@
 
 #include "engine/ops/HostThreshold.h"
 #include "gui/support/Format.h"
+#include "gui/support/Theme.h"
 #include "gui/view/FrameRenderer.h"
 
 #include <QGridLayout>
@@ -47,6 +48,9 @@ MethodGallery::MethodGallery(Workbench& workbench, QWidget* parent) : QDialog(pa
     setWindowTitle("Try all methods: click one to apply it");
     setAttribute(Qt::WA_DeleteOnClose);
     setModal(true);
+    QPalette legible = palette();
+    legible.setColor(QPalette::Disabled, QPalette::ButtonText, quietText(legible));
+    setPalette(legible);
     auto* grid = new QGridLayout(this);
     for (const AutoMethod& method : autoMethods()) {
         auto* button = new QToolButton;

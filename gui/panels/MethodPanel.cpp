@@ -45,6 +45,7 @@ MethodPanel::MethodPanel(Workbench& workbench)
 void MethodPanel::choose(int index) {
     const QString key = m_box->itemData(index).toString();
     const double shown = m_workbench.shownThresh();
+    const ThresholdType typeBefore = m_workbench.recipe().type;
     m_workbench.edit([&](Recipe& recipe) {
         if (recipe.method != nullptr)
             recipe.thresh = shown;
@@ -56,6 +57,8 @@ void MethodPanel::choose(int index) {
         if (!usesMaxval(recipe.type))
             recipe.type = ThresholdType::Binary;
     });
+    if (m_workbench.recipe().type != typeBefore)
+        emit m_workbench.confirmed("Type is now BINARY, since a local method has only the two binary types.");
 }
 
 void MethodPanel::refresh() {

@@ -83,12 +83,12 @@ void FileActions::chooseImage() {
 
 void FileActions::chooseResultName() {
     const Document& document = m_workbench.document();
-    if (document.empty()) {
-        emit m_workbench.refused("There is no result to save yet.");
+    if (document.empty() || (m_workbench.isSettled() && m_workbench.isStale())) {
+        emit m_workbench.refused("There is no result to save.");
         return;
     }
 
-    QFileDialog dialog(m_window, "Save the result", m_settings.lastFolder);
+    QFileDialog dialog(m_window, "Save the result", m_resultFolder.isEmpty() ? m_settings.lastFolder : m_resultFolder);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilter("PNG, TIFF, PGM or PPM, by the name's ending (*.png *.tif *.tiff *.pgm *.ppm)");
     dialog.setDefaultSuffix(extensionFor(document.source.depth()));
@@ -135,6 +135,7 @@ void FileActions::finishSave(const QString& path, const std::optional<Failure>& 
         emit m_workbench.refused(failure->message);
         return;
     }
+    m_resultFolder = QFileInfo(path).absolutePath();
     emit m_workbench.confirmed("Saved " + path);
     emit saved();
 }

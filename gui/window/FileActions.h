@@ -40,6 +40,7 @@ private:
     Workbench& m_workbench;
     Settings& m_settings;
     QWidget* m_window;
+    QString m_resultFolder;
     QString m_waitingSave;
     int m_runningSaves = 0;
     TaskThread m_saver;

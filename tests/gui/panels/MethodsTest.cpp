@@ -51,6 +51,25 @@ private slots:
         QCOMPARE(ui.report().params.thresh, 155);
     }
 
+    void aRegionStaysOnlyOnAnImageOfTheSameSize() {
+        const Rect region{2, 3, 10, 10};
+        WindowDriver ui(m_scratch, {.method = findAutoMethod("otsu"), .region = region});
+        ui.open(m_scratch.save("first.png", randomImage({40, 30})));
+        ui.open(m_scratch.save("second.png", randomImage({40, 30}, 2)));
+        QCOMPARE(ui.report().region, region);
+        ui.open(":/samples/coins.png");
+        QCOMPARE(ui.report().params.thresh, 107);
+        VERIFY_CONTAINS(ui.window().statusBar()->currentMessage(), "region is cleared");
+    }
+
+    void aLongThreshIsShownRoundedAndUsedWhole() {
+        WindowDriver ui(m_scratch);
+        ui.open(m_scratch.save("floats.tif", randomImage({20, 20, 1, Depth::F64})));
+        ui.type("Thresh", "1.23456789012e-5");
+        QCOMPARE(ui.find<QLineEdit>("Thresh value").text(), "≈1.2346e-05");
+        QCOMPARE(ui.report().params.thresh, 1.23456789012e-5);
+    }
+
     void localMethodsShowOnlyTheirOwnControls() {
         WindowDriver ui(m_scratch, {.type = ThresholdType::Trunc});
         const auto visible = [&] {
@@ -62,6 +81,7 @@ private slots:
         QCOMPARE(visible(), "Thresh Stride");
         ui.choose("Method", "Local mean");
         QCOMPARE(visible(), "Window Offset");
+        VERIFY_CONTAINS(ui.window().statusBar()->currentMessage(), "Type is now BINARY");
         QCOMPARE(ui.find<QSlider>("Type").maximum(), 1);
         ui.type("Offset", "7");
         ui.type("Window", "31");
