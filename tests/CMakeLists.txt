@@ -51,10 +51,14 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/test-dat
 set(driver_cache ${PROJECT_BINARY_DIR}/test-driver-cache)
 add_test(NAME EmptyDriverCache COMMAND ${CMAKE_COMMAND} -E rm -rf ${driver_cache})
 set_tests_properties(EmptyDriverCache PROPERTIES FIXTURES_SETUP driver_cache)
+set(suite_seconds 900)
+if(UMATSCOPE_SANITIZE)
+  set(suite_seconds 2700)
+endif()
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME ${name} COMMAND umatscope-tests ${name})
-  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED driver_cache TIMEOUT 900
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED driver_cache TIMEOUT ${suite_seconds}
                                           ENVIRONMENT UMATSCOPE_TEST_DRIVER_CACHE=${driver_cache})
 endforeach()
 
