@@ -9,17 +9,6 @@
 //   REAL       with BINNED: the floating-point type that estimates a bin
 //   SERIAL     for CPUs: a work-group is one work-item, which owns its partial histogram
 
-#ifdef DOUBLE_SUPPORT
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
-// Clang warns about the calling convention of vectors wider than the CPU's, and PoCL prints that on the terminal.
-#ifdef __has_warning
-#if __has_warning("-Wpsabi")
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
-#endif
-
 #define LANES (int)(sizeof(T) / sizeof(T1))
 #define SLOTS (BINS + 1)
 #define ROW(y) ((__global const T1*)(src + src_offset + (size_t)(y) * src_step))

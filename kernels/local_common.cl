@@ -12,17 +12,6 @@
 //   ALIGNED    defined where 8 pixels are one aligned vector
 //   GROUP      the local size, which is 1 on a CPU
 
-#ifdef DOUBLE_SUPPORT
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
-// Clang warns about the calling convention of vectors wider than the CPU's, and PoCL prints that on the terminal.
-#ifdef __has_warning
-#if __has_warning("-Wpsabi")
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
-#endif
-
 #if defined(LOCAL_NIBLACK) || defined(LOCAL_SAUVOLA)
 #define SPREAD
 #endif

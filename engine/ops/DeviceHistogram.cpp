@@ -67,8 +67,9 @@ Range DeviceHistogram::measureRange(Program& program, const UMat& src) {
 DeviceHistogram::Result DeviceHistogram::count(ProgramCache& cache, const UMat& src) {
     const Device& device = src.device();
     const Depth depth = src.shape().depth;
+    const std::string source = std::string(kernels::prelude).append(kernels::histogram);
     auto [program, lookup] =
-        cache.get(device, {"histogram", kernels::histogram}, optionsFor(device.info(), depth), Purpose::Helper);
+        cache.get(device, {"histogram", source}, optionsFor(device.info(), depth), Purpose::Helper);
 
     const std::size_t bins = Histogram::binsFor(depth);
     Histogram histogram{depth, limits(depth), std::vector<std::uint64_t>(bins)};

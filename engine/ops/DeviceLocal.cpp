@@ -76,8 +76,9 @@ KernelRun DeviceLocal::threshold(ProgramCache& cache, const UMat& src, UMat& dst
     const Plan plan(device.info(), shape, local);
 
     const bool slides = slidesSums(shape.depth, local.method);
-    const std::string source =
-        std::string(kernels::local_common).append(slides ? kernels::local_box : kernels::local_weighted);
+    const std::string source = std::string(kernels::prelude)
+                                   .append(kernels::local_common)
+                                   .append(slides ? kernels::local_box : kernels::local_weighted);
     auto [program, lookup] = cache.get(device, {"local_threshold", source},
                                        optionsFor(src, dst, output.type, local, plan), Purpose::Threshold);
 
