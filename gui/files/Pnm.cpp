@@ -36,7 +36,6 @@ public:
                 throw damagedFile("a number has too many digits");
             value = value * 10 + (m_last - '0');
         }
-
         return value;
     }
 

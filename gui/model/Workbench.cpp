@@ -122,7 +122,6 @@ void Workbench::adopt(const Document& document) {
     m_document = document;
     m_recipe.channel = document.channel;
     m_outcome = {};
-    m_comparing = false;
     m_stale = false;
     rerun();
     emit documentChanged();
@@ -146,8 +145,7 @@ void Workbench::accept(const Request& request, const Outcome& outcome) {
         return;
     m_outcome = outcome;
     m_stale = false;
-    m_comparing = outcome.report.builtInMs.has_value();
-    if (m_comparing)
+    if (isComparing())
         compare();
     emit outcomeChanged();
 }
@@ -156,7 +154,7 @@ void Workbench::accept(const Request& request, const Outcome& outcome) {
 void Workbench::compare() {
     m_engine.post([this, source = m_document.source, outcome = m_outcome](Pipeline&) {
         return [this, differing = countHostDifferences(source, outcome)] {
-            if (!std::exchange(m_comparing, false))
+            if (!isComparing())
                 return;
             m_outcome.report.differingPixels = differing;
             emit compared(differing);

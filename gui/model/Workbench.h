@@ -27,7 +27,7 @@ public:
     bool isSettled() const { return !m_loading && !m_engine.hasRequest(); }
 
     /// Whether an edited run's differing pixels are still being counted. `compared` follows.
-    bool isComparing() const { return m_comparing; }
+    bool isComparing() const { return m_outcome.report.builtInMs && !m_outcome.report.differingPixels; }
 
     /// What the user is waiting for, or empty.
     QString activity() const;
@@ -91,7 +91,6 @@ private:
     Document m_document;
     Outcome m_outcome;
     bool m_stale = false;
-    bool m_comparing = false;
     bool m_wantsReference = false;
     std::optional<Source> m_loading;
     QString m_askedPath;

@@ -116,12 +116,12 @@ void KernelPanel::showText() {
 void KernelPanel::showState() {
     const Recipe& recipe = m_workbench.recipe();
     const QString file = m_document.path().isEmpty() ? "" : QFileInfo(m_document.path()).fileName() + ". ";
-    const QString running = recipe.isLocal   ? "A local method runs. Ctrl+Enter runs this text instead."
-                            : !recipe.kernel ? "The built-in kernel runs. Ctrl+Enter runs this text."
-                            : m_workbench.isStale()
-                                ? "Your kernel failed. Ctrl+Enter runs this text."
-                                : "Your kernel runs, in a helper process. Ctrl+Enter runs this text.";
-    m_state->setText(file + (m_document.isModified() ? "Unsaved. " : "") + running);
+    const QString edited = m_workbench.isStale() ? "Your kernel failed." : "Your kernel runs, in a helper process.";
+    const QString running = recipe.isLocal  ? "A local method runs."
+                            : recipe.kernel ? edited
+                                            : "The built-in kernel runs.";
+    const QString hint = recipe.isLocal ? " Ctrl+Enter runs this text instead." : " Ctrl+Enter runs this text.";
+    m_state->setText(file + (m_document.isModified() ? "Unsaved. " : "") + running + hint);
 }
 
 void KernelPanel::showOutcome() {

@@ -16,6 +16,10 @@ QString numberText(double value, const QLocale& locale) {
     return localised(fmt::format("{}", value), locale);
 }
 
+QString roundedText(double value, int digits) {
+    return localised(fmt::format("{:.{}g}", value, digits), {});
+}
+
 QString sampleText(double value, Depth depth) {
     return depth == Depth::F32 ? localised(fmt::format("{}", saturate<float>(value)), {}) : numberText(value);
 }

@@ -15,6 +15,9 @@ inline QString qs(std::string_view text) {
 /// The shortest text that reads back as the same number, with no group separators.
 QString numberText(double value, const QLocale& locale = {});
 
+/// Like numberText, but with at most so many significant digits.
+QString roundedText(double value, int digits);
+
 /// Like numberText, but f32 samples get only the digits that a float has.
 QString sampleText(double value, Depth depth);
 

@@ -14,7 +14,7 @@ constexpr QChar roundedSign = u'≈';
 QString fittingText(double value) {
     QString text = numberText(value);
     for (int digits = fieldLength; text.size() > fieldLength; --digits)
-        text = roundedSign + QString::number(value, 'g', digits).replace('.', QLocale().decimalPoint());
+        text = roundedSign + roundedText(value, digits);
     return text;
 }
 

@@ -4,6 +4,13 @@
 #include <QSlider>
 
 namespace umatscope {
+namespace {
+
+void focusMainSlider(const QWidget& controls, bool isLocal) {
+    focusSlider(controls, isLocal ? "Window" : "Thresh");
+}
+
+} // namespace
 
 void focusSlider(const QWidget& parent, const QString& name) {
     for (QSlider* slider : parent.findChildren<QSlider*>()) {
@@ -17,6 +24,7 @@ void keepFocusOnSliders(QWidget& controls, const Workbench& workbench) {
         if (!box->isEditable())
             box->setFocusPolicy(Qt::TabFocus);
     }
+    focusMainSlider(controls, workbench.recipe().isLocal);
     // Where a method hides the focused slider, Qt would move on to the next text field.
     QObject::connect(&workbench, &Workbench::recipeChanged, &controls,
                      [&controls, &workbench, wasLocal = workbench.recipe().isLocal]() mutable {
@@ -24,7 +32,7 @@ void keepFocusOnSliders(QWidget& controls, const Workbench& workbench) {
                          const QWidget* focused = controls.window()->focusWidget();
                          if (std::exchange(wasLocal, isLocal) != isLocal && controls.isAncestorOf(focused) &&
                              qobject_cast<const QComboBox*>(focused) == nullptr)
-                             focusSlider(controls, isLocal ? "Window" : "Thresh");
+                             focusMainSlider(controls, isLocal);
                      });
 }
 

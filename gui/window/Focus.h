@@ -10,7 +10,7 @@ namespace umatscope {
 
 void focusSlider(const QWidget& parent, const QString& name);
 
-/// Call it once `controls` holds all its panels.
+/// Starts on the method's main slider. Call it once `controls` holds all its panels.
 void keepFocusOnSliders(QWidget& controls, const Workbench& workbench);
 
 } // namespace umatscope
