@@ -1,7 +1,7 @@
 #include "gui/Application.h"
 
 #include "gui/headless/Commands.h"
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 #include "gui/window/MainWindow.h"
 
 #include <QApplication>

@@ -1,22 +1,21 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
-find_package(PNG REQUIRED)
-find_package(JPEG REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
-find_package(GIF 5.1 REQUIRED)
-pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebpdemux libwebp)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
-add_library(umatscope_gui STATIC ${sources})
-set_target_properties(umatscope_gui PROPERTIES AUTOMOC ON)
-target_compile_definitions(umatscope_gui PUBLIC UMATSCOPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(umatscope_gui PUBLIC umatscope_engine Qt6::Widgets
-                                    PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF PkgConfig::WEBP)
-umatscope_precompile(umatscope_gui <QtWidgets> <filesystem> <stop_token>)
+# State and commands. They cannot reach Qt Widgets, and need QtGui only to decode BMP.
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS support/* model/* headless/*)
+add_library(umatscope_model STATIC ${model_sources})
+target_compile_definitions(umatscope_model PUBLIC UMATSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(umatscope_model PUBLIC umatscope_engine Qt6::Gui)
+umatscope_precompile(umatscope_model <QtCore> <CL/opencl.hpp> <filesystem> <fstream> <stop_token>)
+
+file(GLOB_RECURSE window_sources CONFIGURE_DEPENDS view/* widgets/* panels/* window/*)
+add_library(umatscope_gui STATIC Application.cpp ${window_sources})
+target_link_libraries(umatscope_gui PUBLIC umatscope_model Qt6::Widgets)
+umatscope_precompile(umatscope_gui <QtWidgets> <filesystem> <fstream> <stop_token>)
+set_target_properties(umatscope_model umatscope_gui PROPERTIES AUTOMOC ON)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB samples CONFIGURE_DEPENDS ${resources}/samples/* ${resources}/kernels/*)
-qt_add_resources(umatscope_gui bundled PREFIX / BASE ${resources} FILES ${samples} ${resources}/umatscope.png)
+qt_add_resources(umatscope_model bundled PREFIX / BASE ${resources} FILES ${samples} ${resources}/umatscope.png)
 
 # packaging/bundle copies Qt's plugins from here.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/qt-plugin-folder.txt CONTENT ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS})

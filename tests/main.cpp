@@ -1,5 +1,5 @@
 #include "engine/edited/HelperMain.h"
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 

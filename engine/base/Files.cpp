@@ -1,26 +1,58 @@
 #include "engine/base/Files.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/ScopeExit.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <utility>
 
 namespace umatscope {
 namespace {
 
-bool writeAll(const Descriptor& file, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = write(file.get(), bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR)
-            return false;
-        bytes.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
+/// A new, empty file beside `target`. Its name leaves room for the suffix within the system's limit.
+std::pair<Path, Descriptor> createBeside(const Path& target) {
+    for (std::random_device entropy;;) {
+        Path partial = target.parent_path() / fmt::format("{}{}{:06x}", target.filename().string().substr(0, 200),
+                                                          partialSuffix, entropy() & 0xffffffU);
+        Descriptor file(open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        if (file)
+            return {std::move(partial), std::move(file)};
+        if (errno != EEXIST)
+            throw Error(errno == ENOENT ? "its folder does not exist" : systemErrorText());
     }
-    return true;
+}
+
+/// Throws with the cause alone.
+void replaceFile(const Path& path, const std::function<void(std::ostream&)>& write) {
+    const Path target = linkTarget(path);
+    struct stat old {};
+    const bool existed = stat(target.c_str(), &old) == 0;
+    if (existed && !S_ISREG(old.st_mode))
+        throw Error("it is not a regular file");
+    if (existed && access(target.c_str(), W_OK) != 0)
+        throw Error(systemErrorText());
+
+    const auto [partial, file] = createBeside(target);
+    const ScopeExit cleanUp([&name = partial] { unlink(name.c_str()); });
+    std::ofstream stream(partial, std::ios::binary);
+    try {
+        write(stream);
+    } catch (const Error&) {
+        // An encoder knows only that a write failed.
+        if (stream)
+            throw;
+    }
+    if (existed)
+        fchmod(file.get(), old.st_mode & ACCESSPERMS);
+    if (!stream.flush() || fsync(file.get()) != 0 || rename(partial.c_str(), target.c_str()) != 0)
+        throw Error(systemErrorText());
 }
 
 } // namespace
@@ -63,23 +95,54 @@ void setAsideDamaged(const std::filesystem::path& path) {
         throw Error(fmt::format("cannot rename {}: {}", path.string(), status.message()));
 }
 
-void writeAtomically(const std::filesystem::path& path, std::string_view bytes) {
-    const auto failure = [&](const std::string& cause) {
-        return Error(fmt::format("cannot write to {}: {}", path.parent_path().string(), cause));
-    };
-    std::error_code status;
-    create_directories(path.parent_path(), status);
-    if (status)
-        throw failure(status.message());
+std::filebuf openForReading(const Path& path) {
+    // Opening a pipe would block, and decoders need to seek.
+    std::error_code ignored;
+    if (const auto kind = status(path, ignored); exists(kind) && !is_regular_file(kind))
+        throw Error(is_directory(kind) ? "it is a folder" : "it is not a regular file");
+    std::filebuf file;
+    if (file.open(path, std::ios::in | std::ios::binary) == nullptr)
+        throw Error(systemErrorText());
+    return file;
+}
 
-    std::string partial = fmt::format("{}{}XXXXXX", path.string(), partialSuffix);
-    const Descriptor file(mkostemp(partial.data(), O_CLOEXEC));
-    if (!file)
-        throw failure(systemErrorText());
-    if (!writeAll(file, bytes) || fsync(file.get()) != 0 || rename(partial.c_str(), path.c_str()) != 0) {
-        const std::string cause = systemErrorText();
-        unlink(partial.c_str());
-        throw failure(cause);
+bool isSameFile(const Path& first, const Path& second) {
+    std::error_code missing;
+    return equivalent(first, second, missing);
+}
+
+Path linkTarget(Path path) {
+    constexpr int mostLinks = 40;
+    std::error_code status;
+    for (int links = 0; is_symlink(path, status); ++links) {
+        if (links == mostLinks)
+            throw Error(std::generic_category().message(ELOOP));
+        path = path.parent_path() / read_symlink(path, status);
+    }
+    return path;
+}
+
+void saveAtomically(const Path& path, const std::function<void(std::ostream&)>& write) {
+    try {
+        replaceFile(path, write);
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot save {}: {}", path.string(), error.what()));
+    }
+}
+
+void saveAtomically(const Path& path, std::string_view bytes) {
+    saveAtomically(path, [&](std::ostream& output) { output << bytes; });
+}
+
+void writeAtomically(const Path& path, std::string_view bytes) {
+    try {
+        std::error_code status;
+        create_directories(path.parent_path(), status);
+        if (status)
+            throw Error(status.message());
+        replaceFile(path, [&](std::ostream& output) { output << bytes; });
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot write to {}: {}", path.parent_path().string(), error.what()));
     }
 }
 

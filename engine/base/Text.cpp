@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <locale>
 
 namespace umatscope {
 
@@ -13,6 +14,12 @@ std::string lowered(std::string_view text) {
         if (c >= 'A' && c <= 'Z')
             c = static_cast<char>(c - 'A' + 'a');
     }
+    return result;
+}
+
+std::string raised(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(text, result.begin(), [](char c) { return std::toupper(c, std::locale::classic()); });
     return result;
 }
 

@@ -7,8 +7,9 @@
 
 namespace umatscope {
 
-/// Lowers ASCII letters only, so that the locale has no say.
+/// Both change ASCII letters only, so that the locale has no say.
 std::string lowered(std::string_view text);
+std::string raised(std::string_view text);
 
 /// The non-empty pieces between separators.
 std::vector<std::string> split(std::string_view text, char separator);

@@ -1,7 +1,7 @@
 #include "gui/headless/Options.h"
 
-#include "gui/files/KernelFile.h"
 #include "gui/headless/OptionTable.h"
+#include "gui/model/KernelFile.h"
 #include "gui/support/Format.h"
 
 #include <QCommandLineParser>
@@ -117,7 +117,7 @@ Options parseOptions(const QStringList& arguments) {
     requireConsistent(parser, options.recipe);
     if (Recipe& recipe = options.recipe; !recipe.kernelFile.isEmpty()) {
         recipe.kernel = recipe.kernel.value_or(EditedKernel{});
-        recipe.kernel->source = readKernelFile(recipe.kernelFile).toStdString();
+        recipe.kernel->source = readKernelFile(toPath(recipe.kernelFile)).toStdString();
     }
     return options;
 }

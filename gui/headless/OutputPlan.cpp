@@ -1,8 +1,9 @@
 #include "gui/headless/OutputPlan.h"
 
 #include "engine/base/Error.h"
-#include "gui/files/ImageWriter.h"
+#include "engine/files/ImageWriter.h"
 #include "gui/headless/Options.h"
+#include "gui/support/Format.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -24,7 +25,7 @@ OutputPlan::OutputPlan(const QStringList& inputs, QString output) : m_output(std
         return;
     const QFileInfo target(m_output);
     m_isFolder = inputs.size() > 1 || target.isDir() || m_output.endsWith('/');
-    if (!m_isFolder && isSameFile(inputs.first(), m_output))
+    if (!m_isFolder && isSameFile(toPath(inputs.first()), toPath(m_output)))
         throw Error("will not overwrite the input " + m_output.toStdString() + ". Choose another output.");
     if (!m_isFolder)
         return;
@@ -43,9 +44,9 @@ QString OutputPlan::claim(const QString& input, Depth depth) {
     if (!m_isFolder)
         return m_output;
     const QString stem = QDir(m_output).filePath(QFileInfo(input).completeBaseName());
-    QString path = stem + '.' + extensionFor(depth);
+    QString path = stem + '.' + qs(extensionFor(depth));
     for (int number = 2; !m_taken.insert(resolved(path)).second; ++number)
-        path = stem + '-' + QString::number(number) + '.' + extensionFor(depth);
+        path = stem + '-' + QString::number(number) + '.' + qs(extensionFor(depth));
     return path;
 }
 

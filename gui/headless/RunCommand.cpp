@@ -1,9 +1,9 @@
 #include "engine/base/Text.h"
-#include "gui/files/ImageReader.h"
-#include "gui/files/ImageWriter.h"
+#include "engine/files/ImageWriter.h"
 #include "gui/headless/Commands.h"
 #include "gui/headless/OutputPlan.h"
 #include "gui/model/Failure.h"
+#include "gui/model/Files.h"
 #include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
 
@@ -66,14 +66,15 @@ public:
 
     void process(const QString& path) {
         const Recipe& recipe = m_options.recipe;
-        const Document document = Document::make(path, recipe.page, readImage(path, recipe.page), recipe.channel);
+        const Document document =
+            Document::make(path, recipe.page, openImage(toPath(path)).read(recipe.page), recipe.channel);
         Request request = recipe.requestFor(document);
         request.verify = m_options.verify || request.kernel.has_value();
         for (int left = m_options.repeat; left > 0; --left) {
             Outcome outcome = run(path, request);
             const QString output = left == 1 ? m_outputs.claim(path, outcome.picture.depth()) : QString();
             if (!output.isEmpty())
-                writeImage(outcome.picture, output);
+                writeImage(outcome.picture, toPath(output));
             print(document, std::move(outcome.report), output);
         }
     }

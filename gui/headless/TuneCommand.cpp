@@ -1,7 +1,7 @@
 #include "engine/DevicePool.h"
 #include "engine/tuning/WinnerStore.h"
-#include "gui/files/ImageReader.h"
 #include "gui/headless/Commands.h"
+#include "gui/model/Files.h"
 #include "gui/model/ReportJson.h"
 #include "gui/model/TuningText.h"
 #include "gui/support/Format.h"
@@ -43,7 +43,7 @@ ExitStatus tuneImage(const Options& options) {
     const Recipe& recipe = options.recipe;
     const QString& path = options.images.first();
     const Request request =
-        recipe.requestFor(Document::make(path, recipe.page, readImage(path, recipe.page), recipe.channel));
+        recipe.requestFor(Document::make(path, recipe.page, openImage(toPath(path)).read(recipe.page), recipe.channel));
     Pipeline pipeline(options.storage());
     if (options.forget)
         return forgetWinner(pipeline, request, options.json);

@@ -1,7 +1,8 @@
 #include "gui/model/Document.h"
 
 #include "engine/base/Error.h"
-#include "gui/files/ImageWriter.h"
+#include "engine/files/ImageWriter.h"
+#include "gui/support/Format.h"
 
 #include <QFileInfo>
 
@@ -23,7 +24,7 @@ QString Document::title() const {
 }
 
 QString Document::resultName() const {
-    return QFileInfo(title()).completeBaseName() + "-threshold." + extensionFor(source.depth());
+    return QFileInfo(title()).completeBaseName() + "-threshold." + qs(extensionFor(source.depth()));
 }
 
 } // namespace umatscope

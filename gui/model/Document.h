@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/files/Decoded.h"
 #include "engine/image/Channel.h"
-#include "gui/files/Decoded.h"
 
 #include <QString>
 

@@ -1,7 +1,7 @@
 #include "gui/model/DraftStore.h"
 
-#include "gui/files/ImageWriter.h"
 #include "gui/model/StoredJson.h"
+#include "gui/support/Format.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -65,7 +65,7 @@ void DraftStore::discard() {
 QString DraftStore::rescue(const QString& text) const {
     QDir().mkpath(m_folder);
     QString path = QDir(m_folder).filePath(freshName("replaced", ".cl"));
-    saveAtomically(path, text.toUtf8());
+    saveAtomically(toPath(path), text.toStdString());
     return path;
 }
 

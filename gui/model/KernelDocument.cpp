@@ -1,7 +1,6 @@
 #include "gui/model/KernelDocument.h"
 
-#include "gui/files/ImageWriter.h"
-#include "gui/files/KernelFile.h"
+#include "gui/model/KernelFile.h"
 #include "gui/support/Format.h"
 #include "kernels/Sources.h"
 
@@ -82,7 +81,7 @@ void KernelDocument::run() {
 
 void KernelDocument::open(const QString& path) {
     guarded([&] {
-        const QString text = readKernelFile(path);
+        const QString text = readKernelFile(toPath(path));
         replace({text, options(), path.startsWith(":/") ? QString() : QFileInfo(path).absoluteFilePath(), text});
     });
 }
@@ -95,10 +94,10 @@ void KernelDocument::saveAs(const QString& path) {
     guarded([&] {
         const QString target = QFileInfo(path).absoluteFilePath();
         if (target == m_draft.path && QFileInfo::exists(target)) {
-            if (const QString theirs = readKernelFile(target); theirs != m_draft.savedText && theirs != text())
+            if (const QString theirs = readKernelFile(toPath(target)); theirs != m_draft.savedText && theirs != text())
                 rescue(theirs, "What another program wrote to " + target);
         }
-        saveAtomically(target, text().toUtf8());
+        saveAtomically(toPath(target), text().toStdString());
         m_draft.path = target;
         m_draft.savedText = text();
         keepDraft();
@@ -166,7 +165,7 @@ void KernelDocument::followFile() {
     if (!QFileInfo::exists(path()))
         return;
     guarded([&] {
-        const QString theirs = readKernelFile(path());
+        const QString theirs = readKernelFile(toPath(path()));
         if (theirs == m_draft.savedText)
             return;
         if (isModified() && theirs != text())

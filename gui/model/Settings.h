@@ -1,10 +1,10 @@
 #pragma once
 
-#include "gui/support/Theme.h"
-
 #include <QStringList>
 
 namespace umatscope {
+
+enum class Theme : std::uint8_t { System, Light, Dark };
 
 /// What the window remembers between starts. docs/stored-files.md describes the file.
 class Settings {

@@ -1,7 +1,7 @@
 #include "gui/model/StoredJson.h"
 
 #include "engine/base/Files.h"
-#include "gui/files/ImageWriter.h"
+#include "gui/support/Format.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -22,7 +22,7 @@ StoredJson StoredJson::read(const QString& path, int newestVersion) {
 void StoredJson::write(const QString& path, int version, QJsonObject object) {
     object["format"] = version;
     QFileInfo(path).dir().mkpath(".");
-    saveAtomically(path, QJsonDocument(object).toJson());
+    saveAtomically(toPath(path), QJsonDocument(object).toJson().toStdString());
 }
 
 } // namespace umatscope

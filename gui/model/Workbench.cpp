@@ -1,7 +1,8 @@
 #include "gui/model/Workbench.h"
 
 #include "engine/Verification.h"
-#include "gui/files/ImageReader.h"
+#include "gui/model/Files.h"
+#include "gui/support/Format.h"
 
 #include <QBuffer>
 #include <QFileInfo>
@@ -71,14 +72,10 @@ void Workbench::reload() {
 Document Workbench::read(const Source& source, int page, Channel channel, const std::stop_token& stop) {
     Decoded decoded = source.decoded;
     if (!source.encoded.isEmpty()) {
-        QBuffer buffer;
-        buffer.setData(source.encoded);
-        buffer.open(QIODevice::ReadOnly);
-        Input input(buffer, stop);
-        decoded = decodeImage(input);
+        decoded = openImage("the pasted image", source.encoded).read(1, stop);
         decoded.pages = 1;
     } else if (decoded.image.empty()) {
-        decoded = readImage(source.path, page, stop);
+        decoded = openImage(toPath(source.path)).read(page, stop);
     }
     if (!offers(decoded.image.shape(), channel)) {
         decoded.notices.push_back("The image has no " + std::string(name(channel)) + " channel, so grey is used.");

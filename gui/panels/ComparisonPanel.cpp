@@ -1,7 +1,7 @@
 #include "gui/panels/ComparisonPanel.h"
 
 #include "gui/support/Format.h"
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 #include "gui/widgets/LogAxis.h"
 
 #include <QPainter>

@@ -1,6 +1,5 @@
 #include "gui/panels/HistoryPanel.h"
 
-#include "gui/files/ImageWriter.h"
 #include "gui/model/HistoryExport.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/Parts.h"
@@ -78,7 +77,7 @@ void HistoryPanel::exportAs(const QString& name, QByteArray (*encode)(const Hist
     if (path.isEmpty())
         return;
     try {
-        saveAtomically(path, encode(m_history.entries()));
+        saveAtomically(toPath(path), encode(m_history.entries()).toStdString());
         emit m_workbench.confirmed("Saved " + path);
     } catch (const Error& error) {
         emit m_workbench.refused(error.what());

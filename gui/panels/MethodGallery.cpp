@@ -2,8 +2,8 @@
 
 #include "engine/ops/HostThreshold.h"
 #include "gui/support/Format.h"
-#include "gui/support/Theme.h"
 #include "gui/view/FrameRenderer.h"
+#include "gui/view/Theme.h"
 
 #include <QGridLayout>
 #include <QPointer>

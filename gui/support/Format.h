@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Files.h"
 #include "engine/image/Shape.h"
 #include "engine/ocl/Launch.h"
 
@@ -10,6 +11,15 @@ namespace umatscope {
 
 inline QString qs(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// For showing. Bytes that are not UTF-8 do not survive it.
+inline QString pathText(const Path& path) {
+    return qs(path.native());
+}
+
+inline Path toPath(const QString& text) {
+    return text.toStdString();
 }
 
 /// The shortest text that reads back as the same number, with no group separators.

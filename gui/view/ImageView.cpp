@@ -1,9 +1,9 @@
 #include "gui/view/ImageView.h"
 
 #include "engine/base/Stopwatch.h"
-#include "gui/support/Theme.h"
 #include "gui/view/FrameRenderer.h"
 #include "gui/view/Overlays.h"
+#include "gui/view/Theme.h"
 
 #include <QSlider>
 #include <QWheelEvent>

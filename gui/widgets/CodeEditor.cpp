@@ -1,6 +1,6 @@
 #include "gui/widgets/CodeEditor.h"
 
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 #include "gui/widgets/KernelHighlighter.h"
 
 #include <QPainter>

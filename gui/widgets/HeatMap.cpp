@@ -2,7 +2,7 @@
 
 #include "gui/model/TuningText.h"
 #include "gui/support/Format.h"
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 
 #include <QHeaderView>
 

@@ -1,6 +1,6 @@
 #include "gui/widgets/HistogramPlot.h"
 
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>

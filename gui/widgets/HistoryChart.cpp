@@ -1,6 +1,6 @@
 #include "gui/widgets/HistoryChart.h"
 
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 #include "gui/widgets/LogAxis.h"
 
 #include <QMouseEvent>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 
 #include <QLabel>
 

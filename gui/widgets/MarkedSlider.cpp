@@ -1,6 +1,6 @@
 #include "gui/widgets/MarkedSlider.h"
 
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 
 #include <QPainter>
 #include <QStyle>

@@ -1,7 +1,7 @@
 #include "gui/widgets/Parts.h"
 
 #include "gui/support/Format.h"
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 
 #include <QStyledItemDelegate>
 

@@ -1,7 +1,8 @@
 #include "gui/window/FileActions.h"
 
-#include "gui/files/ImageReader.h"
-#include "gui/files/ImageWriter.h"
+#include "engine/files/ImageWriter.h"
+#include "gui/model/Files.h"
+#include "gui/support/Format.h"
 
 #include <QCollator>
 #include <QFileDialog>
@@ -91,7 +92,7 @@ void FileActions::chooseResultName() {
     QFileDialog dialog(m_window, "Save the result", m_resultFolder.isEmpty() ? m_settings.lastFolder : m_resultFolder);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilter("PNG, TIFF, PGM or PPM, by the name's ending (*.png *.tif *.tiff *.pgm *.ppm)");
-    dialog.setDefaultSuffix(extensionFor(document.source.depth()));
+    dialog.setDefaultSuffix(qs(extensionFor(document.source.depth())));
     dialog.selectFile(document.resultName());
     if (dialog.exec() == QDialog::Accepted)
         saveResult(dialog.selectedFiles().first());
@@ -110,7 +111,7 @@ void FileActions::startWaitingSave() {
         emit m_workbench.refused("Nothing was saved, since the current settings have no result.");
         return;
     }
-    if (isSameFile(path, m_workbench.document().path)) {
+    if (isSameFile(toPath(path), toPath(m_workbench.document().path))) {
         emit m_workbench.refused("The open image is never overwritten. Choose another name than " + path + ".");
         return;
     }
@@ -120,7 +121,7 @@ void FileActions::startWaitingSave() {
     m_saver.start([this, path, picture = m_workbench.outcome().picture](const std::stop_token&) {
         std::optional<Failure> failure;
         try {
-            writeImage(picture, path);
+            writeImage(picture, toPath(path));
         } catch (const std::exception& exception) {
             failure = Failure::from(exception);
         }

@@ -1,5 +1,7 @@
 #include "gui/window/ViewActions.h"
 
+#include "gui/view/Theme.h"
+
 #include <QActionGroup>
 #include <QApplication>
 #include <QBoxLayout>

@@ -1,7 +1,7 @@
 #include "engine/edited/HelperMain.h"
 #include "gui/headless/Console.h"
 #include "gui/support/Format.h"
-#include "gui/support/Theme.h"
+#include "gui/view/Theme.h"
 #include "tests/bench/Sections.h"
 #include "tests/support/OpenCv.h"
 

@@ -1,4 +1,3 @@
-#include "gui/files/ImageReader.h"
 #include "gui/model/Document.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"

@@ -3,6 +3,7 @@
 
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -44,6 +45,13 @@ extern "C" ssize_t write(int file, const void* bytes, size_t count) {
     }
     errno = faultIs("full") ? ENOSPC : EROFS;
     return -1;
+}
+
+/// C++ streams write large blocks this way.
+extern "C" ssize_t writev(int file, const iovec* parts, int count) {
+    if (!isInFaultyFolder(file))
+        return original<decltype(writev)>("writev")(file, parts, count);
+    return write(file, parts[count - 1].iov_base, parts[count - 1].iov_len);
 }
 
 extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* memory, cl_int* status) {

@@ -1,5 +1,5 @@
 add_library(umatscope_fuzz_targets STATIC Targets.cpp)
-target_link_libraries(umatscope_fuzz_targets PUBLIC umatscope_gui)
+target_link_libraries(umatscope_fuzz_targets PUBLIC umatscope_engine)
 
 # The fuzzer compiles the parsers itself, so that only they are instrumented. Lint sees it in every build.
 option(UMATSCOPE_FUZZ "Link umatscope-fuzz with Clang's libFuzzer" OFF)
@@ -10,12 +10,12 @@ if(NOT UMATSCOPE_FUZZ)
 endif()
 
 find_package(fmt REQUIRED)
-set(parsers gui/files/Pnm gui/files/Input gui/files/Decoded gui/files/SampleCoding gui/files/Orientation
+set(parsers engine/files/Pnm engine/files/Input engine/files/Decoded engine/files/SampleCoding engine/files/Orientation
             engine/cache/StoredProgram engine/image/Image engine/image/Shape engine/image/Depth engine/base/Memory
             engine/base/Text)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")
 add_executable(umatscope-fuzz Entry.cpp Targets.cpp ${parsers})
 target_include_directories(umatscope-fuzz PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(umatscope-fuzz PRIVATE Qt6::Core fmt::fmt xxhash)
+target_link_libraries(umatscope-fuzz PRIVATE fmt::fmt xxhash)
 target_compile_options(umatscope-fuzz PRIVATE -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_link_options(umatscope-fuzz PRIVATE -fsanitize=fuzzer,address,undefined)

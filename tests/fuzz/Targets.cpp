@@ -1,11 +1,12 @@
 #include "tests/fuzz/Targets.h"
 
 #include "engine/cache/StoredProgram.h"
-#include "gui/files/Orientation.h"
-#include "gui/files/Pnm.h"
-#include "gui/files/SampleCoding.h"
+#include "engine/files/Orientation.h"
+#include "engine/files/Pnm.h"
+#include "engine/files/SampleCoding.h"
 
-#include <QBuffer>
+#include <cmath>
+#include <sstream>
 
 namespace umatscope::test {
 namespace {
@@ -15,20 +16,18 @@ void require(bool holds, const char* promise) {
         throw std::logic_error(promise);
 }
 
-Image readPnmFrom(QByteArray bytes) {
-    QBuffer buffer(&bytes);
-    buffer.open(QIODevice::ReadOnly);
+Image readPnmFrom(const std::string& bytes) {
+    std::stringbuf buffer(bytes);
     Input input(buffer);
     return readPnm(input).image;
 }
 
 void exercisePnm(std::string_view bytes) {
-    const Image image = readPnmFrom(QByteArray::fromStdString(std::string(bytes)));
+    const Image image = readPnmFrom(std::string(bytes));
     require(image.shape().samples() <= 8 * bytes.size(), "no sample is invented");
-    QBuffer written;
-    written.open(QIODevice::WriteOnly);
+    std::ostringstream written;
     writePnm(image, written);
-    require(countDifferences(readPnmFrom(written.data()), image) == 0, "what was read survives a round trip");
+    require(countDifferences(readPnmFrom(written.str()), image) == 0, "what was read survives a round trip");
 }
 
 void exerciseEntry(std::string_view bytes) {
@@ -66,7 +65,7 @@ bool accepts(void (*exercise)(std::string_view), std::string_view bytes) {
 } // namespace
 
 bool exerciseParsers(std::string_view bytes) {
-    const int orientation = exifOrientation(QByteArray::fromStdString(std::string(bytes)));
+    const int orientation = exifOrientation(bytes);
     require(orientation >= 1 && orientation <= 8, "an orientation is 1 to 8");
     accepts(exerciseSamples, bytes);
     const bool isPnm = bytes.size() >= 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6';

@@ -2,8 +2,8 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/Files.h"
-#include "gui/files/ImageReader.h"
-#include "gui/files/ImageWriter.h"
+#include "engine/files/ImageWriter.h"
+#include "gui/model/Files.h"
 
 #include <QBuffer>
 #include <QCoreApplication>
@@ -34,7 +34,7 @@ QString Scratch::write(const QString& name, const QByteArray& bytes) const {
 
 QString Scratch::save(const QString& name, const Image& image) const {
     QFileInfo(path(name)).dir().mkpath(".");
-    writeImage(image, path(name));
+    writeImage(image, path(name).toStdString());
     return path(name);
 }
 
@@ -69,11 +69,12 @@ QList<QStringList> tableRows(const QString& name) {
     return rows;
 }
 
-Decoded decodeBytes(QByteArray bytes, int page) {
-    QBuffer buffer(&bytes);
-    buffer.open(QIODevice::ReadOnly);
-    Input input(buffer);
-    return decodeImage(input, page);
+Decoded readImage(const QString& path, int page) {
+    return openImage(path.toStdString()).read(page);
+}
+
+Decoded decodeBytes(const QByteArray& bytes, int page) {
+    return openImage("the bytes", bytes).read(page);
 }
 
 Image randomImage(const Shape& shape, std::uint64_t seed) {

@@ -2,8 +2,8 @@
 
 #include "engine/Pipeline.h"
 #include "engine/cache/ProgramCache.h"
+#include "engine/files/Decoded.h"
 #include "engine/ocl/UMat.h"
-#include "gui/files/Decoded.h"
 
 #include <QTemporaryDir>
 
@@ -53,8 +53,10 @@ QByteArray contentOf(const QString& path);
 /// The rows of a tab-separated file in the test data, without its heading.
 QList<QStringList> tableRows(const QString& name);
 
+Decoded readImage(const QString& path, int page = 1);
+
 /// Decodes bytes as a file with that content would be.
-Decoded decodeBytes(QByteArray bytes, int page = 1);
+Decoded decodeBytes(const QByteArray& bytes, int page = 1);
 
 /// Uniform over the whole range on integer depths, and over -1000 to 1000 on floats.
 Image randomImage(const Shape& shape, std::uint64_t seed = 1);

@@ -1,6 +1,5 @@
 #include "engine/ops/DeviceLocal.h"
 #include "engine/ops/HostLocal.h"
-#include "gui/files/ImageReader.h"
 #include "gui/support/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"

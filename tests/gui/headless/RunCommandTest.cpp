@@ -1,4 +1,3 @@
-#include "gui/files/ImageReader.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"
@@ -147,7 +146,7 @@ private slots:
             return runProgram("sh", {"-c", line + arguments, umatscopePath(), scratch.path(), m_file});
         };
         const Finished input = runInScratch(R"("$name" "$2" --json)");
-        VERIFY_CONTAINS(input.err, "its name is not valid UTF-8");
+        VERIFY_CONTAINS(input.err, "cannot open gr");
         QCOMPARE(input.status, 1);
         QCOMPARE(input.rows().size(), 1);
         const Finished output = runInScratch(R"("$2" -o "out-$name")");

@@ -1,4 +1,3 @@
-#include "gui/files/ImageReader.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/CodeEditor.h"
 #include "kernels/Sources.h"

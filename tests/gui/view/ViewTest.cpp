@@ -1,4 +1,3 @@
-#include "gui/files/ImageReader.h"
 #include "gui/view/FrameRenderer.h"
 #include "gui/widgets/HistogramPlot.h"
 #include "tests/support/Cli.h"

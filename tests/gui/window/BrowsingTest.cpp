@@ -1,4 +1,3 @@
-#include "gui/files/ImageReader.h"
 #include "gui/support/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/OpenCv.h"

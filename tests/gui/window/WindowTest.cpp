@@ -1,4 +1,3 @@
-#include "gui/files/ImageReader.h"
 #include "tests/support/OpenCv.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"

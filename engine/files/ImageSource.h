@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/base/Files.h"
+#include "engine/files/Decoded.h"
+#include "engine/files/Input.h"
+
+#include <array>
+#include <memory>
+
+namespace umatscope {
+
+/// A format whose decoder the application brings, because it needs a library that the engine must not use.
+struct ExtraFormat {
+    /// Judges by the first 18 bytes.
+    bool (*recognises)(std::string_view start);
+    Decoded (*read)(Input& input);
+};
+
+/// An open image file, of whatever format its content shows. Its pages are found once, by the first read.
+/// It serves one thread at a time. Every Error names the file and the cause.
+class ImageSource {
+public:
+    explicit ImageSource(const Path& path, std::vector<ExtraFormat> extraFormats = {});
+    /// For bytes that are in no file. `name` stands in errors.
+    ImageSource(std::string name, std::string bytes, std::vector<ExtraFormat> extraFormats = {});
+
+    /// A page, counted from 1. The image comes upright.
+    Decoded read(int page = 1, const std::stop_token& stop = {});
+
+private:
+    Decoded decode(Input& input, int page);
+    Error failure(std::string_view cause) const;
+
+    std::string m_name;
+    std::unique_ptr<std::streambuf> m_bytes;
+    std::vector<ExtraFormat> m_extraFormats;
+    std::vector<std::uint64_t> m_tiffPages;
+};
+
+/// For dialogs and for stepping through a folder.
+inline constexpr std::array<std::string_view, 12> imageExtensions{".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pbm",
+                                                                  ".pnm", ".tif", ".tiff", ".bmp", ".gif", ".webp"};
+
+} // namespace umatscope

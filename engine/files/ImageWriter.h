@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/base/Files.h"
+#include "engine/image/Image.h"
+
+namespace umatscope {
+
+/// Saves at full depth, in the format that the name's extension asks for. Throws Error, naming a format that
+/// would do, if that one cannot hold the image.
+void writeImage(const Image& image, const Path& path);
+
+/// "png" where PNG can hold the depth, and "tif" otherwise.
+std::string extensionFor(Depth depth);
+
+/// What follows the last dot of a file's name, in lower case.
+std::string extensionOf(const Path& path);
+
+/// Whether a format that can be saved has this extension.
+bool isSavedFormat(std::string_view extension);
+
+} // namespace umatscope

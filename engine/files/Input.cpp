@@ -1,0 +1,65 @@
+#include "engine/files/Input.h"
+
+#include <algorithm>
+#include <ios>
+
+namespace umatscope {
+
+Input::Input(std::streambuf& bytes, std::stop_token stop)
+    : m_bytes(bytes), m_size(std::max<std::streamoff>(0, bytes.pubseekoff(0, std::ios::end, std::ios::in))),
+      m_stop(std::move(stop)) {
+    seek(0);
+}
+
+void Input::seek(std::uint64_t position) {
+    m_position = std::min(position, m_size);
+    m_bytes.pubseekpos(static_cast<std::streamoff>(m_position), std::ios::in);
+}
+
+std::string Input::peek(std::size_t count) {
+    const std::uint64_t start = m_position;
+    std::string bytes(std::min<std::uint64_t>(count, remaining()), 0);
+    readExactly(bytes.data(), bytes.size());
+    seek(start);
+    return bytes;
+}
+
+int Input::nextByte() {
+    unsigned char byte = 0;
+    if (remaining() == 0)
+        return EOF;
+    readExactly(&byte, 1);
+    return byte;
+}
+
+std::size_t Input::read(void* to, std::size_t count) noexcept {
+    const auto wanted =
+        static_cast<std::streamsize>(m_stop.stop_requested() ? 0 : std::min<std::uint64_t>(count, remaining()));
+    std::size_t got = 0;
+    try {
+        got = m_bytes.sgetn(static_cast<char*>(to), wanted);
+    } catch (const std::ios::failure& failure) {
+        m_readFailure = failure.code().message();
+    }
+    m_position += got;
+    m_hitEnd = m_hitEnd || got < count;
+    return got;
+}
+
+void Input::readExactly(void* to, std::size_t count) {
+    if (read(to, count) != count)
+        throw failure({});
+}
+
+void Input::throwIfStopped() const {
+    if (m_stop.stop_requested())
+        throw Error("cancelled");
+}
+
+Error Input::failure(std::string_view complaint) const {
+    if (!m_readFailure.empty())
+        return Error(m_readFailure);
+    return m_hitEnd ? cutShort() : damagedFile(std::string(complaint));
+}
+
+} // namespace umatscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/files/Decoded.h"
+#include "engine/files/Input.h"
+
+#include <ostream>
+
+namespace umatscope {
+
+/// Reads PBM, PGM and PPM, plain or raw. Samples keep their values, whatever the file's maximum.
+Decoded readPnm(Input& input);
+
+/// Writes raw PGM for one channel and raw PPM for three. The depth must be u8 or u16.
+void writePnm(const Image& image, std::ostream& output);
+
+} // namespace umatscope
