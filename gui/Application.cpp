@@ -37,7 +37,7 @@ ExitStatus runWindow(int& argc, char** argv, const Options& options) {
     installStyle();
 
     MainWindow window(options.recipe, options.storage(), Settings::standardPath());
-    window.open(options.images.value(0, defaultSample));
+    window.open(options.images.empty() ? defaultSample : options.images.front());
     window.show();
     QApplication::exec();
     return ExitStatus::Success;
@@ -47,9 +47,7 @@ ExitStatus runWindow(int& argc, char** argv, const Options& options) {
 
 ExitStatus runApplication(int& argc, char** argv) {
     QCoreApplication::setApplicationName("umatscope");
-    QStringList arguments;
-    for (int i = 0; i < argc; ++i)
-        arguments << QString::fromUtf8(argv[i]);
+    const std::vector<std::string> arguments(argv, argv + argc);
     // The options are ours alone, so Qt sees only the program's name.
     argc = 1;
     try {

@@ -1,4 +1,4 @@
-#include "engine/edited/HelperMain.h"
+#include "engine/helper/HelperMain.h"
 #include "gui/Application.h"
 
 int main(int argc, char** argv) {

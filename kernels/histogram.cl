@@ -13,7 +13,20 @@
 #define SLOTS (BINS + 1)
 #define ROW(y) ((__global const T1*)(src + src_offset + (size_t)(y) * src_step))
 
+// Each work-group counts the samples above `thresh` in its rows.
+__kernel void count_above(__global const uchar* src, int src_step, int src_offset, int rows, int cols,
+                          T1 thresh, __global uint* counts)
+{
+    uint above = 0;
+    for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
+        for (size_t x = get_local_id(0); x < (size_t)cols; x += get_local_size(0))
+            above += ROW(y)[x] > thresh ? 1 : 0;
+    }
+    atomic_add(counts + get_group_id(0), above);
+}
+
 #ifdef BINNED
+
 int bin_of(T1 sample, __global const T1* edges)
 {
     if (!isfinite((REAL)sample))

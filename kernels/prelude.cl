@@ -1,4 +1,4 @@
-// The host puts this text in front of the histogram and the local kernels.
+// The host puts this text in front of every kernel but one:
 // threshold.cl stands alone, since users edit and save it.
 
 #ifdef DOUBLE_SUPPORT

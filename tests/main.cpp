@@ -1,4 +1,4 @@
-#include "engine/edited/HelperMain.h"
+#include "engine/helper/HelperMain.h"
 #include "gui/view/Theme.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"

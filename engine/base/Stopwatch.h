@@ -4,14 +4,19 @@
 
 namespace umatscope {
 
+/// The system's monotonic clock, which all processes share.
+inline double nowMs() {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 /// Measures host time since its construction.
 class Stopwatch {
 public:
-    double ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - m_start).count(); }
+    double startMs() const { return m_startMs; }
+    double ms() const { return nowMs() - m_startMs; }
 
 private:
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point m_start = Clock::now();
+    double m_startMs = nowMs();
 };
 
 } // namespace umatscope

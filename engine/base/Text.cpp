@@ -44,6 +44,14 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
     return result;
 }
 
+std::string listText(std::vector<std::string> pieces, std::string_view lastWord) {
+    if (pieces.size() < 2)
+        return join(pieces, "");
+    const std::string last = pieces.back();
+    pieces.pop_back();
+    return fmt::format("{} {} {}", join(pieces, ", "), lastWord, last);
+}
+
 std::string byteText(std::uint64_t bytes) {
     constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB"};
     auto value = static_cast<double>(bytes);

@@ -16,6 +16,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
+/// Such as "a, b or c".
+std::string listText(std::vector<std::string> pieces, std::string_view lastWord);
+
 /// Such as "512 B" or "1.5 GiB".
 std::string byteText(std::uint64_t bytes);
 

@@ -13,8 +13,8 @@
 namespace umatscope {
 namespace {
 
-ProgramKey keyOf(const Device& device, const KernelSource& source, const BuildOptions& options) {
-    return {std::string(source.text), join(options, " "), device.info().identity()};
+ProgramKey keyOf(const DeviceInfo& device, const KernelSource& source, const BuildOptions& options) {
+    return {std::string(source.text), join(options, " "), device.identity()};
 }
 
 std::string freshDefine() {
@@ -24,15 +24,16 @@ std::string freshDefine() {
 
 } // namespace
 
-ProgramCache::ProgramCache(BinaryStore store, CompileCallback onCompile, std::size_t capacity)
-    : m_store(std::move(store)), m_onCompile(std::move(onCompile)), m_capacity(capacity) {}
+ProgramCache::ProgramCache(BinaryStore store, Recorder& recorder, CacheHooks hooks, std::size_t capacity)
+    : m_store(std::move(store)), m_recorder(recorder), m_hooks(std::move(hooks)), m_capacity(capacity),
+      m_writer(m_store, m_hooks.makeBinary, m_hooks.onStored) {}
 
-ProgramCache::Found ProgramCache::get(const Device& device, const KernelSource& source, const BuildOptions& options,
-                                      Purpose purpose) {
+std::shared_ptr<Program> ProgramCache::get(const Device& device, const KernelSource& source,
+                                           const BuildOptions& options) {
     const Stopwatch stopwatch;
-    const ProgramKey key = keyOf(device, source, options);
+    const ProgramKey key = keyOf(device.info(), source, options);
     Lookup lookup{.kernel = std::string(source.name), .origin = Origin::Memory, .options = options, .key = key.hex()};
-    explain(lookup, key, purpose);
+    explain(lookup, key);
 
     std::shared_ptr<Entry> entry = m_policy.memory ? fromMemory(device, key, lookup.key) : nullptr;
     if (!entry) {
@@ -45,24 +46,30 @@ ProgramCache::Found ProgramCache::get(const Device& device, const KernelSource& 
         if (m_memory.size() > m_capacity)
             m_memory.pop_back();
     }
-    m_counts.at(static_cast<std::size_t>(purpose)).add(lookup.origin);
-    m_hits[lookup.key] += lookup.origin == Origin::Compiled ? 0 : 1;
+    count(lookup);
     entry->lastUse = std::chrono::system_clock::now();
     lookup.compileMs = entry->stored.compileMs;
     lookup.buildLog = entry->stored.buildLog;
     lookup.ms = stopwatch.ms();
-    return {entry->program, std::move(lookup)};
+    m_recorder.add({Event::Kind::Lookup, lookup.kernel, stopwatch.startMs(), lookup.ms, std::move(lookup)});
+    return entry->program;
 }
 
 void ProgramCache::adopt(Lookup& lookup, const Device& device, const KernelSource& source) {
-    explain(lookup, keyOf(device, source, lookup.options), Purpose::Threshold);
-    m_counts.at(static_cast<std::size_t>(Purpose::Threshold)).add(lookup.origin);
+    explain(lookup, keyOf(device.info(), source, lookup.options));
+    count(lookup);
+}
+
+void ProgramCache::count(const Lookup& lookup) {
+    m_counts.at(static_cast<std::size_t>(m_recorder.purpose())).add(lookup.origin);
     m_hits[lookup.key] += lookup.origin == Origin::Compiled ? 0 : 1;
 }
 
 void ProgramCache::discardCompiled() {
-    for (const auto& entry : std::exchange(m_unstored, {}))
+    for (const auto& entry : std::exchange(m_unstored, {})) {
         m_memory.remove(entry);
+        m_pending.extract(entry->hex);
+    }
 }
 
 void ProgramCache::clearMemory() {
@@ -70,8 +77,13 @@ void ProgramCache::clearMemory() {
     ++m_generation;
 }
 
-void ProgramCache::explain(Lookup& lookup, const ProgramKey& key, Purpose purpose) {
-    const auto [slot, isFirst] = m_previous.try_emplace({purpose, lookup.kernel});
+void ProgramCache::clearDisk() {
+    finishStoring();
+    m_store.clear();
+}
+
+void ProgramCache::explain(Lookup& lookup, const ProgramKey& key) {
+    const auto [slot, isFirst] = m_previous.try_emplace({m_recorder.purpose(), lookup.kernel});
     Previous& previous = slot->second;
     lookup.sameProgram = previous.key == key;
     if (lookup.sameProgram) {
@@ -105,6 +117,10 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::fromMemory(const Device& devi
 
 std::shared_ptr<ProgramCache::Entry> ProgramCache::fromDisk(const Device& device, const ProgramKey& key,
                                                             const std::string& hex) {
+    if (m_pending.contains(hex)) {
+        const Recording apart(m_recorder, Purpose::Background);
+        finishStoring();
+    }
     try {
         std::optional<StoredProgram> stored = m_store.load(key);
         if (!stored)
@@ -120,38 +136,69 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::fromDisk(const Device& device
 
 std::shared_ptr<ProgramCache::Entry> ProgramCache::compile(const Device& device, const ProgramKey& key,
                                                            const Lookup& lookup, bool describesArguments) {
-    if (m_onCompile)
-        m_onCompile(lookup);
+    if (m_hooks.onCompile)
+        m_hooks.onCompile(lookup);
     const Stopwatch stopwatch;
-    auto program = std::make_shared<Program>(Program::compile(device, key.source, key.options,
-                                                              (describesArguments ? " -cl-kernel-arg-info" : "") +
-                                                                  (m_policy.driver ? std::string() : freshDefine())));
+    const std::string flags =
+        (describesArguments ? " -cl-kernel-arg-info" : "") + (m_policy.driver ? std::string() : freshDefine());
+    auto program = std::make_shared<Program>(Program::compile(device, key.source, key.options, flags));
     StoredProgram stored{
         .key = key, .kernel = lookup.kernel, .buildLog = program->buildLog(), .compileMs = stopwatch.ms()};
-    return m_unstored.emplace_back(std::make_shared<Entry>(Entry{lookup.key, std::move(stored), std::move(program)}));
+    m_pending.insert(lookup.key);
+    return m_unstored.emplace_back(
+        std::make_shared<Entry>(Entry{lookup.key, std::move(stored), std::move(program), {}, flags}));
 }
 
-bool ProgramCache::storeCompiled() {
-    const auto entries = std::exchange(m_unstored, {});
-    for (const auto& entry : entries) {
+void ProgramCache::storeCompiled() {
+    std::vector<ProgramWriter::Job> jobs;
+    for (const auto& entry : std::exchange(m_unstored, {})) {
         try {
-            entry->stored.binary = entry->program->binary();
-            if (m_policy.disk)
-                m_store.store(entry->stored);
+            if (!m_writer.canMakeBinaries() || !entry->program->device().info().isPocl()) {
+                const Timed timed(m_recorder, Event::Kind::Binary, entry->stored.kernel);
+                entry->stored.binary = entry->program->binary();
+            }
+            jobs.push_back({entry->stored, entry->flags, m_policy.disk});
         } catch (const Error& error) {
-            std::string notice = fmt::format("Programs are cached in memory only: {}.", error.what());
-            if (std::ranges::count(m_notices, notice) == 0)
-                m_notices.push_back(std::move(notice));
+            m_pending.extract(entry->hex);
+            noteUnstorable(error.what());
         }
     }
-    return !entries.empty();
+    // Only now, so that in a trace the driver's time and the disk's do not overlap.
+    for (ProgramWriter::Job& job : jobs)
+        m_writer.add(std::move(job));
 }
 
-bool ProgramCache::holds(const Device& device, const KernelSource& source, const BuildOptions& options) const {
+void ProgramCache::collectStored() {
+    for (ProgramWriter::Job& job : m_writer.takeDone()) {
+        m_pending.extract(job.program.key.hex());
+        for (const auto& entry : m_memory) {
+            if (entry->stored.key == job.program.key)
+                entry->stored.binary = job.program.binary;
+        }
+        for (Event& event : job.events)
+            m_recorder.add(std::move(event));
+        if (!job.failure.empty())
+            noteUnstorable(job.failure);
+    }
+}
+
+void ProgramCache::finishStoring(std::chrono::milliseconds patience) {
+    storeCompiled();
+    m_writer.wait(patience);
+    collectStored();
+}
+
+void ProgramCache::noteUnstorable(const std::string& cause) {
+    std::string notice = fmt::format("Programs are cached in memory only: {}.", cause);
+    if (std::ranges::count(m_notices, notice) == 0)
+        m_notices.push_back(std::move(notice));
+}
+
+bool ProgramCache::holds(const DeviceInfo& device, const KernelSource& source, const BuildOptions& options) const {
     const std::string hex = keyOf(device, source, options).hex();
     std::error_code ignored;
     return (m_policy.memory && std::ranges::any_of(m_memory, [&](const auto& entry) { return entry->hex == hex; })) ||
-           (m_policy.disk && exists(m_store.pathOf(hex), ignored));
+           (m_policy.disk && (m_pending.contains(hex) || exists(m_store.pathOf(hex), ignored)));
 }
 
 std::vector<ProgramInfo> ProgramCache::list() const {
@@ -184,6 +231,8 @@ std::optional<StoredProgram> ProgramCache::inspect(const std::string& key) const
 }
 
 void ProgramCache::evict(const std::string& key) {
+    if (m_pending.contains(key))
+        finishStoring();
     m_memory.remove_if([&](const auto& entry) { return entry->hex == key; });
     m_hits.erase(key);
     ++m_generation;

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "engine/cache/BinaryStore.h"
-#include "engine/cache/Lookup.h"
 #include "engine/cache/ProgramInfo.h"
+#include "engine/cache/ProgramWriter.h"
 #include "engine/ocl/Program.h"
+#include "engine/trace/Lookup.h"
 
 #include <functional>
 #include <list>
 #include <memory>
+#include <set>
 
 namespace umatscope {
 
@@ -18,47 +20,60 @@ struct KernelSource {
     bool describesArguments = false;
 };
 
-/// Who asks. Each purpose has its own counts and reasons, so that helpers and sweeps do not blur the threshold's.
-enum class Purpose : std::uint8_t { Threshold, Helper, Background };
+/// How a ProgramCache reaches out. Each part may be empty.
+struct CacheHooks {
+    /// Called just before the driver starts to compile.
+    std::function<void(const Lookup&)> onCompile;
+    /// Spares this process PoCL's making of a binary, during which it can launch nothing.
+    ProgramWriter::BinaryMaker makeBinary;
+    /// Called on another thread when there is something for `collectStored`.
+    std::function<void()> onStored;
+};
 
 /// Finds a program in memory, then on disk, and compiles it only if both miss. A failed build is never kept.
 class ProgramCache {
 public:
     static constexpr std::size_t defaultCapacity = 400;
 
-    using CompileCallback = std::function<void(const Lookup&)>;
+    ProgramCache(BinaryStore store, Recorder& recorder, CacheHooks hooks = {}, std::size_t capacity = defaultCapacity);
 
-    struct Found {
-        std::shared_ptr<Program> program;
-        Lookup lookup;
-    };
+    /// Records the look-up, and counts it under the recorder's purpose.
+    std::shared_ptr<Program> get(const Device& device, const KernelSource& source, const BuildOptions& options);
 
-    /// `onCompile` is called just before the driver starts to compile.
-    explicit ProgramCache(BinaryStore store, CompileCallback onCompile = {}, std::size_t capacity = defaultCapacity);
-
-    Found get(const Device& device, const KernelSource& source, const BuildOptions& options, Purpose purpose);
-
-    /// Gives a threshold look-up that the helper process made its reason, and counts it with ours.
+    /// Gives a look-up that the helper process made its reason, and counts it with ours.
     void adopt(Lookup& lookup, const Device& device, const KernelSource& source);
 
     /// Drops what was compiled since the last `storeCompiled`, because it has proved unusable.
     void discardCompiled();
 
-    /// Writes what was compiled since the last call to disk. Call it after the launch: see Program::binary().
-    /// Tells whether there was anything.
-    bool storeCompiled();
+    bool hasUnstored() const { return !m_unstored.empty(); }
+
+    /// Starts to write what was compiled since the last call. Call it after the launch: see Program::binary().
+    void storeCompiled();
+
+    /// Takes in what has been written so far: binaries, notices and events.
+    void collectStored();
+
+    /// Both of these, and the wait between them.
+    void finishStoring(std::chrono::milliseconds patience = std::chrono::minutes(10));
+
+    const CacheHooks& hooks() const { return m_hooks; }
 
     /// The troubles with the disk since the last call. None of them stopped a look-up.
     std::vector<std::string> takeNotices();
 
     CacheCounts counts(Purpose purpose) const { return m_counts.at(static_cast<std::size_t>(purpose)); }
 
-    void setPolicy(const CachePolicy& policy) { m_policy = policy; }
+    /// What is compiled by now is still stored as the old policy says.
+    void setPolicy(const CachePolicy& policy) {
+        storeCompiled();
+        m_policy = policy;
+    }
     const CachePolicy& policy() const { return m_policy; }
     const BinaryStore& store() const { return m_store; }
 
     /// Whether a look-up would find the program at a level that is switched on.
-    bool holds(const Device& device, const KernelSource& source, const BuildOptions& options) const;
+    bool holds(const DeviceInfo& device, const KernelSource& source, const BuildOptions& options) const;
 
     /// Both levels, the most recently used first.
     std::vector<ProgramInfo> list() const;
@@ -69,6 +84,7 @@ public:
     /// Removes a program from both levels.
     void evict(const std::string& key);
     void clearMemory();
+    void clearDisk();
 
     /// Changes whenever programs are removed from memory, so that the helper process can follow.
     int generation() const { return m_generation; }
@@ -80,6 +96,8 @@ private:
         StoredProgram stored;
         std::shared_ptr<Program> program;
         std::chrono::system_clock::time_point lastUse;
+        /// What followed the options in its compile.
+        std::string flags;
     };
 
     struct Previous {
@@ -87,14 +105,17 @@ private:
         BuildOptions options;
     };
 
-    void explain(Lookup& lookup, const ProgramKey& key, Purpose purpose);
+    void explain(Lookup& lookup, const ProgramKey& key);
+    void count(const Lookup& lookup);
+    void noteUnstorable(const std::string& cause);
     std::shared_ptr<Entry> fromMemory(const Device& device, const ProgramKey& key, const std::string& hex);
     std::shared_ptr<Entry> fromDisk(const Device& device, const ProgramKey& key, const std::string& hex);
     std::shared_ptr<Entry> compile(const Device& device, const ProgramKey& key, const Lookup& lookup,
                                    bool describesArguments);
 
     BinaryStore m_store;
-    CompileCallback m_onCompile;
+    Recorder& m_recorder;
+    CacheHooks m_hooks;
     std::size_t m_capacity;
     CachePolicy m_policy;
     int m_generation = 0;
@@ -105,6 +126,9 @@ private:
     std::map<std::pair<Purpose, std::string>, Previous> m_previous;
     std::array<CacheCounts, 3> m_counts;
     std::vector<std::string> m_notices;
+    /// The keys of the programs that are compiled but not yet written.
+    std::multiset<std::string> m_pending;
+    ProgramWriter m_writer;
 };
 
 } // namespace umatscope

@@ -33,6 +33,13 @@ double Image::at(int x, int y, int channel) const {
     return visitDepth(depth(), [&]<class T>(T) { return static_cast<double>(row<T>(y)[index]); });
 }
 
+std::vector<double> Image::pixel(int x, int y) const {
+    std::vector<double> samples(channels());
+    for (int channel = 0; channel < channels(); ++channel)
+        samples[channel] = at(x, y, channel);
+    return samples;
+}
+
 Image Image::view(const Rect& region) const {
     const Shape shape = m_shape.cropped(region);
     std::byte* first = m_pixels.get() + region.y * m_step + region.x * shape.pixelBytes();

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <vector>
 
 namespace umatscope {
 
@@ -43,6 +44,9 @@ public:
     }
 
     double at(int x, int y, int channel = 0) const;
+    /// Every channel of one pixel.
+    std::vector<double> pixel(int x, int y) const;
+
     Image view(const Rect& region) const;
 
     /// Whether both are the very same pixels in memory.

@@ -53,8 +53,8 @@ bool isUsable(const cl::Device& device) {
 
 } // namespace
 
-Device::Device(const cl::Device& handle, std::optional<DeviceKind> treatAs)
-    : m_info(describe(handle)), m_handle(handle) {
+Device::Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs)
+    : m_info(describe(handle)), m_recorder(&recorder), m_handle(handle) {
     m_info.kind = treatAs.value_or(m_info.kind);
     cl_int status = CL_SUCCESS;
     m_context = cl::Context(handle, nullptr, nullptr, nullptr, &status);

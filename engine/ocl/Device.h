@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ocl/DeviceInfo.h"
+#include "engine/trace/Recorder.h"
 
 #include <CL/opencl.hpp>
 
@@ -13,9 +14,10 @@ namespace umatscope {
 class Device {
 public:
     /// `treatAs` selects another kind's kernels and transfers, so that one device can check them all.
-    explicit Device(const cl::Device& handle, std::optional<DeviceKind> treatAs = {});
+    Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs = {});
 
     const DeviceInfo& info() const { return m_info; }
+    Recorder& recorder() const { return *m_recorder; }
     const cl::Device& handle() const { return m_handle; }
     const cl::Context& context() const { return m_context; }
     const cl::CommandQueue& queue() const { return m_queue; }
@@ -25,6 +27,7 @@ public:
 
 private:
     DeviceInfo m_info;
+    Recorder* m_recorder;
     cl::Device m_handle;
     cl::Context m_context;
     cl::CommandQueue m_queue;

@@ -29,6 +29,8 @@ struct DeviceInfo {
     /// What the driver claims for each Depth, in their order.
     std::array<int, 7> preferredVectorWidths{};
 
+    bool isPocl() const { return platform == "Portable Computing Language"; }
+
     /// One line that differs wherever a program binary may not be shared.
     std::string identity() const;
 };

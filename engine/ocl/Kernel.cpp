@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/base/Stopwatch.h"
+#include "engine/base/Text.h"
 #include "engine/ocl/Status.h"
 
 #include <fmt/core.h>
@@ -31,8 +32,9 @@ double deviceMs(const cl::Event& event) {
     return end > start ? static_cast<double>(end - start) / 1e6 : 0;
 }
 
-Kernel::Kernel(Program& program, std::string name)
-    : m_program(program), m_name(std::move(name)), m_handle(program.entryPoint(m_name)) {}
+Kernel::Kernel(Program& program, std::string name, std::string_view argumentNames)
+    : m_program(program), m_name(std::move(name)), m_argumentNames(argumentNames),
+      m_handle(program.entryPoint(m_name)) {}
 
 void Kernel::add(const KernelArg& argument) {
     for (const KernelArg::Value& value : argument.values())
@@ -47,15 +49,15 @@ void Kernel::add(const KernelArg::Value& value) {
     m_values.push_back(value);
 }
 
-std::vector<Argument> Kernel::describe(std::span<const std::string_view> names) const {
+std::vector<Argument> Kernel::describe() const {
     std::vector<Argument> arguments;
-    arguments.reserve(names.size());
-    for (std::size_t i = 0; i < names.size(); ++i)
-        arguments.push_back({std::string(names[i]), valueText(m_values.at(i))});
+    arguments.reserve(m_values.size());
+    for (std::string& name : split(m_argumentNames, ' '))
+        arguments.push_back({std::move(name), valueText(m_values.at(arguments.size()))});
     return arguments;
 }
 
-Launch Kernel::run(WorkSize global, std::optional<WorkSize> local, Wait wait) {
+double Kernel::run(WorkSize global, std::optional<WorkSize> local) {
     if (local)
         global = {roundUp(global.x, local->x), roundUp(global.y, local->y)};
     const cl::CommandQueue& queue = m_program.device().queue();
@@ -64,17 +66,19 @@ Launch Kernel::run(WorkSize global, std::optional<WorkSize> local, Wait wait) {
     cl_int status =
         queue.enqueueNDRangeKernel(m_handle, cl::NullRange, {global.x, global.y},
                                    local ? cl::NDRange(local->x, local->y) : cl::NullRange, nullptr, &event);
-    if (status == CL_SUCCESS && wait == Wait::Yes)
+    if (status == CL_SUCCESS)
         status = event.wait();
-    Launch launch{.global = global, .local = local, .hostMs = stopwatch.ms()};
+    Launch launch{.kernel = m_name, .global = global, .local = local, .hostMs = stopwatch.ms()};
     if (status != CL_SUCCESS) {
         const std::string group = local ? fmt::format(" with local size {} x {}", local->x, local->y) : "";
         check(status, fmt::format("run the kernel {}{}", m_name, group));
     }
-    if (wait == Wait::Yes)
-        launch.kernelMs = deviceMs(event);
+    launch.kernelMs = deviceMs(event);
     launch.hidCompile = m_program.noteLaunch(m_name, local) && launch.hostMs - launch.kernelMs > hiddenCompileMs;
-    return launch;
+    launch.arguments = describe();
+    const double ms = launch.hostMs;
+    m_program.device().recorder().add({Event::Kind::Launch, m_name, stopwatch.startMs(), ms, std::move(launch)});
+    return ms;
 }
 
 } // namespace umatscope

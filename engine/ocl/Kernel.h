@@ -10,12 +10,11 @@ namespace umatscope {
 /// How long a finished command took by the device's own clock.
 double deviceMs(const cl::Event& event);
 
-enum class Wait : bool { No, Yes };
-
 /// One call of a program's entry point: set the arguments, then run.
 class Kernel {
 public:
-    Kernel(Program& program, std::string name);
+    /// `argumentNames` are for the trace, with a space between each two.
+    Kernel(Program& program, std::string name, std::string_view argumentNames);
 
     /// Sets every argument in order. Each is a KernelArg, a scalar or a buffer.
     template <class... Args>
@@ -25,18 +24,18 @@ public:
         return *this;
     }
 
-    /// The arguments that were set, under the given names.
-    std::vector<Argument> describe(std::span<const std::string_view> names) const;
-
     /// Rounds `global` up to whole work-groups, so the kernel must check its bounds.
-    Launch run(WorkSize global, std::optional<WorkSize> local, Wait wait);
+    /// It waits, records the launch, and returns the time that it took on the host's clock.
+    double run(WorkSize global, std::optional<WorkSize> local);
 
 private:
+    std::vector<Argument> describe() const;
     void add(const KernelArg& argument);
     void add(const KernelArg::Value& value);
 
     Program& m_program;
     std::string m_name;
+    std::string_view m_argumentNames;
     cl::Kernel& m_handle;
     std::vector<KernelArg::Value> m_values;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/ocl/Device.h"
-#include "engine/ocl/Launch.h"
+#include "engine/trace/Launch.h"
 
 #include <map>
 #include <set>

@@ -27,6 +27,7 @@ const cl::Buffer& ScratchBuffer::filled(const Device& device, std::span<const st
 }
 
 void ScratchBuffer::readBytes(const Device& device, std::span<std::byte> out) const {
+    const Timed timed(device.recorder(), Event::Kind::Download, "table");
     check(device.queue().enqueueReadBuffer(m_buffer, CL_TRUE, 0, out.size(), out.data()), "read a buffer");
 }
 

@@ -70,6 +70,7 @@ void UMat::create(const Shape& shape) {
 }
 
 void UMat::upload(const Image& image) {
+    const Timed timed(m_device->recorder(), Event::Kind::Upload, "image");
     create(image.shape());
     const cl::CommandQueue& queue = m_device->queue();
     const std::size_t rowBytes = m_shape.rowBytes();
@@ -90,6 +91,7 @@ Image UMat::download() const {
 }
 
 void UMat::download(Image& image) const {
+    const Timed timed(m_device->recorder(), Event::Kind::Download, "image");
     const std::size_t start = m_origin + m_offset;
     if (m_step == m_shape.rowBytes() && image.step() == m_step) {
         check(m_device->queue().enqueueReadBuffer(m_allocation, CL_TRUE, start, m_shape.bytes(), image.rowData(0)),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/image/Shape.h"
-#include "engine/ops/LaunchConfig.h"
+#include "engine/ops/threshold/LaunchConfig.h"
 
 namespace umatscope {
 

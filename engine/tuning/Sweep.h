@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/LaunchConfig.h"
+#include "engine/ops/threshold/LaunchConfig.h"
 
 #include <deque>
 #include <functional>

@@ -1,4 +1,5 @@
 #include "engine/cache/BinaryStore.h"
+#include "engine/chain/Engine.h"
 #include "gui/headless/Commands.h"
 #include "gui/model/CacheComparison.h"
 #include "gui/model/ProgramText.h"
@@ -13,8 +14,8 @@ namespace {
 std::vector<ProgramInfo> chosenEntries(const Options& options) {
     std::vector<ProgramInfo> entries = BinaryStore(options.storage().programFolder).list();
     if (!options.recipe.device.isEmpty()) {
-        Pipeline pipeline(options.storage());
-        const DeviceList& list = pipeline.devices();
+        Engine engine(options.storage());
+        const DeviceList& list = engine.devices.list();
         const std::string identity = list.devices[list.find(options.recipe.device.toStdString())].identity();
         std::erase_if(entries, [&](const ProgramInfo& entry) { return entry.program.key.device != identity; });
     }

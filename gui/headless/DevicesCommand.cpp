@@ -1,4 +1,5 @@
 #include "engine/base/Text.h"
+#include "engine/chain/Engine.h"
 #include "gui/headless/Commands.h"
 #include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
@@ -6,8 +7,8 @@
 namespace umatscope {
 
 ExitStatus listDevices(const Options& options) {
-    Pipeline pipeline(options.storage());
-    const DeviceList& list = pipeline.devices();
+    Engine engine(options.storage());
+    const DeviceList& list = engine.devices.list();
     QList<QStringList> rows{{"Index", "Kind", "Name", "Memory", "fp64", "Driver"}};
     for (std::size_t index = 0; index < list.devices.size(); ++index) {
         const DeviceInfo& device = list.devices[index];

@@ -15,7 +15,9 @@ struct OptionSpec {
     QString help;
     QList<Command> commands;
     /// Stores the value, and tells whether it was acceptable.
-    std::function<bool(Options&, const QString&)> apply;
+    std::function<bool(Options&, const std::string&)> apply;
+    /// Whether each use counts, and not only the last.
+    bool repeats = false;
 };
 
 QList<OptionSpec> optionTable();

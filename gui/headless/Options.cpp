@@ -1,7 +1,7 @@
 #include "gui/headless/Options.h"
 
+#include "gui/headless/ChainOptions.h"
 #include "gui/headless/OptionTable.h"
-#include "gui/model/KernelFile.h"
 #include "gui/support/Format.h"
 
 #include <QCommandLineParser>
@@ -10,6 +10,16 @@
 
 namespace umatscope {
 namespace {
+
+// Qt's parser gets each byte as one character, so that a file name passes through it whatever its encoding.
+
+std::string bytesOf(const QString& word) {
+    return word.toLatin1().toStdString();
+}
+
+QString readable(const QString& word) {
+    return qs(bytesOf(word));
+}
 
 struct CommandSpec {
     Command command;
@@ -46,39 +56,30 @@ CommandSpec takeCommand(QStringList& operands) {
     if (operands.size() < spec.fewestImages)
         throw UsageError(spec.title() + " needs an image");
     if (operands.size() > spec.mostImages && spec.command == Command::Window) {
-        throw UsageError(
-            QString("\"%1\" is not a command, and the window opens one image at a time").arg(operands.first()));
+        throw UsageError(QString("\"%1\" is not a command, and the window opens one image at a time")
+                             .arg(readable(operands.first())));
     }
     if (operands.size() > spec.mostImages)
-        throw UsageError(QString("%1 does not take \"%2\"").arg(spec.title(), operands[spec.mostImages]));
+        throw UsageError(QString("%1 does not take \"%2\"").arg(spec.title(), readable(operands[spec.mostImages])));
     return spec;
 }
 
-/// An option that would be ignored is refused, since the result would not be what the user believes.
-void requireConsistent(const QCommandLineParser& parser, const Recipe& recipe) {
-    const auto refuse = [&](const QStringList& names, const QString& why) {
-        for (const QString& name : names) {
-            if (parser.isSet(name))
-                throw UsageError("--" + name + ' ' + why);
-        }
-    };
-    if (recipe.kernelFile.isEmpty())
-        refuse({"build-options", "time-limit"}, "needs --kernel");
-    if (!recipe.isLocal) {
-        refuse({"window", "offset", "k"}, "needs --local");
-        return;
+void applyOption(const OptionSpec& option, const QStringList& values, Options& options) {
+    for (const QString& value : option.valueName.isEmpty() ? QStringList{""}
+                                : option.repeats           ? values
+                                                           : QStringList{values.last()}) {
+        if ((!option.valueName.isEmpty() && value.isEmpty()) || !option.apply(options, bytesOf(value)))
+            throw UsageError(
+                QString("--%1 takes %2, not \"%3\"").arg(option.names.last(), option.values, readable(value)));
     }
-    const QString doesNotApply = "does not apply to --local " + qs(name(recipe.local.method));
-    refuse({"thresh", "region", "kernel", usesSpread(recipe.local.method) ? "offset" : "k"}, doesNotApply);
-    if (!usesMaxval(recipe.type))
-        refuse({"type"}, "must be binary or binary-inv with --local");
 }
 
 } // namespace
 
 Storage Options::storage() const {
-    if (!cacheDir.isEmpty())
-        return Storage::inFolder(QDir(cacheDir).filesystemAbsolutePath());
+    std::error_code ignored;
+    if (!cacheDir.empty())
+        return Storage::inFolder(absolute(cacheDir, ignored));
     const auto under = [](QStandardPaths::StandardLocation location) {
         return Storage::inFolder(QDir(QStandardPaths::writableLocation(location)).filesystemAbsolutePath() /
                                  "umatscope");
@@ -88,37 +89,33 @@ Storage Options::storage() const {
             under(QStandardPaths::GenericDataLocation).tuningFile};
 }
 
-Options parseOptions(const QStringList& arguments) {
+Options parseOptions(const std::vector<std::string>& arguments) {
     const QList<OptionSpec> table = optionTable();
     QCommandLineParser parser;
     for (const OptionSpec& option : table)
         parser.addOption(QCommandLineOption(option.names, {}, option.valueName));
-    if (!parser.parse(arguments))
-        throw UsageError(parser.errorText());
+    QStringList words;
+    for (const std::string& argument : arguments)
+        words << QString::fromLatin1(argument);
+    if (!parser.parse(words))
+        throw UsageError(readable(parser.errorText()));
     if (parser.isSet("help") || parser.isSet("version"))
         return {.command = parser.isSet("help") ? Command::Help : Command::Version};
 
-    Options options{.images = parser.positionalArguments()};
-    const CommandSpec command = takeCommand(options.images);
-    options.command = command.command;
+    QStringList operands = parser.positionalArguments();
+    const CommandSpec command = takeCommand(operands);
+    Options options{command.command};
+    std::ranges::transform(operands, std::back_inserter(options.images), bytesOf);
     for (const OptionSpec& option : table) {
         const QString& name = option.names.last();
         if (!parser.isSet(name))
             continue;
         if (!option.commands.contains(options.command))
             throw UsageError(QString("--%1 does not apply to %2").arg(name, command.title()));
-        const QString value = option.valueName.isEmpty() ? QString() : parser.value(name);
-        // Decoding has replaced the bytes, so a file would get another name than the one that was typed.
-        if (value.contains(QChar::ReplacementCharacter))
-            throw UsageError(QString("the value of --%1 is not valid UTF-8").arg(name));
-        if ((!option.valueName.isEmpty() && value.isEmpty()) || !option.apply(options, value))
-            throw UsageError(QString("--%1 takes %2, not \"%3\"").arg(name, option.values, value));
+        applyOption(option, option.valueName.isEmpty() ? QStringList() : parser.values(name), options);
     }
-    requireConsistent(parser, options.recipe);
-    if (Recipe& recipe = options.recipe; !recipe.kernelFile.isEmpty()) {
-        recipe.kernel = recipe.kernel.value_or(EditedKernel{});
-        recipe.kernel->source = readKernelFile(toPath(recipe.kernelFile)).toStdString();
-    }
+    requireConsistent(options.recipe.chain);
+    readSourceFiles(options.recipe.chain);
     return options;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/Pipeline.h"
+#include "engine/chain/Storage.h"
 #include "gui/model/Recipe.h"
 
 #include <QStringList>
@@ -19,10 +19,10 @@ public:
 
 struct Options {
     Command command = Command::Window;
-    QStringList images;
+    std::vector<Path> images;
     Recipe recipe;
-    QString output;
-    QString cacheDir;
+    Path output;
+    Path cacheDir;
     int repeat = 1;
     bool verify = false;
     bool json = false;
@@ -33,9 +33,9 @@ struct Options {
     Storage storage() const;
 };
 
-/// `arguments` start with the program's name. Numbers never depend on the locale.
+/// `arguments` are bytes, and start with the program's name. Numbers never depend on the locale.
 /// Throws UsageError, or Error if the file of --kernel cannot be read.
-Options parseOptions(const QStringList& arguments);
+Options parseOptions(const std::vector<std::string>& arguments);
 
 QString helpText();
 

@@ -1,53 +1,53 @@
 #include "gui/headless/OutputPlan.h"
 
-#include "engine/base/Error.h"
 #include "engine/files/ImageWriter.h"
 #include "gui/headless/Options.h"
 #include "gui/support/Format.h"
 
-#include <QDir>
-#include <QFileInfo>
-
 namespace umatscope {
 namespace {
 
-std::filesystem::path resolved(const QString& path) {
+/// The file that a write to `path` replaces or creates, also through a link whose target is still missing.
+Path resolved(const Path& path) {
     std::error_code status;
-    auto absolute = std::filesystem::absolute(path.toStdString(), status);
-    auto canonical = weakly_canonical(absolute, status);
-    return status ? absolute : canonical;
+    const Path target = absolute(linkTarget(path), status);
+    const Path real = weakly_canonical(target, status);
+    return status ? target : real;
 }
 
 } // namespace
 
-OutputPlan::OutputPlan(const QStringList& inputs, QString output) : m_output(std::move(output)) {
-    if (m_output.isEmpty())
+OutputPlan::OutputPlan(const std::vector<Path>& inputs, Path output) : m_output(std::move(output)) {
+    if (m_output.empty())
         return;
-    const QFileInfo target(m_output);
-    m_isFolder = inputs.size() > 1 || target.isDir() || m_output.endsWith('/');
-    if (!m_isFolder && isSameFile(toPath(inputs.first()), toPath(m_output)))
-        throw Error("will not overwrite the input " + m_output.toStdString() + ". Choose another output.");
+    std::error_code status;
+    const bool exists = is_directory(m_output, status);
+    m_isFolder = inputs.size() > 1 || exists || !m_output.has_filename();
+    if (!m_isFolder && isSameFile(inputs.front(), m_output))
+        throw Error("will not overwrite the input " + m_output.string() + ". Choose another output.");
     if (!m_isFolder)
         return;
-    const QStringList imageExtensions{"png", "tif", "tiff", "pgm", "ppm", "pnm"};
-    if (!target.isDir() && imageExtensions.contains(target.suffix().toLower()))
-        throw UsageError(QString("with several images -o must be a folder, not \"%1\"").arg(m_output));
-    std::error_code status;
-    std::filesystem::create_directories(m_output.toStdString(), status);
+    if (!exists && isSavedFormat(extensionOf(m_output)))
+        throw UsageError(QString("with several images -o must be a folder, not \"%1\"").arg(pathText(m_output)));
+    create_directories(m_output, status);
     if (status)
-        throw Error("cannot create the folder " + m_output.toStdString() + ": " + status.message());
-    for (const QString& input : inputs)
-        m_taken.insert(resolved(input));
+        throw Error("cannot create the folder " + m_output.string() + ": " + status.message());
+    for (const Path& input : inputs) {
+        if (const Path real = canonical(input, status); !status)
+            m_taken.insert(real);
+    }
 }
 
-QString OutputPlan::claim(const QString& input, Depth depth) {
+Path OutputPlan::claim(const Path& input, Depth depth) {
     if (!m_isFolder)
         return m_output;
-    const QString stem = QDir(m_output).filePath(QFileInfo(input).completeBaseName());
-    QString path = stem + '.' + qs(extensionFor(depth));
-    for (int number = 2; !m_taken.insert(resolved(path)).second; ++number)
-        path = stem + '-' + QString::number(number) + '.' + qs(extensionFor(depth));
-    return path;
+    const std::string stem = input.stem();
+    const std::string extension = '.' + extensionFor(depth);
+    for (int& number = m_numbers[stem + extension];;) {
+        Path path = m_output / (stem + (++number == 1 ? "" : '-' + std::to_string(number))).append(extension);
+        if (m_taken.insert(resolved(path)).second)
+            return path;
+    }
 }
 
 } // namespace umatscope

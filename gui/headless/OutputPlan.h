@@ -1,11 +1,11 @@
 #pragma once
 
+#include "engine/base/Files.h"
 #include "engine/image/Depth.h"
 
-#include <QStringList>
-
-#include <filesystem>
+#include <map>
 #include <set>
+#include <vector>
 
 namespace umatscope {
 
@@ -14,15 +14,17 @@ class OutputPlan {
 public:
     /// `output` is a folder if there are several inputs, if it is one already or if it ends in a slash.
     /// Throws if that folder cannot be made, or if a single output is the input.
-    OutputPlan(const QStringList& inputs, QString output);
+    OutputPlan(const std::vector<Path>& inputs, Path output);
 
     /// Empty if nothing is to be saved. In a folder it is the input's name, numbered from 2 where that is taken.
-    QString claim(const QString& input, Depth depth);
+    Path claim(const Path& input, Depth depth);
 
 private:
-    QString m_output;
+    Path m_output;
     bool m_isFolder = false;
-    std::set<std::filesystem::path> m_taken;
+    std::set<Path> m_taken;
+    /// For each plain name, the last number that was tried.
+    std::map<Path, int> m_numbers;
 };
 
 } // namespace umatscope

@@ -1,16 +1,18 @@
 #include "engine/base/Text.h"
+#include "engine/chain/Engine.h"
 #include "engine/files/ImageWriter.h"
+#include "gui/headless/ChainOptions.h"
 #include "gui/headless/Commands.h"
 #include "gui/headless/OutputPlan.h"
+#include "gui/model/CommandText.h"
 #include "gui/model/Failure.h"
-#include "gui/model/Files.h"
 #include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
 namespace {
 
-QJsonObject runJson(const Document& document, const Report& report, const QString& output) {
+QJsonObject runJson(const Document& document, const Report& report, const Path& output) {
     QJsonObject json = toJson(report);
     QJsonObject image = json["image"].toObject();
     image["channels"] = colourChannels(document.decoded.image.shape());
@@ -19,83 +21,113 @@ QJsonObject runJson(const Document& document, const Report& report, const QStrin
     json["image"] = image;
     json["page"] = document.page;
     json["channel"] = qs(name(document.channel));
-    json["input"] = document.path;
-    json["output"] = output.isEmpty() ? QJsonValue() : output;
+    json["input"] = pathText(document.path);
+    json["output"] = output.empty() ? QJsonValue() : pathText(output);
     return json;
 }
 
-QString threshText(const Report& report) {
-    if (report.local)
-        return "the local " + qs(name(report.local->method)) + QString(" of window %1").arg(report.local->window);
-    return numberText(report.params.thresh) + (report.method != nullptr ? " (" + qs(report.method->name) + ")" : "");
+/// Such as "blur:2, binary at 107 (otsu)".
+QString chainText(const Report& report) {
+    QStringList parts;
+    for (const StepReport& done : report.steps) {
+        if (done.step.operation->stage == Stage::Prepare)
+            parts << qs(stepText(done.step));
+    }
+    const Values values = report.selection();
+    const auto text = [&](std::string_view name) { return qs(valueText(values[name])); };
+    const QString method = values.has("method") ? " (" + text("method") + ")" : "";
+    parts << text("type") + " at " +
+                 (values.has("thresh") ? text("thresh") + method
+                                       : "the local " + text("local") + " of window " + text("window"));
+    return parts.join(", ");
 }
 
-QString runLine(const Document& document, const Report& report, const QString& output) {
+QString runLine(const Document& document, const Report& report, const Path& output) {
     const QLocale c = QLocale::c();
     QStringList parts{
         QString("%1 x %2 %3").arg(report.shape.width).arg(report.shape.height).arg(qs(name(report.shape.depth))),
-        qs(name(report.params.type)) + " at " + threshText(report), qs(report.device.name)};
+        chainText(report), qs(report.device.name)};
     if (document.decoded.pages > 1)
         parts.prepend(QString("page %1 of %2").arg(document.page).arg(document.decoded.pages));
-    if (report.kernel) {
-        const Lookup& lookup = report.kernel->lookup;
+    const Timings ms = Timings::byJob(report.trace);
+    if (const KernelRun* run = report.headline()) {
+        const Lookup& lookup = run->lookup;
         parts << qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? " (" : " hit (") + qs(lookup.reason) +
                      ")"
-              << "kernel " + durationText(report.ms.kernel, c);
+              << "kernel " + durationText(ms.kernel, c);
     }
-    if (report.configSource == LaunchSource::Tuned)
+    if (report.launchSource == LaunchSource::Tuned)
         parts << "tuned";
-    parts << "total " + durationText(report.ms.total, c);
-    if (report.builtInMs)
-        parts << "built-in kernel " + durationText(*report.builtInMs);
-    if (const auto differing = report.differingPixels)
-        parts << (*differing == 0 ? "verified" : countText(*differing, "pixel") + " unlike the host version");
-    return document.path + ": " + parts.join(", ") + (output.isEmpty() ? "" : " -> " + output);
+    parts << "total " + durationText(ms.total, c);
+    if (const auto& comparison = report.comparison) {
+        if (comparison->builtInMs)
+            parts << "built-in kernel " + durationText(*comparison->builtInMs);
+        parts << (comparison->differingPixels == 0
+                      ? "verified"
+                      : countText(comparison->differingPixels, "pixel") + " unlike the host version");
+    }
+    return pathText(document.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));
 }
 
-/// Thresholds the images of one command line, one after the other, on one Pipeline.
+/// Thresholds the images of one command line, one after the other, on one Engine.
 class Batch {
 public:
     explicit Batch(const Options& options)
-        : m_options(options), m_outputs(options.images, options.output), m_pipeline(options.storage()) {
+        : m_options(options), m_outputs(options.images, options.output), m_engine(options.storage()) {
         // A wrong device is one failure, not one for each image.
         if (const std::string device = options.recipe.device.toStdString();
             !device.empty() && lowered(device) != "host")
-            m_pipeline.devices().find(device);
+            m_engine.devices.list().find(device);
     }
 
-    void process(const QString& path) {
+    Batch(const Batch&) = delete;
+    Batch& operator=(const Batch&) = delete;
+    ~Batch() { m_engine.finishStoring(); }
+
+    void process(const Path& path) {
         const Recipe& recipe = m_options.recipe;
-        const Document document =
-            Document::make(path, recipe.page, openImage(toPath(path)).read(recipe.page), recipe.channel);
+        const Document document = Document::read(path, recipe.page, recipe.channel);
         Request request = recipe.requestFor(document);
-        request.verify = m_options.verify || request.kernel.has_value();
+        request.keepsAll = m_options.verify;
         for (int left = m_options.repeat; left > 0; --left) {
-            Outcome outcome = run(path, request);
-            const QString output = left == 1 ? m_outputs.claim(path, outcome.picture.depth()) : QString();
-            if (!output.isEmpty())
-                writeImage(outcome.picture, toPath(output));
-            print(document, std::move(outcome.report), output);
+            auto [evaluation, result] = run(path, request);
+            const Path output = left == 1 ? m_outputs.claim(path, result.depth()) : Path();
+            if (!output.empty())
+                writeImage(result, output);
+            if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
+                evaluation.extend([this] { m_engine.finishStoring(); });
+            print(document, std::move(evaluation.report()), output);
         }
     }
 
 private:
-    Outcome run(const QString& path, const Request& request) {
+    std::pair<Evaluation, Image> run(const Path& path, const Request& request) {
         try {
-            Outcome outcome = m_pipeline.run(request);
-            if (const std::size_t differing = outcome.report.differingPixels.value_or(0);
-                m_options.verify && differing > 0)
-                throw Error(std::to_string(differing) + " pixels differ from the host version");
-            return outcome;
+            Evaluation evaluation = m_engine.evaluator.evaluate(request);
+            Image result;
+            evaluation.extend([&] { result = evaluation.holdResult(); });
+            compare(evaluation);
+            return {std::move(evaluation), result};
         } catch (const Error& error) {
-            throw Error(path.toStdString() + ": " + error.what(), error.details());
+            throw Error(path.string() + ": " + error.what(), error.details());
         }
     }
 
-    void print(const Document& document, Report report, const QString& output) {
+    void compare(Evaluation& evaluation) {
+        Report& report = evaluation.report();
+        if (!m_options.verify && !report.isEdited())
+            return;
+        report.comparison = {m_options.verify ? evaluation.verify() : evaluation.countWrong(report.steps.size() - 1)};
+        if (const std::size_t differing = report.comparison->differingPixels; m_options.verify && differing > 0)
+            throw Error(std::to_string(differing) + " pixels differ from the host version");
+        if (report.isEdited())
+            report.comparison->builtInMs = timeBuiltIn(m_engine, evaluation.request());
+    }
+
+    void print(const Document& document, Report report, const Path& output) {
         report.notices.insert(report.notices.begin(), document.decoded.notices.begin(), document.decoded.notices.end());
-        if (report.local && m_options.recipe.launch != LaunchChoice{})
-            report.notices.emplace_back("Stride, vector width and local size have no effect on a local method.");
+        std::ranges::move(idleNotices(m_options.recipe.chain), std::back_inserter(report.notices));
+        std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
         if (m_options.json) {
             printJson(runJson(document, report, output));
             return;
@@ -109,8 +141,8 @@ private:
 
     const Options& m_options;
     OutputPlan m_outputs;
-    Pipeline m_pipeline;
-    std::set<std::pair<QString, std::string>> m_noticed;
+    Engine m_engine;
+    std::set<std::pair<Path, std::string>> m_noticed;
 };
 
 } // namespace
@@ -118,9 +150,9 @@ private:
 ExitStatus thresholdImages(const Options& options) {
     Batch batch(options);
     ExitStatus status = ExitStatus::Success;
-    for (qsizetype i = 0; i < options.images.size(); ++i) {
+    for (std::size_t i = 0; i < options.images.size(); ++i) {
         if (options.images.size() > 1)
-            showProgress(QString("[%1/%2] ").arg(i + 1).arg(options.images.size()) + options.images[i]);
+            showProgress(QString("[%1/%2] ").arg(i + 1).arg(options.images.size()) + pathText(options.images[i]));
         try {
             batch.process(options.images[i]);
         } catch (const std::exception& error) {

@@ -1,7 +1,5 @@
-#include "engine/DevicePool.h"
-#include "engine/tuning/WinnerStore.h"
+#include "engine/chain/Engine.h"
 #include "gui/headless/Commands.h"
-#include "gui/model/Files.h"
 #include "gui/model/ReportJson.h"
 #include "gui/model/TuningText.h"
 #include "gui/support/Format.h"
@@ -27,9 +25,10 @@ void printRows(const TuningReport& report) {
     }
 }
 
-ExitStatus forgetWinner(Pipeline& pipeline, const Request& request, bool json) {
-    const DeviceInfo& device = pipeline.pool().require(request.device, request.image.depth()).device().info();
-    const bool existed = pipeline.winners().forget(WinnerKey::of(device, request.image.shape()));
+ExitStatus forgetWinner(Engine& engine, const Request& request, bool json) {
+    const Shape& shape = request.source.image.shape();
+    const DeviceInfo& device = engine.devices.require(request.device, Needs::of(request.chain.steps(), shape)).info();
+    const bool existed = engine.winners.forget(WinnerKey::of(device, shape));
     if (json)
         printJson({{"forgotten", existed}});
     else
@@ -41,18 +40,19 @@ ExitStatus forgetWinner(Pipeline& pipeline, const Request& request, bool json) {
 
 ExitStatus tuneImage(const Options& options) {
     const Recipe& recipe = options.recipe;
-    const QString& path = options.images.first();
-    const Request request =
-        recipe.requestFor(Document::make(path, recipe.page, openImage(toPath(path)).read(recipe.page), recipe.channel));
-    Pipeline pipeline(options.storage());
+    const Request request = recipe.requestFor(Document::read(options.images.front(), recipe.page, recipe.channel));
+    Engine engine(options.storage());
     if (options.forget)
-        return forgetWinner(pipeline, request, options.json);
+        return forgetWinner(engine, request, options.json);
 
     Tuner tuner(request, options.fullGrid ? Search::FullGrid : Search::Quick);
-    const TuningReport& report = tuner.step(pipeline);
-    while (!tuner.step(pipeline).sweep.isDone())
+    const TuningReport& report = tuner.step(engine);
+    while (!tuner.step(engine).sweep.isDone())
         showProgress(QString("%1 %  ").arg(qRound(100 * report.sweep.progress())) + tuningSummary(report));
-    for (const std::string& notice : report.notices)
+    engine.finishStoring();
+    std::vector<std::string> notices = engine.takeNotices();
+    notices.insert(notices.end(), report.notices.begin(), report.notices.end());
+    for (const std::string& notice : notices)
         printError("notice: " + qs(notice));
     if (options.json) {
         printRows(report);

@@ -1,11 +1,14 @@
 #include "gui/model/CacheControl.h"
 
 #include "engine/cache/ProgramCache.h"
+#include "engine/chain/OperationTable.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
 
 namespace umatscope {
 
 CacheControl::CacheControl(Workbench& workbench) : m_workbench(workbench) {
-    connect(&workbench, &Workbench::outcomeChanged, this, &CacheControl::noteOutcome);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &CacheControl::noteOutcome);
+    connect(&workbench.worker(), &EngineWorker::traced, this, &CacheControl::changed);
     connect(&workbench, &Workbench::documentChanged, this, &CacheControl::cancelBuilding);
     connect(&workbench, &Workbench::recipeChanged, this, [this] {
         if (m_building && m_building->request.device != m_workbench.recipe().device.toStdString())
@@ -14,10 +17,10 @@ CacheControl::CacheControl(Workbench& workbench) : m_workbench(workbench) {
 }
 
 void CacheControl::alter(const std::function<void(ProgramCache&)>& change) {
-    m_workbench.engine().post([change](Pipeline& pipeline) {
-        change(pipeline.cache());
+    m_workbench.worker().post({[change](Engine& engine) {
+        change(engine.cache);
         return nullptr;
-    });
+    }});
     noteChange();
 }
 
@@ -34,18 +37,18 @@ void CacheControl::clearMemory() {
 }
 
 void CacheControl::clearDisk() {
-    alter([](ProgramCache& cache) { cache.store().clear(); });
+    alter([](ProgramCache& cache) { cache.clearDisk(); });
 }
 
 void CacheControl::askForList() {
-    m_workbench.engine().post(
-        [this](Pipeline& pipeline) { return [this, programs = pipeline.cache().list()] { emit listed(programs); }; });
+    m_workbench.worker().post(
+        {[this](Engine& engine) { return [this, programs = engine.cache.list()] { emit listed(programs); }; }});
 }
 
 void CacheControl::askForProgram(const std::string& key) {
-    m_workbench.engine().post([this, key](Pipeline& pipeline) {
-        return [this, program = pipeline.cache().inspect(key).value_or(StoredProgram{})] { emit inspected(program); };
-    });
+    m_workbench.worker().post({[this, key](Engine& engine) {
+        return [this, program = engine.cache.inspect(key).value_or(StoredProgram{})] { emit inspected(program); };
+    }});
 }
 
 void CacheControl::noteChange() {
@@ -54,33 +57,35 @@ void CacheControl::noteChange() {
 }
 
 Variant CacheControl::currentVariant() const {
-    const Recipe& recipe = m_workbench.recipe();
-    return {recipe.type, recipe.launch.over(m_workbench.outcome().report.config).stride};
+    Values shown;
+    for (const Parameter& parameter : Chain().selector().parameters)
+        shown.set(parameter.name, m_workbench.shownValue(parameter));
+    return {thresholdParamsOf(shown).type, shown.whole("stride")};
 }
 
 void CacheControl::noteOutcome() {
     // A drag on thresh stays on one program, and must not pay for the marks.
-    const auto& run = m_workbench.outcome().report.kernel;
-    const std::string key = run ? run->lookup.key : "";
-    if (std::exchange(m_markedKey, key) != key || (run && run->lookup.origin != Origin::Memory))
+    const KernelRun* run = m_workbench.report().kernel();
+    const std::string key = run != nullptr ? run->lookup.key : "";
+    if (std::exchange(m_markedKey, key) != key || (run != nullptr && run->lookup.origin != Origin::Memory))
         refreshMarks();
     emit changed();
 }
 
 void CacheControl::refreshMarks() {
-    if (!m_workbench.outcome().report.kernel || m_workbench.isStale() || m_workbench.recipe().isLocal ||
-        m_workbench.recipe().kernel) {
-        emit marksChanged({}, {});
+    if (m_workbench.report().kernel() == nullptr || m_workbench.runs().isStale() ||
+        &m_workbench.chain().selector() != &Chain().selector()) {
+        showMarks({}, {});
         return;
     }
     const Variant current = currentVariant();
     std::vector<Variant> near = allVariants(current);
     std::erase_if(
         near, [&](const Variant& variant) { return variant.type != current.type && variant.stride != current.stride; });
-    m_workbench.engine().post([this, current, near, request = m_workbench.request()](Pipeline& pipeline) {
+    m_workbench.worker().post({[this, current, near, request = m_workbench.request()](Engine& engine) {
         QList<int> types;
         QList<int> strides;
-        for (const Variant& variant : cachedVariants(pipeline, request, near)) {
+        for (const Variant& variant : cachedVariants(engine, request, near)) {
             if (variant.stride == current.stride)
                 types << static_cast<int>(variant.type);
             if (variant.type == current.type)
@@ -88,8 +93,13 @@ void CacheControl::refreshMarks() {
         }
         std::ranges::sort(types);
         std::ranges::sort(strides);
-        return [this, types, strides] { emit marksChanged(types, strides); };
-    });
+        return [this, types, strides] { showMarks(types, strides); };
+    }});
+}
+
+void CacheControl::showMarks(const QList<int>& types, const QList<int>& strides) {
+    emit marksChanged("type", types);
+    emit marksChanged("stride", strides);
 }
 
 void CacheControl::buildAhead() {
@@ -108,24 +118,23 @@ void CacheControl::buildNext() {
     const std::shared_ptr<Building> job = m_building;
     if (job->done == job->variants.size()) {
         cancelBuilding();
-        emit m_workbench.confirmed("Every type and stride is compiled");
+        m_workbench.messages().confirm("Every type and stride is compiled");
         return;
     }
     emit buildProgressed(static_cast<int>(job->done), static_cast<int>(job->variants.size()));
-    m_workbench.engine().postStep(
-        [this, job, variant = job->variants[job->done]](Pipeline& pipeline) {
-            buildVariant(pipeline, job->request, variant);
-            return [this, job] {
-                ++job->done;
-                noteChange();
-                if (job == m_building)
-                    buildNext();
-            };
-        },
-        [this](const Failure& failure) {
-            cancelBuilding();
-            emit m_workbench.refused(failure.message);
-        });
+    m_workbench.worker().postStep({[this, job, variant = job->variants[job->done]](Engine& engine) {
+                                       buildVariant(engine, job->request, variant);
+                                       return [this, job] {
+                                           ++job->done;
+                                           noteChange();
+                                           if (job == m_building)
+                                               buildNext();
+                                       };
+                                   },
+                                   [this](const Failure& failure) {
+                                       cancelBuilding();
+                                       m_workbench.messages().refuse(failure.message);
+                                   }});
 }
 
 } // namespace umatscope

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/Variants.h"
 #include "engine/cache/ProgramInfo.h"
+#include "engine/tuning/Variants.h"
 #include "gui/model/Workbench.h"
 
 namespace umatscope {
@@ -34,8 +34,8 @@ signals:
     void changed();
     void listed(const std::vector<umatscope::ProgramInfo>& programs);
     void inspected(const umatscope::StoredProgram& program);
-    /// The positions of the two sliders that would be a hit.
-    void marksChanged(const QList<int>& types, const QList<int>& strides);
+    /// The positions of a parameter's slider that would be a hit.
+    void marksChanged(const QString& parameter, const QList<int>& positions);
     void buildProgressed(int done, int total);
 
 private:
@@ -49,6 +49,7 @@ private:
     Variant currentVariant() const;
     void noteOutcome();
     void refreshMarks();
+    void showMarks(const QList<int>& types, const QList<int>& strides);
     void buildNext();
 
     Workbench& m_workbench;

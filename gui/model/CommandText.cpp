@@ -1,5 +1,7 @@
 #include "gui/model/CommandText.h"
 
+#include "engine/base/Text.h"
+#include "engine/chain/OperationTable.h"
 #include "gui/support/Format.h"
 
 #include <QRegularExpression>
@@ -7,61 +9,69 @@
 namespace umatscope {
 namespace {
 
-QString quoted(QString word) {
+QString quoted(const std::string& bytes) {
     static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./,+:-]+\z)");
-    return harmless.match(word).hasMatch() ? word : "'" + word.replace('\'', R"('\'')") + "'";
+    QString word = qs(bytes);
+    if (word.toStdString() == bytes)
+        return harmless.match(word).hasMatch() ? word : "'" + word.replace('\'', R"('\'')") + "'";
+    // The clipboard holds only text, so the shell has to make bytes that are none.
+    QString escaped;
+    for (const unsigned char byte : bytes)
+        escaped += QChar(byte).isLetterOrNumber() && byte < 128 ? QString(QChar(byte))
+                                                                : QString("\\%1").arg(byte, 3, 8, QChar('0'));
+    return "\"$(printf '" + escaped + "')\"";
 }
 
 } // namespace
 
 QStringList programOptions(const Recipe& recipe) {
-    QStringList words{"--type", qs(name(recipe.type))};
-    if (recipe.launch.stride)
-        words << "--stride" << QString::number(*recipe.launch.stride);
-    if (recipe.launch.vectorWidth)
-        words << "--vector-width" << QString::number(*recipe.launch.vectorWidth);
-    if (recipe.launch.local)
-        words << "--local-size" << QString("%1x%2").arg(recipe.launch.local->x).arg(recipe.launch.local->y);
+    QStringList words;
+    for (const Parameter& parameter : Chain().selector().parameters) {
+        if (parameter.shapesProgram() && recipe.chain.selection.has(parameter.name))
+            words << qs("--" + parameter.option()) << qs(valueText(recipe.chain.selection[parameter.name]));
+    }
     if (!recipe.device.isEmpty())
         words << "--device" << recipe.device;
     return words;
 }
 
-QString commandText(Recipe recipe, const Document& document) {
-    if (recipe.isLocal)
-        recipe.launch = {};
-    QStringList words = QStringList{"umatscope", "run", document.path} + programOptions(recipe);
-    const auto add = [&](const char* option, const QString& value) { words << option << value; };
-    const auto addNumber = [&](const char* option, double value) { add(option, numberText(value, QLocale::c())); };
-    const ThresholdParams params = recipe.paramsFor(document);
+std::string stepText(const Step& step) {
+    std::vector<std::string> values;
+    for (const Parameter& parameter : step.operation->parameters)
+        values.push_back(valueText(step.values[parameter.name]));
+    return step.operation->name + (values.empty() ? "" : ':' + join(values, ","));
+}
 
-    if (recipe.isLocal) {
-        add("--local", qs(name(recipe.local.method)));
-        addNumber("--window", recipe.local.window);
-        const bool spread = usesSpread(recipe.local.method);
-        addNumber(spread ? "--k" : "--offset", spread ? recipe.local.k : recipe.local.offset);
-    } else if (recipe.method != nullptr) {
-        add("--thresh", qs(recipe.method->name));
-        if (const auto& region = recipe.region)
-            add("--region",
-                QString("%1,%2,%3,%4").arg(region->x).arg(region->y).arg(region->width).arg(region->height));
-    } else {
-        addNumber("--thresh", params.thresh);
+std::vector<std::string> chainOptions(const Chain& chain, const Subject& subject) {
+    std::vector<std::string> words;
+    for (const Step& step : chain.before)
+        words.insert(words.end(), {"--before", stepText({step.operation, step.withDefaults(subject)})});
+    for (const Parameter* shared : selectionParameters()) {
+        const Parameter* parameter = chain.effective(shared->name);
+        if (parameter == nullptr)
+            continue;
+        const Value& given = chain.selection[parameter->name];
+        const std::string text =
+            valueText(isSet(given) || parameter->isTunable ? given : parameter->defaultFor(subject));
+        if (!text.empty())
+            words.insert(words.end(), {"--" + parameter->option(), text});
     }
-    addNumber("--maxval", params.maxval);
+    return words;
+}
+
+QString commandText(const Recipe& recipe, const Document& document) {
+    std::vector<std::string> words{"umatscope", "run", document.path};
+    std::ranges::move(chainOptions(recipe.chain, document.source.subject()), std::back_inserter(words));
+    if (!recipe.device.isEmpty())
+        words.insert(words.end(), {"--device", recipe.device.toStdString()});
     if (document.channel != Channel::Grey)
-        add("--channel", qs(name(document.channel)));
+        words.insert(words.end(), {"--channel", std::string(name(document.channel))});
     if (document.page > 1)
-        addNumber("--page", document.page);
-
-    if (recipe.kernel && !recipe.isLocal) {
-        add("--kernel", recipe.kernelFile);
-        if (!recipe.kernel->options.empty())
-            add("--build-options", qs(recipe.kernel->options));
-    }
-    add("-o", document.resultName());
-    std::ranges::transform(words, words.begin(), quoted);
-    return words.join(' ');
+        words.insert(words.end(), {"--page", std::to_string(document.page)});
+    words.insert(words.end(), {"-o", document.resultName()});
+    QStringList line;
+    std::ranges::transform(words, std::back_inserter(line), quoted);
+    return line.join(' ');
 }
 
 } // namespace umatscope

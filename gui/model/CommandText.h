@@ -6,10 +6,16 @@
 
 namespace umatscope {
 
-/// The options that decide which program runs, and where: type, launch settings and device.
+/// The options that decide which built-in program runs, and where: type, launch settings and device.
 QStringList programOptions(const Recipe& recipe);
 
+/// As `--before` takes it, such as "blur:2".
+std::string stepText(const Step& step);
+
+/// The options that give this chain on such an image. Launch settings that the user has not set are left out.
+std::vector<std::string> chainOptions(const Chain& chain, const Subject& subject);
+
 /// A line for a POSIX shell that makes `umatscope run` save what the window shows. Every name is quoted.
-QString commandText(Recipe recipe, const Document& document);
+QString commandText(const Recipe& recipe, const Document& document);
 
 } // namespace umatscope

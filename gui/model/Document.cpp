@@ -1,30 +1,37 @@
 #include "gui/model/Document.h"
 
-#include "engine/base/Error.h"
 #include "engine/files/ImageWriter.h"
+#include "gui/model/Files.h"
 #include "gui/support/Format.h"
-
-#include <QFileInfo>
 
 namespace umatscope {
 
-Document Document::make(QString path, int page, Decoded decoded, Channel channel) {
-    Document document{.path = std::move(path), .page = page, .channel = channel, .decoded = std::move(decoded)};
-    try {
-        document.source = selectChannel(document.decoded.image, channel);
-    } catch (const Error& error) {
-        throw Error("cannot use " + document.path.toStdString() + ": " + error.what());
-    }
-    document.range = document.source.depth() == Depth::U8 ? limits(Depth::U8) : finiteRange(document.source);
+Document Document::read(const Path& path, int page, Channel channel) {
+    Document document{path, std::make_shared<ImageSource>(openImage(path)), page};
+    document.decoded = document.file->read(page);
+    document.select(channel);
     return document;
 }
 
-QString Document::title() const {
-    return path.isEmpty() ? "Pasted image" : QFileInfo(path).fileName();
+void Document::select(Channel wanted) {
+    try {
+        source = {selectChannel(decoded.image, wanted), wanted == Channel::Grey ? decoded.image : Image()};
+        channel = wanted;
+    } catch (const Error& error) {
+        throw Error("cannot use " + path.string() + ": " + error.what());
+    }
 }
 
-QString Document::resultName() const {
-    return QFileInfo(title()).completeBaseName() + "-threshold." + qs(extensionFor(source.depth()));
+bool Document::isFile() const {
+    return !path.empty() && !isBundled(path);
+}
+
+QString Document::title() const {
+    return path.empty() ? "Pasted image" : pathText(path.filename());
+}
+
+Path Document::resultName() const {
+    return (path.empty() ? "Pasted image" : path.stem().string()) + "-threshold." + extensionFor(shape().depth);
 }
 
 } // namespace umatscope

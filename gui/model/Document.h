@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/files/Decoded.h"
+#include "engine/chain/Request.h"
+#include "engine/files/ImageSource.h"
 #include "engine/image/Channel.h"
 
 #include <QString>
@@ -12,24 +13,27 @@ inline const char* const defaultSample = ":/samples/camera.png";
 /// One page of an image, with the channel that is thresholded.
 struct Document {
     /// Starts with ":/" for a bundled sample, and is empty for a pasted image.
-    QString path;
+    Path path;
+    /// For reading other pages, on one thread at a time.
+    std::shared_ptr<ImageSource> file;
     int page = 1;
     Channel channel = Channel::Grey;
     Decoded decoded;
-    /// The samples of `channel`.
-    Image source;
-    /// What sliders span and the view shows from black to white: 0 to 255 on u8, and the data's own range otherwise.
-    Range range{0, 255};
+    Source source;
 
-    /// Selects the channel and measures its range. Throws Error, naming the file, if there is no such channel.
-    static Document make(QString path, int page, Decoded decoded, Channel channel);
+    /// Throws Error, naming the file, if it cannot be read or has no such page or channel.
+    static Document read(const Path& path, int page, Channel channel);
 
-    bool empty() const { return source.empty(); }
-    bool isFile() const { return !path.isEmpty() && !path.startsWith(":/"); }
+    /// Makes that channel of `decoded` the source.
+    void select(Channel wanted);
+
+    bool empty() const { return source.image.empty(); }
+    const Shape& shape() const { return source.image.shape(); }
+    bool isFile() const;
     QString title() const;
 
     /// A file name for the result, such as "scan-threshold.png".
-    QString resultName() const;
+    Path resultName() const;
 };
 
 } // namespace umatscope

@@ -1,98 +1,118 @@
 #include "gui/model/EngineWorker.h"
 
 #include "engine/base/Text.h"
+#include "engine/helper/BinaryHelper.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
 
 EngineWorker::EngineWorker(const Storage& storage) {
-    m_pipeline = std::make_unique<Pipeline>(storage, [this](const Lookup& lookup) {
+    const auto onCompile = [this](const Lookup& lookup) {
         m_thread.deliver(
             [this, lookup] { setActivity(qs("Compiling " + lookup.kernel + "  " + join(lookup.options, " "))); });
-    });
+    };
+    const auto onStored = [this] {
+        m_thread.deliver([this] {
+            post({[](Engine& engine) {
+                engine.cache.collectStored();
+                return nullptr;
+            }});
+        });
+    };
+    m_engine = std::make_unique<Engine>(storage, CacheHooks{onCompile, binaryFromHelper, onStored});
     m_dragging.setSingleShot(true);
     m_dragging.setInterval(250);
     connect(&m_dragging, &QTimer::timeout, this, &EngineWorker::startNext);
-    setActivity("Starting the OpenCL drivers");
-    post([this](Pipeline& pipeline) { return [this, devices = pipeline.devices()] { emit devicesFound(devices); }; });
+    post(
+        {.work =
+             [this](Engine& engine) { return [this, devices = engine.devices.list()] { emit devicesFound(devices); }; },
+         .activity = "Starting the OpenCL drivers"});
 }
 
 EngineWorker::~EngineWorker() {
-    m_stop.request_stop();
     m_thread.start([this](const std::stop_token&) {
-        m_pipeline.reset();
+        m_engine->finishStoring(std::chrono::seconds(1));
+        m_engine.reset();
         return nullptr;
     });
     m_thread.wait();
 }
 
-void EngineWorker::stopEditedKernel() {
-    m_stop.request_stop();
-    if (m_runsRequest && m_waiting && m_waiting->kernel)
-        m_waiting.reset();
-}
-
-void EngineWorker::submit(Request request) {
-    // Going back to the built-in kernel must not wait for an edited one that hangs.
-    if (!request.kernel)
-        m_stop.request_stop();
-    m_waiting = std::move(request);
+void EngineWorker::post(Job job) {
+    m_posted.push_back(std::move(job));
     startNext();
 }
 
-void EngineWorker::post(Work work) {
-    m_posted.push_back(std::move(work));
+void EngineWorker::submit(Slot slot, Job job) {
+    if (const auto waiting = std::ranges::find(m_slots, slot, &std::pair<Slot, Job>::first); waiting != m_slots.end())
+        waiting->second = std::move(job);
+    else
+        m_slots.emplace_back(slot, std::move(job));
     startNext();
 }
 
-void EngineWorker::postStep(Work step, FailureHandler onFailure) {
-    m_steps.emplace_back(std::move(step), std::move(onFailure));
+void EngineWorker::drop(Slot slot) {
+    std::erase_if(m_slots, [slot](const auto& waiting) { return waiting.first == slot; });
+}
+
+void EngineWorker::postStep(Job job) {
+    m_steps.push_back(std::move(job));
     startNext();
+}
+
+bool EngineWorker::isWaiting(Slot slot) const {
+    return std::ranges::count(m_slots, slot, &std::pair<Slot, Job>::first) > 0;
 }
 
 void EngineWorker::startNext() {
+    const auto takeFirst = [](auto& queue) {
+        auto first = std::move(queue.front());
+        queue.pop_front();
+        return first;
+    };
     if (m_busy)
         return;
+    m_runsUrgent = !m_posted.empty() || !m_slots.empty();
     if (!m_posted.empty()) {
-        start(std::move(m_posted.front()), [this](const Failure& failure) { emit workFailed(failure); });
-        m_posted.pop_front();
-    } else if (m_waiting) {
-        startRequest(*m_waiting);
-        m_waiting.reset();
-        m_dragging.start();
-    } else if (!m_steps.empty() && !m_dragging.isActive()) {
-        start(std::move(m_steps.front().first), std::move(m_steps.front().second));
-        m_steps.pop_front();
+        start(takeFirst(m_posted));
+    } else if (!m_slots.empty()) {
+        m_runningSlot = m_slots.front().first;
+        start(takeFirst(m_slots).second);
+    } else if (!m_dragging.isActive() && !m_steps.empty()) {
+        start(takeFirst(m_steps));
+    } else if (!m_dragging.isActive() && m_hasUnstored) {
+        start({[](Engine& engine) {
+            engine.cache.storeCompiled();
+            return nullptr;
+        }});
     }
 }
 
-void EngineWorker::startRequest(Request request) {
-    m_stop = {};
-    request.stop = m_stop.get_token();
-    if (request.kernel && !request.local)
-        setActivity("Running the edited kernel. Ctrl+. stops it");
-    m_runsRequest = true;
-    start(
-        [this, request](Pipeline& pipeline) {
-            return [this, request, outcome = pipeline.run(request)] { emit finished(request, outcome); };
-        },
-        [this, request](const Failure& failure) { emit failed(request, failure); });
-}
-
-void EngineWorker::start(Work work, FailureHandler onFailure) {
+void EngineWorker::start(Job job) {
     m_busy = true;
-    m_thread.start([this, work = std::move(work), onFailure = std::move(onFailure)](const std::stop_token&) {
+    setActivity(job.activity);
+    if (!job.onFailure)
+        job.onFailure = [this](const Failure& failure) { emit workFailed(failure); };
+    m_thread.start([this, job = std::move(job)](const std::stop_token&) {
         TaskThread::Continuation handle;
         try {
-            handle = work(*m_pipeline);
+            handle = job.work(*m_engine);
         } catch (const std::exception& exception) {
-            handle = [onFailure, failure = Failure::from(exception)] { onFailure(failure); };
+            handle = [onFailure = job.onFailure, failure = Failure::from(exception)] { onFailure(failure); };
         }
-        return [this, handle = std::move(handle)] {
-            m_runsRequest = false;
+        return [this, handle = std::move(handle), events = m_engine->recorder.takeBackground(),
+                notices = m_engine->takeNotices(), hasUnstored = m_engine->cache.hasUnstored()] {
+            if (const auto slot = std::exchange(m_runningSlot, std::nullopt); slot == Slot::Run || slot == Slot::Frame)
+                m_dragging.start();
+            m_runsUrgent = false;
+            m_hasUnstored = hasUnstored;
             setActivity({});
             if (handle)
                 handle();
+            if (!events.empty())
+                emit traced(events);
+            for (const std::string& notice : notices)
+                emit noticed(qs(notice));
             m_busy = false;
             startNext();
         };

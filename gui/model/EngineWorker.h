@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/Pipeline.h"
+#include "engine/chain/Engine.h"
 #include "gui/model/Failure.h"
 #include "gui/support/TaskThread.h"
 
@@ -10,64 +10,76 @@
 
 namespace umatscope {
 
-/// Runs the Pipeline on the one thread that owns OpenCL. Its own members and signals belong to the GUI thread.
-/// The next piece of work starts only after the last result has been handled, so two result buffers are enough.
+/// Schedules work on the one thread that owns OpenCL. Its own members and signals belong to the GUI thread.
+/// The next piece of work starts only after the last one's result has been handled.
 class EngineWorker : public QObject {
     Q_OBJECT
 
 public:
     /// Runs on the engine's thread. What it returns runs on the GUI thread.
-    using Work = std::function<TaskThread::Continuation(Pipeline&)>;
-
+    using Work = std::function<TaskThread::Continuation(Engine&)>;
     using FailureHandler = std::function<void(const Failure&)>;
+
+    struct Job {
+        Work work;
+        /// Runs on the GUI thread if `work` throws. Without it, `workFailed` is emitted.
+        FailureHandler onFailure;
+        /// What the user is told while it runs.
+        QString activity;
+    };
+
+    /// In each, only the latest job that has not started counts.
+    enum class Slot : std::uint8_t { Run, Frame, Cursor, Share };
 
     /// Starts the drivers in the background.
     explicit EngineWorker(const Storage& storage);
 
-    /// Waits for the call that the driver is in, since a compile cannot be interrupted.
+    /// Waits for the call that the driver is in, since a compile cannot be interrupted, and briefly for the disk cache.
     ~EngineWorker() override;
 
-    /// Replaces the request that waits, if there is one. Every request that starts also ends in a signal.
-    void submit(Request request);
+    /// Queues a job that is never dropped and goes before any other.
+    void post(Job job);
 
-    /// Queues work that is never dropped and goes before any request.
-    void post(Work work);
+    /// Replaces the job that waits in that slot. The slots take turns.
+    void submit(Slot slot, Job job);
+    void drop(Slot slot);
 
-    /// Queues one step of a long job. It runs only while no request waits and the sliders have come to rest.
-    /// If it throws, `onFailure` runs on the GUI thread.
-    void postStep(Work step, FailureHandler onFailure);
+    /// Queues one step of a long job. It runs only while nothing else waits and the sliders have come to rest.
+    /// New programs are stored once no step is left either.
+    void postStep(Job job);
 
-    /// Ends the edited kernel that runs, and drops a request for one that waits.
-    void stopEditedKernel();
-
-    /// Whether a request runs or waits.
-    bool hasRequest() const { return m_waiting.has_value() || m_runsRequest; }
+    bool isWaiting(Slot slot) const;
+    /// Whether a job of that slot runs or waits.
+    bool has(Slot slot) const { return m_runningSlot == slot || isWaiting(slot); }
+    /// Whether the same holds for any slot or a posted job.
+    bool hasUrgentWork() const { return m_runsUrgent || !m_posted.empty() || !m_slots.empty(); }
 
     /// What the engine is waiting for, or empty.
     const QString& activity() const { return m_activity; }
 
 signals:
     void devicesFound(const umatscope::DeviceList& devices);
-    void finished(const umatscope::Request& request, const umatscope::Outcome& outcome);
-    void failed(const umatscope::Request& request, const umatscope::Failure& failure);
     void workFailed(const umatscope::Failure& failure);
     void activityChanged();
+    /// See Recorder::takeBackground.
+    void traced(const std::vector<umatscope::Event>& events);
+    void noticed(const QString& notice);
 
 private:
     void startNext();
-    void startRequest(Request request);
-    void start(Work work, FailureHandler onFailure);
+    void start(Job job);
     void setActivity(const QString& text);
 
-    std::unique_ptr<Pipeline> m_pipeline;
-    std::deque<Work> m_posted;
-    std::deque<std::pair<Work, FailureHandler>> m_steps;
-    /// Active shortly after a request, when the next one is likely and a step could hold it up for a whole compile.
+    std::unique_ptr<Engine> m_engine;
+    std::deque<Job> m_posted;
+    std::deque<std::pair<Slot, Job>> m_slots;
+    std::deque<Job> m_steps;
+    /// Active shortly after a move, when the next one is likely and a step could hold it up for a whole compile.
     QTimer m_dragging;
-    std::optional<Request> m_waiting;
-    std::stop_source m_stop;
     bool m_busy = false;
-    bool m_runsRequest = false;
+    bool m_runsUrgent = false;
+    bool m_hasUnstored = false;
+    std::optional<Slot> m_runningSlot;
     QString m_activity;
     TaskThread m_thread;
 };

@@ -44,6 +44,11 @@ ImageSource openImage(const std::string& name, const QByteArray& bytes) {
     return {name, bytes.toStdString(), {bmp}};
 }
 
+Path localPath(const QUrl& url) {
+    return url.isLocalFile() ? QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString()
+                             : "";
+}
+
 QStringList imageNamePatterns() {
     QStringList patterns;
     for (const std::string_view extension : imageExtensions)

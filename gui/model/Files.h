@@ -4,6 +4,7 @@
 
 #include <QByteArray>
 #include <QStringList>
+#include <QUrl>
 
 namespace umatscope {
 
@@ -17,6 +18,9 @@ QByteArray readBytes(const Path& path, std::uint64_t limit);
 
 ImageSource openImage(const Path& path);
 ImageSource openImage(const std::string& name, const QByteArray& bytes);
+
+/// Empty unless it is a local file. Unlike QUrl::toLocalFile, it keeps bytes that are not UTF-8.
+Path localPath(const QUrl& url);
 
 /// Patterns such as "*.png", for dialogs.
 QStringList imageNamePatterns();

@@ -5,47 +5,44 @@
 namespace umatscope {
 
 QString HistoryEntry::origin() const {
-    return failure ? "failed" : report.kernel ? qs(name(report.kernel->lookup.origin)) : "host";
+    return failure ? "failed" : report.headline() != nullptr ? qs(name(report.headline()->lookup.origin)) : "host";
 }
 
-bool HistoryEntry::isRare() const {
-    return failure ||
-           (report.kernel && (report.kernel->lookup.origin != Origin::Memory || report.kernel->launch.hidCompile));
+void History::book(std::span<const Event> events) {
+    m_totals.add(events);
+    m_sinceOpened.add(events);
 }
 
-void History::add(const QString& image, Report report) {
-    if (const auto& run = report.kernel) {
-        if (run->lookup.origin == Origin::Compiled)
-            m_totals.compilingMs += run->lookup.ms;
-        else
-            m_totals.savedMs += run->lookup.compileMs - run->lookup.ms;
-        if (run->launch.hidCompile)
-            m_totals.compilingMs += run->launch.hostMs - run->launch.kernelMs;
-    }
-    if (const auto& counted = report.histogram;
-        report.ms.histogram > 0 && counted->lookup && counted->lookup->origin == Origin::Compiled)
-        m_totals.compilingMs += counted->lookup->ms;
+void History::add(const RunInput& input, Report report) {
+    book(report.trace.events);
     report.histogram.reset();
-    append({.image = image, .report = std::move(report)});
+    append({.startMs = report.trace.startMs - originMs(), .input = input, .report = std::move(report)});
 }
 
-void History::addFailure(const QString& image, const Failure& failure) {
-    append({.image = image, .failure = failure});
+void History::addFailure(const RunInput& input, const Failure& failure) {
+    append({.startMs = m_opened.ms(), .input = input, .failure = failure});
 }
 
-void History::noteDifferences(std::size_t differingPixels) {
+void History::addBackground(const std::vector<Event>& events) {
+    book(events);
+    m_background.insert(m_background.end(), events.begin(), events.end());
+    while (m_background.size() > capacity)
+        m_background.pop_front();
+    emit changed();
+}
+
+void History::noteComparison(const Comparison& comparison) {
     if (m_entries.empty())
         return;
     auto completed = std::make_shared<HistoryEntry>(*m_entries.back());
-    completed->report.differingPixels = differingPixels;
+    completed->report.comparison = comparison;
     m_entries.back() = std::move(completed);
     emit changed();
 }
 
 void History::append(HistoryEntry entry) {
-    entry.number = ++m_totals.runs;
-    const double previousEnd = m_entries.empty() ? 0 : m_entries.back()->startMs + m_entries.back()->report.ms.total;
-    entry.startMs = std::max(previousEnd, static_cast<double>(m_clock.nsecsElapsed()) / 1e6 - entry.report.ms.total);
+    entry.number = ++m_runs;
+    entry.isRare = entry.failure || std::ranges::any_of(entry.report.trace.events, &Event::isCostly);
     m_entries.push_back(std::make_shared<const HistoryEntry>(std::move(entry)));
     if (m_entries.size() > capacity)
         m_entries = thinned(capacity);
@@ -54,6 +51,8 @@ void History::append(HistoryEntry entry) {
 
 void History::clear() {
     m_entries.clear();
+    m_background.clear();
+    m_runs = 0;
     m_totals = {};
     emit changed();
 }
@@ -62,7 +61,7 @@ History::Entries History::thinned(std::size_t count) const {
     auto olderRare = static_cast<std::size_t>(std::ranges::count_if(m_entries, &HistoryEntry::isRare));
     Entries kept;
     for (auto entry = m_entries.rbegin(); entry != m_entries.rend() && kept.size() < count; ++entry) {
-        const bool rare = (*entry)->isRare();
+        const bool rare = (*entry)->isRare;
         olderRare -= rare ? 1 : 0;
         if (rare || kept.size() + std::min(olderRare, count / 2) < count)
             kept.push_back(*entry);

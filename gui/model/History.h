@@ -1,28 +1,39 @@
 #pragma once
 
-#include "engine/Report.h"
+#include "engine/base/Stopwatch.h"
+#include "engine/chain/Report.h"
+#include "engine/image/Channel.h"
 #include "gui/model/Failure.h"
+#include "gui/model/Ledger.h"
 
-#include <QElapsedTimer>
 #include <QObject>
 
+#include <deque>
+
 namespace umatscope {
+
+/// The pixels that a run worked on.
+struct RunInput {
+    QString image;
+    int page = 1;
+    Channel channel = Channel::Grey;
+};
 
 struct HistoryEntry {
     /// From 1, over all runs, including those that have been dropped.
     int number = 0;
     /// Since the window opened.
     double startMs = 0;
-    QString image;
+    RunInput input;
     /// Empty if the run failed.
     Report report;
     std::optional<Failure> failure;
 
-    /// "compiled", "disk", "memory", "host" or "failed".
+    /// Of the headline kernel: "compiled", "disk", "memory", "host" or "failed".
     QString origin() const;
 
     /// Whether it is anything but the memory hit or host run of which a drag makes hundreds.
-    bool isRare() const;
+    bool isRare = false;
 };
 
 /// The runs so far. It is bounded, but common runs never push out the rare ones.
@@ -34,25 +45,25 @@ public:
 
     using Entries = std::vector<std::shared_ptr<const HistoryEntry>>;
 
-    struct Totals {
-        int runs = 0;
-        /// Builds, and the compiles that drivers hid in first launches.
-        double compilingMs = 0;
-        /// For each hit, what its program's compile took less what the look-up took.
-        double savedMs = 0;
-    };
-
-    History() { m_clock.start(); }
-
-    void add(const QString& image, Report report);
-    void addFailure(const QString& image, const Failure& failure);
+    void add(const RunInput& input, Report report);
+    void addFailure(const RunInput& input, const Failure& failure);
 
     /// Completes the latest run, whose pixels are compared after it has been added.
-    void noteDifferences(std::size_t differingPixels);
+    void noteComparison(const Comparison& comparison);
+
+    /// What happened beside the runs, such as the compiles of a sweep.
+    void addBackground(const std::vector<Event>& events);
     void clear();
 
     const Entries& entries() const { return m_entries; }
-    const Totals& totals() const { return m_totals; }
+    const std::deque<Event>& background() const { return m_background; }
+    /// When the window opened, by nowMs().
+    double originMs() const { return m_opened.startMs(); }
+
+    /// Both count since the last `clear`, and include what has been dropped.
+    int runs() const { return m_runs; }
+    const Ledger& totals() const { return m_totals; }
+    const Ledger& sinceOpened() const { return m_sinceOpened; }
 
     /// At most `count` entries in order: the latest ones, with up to half of the room kept for older rare ones.
     Entries thinned(std::size_t count) const;
@@ -63,9 +74,14 @@ signals:
 private:
     void append(HistoryEntry entry);
 
-    QElapsedTimer m_clock;
+    void book(std::span<const Event> events);
+
+    Stopwatch m_opened;
     Entries m_entries;
-    Totals m_totals;
+    std::deque<Event> m_background;
+    int m_runs = 0;
+    Ledger m_totals;
+    Ledger m_sinceOpened;
 };
 
 } // namespace umatscope

@@ -1,6 +1,8 @@
 #include "gui/model/HistoryExport.h"
 
 #include "engine/base/Text.h"
+#include "engine/chain/OperationTable.h"
+#include "gui/model/CommandText.h"
 #include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
 
@@ -15,26 +17,52 @@ QString textCell(QString text) {
     return '"' + text.replace('"', "\"\"") + '"';
 }
 
+/// The columns of the parameters that have none among the first ones.
+std::vector<const Parameter*> laterParameters() {
+    std::vector<const Parameter*> later = selectionParameters();
+    std::erase_if(later, [](const Parameter* parameter) {
+        return parameter->name == "type" || parameter->name == "thresh" || parameter->name == "maxval";
+    });
+    return later;
+}
+
+QString valueCell(const Value& value) {
+    return std::holds_alternative<double>(value) || !isSet(value) ? qs(valueText(value))
+                                                                  : textCell(qs(valueText(value)));
+}
+
 QString csvRow(const HistoryEntry& entry) {
     const Report& report = entry.report;
-    const KernelRun run = report.kernel.value_or(KernelRun{});
-    const auto number = [&](double value) { return entry.failure ? QString() : numberText(value, QLocale::c()); };
+    const KernelRun run = report.headline() != nullptr ? *report.headline() : KernelRun{};
+    const Values values = report.selection();
     const auto word = [&](std::string_view text) { return textCell(entry.failure ? QString() : qs(text)); };
+    const auto time = [&](double ms) { return entry.failure ? QString() : QString::number(ms, 'f', 4); };
     QStringList cells{QString::number(entry.number),
                       QString::number(entry.startMs, 'f', 3),
-                      textCell(entry.image),
+                      textCell(entry.input.image),
                       entry.origin(),
                       textCell(entry.failure ? entry.failure->fullText() : qs(run.lookup.reason)),
                       word(report.device.name),
-                      word(name(report.params.type)),
-                      report.local ? QString() : number(report.params.thresh),
-                      number(report.params.maxval),
+                      word(valueText(values["type"])),
+                      valueCell(values["thresh"]),
+                      valueCell(values["maxval"]),
                       word(join(run.lookup.options, " ")),
                       word(run.lookup.key),
                       run.launch.hidCompile ? "true" : "false"};
-    const Timings& ms = report.ms;
-    for (const double time : {ms.upload, ms.histogram, ms.build, ms.launch, ms.kernel, ms.download, ms.store, ms.total})
-        cells << (entry.failure ? QString() : QString::number(time, 'f', 4));
+    const Timings ms = Timings::byJob(report.trace);
+    for (const double part :
+         {ms.upload, ms.histogram, ms.build, ms.launch, ms.kernel, ms.download, ms.store, ms.total, ms.frame, ms.other})
+        cells << time(part);
+
+    std::vector<std::string> before;
+    for (const StepReport& done : report.steps) {
+        if (done.step.operation->stage == Stage::Prepare)
+            before.push_back(stepText(done.step));
+    }
+    cells << QString::number(entry.input.page) << qs(name(entry.input.channel)) << word(join(before, " "));
+    for (const Parameter* parameter : laterParameters())
+        cells << (values.has(parameter->name) && parameter->applies(values) ? valueCell(values[parameter->name])
+                                                                            : QString());
     return cells.join(',');
 }
 
@@ -51,37 +79,50 @@ QJsonObject slice(const QString& title, double startMs, double ms, const QJsonOb
             {"args", arguments}};
 }
 
+QJsonObject slice(const Event& event, double originMs) {
+    QJsonObject arguments;
+    if (const Lookup* lookup = event.lookup())
+        arguments = toJson(*lookup);
+    const Launch* launch = event.launch();
+    if (launch != nullptr)
+        arguments = {{"global", toJson(launch->global)}, {"kernel_ms", launch->kernelMs}};
+    arguments["of"] = qs(event.name);
+    const bool enclosesOthers = event.kind <= Event::Kind::Frame;
+    const QString title = launch != nullptr && launch->hidCompile ? "launch, with a driver compile"
+                                                                  : qs(enclosesOthers ? event.name : name(event.kind));
+    return slice(title, event.startMs - originMs, event.ms, arguments);
+}
+
 } // namespace
 
-QByteArray historyCsv(const History::Entries& entries) {
+QByteArray historyCsv(const History& history) {
     QString csv = "run,start_ms,image,origin,reason,device,type,thresh,maxval,options,key,launch_hid_compile,"
-                  "upload_ms,histogram_ms,build_ms,launch_ms,kernel_ms,download_ms,store_ms,total_ms\r\n";
-    for (const auto& entry : entries)
+                  "upload_ms,histogram_ms,build_ms,launch_ms,kernel_ms,download_ms,store_ms,total_ms,"
+                  "frame_ms,other_ms,page,channel,before";
+    for (const Parameter* parameter : laterParameters())
+        csv += ',' + qs(parameter->name).replace('-', '_');
+    csv += "\r\n";
+    for (const auto& entry : history.entries())
         csv += csvRow(*entry) + "\r\n";
     return csv.toUtf8();
 }
 
-QByteArray historyTrace(const History::Entries& entries) {
+QByteArray historyTrace(const History& history) {
     QJsonArray events{
         QJsonObject{{"name", "process_name"}, {"ph", "M"}, {"pid", 1}, {"args", QJsonObject{{"name", "UMatScope"}}}}};
-    for (const auto& entry : entries) {
-        const Timings& ms = entry->report.ms;
+    for (const auto& entry : history.entries()) {
+        const Trace& trace = entry->report.trace;
         QJsonObject arguments =
             entry->failure ? QJsonObject{{"error", entry->failure->fullText()}} : toJson(entry->report);
-        arguments["input"] = entry->image;
-        events << slice(entry->origin(), entry->startMs, ms.total, arguments);
-        const bool hidCompile = entry->report.kernel && entry->report.kernel->launch.hidCompile;
-        double at = entry->startMs;
-        for (const auto& [title, length] : {std::pair{"upload", ms.upload},
-                                            {"histogram", ms.histogram},
-                                            {"build", ms.build},
-                                            {hidCompile ? "launch, with a driver compile" : "launch", ms.launch},
-                                            {"download", ms.download},
-                                            {"store", ms.store}}) {
-            if (length > 0)
-                events << slice(title, at, length);
-            at += length;
-        }
+        arguments["input"] = entry->input.image;
+        events << slice(entry->origin(), entry->startMs, trace.endMs - trace.startMs, arguments);
+        for (const Event& event : trace.events)
+            events << slice(event, history.originMs());
+    }
+    for (const Event& event : history.background()) {
+        QJsonObject beside = slice(event, history.originMs());
+        beside["tid"] = event.kind == Event::Kind::Binary || event.kind == Event::Kind::Write ? 3 : 2;
+        events << beside;
     }
     return QJsonDocument(QJsonObject{{"traceEvents", events}, {"displayTimeUnit", "ms"}})
         .toJson(QJsonDocument::Compact);

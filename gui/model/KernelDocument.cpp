@@ -1,5 +1,6 @@
 #include "gui/model/KernelDocument.h"
 
+#include "gui/model/Files.h"
 #include "gui/model/KernelFile.h"
 #include "gui/support/Format.h"
 #include "kernels/Sources.h"
@@ -11,6 +12,15 @@ namespace {
 
 Draft builtIn() {
     return {.text = qs(kernels::threshold), .savedText = qs(kernels::threshold)};
+}
+
+/// Absolute, or empty for a file that is bundled or whose name Qt cannot spell.
+QString watchablePath(const Path& path) {
+    if (path.empty() || isBundled(path) || toPath(pathText(path)) != path)
+        return {};
+    // Qt's watcher and dialogs would take ".." for text, so the system resolves the folder first.
+    std::error_code ignored;
+    return pathText(weakly_canonical(absolute(path, ignored).parent_path(), ignored) / path.filename());
 }
 
 } // namespace
@@ -33,11 +43,11 @@ KernelDocument::~KernelDocument() {
 }
 
 void KernelDocument::restore() {
-    if (const Recipe& recipe = m_workbench.recipe(); recipe.kernel) {
-        const QString text = qs(recipe.kernel->source);
-        m_timeLimit = recipe.kernel->timeLimit;
-        adopt({text, qs(recipe.kernel->options),
-               recipe.kernelFile.isEmpty() ? QString() : QFileInfo(recipe.kernelFile).absoluteFilePath(), text});
+    const Values& values = m_workbench.chain().selection;
+    if (const auto kernel = values.find<SourceFile>("kernel")) {
+        const QString text = qs(*kernel->text);
+        m_timeLimit = values.find<double>("time-limit").value_or(defaultTimeLimit);
+        adopt({text, qs(valueText(values["build-options"])), watchablePath(kernel->path), text});
         return;
     }
     QStringList notices;
@@ -46,7 +56,7 @@ void KernelDocument::restore() {
         notices << "Your unsaved kernel text is back in the Kernel tab. It runs when you press Ctrl+Enter.";
     }
     for (const QString& notice : std::as_const(notices))
-        emit m_workbench.noticed(notice);
+        m_workbench.messages().notify(notice);
 }
 
 void KernelDocument::setText(const QString& text) {
@@ -66,23 +76,26 @@ void KernelDocument::setOptions(const QString& options) {
 void KernelDocument::run() {
     keepDraft();
     const Recipe before = m_workbench.recipe();
-    const EditedKernel kernel{text().toStdString(), options().simplified().toStdString(), m_timeLimit};
-    const bool isBuiltIn = kernel.source == kernels::threshold && kernel.options.empty();
-    if (before.kernel && before.kernel != kernel)
-        m_workbench.engine().stopEditedKernel();
-    m_workbench.edit([&](Recipe& recipe) {
-        recipe.kernel = isBuiltIn ? std::nullopt : std::optional(kernel);
-        recipe.kernelFile = isModified() ? QString() : path();
-        recipe.isLocal = recipe.isLocal && isBuiltIn;
-    });
+    const SourceFile kernel{isModified() ? Path() : toPath(path()),
+                            std::make_shared<const std::string>(text().toStdString())};
+    const std::string extra = options().simplified().toStdString();
+    Chain chain = before.chain.builtIn();
+    if (*kernel.text != kernels::threshold || !extra.empty()) {
+        chain.selection.unset(chain.selector().trigger);
+        chain.selection.take(
+            {{"kernel", kernel}, {"build-options", extra.empty() ? Value() : extra}, {"time-limit", m_timeLimit}});
+    }
+    if (before.chain.selector().inHelper != nullptr && chain != before.chain)
+        m_workbench.runs().stopRun();
+    m_workbench.edit([&](Recipe& recipe) { recipe.chain = chain; });
     if (m_workbench.recipe() == before)
         m_workbench.rerun();
 }
 
-void KernelDocument::open(const QString& path) {
+void KernelDocument::open(const Path& path) {
     guarded([&] {
-        const QString text = readKernelFile(toPath(path));
-        replace({text, options(), path.startsWith(":/") ? QString() : QFileInfo(path).absoluteFilePath(), text});
+        const QString text = readKernelFile(path);
+        replace({text, options(), watchablePath(path), text});
     });
 }
 
@@ -92,7 +105,7 @@ void KernelDocument::useBuiltIn() {
 
 void KernelDocument::saveAs(const QString& path) {
     guarded([&] {
-        const QString target = QFileInfo(path).absoluteFilePath();
+        const QString target = watchablePath(toPath(path));
         if (target == m_draft.path && QFileInfo::exists(target)) {
             if (const QString theirs = readKernelFile(toPath(target)); theirs != m_draft.savedText && theirs != text())
                 rescue(theirs, "What another program wrote to " + target);
@@ -102,11 +115,10 @@ void KernelDocument::saveAs(const QString& path) {
         m_draft.savedText = text();
         keepDraft();
         watch();
-        m_workbench.edit([&](Recipe& recipe) {
-            recipe.kernelFile = recipe.kernel && qs(recipe.kernel->source) == text() ? target : QString();
-        });
+        if (const auto kernel = m_workbench.chain().selection.find<SourceFile>("kernel"))
+            m_workbench.set("kernel", SourceFile{qs(*kernel->text) == text() ? toPath(target) : Path(), kernel->text});
         emit stateChanged();
-        emit m_workbench.confirmed("Saved " + target);
+        m_workbench.messages().confirm("Saved " + target);
     });
 }
 
@@ -114,12 +126,12 @@ void KernelDocument::guarded(const std::function<void()>& action) {
     try {
         action();
     } catch (const Error& error) {
-        emit m_workbench.refused(error.what());
+        m_workbench.messages().refuse(error.what());
     }
 }
 
 void KernelDocument::rescue(const QString& text, const QString& what) {
-    emit m_workbench.noticed(what + " is kept in " + m_store.rescue(text));
+    m_workbench.messages().notify(what + " is kept in " + m_store.rescue(text));
 }
 
 void KernelDocument::adopt(const Draft& draft) {
@@ -144,7 +156,7 @@ void KernelDocument::keepDraft() {
         else
             m_store.discard();
     } catch (const Error& error) {
-        emit m_workbench.noticed(QString("Unsaved kernel text will not survive a quit: %1.").arg(error.what()));
+        m_workbench.messages().notify(QString("Unsaved kernel text will not survive a quit: %1.").arg(error.what()));
     }
 }
 
@@ -169,7 +181,7 @@ void KernelDocument::followFile() {
         if (theirs == m_draft.savedText)
             return;
         if (isModified() && theirs != text())
-            emit m_workbench.noticed(
+            m_workbench.messages().notify(
                 path() + " has changed on disk. Your unsaved text stays. Open the file again to take the new version.");
         else
             replace({theirs, options(), path(), theirs});

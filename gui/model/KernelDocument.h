@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/ops/edited/EditedOperation.h"
 #include "gui/model/DraftStore.h"
 #include "gui/model/Workbench.h"
 
@@ -33,7 +34,7 @@ public:
     void run();
 
     /// Opens and runs a file, or a bundled example, which is not watched.
-    void open(const QString& path);
+    void open(const Path& path);
     void saveAs(const QString& path);
     void useBuiltIn();
 
@@ -54,7 +55,7 @@ private:
     Workbench& m_workbench;
     DraftStore m_store;
     Draft m_draft;
-    double m_timeLimit = EditedKernel::defaultTimeLimit;
+    double m_timeLimit = defaultTimeLimit;
     QFileSystemWatcher m_watcher;
     QTimer m_draftTimer;
     /// Another editor's save is several events, and the file is whole only after the last.

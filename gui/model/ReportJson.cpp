@@ -6,26 +6,48 @@
 namespace umatscope {
 namespace {
 
-/// JSON has no infinities.
-QJsonValue numberOrText(double value) {
-    return std::isfinite(value) ? QJsonValue(value) : QJsonValue(numberText(value, QLocale::c()));
+/// `path` is a key, or two with a dot between them.
+void putAt(QJsonObject& json, const QString& path, const QJsonValue& value) {
+    const QString outer = path.section('.', 0, 0);
+    QJsonObject inner = json[outer].toObject();
+    inner[path.section('.', 1)] = value;
+    json[outer] = outer == path ? value : inner;
 }
 
-QJsonObject launchJson(const Report& report, const Launch& launch) {
-    if (report.local)
-        return {{"global", toJson(launch.global)},
-                {"local", toJson(launch.local.value_or(WorkSize{}))},
-                {"hid_compile", launch.hidCompile}};
-    return {{"global", toJson(launch.global)},         {"local", launch.local ? toJson(*launch.local) : QJsonValue()},
-            {"stride", report.config.stride},          {"vector_width", report.config.vectorWidth},
-            {"source", qs(name(report.configSource))}, {"hid_compile", launch.hidCompile}};
+void addSelection(QJsonObject& json, const Report& report) {
+    const KernelRun* run = report.kernel();
+    for (const StepReport& done : report.steps) {
+        for (const Parameter& parameter : done.step.operation->parameters) {
+            const Value& value = done.step.values[parameter.name];
+            if (done.step.operation->stage == Stage::Prepare || !isSet(value) ||
+                (parameter.isTunable && run == nullptr))
+                continue;
+            putAt(json, qs(parameter.jsonPath()), toJson(value));
+            if (parameter.isTunable)
+                putAt(json, "launch.source", qs(name(report.launchSource)));
+        }
+    }
+    if (run == nullptr)
+        return;
+    json["program"] = toJson(run->lookup);
+    putAt(json, "launch.global", toJson(run->launch.global));
+    putAt(json, "launch.local", run->launch.local ? toJson(*run->launch.local) : QJsonValue());
+    putAt(json, "launch.hid_compile", run->launch.hidCompile);
+}
+
+QJsonArray stepsJson(const Report& report) {
+    QJsonArray steps;
+    for (const StepReport& done : report.steps) {
+        QJsonObject step = toJson(done.step);
+        step["ms"] = done.kept ? 0 : done.ms;
+        step["kept"] = done.kept;
+        step["program"] = done.kernels.empty() ? QJsonValue() : toJson(done.kernels.front().lookup);
+        steps << step;
+    }
+    return steps;
 }
 
 } // namespace
-
-QJsonArray toJson(const WorkSize& size) {
-    return {static_cast<qint64>(size.x), static_cast<qint64>(size.y)};
-}
 
 QJsonObject toJson(const DeviceInfo& device) {
     return {{"name", qs(device.name)},
@@ -43,7 +65,7 @@ QJsonObject toJson(const Lookup& lookup) {
 }
 
 QJsonObject toJson(const Report& report) {
-    const Timings& ms = report.ms;
+    const Timings ms = Timings::byJob(report.trace);
     QJsonArray notices;
     for (const std::string& notice : report.notices)
         notices.append(qs(notice));
@@ -52,11 +74,10 @@ QJsonObject toJson(const Report& report) {
                                            {"height", report.shape.height},
                                            {"channels", report.shape.channels},
                                            {"depth", qs(name(report.shape.depth))}}},
-                     {"type", qs(name(report.params.type))},
-                     {"thresh", report.local ? QJsonValue() : numberOrText(report.params.thresh)},
-                     {"maxval", numberOrText(report.params.maxval)},
-                     {"program", report.kernel ? toJson(report.kernel->lookup) : QJsonValue()},
-                     {"launch", report.kernel ? launchJson(report, report.kernel->launch) : QJsonValue()},
+                     {"thresh", QJsonValue()},
+                     {"program", QJsonValue()},
+                     {"launch", QJsonValue()},
+                     {"steps", stepsJson(report)},
                      {"ms", QJsonObject{{"build", ms.build},
                                         {"upload", ms.upload},
                                         {"launch", ms.launch},
@@ -64,25 +85,22 @@ QJsonObject toJson(const Report& report) {
                                         {"download", ms.download},
                                         {"histogram", ms.histogram},
                                         {"store", ms.store},
+                                        {"binary", ms.binary},
+                                        {"frame", ms.frame},
+                                        {"other", ms.other},
                                         {"total", ms.total}}},
                      {"gb_per_s", report.gigabytesPerSecond()},
                      {"cache", QJsonObject{{"memory_hits", report.counts.memoryHits},
                                            {"disk_hits", report.counts.diskHits},
                                            {"compiles", report.counts.compiles}}},
                      {"notices", notices}};
-    if (report.method != nullptr)
-        json["method"] = qs(report.method->name);
-    if (const auto& region = report.region)
-        json["region"] = QJsonArray{region->x, region->y, region->width, region->height};
-    if (const auto& local = report.local)
-        json["local"] = QJsonObject{
-            {"method", qs(name(local->method))}, {"window", local->window}, {"offset", local->offset}, {"k", local->k}};
-    if (report.histogram && report.histogram->lookup)
-        json["histogram_program"] = toJson(*report.histogram->lookup);
-    if (report.builtInMs)
-        json["built_in_kernel_ms"] = *report.builtInMs;
-    if (report.differingPixels)
-        json["differing_pixels"] = static_cast<qint64>(*report.differingPixels);
+    addSelection(json, report);
+    if (report.histogram && !report.histogram->kernels.empty())
+        json["histogram_program"] = toJson(report.histogram->kernels.front().lookup);
+    if (report.comparison)
+        json["differing_pixels"] = static_cast<qint64>(report.comparison->differingPixels);
+    if (report.comparison && report.comparison->builtInMs)
+        json["built_in_kernel_ms"] = *report.comparison->builtInMs;
     return json;
 }
 

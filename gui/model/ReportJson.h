@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/Report.h"
+#include "engine/chain/Report.h"
+#include "gui/model/ChainJson.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -11,6 +12,5 @@ namespace umatscope {
 QJsonObject toJson(const Report& report);
 QJsonObject toJson(const DeviceInfo& device);
 QJsonObject toJson(const Lookup& lookup);
-QJsonArray toJson(const WorkSize& size);
 
 } // namespace umatscope

@@ -2,6 +2,7 @@
 
 #include "engine/base/Files.h"
 #include "gui/model/StoredJson.h"
+#include "gui/support/Format.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -64,7 +65,8 @@ void Settings::addRecent(const QString& file) {
     recentFiles.removeAll(file);
     recentFiles.prepend(file);
     recentFiles = recentFiles.mid(0, maxRecentFiles);
-    lastFolder = QFileInfo(file).absolutePath();
+    std::error_code ignored;
+    lastFolder = pathText(weakly_canonical(toPath(file).parent_path(), ignored));
 }
 
 } // namespace umatscope

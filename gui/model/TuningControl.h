@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/Tuner.h"
+#include "engine/tuning/Tuner.h"
 #include "gui/model/Workbench.h"
 
 namespace umatscope {

@@ -1,22 +1,28 @@
 #include "gui/model/Workbench.h"
 
-#include "engine/Verification.h"
 #include "gui/model/Files.h"
-#include "gui/support/Format.h"
-
-#include <QBuffer>
-#include <QFileInfo>
 
 namespace umatscope {
 
-Workbench::Workbench(Recipe recipe, const Storage& storage) : m_recipe(std::move(recipe)), m_engine(storage) {
-    connect(&m_engine, &EngineWorker::finished, this, &Workbench::accept);
-    connect(&m_engine, &EngineWorker::failed, this, &Workbench::reject);
-    connect(&m_engine, &EngineWorker::activityChanged, this, &Workbench::activityChanged);
+Workbench::Workbench(Recipe recipe, const Storage& storage) : m_recipe(std::move(recipe)), m_worker(storage) {
+    connect(&m_worker, &EngineWorker::activityChanged, this, &Workbench::activityChanged);
+    connect(&m_worker, &EngineWorker::noticed, &m_messages, &Messages::notify);
+    connect(&m_loader, &DocumentLoader::loaded, this, &Workbench::adopt);
+    connect(&m_loader, &DocumentLoader::failed, this, &Workbench::abandonLoad);
 }
 
 QString Workbench::activity() const {
-    return m_loading ? "Opening " + Document{.path = m_loading->path}.title() : m_engine.activity();
+    return m_loader.loading() ? "Opening " + m_loader.loading()->title() : m_worker.activity();
+}
+
+Value Workbench::shownValue(const Parameter& parameter) const {
+    const Operation* chooser = chain().chooser();
+    const Value& given = chain().selection[parameter.name];
+    const bool followsRun =
+        (chooser != nullptr && chooser->chooses == parameter.name) || (parameter.isTunable && !isSet(given));
+    if (followsRun && !report().steps.empty() && report().steps.back().step.values.has(parameter.name))
+        return report().steps.back().step.values[parameter.name];
+    return isSet(given) ? given : parameter.defaultFor(subject());
 }
 
 void Workbench::edit(const std::function<void(Recipe&)>& change) {
@@ -26,145 +32,69 @@ void Workbench::edit(const std::function<void(Recipe&)>& change) {
         return;
     if (m_recipe.page == before.page && m_recipe.channel == before.channel)
         rerun();
-    else if (m_loading && m_loading->path != m_document.path)
-        load(Source(*m_loading));
-    else if (!m_document.empty())
-        load({.path = m_document.path, .decoded = m_recipe.page == m_document.page ? m_document.decoded : Decoded{}});
+    else if (m_loader.loading() || !m_document.empty())
+        load(m_loader.loading().value_or(m_document));
     emit recipeChanged();
 }
 
+void Workbench::set(std::string_view name, const Value& value) {
+    edit([&](Recipe& recipe) {
+        if (const Operation* chooser = recipe.chain.chooser(); chooser != nullptr && chooser->chooses == name)
+            recipe.chain.selection.unset(chooser->trigger);
+        recipe.chain.selection.set(name, value);
+    });
+}
+
 void Workbench::rerun() {
-    if (m_document.empty())
-        return;
-    Request next = request();
-    next.wantsHistogram = true;
-    next.wantsReference = m_wantsReference;
-    m_engine.submit(std::move(next));
+    if (!m_document.empty())
+        m_runs.start(request(), m_viewer.wanted());
 }
 
-void Workbench::setWantsReference(bool wanted) {
-    if (!std::exchange(m_wantsReference, wanted) && wanted && m_recipe.kernel && !m_stale)
-        rerun();
-}
-
-double Workbench::shownThresh() const {
-    const bool isChosen = m_recipe.method != nullptr && !m_outcome.picture.empty() && !m_outcome.report.local;
-    return isChosen ? m_outcome.report.params.thresh : m_recipe.paramsFor(m_document).thresh;
-}
-
-void Workbench::open(const QString& path) {
+void Workbench::open(const Path& path) {
     // The first document keeps the page that the command line asked for.
-    if (!m_document.empty() || m_loading)
+    if (!m_document.empty() || m_loader.loading())
         m_recipe.page = 1;
-    load({.path = QFileInfo(path).absoluteFilePath()});
+    std::error_code ignored;
+    load({isBundled(path) ? path : std::filesystem::current_path(ignored) / path});
 }
 
 void Workbench::openPasted(const QByteArray& encoded) {
     m_recipe.page = 1;
-    load({.encoded = encoded});
+    load({.file = std::make_shared<ImageSource>(openImage("the pasted image", encoded))});
 }
 
 void Workbench::reload() {
-    if (!m_document.path.isEmpty())
-        load({.path = m_document.path});
+    if (!m_document.path.empty())
+        load({m_document.path});
 }
 
-Document Workbench::read(const Source& source, int page, Channel channel, const std::stop_token& stop) {
-    Decoded decoded = source.decoded;
-    if (!source.encoded.isEmpty()) {
-        decoded = openImage("the pasted image", source.encoded).read(1, stop);
-        decoded.pages = 1;
-    } else if (decoded.image.empty()) {
-        decoded = openImage(toPath(source.path)).read(page, stop);
-    }
-    if (!offers(decoded.image.shape(), channel)) {
-        decoded.notices.push_back("The image has no " + std::string(name(channel)) + " channel, so grey is used.");
-        channel = Channel::Grey;
-    }
-    return Document::make(source.path, page, std::move(decoded), channel);
-}
-
-void Workbench::load(const Source& source) {
-    m_loading = source;
-    m_askedPath = source.path;
-    m_loader.start([this, source, page = m_recipe.page,
-                    channel = m_recipe.channel](const std::stop_token& stop) -> TaskThread::Continuation {
-        try {
-            return [this, document = read(source, page, channel, stop)] { adopt(document); };
-        } catch (const std::exception& exception) {
-            return [this, failure = Failure::from(exception)] { abandonLoad(failure); };
-        }
-    });
+void Workbench::load(const Document& start) {
+    m_loader.load(start, m_recipe.page, m_recipe.channel);
     emit activityChanged();
 }
 
 void Workbench::adopt(const Document& document) {
-    // Values that suited the last image are kept only where they can suit this one.
-    if (!m_document.empty()) {
-        const bool otherDepth = document.source.depth() != m_document.source.depth();
-        const double thresh = m_recipe.thresh.value_or(document.range.lowest);
-        const bool outside = thresh < document.range.lowest || thresh > document.range.highest;
-        if (otherDepth || (outside && document.path != m_document.path))
-            m_recipe.thresh.reset();
-        if (otherDepth) {
-            m_recipe.maxval.reset();
-            m_recipe.local.offset = 0;
-        }
-        const bool otherSize = document.source.width() != m_document.source.width() ||
-                               document.source.height() != m_document.source.height();
-        if (otherSize && std::exchange(m_recipe.region, std::nullopt))
-            emit confirmed("The region is cleared, since this image has another size.");
-    }
-    m_loading.reset();
+    const QStringList said =
+        m_document.empty() ? QStringList() : m_carryOver.adapt(m_recipe.chain, m_document, document);
     m_document = document;
     m_recipe.channel = document.channel;
-    m_outcome = {};
-    m_stale = false;
+    m_readouts.setSource(document.source.image);
+    m_viewer.setSource(document.source);
     rerun();
     emit documentChanged();
     emit recipeChanged();
-    emit outcomeChanged();
     emit activityChanged();
+    if (!said.isEmpty())
+        m_messages.confirm(said.join(' '));
 }
 
 void Workbench::abandonLoad(const Failure& failure) {
-    m_loading.reset();
     m_recipe.page = m_document.page;
     if (!m_document.empty())
         m_recipe.channel = m_document.channel;
     emit recipeChanged();
     emit activityChanged();
     emit openFailed(failure);
-}
-
-void Workbench::accept(const Request& request, const Outcome& outcome) {
-    if (!request.image.isSame(m_document.source))
-        return;
-    m_outcome = outcome;
-    m_stale = false;
-    if (isComparing())
-        compare();
-    emit outcomeChanged();
-}
-
-/// Counts while the frame is painted. Posted work goes before the next request, so the outcome is still this one.
-void Workbench::compare() {
-    m_engine.post([this, source = m_document.source, outcome = m_outcome](Pipeline&) {
-        return [this, differing = countHostDifferences(source, outcome)] {
-            if (!isComparing())
-                return;
-            m_outcome.report.differingPixels = differing;
-            emit compared(differing);
-        };
-    });
-}
-
-void Workbench::reject(const Request& request, const Failure& failure) {
-    if (!request.image.isSame(m_document.source))
-        return;
-    m_stale = true;
-    emit outcomeChanged();
-    emit runFailed(failure);
 }
 
 } // namespace umatscope

@@ -10,7 +10,7 @@ DevicePicker::DevicePicker(Workbench& workbench) : m_workbench(workbench) {
     setPlaceholderText("Looking for devices…");
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(12);
-    connect(&workbench.engine(), &EngineWorker::devicesFound, this, &DevicePicker::fill);
+    connect(&workbench.worker(), &EngineWorker::devicesFound, this, &DevicePicker::fill);
     connect(this, &QComboBox::activated, this, [this](int index) {
         m_workbench.edit([&](Recipe& recipe) { recipe.device = itemData(index).toString(); });
     });

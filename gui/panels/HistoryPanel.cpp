@@ -59,28 +59,28 @@ void HistoryPanel::showEvent(QShowEvent* /*event*/) {
 void HistoryPanel::refresh() {
     if (!isVisible())
         return;
-    const History::Totals& totals = m_history.totals();
+    const Ledger& totals = m_history.totals();
     const auto time = [](double ms) { return ms == 0 ? "nothing" : (ms < 0 ? "-" : "") + durationText(std::abs(ms)); };
-    m_totals->setText(countText(totals.runs, "run") + ". Compiling took " + time(totals.compilingMs) +
-                      " (helper kernels included), and hits saved " + time(totals.savedMs) + ".");
+    m_totals->setText(countText(m_history.runs(), "run") + ". Compiling took " + time(totals.compilingMs()) +
+                      " (helpers and tuner included), and hits saved " + time(totals.savedMs) + ".");
     const auto entry = m_selected || m_history.entries().empty() ? m_selected : m_history.entries().back();
     const QString text =
         !entry ? QString()
-               : QString("Run %1 on ").arg(entry->number) + entry->image + '\n' +
+               : QString("Run %1 on ").arg(entry->number) + entry->input.image + '\n' +
                      (entry->failure ? "FAILED: " + entry->failure->fullText() : reportText(entry->report));
     if (text != m_report->toPlainText())
         m_report->setPlainText(text);
 }
 
-void HistoryPanel::exportAs(const QString& name, QByteArray (*encode)(const History::Entries&)) {
+void HistoryPanel::exportAs(const QString& name, QByteArray (*encode)(const History&)) {
     const QString path = QFileDialog::getSaveFileName(this, "Export the history", name);
     if (path.isEmpty())
         return;
     try {
-        saveAtomically(toPath(path), encode(m_history.entries()).toStdString());
-        emit m_workbench.confirmed("Saved " + path);
+        saveAtomically(toPath(path), encode(m_history).toStdString());
+        m_workbench.messages().confirm("Saved " + path);
     } catch (const Error& error) {
-        emit m_workbench.refused(error.what());
+        m_workbench.messages().refuse(error.what());
     }
 }
 

@@ -23,7 +23,7 @@ protected:
 
 private:
     void refresh();
-    void exportAs(const QString& name, QByteArray (*encode)(const History::Entries&));
+    void exportAs(const QString& name, QByteArray (*encode)(const History&));
 
     Workbench& m_workbench;
     History& m_history;

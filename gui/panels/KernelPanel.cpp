@@ -34,8 +34,8 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const s
     connect(&document, &KernelDocument::replaced, this, &KernelPanel::showText);
     connect(&document, &KernelDocument::stateChanged, this, &KernelPanel::showState);
     connect(&workbench, &Workbench::recipeChanged, this, &KernelPanel::showState);
-    connect(&workbench, &Workbench::outcomeChanged, this, &KernelPanel::showOutcome);
-    connect(&workbench, &Workbench::runFailed, this, &KernelPanel::showFailure);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &KernelPanel::showOutcome);
+    connect(&workbench.runs(), &Runs::failed, this, &KernelPanel::showFailure);
     showText();
     showState();
 }
@@ -44,7 +44,7 @@ QLayout* KernelPanel::makeToolbar(const std::function<void()>& stop) {
     auto* examples = makeButton("Examples", "Three short kernels that each teach one thing.", [] {});
     examples->setMenu(new QMenu(examples));
     for (const QFileInfo& file : QDir(":/kernels").entryInfoList())
-        examples->menu()->addAction(file.fileName(), this, [this, file] { m_document.open(file.filePath()); });
+        examples->menu()->addAction(file.fileName(), this, [this, file] { m_document.open(toPath(file.filePath())); });
     m_state->setObjectName("kernel state");
     m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QHBoxLayout* row = makeRow(
@@ -93,7 +93,7 @@ QWidget* KernelPanel::makeSide() {
 void KernelPanel::chooseFile() {
     if (const QString path = QFileDialog::getOpenFileName(this, "Open a kernel", m_document.path(), kernelFilter);
         !path.isEmpty())
-        m_document.open(path);
+        m_document.open(toPath(path));
 }
 
 void KernelPanel::save(bool underNewName) {
@@ -114,25 +114,27 @@ void KernelPanel::showText() {
 }
 
 void KernelPanel::showState() {
-    const Recipe& recipe = m_workbench.recipe();
+    const Operation& selector = m_workbench.chain().selector();
+    const bool isOther = selector.inHelper == nullptr && &selector != &Chain().selector();
     const QString file = m_document.path().isEmpty() ? "" : QFileInfo(m_document.path()).fileName() + ". ";
-    const QString edited = m_workbench.isStale() ? "Your kernel failed." : "Your kernel runs, in a helper process.";
-    const QString running = recipe.isLocal  ? "A local method runs."
-                            : recipe.kernel ? edited
-                                            : "The built-in kernel runs.";
-    const QString hint = recipe.isLocal ? " Ctrl+Enter runs this text instead." : " Ctrl+Enter runs this text.";
+    const QString edited =
+        m_workbench.runs().isStale() ? "Your kernel failed." : "Your kernel runs, in a helper process.";
+    const QString running = isOther                        ? "A " + qs(selector.title).toLower() + " runs."
+                            : selector.inHelper != nullptr ? edited
+                                                           : "The built-in kernel runs.";
+    const QString hint = isOther ? " Ctrl+Enter runs this text instead." : " Ctrl+Enter runs this text.";
     m_state->setText(file + (m_document.isModified() ? "Unsaved. " : "") + running + hint);
 }
 
 void KernelPanel::showOutcome() {
     showState();
-    const Report& report = m_workbench.outcome().report;
-    if (!m_workbench.isStale())
-        showProblems(report.builtInMs ? parseBuildLog(qs(report.kernel->lookup.buildLog)) : QList<BuildProblem>());
+    const Report& report = m_workbench.report();
+    if (!m_workbench.runs().isStale())
+        showProblems(report.isEdited() ? parseBuildLog(qs(report.kernel()->lookup.buildLog)) : QList<BuildProblem>());
 }
 
 void KernelPanel::showFailure(const Failure& failure) {
-    if (!m_workbench.recipe().kernel)
+    if (m_workbench.chain().selector().inHelper == nullptr)
         return;
     QList<BuildProblem> problems = parseBuildLog(qs(failure.details.buildLog));
     if (std::ranges::none_of(problems, &BuildProblem::isError))

@@ -7,16 +7,16 @@ namespace umatscope {
 MessagePanel::MessagePanel(Workbench& workbench) : m_workbench(workbench) {
     const auto showFailure = [this](const Failure& failure) { showLasting(failure.message); };
     connect(&workbench, &Workbench::documentChanged, this, &MessagePanel::showDocument);
-    connect(&workbench, &Workbench::outcomeChanged, this, &MessagePanel::showOutcome);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &MessagePanel::showOutcome);
     connect(&workbench, &Workbench::openFailed, this, showFailure);
-    connect(&workbench, &Workbench::noticed, this, &Banner::addNotice);
-    connect(&workbench, &Workbench::refused, this, &MessagePanel::showLasting);
+    connect(&workbench.messages(), &Messages::noticed, this, &Banner::addNotice);
+    connect(&workbench.messages(), &Messages::refused, this, &MessagePanel::showLasting);
     connect(&workbench, &Workbench::recipeChanged, this, [this] { m_errorPasses = true; });
-    connect(&workbench, &Workbench::confirmed, this, [this] { showError({}); });
-    connect(&workbench, &Workbench::runFailed, this, [this](const Failure& failure) {
+    connect(&workbench.messages(), &Messages::confirmed, this, [this] { showError({}); });
+    connect(&workbench.runs(), &Runs::failed, this, [this](const Failure& failure) {
         showPassing(failure.message + (failure.details.buildLog.empty() ? "" : ". The Kernel tab lists the errors"));
     });
-    connect(&workbench.engine(), &EngineWorker::workFailed, this, showFailure);
+    connect(&workbench.worker(), &EngineWorker::workFailed, this, showFailure);
 }
 
 void MessagePanel::showLasting(const QString& message) {
@@ -38,9 +38,9 @@ void MessagePanel::showDocument() {
 }
 
 void MessagePanel::showOutcome() {
-    if (m_errorPasses && !m_workbench.isStale())
+    if (m_errorPasses && !m_workbench.runs().isStale())
         showError({});
-    for (const std::string& notice : m_workbench.outcome().report.notices)
+    for (const std::string& notice : m_workbench.report().notices)
         addNotice(qs(notice));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/model/Workbench.h"
+#include "gui/model/Methods.h"
 
 #include <QDialog>
 
@@ -16,9 +16,7 @@ public:
     MethodGallery(Workbench& workbench, QWidget* parent);
 
 private:
-    void fill(const Request& request, const Range& range, const std::vector<std::optional<double>>& values);
-
-    QList<QToolButton*> m_buttons;
+    QToolButton* makeTile(Workbench& workbench, const Method& method);
 };
 
 } // namespace umatscope

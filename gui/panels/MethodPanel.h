@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/model/Workbench.h"
+#include "gui/model/Methods.h"
 
 #include <QWidget>
 
@@ -20,10 +20,10 @@ signals:
     void galleryWanted();
 
 private:
-    void choose(int index);
     void refresh();
 
     Workbench& m_workbench;
+    const std::vector<Method> m_methods = allMethods();
     QComboBox* m_box;
     QPushButton* m_tryAll;
 };

@@ -1,6 +1,7 @@
 #include "gui/panels/RunPanel.h"
 
 #include "gui/support/Format.h"
+#include "gui/widgets/Parts.h"
 #include "gui/widgets/ReportFacts.h"
 
 #include <QBoxLayout>
@@ -16,16 +17,10 @@ void addSection(QVBoxLayout* layout, const QString& title, const QString& help, 
     }
 }
 
-QVBoxLayout* tightColumn(QWidget* owner) {
-    auto* layout = new QVBoxLayout(owner);
-    layout->setContentsMargins({});
-    layout->setSpacing(1);
-    return layout;
-}
-
 } // namespace
 
-RunPanel::RunPanel(Workbench& workbench) : m_workbench(workbench), m_steps(makeSteps()) {
+RunPanel::RunPanel(Workbench& workbench, const History& history)
+    : m_workbench(workbench), m_history(history), m_steps(makeSteps()) {
     m_verdict->setObjectName("verdict");
     m_verdict->setFont(scaledFont(font(), 1.6, true));
     m_verdict->setToolTip("Where the program came from: memory first, then disk, and only then the compiler.");
@@ -34,24 +29,33 @@ RunPanel::RunPanel(Workbench& workbench) : m_workbench(workbench), m_steps(makeS
     m_hiddenCompile->setFont(scaledFont(font(), 0.88));
     m_hiddenCompile->hide();
 
-    auto* layout = tightColumn(this);
+    auto* layout = makeColumn(this, 1);
     layout->addWidget(m_verdict);
     layout->addWidget(m_reason);
     layout->addWidget(m_edited);
     layout->addWidget(m_steps);
     addSection(layout, "Times",
-               "build: the look-up in the cache, or the compile\nlaunch: the host's clock from enqueue to finish\n"
-               "kernel: the device's own clock\nstore: writing a new program to disk\n"
-               "rate: bytes read and written, over the kernel's time",
+               "The left column adds up to the total, over all the kernels above.\n"
+               "build: the look-ups in the cache, or the compiles\nlaunch: the host's clock from enqueue to finish\n"
+               "other: the host's work in between\nkernel: the part of launch that the device's own clock counted\n"
+               "rate: the bytes that the threshold read and wrote, over its kernel's time\npaint: showing the frame, "
+               "afterwards",
                {m_times});
-    addSection(layout, "Cache", "The threshold's look-ups since the window opened.", {m_counts});
-    addSection(layout, "Helper kernels",
-               "The histogram goes through the same cache, once for each image, and is counted apart.", {m_helpers});
+    addSection(layout, "Cache",
+               "Since the window opened. The first three count the look-ups of the threshold and the steps before it. "
+               "Programs are stored in the background, and PoCL compiles each once more to give its binary.",
+               {m_counts});
     layout->addSpacing(4);
     layout->addWidget(m_hiddenCompile);
-    connect(&workbench, &Workbench::outcomeChanged, this, &RunPanel::showOutcome);
-    connect(&workbench, &Workbench::compared, this,
-            [this] { m_edited->setFacts(editedFacts(m_workbench.outcome().report)); });
+    connect(m_kernelList, &PickList::picked, this, [this](int row) {
+        m_pickedJob = m_kernels.at(row).job;
+        m_pickedRow = row;
+        showKernel();
+    });
+    connect(&workbench.worker(), &EngineWorker::traced, this, &RunPanel::showCache);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &RunPanel::showOutcome);
+    connect(&workbench.runs(), &Runs::compared, this,
+            [this] { m_edited->setFacts(editedFacts(m_workbench.report())); });
 }
 
 QWidget* RunPanel::makeSteps() {
@@ -59,42 +63,68 @@ QWidget* RunPanel::makeSteps() {
     m_options->setNamesProminent();
     m_key->setFont(scaledFont(codeFont(), 0.88));
     auto* steps = new QWidget;
-    auto* layout = tightColumn(steps);
+    auto* layout = makeColumn(steps, 1);
+    layout->addSpacing(5);
+    layout->addWidget(m_kernelList);
+    m_kernelList->setToolTip(asRichText("The kernels behind this picture, each with its look-up and launch together. "
+                                        "Click one to see its three steps."));
     addSection(layout, "1  Compile",
                "The source, these options and the device make the key. Only a key that is new compiles.",
                {m_options, m_key});
-    addSection(layout, "2  Arguments", "They are set for each run and are no part of the key. cols counts vectors.",
+    addSection(layout, "2  Arguments",
+               "They are set for each run and are no part of the key. The threshold's cols counts vectors.",
                {m_arguments});
-    addSection(layout, "3  Run", "One work-item handles one vector in each of STRIDE_SIZE rows.", {m_launch});
+    addSection(layout, "3  Run", "The threshold's work-item handles one vector in each of STRIDE_SIZE rows.",
+               {m_launch});
     return steps;
 }
 
 void RunPanel::showOutcome() {
-    const Report& report = m_workbench.outcome().report;
-    if (m_workbench.isStale() || m_workbench.outcome().picture.empty()) {
-        m_verdict->setText(m_workbench.isStale() ? "FAILED" : "WAITING");
-        m_verdict->setTone(m_workbench.isStale() ? std::optional(Tone::Failed) : std::nullopt);
-        m_reason->setText(m_workbench.isStale() ? "the figures are the last good run's" : "for this image's first run");
+    const Report& report = m_workbench.report();
+    if (m_workbench.runs().isStale() || m_workbench.runs().outcome().empty()) {
+        m_verdict->setText(m_workbench.runs().isStale() ? "FAILED" : "WAITING");
+        m_verdict->setTone(m_workbench.runs().isStale() ? std::optional(Tone::Failed) : std::nullopt);
+        m_reason->setText(m_workbench.runs().isStale() ? "the figures are the last good run's"
+                                                       : "for this image's first run");
         return;
     }
     m_verdict->setText(verdictOf(report));
     m_verdict->setTone(toneOf(report));
     m_reason->setText(reasonOf(report));
-    if (!m_workbench.isComparing())
+    if (!m_workbench.runs().isComparing())
         m_edited->setFacts(editedFacts(report));
-    m_steps->setVisible(report.kernel.has_value());
-    m_hiddenCompile->setVisible(report.kernel && report.kernel->launch.hidCompile);
-    if (const auto& run = report.kernel) {
-        m_options->setFacts(optionFacts(run->lookup));
-        m_key->setFacts({{"key", qs(run->lookup.key)}});
-        m_arguments->setFacts(argumentFacts(*run));
-        m_launch->setFacts(launchFacts(report, run->launch));
-    }
-    m_counts->setFacts({{"memory hits", QString::number(report.counts.memoryHits), Tone::Memory},
-                        {"disk hits", QString::number(report.counts.diskHits), Tone::Disk},
-                        {"compiles", QString::number(report.counts.compiles), Tone::Compiled}});
-    m_helpers->setFacts(helperFacts(report));
+    m_kernels = report.kernels();
+    m_kernelList->setFacts(kernelFacts(m_kernels));
+    m_steps->setVisible(!m_kernels.empty());
+    m_hiddenCompile->setVisible(std::ranges::any_of(
+        m_kernels, [](const ListedKernel& kernel) { return !kernel.kept && kernel.run.launch.hidCompile; }));
+    showKernel();
+    showCache();
     showTimes();
+}
+
+void RunPanel::showKernel() {
+    const Report& report = m_workbench.report();
+    const KernelRun* headline = report.headline();
+    if (headline == nullptr)
+        return;
+    if (m_pickedRow >= std::ssize(m_kernels) || m_kernels[m_pickedRow].job != m_pickedJob)
+        m_pickedJob.clear();
+    const auto isHeadline = [&](const ListedKernel& kernel) {
+        return !kernel.kept && kernel.run.lookup.key == headline->lookup.key;
+    };
+    const auto kernel =
+        m_pickedJob.empty() ? std::ranges::find_if(m_kernels, isHeadline) : m_kernels.begin() + m_pickedRow;
+    m_kernelList->setCurrent(static_cast<int>(kernel - m_kernels.begin()));
+    m_options->setFacts(optionFacts(kernel->run.lookup));
+    m_key->setFacts({{"key", qs(kernel->run.lookup.key)}});
+    m_arguments->setFacts(argumentFacts(kernel->run.launch));
+    m_launch->setFacts(launchFacts(report, *kernel));
+}
+
+void RunPanel::showCache() {
+    if (!m_workbench.runs().outcome().empty())
+        m_counts->setFacts(cacheFacts(m_workbench.report().counts, m_history.sinceOpened()));
 }
 
 void RunPanel::showPaintTime(double ms) {
@@ -103,8 +133,8 @@ void RunPanel::showPaintTime(double ms) {
 }
 
 void RunPanel::showTimes() {
-    if (!m_workbench.outcome().picture.empty())
-        m_times->setFacts(timeFacts(m_workbench.outcome().report, m_paintMs));
+    if (!m_workbench.runs().outcome().empty())
+        m_times->setFacts(timeFacts(m_workbench.report(), m_paintMs));
 }
 
 } // namespace umatscope

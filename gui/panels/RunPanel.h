@@ -1,26 +1,32 @@
 #pragma once
 
+#include "gui/model/History.h"
 #include "gui/model/Workbench.h"
 #include "gui/widgets/FactList.h"
 #include "gui/widgets/Label.h"
+#include "gui/widgets/PickList.h"
 
 namespace umatscope {
 
-/// The latest run: where its program came from, its three steps, its times and the cache's counts.
+/// The latest run: where its program came from, its kernels, the three steps of one of them, its times and the cache's
+/// counts.
 class RunPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit RunPanel(Workbench& workbench);
+    RunPanel(Workbench& workbench, const History& history);
 
     void showPaintTime(double ms);
 
 private:
     QWidget* makeSteps();
     void showOutcome();
+    void showKernel();
     void showTimes();
+    void showCache();
 
     Workbench& m_workbench;
+    const History& m_history;
     Label* m_verdict = new Label("WAITING");
     Label* m_reason = Label::paragraph();
     FactList* m_edited = new FactList("Edited kernel");
@@ -31,9 +37,13 @@ private:
     FactList* m_times = new FactList("Times", 2);
     Label* m_hiddenCompile = Label::paragraph("* The driver compiled again inside this first launch.");
     FactList* m_counts = new FactList("Cache counts");
-    FactList* m_helpers = new FactList("Helper kernels");
+    PickList* m_kernelList = new PickList("Kernels");
     QWidget* m_steps;
     std::optional<double> m_paintMs;
+    std::vector<ListedKernel> m_kernels;
+    /// The job of the kernel that the user picked. Without one, the steps follow the verdict's kernel.
+    std::string m_pickedJob;
+    int m_pickedRow = 0;
 };
 
 } // namespace umatscope

@@ -2,9 +2,11 @@
 
 #include "gui/support/Format.h"
 #include "gui/widgets/Label.h"
+#include "gui/widgets/Parts.h"
 
 #include <QComboBox>
 #include <QFormLayout>
+#include <QLineEdit>
 #include <QSpinBox>
 
 namespace umatscope {
@@ -25,6 +27,11 @@ SourcePanel::SourcePanel(Workbench& workbench)
     });
     connect(m_page, &QSpinBox::valueChanged, this,
             [this](int page) { m_workbench.edit([&](Recipe& recipe) { recipe.page = page; }); });
+    connect(m_page->findChild<QLineEdit*>(), &QLineEdit::returnPressed, this, &SourcePanel::left);
+    onEscape(m_page, [this] {
+        m_page->setValue(m_workbench.recipe().page);
+        emit left();
+    });
     connect(&workbench, &Workbench::documentChanged, this, &SourcePanel::showDocument);
     connect(&workbench, &Workbench::recipeChanged, this, &SourcePanel::showRecipe);
     hide();

@@ -17,6 +17,10 @@ class SourcePanel : public QWidget {
 public:
     explicit SourcePanel(Workbench& workbench);
 
+signals:
+    /// Typing has ended, so the keyboard should go back to a slider.
+    void left();
+
 private:
     void showDocument();
     void showRecipe();

@@ -14,7 +14,7 @@ StagePanel::StagePanel(Workbench& workbench) : m_workbench(workbench) {
     m_total = addFigure("large total", 3);
     m_rate = addFigure("large rate", 4);
     m_counts = addFigure("large counts", 3);
-    connect(&workbench, &Workbench::outcomeChanged, this, &StagePanel::refresh);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &StagePanel::refresh);
     hide();
 }
 
@@ -38,18 +38,17 @@ void StagePanel::showEvent(QShowEvent* /*event*/) {
 }
 
 void StagePanel::refresh() {
-    const Image& picture = m_workbench.outcome().picture;
-    const Report& report = m_workbench.outcome().report;
-    if (!isVisible() || picture.empty())
+    const Report& report = m_workbench.report();
+    if (!isVisible() || report.steps.empty())
         return;
     const auto set = [](const Figure& figure, const QString& value, const QString& caption) {
         figure.value->setText(value);
         figure.caption->setText(caption);
     };
-    const bool failed = m_workbench.isStale();
+    const bool failed = m_workbench.runs().isStale();
     set(m_verdict, failed ? "FAILED" : verdictOf(report), failed ? "" : reasonOf(report));
     m_verdict.value->setTone(failed ? Tone::Failed : toneOf(report));
-    set(m_total, durationText(report.ms.total), "for the whole run");
+    set(m_total, durationText(report.trace.ms), "for the whole run");
     set(m_rate, throughputText(report.gigabytesPerSecond()), qs(report.device.name));
     set(m_counts, QString("%1 : %2").arg(report.counts.memoryHits + report.counts.diskHits).arg(report.counts.compiles),
         "hits : compiles");

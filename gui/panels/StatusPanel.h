@@ -18,18 +18,15 @@ public:
 private:
     Label* addField(const QString& name, const QString& widest);
     void showDocument();
-    void showCursor();
+    void showCursor(QPoint pixel, const PixelValues& values);
     void showZoom();
-    void countShare();
-    void showShare(std::size_t above);
+    void showShare(std::optional<std::size_t> above);
 
     Workbench& m_workbench;
-    const ImageView& m_view;
     Label* m_image;
     Label* m_cursor;
     Label* m_share;
     Label* m_zoom;
-    TaskThread m_counter;
 };
 
 } // namespace umatscope

@@ -23,7 +23,7 @@ signals:
     void regionWanted();
 
 private:
-    void setThresh(double value);
+    void setThresh(const Value& value);
     void refresh();
 
     Workbench& m_workbench;

@@ -70,7 +70,8 @@ void TunerPanel::refresh() {
                                     : "Tuning works on the open image. Large images tell the most.");
     m_summary->setToolTip(asRichText(m_summary->text()));
     fillLocalSizes();
-    m_map->fill(report, parseSize(m_local->currentData().toString()));
+    const int local = m_local->currentIndex() - 1;
+    m_map->fill(report, report && local >= 0 ? std::optional(report->sweep.grid().locals.at(local)) : std::nullopt);
     fillTable();
 }
 
@@ -82,7 +83,7 @@ void TunerPanel::fillLocalSizes() {
     m_local->clear();
     m_local->addItem("Best local size");
     for (const WorkSize& size : sizes)
-        m_local->addItem("Local " + sizeText(size), sizeText(size));
+        m_local->addItem("Local " + sizeText(size));
 }
 
 void TunerPanel::fillTable() {

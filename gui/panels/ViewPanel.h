@@ -5,27 +5,19 @@
 
 namespace umatscope {
 
-enum class ViewMode : std::uint8_t { Result, Original, Overlay, Split, Difference };
-
-/// The image view, fed from the workbench in the chosen mode.
+/// The image view, with the workbench's caption, region and busy indicator.
 class ViewPanel : public ImageView {
     Q_OBJECT
 
 public:
     explicit ViewPanel(Workbench& workbench);
 
-    void setMode(ViewMode mode);
-
-    /// While set, the original is shown whatever the mode.
-    void setPeeking(bool peeking);
-
 private:
-    Scene sceneFor(ViewMode mode) const;
-    void refresh();
+    bool takesRegion() const { return m_workbench.chain().selector().find("region") != nullptr; }
+    void takeRegion(const std::optional<Rect>& region);
+    QString caption() const;
 
     Workbench& m_workbench;
-    ViewMode m_mode = ViewMode::Result;
-    bool m_peeking = false;
 };
 
 } // namespace umatscope

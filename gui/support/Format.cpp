@@ -48,14 +48,6 @@ QString sizeText(const WorkSize& size) {
     return QString("%1 × %2").arg(size.x).arg(size.y);
 }
 
-std::optional<WorkSize> parseSize(const QString& text) {
-    static const QRegularExpression pattern(R"(\A\s*([1-9][0-9]{0,4})\s*(?:[xX×]\s*([1-9][0-9]{0,4})\s*)?\z)");
-    const QRegularExpressionMatch match = pattern.match(text);
-    if (!match.hasMatch())
-        return std::nullopt;
-    return WorkSize{match.captured(1).toUInt(), std::max(1U, match.captured(2).toUInt())};
-}
-
 QString throughputText(double gigabytesPerSecond) {
     return decimalText(gigabytesPerSecond, gigabytesPerSecond >= 100 ? 0 : gigabytesPerSecond >= 1 ? 1 : 2) + " GB/s";
 }

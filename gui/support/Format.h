@@ -2,7 +2,7 @@
 
 #include "engine/base/Files.h"
 #include "engine/image/Shape.h"
-#include "engine/ocl/Launch.h"
+#include "engine/trace/Launch.h"
 
 #include <QLocale>
 #include <QString>
@@ -40,9 +40,6 @@ QString decimalText(double value, int decimals, const QLocale& locale = {});
 QString durationText(double ms, const QLocale& locale = {});
 
 QString sizeText(const WorkSize& size);
-
-/// Accepts "256x1", "256 × 1" and "256".
-std::optional<WorkSize> parseSize(const QString& text);
 
 QString throughputText(double gigabytesPerSecond);
 

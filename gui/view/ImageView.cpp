@@ -1,7 +1,7 @@
 #include "gui/view/ImageView.h"
 
 #include "engine/base/Stopwatch.h"
-#include "gui/view/FrameRenderer.h"
+#include "gui/view/FrameImage.h"
 #include "gui/view/Overlays.h"
 #include "gui/view/Theme.h"
 
@@ -10,29 +10,15 @@
 
 namespace umatscope {
 
-ImageView::ImageView(QWidget* parent) : QWidget(parent) {
+ImageView::ImageView(Viewer& viewer) : m_viewer(viewer) {
     setAccessibleName("Image");
     setAccessibleDescription("The wheel zooms. Dragging and the arrow keys pan.");
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
     setMinimumSize(200, 150);
-    m_stillTimer.setSingleShot(true);
-    m_stillTimer.setInterval(120);
-    connect(&m_stillTimer, &QTimer::timeout, this, &ImageView::refine);
-}
-
-void ImageView::setScene(Scene scene) {
-    invalidate();
-    // The refiner must let go of the old picture, so that the engine can reuse its buffer.
-    m_refiner.wait();
-    scene.divider = m_scene.divider;
-    m_scene = std::move(scene);
-    const QSize size(m_scene.main.image.width(), m_scene.main.image.height());
-    if (!size.isEmpty() && size != m_viewport.imageSize()) {
-        m_viewport.setImageSize(size);
-        moved();
-    }
+    connect(&viewer, &Viewer::changed, this, qOverload<>(&QWidget::update));
+    connect(&viewer, &Viewer::moved, this, &ImageView::hoverChanged);
 }
 
 void ImageView::setCaption(const QString& text) {
@@ -51,37 +37,39 @@ void ImageView::startMarking() {
 }
 
 void ImageView::fit() {
-    m_viewport.fit();
-    moved();
+    m_viewer.move(&Viewport::fit);
+}
+
+void ImageView::zoomTo(double scale) {
+    const QPointF anchor = m_mouse ? *m_mouse * devicePixelRatioF() : frameCentre();
+    m_viewer.move([&](Viewport& viewport) { viewport.zoomTo(scale, anchor); });
 }
 
 void ImageView::zoomBy(double factor) {
-    m_viewport.zoomTo(m_viewport.scale() * factor, m_mouse ? *m_mouse * devicePixelRatioF() : frameCentre());
-    moved();
+    zoomTo(viewport().scale() * factor);
 }
 
 void ImageView::zoomToActualPixels() {
-    m_viewport.zoomTo(1, m_mouse ? *m_mouse * devicePixelRatioF() : frameCentre());
-    moved();
+    zoomTo(1);
 }
 
 std::optional<QPoint> ImageView::hoveredPixel() const {
-    if (!m_mouse || m_scene.main.image.empty())
+    if (!m_mouse || m_viewer.isEmpty())
         return std::nullopt;
-    const QPointF point = m_viewport.toImage(*m_mouse * devicePixelRatioF() + QPointF(0.5, 0.5));
-    const QSize size = m_viewport.imageSize();
+    const QPointF point = viewport().toImage(*m_mouse * devicePixelRatioF() + QPointF(0.5, 0.5));
+    const QSize size = viewport().imageSize();
     if (point.x() < 0 || point.y() < 0 || point.x() >= size.width() || point.y() >= size.height())
         return std::nullopt;
     return QPoint(static_cast<int>(point.x()), static_cast<int>(point.y()));
 }
 
 QPointF ImageView::positionOf(QPoint pixel) const {
-    return m_viewport.toFrame(QPointF(pixel) + QPointF(0.5, 0.5)) / devicePixelRatioF();
+    return viewport().toFrame(QPointF(pixel) + QPointF(0.5, 0.5)) / devicePixelRatioF();
 }
 
 QPoint ImageView::nearestPixel(QPointF position) const {
-    const QPointF point = m_viewport.toImage(position * devicePixelRatioF() + QPointF(0.5, 0.5));
-    const QSize size = m_viewport.imageSize();
+    const QPointF point = viewport().toImage(position * devicePixelRatioF() + QPointF(0.5, 0.5));
+    const QSize size = viewport().imageSize();
     return {static_cast<int>(std::clamp(point.x(), 0.0, size.width() - 1.0)),
             static_cast<int>(std::clamp(point.y(), 0.0, size.height() - 1.0))};
 }
@@ -91,7 +79,7 @@ QSize ImageView::frameSize() const {
 }
 
 QPointF ImageView::frameCentre() const {
-    return QRectF({}, m_viewport.frameSize()).center();
+    return QRectF({}, viewport().frameSize()).center();
 }
 
 QColor ImageView::backdrop() const {
@@ -99,82 +87,51 @@ QColor ImageView::backdrop() const {
     return blend(palette().window().color(), QColor(0x454b54), 0.8F);
 }
 
-void ImageView::moved() {
-    invalidate();
-    emit viewportChanged();
-    emit hoverChanged();
-}
-
-void ImageView::invalidate() {
-    m_stillTimer.stop();
-    m_refiner.cancel();
-    m_frameState = FrameState::Outdated;
-    update();
-}
-
-void ImageView::renderFrame() {
-    if (m_frame.size() != m_viewport.frameSize())
-        m_frame = QImage(m_viewport.frameSize(), QImage::Format_RGB32);
-    m_frame.setDevicePixelRatio(devicePixelRatioF());
-    renderNearest(m_scene, m_viewport, m_frame);
-    m_frameState = m_viewport.scale() < 1 ? FrameState::Sampled : FrameState::Final;
-    if (m_frameState == FrameState::Sampled)
-        m_stillTimer.start();
-}
-
-void ImageView::refine() {
-    m_refiner.start(
-        [this, scene = m_scene, viewport = m_viewport](const std::stop_token& stop) -> TaskThread::Continuation {
-            QImage frame(viewport.frameSize(), QImage::Format_RGB32);
-            if (frame.isNull())
-                return nullptr;
-            try {
-                renderAveraged(scene, viewport, frame, stop);
-            } catch (const std::bad_alloc&) {
-                return nullptr;
-            }
-            return [this, frame] {
-                m_frame = frame;
-                m_frameState = FrameState::Final;
-                update();
-            };
-        });
-}
-
 void ImageView::paintEvent(QPaintEvent* /*event*/) {
     const Stopwatch stopwatch;
     // Moving to a screen of another density changes the frame without a resize event.
-    if (frameSize() != m_viewport.frameSize())
+    if (frameSize() != viewport().frameSize())
         resizeEvent(nullptr);
     QPainter painter(this);
-    if (m_scene.main.image.empty()) {
+    if (m_viewer.isEmpty()) {
         painter.fillRect(rect(), backdrop());
         painter.setPen(Qt::white);
         painter.drawText(rect(), Qt::AlignCenter, m_caption);
         return;
     }
-    const bool isNew = m_frameState == FrameState::Outdated;
-    if (isNew)
-        renderFrame();
-
-    painter.save();
-    painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
-    const QRect covered = m_viewport.coveredArea();
-    for (const QRect& margin : QRegion(m_frame.rect()) - covered)
-        painter.fillRect(margin, backdrop());
-    painter.drawImage(covered, m_frame, covered);
-    painter.restore();
-    paintOverlays(painter);
-    if (isNew)
+    const Frame& frame = m_viewer.frame();
+    paintFrame(painter, frame);
+    paintOverlays(painter, frame);
+    if (std::exchange(m_paintedFrame, m_viewer.frameNumber()) != m_viewer.frameNumber())
         emit painted(stopwatch.ms());
 }
 
-void ImageView::paintOverlays(QPainter& painter) {
-    drawPixelValues(painter, m_scene, m_viewport, devicePixelRatioF());
-    if (m_scene.isSplit())
-        drawDivider(painter, m_scene.divider * width(), rect());
+/// A frame of an earlier view is stretched to where its part of the image lies now.
+void ImageView::paintFrame(QPainter& painter, const Frame& frame) {
+    const FrameGeometry& drawn = frame.view.geometry;
+    const QRect covered(drawn.covered.x, drawn.covered.y, drawn.covered.width, drawn.covered.height);
+    const QRect whole({}, frameSize());
+    painter.save();
+    painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
+    if (drawn == viewport().geometry()) {
+        for (const QRect& margin : QRegion(whole) - covered)
+            painter.fillRect(margin, backdrop());
+    } else {
+        painter.fillRect(whole, backdrop());
+        painter.translate(viewport().toFrame({drawn.horizontal.origin, drawn.vertical.origin}));
+        painter.scale(viewport().scale() / drawn.scale(), viewport().scale() / drawn.scale());
+    }
+    painter.drawImage(covered, asQImage(frame), covered);
+    painter.restore();
+}
+
+void ImageView::paintOverlays(QPainter& painter, const Frame& frame) {
+    if (frame.view.geometry == viewport().geometry())
+        drawPixelValues(painter, frame, viewport(), devicePixelRatioF());
+    if (isSplit())
+        drawDivider(painter, m_viewer.view().divider * width(), rect());
     if (m_region)
-        drawRegion(painter, *m_region, m_viewport, devicePixelRatioF());
+        drawRegion(painter, *m_region, viewport(), devicePixelRatioF());
     if (m_marking || !m_caption.isEmpty())
         drawCaption(painter, m_marking ? "Drag a rectangle on the image" : m_caption, {8, 8});
     if (hasFocus()) {
@@ -185,8 +142,7 @@ void ImageView::paintOverlays(QPainter& painter) {
 }
 
 void ImageView::resizeEvent(QResizeEvent* /*event*/) {
-    m_viewport.setFrameSize(frameSize());
-    moved();
+    m_viewer.move([this](Viewport& viewport) { viewport.setFrameSize(frameSize()); });
 }
 
 void ImageView::wheelEvent(QWheelEvent* event) {
@@ -196,9 +152,9 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 }
 
 ImageView::Drag ImageView::dragAt(const QMouseEvent& event) const {
-    if (!m_scene.main.image.empty() && (m_marking || event.modifiers().testFlag(Qt::ShiftModifier)))
+    if (!m_viewer.isEmpty() && (m_marking || event.modifiers().testFlag(Qt::ShiftModifier)))
         return Drag::Region;
-    const bool onDivider = m_scene.isSplit() && std::abs(event.position().x() - m_scene.divider * width()) <= 11;
+    const bool onDivider = isSplit() && std::abs(event.position().x() - m_viewer.view().divider * width()) <= 11;
     return onDivider ? Drag::Divider : Drag::Pan;
 }
 
@@ -220,14 +176,12 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
     const QPointF distance = event->position() - m_mouse.value_or(event->position());
     m_mouse = event->position();
     if (m_drag == Drag::Pan) {
-        m_viewport.panBy(distance * devicePixelRatioF());
-        moved();
+        m_viewer.move([&](Viewport& viewport) { viewport.panBy(distance * devicePixelRatioF()); });
     } else if (m_drag == Drag::Region) {
         const QRect span = QRect::span(m_regionStart, nearestPixel(event->position()));
         setRegion(Rect{span.x(), span.y(), span.width(), span.height()});
     } else if (m_drag == Drag::Divider) {
-        m_scene.divider = std::clamp(event->position().x() / width(), 0.0, 1.0);
-        invalidate();
+        m_viewer.setDivider(std::clamp(event->position().x() / width(), 0.0, 1.0));
     } else {
         setCursor(dragAt(*event) == Drag::Divider ? Qt::SplitHCursor : Qt::CrossCursor);
         emit hoverChanged();
@@ -244,7 +198,7 @@ void ImageView::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-    if (m_viewport.scale() == 1)
+    if (viewport().scale() == 1)
         fit();
     else
         zoomToActualPixels();
@@ -264,8 +218,7 @@ void ImageView::keyPressEvent(QKeyEvent* event) {
         QWidget::keyPressEvent(event);
         return;
     }
-    m_viewport.panBy(direction * 64 * devicePixelRatioF());
-    moved();
+    m_viewer.move([&](Viewport& viewport) { viewport.panBy(direction * 64 * devicePixelRatioF()); });
 }
 
 } // namespace umatscope

@@ -1,26 +1,19 @@
 #pragma once
 
-#include "gui/support/TaskThread.h"
-#include "gui/view/Scene.h"
-#include "gui/view/Viewport.h"
+#include "gui/model/Viewer.h"
 
-#include <QTimer>
 #include <QWidget>
 
 #include <optional>
 
 namespace umatscope {
 
-/// Shows a Scene with zoom and pan. It converts only the visible pixels, straight from the engine's memory.
-/// Zoomed out, a frame of single samples appears at once, and an averaged one replaces it when things are still.
+/// Paints a Viewer's frames, and turns the mouse and keys into zooming, panning and marking.
 class ImageView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ImageView(QWidget* parent = nullptr);
-
-    /// Once this returns, the view holds no image of the previous scene. The divider stays where it is.
-    void setScene(Scene scene);
+    explicit ImageView(Viewer& viewer);
 
     /// Shown over the top left corner, or in the middle if there is no image.
     void setCaption(const QString& text);
@@ -35,10 +28,7 @@ public:
     void zoomBy(double factor);
     void zoomToActualPixels();
 
-    const Viewport& viewport() const { return m_viewport; }
-
-    /// Whether the frame on screen is final, with no averaged one still to come.
-    bool isFinal() const { return m_frameState == FrameState::Final; }
+    const Viewport& viewport() const { return m_viewer.viewport(); }
 
     /// The image pixel under the mouse, if any.
     std::optional<QPoint> hoveredPixel() const;
@@ -47,9 +37,8 @@ public:
     QPointF positionOf(QPoint pixel) const;
 
 signals:
-    /// A new frame of samples has been painted, in this much time.
+    /// A new frame has been painted, in this much time.
     void painted(double ms);
-    void viewportChanged();
     void hoverChanged();
     /// Empty after a click without a drag.
     void regionMarked(const std::optional<umatscope::Rect>& region);
@@ -66,7 +55,6 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    enum class FrameState : std::uint8_t { Outdated, Sampled, Final };
     enum class Drag : std::uint8_t { None, Pan, Divider, Region };
 
     QSize frameSize() const;
@@ -74,24 +62,19 @@ private:
     QColor backdrop() const;
     Drag dragAt(const QMouseEvent& event) const;
     QPoint nearestPixel(QPointF position) const;
-    void moved();
-    void invalidate();
-    void renderFrame();
-    void refine();
-    void paintOverlays(QPainter& painter);
+    bool isSplit() const { return m_viewer.view().mode == ViewMode::Split; }
+    void zoomTo(double scale);
+    void paintFrame(QPainter& painter, const Frame& frame);
+    void paintOverlays(QPainter& painter, const Frame& frame);
 
-    Scene m_scene;
-    Viewport m_viewport;
+    Viewer& m_viewer;
     QString m_caption;
-    QImage m_frame;
-    FrameState m_frameState = FrameState::Outdated;
+    int m_paintedFrame = 0;
     Drag m_drag = Drag::None;
     std::optional<QPointF> m_mouse;
     std::optional<Rect> m_region;
     QPoint m_regionStart;
     bool m_marking = false;
-    QTimer m_stillTimer;
-    TaskThread m_refiner;
 };
 
 } // namespace umatscope

@@ -1,6 +1,7 @@
 #include "gui/view/Overlays.h"
 
 #include "engine/image/Channel.h"
+#include "engine/ops/frame/Colours.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
@@ -24,27 +25,24 @@ bool valuesFit(const Shape& shape, double cell, const QFontMetricsF& font) {
 
 } // namespace
 
-void drawPixelValues(QPainter& painter, const Scene& scene, const Viewport& viewport, double pixelRatio) {
+void drawPixelValues(QPainter& painter, const Frame& frame, const Viewport& viewport, double pixelRatio) {
     const double cell = viewport.scale() / pixelRatio;
     const QFontMetricsF font(painter.font());
-    if (!valuesFit(scene.main.image.shape(), cell, font))
-        return;
-    const QRect area = viewport.coveredArea();
-    const QPointF first = viewport.toImage(area.topLeft());
-    const QPointF last = viewport.toImage(area.bottomRight());
-    const int divider = scene.dividerColumn(viewport.frameSize().width());
-    for (int y = std::max(0, static_cast<int>(first.y())); y <= last.y() && y < scene.main.image.height(); ++y) {
-        for (int x = std::max(0, static_cast<int>(first.x())); x <= last.x() && x < scene.main.image.width(); ++x) {
-            const QRectF box(viewport.toFrame(QPointF(x, y)) / pixelRatio, QSizeF(cell, cell));
-            const Layer& layer = scene.isSplit() && box.center().x() * pixelRatio < divider ? scene.left : scene.main;
-            if (!valuesFit(layer.image.shape(), cell, font))
+    const Rect visible = frame.view.geometry.visible();
+    for (int y = 0; viewport.scale() >= Frame::valueScale && y < visible.height; ++y) {
+        for (int x = 0; x < visible.width; ++x) {
+            const QRectF box(viewport.toFrame(QPointF(visible.x + x, visible.y + y)) / pixelRatio, QSizeF(cell, cell));
+            const Layer& layer =
+                (box.center().x() * pixelRatio < frame.scene.back().area.x ? frame.scene.front() : frame.scene.back())
+                    .layer;
+            if (!valuesFit(frame.values[layer.picture].shape(), cell, font))
                 continue;
-            QRgb colour = 0;
-            layer.colours(y, std::array{x}, &colour);
+            Colour colour = 0;
+            layerColours(layer, frame.values, y, std::array{x}, &colour);
             painter.setPen(QColor(128, 128, 128, 70));
             painter.drawLines({QLineF(box.topLeft(), box.topRight()), QLineF(box.topLeft(), box.bottomLeft())});
             painter.setPen(qGray(colour) < 128 ? Qt::white : Qt::black);
-            painter.drawText(box, Qt::AlignCenter, valueLines(layer.image, x, y));
+            painter.drawText(box, Qt::AlignCenter, valueLines(frame.values[layer.picture], x, y));
         }
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/view/Scene.h"
-#include "gui/view/Viewport.h"
+#include "engine/ops/frame/Scene.h"
+#include "gui/model/Viewport.h"
 
 #include <QPainter>
 
@@ -10,7 +10,7 @@ namespace umatscope {
 // What the view draws over the frame. Positions count the widget's logical pixels.
 
 /// Writes each pixel's value on it, where the zoom leaves room.
-void drawPixelValues(QPainter& painter, const Scene& scene, const Viewport& viewport, double pixelRatio);
+void drawPixelValues(QPainter& painter, const Frame& frame, const Viewport& viewport, double pixelRatio);
 
 void drawRegion(QPainter& painter, const Rect& region, const Viewport& viewport, double pixelRatio);
 void drawDivider(QPainter& painter, double x, const QRect& widget);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cache/Lookup.h"
+#include "engine/trace/Lookup.h"
 #include "gui/model/Settings.h"
 
 #include <QColor>

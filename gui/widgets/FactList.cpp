@@ -35,10 +35,10 @@ void FactList::paintEvent(QPaintEvent* /*event*/) {
     constexpr int gap = 14;
     QPainter painter(this);
     const QFontMetrics font = fontMetrics();
-    const int columnWidth = (width() - gap * (m_columns - 1)) / m_columns;
+    const int columnWidth = (contentsRect().width() - gap * (m_columns - 1)) / m_columns;
     for (int i = 0; i < m_facts.size(); ++i) {
         const Fact& fact = m_facts[i];
-        const int left = i / rows() * (columnWidth + gap);
+        const int left = contentsRect().left() + i / rows() * (columnWidth + gap);
         const int baseline = i % rows() * rowHeight() + font.ascent();
         const QColor ink = fact.tone ? colourOf(*fact.tone, palette()) : palette().windowText().color();
         painter.setPen(m_prominentNames ? ink : quietText(palette()));

@@ -36,11 +36,10 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-
-private:
     int rowHeight() const { return fontMetrics().height() + 1; }
     int rows() const { return static_cast<int>((m_facts.size() + m_columns - 1) / m_columns); }
 
+private:
     int m_columns;
     bool m_prominentNames = false;
     QList<Fact> m_facts;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/Report.h"
+#include "engine/chain/Report.h"
 
 #include <QWidget>
 

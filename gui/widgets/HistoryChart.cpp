@@ -58,21 +58,21 @@ void HistoryChart::paintAxis(QPainter& painter) const {
 }
 
 void HistoryChart::paintBar(QPainter& painter, const HistoryEntry& entry, const QRectF& slot) const {
-    const auto& run = entry.report.kernel;
-    const QColor colour = entry.failure ? colourOf(Tone::Failed, palette())
-                          : run         ? colourOf(toneOf(run->lookup.origin), palette())
-                                        : quietText(palette());
+    const KernelRun* run = entry.report.headline();
+    const QColor colour = entry.failure    ? colourOf(Tone::Failed, palette())
+                          : run != nullptr ? colourOf(toneOf(run->lookup.origin), palette())
+                                           : quietText(palette());
     QRectF bar = slot;
-    bar.setTop(slot.bottom() - std::max(3.0, slot.height() * LogAxis::shareOf(entry.report.ms.total)));
+    bar.setTop(slot.bottom() - std::max(3.0, slot.height() * LogAxis::shareOf(entry.report.trace.ms)));
     if (&entry == m_selected.get() && m_form == Form::Full)
         painter.fillRect(slot.adjusted(-1, -6, 1, 6),
                          blend(palette().base().color(), palette().highlight().color(), hasFocus() ? 0.45F : 0.25F));
     painter.fillRect(bar, colour);
-    if (m_form == Form::Strip || !entry.isRare())
+    if (m_form == Form::Strip || !entry.isRare)
         return;
-    const QString letter = entry.failure                          ? "F"
-                           : run->lookup.origin == Origin::Memory ? "*"
-                                                                  : entry.origin().left(1).toUpper();
+    const QString letter = entry.failure                                            ? "F"
+                           : run == nullptr || run->lookup.origin == Origin::Memory ? "*"
+                                                                                    : entry.origin().left(1).toUpper();
     painter.setPen(colour);
     painter.drawText(QRectF(bar.left() - 10, bar.top() - 20, bar.width() + 20, 20), Qt::AlignHCenter | Qt::AlignBottom,
                      letter);

@@ -1,6 +1,7 @@
 #include "gui/widgets/NumberControl.h"
 
 #include "gui/support/Format.h"
+#include "gui/widgets/Parts.h"
 
 #include <QLineEdit>
 
@@ -20,44 +21,46 @@ QString fittingText(double value) {
 
 } // namespace
 
-NumberControl::NumberControl(const QString& name, ControlRole role, const QString& help)
-    : NumberControl(name, role, help, new QLineEdit, new MarkedSlider) {}
+NumberControl::NumberControl(const Parameter& parameter) : NumberControl(parameter, new QLineEdit) {}
 
-NumberControl::NumberControl(const QString& name, ControlRole role, const QString& help, QLineEdit* field,
-                             MarkedSlider* slider)
-    : ControlRow(name, role, help, field, slider), m_name(name), m_field(field), m_slider(slider),
-      m_wording("a number such as 1200 or " + numberText(0.5)) {
+NumberControl::NumberControl(const Parameter& parameter, QLineEdit* field)
+    : ParameterControl(parameter, field, new MarkedSlider), m_parameter(&parameter), m_field(field) {
     m_field->setAlignment(Qt::AlignRight);
     m_field->setFixedWidth(fontMetrics().horizontalAdvance(QString(fieldLength, '0')) + 8);
     connect(m_field, &QLineEdit::editingFinished, this, &NumberControl::takeTyped);
     // Single-key shortcuts and the arrow keys work again as soon as a value has been entered.
     connect(m_field, &QLineEdit::returnPressed, this, [this] {
         if (takeTyped())
-            m_slider->setFocus();
+            endTyping();
         else
             m_field->selectAll();
     });
-    connect(m_slider, &QSlider::valueChanged, this, [this](int position) {
+    onEscape(m_field, [this] {
+        m_field->setModified(false);
+        setValue(m_value);
+        endTyping();
+    });
+    connect(slider(), &QSlider::valueChanged, this, [this](int position) {
         m_field->setModified(false);
         setValue(m_scale.valueAt(position));
-        emit valueChosen(m_value);
+        emit chosen(m_value);
     });
 }
 
 void NumberControl::setScale(const SliderScale& scale) {
-    if (scale == m_scale && m_slider->maximum() == scale.steps())
+    if (scale == m_scale && slider()->maximum() == scale.steps())
         return;
-    const QSignalBlocker silence(m_slider);
+    const QSignalBlocker silence(slider());
     m_scale = scale;
-    m_slider->setRange(0, scale.steps());
-    m_slider->setPageStep(std::max(1, scale.steps() / 25));
-    m_slider->setValue(scale.positionOf(m_value));
+    slider()->setRange(0, scale.steps());
+    slider()->setPageStep(std::max(1, scale.steps() / 25));
+    slider()->setValue(scale.positionOf(m_value));
 }
 
 void NumberControl::setValue(double value) {
-    const QSignalBlocker silence(m_slider);
+    const QSignalBlocker silence(slider());
     m_value = value;
-    m_slider->setValue(m_scale.positionOf(value));
+    slider()->setValue(m_scale.positionOf(value));
     // A result that arrives while the user types must not take the text away.
     if (const QString text = fittingText(value); !m_field->isModified() && text != m_field->text()) {
         m_field->setText(text);
@@ -66,9 +69,12 @@ void NumberControl::setValue(double value) {
     m_field->setToolTip(m_field->text().startsWith(roundedSign) ? numberText(value) : "");
 }
 
-void NumberControl::setRule(std::function<bool(double)> accepts, const QString& wording) {
-    m_accepts = std::move(accepts);
-    m_wording = wording;
+void NumberControl::display(const Parameter& parameter, const Value& value, const Subject& subject) {
+    m_parameter = &parameter;
+    setScale(parameter.isInSampleUnits() ? SliderScale::over(parameter.sliderFor(subject), subject.shape.depth)
+             : parameter.sliderStep > 0  ? SliderScale::stepped(parameter.slider, parameter.sliderStep)
+                                         : SliderScale::over(parameter.slider, Depth::F64));
+    setValue(std::get<double>(value));
 }
 
 bool NumberControl::takeTyped() {
@@ -77,12 +83,12 @@ bool NumberControl::takeTyped() {
     m_field->setModified(false);
     const QString text = m_field->text();
     const std::optional<double> typed = parseNumber(QString(text).remove(roundedSign));
-    const bool accepted = typed && (!m_accepts || m_accepts(*typed));
+    const bool accepted = typed && accepts(m_parameter->domain, *typed);
     setValue(accepted ? *typed : m_value);
     if (accepted)
-        emit valueChosen(m_value);
+        emit chosen(m_value);
     else
-        emit refused(QString("%1 takes %2, not \"%3\".").arg(m_name, m_wording, text));
+        refuse(qs(expectation(m_parameter->domain)).replace('.', QLocale().decimalPoint()), text);
     return accepted;
 }
 

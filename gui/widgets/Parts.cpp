@@ -3,6 +3,7 @@
 #include "gui/support/Format.h"
 #include "gui/view/Theme.h"
 
+#include <QKeyEvent>
 #include <QStyledItemDelegate>
 
 namespace umatscope {
@@ -18,7 +19,29 @@ public:
     }
 };
 
+class EscapeFilter : public QObject {
+public:
+    EscapeFilter(QWidget* field, std::function<void()> undo) : QObject(field), m_undo(std::move(undo)) {}
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        const bool isKey = event->type() == QEvent::KeyPress || event->type() == QEvent::ShortcutOverride;
+        if (!isKey || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)
+            return false;
+        if (event->type() == QEvent::KeyPress)
+            m_undo();
+        event->accept();
+        return true;
+    }
+
+private:
+    std::function<void()> m_undo;
+};
+
 } // namespace
+
+void onEscape(QWidget* field, const std::function<void()>& undo) {
+    field->installEventFilter(new EscapeFilter(field, undo));
+}
 
 QPushButton* makeButton(const QString& text, const QString& help, const std::function<void()>& onClick) {
     auto* button = new QPushButton(text);
@@ -67,6 +90,13 @@ QHBoxLayout* makeRow(const QList<QWidget*>& widgets) {
             row->addWidget(widget);
     }
     return row;
+}
+
+QVBoxLayout* makeColumn(QWidget* owner, int spacing) {
+    auto* column = new QVBoxLayout(owner);
+    column->setContentsMargins({});
+    column->setSpacing(spacing);
+    return column;
 }
 
 QVBoxLayout* makePageLayout(QWidget* page) {

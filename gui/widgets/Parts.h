@@ -15,6 +15,9 @@ namespace umatscope {
 QPushButton* makeButton(const QString& text, const QString& help, const std::function<void()>& onClick);
 QCheckBox* makeCheckBox(const QString& text, const QString& help, bool checked = false);
 
+/// Calls `undo` when Esc is pressed in a field, in place of the window's own shortcut.
+void onEscape(QWidget* field, const std::function<void()>& undo);
+
 /// Read-only plain text in a fixed-width font.
 QPlainTextEdit* makeTextPage(const QString& name);
 
@@ -23,6 +26,9 @@ QTreeWidget* makeTable(const QString& name, const QStringList& headings);
 
 /// Widgets side by side. A null one is a gap that takes the spare width.
 QHBoxLayout* makeRow(const QList<QWidget*>& widgets);
+
+/// Widgets one above the other, with no margins.
+QVBoxLayout* makeColumn(QWidget* owner, int spacing);
 
 /// The column that a tab's page is laid out in.
 QVBoxLayout* makePageLayout(QWidget* page);

@@ -12,18 +12,22 @@ QString stepText(double ms) {
 } // namespace
 
 QString verdictOf(const Report& report) {
-    if (!report.kernel)
+    const KernelRun* run = report.headline();
+    if (run == nullptr)
         return "HOST VERSION";
-    const Origin origin = report.kernel->lookup.origin;
-    return qs(name(origin)).toUpper() + (origin == Origin::Compiled ? "" : " HIT");
+    return qs(name(run->lookup.origin)).toUpper() + (run->lookup.origin == Origin::Compiled ? "" : " HIT");
 }
 
 std::optional<Tone> toneOf(const Report& report) {
-    return report.kernel ? std::optional(toneOf(report.kernel->lookup.origin)) : std::nullopt;
+    const KernelRun* run = report.headline();
+    return run != nullptr ? std::optional(toneOf(run->lookup.origin)) : std::nullopt;
 }
 
 QString reasonOf(const Report& report) {
-    return report.kernel ? qs(report.kernel->lookup.reason) : "plain C++, no OpenCL kernel";
+    const KernelRun* run = report.headline();
+    if (run == nullptr)
+        return "plain C++, no OpenCL kernel";
+    return qs((run == report.kernel() ? "" : run->lookup.kernel + ": ") + run->lookup.reason);
 }
 
 QList<Fact> optionFacts(const Lookup& lookup) {
@@ -35,53 +39,78 @@ QList<Fact> optionFacts(const Lookup& lookup) {
     return facts;
 }
 
-QList<Fact> argumentFacts(const KernelRun& run) {
+QList<Fact> argumentFacts(const Launch& launch) {
     QList<Fact> facts;
-    for (const Argument& argument : run.arguments)
+    for (const Argument& argument : launch.arguments)
         facts.append({qs(argument.name), qs(argument.value)});
     return facts;
 }
 
-QList<Fact> launchFacts(const Report& report, const Launch& launch) {
+QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel) {
     constexpr std::array sources{"default", "tuned", "your choice"};
-    return {{"global size", sizeText(launch.global)},
+    const Launch& launch = kernel.run.launch;
+    const Operation& selector = *report.steps.back().step.operation;
+    const bool isTunable =
+        kernel.job == selector.name && std::ranges::any_of(selector.parameters, &Parameter::isTunable);
+    return {{"global size",
+             sizeText(launch.global) + (launch.count > 1 ? ", " + QString::number(launch.count) + " launches" : "")},
             {"local size", launch.local ? sizeText(*launch.local) : "the driver's choice"},
-            {"settings", report.local ? "fixed" : sources.at(static_cast<std::size_t>(report.configSource))}};
+            {"settings", isTunable ? sources.at(static_cast<std::size_t>(report.launchSource)) : "fixed"}};
+}
+
+QList<Fact> kernelFacts(const std::vector<ListedKernel>& kernels) {
+    QList<Fact> facts;
+    for (const ListedKernel& kernel : kernels) {
+        const auto& [lookup, launch] = kernel.run;
+        const QString cost =
+            qs(name(lookup.origin)) + ", " + durationText(lookup.ms + launch.hostMs) + (launch.hidCompile ? "*" : "");
+        facts << (kernel.kept ? Fact{qs(kernel.job), "kept from before"}
+                              : Fact{qs(kernel.job), cost, toneOf(lookup.origin)});
+    }
+    return facts;
 }
 
 QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
-    const Timings& ms = report.ms;
-    const bool compiled = report.kernel && report.kernel->lookup.origin == Origin::Compiled;
-    const bool hidCompile = report.kernel && report.kernel->launch.hidCompile;
-    const auto marked = [](bool slow) { return slow ? std::optional(Tone::Compiled) : std::nullopt; };
-    return {{"build", stepText(ms.build), marked(compiled)},
+    const Timings ms = Timings::byKind(report.trace);
+    const auto compiledIn = [&](Event::Kind kind) {
+        const bool found = std::ranges::any_of(
+            report.trace.events, [&](const Event& event) { return event.kind == kind && event.compileMs() > 0; });
+        return found ? std::optional(Tone::Compiled) : std::nullopt;
+    };
+    const std::optional<Tone> hidden = compiledIn(Event::Kind::Launch);
+    return {{"build", stepText(ms.build), compiledIn(Event::Kind::Lookup)},
             {"upload", stepText(ms.upload)},
-            {hidCompile ? "launch*" : "launch", stepText(ms.launch), marked(hidCompile)},
-            {"kernel", stepText(ms.kernel)},
+            {hidden ? "launch*" : "launch", stepText(ms.launch), hidden},
             {"download", stepText(ms.download)},
-            {"store", stepText(ms.store)},
-            {"paint", stepText(paintMs.value_or(0))},
-            {"rate", throughputText(report.gigabytesPerSecond())}};
+            {"other", stepText(ms.other)},
+            {"total", stepText(ms.total)},
+            {"kernel", stepText(ms.kernel)},
+            {"rate", throughputText(report.gigabytesPerSecond())},
+            {"paint", stepText(paintMs.value_or(0))}};
 }
 
-QList<Fact> helperFacts(const Report& report) {
-    if (!report.histogram)
-        return {{"histogram", "not needed"}};
-    const std::optional<Lookup>& lookup = report.histogram->lookup;
-    const CacheCounts& counts = report.helperCounts;
-    return {{"histogram", (lookup ? qs(name(lookup->origin)) : "host") + ", " + durationText(report.histogram->ms)},
-            {"memory, disk, compiled",
-             QString("%1, %2, %3").arg(counts.memoryHits).arg(counts.diskHits).arg(counts.compiles)}};
+QList<Fact> cacheFacts(const CacheCounts& counts, const Ledger& ledger) {
+    QList<Fact> facts{{"memory hits", QString::number(counts.memoryHits), Tone::Memory},
+                      {"disk hits", QString::number(counts.diskHits), Tone::Disk},
+                      {"compiles", QString::number(counts.compiles), Tone::Compiled}};
+    for (const auto& [purpose, title] :
+         {std::pair{Purpose::Helper, "helper kernels"}, {Purpose::Background, "tuner and others"}}) {
+        if (const Ledger::Compiles& compiles = ledger.of(purpose); compiles.count > 0)
+            facts.append({title, countText(compiles.count, "compile") + ", " + durationText(compiles.ms)});
+    }
+    if (ledger.binaryMs > 0)
+        facts.append({"storing", "driver " + durationText(ledger.binaryMs) + ", disk " + stepText(ledger.writeMs)});
+    return facts;
 }
 
 QList<Fact> editedFacts(const Report& report) {
-    if (!report.builtInMs)
+    if (!report.comparison || !report.comparison->builtInMs)
         return {};
-    const QString ratio =
-        *report.builtInMs > 0 ? " (× " + decimalText(report.ms.kernel / *report.builtInMs, 2) + ")" : "";
-    return {{"edited kernel", durationText(report.ms.kernel) + ratio},
-            {"built-in kernel", durationText(*report.builtInMs)},
-            {"pixels unlike the host's", report.differingPixels ? QString::number(*report.differingPixels) : "–"}};
+    const double ms = report.kernel()->launch.kernelMs;
+    const double builtInMs = *report.comparison->builtInMs;
+    return {{"edited kernel", durationText(ms) + (builtInMs > 0 ? " (× " + decimalText(ms / builtInMs, 2) + ")" : "")},
+            {"built-in kernel", durationText(builtInMs)},
+            {"pixels unlike the host's", QString::number(report.comparison->differingPixels)}};
 }
 
 QString reportText(const Report& report) {
@@ -91,17 +120,20 @@ QString reportText(const Report& report) {
             parts << (fact.name + ' ' + fact.value).trimmed();
         return title + ": " + parts.join(", ");
     };
-    QList<Fact> times = timeFacts(report, std::nullopt) << Fact{"histogram", stepText(report.ms.histogram)};
+    QList<Fact> times = timeFacts(report, std::nullopt);
     times.removeIf([](const Fact& fact) { return fact.value == stepText(0); });
-    QStringList lines{verdictOf(report) + ", " + reasonOf(report) + ", " + durationText(report.ms.total) + " in all",
-                      line("Times", times)};
-    if (const auto& run = report.kernel) {
-        if (run->launch.hidCompile)
-            lines << "* This first launch hides a second compile by the driver.";
-        lines << line("1 Compile", optionFacts(run->lookup) << Fact{"key", qs(run->lookup.key)})
-              << line("2 Arguments", argumentFacts(*run)) << line("3 Run", launchFacts(report, run->launch));
+    QStringList lines{verdictOf(report) + ", " + reasonOf(report), line("Times", times)};
+    for (const ListedKernel& kernel : report.kernels()) {
+        const auto& [lookup, launch] = kernel.run;
+        lines << qs(kernel.job) + ": " + kernelFacts({kernel}).first().value;
+        if (kernel.kept || kernel.isHelper)
+            continue;
+        if (launch.hidCompile)
+            lines << "  * This first launch hides a second compile by the driver.";
+        lines << line("  1 Compile", optionFacts(lookup) << Fact{"key", qs(lookup.key)})
+              << line("  2 Arguments", argumentFacts(launch)) << line("  3 Run", launchFacts(report, kernel));
     }
-    if (report.builtInMs)
+    if (report.comparison)
         lines << line("Compared", editedFacts(report));
     lines << "Device: " + qs(report.device.name);
     for (const std::string& notice : report.notices)

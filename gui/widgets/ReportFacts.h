@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/Report.h"
+#include "engine/chain/Report.h"
+#include "gui/model/Ledger.h"
 #include "gui/widgets/FactList.h"
 
 namespace umatscope {
@@ -13,13 +14,17 @@ std::optional<Tone> toneOf(const Report& report);
 QString reasonOf(const Report& report);
 
 QList<Fact> optionFacts(const Lookup& lookup);
-QList<Fact> argumentFacts(const KernelRun& run);
-QList<Fact> launchFacts(const Report& report, const Launch& launch);
+QList<Fact> argumentFacts(const Launch& launch);
+QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel);
 
-/// `paintMs` is the view's share, which the engine cannot know.
+/// For each, where its program came from and what look-up and launch took together.
+QList<Fact> kernelFacts(const std::vector<ListedKernel>& kernels);
+
+/// The first five add up to the total. `paintMs` is the view's share, which the engine cannot know.
 QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs);
 
-QList<Fact> helperFacts(const Report& report);
+/// The chain's look-ups, and what was compiled and stored beside them.
+QList<Fact> cacheFacts(const CacheCounts& counts, const Ledger& ledger);
 
 /// An edited run against the built-in kernel and the host version. Empty for any other run.
 QList<Fact> editedFacts(const Report& report);

@@ -13,6 +13,13 @@ SliderScale SliderScale::whole(int lowest, int highest, int step) {
     return scale;
 }
 
+SliderScale SliderScale::stepped(const Range& range, double step) {
+    const auto thousandths = [](double value) { return static_cast<int>(std::lround(1000 * value)); };
+    SliderScale scale = whole(thousandths(range.lowest), thousandths(range.highest), thousandths(step));
+    scale.m_exponent = -3;
+    return scale;
+}
+
 SliderScale SliderScale::over(const Range& range, Depth depth) {
     if (!isFloat(depth) && range.highest - range.lowest <= 65535)
         return whole(static_cast<int>(range.lowest), static_cast<int>(range.highest));

@@ -12,6 +12,9 @@ public:
     /// Steps of `step` from `lowest` up to `highest`.
     static SliderScale whole(int lowest, int highest, int step = 1);
 
+    /// The same for steps of thousandths or more.
+    static SliderScale stepped(const Range& range, double step);
+
     /// Every value of 8-bit and 16-bit data. Wider data gets 400 to 1000 steps of 1, 2 or 5 times a power of ten.
     static SliderScale over(const Range& range, Depth depth);
 

@@ -1,12 +1,12 @@
 #include "gui/window/ClipboardActions.h"
 
 #include "gui/model/CommandText.h"
+#include "gui/model/Files.h"
 #include "gui/support/Format.h"
 
 #include <QApplication>
 #include <QBuffer>
 #include <QClipboard>
-#include <QFileInfo>
 #include <QMenu>
 #include <QMimeData>
 #include <QUrl>
@@ -37,39 +37,53 @@ QImage toQImage(const Image& picture) {
     return image;
 }
 
-void copyResult(Workbench& workbench) {
-    const Image& picture = workbench.outcome().picture;
-    if (picture.empty()) {
-        emit workbench.refused("There is no result to copy yet.");
-    } else if (const QImage image = toQImage(picture); image.isNull()) {
-        emit workbench.refused("The clipboard cannot hold this " + qs(name(picture.depth())) +
-                               " result exactly. Save it as TIFF.");
+void putOnClipboard(Workbench& workbench, const Image& result) {
+    if (const QImage image = toQImage(result); image.isNull()) {
+        workbench.messages().refuse("The clipboard cannot hold this " + qs(name(result.depth())) +
+                                    " result exactly. Save it as TIFF.");
     } else {
         QApplication::clipboard()->setImage(image);
-        emit workbench.confirmed("Copied the result");
+        workbench.messages().confirm("Copied the result");
     }
+    workbench.runs().releaseFetched();
+}
+
+/// The result of the current settings, which is not the picture while a run is under way or has failed.
+void copyResult(Workbench& workbench) {
+    if (workbench.document().empty() || (workbench.isSettled() && workbench.runs().isStale())) {
+        workbench.messages().refuse("Nothing was copied, since the current settings have no result.");
+        return;
+    }
+    workbench.runs().fetch(
+        workbench.request(), "Making the result to copy. Ctrl+. stops it",
+        [&workbench](const Image& result) { putOnClipboard(workbench, result); },
+        [&workbench](const Failure& failure) {
+            workbench.messages().refuse("Nothing was copied: " + failure.message);
+        });
 }
 
 void copyCommand(Workbench& workbench) {
     if (!workbench.document().isFile()) {
-        emit workbench.refused("A command needs a file, and this image is a sample or was pasted.");
+        workbench.messages().refuse("A command needs a file, and this image is a sample or was pasted.");
         return;
     }
-    if (const Recipe& recipe = workbench.recipe(); recipe.kernel && !recipe.isLocal && recipe.kernelFile.isEmpty()) {
-        emit workbench.refused("A command needs the edited kernel in a file. Save it first.");
+    if (const Chain& chain = workbench.chain();
+        chain.effective("kernel") != nullptr && valueText(chain.selection["kernel"]).empty()) {
+        workbench.messages().refuse("A command needs the edited kernel in a file. Save it first.");
         return;
     }
     const QString command = commandText(workbench.recipe(), workbench.document());
     QApplication::clipboard()->setText(command);
-    emit workbench.confirmed("Copied: " + command);
+    workbench.messages().confirm("Copied: " + command);
 }
 
 void paste(Workbench& workbench) {
     const QMimeData nothing;
     const QMimeData* offered = QApplication::clipboard()->mimeData();
     const QMimeData& data = offered != nullptr ? *offered : nothing;
-    const QString file = data.urls().value(0).isLocalFile() ? data.urls().first().toLocalFile() : data.text().trimmed();
-    if (QFileInfo(file).isAbsolute() && QFileInfo(file).isFile()) {
+    const Path file =
+        data.urls().value(0).isLocalFile() ? localPath(data.urls().first()) : toPath(data.text().trimmed());
+    if (std::error_code ignored; file.is_absolute() && is_regular_file(file, ignored)) {
         workbench.open(file);
         return;
     }
@@ -84,7 +98,7 @@ void paste(Workbench& workbench) {
     if (QBuffer png; data.imageData().value<QImage>().save(&png, "png", uncompressed))
         workbench.openPasted(png.data());
     else
-        emit workbench.refused("The clipboard holds no image.");
+        workbench.messages().refuse("The clipboard holds no image.");
 }
 
 } // namespace

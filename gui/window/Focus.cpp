@@ -1,13 +1,26 @@
 #include "gui/window/Focus.h"
 
+#include "gui/support/Format.h"
+
 #include <QComboBox>
+#include <QLayout>
 #include <QSlider>
 
 namespace umatscope {
 namespace {
 
-void focusMainSlider(const QWidget& controls, bool isLocal) {
-    focusSlider(controls, isLocal ? "Window" : "Thresh");
+QString mainSliderOf(const Chain& chain) {
+    return qs(std::ranges::find(chain.selector().parameters, Role::Argument, &Parameter::role)->title);
+}
+
+void collectInOrder(const QLayout& layout, QList<QWidget*>& found) {
+    for (int index = 0; index < layout.count(); ++index) {
+        QWidget* widget = layout.itemAt(index)->widget();
+        if (const QLayout* inner = widget != nullptr ? widget->layout() : layout.itemAt(index)->layout())
+            collectInOrder(*inner, found);
+        else if (widget != nullptr && (widget->focusPolicy() & Qt::TabFocus) != 0)
+            found << widget;
+    }
 }
 
 } // namespace
@@ -19,20 +32,31 @@ void focusSlider(const QWidget& parent, const QString& name) {
     }
 }
 
+void focusMainSlider(const QWidget& controls, const Chain& chain) {
+    focusSlider(controls, mainSliderOf(chain));
+}
+
+void orderTabs(QWidget& column) {
+    QList<QWidget*> widgets;
+    collectInOrder(*column.layout(), widgets);
+    for (qsizetype i = 1; i < widgets.size(); ++i)
+        QWidget::setTabOrder(widgets[i - 1], widgets[i]);
+}
+
 void keepFocusOnSliders(QWidget& controls, const Workbench& workbench) {
     for (QComboBox* box : controls.findChildren<QComboBox*>()) {
         if (!box->isEditable())
             box->setFocusPolicy(Qt::TabFocus);
     }
-    focusMainSlider(controls, workbench.recipe().isLocal);
+    focusMainSlider(controls, workbench.chain());
     // Where a method hides the focused slider, Qt would move on to the next text field.
     QObject::connect(&workbench, &Workbench::recipeChanged, &controls,
-                     [&controls, &workbench, wasLocal = workbench.recipe().isLocal]() mutable {
-                         const bool isLocal = workbench.recipe().isLocal;
+                     [&controls, &workbench, before = mainSliderOf(workbench.chain())]() mutable {
+                         const QString now = mainSliderOf(workbench.chain());
                          const QWidget* focused = controls.window()->focusWidget();
-                         if (std::exchange(wasLocal, isLocal) != isLocal && controls.isAncestorOf(focused) &&
+                         if (std::exchange(before, now) != now && controls.isAncestorOf(focused) &&
                              qobject_cast<const QComboBox*>(focused) == nullptr)
-                             focusMainSlider(controls, isLocal);
+                             focusSlider(controls, now);
                      });
 }
 

@@ -10,6 +10,12 @@ namespace umatscope {
 
 void focusSlider(const QWidget& parent, const QString& name);
 
+/// The slider of the selection's first argument, such as Thresh.
+void focusMainSlider(const QWidget& controls, const Chain& chain);
+
+/// Makes Tab go through the controls from top to bottom, in whatever order they were made.
+void orderTabs(QWidget& column);
+
 /// Starts on the method's main slider. Call it once `controls` holds all its panels.
 void keepFocusOnSliders(QWidget& controls, const Workbench& workbench);
 

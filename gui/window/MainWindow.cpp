@@ -1,20 +1,20 @@
 #include "gui/window/MainWindow.h"
 
 #include "gui/headless/Console.h"
+#include "gui/model/Files.h"
 #include "gui/panels/DevicePicker.h"
-#include "gui/panels/LaunchPanel.h"
-#include "gui/panels/LocalPanel.h"
-#include "gui/panels/MaxvalPanel.h"
 #include "gui/panels/MessagePanel.h"
 #include "gui/panels/MethodGallery.h"
 #include "gui/panels/MethodPanel.h"
 #include "gui/panels/RunPanel.h"
+#include "gui/panels/SelectionPanel.h"
 #include "gui/panels/SourcePanel.h"
 #include "gui/panels/StagePanel.h"
 #include "gui/panels/StatusPanel.h"
+#include "gui/panels/StepsPanel.h"
 #include "gui/panels/ThreshPanel.h"
 #include "gui/panels/TourPanel.h"
-#include "gui/panels/TypePanel.h"
+#include "gui/support/Format.h"
 #include "gui/window/ClipboardActions.h"
 #include "gui/window/Focus.h"
 #include "gui/window/HelpActions.h"
@@ -33,8 +33,8 @@
 namespace umatscope {
 namespace {
 
-QString droppedFile(const QMimeData& data) {
-    return data.urls().value(0).toLocalFile();
+Path droppedFile(const QMimeData& data) {
+    return localPath(data.urls().value(0));
 }
 
 } // namespace
@@ -43,7 +43,8 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     : m_settings(settingsPath), m_workbench(recipe, storage),
       m_models(m_workbench, QFileInfo(settingsPath).absolutePath() + "/drafts"), m_files(m_workbench, m_settings, this),
       m_messages(new MessagePanel(m_workbench)), m_view(new ViewPanel(m_workbench)),
-      m_viewActions(new ViewActions(*m_view, m_settings, this)), m_thresh(new ThreshPanel(m_workbench)),
+      m_viewActions(new ViewActions(*m_view, m_workbench.viewer(), m_settings, this)),
+      m_steps(new StepsPanel(m_workbench)), m_thresh(new ThreshPanel(m_workbench)),
       m_stage(new StagePanel(m_workbench)), m_tour(new TourPanel), m_tabs(makeTabs(m_models)), m_columns(new QSplitter),
       m_rows(new QSplitter(Qt::Vertical)) {
     applyTheme(m_settings.theme);
@@ -72,24 +73,27 @@ void MainWindow::buildPanels() {
     auto* method = new MethodPanel(m_workbench);
     connect(method, &MethodPanel::galleryWanted, this,
             [this, method] { (new MethodGallery(m_workbench, method))->show(); });
-    auto* type = new TypePanel(m_workbench);
-    auto* launch = new LaunchPanel(m_workbench);
-    connect(&m_models.cache, &CacheControl::marksChanged, type, [type, launch](const auto& types, const auto& strides) {
-        type->setMarks(types);
-        launch->setMarks(strides);
+    auto* selection = new SelectionPanel(m_workbench, {{"thresh", m_thresh}});
+    auto* source = new SourcePanel(m_workbench);
+    connect(&m_models.cache, &CacheControl::marksChanged, selection, &SelectionPanel::setMarks);
+    const auto backToSlider = [this] { focusMainSlider(*m_columns, m_workbench.chain()); };
+    connect(selection, &SelectionPanel::left, this, backToSlider);
+    connect(source, &SourcePanel::left, this, backToSlider);
+    connect(m_steps, &StepsPanel::rebuilt, this, [this, backToSlider] {
+        orderTabs(*m_steps->parentWidget());
+        backToSlider();
     });
     connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);
     connect(m_tour, &TourPanel::pointsAt, this, &MainWindow::pointAt);
     connect(m_tabs, &TabDrawer::toggled, this, &MainWindow::makeRoomForTabs);
-    auto* run = new RunPanel(m_workbench);
+    auto* run = new RunPanel(m_workbench, m_models.history);
     auto* status = new StatusPanel(m_workbench, *m_view);
     connect(m_view, &ImageView::painted, run, &RunPanel::showPaintTime, Qt::QueuedConnection);
-    connect(&m_workbench, &Workbench::confirmed, status,
+    connect(&m_workbench.messages(), &Messages::confirmed, status,
             [status](const QString& text) { status->showMessage(text, 4000); });
 
-    m_columns->addWidget(sideColumn({method, type, m_thresh, new LocalPanel(m_workbench), new MaxvalPanel(m_workbench),
-                                     launch, new SourcePanel(m_workbench)},
-                                    m_viewActions->makeModeButtons(), 36));
+    m_columns->addWidget(sideColumn({m_steps, method, selection, source}, m_viewActions->makeModeButtons(), 36));
+    orderTabs(*m_steps->parentWidget());
     m_columns->addWidget(stacked({m_tour, m_messages, m_view}, m_view));
     m_columns->addWidget(sideColumn({new DevicePicker(m_workbench), run}, nullptr, 40));
     m_columns->setChildrenCollapsible(false);
@@ -105,7 +109,10 @@ void MainWindow::buildPanels() {
 
 void MainWindow::buildMenus() {
     m_files.fill(menuBar()->addMenu("&File"));
-    addClipboardActions(menuBar()->addMenu("&Edit"), m_workbench);
+    QMenu* edit = menuBar()->addMenu("&Edit");
+    addClipboardActions(edit, m_workbench);
+    edit->addSeparator();
+    m_steps->fill(edit->addMenu("Add a step &before the threshold"));
     QMenu* view = menuBar()->addMenu("&View");
     m_viewActions->fill(view);
     m_fullScreen = view->addAction("Fu&ll screen with large figures");
@@ -138,7 +145,7 @@ void MainWindow::restoreLayout() {
 
 void MainWindow::pointAt(const QString& control, const QString& tab) {
     // A local method hides the sliders that the tour is about.
-    m_workbench.edit([](Recipe& recipe) { recipe.isLocal = false; });
+    m_workbench.set("local", {});
     m_tabs->open(tab);
     focusSlider(*this, control);
 }
@@ -159,11 +166,15 @@ void MainWindow::setPresenting(bool presenting) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (m_files.isSaving()) {
-        // The window closes once the save is done, and stays to show why if it fails.
-        const auto closing = connect(&m_files, &FileActions::saved, this, &QWidget::close, Qt::SingleShotConnection);
+    if (Saver& saver = m_files.saver(); saver.isSaving()) {
+        // The window closes once the saves are done, and stays to show why if one fails.
         connect(
-            &m_workbench, &Workbench::refused, this, [closing] { disconnect(closing); }, Qt::SingleShotConnection);
+            &saver, &Saver::ended, this,
+            [this](const Path&, bool saved) {
+                if (saved)
+                    close();
+            },
+            Qt::SingleShotConnection);
         event->ignore();
         return;
     }
@@ -181,12 +192,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!droppedFile(*event->mimeData()).isEmpty())
+    if (!droppedFile(*event->mimeData()).empty())
         event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    if (const QString path = droppedFile(*event->mimeData()); path.endsWith(".cl", Qt::CaseInsensitive)) {
+    if (const Path path = droppedFile(*event->mimeData()); pathText(path).endsWith(".cl", Qt::CaseInsensitive)) {
         m_tabs->open("Kernel");
         m_models.kernel.open(path);
     } else {

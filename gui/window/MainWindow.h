@@ -13,6 +13,7 @@ namespace umatscope {
 
 class MessagePanel;
 class StagePanel;
+class StepsPanel;
 class ThreshPanel;
 class TourPanel;
 class ViewActions;
@@ -26,7 +27,7 @@ public:
     MainWindow(const Recipe& recipe, const Storage& storage, const QString& settingsPath);
     ~MainWindow() override;
 
-    void open(const QString& path) { m_workbench.open(path); }
+    void open(const Path& path) { m_workbench.open(path); }
     Workbench& workbench() { return m_workbench; }
     FileActions& files() { return m_files; }
     TabModels& models() { return m_models; }
@@ -51,6 +52,7 @@ private:
     MessagePanel* m_messages;
     ViewPanel* m_view;
     ViewActions* m_viewActions;
+    StepsPanel* m_steps;
     ThreshPanel* m_thresh;
     StagePanel* m_stage;
     TourPanel* m_tour;

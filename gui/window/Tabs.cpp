@@ -12,18 +12,22 @@ namespace umatscope {
 
 TabModels::TabModels(Workbench& bench, const QString& draftFolder)
     : workbench(bench), cache(bench), tuning(bench), kernel(bench, draftFolder) {
-    QObject::connect(
-        &workbench.engine(), &EngineWorker::finished, &history,
-        [this](const Request&, const Outcome& outcome) { history.add(workbench.document().title(), outcome.report); });
-    QObject::connect(&workbench, &Workbench::runFailed, &history,
-                     [this](const Failure& failure) { history.addFailure(workbench.document().title(), failure); });
-    QObject::connect(&workbench, &Workbench::compared, &history, &History::noteDifferences);
+    const auto input = [this] {
+        const Document& document = workbench.document();
+        return RunInput{document.title(), document.page, document.channel};
+    };
+    QObject::connect(&workbench.runs(), &Runs::finished, &history,
+                     [this, input](const Report& report) { history.add(input(), report); });
+    QObject::connect(&workbench.runs(), &Runs::failed, &history,
+                     [this, input](const Failure& failure) { history.addFailure(input(), failure); });
+    QObject::connect(&workbench.runs(), &Runs::compared, &history, &History::noteComparison);
+    QObject::connect(&workbench.worker(), &EngineWorker::traced, &history, &History::addBackground);
     QObject::connect(&tuning, &TuningControl::changed, &cache, &CacheControl::noteChange);
 }
 
-void TabModels::stopEditedKernel() {
-    workbench.engine().stopEditedKernel();
-    if (workbench.recipe().kernel)
+void TabModels::stop() {
+    workbench.runs().stop();
+    if (tuning.isRunning())
         tuning.cancel();
 }
 
@@ -37,7 +41,7 @@ TabDrawer* makeTabs(TabModels& models) {
     tabs->addPage("History", history);
     tabs->addPage("Cache", cache);
     tabs->addPage("Tuner", new TunerPanel(models.tuning));
-    tabs->addPage("Kernel", new KernelPanel(models.workbench, models.kernel, [&models] { models.stopEditedKernel(); }));
+    tabs->addPage("Kernel", new KernelPanel(models.workbench, models.kernel, [&models] { models.stop(); }));
     QObject::connect(strip, &HistoryChart::selected, history, [tabs, history](const auto& entry) {
         tabs->open("History");
         history->select(entry);
@@ -49,7 +53,7 @@ void addEngineActions(QMenu* menu, TabDrawer* tabs, TabModels& models) {
     menu->addAction("&Run again", QKeySequence("Ctrl+R"), &models.workbench, &Workbench::rerun);
     menu->addAction("Run the &edited kernel", &models.kernel, &KernelDocument::run)
         ->setShortcuts({{"Ctrl+Return"}, {"Ctrl+Enter"}});
-    menu->addAction("&Stop the edited kernel", QKeySequence("Ctrl+."), tabs, [&models] { models.stopEditedKernel(); });
+    menu->addAction("&Stop", QKeySequence("Ctrl+."), tabs, [&models] { models.stop(); });
     menu->addAction("Use the &built-in kernel", QKeySequence("Ctrl+B"), &models.kernel, &KernelDocument::useBuiltIn);
     menu->addSeparator();
     int number = 0;

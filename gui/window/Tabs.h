@@ -14,8 +14,8 @@ namespace umatscope {
 struct TabModels {
     TabModels(Workbench& bench, const QString& draftFolder);
 
-    /// Ends an edited kernel that hangs, be it in a run or in a sweep.
-    void stopEditedKernel();
+    /// Ends long work, such as an edited kernel that hangs, be it in a run or in a sweep.
+    void stop();
 
     Workbench& workbench;
     History history;

@@ -24,8 +24,8 @@ bool isPeekKey(const QKeyEvent& event, const QWidget& focused) {
 
 } // namespace
 
-ViewActions::ViewActions(ViewPanel& view, Settings& settings, QWidget* window)
-    : QObject(window), m_view(view), m_settings(settings), m_modes(new QActionGroup(this)) {
+ViewActions::ViewActions(ViewPanel& view, Viewer& viewer, Settings& settings, QWidget* window)
+    : QObject(window), m_view(view), m_viewer(viewer), m_settings(settings), m_modes(new QActionGroup(this)) {
     addMode(ViewMode::Result, "&Result", "The thresholded image")->setChecked(true);
     addMode(ViewMode::Original, "&Original", "The image as it was opened. Holding Space or O shows it too");
     addMode(ViewMode::Overlay, "&Tint", "The selected pixels, tinted over the original");
@@ -40,7 +40,7 @@ QAction* ViewActions::addMode(ViewMode mode, const QString& text, const QString&
     action->setCheckable(true);
     action->setShortcut(key);
     action->setToolTip(help + " (" + key + ")");
-    connect(action, &QAction::triggered, this, [this, mode] { m_view.setMode(mode); });
+    connect(action, &QAction::triggered, this, [this, mode] { m_viewer.setMode(mode); });
     return action;
 }
 
@@ -88,17 +88,17 @@ QWidget* ViewActions::makeModeButtons() const {
 bool ViewActions::eventFilter(QObject* watched, QEvent* event) {
     const QEvent::Type type = event->type();
     if (type == QEvent::WindowDeactivate && watched == parent())
-        m_view.setPeeking(false);
+        m_viewer.setPeeking(false);
     const auto* widget = qobject_cast<const QWidget*>(watched);
     if ((type != QEvent::KeyPress && type != QEvent::KeyRelease) || widget == nullptr || widget->window() != parent())
         return false;
     const auto& key = static_cast<const QKeyEvent&>(*event);
     if (type == QEvent::KeyPress && isPeekKey(key, *widget)) {
-        m_view.setPeeking(true);
+        m_viewer.setPeeking(true);
         return true;
     }
     if (type == QEvent::KeyRelease && !key.isAutoRepeat() && (key.key() == Qt::Key_O || key.key() == Qt::Key_Space))
-        m_view.setPeeking(false);
+        m_viewer.setPeeking(false);
     return false;
 }
 

@@ -13,7 +13,7 @@ class ViewActions : public QObject {
     Q_OBJECT
 
 public:
-    ViewActions(ViewPanel& view, Settings& settings, QWidget* window);
+    ViewActions(ViewPanel& view, Viewer& viewer, Settings& settings, QWidget* window);
 
     void fill(QMenu* menu);
     QWidget* makeModeButtons() const;
@@ -26,6 +26,7 @@ private:
     void fillThemes(QMenu* menu);
 
     ViewPanel& m_view;
+    Viewer& m_viewer;
     Settings& m_settings;
     QActionGroup* m_modes;
 };

@@ -1,6 +1,6 @@
-#include "engine/Tuner.h"
 #include "engine/base/Stopwatch.h"
-#include "engine/ops/Threshold.h"
+#include "engine/ops/threshold/DeviceThreshold.h"
+#include "engine/tuning/Tuner.h"
 #include "gui/model/CacheComparison.h"
 #include "gui/support/Format.h"
 #include "tests/bench/Sections.h"
@@ -38,18 +38,18 @@ void benchCache(Rig& /*rig*/) {
 }
 
 void benchTuning(Rig& rig) {
-    const Request request{.image = randomImage({8192, 8192})};
+    const Request request{randomImage({8192, 8192})};
     const Scratch scratch;
-    Pipeline pipeline(scratch.storage());
-    pipeline.cache().setPolicy({.driver = false});
+    Engine engine(scratch.storage());
+    engine.cache.setPolicy({.driver = false});
     QList<QStringList> rows{{"Default", "", ""}};
     std::vector<LaunchConfig> configs{defaultLaunch(rig.device.info(), Depth::U8)};
     for (const Search search : {Search::Quick, Search::FullGrid}) {
         const Stopwatch stopwatch;
         Tuner tuner(request, search);
-        const TuningReport& report = tuner.step(pipeline);
+        const TuningReport& report = tuner.step(engine);
         while (!report.sweep.isDone())
-            tuner.step(pipeline);
+            tuner.step(engine);
         rows.append({search == Search::Quick ? "Quick search, from cold" : "Full grid, after it",
                      QString::number(report.sweep.candidates().size()), timeText(stopwatch.ms())});
         // The grid's best is its fastest candidate, even where that was too close to replace the default.
@@ -58,12 +58,12 @@ void benchTuning(Rig& rig) {
         configs.push_back(search == Search::Quick ? report.sweep.winner().value().config : fastest.config);
     }
 
-    const UMat src = rig.upload(request.image);
+    const UMat src = rig.upload(request.source.image);
     UMat dst(rig.device);
     std::vector<std::function<void()>> contenders;
     contenders.reserve(configs.size());
     for (const LaunchConfig& config : configs)
-        contenders.emplace_back([&, config] { threshold(rig.cache, src, dst, request.params, config); });
+        contenders.emplace_back([&, config] { threshold(rig.cache, src, dst, {}, config); });
     const std::vector<double> ms = race(contenders);
     const Table table("Tuning 8192² u8, with the results measured again in turn",
                       {"Search", "Candidates", "Took", "Result", "Time", "Time / full grid's"});

@@ -1,8 +1,8 @@
-#include "engine/ops/AutoThresh.h"
-#include "engine/ops/DeviceHistogram.h"
-#include "engine/ops/DeviceLocal.h"
-#include "engine/ops/HostLocal.h"
-#include "engine/ops/Threshold.h"
+#include "engine/ops/automatic/AutoThresh.h"
+#include "engine/ops/histogram/DeviceHistogram.h"
+#include "engine/ops/local/DeviceLocal.h"
+#include "engine/ops/local/HostLocal.h"
+#include "engine/ops/threshold/DeviceThreshold.h"
 #include "tests/bench/Sections.h"
 #include "tests/support/OpenCv.h"
 
@@ -47,8 +47,7 @@ void benchOtsu(Rig& rig) {
         toMat(image).copyTo(theirSrc);
         const auto ms =
             race({[&] {
-                      const double thresh =
-                          chooseThresh(*findAutoMethod("otsu"), counter.count(rig.cache, src).histogram).value;
+                      const double thresh = chooseThresh(*findAutoMethod("otsu"), counter.count(rig.cache, src)).value;
                       threshold(rig.cache, src, dst, {.thresh = thresh}, defaultLaunch(rig.device.info(), Depth::U8));
                   },
                   [&] { counter.count(rig.cache, src); },

@@ -49,7 +49,7 @@ void timeOpening(Rig& rig, const QString& format, const Shape& shape) {
     if (ui.picture().width() != shape.width || !ui.matchesHost())
         throw Error("the opened image is wrong");
 
-    ui.window().open(path);
+    ui.window().open(path.toStdString());
     const Stopwatch head;
     waitUntil([&] { return head.ms() > ms / 4; });
     const Stopwatch superseding;
@@ -85,10 +85,9 @@ void benchOpening(Rig& rig) {
 }
 
 void benchPanning(Rig& rig) {
-    const Table table(
-        "Painting a zoom or a pan in a 1920 x 1080 window, median",
-        {"Image", "Zoom, whole image", "Pan, most of the image", "Pan at 1:1", "Averaged frame, in the background"});
-    for (const Shape& shape : {Shape{2896, 2896}, Shape{16384, 16384}}) {
+    const Table table("Painting a zoom or a pan in a 1920 x 1080 window, median / 95th percentile",
+                      {"Image", "Zoom, whole image", "Pan, most of the image", "Pan at 1:1", "Averaged frame"});
+    for (const Shape& shape : withGigapixel(rig, {{2896, 2896}, {16384, 16384}})) {
         WindowDriver ui(rig.scratch, {}, fullHd);
         ui.open(rig.scratch.save("pan.pgm", randomImage(shape)));
         ViewPanel& view = ui.view();
@@ -97,7 +96,7 @@ void benchPanning(Rig& rig) {
             times.reserve(100);
             for (int i = 0; i < 100; ++i)
                 times.push_back(timeToFrame(ui, [&] { move(i % 2 == 0 ? 1 : -1); }));
-            return timeText(percentile(times, 0.5));
+            return timeText(percentile(times, 0.5)) + " / " + timeText(percentile(times, 0.95));
         };
         const auto pan = [&](int direction) { drag(view, {500, 500}, {500 + 40 * direction, 500 + 40 * direction}); };
         QStringList cells{shapeText(shape), median([&](int direction) { view.zoomBy(std::pow(1.05, direction)); })};
@@ -107,7 +106,7 @@ void benchPanning(Rig& rig) {
         cells << median(pan);
         const Stopwatch still;
         view.fit();
-        waitUntil([&] { return view.isFinal(); });
+        waitUntil([&] { return ui.workbench().viewer().isFinal(); });
         Table::row(cells << timeText(still.ms()));
     }
 }

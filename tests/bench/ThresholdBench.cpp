@@ -1,6 +1,6 @@
 #include "engine/ocl/Status.h"
-#include "engine/ops/HostThreshold.h"
-#include "engine/ops/Threshold.h"
+#include "engine/ops/threshold/DeviceThreshold.h"
+#include "engine/ops/threshold/HostThreshold.h"
 #include "tests/bench/Sections.h"
 #include "tests/support/OpenCv.h"
 
@@ -27,7 +27,11 @@ void raceThreshold(Rig& rig, const Shape& shape) {
     mat.copyTo(umat);
 
     const auto ms = race({
-        [&] { threshold(rig.cache, src, dst, params, defaultLaunch(rig.device.info(), shape.depth)); },
+        [&] {
+            Recording recording(rig.recorder, Purpose::Chain);
+            threshold(rig.cache, src, dst, params, defaultLaunch(rig.device.info(), shape.depth));
+            recording.finish();
+        },
         [&] {
             check(rig.device.queue().enqueueCopyBuffer(src.buffer(), copy.buffer(), 0, 0, shape.bytes()), "copy");
             rig.device.queue().finish();
@@ -66,23 +70,24 @@ void benchThreshold(Rig& rig) {
 void benchDownload(Rig& rig) {
     const Table table("Threshold plus the result on the host", {"Image", "Ours", "OpenCV", "OpenCV / ours"});
     for (const Depth depth : {Depth::U8, Depth::U16, Depth::F32}) {
-        const Request request{.image = randomImage({8192, 8192, 1, depth}), .params = paramsFor(depth)};
-        Pipeline pipeline(rig.scratch.storage());
+        const ThresholdParams params = paramsFor(depth);
+        const Request request{randomImage({8192, 8192, 1, depth}), {{{"thresh", params.thresh}}}};
+        Engine engine(rig.scratch.storage());
         Image ours;
         cv::UMat src;
         cv::UMat dst;
         cv::Mat theirs;
-        toMat(request.image).copyTo(src);
-        const auto ms =
-            race({[&] { ours = pipeline.run(request).picture; },
-                  [&] {
-                      cv::threshold(src, dst, request.params.thresh, request.params.maxval, cv::THRESH_BINARY);
-                      dst.copyTo(theirs);
-                  }});
-        const Image expected = hostThreshold(request.image, request.params);
+        toMat(request.source.image).copyTo(src);
+        const auto ms = race({[&] { ours = engine.evaluator.evaluate(request).download(); },
+                              [&] {
+                                  cv::threshold(src, dst, params.thresh, params.maxval, cv::THRESH_BINARY);
+                                  dst.copyTo(theirs);
+                              }});
+        const Image expected = hostThreshold(request.source.image, params);
         requireSame(ours, expected, "UMatScope");
         requireSame(fromMat(theirs), expected, "OpenCV");
-        Table::row({shapeText(request.image.shape()), timeText(ms[0]), timeText(ms[1]), ratioText(ms[1] / ms[0])});
+        Table::row(
+            {shapeText(request.source.image.shape()), timeText(ms[0]), timeText(ms[1]), ratioText(ms[1] / ms[0])});
     }
 }
 

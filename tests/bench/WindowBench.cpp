@@ -5,17 +5,34 @@
 
 namespace umatscope::test {
 
+namespace {
+
+void timeDrag(Rig& rig, const QString& path, const QString& mode) {
+    WindowDriver ui(rig.scratch, {}, fullHd);
+    ui.open(path);
+    ui.trigger(mode);
+    double paintMs = 0;
+    QObject::connect(&ui.view(), &ImageView::painted, [&paintMs](double ms) { paintMs = ms; });
+    const std::vector<double> times = dragThresh(ui, 200);
+    const Timings ms = Timings::byJob(ui.report().trace);
+    Table::row({shapeText(ui.report().shape), mode, ui.workbench().runs().outcome().look.frame ? "kernel" : "host",
+                timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95)), timeText(ms.launch),
+                ms.frame > 0 ? timeText(ms.frame) : "", timeText(paintMs)});
+}
+
+} // namespace
+
 void benchFrames(Rig& rig) {
     const Table table("Slider event to painted frame, in a 1920 x 1080 window",
-                      {"Image", "Median", "95th percentile", "Launch", "Download", "Paint"});
-    for (const Shape& shape : {Shape{6000, 4000}, Shape{16384, 16384}}) {
-        WindowDriver ui(rig.scratch, {}, fullHd);
-        ui.open(rig.scratch.save("frames.pgm", randomImage(shape)));
-        double paintMs = 0;
-        QObject::connect(&ui.view(), &ImageView::painted, [&paintMs](double ms) { paintMs = ms; });
-        const std::vector<double> times = dragThresh(ui, 200);
-        Table::row({shapeText(shape), timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95)),
-                    timeText(ui.report().ms.launch), timeText(ui.report().ms.download), timeText(paintMs)});
+                      {"Image", "View", "Drawn by", "Median", "95th percentile", "Launch", "Frame", "Paint"});
+    const bool isGpu = rig.device.info().kind == DeviceKind::Gpu;
+    for (const Shape& shape : withGigapixel(rig, {{6000, 4000}, {16384, 16384}})) {
+        const QString path = rig.scratch.save("frames.pgm", randomImage(shape));
+        timeDrag(rig, path, "Result");
+        timeDrag(rig, path, "Tint");
+        qputenv("UMATSCOPE_FRAMES", isGpu ? "host" : "device");
+        timeDrag(rig, path, "Result");
+        qunsetenv("UMATSCOPE_FRAMES");
     }
 }
 
@@ -25,11 +42,11 @@ void benchEdited(Rig& rig) {
     const Shape shape{3840, 2160};
     WindowDriver ui(rig.scratch, {}, fullHd);
     ui.open(rig.scratch.save("edited.pgm", randomImage(shape)));
-    const std::array<std::optional<EditedKernel>, 2> kernels{
-        std::nullopt, EditedKernel{std::string(kernels::threshold) + "// edited\n"}};
+    const std::array<Value, 2> kernels{
+        Value(), SourceFile{{}, std::make_shared<std::string>(std::string(kernels::threshold) + "// edited\n")}};
     std::array<std::vector<double>, 2> times;
     for (int turn = 0; turn < 10; ++turn) {
-        ui.workbench().edit([&](Recipe& recipe) { recipe.kernel = kernels.at(turn % 2); });
+        ui.workbench().set("kernel", kernels.at(turn % 2));
         ui.settle();
         std::ranges::copy(dragThresh(ui, 100), std::back_inserter(times.at(turn % 2)));
     }
@@ -52,7 +69,7 @@ void benchMemory(Rig& rig) {
         const double early = probe.currentBytes();
         dragThresh(ui, 200, Verify::No);
         const double growth = probe.currentBytes() - early;
-        waitUntil([&] { return ui.view().isFinal(); });
+        waitUntil([&] { return ui.workbench().viewer().isFinal(); });
         const auto decoded = static_cast<double>(shape.bytes());
         const double peak = probe.peakBytes();
         dragThresh(ui, 1);

@@ -7,6 +7,12 @@
 
 namespace umatscope::test {
 
+std::vector<Shape> withGigapixel(const Rig& rig, std::vector<Shape> shapes) {
+    if (rig.device.info().kind == DeviceKind::Gpu)
+        shapes.push_back({32768, 32768});
+    return shapes;
+}
+
 double timeToFrame(WindowDriver& ui, const std::function<void()>& action) {
     QEventLoop loop;
     // Queued, so that the clock stops after the whole window's paint and flush.
@@ -23,7 +29,7 @@ std::vector<double> dragThresh(WindowDriver& ui, int steps, Verify verify) {
     for (int step = 0; step < steps; ++step) {
         times.push_back(
             timeToFrame(ui, [&] { QTest::keyClick(&slider, step % 100 < 50 ? Qt::Key_Right : Qt::Key_Left); }));
-        if (!ui.workbench().isSettled() || ui.report().params.thresh != ui.workbench().recipe().thresh)
+        if (!ui.workbench().isSettled() || ui.params().thresh != ui.workbench().chain().selection.number("thresh"))
             throw Error("a frame did not show the slider's value");
     }
     if (verify == Verify::Yes && !ui.matchesHost())

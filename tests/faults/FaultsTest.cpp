@@ -15,9 +15,10 @@ class FaultsTest : public QObject {
         return QStringList{"run", defaultSample, "--json", "--verify", "--cache-dir", scratch.path("cache")} + more;
     }
 
-    static Finished runWith(const QString& fault, const QStringList& arguments, const QString& folder = {}) {
-        QStringList environment{"LD_PRELOAD=" + QCoreApplication::applicationDirPath() + "/libumatscope-faults.so",
-                                "UMATSCOPE_FAULT=" + fault};
+    static Finished runWith(const QString& fault, const QStringList& arguments, const QString& folder = {},
+                            QStringList environment = {}) {
+        environment << QStringList{"LD_PRELOAD=" + QCoreApplication::applicationDirPath() + "/libumatscope-faults.so",
+                                   "UMATSCOPE_FAULT=" + fault};
         if (!folder.isEmpty())
             environment << "UMATSCOPE_FAULT_FOLDER=" + folder;
         return runUmatscope(arguments, environment);
@@ -96,6 +97,21 @@ private slots:
         QCOMPARE(launch.status, 1);
         VERIFY_CONTAINS(launch.err, "CL_OUT_OF_RESOURCES");
         QVERIFY(!QFile::exists(scratch.path("never.png")));
+    }
+
+    void anImageTooLargeForTheDefaultDeviceRunsOnTheNext() {
+        const Scratch scratch;
+        const QString pocl = "OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd";
+        for (const auto& [devices, kind] :
+             {std::pair{"POCL_DEVICES=basic pthread", "cpu"}, {"POCL_DEVICES=basic", "host"}}) {
+            const Finished run = runWith("small buffers", runOn(scratch), {}, {pocl, devices});
+            QCOMPARE(run.at("device.kind"), kind);
+            QCOMPARE(run.at("differing_pixels"), 0);
+            VERIFY_CONTAINS(run.at("notices")[0].toString(), "needs a buffer of 256.0 KiB, and basic");
+        }
+        VERIFY_CONTAINS(
+            runWith("small buffers", runOn(scratch, {"--device", "basic"}), {}, {pocl, "POCL_DEVICES=basic"}).err,
+            "Choose another device");
     }
 
     void withoutFp64DoublesRunOnTheHost() {

@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -29,6 +30,13 @@ bool isInFaultyFolder(int file) {
 template <class Function>
 Function* original(const char* name) {
     return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+/// Faults of one device out of several go to the one that PoCL calls "basic".
+bool isBasic(cl_device_id device) {
+    std::array<char, 256> name{};
+    original<decltype(clGetDeviceInfo)>("clGetDeviceInfo")(device, CL_DEVICE_NAME, name.size(), name.data(), nullptr);
+    return std::string_view(name.data()).starts_with("basic");
 }
 
 } // namespace
@@ -69,6 +77,8 @@ extern "C" cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
 extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t size, void* value,
                                   size_t* written) {
     const cl_int status = original<decltype(clGetDeviceInfo)>("clGetDeviceInfo")(device, query, size, value, written);
+    if (faultIs("small buffers") && query == CL_DEVICE_MAX_MEM_ALLOC_SIZE && value != nullptr && isBasic(device))
+        *static_cast<cl_ulong*>(value) = 100'000;
     if (faultIs("no fp64") && query == CL_DEVICE_EXTENSIONS && value != nullptr && status == CL_SUCCESS) {
         if (char* extension = std::strstr(static_cast<char*>(value), "cl_khr_fp64"))
             *extension = 'x';

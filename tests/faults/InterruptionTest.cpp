@@ -29,7 +29,7 @@ private slots:
             if (sweeps)
                 tuning.start(Search::FullGrid);
             else
-                ui.workbench().edit([](Recipe& recipe) { recipe.launch.stride = 5; });
+                ui.workbench().set("stride", 5.0);
             waitUntil([&] { return ui.workbench().activity().startsWith("Compiling"); });
 
             if (action == "quit") {
@@ -37,7 +37,7 @@ private slots:
             } else {
                 action == "device" ? ui.choose("Device", "Host") : ui.open(dataPath("forms/grey16.png"));
                 QVERIFY(!tuning.isRunning());
-                QCOMPARE(ui.report().kernel.has_value(), action == "image");
+                QCOMPARE(ui.report().kernel() != nullptr, action == "image");
                 QVERIFY(ui.matchesHost());
                 QCOMPARE(ui.banner(), "");
             }

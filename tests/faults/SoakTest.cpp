@@ -1,3 +1,4 @@
+#include "gui/model/Methods.h"
 #include "tests/support/MemoryProbe.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
@@ -37,8 +38,8 @@ private slots:
             [&] { key("Thresh", Qt::Key_PageUp, Qt::Key_PageDown); },
             [&] { key("Maxval", Qt::Key_PageUp, Qt::Key_PageDown); },
             [&] { key("Type", Qt::Key_Left, Qt::Key_Right); },
-            [&] { ui.workbench().edit([&](Recipe& recipe) { recipe.launch.stride = dice.between(1, 2); }); },
-            [&] { ui.window().open(files.at(dice.between(0, 4))); },
+            [&] { ui.workbench().set("stride", 1.0 * dice.between(1, 2)); },
+            [&] { ui.window().open(files.at(dice.between(0, 4)).toStdString()); },
             [&] {
                 shortcut({"1", "2", "3", "4", "5", "+", "-", "F", "A", "Esc"});
             },
@@ -46,7 +47,7 @@ private slots:
                 shortcut({"Alt+1", "Alt+2", "Alt+3", "Alt+4", "Ctrl+PgDown", "Ctrl+PgUp", "F5", "Ctrl+R"});
             },
             [&] { pick(dice.between(0, 3) == 0 ? "Device" : "Channel"); },
-            [&] { ui.workbench().edit([&](Recipe& recipe) { recipe.method = &autoMethods()[dice.between(0, 5)]; }); },
+            [&] { applyMethod(ui.workbench(), allMethods().at(dice.between(1, 6))); },
             [&] {
                 if (dice.between(0, 3) == 0)
                     ui.view().startMarking();

@@ -1,4 +1,4 @@
-#include "engine/tuning/WinnerStore.h"
+#include "engine/chain/WinnerStore.h"
 #include "gui/model/DraftStore.h"
 #include "gui/support/Format.h"
 #include "tests/support/Suite.h"

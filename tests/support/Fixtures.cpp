@@ -51,6 +51,11 @@ UMat Rig::upload(const Image& image) const {
     return mat;
 }
 
+Ran runOn(Engine& engine, const Request& request) {
+    Evaluation evaluation = engine.evaluator.evaluate(request);
+    return {evaluation.download(), evaluation.report()};
+}
+
 QString dataPath(const QString& name) {
     return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../test-data/" + name);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/Pipeline.h"
 #include "engine/cache/ProgramCache.h"
+#include "engine/chain/Engine.h"
 #include "engine/files/Decoded.h"
 #include "engine/ocl/UMat.h"
 
@@ -41,11 +41,22 @@ cl::Device openClDevice();
 /// The default device with a program cache of its own.
 struct Rig {
     Scratch scratch;
-    Device device{openClDevice()};
-    ProgramCache cache{BinaryStore(scratch.storage().programFolder)};
+    Recorder recorder;
+    Device device{openClDevice(), recorder};
+    ProgramCache cache{BinaryStore(scratch.storage().programFolder), recorder};
 
     UMat upload(const Image& image) const;
 };
+
+struct Ran {
+    Image picture;
+    Report report;
+
+    double thresh() const { return report.selection().number("thresh"); }
+};
+
+/// Evaluates and downloads.
+Ran runOn(Engine& engine, const Request& request);
 
 QString dataPath(const QString& name);
 QByteArray contentOf(const QString& path);

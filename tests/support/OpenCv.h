@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/ocl/DeviceInfo.h"
-#include "engine/ops/ThresholdParams.h"
+#include "engine/ops/threshold/ThresholdParams.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,7 +1,5 @@
 #include "tests/support/WindowDriver.h"
 
-#include "engine/ops/HostLocal.h"
-#include "engine/ops/HostThreshold.h"
 #include "gui/widgets/Banner.h"
 #include "gui/widgets/FactList.h"
 #include "tests/support/OpenCv.h"
@@ -28,7 +26,7 @@ void waitUntil(const std::function<bool()>& condition) {
 }
 
 WindowDriver::WindowDriver(const Scratch& scratch, const Recipe& recipe, QSize size)
-    : m_window(recipe, scratch.storage(), scratch.path("settings.json")) {
+    : m_storage(scratch.storage()), m_window(recipe, scratch.storage(), scratch.path("settings.json")) {
     if (size.isValid())
         m_window.resize(size);
     m_window.show();
@@ -37,7 +35,7 @@ WindowDriver::WindowDriver(const Scratch& scratch, const Recipe& recipe, QSize s
 }
 
 void WindowDriver::open(const QString& path) {
-    m_window.open(path);
+    m_window.open(path.toStdString());
     settle();
 }
 
@@ -89,8 +87,24 @@ void WindowDriver::trigger(const QString& menuItem) {
 }
 
 void WindowDriver::settle() {
-    waitUntil([this] { return workbench().isSettled() && !workbench().isComparing(); });
+    waitUntil([this] {
+        return workbench().isSettled() && !workbench().worker().hasUrgentWork() && !m_window.files().folder().isBusy();
+    });
     QCoreApplication::processEvents();
+}
+
+void WindowDriver::save(const QString& path) {
+    Saver& saver = m_window.files().saver();
+    saver.save(saver.order().value(), path.toStdString());
+}
+
+Image WindowDriver::picture() {
+    std::optional<Image> result;
+    workbench().worker().post({[&result](Engine& engine) {
+        return [&result, image = engine.shown ? engine.shown->download() : Image()] { result = image; };
+    }});
+    waitUntil([&] { return result.has_value(); });
+    return *result;
 }
 
 QString WindowDriver::label(const QString& name) {
@@ -106,6 +120,7 @@ QString WindowDriver::banner() {
 }
 
 Image WindowDriver::shownPixels() {
+    settle();
     ViewPanel& panel = view();
     const QImage screen = panel.grab().toImage();
     const QSize size = panel.viewport().imageSize();
@@ -123,17 +138,13 @@ Image WindowDriver::shownPixels() {
 }
 
 bool WindowDriver::matchesHost() {
-    Request request = workbench().request();
-    if (workbench().isStale())
+    if (workbench().runs().isStale())
         return false;
-    if (request.local)
-        return countLocalDifferences(request.image, request.params, *request.local, picture()) == 0;
-    if (request.method != nullptr)
-        request.params.thresh =
-            chooseThresh(*request.method,
-                         hostHistogram(request.region ? request.image.view(*request.region) : request.image))
-                .value;
-    return countDifferences(picture(), hostThreshold(request.image, request.params)) == 0;
+    Engine engine(m_storage);
+    Evaluation onHost =
+        engine.evaluator.evaluate({workbench().document().source, workbench().chain().builtIn(), "host"});
+    const auto& [operation, values] = onHost.report().steps.back().step;
+    return operation->countWrong(onHost.picturesOnHost(false)[Picture::Prepared], values, picture()) == 0;
 }
 
 Image asRgb(const Image& grey) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Error.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
 #include "gui/panels/ViewPanel.h"
 #include "gui/window/MainWindow.h"
 #include "tests/support/Fixtures.h"
@@ -17,8 +18,12 @@ public:
 
     MainWindow& window() { return m_window; }
     Workbench& workbench() { return m_window.workbench(); }
-    const Report& report() { return workbench().outcome().report; }
-    const Image& picture() { return workbench().outcome().picture; }
+    const Report& report() { return workbench().report(); }
+    /// As the latest run used them.
+    ThresholdParams params() { return thresholdParamsOf(report().selection()); }
+    LaunchConfig launch() { return launchChoiceOf(report().selection()).over({}); }
+    /// The result that shows, downloaded.
+    Image picture();
     ViewPanel& view() { return find<ViewPanel>("Image"); }
 
     /// By accessible name or object name. Throws if there is none.
@@ -40,6 +45,9 @@ public:
     void trigger(const QString& menuItem);
     void settle();
 
+    /// Starts to save, as the file dialog's OK does.
+    void save(const QString& path);
+
     QString label(const QString& name);
     QString facts(const QString& name);
     QString banner();
@@ -51,6 +59,7 @@ public:
     bool matchesHost();
 
 private:
+    Storage m_storage;
     MainWindow m_window;
 };
 

@@ -1,12 +1,15 @@
 #include "engine/base/Error.h"
 #include "engine/base/Files.h"
-#include "engine/ops/HostThreshold.h"
-#include "engine/ops/Threshold.h"
+#include "engine/helper/BinaryHelper.h"
+#include "engine/ops/threshold/DeviceThreshold.h"
+#include "engine/ops/threshold/HostThreshold.h"
 #include "gui/support/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 
 #include <QDir>
+
+#include <semaphore>
 
 namespace umatscope::test {
 
@@ -19,8 +22,10 @@ class ProgramCacheTest : public QObject {
     Lookup use(ProgramCache& cache, int stride = 1, ThresholdType type = ThresholdType::Binary) {
         const Image image = randomImage({40, 9});
         UMat mat = m_rig.upload(image);
-        Lookup lookup = threshold(cache, mat, mat, {type}, {.stride = stride}).lookup;
-        cache.storeCompiled();
+        Recording recording(m_rig.recorder, Purpose::Chain);
+        threshold(cache, mat, mat, {type}, {.stride = stride});
+        Lookup lookup = kernelsOf(recording.finish().events).at(0).lookup;
+        cache.finishStoring();
         if (countDifferences(mat.download(), hostThreshold(image, {type})) != 0)
             throw std::logic_error("wrong result");
         return lookup;
@@ -35,7 +40,7 @@ private slots:
         const Scratch scratch;
         const BinaryStore store(scratch.path().toStdString());
         int announced = 0;
-        ProgramCache cache(store, [&](const Lookup&) { ++announced; });
+        ProgramCache cache(store, m_rig.recorder, {[&](const Lookup&) { ++announced; }});
         const Lookup first = use(cache);
         QCOMPARE(first.origin, Origin::Compiled);
         QCOMPARE(qs(first.reason), "first use");
@@ -46,13 +51,35 @@ private slots:
         QCOMPARE(strided.changedOptions, BuildOptions{"-D STRIDE_SIZE=4"});
         QVERIFY(strided.key != first.key);
         QCOMPARE(qs(use(cache, 1, ThresholdType::Trunc).reason), "THRESH_BINARY → THRESH_TRUNC, STRIDE_SIZE 4 → 1");
-        QCOMPARE(cache.counts(Purpose::Threshold), (CacheCounts{1, 0, 3}));
+        QCOMPARE(cache.counts(Purpose::Chain), (CacheCounts{1, 0, 3}));
         QCOMPARE(announced, 3);
 
-        ProgramCache later(store);
+        ProgramCache later(store, m_rig.recorder);
         const Lookup loaded = use(later);
         QCOMPARE(loaded.origin, Origin::Disk);
         QCOMPARE(loaded.compileMs, first.compileMs);
+    }
+
+    void aLookUpDoesNotWaitForTheWriter() {
+        const Scratch scratch;
+        const BinaryStore store(scratch.path().toStdString());
+        std::binary_semaphore gate(0);
+        const auto makeLate = [&](const ProgramKey& key, const std::string& flags, const std::stop_token& stop) {
+            gate.acquire();
+            return binaryFromHelper(key, flags, stop);
+        };
+        ProgramCache cache(store, m_rig.recorder, {.makeBinary = makeLate});
+        UMat mat = m_rig.upload(randomImage({40, 9}));
+        threshold(cache, mat, mat, {}, {});
+        cache.storeCompiled();
+        threshold(cache, mat, mat, {}, {});
+        const bool waited = m_rig.device.info().isPocl() && !store.files().empty();
+        gate.release();
+        QVERIFY(!waited);
+
+        cache.finishStoring();
+        ProgramCache later(store, m_rig.recorder);
+        QCOMPARE(use(later).origin, Origin::Disk);
     }
 
     void keyCoversEverything() {
@@ -80,7 +107,7 @@ private slots:
         QFETCH(QString, fault);
         const Scratch scratch;
         const BinaryStore store(scratch.path().toStdString());
-        ProgramCache first(store);
+        ProgramCache first(store, m_rig.recorder);
         const auto path = store.pathOf(use(first).key);
         std::string bytes = readFile(path).value_or("");
         StoredProgram foreign = StoredProgram::decode(bytes);
@@ -95,17 +122,17 @@ private slots:
             bytes = foreign.encode();
         writeAtomically(path, bytes);
 
-        ProgramCache second(store);
+        ProgramCache second(store, m_rig.recorder);
         QCOMPARE(use(second).origin, Origin::Compiled);
         VERIFY_CONTAINS(qs(second.takeNotices().at(0)), "(" + fault + ")");
-        ProgramCache third(store);
+        ProgramCache third(store, m_rig.recorder);
         QCOMPARE(use(third).origin, Origin::Disk);
         QVERIFY(third.takeNotices().empty());
     }
 
     void anUnwritableFolderIsANotice() {
         const Scratch scratch;
-        ProgramCache cache{BinaryStore(scratch.write("file", "x").toStdString() + "/programs")};
+        ProgramCache cache{BinaryStore(scratch.write("file", "x").toStdString() + "/programs"), m_rig.recorder};
         QCOMPARE(use(cache).origin, Origin::Compiled);
         VERIFY_CONTAINS(qs(cache.takeNotices().at(0)), "cached in memory only: cannot write to");
         QCOMPARE(use(cache).origin, Origin::Memory);
@@ -114,24 +141,24 @@ private slots:
     void aFailedBuildGivesItsLogAndIsNotKept() {
         const Scratch scratch;
         const BinaryStore store(scratch.path().toStdString());
-        ProgramCache cache(store);
+        ProgramCache cache(store, m_rig.recorder);
         ErrorDetails details;
         try {
-            cache.get(m_rig.device, {"k", "__kernel void k() { no_such_name = 1; }"}, {"-D A=1"}, Purpose::Threshold);
+            cache.get(m_rig.device, {"k", "__kernel void k() { no_such_name = 1; }"}, {"-D A=1"});
         } catch (const Error& error) {
             details = error.details();
         }
         QCOMPARE(qs(details.status), "CL_BUILD_PROGRAM_FAILURE");
         QCOMPARE(qs(details.options), "-D A=1");
         VERIFY_CONTAINS(qs(details.buildLog), "no_such_name");
-        cache.storeCompiled();
+        cache.finishStoring();
         QVERIFY(store.files().empty());
-        QCOMPARE(cache.counts(Purpose::Threshold), CacheCounts{});
+        QCOMPARE(cache.counts(Purpose::Chain), CacheCounts{});
     }
 
     void memoryDropsTheLeastRecentlyUsed() {
         const Scratch scratch;
-        ProgramCache cache(BinaryStore(scratch.path().toStdString()), {}, 2);
+        ProgramCache cache(BinaryStore(scratch.path().toStdString()), m_rig.recorder, {}, 2);
         for (const int stride : {1, 2, 1, 4})
             use(cache, stride);
         QCOMPARE(use(cache, 1).origin, Origin::Memory);

@@ -1,3 +1,4 @@
+#include "engine/ops/automatic/AutoThresh.h"
 #include "gui/support/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
@@ -10,18 +11,15 @@ class AutoThreshTest : public QObject {
     Q_OBJECT
 
     const Scratch m_scratch;
-    Pipeline m_pipeline{m_scratch.storage()};
+    Engine m_engine{m_scratch.storage()};
 
-    Outcome run(const Image& image, const QString& method = "otsu", std::optional<Rect> region = {}) {
-        return m_pipeline.run({.image = image,
-                               .params = {.maxval = 1},
-                               .method = findAutoMethod(method.toStdString()),
-                               .region = region});
+    Ran run(const Image& image, const QString& method = "otsu", const Value& region = {}) {
+        Chain chain{{{"maxval", 1.0}, {"method", method.toStdString()}}};
+        chain.selection.set("region", region);
+        return runOn(m_engine, {image, chain});
     }
 
-    double threshOf(const Image& image, const QString& method = "otsu") {
-        return run(image, method).report.params.thresh;
-    }
+    double threshOf(const Image& image, const QString& method = "otsu") { return run(image, method).thresh(); }
 
 private slots:
     void photographsGiveTheKnownValues() {
@@ -80,7 +78,7 @@ private slots:
         const Image speck = makeImage(3, 3, Depth::F32, [](int x, int y) { return x == 1 && y == 1 ? 0.003 : 0; });
         QCOMPARE(samplesOf(run(speck).picture), (QList<double>{0, 0, 0, 0, 1, 0, 0, 0, 0}));
 
-        const Outcome withNan = run(rowImage(Depth::F32, {0.1, 0.9, qQNaN()}));
+        const Ran withNan = run(rowImage(Depth::F32, {0.1, 0.9, qQNaN()}));
         QCOMPARE(samplesOf(withNan.picture), (QList<double>{0, 1, 0}));
         VERIFY_CONTAINS(qs(withNan.report.notices.at(0)), "1 sample is NaN");
         VERIFY_CONTAINS(errorOf([&] { run(rowImage(Depth::F32, {qQNaN()})); }), "no sample is finite");
@@ -98,7 +96,7 @@ private slots:
                 const int side = depth == Depth::U8 ? 1 : 20;
                 const Report report =
                     run(makeImage(side, side, depth, [](int, int) { return 42; }), qs(method.name)).report;
-                QCOMPARE(report.params.thresh, 42);
+                QCOMPARE(report.selection().number("thresh"), 42);
                 VERIFY_CONTAINS(qs(report.notices.at(0)), "flat");
             }
         }
@@ -109,8 +107,8 @@ private slots:
             return std::min({x, y, 99 - x, 99 - y}) < 33 ? 255 : x < 50 ? 140 : 155;
         });
         QCOMPARE(threshOf(framed), 155);
-        const Outcome outcome = run(framed, "otsu", Rect{35, 35, 30, 30});
-        QCOMPARE(outcome.report.params.thresh, 140);
+        const Ran outcome = run(framed, "otsu", Rect{35, 35, 30, 30});
+        QCOMPARE(outcome.thresh(), 140);
         QCOMPARE(outcome.picture.at(0, 0), 1);
 
         const QString file = m_scratch.save("framed.png", framed);

@@ -1,4 +1,5 @@
-#include "engine/ops/DeviceHistogram.h"
+#include "engine/ops/histogram/DeviceHistogram.h"
+#include "engine/ops/threshold/HostThreshold.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 
@@ -10,7 +11,7 @@ class HistogramTest : public QObject {
     Rig m_rig;
     DeviceHistogram m_counter;
 
-    Histogram onDevice(const UMat& mat) { return m_counter.count(m_rig.cache, mat).histogram; }
+    Histogram onDevice(const UMat& mat) { return m_counter.count(m_rig.cache, mat); }
 
 private slots:
     void equalsTheHostVersion() {
@@ -26,12 +27,13 @@ private slots:
                 QCOMPARE(std::accumulate(whole.counts.begin(), whole.counts.end(), std::size_t{0}),
                          image.shape().samples());
                 QCOMPARE(onDevice(mat.view(region)), hostHistogram(image.view(region)));
+                for (const double thresh : {image.at(0, 0), -1e30})
+                    QCOMPARE(m_counter.countAbove(m_rig.cache, mat, thresh), countAbove(image, thresh));
             }
             const Image flat = makeImage(500, 300, depth, [](int, int) { return 77; });
             QCOMPARE(onDevice(m_rig.upload(flat)), hostHistogram(flat));
         }
-        QCOMPARE(m_rig.cache.counts(Purpose::Helper).compiles, 7);
-        QCOMPARE(m_rig.cache.counts(Purpose::Threshold), CacheCounts{});
+        QCOMPARE(m_rig.cache.counts(Purpose::Chain).compiles, 7);
     }
 
     void givesEachValueItsBin() {

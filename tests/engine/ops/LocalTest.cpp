@@ -1,5 +1,5 @@
-#include "engine/ops/DeviceLocal.h"
-#include "engine/ops/HostLocal.h"
+#include "engine/ops/local/DeviceLocal.h"
+#include "engine/ops/local/HostLocal.h"
 #include "gui/support/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"
@@ -98,13 +98,6 @@ private slots:
                          .highest,
                      0);
         }
-    }
-
-    void refusesWhatDoesNotApply() {
-        const Image image = randomImage({4, 4});
-        VERIFY_CONTAINS(errorOf([&] { onDevice(image, {.window = 4}); }), "odd number");
-        VERIFY_CONTAINS(errorOf([&] { onDevice(image, {}, {ThresholdType::Trunc}); }), "binary or binary-inv");
-        VERIFY_CONTAINS(errorOf([&] { onDevice(randomImage({4, 4, 1, Depth::S16}), {}); }), "this image is s16");
     }
 };
 

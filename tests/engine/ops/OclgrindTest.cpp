@@ -1,12 +1,9 @@
-#include "engine/ops/DeviceHistogram.h"
-#include "engine/ops/DeviceLocal.h"
-#include "engine/ops/HostLocal.h"
-#include "engine/ops/HostThreshold.h"
-#include "engine/ops/Threshold.h"
+#include "engine/chain/OperationTable.h"
 #include "gui/support/Format.h"
 #include "kernels/Sources.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/SampleChains.h"
 #include "tests/support/Suite.h"
 
 #include <QCoreApplication>
@@ -22,24 +19,26 @@ class OclgrindTest : public QObject {
         return runProgram("oclgrind", QStringList{"--data-races", "--uniform-writes", "--max-wgsize", "16"} + command);
     }
 
-    static void runEveryKernel(const Device& device) {
+    static void runEveryKernel(DeviceKind kind) {
         const Scratch scratch;
-        ProgramCache cache{BinaryStore(scratch.path().toStdString())};
-        DeviceHistogram counter;
-        DeviceLocal localKernels;
+        Engine engine(scratch.storage(), {}, kind);
+        Dice dice(4);
         for (const Shape& shape : {Shape{139, 5}, Shape{19, 4, 3, Depth::U16}, Shape{21, 4, 1, Depth::F32}}) {
-            const Image image = randomImage(shape);
-            const Rect part{3, 1, shape.width - 4, 3};
-            UMat src(device);
-            UMat dst(device);
-            src.upload(image);
-            threshold(cache, src, dst, {}, {2, 16, {8, 2}});
-            VERIFY_SAME_PIXELS(dst.download(), hostThreshold(image, {}));
-            QCOMPARE(counter.count(cache, src.view(part)).histogram, hostHistogram(image.view(part)));
-            for (const LocalMethod method : {LocalMethod::Mean, LocalMethod::Gaussian, LocalMethod::Sauvola}) {
-                localKernels.threshold(cache, src, dst, {}, {method, 9});
-                QCOMPARE(countLocalDifferences(image, {}, {method, 9}, dst.download()), 0U);
+            const Source source(randomImage(shape));
+            for (const Operation& operation : operations()) {
+                for (int variant = 0; variant < variantsOf(operation); ++variant) {
+                    const Request request{source,
+                                          sampleChain(operation, variant, source.subject(), dice, Effort::Tiny)};
+                    QCOMPARE(disagreement(engine, request), "");
+                }
             }
+            Evaluation shown = engine.evaluator.evaluate({source});
+            VERIFY_CONTAINS(qs(shown.report().device.name), "Oclgrind");
+            QVERIFY(shown.countAbove());
+            for (const ViewMode mode : {ViewMode::Overlay, ViewMode::Split})
+                shown.frame(
+                    {mode,
+                     {4, 1, {0, 4.0 / shape.width, shape.width}, {0, 4.0 / shape.width, shape.height}, {0, 0, 4, 1}}});
         }
     }
 
@@ -47,11 +46,8 @@ private slots:
     /// Runs itself again under Oclgrind, where it takes both the GPU's and the CPU's form of each kernel.
     void everyKernelRunsClean() {
         if (qEnvironmentVariableIsSet("OCLGRIND_DATA_RACES")) {
-            for (const DeviceKind kind : {DeviceKind::Gpu, DeviceKind::Cpu}) {
-                const Device device(openClDevice(), kind);
-                VERIFY_CONTAINS(qs(device.info().name), "Oclgrind");
-                runEveryKernel(device);
-            }
+            for (const DeviceKind kind : {DeviceKind::Gpu, DeviceKind::Cpu})
+                runEveryKernel(kind);
             return;
         }
         const Finished run =

@@ -1,5 +1,5 @@
-#include "engine/ops/Threshold.h"
-#include "engine/ops/HostThreshold.h"
+#include "engine/ops/threshold/DeviceThreshold.h"
+#include "engine/ops/threshold/HostThreshold.h"
 #include "gui/support/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"
@@ -130,10 +130,6 @@ private slots:
         const auto errorWith = [&](const ThresholdParams& params, const LaunchConfig& launch) {
             return errorOf([&] { threshold(m_rig.cache, mat, mat, params, launch); });
         };
-        VERIFY_CONTAINS(errorWith({.thresh = qQNaN()}, {}), "thresh is NaN");
-        VERIFY_CONTAINS(errorWith({.maxval = qQNaN()}, {}), "maxval is NaN");
-        VERIFY_CONTAINS(errorWith({}, {.stride = 65}), "stride must be 1 to 64");
-        VERIFY_CONTAINS(errorWith({}, {.vectorWidth = 3}), "vector width");
         VERIFY_CONTAINS(errorWith({}, {.local = {65536, 2}}), "local size 65536 x 2: CL_INVALID_WORK");
         VERIFY_CONTAINS(errorOf([&] { mat.view({0, 0, 2, 1}); }), "does not lie inside");
     }

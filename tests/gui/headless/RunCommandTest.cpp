@@ -139,19 +139,14 @@ private slots:
         VERIFY_CONTAINS(runUmatscope({"run", m_file, "--local", "sauvola", "--stride", "4"}).err, "have no effect");
     }
 
-    void refusesNamesThatAreNotUtf8() {
+    void takesNamesThatAreNotUtf8() {
         const Scratch scratch;
         const auto runInScratch = [&](const QString& arguments) {
             const QString line = R"sh(cd "$1" && name=$(printf 'gr\366sse.png') && cp "$2" "$name" && "$0" run )sh";
             return runProgram("sh", {"-c", line + arguments, umatscopePath(), scratch.path(), m_file});
         };
-        const Finished input = runInScratch(R"("$name" "$2" --json)");
-        VERIFY_CONTAINS(input.err, "cannot open gr");
-        QCOMPARE(input.status, 1);
-        QCOMPARE(input.rows().size(), 1);
-        const Finished output = runInScratch(R"("$2" -o "out-$name")");
-        VERIFY_CONTAINS(output.err, "--output is not valid UTF-8");
-        QCOMPARE(output.status, 2);
+        QCOMPARE(runInScratch(R"("$name" -o "out-$name" && cp "out-$name" plain.png)").err, "");
+        VERIFY_SAME_PIXELS(readImage(scratch.path("plain.png")).image, openCvThreshold(m_image, {}));
         // Qt cannot name the file, and so could not remove it.
         std::filesystem::remove_all(scratch.path().toStdString());
     }

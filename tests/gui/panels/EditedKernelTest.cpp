@@ -64,8 +64,8 @@ private slots:
         QCOMPARE(helper.size(), 1);
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(m_image, {.thresh = 89}));
         VERIFY_CONTAINS(ui.facts("Edited kernel"), QString("unlike the host's %1").arg(samplesOf(m_image).count(90)));
-        QCOMPARE_GT(ui.report().builtInMs.value(), 0);
-        QCOMPARE(ui.window().models().history.entries().back()->report.differingPixels,
+        QCOMPARE_GT(ui.report().comparison->builtInMs.value(), 0);
+        QCOMPARE(ui.window().models().history.entries().back()->report.comparison->differingPixels,
                  static_cast<std::size_t>(samplesOf(m_image).count(90)));
 
         ui.trigger("Diff");
@@ -97,7 +97,7 @@ private slots:
         VERIFY_CONTAINS(ui.label("kernel state"), "Your kernel failed");
         ui.press(QKeySequence("Ctrl+S"));
         VERIFY_CONTAINS(ui.banner(), "no result to save");
-        QVERIFY(ui.workbench().isStale());
+        QVERIFY(ui.workbench().runs().isStale());
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(m_image, {}));
 
         QCOMPARE(
@@ -148,7 +148,7 @@ private slots:
         QVERIFY(ui.matchesHost());
         ui.trigger("Use the built-in kernel");
         ui.type("Thresh", "30");
-        QVERIFY(ui.matchesHost() && !ui.report().builtInMs);
+        QVERIFY(ui.matchesHost() && !ui.report().isEdited());
 
         const Finished headless =
             runUmatscope({"run", m_file, "--device", "cpu", "--kernel", scratch.write("bad.cl", text.toUtf8()),
@@ -162,9 +162,12 @@ private slots:
         const Scratch scratch;
         const qint64 self = QCoreApplication::applicationPid();
         {
-            WindowDriver ui(scratch, {.kernel = EditedKernel{endless().toStdString(), "", 1000}, .device = "cpu"});
+            WindowDriver ui(
+                scratch, {.chain = {{{"kernel", SourceFile{{}, std::make_shared<std::string>(endless().toStdString())}},
+                                     {"time-limit", 1000.0}}},
+                          .device = "cpu"});
             ui.trigger("Kernel tab");
-            ui.window().open(m_file);
+            ui.window().open(m_file.toStdString());
             waitUntil([&] { return !helpersOf(self).isEmpty(); });
             ui.click("Stop");
             VERIFY_CONTAINS(ui.banner(), "was stopped");
@@ -198,11 +201,11 @@ private slots:
             KernelDocument& document = ui.window().models().kernel;
             auto& editor = ui.find<CodeEditor>("Kernel source");
             ui.open(m_file);
-            document.open(path);
+            document.open(toPath(path));
             for (const char* version : {"/* 2 */", "/* 3 */"}) {
                 scratch.write("mine.cl", builtInWith(version).replace("\n", "\r\n").toUtf8());
                 waitUntil([&] { return editor.toPlainText() == builtInWith(version); });
-                QCOMPARE(qs(ui.workbench().recipe().kernel->source), builtInWith(version));
+                QCOMPARE(qs(*ui.workbench().chain().selection.find<SourceFile>("kernel")->text), builtInWith(version));
             }
             editor.replaceText("mine");
             scratch.write("mine.cl", "theirs");
@@ -219,7 +222,7 @@ private slots:
         }
         WindowDriver ui(scratch);
         QCOMPARE(ui.find<CodeEditor>("Kernel source").toPlainText(), "unsaved, later");
-        QVERIFY(!ui.workbench().recipe().kernel);
+        QVERIFY(!ui.workbench().chain().selection.has("kernel"));
         ui.trigger("Use the built-in kernel");
         QVERIFY(rescued().contains("unsaved, later"));
     }

@@ -23,7 +23,7 @@ private slots:
         ui.press(Qt::Key_Right);
         QCOMPARE(ui.find<QComboBox>("Method").currentText(), "Manual thresh");
         ui.open(":/samples/cell.png");
-        QCOMPARE(ui.report().params.thresh, 108);
+        QCOMPARE(ui.params().thresh, 108);
     }
 
     void tryAllShowsEachValueAndAppliesOne() {
@@ -33,32 +33,32 @@ private slots:
         waitUntil([&] { return ui.find<QToolButton>("Minimum").text() == "Minimum: 143"; });
         QVERIFY(!ui.find<QToolButton>("Li").icon().isNull());
         ui.click("Li");
-        QCOMPARE(ui.report().params.thresh, 94);
+        QCOMPARE(ui.params().thresh, 94);
     }
 
     void aDraggedRegionLimitsTheMethod() {
-        WindowDriver ui(m_scratch, {.method = findAutoMethod("otsu")});
+        WindowDriver ui(m_scratch, {{{{"method", "otsu"}}}});
         ui.open(m_scratch.save("framed.png", makeImage(100, 100, Depth::U8, [](int x, int y) {
                                    return y < 30 || y > 60 ? 255 : x < 50 ? 140 : 155;
                                })));
         ui.click("Mark region");
         drag(ui.view(), ui.view().positionOf({70, 55}).toPoint(), ui.view().positionOf({20, 35}).toPoint());
         ui.settle();
-        QCOMPARE(ui.report().region, (Rect{20, 35, 51, 21}));
-        QCOMPARE(ui.report().params.thresh, 140);
+        QCOMPARE(ui.report().selection().find<Rect>("region"), (Rect{20, 35, 51, 21}));
+        QCOMPARE(ui.params().thresh, 140);
         waitUntil([&] { return ui.label("share") == "84.5 % above"; });
         ui.click("Clear region");
-        QCOMPARE(ui.report().params.thresh, 155);
+        QCOMPARE(ui.params().thresh, 155);
     }
 
     void aRegionStaysOnlyOnAnImageOfTheSameSize() {
         const Rect region{2, 3, 10, 10};
-        WindowDriver ui(m_scratch, {.method = findAutoMethod("otsu"), .region = region});
+        WindowDriver ui(m_scratch, {{{{"method", "otsu"}, {"region", region}}}});
         ui.open(m_scratch.save("first.png", randomImage({40, 30})));
         ui.open(m_scratch.save("second.png", randomImage({40, 30}, 2)));
-        QCOMPARE(ui.report().region, region);
+        QCOMPARE(ui.report().selection().find<Rect>("region"), region);
         ui.open(":/samples/coins.png");
-        QCOMPARE(ui.report().params.thresh, 107);
+        QCOMPARE(ui.params().thresh, 107);
         VERIFY_CONTAINS(ui.window().statusBar()->currentMessage(), "region is cleared");
     }
 
@@ -67,11 +67,11 @@ private slots:
         ui.open(m_scratch.save("floats.tif", randomImage({20, 20, 1, Depth::F64})));
         ui.type("Thresh", "1.23456789012e-5");
         QCOMPARE(ui.find<QLineEdit>("Thresh value").text(), "≈1.2346e-05");
-        QCOMPARE(ui.report().params.thresh, 1.23456789012e-5);
+        QCOMPARE(ui.params().thresh, 1.23456789012e-5);
     }
 
     void localMethodsShowOnlyTheirOwnControls() {
-        WindowDriver ui(m_scratch, {.type = ThresholdType::Trunc});
+        WindowDriver ui(m_scratch, {{{{"type", "trunc"}}}});
         const auto visible = [&] {
             QStringList names{"Thresh", "Stride", "Window", "Offset", "k"};
             names.removeIf([&](const QString& name) { return !ui.find<QSlider>(name).isVisible(); });

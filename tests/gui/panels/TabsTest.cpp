@@ -1,4 +1,3 @@
-#include "gui/model/HistoryExport.h"
 #include "gui/model/ProgramText.h"
 #include "gui/panels/ComparisonPanel.h"
 #include "gui/widgets/HeatMap.h"
@@ -14,49 +13,11 @@ namespace umatscope::test {
 class TabsTest : public QObject {
     Q_OBJECT
 
-    static Report reportFrom(Origin origin, double ms) {
-        return {.kernel = KernelRun{.lookup = {.origin = origin, .options = {"-D A"}, .ms = ms, .compileMs = 100}},
-                .ms = {.build = ms, .total = ms + 1}};
-    }
-
     static void waitForMarks(WindowDriver& ui, const char* slider, const QList<int>& marks) {
         waitUntil([&] { return ui.find<MarkedSlider>(slider).marks() == marks; });
     }
 
 private slots:
-    void aLongDragKeepsTheCompilesInSight() {
-        History history;
-        history.add("a", reportFrom(Origin::Compiled, 100));
-        history.addFailure("a", {"broken"});
-        for (int i = 0; i < 2500; ++i)
-            history.add("a", reportFrom(Origin::Memory, 1));
-        QCOMPARE(history.entries().size(), History::capacity);
-        const History::Entries shown = history.thinned(50);
-        QCOMPARE(shown.size(), 50U);
-        QCOMPARE(shown[0]->origin(), "compiled");
-        QCOMPARE(shown[1]->origin(), "failed");
-        QCOMPARE(shown.back()->number, 2502);
-        QCOMPARE(history.totals().compilingMs, 100);
-        QCOMPARE(history.totals().savedMs, 2500 * 99);
-    }
-
-    void exportsKeepUsersTextPlain() {
-        History history;
-        Report report = reportFrom(Origin::Compiled, 100);
-        report.kernel->launch.hidCompile = true;
-        report.ms.launch = 0.5;
-        history.add("=SUM(A1),\"x\".png", report);
-        const QStringList lines = QString(historyCsv(history.entries())).split("\r\n");
-        VERIFY_CONTAINS(lines[1], R"(,"'=SUM(A1),""x"".png",compiled,)");
-        VERIFY_CONTAINS(lines[1], R"("'-D A","",true,0.0000,0.0000,100.0000,0.5000)");
-
-        const QJsonArray events = QJsonDocument::fromJson(historyTrace(history.entries()))["traceEvents"].toArray();
-        QCOMPARE(events[1]["ph"], "X");
-        QCOMPARE(events[1]["args"]["input"], "=SUM(A1),\"x\".png");
-        QCOMPARE(events[3]["name"], "launch, with a driver compile");
-        QCOMPARE(events[3]["ts"].toDouble(), events[2]["ts"].toDouble() + events[2]["dur"].toDouble());
-    }
-
     void aBarShowsItsReport() {
         const Scratch scratch;
         WindowDriver ui(scratch);
@@ -88,8 +49,8 @@ private slots:
         waitForMarks(ui, "Type", {0});
         ui.trigger("Cache tab");
         auto& table = ui.find<QTreeWidget>("Programs");
-        waitUntil([&] { return table.topLevelItemCount() == 3; });
-        QCOMPARE(table.topLevelItem(0)->text(7), "memory, disk");
+        waitUntil([&] { return table.findItems("threshold", Qt::MatchExactly).size() == 2; });
+        waitUntil([&] { return table.topLevelItem(0)->text(7) == "memory, disk"; });
         table.setCurrentItem(table.findItems("STRIDE_SIZE=1", Qt::MatchContains, 1).first());
         waitUntil([&] {
             return ui.find<QPlainTextEdit>("Program source").toPlainText().contains("__kernel void threshold");
@@ -125,7 +86,7 @@ private slots:
         ui.click("Cancel building");
         ui.type("Type", "trunc");
         QCOMPARE(ui.report().counts, (CacheCounts{1, 0, 1}));
-        QVERIFY(!ui.report().kernel->launch.hidCompile);
+        QVERIFY(!ui.report().kernel()->launch.hidCompile);
 
         ui.click("Compare levels");
         waitUntil([&] { return ui.find<ComparisonPanel>("Cache levels").comparison().levels.size() == 4; });
@@ -146,22 +107,23 @@ private slots:
             QVERIFY(ui.matchesHost());
             waitUntil([&] { return !tuning.isRunning(); });
             ui.settle();
-            QCOMPARE(ui.report().config, tuning.report()->sweep.winner()->config);
+            QCOMPARE(ui.launch(), tuning.report()->sweep.winner()->config);
 
+            VERIFY_CONTAINS(ui.facts("Cache counts"), "tuner and others");
             auto& map = ui.find<HeatMap>("Heat map");
             QCOMPARE(map.findItems("★", Qt::MatchContains).size(), 1);
             QCOMPARE(map.findItems("◆", Qt::MatchContains).size(), 1);
             QTest::mouseClick(map.viewport(), Qt::LeftButton, {}, map.visualItemRect(map.item(2, 1)).center());
             ui.settle();
             VERIFY_CONTAINS(ui.facts("Build options"), "T=uchar4");
-            QCOMPARE(ui.report().config.stride, 2);
+            QCOMPARE(ui.launch().stride, 2);
         }
         WindowDriver ui(scratch);
         ui.open(defaultSample);
         QCOMPARE(ui.label("launch source"), "tuned");
         ui.trigger("Tuner tab");
         ui.click("Forget");
-        QCOMPARE(ui.report().configSource, LaunchSource::Default);
+        QCOMPARE(ui.report().launchSource, LaunchSource::Default);
     }
 
     void closingTheTabsGivesTheRoomBack() {

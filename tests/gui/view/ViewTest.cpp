@@ -1,4 +1,4 @@
-#include "gui/view/FrameRenderer.h"
+#include "engine/ops/frame/HostFrame.h"
 #include "gui/widgets/HistogramPlot.h"
 #include "tests/support/Cli.h"
 #include "tests/support/OpenCv.h"
@@ -62,6 +62,7 @@ private slots:
         ViewPanel& view = ui.view();
         const QPointF at = view.positionOf({700, 900});
         wheel(view, at, 15);
+        ui.settle();
         QCOMPARE(view.hoveredPixel(), QPoint(700, 900));
         const int value = static_cast<int>(image.at(700, 900));
         QCOMPARE(ui.label("cursor"), QString("x 700, y 900: %1 → %2").arg(value).arg(value > 100 ? 255 : 0));
@@ -87,27 +88,29 @@ private slots:
         };
         QVERIFY(!hasInk());
         wheel(ui.view(), {300, 300}, 12);
+        ui.settle();
         QVERIFY(hasInk());
     }
 
     void thinLinesSurviveZoomingOut() {
         for (const int line : {0, 1234, 2999}) {
-            const Scene scene{{makeImage(3000, 2000, Depth::U8, [&](int x, int) { return x == line ? 255 : 0; })}};
+            PerPicture<Image> pictures;
+            pictures[Picture::Result] =
+                makeImage(3000, 2000, Depth::U8, [&](int x, int) { return x == line ? 255 : 0; });
             Viewport viewport;
             viewport.setImageSize({3000, 2000});
             viewport.setFrameSize({400, 203});
-            QImage frame(400, 203, QImage::Format_RGB32);
-            frame.fill(Qt::black);
-            renderAveraged(scene, viewport, frame);
+            Image frame(viewport.geometry().shape());
+            renderAveraged(sceneFor({.geometry = viewport.geometry()}, {}), viewport.geometry(), pictures, frame);
             int sum = 0;
             for (int x = 0; x < 400; ++x)
-                sum += qGreen(frame.pixel(x, 100));
+                sum += static_cast<int>(frame.at(x, 100, 1));
             QVERIFY2(sum >= 15 && sum <= 45, qPrintable(QString::number(sum)));
         }
         WindowDriver ui(m_scratch);
         ui.open(
             m_scratch.save("stripes.pgm", makeImage(7000, 7000, Depth::U8, [](int x, int) { return x % 2 * 255; })));
-        waitUntil([&] { return ui.view().isFinal(); });
+        waitUntil([&] { return ui.workbench().viewer().isFinal(); });
         QCOMPARE_LT(std::abs(qGreen(ui.view().grab().toImage().pixel(400, 300)) - 128), 30);
     }
 
@@ -115,7 +118,7 @@ private slots:
         WindowDriver ui(m_scratch);
         ui.open(
             m_scratch.save("12.png", makeImage(100, 100, Depth::U16, [](int x, int) { return x < 50 ? 100 : 4095; })));
-        QCOMPARE(ui.report().params.thresh, 2097);
+        QCOMPARE(ui.params().thresh, 2097);
         QCOMPARE(ui.label("share"), "50.0 % above");
         ui.trigger("Original");
         QCOMPARE(ui.shownPixels().at(10, 50), 0);
@@ -125,10 +128,10 @@ private slots:
             m_scratch.save("small.tif", makeImage(100, 100, Depth::F32, [](int x, int) { return 0.003 * x / 99; })));
         ui.type("Thresh", "0.00075");
         ui.press(Qt::Key_Right);
-        QVERIFY(ui.report().params.thresh == 0.000755);
+        QVERIFY(ui.params().thresh == 0.000755);
         waitUntil([&] { return ui.label("share") == "75.0 % above"; });
         ui.type("Thresh", "-1e9");
-        QCOMPARE(ui.report().params.thresh, -1e9);
+        QCOMPARE(ui.params().thresh, -1e9);
         QVERIFY(ui.matchesHost());
     }
 
@@ -143,9 +146,27 @@ private slots:
         QCOMPARE(plot.heights().back(), std::log(101) / std::log(9901));
         drag(plot, {20, 20}, {plot.width() / 2, 20});
         ui.settle();
-        QCOMPARE_LE(std::abs(ui.report().params.thresh - 128), 1);
-        VERIFY_CONTAINS(ui.facts("Helper kernels"), "compiled 0, 0, 1");
+        QCOMPARE_LE(std::abs(ui.params().thresh - 128), 1);
+        VERIFY_CONTAINS(ui.facts("Kernels"), "histogram kept");
+        auto& kernels = ui.find<QWidget>("Kernels");
+        QTest::keyClick(&kernels, Qt::Key_Down);
+        VERIFY_CONTAINS(ui.facts("Build options"), "BINS=256");
+        QTest::mouseClick(&kernels, Qt::LeftButton, {}, {5, 2});
+        VERIFY_CONTAINS(ui.facts("Build options"), "THRESH_BINARY");
         QCOMPARE(ui.report().counts.compiles, 1);
+    }
+
+    void isTheSameWithFramesFromEitherSide() {
+        const QStringList functions{"ViewTest",
+                                    "showsEachMode",
+                                    "zoomsAtTheCursorAndPans",
+                                    "writesValuesOnLargePixels",
+                                    "thinLinesSurviveZoomingOut",
+                                    "showsDeepDataOverItsOwnRange"};
+        const bool isCpu = (openClDevice().getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+        const Finished run = runProgram(QApplication::applicationFilePath(), functions,
+                                        {isCpu ? "UMATSCOPE_FRAMES=device" : "UMATSCOPE_FRAMES=host"});
+        QVERIFY2(run.status == 0, qPrintable(run.out));
     }
 
     void isRightOnAHighDpiScreen() {

@@ -24,7 +24,7 @@ private slots:
         ui.choose("Channel", "all");
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(selectChannel(readImage(colour).image, Channel::All), {}));
         ui.choose("Channel", "blue");
-        QCOMPARE(ui.workbench().document().source.at(5, 5), readImage(colour).image.at(5, 5, 2));
+        QCOMPARE(ui.workbench().document().source.image.at(5, 5), readImage(colour).image.at(5, 5, 2));
 
         const QString stack = dataPath("forms/five-pages.tif");
         ui.open(stack);
@@ -56,7 +56,7 @@ private slots:
     void aNewFileSupersedesALoad() {
         WindowDriver ui(m_scratch);
         const QSignalSpy opened(&ui.workbench(), &Workbench::documentChanged);
-        ui.window().open(m_scratch.save("slow.png", randomImage({3000, 3000})));
+        ui.window().open(m_scratch.save("slow.png", randomImage({3000, 3000})).toStdString());
         QCOMPARE(ui.workbench().activity(), "Opening slow.png");
         ui.open(defaultSample);
         QCOMPARE(opened.count(), 1);
@@ -68,11 +68,11 @@ private slots:
         const Image image = randomImage({30, 20, 1, Depth::U16});
         ui.open(m_scratch.save("deep.png", image));
         ui.type("Type", "tozero");
-        const Image result = openCvThreshold(image, ui.report().params);
+        const Image result = openCvThreshold(image, ui.params());
         ui.trigger("Copy result");
         ui.trigger("Paste image");
         QCOMPARE(ui.workbench().document().title(), "Pasted image");
-        VERIFY_SAME_PIXELS(ui.workbench().document().source, result);
+        VERIFY_SAME_PIXELS(ui.workbench().document().source.image, result);
         QApplication::clipboard()->setText("words");
         ui.trigger("Paste image");
         VERIFY_CONTAINS(ui.banner(), "holds no image");
@@ -85,16 +85,17 @@ private slots:
         ui.open(folder.save("it's $(false) `größe`; %1.tif", randomImage({30, 20, 3, Depth::F32})));
         ui.choose("Channel", "green");
         ui.type("Thresh", "1.500");
-        VERIFY_CONTAINS(ui.banner(), "such as 1200 or 0,5");
+        VERIFY_CONTAINS(ui.banner(), "such as 127 or 0,5");
         ui.type("Thresh", "12,5");
         ui.type("Maxval", "0.25");
-        QCOMPARE(ui.report().params, (ThresholdParams{.thresh = 12.5, .maxval = 0.25}));
+        QCOMPARE(ui.params(), (ThresholdParams{.thresh = 12.5, .maxval = 0.25}));
         ui.trigger("Copy as command");
         const Finished run =
             runProgram("sh", {"-c", "cd \"$0\" && " + QApplication::clipboard()->text(), folder.path()},
                        {"PATH=" + QApplication::applicationDirPath()});
         QCOMPARE(run.err, "");
-        VERIFY_SAME_PIXELS(readImage(folder.path(ui.workbench().document().resultName())).image, ui.picture());
+        VERIFY_SAME_PIXELS(readImage(folder.path(pathText(ui.workbench().document().resultName()))).image,
+                           ui.picture());
     }
 
     void remembersLayoutAndFiles() {
@@ -113,7 +114,7 @@ private slots:
         for (QMenu* menu : ui.window().findChildren<QMenu*>())
             emit menu->aboutToShow();
         ui.trigger(QString(file).remove('&'));
-        QCOMPARE(ui.workbench().document().path, file);
+        QCOMPARE(ui.workbench().document().path, toPath(file));
     }
 
     void fullScreenShowsLargeFiguresAndKeepsItsKeys() {

@@ -36,7 +36,7 @@ private slots:
         ui.type("Thresh", "abc");
         QTest::keyClicks(QApplication::focusWidget(), "30");
         ui.press(Qt::Key_Return);
-        QCOMPARE(ui.report().params.thresh, 30);
+        QCOMPARE(ui.params().thresh, 30);
         QCOMPARE(focused(), "Thresh");
     }
 

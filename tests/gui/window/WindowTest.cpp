@@ -44,9 +44,10 @@ private slots:
         ui.settle();
         VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(openCvThreshold(m_image, {ThresholdType::Trunc, 111})));
         ui.type("Type", "0");
-        QCOMPARE(ui.facts("Cache counts"), "memory hits 4\ndisk hits 0\ncompiles 3");
+        VERIFY_CONTAINS(ui.facts("Cache counts"), "memory hits 4\ndisk hits 0\ncompiles 3");
         QVERIFY(!ui.facts("Times").contains("paint –"));
 
+        waitUntil([&] { return ui.facts("Cache counts").contains(QRegularExpression("storing .*disk \\d")); });
         WindowDriver later(scratch);
         later.open(m_file);
         QCOMPARE(later.label("verdict"), "DISK HIT");
@@ -55,21 +56,21 @@ private slots:
     void theLatestValueWinsAndTheWindowStaysLive() {
         const Scratch scratch;
         WindowDriver ui(scratch);
-        ui.window().open(m_file);
+        ui.window().open(m_file.toStdString());
         // This state is seen from the event loop, so the loop runs while the driver compiles.
         waitUntil([&] { return ui.workbench().activity().contains("Compiling threshold  -D THRESH_BINARY"); });
         for (int i = 0; i < 50; ++i)
             QTest::keyClick(&ui.find<QSlider>("Thresh"), Qt::Key_Left);
         ui.settle();
-        QCOMPARE(ui.report().params.thresh, 50);
+        QCOMPARE(ui.params().thresh, 50);
         QCOMPARE(ui.report().counts, (CacheCounts{1, 0, 1}));
         QVERIFY(ui.matchesHost());
     }
 
     void quitsInMidCompile() {
         const Scratch scratch;
-        WindowDriver ui(scratch, {.launch = {.stride = 37}});
-        ui.window().open(m_file);
+        WindowDriver ui(scratch, {{{{"stride", 37.0}}}});
+        ui.window().open(m_file.toStdString());
         waitUntil([&] { return ui.workbench().activity().startsWith("Compiling"); });
         QTest::keyClick(&ui.window(), Qt::Key_Q, Qt::ControlModifier);
         QVERIFY(!ui.window().isVisible());
@@ -101,12 +102,12 @@ private slots:
         QApplication::sendEvent(&ui.window(), &drop);
         ui.settle();
 
-        const QSignalSpy saved(&ui.window().files(), &FileActions::saved);
+        const QSignalSpy saved(&ui.window().files().saver(), &Saver::ended);
         QTest::keyClick(&ui.find<QSlider>("Thresh"), Qt::Key_PageDown);
-        ui.window().files().saveResult(scratch.path("result.png"));
+        ui.save(scratch.path("result.png"));
         waitUntil([&] { return saved.count() == 1; });
         VERIFY_SAME_PIXELS(readImage(scratch.path("result.png")).image, openCvThreshold(m_image, {.thresh = 90}));
-        ui.window().files().saveResult(m_file);
+        ui.save(m_file);
         VERIFY_CONTAINS(ui.banner(), "never overwritten");
     }
 
@@ -114,14 +115,14 @@ private slots:
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(m_file);
-        FileActions& files = ui.window().files();
-        files.saveResult(scratch.path("absent/result.png"));
+        const Saver& files = ui.window().files().saver();
+        ui.save(scratch.path("absent/result.png"));
         ui.window().close();
         waitUntil([&] { return !files.isSaving(); });
         QVERIFY(ui.window().isVisible());
         VERIFY_CONTAINS(ui.banner(), "folder does not exist");
 
-        files.saveResult(scratch.path("result.png"));
+        ui.save(scratch.path("result.png"));
         ui.window().close();
         waitUntil([&] { return !ui.window().isVisible(); });
         VERIFY_SAME_PIXELS(readImage(scratch.path("result.png")).image, ui.picture());

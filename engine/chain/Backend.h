@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/chain/Plane.h"
+#include "engine/ops/frame/Scene.h"
+
+namespace umatscope {
+
+/// How a step is to be run.
+struct StepCall {
+    const Step& step;
+    Plane& input;
+    std::stop_token stop;
+    std::vector<std::string>& notices;
+};
+
+/// Where an evaluator's work is done: on one OpenCL device, or on the host.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    virtual const DeviceInfo& info() const = 0;
+
+    /// The bytes that the outputs of a chain's steps may keep.
+    virtual std::uint64_t budget() const = 0;
+
+    /// Whether looking at a result is best done here, rather than by bringing it to the host.
+    virtual bool showsResults() const = 0;
+
+    /// Puts a plane where the step will read it, so that the transfer does not count as part of the step.
+    virtual void bringIn(const Step& step, Plane& plane) = 0;
+
+    /// For a step that gives an image.
+    virtual Plane run(const StepCall& call) = 0;
+
+    virtual Histogram histogram(Plane& plane, const Rect& region) = 0;
+    virtual std::size_t countAbove(Plane& plane, double thresh) = 0;
+    virtual Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) = 0;
+};
+
+} // namespace umatscope

@@ -1,0 +1,120 @@
+#include "engine/chain/DevicePool.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Memory.h"
+#include "engine/base/Text.h"
+
+#include <fmt/core.h>
+
+#include <climits>
+#include <numeric>
+
+namespace umatscope {
+namespace {
+
+std::string lackOfDoubles(const DeviceInfo& device, const Needs& needs) {
+    return needs.doubles && !device.hasFp64 ? device.name + " has no fp64, which this needs" : "";
+}
+
+std::string lackOfRoom(const DeviceInfo& device, const Needs& needs) {
+    if (needs.images == 0)
+        return {};
+    if (roundUp(needs.shape.rowBytes(), 128) > INT_MAX)
+        return "A row of this image is too long for a kernel on " + device.name;
+    const std::uint64_t bytes = UMat::stepFor(needs.shape) * needs.shape.height;
+    if (bytes > device.maxAllocationBytes)
+        return fmt::format("The image needs a buffer of {}, and {} allows {}", byteText(bytes), device.name,
+                           byteText(device.maxAllocationBytes));
+    if (bytes * needs.images > device.memoryBytes)
+        return fmt::format("The image needs {} in all, and {} has {}", byteText(bytes * needs.images), device.name,
+                           byteText(device.memoryBytes));
+    return {};
+}
+
+} // namespace
+
+Needs Needs::of(const std::vector<Step>& steps, const Shape& shape) {
+    // The source and two results, and twice what is prepared, since the last good run stays until the next has ended.
+    Needs needs{shape, steps.front().operation->stage == Stage::Prepare ? 5 : 3};
+    for (const Step& step : steps) {
+        needs.doubles = needs.doubles || step.operation->needsDoubles(shape.depth);
+        needs.device = needs.device || step.operation->inHelper != nullptr;
+    }
+    return needs;
+}
+
+const DeviceList& DevicePool::list() {
+    if (!m_discovery)
+        m_discovery = discoverDevices();
+    return m_discovery->list;
+}
+
+DeviceBackend& DevicePool::open(std::size_t index) {
+    return m_open.try_emplace(index, m_discovery->handles[index], m_recorder, m_cache, m_treatAs).first->second;
+}
+
+DeviceBackend* DevicePool::findDefault(const Needs& needs, std::vector<std::string>& notices) {
+    const DeviceList& found = list();
+    std::vector<std::size_t> order(m_discovery->handles.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_partition(order,
+                                  [&](std::size_t index) { return found.devices[index].kind == DeviceKind::Gpu; });
+    if (!found.advice.empty())
+        notices.push_back((order.empty() ? "The host version runs, without OpenCL. " : "") + found.advice);
+
+    std::vector<std::string> obstacles;
+    DeviceBackend* chosen = nullptr;
+    for (auto index = order.begin(); index != order.end() && chosen == nullptr; ++index) {
+        try {
+            for (const auto lack : {lackOfDoubles, lackOfRoom}) {
+                if (const std::string obstacle = lack(found.devices[*index], needs); !obstacle.empty())
+                    throw Error(obstacle);
+            }
+            chosen = &open(*index);
+        } catch (const Error& error) {
+            obstacles.emplace_back(error.what());
+        }
+    }
+    if (!obstacles.empty())
+        notices.push_back(fmt::format("{}, so it runs on {}.", join(obstacles, ". "),
+                                      chosen != nullptr ? chosen->info().name : "the host"));
+    return chosen;
+}
+
+DeviceBackend* DevicePool::find(const std::string& selector, const Needs& needs, std::vector<std::string>& notices) {
+    // The host version must not depend on the drivers, which may be why it was chosen.
+    if (lowered(selector) == "host")
+        return nullptr;
+    if (selector.empty())
+        return findDefault(needs, notices);
+    const std::size_t index = list().find(selector);
+    const DeviceInfo& named = list().devices[index];
+    if (const std::string obstacle = lackOfDoubles(named, needs); !obstacle.empty()) {
+        notices.push_back(obstacle + ", so it runs on the host.");
+        return nullptr;
+    }
+    return named.kind == DeviceKind::Host ? nullptr : &open(index);
+}
+
+Backend& DevicePool::choose(const std::string& selector, const Needs& needs, std::vector<std::string>& notices) {
+    const auto first = std::ssize(notices);
+    if (DeviceBackend* device = find(selector, needs, notices))
+        return *device;
+    if (!needs.device)
+        return m_host;
+    notices.insert(notices.begin() + first, "this needs an OpenCL device, and the host version has no kernel.");
+    throw Error(join({notices.begin() + first, notices.end()}, " "));
+}
+
+DeviceBackend& DevicePool::require(const std::string& selector, Needs needs) {
+    std::vector<std::string> notices;
+    needs.device = true;
+    return static_cast<DeviceBackend&>(choose(selector, needs, notices));
+}
+
+void DevicePool::forEachOpen(const std::function<void(DeviceBackend&)>& visit) {
+    for (auto& [index, backend] : m_open)
+        visit(backend);
+}
+
+} // namespace umatscope

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "engine/chain/Backend.h"
+#include "engine/chain/Request.h"
+
+#include <functional>
+
+namespace umatscope {
+
+/// One pixel before, within and after a chain. `prepared` is empty if no step prepares.
+struct PixelValues {
+    std::vector<double> source;
+    std::vector<double> prepared;
+    std::vector<double> result;
+};
+
+/// A chain's result where it was made, and the answers that can be had from it without moving it.
+/// It must not outlive its engine.
+class Evaluation {
+public:
+    /// The inputs of the steps and then the result. Those in between may be null.
+    using Planes = std::vector<std::shared_ptr<Plane>>;
+
+    Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Planes planes,
+               std::shared_ptr<Plane> original, Request request);
+
+    Report& report() { return m_report; }
+    const Appearance& appearance() const { return m_appearance; }
+    const Request& request() const { return m_request; }
+
+    /// Adds what `more` does to the run's trace.
+    void extend(const std::function<void()>& more);
+
+    /// Whether frames come from the device. If not, `picturesOnHost` costs next to nothing.
+    bool isShownByDevice() const;
+
+    Frame frame(const View& view);
+
+    /// For drawing on another thread. They stay valid and unchanged for as long as they are held.
+    PerPicture<Image> picturesOnHost(bool withReference);
+
+    PixelValues sample(int x, int y) const;
+
+    /// Puts the histogram of the selection's input into the report, if the selection has a thresh.
+    void countHistogram();
+
+    /// The samples above their threshold, if the histogram tells.
+    std::optional<std::size_t> knownAbove() const;
+    /// Nothing if the result cannot tell, as with a maxval of 0.
+    std::optional<std::size_t> countAbove();
+
+    /// The whole result. It stays valid and unchanged for as long as it is held, on any thread.
+    Image download() const { return m_planes.back()->download(); }
+
+    /// The same, and it keeps that copy for verifying.
+    Image holdResult() { return m_planes.back()->onHost(); }
+
+    /// The pixels of one step's output that the host version finds wrong, given that step's input.
+    std::size_t countWrong(std::size_t step);
+
+    /// Their sum over all steps, for a request that keeps all. Throws if a step chose other values than the host does.
+    std::size_t verify();
+
+private:
+    Plane& prepared() const { return **(m_planes.end() - 2); }
+    const Step& selector() const { return m_report.steps.back().step; }
+    Backend& viewer() const { return isShownByDevice() ? *m_backend : *m_host; }
+    Plane& planeOf(Picture picture);
+    void verifyChoice(std::size_t step);
+
+    Backend* m_backend;
+    Backend* m_host;
+    Recorder* m_recorder;
+    Request m_request;
+    Report m_report;
+    Planes m_planes;
+    std::shared_ptr<Plane> m_original;
+    std::shared_ptr<Plane> m_reference;
+    Appearance m_appearance;
+};
+
+} // namespace umatscope

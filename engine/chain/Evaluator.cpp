@@ -1,0 +1,161 @@
+#include "engine/chain/Evaluator.h"
+
+#include "engine/base/Error.h"
+#include "engine/chain/PlaneSamples.h"
+#include "engine/chain/ReuseReason.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+/// Throws unless the values suit their parameters and the image.
+void settle(Step& step, const Shape& input) {
+    for (const Parameter& parameter : step.operation->parameters) {
+        if (const Value& value = step.values[parameter.name]; isSet(value) && !accepts(parameter.domain, value))
+            throw Error(fmt::format("{} takes {}, not {}", parameter.spoken(), expectation(parameter.domain),
+                                    valueText(value)));
+    }
+    if (step.operation->settle != nullptr)
+        step.operation->settle(step.values, input);
+}
+
+} // namespace
+
+std::pair<Values, LaunchSource> Evaluator::selectorValues(const Request& request, const DeviceInfo& device) const {
+    Step step = request.chain.steps().back();
+    const std::optional<LaunchConfig> winner = m_winners.find(WinnerKey::of(device, request.source.image.shape()));
+    const Values tuned = winner ? valuesOf(*winner) : Values();
+    LaunchSource source = LaunchSource::Default;
+    for (const Parameter& parameter : step.operation->parameters) {
+        if (parameter.isTunable && step.values.has(parameter.name)) {
+            source = LaunchSource::User;
+        } else if (parameter.isTunable && tuned.has(parameter.name)) {
+            source = std::max(source, LaunchSource::Tuned);
+            step.values.set(parameter.name, tuned[parameter.name]);
+        }
+    }
+    return {step.withDefaults(request.source.subject(device)), source};
+}
+
+Evaluation Evaluator::evaluate(const Request& request, Purpose purpose) {
+    if (request.source.image.empty())
+        throw Error("there is no image to threshold");
+    Report report{.shape = request.source.image.shape()};
+    std::vector<Step> steps = request.chain.steps();
+    Backend& backend = m_devices.choose(request.device, Needs::of(steps, report.shape), report.notices);
+    report.device = backend.info();
+    for (Step& step : std::span(steps).first(steps.size() - 1))
+        step.values = step.withDefaults(request.source.subject(report.device));
+    std::tie(steps.back().values, report.launchSource) = selectorValues(request, report.device);
+    for (Step& step : steps)
+        settle(step, report.shape);
+    hold(backend, request);
+
+    Recording recording(m_recorder, purpose);
+    m_outputs.resize(reusableOf(steps, request.keepsAll));
+    for (Output& output : m_outputs)
+        output.report.kept = true;
+    while (m_outputs.size() < steps.size()) {
+        Step& step = steps[m_outputs.size()];
+        if (!m_outputs.empty())
+            step.values.take(m_outputs.back().chosen);
+        m_outputs.push_back(run(step, m_outputs.empty() ? m_source : m_outputs.back().plane, request));
+        if (!request.keepsAll)
+            keepWithinBudget();
+    }
+    report.trace = recording.finish();
+
+    Evaluation::Planes planes{m_source};
+    for (const Output& output : m_outputs) {
+        report.steps.push_back(output.report);
+        report.notices.insert(report.notices.end(), output.report.notices.begin(), output.report.notices.end());
+        if (output.report.step.operation->stage == Stage::Choose)
+            report.histogram = PlaneSamples(backend, m_recorder, *output.plane, output.report.step.values).counted();
+        planes.push_back(output.plane);
+    }
+    m_outputs.pop_back();
+    report.counts = m_cache.counts(Purpose::Chain);
+    if (purpose == Purpose::Chain)
+        m_previous = report.steps;
+    return {backend, m_devices.host(), m_recorder, std::move(report), std::move(planes), m_original, request};
+}
+
+void Evaluator::hold(Backend& backend, const Request& request) {
+    const Source& source = request.source;
+    if (&backend == m_backend && m_source->onHost().isSame(source.image) &&
+        m_original->onHost().isSame(source.original))
+        return;
+    const bool isAlike = &backend == m_backend && m_source->shape() == source.image.shape();
+    m_backend = &backend;
+    m_outputs.clear();
+    m_source = std::make_shared<Plane>(source.image);
+    m_original = source.original.isSame(source.image) ? m_source : std::make_shared<Plane>(source.original);
+    m_devices.forEachOpen([&](DeviceBackend& device) {
+        if (!isAlike)
+            device.release();
+        if (&device != &backend || request.chain.selector().inHelper == nullptr)
+            device.releaseHelperUnless(&device == &backend ? source.image : Image());
+    });
+}
+
+/// How many of the first steps need not run again.
+std::size_t Evaluator::reusableOf(const std::vector<Step>& steps, bool needsAll) const {
+    std::size_t reusable = 0;
+    for (std::size_t i = 0; i < m_outputs.size() && i + 1 < steps.size() && m_outputs[i].report.step == steps[i]; ++i) {
+        if (m_outputs[i].plane)
+            reusable = i + 1;
+        else if (needsAll)
+            break;
+    }
+    return reusable;
+}
+
+Evaluator::Output Evaluator::run(const Step& step, const std::shared_ptr<Plane>& input, const Request& request) {
+    const Operation& operation = *step.operation;
+    Output output{{.step = step, .inputSerial = input->serial()}, input};
+    const std::size_t mark = m_recorder.mark();
+    m_backend->bringIn(step, *input);
+    const Stopwatch stopwatch;
+    if (operation.stage == Stage::Choose) {
+        const Timed timed(m_recorder, Event::Kind::Analysis, "histogram");
+        PlaneSamples samples(*m_backend, m_recorder, *input, step.values);
+        Chosen chosen = operation.choose(samples, step.values);
+        output.chosen = std::move(chosen.values);
+        output.report.notices = std::move(chosen.notices);
+    } else {
+        const Timed timed(m_recorder, Event::Kind::Step, operation.name);
+        output.plane = std::make_shared<Plane>(m_backend->run({step, *input, request.stop, output.report.notices}));
+        explain(output, mark);
+    }
+    output.report.ms = stopwatch.ms();
+    return output;
+}
+
+/// Gives the step its kernels, with the reason for each that the cache could only call "same program".
+void Evaluator::explain(Output& output, std::size_t mark) {
+    const bool isNewImage = m_previous.empty() || m_previous.front().inputSerial != m_source->serial();
+    for (Event& event : m_recorder.since(mark)) {
+        if (auto* lookup = std::get_if<Lookup>(&event.details); lookup != nullptr && lookup->sameProgram)
+            lookup->reason = reuseReason(m_previous, m_outputs.size(), output.report, *lookup, isNewImage);
+    }
+    output.report.kernels = kernelsOf(m_recorder.since(mark));
+}
+
+/// Drops the earliest outputs, which the most steps follow. The latest one and its input always stay.
+void Evaluator::keepWithinBudget() {
+    if (m_outputs.size() <= 2)
+        return;
+    const std::uint64_t room = m_budget ? *m_budget : m_backend->budget();
+    const std::shared_ptr<Plane> latestInput = (m_outputs.end() - 2)->plane;
+    std::uint64_t bytes = 0;
+    for (auto output = m_outputs.rbegin(); output != m_outputs.rend(); ++output) {
+        if (output->plane && output->report.step.operation->stage != Stage::Choose)
+            bytes += output->plane->shape().bytes();
+        if (bytes > room && output != m_outputs.rbegin() && output->plane != latestInput)
+            output->plane.reset();
+    }
+}
+
+} // namespace umatscope

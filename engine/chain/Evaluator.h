@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/chain/DevicePool.h"
+#include "engine/chain/Evaluation.h"
+#include "engine/chain/Request.h"
+#include "engine/chain/WinnerStore.h"
+
+namespace umatscope {
+
+/// Runs chains. It keeps each step's output where it was made, for as long as nothing upstream of it changes and
+/// the back end's budget allows, so that a change reruns only what follows it. The last step always runs.
+class Evaluator {
+public:
+    Evaluator(DevicePool& devices, ProgramCache& cache, WinnerStore& winners, Recorder& recorder)
+        : m_devices(devices), m_cache(cache), m_winners(winners), m_recorder(recorder) {}
+
+    /// A run in the Background leaves the chain's counts and reasons alone.
+    Evaluation evaluate(const Request& request, Purpose purpose = Purpose::Chain);
+
+    /// The selector's values on that device: the user's, else the tuned ones, else the defaults.
+    std::pair<Values, LaunchSource> selectorValues(const Request& request, const DeviceInfo& device) const;
+
+    /// In place of the back end's.
+    void setBudget(std::uint64_t bytes) { m_budget = bytes; }
+
+private:
+    struct Output {
+        StepReport report;
+        /// Null once the budget has dropped it.
+        std::shared_ptr<Plane> plane;
+        Values chosen;
+    };
+
+    void hold(Backend& backend, const Request& request);
+    std::size_t reusableOf(const std::vector<Step>& steps, bool needsAll) const;
+    Output run(const Step& step, const std::shared_ptr<Plane>& input, const Request& request);
+    void explain(Output& output, std::size_t mark);
+    void keepWithinBudget();
+
+    DevicePool& m_devices;
+    ProgramCache& m_cache;
+    WinnerStore& m_winners;
+    Recorder& m_recorder;
+    std::optional<std::uint64_t> m_budget;
+
+    Backend* m_backend = nullptr;
+    std::shared_ptr<Plane> m_source;
+    std::shared_ptr<Plane> m_original;
+    /// Of the first steps of the last chain.
+    std::vector<Output> m_outputs;
+    std::vector<StepReport> m_previous;
+};
+
+} // namespace umatscope

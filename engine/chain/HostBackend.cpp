@@ -1,0 +1,42 @@
+#include "engine/chain/HostBackend.h"
+
+#include "engine/base/Memory.h"
+#include "engine/ops/frame/HostFrame.h"
+#include "engine/ops/threshold/HostThreshold.h"
+
+namespace umatscope {
+
+std::uint64_t HostBackend::budget() const {
+    return availableMemory() / 2;
+}
+
+Plane HostBackend::run(const StepCall& call) {
+    const Image& src = call.input.onHost();
+    const Timed timed(m_recorder, Event::Kind::HostVersion, call.step.operation->name);
+    return Plane(call.step.operation->onHost(src, call.step.values, call.stop));
+}
+
+Histogram HostBackend::histogram(Plane& plane, const Rect& region) {
+    const Image pixels = plane.onHost().view(region);
+    const Timed timed(m_recorder, Event::Kind::HostVersion, "histogram");
+    return hostHistogram(pixels);
+}
+
+std::size_t HostBackend::countAbove(Plane& plane, double thresh) {
+    return umatscope::countAbove(plane.onHost(), thresh);
+}
+
+Image HostBackend::draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) {
+    constexpr int mostRows = 4;
+    PerPicture<Image> pictures;
+    for (const Picture picture : picturesOf(scene))
+        pictures[picture] = planes[picture]->onHost();
+    Image frame(geometry.shape());
+    if (geometry.scale() < 1)
+        renderAveraged(scene, geometry, pictures, frame, {}, mostRows);
+    else
+        renderNearest(scene, geometry, pictures, frame);
+    return frame;
+}
+
+} // namespace umatscope

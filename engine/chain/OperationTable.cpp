@@ -1,0 +1,59 @@
+#include "engine/chain/OperationTable.h"
+
+#include "engine/ops/automatic/AutomaticOperation.h"
+#include "engine/ops/edited/EditedOperation.h"
+#include "engine/ops/local/LocalOperation.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
+
+#include <stdexcept>
+
+namespace umatscope {
+namespace {
+
+std::vector<const Parameter*> mergeSelectionParameters() {
+    std::vector<const Parameter*> merged;
+    const auto placeOf = [&](const Parameter& parameter) {
+        return std::ranges::find(merged, parameter.name, &Parameter::name);
+    };
+    for (const Operation& operation : operations()) {
+        if (operation.stage == Stage::Prepare)
+            continue;
+        // A new parameter goes before the one that follows it in its operation.
+        auto next = merged.end();
+        for (auto parameter = operation.parameters.rbegin(); parameter != operation.parameters.rend(); ++parameter)
+            next = placeOf(*parameter) != merged.end() ? placeOf(*parameter) : merged.insert(next, &*parameter);
+    }
+    return merged;
+}
+
+} // namespace
+
+std::span<const Operation> operations() {
+    // Of the selections whose trigger is set, the last one here is taken.
+    static const std::array table{
+        thresholdOperation(), //
+        automaticOperation(), //
+        editedOperation(),    //
+        localOperation(),     //
+    };
+    return table;
+}
+
+const Operation* findOperation(std::string_view name) {
+    const auto found = std::ranges::find(operations(), name, &Operation::name);
+    return found == operations().end() ? nullptr : &*found;
+}
+
+const std::vector<const Parameter*>& selectionParameters() {
+    static const std::vector<const Parameter*> merged = mergeSelectionParameters();
+    return merged;
+}
+
+const Parameter& selectionParameter(std::string_view name) {
+    const auto found = std::ranges::find(selectionParameters(), name, &Parameter::name);
+    if (found == selectionParameters().end())
+        throw std::logic_error("there is no parameter " + std::string(name));
+    return **found;
+}
+
+} // namespace umatscope

@@ -1,0 +1,20 @@
+#include "engine/chain/PlaneSamples.h"
+
+namespace umatscope {
+
+PlaneSamples::PlaneSamples(Backend& backend, Recorder& recorder, Plane& plane, const Values& values)
+    : m_backend(backend), m_recorder(recorder), m_plane(plane),
+      m_region(values.find<Rect>("region").value_or(Rect{0, 0, plane.shape().width, plane.shape().height})) {}
+
+const std::shared_ptr<const CountedHistogram>& PlaneSamples::counted() {
+    if (!isCounted()) {
+        const std::size_t mark = m_recorder.mark();
+        Histogram histogram = m_backend.histogram(m_plane, m_region);
+        m_plane.histogram = std::make_shared<const CountedHistogram>(
+            CountedHistogram{std::move(histogram), kernelsOf(m_recorder.since(mark))});
+        m_plane.histogramRegion = m_region;
+    }
+    return m_plane.histogram;
+}
+
+} // namespace umatscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/base/Files.h"
+
+namespace umatscope {
+
+/// Where the engine keeps what outlives the process.
+struct Storage {
+    Path programFolder;
+    Path tuningFile;
+
+    /// Everything under one folder, as `--cache-dir` asks.
+    static Storage inFolder(const Path& folder) { return {folder / "programs", folder / "tuning.tsv"}; }
+};
+
+} // namespace umatscope

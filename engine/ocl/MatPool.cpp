@@ -1,0 +1,88 @@
+#include "engine/ocl/MatPool.h"
+
+#include "engine/ocl/Status.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace umatscope {
+
+/// A buffer that the host can map. It keeps its own queue handle, since an Image may outlive the Device.
+class MatPool::Slot {
+public:
+    Slot(const Device& device, const Shape& shape, cl_mem_flags flags)
+        : m_queue(device.queue()), m_bytes(UMat::stepFor(shape) * shape.height),
+          m_mat(device, shape, allocateBuffer(device, m_bytes, flags)) {}
+    Slot(const Slot&) = delete;
+    Slot& operator=(const Slot&) = delete;
+
+    ~Slot() {
+        unmap();
+        m_queue.finish();
+    }
+
+    UMat& mat() { return m_mat; }
+    std::size_t bytes() const { return m_bytes; }
+    bool isLent() const { return m_lent; }
+    void setLent(bool lent) { m_lent = lent; }
+
+    std::byte* map(cl_map_flags flags) {
+        if (m_mapped == nullptr) {
+            cl_int status = CL_SUCCESS;
+            m_mapped = m_queue.enqueueMapBuffer(m_mat.buffer(), CL_TRUE, flags, 0, m_bytes, nullptr, nullptr, &status);
+            check(status, "map the result");
+        }
+        return static_cast<std::byte*>(m_mapped);
+    }
+
+    void unmap() {
+        if (m_mapped != nullptr)
+            m_queue.enqueueUnmapMemObject(m_mat.buffer(), m_mapped);
+        m_mapped = nullptr;
+    }
+
+private:
+    cl::CommandQueue m_queue;
+    std::size_t m_bytes;
+    UMat m_mat;
+    void* m_mapped = nullptr;
+    std::atomic<bool> m_lent = false;
+};
+
+std::shared_ptr<MatPool::Slot> MatPool::lend(Slots& slots, const Shape& shape, cl_mem_flags flags) const {
+    // Two idle buffers serve a drag on the last step or on the one before it.
+    int idle = 0;
+    std::erase_if(slots,
+                  [&](const auto& slot) { return !slot->isLent() && (slot->mat().shape() != shape || ++idle > 2); });
+    const auto found =
+        std::ranges::find_if(slots, [&](const auto& slot) { return !slot->isLent() && slot->mat().shape() == shape; });
+    const std::shared_ptr<Slot> slot =
+        found != slots.end() ? *found : slots.emplace_back(std::make_shared<Slot>(m_device, shape, flags));
+    slot->setLent(true);
+    return {slot.get(), [slot](Slot*) { slot->setLent(false); }};
+}
+
+std::shared_ptr<UMat> MatPool::lease(const Shape& shape) {
+    const std::shared_ptr<Slot> slot = lend(m_onDevice, shape, CL_MEM_READ_WRITE);
+    slot->unmap();
+    return {slot, &slot->mat()};
+}
+
+Image MatPool::toHost(const std::shared_ptr<UMat>& mat) {
+    const Timed timed(m_device.recorder(), Event::Kind::Download, "image");
+    if (m_device.sharesHostMemory()) {
+        const auto slot = std::ranges::find(m_onDevice, mat.get(), [](const auto& held) { return &held->mat(); });
+        return {mat->shape(), {mat, (*slot)->map(CL_MAP_READ)}, mat->step()};
+    }
+    const std::shared_ptr<Slot> slot = lend(m_pinned, mat->shape(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
+    std::byte* pixels = slot->map(CL_MAP_WRITE_INVALIDATE_REGION);
+    check(m_device.queue().enqueueReadBuffer(mat->buffer(), CL_TRUE, 0, slot->bytes(), pixels), "download the result");
+    return {mat->shape(), {slot, pixels}, mat->step()};
+}
+
+void MatPool::release() {
+    for (Slots* slots : {&m_onDevice, &m_pinned})
+        std::erase_if(*slots, [](const auto& slot) { return !slot->isLent(); });
+}
+
+} // namespace umatscope

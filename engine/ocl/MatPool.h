@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/ocl/UMat.h"
+
+#include <memory>
+#include <vector>
+
+namespace umatscope {
+
+/// Lends device images and brings them to the host, without allocating each time. A buffer is not lent again while
+/// its lease or any Image of it lives, on any thread.
+class MatPool {
+public:
+    explicit MatPool(const Device& device) : m_device(device) {}
+
+    /// With unspecified pixels.
+    std::shared_ptr<UMat> lease(const Shape& shape);
+
+    /// For a lease of this pool. A GPU's pixels are copied to pinned memory, and a CPU's are mapped where they lie.
+    Image toHost(const std::shared_ptr<UMat>& mat);
+
+    /// Frees every buffer that is not lent.
+    void release();
+
+private:
+    class Slot;
+    using Slots = std::vector<std::shared_ptr<Slot>>;
+
+    std::shared_ptr<Slot> lend(Slots& slots, const Shape& shape, cl_mem_flags flags) const;
+
+    const Device& m_device;
+    Slots m_onDevice;
+    Slots m_pinned;
+};
+
+} // namespace umatscope

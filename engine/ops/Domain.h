@@ -1,0 +1,57 @@
+#pragma once
+
+#include "engine/ops/Values.h"
+
+#include <limits>
+#include <vector>
+
+namespace umatscope {
+
+// The kinds of value that a parameter can take, each with its valid range.
+
+struct Numbers {
+    static constexpr double finite = std::numeric_limits<double>::max();
+    static constexpr double infinite = std::numeric_limits<double>::infinity();
+
+    Range range{-finite, finite};
+    /// If it is not 0, only every step-th whole number from the lowest.
+    int step = 0;
+    bool excludesLowest = false;
+    /// If there are any, only these.
+    std::vector<int> among;
+};
+
+struct Choice {
+    std::string name;
+    std::string title;
+    std::string help;
+    /// Other spellings, in lower case and with hyphens for underscores.
+    std::vector<std::string> aliases;
+};
+
+struct Choices {
+    std::vector<Choice> all;
+    /// Such as "a method", to introduce the list.
+    std::string_view noun;
+
+    /// -1 if there is none of that name.
+    int indexOf(std::string_view name) const;
+};
+
+struct Sizes {};
+struct Regions {};
+struct Texts {};
+/// Parsing gives the path alone. Whoever parses also reads the text.
+struct SourceFiles {};
+
+using Domain = std::variant<Numbers, Choices, Sizes, Regions, Texts, SourceFiles>;
+
+bool accepts(const Domain& domain, const Value& value);
+
+/// Reads an option's text, in any locale. The result is not set unless the domain accepts it.
+Value parseValue(const Domain& domain, std::string_view text);
+
+/// Completes "it takes ...", as "an odd number from 3 to 65535" does.
+std::string expectation(const Domain& domain);
+
+} // namespace umatscope

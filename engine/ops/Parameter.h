@@ -1,0 +1,71 @@
+#pragma once
+
+#include "engine/ocl/DeviceInfo.h"
+#include "engine/ops/Domain.h"
+
+namespace umatscope {
+
+/// How a value reaches the kernel, which decides whether changing it can compile.
+enum class Role : std::uint8_t { Argument, BuildOption, LaunchSetting, Host };
+
+/// Where the window puts a parameter's control.
+enum class Placement : std::uint8_t {
+    Main,
+    /// Behind the "More" disclosure.
+    More,
+    /// It is set by other means, such as the method list or a drag on the picture.
+    None,
+};
+
+/// What defaults and sliders can depend on.
+struct Subject {
+    Shape shape;
+    /// 0 to 255 on u8, and the data's own range otherwise.
+    Range range;
+    DeviceInfo device;
+};
+
+/// One setting of an operation. Its option, help, control, JSON, CSV column, validation and reuse reason all come
+/// from this.
+struct Parameter {
+    std::string name;
+    /// On its control.
+    std::string title;
+    /// One or more sentences.
+    std::string help;
+    Role role = Role::Argument;
+    Domain domain;
+
+    /// The default, or a function that gives it.
+    Value standard;
+    Value (*standardFor)(const Subject&) = nullptr;
+
+    /// The slider's ends and step, or a function that gives its ends in the image's own units.
+    Range slider;
+    double sliderStep = 0;
+    Range (*sliderFor)(const Subject&) = nullptr;
+
+    /// Whether it has any effect, given the step's other values. Without this function it always has.
+    bool (*appliesTo)(const Values&) = nullptr;
+
+    /// It changes the speed and never the result, so the tuner may choose it.
+    bool isTunable = false;
+    Placement placement = Placement::Main;
+
+    // Each of these three is the name unless it is given.
+    std::string optionName;
+    /// Where it stands in a run's JSON, such as "local.window".
+    std::string jsonName;
+    /// As in "only the window changed".
+    std::string spokenName;
+
+    const std::string& option() const { return optionName.empty() ? name : optionName; }
+    const std::string& jsonPath() const { return jsonName.empty() ? name : jsonName; }
+    const std::string& spoken() const { return spokenName.empty() ? name : spokenName; }
+    bool applies(const Values& values) const { return appliesTo == nullptr || appliesTo(values); }
+    Value defaultFor(const Subject& subject) const { return standardFor != nullptr ? standardFor(subject) : standard; }
+    bool shapesProgram() const { return role == Role::BuildOption || role == Role::LaunchSetting; }
+    bool isInSampleUnits() const { return sliderFor != nullptr; }
+};
+
+} // namespace umatscope

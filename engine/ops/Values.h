@@ -1,0 +1,71 @@
+#pragma once
+
+#include "engine/base/Files.h"
+#include "engine/image/Shape.h"
+#include "engine/trace/Launch.h"
+
+#include <map>
+#include <memory>
+#include <variant>
+
+namespace umatscope {
+
+/// Text with the file that it came from. The text is shared, since every run's report holds it.
+struct SourceFile {
+    /// Empty if no file holds exactly this text.
+    Path path;
+    std::shared_ptr<const std::string> text = std::make_shared<const std::string>();
+
+    bool operator==(const SourceFile& other) const {
+        return path == other.path && (text == other.text || *text == *other.text);
+    }
+};
+
+/// What a Parameter can be set to. A choice is its name, and the first alternative means "not set".
+using Value = std::variant<std::monostate, double, std::string, WorkSize, Rect, SourceFile>;
+
+inline bool isSet(const Value& value) {
+    return value.index() != 0;
+}
+
+/// As an option takes it, in any locale.
+std::string valueText(const Value& value);
+
+/// Values by their parameter's name.
+class Values {
+public:
+    using Entries = std::map<std::string, Value, std::less<>>;
+
+    Values() = default;
+    Values(std::initializer_list<Entries::value_type> entries) : m_entries(entries) {}
+
+    const Value& operator[](std::string_view name) const;
+    bool has(std::string_view name) const { return m_entries.contains(name); }
+
+    void set(std::string_view name, Value value);
+    void unset(std::string_view name) { set(name, {}); }
+
+    /// Sets every value that `others` has.
+    void take(const Values& others);
+
+    /// Nothing if it is not set.
+    template <class T>
+    std::optional<T> find(std::string_view name) const {
+        const T* held = std::get_if<T>(&(*this)[name]);
+        return held != nullptr ? std::optional(*held) : std::nullopt;
+    }
+
+    // For values that are known to be set.
+    double number(std::string_view name) const { return std::get<double>((*this)[name]); }
+    int whole(std::string_view name) const { return static_cast<int>(number(name)); }
+    const std::string& word(std::string_view name) const { return std::get<std::string>((*this)[name]); }
+
+    const Entries& entries() const { return m_entries; }
+
+    bool operator==(const Values&) const = default;
+
+private:
+    Entries m_entries;
+};
+
+} // namespace umatscope

@@ -1,0 +1,179 @@
+// A new method is one function here and one row in the table at the end.
+
+#include "engine/ops/automatic/AutoThresh.h"
+
+namespace umatscope {
+namespace {
+
+/// The samples on one side of a split, with bins counted from the first occupied one. The sums are exact.
+struct Class {
+    std::uint64_t count = 0;
+    std::uint64_t sum = 0;
+
+    void add(const Bins& bins, int bin) {
+        count += bins.counts[bin];
+        sum += bins.counts[bin] * (bin - bins.first);
+    }
+
+    long double mean() const { return static_cast<long double>(sum) / static_cast<long double>(count); }
+    Class operator-(const Class& part) const { return {count - part.count, sum - part.sum}; }
+};
+
+Class classUpTo(const Bins& bins, int last) {
+    Class lower;
+    for (int bin = bins.first; bin <= last; ++bin)
+        lower.add(bins, bin);
+    return lower;
+}
+
+/// The split with the highest `score(bin, lower, upper)`. Among equally good ones the lowest wins.
+template <class Score>
+int bestSplit(const Bins& bins, const Score& score) {
+    constexpr long double tie = 1 + 64 * std::numeric_limits<long double>::epsilon();
+    const Class all = classUpTo(bins, bins.last);
+    Class lower;
+    int best = bins.first;
+    long double bestScore = 0;
+    for (int bin = bins.first; bin < bins.last; ++bin) {
+        if (bins.counts[bin] == 0)
+            continue;
+        lower.add(bins, bin);
+        if (const long double value = score(bin, lower, all - lower); value > bestScore * tie) {
+            bestScore = value;
+            best = bin;
+        }
+    }
+    return best;
+}
+
+long double countProduct(const Class& lower, const Class& upper) {
+    return static_cast<long double>(lower.count) * static_cast<long double>(upper.count);
+}
+
+std::optional<int> otsu(const Bins& bins) {
+    return bestSplit(bins, [](int, const Class& lower, const Class& upper) {
+        const long double distance = upper.mean() - lower.mean();
+        return countProduct(lower, upper) * distance * distance;
+    });
+}
+
+std::optional<int> yen(const Bins& bins) {
+    // Each side's squares are summed from its own end, since a difference would lose the small ones.
+    std::vector<long double> squaresFrom(bins.last + 2);
+    for (int bin = bins.last; bin >= bins.first; --bin)
+        squaresFrom[bin] = squaresFrom[bin + 1] + bins.at(bin) * bins.at(bin);
+    long double squaresBelow = 0;
+    return bestSplit(bins, [&](int bin, const Class& lower, const Class& upper) {
+        squaresBelow += bins.at(bin) * bins.at(bin);
+        return countProduct(lower, upper) * countProduct(lower, upper) / (squaresBelow * squaresFrom[bin + 1]);
+    });
+}
+
+/// The ends, the ties and the final step outwards are OpenCV's.
+std::optional<int> triangle(const Bins& bins) {
+    const int peak = static_cast<int>(std::ranges::max_element(bins.counts) - bins.counts.begin());
+    const int low = std::max(bins.first - 1, 0);
+    const int high = std::min(bins.last + 1, static_cast<int>(bins.counts.size()) - 1);
+    const int outwards = high - peak > peak - low ? 1 : -1;
+    const int tail = outwards > 0 ? high : low;
+    // OpenCV measures the distance from a line through the histogram's end, whatever the tail.
+    const int origin = outwards > 0 ? static_cast<int>(bins.counts.size()) - 1 : 0;
+    int farthest = tail;
+    double greatest = 0;
+    for (int bin = tail - outwards; bin != peak - outwards; bin -= outwards) {
+        const double distance = bins.at(peak) * std::abs(bin - origin) - bins.at(bin) * std::abs(peak - tail);
+        if (distance > greatest) {
+            greatest = distance;
+            farthest = bin;
+        }
+    }
+    return farthest + outwards;
+}
+
+std::optional<int> li(const Bins& bins) {
+    // Values count from the lowest sample, which lies half a bin below the first centre if the data is binned.
+    const double shift = bins.binned ? 0.5 : 0;
+    const double tolerance = bins.binned ? 1e-6 : 0.5;
+    const Class all = classUpTo(bins, bins.last);
+    const auto binOf = [&](double value) { return bins.first + static_cast<int>(value); };
+    double next = static_cast<double>(all.mean()) + shift;
+    for (double current = -1; std::abs(next - current) > tolerance;) {
+        current = next;
+        const Class lower = classUpTo(bins, std::clamp(binOf(current - shift), bins.first, bins.last - 1));
+        const double back = static_cast<double>(lower.mean()) + shift;
+        const double fore = static_cast<double>((all - lower).mean()) + shift;
+        if (back > 0)
+            next = (back - fore) / (std::log(back) - std::log(fore));
+    }
+    return binOf(next);
+}
+
+std::optional<int> isoData(const Bins& bins) {
+    const Class all = classUpTo(bins, bins.last);
+    Class lower;
+    for (int bin = bins.first; bin < bins.last; ++bin) {
+        lower.add(bins, bin);
+        if (bins.first + static_cast<int>((lower.mean() + (all - lower).mean()) / 2) == bin)
+            return bin;
+    }
+    return std::nullopt;
+}
+
+std::optional<int> mean(const Bins& bins) {
+    const long double bin = classUpTo(bins, bins.last).mean();
+    return bins.first + static_cast<int>(bins.binned ? bin + 0.5L : bin);
+}
+
+/// Where a curve turns from rising or level to falling. It stops looking at the third.
+std::vector<std::ptrdiff_t> peaksOf(const std::vector<double>& curve) {
+    std::vector<std::ptrdiff_t> peaks;
+    bool rising = true;
+    for (std::ptrdiff_t i = 0; i + 1 < std::ssize(curve) && peaks.size() < 3; ++i) {
+        if (rising && curve[i + 1] < curve[i])
+            peaks.push_back(i);
+        rising = curve[i + 1] == curve[i] ? rising : curve[i + 1] > curve[i];
+    }
+    return peaks;
+}
+
+std::optional<int> minimum(const Bins& bins) {
+    constexpr int mostPasses = 9999;
+    std::vector<double> curve(bins.counts.begin() + bins.first, bins.counts.begin() + bins.last + 1);
+    std::vector<double> smoother(curve.size());
+    const std::size_t last = curve.size() - 1;
+    for (int pass = 0; pass < mostPasses; ++pass) {
+        // A running sum, as in SciPy's filter, whose rounding decides where a level stretch has its peak.
+        double sum = curve[0] + curve[0] + curve[1];
+        smoother[0] = sum / 3;
+        for (std::size_t i = 1; i <= last; ++i) {
+            sum += curve[std::min(i + 1, last)] - curve[std::max<std::size_t>(i, 2) - 2];
+            smoother[i] = sum / 3;
+        }
+        curve.swap(smoother);
+        const std::vector<std::ptrdiff_t> peaks = peaksOf(curve);
+        if (peaks.size() < 2)
+            break;
+        if (peaks.size() == 2)
+            return bins.first + static_cast<int>(std::min_element(curve.begin() + peaks[0], curve.begin() + peaks[1]) -
+                                                 curve.begin());
+    }
+    return std::nullopt;
+}
+
+constexpr std::array methods{
+    AutoMethod{"otsu", "Otsu", "Makes the two classes as different as possible.", otsu},
+    AutoMethod{"triangle", "Triangle", "Finds the foot of one tall peak.", triangle},
+    AutoMethod{"li", "Li", "Minimises the cross entropy with the result.", li},
+    AutoMethod{"yen", "Yen", "Maximises the correlation within both classes.", yen},
+    AutoMethod{"isodata", "IsoData", "Lies halfway between the means of the two classes.", isoData},
+    AutoMethod{"mean", "Mean", "Takes the mean of all samples.", mean},
+    AutoMethod{"minimum", "Minimum", "Finds the valley between two peaks.", minimum},
+};
+
+} // namespace
+
+std::span<const AutoMethod> autoMethods() {
+    return methods;
+}
+
+} // namespace umatscope

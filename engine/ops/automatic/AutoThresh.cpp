@@ -1,0 +1,45 @@
+#include "engine/ops/automatic/AutoThresh.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Text.h"
+#include "engine/ops/threshold/ThresholdParams.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+
+const AutoMethod* findAutoMethod(std::string_view name) {
+    const auto methods = autoMethods();
+    const auto found = std::ranges::find(methods, std::string_view(lowered(name)), &AutoMethod::name);
+    return found == methods.end() ? nullptr : &*found;
+}
+
+AutoThresh chooseThresh(const AutoMethod& method, const Histogram& histogram) {
+    const auto& counts = histogram.counts;
+    const auto occupied = [](std::uint64_t count) { return count > 0; };
+    const Bins bins{counts, static_cast<int>(std::ranges::find_if(counts, occupied) - counts.begin()),
+                    static_cast<int>(counts.rend() - std::find_if(counts.rbegin(), counts.rend(), occupied)) - 1,
+                    Histogram::isBinned(histogram.depth)};
+    if (bins.last < 0)
+        throw Error(fmt::format("the method {} has no answer: no sample is finite", method.name));
+
+    AutoThresh chosen;
+    if (const std::uint64_t count = histogram.nonFinite; count > 0) {
+        chosen.notices.push_back(fmt::format("{} {} NaN or infinite and left out of the histogram.", count,
+                                             count == 1 ? "sample is" : "samples are"));
+    }
+    if (bins.first == bins.last) {
+        chosen.value = bins.binned ? histogram.range.highest : histogram.valueOf(bins.first);
+        chosen.notices.emplace_back("The pixels are flat, all of one value, so thresh is that value.");
+        return chosen;
+    }
+    const std::optional<int> bin = method.choose(bins);
+    if (!bin)
+        throw Error(
+            fmt::format("the method {} has no answer for this histogram. Try another, such as otsu", method.name));
+    chosen.value =
+        effectiveThresh(histogram.depth, histogram.valueOf(std::clamp(*bin, 0, static_cast<int>(counts.size()) - 1)));
+    return chosen;
+}
+
+} // namespace umatscope

@@ -1,0 +1,40 @@
+#include "engine/ops/automatic/AutomaticOperation.h"
+
+#include "engine/ops/automatic/AutoThresh.h"
+#include "engine/ops/histogram/Samples.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
+
+namespace umatscope {
+namespace {
+
+Parameter methodParameter() {
+    Choices methods{.noun = "a method"};
+    for (const AutoMethod& method : autoMethods())
+        methods.all.push_back({std::string(method.name), std::string(method.title), std::string(method.idea)});
+    return {.name = "method",
+            .title = "Method",
+            .help = "A method chooses it for each image.",
+            .role = Role::Host,
+            .domain = methods,
+            .placement = Placement::None,
+            .optionName = "thresh"};
+}
+
+Chosen choose(Samples& samples, const Values& values) {
+    AutoThresh found = chooseThresh(*findAutoMethod(values.word("method")), samples.histogram());
+    return {{{"thresh", found.value}}, std::move(found.notices)};
+}
+
+} // namespace
+
+Operation automaticOperation() {
+    return {.name = "automatic",
+            .title = "Automatic thresh",
+            .stage = Stage::Choose,
+            .parameters = {methodParameter(), regionParameter()},
+            .trigger = "method",
+            .chooses = "thresh",
+            .choose = choose};
+}
+
+} // namespace umatscope

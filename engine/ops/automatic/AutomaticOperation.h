@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/ops/Operation.h"
+
+namespace umatscope {
+
+/// Chooses thresh by one of autoMethods().
+Operation automaticOperation();
+
+} // namespace umatscope

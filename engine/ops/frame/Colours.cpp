@@ -1,0 +1,68 @@
+#include "engine/ops/frame/Colours.h"
+
+namespace umatscope {
+namespace {
+
+constexpr Colour opaque = 0xff000000;
+
+template <class T, class Level>
+void writeColours(const T* row, std::size_t channels, std::span<const int> columns, Colour* out, const Level& level) {
+    if (channels >= 3) {
+        for (const int x : columns) {
+            const T* pixel = row + x * channels;
+            *out++ = opaque | level(pixel[0]) << 16U | level(pixel[1]) << 8U | level(pixel[2]);
+        }
+        return;
+    }
+    for (const int x : columns)
+        *out++ = opaque | level(row[x * channels]) * 0x010101U;
+}
+
+template <class T>
+void writeScaled(const Image& image, const Range& range, int y, std::span<const int> columns, Colour* out) {
+    // Halves keep the span of the widest f64 data finite. A flat image is shown in middle grey.
+    const double lowest = range.lowest / 2;
+    const double span = range.highest / 2 - lowest;
+    const double gain = span > 0 ? 255 / span : 0;
+    const double bias = span > 0 ? 0.5 : 128;
+    writeColours(image.row<T>(y).data(), image.channels(), columns, out, [=](T sample) {
+        const double level = (sample * 0.5 - lowest) * gain + bias;
+        // In this order NaN comes out black.
+        return static_cast<Colour>(std::min(255.0, std::max(0.0, level)));
+    });
+}
+
+template <class T>
+void tintMarked(const Layer& layer, const PerPicture<Image>& pictures, int y, std::span<const int> columns,
+                Colour* out) {
+    const std::size_t channels = pictures[Picture::Result].channels();
+    const T* marked = pictures[Picture::Result].row<T>(y).data();
+    const T* reference = layer.against ? pictures[*layer.against].row<T>(y).data() : nullptr;
+    const Colour halfTint = (layer.tint >> 1U) & 0x7f7f7fU;
+    for (const int x : columns) {
+        bool differs = false;
+        for (std::size_t at = x * channels; at < (x + 1) * channels; ++at) {
+            const T other = reference != nullptr ? reference[at] : T{};
+            differs |= marked[at] != other && !(std::isnan(marked[at]) && std::isnan(other));
+        }
+        *out = differs ? opaque | (((*out >> 1U) & 0x7f7f7fU) + halfTint) : *out;
+        ++out;
+    }
+}
+
+} // namespace
+
+void layerColours(const Layer& layer, const PerPicture<Image>& pictures, int y, std::span<const int> columns,
+                  Colour* out) {
+    const Image& image = pictures[layer.picture];
+    if (image.depth() == Depth::U8)
+        writeColours(image.row<std::uint8_t>(y).data(), image.channels(), columns, out,
+                     [](Colour sample) { return sample; });
+    else
+        visitDepth(image.depth(), [&]<class T>(T) { writeScaled<T>(image, layer.range, y, columns, out); });
+    if (layer.tint != 0)
+        visitDepth(pictures[Picture::Result].depth(),
+                   [&]<class T>(T) { tintMarked<T>(layer, pictures, y, columns, out); });
+}
+
+} // namespace umatscope

@@ -1,0 +1,45 @@
+#include "engine/ops/frame/Scene.h"
+
+namespace umatscope {
+namespace {
+
+constexpr std::uint32_t selectionTint = 0xffff2040;
+constexpr std::uint32_t differenceTint = 0xffff00ff;
+
+Layer layerFor(ViewMode mode, const Appearance& appearance) {
+    if (mode == ViewMode::Original)
+        return {Picture::Original, appearance.sourceRange};
+    if (mode == ViewMode::Overlay)
+        return {Picture::Source, appearance.sourceRange, selectionTint,
+                appearance.selectsChanged ? std::optional(Picture::Prepared) : std::nullopt};
+    if (mode == ViewMode::Difference && appearance.hasReference)
+        return {Picture::Result, appearance.resultRange, differenceTint, Picture::Reference};
+    return {Picture::Result, appearance.resultRange};
+}
+
+} // namespace
+
+Scene sceneFor(const View& view, const Appearance& appearance) {
+    const Rect& covered = view.geometry.covered;
+    const int right = covered.x + covered.width;
+    const int wanted = view.mode == ViewMode::Split ? static_cast<int>(view.divider * view.geometry.width) : 0;
+    const int divider = std::clamp(wanted, covered.x, right);
+    Scene scene{{layerFor(ViewMode::Original, appearance), {covered.x, covered.y, divider - covered.x, covered.height}},
+                {layerFor(view.mode, appearance), {divider, covered.y, right - divider, covered.height}}};
+    std::erase_if(scene, [](const Side& side) { return side.area.width == 0; });
+    return scene;
+}
+
+std::vector<Picture> picturesOf(const Scene& scene) {
+    std::vector<Picture> pictures;
+    for (const auto& [layer, area] : scene) {
+        pictures.push_back(layer.picture);
+        if (layer.tint != 0)
+            pictures.push_back(Picture::Result);
+        if (layer.against)
+            pictures.push_back(*layer.against);
+    }
+    return pictures;
+}
+
+} // namespace umatscope

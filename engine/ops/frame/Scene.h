@@ -1,0 +1,89 @@
+#pragma once
+
+#include "engine/image/Image.h"
+#include "engine/ops/frame/FrameGeometry.h"
+
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace umatscope {
+
+enum class ViewMode : std::uint8_t { Result, Original, Overlay, Split, Difference };
+
+/// What the user looks at.
+struct View {
+    ViewMode mode = ViewMode::Result;
+    FrameGeometry geometry;
+    /// In Split, as a share of the frame's width.
+    double divider = 0.5;
+
+    bool operator==(const View&) const = default;
+};
+
+/// The images of a run that can be shown.
+enum class Picture : std::uint8_t {
+    /// As it was opened, which for grey taken from colour is the colour image.
+    Original,
+    Source,
+    /// What the selection took.
+    Prepared,
+    Result,
+    /// The host version's result, beside an edited kernel's.
+    Reference,
+};
+
+/// One T for each Picture.
+template <class T>
+struct PerPicture {
+    std::array<T, 5> all;
+
+    T& operator[](Picture picture) { return all.at(static_cast<std::size_t>(picture)); }
+    const T& operator[](Picture picture) const { return all.at(static_cast<std::size_t>(picture)); }
+};
+
+/// What has to be known of a run to show it.
+struct Appearance {
+    Range sourceRange;
+    Range resultRange;
+    /// The selected pixels are those that the result changes, rather than those that it leaves above zero.
+    bool selectsChanged = false;
+    bool hasReference = false;
+};
+
+/// A picture as it is shown: `range` runs from black to white, and alpha is left out.
+struct Layer {
+    Picture picture = Picture::Result;
+    Range range;
+    /// If it is not 0, pixels are tinted where the result differs from `against`, or without that from zero.
+    std::uint32_t tint = 0;
+    std::optional<Picture> against;
+};
+
+/// A layer with the part of the frame that shows it.
+struct Side {
+    Layer layer;
+    Rect area;
+};
+
+/// One side, or two beside a divider.
+using Scene = std::vector<Side>;
+
+Scene sceneFor(const View& view, const Appearance& appearance);
+
+/// Those that drawing the scene reads.
+std::vector<Picture> picturesOf(const Scene& scene);
+
+/// A drawn View.
+struct Frame {
+    /// From this scale on a pixel can have room for its value.
+    static constexpr double valueScale = 16;
+
+    View view;
+    Scene scene;
+    Image pixels;
+    /// From `valueScale` on: the part of each picture that the geometry calls visible.
+    PerPicture<Image> values;
+};
+
+} // namespace umatscope

@@ -1,0 +1,123 @@
+#include "engine/ops/local/HostLocal.h"
+
+namespace umatscope {
+namespace {
+
+/// Weighted sums over a part of a window.
+struct Moments {
+    double weight = 0;
+    double sum = 0;
+    double squares = 0;
+
+    void add(const Moments& part, double factor) {
+        weight += factor * part.weight;
+        sum += factor * part.sum;
+        squares += factor * part.squares;
+    }
+};
+
+/// Decides each sample by summing its window directly, a column and then a row at a time.
+class LocalRule {
+public:
+    LocalRule(const Image& src, const ThresholdParams& output, const LocalParams& local)
+        : m_src(src), m_output(output), m_local(local), m_offset(local.effectiveOffset(src.depth(), output.type)),
+          m_weights(local.weights()) {}
+
+    /// Calls `use(y, index, value, doubtful)` for each sample of each row.
+    template <class T, class Use>
+    void apply(const Use& use) const {
+        const T maxval = saturate<T>(m_output.maxval);
+        const bool isExact = std::is_integral_v<T> && m_local.method == LocalMethod::Mean;
+        for (int y = 0; y < m_src.height(); ++y) {
+            const std::vector<Moments> columns = sumColumns<T>(y);
+            for (std::size_t index = 0; index < columns.size(); ++index) {
+                const Moments window = sumRow(columns, index);
+                const double mean = window.sum / window.weight;
+                const double spread = std::sqrt(std::max(0.0, window.squares / window.weight - mean * mean));
+                const double doubt = isExact ? 0 : 1e-5 * (std::abs(mean) + spread);
+                const auto isAbove = [&](double error) {
+                    return m_src.row<T>(y)[index] > level<T>(mean, spread, error);
+                };
+                const bool selected = isAbove(0) == (m_output.type == ThresholdType::Binary);
+                use(y, index, selected ? maxval : T{}, isAbove(-doubt) != isAbove(doubt));
+            }
+        }
+    }
+
+private:
+    std::int64_t inside(std::int64_t index, std::int64_t length) const {
+        if (index >= 0 && index < length)
+            return index;
+        if (!usesSpread(m_local.method) || length == 1)
+            return std::clamp<std::int64_t>(index, 0, length - 1);
+        const std::int64_t phase = std::abs(index) % (2 * length - 2);
+        return std::min(phase, 2 * length - 2 - phase);
+    }
+
+    template <class T>
+    std::vector<Moments> sumColumns(std::int64_t y) const {
+        std::vector<Moments> columns(m_src.shape().rowSamples());
+        for (int tap = 0; tap < m_local.window; ++tap) {
+            const auto row = m_src.row<T>(static_cast<int>(inside(y + tap - m_local.window / 2, m_src.height())));
+            for (std::size_t index = 0; index < row.size(); ++index) {
+                if (const double sample = row[index]; std::isfinite(sample))
+                    columns[index].add({1, sample, sample * sample}, m_weights[tap]);
+            }
+        }
+        return columns;
+    }
+
+    Moments sumRow(const std::vector<Moments>& columns, std::size_t index) const {
+        const auto x = static_cast<std::int64_t>(index / m_src.channels());
+        const std::size_t channel = index % m_src.channels();
+        Moments window;
+        for (int tap = 0; tap < m_local.window; ++tap)
+            window.add(columns[inside(x + tap - m_local.window / 2, m_src.width()) * m_src.channels() + channel],
+                       m_weights[tap]);
+        return window;
+    }
+
+    /// The sample's own threshold, if rounding had moved it by `error`.
+    template <class T>
+    double level(double mean, double spread, double error) const {
+        double value = (std::is_integral_v<T> ? std::nearbyint(mean + error) : mean + error) - m_offset;
+        if (m_local.method == LocalMethod::Niblack)
+            value = mean - m_local.k * spread + error;
+        if (m_local.method == LocalMethod::Sauvola)
+            value = mean * (1 + m_local.k * (spread / spreadScale(m_src.depth()) - 1)) + error;
+        return std::is_integral_v<T> ? value : saturate<float>(value);
+    }
+
+    const Image& m_src;
+    ThresholdParams m_output;
+    LocalParams m_local;
+    double m_offset;
+    std::vector<double> m_weights;
+};
+
+} // namespace
+
+Image hostLocalThreshold(const Image& src, const ThresholdParams& output, const LocalParams& local) {
+    const LocalRule rule(src, output, local);
+    Image dst(src.shape());
+    visitDepth(src.depth(), [&]<class T>(T) {
+        rule.apply<T>([&](int y, std::size_t index, T value, bool) { dst.row<T>(y)[index] = value; });
+    });
+    return dst;
+}
+
+std::size_t countLocalDifferences(const Image& src, const ThresholdParams& output, const LocalParams& local,
+                                  const Image& result) {
+    const LocalRule rule(src, output, local);
+    Image expected(src.shape());
+    visitDepth(src.depth(), [&]<class T>(T) {
+        rule.apply<T>([&](int y, std::size_t index, T value, bool doubtful) {
+            const T found = result.row<T>(y)[index];
+            const bool isEitherOutcome = found == T{} || found == saturate<T>(output.maxval);
+            expected.row<T>(y)[index] = doubtful && isEitherOutcome ? found : value;
+        });
+    });
+    return countDifferences(result, expected);
+}
+
+} // namespace umatscope

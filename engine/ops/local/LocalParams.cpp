@@ -1,0 +1,65 @@
+#include "engine/ops/local/LocalParams.h"
+
+#include "engine/base/Text.h"
+
+#include <numeric>
+
+namespace umatscope {
+namespace {
+
+/// Up to 9 taps OpenCV uses these ratios in place of the formula, and the results have to match it.
+std::vector<double> gaussianTaps(int window) {
+    const std::array<std::vector<double>, 4> small{
+        {{1, 2, 1}, {1, 4, 6, 4, 1}, {2, 7, 14, 18, 14, 7, 2}, {4, 13, 30, 51, 60, 51, 30, 13, 4}}};
+    const int radius = window / 2;
+    if (radius <= std::ssize(small))
+        return small.at(radius - 1);
+    const double sigma = 0.3 * (radius - 1) + 0.8;
+    std::vector<double> taps;
+    for (int distance = -radius; distance <= radius; ++distance)
+        taps.push_back(std::exp(-0.5 * distance * distance / (sigma * sigma)));
+    return taps;
+}
+
+} // namespace
+
+std::string_view name(LocalMethod method) {
+    constexpr std::array names{"mean", "gaussian", "niblack", "sauvola"};
+    return names.at(static_cast<std::size_t>(method));
+}
+
+std::optional<LocalMethod> parseLocalMethod(std::string_view text) {
+    for (const LocalMethod method : allLocalMethods) {
+        if (lowered(text) == name(method))
+            return method;
+    }
+    return std::nullopt;
+}
+
+bool usesSpread(LocalMethod method) {
+    return method == LocalMethod::Niblack || method == LocalMethod::Sauvola;
+}
+
+std::vector<double> LocalParams::weights() const {
+    std::vector<double> taps(window, 1.0);
+    if (method == LocalMethod::Gaussian) {
+        taps = gaussianTaps(window);
+        const double sum = std::accumulate(taps.begin(), taps.end(), 0.0);
+        std::ranges::transform(taps, taps.begin(), [sum](double tap) { return tap / sum; });
+    }
+    return taps;
+}
+
+double LocalParams::effectiveOffset(Depth depth, ThresholdType type) const {
+    if (isFloat(depth))
+        return offset;
+    const double beyondAnyDifference = limits(depth).highest + 1;
+    return std::clamp(type == ThresholdType::Binary ? std::ceil(offset) : std::floor(offset), -beyondAnyDifference,
+                      beyondAnyDifference);
+}
+
+double spreadScale(Depth depth) {
+    return isFloat(depth) ? 1 : limits(depth).highest / 2;
+}
+
+} // namespace umatscope

@@ -1,0 +1,152 @@
+#include "engine/ops/threshold/ThresholdOperation.h"
+
+#include "engine/ops/DeviceCall.h"
+#include "engine/ops/threshold/DeviceThreshold.h"
+#include "engine/ops/threshold/HostThreshold.h"
+
+namespace umatscope {
+namespace {
+
+const Numbers anyNumber{.range = {-Numbers::infinite, Numbers::infinite}};
+
+LaunchConfig defaultLaunch(const Subject& subject) {
+    return umatscope::defaultLaunch(subject.device, subject.shape.depth);
+}
+
+Parameter threshParameter() {
+    return {.name = "thresh",
+            .title = "Thresh",
+            .help =
+                "Pixels are compared with this value. It starts at 100 on u8, else in the middle of the data's range.",
+            .domain = anyNumber,
+            .standardFor = [](const Subject& subject) -> Value {
+                return defaultThresh(subject.shape.depth, subject.range);
+            },
+            .sliderFor = [](const Subject& subject) { return subject.range; }};
+}
+
+std::vector<Parameter> launchParameters() {
+    return {{.name = "stride",
+             .title = "Stride",
+             .help = "Rows for each work-item.",
+             .role = Role::BuildOption,
+             .domain = Numbers{.range = {1, maxStride}, .step = 1},
+             .standard = 1.0,
+             .slider = {1, maxStride},
+             .sliderStep = 1,
+             .isTunable = true,
+             .jsonName = "launch.stride"},
+            {.name = "vector-width",
+             .title = "Width",
+             .help = "The samples that a work-item loads at once.",
+             .role = Role::BuildOption,
+             .domain = Numbers{.among = {vectorWidths.begin(), vectorWidths.end()}},
+             .standardFor = [](const Subject& subject) -> Value { return 1.0 * defaultLaunch(subject).vectorWidth; },
+             .isTunable = true,
+             .placement = Placement::More,
+             .jsonName = "launch.vector_width"},
+            {.name = "local-size",
+             .title = "Local",
+             .help = "The work-items in a group.",
+             .role = Role::LaunchSetting,
+             .domain = Sizes{},
+             .standardFor = [](const Subject& subject) -> Value { return defaultLaunch(subject).local; },
+             .isTunable = true,
+             .placement = Placement::More,
+             .jsonName = "launch.local",
+             .spokenName = "the local size"}};
+}
+
+void settle(Values& values, const Shape& input) {
+    values.set("thresh", effectiveThresh(input.depth, values.number("thresh")));
+    if (const auto region = values.find<Rect>("region"))
+        input.cropped(*region);
+}
+
+} // namespace
+
+Operation thresholdOperation() {
+    std::vector parameters{typeParameter(allThresholdTypes), threshParameter(), regionParameter(), maxvalParameter()};
+    std::ranges::move(launchParameters(), std::back_inserter(parameters));
+    return {.name = "threshold",
+            .title = "Manual thresh",
+            .help = "The slider sets thresh.",
+            .stage = Stage::Select,
+            .parameters = parameters,
+            .settle = settle,
+            .onHost = [](const Image& src, const Values& values,
+                         const std::stop_token&) { return hostThreshold(src, thresholdParamsOf(values)); },
+            .onDevice =
+                [](const DeviceCall& call) {
+                    threshold(call.cache, call.src, call.dst, thresholdParamsOf(call.values),
+                              launchChoiceOf(call.values).over({}));
+                },
+            .countWrong =
+                [](const Image& src, const Values& values, const Image& result) {
+                    return countThresholdDifferences(src, thresholdParamsOf(values), result);
+                }};
+}
+
+Parameter typeParameter(std::span<const ThresholdType> offered) {
+    Choices types;
+    for (const ThresholdType type : offered) {
+        const std::string word(name(type));
+        types.all.push_back({.name = word,
+                             .title = std::string(defineName(type).substr(std::size("THRESH"))),
+                             .aliases = {"thresh-" + word, std::to_string(static_cast<int>(type))}});
+    }
+    return {.name = "type",
+            .title = "Type",
+            .help = "What is written above thresh, and what elsewhere. OpenCV's names and codes work too.",
+            .role = Role::BuildOption,
+            .domain = types,
+            .standard = "binary"};
+}
+
+Parameter maxvalParameter() {
+    return {.name = "maxval",
+            .title = "Maxval",
+            .help = "What the two binary types write. It starts at the depth's highest value, or at 1 on floats.",
+            .domain = anyNumber,
+            .standardFor = [](const Subject& subject) -> Value { return defaultMaxval(subject.shape.depth); },
+            .sliderFor =
+                [](const Subject& subject) {
+                    return Range{std::min(0.0, subject.range.lowest),
+                                 std::max(defaultMaxval(subject.shape.depth), subject.range.highest)};
+                }};
+}
+
+Parameter regionParameter() {
+    return {.name = "region",
+            .title = "Region",
+            .help = "Only these pixels make the histogram, and so choose thresh. The threshold still applies to the "
+                    "whole image.",
+            .role = Role::Host,
+            .domain = Regions{},
+            .placement = Placement::None};
+}
+
+ThresholdParams thresholdParamsOf(const Values& values) {
+    const auto type =
+        std::ranges::find(allThresholdTypes, values.word("type"), [](ThresholdType each) { return name(each); });
+    return {*type, values.find<double>("thresh").value_or(0), values.number("maxval")};
+}
+
+LaunchChoice launchChoiceOf(const Values& values) {
+    const auto whole = [&](std::string_view name) {
+        return values.has(name) ? std::optional(values.whole(name)) : std::nullopt;
+    };
+    return {whole("stride"), whole("vector-width"), values.find<WorkSize>("local-size")};
+}
+
+Values valuesOf(const LaunchConfig& launch) {
+    return {{"stride", 1.0 * launch.stride}, {"vector-width", 1.0 * launch.vectorWidth}, {"local-size", launch.local}};
+}
+
+bool isValid(const LaunchConfig& launch) {
+    return std::ranges::all_of(launchParameters(), [values = valuesOf(launch)](const Parameter& parameter) {
+        return accepts(parameter.domain, values[parameter.name]);
+    });
+}
+
+} // namespace umatscope

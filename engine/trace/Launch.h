@@ -1,0 +1,42 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace umatscope {
+
+/// A number of work-items in two dimensions.
+struct WorkSize {
+    std::size_t x = 1;
+    std::size_t y = 1;
+
+    auto operator<=>(const WorkSize&) const = default;
+};
+
+/// One kernel argument, as text for a report.
+struct Argument {
+    std::string name;
+    std::string value;
+};
+
+/// What running a kernel did and cost.
+struct Launch {
+    std::string kernel;
+    std::vector<Argument> arguments;
+    /// As enqueued, so rounded up to the local size.
+    WorkSize global;
+    std::optional<WorkSize> local;
+    /// The host's clock from enqueue to finish.
+    double hostMs = 0;
+    /// The device's own clock.
+    double kernelMs = 0;
+    /// A first launch that took far longer than its kernel: the driver finished compiling inside it.
+    bool hidCompile = false;
+    /// How many launches these figures add up, where long work was cut into several.
+    int count = 1;
+};
+
+} // namespace umatscope

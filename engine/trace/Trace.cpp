@@ -1,0 +1,51 @@
+#include "engine/trace/Trace.h"
+
+#include <array>
+
+namespace umatscope {
+
+std::string_view name(Event::Kind kind) {
+    constexpr std::array names{"step",   "analysis",     "frame",    "build",  "upload",
+                               "launch", "host version", "download", "binary", "store"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+double Event::compileMs() const {
+    if (const Lookup* found = lookup())
+        return found->origin == Origin::Compiled ? ms : 0;
+    const Launch* ran = launch();
+    return ran != nullptr && ran->hidCompile ? ran->hostMs - ran->kernelMs : 0;
+}
+
+bool Event::isCostly() const {
+    return compileMs() > 0 || kind == Kind::Binary || kind == Kind::Write ||
+           (lookup() != nullptr && lookup()->origin == Origin::Disk);
+}
+
+std::vector<KernelRun> kernelsOf(std::span<const Event> events) {
+    std::vector<KernelRun> runs;
+    const Lookup* program = nullptr;
+    for (const Event& event : events) {
+        program = event.lookup() != nullptr ? event.lookup() : program;
+        const Launch* launch = event.launch();
+        if (launch == nullptr || program == nullptr)
+            continue;
+        if (runs.empty() || runs.back().lookup.key != program->key || runs.back().launch.kernel != launch->kernel) {
+            runs.push_back({*program, *launch});
+            continue;
+        }
+        Launch& all = runs.back().launch;
+        all.hostMs += launch->hostMs;
+        all.kernelMs += launch->kernelMs;
+        ++all.count;
+    }
+    return runs;
+}
+
+void Trace::append(const Trace& later) {
+    endMs = later.endMs;
+    ms += later.ms;
+    events.insert(events.end(), later.events.begin(), later.events.end());
+}
+
+} // namespace umatscope

@@ -1,0 +1,45 @@
+#include "gui/model/CarryOver.h"
+
+#include "engine/chain/OperationTable.h"
+#include "gui/support/Format.h"
+
+namespace umatscope {
+
+QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document& to) {
+    const bool turnsPage = from.file == to.file && from.channel == to.channel;
+    const bool sameDepth = from.shape().depth == to.shape().depth;
+    const bool sameSize = from.shape().width == to.shape().width && from.shape().height == to.shape().height;
+    const Values pinned = turnsPage ? m_pinned : std::exchange(m_pinned, {});
+    QStringList said;
+    for (const Parameter* parameter : selectionParameters()) {
+        const Value value = chain.selection[parameter->name];
+        const auto say = [&](const QString& what) {
+            if (chain.effective(parameter->name) != nullptr)
+                said << qs(parameter->title) + ' ' + what;
+        };
+        if (std::holds_alternative<Rect>(value) && !sameSize) {
+            chain.selection.unset(parameter->name);
+            said << "The " + qs(parameter->spoken()) + " is cleared, since this image has another size.";
+        }
+        if (!parameter->isInSampleUnits())
+            continue;
+        const Range slider = parameter->sliderFor(to.source.subject());
+        if (!isSet(value)) {
+            if (turnsPage && sameDepth) {
+                m_pinned.set(parameter->name, parameter->defaultFor(from.source.subject()));
+                chain.selection.set(parameter->name, m_pinned[parameter->name]);
+            }
+        } else if (value == pinned[parameter->name] && (!turnsPage || !sameDepth)) {
+            chain.selection.unset(parameter->name);
+        } else if (!sameDepth) {
+            chain.selection.unset(parameter->name);
+            say("is back at its default, since this image is " + qs(name(to.shape().depth)) + '.');
+        } else if (const double number = std::get<double>(value);
+                   !turnsPage && (number < slider.lowest || number > slider.highest)) {
+            say("stays at " + numberText(number) + ", which lies outside this image's range.");
+        }
+    }
+    return said;
+}
+
+} // namespace umatscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "gui/model/Document.h"
+
+#include <QStringList>
+
+namespace umatscope {
+
+/// Decides which values of a chain stay when another document opens.
+class CarryOver {
+public:
+    /// Returns a sentence for each value that the user would not expect to be where it is.
+    QStringList adapt(Chain& chain, const Document& from, const Document& to);
+
+private:
+    /// Defaults that were made values so that they hold for a whole stack.
+    Values m_pinned;
+};
+
+} // namespace umatscope

@@ -1,0 +1,68 @@
+#include "gui/model/ChainJson.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Overloaded.h"
+#include "engine/chain/OperationTable.h"
+#include "gui/support/Format.h"
+
+#include <cmath>
+
+namespace umatscope {
+namespace {
+
+/// As an option would give it.
+QString optionText(const QJsonValue& json) {
+    if (json.isDouble())
+        return numberText(json.toDouble(), QLocale::c());
+    QStringList parts;
+    for (const QJsonValue part : json.toArray())
+        parts << QString::number(part.toInt(-1));
+    return json.isArray() ? parts.join(parts.size() == 2 ? 'x' : ',') : json.toString();
+}
+
+} // namespace
+
+QJsonValue toJson(const Value& value) {
+    return std::visit(
+        Overloaded{[](std::monostate) { return QJsonValue(); },
+                   [&](double number) { return std::isfinite(number) ? QJsonValue(number) : qs(valueText(value)); },
+                   [](const WorkSize& size) -> QJsonValue {
+                       return QJsonArray{static_cast<qint64>(size.x), static_cast<qint64>(size.y)};
+                   },
+                   [](const Rect& rect) -> QJsonValue {
+                       return QJsonArray{rect.x, rect.y, rect.width, rect.height};
+                   },
+                   [&](const auto&) -> QJsonValue { return qs(valueText(value)); }},
+        value);
+}
+
+QJsonObject toJson(const Step& step) {
+    QJsonObject parameters;
+    for (const auto& [name, value] : step.values.entries())
+        parameters[qs(name)] = toJson(value);
+    return {{"name", qs(step.operation->name)}, {"parameters", parameters}};
+}
+
+Chain chainFromJson(const QJsonArray& steps) {
+    Chain chain;
+    for (const QJsonValue json : steps) {
+        const std::string name = json["name"].toString().toStdString();
+        const Operation* operation = findOperation(name);
+        if (operation == nullptr)
+            throw Error("there is no operation " + name);
+        Values& values =
+            operation->stage == Stage::Prepare ? chain.before.emplace_back(Step{operation}).values : chain.selection;
+        const QJsonObject parameters = json["parameters"].toObject();
+        for (const QString& key : parameters.keys()) {
+            const Parameter* parameter = operation->find(key.toStdString());
+            if (parameter == nullptr)
+                throw Error(name + " has no parameter " + key.toStdString());
+            values.set(parameter->name, parseValue(parameter->domain, optionText(parameters[key]).toStdString()));
+            if (!values.has(parameter->name))
+                throw Error(parameter->name + " takes " + expectation(parameter->domain));
+        }
+    }
+    return chain;
+}
+
+} // namespace umatscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/chain/Chain.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace umatscope {
+
+/// Null if it is not set. An infinity is a string, and a source file its path.
+QJsonValue toJson(const Value& value);
+
+/// Its `name` and its `parameters`.
+QJsonObject toJson(const Step& step);
+
+/// For a list of such steps. Source files come without their text. Throws Error for an unknown name or a wrong value.
+Chain chainFromJson(const QJsonArray& steps);
+
+} // namespace umatscope

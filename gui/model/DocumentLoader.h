@@ -1,0 +1,34 @@
+#pragma once
+
+#include "gui/model/Document.h"
+#include "gui/model/Failure.h"
+#include "gui/support/TaskThread.h"
+
+namespace umatscope {
+
+/// Opens documents in the background. Each load supersedes the one under way.
+class DocumentLoader : public QObject {
+    Q_OBJECT
+
+public:
+    /// Keeps what `start` has already: its open file, and its decoded page if that is the one wanted.
+    /// A channel that the image lacks gives way to grey, with a notice.
+    void load(const Document& start, int page, Channel channel);
+
+    /// What the load under way started from.
+    const std::optional<Document>& loading() const { return m_loading; }
+
+    /// The file that was last asked for, even if it failed, so that stepping through a folder gets past a bad one.
+    const Path& askedPath() const { return m_askedPath; }
+
+signals:
+    void loaded(const umatscope::Document& document);
+    void failed(const umatscope::Failure& failure);
+
+private:
+    std::optional<Document> m_loading;
+    Path m_askedPath;
+    TaskThread m_thread;
+};
+
+} // namespace umatscope

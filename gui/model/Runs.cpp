@@ -1,0 +1,144 @@
+#include "gui/model/Runs.h"
+
+#include "engine/ops/threshold/ThresholdOperation.h"
+
+namespace umatscope {
+namespace {
+
+Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
+    // The last result of other pixels will never be looked at again, and would take room beside the new ones.
+    if (engine.shown && !engine.shown->request().source.image.isSame(request.source.image))
+        engine.shown.reset();
+    Evaluation evaluation = engine.evaluator.evaluate(request);
+    Look look;
+    evaluation.extend([&] {
+        evaluation.countHistogram();
+        look = Look::at(evaluation, view);
+    });
+    Outcome outcome{evaluation.report(), evaluation.appearance(), std::move(look), evaluation.knownAbove()};
+    std::ranges::move(engine.takeNotices(), std::back_inserter(outcome.report.notices));
+
+    const bool changesDevice = engine.shown && engine.shown->request().device != request.device;
+    engine.shown = std::move(evaluation);
+    if (changesDevice)
+        engine.devices.forEachOpen(&DeviceBackend::releaseIdle);
+    return outcome;
+}
+
+/// Our kernel's time depends on neither thresh nor maxval, so a drag need not measure it again.
+bool isSameJob(const Report& before, const Report& now) {
+    return before.isEdited() && now.kernel()->lookup.sameProgram &&
+           launchChoiceOf(before.selection()) == launchChoiceOf(now.selection());
+}
+
+} // namespace
+
+Look Look::at(Evaluation& evaluation, const View& view) {
+    Look look;
+    try {
+        if (evaluation.isShownByDevice())
+            return {evaluation.frame(view)};
+    } catch (const Error& error) {
+        look.notice = std::string("The host draws the picture, since the device cannot: ") + error.what() + '.';
+    }
+    look.pictures = evaluation.picturesOnHost(view.mode == ViewMode::Difference);
+    return look;
+}
+
+void Runs::startOver(const Image& source) {
+    m_source = source;
+    m_outcome = {};
+    m_stale = false;
+    m_comparing = false;
+    emit outcomeChanged();
+}
+
+void Runs::start(Request request, const View& view) {
+    // Stopping an edited kernel ends its helper process, which a drag could not afford.
+    const bool isEdited = request.chain.selector().inHelper != nullptr;
+    if (!std::exchange(m_lastWasEdited, isEdited) || !isEdited)
+        stopRun();
+    request.stop = m_runStop.get_token();
+    m_worker.submit(EngineWorker::Slot::Run,
+                    {[this, request, view](Engine& engine) {
+                         return [this, request, outcome = runForWindow(engine, request, view)] {
+                             accept(request, outcome);
+                         };
+                     },
+                     [this, request](const Failure& failure) { reject(request, failure); },
+                     isEdited ? "Running the edited kernel. Ctrl+. stops it" : "Running. Ctrl+. stops it"});
+}
+
+void Runs::stop() {
+    stopRun();
+    std::exchange(m_fetchStop, {}).request_stop();
+}
+
+void Runs::ask(EngineWorker::Slot slot, const Question& question) {
+    m_worker.submit(slot, {[this, question, source = m_source](Engine& engine) -> TaskThread::Continuation {
+                        if (!engine.shown || !engine.shown->request().source.image.isSame(source))
+                            return nullptr;
+                        return [this, source, answer = question(*engine.shown)] {
+                            if (source.isSame(m_source))
+                                answer();
+                        };
+                    }});
+}
+
+void Runs::fetch(Request request, const QString& activity, const std::function<void(const Image&)>& onResult,
+                 const EngineWorker::FailureHandler& onFailure) {
+    request.stop = m_fetchStop.get_token();
+    m_worker.post({[request, onResult](Engine& engine) {
+                       const Image result = engine.shown && engine.shown->request().asksTheSame(request)
+                                                ? engine.shown->download()
+                                                : engine.evaluator.evaluate(request, Purpose::Background).download();
+                       return [result, onResult] { onResult(result); };
+                   },
+                   onFailure, activity});
+}
+
+void Runs::releaseFetched() {
+    m_worker.postStep({[](Engine& engine) {
+        engine.devices.forEachOpen(&DeviceBackend::releaseIdle);
+        return nullptr;
+    }});
+}
+
+void Runs::accept(const Request& request, const Outcome& outcome) {
+    emit finished(outcome.report);
+    if (!request.source.image.isSame(m_source))
+        return;
+    const Report before = std::exchange(m_outcome, outcome).report;
+    m_stale = false;
+    m_comparing = outcome.report.isEdited();
+    if (m_comparing)
+        compare(before.comparison && isSameJob(before, outcome.report) ? before.comparison->builtInMs : std::nullopt);
+    emit outcomeChanged();
+}
+
+/// Compares while the frame is painted. Posted work goes before the next request, so the outcome is still this one.
+void Runs::compare(std::optional<double> builtInMs) {
+    m_worker.post({[this, builtInMs](Engine& engine) {
+                       Evaluation& edited = engine.shown.value();
+                       const Comparison comparison{edited.countWrong(edited.report().steps.size() - 1),
+                                                   builtInMs ? *builtInMs : timeBuiltIn(engine, edited.request())};
+                       return [this, comparison] {
+                           if (!std::exchange(m_comparing, false))
+                               return;
+                           m_outcome.report.comparison = comparison;
+                           emit compared(comparison);
+                       };
+                   },
+                   [this](const Failure&) { m_comparing = false; }});
+}
+
+void Runs::reject(const Request& request, const Failure& failure) {
+    const bool isSuperseded = request.stop.stop_requested() && m_worker.isWaiting(EngineWorker::Slot::Run);
+    if (isSuperseded || !request.source.image.isSame(m_source))
+        return;
+    m_stale = true;
+    emit outcomeChanged();
+    emit failed(failure);
+}
+
+} // namespace umatscope

@@ -1,0 +1,75 @@
+#include "gui/model/Saver.h"
+
+#include "engine/files/ImageWriter.h"
+#include "gui/support/Format.h"
+
+namespace umatscope {
+namespace {
+
+void requireAnotherFile(const Path& input, const Path& path) {
+    if (isSameFile(input, path))
+        throw Error("the open image is never overwritten. Choose another name than " + path.string());
+}
+
+std::optional<Failure> failureOf(const std::function<void()>& action) {
+    try {
+        action();
+        return std::nullopt;
+    } catch (const std::exception& exception) {
+        return Failure::from(exception);
+    }
+}
+
+} // namespace
+
+std::optional<Saver::Order> Saver::order() const {
+    if (m_workbench.document().empty() || (m_workbench.isSettled() && m_workbench.runs().isStale()))
+        return std::nullopt;
+    return Order{m_workbench.request(), m_workbench.document().path};
+}
+
+void Saver::save(const Order& order, const Path& path) {
+    ++m_unfinished;
+    if (const auto failure = failureOf([&] { requireAnotherFile(order.input, path); })) {
+        finish(path, failure);
+        return;
+    }
+    m_workbench.runs().fetch(
+        order.request, "Making the result for " + pathText(path.filename()) + ". Ctrl+. stops it",
+        [this, path, input = order.input](const Image& result) {
+            m_ready.push_back({result, input, path});
+            if (m_ready.size() == 1)
+                writeNext();
+        },
+        [this, path](const Failure& failure) {
+            finish(path, Failure{"cannot save " + pathText(path) + ": " + failure.message});
+        });
+}
+
+void Saver::writeNext() {
+    m_thread.start([this, ready = m_ready.front()](const std::stop_token&) {
+        const std::optional<Failure> failure = failureOf([&] {
+            requireAnotherFile(ready.input, ready.path);
+            writeImage(ready.result, ready.path);
+        });
+        return [this, path = ready.path, failure] {
+            m_ready.pop_front();
+            if (m_ready.empty())
+                m_workbench.runs().releaseFetched();
+            else
+                writeNext();
+            finish(path, failure);
+        };
+    });
+}
+
+void Saver::finish(const Path& path, const std::optional<Failure>& failure) {
+    --m_unfinished;
+    if (failure)
+        m_workbench.messages().refuse(failure->message);
+    else
+        m_workbench.messages().confirm("Saved " + pathText(path));
+    emit ended(path, !failure);
+}
+
+} // namespace umatscope

@@ -1,0 +1,147 @@
+#include "gui/model/Viewer.h"
+
+#include "engine/ops/frame/HostFrame.h"
+#include "gui/support/Format.h"
+
+namespace umatscope {
+
+Viewer::Viewer(Runs& runs, Messages& messages) : m_runs(runs), m_messages(messages) {
+    for (const auto& [timer, ms] : {std::pair{&m_stillTimer, 120}, {&m_patience, 30}}) {
+        timer->setSingleShot(true);
+        timer->setInterval(ms);
+    }
+    connect(&m_stillTimer, &QTimer::timeout, this, &Viewer::refine);
+    connect(&m_patience, &QTimer::timeout, this, &Viewer::changed);
+    connect(&runs, &Runs::outcomeChanged, this, &Viewer::takeOutcome);
+}
+
+void Viewer::setSource(const Source& source) {
+    m_source = source;
+    m_viewport.setImageSize({source.image.width(), source.image.height()});
+    m_runs.startOver(source.image);
+    emit moved();
+}
+
+void Viewer::move(const std::function<void(Viewport&)>& change) {
+    change(m_viewport);
+    refresh();
+    emit moved();
+}
+
+void Viewer::setMode(ViewMode mode) {
+    m_mode = mode;
+    refresh();
+}
+
+void Viewer::setPeeking(bool peeking) {
+    if (std::exchange(m_peeking, peeking) != peeking)
+        refresh();
+}
+
+void Viewer::setDivider(double share) {
+    m_divider = share;
+    refresh();
+}
+
+View Viewer::view() const {
+    View shown = wanted();
+    if (m_runs.outcome().empty())
+        shown.mode = ViewMode::Original;
+    return shown;
+}
+
+void Viewer::takeOutcome() {
+    if (m_runs.isStale()) {
+        emit changed();
+        return;
+    }
+    // The refiner must let go of the old pictures, so that the engine can reuse their buffers.
+    m_refiner.cancel();
+    m_refiner.wait();
+    Look original;
+    original.pictures[Picture::Original] = m_source.original;
+    take(m_runs.outcome().empty() ? original : m_runs.outcome().look);
+}
+
+void Viewer::take(const Look& look) {
+    m_pictures = look.pictures;
+    if (!look.notice.empty())
+        m_messages.notify(qs(look.notice));
+    if (look.frame) {
+        m_frame = *look.frame;
+        ++m_frameNumber;
+        m_patience.stop();
+        emit changed();
+    }
+    refresh();
+}
+
+void Viewer::refresh() {
+    m_stillTimer.stop();
+    m_refiner.cancel();
+    if (isEmpty())
+        return;
+    const bool isOnHost = !m_pictures[Picture::Original].empty();
+    const bool lacksReference = view().mode == ViewMode::Difference && m_runs.outcome().appearance.hasReference &&
+                                m_pictures[Picture::Reference].empty();
+    m_state = isOnHost ? State::Outdated : m_frame.view == view() ? State::Final : State::Asked;
+    if (m_state == State::Asked || lacksReference) {
+        m_runs.ask(EngineWorker::Slot::Frame, [this, view = view()](Evaluation& evaluation) {
+            return [this, look = Look::at(evaluation, view)] { take(look); };
+        });
+    }
+    if (isOnHost)
+        emit changed();
+    else if (m_state == State::Asked && !m_patience.isActive())
+        m_patience.start();
+}
+
+const Frame& Viewer::frame() {
+    if (m_state == State::Outdated && !isEmpty())
+        drawSampled();
+    return m_frame;
+}
+
+Frame Viewer::blankFrame() const {
+    Appearance appearance = m_runs.outcome().appearance;
+    appearance.sourceRange = m_source.range;
+    appearance.hasReference = !m_pictures[Picture::Reference].empty();
+    return {view(), sceneFor(view(), appearance)};
+}
+
+void Viewer::drawSampled() {
+    m_frame = blankFrame();
+    const FrameGeometry& geometry = m_frame.view.geometry;
+    if (m_canvas.shape() != geometry.shape())
+        m_canvas = Image(geometry.shape());
+    renderNearest(m_frame.scene, geometry, m_pictures, m_canvas);
+    m_frame.pixels = m_canvas;
+    if (geometry.scale() >= Frame::valueScale) {
+        for (const Picture picture : picturesOf(m_frame.scene))
+            m_frame.values[picture] = m_pictures[picture].view(geometry.visible());
+    }
+    ++m_frameNumber;
+    m_state = geometry.scale() < 1 ? State::Sampled : State::Final;
+    if (m_state == State::Sampled)
+        m_stillTimer.start();
+}
+
+void Viewer::refine() {
+    m_refiner.start([this, frame = blankFrame(),
+                     pictures = m_pictures](const std::stop_token& stop) mutable -> TaskThread::Continuation {
+        try {
+            frame.pixels = Image(frame.view.geometry.shape());
+            renderAveraged(frame.scene, frame.view.geometry, pictures, frame.pixels, stop);
+        } catch (const std::exception&) {
+            // For want of memory the sampled frame stays.
+            return nullptr;
+        }
+        return [this, frame] {
+            m_frame = frame;
+            m_state = State::Final;
+            emit changed();
+        };
+    });
+}
+
+} // namespace umatscope

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "gui/model/Messages.h"
+#include "gui/model/Runs.h"
+#include "gui/model/Viewport.h"
+
+namespace umatscope {
+
+/// Keeps a frame of what the user looks at. A device that holds the result draws every frame averaged. Where the
+/// pictures are in host memory, a frame of single samples is drawn at once, and an averaged one when things are still.
+class Viewer : public QObject {
+    Q_OBJECT
+
+public:
+    Viewer(Runs& runs, Messages& messages);
+
+    /// It shows until there is an outcome.
+    void setSource(const Source& source);
+    bool isEmpty() const { return m_source.image.empty(); }
+
+    const Viewport& viewport() const { return m_viewport; }
+    void move(const std::function<void(Viewport&)>& change);
+    void setMode(ViewMode mode);
+    /// While set, the original is shown whatever the mode.
+    void setPeeking(bool peeking);
+    void setDivider(double share);
+
+    /// What the next run should draw.
+    View wanted() const { return {m_peeking ? ViewMode::Original : m_mode, m_viewport.geometry(), m_divider}; }
+    /// The same, but of the original while there is no outcome.
+    View view() const;
+
+    /// The newest frame, which is of an earlier view while the device has not answered. Its pixels can be empty.
+    const Frame& frame();
+    /// Counts the frames that were drawn for a change, which an averaged one that follows is not.
+    int frameNumber() const { return m_frameNumber; }
+    /// Whether the frame is of the view, with no averaged one still to come.
+    bool isFinal() const { return m_state == State::Final; }
+
+signals:
+    /// There is something new to paint.
+    void changed();
+    void moved();
+
+private:
+    enum class State : std::uint8_t { Outdated, Asked, Sampled, Final };
+
+    void takeOutcome();
+    void take(const Look& look);
+    void refresh();
+    Frame blankFrame() const;
+    void drawSampled();
+    void refine();
+
+    Runs& m_runs;
+    Messages& m_messages;
+    Source m_source;
+    Viewport m_viewport;
+    ViewMode m_mode = ViewMode::Result;
+    bool m_peeking = false;
+    double m_divider = 0.5;
+
+    /// Empty while the device draws.
+    PerPicture<Image> m_pictures;
+    Frame m_frame;
+    int m_frameNumber = 0;
+    State m_state = State::Outdated;
+    /// The memory that sampled frames are drawn into.
+    Image m_canvas;
+    /// If the engine is too busy to answer, the last frame is painted in its new place.
+    QTimer m_patience;
+    QTimer m_stillTimer;
+    TaskThread m_refiner;
+};
+
+} // namespace umatscope

@@ -1,0 +1,78 @@
+#include "gui/panels/SelectionPanel.h"
+
+#include "engine/chain/OperationTable.h"
+#include "gui/widgets/Parts.h"
+
+#include <QToolButton>
+
+namespace umatscope {
+
+SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string, QWidget*>& ownControls)
+    : m_workbench(workbench), m_controls(ownControls),
+      m_reset(makeButton("Reset", "Go back to the tuned settings, or else to the device's defaults.",
+                         [this] { m_workbench.edit([](Recipe& recipe) { recipe.chain = recipe.chain.untuned(); }); })) {
+    auto* more = new QWidget;
+    QVBoxLayout* mainColumn = makeColumn(this, 6);
+    QVBoxLayout* moreColumn = makeColumn(more, 6);
+    for (const Parameter* parameter : selectionParameters()) {
+        if (parameter->placement == Placement::None)
+            continue;
+        if (!m_controls.contains(parameter->name)) {
+            ParameterControl* control = makeControl(*parameter);
+            connect(control, &ParameterControl::chosen, this,
+                    [this, parameter](const Value& value) { m_workbench.set(parameter->name, value); });
+            connect(control, &ParameterControl::refused, &workbench.messages(), &Messages::refuse);
+            connect(control, &ParameterControl::left, this, &SelectionPanel::left);
+            m_controls[parameter->name] = control;
+        }
+        (parameter->placement == Placement::More ? moreColumn : mainColumn)->addWidget(m_controls[parameter->name]);
+    }
+
+    m_source->setObjectName("launch source");
+    QVBoxLayout* section = makeColumn(m_moreSection, 2);
+    section->addLayout(makeRow({makeDisclosure(more), nullptr, m_source, m_reset}));
+    section->addWidget(more);
+    more->hide();
+    mainColumn->addWidget(m_moreSection);
+
+    connect(&workbench, &Workbench::recipeChanged, this, &SelectionPanel::refresh);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &SelectionPanel::refresh);
+    refresh();
+}
+
+QWidget* SelectionPanel::makeDisclosure(QWidget* more) {
+    auto* disclosure = new QToolButton;
+    disclosure->setText("More");
+    disclosure->setToolTip("Further launch settings");
+    disclosure->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    disclosure->setArrowType(Qt::RightArrow);
+    disclosure->setAutoRaise(true);
+    connect(disclosure, &QToolButton::clicked, this, [disclosure, more] {
+        more->setVisible(more->isHidden());
+        disclosure->setArrowType(more->isHidden() ? Qt::RightArrow : Qt::DownArrow);
+    });
+    return disclosure;
+}
+
+void SelectionPanel::setMarks(const QString& parameter, const QList<int>& positions) {
+    qobject_cast<ParameterControl*>(m_controls.at(parameter.toStdString()))->slider()->setMarks(positions);
+}
+
+void SelectionPanel::refresh() {
+    const Chain& chain = m_workbench.chain();
+    const Operation& selector = chain.selector();
+    const Subject subject = m_workbench.subject();
+    for (const auto& [name, widget] : m_controls) {
+        const Parameter* parameter = selector.find(name);
+        const bool applies = parameter != nullptr && parameter->applies(chain.selection);
+        widget->setHidden(!applies);
+        if (auto* control = qobject_cast<ParameterControl*>(widget); control != nullptr && applies)
+            control->display(*parameter, m_workbench.shownValue(*parameter), subject);
+    }
+    const bool isUsers = chain != chain.untuned();
+    m_moreSection->setHidden(std::ranges::count(selector.parameters, Placement::More, &Parameter::placement) == 0);
+    m_source->setText(m_workbench.report().launchSource == LaunchSource::Tuned && !isUsers ? "tuned" : "");
+    m_reset->setVisible(isUsers);
+}
+
+} // namespace umatscope

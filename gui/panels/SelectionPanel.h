@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gui/model/Workbench.h"
+#include "gui/widgets/Label.h"
+#include "gui/widgets/ParameterControl.h"
+
+class QPushButton;
+
+namespace umatscope {
+
+/// A control for each parameter of the selection. Only those that the chosen method has are shown.
+class SelectionPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `ownControls` stand in for the usual controls of those parameters, and keep themselves up to date.
+    SelectionPanel(Workbench& workbench, const std::map<std::string, QWidget*>& ownControls);
+
+    /// The positions of a parameter's slider that are compiled already.
+    void setMarks(const QString& parameter, const QList<int>& positions);
+
+signals:
+    /// The keyboard should go back to a slider.
+    void left();
+
+private:
+    QWidget* makeDisclosure(QWidget* more);
+    void refresh();
+
+    Workbench& m_workbench;
+    std::map<std::string, QWidget*> m_controls;
+    QWidget* m_moreSection = new QWidget;
+    Label* m_source = Label::quiet();
+    QPushButton* m_reset;
+};
+
+} // namespace umatscope

@@ -1,0 +1,76 @@
+#include "tests/support/SampleChains.h"
+
+#include "engine/base/Overloaded.h"
+#include "kernels/Sources.h"
+#include "tests/support/Suite.h"
+
+namespace umatscope::test {
+namespace {
+
+Value sampleNumber(const Parameter& parameter, const Numbers& numbers, int variant, const Subject& subject, Dice& dice,
+                   Effort effort) {
+    if (!numbers.among.empty())
+        return 1.0 * numbers.among.at(numbers.among.size() - 1 - variant % numbers.among.size());
+    const Range span = parameter.isInSampleUnits() ? parameter.sliderFor(subject) : parameter.slider;
+    if (span == Range{})
+        return parameter.defaultFor(subject);
+    const double share = parameter.role == Role::BuildOption
+                             ? variant / 16.0
+                             : dice.real(0, effort == Effort::Tiny && !parameter.isInSampleUnits() ? 0.04 : 1);
+    const double value = std::lerp(span.lowest, span.highest, std::min(share, 1.0));
+    return numbers.step == 0 ? value : span.lowest + std::floor((value - span.lowest) / numbers.step) * numbers.step;
+}
+
+Value sampleValue(const Parameter& parameter, int variant, const Subject& subject, Dice& dice, Effort effort) {
+    return std::visit(
+        Overloaded{
+            [&](const Numbers& numbers) { return sampleNumber(parameter, numbers, variant, subject, dice, effort); },
+            [&](const Choices& choices) -> Value { return choices.all.at(variant % choices.all.size()).name; },
+            [](const Sizes&) -> Value {
+                return WorkSize{8, 2};
+            },
+            [&](const Regions&) -> Value { return dice.rectIn(subject.shape); },
+            [](const Texts&) -> Value { return "-D UNUSED=1"; },
+            [](const SourceFiles&) -> Value {
+                return SourceFile{"it's.cl", std::make_shared<const std::string>(kernels::threshold)};
+            }},
+        parameter.domain);
+}
+
+} // namespace
+
+int variantsOf(const Operation& operation) {
+    std::size_t most = 1;
+    for (const Parameter& parameter : operation.parameters) {
+        if (const auto* choices = std::get_if<Choices>(&parameter.domain))
+            most = std::max(most, choices->all.size());
+    }
+    return static_cast<int>(most);
+}
+
+Chain sampleChain(const Operation& operation, int variant, const Subject& subject, Dice& dice, Effort effort) {
+    Values values;
+    for (const Parameter& parameter : operation.parameters) {
+        if (parameter.applies(values))
+            values.set(parameter.name, sampleValue(parameter, variant, subject, dice, effort));
+    }
+    return operation.stage == Stage::Prepare ? Chain{.before = {{&operation, values}}} : Chain{values};
+}
+
+QString disagreement(Engine& engine, Request request) {
+    request.keepsAll = true;
+    QString found;
+    const QString onDevice = errorOf([&] {
+        Evaluation evaluation = engine.evaluator.evaluate(request);
+        if (const std::size_t wrong = evaluation.verify(); wrong > 0)
+            found = QString::number(wrong) + " pixels are wrong";
+        if (evaluation.report().kernel() == nullptr && evaluation.report().notices.empty())
+            found = "no kernel ran";
+    });
+    const QString onHost = errorOf([&] {
+        engine.evaluator.evaluate({request.source, request.chain.builtIn(), "host"});
+    });
+    return onDevice == onHost ? found : onDevice + " on the device, but " + onHost + " on the host";
+}
+
+} // namespace umatscope::test
