@@ -1,0 +1,100 @@
+#include "engine/chain/OperationTable.h"
+#include "gui/headless/Options.h"
+#include "gui/model/ChainJson.h"
+#include "gui/model/CommandText.h"
+#include "gui/support/Format.h"
+#include "tests/support/SampleChains.h"
+#include "tests/support/Suite.h"
+
+#include <QDir>
+#include <QJsonDocument>
+
+namespace umatscope::test {
+
+/// Walks the table, so a new operation is covered without a change here. OclgrindTest walks it too.
+class OperationsTest : public QObject {
+    Q_OBJECT
+
+    const Scratch m_scratch;
+
+    static void addOperations() {
+        QTest::addColumn<int>("row");
+        for (int row = 0; row < std::ssize(operations()); ++row)
+            QTest::newRow(operations()[row].name.c_str()) << row;
+    }
+
+private slots:
+    void deviceEqualsHost_data() { addOperations(); }
+
+    void deviceEqualsHost() {
+        QFETCH(int, row);
+        const Operation& operation = operations()[row];
+        Engine engine(m_scratch.storage());
+        Dice dice(row);
+        int accepted = 0;
+        for (int variant = 0; variant < std::max<int>(allDepths.size(), variantsOf(operation)); ++variant) {
+            for (int round = 0; round < 6; ++round) {
+                const Shape shape{round == 0 ? 1 : dice.between(2, round == 1 ? 2500 : 200),
+                                  round == 2 ? 1 : dice.between(2, 60), variant % 3 == 2 ? 3 : 1,
+                                  allDepths.at(variant % allDepths.size())};
+                const Source source(randomImage(shape, round));
+                const Request request{source, sampleChain(operation, variant, source.subject(), dice)};
+                QCOMPARE(disagreement(engine, request), "");
+                accepted += errorOf([&] { engine.evaluator.evaluate(request); }) == "nothing thrown" ? 1 : 0;
+            }
+        }
+        QCOMPARE_GE(accepted, 6);
+    }
+
+    void valuesSurviveCommandTextAndJson_data() { addOperations(); }
+
+    void valuesSurviveCommandTextAndJson() {
+        QFETCH(int, row);
+        const Operation& operation = operations()[row];
+        const Subject subject{{300, 200, 1, Depth::F32}, {-1, 1}};
+        const auto restore = qScopeGuard([folder = QDir::currentPath()] { QDir::setCurrent(folder); });
+        QDir::setCurrent(m_scratch.path());
+        Dice dice(row);
+        for (int variant = 0; variant < variantsOf(operation); ++variant) {
+            const Chain chain = sampleChain(operation, variant, subject, dice);
+            for (const auto& [name, value] : chain.selection.entries()) {
+                if (const auto* file = std::get_if<SourceFile>(&value))
+                    m_scratch.write(pathText(file->path), QByteArray::fromStdString(*file->text));
+            }
+            std::vector<std::string> words{"umatscope", "run", "in.png"};
+            std::ranges::copy(chainOptions(chain, subject), std::back_inserter(words));
+            const Chain parsed = parseOptions(words).recipe.chain;
+            QVERIFY(parsed.before == chain.before);
+            for (const auto& [name, value] : chain.selection.entries())
+                QVERIFY2(chain.effective(name) == nullptr || parsed.selection[name] == value, name.c_str());
+
+            QJsonArray steps;
+            for (const Step& step : chain.steps())
+                steps << toJson(step);
+            const Chain read = chainFromJson(QJsonDocument::fromJson(QJsonDocument(steps).toJson()).array());
+            QVERIFY(read.before == chain.before);
+            for (const auto& [name, value] : chain.selection.entries())
+                QCOMPARE(qs(valueText(read.selection[name])), qs(valueText(value)));
+        }
+    }
+
+    void isDescribedWhole_data() { addOperations(); }
+
+    void isDescribedWhole() {
+        QFETCH(int, row);
+        const Operation& operation = operations()[row];
+        const QString help = helpText().simplified();
+        for (const Parameter& parameter : operation.parameters) {
+            QVERIFY2(!parameter.title.empty() && parameter.help.ends_with('.'), parameter.name.c_str());
+            VERIFY_CONTAINS(help, qs(operation.stage == Stage::Prepare ? operation.help : parameter.help));
+            if (const Value standard = parameter.defaultFor({{9, 9}, {0, 255}}); parameter.placement != Placement::None)
+                QVERIFY2(accepts(parameter.domain, standard), parameter.name.c_str());
+        }
+    }
+};
+
+REGISTER_SUITE(OperationsTest);
+
+} // namespace umatscope::test
+
+#include "OperationsTest.moc"
