@@ -1,0 +1,89 @@
+#include "engine/ops/frame/HostFrame.h"
+#include "gui/model/Viewport.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Suite.h"
+
+namespace umatscope::test {
+
+class FrameTest : public QObject {
+    Q_OBJECT
+
+    const Scratch m_scratch;
+
+    static View randomView(ViewMode mode, const Shape& shape, Dice& dice) {
+        Viewport viewport;
+        viewport.setImageSize({shape.width, shape.height});
+        viewport.setFrameSize({dice.between(1, 150), dice.between(1, 90)});
+        if (dice.between(0, 2) > 0)
+            viewport.zoomTo(std::exp2(dice.real(-6, 6)), {dice.real(0, 100), dice.real(0, 60)});
+        return {mode, viewport.geometry(), dice.real(0, 1)};
+    }
+
+    static int largestDifference(const Image& first, const Image& second) {
+        int largest = 0;
+        for (int y = 0; y < first.height(); ++y) {
+            for (std::size_t x = 0; x < first.shape().rowSamples(); ++x)
+                largest = std::max(largest, std::abs(first.row<std::uint8_t>(y)[x] - second.row<std::uint8_t>(y)[x]));
+        }
+        return largest;
+    }
+
+private slots:
+    void initTestCase() { qputenv("UMATSCOPE_FRAMES", "device"); }
+    void cleanupTestCase() { qunsetenv("UMATSCOPE_FRAMES"); }
+
+    void theKernelDrawsWhatTheHostDraws() {
+        Engine engine(m_scratch.storage());
+        Dice dice(8);
+        for (const Depth depth : allDepths) {
+            for (int round = 0; round < (depth == Depth::U8 ? 30 : 8); ++round) {
+                const Shape shape{dice.between(1, 1500), dice.between(1, 400), round % 4 == 3 ? 3 : 1, depth};
+                Image image = randomImage(shape, round);
+                if (depth == Depth::F32)
+                    image.row<float>(0)[0] = qQNaN();
+                const Source source(image, randomImage({shape.width, shape.height, dice.between(1, 4), depth}, 99));
+                Evaluation run = engine.evaluator.evaluate({source, {{{"type", round % 2 == 0 ? "binary" : "trunc"}}}});
+                QVERIFY(run.isShownByDevice() || !run.report().notices.empty());
+                for (const ViewMode mode :
+                     {ViewMode::Result, ViewMode::Original, ViewMode::Overlay, ViewMode::Split, ViewMode::Difference}) {
+                    const Frame frame = run.frame(randomView(mode, shape, dice));
+                    const FrameGeometry& geometry = frame.view.geometry;
+                    Image expected(geometry.shape());
+                    if (geometry.scale() < 1)
+                        renderAveraged(frame.scene, geometry, run.picturesOnHost(false), expected);
+                    else
+                        renderNearest(frame.scene, geometry, run.picturesOnHost(false), expected);
+                    QCOMPARE_LE(largestDifference(frame.pixels.view(geometry.covered), expected.view(geometry.covered)),
+                                depth == Depth::U8 ? 0 : 1);
+                }
+            }
+        }
+    }
+
+    void lookingDownloadsOnlyTheFrame() {
+        Engine engine(m_scratch.storage(), {}, DeviceKind::Gpu);
+        const Image image = randomImage({3000, 2000});
+        Evaluation run = engine.evaluator.evaluate({image});
+        Viewport viewport;
+        viewport.setImageSize({3000, 2000});
+        viewport.setFrameSize({300, 200});
+        viewport.zoomTo(32, {100, 100});
+        Frame frame;
+        run.extend([&] { frame = run.frame({.geometry = viewport.geometry()}); });
+        QCOMPARE(Timings::byJob(run.report().trace).download, 0);
+        QCOMPARE(frame.pixels.shape(), (Shape{300, 200, 4}));
+
+        const Rect visible = viewport.geometry().visible();
+        const Image result = run.download();
+        VERIFY_SAME_PIXELS(frame.values[Picture::Result], result.view(visible));
+        QCOMPARE(run.sample(2999, 7).source, image.pixel(2999, 7));
+        QCOMPARE(run.sample(2999, 7).result, result.pixel(2999, 7));
+        QCOMPARE(run.countAbove(), static_cast<std::size_t>(samplesOf(result).count(255)));
+    }
+};
+
+REGISTER_SUITE(FrameTest);
+
+} // namespace umatscope::test
+
+#include "FrameTest.moc"
