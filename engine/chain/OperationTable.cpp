@@ -1,6 +1,7 @@
 #include "engine/chain/OperationTable.h"
 
 #include "engine/ops/automatic/AutomaticOperation.h"
+#include "engine/ops/blur/Blur.h"
 #include "engine/ops/edited/EditedOperation.h"
 #include "engine/ops/local/LocalOperation.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
@@ -35,6 +36,7 @@ std::span<const Operation> operations() {
         automaticOperation(), //
         editedOperation(),    //
         localOperation(),     //
+        blurOperation(),      //
     };
     return table;
 }

@@ -1,0 +1,70 @@
+#include "engine/ops/blur/Blur.h"
+
+#include <numeric>
+
+namespace umatscope {
+namespace {
+
+/// A device may fuse a product with a sum, and so round differently.
+std::size_t countWrong(const Image& src, const Values& values, const Image& result) {
+    Image expected = hostBlur(src, values, {});
+    const Range range = finiteRange(src);
+    const double rounding = (src.depth() == Depth::F64 ? 1e-13 : 1e-5) * std::max(-range.lowest, range.highest);
+    const double allowed = isFloat(src.depth()) ? rounding : src.depth() == Depth::U8 ? 0 : 1;
+    visitDepth(src.depth(), [&]<class T>(T) {
+        for (int y = 0; y < src.height(); ++y) {
+            std::ranges::transform(
+                expected.row<T>(y), result.row<T>(y), expected.row<T>(y).begin(), [&](T wanted, T found) {
+                    return std::abs(1.0 * wanted - found) <= allowed || (std::isnan(wanted) && std::isnan(found))
+                               ? found
+                               : wanted;
+                });
+        }
+    });
+    return countDifferences(result, expected);
+}
+
+} // namespace
+
+Operation blurOperation() {
+    return {.name = "blur",
+            .title = "Gaussian blur",
+            .help = "Smooths noise, as cv::GaussianBlur does.",
+            .parameters = {{.name = "sigma",
+                            .title = "Sigma",
+                            .help = "The standard deviation of the Gaussian, in pixels.",
+                            .domain = Numbers{.range = {0, 250}, .excludesLowest = true},
+                            .standard = 2.0,
+                            .slider = {0.1, 20},
+                            .sliderStep = 0.1}},
+            .needsDoubles = blursInDoubles,
+            .onHost = hostBlur,
+            .onDevice = deviceBlur,
+            .countWrong = countWrong};
+}
+
+std::vector<double> blurWeights(double sigma, Depth depth) {
+    const int radius = static_cast<int>(std::nearbyint(sigma * (depth == Depth::U8 ? 6 : 8) + 1)) / 2;
+    std::vector<double> weights{1};
+    for (int distance = 1; distance <= radius; ++distance)
+        weights.push_back(std::exp(-0.5 * distance * distance / (sigma * sigma)));
+    const double sum = 2 * std::accumulate(weights.begin(), weights.end(), 0.0) - 1;
+    std::ranges::transform(weights, weights.begin(), [sum](double weight) { return weight / sum; });
+    if (depth != Depth::U8 && depth != Depth::U16)
+        return weights;
+
+    // On these OpenCV's weights are whole 256ths or 65536ths. Rounding the running sum from the rim inwards gives
+    // the same ones.
+    const double parts = limits(depth).highest + 1;
+    double exact = 0;
+    double rounded = 0;
+    for (int distance = radius; distance > 0; --distance) {
+        exact += weights[distance];
+        weights[distance] = std::nearbyint(parts * exact) / parts - rounded;
+        rounded += weights[distance];
+    }
+    weights[0] = 1 - 2 * rounded;
+    return weights;
+}
+
+} // namespace umatscope

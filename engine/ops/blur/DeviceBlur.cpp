@@ -1,0 +1,57 @@
+#include "engine/base/Memory.h"
+#include "engine/ocl/Kernel.h"
+#include "engine/ocl/ScratchBuffer.h"
+#include "engine/ops/DeviceCall.h"
+#include "engine/ops/TypeNames.h"
+#include "engine/ops/blur/Blur.h"
+#include "kernels/Sources.h"
+
+namespace umatscope {
+namespace {
+
+struct BlurBuffers {
+    ScratchBuffer weights;
+    ScratchBuffer rows;
+};
+
+BuildOptions optionsFor(Depth depth) {
+    BuildOptions options{"-D T1=" + openClType(depth), blursInDoubles(depth) ? "-D REAL=double" : "-D REAL=float"};
+    if (isFloat(depth))
+        options.emplace_back("-D FLOATS");
+    if (blursInDoubles(depth))
+        options.emplace_back("-D DOUBLE_SUPPORT");
+    return options;
+}
+
+} // namespace
+
+void deviceBlur(const DeviceCall& call) {
+    const Device& device = call.src.device();
+    const Shape& shape = call.src.shape();
+    const auto program =
+        call.cache.get(device, {"blur", std::string(kernels::prelude).append(kernels::blur)}, optionsFor(shape.depth));
+
+    const std::vector<double> doubles = blurWeights(call.values.number("sigma"), shape.depth);
+    const std::vector<float> floats(doubles.begin(), doubles.end());
+    const bool isWide = blursInDoubles(shape.depth);
+    const std::size_t radius = doubles.size() - 1;
+    const std::size_t margin = roundUp(radius * shape.channels, 8);
+    const std::size_t rowBytes = (roundUp(shape.rowSamples(), 8) + 2 * margin) * (isWide ? 8 : 4);
+    constexpr std::size_t scratchLimit = 128 << 20;
+    const std::size_t groups =
+        std::clamp<std::size_t>(scratchLimit / rowBytes, 1, std::min(4 * device.info().computeUnits, shape.height));
+    const std::size_t groupSize =
+        device.info().kind == DeviceKind::Cpu ? 1 : std::min<std::size_t>(256, device.info().maxWorkGroupSize);
+
+    auto& buffers = call.states.get<BlurBuffers>();
+    Kernel kernel(*program, "blur",
+                  "src src_step src_offset dst dst_step dst_offset rows cols channels radius weights");
+    kernel.args(
+        KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst, shape.channels), shape.channels,
+        static_cast<int>(radius),
+        buffers.weights.filled(device, isWide ? std::as_bytes(std::span(doubles)) : std::as_bytes(std::span(floats))),
+        static_cast<int>(margin), buffers.rows.reserve(device, groups * rowBytes));
+    kernel.run({groups * groupSize, 1}, WorkSize{groupSize, 1});
+}
+
+} // namespace umatscope

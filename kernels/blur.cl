@@ -1,0 +1,69 @@
+// A Gaussian blur. A work-group takes a band of rows. For each row it sums down the columns into its own part of
+// `scratch`, reflects that into the margins, and then sums along it. A work-item handles 8 samples at a time,
+// which the padding of the rows allows.
+//
+// Build options:
+//   T1       the sample type
+//   REAL     float, or double for s32 and f64
+//   FLOATS   defined for f32 and f64, whose sums are not rounded
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+typedef JOIN(T1, 8) Samples;
+typedef JOIN(REAL, 8) Reals;
+
+#define TO_REALS JOIN(convert_, JOIN(REAL, 8))
+#ifdef FLOATS
+#define TO_SAMPLES(sums) (sums)
+#else
+#define TO_SAMPLES(sums) JOIN(JOIN(convert_, JOIN(T1, 8)), _sat)(floor((sums) + 0.5f))
+#endif
+
+// The row or column that stands in for one beyond the border.
+int reflected(long index, int length)
+{
+    if (index >= 0 && index < length)
+        return (int)index;
+    const uint period = max(2 * (uint)length - 2, 1u);
+    const uint phase = (uint)abs(index) % period;
+    return min(phase, period - phase);
+}
+
+// `weights` run from the centre outwards. `margin` counts samples, and is a multiple of 8 that holds the radius.
+__kernel void blur(__global const uchar* src, int src_step, int src_offset,
+                   __global uchar* dst, int dst_step, int dst_offset, int rows, int cols,
+                   int channels, int radius, __global const REAL* weights, int margin, __global REAL* scratch)
+{
+    const int item = get_local_id(0);
+    const int items = get_local_size(0);
+    const int vectors = (int)(((long)cols * channels + 7) / 8);
+    __global REAL* columns = scratch + get_group_id(0) * (8 * (size_t)vectors + 2 * margin) + margin;
+    const long end_row = (get_group_id(0) + 1) * (ulong)rows / get_num_groups(0);
+
+    for (long y = get_group_id(0) * (ulong)rows / get_num_groups(0); y < end_row; ++y) {
+        for (int v = item; v < vectors; v += items) {
+#define ROW(y) TO_REALS(((__global const Samples*)(src + src_offset + (size_t)reflected(y, rows) * src_step))[v])
+            Reals sums = weights[0] * ROW(y);
+            for (int distance = 1; distance <= radius; ++distance)
+                sums += weights[distance] * ROW(y - distance) + weights[distance] * ROW(y + distance);
+            ((__global Reals*)columns)[v] = sums;
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+
+        for (int i = item; i < 2 * radius; i += items) {
+            const long x = i < radius ? -1L - i : (long)cols + i - radius;
+            for (int channel = 0; channel < channels; ++channel)
+                columns[x * channels + channel] = columns[(long)reflected(x, cols) * channels + channel];
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+
+        for (int v = item; v < vectors; v += items) {
+#define COLUMNS(distance) vload8(v, columns + (distance) * channels)
+            Reals sums = weights[0] * COLUMNS(0);
+            for (int distance = 1; distance <= radius; ++distance)
+                sums += weights[distance] * COLUMNS(-distance) + weights[distance] * COLUMNS(distance);
+            ((__global Samples*)(dst + dst_offset + (size_t)y * dst_step))[v] = TO_SAMPLES(sums);
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}
