@@ -53,6 +53,11 @@ void flatten(const QString& path, const QJsonValue& value, QJsonObject& facts) {
         R"(notices|default|memory_bytes|name|kind|platform|driver|fp64|\w*program\.(key|options)|)"
         R"(launch\.(global|local|vector_width|hid_compile))\b)");
     constexpr std::array types{"null", "boolean", "number", "text", "list"};
+    if (path.endsWith(".reason")) {
+        // A vector's width depends on the device.
+        facts[path] = value.toString().remove(QRegularExpression("[0-9]"));
+        return;
+    }
     if (!value.isObject()) {
         facts[path] = varies.match(path).hasMatch() ? QString("any ") + types.at(value.type()) : value;
         return;
