@@ -7,6 +7,12 @@ constexpr Colour opaque = 0xff000000;
 
 template <class T, class Level>
 void writeColours(const T* row, std::size_t channels, std::span<const int> columns, Colour* out, const Level& level) {
+    if (channels == 1) {
+#pragma GCC unroll 4
+        for (const int x : columns)
+            *out++ = opaque | level(row[x]) * 0x010101U;
+        return;
+    }
     if (channels >= 3) {
         for (const int x : columns) {
             const T* pixel = row + x * channels;
@@ -39,13 +45,16 @@ void tintMarked(const Layer& layer, const PerPicture<Image>& pictures, int y, st
     const T* marked = pictures[Picture::Result].row<T>(y).data();
     const T* reference = layer.against ? pictures[*layer.against].row<T>(y).data() : nullptr;
     const Colour halfTint = (layer.tint >> 1U) & 0x7f7f7fU;
+    const auto differsAt = [=](std::size_t at) {
+        const T other = reference != nullptr ? reference[at] : T{};
+        return static_cast<Colour>(marked[at] != other && !(std::isnan(marked[at]) && std::isnan(other)));
+    };
     for (const int x : columns) {
-        bool differs = false;
-        for (std::size_t at = x * channels; at < (x + 1) * channels; ++at) {
-            const T other = reference != nullptr ? reference[at] : T{};
-            differs |= marked[at] != other && !(std::isnan(marked[at]) && std::isnan(other));
-        }
-        *out = differs ? opaque | (((*out >> 1U) & 0x7f7f7fU) + halfTint) : *out;
+        Colour differs = differsAt(x * channels);
+        for (std::size_t channel = 1; channel < channels; ++channel)
+            differs |= differsAt(x * channels + channel);
+        // Without a branch, which noise would make unpredictable.
+        *out ^= (*out ^ (opaque | (((*out >> 1U) & 0x7f7f7fU) + halfTint))) & (0U - differs);
         ++out;
     }
 }
