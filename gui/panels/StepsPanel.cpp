@@ -65,6 +65,9 @@ void StepsPanel::refresh() {
     const std::vector<Step>& steps = m_workbench.chain().before;
     if (!std::ranges::equal(steps, m_rows, {}, &Step::operation, &Row::operation)) {
         for (const Row& row : std::exchange(m_rows, {})) {
+            // Hiding ends any typing, whose value would go to the step that now has this place.
+            for (const ParameterControl* control : row.controls)
+                disconnect(control, &ParameterControl::chosen, this, nullptr);
             row.widget->hide();
             row.widget->deleteLater();
         }

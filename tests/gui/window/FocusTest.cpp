@@ -1,3 +1,5 @@
+#include "engine/chain/OperationTable.h"
+#include "gui/support/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
@@ -38,6 +40,44 @@ private slots:
         ui.press(Qt::Key_Return);
         QCOMPARE(ui.params().thresh, 30);
         QCOMPARE(focused(), "Thresh");
+    }
+
+    void enterEndsTypingAndEscUndoesIt() {
+        WindowDriver ui(m_scratch);
+        ui.open(dataPath("forms/five-pages.tif"));
+        const double thresh = ui.params().thresh;
+        for (const char* name : {"Page", "Thresh value"}) {
+            auto& field = ui.find<QWidget>(name);
+            const QString before = field.property("text").toString();
+            field.setFocus();
+            ui.press(QKeySequence::SelectAll);
+            QTest::keyClicks(&field, "4");
+            ui.press(Qt::Key_Escape);
+            QCOMPARE(field.property("text").toString(), before);
+            QCOMPARE(focused(), "Thresh");
+        }
+        QCOMPARE(ui.workbench().recipe().page, 1);
+        ui.find<QWidget>("Page").setFocus();
+        ui.press(QKeySequence::SelectAll);
+        QTest::keyClicks(QApplication::focusWidget(), "3");
+        ui.press(Qt::Key_Return);
+        QCOMPARE(ui.workbench().recipe().page, 3);
+        QCOMPARE(ui.params().thresh, thresh);
+        QCOMPARE(focused(), "Thresh");
+    }
+
+    void removingAStepDropsWhatIsBeingTypedInIt() {
+        const Operation* blur = findOperation("blur");
+        const Step second{blur, {{"sigma", 5.0}}};
+        WindowDriver ui(m_scratch, {.chain = {.before = {{blur}, second}}});
+        ui.open(":/samples/coins.png");
+        for (const std::vector<Step>& left : {std::vector{second}, std::vector<Step>()}) {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+            ui.find<QWidget>("Sigma value").setFocus();
+            QTest::keyClicks(QApplication::focusWidget(), "4");
+            ui.click("Remove Step 1: " + qs(blur->title));
+            QVERIFY(ui.workbench().chain().before == left);
+        }
     }
 
     void aMethodHandsTheFocusToItsOwnSlider() {
