@@ -1,3 +1,4 @@
+#include "engine/base/Interrupts.h"
 #include "engine/cache/BinaryStore.h"
 #include "engine/chain/Engine.h"
 #include "gui/headless/Commands.h"
@@ -70,7 +71,8 @@ ExitStatus clearCache(const Options& options) {
 
 ExitStatus compareCache(const Options& options) {
     showProgress("Measuring in three fresh processes");
-    const CacheComparison comparison = compareCacheLevels(options.recipe);
+    const DeferredInterrupts untilCleanedUp;
+    const CacheComparison comparison = compareCacheLevels(options.recipe, DeferredInterrupts::hasCome);
     QList<QStringList> rows{{"Level", "First result", "Speed-up", ""}};
     for (const CacheLevel& level : comparison.levels) {
         if (options.json)

@@ -12,18 +12,20 @@ namespace umatscope {
 namespace {
 
 QList<QJsonObject> runFresh(const Recipe& recipe, const QString& ourCache, const QString& driverCache,
-                            const std::stop_token& stop) {
+                            const std::function<bool()>& isStopped) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name :
          {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "MESA_SHADER_CACHE_DIR", "XDG_CACHE_HOME"})
         environment.insert(name, driverCache);
+    // Its compile would warm the driver up before the cold level is timed.
+    environment.insert("UMATSCOPE_SKIP_SELF_TEST", "1");
     QProcess process;
     process.setProcessEnvironment(environment);
     process.start(productProgram(),
                   QStringList{"run", defaultSample, "--json", "--repeat", "2", "--cache-dir", ourCache} +
                       programOptions(recipe));
     while (process.state() != QProcess::NotRunning && !process.waitForFinished(50)) {
-        if (stop.stop_requested())
+        if (isStopped && isStopped())
             process.kill();
     }
     if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0 ||
@@ -49,12 +51,12 @@ CacheLevel levelOf(const QJsonObject& run, const QString& origin, const QString&
 
 } // namespace
 
-CacheComparison compareCacheLevels(const Recipe& recipe, const std::stop_token& stop) {
+CacheComparison compareCacheLevels(const Recipe& recipe, const std::function<bool()>& isStopped) {
     const QTemporaryDir folder;
     if (!folder.isValid())
         throw Error("the comparison needs a temporary folder: " + folder.errorString().toStdString());
     const auto run = [&](const char* ours, const char* drivers) {
-        return runFresh(recipe, folder.filePath(ours), folder.filePath(drivers), stop);
+        return runFresh(recipe, folder.filePath(ours), folder.filePath(drivers), isStopped);
     };
 
     const QJsonObject cold = run("ours", "driver").value(0);

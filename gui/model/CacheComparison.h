@@ -4,7 +4,7 @@
 
 #include <QJsonObject>
 
-#include <stop_token>
+#include <functional>
 
 namespace umatscope {
 
@@ -25,6 +25,6 @@ struct CacheComparison {
 /// Times a first result on the bundled sample at each level, with the recipe's device, type and launch settings.
 /// A driver reads its cache folder's name only at start-up, so each level gets a process of its own, with both
 /// caches in a temporary folder. That also leaves the user's caches alone. It blocks, and throws Error.
-CacheComparison compareCacheLevels(const Recipe& recipe, const std::stop_token& stop = {});
+CacheComparison compareCacheLevels(const Recipe& recipe, const std::function<bool()>& isStopped = {});
 
 } // namespace umatscope

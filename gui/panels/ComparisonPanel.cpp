@@ -17,7 +17,7 @@ void ComparisonPanel::measure() {
     display({}, "Measuring in three fresh processes.\nYour caches stay as they are.");
     m_thread.start([this, recipe = m_workbench.recipe()](const std::stop_token& stop) -> TaskThread::Continuation {
         try {
-            return [this, found = compareCacheLevels(recipe, stop)] {
+            return [this, found = compareCacheLevels(recipe, [&] { return stop.stop_requested(); })] {
                 display(found, "Time to a first result, on a logarithmic axis");
             };
         } catch (const std::exception& exception) {
