@@ -1,7 +1,6 @@
 #include "engine/base/Files.h"
 
 #include "engine/base/Error.h"
-#include "engine/base/ScopeExit.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -16,32 +15,59 @@
 namespace umatscope {
 namespace {
 
-/// A new, empty file beside `target`. Its name leaves room for the suffix within the system's limit.
-std::pair<Path, Descriptor> createBeside(const Path& target) {
-    for (std::random_device entropy;;) {
-        Path partial = target.parent_path() / fmt::format("{}{}{:06x}", target.filename().string().substr(0, 200),
-                                                          partialSuffix, entropy() & 0xffffffU);
-        Descriptor file(open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-        if (file)
-            return {std::move(partial), std::move(file)};
-        if (errno != EEXIST)
+/// A file that is to replace another. Where the file system allows, it has no name until it is whole, so that a
+/// process that is killed leaves nothing behind.
+class Replacement {
+public:
+    explicit Replacement(const Path& target) {
+        // The name leaves room for the suffix within the system's limit.
+        m_name = target.parent_path() / fmt::format("{}{}{:06x}", target.filename().string().substr(0, 200),
+                                                    partialSuffix, std::random_device()() & 0xffffffU);
+        m_file = Descriptor(open((target.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+        m_isNamed = !m_file;
+        if (m_isNamed)
+            m_file = Descriptor(open(m_name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        if (!m_file)
             throw Error(errno == ENOENT ? "its folder does not exist" : systemErrorText());
     }
-}
+
+    Replacement(const Replacement&) = delete;
+    Replacement& operator=(const Replacement&) = delete;
+    ~Replacement() {
+        if (m_isNamed)
+            unlink(m_name.c_str());
+    }
+
+    const Descriptor& file() const { return m_file; }
+    Path path() const { return m_isNamed ? m_name : Path("/proc/self/fd") / std::to_string(m_file.get()); }
+
+    bool replace(const Path& target) {
+        if (fsync(m_file.get()) != 0)
+            return false;
+        m_isNamed = m_isNamed || linkat(AT_FDCWD, path().c_str(), AT_FDCWD, m_name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+        return m_isNamed && rename(m_name.c_str(), target.c_str()) == 0;
+    }
+
+private:
+    Path m_name;
+    Descriptor m_file;
+    bool m_isNamed = false;
+};
 
 /// Throws with the cause alone.
 void replaceFile(const Path& path, const std::function<void(std::ostream&)>& write) {
     const Path target = linkTarget(path);
     struct stat old {};
     const bool existed = stat(target.c_str(), &old) == 0;
+    if (!existed && errno == ELOOP)
+        throw Error(systemErrorText());
     if (existed && !S_ISREG(old.st_mode))
         throw Error("it is not a regular file");
     if (existed && access(target.c_str(), W_OK) != 0)
         throw Error(systemErrorText());
 
-    const auto [partial, file] = createBeside(target);
-    const ScopeExit cleanUp([&name = partial] { unlink(name.c_str()); });
-    std::ofstream stream(partial, std::ios::binary);
+    Replacement replacement(target);
+    std::ofstream stream(replacement.path(), std::ios::binary);
     try {
         write(stream);
     } catch (const Error&) {
@@ -50,8 +76,8 @@ void replaceFile(const Path& path, const std::function<void(std::ostream&)>& wri
             throw;
     }
     if (existed)
-        fchmod(file.get(), old.st_mode & ACCESSPERMS);
-    if (!stream.flush() || fsync(file.get()) != 0 || rename(partial.c_str(), target.c_str()) != 0)
+        fchmod(replacement.file().get(), old.st_mode & ACCESSPERMS);
+    if (!stream.flush() || !replacement.replace(target))
         throw Error(systemErrorText());
 }
 
@@ -114,11 +140,8 @@ bool isSameFile(const Path& first, const Path& second) {
 Path linkTarget(Path path) {
     constexpr int mostLinks = 40;
     std::error_code status;
-    for (int links = 0; is_symlink(path, status); ++links) {
-        if (links == mostLinks)
-            throw Error(std::generic_category().message(ELOOP));
+    for (int links = 0; links < mostLinks && is_symlink(path, status); ++links)
         path = path.parent_path() / read_symlink(path, status);
-    }
     return path;
 }
 

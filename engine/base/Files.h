@@ -46,7 +46,7 @@ Path linkTarget(Path path);
 
 /// Replaces a file in one step by what `write` produces, keeping its permissions and the links to it. Readers see the
 /// old file or the new one, never a part. On any failure the old file stays, and Error names it and the cause.
-/// A process that is killed meanwhile leaves the name followed by `partialSuffix` and six characters.
+/// A process that is killed meanwhile can leave the name followed by `partialSuffix` and six characters.
 void saveAtomically(const Path& path, const std::function<void(std::ostream&)>& write);
 void saveAtomically(const Path& path, std::string_view bytes);
 

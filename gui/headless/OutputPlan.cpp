@@ -32,10 +32,8 @@ OutputPlan::OutputPlan(const std::vector<Path>& inputs, Path output) : m_output(
     create_directories(m_output, status);
     if (status)
         throw Error("cannot create the folder " + m_output.string() + ": " + status.message());
-    for (const Path& input : inputs) {
-        if (const Path real = canonical(input, status); !status)
-            m_taken.insert(real);
-    }
+    for (const Path& input : inputs)
+        m_taken.insert(resolved(input));
 }
 
 Path OutputPlan::claim(const Path& input, Depth depth) {

@@ -5,6 +5,7 @@
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QRegularExpression>
 
 namespace umatscope::test {
 
@@ -13,15 +14,6 @@ class FaultsTest : public QObject {
 
     static QStringList runOn(const Scratch& scratch, const QStringList& more = {}) {
         return QStringList{"run", defaultSample, "--json", "--verify", "--cache-dir", scratch.path("cache")} + more;
-    }
-
-    static Finished runWith(const QString& fault, const QStringList& arguments, const QString& folder = {},
-                            QStringList environment = {}) {
-        environment << QStringList{"LD_PRELOAD=" + QCoreApplication::applicationDirPath() + "/libumatscope-faults.so",
-                                   "UMATSCOPE_FAULT=" + fault};
-        if (!folder.isEmpty())
-            environment << "UMATSCOPE_FAULT_FOLDER=" + folder;
-        return runUmatscope(arguments, environment);
     }
 
     static QStringList filesIn(const QString& folder) { return QDir(folder).entryList(QDir::Files | QDir::Hidden); }
@@ -43,8 +35,9 @@ private slots:
 
     void aProcessKilledWhileWritingLeavesNoHarm() {
         const Scratch scratch;
-        QCOMPARE(runWith("killed", runOn(scratch), scratch.path()).status, -1);
-        QCOMPARE(filesIn(scratch.path("cache/programs")).size(), 1);
+        QCOMPARE(runWith("killed", runOn(scratch), scratch.path("cache/programs")).status, -1);
+        QCOMPARE(filesIn(scratch.path("cache/programs")).filter(QRegularExpression("umsprogram$")), QStringList());
+        scratch.write("cache/programs/" + QString(32, 'a') + ".umsprogram.part-0a1b2c", "half");
         const Finished next = runUmatscope(runOn(scratch));
         QCOMPARE(next.at("program.origin"), "compiled");
         QCOMPARE(next.at("notices").toArray().size(), 0);

@@ -56,6 +56,14 @@ Finished runUmatscope(const QStringList& arguments, const QStringList& environme
     return runProgram(umatscopePath(), arguments, environment);
 }
 
+Finished runWith(const QString& fault, const QStringList& arguments, const QString& folder, QStringList environment) {
+    environment << QStringList{"LD_PRELOAD=" + QCoreApplication::applicationDirPath() + "/libumatscope-faults.so",
+                               "UMATSCOPE_FAULT=" + fault};
+    if (!folder.isEmpty())
+        environment << "UMATSCOPE_FAULT_FOLDER=" + folder;
+    return runUmatscope(arguments, environment);
+}
+
 Finished runUmatscopeAfter(const QString& shellLine, const QStringList& arguments, const QStringList& environment) {
     return runProgram("sh", QStringList{"-c", shellLine + R"(; exec "$0" "$@")", umatscopePath()} + arguments,
                       environment);

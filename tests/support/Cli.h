@@ -29,6 +29,10 @@ Finished finish(QProcess& process);
 Finished runProgram(const QString& program, const QStringList& arguments, const QStringList& environment = {});
 Finished runUmatscope(const QStringList& arguments, const QStringList& environment = {});
 
+/// Runs umatscope with a fault of tests/faults/Injector.cpp.
+Finished runWith(const QString& fault, const QStringList& arguments, const QString& folder = {},
+                 QStringList environment = {});
+
 /// Runs umatscope after a shell line such as "ulimit -f 1".
 Finished runUmatscopeAfter(const QString& shellLine, const QStringList& arguments, const QStringList& environment = {});
 
