@@ -66,7 +66,7 @@ void Saver::writeNext() {
 void Saver::finish(const Path& path, const std::optional<Failure>& failure) {
     --m_unfinished;
     if (failure)
-        m_workbench.messages().refuse(failure->message);
+        m_workbench.messages().reportLoss(failure->message);
     else
         m_workbench.messages().confirm("Saved " + pathText(path));
     emit ended(path, !failure);

@@ -11,6 +11,8 @@ MessagePanel::MessagePanel(Workbench& workbench) : m_workbench(workbench) {
     connect(&workbench, &Workbench::openFailed, this, showFailure);
     connect(&workbench.messages(), &Messages::noticed, this, &Banner::addNotice);
     connect(&workbench.messages(), &Messages::refused, this, &MessagePanel::showLasting);
+    connect(&workbench.messages(), &Messages::lost, this,
+            [this](const QString& message) { addKeptError(sentence(message)); });
     connect(&workbench, &Workbench::recipeChanged, this, [this] { m_errorPasses = true; });
     connect(&workbench.messages(), &Messages::confirmed, this, [this] { showError({}); });
     connect(&workbench.runs(), &Runs::failed, this, [this](const Failure& failure) {

@@ -29,6 +29,12 @@ void Banner::showError(const QString& text) {
         refresh();
 }
 
+void Banner::addKeptError(const QString& text) {
+    if (!m_keptErrors.contains("Error: " + text))
+        m_keptErrors << "Error: " + text;
+    refresh();
+}
+
 void Banner::addNotice(const QString& text) {
     constexpr int mostShown = 4;
     if (text.isEmpty() || m_seen.contains(text))
@@ -42,13 +48,16 @@ void Banner::addNotice(const QString& text) {
 
 void Banner::dismiss() {
     m_error.clear();
+    m_keptErrors.clear();
     m_notices.clear();
     refresh();
 }
 
 void Banner::forget() {
     m_seen.clear();
-    dismiss();
+    m_error.clear();
+    m_notices.clear();
+    refresh();
 }
 
 QString Banner::text() const {
@@ -56,7 +65,7 @@ QString Banner::text() const {
 }
 
 void Banner::refresh() {
-    QStringList lines = m_notices;
+    QStringList lines = m_keptErrors + m_notices;
     if (!m_error.isEmpty())
         lines.prepend("Error: " + m_error);
     m_label->setText(lines.join('\n'));
@@ -65,7 +74,7 @@ void Banner::refresh() {
 }
 
 void Banner::paintEvent(QPaintEvent* /*event*/) {
-    const QColor tone = colourOf(m_error.isEmpty() ? Tone::Disk : Tone::Failed, palette());
+    const QColor tone = colourOf(m_error.isEmpty() && m_keptErrors.isEmpty() ? Tone::Disk : Tone::Failed, palette());
     QPainter painter(this);
     painter.fillRect(rect(), blend(palette().window().color(), tone, 0.16F));
     painter.fillRect(0, 0, 4, height(), tone);

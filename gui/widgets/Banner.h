@@ -17,12 +17,15 @@ public:
     /// Replaces the error. An empty text removes it.
     void showError(const QString& text);
 
+    /// It stays beside all others until `dismiss`.
+    void addKeptError(const QString& text);
+
     /// Adds a notice, unless it has been shown since the last `forget`.
     void addNotice(const QString& text);
 
     void dismiss();
 
-    /// Dismisses, and lets earlier notices appear again.
+    /// Dismisses all but the kept errors, and lets earlier notices appear again.
     void forget();
 
     QString text() const;
@@ -35,6 +38,7 @@ private:
 
     Label* m_label;
     QString m_error;
+    QStringList m_keptErrors;
     QStringList m_notices;
     QSet<QString> m_seen;
 };

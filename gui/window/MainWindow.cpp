@@ -175,6 +175,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
                     close();
             },
             Qt::SingleShotConnection);
+        m_workbench.messages().confirm("The window closes once the save is done");
         event->ignore();
         return;
     }
