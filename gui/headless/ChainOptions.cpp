@@ -93,7 +93,8 @@ OptionSpec preparationOption() {
         std::vector<std::string> rules;
         for (const Parameter& parameter : operation.parameters) {
             names.push_back(raised(parameter.name));
-            rules.push_back(fmt::format("{} is {}", names.back(), expectation(parameter.domain)));
+            rules.push_back(fmt::format("{} is {}, by default {}", names.back(), expectation(parameter.domain),
+                                        valueText(parameter.defaultFor({}))));
         }
         forms.push_back(operation.name +
                         (names.empty() ? "" : fmt::format(":{} ({})", join(names, ","), join(rules, "; "))));

@@ -59,7 +59,8 @@ QString csvRow(const HistoryEntry& entry) {
         if (done.step.operation->stage == Stage::Prepare)
             before.push_back(stepText(done.step));
     }
-    cells << QString::number(entry.input.page) << qs(name(entry.input.channel)) << word(join(before, " "));
+    cells << QString::number(entry.input.page) << qs(name(entry.input.channel)) << word(join(before, " "))
+          << word(run.lookup.kernel);
     for (const Parameter* parameter : laterParameters())
         cells << (values.has(parameter->name) && parameter->applies(values) ? valueCell(values[parameter->name])
                                                                             : QString());
@@ -98,7 +99,7 @@ QJsonObject slice(const Event& event, double originMs) {
 QByteArray historyCsv(const History& history) {
     QString csv = "run,start_ms,image,origin,reason,device,type,thresh,maxval,options,key,launch_hid_compile,"
                   "upload_ms,histogram_ms,build_ms,launch_ms,kernel_ms,download_ms,store_ms,total_ms,"
-                  "frame_ms,other_ms,page,channel,before";
+                  "frame_ms,other_ms,page,channel,before,program";
     for (const Parameter* parameter : laterParameters())
         csv += ',' + qs(parameter->name).replace('-', '_');
     csv += "\r\n";

@@ -84,8 +84,9 @@ void RunPanel::showOutcome() {
     if (m_workbench.runs().isStale() || m_workbench.runs().outcome().empty()) {
         m_verdict->setText(m_workbench.runs().isStale() ? "FAILED" : "WAITING");
         m_verdict->setTone(m_workbench.runs().isStale() ? std::optional(Tone::Failed) : std::nullopt);
-        m_reason->setText(m_workbench.runs().isStale() ? "the figures are the last good run's"
-                                                       : "for this image's first run");
+        m_reason->setText(!m_workbench.runs().outcome().empty() ? "the figures are the last good run's"
+                          : m_workbench.runs().isStale()        ? "this image has no result yet"
+                                                                : "for this image's first run");
         return;
     }
     m_verdict->setText(verdictOf(report));

@@ -10,6 +10,7 @@ namespace umatscope {
 StagePanel::StagePanel(Workbench& workbench) : m_workbench(workbench) {
     setAccessibleName("Large figures");
     (new QHBoxLayout(this))->setContentsMargins(20, 8, 20, 12);
+    layout()->setSpacing(24);
     m_verdict = addFigure("large verdict", 5);
     m_total = addFigure("large total", 3);
     m_rate = addFigure("large rate", 4);

@@ -60,12 +60,14 @@ QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel) {
 
 QList<Fact> kernelFacts(const std::vector<ListedKernel>& kernels) {
     QList<Fact> facts;
+    std::map<std::string, int> seen;
     for (const ListedKernel& kernel : kernels) {
         const auto& [lookup, launch] = kernel.run;
+        const bool repeats = std::ranges::count(kernels, kernel.job, &ListedKernel::job) > 1;
+        const QString title = qs(kernel.job) + (repeats ? QString(" %1").arg(++seen[kernel.job]) : "");
         const QString cost =
             qs(name(lookup.origin)) + ", " + durationText(lookup.ms + launch.hostMs) + (launch.hidCompile ? "*" : "");
-        facts << (kernel.kept ? Fact{qs(kernel.job), "kept from before"}
-                              : Fact{qs(kernel.job), cost, toneOf(lookup.origin)});
+        facts << (kernel.kept ? Fact{title, "kept from before"} : Fact{title, cost, toneOf(lookup.origin)});
     }
     return facts;
 }
@@ -77,6 +79,7 @@ QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
             report.trace.events, [&](const Event& event) { return event.kind == kind && event.compileMs() > 0; });
         return found ? std::optional(Tone::Compiled) : std::nullopt;
     };
+    const bool isPrepared = !report.steps.empty() && report.steps.front().step.operation->stage == Stage::Prepare;
     const std::optional<Tone> hidden = compiledIn(Event::Kind::Launch);
     return {{"build", stepText(ms.build), compiledIn(Event::Kind::Lookup)},
             {"upload", stepText(ms.upload)},
@@ -85,7 +88,7 @@ QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
             {"other", stepText(ms.other)},
             {"total", stepText(ms.total)},
             {"kernel", stepText(ms.kernel)},
-            {"rate", throughputText(report.gigabytesPerSecond())},
+            {isPrepared ? "threshold" : "rate", throughputText(report.gigabytesPerSecond())},
             {"paint", stepText(paintMs.value_or(0))}};
 }
 
