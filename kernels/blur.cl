@@ -30,17 +30,20 @@ int reflected(long index, int length)
 }
 
 // `weights` run from the centre outwards. `margin` counts samples, and is a multiple of 8 that holds the radius.
+// A launch takes the rows of each band from `first_step` to before `end_step`.
 __kernel void blur(__global const uchar* src, int src_step, int src_offset,
                    __global uchar* dst, int dst_step, int dst_offset, int rows, int cols,
-                   int channels, int radius, __global const REAL* weights, int margin, __global REAL* scratch)
+                   int channels, int radius, __global const REAL* weights, int margin, __global REAL* scratch,
+                   long first_step, long end_step)
 {
     const int item = get_local_id(0);
     const int items = get_local_size(0);
     const int vectors = (int)(((long)cols * channels + 7) / 8);
     __global REAL* columns = scratch + get_group_id(0) * (8 * (size_t)vectors + 2 * margin) + margin;
-    const long end_row = (get_group_id(0) + 1) * (ulong)rows / get_num_groups(0);
+    const long first_row = get_group_id(0) * (ulong)rows / get_num_groups(0);
+    const long end_row = min((long)((get_group_id(0) + 1) * (ulong)rows / get_num_groups(0)), first_row + end_step);
 
-    for (long y = get_group_id(0) * (ulong)rows / get_num_groups(0); y < end_row; ++y) {
+    for (long y = first_row + first_step; y < end_row; ++y) {
         for (int v = item; v < vectors; v += items) {
 #define ROW(y) TO_REALS(((__global const Samples*)(src + src_offset + (size_t)reflected(y, rows) * src_step))[v])
             Reals sums = weights[0] * ROW(y);

@@ -27,6 +27,12 @@ __kernel void count_above(__global const uchar* src, int src_step, int src_offse
 
 #ifdef BINNED
 
+#ifdef DOUBLE_SUPPORT
+#define POWER(exponent) as_double((long)((exponent) + 1023) << 52)
+#else
+#define POWER(exponent) as_float(((exponent) + 127) << 23)
+#endif
+
 int bin_of(T1 sample, __global const T1* edges)
 {
     if (!isfinite((REAL)sample))
@@ -55,6 +61,45 @@ __kernel void finite_range(__global const uchar* src, int src_step, int src_offs
     }
     ranges[2 * get_global_id(0)] = lowest;
     ranges[2 * get_global_id(0) + 1] = highest;
+}
+
+// Each work-item writes the counts and the two halves of the sums on both sides of `split`, and its smallest step.
+// SplitSums.h explains them.
+__kernel void split_sums(__global const uchar* src, int src_step, int src_offset, int rows, int cols,
+                         T1 split, int exponent_below, int exponent_above, __global long* sums, __global T1* steps)
+{
+    const bool is_float = (T1)0.5f != (T1)0;
+    long count = 0, upper = 0, lower = 0;
+    long count_above = 0, upper_above = 0, lower_above = 0;
+    REAL smallest = INFINITY;
+    for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
+        for (size_t x = get_local_id(0); x < (size_t)cols; x += get_local_size(0)) {
+            const T1 sample = ROW(y)[x];
+            if (!isfinite((REAL)sample))
+                continue;
+            const long above = sample > split ? -1 : 0;
+            // In two factors, since the whole power can be more than a REAL holds.
+            const int exponent = above ? exponent_above : exponent_below;
+            const long whole = is_float ? (long)(sample * POWER(exponent / 2) * POWER(exponent - exponent / 2)) : (long)sample;
+            count += 1;
+            upper += whole >> 31;
+            lower += whole & 0x7fffffff;
+            count_above -= above;
+            upper_above += whole >> 31 & above;
+            lower_above += whole & 0x7fffffff & above;
+            const REAL step = fabs((REAL)sample - (REAL)ROW(y)[x > 0 ? x - 1 : 0]);
+            smallest = step > 0 && step < smallest ? step : smallest;
+        }
+    }
+    __global long* own = sums + 6 * get_global_id(0);
+    own[0] = count - count_above;
+    own[1] = count_above;
+    own[2] = upper - upper_above;
+    own[3] = upper_above;
+    own[4] = lower - lower_above;
+    own[5] = lower_above;
+    if (is_float)
+        steps[get_global_id(0)] = (T1)smallest;
 }
 #else
 #define bin_of(sample, edges) ((int)(sample) - (LOWEST))
@@ -115,7 +160,8 @@ __kernel void histogram(__global const uchar* src, int src_step, int src_offset,
     const int items = get_local_size(0);
     __local uint* near = window + item % COPIES;
     __global uint* far = partials + get_group_id(0) % partial_count * SLOTS;
-    const int start = BINS == 256 ? 0 : clamp(bin_of(ROW(get_group_id(0))[0], edges) - WINDOW / 2, 0, SLOTS - WINDOW);
+    const int start =
+        BINS == 256 ? 0 : clamp(bin_of(ROW(get_group_id(0) % rows)[0], edges) - WINDOW / 2, 0, SLOTS - WINDOW);
     for (int i = item; i < WINDOW * COPIES; i += items)
         window[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -3,6 +3,8 @@
 // A column's sum slides down by one row in and one row out. Along the row, a window's sum is the difference of two
 // running totals. Those totals may wrap around, and the difference is still exact.
 //
+// The first steps add 16 rows each to the window of the row above the band. Each later one is a row of the band.
+//
 // Further build options:
 //   SUM   uint, or ulong where a window's sum needs it
 
@@ -55,6 +57,37 @@ Totals scan_group(Totals own, Totals* carry, __local SUM* values, __local ulong*
     return before;
 }
 
+// How often a row stands among the rows `first` to `last`, which may reach beyond the border.
+uint times_among(int row, long first, long last, int rows)
+{
+    if (first >= 0 && last < rows)
+        return 1;
+    if (rows == 1)
+        return last - first + 1;
+#ifdef SPREAD
+    if (first > 1 - rows && last < 2L * rows - 2)
+        return (row >= first && row <= last) + (row > 0 && -row >= first) + (row < rows - 1 && 2L * rows - 2 - row <= last);
+    // Whole periods are added to keep the dividends positive.
+    const long period = 2L * rows - 2;
+    const long shift = 65536 * period;
+#define RECURRENCES(place) (uint)((shift + last - (place)) / period - (shift + first - 1 - (place)) / period)
+    return RECURRENCES(row) + (row > 0 && row < rows - 1 ? RECURRENCES(-row) : 0);
+#else
+    return (row >= first && row <= last) + (row == 0 ? max(-first, 0L) : 0) + (row == rows - 1 ? max(last - row, 0L) : 0);
+#endif
+}
+
+// What the columns farther away than `reach` add to every window of a row, from the running totals at its start.
+#define AT_EDGES(totals) ((totals)[0] - (totals)[-1] + (totals)[cols - 1] - (totals)[cols - 2])
+#ifdef SPREAD
+#define BEYOND_REACH(totals)                                                     \
+    (radius == reach ? 0                                                         \
+     : cols == 1     ? (uint)radius * AT_EDGES(totals)                           \
+                     : (uint)(radius - reach) / (cols - 1) * (2 * ((totals)[cols - 1] - (totals)[-1]) - AT_EDGES(totals)))
+#else
+#define BEYOND_REACH(totals) (radius == reach ? 0 : (uint)(radius - reach) * AT_EDGES(totals))
+#endif
+
 __kernel void local_threshold(PARAMETERS)
 {
     __local SUM shared_values[GROUP];
@@ -68,14 +101,24 @@ __kernel void local_threshold(PARAMETERS)
     const long end_row = BAND_START(get_group_id(0) + 1);
     const SUM area = (SUM)(2 * radius + 1) * (2 * radius + 1);
 
-    // Start with the window of the row above the band.
-    for (int v = item; v < vectors; v += GROUP) {
-        Sums values = 0;
-        ulong8 squares = 0;
-        for (int i = -radius - 1; i < radius; ++i) {
-            const Samples samples = load_pixels(SRC_ROW(first_row + i), 8L * v - margin, cols);
-            values += CONVERT(SUM, samples);
-            squares += squared(samples);
+    // Each row is read once, however often the window holds it.
+    const long top = first_row - radius - 1;
+    const long bottom = first_row + radius - 1;
+    const long opening_steps = (min(2 * radius + 2, rows) + 15) / 16;
+    const long first_read = max(top, 0L) + 16 * first_step;
+    const long end_read = min(max(top, 0L) + 16 * min(end_step, opening_steps), min(max(bottom, -top) + 1, (long)rows));
+    for (int v = item; first_step < opening_steps && v < vectors; v += GROUP) {
+        Sums values = first_step == 0 ? (Sums)(0) : column_values[v];
+#ifdef SPREAD
+        ulong8 squares = first_step == 0 ? (ulong8)(0) : column_squares[v];
+#endif
+        for (long y = first_read; y < end_read; ++y) {
+            const uint times = times_among((int)y, top, bottom, rows);
+            const Samples samples = load_pixels(SRC_ROW(y), 8L * v - margin, cols);
+            values += CONVERT(SUM, samples) * times;
+#ifdef SPREAD
+            squares += squared(samples) * times;
+#endif
         }
         column_values[v] = values;
 #ifdef SPREAD
@@ -83,7 +126,8 @@ __kernel void local_threshold(PARAMETERS)
 #endif
     }
 
-    for (long y = first_row; y < end_row; ++y) {
+    const long stop_row = min(end_row, first_row + end_step - opening_steps);
+    for (long y = first_row + max(first_step - opening_steps, 0L); y < stop_row; ++y) {
         __global const T1* entering = SRC_ROW(y + radius);
         __global const T1* leaving = SRC_ROW(y - radius - 1);
         Totals carry = {0, 0};
@@ -113,16 +157,21 @@ __kernel void local_threshold(PARAMETERS)
         barrier(CLK_GLOBAL_MEM_FENCE);
 
         __global const T1* row = SRC_ROW(y);
+        const SUM far_values = BEYOND_REACH((__global SUM*)total_values + margin);
+#ifdef SPREAD
+        const ulong far_squares = BEYOND_REACH((__global ulong*)total_squares + margin);
+#endif
         for (long x = 8 * item; x < cols; x += 8 * GROUP) {
 #define WINDOW(type, totals) \
-    (vload8(0, (__global type*)totals + margin + x + radius) - vload8(0, (__global type*)totals + margin + x - radius - 1))
+    (vload8(0, (__global type*)totals + margin + x + reach) - vload8(0, (__global type*)totals + margin + x - reach - 1))
             const Samples pixels = load_pixels(row, x, cols);
-            const Sums sum = WINDOW(SUM, total_values);
+            const Sums sum = WINDOW(SUM, total_values) + far_values;
 #ifdef SPREAD
             // Moments about the pixel's own value are small where it matters, so floats are precise enough.
             const ulong8 wide = convert_ulong8(pixels);
             const long8 excess = as_long8(convert_ulong8(sum) - wide * area);
-            const ulong8 deviation = WINDOW(ulong, total_squares) - wide * (convert_ulong8(sum) + as_ulong8(excess));
+            const ulong8 deviation =
+                WINDOW(ulong, total_squares) + far_squares - wide * (convert_ulong8(sum) + as_ulong8(excess));
             const float8 shift = convert_float8(excess) * (1.0f / area);
             const float8 variance = convert_float8(deviation) * (1.0f / area) - shift * shift;
             const int8 above = shift + lift(convert_float8(pixels) + shift, variance, k, spread_scale) < 0;

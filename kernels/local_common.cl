@@ -24,12 +24,15 @@
 typedef EIGHT(T1) Samples;
 typedef EIGHT(REAL) Reals;
 
-// `margin` is a multiple of 8 beyond `radius`. A scratch row holds `vectors` vectors: the margin, the image's
+// `reach` is how far along a row the kernel looks: `radius`, or less where the window is wider than the image.
+// A launch takes the steps from `first_step` to before `end_step`, and `scratch` carries over to the next.
+// `margin` is a multiple of 8 beyond `reach`. A scratch row holds `vectors` vectors: the margin, the image's
 // columns and the margin again. `spread_scale` is Sauvola's R.
 #define PARAMETERS                                                                                  \
     __global const uchar* src, int src_step, int src_offset, __global uchar* dst, int dst_step,     \
     int dst_offset, int rows, int cols, int radius, REAL offset, REAL k, REAL spread_scale,         \
-    T1 maxval, int margin, int vectors, __global uchar* scratch, __global const REAL* weights
+    T1 maxval, int reach, int margin, int vectors, __global uchar* scratch,                         \
+    __global const REAL* weights, long first_step, long end_step
 
 #define SRC_ROW(y) ((__global const T1*)(src + src_offset + (size_t)inside(y, rows) * src_step) + get_global_id(1))
 #define DST_ROW(y) ((__global T1*)(dst + dst_offset + (size_t)(y) * dst_step) + get_global_id(1))

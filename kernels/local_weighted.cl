@@ -1,6 +1,9 @@
 // Gaussian on any depth, and every method on floats. It sums each window anew, so its cost grows with the window.
 // Sliding sums would be faster, but on floats one huge value would spoil them long after it has left the window.
 //
+// `weights` holds those down a column and then those along a row. A step is one trip of the group, 8 pixels for each
+// work-item. A row takes `trips` of them down the columns, and the rest of its `row_steps` along itself.
+//
 // Further build options:
 //   FLOATS   defined for f32 samples. NaN and infinities are left out of the sums.
 
@@ -12,17 +15,27 @@ __kernel void local_threshold(PARAMETERS)
     const int item = get_local_id(0);
     const long end_row = BAND_START(get_group_id(0) + 1);
 
-    for (long y = BAND_START(get_group_id(0)); y < end_row; ++y) {
-        for (int v = item; v < vectors; v += GROUP) {
+    const long first_row = BAND_START(get_group_id(0));
+    const long trips = (vectors + GROUP - 1) / GROUP;
+    const long row_steps = trips + (cols + 8L * GROUP - 1) / (8L * GROUP);
+    const int rise = min(radius, rows - 1);
+    __global const REAL* across = weights + 2 * rise + 1;
+
+    for (long y = first_row + first_step / row_steps; y < end_row && (y - first_row) * row_steps < end_step; ++y) {
+        const long row_step = (y - first_row) * row_steps;
+        // The first vector that this launch takes of the trips from `step` on, and the end of them.
+#define FIRST_VECTOR(step) (max(first_step - (step), 0L) * GROUP + item)
+#define END_VECTOR(step, all) min((end_step - (step)) * GROUP, (long)(all))
+        for (long v = FIRST_VECTOR(row_step); v < END_VECTOR(row_step, vectors); v += GROUP) {
             Reals values = 0;
             Reals weight = 0;
             Reals squares = 0;
-            for (int tap = 0; tap <= 2 * radius; ++tap) {
-                Reals samples = CONVERT(REAL, load_pixels(SRC_ROW(y + tap - radius), 8L * v - margin, cols));
+            for (int tap = 0; tap <= 2 * rise; ++tap) {
+                Reals samples = CONVERT(REAL, load_pixels(SRC_ROW(y + tap - rise), 8L * v - margin, cols));
 #ifdef FLOATS
                 weight += isfinite(samples) ? (Reals)(weights[tap]) : (Reals)(0);
                 samples = isfinite(samples) ? samples : (Reals)(0);
-                squares += samples * samples;
+                squares += weights[tap] * samples * samples;
 #endif
                 values += weights[tap] * samples;
             }
@@ -36,18 +49,19 @@ __kernel void local_threshold(PARAMETERS)
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
 
-        for (long x = 8 * item; x < cols; x += 8 * GROUP) {
+        for (long x = 8 * FIRST_VECTOR(row_step + trips); x < 8 * END_VECTOR(row_step + trips, (cols + 7L) / 8);
+             x += 8 * GROUP) {
             Reals values = 0;
             Reals weight = 0;
             Reals squares = 0;
-            for (int tap = 0; tap <= 2 * radius; ++tap) {
-#define COLUMNS(sums) vload8(0, (__global REAL*)sums + margin + x + tap - radius)
-                values += weights[tap] * COLUMNS(column_values);
+            for (int tap = 0; tap <= 2 * reach; ++tap) {
+#define COLUMNS(sums) vload8(0, (__global REAL*)sums + margin + x + tap - reach)
+                values += across[tap] * COLUMNS(column_values);
 #ifdef FLOATS
-                weight += weights[tap] * COLUMNS(column_weights);
+                weight += across[tap] * COLUMNS(column_weights);
 #endif
 #ifdef SPREAD
-                squares += COLUMNS(column_squares);
+                squares += across[tap] * COLUMNS(column_squares);
 #endif
             }
 #if defined(SPREAD)

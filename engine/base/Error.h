@@ -10,6 +10,8 @@ struct ErrorDetails {
     std::string status;
     std::string options;
     std::string buildLog;
+    /// The device cannot do this job, but another one may.
+    bool needsOtherDevice = false;
 };
 
 /// The one exception type of the engine. Its message is written for users and names the cause.

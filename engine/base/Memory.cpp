@@ -58,10 +58,13 @@ std::uint64_t limitRoom(int resource, std::string_view usedLabel) {
 
 } // namespace
 
+std::uint64_t roomUnderLimits() {
+    return std::min(limitRoom(RLIMIT_AS, "VmSize:"), limitRoom(RLIMIT_DATA, "VmData:"));
+}
+
 std::uint64_t availableMemory() {
     const auto freeKiB = readNumber("/proc/meminfo", "MemAvailable:");
-    return std::min({freeKiB ? *freeKiB * 1024 : unlimited, cgroupRoom(), limitRoom(RLIMIT_AS, "VmSize:"),
-                     limitRoom(RLIMIT_DATA, "VmData:")});
+    return std::min({freeKiB ? *freeKiB * 1024 : unlimited, cgroupRoom(), roomUnderLimits()});
 }
 
 void requireMemory(std::uint64_t bytes) {

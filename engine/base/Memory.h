@@ -9,6 +9,9 @@ namespace umatscope {
 /// Bytes that this process can still use: the least of free RAM, its cgroup's room and its own limits.
 std::uint64_t availableMemory();
 
+/// The part of that which `ulimit -v` and `ulimit -d` decide.
+std::uint64_t roomUnderLimits();
+
 /// Throws if `bytes` exceed the available memory. Linux would grant them and kill the process later.
 void requireMemory(std::uint64_t bytes);
 

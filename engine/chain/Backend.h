@@ -2,6 +2,7 @@
 
 #include "engine/chain/Plane.h"
 #include "engine/ops/frame/Scene.h"
+#include "engine/ops/histogram/SplitSums.h"
 
 namespace umatscope {
 
@@ -10,7 +11,8 @@ struct StepCall {
     const Step& step;
     Plane& input;
     std::stop_token stop;
-    std::vector<std::string>& notices;
+    /// For its notices and its unwritten pixels.
+    StepReport& report;
 };
 
 /// Where an evaluator's work is done: on one OpenCL device, or on the host.
@@ -33,6 +35,7 @@ public:
     virtual Plane run(const StepCall& call) = 0;
 
     virtual Histogram histogram(Plane& plane, const Rect& region) = 0;
+    virtual SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) = 0;
     virtual std::size_t countAbove(Plane& plane, double thresh) = 0;
     virtual Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) = 0;
 };

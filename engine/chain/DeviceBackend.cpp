@@ -31,8 +31,12 @@ void DeviceBackend::bringIn(const Step& step, Plane& plane) {
 Plane DeviceBackend::run(const StepCall& call) {
     const auto& [operation, values] = call.step;
     const bool spoils = std::exchange(m_spoils, false);
-    if (operation->inHelper != nullptr)
-        return Plane(m_edited.run(operation->inHelper(values), call.input.onHost(), call.stop, call.notices));
+    if (operation->inHelper != nullptr) {
+        EditedRunner::Result result = m_edited.run(operation->inHelper(values), call.input.onHost(), call.stop);
+        call.report.notices = std::move(result.notices);
+        call.report.unwrittenPixels = result.unwrittenPixels;
+        return Plane(result.picture);
+    }
 
     const UMat& src = call.input.onDevice(m_images);
     std::shared_ptr<UMat> dst = m_images.lease(src.shape());
@@ -46,6 +50,10 @@ Plane DeviceBackend::run(const StepCall& call) {
 
 Histogram DeviceBackend::histogram(Plane& plane, const Rect& region) {
     return m_states.get<DeviceHistogram>().count(m_cache, plane.onDevice(m_images).view(region));
+}
+
+SplitSums DeviceBackend::splitSums(Plane& plane, const Rect& region, const SplitRule& rule) {
+    return m_states.get<DeviceHistogram>().splitSums(m_cache, plane.onDevice(m_images).view(region), rule);
 }
 
 std::size_t DeviceBackend::countAbove(Plane& plane, double thresh) {

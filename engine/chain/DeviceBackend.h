@@ -16,12 +16,15 @@ public:
 
     const Device& device() const { return m_device; }
 
+    void setTraits(const DeviceTraits& traits) { m_device.setTraits(traits); }
+
     const DeviceInfo& info() const override { return m_device.info(); }
     std::uint64_t budget() const override { return info().memoryBytes / 2; }
     bool showsResults() const override { return m_showsResults; }
     void bringIn(const Step& step, Plane& plane) override;
     Plane run(const StepCall& call) override;
     Histogram histogram(Plane& plane, const Rect& region) override;
+    SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) override;
     std::size_t countAbove(Plane& plane, double thresh) override;
     Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) override;
 

@@ -3,10 +3,13 @@
 #include "engine/base/Error.h"
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
+#include "engine/ocl/PoclCache.h"
+#include "engine/ocl/SelfTest.h"
 
 #include <fmt/core.h>
 
 #include <climits>
+#include <cstdlib>
 #include <numeric>
 
 namespace umatscope {
@@ -49,8 +52,62 @@ const DeviceList& DevicePool::list() {
     return m_discovery->list;
 }
 
-DeviceBackend& DevicePool::open(std::size_t index) {
-    return m_open.try_emplace(index, m_discovery->handles[index], m_recorder, m_cache, m_treatAs).first->second;
+void DevicePool::examine(std::size_t index, DeviceBackend& backend) {
+    if (const std::optional<DeviceTraits> known = m_checked.find(backend.info())) {
+        backend.setTraits(*known);
+        return;
+    }
+    if (std::getenv("UMATSCOPE_SKIP_SELF_TEST") != nullptr)
+        return;
+    try {
+        const Recording apart(m_recorder, Purpose::Background);
+        backend.setTraits(runSelfTest(backend.device()));
+        m_checked.remember(backend.info());
+    } catch (const Error& error) {
+        m_failures[index] = error.what();
+    }
+}
+
+DeviceBackend& DevicePool::open(std::size_t index, std::vector<std::string>& notices) {
+    if (!m_open.contains(index)) {
+        if (const std::string notice = list().devices[index].isPocl() ? guardAgainstPoclCache() : ""; !notice.empty())
+            notices.push_back(notice);
+        auto backend = std::make_unique<DeviceBackend>(m_discovery->handles[index], m_recorder, m_cache, m_treatAs);
+        examine(index, *backend);
+        m_open[index] = std::move(backend);
+    }
+    return *m_open[index];
+}
+
+/// Why the default should not take that device, which it opens if nothing else speaks against it.
+std::string DevicePool::obstacleOf(std::size_t index, const Needs& needs, std::vector<std::string>& notices) {
+    for (const auto lack : {lackOfDoubles, lackOfRoom}) {
+        if (std::string obstacle = lack(list().devices[index], needs); !obstacle.empty())
+            return obstacle;
+    }
+    try {
+        const Backend* opened = &open(index, notices);
+        return m_failures.contains(index)      ? m_failures[index]
+               : m_passedOver.contains(opened) ? m_passedOver[opened]
+                                               : "";
+    } catch (const Error& error) {
+        return error.what();
+    }
+}
+
+void DevicePool::passOver(const Backend& backend, const std::string& cause) {
+    m_passedOver[&backend] = fmt::format("On {}: {}", backend.info().name, cause);
+}
+
+void DevicePool::reopen(const Backend& backend) {
+    const auto lost =
+        std::ranges::find(m_open, &backend, [](const auto& entry) -> const Backend* { return entry.second.get(); });
+    if (lost == m_open.end())
+        return;
+    lost->second->release();
+    lost->second->releaseHelperUnless({});
+    m_lost.push_back(std::move(lost->second));
+    m_open.erase(lost);
 }
 
 DeviceBackend* DevicePool::findDefault(const Needs& needs, std::vector<std::string>& notices) {
@@ -65,15 +122,10 @@ DeviceBackend* DevicePool::findDefault(const Needs& needs, std::vector<std::stri
     std::vector<std::string> obstacles;
     DeviceBackend* chosen = nullptr;
     for (auto index = order.begin(); index != order.end() && chosen == nullptr; ++index) {
-        try {
-            for (const auto lack : {lackOfDoubles, lackOfRoom}) {
-                if (const std::string obstacle = lack(found.devices[*index], needs); !obstacle.empty())
-                    throw Error(obstacle);
-            }
-            chosen = &open(*index);
-        } catch (const Error& error) {
-            obstacles.emplace_back(error.what());
-        }
+        if (std::string obstacle = obstacleOf(*index, needs, notices); !obstacle.empty())
+            obstacles.push_back(std::move(obstacle));
+        else
+            chosen = &open(*index, notices);
     }
     if (!obstacles.empty())
         notices.push_back(fmt::format("{}, so it runs on {}.", join(obstacles, ". "),
@@ -93,7 +145,12 @@ DeviceBackend* DevicePool::find(const std::string& selector, const Needs& needs,
         notices.push_back(obstacle + ", so it runs on the host.");
         return nullptr;
     }
-    return named.kind == DeviceKind::Host ? nullptr : &open(index);
+    if (named.kind == DeviceKind::Host)
+        return nullptr;
+    DeviceBackend& opened = open(index, notices);
+    if (m_failures.contains(index))
+        notices.push_back(m_failures[index] + ". Do not trust its results.");
+    return &opened;
 }
 
 Backend& DevicePool::choose(const std::string& selector, const Needs& needs, std::vector<std::string>& notices) {
@@ -114,7 +171,7 @@ DeviceBackend& DevicePool::require(const std::string& selector, Needs needs) {
 
 void DevicePool::forEachOpen(const std::function<void(DeviceBackend&)>& visit) {
     for (auto& [index, backend] : m_open)
-        visit(backend);
+        visit(*backend);
 }
 
 } // namespace umatscope

@@ -8,7 +8,8 @@ namespace umatscope {
 
 Engine::Engine(const Storage& storage, CacheHooks hooks, std::optional<DeviceKind> treatAs)
     : cache(BinaryStore(storage.programFolder), recorder, std::move(hooks)), winners(storage.tuningFile),
-      devices(recorder, cache, treatAs), evaluator(devices, cache, winners, recorder) {}
+      devices(recorder, cache, CheckedDevices(storage.deviceFolder()), treatAs),
+      evaluator(devices, cache, winners, recorder) {}
 
 void Engine::finishStoring(std::chrono::milliseconds patience) {
     const auto deadline = std::chrono::steady_clock::now() + patience;

@@ -3,6 +3,7 @@
 #include "engine/base/Error.h"
 #include "engine/chain/PlaneSamples.h"
 #include "engine/chain/ReuseReason.h"
+#include "engine/ocl/Status.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 
 #include <fmt/core.h>
@@ -19,6 +20,21 @@ void settle(Step& step, const Shape& input) {
     }
     if (step.operation->settle != nullptr)
         step.operation->settle(step.values, input);
+}
+
+std::pair<Shape, std::vector<const Operation*>> jobOf(const Request& request) {
+    std::vector<const Operation*> operations;
+    std::ranges::transform(request.chain.steps(), std::back_inserter(operations), &Step::operation);
+    return {request.source.image.shape(), operations};
+}
+
+bool holdsDenormals(const Image& image) {
+    for (int y = 0; image.depth() == Depth::F32 && y < image.height(); ++y) {
+        if (std::ranges::any_of(image.row<float>(y),
+                                [](float sample) { return std::fpclassify(sample) == FP_SUBNORMAL; }))
+            return true;
+    }
+    return false;
 }
 
 } // namespace
@@ -39,7 +55,37 @@ std::pair<Values, LaunchSource> Evaluator::selectorValues(const Request& request
     return {step.withDefaults(request.source.subject(device)), source};
 }
 
-Evaluation Evaluator::evaluate(const Request& request, Purpose purpose) {
+Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const std::function<void(Evaluation&)>& then) {
+    if (auto job = jobOf(request); purpose == Purpose::Chain && std::exchange(m_job, job) != job)
+        m_devices.forgetPassedOver();
+    std::string reopened;
+    for (;;) {
+        try {
+            Evaluation evaluation = attempt(request, purpose);
+            if (then)
+                evaluation.extend([&] { then(evaluation); });
+            if (!reopened.empty())
+                evaluation.report().notices.push_back(reopened);
+            return evaluation;
+        } catch (const Error& error) {
+            // What goes wrong with an edited kernel is its author's to see.
+            if (m_backend == nullptr || request.chain.selector().inHelper != nullptr)
+                throw;
+            if (meansLostContext(error.details().status) && reopened.empty()) {
+                reopened =
+                    fmt::format("{} has been opened anew after a failure ({}).", m_backend->info().name, error.what());
+                m_devices.reopen(*m_backend);
+            } else if (error.details().needsOtherDevice && request.device.empty()) {
+                m_devices.passOver(*m_backend, error.what());
+            } else {
+                throw;
+            }
+            m_backend = nullptr;
+        }
+    }
+}
+
+Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     if (request.source.image.empty())
         throw Error("there is no image to threshold");
     Report report{.shape = request.source.image.shape()};
@@ -52,6 +98,8 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose) {
     for (Step& step : steps)
         settle(step, report.shape);
     hold(backend, request);
+    if (!m_sourceNotice.empty())
+        report.notices.push_back(m_sourceNotice);
 
     Recording recording(m_recorder, purpose);
     m_outputs.resize(reusableOf(steps, request.keepsAll));
@@ -90,6 +138,9 @@ void Evaluator::hold(Backend& backend, const Request& request) {
     const bool isAlike = &backend == m_backend && m_source->shape() == source.image.shape();
     m_backend = &backend;
     m_outputs.clear();
+    m_sourceNotice = backend.info().flushesDenormals && holdsDenormals(source.image)
+                         ? backend.info().remarks().front() + " This image has some."
+                         : "";
     m_source = std::make_shared<Plane>(source.image);
     m_original = source.original.isSame(source.image) ? m_source : std::make_shared<Plane>(source.original);
     m_devices.forEachOpen([&](DeviceBackend& device) {
@@ -120,13 +171,13 @@ Evaluator::Output Evaluator::run(const Step& step, const std::shared_ptr<Plane>&
     const Stopwatch stopwatch;
     if (operation.stage == Stage::Choose) {
         const Timed timed(m_recorder, Event::Kind::Analysis, "histogram");
-        PlaneSamples samples(*m_backend, m_recorder, *input, step.values);
+        PlaneSamples samples(*m_backend, m_recorder, *input, step.values, request.stop);
         Chosen chosen = operation.choose(samples, step.values);
         output.chosen = std::move(chosen.values);
         output.report.notices = std::move(chosen.notices);
     } else {
         const Timed timed(m_recorder, Event::Kind::Step, operation.name);
-        output.plane = std::make_shared<Plane>(m_backend->run({step, *input, request.stop, output.report.notices}));
+        output.plane = std::make_shared<Plane>(m_backend->run({step, *input, request.stop, output.report}));
         explain(output, mark);
     }
     output.report.ms = stopwatch.ms();

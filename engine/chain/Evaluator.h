@@ -14,8 +14,11 @@ public:
     Evaluator(DevicePool& devices, ProgramCache& cache, WinnerStore& winners, Recorder& recorder)
         : m_devices(devices), m_cache(cache), m_winners(winners), m_recorder(recorder) {}
 
-    /// A run in the Background leaves the chain's counts and reasons alone.
-    Evaluation evaluate(const Request& request, Purpose purpose = Purpose::Chain);
+    /// A run in the Background leaves the chain's counts and reasons alone. `then` takes what the caller needs of the
+    /// result, as part of the run. If either fails because of the device, both are tried again: in a new context if
+    /// the old one is lost, or on the next device if the request names none. The report says so.
+    Evaluation evaluate(const Request& request, Purpose purpose = Purpose::Chain,
+                        const std::function<void(Evaluation&)>& then = {});
 
     /// The selector's values on that device: the user's, else the tuned ones, else the defaults.
     std::pair<Values, LaunchSource> selectorValues(const Request& request, const DeviceInfo& device) const;
@@ -31,6 +34,7 @@ private:
         Values chosen;
     };
 
+    Evaluation attempt(const Request& request, Purpose purpose);
     void hold(Backend& backend, const Request& request);
     std::size_t reusableOf(const std::vector<Step>& steps, bool needsAll) const;
     Output run(const Step& step, const std::shared_ptr<Plane>& input, const Request& request);
@@ -46,6 +50,9 @@ private:
     Backend* m_backend = nullptr;
     std::shared_ptr<Plane> m_source;
     std::shared_ptr<Plane> m_original;
+    std::string m_sourceNotice;
+    /// The job for which devices are passed over: its shape, and its operations.
+    std::pair<Shape, std::vector<const Operation*>> m_job;
     /// Of the first steps of the last chain.
     std::vector<Output> m_outputs;
     std::vector<StepReport> m_previous;

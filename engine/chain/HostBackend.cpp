@@ -22,6 +22,12 @@ Histogram HostBackend::histogram(Plane& plane, const Rect& region) {
     return hostHistogram(pixels);
 }
 
+SplitSums HostBackend::splitSums(Plane& plane, const Rect& region, const SplitRule& rule) {
+    const Image pixels = plane.onHost().view(region);
+    const Timed timed(m_recorder, Event::Kind::HostVersion, "split_sums");
+    return hostSplitSums(pixels, rule);
+}
+
 std::size_t HostBackend::countAbove(Plane& plane, double thresh) {
     return umatscope::countAbove(plane.onHost(), thresh);
 }

@@ -15,6 +15,7 @@ public:
     void bringIn(const Step& /*step*/, Plane& plane) override { plane.onHost(); }
     Plane run(const StepCall& call) override;
     Histogram histogram(Plane& plane, const Rect& region) override;
+    SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) override;
     std::size_t countAbove(Plane& plane, double thresh) override;
     /// It reads only a few rows for each of the frame's, which is right for thumbnails.
     Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) override;

@@ -2,9 +2,18 @@
 
 namespace umatscope {
 
-PlaneSamples::PlaneSamples(Backend& backend, Recorder& recorder, Plane& plane, const Values& values)
+PlaneSamples::PlaneSamples(Backend& backend, Recorder& recorder, Plane& plane, const Values& values,
+                           const std::stop_token& stop)
     : m_backend(backend), m_recorder(recorder), m_plane(plane),
-      m_region(values.find<Rect>("region").value_or(Rect{0, 0, plane.shape().width, plane.shape().height})) {}
+      m_region(values.find<Rect>("region").value_or(Rect{0, 0, plane.shape().width, plane.shape().height})),
+      m_check(stop) {}
+
+SplitSums PlaneSamples::splitAt(double value) {
+    m_check.throwIfStopped();
+    const Range& range = histogram().range;
+    return m_backend.splitSums(m_plane, m_region,
+                               {m_plane.shape().depth, range, std::clamp(value, range.lowest, range.highest)});
+}
 
 const std::shared_ptr<const CountedHistogram>& PlaneSamples::counted() {
     if (!isCounted()) {

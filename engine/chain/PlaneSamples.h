@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/StopCheck.h"
 #include "engine/chain/Backend.h"
 #include "engine/ops/histogram/Samples.h"
 
@@ -8,11 +9,14 @@ namespace umatscope {
 /// A plane's samples within the region that a step's values give, as a back end sees them.
 class PlaneSamples final : public Samples {
 public:
-    PlaneSamples(Backend& backend, Recorder& recorder, Plane& plane, const Values& values);
+    PlaneSamples(Backend& backend, Recorder& recorder, Plane& plane, const Values& values,
+                 const std::stop_token& stop = {});
 
     /// Counted once for each plane and region.
     const std::shared_ptr<const CountedHistogram>& counted();
     const Histogram& histogram() override { return counted()->histogram; }
+
+    SplitSums splitAt(double value) override;
 
     bool isCounted() const { return m_plane.histogram && m_plane.histogramRegion == m_region; }
 
@@ -21,6 +25,7 @@ private:
     Recorder& m_recorder;
     Plane& m_plane;
     Rect m_region;
+    StopCheck m_check;
 };
 
 } // namespace umatscope

@@ -2,6 +2,8 @@
 
 #include "engine/base/Statistics.h"
 
+#include <fmt/core.h>
+
 namespace umatscope {
 
 Values Report::selection() const {
@@ -48,6 +50,15 @@ const KernelRun* Report::headline() const {
         }
     }
     return farthest;
+}
+
+std::string Report::unwrittenText() const {
+    const std::size_t unwritten = steps.empty() ? 0 : steps.back().unwrittenPixels;
+    if (unwritten == 0)
+        return {};
+    const double percent = 100.0 * static_cast<double>(unwritten) / static_cast<double>(shape.pixels());
+    return fmt::format("{} % of the pixels ({} of {}) unwritten",
+                       percent < 1 ? "under 1" : fmt::format("{:.0f}", percent), unwritten, shape.pixels());
 }
 
 double Report::gigabytesPerSecond() const {

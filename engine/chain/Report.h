@@ -22,6 +22,8 @@ struct StepReport {
     std::vector<KernelRun> kernels;
     double ms = 0;
     std::vector<std::string> notices;
+    /// Only an edited kernel can leave any.
+    std::size_t unwrittenPixels = 0;
     /// Differs between two runs exactly if the step got other pixels.
     std::uint64_t inputSerial = 0;
 };
@@ -69,6 +71,9 @@ struct Report {
     const KernelRun* headline() const;
 
     bool isEdited() const { return !steps.empty() && steps.back().step.operation->inHelper != nullptr; }
+
+    /// Such as "94 % of the pixels (110 of 117) unwritten". Empty if the selector wrote them all.
+    std::string unwrittenText() const;
 
     /// The bytes that the selector read and wrote, over the device's clock where there is one.
     double gigabytesPerSecond() const;

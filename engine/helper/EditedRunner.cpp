@@ -2,6 +2,7 @@
 
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
+#include "engine/ocl/PoclCache.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
 
 #include <fmt/core.h>
@@ -76,8 +77,7 @@ std::shared_ptr<SharedImage> EditedRunner::share(const Image& image) {
     return idle != m_results.end() ? *idle : m_results.emplace_back(std::make_shared<SharedImage>(image.shape()));
 }
 
-Image EditedRunner::run(const KernelJob& kernel, const Image& image, const std::stop_token& stop,
-                        std::vector<std::string>& notices) {
+EditedRunner::Result EditedRunner::run(const KernelJob& kernel, const Image& image, const std::stop_token& stop) {
     const HelperJob job = jobFor(kernel, image.shape());
     const std::shared_ptr<SharedImage> result = share(image);
     // An idle helper has nothing to say, unless it has died.
@@ -87,11 +87,10 @@ Image EditedRunner::run(const KernelJob& kernel, const Image& image, const std::
 
     HelperReply reply = await(job, kernel.timeLimit, stop);
     record(reply, job);
-    std::ranges::move(reply.notices, std::back_inserter(notices));
     if (m_cache.policy().disk && !job.policy.disk)
-        notices.emplace_back(
+        reply.notices.emplace_back(
             "The kernel includes files, which are no part of its key. Clear the memory cache after changing one.");
-    return result->lend();
+    return {result->lend(), reply.unwrittenPixels, std::move(reply.notices)};
 }
 
 void EditedRunner::record(HelperReply& reply, const HelperJob& job) {
@@ -100,7 +99,7 @@ void EditedRunner::record(HelperReply& reply, const HelperJob& job) {
             lookup->options = job.options;
             m_cache.adopt(*lookup, m_device, {lookup->kernel, job.source});
         } else if (auto* launch = std::get_if<Launch>(&event.details)) {
-            launch->local = job.launch.local;
+            launch->kernelMs = m_device.info().traits.hasFalseClock ? launch->hostMs : launch->kernelMs;
         }
         m_device.recorder().add(std::move(event));
     }
@@ -131,8 +130,12 @@ HelperReply EditedRunner::nextReply(double limitSeconds, const std::stop_token& 
                                 launching ? "kernel" : "build", limitSeconds));
     }
     const std::optional<Link::Message> message = m_helper->link().receive();
-    if (!message)
-        abandon(fmt::format("the {} crashed ({})", launching ? "kernel" : "helper process", m_helper->causeOfDeath()));
+    if (!message) {
+        const bool wasPoclsCache = m_device.info().isPocl() && removeEmptyPoclLibraries() > 0;
+        abandon(fmt::format("the {} crashed ({}){}", launching ? "kernel" : "helper process", m_helper->causeOfDeath(),
+                            wasPoclsCache ? ". PoCL's cache held empty files, which are now removed, so run it again"
+                                          : ""));
+    }
     return HelperReply::decode(message->bytes);
 }
 

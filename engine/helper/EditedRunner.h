@@ -15,12 +15,17 @@ namespace umatscope {
 /// This contains mistakes. It is no security boundary: the helper has all the user's rights.
 class EditedRunner {
 public:
+    struct Result {
+        Image picture;
+        std::size_t unwrittenPixels = 0;
+        std::vector<std::string> notices;
+    };
+
     /// The helper follows the folder, the policy and the hooks of `cache`.
     EditedRunner(ProgramCache& cache, const Device& device) : m_cache(cache), m_device(device) {}
 
     /// What the helper does is recorded as if it had happened here. Throws Error with the cause of any failure.
-    Image run(const KernelJob& kernel, const Image& image, const std::stop_token& stop,
-              std::vector<std::string>& notices);
+    Result run(const KernelJob& kernel, const Image& image, const std::stop_token& stop);
 
     /// Waits at most that long for the helper to write its programs.
     void finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices);

@@ -8,8 +8,6 @@ namespace umatscope {
 namespace {
 
 constexpr std::size_t guardBytes = 1 << 17;
-/// Middle grey, and neither 0 nor 255, which a threshold writes most.
-constexpr cl_uchar pattern = 0x85;
 
 cl::Buffer interior(cl::Buffer whole, std::size_t bytes) {
     const cl_buffer_region region{guardBytes, bytes};
@@ -27,16 +25,16 @@ GuardedMat::GuardedMat(const Device& device, const Shape& shape)
     fill(0, m_bytes + 2 * guardBytes);
 }
 
-void GuardedMat::fill(std::size_t offset, std::size_t bytes) const {
+void GuardedMat::fill(std::size_t offset, std::size_t bytes, std::uint8_t with) const {
     // A row's step is a multiple of 16, and a long pattern fills faster.
     std::array<cl_uchar, 16> block{};
-    block.fill(pattern);
+    block.fill(with);
     check(m_mat.device().queue().enqueueFillBuffer(m_whole, block, offset, bytes), "fill a buffer");
     check(m_mat.device().queue().finish(), "fill a buffer");
 }
 
-void GuardedMat::wipe() const {
-    fill(guardBytes, m_bytes);
+void GuardedMat::wipe(std::uint8_t with) const {
+    fill(guardBytes, m_bytes, with);
 }
 
 std::string GuardedMat::damage() const {

@@ -7,6 +7,7 @@
 #include "engine/helper/Protocol.h"
 #include "engine/helper/SharedImage.h"
 #include "engine/helper/Signature.h"
+#include "engine/helper/Unwritten.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
 
 #include <sys/prctl.h>
@@ -52,8 +53,9 @@ public:
         if (std::exchange(m_generation, job.cacheGeneration) != job.cacheGeneration)
             m_cache.clearMemory();
         m_cache.setPolicy(job.policy);
+        std::shared_ptr<Program> program;
         try {
-            launch(job, reply);
+            program = launch(job, reply);
         } catch (const Error&) {
             m_cache.discardCompiled();
             throw;
@@ -62,6 +64,7 @@ public:
             return reply;
         m_dst->mat().download(resultIn(files.at(1), job.shape));
         reply.events = recording.finish().events;
+        reply.unwrittenPixels = findUnwritten(*program, job, resultIn(files.at(1), job.shape));
         return withStoring(std::move(reply));
     }
 
@@ -108,8 +111,19 @@ private:
         return mapped;
     }
 
-    void launch(const HelperJob& job, HelperReply& reply) {
-        const auto program = m_cache.get(m_device, {"threshold", job.source, true}, job.options);
+    std::size_t findUnwritten(Program& program, const HelperJob& job, const Image& result) {
+        constexpr std::uint8_t otherFilling = 0x7a;
+        if (!holdsFilling(result, GuardedMat::pattern))
+            return 0;
+        m_dst->wipe(otherFilling);
+        announce(Kind::Launching);
+        launchThreshold(program, m_src->mat(), m_dst->mat(), job.params, job.launch);
+        announce(Kind::Finishing);
+        return countUnwritten(result, GuardedMat::pattern, m_dst->mat().download(), otherFilling);
+    }
+
+    std::shared_ptr<Program> launch(const HelperJob& job, HelperReply& reply) {
+        auto program = m_cache.get(m_device, {"threshold", job.source, true}, job.options);
         const bool isNew = m_recorder.since(0).back().lookup()->origin != Origin::Memory;
         if (isNew)
             requireThresholdSignature(*program, job.shape.depth);
@@ -125,6 +139,7 @@ private:
         else if (isNew && (!m_src->damage().empty() || countDifferences(m_src->mat().download(), m_source) > 0))
             reply.error = "the kernel wrote to src, which is read-only";
         reply.kind = reply.error.empty() ? Kind::Done : Kind::Corrupted;
+        return program;
     }
 
     const Link& m_link;

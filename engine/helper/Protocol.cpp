@@ -38,7 +38,10 @@ const Details& detailsOf(const Event& event) {
 
 template <class Details>
 Details& detailsOf(Event& event) {
-    return event.details.emplace<Details>();
+    if constexpr (std::is_same_v<Details, Launch>)
+        return event.details.emplace<Launch>(Launch{.local = WorkSize{}});
+    else
+        return event.details.emplace<Details>();
 }
 
 template <class Archive, class AnyEvent>
@@ -49,14 +52,17 @@ void transferEvent(Archive& archive, AnyEvent& event) {
         archive(lookup.kernel, lookup.origin, lookup.key, lookup.ms, lookup.compileMs, lookup.buildLog);
     } else if (event.kind == Event::Kind::Launch) {
         auto& launch = detailsOf<Launch>(event);
-        archive(launch.kernel, launch.global.x, launch.global.y, launch.hostMs, launch.kernelMs, launch.hidCompile);
+        auto& local = *launch.local;
+        archive(launch.kernel, launch.global.x, launch.global.y, local.x, local.y, launch.hostMs, launch.kernelMs,
+                launch.hidCompile);
         transferAll(archive, launch.arguments, [&](auto& argument) { archive(argument.name, argument.value); });
     }
 }
 
 template <class Archive, class Reply>
 void transferReply(Archive& archive, Reply& reply) {
-    archive(reply.kind, reply.binary, reply.error, reply.details.status, reply.details.options, reply.details.buildLog);
+    archive(reply.kind, reply.unwrittenPixels, reply.binary, reply.error, reply.details.status, reply.details.options,
+            reply.details.buildLog);
     for (auto* events : {&reply.events, &reply.storing})
         transferAll(archive, *events, [&](auto& event) { transferEvent(archive, event); });
     transferAll(archive, reply.notices, [&](auto& notice) { archive(notice); });

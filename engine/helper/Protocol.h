@@ -50,6 +50,7 @@ struct HelperReply {
     std::vector<Event> events;
     /// Of storing the programs of earlier jobs.
     std::vector<Event> storing;
+    std::size_t unwrittenPixels = 0;
     std::string binary;
     std::vector<std::string> notices;
     std::string error;

@@ -46,7 +46,7 @@ void requireArgument(const cl::Kernel& kernel, cl_uint index, Depth depth) {
 void requireThresholdSignature(Program& program, Depth depth) {
     cl::Kernel kernel;
     try {
-        kernel = program.entryPoint("threshold");
+        kernel = program.entryPoint("threshold").handle;
     } catch (const Error&) {
         throw mismatch("the source has no kernel named threshold");
     }

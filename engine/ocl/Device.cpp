@@ -43,7 +43,13 @@ DeviceInfo describe(const cl::Device& device) {
             .maxAllocationBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
             .maxWorkGroupSize = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
             .vendor = device.getInfo<CL_DEVICE_VENDOR>(),
-            .preferredVectorWidths = preferredWidths(device)};
+            .preferredVectorWidths = preferredWidths(device),
+            .flushesDenormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0};
+}
+
+bool isTooOld(const cl::Device& device) {
+    const std::string version = device.getInfo<CL_DEVICE_VERSION>();
+    return version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1");
 }
 
 bool isUsable(const cl::Device& device) {
@@ -66,6 +72,11 @@ Device::Device(const cl::Device& handle, Recorder& recorder, std::optional<Devic
 Discovery discoverDevices() {
     Discovery found;
     DriverSurvey survey;
+    found.list.advice = lackOfAddressSpace(DriverWork::Start);
+    if (!found.list.advice.empty()) {
+        found.list.devices.emplace_back();
+        return found;
+    }
     // A failed query leaves its list empty, and the advice then names the cause.
     std::vector<cl::Platform> platforms;
     cl::Platform::get(&platforms);
@@ -74,7 +85,9 @@ Discovery discoverDevices() {
         std::vector<cl::Device> devices;
         platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
         for (const cl::Device& device : devices) {
-            if (!isUsable(device))
+            if (isTooOld(device))
+                survey.oldDevices.push_back(device.getInfo<CL_DEVICE_NAME>());
+            if (isTooOld(device) || !isUsable(device))
                 continue;
             found.handles.push_back(device);
             found.list.devices.push_back(describe(device));

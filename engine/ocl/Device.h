@@ -17,6 +17,7 @@ public:
     Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs = {});
 
     const DeviceInfo& info() const { return m_info; }
+    void setTraits(const DeviceTraits& traits) { m_info.traits = traits; }
     Recorder& recorder() const { return *m_recorder; }
     const cl::Device& handle() const { return m_handle; }
     const cl::Context& context() const { return m_context; }

@@ -19,6 +19,17 @@ std::string DeviceInfo::identity() const {
     return fmt::format("{} | {} | {} | {} | {}", platform, platformVersion, name, version, driver);
 }
 
+std::vector<std::string> DeviceInfo::remarks() const {
+    std::vector<std::string> all;
+    if (flushesDenormals)
+        all.push_back(name + " flushes denormals: it takes floats nearer to zero than 1.2e-38 for zero.");
+    if (traits.capsLoops)
+        all.push_back(name + " ends long loops early, so its launches are kept short.");
+    if (traits.hasFalseClock)
+        all.push_back(name + " has no working profiling clock, so its kernel times are the host's.");
+    return all;
+}
+
 std::size_t DeviceList::find(std::string_view selector) const {
     const std::string wanted = selector.empty() ? "gpu" : lowered(selector);
     const bool isKind = wanted == "gpu" || wanted == "cpu" || wanted == "host";

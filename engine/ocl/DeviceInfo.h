@@ -12,6 +12,16 @@ enum class DeviceKind : std::uint8_t { Gpu, Cpu, Other, Host };
 
 std::string_view name(DeviceKind kind);
 
+/// What only running a kernel can tell of a device.
+struct DeviceTraits {
+    /// It ends a work-item's loops after some thousand rounds, and reports success.
+    bool capsLoops = false;
+    /// Its profiling clock does not follow the work, so the host's stands in.
+    bool hasFalseClock = false;
+
+    bool operator==(const DeviceTraits&) const = default;
+};
+
 /// What is known of a device, free of OpenCL types. The default value describes the host version.
 struct DeviceInfo {
     std::string name = "Host (no OpenCL)";
@@ -29,6 +39,15 @@ struct DeviceInfo {
     /// What the driver claims for each Depth, in their order.
     std::array<int, 7> preferredVectorWidths{};
 
+    /// It takes floats nearer to zero than 1.2e-38 for zero.
+    bool flushesDenormals = false;
+    DeviceTraits traits;
+
+    /// What a user should know of it, in sentences.
+    std::vector<std::string> remarks() const;
+
+    /// Whether kernels should take the form in which one work-item does a whole group's work.
+    bool prefersSerialWork() const { return kind == DeviceKind::Cpu && !traits.capsLoops; }
     bool isPocl() const { return platform == "Portable Computing Language"; }
 
     /// One line that differs wherever a program binary may not be shared.

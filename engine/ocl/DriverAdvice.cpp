@@ -1,6 +1,8 @@
 #include "engine/ocl/DriverAdvice.h"
 
+#include "engine/base/Memory.h"
 #include "engine/base/Text.h"
+#include "engine/ocl/PoclCache.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -9,6 +11,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 
 namespace umatscope {
 namespace {
@@ -20,15 +23,6 @@ bool hasNvidiaLibrary() {
     return dlopen("libnvidia-opencl.so.1", RTLD_LAZY | RTLD_LOCAL) != nullptr;
 }
 
-fs::path poclCacheFolder() {
-    if (const char* folder = std::getenv("POCL_CACHE_DIR"))
-        return folder;
-    if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder != '\0')
-        return fs::path(folder) / "pocl/kcache";
-    const char* home = std::getenv("HOME");
-    return home != nullptr ? fs::path(home) / ".cache/pocl/kcache" : "/tmp/pocl/kcache";
-}
-
 bool isWritableFolder(const fs::path& folder) {
     // PoCL has tried to create the folder by now, so its absence is a failure too.
     std::error_code ignored;
@@ -36,6 +30,19 @@ bool isWritableFolder(const fs::path& folder) {
 }
 
 } // namespace
+
+std::string lackOfAddressSpace(DriverWork work) {
+    // A CPU driver loads LLVM and starts a thread for each core, for which malloc reserves an arena.
+    constexpr std::uint64_t mebibyte = 1 << 20;
+    const std::uint64_t needed =
+        mebibyte * (work == DriverWork::Compile ? 384 : 896 + 80 * std::thread::hardware_concurrency());
+    const std::uint64_t room = roomUnderLimits();
+    return room >= needed
+               ? ""
+               : fmt::format(
+                     "This process is limited to {} more (see ulimit -v and -d), and an OpenCL driver needs {} to {}.",
+                     byteText(room), byteText(needed), work == DriverWork::Compile ? "compile" : "start");
+}
 
 std::string driverAdvice(const DriverSurvey& survey) {
     const auto hasPlatform = [&](std::string_view part) {
@@ -52,6 +59,14 @@ std::string driverAdvice(const DriverSurvey& survey) {
                                      "Set POCL_CACHE_DIR to a writable folder.",
                                      poclCacheFolder().string()));
     }
+    std::error_code ignored;
+    const bool mayHaveGpu = !survey.hasGpu && (!survey.hasDevice || fs::exists("/dev/dri/renderD128", ignored));
+    if (mayHaveGpu && hasPlatform("rusticl") && std::getenv("RUSTICL_ENABLE") == nullptr) {
+        advice.emplace_back("Mesa's Rusticl offers a GPU only if RUSTICL_ENABLE names its driver: radeonsi for AMD, or "
+                            "iris for Intel.");
+    }
+    if (!survey.hasGpu && !survey.oldDevices.empty())
+        advice.push_back(fmt::format("Passed over for want of OpenCL 1.2: {}.", join(survey.oldDevices, ", ")));
     if (survey.hasDevice || !advice.empty())
         return join(advice, " ");
     if (survey.platforms.empty()) {

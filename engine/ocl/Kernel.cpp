@@ -3,6 +3,7 @@
 #include "engine/base/Memory.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
+#include "engine/ocl/PoclCache.h"
 #include "engine/ocl/Status.h"
 
 #include <fmt/core.h>
@@ -26,15 +27,17 @@ std::string valueText(const KernelArg::Value& value) {
 
 } // namespace
 
-double deviceMs(const cl::Event& event) {
+double deviceMs(const DeviceInfo& device, const cl::Event& event, double hostMs) {
+    if (device.traits.hasFalseClock)
+        return hostMs;
     const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
     return end > start ? static_cast<double>(end - start) / 1e6 : 0;
 }
 
 Kernel::Kernel(Program& program, std::string name, std::string_view argumentNames)
-    : m_program(program), m_name(std::move(name)), m_argumentNames(argumentNames),
-      m_handle(program.entryPoint(m_name)) {}
+    : m_program(program), m_name(std::move(name)), m_argumentNames(argumentNames), m_entry(program.entryPoint(m_name)) {
+}
 
 void Kernel::add(const KernelArg& argument) {
     for (const KernelArg::Value& value : argument.values())
@@ -43,7 +46,7 @@ void Kernel::add(const KernelArg& argument) {
 
 void Kernel::add(const KernelArg::Value& value) {
     const auto index = static_cast<cl_uint>(m_values.size());
-    const cl_int status = std::visit([&](const auto& held) { return m_handle.setArg(index, held); }, value);
+    const cl_int status = std::visit([&](const auto& held) { return m_entry.handle.setArg(index, held); }, value);
     if (status != CL_SUCCESS)
         check(status, fmt::format("set argument {} of the kernel {}", index + 1, m_name));
     m_values.push_back(value);
@@ -62,23 +65,27 @@ double Kernel::run(WorkSize global, std::optional<WorkSize> local) {
         global = {roundUp(global.x, local->x), roundUp(global.y, local->y)};
     const cl::CommandQueue& queue = m_program.device().queue();
     cl::Event event;
+    const PoclCall guarded;
     const Stopwatch stopwatch;
     cl_int status =
-        queue.enqueueNDRangeKernel(m_handle, cl::NullRange, {global.x, global.y},
+        queue.enqueueNDRangeKernel(m_entry.handle, cl::NullRange, {global.x, global.y},
                                    local ? cl::NDRange(local->x, local->y) : cl::NullRange, nullptr, &event);
     if (status == CL_SUCCESS)
         status = event.wait();
     Launch launch{.kernel = m_name, .global = global, .local = local, .hostMs = stopwatch.ms()};
     if (status != CL_SUCCESS) {
         const std::string group = local ? fmt::format(" with local size {} x {}", local->x, local->y) : "";
-        check(status, fmt::format("run the kernel {}{}", m_name, group));
+        const bool isTooLarge = local && local->x * local->y > groupLimit();
+        check(status, fmt::format("run the kernel {}{}{}", m_name, group,
+                                  isTooLarge ? fmt::format(" (it allows {} work-items)", groupLimit()) : ""));
     }
-    launch.kernelMs = deviceMs(event);
+    launch.kernelMs = deviceMs(device().info(), event, launch.hostMs);
     launch.hidCompile = m_program.noteLaunch(m_name, local) && launch.hostMs - launch.kernelMs > hiddenCompileMs;
     launch.arguments = describe();
-    const double ms = launch.hostMs;
-    m_program.device().recorder().add({Event::Kind::Launch, m_name, stopwatch.startMs(), ms, std::move(launch)});
-    return ms;
+    const double kernelMs = launch.kernelMs;
+    const double hostMs = launch.hostMs;
+    device().recorder().add({Event::Kind::Launch, m_name, stopwatch.startMs(), hostMs, std::move(launch)});
+    return kernelMs;
 }
 
 } // namespace umatscope

@@ -7,8 +7,8 @@
 
 namespace umatscope {
 
-/// How long a finished command took by the device's own clock.
-double deviceMs(const cl::Event& event);
+/// How long a finished command took by the device's own clock, or `hostMs` if that clock cannot be trusted.
+double deviceMs(const DeviceInfo& device, const cl::Event& event, double hostMs);
 
 /// One call of a program's entry point: set the arguments, then run.
 class Kernel {
@@ -24,8 +24,16 @@ public:
         return *this;
     }
 
+    const Device& device() const { return m_program.device(); }
+
+    /// The most work-items that a group of this kernel can have, which may be fewer than the device allows.
+    std::size_t groupLimit() const { return m_entry.groupLimit; }
+
+    /// See runInPieces.
+    std::optional<double>& roundMs() { return m_entry.roundMs; }
+
     /// Rounds `global` up to whole work-groups, so the kernel must check its bounds.
-    /// It waits, records the launch, and returns the time that it took on the host's clock.
+    /// It waits, records the launch, and returns the kernel's own time.
     double run(WorkSize global, std::optional<WorkSize> local);
 
 private:
@@ -36,7 +44,7 @@ private:
     Program& m_program;
     std::string m_name;
     std::string_view m_argumentNames;
-    cl::Kernel& m_handle;
+    Program::EntryPoint& m_entry;
     std::vector<KernelArg::Value> m_values;
 };
 

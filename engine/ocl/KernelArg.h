@@ -10,7 +10,7 @@ namespace umatscope {
 class KernelArg {
 public:
     using Value = std::variant<cl::Buffer, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                               std::uint32_t, float, double>;
+                               std::uint32_t, std::int64_t, float, double>;
 
     // NOLINTBEGIN(readability-identifier-naming)
 

@@ -1,6 +1,7 @@
 #include "engine/ocl/Program.h"
 
 #include "engine/base/Error.h"
+#include "engine/ocl/DriverAdvice.h"
 #include "engine/ocl/Status.h"
 
 namespace umatscope {
@@ -11,11 +12,14 @@ Program::Program(const Device& device, cl::Program handle, const std::string& op
     m_buildLog = m_handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle());
     m_buildLog.erase(m_buildLog.find_last_not_of(" \n") + 1);
     if (status != CL_SUCCESS)
-        throw Error("the kernel does not build: " + statusName(status), {statusName(status), options, m_buildLog});
+        throw Error("the kernel does not build: " + statusName(status),
+                    {statusName(status), options, m_buildLog, true});
 }
 
 Program Program::compile(const Device& device, std::string_view source, const std::string& options,
                          const std::string& flags) {
+    if (const std::string lack = lackOfAddressSpace(DriverWork::Compile); !lack.empty())
+        throw Error(lack.substr(0, lack.size() - 1), {.needsOtherDevice = true});
     cl_int status = CL_SUCCESS;
     cl::Program handle(device.context(), std::string(source), false, &status);
     check(status, "create a program");
@@ -39,13 +43,17 @@ std::string Program::binary() const {
     return {binaries.front().begin(), binaries.front().end()};
 }
 
-cl::Kernel& Program::entryPoint(const std::string& name) {
+Program::EntryPoint& Program::entryPoint(const std::string& name) {
     if (const auto known = m_entryPoints.find(name); known != m_entryPoints.end())
         return known->second;
     cl_int status = CL_SUCCESS;
     cl::Kernel kernel(m_handle, name.c_str(), &status);
     check(status, "find the kernel " + name);
-    return m_entryPoints.emplace(name, std::move(kernel)).first->second;
+    const std::size_t limit = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_device->handle(), &status);
+    check(status, "ask for the work-group limit of " + name);
+    return m_entryPoints
+        .emplace(name, EntryPoint{std::move(kernel), std::min(limit, m_device->info().maxWorkGroupSize)})
+        .first->second;
 }
 
 bool Program::noteLaunch(const std::string& name, const std::optional<WorkSize>& local) {

@@ -11,6 +11,13 @@ namespace umatscope {
 /// A program that is built for one device.
 class Program {
 public:
+    struct EntryPoint {
+        cl::Kernel handle;
+        std::size_t groupLimit = 1;
+        /// What one round of a work-item's loops took last time.
+        std::optional<double> roundMs;
+    };
+
     /// Both throw on failure, with the options and the build log.
     /// `flags` follow the options but stay out of errors, since they are ours and change no code.
     static Program compile(const Device& device, std::string_view source, const std::string& options,
@@ -24,7 +31,7 @@ public:
     std::string binary() const;
 
     /// The entry point of that name, created at its first use.
-    cl::Kernel& entryPoint(const std::string& name);
+    EntryPoint& entryPoint(const std::string& name);
 
     /// Records a launch, and tells whether it is the first of that entry point with that local size.
     bool noteLaunch(const std::string& name, const std::optional<WorkSize>& local);
@@ -35,7 +42,7 @@ private:
     const Device* m_device;
     cl::Program m_handle;
     std::string m_buildLog;
-    std::map<std::string, cl::Kernel> m_entryPoints;
+    std::map<std::string, EntryPoint> m_entryPoints;
     std::set<std::pair<std::string, WorkSize>> m_launched;
 };
 

@@ -5,6 +5,9 @@
 #include <CL/cl_ext.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 namespace umatscope {
 
 std::string statusName(int status) {
@@ -48,6 +51,14 @@ std::string statusName(int status) {
         return fmt::format("OpenCL status {}", status);
     }
 #undef UMATSCOPE_STATUS
+}
+
+bool meansLostContext(std::string_view status) {
+    constexpr int nvidiasFault = -9999;
+    return std::ranges::any_of(std::array{CL_OUT_OF_RESOURCES, CL_INVALID_COMMAND_QUEUE, CL_INVALID_CONTEXT,
+                                          CL_DEVICE_NOT_AVAILABLE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                                          nvidiasFault},
+                               [&](int code) { return statusName(code) == status; });
 }
 
 void check(int status, std::string_view action) {

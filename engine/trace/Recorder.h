@@ -3,6 +3,8 @@
 #include "engine/base/Stopwatch.h"
 #include "engine/trace/Trace.h"
 
+#include <functional>
+
 namespace umatscope {
 
 /// Collects the events of one thread. Outside a Recording it keeps only the costly ones.
@@ -21,6 +23,10 @@ public:
     std::vector<Event> takeBackground();
     void addBackground(const Event& event);
 
+    /// Long work tells what share of it is done, to whoever listens.
+    void listenToProgress(std::function<void(double)> listener) { m_onProgress = std::move(listener); }
+    void noteProgress(double share) const { m_onProgress(share); }
+
 private:
     friend class Recording;
     friend class Timed;
@@ -29,6 +35,7 @@ private:
     std::vector<Event> m_background;
     Purpose m_purpose = Purpose::Chain;
     int m_recordings = 0;
+    std::function<void(double)> m_onProgress = [](double) {};
 };
 
 /// Makes a Trace of what happens from its construction to `finish`.

@@ -28,11 +28,12 @@ double medianOf(const std::function<double()>& timeOnce) {
 
 double timeCopy(const UMat& src, const UMat& dst) {
     cl::Event event;
+    const Stopwatch stopwatch;
     check(
         src.device().queue().enqueueCopyBuffer(src.buffer(), dst.buffer(), 0, 0, src.shape().bytes(), nullptr, &event),
         "copy the image");
     check(event.wait(), "copy the image");
-    return deviceMs(event);
+    return deviceMs(src.device().info(), event, stopwatch.ms());
 }
 
 } // namespace
@@ -67,9 +68,19 @@ void Tuner::begin(Engine& engine) {
     const Device& device = backend(engine).device();
     const Shape& shape = m_request.source.image.shape();
     const LaunchChoice pinned = launchChoiceOf(m_request.chain.selection);
-    const LaunchConfig standard = pinned.over(defaultLaunch(device.info(), shape.depth));
-    if (m_request.chain.selector().inHelper != nullptr)
-        m_expected = run(engine, standard).download();
+    LaunchConfig standard = pinned.over(defaultLaunch(device.info(), shape.depth));
+    if (m_request.chain.selector().inHelper != nullptr) {
+        standard = m_usersLaunch.over(
+            launchChoiceOf(engine.evaluator.selectorValues(m_request, device.info()).first).over({}));
+        Evaluation reference = run(engine, standard);
+        if (const std::string unwritten = reference.report().unwrittenText(); !unwritten.empty()) {
+            throw Error(fmt::format("with stride {} and vector width {} the kernel leaves {}, so there is no result to "
+                                    "check others against. "
+                                    "Set a launch with which it is right",
+                                    standard.stride, standard.vectorWidth, unwritten));
+        }
+        m_expected = reference.download();
+    }
 
     UMat src(device);
     src.upload(m_request.source.image);
@@ -77,6 +88,8 @@ void Tuner::begin(Engine& engine) {
     m_report =
         TuningReport{device.info(), shape, medianOf([&] { return timeCopy(src, dst); }),
                      openCvChoice(device.info(), shape), Sweep(Grid::of(device.info(), pinned), standard, m_search)};
+    if (device.info().traits.hasFalseClock)
+        m_report->notices = device.info().remarks();
 }
 
 double Tuner::measure(Engine& engine, const LaunchConfig& config) {
@@ -86,8 +99,10 @@ double Tuner::measure(Engine& engine, const LaunchConfig& config) {
     if (Evaluation checked = run(engine, config); m_expected.empty()) {
         if (const std::size_t wrong = checked.countWrong(checked.report().steps.size() - 1); wrong > 0)
             throw Error(fmt::format("{} pixels differ from the host version", wrong));
+    } else if (const std::string unwritten = checked.report().unwrittenText(); !unwritten.empty()) {
+        throw Error("it leaves " + unwritten);
     } else if (const std::size_t wrong = countDifferences(checked.download(), m_expected); wrong > 0) {
-        throw Error(fmt::format("{} pixels differ from this kernel's result with the default launch", wrong));
+        throw Error(fmt::format("{} pixels differ from this kernel's result with your launch", wrong));
     }
     return medianOf([&] { return run(engine, config).report().kernel()->launch.kernelMs; });
 }

@@ -34,8 +34,10 @@ struct TuningReport {
 class Tuner {
 public:
     /// The parts of the launch that the request sets stay fixed. The winner is stored only if it sets none.
-    /// An edited kernel is verified against its own result with the default launch, and its winner is never stored.
-    Tuner(Request request, Search search) : m_request(std::move(request)), m_search(search) {}
+    /// An edited kernel is verified against its own result with the user's launch, and its winner is never stored.
+    /// `usersLaunch` gives that launch where the request leaves it free.
+    Tuner(Request request, Search search, const LaunchChoice& usersLaunch = {})
+        : m_request(std::move(request)), m_search(search), m_usersLaunch(usersLaunch) {}
 
     /// Throws if there is no OpenCL device to tune. A candidate that fails is no error.
     const TuningReport& step(Engine& engine);
@@ -50,6 +52,7 @@ private:
 
     Request m_request;
     Search m_search;
+    LaunchChoice m_usersLaunch;
     Image m_expected;
     std::optional<TuningReport> m_report;
     double m_spentMs = 0;

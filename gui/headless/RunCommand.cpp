@@ -103,9 +103,9 @@ public:
 private:
     std::pair<Evaluation, Image> run(const Path& path, const Request& request) {
         try {
-            Evaluation evaluation = m_engine.evaluator.evaluate(request);
             Image result;
-            evaluation.extend([&] { result = evaluation.holdResult(); });
+            Evaluation evaluation = m_engine.evaluator.evaluate(request, Purpose::Chain,
+                                                                [&](Evaluation& made) { result = made.holdResult(); });
             compare(evaluation);
             return {std::move(evaluation), result};
         } catch (const Error& error) {
@@ -119,13 +119,16 @@ private:
             return;
         report.comparison = {m_options.verify ? evaluation.verify() : evaluation.countWrong(report.steps.size() - 1)};
         if (const std::size_t differing = report.comparison->differingPixels; m_options.verify && differing > 0)
-            throw Error(std::to_string(differing) + " pixels differ from the host version");
+            throw Error(std::to_string(differing) + " pixels differ from the host version" +
+                        (report.unwrittenText().empty() ? "" : ". The kernel leaves " + report.unwrittenText()));
         if (report.isEdited())
             report.comparison->builtInMs = timeBuiltIn(m_engine, evaluation.request());
     }
 
     void print(const Document& document, Report report, const Path& output) {
         report.notices.insert(report.notices.begin(), document.decoded.notices.begin(), document.decoded.notices.end());
+        if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
+            report.notices.push_back("The kernel leaves " + unwritten + '.');
         std::ranges::move(idleNotices(m_options.recipe.chain), std::back_inserter(report.notices));
         std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
         if (m_options.json) {

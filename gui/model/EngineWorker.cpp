@@ -20,6 +20,12 @@ EngineWorker::EngineWorker(const Storage& storage) {
         });
     };
     m_engine = std::make_unique<Engine>(storage, CacheHooks{onCompile, binaryFromHelper, onStored});
+    m_engine->recorder.listenToProgress([this](double share) {
+        m_thread.deliver([this, percent = static_cast<int>(100 * share)] {
+            if (!m_jobActivity.isEmpty())
+                setActivity(QString("%1 %  ").arg(percent) + m_jobActivity);
+        });
+    });
     m_dragging.setSingleShot(true);
     m_dragging.setInterval(250);
     connect(&m_dragging, &QTimer::timeout, this, &EngineWorker::startNext);
@@ -90,6 +96,7 @@ void EngineWorker::startNext() {
 
 void EngineWorker::start(Job job) {
     m_busy = true;
+    m_jobActivity = job.activity;
     setActivity(job.activity);
     if (!job.onFailure)
         job.onFailure = [this](const Failure& failure) { emit workFailed(failure); };

@@ -81,6 +81,7 @@ private:
     bool m_hasUnstored = false;
     std::optional<Slot> m_runningSlot;
     QString m_activity;
+    QString m_jobActivity;
     TaskThread m_thread;
 };
 

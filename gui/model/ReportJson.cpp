@@ -97,6 +97,8 @@ QJsonObject toJson(const Report& report) {
     addSelection(json, report);
     if (report.histogram && !report.histogram->kernels.empty())
         json["histogram_program"] = toJson(report.histogram->kernels.front().lookup);
+    if (report.isEdited())
+        json["unwritten_pixels"] = static_cast<qint64>(report.steps.back().unwrittenPixels);
     if (report.comparison)
         json["differing_pixels"] = static_cast<qint64>(report.comparison->differingPixels);
     if (report.comparison && report.comparison->builtInMs)

@@ -9,11 +9,10 @@ Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
     // The last result of other pixels will never be looked at again, and would take room beside the new ones.
     if (engine.shown && !engine.shown->request().source.image.isSame(request.source.image))
         engine.shown.reset();
-    Evaluation evaluation = engine.evaluator.evaluate(request);
     Look look;
-    evaluation.extend([&] {
-        evaluation.countHistogram();
-        look = Look::at(evaluation, view);
+    Evaluation evaluation = engine.evaluator.evaluate(request, Purpose::Chain, [&](Evaluation& made) {
+        made.countHistogram();
+        look = Look::at(made, view);
     });
     Outcome outcome{evaluation.report(), evaluation.appearance(), std::move(look), evaluation.knownAbove()};
     std::ranges::move(engine.takeNotices(), std::back_inserter(outcome.report.notices));

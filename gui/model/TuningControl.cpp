@@ -30,7 +30,7 @@ void TuningControl::start(Search search) {
     m_request.chain = m_request.chain.untuned();
     m_stop = {};
     m_request.stop = m_stop.get_token();
-    m_tuner = std::make_shared<Tuner>(m_request, search);
+    m_tuner = std::make_shared<Tuner>(m_request, search, launchChoiceOf(m_workbench.chain().selection));
     m_report.reset();
     stepOn();
     emit changed();

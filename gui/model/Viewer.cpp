@@ -11,7 +11,7 @@ Viewer::Viewer(Runs& runs, Messages& messages) : m_runs(runs), m_messages(messag
         timer->setInterval(ms);
     }
     connect(&m_stillTimer, &QTimer::timeout, this, &Viewer::refine);
-    connect(&m_patience, &QTimer::timeout, this, &Viewer::changed);
+    connect(&m_patience, &QTimer::timeout, this, &Viewer::doWithoutDevice);
     connect(&runs, &Runs::outcomeChanged, this, &Viewer::takeOutcome);
 }
 
@@ -65,6 +65,7 @@ void Viewer::takeOutcome() {
 
 void Viewer::take(const Look& look) {
     m_pictures = look.pictures;
+    m_isBehind = false;
     if (!look.notice.empty())
         m_messages.notify(qs(look.notice));
     if (look.frame) {
@@ -97,8 +98,12 @@ void Viewer::refresh() {
 }
 
 const Frame& Viewer::frame() {
-    if (m_state == State::Outdated && !isEmpty())
-        drawSampled();
+    if (m_state == State::Outdated && !isEmpty()) {
+        drawSampled(m_pictures);
+        m_state = m_frame.view.geometry.scale() < 1 ? State::Sampled : State::Final;
+        if (m_state == State::Sampled)
+            m_stillTimer.start();
+    }
     return m_frame;
 }
 
@@ -109,21 +114,29 @@ Frame Viewer::blankFrame() const {
     return {view(), sceneFor(view(), appearance)};
 }
 
-void Viewer::drawSampled() {
+void Viewer::drawSampled(const PerPicture<Image>& pictures) {
     m_frame = blankFrame();
     const FrameGeometry& geometry = m_frame.view.geometry;
     if (m_canvas.shape() != geometry.shape())
         m_canvas = Image(geometry.shape());
-    renderNearest(m_frame.scene, geometry, m_pictures, m_canvas);
+    renderNearest(m_frame.scene, geometry, pictures, m_canvas);
     m_frame.pixels = m_canvas;
     if (geometry.scale() >= Frame::valueScale) {
         for (const Picture picture : picturesOf(m_frame.scene))
-            m_frame.values[picture] = m_pictures[picture].view(geometry.visible());
+            m_frame.values[picture] = pictures[picture].view(geometry.visible());
     }
     ++m_frameNumber;
-    m_state = geometry.scale() < 1 ? State::Sampled : State::Final;
-    if (m_state == State::Sampled)
-        m_stillTimer.start();
+}
+
+/// The original is always on the host. For any other view, the last frame is painted in its new place.
+void Viewer::doWithoutDevice() {
+    m_isBehind = m_state == State::Asked && view().mode != ViewMode::Original;
+    if (m_state == State::Asked && !m_isBehind) {
+        PerPicture<Image> pictures;
+        pictures[Picture::Original] = m_source.original;
+        drawSampled(pictures);
+    }
+    emit changed();
 }
 
 void Viewer::refine() {

@@ -37,6 +37,9 @@ public:
     /// Whether the frame is of the view, with no averaged one still to come.
     bool isFinal() const { return m_state == State::Final; }
 
+    /// Whether the engine has been too busy to draw the view, so that the frame is an earlier one's.
+    bool isBehind() const { return m_isBehind; }
+
 signals:
     /// There is something new to paint.
     void changed();
@@ -49,7 +52,8 @@ private:
     void take(const Look& look);
     void refresh();
     Frame blankFrame() const;
-    void drawSampled();
+    void drawSampled(const PerPicture<Image>& pictures);
+    void doWithoutDevice();
     void refine();
 
     Runs& m_runs;
@@ -67,8 +71,8 @@ private:
     State m_state = State::Outdated;
     /// The memory that sampled frames are drawn into.
     Image m_canvas;
-    /// If the engine is too busy to answer, the last frame is painted in its new place.
     QTimer m_patience;
+    bool m_isBehind = false;
     QTimer m_stillTimer;
     TaskThread m_refiner;
 };

@@ -129,8 +129,14 @@ void KernelPanel::showState() {
 void KernelPanel::showOutcome() {
     showState();
     const Report& report = m_workbench.report();
-    if (!m_workbench.runs().isStale())
-        showProblems(report.isEdited() ? parseBuildLog(qs(report.kernel()->lookup.buildLog)) : QList<BuildProblem>());
+    if (m_workbench.runs().isStale())
+        return;
+    QList<BuildProblem> problems =
+        report.isEdited() ? parseBuildLog(qs(report.kernel()->lookup.buildLog)) : QList<BuildProblem>();
+    if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
+        problems.prepend(
+            {.message = qs("the kernel leaves " + unwritten + ". Does it follow the vector width and the stride?")});
+    showProblems(problems);
 }
 
 void KernelPanel::showFailure(const Failure& failure) {

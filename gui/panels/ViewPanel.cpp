@@ -31,8 +31,12 @@ QString ViewPanel::caption() const {
         return "Open an image with Ctrl+O, or drop one here.";
     if (mode == ViewMode::Original)
         return "Original";
+    if (m_workbench.viewer().isBehind() && !m_workbench.isSettled())
+        return "The view follows once the run has ended";
     if (m_workbench.runs().isStale())
         return "Stale: the last good result";
+    if (const std::string unwritten = m_workbench.report().unwrittenText(); !unwritten.empty())
+        return QString::fromStdString("The kernel leaves " + unwritten);
     if (mode != ViewMode::Difference)
         return {};
     return m_workbench.report().isEdited() ? "Magenta: pixels unlike the host version"

@@ -13,6 +13,17 @@ namespace {
 
 constexpr Shape benchShape{8192, 8192};
 
+/// A u8 histogram, which is all that a method needs of such samples.
+class Counted final : public Samples {
+public:
+    explicit Counted(Histogram histogram) : m_histogram(std::move(histogram)) {}
+    const Histogram& histogram() override { return m_histogram; }
+    SplitSums splitAt(double /*value*/) override { throw std::logic_error("u8 is not binned"); }
+
+private:
+    Histogram m_histogram;
+};
+
 /// Random data, and data in which all but one sample in 256 have the same value.
 QList<std::pair<QString, Image>> benchImages() {
     Image flat = randomImage(benchShape);
@@ -47,7 +58,8 @@ void benchOtsu(Rig& rig) {
         toMat(image).copyTo(theirSrc);
         const auto ms =
             race({[&] {
-                      const double thresh = chooseThresh(*findAutoMethod("otsu"), counter.count(rig.cache, src)).value;
+                      Counted counted(counter.count(rig.cache, src));
+                      const double thresh = chooseThresh(*findAutoMethod("otsu"), counted).value;
                       threshold(rig.cache, src, dst, {.thresh = thresh}, defaultLaunch(rig.device.info(), Depth::U8));
                   },
                   [&] { counter.count(rig.cache, src); },

@@ -1,3 +1,5 @@
+#include "gui/widgets/BusyIndicator.h"
+#include "tests/support/Cli.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
@@ -8,7 +10,62 @@ namespace umatscope::test {
 class InterruptionTest : public QObject {
     Q_OBJECT
 
+    /// Starts a run that takes many minutes on a CPU and seconds on a large GPU.
+    static void startEndlessRun(WindowDriver& ui, const Scratch& scratch) {
+        ui.choose("Method", "Manual");
+        ui.open(scratch.save("wide.pgm", randomImage({32'000, 1500})));
+        ui.workbench().edit([](Recipe& recipe) { recipe.chain = {{{"local", "gaussian"}, {"window", 63'001.0}}}; });
+        QTest::qWait(300);
+        waitUntil([&] { return !ui.workbench().activity().startsWith("Compiling"); });
+    }
+
 private slots:
+    void longWorkEndsOnStopOnANewerRequestAndOnQuit() {
+        for (const char* device : {"", "host"}) {
+            const Scratch scratch;
+            WindowDriver ui(scratch, {.device = device});
+            startEndlessRun(ui, scratch);
+            waitUntil([&] { return ui.window().findChild<BusyIndicator*>()->isVisible(); });
+            ui.press(QKeySequence("Ctrl+."));
+            VERIFY_CONTAINS(ui.banner(), "stopped");
+            QVERIFY(ui.workbench().runs().isStale());
+
+            startEndlessRun(ui, scratch);
+            ui.choose("Method", "Manual");
+            QCOMPARE(ui.banner(), "");
+            QVERIFY(ui.matchesHost());
+
+            startEndlessRun(ui, scratch);
+            QVERIFY(ui.window().close());
+        }
+    }
+
+    void aBusyDeviceNeverShowsOneViewForAnother() {
+        qputenv("UMATSCOPE_FRAMES", "device");
+        const auto restore = qScopeGuard([] { qunsetenv("UMATSCOPE_FRAMES"); });
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        startEndlessRun(ui, scratch);
+        Viewer& viewer = ui.workbench().viewer();
+        viewer.setMode(ViewMode::Original);
+        waitUntil([&] { return viewer.frame().view.mode == ViewMode::Original; });
+        viewer.setMode(ViewMode::Overlay);
+        waitUntil([&] { return viewer.isBehind(); });
+        QVERIFY(!ui.workbench().isSettled());
+        ui.press(QKeySequence("Ctrl+."));
+        waitUntil([&] { return viewer.frame().view.mode == ViewMode::Overlay; });
+    }
+
+    void anInterruptedComparisonLeavesNoFolder() {
+        const Scratch scratch;
+        QProcess process;
+        start(process, umatscopePath(), {"cache", "compare"}, {"TMPDIR=" + scratch.path()});
+        waitUntil([&] { return !QDir(scratch.path()).isEmpty(); });
+        process.terminate();
+        QCOMPARE(finish(process).status, -1);
+        QCOMPARE(QDir(scratch.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot), QStringList());
+    }
+
     void interrupts_data() {
         QTest::addColumn<bool>("sweeps");
         QTest::addColumn<QString>("action");

@@ -39,6 +39,16 @@ private slots:
                  (QStringList{"// new\n", "-D N=4", "/kernels/k.cl", "// old\n"}));
     }
 
+    void opensACheckedDeviceOfFormatOne() {
+        const Scratch scratch;
+        const CheckedDevices checked(toPath(scratch.path()));
+        const DeviceInfo device{.name = "Card", .platform = "Platform", .driver = "7.0"};
+        checked.remember(device);
+        scratch.write(QDir(scratch.path()).entryList(QDir::Files).at(0), contentOf(dataPath("stored/v1/device.txt")));
+        QCOMPARE(checked.find(device), (DeviceTraits{.capsLoops = true}));
+        QVERIFY(!checked.find({.name = "Card", .platform = "Platform", .driver = "7.1"}));
+    }
+
     void damagedAndNewerFilesAreKept_data() {
         QTest::addColumn<QString>("file");
         QTest::addColumn<QByteArray>("bytes");

@@ -90,22 +90,42 @@ std::optional<int> triangle(const Bins& bins) {
     return farthest + outwards;
 }
 
-std::optional<int> li(const Bins& bins) {
-    // Values count from the lowest sample, which lies half a bin below the first centre if the data is binned.
-    const double shift = bins.binned ? 0.5 : 0;
-    const double tolerance = bins.binned ? 1e-6 : 0.5;
-    const Class all = classUpTo(bins, bins.last);
-    const auto binOf = [&](double value) { return bins.first + static_cast<int>(value); };
-    double next = static_cast<double>(all.mean()) + shift;
-    for (double current = -1; std::abs(next - current) > tolerance;) {
-        current = next;
-        const Class lower = classUpTo(bins, std::clamp(binOf(current - shift), bins.first, bins.last - 1));
-        const double back = static_cast<double>(lower.mean()) + shift;
-        const double fore = static_cast<double>((all - lower).mean()) + shift;
-        if (back > 0)
+/// Li's iteration, on values that count from the lowest sample. `meansAt` gives those of the two classes.
+template <class MeansAt>
+long double settleLi(long double mean, double tolerance, const MeansAt& meansAt) {
+    constexpr int mostRounds = 10'000;
+    long double next = mean;
+    for (int round = 0; round < mostRounds; ++round) {
+        const long double current = next;
+        const auto [back, fore] = meansAt(current);
+        if (back > 0 && fore > back)
             next = (back - fore) / (std::log(back) - std::log(fore));
+        if (std::abs(next - current) <= tolerance)
+            break;
     }
-    return binOf(next);
+    return next;
+}
+
+std::optional<int> li(const Bins& bins) {
+    const Class all = classUpTo(bins, bins.last);
+    return bins.first + static_cast<int>(settleLi(all.mean(), 0.5, [&](long double split) {
+               const Class lower = classUpTo(bins, std::min(bins.first + static_cast<int>(split), bins.last - 1));
+               return std::pair(lower.mean(), (all - lower).mean());
+           }));
+}
+
+double liOfSamples(Samples& samples) {
+    const auto [lowest, highest] = samples.histogram().range;
+    const SplitSums all = samples.splitAt(highest);
+    // scikit-image stops at half the smallest difference between any two values, for which neighbours stand in.
+    const double tolerance = !isFloat(samples.histogram().depth) ? 0.5
+                             : std::isfinite(all.smallestStep)   ? all.smallestStep / 2
+                                                                 : 0;
+    return static_cast<double>(lowest +
+                               settleLi(all.mean(0) - lowest, tolerance, [&, base = lowest](long double split) {
+                                   const SplitSums sides = samples.splitAt(static_cast<double>(base + split));
+                                   return std::pair(sides.mean(0) - base, sides.mean(1) - base);
+                               }));
 }
 
 std::optional<int> isoData(const Bins& bins) {
@@ -120,8 +140,11 @@ std::optional<int> isoData(const Bins& bins) {
 }
 
 std::optional<int> mean(const Bins& bins) {
-    const long double bin = classUpTo(bins, bins.last).mean();
-    return bins.first + static_cast<int>(bins.binned ? bin + 0.5L : bin);
+    return bins.first + static_cast<int>(classUpTo(bins, bins.last).mean());
+}
+
+double meanOfSamples(Samples& samples) {
+    return static_cast<double>(samples.splitAt(samples.histogram().range.highest).mean(0));
 }
 
 /// Where a curve turns from rising or level to falling. It stops looking at the third.
@@ -163,10 +186,10 @@ std::optional<int> minimum(const Bins& bins) {
 constexpr std::array methods{
     AutoMethod{"otsu", "Otsu", "Makes the two classes as different as possible.", otsu},
     AutoMethod{"triangle", "Triangle", "Finds the foot of one tall peak.", triangle},
-    AutoMethod{"li", "Li", "Minimises the cross entropy with the result.", li},
+    AutoMethod{"li", "Li", "Minimises the cross entropy with the result.", li, liOfSamples},
     AutoMethod{"yen", "Yen", "Maximises the correlation within both classes.", yen},
     AutoMethod{"isodata", "IsoData", "Lies halfway between the means of the two classes.", isoData},
-    AutoMethod{"mean", "Mean", "Takes the mean of all samples.", mean},
+    AutoMethod{"mean", "Mean", "Takes the mean of all samples.", mean, meanOfSamples},
     AutoMethod{"minimum", "Minimum", "Finds the valley between two peaks.", minimum},
 };
 

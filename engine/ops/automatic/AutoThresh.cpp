@@ -14,7 +14,8 @@ const AutoMethod* findAutoMethod(std::string_view name) {
     return found == methods.end() ? nullptr : &*found;
 }
 
-AutoThresh chooseThresh(const AutoMethod& method, const Histogram& histogram) {
+AutoThresh chooseThresh(const AutoMethod& method, Samples& samples) {
+    const Histogram& histogram = samples.histogram();
     const auto& counts = histogram.counts;
     const auto occupied = [](std::uint64_t count) { return count > 0; };
     const Bins bins{counts, static_cast<int>(std::ranges::find_if(counts, occupied) - counts.begin()),
@@ -31,6 +32,10 @@ AutoThresh chooseThresh(const AutoMethod& method, const Histogram& histogram) {
     if (bins.first == bins.last) {
         chosen.value = bins.binned ? histogram.range.highest : histogram.valueOf(bins.first);
         chosen.notices.emplace_back("The pixels are flat, all of one value, so thresh is that value.");
+        return chosen;
+    }
+    if (bins.binned && method.chooseFromSamples != nullptr) {
+        chosen.value = effectiveThresh(histogram.depth, method.chooseFromSamples(samples));
         return chosen;
     }
     const std::optional<int> bin = method.choose(bins);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/histogram/Histogram.h"
+#include "engine/ops/histogram/Samples.h"
 
 #include <optional>
 #include <span>
@@ -28,6 +28,8 @@ struct AutoMethod {
     std::string_view idea;
     /// The last bin that is not above thresh, or nothing if the method has no answer.
     std::optional<int> (*choose)(const Bins&);
+    /// Takes the place of `choose` on binned data, for a method that needs the samples' own values.
+    double (*chooseFromSamples)(Samples&) = nullptr;
 };
 
 /// AutoMethods.cpp holds them. The command line, the window and the tests all follow this table.
@@ -42,6 +44,6 @@ struct AutoThresh {
 };
 
 /// Throws if the method has no answer.
-AutoThresh chooseThresh(const AutoMethod& method, const Histogram& histogram);
+AutoThresh chooseThresh(const AutoMethod& method, Samples& samples);
 
 } // namespace umatscope

@@ -21,7 +21,7 @@ Parameter methodParameter() {
 }
 
 Chosen choose(Samples& samples, const Values& values) {
-    AutoThresh found = chooseThresh(*findAutoMethod(values.word("method")), samples.histogram());
+    AutoThresh found = chooseThresh(*findAutoMethod(values.word("method")), samples);
     return {{{"thresh", found.value}}, std::move(found.notices)};
 }
 

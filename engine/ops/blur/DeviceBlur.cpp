@@ -1,5 +1,5 @@
 #include "engine/base/Memory.h"
-#include "engine/ocl/Kernel.h"
+#include "engine/ocl/Pieces.h"
 #include "engine/ocl/ScratchBuffer.h"
 #include "engine/ops/DeviceCall.h"
 #include "engine/ops/TypeNames.h"
@@ -40,18 +40,23 @@ void deviceBlur(const DeviceCall& call) {
     constexpr std::size_t scratchLimit = 128 << 20;
     const std::size_t groups =
         std::clamp<std::size_t>(scratchLimit / rowBytes, 1, std::min(4 * device.info().computeUnits, shape.height));
-    const std::size_t groupSize =
-        device.info().kind == DeviceKind::Cpu ? 1 : std::min<std::size_t>(256, device.info().maxWorkGroupSize);
-
     auto& buffers = call.states.get<BlurBuffers>();
+    const cl::Buffer weights =
+        buffers.weights.filled(device, isWide ? std::as_bytes(std::span(doubles)) : std::as_bytes(std::span(floats)));
+
     Kernel kernel(*program, "blur",
                   "src src_step src_offset dst dst_step dst_offset rows cols channels radius weights");
-    kernel.args(
-        KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst, shape.channels), shape.channels,
-        static_cast<int>(radius),
-        buffers.weights.filled(device, isWide ? std::as_bytes(std::span(doubles)) : std::as_bytes(std::span(floats))),
-        static_cast<int>(margin), buffers.rows.reserve(device, groups * rowBytes));
-    kernel.run({groups * groupSize, 1}, WorkSize{groupSize, 1});
+    const std::size_t groupSize =
+        device.info().prefersSerialWork() ? 1 : std::min<std::size_t>(256, kernel.groupLimit());
+    const std::size_t rounds =
+        divideUp(shape.rowSamples(), 8 * groupSize) * (2 * radius + 4) + divideUp(2 * radius, groupSize) * 6;
+    const Steps steps{static_cast<std::int64_t>(divideUp(shape.height, groups)), static_cast<std::int64_t>(rounds)};
+    runInPieces(kernel, steps, call.stop, [&](std::int64_t first, std::int64_t end) {
+        kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst, shape.channels), shape.channels,
+                    static_cast<int>(radius), weights, static_cast<int>(margin),
+                    buffers.rows.reserve(device, groups * rowBytes), first, end);
+        return kernel.run({groups * groupSize, 1}, WorkSize{groupSize, 1});
+    });
 }
 
 } // namespace umatscope

@@ -1,3 +1,4 @@
+#include "engine/base/StopCheck.h"
 #include "engine/ops/blur/Blur.h"
 
 namespace umatscope {
@@ -25,13 +26,14 @@ void weigh(std::span<Real> sums, const std::vector<Real>& weights, const LineAt&
 }
 
 template <class T, class Real>
-void blurRows(const Image& src, const std::vector<Real>& weights, Image& dst) {
+void blurRows(const Image& src, const std::vector<Real>& weights, Image& dst, const StopCheck& check) {
     const std::ptrdiff_t radius = std::ssize(weights) - 1;
     const std::ptrdiff_t channels = src.channels();
     std::vector<Real> sums(src.shape().rowSamples());
     std::vector<Real> padded(sums.size() + 2 * radius * channels);
     Real* const columns = padded.data() + radius * channels;
     for (int y = 0; y < src.height(); ++y) {
+        check.throwIfStopped();
         weigh(std::span(columns, sums.size()), weights,
               [&](std::int64_t distance) { return src.row<T>(reflected(y + distance, src.height())).data(); });
         for (std::ptrdiff_t beyond = 1; beyond <= radius; ++beyond) {
@@ -47,14 +49,14 @@ void blurRows(const Image& src, const std::vector<Real>& weights, Image& dst) {
 
 } // namespace
 
-Image hostBlur(const Image& src, const Values& values, const std::stop_token& /*stop*/) {
+Image hostBlur(const Image& src, const Values& values, const std::stop_token& stop) {
     const std::vector<double> weights = blurWeights(values.number("sigma"), src.depth());
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
         if (blursInDoubles(src.depth()))
-            blurRows<T>(src, weights, dst);
+            blurRows<T>(src, weights, dst, StopCheck(stop));
         else
-            blurRows<T>(src, std::vector<float>(weights.begin(), weights.end()), dst);
+            blurRows<T>(src, std::vector<float>(weights.begin(), weights.end()), dst, StopCheck(stop));
     });
     return dst;
 }

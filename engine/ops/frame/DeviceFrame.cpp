@@ -61,7 +61,7 @@ void DeviceFrame::render(ProgramCache& cache, const Scene& scene, const FrameGeo
                     layer.tint, layer.against ? 1 : 0, black, halfSpan, frame.buffer(), static_cast<int>(frame.step()),
                     spansFor(device, geometry), geometry.width, area.x, area.y, area.width, area.height);
         kernel.run({static_cast<std::size_t>(area.width), static_cast<std::size_t>(area.height)},
-                   WorkSize{std::min<std::size_t>(64, device.info().maxWorkGroupSize), 1});
+                   WorkSize{std::min<std::size_t>(64, kernel.groupLimit()), 1});
     }
 }
 

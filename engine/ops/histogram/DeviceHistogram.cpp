@@ -1,6 +1,7 @@
 #include "engine/ops/histogram/DeviceHistogram.h"
 
-#include "engine/ocl/Kernel.h"
+#include "engine/base/Memory.h"
+#include "engine/ocl/Pieces.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/ops/threshold/ThresholdParams.h"
 #include "kernels/Sources.h"
@@ -22,15 +23,28 @@ struct Plan {
     WorkSize local() const { return {groupSize, 1}; }
 };
 
-Plan planFor(const UMat& src) {
+Plan planFor(const UMat& src, const Kernel& kernel) {
     const DeviceInfo& device = src.device().info();
     const Shape& shape = src.shape();
     const auto groups = [&](int wanted) { return static_cast<std::size_t>(std::min(wanted, shape.height)); };
     const bool narrow = Histogram::binsFor(shape.depth) == 256;
-    if (device.kind != DeviceKind::Cpu)
-        return {groups(device.computeUnits * 8), std::min<std::size_t>(256, device.maxWorkGroupSize), 8};
+    if (!device.prefersSerialWork())
+        return {groups(device.computeUnits * 8), std::min<std::size_t>(256, kernel.groupLimit()), 8};
     const std::size_t serialGroups = groups(narrow ? device.computeUnits * 4 : std::min(device.computeUnits, 16));
     return {serialGroups, 1, serialGroups * (narrow ? 8 : 4)};
+}
+
+/// Has `launch` run the kernel on one run of rows after the other. A step is one row for each group.
+void forRuns(Kernel& kernel, const UMat& src, const Plan& plan, const std::function<double(const UMat&)>& launch) {
+    const Shape& shape = src.shape();
+    const auto rowsOf = [&](std::int64_t steps) {
+        return static_cast<int>(std::min<std::int64_t>(shape.height, steps * plan.groups));
+    };
+    const Steps steps{static_cast<std::int64_t>(divideUp(shape.height, plan.groups)),
+                      static_cast<std::int64_t>(4 * divideUp(shape.rowSamples(), plan.groupSize) + 8)};
+    runInPieces(kernel, steps, {}, [&](std::int64_t first, std::int64_t end) {
+        return launch(src.view({0, rowsOf(first), shape.width, rowsOf(end) - rowsOf(first)}));
+    });
 }
 
 BuildOptions optionsFor(const DeviceInfo& device, Depth depth) {
@@ -40,7 +54,7 @@ BuildOptions optionsFor(const DeviceInfo& device, Depth depth) {
         options.insert(options.end(), {"-D BINNED", depth == Depth::F64 ? "-D REAL=double" : "-D REAL=float"});
     else
         options.push_back(fmt::format("-D LOWEST={}", limits(depth).lowest));
-    if (device.kind == DeviceKind::Cpu)
+    if (device.prefersSerialWork())
         options.emplace_back("-D SERIAL");
     if (depth == Depth::F64)
         options.emplace_back("-D DOUBLE_SUPPORT");
@@ -55,21 +69,55 @@ std::shared_ptr<Program> programFor(ProgramCache& cache, const UMat& src) {
 } // namespace
 
 Range DeviceHistogram::measureRange(Program& program, const UMat& src) {
-    const Plan plan = planFor(src);
+    Kernel kernel(program, "finite_range", "src src_step src_offset rows cols lowest highest ranges");
+    const Plan plan = planFor(src, kernel);
     const std::size_t values = 2 * plan.global().x;
     return visitDepth(src.shape().depth, [&]<class T>(T) {
         T lowest = std::numeric_limits<T>::max();
         T highest = std::numeric_limits<T>::lowest();
-        Kernel kernel(program, "finite_range", "src src_step src_offset rows cols lowest highest ranges");
-        kernel.args(KernelArg::ReadOnly(src), lowest, highest, m_partials.reserve(src.device(), values * sizeof(T)));
-        kernel.run(plan.global(), plan.local());
-        const std::vector<T> ranges = m_partials.read<T>(src.device(), values);
-        for (std::size_t i = 0; i < values; i += 2) {
-            lowest = std::min(lowest, ranges[i]);
-            highest = std::max(highest, ranges[i + 1]);
-        }
+        forRuns(kernel, src, plan, [&](const UMat& rows) {
+            kernel.args(KernelArg::ReadOnly(rows), lowest, highest,
+                        m_partials.reserve(src.device(), values * sizeof(T)));
+            const double ms = kernel.run(plan.global(), plan.local());
+            const std::vector<T> ranges = m_partials.read<T>(src.device(), values);
+            for (std::size_t i = 0; i < values; i += 2) {
+                lowest = std::min(lowest, ranges[i]);
+                highest = std::max(highest, ranges[i + 1]);
+            }
+            return ms;
+        });
         return lowest > highest ? Range{} : Range{static_cast<double>(lowest), static_cast<double>(highest)};
     });
+}
+
+SplitSums DeviceHistogram::splitSums(ProgramCache& cache, const UMat& src, const SplitRule& rule) {
+    const Device& device = src.device();
+    const auto program = programFor(cache, src);
+    Kernel kernel(*program, "split_sums",
+                  "src src_step src_offset rows cols split exponent_below exponent_above sums steps");
+    Plan plan = planFor(src, kernel);
+    // Every work-item's sums are read back, so there are fewer of them than for a histogram.
+    plan.groups = std::min<std::size_t>(plan.groups, std::max(8, 2 * device.info().computeUnits));
+    const std::size_t items = plan.global().x;
+    std::array<std::int64_t, 6> totals{};
+    SplitSums found;
+    visitDepth(src.shape().depth, [&]<class T>(T) {
+        forRuns(kernel, src, plan, [&](const UMat& rows) {
+            kernel.args(KernelArg::ReadOnly(rows), saturate<T>(rule.split), rule.exponents[0], rule.exponents[1],
+                        m_partials.reserve(device, items * sizeof(totals)), m_edges.reserve(device, items * sizeof(T)));
+            const double ms = kernel.run(plan.global(), plan.local());
+            const std::vector<std::int64_t> sums = m_partials.read<std::int64_t>(device, items * totals.size());
+            for (std::size_t i = 0; i < sums.size(); ++i)
+                totals.at(i % totals.size()) += sums[i];
+            if constexpr (std::is_floating_point_v<T>)
+                found.smallestStep =
+                    std::min<double>(found.smallestStep, std::ranges::min(m_edges.read<T>(device, items)));
+            return ms;
+        });
+    });
+    found.counts = {static_cast<std::uint64_t>(totals[0]), static_cast<std::uint64_t>(totals[1])};
+    found.sums = {rule.sumOf(0, totals[2], totals[4]), rule.sumOf(1, totals[3], totals[5])};
+    return found;
 }
 
 Histogram DeviceHistogram::count(ProgramCache& cache, const UMat& src) {
@@ -88,13 +136,14 @@ Histogram DeviceHistogram::count(ProgramCache& cache, const UMat& src) {
         });
     }
 
-    const Plan plan = planFor(src);
-    const std::size_t slots = plan.partials * (bins + 1);
     Kernel kernel(*program, "histogram", "src src_step src_offset rows cols edges partials partial_count");
-    kernel.args(KernelArg::ReadOnly(src), edges, m_partials.zeroed(device, slots * sizeof(cl_uint)),
-                static_cast<std::int32_t>(plan.partials));
-    kernel.run(plan.global(), plan.local());
-
+    const Plan plan = planFor(src, kernel);
+    const std::size_t slots = plan.partials * (bins + 1);
+    const cl::Buffer zeroed = m_partials.zeroed(device, slots * sizeof(cl_uint));
+    forRuns(kernel, src, plan, [&](const UMat& rows) {
+        kernel.args(KernelArg::ReadOnly(rows), edges, zeroed, static_cast<std::int32_t>(plan.partials));
+        return kernel.run(plan.global(), plan.local());
+    });
     const std::vector<cl_uint> partials = m_partials.read<cl_uint>(device, slots);
     for (std::size_t first = 0; first < slots; first += bins + 1) {
         for (std::size_t bin = 0; bin < bins; ++bin)
@@ -110,11 +159,12 @@ std::size_t DeviceHistogram::countAbove(ProgramCache& cache, const UMat& src, do
         if (params.allAbove)
             return src.shape().samples();
         const auto program = programFor(cache, src);
-        const Plan plan = planFor(src);
         Kernel kernel(*program, "count_above", "src src_step src_offset rows cols thresh counts");
-        kernel.args(KernelArg::ReadOnly(src), params.thresh,
-                    m_partials.zeroed(src.device(), plan.groups * sizeof(cl_uint)));
-        kernel.run(plan.global(), plan.local());
+        const Plan plan = planFor(src, kernel);
+        const cl::Buffer zeroed = m_partials.zeroed(src.device(), plan.groups * sizeof(cl_uint));
+        forRuns(kernel, src, plan, [&](const UMat& rows) {
+            return kernel.args(KernelArg::ReadOnly(rows), params.thresh, zeroed).run(plan.global(), plan.local());
+        });
         const std::vector<cl_uint> counts = m_partials.read<cl_uint>(src.device(), plan.groups);
         return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
     });

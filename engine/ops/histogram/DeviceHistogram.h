@@ -4,6 +4,7 @@
 #include "engine/ocl/ScratchBuffer.h"
 #include "engine/ocl/UMat.h"
 #include "engine/ops/histogram/Histogram.h"
+#include "engine/ops/histogram/SplitSums.h"
 
 namespace umatscope {
 
@@ -14,6 +15,8 @@ public:
 
     /// The samples that the threshold finds above `thresh`.
     std::size_t countAbove(ProgramCache& cache, const UMat& src, double thresh);
+
+    SplitSums splitSums(ProgramCache& cache, const UMat& src, const SplitRule& rule);
 
 private:
     Range measureRange(Program& program, const UMat& src);

@@ -1,16 +1,19 @@
 #pragma once
 
 #include "engine/ops/histogram/Histogram.h"
+#include "engine/ops/histogram/SplitSums.h"
 
 namespace umatscope {
 
 /// The samples of a step's input within its region, wherever they lie. It is all that a Choose operation sees.
 class Samples {
 public:
+    virtual ~Samples() = default;
+
     virtual const Histogram& histogram() = 0;
 
-protected:
-    ~Samples() = default;
+    /// One more pass over binned data, whose histogram has lost the samples' values.
+    virtual SplitSums splitAt(double value) = 0;
 };
 
 } // namespace umatscope

@@ -12,7 +12,7 @@ class DeviceLocal {
 public:
     /// `dst` is given the shape of `src`, and must not overlap it. f32 needs a device with fp64.
     void threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& output,
-                   const LocalParams& local);
+                   const LocalParams& local, const std::stop_token& stop = {});
 
 private:
     const cl::Buffer& weightsFor(const UMat& src, const LocalParams& local);

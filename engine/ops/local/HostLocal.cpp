@@ -1,5 +1,7 @@
 #include "engine/ops/local/HostLocal.h"
 
+#include "engine/base/StopCheck.h"
+
 namespace umatscope {
 namespace {
 
@@ -21,16 +23,18 @@ class LocalRule {
 public:
     LocalRule(const Image& src, const ThresholdParams& output, const LocalParams& local)
         : m_src(src), m_output(output), m_local(local), m_offset(local.effectiveOffset(src.depth(), output.type)),
-          m_weights(local.weights()) {}
+          m_down(local.weights(src.height())), m_across(local.weights(src.width())) {}
 
     /// Calls `use(y, index, value, doubtful)` for each sample of each row.
     template <class T, class Use>
-    void apply(const Use& use) const {
+    void apply(const Use& use, const std::stop_token& stop = {}) const {
+        const StopCheck check(stop);
         const T maxval = saturate<T>(m_output.maxval);
         const bool isExact = std::is_integral_v<T> && m_local.method == LocalMethod::Mean;
         for (int y = 0; y < m_src.height(); ++y) {
             const std::vector<Moments> columns = sumColumns<T>(y);
             for (std::size_t index = 0; index < columns.size(); ++index) {
+                check.throwIfStopped();
                 const Moments window = sumRow(columns, index);
                 const double mean = window.sum / window.weight;
                 const double spread = std::sqrt(std::max(0.0, window.squares / window.weight - mean * mean));
@@ -57,11 +61,11 @@ private:
     template <class T>
     std::vector<Moments> sumColumns(std::int64_t y) const {
         std::vector<Moments> columns(m_src.shape().rowSamples());
-        for (int tap = 0; tap < m_local.window; ++tap) {
-            const auto row = m_src.row<T>(static_cast<int>(inside(y + tap - m_local.window / 2, m_src.height())));
+        for (int tap = 0; tap < std::ssize(m_down); ++tap) {
+            const auto row = m_src.row<T>(static_cast<int>(inside(y + tap - std::ssize(m_down) / 2, m_src.height())));
             for (std::size_t index = 0; index < row.size(); ++index) {
                 if (const double sample = row[index]; std::isfinite(sample))
-                    columns[index].add({1, sample, sample * sample}, m_weights[tap]);
+                    columns[index].add({1, sample, sample * sample}, m_down[tap]);
             }
         }
         return columns;
@@ -71,9 +75,9 @@ private:
         const auto x = static_cast<std::int64_t>(index / m_src.channels());
         const std::size_t channel = index % m_src.channels();
         Moments window;
-        for (int tap = 0; tap < m_local.window; ++tap)
-            window.add(columns[inside(x + tap - m_local.window / 2, m_src.width()) * m_src.channels() + channel],
-                       m_weights[tap]);
+        for (int tap = 0; tap < std::ssize(m_across); ++tap)
+            window.add(columns[inside(x + tap - std::ssize(m_across) / 2, m_src.width()) * m_src.channels() + channel],
+                       m_across[tap]);
         return window;
     }
 
@@ -92,16 +96,18 @@ private:
     ThresholdParams m_output;
     LocalParams m_local;
     double m_offset;
-    std::vector<double> m_weights;
+    std::vector<double> m_down;
+    std::vector<double> m_across;
 };
 
 } // namespace
 
-Image hostLocalThreshold(const Image& src, const ThresholdParams& output, const LocalParams& local) {
+Image hostLocalThreshold(const Image& src, const ThresholdParams& output, const LocalParams& local,
+                         const std::stop_token& stop) {
     const LocalRule rule(src, output, local);
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
-        rule.apply<T>([&](int y, std::size_t index, T value, bool) { dst.row<T>(y)[index] = value; });
+        rule.apply<T>([&](int y, std::size_t index, T value, bool) { dst.row<T>(y)[index] = value; }, stop);
     });
     return dst;
 }

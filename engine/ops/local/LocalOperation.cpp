@@ -81,13 +81,14 @@ Operation localOperation() {
             .settle = requireUsableDepth,
             .needsDoubles = isFloat,
             .onHost =
-                [](const Image& src, const Values& values, const std::stop_token&) {
-                    return hostLocalThreshold(src, thresholdParamsOf(values), localParamsOf(values));
+                [](const Image& src, const Values& values, const std::stop_token& stop) {
+                    return hostLocalThreshold(src, thresholdParamsOf(values), localParamsOf(values), stop);
                 },
             .onDevice =
                 [](const DeviceCall& call) {
-                    call.states.get<DeviceLocal>().threshold(
-                        call.cache, call.src, call.dst, thresholdParamsOf(call.values), localParamsOf(call.values));
+                    call.states.get<DeviceLocal>().threshold(call.cache, call.src, call.dst,
+                                                             thresholdParamsOf(call.values), localParamsOf(call.values),
+                                                             call.stop);
                 },
             .countWrong =
                 [](const Image& src, const Values& values, const Image& result) {

@@ -40,14 +40,26 @@ bool usesSpread(LocalMethod method) {
     return method == LocalMethod::Niblack || method == LocalMethod::Sauvola;
 }
 
-std::vector<double> LocalParams::weights() const {
+std::vector<double> LocalParams::weights(int length) const {
     std::vector<double> taps(window, 1.0);
     if (method == LocalMethod::Gaussian) {
         taps = gaussianTaps(window);
         const double sum = std::accumulate(taps.begin(), taps.end(), 0.0);
         std::ranges::transform(taps, taps.begin(), [sum](double tap) { return tap / sum; });
     }
-    return taps;
+    const int radius = window / 2;
+    const int reach = length - 1;
+    if (radius <= reach)
+        return taps;
+    std::vector<double> folded(2 * reach + 1);
+    for (int distance = -radius; distance <= radius; ++distance) {
+        // A reflected image repeats itself every 2 * reach pixels.
+        const int nearer = usesSpread(method) && reach > 0
+                               ? (distance + reach + 2 * reach * (radius / reach + 1)) % (2 * reach)
+                               : std::clamp(distance, -reach, reach) + reach;
+        folded[nearer] += taps[distance + radius];
+    }
+    return folded;
 }
 
 double LocalParams::effectiveOffset(Depth depth, ThresholdType type) const {

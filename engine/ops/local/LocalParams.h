@@ -30,8 +30,9 @@ struct LocalParams {
     double offset = 0;
     double k = 0.2;
 
-    /// The weights along one side of the window. They add up to 1 for Gaussian, and are all 1 otherwise.
-    std::vector<double> weights() const;
+    /// The weights along one side of the window, which add up to 1 for Gaussian and to the window otherwise. Those that
+    /// reach farther than across `length` pixels are added to nearer ones that meet the same pixel.
+    std::vector<double> weights(int length) const;
 
     /// On integers it is rounded as cv::adaptiveThreshold does: up for BINARY and down for BINARY_INV.
     double effectiveOffset(Depth depth, ThresholdType type) const;

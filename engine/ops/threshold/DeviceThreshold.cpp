@@ -40,7 +40,10 @@ void launchThreshold(Program& program, const UMat& src, const UMat& dst, const T
     Kernel kernel(program, "threshold",
                   "src src_step src_offset dst dst_step dst_offset rows cols thresh maxval lowest");
     kernel.args(KernelArg::ReadOnlyNoSize(src), KernelArg::WriteOnly(dst, launch.vectorWidth), thresh, maxval, lowest);
-    kernel.run(globalSize(dst.shape(), launch), launch.local);
+    // The default is only a wish, where any other size is the user's or the tuner's question.
+    const bool isDefault = launch.local == defaultLaunch(src.device().info(), src.shape().depth).local;
+    kernel.run(globalSize(dst.shape(), launch),
+               isDefault ? WorkSize{std::min(launch.local.x, kernel.groupLimit()), 1} : launch.local);
 }
 
 void threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params, LaunchConfig launch) {

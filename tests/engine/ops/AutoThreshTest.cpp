@@ -62,16 +62,21 @@ private slots:
                     VERIFY_CONTAINS(errorOf([&] { threshOf(image, methods[i]); }), "has no answer");
                     continue;
                 }
-                // On binned data, scikit-image's Li and mean are no bin's centre.
-                const double bins = !Histogram::isBinned(image.depth())          ? 0
-                                    : methods[i] == "li" || methods[i] == "mean" ? 1
-                                                                                 : 0.001;
+                const double bins = Histogram::isBinned(image.depth()) ? 0.001 : 0;
                 const double error =
                     std::abs(threshOf(image, methods[i]) - effectiveThresh(image.depth(), row[i + 1].toDouble()));
                 QVERIFY2(error <= bins * (range.highest - range.lowest) / 256,
                          qPrintable(title + ": off by " + numberText(error)));
             }
         }
+    }
+
+    void aHotPixelDoesNotCoarsenLiOrTheMean() {
+        const Image image = readImage(dataPath("hot-pixel.tif")).image;
+        const Ran li = run(image, "li");
+        QCOMPARE_LT(std::abs(li.thresh() - 119.1), 0.05);
+        QCOMPARE(samplesOf(li.picture).count(1), 648);
+        QCOMPARE_LT(std::abs(threshOf(image, "mean") - 69.93), 0.005);
     }
 
     void handlesWhatTripsOtherTools() {

@@ -71,6 +71,35 @@ private slots:
         }
     }
 
+    /// Mirrored far enough, an image needs no border rule. Its windows then lie inside it and take no short cut.
+    void windowsPastTheImageEqualThoseOnAPaddedOne() {
+        Dice dice(13);
+        for (const Depth depth : {Depth::U8, Depth::F32}) {
+            for (int round = 0; round < 48; ++round) {
+                const LocalParams local{allLocalMethods.at(round % 4), 2 * dice.between(4, 40) + 1, 0.25};
+                const Image image = randomImage({dice.between(1, 9), dice.between(1, 9), 1, depth}, round);
+                const int margin = local.window / 2;
+                cv::Mat padded;
+                cv::copyMakeBorder(toMat(image), padded, margin, margin, margin, margin,
+                                   round % 4 < 2 ? cv::BORDER_REPLICATE : cv::BORDER_REFLECT_101);
+                const Image whole = hostLocalThreshold(fromMat(padded), {}, local);
+                const Image expected = whole.view({margin, margin, image.width(), image.height()});
+                VERIFY_SAME_PIXELS(hostLocalThreshold(image, {}, local), expected);
+                VERIFY_SAME_PIXELS(onDevice(image, local), expected);
+            }
+        }
+    }
+
+    void theLargestWindowSuitsTinyImages() {
+        for (const Shape& shape : {Shape{1, 1}, {64, 64}, {64, 64, 1, Depth::F32}}) {
+            for (const LocalMethod method : allLocalMethods) {
+                const Image image = randomImage(shape);
+                const LocalParams local{method, maxWindow, 0.5};
+                QCOMPARE(countLocalDifferences(image, {}, local, onDevice(image, local)), 0U);
+            }
+        }
+    }
+
     void sumsNeitherOverflowNorLosePrecision() {
         // One level below the top of the range, in rows whose totals pass 32 bits, with windows far past the image.
         for (const Depth depth : {Depth::U8, Depth::U16}) {

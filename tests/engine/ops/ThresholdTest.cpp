@@ -130,7 +130,8 @@ private slots:
         const auto errorWith = [&](const ThresholdParams& params, const LaunchConfig& launch) {
             return errorOf([&] { threshold(m_rig.cache, mat, mat, params, launch); });
         };
-        VERIFY_CONTAINS(errorWith({}, {.local = {65536, 2}}), "local size 65536 x 2: CL_INVALID_WORK");
+        VERIFY_CONTAINS(errorWith({}, {.local = {65536, 2}}),
+                        QRegularExpression("local size 65536 x 2 .it allows \\d+ work-items.: CL_INVALID_WORK"));
         VERIFY_CONTAINS(errorOf([&] { mat.view({0, 0, 2, 1}); }), "does not lie inside");
     }
 

@@ -50,6 +50,32 @@ class EditedKernelTest : public QObject {
     }
 
 private slots:
+    void aScalarKernelIsTunedAgainstTheUsersLaunch() {
+        const Scratch scratch;
+        const QString scalar = qs(kernels::threshold).replace(QRegularExpression(R"(\bT\b)"), "T1");
+        WindowDriver ui(scratch);
+        ui.open(m_file);
+        ui.trigger("Kernel tab");
+        run(ui, scalar);
+        VERIFY_CONTAINS(firstProblem(ui), "of the pixels");
+        VERIFY_CONTAINS(firstProblem(ui), "unwritten");
+
+        ui.workbench().set("vector-width", 1.0);
+        ui.settle();
+        VERIFY_CONTAINS(firstProblem(ui), "No problems");
+        Engine engine(scratch.storage());
+        Request request = ui.workbench().request();
+        request.chain = request.chain.untuned();
+        request.chain.selection.take({{"stride", 1.0}, {"local-size", WorkSize{16, 1}}});
+        Tuner tuner(request, Search::FullGrid, launchChoiceOf(ui.workbench().chain().selection));
+        const TuningReport* report = &tuner.step(engine);
+        while (!report->sweep.isDone())
+            report = &tuner.step(engine);
+        QCOMPARE(report->sweep.winner()->config.vectorWidth, 1);
+        for (const Candidate& candidate : report->sweep.candidates())
+            QCOMPARE(qs(candidate.failure).contains("unwritten"), candidate.config.vectorWidth > 1);
+    }
+
     void anEditCompilesAndItsUndoIsAHit() {
         const Scratch scratch;
         WindowDriver ui(scratch);

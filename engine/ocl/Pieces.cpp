@@ -1,0 +1,59 @@
+#include "engine/ocl/Pieces.h"
+
+#include "engine/base/StopCheck.h"
+
+#include <cmath>
+
+namespace umatscope {
+namespace {
+
+constexpr double pieceMs = 100;
+/// The first piece goes by the speed of an earlier call, which can have filled the device less.
+constexpr double firstPieceMs = 25;
+/// What a slow GPU needs, for a kernel that has never run.
+constexpr double assumedRoundMs = 0.002;
+/// Well under the 65,535 at which llvmpipe ends a work-item's loops.
+constexpr double cappedRounds = 30'000;
+
+} // namespace
+
+std::int64_t Steps::roundsBefore(std::int64_t step) const {
+    const auto [turn, within] = std::div(step, count + laterCount);
+    return turn * (count * rounds + laterCount * laterRounds) + std::min(within, count) * rounds +
+           std::max<std::int64_t>(within - count, 0) * laterRounds;
+}
+
+void runInPieces(Kernel& kernel, const Steps& steps, const std::stop_token& stop,
+                 const std::function<double(std::int64_t, std::int64_t)>& launch) {
+    const DeviceInfo& device = kernel.device().info();
+    const double mostRounds = device.traits.capsLoops ? cappedRounds : HUGE_VAL;
+    if (static_cast<double>(std::max(steps.rounds, steps.laterRounds)) > mostRounds)
+        throw Error(device.name + " ends long loops early, which this job would need", {.needsOtherDevice = true});
+
+    const auto roundsOf = [&](std::int64_t first, std::int64_t end) {
+        return static_cast<double>(steps.roundsBefore(end) - steps.roundsBefore(first));
+    };
+    const StopCheck check(stop);
+    double roundMs = kernel.roundMs().value_or(assumedRoundMs);
+    double spentMs = 0;
+    for (std::int64_t first = 0; first < steps.total();) {
+        if (first > 0)
+            check.throwIfStopped(roundMs * roundsOf(first, steps.total()));
+        const double fitting = std::min((first == 0 ? firstPieceMs : pieceMs) / roundMs, mostRounds);
+        std::int64_t end = first + 1;
+        for (std::int64_t leap = std::int64_t{1} << 40; leap > 0; leap /= 2) {
+            if (end + leap <= steps.total() && roundsOf(first, end + leap) <= fitting)
+                end += leap;
+        }
+        const double ms = std::max(launch(first, end), 0.001);
+        spentMs += ms;
+        // The average keeps a stretch of cheap steps from making the next piece huge.
+        roundMs = std::max(ms / roundsOf(first, end), spentMs / roundsOf(0, end));
+        kernel.roundMs() = roundMs;
+        if (spentMs > pieceMs)
+            kernel.device().recorder().noteProgress(roundsOf(0, end) / roundsOf(0, steps.total()));
+        first = end;
+    }
+}
+
+} // namespace umatscope
