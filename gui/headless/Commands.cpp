@@ -15,7 +15,7 @@ ExitStatus runCommand(const Options& options) {
     case Command::CacheCompare:
         return compareCache(options);
     case Command::Devices:
-        return listDevices(options);
+        return options.check ? checkDevices(options) : listDevices(options);
     case Command::Version:
         printLine("umatscope " UMATSCOPE_VERSION);
         break;

@@ -10,6 +10,7 @@ ExitStatus runCommand(const Options& options);
 
 ExitStatus thresholdImages(const Options& options);
 ExitStatus listDevices(const Options& options);
+ExitStatus checkDevices(const Options& options);
 ExitStatus tuneImage(const Options& options);
 ExitStatus listCache(const Options& options);
 ExitStatus clearCache(const Options& options);

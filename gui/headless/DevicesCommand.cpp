@@ -21,8 +21,11 @@ ExitStatus listDevices(const Options& options) {
             row["default"] = isDefault;
             row["fp64"] = device.hasFp64;
             row["memory_bytes"] = static_cast<qint64>(device.memoryBytes);
+            row["flushes_denormals"] = device.flushesDenormals;
             printJson(row);
         }
+        for (const std::string& remark : device.remarks())
+            printError(qs(remark));
         const bool isHost = device.kind == DeviceKind::Host;
         rows.append({QString::number(index) + (isDefault ? " (default)" : ""), qs(name(device.kind)), qs(device.name),
                      isHost ? "-" : qs(byteText(device.memoryBytes)), device.hasFp64 ? "yes" : "no",

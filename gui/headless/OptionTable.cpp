@@ -56,6 +56,8 @@ QList<OptionSpec> optionTable() {
          [](Options& o, Text) { return set(o.fullGrid, true); }},
         {{"forget"}, "", "", "Make \"tune\" remove the stored winner for such an image.", {Tune},
          [](Options& o, Text) { return set(o.forget, true); }},
+        {{"check"}, "", "", "Make \"devices\" run every operation against the host version, and print a report.",
+         {Devices}, [](Options& o, Text) { return set(o.check, true); }},
         {{"json"}, "", "", "Print one JSON object a line.", any.mid(1),
          [](Options& o, Text) { return set(o.json, true); }},
         {{"h", "help"}, "", "", "Print this help."},

@@ -28,6 +28,7 @@ struct Options {
     bool json = false;
     bool fullGrid = false;
     bool forget = false;
+    bool check = false;
 
     /// Under `cacheDir`, or else in the user's standard folders.
     Storage storage() const;

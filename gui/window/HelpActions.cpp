@@ -1,5 +1,7 @@
 #include "gui/window/HelpActions.h"
 
+#include "gui/window/DeviceCheckDialog.h"
+
 #include <QBoxLayout>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -68,6 +70,7 @@ QTextBrowser* openPage(QWidget* window, const QString& title) {
 void addHelpActions(QMenu* menu, QMainWindow* window) {
     menu->addAction("&Shortcuts", QKeySequence("F1"), window,
                     [window] { openPage(window, "Shortcuts")->setHtml(shortcutsHtml(*window)); });
+    menu->addAction("&Check the devices…", window, [window] { (new DeviceCheckDialog(window))->show(); });
     menu->addAction("&About", window, [window] { openPage(window, "About UMatScope")->setMarkdown(aboutMarkdown()); });
 }
 

@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -39,6 +40,30 @@ bool isBasic(cl_device_id device) {
     return std::string_view(name.data()).starts_with("basic");
 }
 
+bool isBasic(cl_command_queue queue) {
+    cl_device_id device = nullptr;
+    original<decltype(clGetCommandQueueInfo)>("clGetCommandQueueInfo")(queue, CL_QUEUE_DEVICE, sizeof(void*),
+                                                                       static_cast<void*>(&device), nullptr);
+    return isBasic(device);
+}
+
+bool isInFirstContext(cl_event event) {
+    cl_context context = nullptr;
+    original<decltype(clGetEventInfo)>("clGetEventInfo")(event, CL_EVENT_CONTEXT, sizeof(void*),
+                                                         static_cast<void*>(&context), nullptr);
+    static auto* const first = context;
+    return context == first;
+}
+
+bool nameHolds(cl_kernel kernel, const char* part) {
+    std::array<char, 256> name{};
+    original<decltype(clGetKernelInfo)>("clGetKernelInfo")(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(),
+                                                           nullptr);
+    return std::strstr(name.data(), part) != nullptr;
+}
+
+constexpr std::size_t smallGroup = 16;
+
 } // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -71,7 +96,7 @@ extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t 
 
 extern "C" cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
     const cl_int status = original<decltype(clWaitForEvents)>("clWaitForEvents")(count, events);
-    return faultIs("launch") ? CL_OUT_OF_RESOURCES : status;
+    return faultIs("launch") || (faultIs("lost context") && isInFirstContext(*events)) ? CL_OUT_OF_RESOURCES : status;
 }
 
 extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t size, void* value,
@@ -79,6 +104,10 @@ extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, siz
     const cl_int status = original<decltype(clGetDeviceInfo)>("clGetDeviceInfo")(device, query, size, value, written);
     if (faultIs("small buffers") && query == CL_DEVICE_MAX_MEM_ALLOC_SIZE && value != nullptr && isBasic(device))
         *static_cast<cl_ulong*>(value) = 100'000;
+    if (faultIs("old version") && query == CL_DEVICE_VERSION && value != nullptr && isBasic(device))
+        std::ranges::copy(std::string_view("OpenCL 1.1"), static_cast<char*>(value));
+    if (faultIs("no denormals") && query == CL_DEVICE_SINGLE_FP_CONFIG && value != nullptr)
+        *static_cast<cl_device_fp_config*>(value) &= ~cl_device_fp_config{CL_FP_DENORM};
     if (faultIs("no fp64") && query == CL_DEVICE_EXTENSIONS && value != nullptr && status == CL_SUCCESS) {
         if (char* extension = std::strstr(static_cast<char*>(value), "cl_khr_fp64"))
             *extension = 'x';
@@ -86,4 +115,51 @@ extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, siz
     return status;
 }
 
+extern "C" cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                                 void (*notify)(cl_program, void*), void* data) {
+    if (faultIs("no compiler") && count > 0 && isBasic(*devices))
+        return CL_BUILD_PROGRAM_FAILURE;
+    return original<decltype(clBuildProgram)>("clBuildProgram")(program, count, devices, options, notify, data);
+}
+
+extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                         const size_t* offset, const size_t* global, const size_t* local, cl_uint waits,
+                                         const cl_event* events, cl_event* event) {
+    static auto* const real = original<decltype(clEnqueueNDRangeKernel)>("clEnqueueNDRangeKernel");
+    if (faultIs("small groups") && local != nullptr && local[0] * local[1] > smallGroup)
+        return CL_INVALID_WORK_GROUP_SIZE;
+    if (faultIs("counts twice") && nameHolds(kernel, "histogram"))
+        real(queue, kernel, dimensions, offset, global, local, waits, events, nullptr);
+    if ((faultIs("idle") && isBasic(queue)) || (faultIs("idle when long") && global[1] > 65'535))
+        return original<decltype(clEnqueueMarkerWithWaitList)>("clEnqueueMarkerWithWaitList")(queue, waits, events,
+                                                                                              event);
+    return real(queue, kernel, dimensions, offset, global, local, waits, events, event);
+}
+
+extern "C" cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info query,
+                                           size_t size, void* value, size_t* written) {
+    const cl_int status = original<decltype(clGetKernelWorkGroupInfo)>("clGetKernelWorkGroupInfo")(
+        kernel, device, query, size, value, written);
+    if (faultIs("small groups") && query == CL_KERNEL_WORK_GROUP_SIZE && value != nullptr)
+        *static_cast<std::size_t*>(value) = smallGroup;
+    return status;
+}
+
+extern "C" cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info query, size_t size, void* value,
+                                          size_t* written) {
+    const cl_int status =
+        original<decltype(clGetEventProfilingInfo)>("clGetEventProfilingInfo")(event, query, size, value, written);
+    if (faultIs("constant clock") && value != nullptr)
+        *static_cast<cl_ulong*>(value) = query - CL_PROFILING_COMMAND_QUEUED;
+    return status;
+}
+
+extern "C" cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info query, size_t size, void* value,
+                                    size_t* written) {
+    const cl_int status =
+        original<decltype(clGetPlatformInfo)>("clGetPlatformInfo")(platform, query, size, value, written);
+    if (faultIs("rusticl") && query == CL_PLATFORM_NAME && value != nullptr)
+        std::strncpy(static_cast<char*>(value), "rusticl", size);
+    return status;
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -2,6 +2,7 @@
 
 #include "engine/cache/ProgramCache.h"
 #include "engine/chain/Engine.h"
+#include "engine/check/Dice.h"
 #include "engine/files/Decoded.h"
 #include "engine/ocl/UMat.h"
 
@@ -69,27 +70,11 @@ Decoded readImage(const QString& path, int page = 1);
 /// Decodes bytes as a file with that content would be.
 Decoded decodeBytes(const QByteArray& bytes, int page = 1);
 
-/// Uniform over the whole range on integer depths, and over -1000 to 1000 on floats.
-Image randomImage(const Shape& shape, std::uint64_t seed = 1);
-
 /// One channel, with each sample given by `value(x, y)`.
 Image makeImage(int width, int height, Depth depth, const std::function<double(int, int)>& value);
 Image rowImage(Depth depth, const QList<double>& values);
 
 /// Every sample, row by row.
 QList<double> samplesOf(const Image& image);
-
-/// A seeded source of small choices.
-class Dice {
-public:
-    explicit Dice(std::uint64_t seed) : m_engine(seed) {}
-
-    int between(int lowest, int highest) { return std::uniform_int_distribution(lowest, highest)(m_engine); }
-    double real(double lowest, double highest) { return std::uniform_real_distribution(lowest, highest)(m_engine); }
-    Rect rectIn(const Shape& shape);
-
-private:
-    std::mt19937_64 m_engine;
-};
 
 } // namespace umatscope::test

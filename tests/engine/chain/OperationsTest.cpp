@@ -1,9 +1,11 @@
 #include "engine/chain/OperationTable.h"
+#include "engine/check/SampleChains.h"
+#include "engine/check/Trial.h"
 #include "gui/headless/Options.h"
 #include "gui/model/ChainJson.h"
 #include "gui/model/CommandText.h"
 #include "gui/support/Format.h"
-#include "tests/support/SampleChains.h"
+#include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 
 #include <QDir>
@@ -39,8 +41,9 @@ private slots:
                                   allDepths.at(variant % allDepths.size())};
                 const Source source(randomImage(shape, round));
                 const Request request{source, sampleChain(operation, variant, source.subject(), dice)};
-                QCOMPARE(disagreement(engine, request), "");
-                accepted += errorOf([&] { engine.evaluator.evaluate(request); }) == "nothing thrown" ? 1 : 0;
+                const Verdict verdict = tryChain(engine, request);
+                QCOMPARE(qs(verdict.disagreement), "");
+                accepted += verdict.wasCompared ? 1 : 0;
             }
         }
         QCOMPARE_GE(accepted, 6);

@@ -1,5 +1,6 @@
-#include "engine/ops/frame/HostFrame.h"
+#include "engine/check/Trial.h"
 #include "gui/model/Viewport.h"
+#include "gui/support/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 
@@ -17,15 +18,6 @@ class FrameTest : public QObject {
         if (dice.between(0, 2) > 0)
             viewport.zoomTo(std::exp2(dice.real(-6, 6)), {dice.real(0, 100), dice.real(0, 60)});
         return {mode, viewport.geometry(), dice.real(0, 1)};
-    }
-
-    static int largestDifference(const Image& first, const Image& second) {
-        int largest = 0;
-        for (int y = 0; y < first.height(); ++y) {
-            for (std::size_t x = 0; x < first.shape().rowSamples(); ++x)
-                largest = std::max(largest, std::abs(first.row<std::uint8_t>(y)[x] - second.row<std::uint8_t>(y)[x]));
-        }
-        return largest;
     }
 
 private slots:
@@ -46,15 +38,7 @@ private slots:
                 QVERIFY(run.isShownByDevice() || !run.report().notices.empty());
                 for (const ViewMode mode :
                      {ViewMode::Result, ViewMode::Original, ViewMode::Overlay, ViewMode::Split, ViewMode::Difference}) {
-                    const Frame frame = run.frame(randomView(mode, shape, dice));
-                    const FrameGeometry& geometry = frame.view.geometry;
-                    Image expected(geometry.shape());
-                    if (geometry.scale() < 1)
-                        renderAveraged(frame.scene, geometry, run.picturesOnHost(false), expected);
-                    else
-                        renderNearest(frame.scene, geometry, run.picturesOnHost(false), expected);
-                    QCOMPARE_LE(largestDifference(frame.pixels.view(geometry.covered), expected.view(geometry.covered)),
-                                depth == Depth::U8 ? 0 : 1);
+                    QCOMPARE(qs(tryFrame(run, randomView(mode, shape, dice)).disagreement), "");
                 }
             }
         }

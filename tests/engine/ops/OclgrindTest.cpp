@@ -1,9 +1,10 @@
 #include "engine/chain/OperationTable.h"
+#include "engine/check/SampleChains.h"
+#include "engine/check/Trial.h"
 #include "gui/support/Format.h"
 #include "kernels/Sources.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
-#include "tests/support/SampleChains.h"
 #include "tests/support/Suite.h"
 
 #include <QCoreApplication>
@@ -29,7 +30,7 @@ class OclgrindTest : public QObject {
                 for (int variant = 0; variant < variantsOf(operation); ++variant) {
                     const Request request{source,
                                           sampleChain(operation, variant, source.subject(), dice, Effort::Tiny)};
-                    QCOMPARE(disagreement(engine, request), "");
+                    QCOMPARE(qs(tryChain(engine, request).disagreement), "");
                 }
             }
             Evaluation shown = engine.evaluator.evaluate({source});

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "tests/support/Fixtures.h"
+#include "engine/chain/Chain.h"
+#include "engine/check/Dice.h"
 
-namespace umatscope::test {
+namespace umatscope {
 
 // Chains for any operation, made from its parameters alone.
 
@@ -17,7 +18,4 @@ int variantsOf(const Operation& operation);
 Chain sampleChain(const Operation& operation, int variant, const Subject& subject, Dice& dice,
                   Effort effort = Effort::Usual);
 
-/// How the default device and the host disagree on a request, be it in pixels or in refusing it. Empty if they agree.
-QString disagreement(Engine& engine, Request request);
-
-} // namespace umatscope::test
+} // namespace umatscope

@@ -1,10 +1,11 @@
-#include "tests/support/SampleChains.h"
+#include "engine/check/SampleChains.h"
 
 #include "engine/base/Overloaded.h"
 #include "kernels/Sources.h"
-#include "tests/support/Suite.h"
 
-namespace umatscope::test {
+#include <cmath>
+
+namespace umatscope {
 namespace {
 
 Value sampleNumber(const Parameter& parameter, const Numbers& numbers, int variant, const Subject& subject, Dice& dice,
@@ -29,7 +30,7 @@ Value sampleValue(const Parameter& parameter, int variant, const Subject& subjec
             [](const Sizes&) -> Value {
                 return WorkSize{8, 2};
             },
-            [&](const Regions&) -> Value { return dice.rectIn(subject.shape); },
+            [&](const Regions&) -> Value { return variant % 2 == 0 ? Value() : dice.rectIn(subject.shape); },
             [](const Texts&) -> Value { return "-D UNUSED=1"; },
             [](const SourceFiles&) -> Value {
                 return SourceFile{"it's.cl", std::make_shared<const std::string>(kernels::threshold)};
@@ -57,20 +58,4 @@ Chain sampleChain(const Operation& operation, int variant, const Subject& subjec
     return operation.stage == Stage::Prepare ? Chain{.before = {{&operation, values}}} : Chain{values};
 }
 
-QString disagreement(Engine& engine, Request request) {
-    request.keepsAll = true;
-    QString found;
-    const QString onDevice = errorOf([&] {
-        Evaluation evaluation = engine.evaluator.evaluate(request);
-        if (const std::size_t wrong = evaluation.verify(); wrong > 0)
-            found = QString::number(wrong) + " pixels are wrong";
-        if (evaluation.report().kernel() == nullptr && evaluation.report().notices.empty())
-            found = "no kernel ran";
-    });
-    const QString onHost = errorOf([&] {
-        engine.evaluator.evaluate({request.source, request.chain.builtIn(), "host"});
-    });
-    return onDevice == onHost ? found : onDevice + " on the device, but " + onHost + " on the host";
-}
-
-} // namespace umatscope::test
+} // namespace umatscope

@@ -1,0 +1,97 @@
+#include "engine/check/DeviceCheck.h"
+
+#include "engine/base/Error.h"
+#include "engine/chain/OperationTable.h"
+#include "engine/check/SampleChains.h"
+#include "engine/check/Trial.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+/// The long sides pass 65,535, where drivers have ended loops and cut launches short.
+constexpr std::array<Shape, 5> shapes{{{1, 1}, {67, 31}, {70'001, 3}, {3, 70'001}, {1100, 900}}};
+
+Source sourceOf(Shape shape, int channels, Depth depth) {
+    shape.channels = channels;
+    shape.depth = depth;
+    return randomImage(shape);
+}
+
+std::string textOf(const Shape& shape) {
+    return fmt::format("{} x {} {}{}", shape.width, shape.height, name(shape.depth),
+                       shape.channels == 1 ? "" : " colour");
+}
+
+std::string textOf(const Chain& chain) {
+    std::string text;
+    for (const Step& step : chain.steps()) {
+        for (const auto& [parameter, value] : step.values.entries())
+            text += fmt::format(", {} {}", parameter, valueText(value));
+    }
+    return text;
+}
+
+void note(CheckedJob& job, const Verdict& verdict, const std::string& title) {
+    job.cases += verdict.wasCompared ? 1 : 0;
+    if (!verdict.disagreement.empty())
+        job.failures.push_back(title + ": " + verdict.disagreement);
+}
+
+CheckedJob checkOperation(Engine& engine, const std::string& device, const Operation& operation) {
+    CheckedJob job{operation.name};
+    Dice dice(1);
+    const auto check = [&](int variant, int channels, Depth depth) {
+        for (const Shape& shape : shapes) {
+            const Source source = sourceOf(shape, channels, depth);
+            const Chain chain = sampleChain(operation, variant, source.subject(), dice);
+            note(job, tryChain(engine, {source, chain, device}), textOf(source.image.shape()) + textOf(chain));
+        }
+    };
+    for (int variant = 0; variant < variantsOf(operation); ++variant)
+        check(variant, 1, Depth::U8);
+    for (int variant = 0; variant < std::ssize(allDepths); ++variant)
+        check(variant, variant % 3 == 0 ? 3 : 1, allDepths.at(variant));
+    return job;
+}
+
+/// At that scale from the top left corner, in a frame that the image covers.
+FrameGeometry geometryOf(const Shape& shape, double scale) {
+    const auto side = [&](int pixels) { return std::clamp(static_cast<int>(pixels * scale), 1, 300); };
+    const Rect whole{0, 0, side(shape.width), side(shape.height)};
+    return {whole.width, whole.height, {0, scale, shape.width}, {0, scale, shape.height}, whole};
+}
+
+CheckedJob checkFrames(Engine& engine, const std::string& device) {
+    CheckedJob job{"frame"};
+    for (const Depth depth : {Depth::U8, Depth::U16, Depth::F32}) {
+        for (const Shape& shape : shapes) {
+            const Source source = sourceOf(shape, 1, depth);
+            const std::string title = textOf(source.image.shape());
+            try {
+                const Request request{source, Chain(), device};
+                Evaluation run = engine.evaluator.evaluate(request);
+                for (const double scale : {200.0 / std::max(shape.width, shape.height), 3.0}) {
+                    for (const ViewMode mode : {ViewMode::Overlay, ViewMode::Split})
+                        note(job, tryFrame(run, {mode, geometryOf(shape, scale)}),
+                             fmt::format("{} at {:.3g}", title, scale));
+                }
+            } catch (const Error& error) {
+                if (!error.details().needsOtherDevice || !error.details().status.empty())
+                    note(job, {error.what()}, title);
+            }
+        }
+    }
+    return job;
+}
+
+} // namespace
+
+void checkDevice(Engine& engine, const std::string& device, const std::function<void(const CheckedJob&)>& onChecked) {
+    for (const Operation& operation : operations())
+        onChecked(checkOperation(engine, device, operation));
+    onChecked(checkFrames(engine, device));
+}
+
+} // namespace umatscope
