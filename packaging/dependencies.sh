@@ -4,17 +4,22 @@
 # PoCL calls ld at run time, which g++ brings along.
 readonly -a build_packages=(
     g++ cmake ninja-build pkg-config ccache
-    qt6-base-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
-    ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev libxxhash-dev
+    qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev fonts-dejavu-core
+    ocl-icd-opencl-dev opencl-clhpp-headers clinfo libfmt-dev libxxhash-dev
     libpng-dev libjpeg-dev libtiff-dev libgif-dev libwebp-dev
 )
 readonly -a test_packages=(
-    libopencv-core-dev libopencv-imgproc-dev pocl-opencl-icd oclgrind
+    libopencv-core-dev libopencv-imgproc-dev pocl-opencl-icd
     xvfb xauth xdotool git dpkg-dev file patchelf xz-utils desktop-file-utils appstream mandoc
 )
 
-has_opencl_driver() {
-    compgen -G "/etc/OpenCL/vendors/*.icd" >/dev/null
+# A registered driver can offer no device. Without clinfo, the registration is all there is to go by.
+has_opencl_device() {
+    if command -v clinfo >/dev/null; then
+        [[ $(clinfo --list 2>/dev/null) == *'Device #'* ]]
+    else
+        compgen -G "/etc/OpenCL/vendors/*.icd" >/dev/null
+    fi
 }
 
 name_requirements() {

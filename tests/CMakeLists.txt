@@ -55,11 +55,16 @@ set(suite_seconds 900)
 if(UMATSCOPE_SANITIZE)
   set(suite_seconds 2700)
 endif()
+# The others are the quick set, which has to stay under 3 minutes on 2 cores.
+set(slow_suites DriversTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME ${name} COMMAND umatscope-tests ${name})
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED driver_cache TIMEOUT ${suite_seconds}
                                           ENVIRONMENT UMATSCOPE_TEST_DRIVER_CACHE=${driver_cache})
+  if(NOT name IN_LIST slow_suites)
+    set_tests_properties(${name} PROPERTIES LABELS quick)
+  endif()
 endforeach()
 
 if(NOT UMATSCOPE_SANITIZE)
