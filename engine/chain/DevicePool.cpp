@@ -34,6 +34,13 @@ std::string lackOfRoom(const DeviceInfo& device, const Needs& needs) {
     return {};
 }
 
+/// Ends a sentence on why a device was not taken.
+std::string consequence(const Backend* instead, const Needs& needs) {
+    if (instead != nullptr)
+        return ", so it runs on " + instead->info().name + '.';
+    return needs.device ? "." : ", so it runs on the host.";
+}
+
 } // namespace
 
 Needs Needs::of(const std::vector<Step>& steps, const Shape& shape) {
@@ -128,8 +135,7 @@ DeviceBackend* DevicePool::findDefault(const Needs& needs, std::vector<std::stri
             chosen = &open(*index, notices);
     }
     if (!obstacles.empty())
-        notices.push_back(fmt::format("{}, so it runs on {}.", join(obstacles, ". "),
-                                      chosen != nullptr ? chosen->info().name : "the host"));
+        notices.push_back(join(obstacles, ". ") + consequence(chosen, needs));
     return chosen;
 }
 
@@ -142,7 +148,7 @@ DeviceBackend* DevicePool::find(const std::string& selector, const Needs& needs,
     const std::size_t index = list().find(selector);
     const DeviceInfo& named = list().devices[index];
     if (const std::string obstacle = lackOfDoubles(named, needs); !obstacle.empty()) {
-        notices.push_back(obstacle + ", so it runs on the host.");
+        notices.push_back(obstacle + consequence(nullptr, needs));
         return nullptr;
     }
     if (named.kind == DeviceKind::Host)
@@ -160,7 +166,7 @@ Backend& DevicePool::choose(const std::string& selector, const Needs& needs, std
     if (!needs.device)
         return m_host;
     notices.insert(notices.begin() + first, "this needs an OpenCL device, and the host version has no kernel.");
-    throw Error(join({notices.begin() + first, notices.end()}, " "));
+    throw Error(join({notices.begin() + first, notices.end()}, " "), {.needsOtherDevice = true});
 }
 
 DeviceBackend& DevicePool::require(const std::string& selector, Needs needs) {

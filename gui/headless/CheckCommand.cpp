@@ -28,7 +28,7 @@ void describe(const DeviceInfo& device, std::size_t index) {
 void print(const CheckedJob& job) {
     const std::string verdict = job.cases == 0 ? "not used on this device"
                                 : job.failures.empty()
-                                    ? fmt::format("ok, {} cases", job.cases)
+                                    ? "ok, " + countText(job.cases, "case").toStdString()
                                     : fmt::format("FAILED in {} of {} cases", job.failures.size(), job.cases);
     printLine(qs(fmt::format("  {:<12}{}", job.name, verdict)));
     for (const std::string& failure : std::span(job.failures).first(std::min(mostFailuresShown, job.failures.size())))
@@ -54,6 +54,8 @@ bool check(Engine& engine, std::size_t index, bool asJson) {
     try {
         DeviceBackend& backend = engine.devices.require(std::to_string(index), {});
         isOpen = true;
+        // What is remembered of its clock would keep the test from looking at it.
+        backend.setTraits({});
         backend.setTraits(runSelfTest(backend.device()));
         device = backend.info();
     } catch (const Error& error) {

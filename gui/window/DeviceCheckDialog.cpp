@@ -10,6 +10,9 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QVBoxLayout>
+#include <sys/prctl.h>
+
+#include <csignal>
 
 namespace umatscope {
 
@@ -43,6 +46,7 @@ DeviceCheckDialog::DeviceCheckDialog(QWidget* window) : QDialog(window) {
         if (end == QProcess::NormalExit)
             state->setText(status == 0 ? "Every device has passed." : "The check has failed.");
     });
+    m_process.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
     m_process.start(productProgram(), {"devices", "--check"});
 }
 

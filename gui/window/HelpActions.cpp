@@ -8,6 +8,7 @@
 #include <QFile>
 #include <QMainWindow>
 #include <QMenuBar>
+#include <QPointer>
 #include <QTextBrowser>
 
 namespace umatscope {
@@ -70,7 +71,12 @@ QTextBrowser* openPage(QWidget* window, const QString& title) {
 void addHelpActions(QMenu* menu, QMainWindow* window) {
     menu->addAction("&Shortcuts", QKeySequence("F1"), window,
                     [window] { openPage(window, "Shortcuts")->setHtml(shortcutsHtml(*window)); });
-    menu->addAction("&Check the devices…", window, [window] { (new DeviceCheckDialog(window))->show(); });
+    menu->addAction("&Check the devices…", window, [window, dialog = QPointer<QDialog>()]() mutable {
+        if (dialog == nullptr)
+            dialog = new DeviceCheckDialog(window);
+        dialog->show();
+        dialog->raise();
+    });
     menu->addAction("&About", window, [window] { openPage(window, "About UMatScope")->setMarkdown(aboutMarkdown()); });
 }
 

@@ -96,7 +96,8 @@ private slots:
     }
 
     void theCheckFindsWhatOnlyLongShapesShow() {
-        const Finished right = runUmatscope({"devices", "--check", "--json", "--device", "0"});
+        // What a device cannot do, and says so, is no failure.
+        const Finished right = runWith("no fp64", {"devices", "--check", "--json", "--device", "0"});
         QCOMPARE(right.status, 0);
         QStringList jobs;
         for (const QJsonObject& row : right.rows())

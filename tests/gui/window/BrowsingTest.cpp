@@ -130,6 +130,15 @@ private slots:
         VERIFY_CONTAINS(ui.find<QTextBrowser>("Shortcuts").toPlainText(), "Ctrl+Shift+C\nCopy as command");
     }
 
+    void theHelpMenuChecksTheDevices() {
+        WindowDriver ui(m_scratch);
+        ui.trigger("Check the devices…");
+        const auto& report = ui.find<QPlainTextEdit>("Check report");
+        waitUntil([&] { return report.toPlainText().contains("self-test   ok"); });
+        ui.click("Copy report");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "Device 0: ");
+    }
+
     void tabReachesNamedControlsInOrder() {
         WindowDriver ui(m_scratch);
         ui.open(defaultSample);
