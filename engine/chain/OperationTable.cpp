@@ -21,8 +21,9 @@ std::vector<const Parameter*> mergeSelectionParameters() {
             continue;
         // A new parameter goes before the one that follows it in its operation.
         auto next = merged.end();
-        for (auto parameter = operation.parameters.rbegin(); parameter != operation.parameters.rend(); ++parameter)
-            next = placeOf(*parameter) != merged.end() ? placeOf(*parameter) : merged.insert(next, &*parameter);
+        std::for_each(operation.parameters.rbegin(), operation.parameters.rend(), [&](const Parameter& parameter) {
+            next = placeOf(parameter) != merged.end() ? placeOf(parameter) : merged.insert(next, &parameter);
+        });
     }
     return merged;
 }

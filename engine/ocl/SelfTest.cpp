@@ -36,7 +36,7 @@ DeviceTraits examine(const Device& device) {
     Program program = Program::compile(device, kernels::self_test, "");
     Kernel kernel(program, "self_test", "");
     std::vector<Vector> input(std::min<std::size_t>(64, kernel.groupLimit()));
-    std::minstd_rand dice;
+    std::minstd_rand dice(input.size());
     for (Vector& bytes : input)
         std::ranges::generate(bytes, [&] { return static_cast<std::uint8_t>(dice() >> 8U); });
 

@@ -37,6 +37,7 @@ QStringList programOptions(const Recipe& recipe) {
 
 std::string stepText(const Step& step) {
     std::vector<std::string> values;
+    values.reserve(step.operation->parameters.size());
     for (const Parameter& parameter : step.operation->parameters)
         values.push_back(valueText(step.values[parameter.name]));
     return step.operation->name + (values.empty() ? "" : ':' + join(values, ","));

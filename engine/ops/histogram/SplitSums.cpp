@@ -1,6 +1,17 @@
 #include "engine/ops/histogram/SplitSums.h"
 
 namespace umatscope {
+namespace {
+
+/// Only floats need it. It is 0 for the others, and at the start of a row.
+template <class T>
+double stepBefore(std::span<const T> row, std::size_t x) {
+    if constexpr (std::is_floating_point_v<T>)
+        return x > 0 ? std::abs(row[x] - row[x - 1]) : 0;
+    return 0;
+}
+
+} // namespace
 
 SplitRule::SplitRule(Depth depth, const Range& range, double value)
     : split(isFloat(depth) ? value : std::floor(value)), exponents{} {
@@ -32,10 +43,8 @@ SplitSums hostSplitSums(const Image& image, const SplitRule& rule) {
                 ++found.counts.at(side);
                 upper.at(side) += whole >> 31;
                 lower.at(side) += whole & 0x7fffffff;
-                if constexpr (std::is_floating_point_v<T>) {
-                    if (const T step = x > 0 ? std::abs(row[x] - row[x - 1]) : 0; step > 0)
-                        found.smallestStep = std::min<double>(found.smallestStep, step);
-                }
+                if (const double step = stepBefore(row, x); step > 0)
+                    found.smallestStep = std::min(found.smallestStep, step);
             }
         }
     });

@@ -95,7 +95,7 @@ private slots:
         for (const char* wrong : {"blur:0", "blur:251", "blur:x", "blur:", "blur:1,2", "threshold", "smudge:2"}) {
             const Finished refused = runUmatscope(run + QStringList{"--before", wrong});
             QCOMPARE(refused.status, 2);
-            VERIFY_CONTAINS(refused.err, "blur:SIGMA (SIGMA is a number above 0 and up to 250)");
+            VERIFY_CONTAINS(refused.err, "blur:SIGMA (SIGMA is a number above 0 and up to 250, by default 2)");
         }
     }
 
