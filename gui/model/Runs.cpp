@@ -46,6 +46,7 @@ Look Look::at(Evaluation& evaluation, const View& view) {
 
 void Runs::startOver(const Image& source) {
     m_source = source;
+    m_latest = {};
     m_outcome = {};
     m_stale = false;
     m_comparing = false;
@@ -58,6 +59,7 @@ void Runs::start(Request request, const View& view) {
     if (!std::exchange(m_lastWasEdited, isEdited) || !isEdited)
         stopRun();
     request.stop = m_runStop.get_token();
+    m_latest = request;
     m_worker.submit(EngineWorker::Slot::Run,
                     {[this, request, view](Engine& engine) {
                          return [this, request, outcome = runForWindow(engine, request, view)] {
@@ -71,6 +73,8 @@ void Runs::start(Request request, const View& view) {
 void Runs::stop() {
     stopRun();
     std::exchange(m_fetchStop, {}).request_stop();
+    for (std::stop_source& awaited : std::exchange(m_awaitedStops, {}))
+        awaited.request_stop();
 }
 
 void Runs::ask(EngineWorker::Slot slot, const Question& question) {
@@ -86,6 +90,9 @@ void Runs::ask(EngineWorker::Slot slot, const Question& question) {
 
 void Runs::fetch(Request request, const QString& activity, const std::function<void(const Image&)>& onResult,
                  const EngineWorker::FailureHandler& onFailure) {
+    using enum EngineWorker::Slot;
+    if (m_worker.has(Run) && !m_worker.isWaiting(Run) && m_latest.asksTheSame(request))
+        m_awaitedStops.push_back(std::exchange(m_runStop, {}));
     request.stop = m_fetchStop.get_token();
     m_worker.post({[request, onResult](Engine& engine) {
                        const Image result = engine.shown && engine.shown->request().asksTheSame(request)

@@ -88,6 +88,9 @@ private:
     bool m_lastWasEdited = false;
     std::stop_source m_runStop;
     std::stop_source m_fetchStop;
+    Request m_latest;
+    /// Those of runs whose result a fetch waits for. A newer request must not end them.
+    std::vector<std::stop_source> m_awaitedStops;
 };
 
 } // namespace umatscope

@@ -34,6 +34,8 @@ public:
     /// What a parameter of the selection shows: a method's latest answer, else the user's value, else what ran.
     Value shownValue(const Parameter& parameter) const;
 
+    bool isOpening() const { return m_loader.loading().has_value(); }
+
     /// Whether nothing is being opened or run.
     bool isSettled() const { return !m_loader.loading() && !m_worker.has(EngineWorker::Slot::Run); }
 

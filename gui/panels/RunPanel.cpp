@@ -87,6 +87,10 @@ void RunPanel::showOutcome() {
         m_reason->setText(!m_workbench.runs().outcome().empty() ? "the figures are the last good run's"
                           : m_workbench.runs().isStale()        ? "this image has no result yet"
                                                                 : "for this image's first run");
+        if (m_workbench.runs().isStale() && m_workbench.runs().outcome().empty()) {
+            m_steps->hide();
+            m_times->setFacts({});
+        }
         return;
     }
     m_verdict->setText(verdictOf(report));

@@ -50,6 +50,10 @@ void putOnClipboard(Workbench& workbench, const Image& result) {
 
 /// The result of the current settings, which is not the picture while a run is under way or has failed.
 void copyResult(Workbench& workbench) {
+    if (workbench.isOpening()) {
+        workbench.messages().refuse("Nothing was copied, since the image is still being opened.");
+        return;
+    }
     if (workbench.document().empty() || (workbench.isSettled() && workbench.runs().isStale())) {
         workbench.messages().refuse("Nothing was copied, since the current settings have no result.");
         return;

@@ -17,6 +17,14 @@ FileActions::FileActions(Workbench& workbench, Settings& settings, QWidget* wind
             document.isFile() && toPath(pathText(document.path)) == document.path)
             m_settings.addRecent(pathText(document.path));
     });
+    connect(
+        &workbench, &Workbench::documentChanged, this,
+        [this] {
+            if (m_savesOnceOpen)
+                chooseResultName();
+        },
+        Qt::QueuedConnection);
+    connect(&workbench, &Workbench::openFailed, this, [this] { m_savesOnceOpen = false; });
     connect(&m_saver, &Saver::ended, this, [this](const Path& path, bool saved) {
         if (saved)
             m_resultFolder = pathText(path.parent_path());
@@ -39,7 +47,8 @@ void FileActions::fill(QMenu* menu) {
     menu->addSeparator();
     menu->addAction("&Save result as…", QKeySequence("Ctrl+S"), this, &FileActions::chooseResultName);
     menu->addSeparator();
-    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), m_window, &QWidget::close);
+    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), m_window, &QWidget::close)
+        ->setShortcutContext(Qt::ApplicationShortcut);
 }
 
 void FileActions::fillRecent(QMenu* menu) {
@@ -65,6 +74,9 @@ void FileActions::chooseImage() {
 }
 
 void FileActions::chooseResultName() {
+    m_savesOnceOpen = m_workbench.isOpening();
+    if (m_savesOnceOpen)
+        return;
     const Document& document = m_workbench.document();
     const std::optional<Saver::Order> order = m_saver.order();
     if (!order) {

@@ -31,6 +31,8 @@ private:
     Settings& m_settings;
     QWidget* m_window;
     QString m_resultFolder;
+    /// A save was asked for while its image or page was still being opened.
+    bool m_savesOnceOpen = false;
     FolderWalk m_folder{m_workbench};
     Saver m_saver{m_workbench};
 };

@@ -2,6 +2,8 @@
 
 #include "gui/support/Format.h"
 
+#include <QAction>
+#include <QApplication>
 #include <QComboBox>
 #include <QLayout>
 #include <QSlider>
@@ -23,7 +25,29 @@ void collectInOrder(const QLayout& layout, QList<QWidget*>& found) {
     }
 }
 
+class TypingTaker : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* /*action*/, QEvent* event) override {
+        QWidget* field = event->type() == QEvent::Shortcut ? QApplication::focusWidget() : nullptr;
+        if (field != nullptr &&
+            (field->inherits("QLineEdit") || field->inherits("QAbstractSpinBox") || field->inherits("QComboBox"))) {
+            field->clearFocus();
+            if (QApplication::focusWidget() == nullptr)
+                field->setFocus();
+        }
+        return false;
+    }
+};
+
 } // namespace
+
+void takeTypingBefore(const QList<QAction*>& actions, QObject* owner) {
+    auto* taker = new TypingTaker(owner);
+    for (QAction* action : actions)
+        action->installEventFilter(taker);
+}
 
 void focusSlider(const QWidget& parent, const QString& name) {
     for (QSlider* slider : parent.findChildren<QSlider*>()) {

@@ -2,6 +2,7 @@
 
 #include "gui/model/Workbench.h"
 
+class QAction;
 class QWidget;
 
 namespace umatscope {
@@ -15,6 +16,9 @@ void focusMainSlider(const QWidget& controls, const Chain& chain);
 
 /// Makes Tab go through the controls from top to bottom, in whatever order they were made.
 void orderTabs(QWidget& column);
+
+/// Makes a shortcut take what is being typed in a field first, as opening its menu does.
+void takeTypingBefore(const QList<QAction*>& actions, QObject* owner);
 
 /// Starts on the method's main slider. Call it once `controls` holds all its panels.
 void keepFocusOnSliders(QWidget& controls, const Workbench& workbench);

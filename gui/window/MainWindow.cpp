@@ -71,8 +71,15 @@ MainWindow::~MainWindow() {
 
 void MainWindow::buildPanels() {
     auto* method = new MethodPanel(m_workbench);
-    connect(method, &MethodPanel::galleryWanted, this,
-            [this, method] { (new MethodGallery(m_workbench, method))->show(); });
+    connect(method, &MethodPanel::galleryWanted, this, [this, method] {
+        auto* gallery = new MethodGallery(m_workbench, method);
+        // It is modal, and would block Stop and Quit.
+        for (QAction* action : actions()) {
+            if (action->shortcutContext() == Qt::ApplicationShortcut)
+                gallery->addAction(action);
+        }
+        gallery->show();
+    });
     auto* selection = new SelectionPanel(m_workbench, {{"thresh", m_thresh}});
     auto* source = new SourcePanel(m_workbench);
     connect(&m_models.cache, &CacheControl::marksChanged, selection, &SelectionPanel::setMarks);
@@ -127,6 +134,7 @@ void MainWindow::buildMenus() {
     // A hidden menu bar offers no shortcuts, and full screen hides it.
     for (const QAction* title : menuBar()->actions())
         addActions(title->menu()->actions());
+    takeTypingBefore(actions(), this);
     new QShortcut(Qt::Key_Escape, this, [this] {
         m_messages->dismiss();
         m_fullScreen->setChecked(false);

@@ -53,7 +53,8 @@ void addEngineActions(QMenu* menu, TabDrawer* tabs, TabModels& models) {
     menu->addAction("&Run again", QKeySequence("Ctrl+R"), &models.workbench, &Workbench::rerun);
     menu->addAction("Run the &edited kernel", &models.kernel, &KernelDocument::run)
         ->setShortcuts({{"Ctrl+Return"}, {"Ctrl+Enter"}});
-    menu->addAction("&Stop", QKeySequence("Ctrl+."), tabs, [&models] { models.stop(); });
+    menu->addAction("&Stop", QKeySequence("Ctrl+."), tabs, [&models] { models.stop(); })
+        ->setShortcutContext(Qt::ApplicationShortcut);
     menu->addAction("Use the &built-in kernel", QKeySequence("Ctrl+B"), &models.kernel, &KernelDocument::useBuiltIn);
     menu->addSeparator();
     int number = 0;

@@ -1,8 +1,10 @@
+#include "gui/panels/MethodPanel.h"
 #include "gui/widgets/BusyIndicator.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
+#include <QApplication>
 #include <QFile>
 
 namespace umatscope::test {
@@ -38,6 +40,25 @@ private slots:
             startEndlessRun(ui, scratch);
             QVERIFY(ui.window().close());
         }
+    }
+
+    void aSaveKeepsItsRunUntilStopEndsBoth() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        startEndlessRun(ui, scratch);
+        ui.save(scratch.path("out.png"));
+        ui.workbench().set("local", {});
+        QTest::qWait(600);
+        // Had the newer request ended the run, the save would have begun its own.
+        VERIFY_CONTAINS(ui.workbench().activity(), "Running");
+        emit ui.window().findChild<MethodPanel*>()->galleryWanted();
+        QWidget* dialog = QApplication::activeModalWidget();
+        dialog->activateWindow();
+        waitUntil([&] { return dialog->isActiveWindow(); });
+        QTest::keySequence(dialog, QKeySequence("Ctrl+."));
+        ui.settle();
+        VERIFY_CONTAINS(ui.banner(), "out.png: the run was stopped");
+        QVERIFY(!QFile::exists(scratch.path("out.png")));
     }
 
     void aBusyDeviceNeverShowsOneViewForAnother() {

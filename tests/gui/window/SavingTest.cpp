@@ -47,6 +47,35 @@ private slots:
         QVERIFY(ui.matchesHost());
     }
 
+    void aShortcutTakesWhatIsBeingTyped() {
+        const Scratch scratch;
+        const QString stack = dataPath("forms/five-pages.tif");
+        WindowDriver ui(scratch);
+        ui.open(stack);
+        ui.type("Thresh", "100");
+        int page = 1;
+        for (const auto& [field, text] : {std::pair{"Thresh value", "9000"}, {"Page", "3"}}) {
+            const QString saved = scratch.path(QString(text) + ".tif");
+            QTimer answer;
+            connect(&answer, &QTimer::timeout, [&] {
+                if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+                    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(saved);
+                    static_cast<QDialog*>(dialog)->accept();
+                }
+            });
+            answer.start(20);
+            ui.window().activateWindow();
+            waitUntil([&] { return ui.window().isActiveWindow(); });
+            ui.find<QWidget>(field).setFocus();
+            ui.press(QKeySequence::SelectAll);
+            QTest::keyClicks(QApplication::focusWidget(), text);
+            ui.press(QKeySequence("Ctrl+S"));
+            waitUntil([&] { return QFile::exists(saved); });
+            VERIFY_SAME_PIXELS(readImage(saved).image, openCvThreshold(readImage(stack, std::exchange(page, 3)).image,
+                                                                       {.thresh = 9000, .maxval = 65535}));
+        }
+    }
+
     void theWindowClosesOnlyAfterItsSaves() {
         const Scratch scratch;
         WindowDriver ui(scratch);
