@@ -56,7 +56,7 @@ if(UMATSCOPE_SANITIZE)
   set(suite_seconds 2700)
 endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
-set(slow_suites DriversTest)
+set(slow_suites DriversTest OclgrindTest SoakTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME ${name} COMMAND umatscope-tests ${name})
