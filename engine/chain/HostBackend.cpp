@@ -37,12 +37,7 @@ Image HostBackend::draw(const Scene& scene, const FrameGeometry& geometry, const
     PerPicture<Image> pictures;
     for (const Picture picture : picturesOf(scene))
         pictures[picture] = planes[picture]->onHost();
-    Image frame(geometry.shape());
-    if (geometry.scale() < 1)
-        renderAveraged(scene, geometry, pictures, frame, {}, mostRows);
-    else
-        renderNearest(scene, geometry, pictures, frame);
-    return frame;
+    return hostFrame(scene, geometry, pictures, mostRows);
 }
 
 } // namespace umatscope

@@ -78,7 +78,7 @@ CheckedJob checkFrames(Engine& engine, const std::string& device) {
                              fmt::format("{} at {:.3g}", title, scale));
                 }
             } catch (const Error& error) {
-                if (!error.details().needsOtherDevice || !error.details().status.empty())
+                if (!hasDeclined(error))
                     note(job, {error.what()}, title);
             }
         }

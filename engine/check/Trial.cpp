@@ -1,6 +1,5 @@
 #include "engine/check/Trial.h"
 
-#include "engine/base/Error.h"
 #include "engine/ops/frame/HostFrame.h"
 
 #include <fmt/core.h>
@@ -28,6 +27,10 @@ int largestDifference(const Image& first, const Image& second) {
 
 } // namespace
 
+bool hasDeclined(const Error& error) {
+    return error.details().needsOtherDevice && error.details().status.empty();
+}
+
 Verdict tryChain(Engine& engine, Request request) {
     request.keepsAll = true;
     try {
@@ -37,8 +40,7 @@ Verdict tryChain(Engine& engine, Request request) {
         const std::size_t wrong = evaluation.verify();
         return {wrong == 0 ? "" : fmt::format("{} pixels differ from the host version", wrong)};
     } catch (const Error& error) {
-        const bool hasDeclined = error.details().needsOtherDevice && error.details().status.empty();
-        if (hasDeclined || error.what() == refusalOnHost(engine, request))
+        if (hasDeclined(error) || error.what() == refusalOnHost(engine, request))
             return {.wasCompared = false};
         return {error.what()};
     }
@@ -49,11 +51,7 @@ Verdict tryFrame(Evaluation& run, const View& view) {
         return {.wasCompared = false};
     const Frame frame = run.frame(view);
     const FrameGeometry& geometry = view.geometry;
-    Image expected(geometry.shape());
-    if (geometry.scale() < 1)
-        renderAveraged(frame.scene, geometry, run.picturesOnHost(false), expected);
-    else
-        renderNearest(frame.scene, geometry, run.picturesOnHost(false), expected);
+    const Image expected = hostFrame(frame.scene, geometry, run.picturesOnHost(false));
     const int levels = largestDifference(frame.pixels.view(geometry.covered), expected.view(geometry.covered));
     const int allowed = run.report().shape.depth == Depth::U8 ? 0 : 1;
     return {levels <= allowed ? "" : fmt::format("the frame is up to {} levels off", levels)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Error.h"
 #include "engine/chain/Engine.h"
 
 namespace umatscope {
@@ -11,6 +12,9 @@ struct Verdict {
     /// Not so where the job was refused, or the device said that it cannot do it.
     bool wasCompared = true;
 };
+
+/// Whether the device said that it cannot do the job, rather than failing at it.
+bool hasDeclined(const Error& error);
 
 /// Checks every step of the request.
 Verdict tryChain(Engine& engine, Request request);

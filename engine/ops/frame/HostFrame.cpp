@@ -86,4 +86,13 @@ void renderAveraged(const Scene& scene, const FrameGeometry& geometry, const Per
     }
 }
 
+Image hostFrame(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Image>& pictures, int mostRows) {
+    Image frame(geometry.shape());
+    if (geometry.scale() < 1)
+        renderAveraged(scene, geometry, pictures, frame, {}, mostRows);
+    else
+        renderNearest(scene, geometry, pictures, frame);
+    return frame;
+}
+
 } // namespace umatscope

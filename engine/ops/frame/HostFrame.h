@@ -18,4 +18,8 @@ void renderNearest(const Scene& scene, const FrameGeometry& geometry, const PerP
 void renderAveraged(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Image>& pictures, Image& frame,
                     const std::stop_token& stop = {}, int mostRows = INT_MAX);
 
+/// A new frame as the kernel draws it: averaged below a scale of 1, and of single pixels otherwise.
+Image hostFrame(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Image>& pictures,
+                int mostRows = INT_MAX);
+
 } // namespace umatscope
