@@ -23,7 +23,7 @@ std::optional<Failure> failureOf(const std::function<void()>& action) {
 } // namespace
 
 std::optional<Saver::Order> Saver::order() const {
-    if (m_workbench.document().empty() || (m_workbench.isSettled() && m_workbench.runs().isStale()))
+    if (m_workbench.lacksResult())
         return std::nullopt;
     return Order{m_workbench.request(), m_workbench.document().path};
 }

@@ -39,6 +39,9 @@ public:
     /// Whether nothing is being opened or run.
     bool isSettled() const { return !m_loader.loading() && !m_worker.has(EngineWorker::Slot::Run); }
 
+    /// Whether the current settings have no result, and none is on its way.
+    bool lacksResult() const { return m_document.empty() || (isSettled() && m_runs.isStale()); }
+
     /// What the user is waiting for, or empty.
     QString activity() const;
 

@@ -54,7 +54,7 @@ void copyResult(Workbench& workbench) {
         workbench.messages().refuse("Nothing was copied, since the image is still being opened.");
         return;
     }
-    if (workbench.document().empty() || (workbench.isSettled() && workbench.runs().isStale())) {
+    if (workbench.lacksResult()) {
         workbench.messages().refuse("Nothing was copied, since the current settings have no result.");
         return;
     }
