@@ -11,9 +11,6 @@
 namespace umatscope {
 namespace {
 
-/// A launch costs some microseconds beyond its kernel, and a compile tens of milliseconds.
-constexpr double hiddenCompileMs = 10;
-
 std::string valueText(const KernelArg::Value& value) {
     return std::visit(
         []<class T>(const T& held) -> std::string {

@@ -22,6 +22,9 @@ struct Argument {
     std::string value;
 };
 
+/// A launch costs some microseconds beyond its kernel, and a compile tens of milliseconds.
+inline constexpr double hiddenCompileMs = 10;
+
 /// What running a kernel did and cost.
 struct Launch {
     std::string kernel;

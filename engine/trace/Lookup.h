@@ -1,14 +1,13 @@
 #pragma once
 
+#include "engine/trace/BuildOptions.h"
+
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace umatscope {
-
-/// Build options, one to an element, such as "-D STRIDE_SIZE=4".
-using BuildOptions = std::vector<std::string>;
 
 enum class Origin : std::uint8_t { Memory, Disk, Compiled };
 
@@ -40,11 +39,5 @@ struct CacheCounts {
     void add(Origin origin);
     bool operator==(const CacheCounts&) const = default;
 };
-
-/// The differences in words, such as "STRIDE_SIZE 1 → 4". Empty if there are none.
-std::string describeChange(const BuildOptions& before, const BuildOptions& after);
-
-/// The elements of `options` that `other` lacks.
-BuildOptions optionsMissingFrom(const BuildOptions& other, BuildOptions options);
 
 } // namespace umatscope
