@@ -1,0 +1,146 @@
+#pragma once
+
+#include "engine/base/Bytes.h"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace umatscope {
+
+// What the layer inside a watched process tells the collector. Both come from one build, so this is no stored format.
+// Each message is its kind, the number of the OpenCL call that it is about, and then its fields.
+
+/// Names the folder in which the layer leaves its messages. Without it the layer does nothing.
+inline constexpr const char* spoolVariable = "UMATSCOPE_WATCH_SPOOL";
+
+/// A transfer of less is a sum or a histogram rather than an image.
+inline constexpr std::uint64_t smallestImageBytes = 2048;
+
+enum class MessageKind : std::uint8_t { Build, Launch, Transfer, Returned, Built, Completed, BinaryQuery };
+
+/// Who made an OpenCL call, and when. It comes first in the messages of builds, launches and transfers.
+struct CallStart {
+    int thread = 0;
+    double startMs = 0;
+    /// Such as "cv::threshold". Empty without symbols.
+    std::string function;
+    /// Counts the calls of such functions in this thread.
+    std::uint32_t call = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.thread, self.startMs, self.function, self.call); }
+};
+
+struct BuildBegun {
+    static constexpr MessageKind kind = MessageKind::Build;
+    bool isFromBinary = false;
+    std::string options;
+    std::string source;
+
+    static void fields(auto& self, auto& archive) { archive(self.isFromBinary, self.options, self.source); }
+};
+
+/// Comes just before a build's CallReturned.
+struct BuildEnded {
+    static constexpr MessageKind kind = MessageKind::Built;
+    std::uint64_t program = 0;
+    /// What creating the program took, which is where some drivers read a binary.
+    double creationMs = 0;
+    std::string device;
+    std::string log;
+
+    static void fields(auto& self, auto& archive) { archive(self.program, self.creationMs, self.device, self.log); }
+};
+
+struct PassedArgument {
+    enum class Kind : std::uint8_t { Unset, Scalar, Buffer, Image, Sampler, Local, SharedPointer };
+
+    Kind kind = Kind::Unset;
+    /// Of a buffer, an image or local memory.
+    std::uint64_t size = 0;
+    /// Counts the buffers and images of a process, from 1.
+    std::uint64_t buffer = 0;
+    /// What was passed, which for a buffer is its handle.
+    std::string bytes;
+};
+
+struct LaunchBegun {
+    static constexpr MessageKind kind = MessageKind::Launch;
+    std::uint64_t program = 0;
+    std::string kernel;
+    std::uint32_t dimensions = 0;
+    std::array<std::uint64_t, 3> global{};
+    /// Zeros leave it to the driver.
+    std::array<std::uint64_t, 3> local{};
+    std::array<std::uint64_t, 3> offset{};
+    bool waitsForEvents = false;
+    std::vector<PassedArgument> arguments;
+
+    static void fields(auto& self, auto& archive) {
+        std::uint64_t count = self.arguments.size();
+        archive(self.program, self.kernel, self.dimensions, self.waitsForEvents, count);
+        for (std::size_t axis = 0; axis < self.global.size(); ++axis)
+            archive(self.global.at(axis), self.local.at(axis), self.offset.at(axis));
+        for (std::size_t i = 0; i < count; ++i) {
+            if constexpr (requires { self.arguments.clear(); })
+                self.arguments.emplace_back();
+            auto& argument = self.arguments[i];
+            archive(argument.kind, argument.size, argument.buffer, argument.bytes);
+        }
+    }
+};
+
+struct TransferBegun {
+    static constexpr MessageKind kind = MessageKind::Transfer;
+    /// Creation is a buffer or an image that is made from host memory.
+    enum class Way : std::uint8_t { Copy, Map, Creation };
+
+    bool isUpload = false;
+    Way way = Way::Copy;
+    std::uint64_t buffer = 0;
+    std::uint64_t bytes = 0;
+    /// An upload from the very memory to which this buffer was last downloaded.
+    bool isReturn = false;
+
+    static void fields(auto& self, auto& archive) {
+        archive(self.isUpload, self.way, self.buffer, self.bytes, self.isReturn);
+    }
+};
+
+struct CallReturned {
+    static constexpr MessageKind kind = MessageKind::Returned;
+    double ms = 0;
+    int status = 0;
+    /// A CommandCompleted will follow.
+    bool isQueued = false;
+
+    static void fields(auto& self, auto& archive) { archive(self.ms, self.status, self.isQueued); }
+};
+
+struct CommandCompleted {
+    static constexpr MessageKind kind = MessageKind::Completed;
+    std::uint64_t queue = 0;
+    int status = 0;
+    /// By the device's clock. All are 0 if it has none.
+    std::uint64_t queuedNs = 0;
+    std::uint64_t submittedNs = 0;
+    std::uint64_t startNs = 0;
+    std::uint64_t endNs = 0;
+
+    static void fields(auto& self, auto& archive) {
+        archive(self.queue, self.status, self.queuedNs, self.submittedNs, self.startNs, self.endNs);
+    }
+};
+
+/// Sent before and after a query of a program's binary, in which PoCL compiles once more.
+struct BinaryQueried {
+    static constexpr MessageKind kind = MessageKind::BinaryQuery;
+    std::uint64_t program = 0;
+    bool hasEnded = false;
+    double ms = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.program, self.hasEnded, self.ms); }
+};
+
+} // namespace umatscope

@@ -1,0 +1,11 @@
+# The layer is loaded into other people's programs. It shows them two symbols, and brings its own C++ library, since
+# theirs may be older.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(umatscope-watch MODULE ${sources})
+set_target_properties(umatscope-watch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+target_include_directories(umatscope-watch PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(umatscope-watch PRIVATE CL_TARGET_OPENCL_VERSION=300)
+target_compile_options(umatscope-watch PRIVATE -fno-sanitize=all -fno-semantic-interposition)
+target_link_options(umatscope-watch PRIVATE -fno-sanitize=all -static-libstdc++ LINKER:-z,nodelete LINKER:--gc-sections
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_libraries(umatscope-watch PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

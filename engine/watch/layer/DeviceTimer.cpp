@@ -1,0 +1,123 @@
+#include "engine/watch/layer/DeviceTimer.h"
+
+#include "engine/watch/layer/Reporter.h"
+
+#include <pthread.h>
+
+#include <csignal>
+#include <thread>
+
+namespace umatscope {
+namespace {
+
+DeviceTimer*& current() {
+    static auto* timer = new DeviceTimer;
+    return timer;
+}
+
+std::optional<CommandCompleted> completionOf(cl_command_queue queue, cl_event event) {
+    const auto status = queried<cl_int>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (status > CL_COMPLETE)
+        return std::nullopt;
+    const auto time = [event](cl_profiling_info moment) {
+        return queried<cl_ulong>(driver().clGetEventProfilingInfo, event, moment);
+    };
+    return CommandCompleted{numberOf(queue),
+                            status,
+                            time(CL_PROFILING_COMMAND_QUEUED),
+                            time(CL_PROFILING_COMMAND_SUBMIT),
+                            time(CL_PROFILING_COMMAND_START),
+                            time(CL_PROFILING_COMMAND_END)};
+}
+
+} // namespace
+
+DeviceTimer& DeviceTimer::instance() {
+    return *current();
+}
+
+void DeviceTimer::startAfresh() {
+    current() = new DeviceTimer;
+}
+
+void DeviceTimer::follow(std::uint64_t call, cl_command_queue queue, cl_event event) {
+    // Only now, so that it runs before the driver's own clean-up.
+    std::call_once(m_exitPrepared, [] { std::atexit([] { instance().stopForGood(); }); });
+    const std::lock_guard lock(m_mutex);
+    m_waiting[queue].push_back({call, event});
+    if (!m_isPolling && !m_isExiting)
+        startPolling();
+}
+
+void DeviceTimer::startPolling() {
+    // The program's signals are for its own threads.
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    pthread_t thread{};
+    const auto run = [](void* self) -> void* {
+        static_cast<DeviceTimer*>(self)->poll();
+        return nullptr;
+    };
+    m_isPolling = pthread_create(&thread, nullptr, run, this) == 0;
+    if (m_isPolling)
+        pthread_detach(thread);
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+}
+
+/// For commands that the program does not wait for. The thread ends when there are none, so it keeps no process alive.
+void DeviceTimer::poll() {
+    for (;;) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        {
+            const std::lock_guard lock(m_mutex);
+            m_isPolling = !m_waiting.empty() && !m_isExiting;
+            if (!m_isPolling)
+                return;
+        }
+        reportCompleted();
+    }
+}
+
+void DeviceTimer::stopForGood() {
+    reportCompleted();
+    const std::lock_guard reporting(m_reporting);
+    const std::lock_guard lock(m_mutex);
+    m_isExiting = true;
+}
+
+std::optional<std::pair<cl_command_queue, DeviceTimer::Command>> DeviceTimer::oldestFrom(cl_command_queue queue) {
+    const std::lock_guard lock(m_mutex);
+    const auto found = m_waiting.lower_bound(queue);
+    if (found == m_waiting.end() || m_isExiting)
+        return std::nullopt;
+    return std::pair(found->first, found->second.front());
+}
+
+void DeviceTimer::reportCompleted() {
+    const std::unique_lock reporting(m_reporting, std::try_to_lock);
+    if (!reporting)
+        return;
+    for (cl_command_queue next = nullptr; const auto oldest = oldestFrom(next);) {
+        const auto& [queue, command] = *oldest;
+        const std::optional<CommandCompleted> completed = completionOf(queue, command.event);
+        if (completed) {
+            Reporter::instance().send(command.call, *completed);
+            driver().clReleaseEvent(command.event);
+        }
+        const std::lock_guard lock(m_mutex);
+        const auto commands = m_waiting.find(queue);
+        if (completed) {
+            commands->second.pop_front();
+            if (commands->second.empty())
+                m_waiting.erase(commands);
+        } else if (std::next(commands) != m_waiting.end()) {
+            next = std::next(commands)->first;
+        } else {
+            return;
+        }
+    }
+}
+
+} // namespace umatscope

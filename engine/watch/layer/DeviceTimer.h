@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/watch/layer/Driver.h"
+
+#include <deque>
+#include <map>
+#include <mutex>
+#include <optional>
+
+namespace umatscope {
+
+/// Reports the device's times of enqueued commands once they are complete. It never waits for one.
+class DeviceTimer {
+public:
+    static DeviceTimer& instance();
+    /// For the child of a fork, where the parent's events mean nothing.
+    static void startAfresh();
+
+    /// Takes over one reference to the event.
+    void follow(std::uint64_t call, cl_command_queue queue, cl_event event);
+
+    /// Call it whenever the program has waited, so that a crash or an _exit right afterwards loses no time.
+    void reportCompleted();
+
+private:
+    struct Command {
+        std::uint64_t call;
+        cl_event event;
+    };
+
+    void startPolling();
+    void poll();
+    void stopForGood();
+    std::optional<std::pair<cl_command_queue, Command>> oldestFrom(cl_command_queue queue);
+
+    /// Never held during a call of the driver.
+    std::mutex m_mutex;
+    std::map<cl_command_queue, std::deque<Command>> m_waiting;
+    bool m_isPolling = false;
+    bool m_isExiting = false;
+    std::once_flag m_exitPrepared;
+    /// Held by the one thread that is reporting.
+    std::mutex m_reporting;
+};
+
+} // namespace umatscope

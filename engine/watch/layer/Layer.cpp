@@ -1,0 +1,74 @@
+#include "engine/watch/layer/Objects.h"
+#include "engine/watch/layer/ReportedCall.h"
+
+#include <pthread.h>
+
+namespace umatscope {
+namespace {
+
+void lockForFork() {
+    lockCallers();
+    LockedObjects::mutex().lock();
+}
+
+void unlockAfterFork() {
+    LockedObjects::mutex().unlock();
+    unlockCallers();
+}
+
+void becomeChild() {
+    unlockAfterFork();
+    forgetThread();
+    Reporter::startAfresh();
+    DeviceTimer::startAfresh();
+}
+
+cl_int answer(const void* value, std::size_t size, std::size_t room, void* out, std::size_t* outSize) {
+    if (out != nullptr && room < size)
+        return CL_INVALID_VALUE;
+    if (out != nullptr)
+        std::memcpy(out, value, size);
+    if (outSize != nullptr)
+        *outSize = size;
+    return CL_SUCCESS;
+}
+
+} // namespace
+
+cl_icd_dispatch& driver() {
+    static cl_icd_dispatch below{};
+    return below;
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" cl_int clGetLayerInfo(cl_layer_info name, std::size_t room, void* out, std::size_t* outSize) {
+    constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    constexpr std::string_view title = "UMatScope's watch";
+    if (name == CL_LAYER_API_VERSION)
+        return answer(&version, sizeof(version), room, out, outSize);
+    return name == CL_LAYER_NAME ? answer(title.begin(), title.size() + 1, room, out, outSize) : CL_INVALID_VALUE;
+}
+
+extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_uint* ourEntries,
+                              const cl_icd_dispatch** ourTable) {
+    static cl_icd_dispatch table{};
+    if (below == nullptr || ourEntries == nullptr || ourTable == nullptr)
+        return CL_INVALID_VALUE;
+    // A process with two loaders would have each hook call the wrong one.
+    if (driver().clGetPlatformIDs != nullptr)
+        return CL_INVALID_OPERATION;
+    *ourEntries = std::min<cl_uint>(entries, sizeof(table) / sizeof(void*));
+    std::memcpy(&driver(), below, *ourEntries * sizeof(void*));
+    table = driver();
+    *ourTable = &table;
+    if (std::getenv(spoolVariable) == nullptr)
+        return CL_SUCCESS;
+    for (const auto hook : {hookQueues, hookPrograms, hookKernels, hookMemory, hookTransfers})
+        hook(table);
+    pthread_atfork(lockForFork, unlockAfterFork, becomeChild);
+    Reporter::instance().open();
+    return CL_SUCCESS;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+} // namespace umatscope

@@ -1,0 +1,101 @@
+#include "engine/watch/layer/Objects.h"
+#include "engine/watch/layer/ReportedCall.h"
+
+#include <utility>
+
+namespace umatscope {
+namespace {
+
+using Notify = void (*)(cl_program, void*);
+
+/// A longer source or log is not recorded, since it would take too much of the spool.
+constexpr std::size_t longestText = Ring::capacity / 8;
+
+template <auto Create, bool IsFromBinary, class... Arguments>
+cl_program createProgram(Arguments... arguments) {
+    const Stopwatch stopwatch;
+    cl_program program = (driver().*Create)(arguments...);
+    LockedObjects()->programs[program] = {IsFromBinary, stopwatch.ms()};
+    return program;
+}
+
+BuildBegun buildOf(cl_program program, const char* options) {
+    BuildBegun build{LockedObjects()->programs[program].isFromBinary, options != nullptr ? options : ""};
+    if (program != nullptr && !build.isFromBinary)
+        build.source = queriedText(driver().clGetProgramInfo, program, CL_PROGRAM_SOURCE);
+    if (build.source.size() > longestText)
+        build.source.clear();
+    return build;
+}
+
+cl_device_id firstDevice(cl_program program) {
+    std::vector<cl_device_id> devices(queried<cl_uint>(driver().clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES));
+    driver().clGetProgramInfo(program, CL_PROGRAM_DEVICES, devices.size() * sizeof(cl_device_id),
+                              static_cast<void*>(devices.data()), nullptr);
+    return devices.empty() ? nullptr : devices.front();
+}
+
+cl_int ended(const ReportedCall& call, cl_int status, cl_program program, const cl_device_id* devices) {
+    const double ms = call.ms();
+    BuildEnded build{numberOf(program), std::exchange(LockedObjects()->programs[program].creationMs, 0)};
+    if (program != nullptr && status != CL_INVALID_PROGRAM && status != CL_INVALID_DEVICE &&
+        status != CL_INVALID_VALUE) {
+        cl_device_id device = devices != nullptr ? *devices : firstDevice(program);
+        build.device = queriedText(driver().clGetDeviceInfo, device, CL_DEVICE_NAME);
+        build.log =
+            queriedText(driver().clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG).substr(0, longestText);
+    }
+    call.add(build);
+    call.add(CallReturned{ms, status});
+    return status;
+}
+
+cl_int buildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options, Notify notify,
+                    void* data) {
+    const ReportedCall call(Deed::Build, buildOf(program, options));
+    return ended(call, driver().clBuildProgram(program, count, devices, options, notify, data), program, devices);
+}
+
+cl_int compileProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                      cl_uint headerCount, const cl_program* headers, const char** names, Notify notify, void* data) {
+    const ReportedCall call(Deed::Build, buildOf(program, options));
+    return ended(call,
+                 driver().clCompileProgram(program, count, devices, options, headerCount, headers, names, notify, data),
+                 program, devices);
+}
+
+cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
+                       cl_uint partCount, const cl_program* parts, Notify notify, void* data, cl_int* wantedStatus) {
+    const ReportedCall call(Deed::Build, BuildBegun{false, options != nullptr ? options : ""});
+    StatusPlace status(wantedStatus);
+    cl_program program =
+        driver().clLinkProgram(context, count, devices, options, partCount, parts, notify, data, status.get());
+    LockedObjects()->programs[program] = {};
+    ended(call, *status.get(), program, devices);
+    return program;
+}
+
+cl_int getProgramInfo(cl_program program, cl_program_info name, std::size_t room, void* out, std::size_t* size) {
+    if (name != CL_PROGRAM_BINARY_SIZES && name != CL_PROGRAM_BINARIES)
+        return driver().clGetProgramInfo(program, name, room, out, size);
+    Reporter::instance().send(0, BinaryQueried{numberOf(program)});
+    const Stopwatch stopwatch;
+    const cl_int status = driver().clGetProgramInfo(program, name, room, out, size);
+    Reporter::instance().send(0, BinaryQueried{numberOf(program), true, stopwatch.ms()});
+    return status;
+}
+
+} // namespace
+
+void hookPrograms(cl_icd_dispatch& table) {
+    using Table = cl_icd_dispatch;
+    replace(table.clCreateProgramWithSource, createProgram<&Table::clCreateProgramWithSource, false>);
+    replace(table.clCreateProgramWithIL, createProgram<&Table::clCreateProgramWithIL, false>);
+    replace(table.clCreateProgramWithBinary, createProgram<&Table::clCreateProgramWithBinary, true>);
+    replace(table.clBuildProgram, buildProgram);
+    replace(table.clCompileProgram, compileProgram);
+    replace(table.clLinkProgram, linkProgram);
+    replace(table.clGetProgramInfo, getProgramInfo);
+}
+
+} // namespace umatscope
