@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -97,6 +98,19 @@ Descriptor::~Descriptor() {
 
 std::string systemErrorText() {
     return std::generic_category().message(errno);
+}
+
+bool writeAll(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR && errno != EAGAIN)
+            return false;
+        if (pollfd watched{descriptor, POLLOUT, 0}; written < 0)
+            poll(&watched, 1, -1);
+        else
+            bytes.remove_prefix(written);
+    }
+    return true;
 }
 
 std::optional<std::string> readFile(const std::filesystem::path& path) {

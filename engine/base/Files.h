@@ -32,6 +32,9 @@ private:
 /// The text of `errno`.
 std::string systemErrorText();
 
+/// Waits for room where it must. On failure, errno has the cause.
+bool writeAll(int descriptor, std::string_view bytes);
+
 /// The whole of a regular file, or nothing if it cannot be opened.
 std::optional<std::string> readFile(const std::filesystem::path& path);
 

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/base/Files.h"
+#include "engine/base/Stopwatch.h"
+#include "engine/watch/ProcessLog.h"
+
+#include <list>
+
+namespace umatscope {
+
+/// Makes the record's lines from the spools that watched processes leave in a folder.
+class Collector {
+public:
+    explicit Collector(Path folder);
+    Collector(const Collector&) = delete;
+    Collector& operator=(const Collector&) = delete;
+    ~Collector();
+
+    /// The whole lines that have become ready. With `isLast` they include calls that have not finished.
+    std::string collect(bool isLast = false);
+
+    /// Whether any that has loaded OpenCL has not ended.
+    bool hasRunningProcess() const;
+    bool hasSeenProcess() const { return m_hasSeenProcess; }
+    /// How many processes could not make their spool, or have overwritten it.
+    int unwatchedProcesses() const { return m_unwatched; }
+
+private:
+    struct Spool;
+
+    void adoptNewSpools();
+    /// Tells whether the spool is done with.
+    bool drain(Spool& spool, bool isLast, std::string& lines);
+
+    Path m_folder;
+    Stopwatch m_started;
+    std::list<Spool> m_spools;
+    std::uint64_t m_builds = 0;
+    bool m_hasSeenProcess = false;
+    int m_unwatched = 0;
+};
+
+} // namespace umatscope

@@ -1,0 +1,135 @@
+#include "engine/watch/ProcessLog.h"
+
+#include "engine/base/Stopwatch.h"
+#include "engine/trace/Launch.h"
+#include "engine/watch/JsonText.h"
+
+#include <utility>
+
+namespace umatscope {
+namespace {
+
+/// How long a build waits for the query of its binary and for its first launch, which belong on its line.
+constexpr double buildPatienceMs = 200;
+/// Past this many, the calls of a thread no longer wait behind one that does not finish.
+constexpr std::size_t mostWaitingCalls = 200'000;
+
+template <class Message>
+Message read(ByteReader& reader) {
+    Message message;
+    Message::fields(message, reader);
+    return message;
+}
+
+bool isSettled(const WatchedCall& call) {
+    if (!call.hasFinished() || !std::holds_alternative<BuildBegun>(call.begun))
+        return call.hasFinished();
+    const WatchedProgram& program = *call.program;
+    return !program.isGivingBinary && (!program.firstKernel.empty() || nowMs() - program.heardMs > buildPatienceMs);
+}
+
+} // namespace
+
+void ProcessLog::take(std::string_view message) {
+    ByteReader reader(message);
+    MessageKind kind{};
+    std::uint64_t number = 0;
+    reader(kind, number);
+    if (kind == MessageKind::BinaryQuery) {
+        noteBinary(read<BinaryQueried>(reader));
+        return;
+    }
+    const bool begins = kind <= MessageKind::Transfer;
+    if (!begins && !m_byNumber.contains(number))
+        return;
+    WatchedCall& call = begins ? begin(number, reader) : *m_byNumber[number];
+    if (kind == MessageKind::Build) {
+        beginBuild(call, read<BuildBegun>(reader));
+    } else if (kind == MessageKind::Launch) {
+        beginLaunch(call, read<LaunchBegun>(reader));
+    } else if (kind == MessageKind::Transfer) {
+        call.begun = read<TransferBegun>(reader);
+    } else if (kind == MessageKind::Returned) {
+        call.returned = read<CallReturned>(reader);
+    } else if (kind == MessageKind::Completed) {
+        noteCompleted(call, read<CommandCompleted>(reader));
+    } else if (kind == MessageKind::Built && call.program) {
+        call.built = read<BuildEnded>(reader);
+        call.program->device = call.built.device;
+        call.program->heardMs = nowMs();
+        call.reason = m_reasons.forBuild(call.program);
+        m_programs[call.built.program] = call.program;
+    }
+}
+
+WatchedCall& ProcessLog::begin(std::uint64_t number, ByteReader& reader) {
+    const auto start = read<CallStart>(reader);
+    WatchedCall& call =
+        m_threads[start.thread].emplace_back(number, WatchedCall{m_process, start, TransferBegun{}}).second;
+    m_byNumber[number] = &call;
+    return call;
+}
+
+void ProcessLog::beginBuild(WatchedCall& call, BuildBegun build) {
+    call.origin = build.isFromBinary ? Origin::Disk : Origin::Compiled;
+    call.program = std::make_shared<WatchedProgram>(WatchedProgram{++m_builds, call.origin, splitOptions(build.options),
+                                                                   jsonString(build.options), std::move(build.source)});
+    call.begun = BuildBegun{};
+}
+
+void ProcessLog::beginLaunch(WatchedCall& call, LaunchBegun launch) {
+    std::shared_ptr<WatchedProgram>& program = m_programs[launch.program];
+    if (!program)
+        program = std::make_shared<WatchedProgram>();
+    call.program = program;
+    call.reason = m_reasons.forLaunch(program, call.start.function, launch.kernel);
+    if (program->firstKernel.empty()) {
+        program->firstKernel = launch.kernel;
+        program->reason = call.reason;
+        call.origin = program->origin;
+    }
+    // A driver that chooses the local size goes by the global one.
+    const bool driverChooses = launch.local[0] == 0;
+    const auto& size = driverChooses ? launch.global : launch.local;
+    call.isFirstOfItsSize =
+        program->launched.insert({launch.kernel, {size[0], size[1], size[2], driverChooses ? 1U : 0U}}).second;
+    call.begun = std::move(launch);
+}
+
+void ProcessLog::noteCompleted(WatchedCall& call, const CommandCompleted& completed) {
+    call.completed = completed;
+    const std::uint64_t readyNs =
+        std::max(completed.submittedNs, std::exchange(m_queueEndNs[completed.queue], completed.endNs));
+    const auto* launch = std::get_if<LaunchBegun>(&call.begun);
+    if (launch == nullptr || !call.isFirstOfItsSize || !call.returned || completed.endNs < completed.startNs)
+        return;
+    // A driver compiles either within the enqueue or while the kernel could long have started.
+    const double inEnqueueMs = call.returned->ms - static_cast<double>(completed.endNs - completed.startNs) / 1e6;
+    const double lateMs = launch->waitsForEvents || completed.startNs < readyNs
+                              ? 0
+                              : static_cast<double>(completed.startNs - readyNs) / 1e6;
+    if (std::max(inEnqueueMs, lateMs) > hiddenCompileMs)
+        call.driverCompileMs = std::max(inEnqueueMs, lateMs);
+}
+
+void ProcessLog::noteBinary(const BinaryQueried& query) {
+    if (const auto known = m_programs.find(query.program); known != m_programs.end()) {
+        known->second->isGivingBinary = !query.hasEnded;
+        known->second->binaryMs += query.ms;
+        known->second->heardMs = nowMs();
+    }
+}
+
+void ProcessLog::release(bool hasEnded, const std::function<void(const WatchedCall&)>& receive) {
+    for (auto& [thread, calls] : m_threads) {
+        while (!calls.empty() && (hasEnded || calls.size() > mostWaitingCalls || isSettled(calls.front().second))) {
+            calls.front().second.lostCalls = std::exchange(m_lostCalls, 0);
+            receive(calls.front().second);
+            m_byNumber.erase(calls.front().first);
+            calls.pop_front();
+        }
+    }
+    std::erase_if(m_threads, [](const auto& thread) { return thread.second.empty(); });
+}
+
+} // namespace umatscope

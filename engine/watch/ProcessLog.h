@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/watch/RecordLine.h"
+
+#include <deque>
+#include <functional>
+#include <unordered_map>
+
+namespace umatscope {
+
+/// Puts the messages of one watched process together into calls.
+class ProcessLog {
+public:
+    /// `builds` counts those of all processes.
+    ProcessLog(int process, std::uint64_t& builds) : m_process(process), m_builds(builds) {}
+
+    /// Throws Error if the bytes are no message.
+    void take(std::string_view message);
+    void noteLostCalls(std::uint64_t count) { m_lostCalls += count; }
+
+    /// Hands over the calls of which nothing more will be heard, in each thread's order.
+    void release(bool hasEnded, const std::function<void(const WatchedCall&)>& receive);
+
+private:
+    WatchedCall& begin(std::uint64_t number, ByteReader& reader);
+    void beginBuild(WatchedCall& call, BuildBegun build);
+    void beginLaunch(WatchedCall& call, LaunchBegun launch);
+    void noteCompleted(WatchedCall& call, const CommandCompleted& completed);
+    void noteBinary(const BinaryQueried& query);
+
+    int m_process;
+    std::uint64_t& m_builds;
+    std::uint64_t m_lostCalls = 0;
+    std::map<int, std::deque<std::pair<std::uint64_t, WatchedCall>>> m_threads;
+    std::unordered_map<std::uint64_t, WatchedCall*> m_byNumber;
+    std::unordered_map<std::uint64_t, std::shared_ptr<WatchedProgram>> m_programs;
+    std::unordered_map<std::uint64_t, std::uint64_t> m_queueEndNs;
+    ReasonFinder m_reasons;
+};
+
+} // namespace umatscope

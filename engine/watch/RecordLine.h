@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/watch/WatchedProgram.h"
+
+#include <optional>
+#include <variant>
+
+namespace umatscope {
+
+/// The record's version. docs/watching.md describes it.
+inline constexpr int recordFormat = 1;
+
+/// All that is known of one OpenCL call of a watched process.
+struct WatchedCall {
+    int process = 0;
+    CallStart start;
+    std::variant<BuildBegun, LaunchBegun, TransferBegun> begun;
+    std::optional<CallReturned> returned;
+    std::optional<CommandCompleted> completed;
+    /// Null for a transfer.
+    std::shared_ptr<WatchedProgram> program;
+    BuildEnded built;
+    Origin origin = Origin::Memory;
+    std::string reason;
+    /// A launch in which the driver has cause to compile, and how long it did.
+    bool isFirstOfItsSize = false;
+    double driverCompileMs = 0;
+    /// How many calls near it are missing from the record.
+    std::uint64_t lostCalls = 0;
+
+    bool hasFinished() const { return returned && (!returned->isQueued || completed); }
+};
+
+/// Appends its line of the record, with times counted from `originMs`.
+void appendRecordLine(std::string& record, const WatchedCall& call, double originMs);
+
+} // namespace umatscope

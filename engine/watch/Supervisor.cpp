@@ -1,0 +1,195 @@
+#include "engine/watch/Supervisor.h"
+
+#include "engine/base/Text.h"
+#include "engine/watch/Ring.h"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <cstring>
+
+namespace umatscope {
+namespace {
+
+/// Beside the program in a build, and under lib/ once installed.
+Path findLayer() {
+    const Path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const Path built = folder / "libumatscope-watch.so";
+    const Path installed = folder.parent_path() / "lib/umatscope" / built.filename();
+    if (!exists(built) && !exists(installed))
+        throw Error("cannot watch, since the layer " + installed.string() + " is missing");
+    if (folder.native().find(':') != std::string::npos)
+        throw Error("cannot watch from " + folder.string() + ", since OPENCL_LAYERS cannot hold a name with a colon");
+    return exists(built) ? built : installed;
+}
+
+/// The user's own layers stay. Ours comes last, which is nearest to the program.
+std::string layersWith(const Path& layer) {
+    const char* given = std::getenv("OPENCL_LAYERS");
+    std::vector<std::string> layers = split(given != nullptr ? given : "", ':');
+    std::erase_if(layers, [&](const Path& other) { return other.filename() == layer.filename(); });
+    layers.push_back(layer);
+    return join(layers, ":");
+}
+
+constexpr std::array endingSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+sigset_t takenSignals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : endingSignals)
+        sigaddset(&signals, signal);
+    for (const int signal : {SIGUSR1, SIGUSR2, SIGCHLD, SIGPIPE, SIGXFSZ})
+        sigaddset(&signals, signal);
+    return signals;
+}
+
+} // namespace
+
+Supervisor::Supervisor(const WatchFolder& folder, const WatchOrder& order, const Path& record, Audience audience)
+    : m_folder(folder), m_audience(audience), m_layer(findLayer()), m_state{order}, m_collector(folder.spools()) {
+    if (std::ranges::any_of(order.command, [&](const std::string& word) { return isSameFile(word, record); }))
+        throw Error("the record would replace " + record.string() + ", which the command uses");
+    if (!record.empty() || audience != Audience::Nobody) {
+        m_state.record = record.empty() ? folder.temporaryRecord() : absolute(record);
+        m_record.emplace(m_state.record, record.empty());
+    }
+    // An ignored SIGCHLD would take the program's status away.
+    std::signal(SIGCHLD, SIG_DFL);
+    const sigset_t taken = takenSignals();
+    pthread_sigmask(SIG_BLOCK, &taken, &m_usuallyBlocked);
+}
+
+Supervisor::~Supervisor() {
+    m_taps.clear();
+    const sigset_t taken = takenSignals();
+    for (const timespec now{}; sigtimedwait(&taken, nullptr, &now) > 0;) {
+    }
+    pthread_sigmask(SIG_SETMASK, &m_usuallyBlocked, nullptr);
+}
+
+Spawn Supervisor::spawnOfProgram() const {
+    Spawn spawn{.command = m_state.order.command,
+                .environment = {{"OPENCL_LAYERS", layersWith(m_layer)},
+                                {spoolVariable, m_folder.spools()},
+                                {watchFolderVariable, std::nullopt}},
+                .blockedSignals = m_usuallyBlocked};
+    if (m_state.order.emptiesCache) {
+        create_directory(m_folder.path() / "opencv-cache");
+        spawn.environment["OPENCV_OPENCL_CACHE_DIR"] = m_folder.path() / "opencv-cache";
+    }
+    return spawn;
+}
+
+void Supervisor::start() {
+    Spawn spawn = spawnOfProgram();
+    std::vector<Descriptor> ends;
+    if (m_audience != Audience::Nobody) {
+        // Orphans stay our descendants, within the reach of Stop.
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+        // Two streams that lead to one place share a tap, which keeps their order.
+        const bool isOnePlace = isSameFile("/proc/self/fd/1", "/proc/self/fd/2") ||
+                                m_audience == Audience::WindowAlone ||
+                                (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0);
+        for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+            const bool asTerminal = m_audience == Audience::WindowAlone || isatty(stream) != 0;
+            if (ends.empty() || !isOnePlace)
+                ends.push_back(m_taps.emplace_back(stream, m_folder.output(), asTerminal).takeProgramsEnd());
+            spawn.streams[stream] = ends.back().get();
+        }
+    }
+    m_program.emplace(spawn);
+}
+
+const WatchState& Supervisor::run(const std::function<void(const std::string&)>& tell) {
+    try {
+        start();
+    } catch (const Error& error) {
+        m_state.hasEnded = true;
+        m_state.status = WatchState::cannotStart;
+        m_state.ending = error.what();
+        return m_state;
+    }
+    m_state.hasStarted = true;
+    if (m_record)
+        m_record->begin();
+    try {
+        if (m_audience != Audience::Nobody)
+            m_folder.publish(m_state);
+    } catch (const Error& error) {
+        tell(error.what());
+    }
+    follow(tell);
+    conclude();
+    return m_state;
+}
+
+void Supervisor::follow(const std::function<void(const std::string&)>& tell) {
+    constexpr std::size_t busyBytes = 1 << 20;
+    std::optional<Stopwatch> sinceEnd;
+    bool hasTold = false;
+    for (bool isBusy = false;;) {
+        const bool isAskedToEnd = passOnSignals(isBusy);
+        obeyStops();
+        if (!sinceEnd && m_program->poll())
+            sinceEnd.emplace();
+        isBusy = collect(false) > busyBytes;
+        if (!sinceEnd)
+            continue;
+        const bool isOver = !m_collector.hasRunningProcess() && std::ranges::all_of(m_taps, &OutputTap::isDone);
+        const bool isLate = sinceEnd->ms() > 1000;
+        if (isOver || (isAskedToEnd && sinceEnd->ms() > 100) || (isLate && m_stopsObeyed > 1))
+            return;
+        if (isLate && !std::exchange(hasTold, true))
+            tell("The program has ended, and a child of it is still being watched. Ctrl+C ends the watch.");
+    }
+}
+
+bool Supervisor::passOnSignals(bool isBusy) {
+    const sigset_t taken = takenSignals();
+    const timespec moment{0, isBusy ? 0 : 20'000'000};
+    siginfo_t info{};
+    const int signal = sigtimedwait(&taken, &info, &moment);
+    const bool isEnding = std::ranges::count(endingSignals, signal) > 0;
+    // The terminal sends its keys' signals to the program as well.
+    const bool isOursAlone = info.si_code != SI_KERNEL || signal == SIGHUP;
+    if ((isEnding || signal == SIGUSR1 || signal == SIGUSR2) && isOursAlone && !m_program->poll())
+        kill(m_program->id(), signal);
+    return isEnding;
+}
+
+void Supervisor::obeyStops() {
+    if (m_audience == Audience::Nobody || m_folder.stopsAsked() <= m_stopsObeyed)
+        return;
+    for (const int process : descendantsOf(getpid()))
+        kill(process, m_stopsObeyed == 0 ? SIGTERM : SIGKILL);
+    ++m_stopsObeyed;
+}
+
+std::size_t Supervisor::collect(bool isLast) {
+    const std::string lines = m_collector.collect(isLast);
+    if (m_record)
+        m_record->append(lines);
+    m_parser.feed(lines, [this](const WatchedEvent& event) { m_summary.add(event); });
+    return lines.size();
+}
+
+void Supervisor::conclude() {
+    collect(true);
+    m_summary.finish();
+    const int status = *m_program->poll();
+    m_state.hasEnded = true;
+    m_state.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    m_state.ending = WIFSIGNALED(status)
+                         ? fmt::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
+                         : fmt::format("ended with status {}", m_state.status);
+    m_state.hasLoadedLayer = m_collector.hasSeenProcess();
+    if (m_record && !m_record->failure().empty())
+        m_state.notices.push_back(m_record->failure());
+    if (const int count = m_collector.unwatchedProcesses(); count > 0)
+        m_state.notices.push_back(fmt::format("{} of the processes could not be recorded. Each needs {} in {}.", count,
+                                              byteText(Ring::capacity), m_folder.path().parent_path().string()));
+}
+
+} // namespace umatscope

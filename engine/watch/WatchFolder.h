@@ -1,0 +1,66 @@
+#pragma once
+
+#include "engine/base/Files.h"
+
+#include <optional>
+#include <vector>
+
+namespace umatscope {
+
+/// What to watch, and how.
+struct WatchOrder {
+    /// The program and its arguments, as bytes.
+    std::vector<std::string> command;
+    Path workingFolder;
+    bool emptiesCache = false;
+};
+
+/// How a watch stands.
+struct WatchState {
+    WatchOrder order;
+    Path record;
+    bool hasStarted = false;
+    bool hasEnded = false;
+    /// As a shell gives it: 128 plus a signal, or 127 for a program that cannot start.
+    int status = 0;
+    /// Such as "ended with status 0", or why it has not started.
+    std::string ending;
+    bool hasLoadedLayer = false;
+    std::vector<std::string> notices;
+
+    static constexpr int cannotStart = 127;
+};
+
+/// Names the folder of a watch to the other of its two processes: the one that runs the program, or the window.
+inline constexpr const char* watchFolderVariable = "UMATSCOPE_WATCH_FOLDER";
+
+/// The temporary folder through which those two talk, so that neither waits for the other or depends on its life.
+/// The last one to leave removes it.
+class WatchFolder {
+public:
+    /// Joins the folder of that name, or makes a new one if the name is empty.
+    explicit WatchFolder(Path path = {});
+    WatchFolder(const WatchFolder&) = delete;
+    WatchFolder& operator=(const WatchFolder&) = delete;
+    ~WatchFolder();
+
+    const Path& path() const { return m_path; }
+    Path spools() const { return m_path / "spools"; }
+    Path output() const { return m_path / "output"; }
+    /// Where the record lies unless the user has named a file.
+    Path temporaryRecord() const { return m_path / "record.jsonl"; }
+
+    void publish(const WatchState& state) const;
+    /// Nothing until the program has been started.
+    std::optional<WatchState> state() const;
+    bool isAlone() const;
+
+    void askToStop() const;
+    std::uintmax_t stopsAsked() const;
+
+private:
+    Path m_path;
+    Descriptor m_lock;
+};
+
+} // namespace umatscope
