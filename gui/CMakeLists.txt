@@ -22,3 +22,4 @@ file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/qt-plugin-folder.txt CONTENT ${QT6_IN
 
 add_executable(umatscope main.cpp)
 target_link_libraries(umatscope PRIVATE umatscope_gui)
+add_dependencies(umatscope umatscope-watch)

@@ -14,6 +14,10 @@ ExitStatus runCommand(const Options& options) {
         return clearCache(options);
     case Command::CacheCompare:
         return compareCache(options);
+    case Command::Watch:
+        return watchProgram(options);
+    case Command::Summary:
+        return summariseRecord(options);
     case Command::Devices:
         return options.check ? checkDevices(options) : listDevices(options);
     case Command::Version:

@@ -15,5 +15,7 @@ ExitStatus tuneImage(const Options& options);
 ExitStatus listCache(const Options& options);
 ExitStatus clearCache(const Options& options);
 ExitStatus compareCache(const Options& options);
+ExitStatus watchProgram(const Options& options);
+ExitStatus summariseRecord(const Options& options);
 
 } // namespace umatscope

@@ -43,7 +43,8 @@ void printJson(QJsonObject object) {
     writeLine(stdout, QJsonDocument(object).toJson(QJsonDocument::Compact));
 }
 
-void printTable(const QList<QStringList>& rows) {
+QStringList tableLines(const QList<QStringList>& rows) {
+    QStringList lines;
     QList<qsizetype> widths(rows.first().size());
     for (const QStringList& row : rows) {
         for (qsizetype column = 0; column < row.size(); ++column)
@@ -53,8 +54,13 @@ void printTable(const QList<QStringList>& rows) {
         QString line;
         for (qsizetype column = 0; column < row.size(); ++column)
             line += row[column].leftJustified(column + 1 < row.size() ? widths[column] + 2 : 0);
-        printLine(line);
+        lines << line;
     }
+    return lines;
+}
+
+void printTable(const QList<QStringList>& rows) {
+    printLine(tableLines(rows).join('\n'));
 }
 
 void printError(const QString& text) {

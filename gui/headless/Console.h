@@ -5,6 +5,7 @@
 
 namespace umatscope {
 
+/// `watch` ends with its program's status, which can be any other.
 enum class ExitStatus : std::uint8_t { Success, Failure, Usage };
 
 /// A line on standard output, flushed so that a pipe sees it at once.
@@ -13,7 +14,10 @@ void printLine(const QString& text);
 /// One JSON object on one line of standard output, with the "format" key added.
 void printJson(QJsonObject object);
 
-/// Aligned columns on standard output. The first row is the heading.
+/// Aligned columns. The first row is the heading.
+QStringList tableLines(const QList<QStringList>& rows);
+
+/// The same on standard output.
 void printTable(const QList<QStringList>& rows);
 
 /// On standard error, behind the program's name.

@@ -40,6 +40,8 @@ QList<CommandSpec> commandTable() {
         {Command::CacheList, {"cache", "list"}, "", 0, 0, "List the programs in the disk cache"},
         {Command::CacheClear, {"cache", "clear"}, "", 0, 0, "Remove them"},
         {Command::CacheCompare, {"cache", "compare"}, "", 0, 0, "Time a first result at each cache level"},
+        {Command::Watch, {"watch"}, "-- PROGRAM...", 0, 0, "Record a program's OpenCL calls, and explain them"},
+        {Command::Summary, {"summary"}, "RECORD", 1, 1, "Explain a record that \"watch\" wrote"},
         {Command::Devices, {"devices"}, "", 0, 0, "List the OpenCL devices"},
         {Command::Window, {}, "[IMAGE]", 0, 1, "Open the window, on a sample if there is no IMAGE"},
     };
@@ -54,7 +56,7 @@ CommandSpec takeCommand(QStringList& operands) {
         throw UsageError("\"cache\" takes list, clear or compare");
     operands.remove(0, spec.words.size());
     if (operands.size() < spec.fewestImages)
-        throw UsageError(spec.title() + " needs an image");
+        throw UsageError(spec.title() + (spec.command == Command::Summary ? " needs a record" : " needs an image"));
     if (operands.size() > spec.mostImages && spec.command == Command::Window) {
         throw UsageError(QString("\"%1\" is not a command, and the window opens one image at a time")
                              .arg(readable(operands.first())));
@@ -62,6 +64,34 @@ CommandSpec takeCommand(QStringList& operands) {
     if (operands.size() > spec.mostImages)
         throw UsageError(QString("%1 does not take \"%2\"").arg(spec.title(), readable(operands[spec.mostImages])));
     return spec;
+}
+
+constexpr const char* watchUsage =
+    R"("watch" comes first, and its program after "--", as in: umatscope watch -- python3 app.py)";
+
+/// What follows the first "--" of a watch is none of our business.
+std::vector<std::string> takeWatchedCommand(std::vector<std::string>& arguments) {
+    if (arguments.size() < 2 || arguments[1] != "watch")
+        return {};
+    const auto dashes = std::ranges::find(arguments, "--");
+    if (dashes == arguments.end() && arguments.size() == 3 && (arguments[2] == "--help" || arguments[2] == "-h"))
+        return {};
+    if (arguments.end() - dashes < 2)
+        throw UsageError(watchUsage);
+    std::vector<std::string> command(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+    return command;
+}
+
+/// Where two options share a name, as the two of --window do, the command says which is meant.
+QList<OptionSpec> tableFor(bool isWatch) {
+    const QList<OptionSpec> all = optionTable();
+    QList<OptionSpec> table = all;
+    table.removeIf([&](const OptionSpec& option) {
+        return std::ranges::count(all, option.names, &OptionSpec::names) > 1 &&
+               option.commands.contains(Command::Watch) != isWatch;
+    });
+    return table;
 }
 
 void applyOption(const OptionSpec& option, const QStringList& values, Options& options) {
@@ -89,8 +119,9 @@ Storage Options::storage() const {
             under(QStandardPaths::GenericDataLocation).tuningFile};
 }
 
-Options parseOptions(const std::vector<std::string>& arguments) {
-    const QList<OptionSpec> table = optionTable();
+Options parseOptions(std::vector<std::string> arguments) {
+    const std::vector<std::string> watched = takeWatchedCommand(arguments);
+    const QList<OptionSpec> table = tableFor(!watched.empty());
     QCommandLineParser parser;
     for (const OptionSpec& option : table)
         parser.addOption(QCommandLineOption(option.names, {}, option.valueName));
@@ -104,7 +135,9 @@ Options parseOptions(const std::vector<std::string>& arguments) {
 
     QStringList operands = parser.positionalArguments();
     const CommandSpec command = takeCommand(operands);
-    Options options{command.command};
+    if (command.command == Command::Watch && watched.empty())
+        throw UsageError(watchUsage);
+    Options options{.command = command.command, .watched = watched};
     std::ranges::transform(operands, std::back_inserter(options.images), bytesOf);
     for (const OptionSpec& option : table) {
         const QString& name = option.names.last();
@@ -124,8 +157,8 @@ QString helpText() {
     constexpr int lineLength = 100;
     QString text = "UMatScope thresholds images on an OpenCL device, and shows what each run cost and why.\n\nUsage:\n";
     for (const CommandSpec& spec : commandTable()) {
-        const QString usage =
-            QString("umatscope %1 %2 [options]").arg(spec.words.join(' '), spec.operands).simplified();
+        const QString form = spec.command == Command::Watch ? "umatscope %1 [options] %2" : "umatscope %1 %2 [options]";
+        const QString usage = form.arg(spec.words.join(' '), spec.operands).simplified();
         text += "  " + usage.leftJustified(45) + spec.help + '\n';
     }
     text += "\nOptions:\n";
@@ -140,7 +173,8 @@ QString helpText() {
         }
         text += line + '\n';
     }
-    return text + "\nThe exit status is 0 on success, 1 on a failure and 2 on wrong usage.";
+    return text +
+           "\nThe exit status is 0 on success, 1 on a failure and 2 on wrong usage. \"watch\" ends with its program's.";
 }
 
 } // namespace umatscope

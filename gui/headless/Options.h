@@ -9,7 +9,19 @@
 
 namespace umatscope {
 
-enum class Command : std::uint8_t { Window, Run, Tune, CacheList, CacheClear, CacheCompare, Devices, Help, Version };
+enum class Command : std::uint8_t {
+    Window,
+    Run,
+    Tune,
+    CacheList,
+    CacheClear,
+    CacheCompare,
+    Watch,
+    Summary,
+    Devices,
+    Help,
+    Version
+};
 
 /// A command line that is wrong in itself. It ends the program with status 2.
 class UsageError : public std::runtime_error {
@@ -23,6 +35,12 @@ struct Options {
     Recipe recipe;
     Path output;
     Path cacheDir;
+    /// The program to watch, with its arguments.
+    std::vector<std::string> watched;
+    Path record;
+    Path trace;
+    bool showsWindow = false;
+    bool emptiesCache = false;
     int repeat = 1;
     bool verify = false;
     bool json = false;
@@ -36,7 +54,7 @@ struct Options {
 
 /// `arguments` are bytes, and start with the program's name. Numbers never depend on the locale.
 /// Throws UsageError, or Error if the file of --kernel cannot be read.
-Options parseOptions(const std::vector<std::string>& arguments);
+Options parseOptions(std::vector<std::string> arguments);
 
 QString helpText();
 

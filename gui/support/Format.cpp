@@ -53,7 +53,7 @@ QString throughputText(double gigabytesPerSecond) {
 }
 
 QString countText(std::size_t count, const QString& noun) {
-    return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
+    return QString::number(count) + ' ' + noun + (count == 1 ? "" : noun.endsWith("ch") ? "es" : "s");
 }
 
 QString sentence(QString text) {

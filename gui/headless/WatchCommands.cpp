@@ -1,0 +1,99 @@
+#include "engine/watch/RecordFile.h"
+#include "engine/watch/RecordTrace.h"
+#include "engine/watch/Supervisor.h"
+#include "gui/headless/Commands.h"
+#include "gui/model/Findings.h"
+#include "gui/model/WatchPartner.h"
+#include "gui/model/WatchText.h"
+#include "gui/support/Format.h"
+
+#include <QFile>
+#include <QThread>
+
+#include <span>
+
+namespace umatscope {
+namespace {
+
+QString summaryText(const Summary& summary, std::optional<bool> hasLoadedLayer) {
+    constexpr std::size_t mostRows = 25;
+    QStringList lines;
+    if (const std::vector<Summary::Row> rows = summary.rows(); !rows.empty()) {
+        QList<QStringList> cells{summaryHeadings()};
+        for (const Summary::Row& row : std::span(rows).first(std::min(rows.size(), mostRows)))
+            cells << summaryCells(row, summary.texts());
+        lines << totalsText(summary) + ".\n" << tableLines(cells);
+        if (rows.size() > mostRows)
+            lines
+                << QString("The window shows %1 more, which cost less.").arg(countText(rows.size() - mostRows, "row"));
+        lines << "";
+    }
+    for (QString finding : findingsOf(summary, hasLoadedLayer))
+        lines << "- " + finding.replace('\n', "\n    ");
+    return lines.join('\n').trimmed();
+}
+
+/// The window is a process of its own, so that whatever happens to it leaves the program alone.
+void openWindow(const WatchFolder& folder) {
+    const qint64 process = startPartner({}, folder.path(), {});
+    while (folder.isAlone()) {
+        if (!QFile::exists(QString("/proc/%1/exe").arg(process)))
+            throw Error("the window did not open, so the program was not started");
+        QThread::msleep(10);
+    }
+}
+
+WatchState supervise(const Options& options, const WatchFolder& folder, Supervisor::Audience audience) {
+    Supervisor supervisor(folder, {options.watched, std::filesystem::current_path(), options.emptiesCache},
+                          options.record, audience);
+    WatchState state = supervisor.run([](const std::string& news) { printError(qs(news)); });
+    if (!state.hasStarted) {
+        printError(qs(state.ending));
+        return state;
+    }
+    printError(qs(state.order.command.front() + ' ' + state.ending) +
+               (supervisor.summary().events() > 0 ? ". " : ".\n") +
+               summaryText(supervisor.summary(), state.hasLoadedLayer));
+    for (const std::string& notice : state.notices)
+        printError("notice: " + qs(notice));
+    return state;
+}
+
+} // namespace
+
+ExitStatus watchProgram(const Options& options) {
+    using enum Supervisor::Audience;
+    const Path windowsFolder = qgetenv(watchFolderVariable).toStdString();
+    const WatchFolder folder(windowsFolder);
+    if (!options.showsWindow && windowsFolder.empty())
+        return static_cast<ExitStatus>(supervise(options, folder, Nobody).status);
+
+    if (windowsFolder.empty())
+        openWindow(folder);
+    WatchState state;
+    try {
+        state = supervise(options, folder, windowsFolder.empty() ? WindowAndOurStreams : WindowAlone);
+    } catch (const Error& error) {
+        folder.publish({.order = {options.watched}, .hasEnded = true, .status = 1, .ending = error.what()});
+        throw;
+    }
+    folder.publish(state);
+    while (windowsFolder.empty() && !folder.isAlone())
+        QThread::msleep(50);
+    return static_cast<ExitStatus>(state.status);
+}
+
+ExitStatus summariseRecord(const Options& options) {
+    RecordFile file(options.images.front());
+    Summary summary(file.texts());
+    const std::string notice = file.readAll([&](const WatchedEvent& event) { summary.add(event); });
+    summary.finish();
+    printLine(summaryText(summary, std::nullopt));
+    if (!notice.empty())
+        printError("notice: " + qs(notice));
+    if (!options.trace.empty())
+        exportTrace(file.path(), options.trace);
+    return ExitStatus::Success;
+}
+
+} // namespace umatscope
