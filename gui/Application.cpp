@@ -3,6 +3,7 @@
 #include "gui/headless/Commands.h"
 #include "gui/view/Theme.h"
 #include "gui/window/MainWindow.h"
+#include "gui/window/WatchWindow.h"
 
 #include <QApplication>
 
@@ -23,6 +24,14 @@ void explainDisplayFailure(QtMsgType type, const QMessageLogContext& /*context*/
     std::_Exit(static_cast<int>(ExitStatus::Failure));
 }
 
+/// Null unless `watch --window` has started this process, or the file is a record.
+std::unique_ptr<Watch> watchToShow(const Options& options) {
+    if (const QByteArray folder = qgetenv(watchFolderVariable); !folder.isEmpty())
+        return Watch::ofFolder(folder.toStdString());
+    return !options.images.empty() && looksLikeRecord(options.images.front()) ? Watch::ofRecord(options.images.front())
+                                                                              : nullptr;
+}
+
 ExitStatus runWindow(int& argc, char** argv, const Options& options) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
@@ -36,6 +45,13 @@ ExitStatus runWindow(int& argc, char** argv, const Options& options) {
     QApplication::setDesktopFileName("org.umatscope.UMatScope");
     installStyle();
 
+    if (std::unique_ptr<Watch> watch = watchToShow(options)) {
+        applyTheme(Settings(Settings::standardPath()).theme);
+        WatchWindow window(std::move(watch));
+        window.show();
+        QApplication::exec();
+        return ExitStatus::Success;
+    }
     MainWindow window(options.recipe, options.storage(), Settings::standardPath());
     window.open(options.images.empty() ? defaultSample : options.images.front());
     window.show();

@@ -97,18 +97,14 @@ std::string CachePanel::selectedKey() const {
 void CachePanel::fillTable(const std::vector<ProgramInfo>& programs) {
     const std::string selected = selectedKey();
     {
-        // Rows are reused, which keeps the scroll position.
         const QSignalBlocker silence(m_table);
         m_table->clearSelection();
-        while (m_table->topLevelItemCount() > std::ssize(programs))
-            delete m_table->takeTopLevelItem(m_table->topLevelItemCount() - 1);
+        QList<QStringList> rows;
+        std::ranges::transform(programs, std::back_inserter(rows), programCells);
+        fillRows(m_table, rows);
         for (int row = 0; row < std::ssize(programs); ++row) {
             const ProgramInfo& info = programs[row];
-            QTreeWidgetItem* item =
-                row < m_table->topLevelItemCount() ? m_table->topLevelItem(row) : new QTreeWidgetItem(m_table);
-            const QStringList cells = programCells(info);
-            for (int column = 0; column < cells.size(); ++column)
-                item->setText(column, cells[column]);
+            QTreeWidgetItem* item = m_table->topLevelItem(row);
             item->setToolTip(optionsColumn, asRichText(qs(info.program.key.options + "\n" + info.program.key.device)));
             item->setToolTip(keyColumn, qs(info.key));
             item->setSelected(info.key == selected);

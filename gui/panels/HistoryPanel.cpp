@@ -8,16 +8,6 @@
 #include <QFileDialog>
 
 namespace umatscope {
-namespace {
-
-QWidget* legend(const QString& text, Tone tone) {
-    auto* label = new Label(text);
-    label->setTone(tone);
-    label->setContentsMargins(0, 0, 6, 0);
-    return label;
-}
-
-} // namespace
 
 HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
     : m_workbench(workbench), m_history(history), m_chart(new HistoryChart(history, HistoryChart::Form::Full)),
@@ -28,8 +18,8 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
     m_totals->setContentsMargins(12, 0, 0, 0);
     m_report->setFont(font());
     auto* top =
-        makeRow({legend("■ C compiled", Tone::Compiled), legend("■ D disk", Tone::Disk),
-                 legend("■ memory", Tone::Memory), legend("■ F failed", Tone::Failed), m_totals,
+        makeRow({Label::legend("■ C compiled", Tone::Compiled), Label::legend("■ D disk", Tone::Disk),
+                 Label::legend("■ memory", Tone::Memory), Label::legend("■ F failed", Tone::Failed), m_totals,
                  makeButton("Export CSV…", "One row a run.", [this] { exportAs("umatscope-history.csv", historyCsv); }),
                  makeButton("Export trace…", "A Chrome trace, which Perfetto opens.",
                             [this] { exportAs("umatscope-trace.json", historyTrace); }),

@@ -7,17 +7,6 @@
 #include <QBoxLayout>
 
 namespace umatscope {
-namespace {
-
-void addSection(QVBoxLayout* layout, const QString& title, const QString& help, const QList<QWidget*>& parts) {
-    layout->addSpacing(7);
-    for (QWidget* part : QList<QWidget*>{Label::heading(title)} + parts) {
-        part->setToolTip(asRichText(help));
-        layout->addWidget(part);
-    }
-}
-
-} // namespace
 
 RunPanel::RunPanel(Workbench& workbench, const History& history)
     : m_workbench(workbench), m_history(history), m_steps(makeSteps()) {
@@ -59,23 +48,13 @@ RunPanel::RunPanel(Workbench& workbench, const History& history)
 }
 
 QWidget* RunPanel::makeSteps() {
-    m_options->setFont(codeFont());
-    m_options->setNamesProminent();
-    m_key->setFont(scaledFont(codeFont(), 0.88));
     auto* steps = new QWidget;
     auto* layout = makeColumn(steps, 1);
     layout->addSpacing(5);
     layout->addWidget(m_kernelList);
     m_kernelList->setToolTip(asRichText("The kernels behind this picture, each with its look-up and launch together. "
                                         "Click one to see its three steps."));
-    addSection(layout, "1  Compile",
-               "The source, these options and the device make the key. Only a key that is new compiles.",
-               {m_options, m_key});
-    addSection(layout, "2  Arguments",
-               "They are set for each run and are no part of the key. The threshold's cols counts vectors.",
-               {m_arguments});
-    addSection(layout, "3  Run", "The threshold's work-item handles one vector in each of STRIDE_SIZE rows.",
-               {m_launch});
+    layout->addWidget(m_threeSteps);
     return steps;
 }
 
@@ -121,10 +100,8 @@ void RunPanel::showKernel() {
     const auto kernel =
         m_pickedJob.empty() ? std::ranges::find_if(m_kernels, isHeadline) : m_kernels.begin() + m_pickedRow;
     m_kernelList->setCurrent(static_cast<int>(kernel - m_kernels.begin()));
-    m_options->setFacts(optionFacts(kernel->run.lookup));
-    m_key->setFacts({{"key", qs(kernel->run.lookup.key)}});
-    m_arguments->setFacts(argumentFacts(kernel->run.launch));
-    m_launch->setFacts(launchFacts(report, *kernel));
+    m_threeSteps->display(kernel->run.lookup, {{"key", qs(kernel->run.lookup.key)}}, argumentFacts(kernel->run.launch),
+                          launchFacts(report, *kernel));
 }
 
 void RunPanel::showCache() {

@@ -3,6 +3,7 @@
 #include "gui/model/History.h"
 #include "gui/model/Workbench.h"
 #include "gui/widgets/FactList.h"
+#include "gui/widgets/KernelSteps.h"
 #include "gui/widgets/Label.h"
 #include "gui/widgets/PickList.h"
 
@@ -30,10 +31,7 @@ private:
     Label* m_verdict = new Label("WAITING");
     Label* m_reason = Label::paragraph();
     FactList* m_edited = new FactList("Edited kernel");
-    FactList* m_options = new FactList("Build options");
-    FactList* m_key = new FactList("Program key");
-    FactList* m_arguments = new FactList("Arguments", 2);
-    FactList* m_launch = new FactList("Launch");
+    KernelSteps* m_threeSteps = new KernelSteps(2);
     FactList* m_times = new FactList("Times", 2);
     Label* m_hiddenCompile = Label::paragraph("* The driver compiled again inside this first launch.");
     FactList* m_counts = new FactList("Cache counts");

@@ -42,8 +42,12 @@ void FactList::paintEvent(QPaintEvent* /*event*/) {
         const int baseline = i % rows() * rowHeight() + font.ascent();
         const QColor ink = fact.tone ? colourOf(*fact.tone, palette()) : palette().windowText().color();
         painter.setPen(m_prominentNames ? ink : quietText(palette()));
-        painter.drawText(left, baseline, fact.name);
-        const int room = columnWidth - font.horizontalAdvance(fact.name) - 4;
+        // Only a name that is the content, such as a long define, gives way to its value.
+        const QString name = m_prominentNames ? font.elidedText(fact.name, Qt::ElideRight,
+                                                                columnWidth - font.horizontalAdvance(fact.value) - 4)
+                                              : fact.name;
+        painter.drawText(left, baseline, name);
+        const int room = columnWidth - font.horizontalAdvance(name) - 4;
         const QString value = font.elidedText(fact.value, Qt::ElideMiddle, room);
         painter.setPen(ink);
         painter.drawText(left + columnWidth - font.horizontalAdvance(value), baseline, value);

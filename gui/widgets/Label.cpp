@@ -25,6 +25,13 @@ Label* Label::paragraph(const QString& text) {
     return label;
 }
 
+Label* Label::legend(const QString& text, Tone tone) {
+    auto* label = new Label(text);
+    label->setTone(tone);
+    label->setContentsMargins(0, 0, 6, 0);
+    return label;
+}
+
 Label* Label::heading(const QString& text) {
     auto* label = new Label(text);
     QFont bold;

@@ -20,6 +20,8 @@ public:
     /// Wraps, can be selected with the mouse, and never widens its panel.
     static Label* paragraph(const QString& text = {});
 
+    /// Coloured words that explain a chart.
+    static Label* legend(const QString& text, Tone tone);
     static Label* heading(const QString& text);
 
     void setTone(std::optional<Tone> tone);

@@ -2,6 +2,7 @@
 
 #include "gui/support/Format.h"
 #include "gui/view/Theme.h"
+#include "gui/widgets/Label.h"
 
 #include <QKeyEvent>
 #include <QStyledItemDelegate>
@@ -80,6 +81,17 @@ QTreeWidget* makeTable(const QString& name, const QStringList& headings) {
     return table;
 }
 
+void fillRows(QTreeWidget* table, const QList<QStringList>& rows) {
+    while (table->topLevelItemCount() > rows.size())
+        delete table->takeTopLevelItem(table->topLevelItemCount() - 1);
+    for (int row = 0; row < rows.size(); ++row) {
+        QTreeWidgetItem* item =
+            row < table->topLevelItemCount() ? table->topLevelItem(row) : new QTreeWidgetItem(table);
+        for (int column = 0; column < rows[row].size(); ++column)
+            item->setText(column, rows[row][column]);
+    }
+}
+
 QHBoxLayout* makeRow(const QList<QWidget*>& widgets) {
     auto* row = new QHBoxLayout;
     row->setSpacing(6);
@@ -97,6 +109,14 @@ QVBoxLayout* makeColumn(QWidget* owner, int spacing) {
     column->setContentsMargins({});
     column->setSpacing(spacing);
     return column;
+}
+
+void addSection(QVBoxLayout* layout, const QString& title, const QString& help, const QList<QWidget*>& parts) {
+    layout->addSpacing(7);
+    for (QWidget* part : QList<QWidget*>{Label::heading(title)} + parts) {
+        part->setToolTip(asRichText(help));
+        layout->addWidget(part);
+    }
 }
 
 QVBoxLayout* makePageLayout(QWidget* page) {

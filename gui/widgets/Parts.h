@@ -24,11 +24,17 @@ QPlainTextEdit* makeTextPage(const QString& name);
 /// A flat table whose rows can be selected.
 QTreeWidget* makeTable(const QString& name, const QStringList& headings);
 
+/// Sets the texts of a table's rows. It reuses them, which keeps the scroll position.
+void fillRows(QTreeWidget* table, const QList<QStringList>& rows);
+
 /// Widgets side by side. A null one is a gap that takes the spare width.
 QHBoxLayout* makeRow(const QList<QWidget*>& widgets);
 
 /// Widgets one above the other, with no margins.
 QVBoxLayout* makeColumn(QWidget* owner, int spacing);
+
+/// A heading with its parts, which all get `help` as their tooltip.
+void addSection(QVBoxLayout* layout, const QString& title, const QString& help, const QList<QWidget*>& parts);
 
 /// The column that a tab's page is laid out in.
 QVBoxLayout* makePageLayout(QWidget* page);

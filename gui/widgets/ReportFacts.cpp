@@ -11,11 +11,13 @@ QString stepText(double ms) {
 
 } // namespace
 
+QString verdictOf(Origin origin) {
+    return qs(name(origin)).toUpper() + (origin == Origin::Compiled ? "" : " HIT");
+}
+
 QString verdictOf(const Report& report) {
     const KernelRun* run = report.headline();
-    if (run == nullptr)
-        return "HOST VERSION";
-    return qs(name(run->lookup.origin)).toUpper() + (run->lookup.origin == Origin::Compiled ? "" : " HIT");
+    return run != nullptr ? verdictOf(run->lookup.origin) : "HOST VERSION";
 }
 
 std::optional<Tone> toneOf(const Report& report) {

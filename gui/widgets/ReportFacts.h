@@ -8,7 +8,9 @@ namespace umatscope {
 
 // A Report in words, for every panel that shows one.
 
-/// "MEMORY HIT", "DISK HIT", "COMPILED" or "HOST VERSION".
+/// "MEMORY HIT", "DISK HIT" or "COMPILED".
+QString verdictOf(Origin origin);
+/// One of those, or "HOST VERSION".
 QString verdictOf(const Report& report);
 std::optional<Tone> toneOf(const Report& report);
 QString reasonOf(const Report& report);

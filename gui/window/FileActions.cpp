@@ -3,6 +3,7 @@
 #include "engine/files/ImageWriter.h"
 #include "gui/model/Files.h"
 #include "gui/support/Format.h"
+#include "gui/window/WatchWindow.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -47,8 +48,22 @@ void FileActions::fill(QMenu* menu) {
     menu->addSeparator();
     menu->addAction("&Save result as…", QKeySequence("Ctrl+S"), this, &FileActions::chooseResultName);
     menu->addSeparator();
+    menu->addAction("&Watch a program…", QKeySequence("Ctrl+Shift+W"), this,
+                    [this] { WatchWindow::askForProgram(m_window, {}); });
+    menu->addSeparator();
     menu->addAction("&Quit", QKeySequence("Ctrl+Q"), m_window, &QWidget::close)
         ->setShortcutContext(Qt::ApplicationShortcut);
+}
+
+void FileActions::open(const Path& path) {
+    try {
+        if (looksLikeRecord(path))
+            WatchWindow::open(Watch::ofRecord(path));
+        else
+            m_workbench.open(path);
+    } catch (const Error& error) {
+        m_workbench.messages().refuse(error.what());
+    }
 }
 
 void FileActions::fillRecent(QMenu* menu) {
@@ -67,10 +82,11 @@ void FileActions::stepThroughPages(int step) {
 
 void FileActions::chooseImage() {
     const QString patterns = imageNamePatterns().join(' ');
-    const QString path = QFileDialog::getOpenFileName(m_window, "Open an image", m_settings.lastFolder,
-                                                      "Images (" + patterns + ");;All files (*)");
+    const QString path =
+        QFileDialog::getOpenFileName(m_window, "Open", m_settings.lastFolder,
+                                     "Images (" + patterns + ");;Records of watched programs (*.jsonl);;All files (*)");
     if (!path.isEmpty())
-        m_workbench.open(toPath(path));
+        open(toPath(path));
 }
 
 void FileActions::chooseResultName() {

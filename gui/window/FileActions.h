@@ -17,6 +17,8 @@ public:
     FileActions(Workbench& workbench, Settings& settings, QWidget* window);
 
     void fill(QMenu* menu);
+    /// An image, or a record in a window of its own.
+    void open(const Path& path);
 
     Saver& saver() { return m_saver; }
     const FolderWalk& folder() const { return m_folder; }

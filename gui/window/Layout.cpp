@@ -27,6 +27,11 @@ QWidget* sideColumn(const QList<QWidget*>& panels, QWidget* footer, int characte
     return stacked({column, footer}, column);
 }
 
+QString windowTitleFor(QString subject) {
+    // Qt takes "[*]" in a title for a placeholder, and a doubled one for itself.
+    return subject.replace("[*]", "[*][*]") + " – UMatScope";
+}
+
 QWidget* stacked(const QList<QWidget*>& widgets, const QWidget* growing) {
     auto* stack = new QWidget;
     auto* layout = new QVBoxLayout(stack);

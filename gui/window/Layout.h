@@ -8,6 +8,9 @@ namespace umatscope {
 /// `footer`, which may be null, stays at its bottom.
 QWidget* sideColumn(const QList<QWidget*>& panels, QWidget* footer, int characters);
 
+/// The title of a window that shows something of the user's.
+QString windowTitleFor(QString subject);
+
 /// The widgets from top to bottom with no gaps. `growing` gets the spare height.
 QWidget* stacked(const QList<QWidget*>& widgets, const QWidget* growing);
 

@@ -56,10 +56,8 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     m_messages->addNotice(m_settings.notice());
     m_models.kernel.restore();
     keepFocusOnSliders(*m_columns, m_workbench);
-    connect(&m_workbench, &Workbench::documentChanged, this, [this] {
-        // Qt takes "[*]" in a title for a placeholder, and a doubled one for itself.
-        setWindowTitle(m_workbench.document().title().replace("[*]", "[*][*]") + " – UMatScope");
-    });
+    connect(&m_workbench, &Workbench::documentChanged, this,
+            [this] { setWindowTitle(windowTitleFor(m_workbench.document().title())); });
 }
 
 MainWindow::~MainWindow() {

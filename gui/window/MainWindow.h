@@ -27,7 +27,7 @@ public:
     MainWindow(const Recipe& recipe, const Storage& storage, const QString& settingsPath);
     ~MainWindow() override;
 
-    void open(const Path& path) { m_workbench.open(path); }
+    void open(const Path& path) { m_files.open(path); }
     Workbench& workbench() { return m_workbench; }
     FileActions& files() { return m_files; }
     TabModels& models() { return m_models; }

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gui/model/Watch.h"
+#include "gui/widgets/KernelSteps.h"
+#include "gui/widgets/Label.h"
+
+namespace umatscope {
+
+/// The picked call of a watched program, or else its latest launch: the verdict, the three steps and the times.
+class CallPanel : public QWidget {
+    Q_OBJECT
+public:
+    explicit CallPanel(Watch& watch);
+
+private:
+    void refresh();
+    void showSteps(const WatchedEvent& event, const EventDetails& details);
+
+    Watch& m_watch;
+    std::optional<std::size_t> m_latestLaunch;
+    std::size_t m_eventsSeen = 0;
+    Label* m_verdict = new Label("WAITING");
+    Label* m_reason = Label::paragraph();
+    FactList* m_caller = new FactList("Caller");
+    KernelSteps* m_steps = new KernelSteps(1);
+    FactList* m_times = new FactList("Times");
+    Label* m_hiddenCompile = Label::paragraph("* The driver compiled again inside this first launch.");
+    FactList* m_counts = new FactList("Cache counts");
+};
+
+} // namespace umatscope
