@@ -1,5 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test Widgets)
 
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
 find_package(TIFF REQUIRED)
 
 # Debian ships OpenCV's CMake package only with all of OpenCV, and two modules are enough here.
@@ -32,6 +34,14 @@ target_compile_definitions(umatscope-faults PRIVATE CL_TARGET_OPENCL_VERSION=120
 target_compile_options(umatscope-faults PRIVATE -fno-sanitize=all)
 add_dependencies(umatscope-tests umatscope-faults)
 
+add_executable(umatscope-watched watched/Watched.cpp watched/PlainOpenCl.cpp)
+target_include_directories(umatscope-watched PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(umatscope-watched SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+target_compile_definitions(umatscope-watched PRIVATE CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+target_compile_options(umatscope-watched PRIVATE -fno-sanitize=all)
+target_link_options(umatscope-watched PRIVATE -fno-sanitize=all)
+target_link_libraries(umatscope-watched PRIVATE ${OPENCV_IMGPROC} ${OPENCV_CORE} OpenCL::OpenCL Threads::Threads)
+
 add_subdirectory(fuzz)
 target_link_libraries(umatscope-tests PRIVATE umatscope_fuzz_targets)
 if(UMATSCOPE_SANITIZE)
@@ -41,7 +51,7 @@ endif()
 
 foreach(program umatscope-tests umatscope-bench)
   target_link_libraries(${program} PRIVATE umatscope_support)
-  add_dependencies(${program} umatscope)
+  add_dependencies(${program} umatscope umatscope-watched)
 endforeach()
 
 # The programs look for their data beside their own folder, which also holds in a bundle.

@@ -18,5 +18,6 @@ void benchTuning(Rig& rig);
 void benchOtsu(Rig& rig);
 void benchLocal(Rig& rig);
 void benchEdited(Rig& rig);
+void benchWatching(Rig& rig);
 
 } // namespace umatscope::test

@@ -15,7 +15,7 @@ void runSections(const QStringList& wanted) {
     const QList<std::pair<QString, void (*)(Rig&)>> sections{
         {"memory", benchMemory}, {"threshold", benchThreshold}, {"download", benchDownload}, {"frames", benchFrames},
         {"open", benchOpening},  {"pan", benchPanning},         {"cache", benchCache},       {"tune", benchTuning},
-        {"otsu", benchOtsu},     {"local", benchLocal},         {"edited", benchEdited},
+        {"otsu", benchOtsu},     {"local", benchLocal},         {"edited", benchEdited},     {"watch", benchWatching},
     };
     QStringList names;
     for (const auto& section : sections)

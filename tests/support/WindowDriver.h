@@ -11,6 +11,16 @@ namespace umatscope::test {
 /// Handles events until `condition` holds. Throws after two minutes.
 void waitUntil(const std::function<bool()>& condition);
 
+/// By accessible name or object name. Throws if there is none.
+template <class Widget>
+Widget& findIn(const QWidget& window, const QString& name) {
+    for (Widget* widget : window.findChildren<Widget*>()) {
+        if (widget->accessibleName() == name || widget->objectName() == name)
+            return *widget;
+    }
+    throw Error("the window has no " + name.toStdString());
+}
+
 /// The real window, used through key and mouse events. Its cache and settings lie in `scratch`.
 class WindowDriver {
 public:
@@ -26,14 +36,9 @@ public:
     Image picture();
     ViewPanel& view() { return find<ViewPanel>("Image"); }
 
-    /// By accessible name or object name. Throws if there is none.
     template <class Widget>
     Widget& find(const QString& name) {
-        for (Widget* widget : m_window.findChildren<Widget*>()) {
-            if (widget->accessibleName() == name || widget->objectName() == name)
-                return *widget;
-        }
-        throw Error("the window has no " + name.toStdString());
+        return findIn<Widget>(m_window, name);
     }
 
     // Each of these also waits until the window has settled.

@@ -1,0 +1,48 @@
+#include "tests/support/Watching.h"
+
+#include <QCoreApplication>
+#include <QJsonDocument>
+#include <fmt/core.h>
+
+#include <fstream>
+
+namespace umatscope::test {
+
+QStringList watchedCommand(const QStringList& arguments) {
+    static const bool isGpu = (openClDevice().getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+    return QStringList{"env", isGpu ? "OPENCV_OPENCL_DEVICE=:GPU:0" : "OPENCV_OPENCL_DEVICE=:CPU:0",
+                       QCoreApplication::applicationDirPath() + "/umatscope-watched"} +
+           arguments;
+}
+
+Finished runWatch(const QStringList& options, const QStringList& command, const QStringList& environment) {
+    return runUmatscope(QStringList{"watch"} + options + QStringList{"--"} + command, environment);
+}
+
+QList<QJsonObject> recordLines(const QString& path, const QString& event) {
+    QList<QJsonObject> lines = Finished{0, contentOf(path)}.rows();
+    lines.removeIf([&](const QJsonObject& line) { return !event.isEmpty() && line["event"] != event; });
+    return lines;
+}
+
+void inflateRecord(const QString& real, const QString& path, int count) {
+    std::ofstream out(path.toStdString());
+    out << contentOf(real).toStdString();
+    const QList<QJsonObject> lines = recordLines(real);
+    std::vector<std::string> repeated;
+    for (QJsonObject line : lines.mid(lines.size() / 2)) {
+        line.remove("start_ms");
+        line.remove("device_start_ms");
+        if (line.value("event") != "build" && line.value("origin").toString("memory") == "memory" &&
+            !line.value("hid_compile").toBool())
+            repeated.push_back(QJsonDocument(line).toJson(QJsonDocument::Compact).mid(1).toStdString());
+    }
+    double ms = lines.last()["start_ms"].toDouble();
+    for (qsizetype i = lines.size(); i < count; ++i) {
+        ms += 0.125;
+        out << fmt::format(R"({{"start_ms":{},"device_start_ms":{},{})", ms, ms, repeated.at(i % repeated.size()))
+            << '\n';
+    }
+}
+
+} // namespace umatscope::test

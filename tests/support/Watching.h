@@ -1,0 +1,20 @@
+#pragma once
+
+#include "tests/support/Cli.h"
+#include "tests/support/Fixtures.h"
+
+namespace umatscope::test {
+
+/// The OpenCV program of tests/watched with these arguments, as a command that makes OpenCV use our device.
+QStringList watchedCommand(const QStringList& arguments);
+
+/// Runs `umatscope watch`, with `options` before the command.
+Finished runWatch(const QStringList& options, const QStringList& command, const QStringList& environment = {});
+
+/// The lines of a record. With `event`, only those of that kind.
+QList<QJsonObject> recordLines(const QString& path, const QString& event = {});
+
+/// Writes a record of about `count` events, by repeating the later half of a real one with later times.
+void inflateRecord(const QString& real, const QString& path, int count);
+
+} // namespace umatscope::test

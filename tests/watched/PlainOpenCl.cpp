@@ -1,0 +1,44 @@
+#include "tests/watched/PlainOpenCl.h"
+
+#include <CL/opencl.hpp>
+
+#include <iostream>
+
+void runPlainOpenCl(const std::string& steps) {
+    constexpr std::size_t count = 4096;
+    const cl::Context context(CL_DEVICE_TYPE_ALL);
+    const cl::CommandQueue queue(context);
+    cl::Program program(context, R"(
+        kernel void a(global float* data, /* a comma, here */ const float gain,
+        #ifdef WITH_BIAS
+                      BIAS bias,
+        #endif
+                      local int* scratch) { data[get_global_id(0)] = gain; }
+        kernel void b(global float* data, int2 pair) { data[get_global_id(0)] += pair.x; })");
+    program.build("-DWITH_BIAS -D BIAS=short");
+    std::vector<float> frame(count);
+    std::vector<float> result(count);
+    const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, count * sizeof(float), frame.data());
+    cl::KernelFunctor<cl::Buffer, float, cl_short, cl::LocalSpaceArg> a(program, "a");
+    cl::KernelFunctor<cl::Buffer, cl_int2> b(program, "b");
+    cl::CommandQueue forLaunches = queue;
+    const auto sized = [&](std::size_t local) { return cl::EnqueueArgs(forLaunches, count, local); };
+    cl::Event event;
+    for (const char step : steps) {
+        for (int round = step == 'm' ? 100'000 : step == 'a' ? 1 : 0; round > 0; --round) {
+            event = a(sized(64), buffer, 1.5F, -3, cl::Local(256));
+            if (round % 100 == 0)
+                queue.finish();
+        }
+        if (step == 'b' || step == 'f')
+            b(sized(step == 'f' ? 63 : 64), buffer, {{1, 2}});
+        if (step == 'r' || step == 'n') {
+            queue.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(float), result.data());
+            queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, count * sizeof(float), (step == 'r' ? result : frame).data());
+        }
+        if (cl_ulong time = 0; step == 'p' && event.wait() == CL_SUCCESS)
+            std::cout << queue.getInfo<CL_QUEUE_PROPERTIES>() << ' '
+                      << event.getProfilingInfo(CL_PROFILING_COMMAND_END, &time) << '\n';
+    }
+    queue.finish();
+}
