@@ -24,6 +24,7 @@ public:
         return *this;
     }
 
+    void reserve(std::size_t count) { m_bytes.reserve(count); }
     const std::string& bytes() const { return m_bytes; }
 
 private:

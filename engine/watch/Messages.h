@@ -18,7 +18,7 @@ inline constexpr const char* spoolVariable = "UMATSCOPE_WATCH_SPOOL";
 /// A transfer of less is a sum or a histogram rather than an image.
 inline constexpr std::uint64_t smallestImageBytes = 2048;
 
-enum class MessageKind : std::uint8_t { Build, Launch, Transfer, Returned, Built, Completed, BinaryQuery };
+enum class MessageKind : std::uint8_t { Build, Launch, Transfer, Returned, Built, Completed, BinaryQuery, Waited };
 
 /// Who made an OpenCL call, and when. It comes first in the messages of builds, launches and transfers.
 struct CallStart {
@@ -131,6 +131,14 @@ struct CommandCompleted {
     static void fields(auto& self, auto& archive) {
         archive(self.queue, self.status, self.queuedNs, self.submittedNs, self.startNs, self.endNs);
     }
+};
+
+/// A thread has waited for its commands, whose times are still to come.
+struct ThreadWaited {
+    static constexpr MessageKind kind = MessageKind::Waited;
+    int thread = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.thread); }
 };
 
 /// Sent before and after a query of a program's binary, in which PoCL compiles once more.

@@ -39,6 +39,10 @@ void ProcessLog::take(std::string_view message) {
         noteBinary(read<BinaryQueried>(reader));
         return;
     }
+    if (kind == MessageKind::Waited) {
+        noteWaited(read<ThreadWaited>(reader).thread);
+        return;
+    }
     const bool begins = kind <= MessageKind::Transfer;
     if (!begins && !m_byNumber.contains(number))
         return;
@@ -110,6 +114,12 @@ void ProcessLog::noteCompleted(WatchedCall& call, const CommandCompleted& comple
                               : static_cast<double>(completed.startNs - readyNs) / 1e6;
     if (std::max(inEnqueueMs, lateMs) > hiddenCompileMs)
         call.driverCompileMs = std::max(inEnqueueMs, lateMs);
+}
+
+void ProcessLog::noteWaited(int thread) {
+    auto& calls = m_threads[thread];
+    for (auto call = calls.rbegin(); call != calls.rend() && !call->second.wasAwaited; ++call)
+        call->second.wasAwaited = true;
 }
 
 void ProcessLog::noteBinary(const BinaryQueried& query) {

@@ -26,6 +26,7 @@ private:
     void beginBuild(WatchedCall& call, BuildBegun build);
     void beginLaunch(WatchedCall& call, LaunchBegun launch);
     void noteCompleted(WatchedCall& call, const CommandCompleted& completed);
+    void noteWaited(int thread);
     void noteBinary(const BinaryQueried& query);
 
     int m_process;

@@ -102,7 +102,7 @@ void appendRecordLine(std::string& record, const WatchedCall& call, double origi
     }
     if (returned.status != 0 || completed.status != 0)
         line.word("error", statusName(returned.status != 0 ? returned.status : completed.status));
-    if (!call.hasFinished())
+    if (!call.hasFinished() && !call.wasAwaited)
         line.json("unfinished", "true");
     if (call.lostCalls > 0)
         line.count("lost_calls", call.lostCalls);

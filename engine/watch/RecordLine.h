@@ -17,6 +17,7 @@ struct WatchedCall {
     std::variant<BuildBegun, LaunchBegun, TransferBegun> begun;
     std::optional<CallReturned> returned;
     std::optional<CommandCompleted> completed;
+    bool wasAwaited = false;
     /// Null for a transfer.
     std::shared_ptr<WatchedProgram> program;
     BuildEnded built;

@@ -8,12 +8,11 @@ namespace umatscope {
 /// begins.
 enum class Deed : std::uint8_t { Build, Launch, ImageDownload, OtherTransfer };
 
+int currentThread();
+
 /// Reads the stack for the outermost cv:: function.
 CallStart identifyCaller(Deed deed);
 
-/// Call both around a fork, the second in either process.
-void lockCallers();
-void unlockCallers();
 /// For the child of a fork.
 void forgetThread();
 

@@ -1,5 +1,6 @@
 #include "engine/watch/layer/DeviceTimer.h"
 
+#include "engine/watch/layer/Caller.h"
 #include "engine/watch/layer/Reporter.h"
 
 #include <pthread.h>
@@ -45,8 +46,16 @@ void DeviceTimer::follow(std::uint64_t call, cl_command_queue queue, cl_event ev
     std::call_once(m_exitPrepared, [] { std::atexit([] { instance().stopForGood(); }); });
     const std::lock_guard lock(m_mutex);
     m_waiting[queue].push_back({call, event});
+    ++m_recentCommands;
     if (!m_isPolling && !m_isExiting)
         startPolling();
+}
+
+void DeviceTimer::noteWaiting() {
+    constexpr int fewCommands = 32;
+    Reporter::instance().send(0, ThreadWaited{currentThread()});
+    if (m_recentCommands <= fewCommands)
+        reportCompleted();
 }
 
 void DeviceTimer::startPolling() {
@@ -72,7 +81,7 @@ void DeviceTimer::poll() {
         std::this_thread::sleep_for(std::chrono::milliseconds(100));
         {
             const std::lock_guard lock(m_mutex);
-            m_isPolling = !m_waiting.empty() && !m_isExiting;
+            m_isPolling = (m_recentCommands.exchange(0) > 0 || !m_waiting.empty()) && !m_isExiting;
             if (!m_isPolling)
                 return;
         }

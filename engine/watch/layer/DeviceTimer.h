@@ -2,6 +2,7 @@
 
 #include "engine/watch/layer/Driver.h"
 
+#include <atomic>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -19,8 +20,9 @@ public:
     /// Takes over one reference to the event.
     void follow(std::uint64_t call, cl_command_queue queue, cl_event event);
 
-    /// Call it whenever the program has waited, so that a crash or an _exit right afterwards loses no time.
-    void reportCompleted();
+    /// Call it whenever the program has waited, so that a crash or an _exit right afterwards loses no time. Asking
+    /// NVIDIA's driver takes 6 µs a command, so those of a busy program are left to a thread of ours.
+    void noteWaiting();
 
 private:
     struct Command {
@@ -28,6 +30,7 @@ private:
         cl_event event;
     };
 
+    void reportCompleted();
     void startPolling();
     void poll();
     void stopForGood();
@@ -36,6 +39,8 @@ private:
     /// Never held during a call of the driver.
     std::mutex m_mutex;
     std::map<cl_command_queue, std::deque<Command>> m_waiting;
+    /// The commands since that thread last looked.
+    std::atomic<int> m_recentCommands = 0;
     bool m_isPolling = false;
     bool m_isExiting = false;
     std::once_flag m_exitPrepared;

@@ -1,5 +1,6 @@
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/ReportedCall.h"
+#include "engine/watch/layer/StackWalk.h"
 
 #include <pthread.h>
 
@@ -7,13 +8,13 @@ namespace umatscope {
 namespace {
 
 void lockForFork() {
-    lockCallers();
+    lockPlaces();
     LockedObjects::mutex().lock();
 }
 
 void unlockAfterFork() {
     LockedObjects::mutex().unlock();
-    unlockCallers();
+    unlockPlaces();
 }
 
 void becomeChild() {

@@ -54,7 +54,7 @@ cl_int getProfilingInfo(cl_event event, cl_profiling_info name, std::size_t room
 }
 
 cl_int afterWaiting(cl_int status) {
-    DeviceTimer::instance().reportCompleted();
+    DeviceTimer::instance().noteWaiting();
     return status;
 }
 

@@ -41,7 +41,7 @@ public:
         }
         DeviceTimer::instance().follow(m_number, queue, event);
         if (blocks)
-            DeviceTimer::instance().reportCompleted();
+            DeviceTimer::instance().noteWaiting();
         return status;
     }
 

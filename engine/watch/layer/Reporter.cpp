@@ -54,6 +54,14 @@ void Reporter::open() {
     });
 }
 
+ByteWriter Reporter::opening(MessageKind kind, std::uint64_t number) {
+    ByteWriter writer;
+    // Enough for most launches, and within the sizes that malloc serves fastest.
+    writer.reserve(1000);
+    writer(kind, number);
+    return writer;
+}
+
 bool Reporter::push(std::string_view message, std::size_t spare) {
     open();
     const std::lock_guard lock(m_mutex);

@@ -21,8 +21,7 @@ public:
     template <class Message>
     std::uint64_t begin(const CallStart& start, const Message& message) {
         const std::uint64_t number = ++m_calls;
-        ByteWriter writer;
-        writer(Message::kind, number);
+        ByteWriter writer = opening(Message::kind, number);
         CallStart::fields(start, writer);
         Message::fields(message, writer);
         // Builds and the ends of calls keep some room, since later launches cannot be explained without them.
@@ -33,13 +32,13 @@ public:
 
     template <class Message>
     void send(std::uint64_t number, const Message& message) {
-        ByteWriter writer;
-        writer(Message::kind, number);
+        ByteWriter writer = opening(Message::kind, number);
         Message::fields(message, writer);
         push(writer.bytes(), 0);
     }
 
 private:
+    static ByteWriter opening(MessageKind kind, std::uint64_t number);
     bool push(std::string_view message, std::size_t spare);
 
     std::once_flag m_opened;
