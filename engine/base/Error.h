@@ -12,6 +12,8 @@ struct ErrorDetails {
     std::string buildLog;
     /// The device cannot do this job, but another one may.
     bool needsOtherDevice = false;
+    /// What a user's kernel printed before it failed.
+    std::string printed;
 };
 
 /// The one exception type of the engine. Its message is written for users and names the cause.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/base/Stopwatch.h"
+
 #include <algorithm>
 #include <vector>
 
@@ -13,6 +15,17 @@ inline double percentile(std::vector<double> values, double share) {
 
 inline double median(std::vector<double> values) {
     return percentile(std::move(values), 0.5);
+}
+
+/// The median of at least 3 calls, and of as many more as fit into a short while.
+template <class TimeOnce>
+double medianOf(const TimeOnce& timeOnce) {
+    constexpr double enoughMs = 40;
+    constexpr std::size_t enoughCalls = 101;
+    std::vector<double> times;
+    for (const Stopwatch spent; times.size() < 3 || (spent.ms() < enoughMs && times.size() < enoughCalls);)
+        times.push_back(timeOnce());
+    return median(times);
 }
 
 /// For a kernel that reads `bytes` and writes as many.

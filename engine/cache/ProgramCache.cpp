@@ -13,6 +13,8 @@
 namespace umatscope {
 namespace {
 
+constexpr const char* argumentsFlag = " -cl-kernel-arg-info";
+
 ProgramKey keyOf(const DeviceInfo& device, const KernelSource& source, const BuildOptions& options) {
     return {std::string(source.text), join(options, " "), device.identity()};
 }
@@ -37,7 +39,7 @@ std::shared_ptr<Program> ProgramCache::get(const Device& device, const KernelSou
 
     std::shared_ptr<Entry> entry = m_policy.memory ? fromMemory(device, key, lookup.key) : nullptr;
     if (!entry) {
-        entry = m_policy.disk ? fromDisk(device, key, lookup.key) : nullptr;
+        entry = m_policy.disk ? fromDisk(device, key, lookup.key, source.describesArguments) : nullptr;
         lookup.origin = entry ? Origin::Disk : Origin::Compiled;
         if (!entry)
             entry = compile(device, key, lookup, source.describesArguments);
@@ -116,7 +118,7 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::fromMemory(const Device& devi
 }
 
 std::shared_ptr<ProgramCache::Entry> ProgramCache::fromDisk(const Device& device, const ProgramKey& key,
-                                                            const std::string& hex) {
+                                                            const std::string& hex, bool describesArguments) {
     if (m_pending.contains(hex)) {
         const Recording apart(m_recorder, Purpose::Background);
         finishStoring();
@@ -125,7 +127,8 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::fromDisk(const Device& device
         std::optional<StoredProgram> stored = m_store.load(key);
         if (!stored)
             return nullptr;
-        auto program = std::make_shared<Program>(Program::load(device, stored->binary, key.options));
+        auto program = std::make_shared<Program>(
+            Program::load(device, stored->binary, key.options, describesArguments ? argumentsFlag : ""));
         return std::make_shared<Entry>(Entry{hex, std::move(*stored), std::move(program)});
     } catch (const Error& error) {
         m_notices.push_back(
@@ -140,7 +143,7 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::compile(const Device& device,
         m_hooks.onCompile(lookup);
     const Stopwatch stopwatch;
     const std::string flags =
-        (describesArguments ? " -cl-kernel-arg-info" : "") + (m_policy.driver ? std::string() : freshDefine());
+        (describesArguments ? argumentsFlag : "") + (m_policy.driver ? std::string() : freshDefine());
     auto program = std::make_shared<Program>(Program::compile(device, key.source, key.options, flags));
     StoredProgram stored{
         .key = key, .kernel = lookup.kernel, .buildLog = program->buildLog(), .compileMs = stopwatch.ms()};

@@ -109,7 +109,8 @@ private:
     void count(const Lookup& lookup);
     void noteUnstorable(const std::string& cause);
     std::shared_ptr<Entry> fromMemory(const Device& device, const ProgramKey& key, const std::string& hex);
-    std::shared_ptr<Entry> fromDisk(const Device& device, const ProgramKey& key, const std::string& hex);
+    std::shared_ptr<Entry> fromDisk(const Device& device, const ProgramKey& key, const std::string& hex,
+                                    bool describesArguments);
     std::shared_ptr<Entry> compile(const Device& device, const ProgramKey& key, const Lookup& lookup,
                                    bool describesArguments);
 

@@ -1,6 +1,7 @@
 #include "engine/ocl/Kernel.h"
 
 #include "engine/base/Memory.h"
+#include "engine/base/Overloaded.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
 #include "engine/ocl/PoclCache.h"
@@ -16,10 +17,19 @@ std::string valueText(const KernelArg::Value& value) {
         []<class T>(const T& held) -> std::string {
             if constexpr (std::is_same_v<T, cl::Buffer>)
                 return "buffer";
+            else if constexpr (std::is_same_v<T, RawValue> || std::is_same_v<T, cl::LocalSpaceArg>)
+                return {};
             else
                 return fmt::format("{}", +held);
         },
         value);
+}
+
+cl::NDRange sizesOf(const NdRange::Sizes& sizes, std::uint64_t dimensions) {
+    return sizes == NdRange::Sizes{} ? cl::NDRange()
+           : dimensions == 1         ? cl::NDRange(sizes[0])
+           : dimensions == 2         ? cl::NDRange(sizes[0], sizes[1])
+                                     : cl::NDRange(sizes[0], sizes[1], sizes[2]);
 }
 
 } // namespace
@@ -43,10 +53,22 @@ void Kernel::add(const KernelArg& argument) {
 
 void Kernel::add(const KernelArg::Value& value) {
     const auto index = static_cast<cl_uint>(m_values.size());
-    const cl_int status = std::visit([&](const auto& held) { return m_entry.handle.setArg(index, held); }, value);
+    const cl_int status =
+        std::visit(Overloaded{[&](const RawValue& raw) {
+                                  return m_entry.handle.setArg(index, raw.bytes.size(), raw.bytes.data());
+                              },
+                              [&](const auto& held) { return m_entry.handle.setArg(index, held); }},
+                   value);
     if (status != CL_SUCCESS)
         check(status, fmt::format("set argument {} of the kernel {}", index + 1, m_name));
     m_values.push_back(value);
+}
+
+Kernel& Kernel::args(const std::vector<KernelArg::Value>& values) {
+    m_values.clear();
+    for (const KernelArg::Value& value : values)
+        add(value);
+    return *this;
 }
 
 std::vector<Argument> Kernel::describe() const {
@@ -58,15 +80,24 @@ std::vector<Argument> Kernel::describe() const {
 }
 
 double Kernel::run(WorkSize global, std::optional<WorkSize> local) {
-    if (local)
-        global = {roundUp(global.x, local->x), roundUp(global.y, local->y)};
+    return run({2, {global.x, global.y}, local ? NdRange::Sizes{local->x, local->y} : NdRange::Sizes{}});
+}
+
+double Kernel::run(NdRange range) {
+    for (std::size_t axis = 0; range.hasLocal() && axis < range.dimensions; ++axis)
+        range.global.at(axis) = roundUp(range.global.at(axis), range.local.at(axis));
+    const auto flat = [](const NdRange::Sizes& sizes) {
+        return WorkSize{sizes[0], std::max<std::size_t>(1, sizes[1])};
+    };
+    const WorkSize global = flat(range.global);
+    const std::optional<WorkSize> local = range.hasLocal() ? std::optional(flat(range.local)) : std::nullopt;
     const cl::CommandQueue& queue = m_program.device().queue();
     cl::Event event;
     const PoclCall guarded;
     const Stopwatch stopwatch;
-    cl_int status =
-        queue.enqueueNDRangeKernel(m_entry.handle, cl::NullRange, {global.x, global.y},
-                                   local ? cl::NDRange(local->x, local->y) : cl::NullRange, nullptr, &event);
+    cl_int status = queue.enqueueNDRangeKernel(m_entry.handle, sizesOf(range.offset, range.dimensions),
+                                               sizesOf(range.global, range.dimensions),
+                                               sizesOf(range.local, range.dimensions), nullptr, &event);
     if (status == CL_SUCCESS)
         status = event.wait();
     Launch launch{.kernel = m_name, .global = global, .local = local, .hostMs = stopwatch.ms()};

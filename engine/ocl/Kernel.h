@@ -24,6 +24,9 @@ public:
         return *this;
     }
 
+    /// The same for a list that is known only at run time.
+    Kernel& args(const std::vector<KernelArg::Value>& values);
+
     const Device& device() const { return m_program.device(); }
 
     /// The most work-items that a group of this kernel can have, which may be fewer than the device allows.
@@ -35,6 +38,7 @@ public:
     /// Rounds `global` up to whole work-groups, so the kernel must check its bounds.
     /// It waits, records the launch, and returns the kernel's own time.
     double run(WorkSize global, std::optional<WorkSize> local);
+    double run(NdRange range);
 
 private:
     std::vector<Argument> describe() const;

@@ -6,11 +6,16 @@
 
 namespace umatscope {
 
+/// The bytes of an argument whose type is not known.
+struct RawValue {
+    std::string bytes;
+};
+
 /// One or more consecutive kernel arguments. The factories carry OpenCV's names and expand as OpenCV's do.
 class KernelArg {
 public:
     using Value = std::variant<cl::Buffer, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                               std::uint32_t, std::int64_t, float, double>;
+                               std::uint32_t, std::int64_t, std::uint64_t, float, double, RawValue, cl::LocalSpaceArg>;
 
     // NOLINTBEGIN(readability-identifier-naming)
 

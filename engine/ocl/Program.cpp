@@ -1,6 +1,7 @@
 #include "engine/ocl/Program.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/Text.h"
 #include "engine/ocl/DriverAdvice.h"
 #include "engine/ocl/Status.h"
 
@@ -26,12 +27,13 @@ Program Program::compile(const Device& device, std::string_view source, const st
     return {device, std::move(handle), options, flags};
 }
 
-Program Program::load(const Device& device, std::string_view binary, const std::string& options) {
+Program Program::load(const Device& device, std::string_view binary, const std::string& options,
+                      const std::string& flags) {
     cl_int status = CL_SUCCESS;
     const cl::Program::Binaries binaries{{binary.begin(), binary.end()}};
     cl::Program handle(device.context(), {device.handle()}, binaries, nullptr, &status);
     check(status, "load a program binary");
-    return {device, std::move(handle), options};
+    return {device, std::move(handle), options, flags};
 }
 
 std::string Program::binary() const {
@@ -41,6 +43,10 @@ std::string Program::binary() const {
     if (binaries.empty() || binaries.front().empty())
         throw Error("the driver gives no program binary");
     return {binaries.front().begin(), binaries.front().end()};
+}
+
+std::vector<std::string> Program::kernelNames() const {
+    return split(m_handle.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';');
 }
 
 Program::EntryPoint& Program::entryPoint(const std::string& name) {

@@ -22,13 +22,16 @@ public:
     /// `flags` follow the options but stay out of errors, since they are ours and change no code.
     static Program compile(const Device& device, std::string_view source, const std::string& options,
                            const std::string& flags = {});
-    static Program load(const Device& device, std::string_view binary, const std::string& options);
+    static Program load(const Device& device, std::string_view binary, const std::string& options,
+                        const std::string& flags = {});
 
     const Device& device() const { return *m_device; }
     const std::string& buildLog() const { return m_buildLog; }
 
     /// PoCL freezes the binary at the first query, so ask after the first launch, which adds to it.
     std::string binary() const;
+
+    std::vector<std::string> kernelNames() const;
 
     /// The entry point of that name, created at its first use.
     EntryPoint& entryPoint(const std::string& name);

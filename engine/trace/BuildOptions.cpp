@@ -50,6 +50,14 @@ Define Define::of(std::string_view option) {
     return {option.substr(0, equals), equals == std::string_view::npos ? "" : option.substr(equals + 1)};
 }
 
+std::optional<std::string_view> definedValue(std::string_view name, const BuildOptions& options) {
+    for (const std::string& option : options) {
+        if (const Define define = Define::of(option); define.name == name)
+            return define.value;
+    }
+    return std::nullopt;
+}
+
 std::vector<OptionChange> changesBetween(const BuildOptions& before, const BuildOptions& after) {
     BuildOptions removed = optionsMissingFrom(after, before);
     std::vector<OptionChange> changes;

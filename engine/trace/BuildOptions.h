@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,9 @@ struct Define {
 
     static Define of(std::string_view option);
 };
+
+/// The value of the define of that name, if there is one.
+std::optional<std::string_view> definedValue(std::string_view name, const BuildOptions& options);
 
 struct OptionChange {
     /// The define's name, or the first word that flags such as THRESH_BINARY and THRESH_TRUNC share.

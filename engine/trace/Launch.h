@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,10 +18,26 @@ struct WorkSize {
     auto operator<=>(const WorkSize&) const = default;
 };
 
+/// The sizes of a launch in full, as OpenCL takes them.
+struct NdRange {
+    using Sizes = std::array<std::uint64_t, 3>;
+
+    std::uint64_t dimensions = 0;
+    Sizes global{};
+    /// Zeros leave it to the driver.
+    Sizes local{};
+    Sizes offset{};
+
+    bool hasLocal() const { return local[0] != 0; }
+    bool operator==(const NdRange&) const = default;
+};
+
 /// One kernel argument, as text for a report.
 struct Argument {
     std::string name;
     std::string value;
+
+    static void fields(auto& self, auto& archive) { archive(self.name, self.value); }
 };
 
 /// A launch costs some microseconds beyond its kernel, and a compile tens of milliseconds.
