@@ -7,7 +7,9 @@ namespace umatscope {
 
 std::string binaryFromHelper(const ProgramKey& key, const std::string& flags, const std::stop_token& stop) {
     HelperProcess helper;
-    helper.link().send(HelperJob{HelperJob::Kind::Binary, key.device, key.source, {key.options}, flags}.encode());
+    helper.link().send(
+        HelperJob{HelperJob::Kind::Binary, key.device, {.source = key.source, .options = {key.options}}, flags}
+            .encode());
     while (!helper.link().waitForMessage(std::chrono::milliseconds(10))) {
         if (stop.stop_requested())
             throw Error("storing was stopped");

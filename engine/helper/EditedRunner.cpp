@@ -1,9 +1,9 @@
 #include "engine/helper/EditedRunner.h"
 
+#include "engine/base/Bytes.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
 #include "engine/ocl/PoclCache.h"
-#include "engine/ops/threshold/DeviceThreshold.h"
 
 #include <fmt/core.h>
 
@@ -22,82 +22,78 @@ bool includesFiles(const std::string& source) {
     });
 }
 
-/// Keeps "-D" with its name, so that a change reads as it does for the built-in options.
-void appendOptions(BuildOptions& options, const std::string& text) {
-    for (const std::string& word : split(text, ' ')) {
-        if (word.starts_with('-'))
-            options.push_back(word);
-        else
-            options.back() += ' ' + word;
-    }
+/// One that nobody looks at any more, or else a new one.
+std::shared_ptr<SharedImage> freeResult(std::vector<std::shared_ptr<SharedImage>>& results, const Shape& shape) {
+    std::erase_if(results, [&](const auto& result) { return result->shape() != shape; });
+    const auto idle = std::ranges::find_if(results, [](const auto& result) { return !result->isLent(); });
+    return idle != results.end() ? *idle : results.emplace_back(std::make_shared<SharedImage>(shape));
 }
 
 } // namespace
 
-HelperJob EditedRunner::jobFor(const KernelJob& kernel, const Shape& shape) const {
+HelperJob EditedRunner::jobFor(const Job& kernel) const {
     HelperJob job{.deviceIdentity = m_device.info().identity(),
-                  .source = *kernel.source.text,
-                  .options = thresholdOptions(m_device.info(), shape.depth, kernel.params.type, kernel.launch),
+                  .plan = kernel.plan,
                   .cacheFolder = m_cache.store().folder(),
                   .policy = m_cache.policy(),
                   .cacheGeneration = m_cache.generation(),
                   .makesBinariesApart = static_cast<bool>(m_cache.hooks().makeBinary),
-                  .shape = shape,
-                  .params = kernel.params,
-                  .launch = kernel.launch};
-    appendOptions(job.options, kernel.options);
-    // An empty string is an invalid source, where a blank one merely lacks the kernel.
-    if (job.source.empty())
-        job.source.push_back('\n');
+                  .slot = kernel.slot,
+                  .inputSerial = kernel.inputSerial,
+                  .view = kernel.view,
+                  .wantsMedian = kernel.wantsMedian};
     // The key cannot see included files, so such a program must not outlive the helper.
-    job.policy.disk = job.policy.disk && !includesFiles(job.source);
+    job.policy.disk = job.policy.disk && !includesFiles(job.plan.source);
     return job;
 }
 
-void EditedRunner::releaseUnless(const Image& image) {
-    if (m_shared.empty() || image.isSame(m_shared))
-        return;
+void EditedRunner::release() {
     m_helper.reset();
-    m_shared = {};
-    m_source.reset();
-    m_results.clear();
+    m_slots.clear();
 }
 
-/// Puts the image into shared memory if it is new, and returns a free place for its result.
-std::shared_ptr<SharedImage> EditedRunner::share(const Image& image) {
-    if (!image.isSame(m_shared)) {
-        const Timed timed(m_device.recorder(), Event::Kind::Upload, "shared memory");
-        m_shared = {};
-        m_results.clear();
-        m_source = std::make_shared<SharedImage>(image.shape());
-        copyPixels(image, m_source->pixels());
-        m_shared = image;
+/// Puts the input, or the capture, into shared memory if it is new.
+void EditedRunner::share(const Job& kernel, Slot& slot) const {
+    if (kernel.capture == slot.capture && (kernel.capture || kernel.inputSerial == slot.inputSerial))
+        return;
+    const Timed timed(m_device.recorder(), Event::Kind::Upload, "shared memory");
+    if (kernel.capture) {
+        slot.input = shareBytes(ByteWriter()(*kernel.capture).bytes());
+    } else {
+        if (slot.capture || !slot.input || slot.input->shape() != kernel.input.shape())
+            slot.input = std::make_shared<SharedImage>(kernel.input.shape());
+        copyPixels(kernel.input, slot.input->pixels());
     }
-    const auto idle = std::ranges::find_if(m_results, [](const auto& result) { return !result->isLent(); });
-    return idle != m_results.end() ? *idle : m_results.emplace_back(std::make_shared<SharedImage>(image.shape()));
+    slot.capture = kernel.capture;
+    slot.inputSerial = kernel.inputSerial;
 }
 
-EditedRunner::Result EditedRunner::run(const KernelJob& kernel, const Image& image, const std::stop_token& stop) {
-    const HelperJob job = jobFor(kernel, image.shape());
-    const std::shared_ptr<SharedImage> result = share(image);
+EditedRunner::Result EditedRunner::run(const Job& kernel, const std::stop_token& stop) {
+    const HelperJob job = jobFor(kernel);
+    Slot& slot = m_slots[kernel.slot];
+    share(kernel, slot);
+    const std::shared_ptr<SharedImage> result = freeResult(slot.results, kernel.plan.result);
     // An idle helper has nothing to say, unless it has died.
     if (!m_helper || m_helper->link().waitForMessage({}))
         m_helper.emplace();
-    m_helper->link().send(job.encode(), {m_source->file().get(), result->file().get()});
-
+    m_helper->link().send(job.encode(), {slot.input->file().get(), result->file().get()});
     HelperReply reply = await(job, kernel.timeLimit, stop);
     record(reply, job);
     if (m_cache.policy().disk && !job.policy.disk)
         reply.notices.emplace_back(
             "The kernel includes files, which are no part of its key. Clear the memory cache after changing one.");
-    return {result->lend(), reply.unwrittenPixels, std::move(reply.notices)};
+    OwnRun run{kernel.plan, std::move(reply.found), m_helper->takePrinted()};
+    if (m_device.info().traits.hasFalseClock)
+        run.found.medianMs.reset();
+    std::ranges::move(run.describeParameters(), std::back_inserter(reply.notices));
+    return {result->lend(), std::move(run), std::move(reply.notices)};
 }
 
 void EditedRunner::record(HelperReply& reply, const HelperJob& job) {
     for (Event& event : reply.events) {
         if (auto* lookup = std::get_if<Lookup>(&event.details)) {
-            lookup->options = job.options;
-            m_cache.adopt(*lookup, m_device, {lookup->kernel, job.source});
+            lookup->options = job.plan.options;
+            m_cache.adopt(*lookup, m_device, {lookup->kernel, job.plan.source});
         } else if (auto* launch = std::get_if<Launch>(&event.details)) {
             launch->kernelMs = m_device.info().traits.hasFalseClock ? launch->hostMs : launch->kernelMs;
         }
@@ -149,20 +145,22 @@ HelperReply EditedRunner::await(const HelperJob& job, double timeLimit, const st
             abandon(reply.error);
         case Kind::Failed:
             // A GPU reports a wild access as a failed launch, and its context is of no use afterwards.
+            reply.details.printed = m_helper->takePrinted();
             if (launching)
                 m_helper.reset();
             throw Error(reply.error, reply.details);
         default:
             if (reply.kind == Kind::Compiling && m_cache.hooks().onCompile)
-                m_cache.hooks().onCompile({.kernel = "the edited kernel", .options = job.options});
+                m_cache.hooks().onCompile({.kernel = "the edited kernel", .options = job.plan.options});
             launching = reply.kind == Kind::Launching;
         }
     }
 }
 
 void EditedRunner::abandon(const std::string& cause) {
+    const ErrorDetails details{.printed = m_helper->takePrinted()};
     m_helper.reset();
-    throw Error(cause);
+    throw Error(cause, details);
 }
 
 } // namespace umatscope

@@ -4,7 +4,6 @@
 #include "engine/helper/HelperProcess.h"
 #include "engine/helper/Protocol.h"
 #include "engine/helper/SharedImage.h"
-#include "engine/ops/edited/EditedOperation.h"
 
 #include <stop_token>
 
@@ -15,9 +14,21 @@ namespace umatscope {
 /// This contains mistakes. It is no security boundary: the helper has all the user's rights.
 class EditedRunner {
 public:
+    struct Job {
+        KernelPlan plan;
+        /// In seconds, for one launch.
+        double timeLimit = 0;
+        /// See HelperJob.
+        std::size_t slot = 0;
+        std::uint64_t inputSerial = 0;
+        Image input;
+        std::shared_ptr<const Capture> capture;
+        BufferView view;
+        bool wantsMedian = false;
+    };
     struct Result {
         Image picture;
-        std::size_t unwrittenPixels = 0;
+        OwnRun run;
         std::vector<std::string> notices;
     };
 
@@ -25,18 +36,25 @@ public:
     EditedRunner(ProgramCache& cache, const Device& device) : m_cache(cache), m_device(device) {}
 
     /// What the helper does is recorded as if it had happened here. Throws Error with the cause of any failure.
-    Result run(const KernelJob& kernel, const Image& image, const std::stop_token& stop);
+    Result run(const Job& kernel, const std::stop_token& stop);
 
     /// Waits at most that long for the helper to write its programs.
     void finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices);
 
-    /// Gives up the pixels, and the helper with them, unless they are `image`'s.
-    void releaseUnless(const Image& image);
+    /// Gives up the pixels, and the helper with them.
+    void release();
 
 private:
-    HelperJob jobFor(const KernelJob& kernel, const Shape& shape) const;
+    struct Slot {
+        std::uint64_t inputSerial = 0;
+        std::shared_ptr<const Capture> capture;
+        std::shared_ptr<SharedImage> input;
+        std::vector<std::shared_ptr<SharedImage>> results;
+    };
+
+    HelperJob jobFor(const Job& kernel) const;
     void record(HelperReply& reply, const HelperJob& job);
-    std::shared_ptr<SharedImage> share(const Image& image);
+    void share(const Job& kernel, Slot& slot) const;
     HelperReply nextReply(double limitSeconds, const std::stop_token& stop, bool launching);
     HelperReply await(const HelperJob& job, double timeLimit, const std::stop_token& stop);
     [[noreturn]] void abandon(const std::string& cause);
@@ -44,9 +62,7 @@ private:
     ProgramCache& m_cache;
     const Device& m_device;
     std::optional<HelperProcess> m_helper;
-    Image m_shared;
-    std::shared_ptr<SharedImage> m_source;
-    std::vector<std::shared_ptr<SharedImage>> m_results;
+    std::map<std::size_t, Slot> m_slots;
 };
 
 } // namespace umatscope

@@ -1,20 +1,20 @@
 #include "engine/helper/HelperMain.h"
 
+#include "engine/base/ScopeExit.h"
 #include "engine/base/Text.h"
 #include "engine/helper/BinaryHelper.h"
-#include "engine/helper/GuardedMat.h"
+#include "engine/helper/HelpedStep.h"
 #include "engine/helper/Link.h"
 #include "engine/helper/Protocol.h"
 #include "engine/helper/SharedImage.h"
-#include "engine/helper/Signature.h"
-#include "engine/helper/Unwritten.h"
-#include "engine/ops/threshold/DeviceThreshold.h"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 
 namespace umatscope {
 namespace {
@@ -33,7 +33,7 @@ cl::Device findDevice(const std::string& identity) {
 HelperReply makeBinary(const HelperJob& job) {
     Recorder recorder;
     const Device device(findDevice(job.deviceIdentity), recorder);
-    return {.binary = Program::compile(device, job.source, join(job.options, " "), job.flags).binary()};
+    return {.binary = Program::compile(device, job.plan.source, join(job.plan.options, " "), job.flags).binary()};
 }
 
 /// Runs jobs on the device and the cache folder that the first one names.
@@ -49,22 +49,23 @@ public:
         HelperReply reply;
         m_cache.collectStored();
         Recording recording(m_recorder, Purpose::Chain);
-        hold(job.shape, files.at(0));
         if (std::exchange(m_generation, job.cacheGeneration) != job.cacheGeneration)
             m_cache.clearMemory();
         m_cache.setPolicy(job.policy);
-        std::shared_ptr<Program> program;
+        Slot& slot = slotFor(job);
+        const ScopeExit printAgain([this] { dup2(m_output.get(), STDOUT_FILENO); });
+        const auto endReport = [&] {
+            reply.events = recording.finish().events;
+            dup2(m_nowhere.get(), STDOUT_FILENO);
+        };
         try {
-            program = launch(job, reply);
+            reply.found =
+                slot.step->run({job, m_device, m_cache, files.at(0), resultIn(slot, files.at(1), job.plan.result),
+                                [this](const auto& launch) { return announced(launch); }, endReport});
         } catch (const Error&) {
             m_cache.discardCompiled();
             throw;
         }
-        if (reply.kind == Kind::Corrupted)
-            return reply;
-        m_dst->mat().download(resultIn(files.at(1), job.shape));
-        reply.events = recording.finish().events;
-        reply.unwrittenPixels = findUnwritten(*program, job, resultIn(files.at(1), job.shape));
         return withStoring(std::move(reply));
     }
 
@@ -75,13 +76,19 @@ public:
 
     /// Stores new programs and does the next run's wipe now, while the parent paints.
     void prepareNext() {
-        if (m_dst && m_dstIsUsed)
-            m_dst->wipe();
-        m_dstIsUsed = false;
+        for (auto& [index, slot] : m_slots)
+            slot.step->prepareNext();
         m_cache.storeCompiled();
     }
 
 private:
+    struct Slot {
+        bool isReplay = false;
+        std::unique_ptr<HelpedStep> step;
+        /// The parent's files for results, all of one shape.
+        std::map<std::uint64_t, Image> results;
+    };
+
     void announce(Kind kind) const { m_link.send(HelperReply{kind}.encode()); }
 
     HelperReply withStoring(HelperReply reply) {
@@ -90,69 +97,41 @@ private:
         return reply;
     }
 
-    /// Uploads the source if it is new.
-    void hold(const Shape& shape, const Descriptor& file) {
-        if (identityOf(file) == m_sourceIdentity)
-            return;
-        m_sourceIdentity = 0;
-        m_results.clear();
-        m_src.reset();
-        m_dst.reset();
-        m_source = mapImage(file, shape, Access::Read);
-        m_src.emplace(m_device, shape).mat().upload(m_source);
-        m_dst.emplace(m_device, shape);
-        m_sourceIdentity = identityOf(file);
-    }
-
-    Image& resultIn(const Descriptor& file, const Shape& shape) {
-        Image& mapped = m_results[identityOf(file)];
-        if (mapped.empty())
-            mapped = mapImage(file, shape, Access::Write);
-        return mapped;
-    }
-
-    std::size_t findUnwritten(Program& program, const HelperJob& job, const Image& result) {
-        constexpr std::uint8_t otherFilling = 0x7a;
-        if (!holdsFilling(result, GuardedMat::pattern))
-            return 0;
-        m_dst->wipe(otherFilling);
+    double announced(const std::function<double()>& launch) const {
         announce(Kind::Launching);
-        launchThreshold(program, m_src->mat(), m_dst->mat(), job.params, job.launch);
+        const double ms = launch();
+        // Some drivers print through the C library.
+        std::fflush(stdout);
         announce(Kind::Finishing);
-        return countUnwritten(result, GuardedMat::pattern, m_dst->mat().download(), otherFilling);
+        return ms;
     }
 
-    std::shared_ptr<Program> launch(const HelperJob& job, HelperReply& reply) {
-        auto program = m_cache.get(m_device, {"threshold", job.source, true}, job.options);
-        const bool isNew = m_recorder.since(0).back().lookup()->origin != Origin::Memory;
-        if (isNew)
-            requireThresholdSignature(*program, job.shape.depth);
-        if (std::exchange(m_dstIsUsed, true))
-            m_dst->wipe();
-        announce(Kind::Launching);
-        launchThreshold(*program, m_src->mat(), m_dst->mat(), job.params, job.launch);
-        announce(Kind::Finishing);
+    Slot& slotFor(const HelperJob& job) {
+        Slot& slot = m_slots[job.slot];
+        const bool isReplay = job.plan.kind == KernelPlan::Kind::Replay;
+        if (!slot.step || slot.isReplay != isReplay)
+            slot = {isReplay, isReplay ? makeReplayStep() : makeImageStep()};
+        return slot;
+    }
 
-        // Comparing the source costs a download, so only a program's first run pays for it.
-        if (const std::string damage = m_dst->damage(); !damage.empty())
-            reply.error = "the kernel wrote out of bounds: " + damage + " of dst";
-        else if (isNew && (!m_src->damage().empty() || countDifferences(m_src->mat().download(), m_source) > 0))
-            reply.error = "the kernel wrote to src, which is read-only";
-        reply.kind = reply.error.empty() ? Kind::Done : Kind::Corrupted;
-        return program;
+    static Image& resultIn(Slot& slot, const Descriptor& file, const Shape& shape) {
+        // The parent keeps fewer than this, so the others are gone.
+        constexpr std::size_t mostFiles = 6;
+        if (slot.results.size() > mostFiles || (!slot.results.empty() && slot.results.begin()->second.shape() != shape))
+            slot.results.clear();
+        if (!slot.results.contains(identityOf(file)))
+            slot.results[identityOf(file)] = mapImage(file, shape, Access::Write);
+        return slot.results[identityOf(file)];
     }
 
     const Link& m_link;
+    Descriptor m_output{fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
+    Descriptor m_nowhere{open("/dev/null", O_WRONLY | O_CLOEXEC)};
     Recorder m_recorder;
     Device m_device;
     ProgramCache m_cache;
     int m_generation = 0;
-    std::uint64_t m_sourceIdentity = 0;
-    Image m_source;
-    std::optional<GuardedMat> m_src;
-    std::optional<GuardedMat> m_dst;
-    bool m_dstIsUsed = false;
-    std::map<std::uint64_t, Image> m_results;
+    std::map<std::size_t, Slot> m_slots;
 };
 
 } // namespace
@@ -164,9 +143,6 @@ void becomeHelperIfAsked(int argc, char** argv) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const rlimit noCoreFile{0, 0};
     setrlimit(RLIMIT_CORE, &noCoreFile);
-    // A kernel's printf must not land among the parent's JSON.
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-
     const Link link{Descriptor(helperSocket)};
     std::optional<Helper> helper;
     while (const std::optional<Link::Message> message = link.receive()) {
@@ -183,6 +159,7 @@ void becomeHelperIfAsked(int argc, char** argv) {
                     : job.kind == HelperJob::Kind::Run ? helper->run(job, message->files)
                                                        : helper->finishStoring();
         } catch (const Error& error) {
+            reply.kind = dynamic_cast<const Corruption*>(&error) != nullptr ? Kind::Corrupted : Kind::Failed;
             reply.error = error.what();
             reply.details = error.details();
         }

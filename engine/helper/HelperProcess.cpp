@@ -2,6 +2,7 @@
 
 #include "engine/helper/Protocol.h"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -14,6 +15,12 @@ namespace umatscope {
 
 HelperProcess::HelperProcess() {
     std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0)
+        throw Error("cannot start the helper process: " + systemErrorText());
+    m_output = Descriptor(ends[0]);
+    const Descriptor theirOutput(ends[1]);
+    // Writes can leave half of each of its pages empty.
+    fcntl(m_output.get(), F_SETPIPE_SZ, 2 * OwnRun::mostPrinted);
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw Error("cannot start the helper process: " + systemErrorText());
     m_link.emplace(Descriptor(ends[0]));
@@ -24,6 +31,7 @@ HelperProcess::HelperProcess() {
     const std::array<char*, 3> arguments{title.data(), flag.data(), nullptr};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, theirOutput.get(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, theirs.get(), helperSocket);
     const int status = posix_spawn(&m_pid, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -44,6 +52,15 @@ int HelperProcess::killAndReap() {
     }
     m_pid = 0;
     return status;
+}
+
+std::string HelperProcess::takePrinted() const {
+    std::string text;
+    std::array<char, 4096> piece{};
+    for (ssize_t count = 0;
+         text.size() <= 2 * OwnRun::mostPrinted && (count = read(m_output.get(), piece.data(), piece.size())) > 0;)
+        text.append(piece.data(), count);
+    return text;
 }
 
 std::string HelperProcess::causeOfDeath() {

@@ -16,6 +16,9 @@ public:
 
     const Link& link() const { return *m_link; }
 
+    /// What it has written to its standard output since the last call, or more than OwnRun::mostPrinted of it.
+    std::string takePrinted() const;
+
     /// For a helper whose link has closed: how it ended, such as "Segmentation fault".
     std::string causeOfDeath();
 
@@ -23,6 +26,8 @@ private:
     int killAndReap();
 
     pid_t m_pid = 0;
+    /// A pipe that drops what does not fit. What it holds outlives a crash.
+    Descriptor m_output;
     std::optional<Link> m_link;
 };
 

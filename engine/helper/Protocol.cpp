@@ -22,12 +22,8 @@ void transferAll(ByteReader& reader, Items& items, const Each& each) {
 
 template <class Archive, class Job>
 void transferJob(Archive& archive, Job& job) {
-    archive(job.kind, job.flags, job.makesBinariesApart, job.deviceIdentity, job.cacheFolder, job.policy.memory,
-            job.policy.disk, job.policy.driver, job.cacheGeneration, job.source);
-    archive(job.shape.width, job.shape.height, job.shape.channels, job.shape.depth, job.params.type, job.params.thresh,
-            job.params.maxval);
-    archive(job.launch.stride, job.launch.vectorWidth, job.launch.local.x, job.launch.local.y);
-    transferAll(archive, job.options, [&](auto& option) { archive(option); });
+    archive(job.kind, job.flags, job.makesBinariesApart, job.deviceIdentity, job.cacheFolder, job.policy,
+            job.cacheGeneration, job.plan, job.slot, job.inputSerial, job.view, job.wantsMedian);
 }
 
 /// The details of that type, which reading first has to put there.
@@ -38,10 +34,7 @@ const Details& detailsOf(const Event& event) {
 
 template <class Details>
 Details& detailsOf(Event& event) {
-    if constexpr (std::is_same_v<Details, Launch>)
-        return event.details.emplace<Launch>(Launch{.local = WorkSize{}});
-    else
-        return event.details.emplace<Details>();
+    return event.details.emplace<Details>();
 }
 
 template <class Archive, class AnyEvent>
@@ -52,20 +45,17 @@ void transferEvent(Archive& archive, AnyEvent& event) {
         archive(lookup.kernel, lookup.origin, lookup.key, lookup.ms, lookup.compileMs, lookup.buildLog);
     } else if (event.kind == Event::Kind::Launch) {
         auto& launch = detailsOf<Launch>(event);
-        auto& local = *launch.local;
-        archive(launch.kernel, launch.global.x, launch.global.y, local.x, local.y, launch.hostMs, launch.kernelMs,
-                launch.hidCompile);
-        transferAll(archive, launch.arguments, [&](auto& argument) { archive(argument.name, argument.value); });
+        archive(launch.kernel, launch.global, launch.local, launch.hostMs, launch.kernelMs, launch.hidCompile,
+                launch.arguments);
     }
 }
 
 template <class Archive, class Reply>
 void transferReply(Archive& archive, Reply& reply) {
-    archive(reply.kind, reply.unwrittenPixels, reply.binary, reply.error, reply.details.status, reply.details.options,
-            reply.details.buildLog);
+    archive(reply.kind, reply.found, reply.notices, reply.binary, reply.error, reply.details.status,
+            reply.details.options, reply.details.buildLog);
     for (auto* events : {&reply.events, &reply.storing})
         transferAll(archive, *events, [&](auto& event) { transferEvent(archive, event); });
-    transferAll(archive, reply.notices, [&](auto& notice) { archive(notice); });
 }
 
 } // namespace

@@ -2,8 +2,8 @@
 
 #include "engine/base/Error.h"
 #include "engine/cache/ProgramInfo.h"
-#include "engine/ops/threshold/LaunchConfig.h"
-#include "engine/ops/threshold/ThresholdParams.h"
+#include "engine/ops/edited/BufferView.h"
+#include "engine/ops/edited/OwnRun.h"
 #include "engine/trace/Trace.h"
 
 namespace umatscope {
@@ -19,23 +19,26 @@ struct HelperJob {
         Run,
         /// Answer once every program has been written.
         FinishStoring,
-        /// Build the source and answer with its binary. It needs only the device, the source, options and flags.
+        /// Build the source and answer with its binary. It needs only the device, the flags, and the plan's source and
+        /// options.
         Binary,
     };
 
     Kind kind = Kind::Run;
     std::string deviceIdentity;
-    std::string source;
-    BuildOptions options;
+    KernelPlan plan;
     std::string flags;
     std::string cacheFolder;
     CachePolicy policy;
     int cacheGeneration = 0;
     /// See CacheHooks::makeBinary.
     bool makesBinariesApart = false;
-    Shape shape;
-    ThresholdParams params;
-    LaunchConfig launch;
+    /// Each step of a chain keeps its own buffers, and its input while the serial stays.
+    std::size_t slot = 0;
+    std::uint64_t inputSerial = 0;
+    /// For a replay, whose source file holds the Capture: what to show.
+    BufferView view;
+    bool wantsMedian = false;
 
     std::string encode() const;
     static HelperJob decode(std::string_view bytes);
@@ -50,7 +53,7 @@ struct HelperReply {
     std::vector<Event> events;
     /// Of storing the programs of earlier jobs.
     std::vector<Event> storing;
-    std::size_t unwrittenPixels = 0;
+    KernelFindings found;
     std::string binary;
     std::vector<std::string> notices;
     std::string error;

@@ -9,6 +9,15 @@
 
 namespace umatscope {
 
+namespace {
+
+Shape shapeForBytes(std::size_t bytes) {
+    constexpr int rowBytes = 4096;
+    return {rowBytes, static_cast<int>(divideUp(bytes, rowBytes))};
+}
+
+} // namespace
+
 SharedImage::SharedImage(const Shape& shape) : m_file(memfd_create("umatscope-pixels", MFD_CLOEXEC)) {
     requireMemory(shape.bytes());
     if (!m_file || ftruncate(m_file.get(), static_cast<off_t>(shape.bytes())) != 0)
@@ -32,6 +41,16 @@ Image mapImage(const Descriptor& file, const Shape& shape, Access access) {
     return {shape,
             {static_cast<std::byte*>(memory), [bytes](std::byte* pages) { munmap(pages, bytes); }},
             shape.rowBytes()};
+}
+
+std::shared_ptr<SharedImage> shareBytes(std::string_view bytes) {
+    auto shared = std::make_shared<SharedImage>(shapeForBytes(bytes.size()));
+    bytes.copy(reinterpret_cast<char*>(shared->pixels().rowData(0)), bytes.size());
+    return shared;
+}
+
+Image mapBytes(const Descriptor& file) {
+    return mapImage(file, shapeForBytes(lseek(file.get(), 0, SEEK_END)), Access::Read);
 }
 
 std::uint64_t identityOf(const Descriptor& file) {

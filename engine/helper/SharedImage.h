@@ -31,6 +31,10 @@ enum class Access : bool { Read, Write };
 /// Maps a SharedImage's file.
 Image mapImage(const Descriptor& file, const Shape& shape, Access access);
 
+/// Any bytes as a SharedImage, which has zeros after them, and such a file for reading.
+std::shared_ptr<SharedImage> shareBytes(std::string_view bytes);
+Image mapBytes(const Descriptor& file);
+
 /// Tells one file from another for as long as both are open or mapped.
 std::uint64_t identityOf(const Descriptor& file);
 

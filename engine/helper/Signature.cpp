@@ -1,7 +1,9 @@
 #include "engine/helper/Signature.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/Text.h"
 #include "engine/ops/TypeNames.h"
+#include "engine/ops/edited/SourceText.h"
 
 #include <fmt/core.h>
 
@@ -20,10 +22,7 @@ Error mismatch(const std::string& problem) {
 
 /// A name that is not one of OpenCL's may be a typedef of the right type.
 bool isOtherType(const std::string& found, const std::string& expected) {
-    const std::string element = found.substr(0, found.find_first_of("0123456789"));
-    const std::array builtIn{"char", "uchar", "short", "ushort", "int",   "uint",
-                             "long", "ulong", "half",  "float",  "double"};
-    return found != expected && std::ranges::find(builtIn, element) != builtIn.end();
+    return found != expected && isBuiltInType(found);
 }
 
 void requireArgument(const cl::Kernel& kernel, cl_uint index, Depth depth) {
@@ -41,7 +40,68 @@ void requireArgument(const cl::Kernel& kernel, cl_uint index, Depth depth) {
         throw mismatch(fmt::format("argument {} of the kernel is {}, where {} belongs", index + 1, type, expected));
 }
 
+WorkSize requiredLocalSize(Program& program, const std::string& entry) {
+    const auto size =
+        program.entryPoint(entry).handle.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(program.device().handle());
+    return {size[0], size[1]};
+}
+
 } // namespace
+
+std::string entryOf(const Program& program, const KernelPlan& plan) {
+    std::vector<std::string> names = program.kernelNames();
+    std::erase_if(names, [](const std::string& name) { return name.starts_with(KernelTable::kernelPrefix); });
+    if (std::ranges::count(names, plan.entry) > 0 || (plan.entry.empty() && names.size() == 1))
+        return plan.entry.empty() ? names.front() : plan.entry;
+    if (names.empty())
+        throw Error("the source has no kernel, at least with these build options");
+    throw Error(plan.entry.empty()
+                    ? fmt::format("the source has several kernels, so choose its entry: {}", listText(names, "or"))
+                    : fmt::format("the source has no kernel named {}, but {}", plan.entry, listText(names, "and")));
+}
+
+std::optional<std::vector<KernelParameter>> signatureOf(Program& program, const std::string& entry,
+                                                        std::string_view source) {
+    using Space = KernelParameter::Space;
+    const cl::Kernel& kernel = program.entryPoint(entry).handle;
+    const Tokens tokens = tokensOf(source);
+    std::vector<KernelParameter> signature;
+    for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {
+        cl_int status = CL_SUCCESS;
+        const std::string name = kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index, &status);
+        std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index);
+        if (status != CL_SUCCESS || name.empty() || type.empty())
+            return std::nullopt;
+        std::erase(type, '*');
+        const std::vector<std::string> words = split(type, ' ');
+        const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
+        signature.push_back({name,
+                             underlyingType(tokens, words.front() == "unsigned" ? 'u' + words.back() : words.back()),
+                             space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? Space::Global
+                             : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? Space::Constant
+                             : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? Space::Local
+                                                                       : Space::Private,
+                             (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0});
+    }
+    return signature;
+}
+
+KernelLimits limitsOf(Program& program, const std::string& entry) {
+    const auto& [kernel, groupLimit, roundMs] = program.entryPoint(entry);
+    const cl::Device& device = program.device().handle();
+    return {groupLimit, kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device),
+            kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device), requiredLocalSize(program, entry).x > 0};
+}
+
+std::optional<WorkSize> localSizeOf(Program& program, const std::string& entry, const KernelPlan& plan) {
+    if (!plan.isLocalAWish)
+        return plan.local;
+    if (const WorkSize required = requiredLocalSize(program, entry); required.x > 0)
+        return required;
+    const std::size_t limit = program.entryPoint(entry).groupLimit;
+    const std::size_t x = std::min(plan.local->x, limit);
+    return WorkSize{x, std::min(plan.local->y, limit / x)};
+}
 
 void requireThresholdSignature(Program& program, Depth depth) {
     cl::Kernel kernel;

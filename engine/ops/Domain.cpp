@@ -79,6 +79,20 @@ Value parse(SourceFiles /*domain*/, std::string_view text) {
     return SourceFile{text};
 }
 
+Value parse(Assignments /*domain*/, std::string_view text) {
+    NamedNumbers numbers;
+    for (const std::string& assignment : split(text, ',')) {
+        const std::size_t equals = assignment.find('=');
+        const std::vector<std::string> name = split(assignment.substr(0, equals), ' ');
+        const auto number =
+            equals != std::string::npos ? parseNumber<double>(assignment.substr(equals + 1)) : std::nullopt;
+        if (name.size() != 1 || !number || !std::isfinite(*number))
+            return {};
+        numbers[name.front()] = *number;
+    }
+    return numbers;
+}
+
 bool isAmong(const Numbers& numbers, double value) {
     if (!numbers.among.empty())
         return std::ranges::count(numbers.among, value) > 0;
@@ -131,6 +145,7 @@ bool accepts(const Domain& domain, const Value& value) {
                    },
                    [](const Texts&, const std::string&) { return true; },
                    [](const SourceFiles&, const SourceFile&) { return true; },
+                   [](const Assignments&, const NamedNumbers& numbers) { return !numbers.empty(); },
                    [](const auto&, const auto&) { return false; }},
         domain, value);
 }
@@ -145,7 +160,8 @@ std::string expectation(const Domain& domain) {
                                  [](const Sizes&) { return std::string("a size such as 256x1"); },
                                  [](const Regions&) { return std::string("X,Y,WIDTH,HEIGHT in whole pixels"); },
                                  [](const Texts&) { return std::string("some text"); },
-                                 [](const SourceFiles&) { return std::string("a file"); }},
+                                 [](const SourceFiles&) { return std::string("a file"); },
+                                 [](const Assignments&) { return std::string("NAME=NUMBER, such as gain=1.5"); }},
                       domain);
 }
 

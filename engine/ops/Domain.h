@@ -44,7 +44,10 @@ struct Texts {};
 /// Parsing gives the path alone. Whoever parses also reads the text.
 struct SourceFiles {};
 
-using Domain = std::variant<Numbers, Choices, Sizes, Regions, Texts, SourceFiles>;
+/// NAME=VALUE, with commas between several.
+struct Assignments {};
+
+using Domain = std::variant<Numbers, Choices, Sizes, Regions, Texts, SourceFiles, Assignments>;
 
 bool accepts(const Domain& domain, const Value& value);
 

@@ -9,17 +9,19 @@
 namespace umatscope {
 
 struct DeviceCall;
-struct KernelJob;
+struct KernelPlan;
 class Samples;
 
 /// An operation's place in a chain, which also says what it gives.
 enum class Stage : std::uint8_t {
-    /// Gives an image like the one that it takes.
+    /// Gives an image of the size that it takes.
     Prepare,
     /// Gives values for the selection, and hands the image on as it is.
     Choose,
-    /// Gives the result. It has the parameters `type` and `maxval`.
+    /// Gives the result. Unless it is a kernel of the user's own, it has the parameters `type` and `maxval`.
     Select,
+    /// Like Prepare, on the result.
+    Clean,
 };
 
 /// What a Choose operation found.
@@ -50,13 +52,19 @@ struct Operation {
     /// Compile, set the arguments, run.
     void (*onDevice)(const DeviceCall& call) = nullptr;
     /// In place of `onDevice`, for a user's kernel: what the helper process is to run. `onHost` is then only
-    /// the reference.
-    KernelJob (*inHelper)(const Values& values) = nullptr;
+    /// the reference, if there is one.
+    KernelPlan (*inHelper)(const Values& values, const Subject& input) = nullptr;
     /// The pixels of `result` that are wrong. Without this function, those whose bits differ from `onHost`'s are.
     std::size_t (*countWrong)(const Image& src, const Values& values, const Image& result) = nullptr;
 
     /// For Choose, in place of the four above.
     Chosen (*choose)(Samples& samples, const Values& values) = nullptr;
+
+    /// Whether it has a place in one of a chain's lists, rather than values in its selection.
+    bool isListed() const { return stage == Stage::Prepare || stage == Stage::Clean; }
+
+    /// Only a user's own kernel has none.
+    bool hasHostVersion() const { return onHost != nullptr || choose != nullptr; }
 
     /// Null if it has none of that name.
     const Parameter* find(std::string_view parameter) const {

@@ -5,6 +5,8 @@
 
 namespace umatscope {
 
+struct Capture;
+
 /// How a value reaches the kernel, which decides whether changing it can compile.
 enum class Role : std::uint8_t { Argument, BuildOption, LaunchSetting, Host };
 
@@ -23,6 +25,8 @@ struct Subject {
     /// 0 to 255 on u8, and the data's own range otherwise.
     Range range;
     DeviceInfo device;
+    /// The launch to replay, if the image is one of its buffers.
+    std::shared_ptr<const Capture> capture;
 };
 
 /// One setting of an operation. Its option, help, control, JSON, CSV column, validation and reuse reason all come

@@ -13,7 +13,13 @@ std::string valueText(const Value& value) {
                    [](const std::string& word) { return word; },
                    [](const WorkSize& size) { return fmt::format("{}x{}", size.x, size.y); },
                    [](const Rect& rect) { return fmt::format("{},{},{},{}", rect.x, rect.y, rect.width, rect.height); },
-                   [](const SourceFile& file) { return file.path.string(); }},
+                   [](const SourceFile& file) { return file.path.string(); },
+                   [](const NamedNumbers& numbers) {
+                       std::string text;
+                       for (const auto& [name, number] : numbers)
+                           text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, number);
+                       return text;
+                   }},
         value);
 }
 

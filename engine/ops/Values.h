@@ -21,8 +21,11 @@ struct SourceFile {
     }
 };
 
+/// Numbers for the parameters that only a user's kernel knows.
+using NamedNumbers = std::map<std::string, double>;
+
 /// What a Parameter can be set to. A choice is its name, and the first alternative means "not set".
-using Value = std::variant<std::monostate, double, std::string, WorkSize, Rect, SourceFile>;
+using Value = std::variant<std::monostate, double, std::string, WorkSize, Rect, SourceFile, NamedNumbers>;
 
 inline bool isSet(const Value& value) {
     return value.index() != 0;

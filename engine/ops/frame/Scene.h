@@ -29,7 +29,7 @@ enum class Picture : std::uint8_t {
     /// What the selection took.
     Prepared,
     Result,
-    /// The host version's result, beside an edited kernel's.
+    /// What the result should be: a given image, or for an edited threshold the host version's.
     Reference,
 };
 

@@ -10,16 +10,6 @@
 namespace umatscope {
 namespace {
 
-/// Thresh, maxval and the lowest value as T1. kernels/threshold.cl explains the lowest value that is one too high.
-std::array<KernelArg, 3> constantsFor(Depth depth, const ThresholdParams& params) {
-    return visitDepth(depth, [&]<class T>(T) {
-        const SampleParams<T> sample(params);
-        const auto lowest = static_cast<T>(std::numeric_limits<T>::lowest() + (sample.allAbove ? 1 : 0));
-        return std::array{KernelArg::Constant(sample.thresh), KernelArg::Constant(sample.maxval),
-                          KernelArg::Constant(lowest)};
-    });
-}
-
 WorkSize globalSize(const Shape& shape, const LaunchConfig& launch) {
     return {divideUp(shape.rowSamples(), launch.vectorWidth), divideUp(shape.height, launch.stride)};
 }
@@ -34,16 +24,12 @@ BuildOptions thresholdOptions(const DeviceInfo& device, Depth depth, ThresholdTy
     return options;
 }
 
-void launchThreshold(Program& program, const UMat& src, const UMat& dst, const ThresholdParams& params,
-                     const LaunchConfig& launch) {
-    const auto [thresh, maxval, lowest] = constantsFor(src.shape().depth, params);
-    Kernel kernel(program, "threshold",
-                  "src src_step src_offset dst dst_step dst_offset rows cols thresh maxval lowest");
-    kernel.args(KernelArg::ReadOnlyNoSize(src), KernelArg::WriteOnly(dst, launch.vectorWidth), thresh, maxval, lowest);
-    // The default is only a wish, where any other size is the user's or the tuner's question.
-    const bool isDefault = launch.local == defaultLaunch(src.device().info(), src.shape().depth).local;
-    kernel.run(globalSize(dst.shape(), launch),
-               isDefault ? WorkSize{std::min(launch.local.x, kernel.groupLimit()), 1} : launch.local);
+std::array<double, 3> thresholdConstants(Depth depth, const ThresholdParams& params) {
+    return visitDepth(depth, [&]<class T>(T) {
+        const SampleParams<T> sample(params);
+        return std::array<double, 3>{1.0 * sample.thresh, 1.0 * sample.maxval,
+                                     std::numeric_limits<T>::lowest() + (sample.allAbove ? 1.0 : 0.0)};
+    });
 }
 
 void threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params, LaunchConfig launch) {
@@ -53,7 +39,19 @@ void threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdP
 
     const BuildOptions options = thresholdOptions(src.device().info(), src.shape().depth, params.type, launch);
     const auto program = cache.get(src.device(), {"threshold", kernels::threshold}, options);
-    launchThreshold(*program, src, dst, params, launch);
+
+    Kernel kernel(*program, "threshold",
+                  "src src_step src_offset dst dst_step dst_offset rows cols thresh maxval lowest");
+    const std::array constants = thresholdConstants(src.shape().depth, params);
+    visitDepth(src.shape().depth, [&]<class T>(T) {
+        kernel.args(KernelArg::ReadOnlyNoSize(src), KernelArg::WriteOnly(dst, launch.vectorWidth),
+                    static_cast<T>(constants[0]), static_cast<T>(constants[1]), static_cast<T>(constants[2]));
+    });
+
+    // The default is only a wish, where any other size is the user's or the tuner's question.
+    const bool isDefault = launch.local == defaultLaunch(src.device().info(), src.shape().depth).local;
+    kernel.run(globalSize(dst.shape(), launch),
+               isDefault ? WorkSize{std::min(launch.local.x, kernel.groupLimit()), 1} : launch.local);
 }
 
 } // namespace umatscope

@@ -9,9 +9,9 @@ namespace umatscope {
 
 BuildOptions thresholdOptions(const DeviceInfo& device, Depth depth, ThresholdType type, const LaunchConfig& launch);
 
-/// The second and third step alone, for any program with the kernel `threshold`.
-void launchThreshold(Program& program, const UMat& src, const UMat& dst, const ThresholdParams& params,
-                     const LaunchConfig& launch);
+/// Thresh, maxval and the lowest value, as the depth holds them. kernels/threshold.cl explains the lowest value that
+/// is one too high.
+std::array<double, 3> thresholdConstants(Depth depth, const ThresholdParams& params);
 
 /// Thresholds `src` into `dst`, which may be the same UMat, and waits. `dst` is given the shape of `src`.
 /// On views the vector width narrows until aligned vectors cover exactly the view.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/ocl/UMat.h"
+
+namespace umatscope {
+
+/// A buffer with a known pattern before and after it, which shows whether a kernel wrote outside.
+class GuardedBuffer {
+public:
+    /// Middle grey, and neither 0 nor 255, which a threshold writes most.
+    static constexpr std::uint8_t pattern = 0x85;
+
+    GuardedBuffer(const Device& device, std::size_t bytes);
+    /// With room for a UMat of that shape.
+    GuardedBuffer(const Device& device, const Shape& shape)
+        : GuardedBuffer(device, UMat::stepFor(shape) * shape.height) {}
+
+    const cl::Buffer& inside() const { return m_inside; }
+    UMat mat(const Shape& shape) const { return {m_device, shape, m_inside}; }
+
+    /// For a UMat: fills its pixels too, so that those a kernel skips do not keep an earlier result.
+    void wipe(std::uint8_t with = pattern) const;
+    void write(std::string_view bytes) const;
+    void read(std::string& bytes) const;
+
+    /// Where a guard was written, such as "16 bytes after the end". Empty if both are whole.
+    std::string damage() const;
+
+private:
+    void fill(std::size_t offset, std::size_t bytes, std::uint8_t with) const;
+
+    const Device& m_device;
+    std::size_t m_bytes;
+    cl::Buffer m_whole;
+    cl::Buffer m_inside;
+};
+
+} // namespace umatscope
