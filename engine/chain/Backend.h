@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/chain/Plane.h"
+#include "engine/chain/Request.h"
 #include "engine/ops/frame/Scene.h"
 #include "engine/ops/histogram/SplitSums.h"
 
@@ -10,8 +11,11 @@ namespace umatscope {
 struct StepCall {
     const Step& step;
     Plane& input;
-    std::stop_token stop;
-    /// For its notices and its unwritten pixels.
+    /// What `input` is, and the step's place in the chain.
+    const Subject& subject;
+    std::size_t index;
+    const Request& request;
+    /// For its notices, and for what a user's kernel has shown of itself.
     StepReport& report;
 };
 

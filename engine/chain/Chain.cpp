@@ -52,7 +52,27 @@ std::vector<Step> Chain::steps() const {
     if (const Operation* operation = chooser())
         all.push_back(stepOf(*operation, selection));
     all.push_back(stepOf(selector(), selection));
+    all.insert(all.end(), after.begin(), after.end());
     return all;
+}
+
+std::size_t Chain::focus() const {
+    const std::vector<Step> all = steps();
+    std::size_t found = all.size() - after.size() - 1;
+    for (std::size_t i = 0; i < all.size() && selector().inHelper == nullptr; ++i)
+        found = all[i].operation->inHelper != nullptr ? i : found;
+    return found;
+}
+
+Values& Chain::valuesOf(std::size_t step) {
+    const std::size_t firstAfter = steps().size() - after.size();
+    return step < before.size() ? before[step].values
+           : step < firstAfter  ? selection
+                                : after.at(step - firstAfter).values;
+}
+
+bool Chain::hasOwnKernel() const {
+    return std::ranges::any_of(steps(), [](const Step& step) { return step.operation->inHelper != nullptr; });
 }
 
 const Parameter* Chain::effective(std::string_view name) const {

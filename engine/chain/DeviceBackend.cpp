@@ -32,9 +32,12 @@ Plane DeviceBackend::run(const StepCall& call) {
     const auto& [operation, values] = call.step;
     const bool spoils = std::exchange(m_spoils, false);
     if (operation->inHelper != nullptr) {
-        EditedRunner::Result result = m_edited.run(operation->inHelper(values), call.input.onHost(), call.stop);
+        EditedRunner::Result result = m_edited.run(
+            {operation->inHelper(values, call.subject), values.number("time-limit"), call.index, call.input.serial(),
+             call.input.onHost(), call.subject.capture, call.request.source.view, call.request.timedStep == call.index},
+            call.request.stop);
         call.report.notices = std::move(result.notices);
-        call.report.unwrittenPixels = result.unwrittenPixels;
+        call.report.own = std::make_shared<const OwnRun>(std::move(result.run));
         return Plane(result.picture);
     }
 
@@ -44,7 +47,7 @@ Plane DeviceBackend::run(const StepCall& call) {
         check(m_device.queue().enqueueFillBuffer(dst->buffer(), cl_uint{0xa5a5a5a5}, 0,
                                                  dst->step() * dst->shape().height),
               "fill the result");
-    operation->onDevice({m_cache, m_states, src, *dst, values, call.stop});
+    operation->onDevice({m_cache, m_states, src, *dst, values, call.request.stop});
     return {std::move(dst), m_images};
 }
 

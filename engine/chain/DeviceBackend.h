@@ -41,8 +41,7 @@ public:
     /// Also frees what operations keep. The device stays open, since programs in the cache belong to it.
     void release();
 
-    /// Ends the helper process, unless it works on `image`.
-    void releaseHelperUnless(const Image& image) { m_edited.releaseUnless(image); }
+    void releaseHelper() { m_edited.release(); }
 
 private:
     Device m_device;

@@ -1,7 +1,5 @@
 #include "engine/chain/Engine.h"
 
-#include "engine/base/Statistics.h"
-
 #include <utility>
 
 namespace umatscope {
@@ -25,14 +23,6 @@ std::vector<std::string> Engine::takeNotices() {
     if (std::string notice = winners.takeNotice(); !notice.empty())
         m_notices.push_back(std::move(notice));
     return std::exchange(m_notices, {});
-}
-
-double timeBuiltIn(Engine& engine, Request request) {
-    request.chain = request.chain.builtIn();
-    std::vector<double> times(3);
-    for (double& time : times)
-        time = engine.evaluator.evaluate(request, Purpose::Background).report().kernel()->launch.kernelMs;
-    return median(times);
 }
 
 } // namespace umatscope

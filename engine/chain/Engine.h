@@ -31,7 +31,4 @@ private:
     std::vector<std::string> m_notices;
 };
 
-/// Our kernel's time on the job of an edited one, by the device's clock.
-double timeBuiltIn(Engine& engine, Request request);
-
 } // namespace umatscope

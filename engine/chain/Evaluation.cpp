@@ -2,6 +2,7 @@
 
 #include "engine/base/Error.h"
 #include "engine/chain/PlaneSamples.h"
+#include "engine/chain/ShownRange.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 
 #include <fmt/core.h>
@@ -10,20 +11,6 @@
 
 namespace umatscope {
 namespace {
-
-double writtenMaxval(const ThresholdParams& params, Depth depth) {
-    const Range held = limits(depth);
-    return visitDepth(
-        depth, [&]<class T>(T) -> double { return saturate<T>(std::clamp(params.maxval, held.lowest, held.highest)); });
-}
-
-/// A binary result runs from 0 to maxval. The other types hold source values, and are shown over the source's range.
-Range resultRange(const ThresholdParams& params, Depth depth, const Range& sourceRange) {
-    if (!usesMaxval(params.type))
-        return sourceRange;
-    const double maxval = writtenMaxval(params, depth);
-    return maxval == 0 ? Range{0, 1} : Range{std::min(0.0, maxval), std::max(0.0, maxval)};
-}
 
 std::vector<double> samplesAt(const Plane& plane, int x, int y) {
     return plane.part({x, y, 1, 1}).pixel(0, 0);
@@ -35,10 +22,15 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
                        std::shared_ptr<Plane> original, Request request)
     : m_backend(&backend), m_host(&host), m_recorder(&recorder), m_request(std::move(request)),
       m_report(std::move(report)), m_planes(std::move(planes)), m_original(std::move(original)) {
-    const ThresholdParams params = thresholdParamsOf(selector().values);
-    const Range& range = m_request.source.range;
-    m_appearance = {range, resultRange(params, m_report.shape.depth, range), params.type == ThresholdType::Trunc,
-                    m_report.isEdited()};
+    const bool endsWithSelector = m_report.selectorIndex() + 1 == m_report.steps.size();
+    const Source& source = m_request.source;
+    if (source.capture)
+        m_reference = m_planes.front();
+    else if (const Reference& given = m_request.reference; given && given.image.shape() == m_planes.back()->shape())
+        m_reference = std::make_shared<Plane>(given.image);
+    m_appearance = {source.range, m_report.steps.back().range,
+                    endsWithSelector && selector().values["type"] == Value("trunc"),
+                    m_reference || (!m_request.reference && endsWithSelector && m_report.hasEditedThreshold())};
 }
 
 void Evaluation::extend(const std::function<void()>& more) {
@@ -47,8 +39,10 @@ void Evaluation::extend(const std::function<void()>& more) {
     m_report.trace.append(recording.finish());
 }
 
+/// The kernel that draws takes pictures of one depth.
 bool Evaluation::isShownByDevice() const {
-    return m_backend->showsResults() && m_planes.back()->isOnDevice();
+    return m_backend->showsResults() && m_planes.back()->isOnDevice() && m_planes.back()->shape() == m_report.shape &&
+           prepared().shape() == m_report.shape;
 }
 
 Plane& Evaluation::planeOf(Picture picture) {
@@ -98,7 +92,7 @@ void Evaluation::countHistogram() {
 
 std::optional<std::size_t> Evaluation::knownAbove() const {
     const Values& values = selector().values;
-    if (!m_report.histogram || values.has("region") || Histogram::isBinned(m_report.shape.depth))
+    if (!m_report.histogram || values.has("region") || Histogram::isBinned(prepared().shape().depth))
         return std::nullopt;
     const Histogram& histogram = m_report.histogram->histogram;
     const double first = std::clamp(values.number("thresh") - histogram.range.lowest + 1, 0.0,
@@ -111,12 +105,14 @@ std::optional<std::size_t> Evaluation::countAbove() {
     const Timed timed(*m_recorder, Event::Kind::Analysis, "share");
     if (const auto thresh = selector().values.find<double>("thresh"))
         return viewer().countAbove(prepared(), *thresh);
+    if (!selector().values.has("maxval"))
+        return std::nullopt;
     // Where each pixel has its own threshold, only the result shows which are above.
     const ThresholdParams params = thresholdParamsOf(selector().values);
-    if (writtenMaxval(params, m_report.shape.depth) <= 0)
+    if (writtenMaxval(params, prepared().shape().depth) <= 0)
         return std::nullopt;
-    const std::size_t written = viewer().countAbove(*m_planes.back(), 0);
-    return params.type == ThresholdType::BinaryInv ? m_report.shape.samples() - written : written;
+    const std::size_t written = viewer().countAbove(*m_planes[m_report.selectorIndex() + 1], 0);
+    return params.type == ThresholdType::BinaryInv ? prepared().shape().samples() - written : written;
 }
 
 std::size_t Evaluation::countWrong(std::size_t step) {
@@ -125,6 +121,18 @@ std::size_t Evaluation::countWrong(std::size_t step) {
     const Image& output = m_planes.at(step + 1)->onHost();
     return operation->countWrong != nullptr ? operation->countWrong(input, values, output)
                                             : countDifferences(output, operation->onHost(input, values, {}));
+}
+
+std::size_t Evaluation::countUnlikeReference() {
+    if (!m_reference) {
+        const auto text = [](const Shape& shape) {
+            return fmt::format("{} x {} {} with {} channel{}", shape.width, shape.height, name(shape.depth),
+                               shape.channels, shape.channels == 1 ? "" : "s");
+        };
+        throw Error(fmt::format("the reference is {}, and the result {}", text(m_request.reference.image.shape()),
+                                text(m_planes.back()->shape())));
+    }
+    return countDifferences(m_planes.back()->onHost(), m_reference->onHost());
 }
 
 void Evaluation::verifyChoice(std::size_t step) {
@@ -145,7 +153,8 @@ std::size_t Evaluation::verify() {
     for (std::size_t step = 0; step < m_report.steps.size(); ++step) {
         if (m_report.steps[step].step.operation->stage == Stage::Choose)
             verifyChoice(step);
-        else
+        else if (m_report.steps[step].step.operation->onHost != nullptr &&
+                 !(m_request.reference && m_report.steps[step].own))
             wrong += countWrong(step);
     }
     return wrong;

@@ -25,6 +25,7 @@ public:
                std::shared_ptr<Plane> original, Request request);
 
     Report& report() { return m_report; }
+    const Report& report() const { return m_report; }
     const Appearance& appearance() const { return m_appearance; }
     const Request& request() const { return m_request; }
 
@@ -55,15 +56,21 @@ public:
     /// The same, and it keeps that copy for verifying.
     Image holdResult() { return m_planes.back()->onHost(); }
 
+    /// For a request that keeps all.
+    Image outputOf(std::size_t step) const { return m_planes.at(step + 1)->download(); }
+
+    /// For a request with a reference or a capture. Throws if the reference has another shape than the result.
+    std::size_t countUnlikeReference();
     /// The pixels of one step's output that the host version finds wrong, given that step's input.
     std::size_t countWrong(std::size_t step);
 
-    /// Their sum over all steps, for a request that keeps all. Throws if a step chose other values than the host does.
+    /// Their sum over the steps that have a host version, for a request that keeps all. A reference takes that
+    /// version's place for a user's kernel. Throws if a step chose other values than the host does.
     std::size_t verify();
 
 private:
-    Plane& prepared() const { return **(m_planes.end() - 2); }
-    const Step& selector() const { return m_report.steps.back().step; }
+    Plane& prepared() const { return *m_planes[m_report.selectorIndex()]; }
+    const Step& selector() const { return m_report.selector().step; }
     Backend& viewer() const { return isShownByDevice() ? *m_backend : *m_host; }
     Plane& planeOf(Picture picture);
     void verifyChoice(std::size_t step);

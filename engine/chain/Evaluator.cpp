@@ -3,10 +3,13 @@
 #include "engine/base/Error.h"
 #include "engine/chain/PlaneSamples.h"
 #include "engine/chain/ReuseReason.h"
+#include "engine/chain/ShownRange.h"
 #include "engine/ocl/Status.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 
 #include <fmt/core.h>
+
+#include <set>
 
 namespace umatscope {
 namespace {
@@ -39,10 +42,11 @@ bool holdsDenormals(const Image& image) {
 
 } // namespace
 
-std::pair<Values, LaunchSource> Evaluator::selectorValues(const Request& request, const DeviceInfo& device) const {
-    Step step = request.chain.steps().back();
-    const std::optional<LaunchConfig> winner = m_winners.find(WinnerKey::of(device, request.source.image.shape()));
-    const Values tuned = winner ? valuesOf(*winner) : Values();
+std::pair<Values, LaunchSource> Evaluator::selectorValues(const Chain& chain, const Subject& input) const {
+    Step step = chain.steps().rbegin()[std::ssize(chain.after)];
+    const std::optional<LaunchConfig> winner = m_winners.find(WinnerKey::of(input.device, input.shape));
+    // Winners are the threshold's, and say nothing of another kernel.
+    const Values tuned = winner && step.operation->find("stride") != nullptr ? valuesOf(*winner) : Values();
     LaunchSource source = LaunchSource::Default;
     for (const Parameter& parameter : step.operation->parameters) {
         if (parameter.isTunable && step.values.has(parameter.name)) {
@@ -52,7 +56,7 @@ std::pair<Values, LaunchSource> Evaluator::selectorValues(const Request& request
             step.values.set(parameter.name, tuned[parameter.name]);
         }
     }
-    return {step.withDefaults(request.source.subject(device)), source};
+    return {step.withDefaults(input), source};
 }
 
 Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const std::function<void(Evaluation&)>& then) {
@@ -69,7 +73,7 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
             return evaluation;
         } catch (const Error& error) {
             // What goes wrong with an edited kernel is its author's to see.
-            if (m_backend == nullptr || request.chain.selector().inHelper != nullptr)
+            if (m_backend == nullptr || request.chain.hasOwnKernel())
                 throw;
             if (meansLostContext(error.details().status) && reopened.empty()) {
                 reopened =
@@ -88,28 +92,20 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
 Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     if (request.source.image.empty())
         throw Error("there is no image to threshold");
-    Report report{.shape = request.source.image.shape()};
-    std::vector<Step> steps = request.chain.steps();
+    Report report{.shape = request.source.image.shape(), .focus = request.chain.focus()};
+    const std::vector<Step> steps = request.chain.steps();
     Backend& backend = m_devices.choose(request.device, Needs::of(steps, report.shape), report.notices);
     report.device = backend.info();
-    for (Step& step : std::span(steps).first(steps.size() - 1))
-        step.values = step.withDefaults(request.source.subject(report.device));
-    std::tie(steps.back().values, report.launchSource) = selectorValues(request, report.device);
-    for (Step& step : steps)
-        settle(step, report.shape);
     hold(backend, request);
     if (!m_sourceNotice.empty())
         report.notices.push_back(m_sourceNotice);
 
     Recording recording(m_recorder, purpose);
-    m_outputs.resize(reusableOf(steps, request.keepsAll));
+    m_outputs.resize(reusableOf(steps, request));
     for (Output& output : m_outputs)
         output.report.kept = true;
     while (m_outputs.size() < steps.size()) {
-        Step& step = steps[m_outputs.size()];
-        if (!m_outputs.empty())
-            step.values.take(m_outputs.back().chosen);
-        m_outputs.push_back(run(step, m_outputs.empty() ? m_source : m_outputs.back().plane, request));
+        m_outputs.push_back(run(completed(steps[m_outputs.size()], m_outputs.size(), request), request));
         if (!request.keepsAll)
             keepWithinBudget();
     }
@@ -123,6 +119,8 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
             report.histogram = PlaneSamples(backend, m_recorder, *output.plane, output.report.step.values).counted();
         planes.push_back(output.plane);
     }
+    report.selected = inputOf(report.selectorIndex(), request);
+    report.launchSource = selectorValues(request.chain, report.selected).second;
     m_outputs.pop_back();
     report.counts = m_cache.counts(Purpose::Chain);
     if (purpose == Purpose::Chain)
@@ -146,25 +144,50 @@ void Evaluator::hold(Backend& backend, const Request& request) {
     m_devices.forEachOpen([&](DeviceBackend& device) {
         if (!isAlike)
             device.release();
-        if (&device != &backend || request.chain.selector().inHelper == nullptr)
-            device.releaseHelperUnless(&device == &backend ? source.image : Image());
+        if (&device != &backend || !request.chain.hasOwnKernel())
+            device.releaseHelper();
     });
 }
 
+/// The steps before it must have their outputs.
+Subject Evaluator::inputOf(std::size_t step, const Request& request) const {
+    if (step == 0)
+        return request.source.subject(m_backend->info());
+    const StepReport& before = m_outputs[step - 1].report;
+    return {before.shape, before.range, m_backend->info()};
+}
+
+/// With all values as they will be used. They can depend on what the step before it gave.
+Step Evaluator::completed(Step step, std::size_t index, const Request& request) const {
+    const Subject input = inputOf(index, request);
+    step.values =
+        step.operation->stage == Stage::Select ? selectorValues(request.chain, input).first : step.withDefaults(input);
+    settle(step, input.shape);
+    if (index > 0)
+        step.values.take(m_outputs[index - 1].chosen);
+    return step;
+}
+
 /// How many of the first steps need not run again.
-std::size_t Evaluator::reusableOf(const std::vector<Step>& steps, bool needsAll) const {
+std::size_t Evaluator::reusableOf(const std::vector<Step>& steps, const Request& request) const {
+    const std::size_t most = std::min(m_outputs.size(), request.timedStep.value_or(steps.size() - 1));
     std::size_t reusable = 0;
-    for (std::size_t i = 0; i < m_outputs.size() && i + 1 < steps.size() && m_outputs[i].report.step == steps[i]; ++i) {
+    for (std::size_t i = 0; i < most && m_outputs[i].report.step == completed(steps[i], i, request); ++i) {
+        // Whoever looks at the result also looks at what the selector took and gave.
+        const bool isNeeded = request.keepsAll || steps[i].operation->stage == Stage::Select ||
+                              steps[i + 1].operation->stage == Stage::Select;
         if (m_outputs[i].plane)
             reusable = i + 1;
-        else if (needsAll)
+        else if (isNeeded)
             break;
     }
     return reusable;
 }
 
-Evaluator::Output Evaluator::run(const Step& step, const std::shared_ptr<Plane>& input, const Request& request) {
+Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
     const Operation& operation = *step.operation;
+    const std::shared_ptr<Plane> input = m_outputs.empty() ? m_source : m_outputs.back().plane;
+    const Subject subject = inputOf(m_outputs.size(), request);
     Output output{{.step = step, .inputSerial = input->serial()}, input};
     const std::size_t mark = m_recorder.mark();
     m_backend->bringIn(step, *input);
@@ -177,9 +200,12 @@ Evaluator::Output Evaluator::run(const Step& step, const std::shared_ptr<Plane>&
         output.report.notices = std::move(chosen.notices);
     } else {
         const Timed timed(m_recorder, Event::Kind::Step, operation.name);
-        output.plane = std::make_shared<Plane>(m_backend->run({step, *input, request.stop, output.report}));
+        output.plane =
+            std::make_shared<Plane>(m_backend->run({step, *input, subject, m_outputs.size(), request, output.report}));
         explain(output, mark);
     }
+    output.report.shape = output.plane->shape();
+    output.report.range = rangeAfter(output.report, subject, *output.plane);
     output.report.ms = stopwatch.ms();
     return output;
 }
@@ -194,17 +220,22 @@ void Evaluator::explain(Output& output, std::size_t mark) {
     output.report.kernels = kernelsOf(m_recorder.since(mark));
 }
 
-/// Drops the earliest outputs, which the most steps follow. The latest one and its input always stay.
+/// Drops the earliest outputs, which the most steps follow. The latest one and its input always stay, and so do the
+/// selector's.
 void Evaluator::keepWithinBudget() {
     if (m_outputs.size() <= 2)
         return;
     const std::uint64_t room = m_budget ? *m_budget : m_backend->budget();
-    const std::shared_ptr<Plane> latestInput = (m_outputs.end() - 2)->plane;
+    std::set<const Plane*> needed{m_outputs.back().plane.get(), (m_outputs.end() - 2)->plane.get()};
+    for (std::size_t i = 1; i <= m_outputs.size(); ++i) {
+        if (m_outputs[i - 1].report.step.operation->stage == Stage::Select)
+            needed.insert({m_outputs[i - 1].plane.get(), i > 1 ? m_outputs[i - 2].plane.get() : nullptr});
+    }
     std::uint64_t bytes = 0;
     for (auto output = m_outputs.rbegin(); output != m_outputs.rend(); ++output) {
         if (output->plane && output->report.step.operation->stage != Stage::Choose)
             bytes += output->plane->shape().bytes();
-        if (bytes > room && output != m_outputs.rbegin() && output->plane != latestInput)
+        if (bytes > room && !needed.contains(output->plane.get()))
             output->plane.reset();
     }
 }

@@ -20,8 +20,8 @@ public:
     Evaluation evaluate(const Request& request, Purpose purpose = Purpose::Chain,
                         const std::function<void(Evaluation&)>& then = {});
 
-    /// The selector's values on that device: the user's, else the tuned ones, else the defaults.
-    std::pair<Values, LaunchSource> selectorValues(const Request& request, const DeviceInfo& device) const;
+    /// The selector's values for such an input: the user's, else the tuned ones, else the defaults.
+    std::pair<Values, LaunchSource> selectorValues(const Chain& chain, const Subject& input) const;
 
     /// In place of the back end's.
     void setBudget(std::uint64_t bytes) { m_budget = bytes; }
@@ -36,8 +36,10 @@ private:
 
     Evaluation attempt(const Request& request, Purpose purpose);
     void hold(Backend& backend, const Request& request);
-    std::size_t reusableOf(const std::vector<Step>& steps, bool needsAll) const;
-    Output run(const Step& step, const std::shared_ptr<Plane>& input, const Request& request);
+    Subject inputOf(std::size_t step, const Request& request) const;
+    Step completed(Step step, std::size_t index, const Request& request) const;
+    std::size_t reusableOf(const std::vector<Step>& steps, const Request& request) const;
+    Output run(const Step& step, const Request& request);
     void explain(Output& output, std::size_t mark);
     void keepWithinBudget();
 

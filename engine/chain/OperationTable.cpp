@@ -17,7 +17,7 @@ std::vector<const Parameter*> mergeSelectionParameters() {
         return std::ranges::find(merged, parameter.name, &Parameter::name);
     };
     for (const Operation& operation : operations()) {
-        if (operation.stage == Stage::Prepare)
+        if (operation.isListed())
             continue;
         // A new parameter goes before the one that follows it in its operation.
         auto next = merged.end();
@@ -33,17 +33,22 @@ std::vector<const Parameter*> mergeSelectionParameters() {
 std::span<const Operation> operations() {
     // Of the selections whose trigger is set, the last one here is taken.
     static const std::array table{
-        thresholdOperation(), //
-        automaticOperation(), //
-        editedOperation(),    //
-        localOperation(),     //
-        blurOperation(),      //
+        thresholdOperation(),               //
+        automaticOperation(),               //
+        editedOperation(),                  //
+        ownKernelOperation(Stage::Select),  //
+        localOperation(),                   //
+        blurOperation(),                    //
+        ownKernelOperation(Stage::Prepare), //
+        ownKernelOperation(Stage::Clean),   //
     };
     return table;
 }
 
-const Operation* findOperation(std::string_view name) {
-    const auto found = std::ranges::find(operations(), name, &Operation::name);
+const Operation* findOperation(std::string_view name, std::optional<Stage> stage) {
+    const auto found = std::ranges::find_if(operations(), [&](const Operation& operation) {
+        return operation.name == name && stage.value_or(operation.stage) == operation.stage;
+    });
     return found == operations().end() ? nullptr : &*found;
 }
 

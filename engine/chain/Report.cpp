@@ -6,24 +6,48 @@
 
 namespace umatscope {
 
+const std::string& StepReport::title() const {
+    return !step.operation->hasHostVersion() && !kernels.empty() ? kernels.back().launch.kernel : step.operation->name;
+}
+
+double StepReport::kernelMs() const {
+    return own && own->found.medianMs ? *own->found.medianMs : kernels.empty() ? 0 : kernels.back().launch.kernelMs;
+}
+
+std::size_t Report::selectorIndex() const {
+    return std::ranges::find(steps, Stage::Select, [](const StepReport& done) { return done.step.operation->stage; }) -
+           steps.begin();
+}
+
+bool Report::hasEditedThreshold() const {
+    return isEdited() && ownStep()->step.operation->hasHostVersion();
+}
+
+std::size_t Report::unwrittenPixels() const {
+    std::size_t most = 0;
+    for (const StepReport& done : steps)
+        most = std::max(most, done.own ? done.own->found.unwrittenPixels : 0);
+    return most;
+}
+
 Values Report::selection() const {
     Values values;
     for (const StepReport& done : steps) {
-        if (done.step.operation->stage != Stage::Prepare)
+        if (!done.step.operation->isListed())
             values.take(done.step.values);
     }
     return values;
 }
 
 const KernelRun* Report::kernel() const {
-    return steps.empty() || steps.back().kernels.empty() ? nullptr : &steps.back().kernels.back();
+    return steps.empty() || selector().kernels.empty() ? nullptr : &selector().kernels.back();
 }
 
 std::vector<ListedKernel> Report::kernels() const {
     std::vector<ListedKernel> listed;
     for (const StepReport& done : steps) {
         for (const KernelRun& run : done.kernels)
-            listed.push_back({done.step.operation->name, run, done.kept});
+            listed.push_back({done.title(), run, done.kept});
     }
     std::vector<Event> helping;
     std::ranges::copy_if(trace.events, std::back_inserter(helping),
@@ -53,7 +77,7 @@ const KernelRun* Report::headline() const {
 }
 
 std::string Report::unwrittenText() const {
-    const std::size_t unwritten = steps.empty() ? 0 : steps.back().unwrittenPixels;
+    const std::size_t unwritten = unwrittenPixels();
     if (unwritten == 0)
         return {};
     const double percent = 100.0 * static_cast<double>(unwritten) / static_cast<double>(shape.pixels());
@@ -65,10 +89,10 @@ double Report::gigabytesPerSecond() const {
     if (steps.empty())
         return 0;
     const KernelRun* run = kernel();
-    const double ms = run == nullptr             ? steps.back().ms
+    const double ms = run == nullptr             ? selector().ms
                       : run->launch.kernelMs > 0 ? run->launch.kernelMs
                                                  : run->launch.hostMs;
-    return umatscope::gigabytesPerSecond(shape.bytes(), ms);
+    return umatscope::gigabytesPerSecond((selected.shape.bytes() + selector().shape.bytes()) / 2, ms);
 }
 
 } // namespace umatscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/chain/Chain.h"
+#include "engine/ops/edited/OwnRun.h"
 #include "engine/ops/histogram/Histogram.h"
 #include "engine/ops/threshold/LaunchConfig.h"
 #include "engine/trace/Timings.h"
@@ -22,10 +23,18 @@ struct StepReport {
     std::vector<KernelRun> kernels;
     double ms = 0;
     std::vector<std::string> notices;
-    /// Only an edited kernel can leave any.
-    std::size_t unwrittenPixels = 0;
+    /// Null unless it is a user's kernel.
+    std::shared_ptr<const OwnRun> own;
+    /// What it gave, and the range over which that is shown. For a Choose step, what it took.
+    Shape shape;
+    Range range;
     /// Differs between two runs exactly if the step got other pixels.
     std::uint64_t inputSerial = 0;
+
+    /// Its operation's name, or that of a user's own kernel.
+    const std::string& title() const;
+    /// By the device's clock, as the median of several launches where there is one.
+    double kernelMs() const;
 };
 
 /// A kernel behind a result.
@@ -37,19 +46,25 @@ struct ListedKernel {
     bool isHelper = false;
 };
 
-/// An edited kernel against ours.
+/// A result against what it should be.
 struct Comparison {
-    /// Against the host version.
+    enum class Against : std::uint8_t { Host, File, Pinned, Capture };
+
     std::size_t differingPixels = 0;
-    /// Our kernel's time on the same job, by the device's clock.
-    std::optional<double> builtInMs;
+    /// The time on the same job of our kernel, of the pinned result's or of the captured one, by the device's clock.
+    std::optional<double> baselineMs;
+    Against against = Against::Host;
 };
 
 /// What one run did and cost. Panels, JSON and tests all read this.
 struct Report {
     DeviceInfo device;
     Shape shape;
+    /// The shape and the range of what the selector took.
+    Subject selected;
     std::vector<StepReport> steps;
+    /// See Chain::focus.
+    std::size_t focus = 0;
     LaunchSource launchSource = LaunchSource::Default;
     Trace trace;
     /// Of the chain's look-ups since the engine was made.
@@ -61,6 +76,9 @@ struct Report {
     /// The values of the chooser and the selector as they were used.
     Values selection() const;
 
+    /// There must be steps.
+    std::size_t selectorIndex() const;
+    const StepReport& selector() const { return steps[selectorIndex()]; }
     /// The selector's kernel. Null where the host version ran.
     const KernelRun* kernel() const;
 
@@ -70,9 +88,17 @@ struct Report {
     /// The step's kernel that speaks for the run: the first of those whose program was farthest away.
     const KernelRun* headline() const;
 
-    bool isEdited() const { return !steps.empty() && steps.back().step.operation->inHelper != nullptr; }
+    /// The step with the user's kernel, or null.
+    const StepReport* ownStep() const {
+        return !steps.empty() && steps[focus].step.operation->inHelper != nullptr ? &steps[focus] : nullptr;
+    }
+    bool isEdited() const { return ownStep() != nullptr; }
+    /// Whether the selector is a user's version of the threshold, which has the host version to compare with.
+    bool hasEditedThreshold() const;
+    /// Only a user's kernel can leave any. Of several such kernels, it is the most that one leaves.
+    std::size_t unwrittenPixels() const;
 
-    /// Such as "94 % of the pixels (110 of 117) unwritten". Empty if the selector wrote them all.
+    /// Such as "94 % of the pixels (110 of 117) unwritten". Empty if there are none.
     std::string unwrittenText() const;
 
     /// The bytes that the selector read and wrote, over the device's clock where there is one.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/chain/Chain.h"
+#include "engine/ops/edited/BufferView.h"
 
 namespace umatscope {
 
@@ -12,13 +13,28 @@ struct Source {
         : image(samples), original(opened.empty() ? samples : opened),
           range(samples.depth() == Depth::U8 ? limits(Depth::U8) : finiteRange(samples)) {}
 
-    Subject subject(const DeviceInfo& device = {}) const { return {image.shape(), range, device}; }
+    Subject subject(const DeviceInfo& device = {}) const { return {image.shape(), range, device, capture}; }
 
     /// It is uploaded only when it is not the previous request's.
     Image image;
     Image original;
     /// What sliders span and the view shows from black to white: 0 to 255 on u8, and the data's own range otherwise.
     Range range{0, 255};
+    /// Where `image` is what a captured launch left in one of its buffers. A user's kernel then replays that launch.
+    std::shared_ptr<const Capture> capture;
+    BufferView view;
+};
+
+/// What the result should be.
+struct Reference {
+    Image image;
+    /// Empty for a result that the user has pinned.
+    Path path;
+    /// What the kernel of a pinned result took.
+    std::optional<double> kernelMs;
+
+    explicit operator bool() const { return !image.empty(); }
+    bool operator==(const Reference& other) const { return image.isSame(other.image); }
 };
 
 /// Everything that one run depends on.
@@ -30,6 +46,10 @@ struct Request {
     /// Keep every step's output whatever the budget, for Evaluation::verify.
     bool keepsAll = false;
     std::stop_token stop;
+    Reference reference;
+    /// A step that must run even if its output is still there. A user's kernel there gives the median of several
+    /// launches.
+    std::optional<std::size_t> timedStep;
 
     bool asksTheSame(const Request& other) const {
         return source.image.isSame(other.source.image) && chain == other.chain && device == other.device;

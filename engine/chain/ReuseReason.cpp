@@ -21,8 +21,13 @@ std::string reuseReason(const std::vector<StepReport>& previous, std::size_t ind
     if (before->inputSerial != current.inputSerial)
         changed.emplace_back(isNewImage ? "the image" : "its input");
     for (const Parameter& parameter : current.step.operation->parameters) {
-        if (parameter.role != Role::Host && before->step.values[parameter.name] != current.step.values[parameter.name])
+        if (parameter.role != Role::Host && !std::holds_alternative<Assignments>(parameter.domain) &&
+            before->step.values[parameter.name] != current.step.values[parameter.name])
             changed.push_back(parameter.spoken());
+    }
+    for (const auto& [name, value] : current.own && before->own ? current.own->values : NamedNumbers()) {
+        if (const auto old = before->own->values.find(name); old != before->own->values.end() && old->second != value)
+            changed.push_back(name);
     }
     return changed.empty() ? "nothing changed" : fmt::format("only {} changed", listText(changed, "and"));
 }

@@ -89,8 +89,10 @@ CheckedJob checkFrames(Engine& engine, const std::string& device) {
 } // namespace
 
 void checkDevice(Engine& engine, const std::string& device, const std::function<void(const CheckedJob&)>& onChecked) {
-    for (const Operation& operation : operations())
-        onChecked(checkOperation(engine, device, operation));
+    for (const Operation& operation : operations()) {
+        if (operation.hasHostVersion())
+            onChecked(checkOperation(engine, device, operation));
+    }
     onChecked(checkFrames(engine, device));
 }
 

@@ -31,7 +31,7 @@ Value sampleValue(const Parameter& parameter, int variant, const Subject& subjec
                 return WorkSize{8, 2};
             },
             [&](const Regions&) -> Value { return variant % 2 == 0 ? Value() : dice.rectIn(subject.shape); },
-            [](const Texts&) -> Value { return "-D UNUSED=1"; },
+            [](const Texts&) -> Value { return "-D UNUSED=1"; }, [](const Assignments&) { return Value(); },
             [](const SourceFiles&) -> Value {
                 return SourceFile{"it's.cl", std::make_shared<const std::string>(kernels::threshold)};
             }},
