@@ -3,6 +3,10 @@
 #include "engine/base/Error.h"
 #include "engine/base/Statistics.h"
 
+#include <fmt/core.h>
+
+#include <utility>
+
 namespace umatscope {
 namespace {
 
@@ -10,10 +14,11 @@ constexpr std::size_t finalRounds = 7;
 constexpr std::size_t challengers = 3;
 /// A gain below this share never counts, however steady the clock.
 constexpr double leastGain = 0.02;
-/// A vector width whose best time is this many times the overall best is not explored further.
+/// A value of the main axis whose best time is this many times the overall best is not explored further.
 constexpr double reach = 1.3;
 /// About what a quick search tries.
 constexpr double expectedQuickCandidates = 45;
+constexpr double mostInFullGrid = 5000;
 
 double tryMeasure(const Sweep::Measure& measure, Candidate& candidate) {
     try {
@@ -26,29 +31,22 @@ double tryMeasure(const Sweep::Measure& measure, Candidate& candidate) {
 
 } // namespace
 
-Grid Grid::of(const DeviceInfo& device, const LaunchChoice& pinned) {
-    Grid grid{{1, 2, 4, 8, 16, 32, 64}, {vectorWidths.begin(), vectorWidths.end()}, usualLocalSizes(device)};
-    if (pinned.stride)
-        grid.strides = {*pinned.stride};
-    if (pinned.vectorWidth)
-        grid.widths = {*pinned.vectorWidth};
-    if (pinned.local)
-        grid.locals = {*pinned.local};
-    return grid;
-}
-
-Sweep::Sweep(Grid grid, const LaunchConfig& standard, Search search)
+Sweep::Sweep(Grid grid, const Values& standard, Search search)
     : m_grid(std::move(grid)), m_standard(standard), m_search(search), m_queue{standard} {
     if (search == Search::Quick)
         return;
-    for (const int width : m_grid.widths) {
-        for (const int stride : m_grid.strides) {
-            for (const WorkSize& local : m_grid.locals) {
-                if (const LaunchConfig config{stride, width, local}; config != standard)
-                    m_queue.push_back(config);
+    if (m_grid.size() > mostInFullGrid)
+        throw Error(fmt::format("the full grid has {} candidates, and may have {}", m_grid.size(), mostInFullGrid));
+    std::vector<Values> points(1);
+    for (const TuningAxis& axis : m_grid.axes) {
+        for (Values& point : std::exchange(points, {})) {
+            for (const Value& value : axis.values) {
+                point.set(axis.name, value);
+                points.push_back(point);
             }
         }
     }
+    std::ranges::remove_copy(points, std::back_inserter(m_queue), standard);
 }
 
 void Sweep::step(const Measure& measure) {
@@ -66,8 +64,8 @@ void Sweep::step(const Measure& measure) {
         queueMore();
 
     const auto tried = static_cast<double>(m_candidates.size());
-    const double planned =
-        std::max(tried + static_cast<double>(m_queue.size()), m_search == Search::Quick ? expectedQuickCandidates : 0);
+    const double planned = std::max(tried + static_cast<double>(m_queue.size()),
+                                    m_search == Search::Quick ? std::min(expectedQuickCandidates, m_grid.size()) : 0);
     m_progress = std::max(m_progress, 0.9 * tried / planned);
     if (m_queue.empty())
         startFinals();
@@ -85,18 +83,17 @@ std::vector<std::size_t> Sweep::ranking() const {
 }
 
 /// Queues the untried points of the first axis through `centre` that has any.
-bool Sweep::queueAxes(const LaunchConfig& centre) {
-    const auto queueAxis = [&](const auto& values, auto member) {
-        for (const auto& value : values) {
-            LaunchConfig config = centre;
-            config.*member = value;
+bool Sweep::queueAxes(const Values& centre) {
+    for (std::size_t turn = 0; turn < m_grid.axes.size() && m_queue.empty(); ++turn) {
+        const TuningAxis& axis = m_grid.axes[(m_grid.mainAxis + turn) % m_grid.axes.size()];
+        for (const Value& value : axis.values) {
+            Values config = centre;
+            config.set(axis.name, value);
             if (std::ranges::count(m_candidates, config, &Candidate::config) == 0)
                 m_queue.push_back(config);
         }
-        return !m_queue.empty();
-    };
-    return queueAxis(m_grid.widths, &LaunchConfig::vectorWidth) || queueAxis(m_grid.locals, &LaunchConfig::local) ||
-           queueAxis(m_grid.strides, &LaunchConfig::stride);
+    }
+    return !m_queue.empty();
 }
 
 void Sweep::queueMore() {
@@ -105,14 +102,15 @@ void Sweep::queueMore() {
         queueAxes(m_standard);
         return;
     }
-    std::vector<int> seenWidths;
+    std::vector<Value> seen;
     for (const std::size_t index : order) {
         const Candidate& candidate = m_candidates[index];
         if (candidate.ms > reach * m_candidates[order.front()].ms)
             return;
-        if (std::ranges::count(seenWidths, candidate.config.vectorWidth) == 0 && queueAxes(candidate.config))
+        const Value& main = candidate.config[m_grid.axes[m_grid.mainAxis].name];
+        if (std::ranges::count(seen, main) == 0 && queueAxes(candidate.config))
             return;
-        seenWidths.push_back(candidate.config.vectorWidth);
+        seen.push_back(main);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/threshold/LaunchConfig.h"
+#include "engine/tuning/Grid.h"
 
 #include <deque>
 #include <functional>
@@ -8,20 +8,8 @@
 
 namespace umatscope {
 
-/// The values that a sweep combines.
-struct Grid {
-    std::vector<int> strides;
-    std::vector<int> widths;
-    std::vector<WorkSize> locals;
-
-    /// Powers of two, and the local sizes that the device allows. A part that `pinned` sets has only that value.
-    static Grid of(const DeviceInfo& device, const LaunchChoice& pinned = {});
-
-    std::size_t size() const { return strides.size() * widths.size() * locals.size(); }
-};
-
 struct Candidate {
-    LaunchConfig config;
+    Values config;
     /// The median of the device's clock.
     double ms = 0;
     /// Why it failed, if it did.
@@ -32,17 +20,17 @@ struct Candidate {
 
 enum class Search : bool { Quick, FullGrid };
 
-/// The search for the fastest LaunchConfig, one measurement at a time. It knows nothing of devices.
+/// The search for the fastest point of a Grid, one measurement at a time. It knows nothing of devices.
 ///
 /// A quick search walks each axis of the grid through the best point so far, until that point stays, and then
-/// does the same through the best point of every other vector width that is still in reach.
+/// does the same through the best point of every other value of the main axis that is still in reach.
 /// Either search ends with finals, in which the best three and the default are measured again in turn.
 class Sweep {
 public:
     /// Returns milliseconds, or throws Error for a candidate that fails.
-    using Measure = std::function<double(const LaunchConfig&)>;
+    using Measure = std::function<double(const Values&)>;
 
-    Sweep(Grid grid, const LaunchConfig& standard, Search search);
+    Sweep(Grid grid, const Values& standard, Search search);
 
     void step(const Measure& measure);
 
@@ -56,7 +44,7 @@ public:
     double progress() const { return isDone() ? 1 : m_progress; }
 
     const Grid& grid() const { return m_grid; }
-    const LaunchConfig& standard() const { return m_standard; }
+    const Values& standard() const { return m_standard; }
 
     /// In the order of their first measurement. Finalists end with their time in the finals.
     const std::vector<Candidate>& candidates() const { return m_candidates; }
@@ -73,18 +61,18 @@ private:
     };
 
     std::vector<std::size_t> ranking() const;
-    bool queueAxes(const LaunchConfig& centre);
+    bool queueAxes(const Values& centre);
     void queueMore();
     void startFinals();
     void runFinal(const Measure& measure);
     void decide();
 
     Grid m_grid;
-    LaunchConfig m_standard;
+    Values m_standard;
     Search m_search;
     Phase m_phase = Phase::Exploring;
     bool m_hurried = false;
-    std::deque<LaunchConfig> m_queue;
+    std::deque<Values> m_queue;
     std::vector<Candidate> m_candidates;
     std::vector<Finalist> m_finalists;
     std::size_t m_finalsRun = 0;

@@ -16,16 +16,6 @@ namespace {
 /// After this much work a quick search goes on to its finals.
 constexpr double quickBudgetMs = 25'000;
 
-/// The median of at least 3 calls, and of as many more as fit into a short while.
-double medianOf(const std::function<double()>& timeOnce) {
-    constexpr double enoughMs = 40;
-    constexpr std::size_t enoughCalls = 101;
-    std::vector<double> times;
-    for (const Stopwatch spent; times.size() < 3 || (spent.ms() < enoughMs && times.size() < enoughCalls);)
-        times.push_back(timeOnce());
-    return median(times);
-}
-
 double timeCopy(const UMat& src, const UMat& dst) {
     cl::Event event;
     const Stopwatch stopwatch;
@@ -38,6 +28,11 @@ double timeCopy(const UMat& src, const UMat& dst) {
 
 } // namespace
 
+bool TuningReport::isOpenCvChoice(const Values& config) const {
+    const LaunchConfig launch = launchChoiceOf(config).over({});
+    return openCv && openCv->over(launch) == launch;
+}
+
 const TuningReport& Tuner::step(Engine& engine) {
     const Stopwatch stopwatch;
     if (!m_report) {
@@ -47,7 +42,7 @@ const TuningReport& Tuner::step(Engine& engine) {
     Sweep& sweep = m_report->sweep;
     if (m_spentMs > quickBudgetMs)
         sweep.hurry();
-    sweep.step([&](const LaunchConfig& config) { return measure(engine, config); });
+    sweep.step([&](const Values& config) { return measure(engine, config); });
     m_spentMs += stopwatch.ms();
     if (sweep.isDone())
         storeWinner(engine);
@@ -58,63 +53,135 @@ DeviceBackend& Tuner::backend(Engine& engine) const {
     return engine.devices.require(m_request.device, Needs::of(m_request.chain.steps(), m_request.source.image.shape()));
 }
 
-Evaluation Tuner::run(Engine& engine, const LaunchConfig& config) const {
+Evaluation Tuner::run(Engine& engine, const Grid& grid, const Values& config) const {
     Request candidate = m_request;
-    candidate.chain.selection.take(valuesOf(config));
+    candidate.timedStep = candidate.chain.focus();
+    candidate.keepsAll = candidate.chain.hasOwnKernel();
+    grid.apply(config, candidate.chain.valuesOf(*candidate.timedStep));
     return engine.evaluator.evaluate(candidate, Purpose::Background);
+}
+
+/// With the point to start from.
+std::pair<Grid, Values> Tuner::thresholdGrid(Engine& engine) const {
+    const Subject subject = m_request.source.subject(backend(engine).info());
+    const LaunchChoice pinned = launchChoiceOf(m_request.chain.selection);
+    const LaunchConfig standard =
+        m_request.chain.hasOwnKernel()
+            ? launchChoiceOf(m_start).over(
+                  launchChoiceOf(engine.evaluator.selectorValues(m_request.chain, subject).first).over({}))
+            : pinned.over(defaultLaunch(subject.device, subject.shape.depth));
+    return {Grid::ofThreshold(subject.device, pinned), valuesOf(standard)};
+}
+
+/// Only a run tells which local size the kernel gets, and whether it can have another.
+std::pair<Grid, Values> Tuner::ownGrid(Engine& engine) const {
+    const Values given = m_request.chain.steps()[m_request.chain.focus()].values;
+    Grid grid = Grid::ofDefines(given);
+    Grid withLocal = grid;
+    withLocal.axes.push_back({"local-size", "Local", {given["local-size"]}});
+    Values start = withLocal.pointOf(m_start);
+    start.take(withLocal.pointOf(given));
+    const StepReport first = *run(engine, withLocal, start).report().ownStep();
+    Values standard = grid.pointOf({{"set", first.own->values}});
+    if (!first.own->plan.isLocalFixed && !first.own->found.limits.requiresLocalSize) {
+        const std::optional<WorkSize>& local = first.kernels.back().launch.local;
+        standard.set("local-size", local ? Value(*local) : Value());
+        if (given.has("local-size"))
+            return {withLocal, standard};
+        const auto& capture = m_request.source.capture;
+        grid.addLocalSizes(capture ? capture->range.dimensions : 2, first.own->found.limits.groupLimit,
+                           standard["local-size"]);
+    }
+    if (grid.axes.empty())
+        throw Error("there is nothing to tune: the kernel fixes its local size, and has no line such as "
+                    "\"// umat: tune TILE 8, 16, 32\"");
+    return {grid, standard};
+}
+
+void Tuner::keepExpected(Evaluation& first, std::vector<std::string>& notices) {
+    const Report& report = first.report();
+    const OwnRun& own = *report.ownStep()->own;
+    if (const std::string unwritten = report.unwrittenText(); !unwritten.empty()) {
+        throw Error(fmt::format("with your settings the kernel leaves {}, so there is no result to check others "
+                                "against. Set a launch with which it is right",
+                                unwritten));
+    }
+    if (own.differingBytes() > 0)
+        notices.push_back(fmt::format("The kernel differs from the capture in {} bytes, so candidates are checked "
+                                      "against its own result.",
+                                      own.differingBytes()));
+    m_expected = first.outputOf(report.focus);
+    m_expectedHash = own.found.resultHash;
 }
 
 void Tuner::begin(Engine& engine) {
     const Device& device = backend(engine).device();
     const Shape& shape = m_request.source.image.shape();
-    const LaunchChoice pinned = launchChoiceOf(m_request.chain.selection);
-    LaunchConfig standard = pinned.over(defaultLaunch(device.info(), shape.depth));
-    if (m_request.chain.selector().inHelper != nullptr) {
-        standard = m_usersLaunch.over(
-            launchChoiceOf(engine.evaluator.selectorValues(m_request, device.info()).first).over({}));
-        Evaluation reference = run(engine, standard);
-        if (const std::string unwritten = reference.report().unwrittenText(); !unwritten.empty()) {
-            throw Error(fmt::format("with stride {} and vector width {} the kernel leaves {}, so there is no result to "
-                                    "check others against. "
-                                    "Set a launch with which it is right",
-                                    standard.stride, standard.vectorWidth, unwritten));
-        }
-        m_expected = reference.download();
-    }
-
-    UMat src(device);
-    src.upload(m_request.source.image);
-    const UMat dst(device, shape);
-    m_report =
-        TuningReport{device.info(), shape, medianOf([&] { return timeCopy(src, dst); }),
-                     openCvChoice(device.info(), shape), Sweep(Grid::of(device.info(), pinned), standard, m_search)};
+    const bool isThreshold = m_request.chain.steps()[m_request.chain.focus()].operation->hasHostVersion();
+    const auto [grid, standard] = isThreshold ? thresholdGrid(engine) : ownGrid(engine);
+    TuningReport report{
+        .device = device.info(), .shape = shape, .bytes = shape.bytes(), .sweep = Sweep(grid, standard, m_search)};
+    if (isThreshold)
+        report.openCv = openCvChoice(device.info(), shape);
     if (device.info().traits.hasFalseClock)
-        m_report->notices = device.info().remarks();
+        report.notices = device.info().remarks();
+    if (m_request.chain.hasOwnKernel()) {
+        Evaluation first = run(engine, grid, standard);
+        const KernelPlan& plan = first.report().ownStep()->own->plan;
+        report.bytes = m_request.source.capture ? 0 : (plan.input.bytes() + plan.result.bytes()) / 2;
+        if (!m_request.reference)
+            keepExpected(first, report.notices);
+    }
+    if (report.hasRates()) {
+        UMat src(device);
+        src.upload(m_request.source.image);
+        const UMat dst(device, shape);
+        report.copyMs = medianOf([&] { return timeCopy(src, dst); });
+    }
+    m_report = std::move(report);
 }
 
-double Tuner::measure(Engine& engine, const LaunchConfig& config) {
-    // The first run warms up, and leaves only the selector to run again.
-    run(engine, config);
-    backend(engine).spoilNextOutput();
-    if (Evaluation checked = run(engine, config); m_expected.empty()) {
-        if (const std::size_t wrong = checked.countWrong(checked.report().steps.size() - 1); wrong > 0)
-            throw Error(fmt::format("{} pixels differ from the host version", wrong));
-    } else if (const std::string unwritten = checked.report().unwrittenText(); !unwritten.empty()) {
+void Tuner::verify(Evaluation& checked) const {
+    const Report& report = checked.report();
+    const auto requireNone = [](std::size_t wrong, const char* what) {
+        if (wrong > 0)
+            throw Error(fmt::format("{} pixels differ from {}", wrong, what));
+    };
+    if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
         throw Error("it leaves " + unwritten);
-    } else if (const std::size_t wrong = countDifferences(checked.download(), m_expected); wrong > 0) {
-        throw Error(fmt::format("{} pixels differ from this kernel's result with your launch", wrong));
+    if (m_request.reference)
+        requireNone(checked.countUnlikeReference(), "the reference");
+    else if (!report.isEdited())
+        requireNone(checked.countWrong(report.focus), "the host version");
+    else if (const OwnRun& own = *report.ownStep()->own; own.found.resultHash != m_expectedHash)
+        throw Error(fmt::format("its result is another: {} bytes differ from the capture", own.differingBytes()));
+    else
+        requireNone(countDifferences(checked.outputOf(report.focus), m_expected),
+                    "this kernel's result with your launch");
+}
+
+double Tuner::measure(Engine& engine, const Values& config) const {
+    const auto once = [&] { return run(engine, m_report->sweep.grid(), config); };
+    // The first run warms up, and leaves only the tuned step to run again. The helper process does both by itself.
+    if (!m_request.chain.hasOwnKernel()) {
+        once();
+        backend(engine).spoilNextOutput();
     }
-    return medianOf([&] { return run(engine, config).report().kernel()->launch.kernelMs; });
+    Evaluation checked = once();
+    verify(checked);
+    if (const StepReport* own = checked.report().ownStep(); own != nullptr && own->own->found.medianMs)
+        return own->kernelMs();
+    return medianOf([&] { return once().report().steps[checked.report().focus].kernelMs(); });
 }
 
 void Tuner::storeWinner(Engine& engine) {
     m_expected = {};
     const std::optional<Candidate>& winner = m_report->sweep.winner();
-    if (!winner || m_request.chain.selector().inHelper != nullptr ||
-        launchChoiceOf(m_request.chain.selection) != LaunchChoice{})
+    if (!winner || m_request.chain.hasOwnKernel() || launchChoiceOf(m_request.chain.selection) != LaunchChoice{})
         return;
     try {
-        engine.winners.remember(WinnerKey::of(m_report->device, m_report->shape), winner->config);
+        engine.winners.remember(WinnerKey::of(m_report->device, m_report->shape),
+                                launchChoiceOf(winner->config).over({}));
         m_report->stored = true;
     } catch (const Error& error) {
         m_report->notices.push_back(fmt::format("The winner is not stored: {}.", error.what()));

@@ -14,46 +14,56 @@ class Evaluation;
 struct TuningReport {
     DeviceInfo device;
     Shape shape;
-    /// The median time of a plain copy of the image on the device.
+    /// The median time of a plain copy of the image on the device. A capture has none, and so no rates.
     double copyMs = 0;
-    LaunchChoice openCv;
+    /// For the threshold: OpenCV's stride and vector width.
+    std::optional<LaunchChoice> openCv;
+    /// The bytes that the kernel reads and writes, halved.
+    std::size_t bytes = 0;
     Sweep sweep;
     bool stored = false;
     std::vector<std::string> notices;
 
-    double rateOf(const Candidate& candidate) const { return gigabytesPerSecond(shape.bytes(), candidate.ms); }
-    double copyShareOf(const Candidate& candidate) const { return candidate.ms > 0 ? copyMs / candidate.ms : 0; }
+    double rateOf(const Candidate& candidate) const { return gigabytesPerSecond(bytes, candidate.ms); }
+    bool hasRates() const { return bytes > 0; }
+    double copyShareOf(const Candidate& candidate) const {
+        return copyMs > 0 ? rateOf(candidate) / gigabytesPerSecond(shape.bytes(), copyMs) : 0;
+    }
     bool isWinner(const Candidate& candidate) const {
         return sweep.winner() && sweep.winner()->config == candidate.config;
     }
-    bool isOpenCvChoice(const LaunchConfig& config) const { return openCv.over(config) == config; }
+    bool isOpenCvChoice(const Values& config) const;
 };
 
-/// Sweeps the threshold kernel over a request's image, a step at a time so that other work fits in between.
-/// Each candidate is warmed up, verified against the host version and then timed. It holds no OpenCL object.
+/// Sweeps the kernel that a request's chain has its focus on, a step at a time so that other work fits in between.
+/// Each candidate is warmed up, verified and then timed. It holds no OpenCL object.
 class Tuner {
 public:
-    /// The parts of the launch that the request sets stay fixed. The winner is stored only if it sets none.
-    /// An edited kernel is verified against its own result with the user's launch, and its winner is never stored.
-    /// `usersLaunch` gives that launch where the request leaves it free.
-    Tuner(Request request, Search search, const LaunchChoice& usersLaunch = {})
-        : m_request(std::move(request)), m_search(search), m_usersLaunch(usersLaunch) {}
+    /// The settings that the request has stay fixed. The threshold's winner is stored only if it has none.
+    /// A user's kernel is verified against the reference, or else against its own result at the start, and its winner
+    /// is never stored. `start` has the user's values of that step, for the settings that the request leaves free.
+    Tuner(Request request, Search search, Values start = {})
+        : m_request(std::move(request)), m_search(search), m_start(std::move(start)) {}
 
     /// Throws if there is no OpenCL device to tune. A candidate that fails is no error.
     const TuningReport& step(Engine& engine);
 
 private:
     void begin(Engine& engine);
-    double measure(Engine& engine, const LaunchConfig& config);
-
-    Evaluation run(Engine& engine, const LaunchConfig& config) const;
+    std::pair<Grid, Values> thresholdGrid(Engine& engine) const;
+    std::pair<Grid, Values> ownGrid(Engine& engine) const;
+    void keepExpected(Evaluation& first, std::vector<std::string>& notices);
+    void verify(Evaluation& checked) const;
+    double measure(Engine& engine, const Values& config) const;
+    Evaluation run(Engine& engine, const Grid& grid, const Values& config) const;
     DeviceBackend& backend(Engine& engine) const;
     void storeWinner(Engine& engine);
 
     Request m_request;
     Search m_search;
-    LaunchChoice m_usersLaunch;
+    Values m_start;
     Image m_expected;
+    std::uint64_t m_expectedHash = 0;
     std::optional<TuningReport> m_report;
     double m_spentMs = 0;
 };

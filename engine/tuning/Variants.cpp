@@ -13,7 +13,7 @@ Needs needsOf(const Request& request) {
 }
 
 LaunchConfig launchOf(const Engine& engine, const DeviceInfo& device, const Request& request) {
-    return launchChoiceOf(engine.evaluator.selectorValues(request, device).first)
+    return launchChoiceOf(engine.evaluator.selectorValues(request.chain, request.source.subject(device)).first)
         .over(defaultLaunch(device, request.source.image.depth()));
 }
 

@@ -1,4 +1,6 @@
 #include "engine/chain/Engine.h"
+#include "engine/ops/edited/CaptureFile.h"
+#include "gui/headless/ChainOptions.h"
 #include "gui/headless/Commands.h"
 #include "gui/model/ReportJson.h"
 #include "gui/model/TuningText.h"
@@ -10,12 +12,19 @@ namespace {
 void printRows(const TuningReport& report) {
     for (const Candidate& candidate : report.sweep.candidates()) {
         const auto ifOk = [&](double value) { return candidate.ok() ? QJsonValue(value) : QJsonValue(); };
-        printJson({{"stride", candidate.config.stride},
-                   {"vector_width", candidate.config.vectorWidth},
-                   {"local", toJson(candidate.config.local)},
+        NamedNumbers defines;
+        for (const TuningAxis& axis : report.sweep.grid().axes) {
+            if (axis.isDefine)
+                defines[axis.name] = candidate.config.number(axis.name);
+        }
+        const auto ifRated = [&](double value) { return report.hasRates() ? ifOk(value) : QJsonValue(); };
+        printJson({{"stride", toJson(candidate.config["stride"])},
+                   {"vector_width", toJson(candidate.config["vector-width"])},
+                   {"local", toJson(candidate.config["local-size"])},
+                   {"defines", toJson(Value(defines))},
                    {"ms", ifOk(candidate.ms)},
-                   {"gb_per_s", ifOk(report.rateOf(candidate))},
-                   {"copy_share", ifOk(report.copyShareOf(candidate))},
+                   {"gb_per_s", ifRated(report.rateOf(candidate))},
+                   {"copy_share", ifRated(report.copyShareOf(candidate))},
                    {"ok", candidate.ok()},
                    {"error", candidate.ok() ? QJsonValue() : qs(candidate.failure)},
                    {"best", report.isWinner(candidate)},
@@ -40,11 +49,15 @@ ExitStatus forgetWinner(Engine& engine, const Request& request, bool json) {
 
 ExitStatus tuneImage(const Options& options) {
     const Recipe& recipe = options.recipe;
-    const Request request = recipe.requestFor(Document::read(options.images.front(), recipe.page, recipe.channel));
+    const Path& input = options.images.front();
+    const Request request = recipe.requestFor(
+        looksLikeCapture(input) ? Document::ofCapture(input) : Document::read(input, recipe.page, recipe.channel));
     Engine engine(options.storage());
     if (options.forget)
         return forgetWinner(engine, request, options.json);
 
+    if (request.chain.steps()[request.chain.focus()].values.has("set"))
+        requireKnownValues(engine.evaluator.evaluate(request, Purpose::Background).report());
     Tuner tuner(request, options.fullGrid ? Search::FullGrid : Search::Quick);
     const TuningReport& report = tuner.step(engine);
     while (!tuner.step(engine).sweep.isDone())
@@ -57,7 +70,7 @@ ExitStatus tuneImage(const Options& options) {
     if (options.json) {
         printRows(report);
     } else {
-        QList<QStringList> rows{candidateHeadings()};
+        QList<QStringList> rows{candidateHeadings(report)};
         for (const Candidate& candidate : fastestFirst(report))
             rows << candidateCells(report, candidate, {"winner", "as OpenCV", ", "});
         printTable(rows);

@@ -1,16 +1,28 @@
 #include "gui/model/TuningControl.h"
 
 #include "engine/chain/WinnerStore.h"
-#include "engine/ops/threshold/ThresholdOperation.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
 
 namespace {
 
-/// Of an edited kernel, its text and options.
-std::pair<std::string, Value> kernelOf(const Chain& chain) {
-    return {*chain.selection.find<SourceFile>("kernel").value_or(SourceFile{}).text, chain.selection["build-options"]};
+/// Of a user's kernel, its text, options, entry and place.
+std::tuple<std::string, Value, Value, const Operation*> kernelOf(const Chain& chain) {
+    const auto [operation, values] = chain.steps()[chain.focus()];
+    return {*values.find<SourceFile>("kernel").value_or(SourceFile{}).text, values["build-options"], values["entry"],
+            operation->inHelper != nullptr ? operation : nullptr};
+}
+
+/// Without the settings that a sweep chooses. Throws for a kernel whose directives are wrong.
+Chain freed(Chain chain) {
+    const std::size_t focus = chain.focus();
+    if (chain.steps()[focus].operation->hasHostVersion())
+        return chain.untuned();
+    Values& values = chain.valuesOf(focus);
+    Grid::ofDefines(values).clear(values);
+    values.unset("local-size");
+    return chain;
 }
 
 } // namespace
@@ -22,15 +34,19 @@ TuningControl::TuningControl(Workbench& workbench) : m_workbench(workbench) {
 void TuningControl::start(Search search) {
     if (m_workbench.document().empty())
         return;
-    if (std::ranges::none_of(m_workbench.chain().selector().parameters, &Parameter::isTunable)) {
-        m_workbench.messages().refuse("This method has no launch settings to tune. Choose another one first.");
+    m_request = m_workbench.request();
+    const Step tuned = m_request.chain.steps()[m_request.chain.focus()];
+    try {
+        if (std::ranges::none_of(tuned.operation->parameters, &Parameter::isTunable))
+            throw Error("This method has no launch settings to tune. Choose another one first.");
+        m_request.chain = freed(m_request.chain);
+    } catch (const Error& error) {
+        m_workbench.messages().refuse(error.what());
         return;
     }
-    m_request = m_workbench.request();
-    m_request.chain = m_request.chain.untuned();
     m_stop = {};
     m_request.stop = m_stop.get_token();
-    m_tuner = std::make_shared<Tuner>(m_request, search, launchChoiceOf(m_workbench.chain().selection));
+    m_tuner = std::make_shared<Tuner>(m_request, search, tuned.values);
     m_report.reset();
     stepOn();
     emit changed();
@@ -90,8 +106,9 @@ void TuningControl::take(const TuningReport& report) {
     emit changed();
 }
 
-void TuningControl::apply(const LaunchConfig& config) {
-    m_workbench.edit([&](Recipe& recipe) { recipe.chain.selection.take(valuesOf(config)); });
+void TuningControl::apply(const Values& config) {
+    m_workbench.edit(
+        [&](Recipe& recipe) { m_report->sweep.grid().apply(config, recipe.chain.valuesOf(recipe.chain.focus())); });
 }
 
 void TuningControl::followStoredWinner() {
@@ -103,7 +120,7 @@ void TuningControl::followStoredWinner() {
 
 void TuningControl::forget() {
     const Report& last = m_workbench.report();
-    m_workbench.worker().post({[this, key = WinnerKey::of(last.device, last.shape)](Engine& engine) {
+    m_workbench.worker().post({[this, key = WinnerKey::of(last.device, last.selected.shape)](Engine& engine) {
         return [this, existed = engine.winners.forget(key)] {
             m_workbench.messages().confirm(existed ? "The winner is forgotten"
                                                    : "No winner is stored for this device and such an image");

@@ -21,7 +21,7 @@ public:
     /// The running or the last sweep on this image and device.
     const std::optional<TuningReport>& report() const { return m_report; }
 
-    void apply(const LaunchConfig& config);
+    void apply(const Values& config);
 
     /// Removes the stored winner for this device and such an image.
     void forget();

@@ -1,5 +1,6 @@
 #include "gui/model/TuningText.h"
 
+#include "engine/base/Text.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
@@ -11,8 +12,21 @@ std::vector<Candidate> fastestFirst(const TuningReport& report) {
     return candidates;
 }
 
-QStringList candidateHeadings() {
-    return {"Stride", "Width", "Local", "Kernel", "Rate", "Of copy", "Note"};
+QString settingText(const Value& value) {
+    const auto* size = std::get_if<WorkSize>(&value);
+    return size != nullptr ? sizeText(*size) : isSet(value) ? qs(valueText(value)) : "driver's";
+}
+
+QString settingText(const TuningAxis& axis, const Value& value) {
+    return qs(axis.isDefine ? axis.title : lowered(axis.title)) + ' ' + settingText(value);
+}
+
+QStringList candidateHeadings(const TuningReport& report) {
+    QStringList headings;
+    for (const TuningAxis& axis : report.sweep.grid().axes)
+        headings << qs(axis.title);
+    return headings +
+           (report.hasRates() ? QStringList{"Kernel", "Rate", "Of copy", "Note"} : QStringList{"Kernel", "Note"});
 }
 
 QString copyShareText(const TuningReport& report, const Candidate& candidate) {
@@ -20,10 +34,12 @@ QString copyShareText(const TuningReport& report, const Candidate& candidate) {
 }
 
 QStringList candidateCells(const TuningReport& report, const Candidate& candidate, const NoteMarks& marks) {
-    const LaunchConfig& config = candidate.config;
-    QStringList cells{QString::number(config.stride), QString::number(config.vectorWidth), sizeText(config.local)};
+    const Values& config = candidate.config;
+    QStringList cells;
+    for (const TuningAxis& axis : report.sweep.grid().axes)
+        cells << settingText(config[axis.name]);
     if (!candidate.ok())
-        return cells + QStringList{"-", "-", "-", "failed: " + qs(candidate.failure)};
+        return cells + QStringList(report.hasRates() ? 3 : 1, "-") << "failed: " + qs(candidate.failure);
     QStringList notes;
     if (report.isWinner(candidate))
         notes << marks.winner;
@@ -31,14 +47,18 @@ QStringList candidateCells(const TuningReport& report, const Candidate& candidat
         notes << "default";
     if (report.isOpenCvChoice(config))
         notes << marks.openCv;
-    return cells << durationText(candidate.ms) << throughputText(report.rateOf(candidate))
-                 << copyShareText(report, candidate) << notes.join(marks.separator);
+    cells << durationText(candidate.ms);
+    if (report.hasRates())
+        cells << throughputText(report.rateOf(candidate)) << copyShareText(report, candidate);
+    return cells << notes.join(marks.separator);
 }
 
 QString tuningSummary(const TuningReport& report) {
     const Sweep& sweep = report.sweep;
     const QString copy =
-        " A copy runs at " + throughputText(gigabytesPerSecond(report.shape.bytes(), report.copyMs)) + ".";
+        report.hasRates()
+            ? " A copy runs at " + throughputText(gigabytesPerSecond(report.shape.bytes(), report.copyMs)) + "."
+            : "";
     if (!sweep.isDone())
         return (sweep.isInFinals() ? "Measuring the finalists again."
                                    : countText(sweep.candidates().size(), "candidate") + " measured.") +
@@ -48,17 +68,17 @@ QString tuningSummary(const TuningReport& report) {
     const Candidate& winner = *sweep.winner();
     const Candidate& standard = sweep.candidates().front();
     const QString stored = report.stored            ? " Stored."
+                           : !report.openCv         ? ""
                            : report.notices.empty() ? " Only a free sweep of the built-in kernel is stored."
                                                     : " Not stored.";
     if (winner.config == standard.config)
         return "The default stays: nothing beat it by more than the noise." + stored + copy;
     const QString gain =
         standard.ok() ? ", " + decimalText(standard.ms / winner.ms, 2) + " times as fast as the default" : "";
-    return QString("Stride %1, width %2 and local %3 win")
-               .arg(winner.config.stride)
-               .arg(winner.config.vectorWidth)
-               .arg(sizeText(winner.config.local)) +
-           gain + "." + stored + copy;
+    std::vector<std::string> settings;
+    for (const TuningAxis& axis : sweep.grid().axes)
+        settings.push_back(settingText(axis, winner.config[axis.name]).toStdString());
+    return sentence(qs(listText(settings, "and")) + (settings.size() == 1 ? " wins" : " win") + gain) + stored + copy;
 }
 
 } // namespace umatscope

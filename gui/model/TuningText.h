@@ -18,7 +18,12 @@ struct NoteMarks {
     QString separator;
 };
 
-QStringList candidateHeadings();
+/// Such as "16" or "32 × 8".
+QString settingText(const Value& value);
+/// Such as "stride 4" or "TILE 16".
+QString settingText(const TuningAxis& axis, const Value& value);
+
+QStringList candidateHeadings(const TuningReport& report);
 QStringList candidateCells(const TuningReport& report, const Candidate& candidate, const NoteMarks& marks);
 QString copyShareText(const TuningReport& report, const Candidate& candidate);
 QString tuningSummary(const TuningReport& report);

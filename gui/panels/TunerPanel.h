@@ -23,14 +23,22 @@ protected:
 private:
     void refresh();
     void fillTable();
-    void fillLocalSizes();
+    void fillAxes();
+    void fillFixed();
+    void takeAxis(QComboBox* changed, QComboBox* other);
 
     TuningControl& m_tuning;
     QCheckBox* m_fullGrid;
     QPushButton* m_tune;
     QProgressBar* m_progress;
     Label* m_summary = new Label;
-    QComboBox* m_local;
+    QComboBox* m_across;
+    QComboBox* m_down;
+    QComboBox* m_fixed;
+    /// The names of the axes that the first two list, and the settings that the third does.
+    QStringList m_axes;
+    std::vector<Values> m_fixedChoices;
+    Label* m_legend = Label::quiet();
     HeatMap* m_map = new HeatMap;
     QTreeWidget* m_table;
     std::vector<Candidate> m_rows;

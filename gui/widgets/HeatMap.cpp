@@ -14,44 +14,57 @@ HeatMap::HeatMap() {
     setSelectionMode(NoSelection);
     setTabKeyNavigation(false);
     setWordWrap(false);
-    setColumnCount(static_cast<int>(m_grid.strides.size()));
-    setRowCount(static_cast<int>(m_grid.widths.size()));
-    for (int column = 0; column < columnCount(); ++column)
-        setHorizontalHeaderItem(column, new QTableWidgetItem(QString("stride %1").arg(m_grid.strides[column])));
-    for (int row = 0; row < rowCount(); ++row)
-        setVerticalHeaderItem(row, new QTableWidgetItem(QString("width %1").arg(m_grid.widths[row])));
     for (QHeaderView* header : {horizontalHeader(), verticalHeader()})
         header->setSectionResizeMode(QHeaderView::Stretch);
     const auto pick = [this](int row, int column) {
         if (const auto config = m_configs.find({row, column}); config != m_configs.end())
-            emit picked(LaunchConfig(config->second));
+            emit picked(Values(config->second));
     };
     connect(this, &QTableWidget::cellClicked, this, pick);
     connect(this, &QTableWidget::cellActivated, this, pick);
 }
 
-void HeatMap::fill(const std::optional<TuningReport>& report, std::optional<WorkSize> local) {
+void HeatMap::fill(const std::optional<TuningReport>& report, const Slice& slice) {
     m_configs.clear();
     clearContents();
+    const std::vector<TuningAxis> axes = report ? report->sweep.grid().axes : std::vector<TuningAxis>();
+    const auto labelsOf = [&](std::size_t axis) {
+        QStringList labels;
+        for (std::size_t i = 0; axis < axes.size() && i < axes[axis].values.size(); ++i)
+            labels << settingText(axes[axis], axes[axis].values[i]);
+        return labels.isEmpty() && report ? QStringList{"kernel"} : labels;
+    };
+    setColumnCount(static_cast<int>(labelsOf(slice.across).size()));
+    setRowCount(static_cast<int>(labelsOf(slice.down).size()));
+    setHorizontalHeaderLabels(labelsOf(slice.across));
+    setVerticalHeaderLabels(labelsOf(slice.down));
     if (!report)
         return;
-    // A winner speaks for its cell, even where the noise favoured another local size.
+    // A winner speaks for its cell, even where the noise favoured another candidate.
     std::vector<Candidate> ranked = fastestFirst(*report);
     std::ranges::stable_partition(ranked, [&](const Candidate& candidate) { return report->isWinner(candidate); });
-    for (int row = 0; row < rowCount(); ++row) {
-        for (int column = 0; column < columnCount(); ++column)
-            fillCell(row, column, *report, ranked, local);
+    for (int place = 0; place < rowCount() * columnCount(); ++place) {
+        const auto [row, column] = std::div(place, columnCount());
+        Settings cell(slice.fixed.entries().begin(), slice.fixed.entries().end());
+        for (const auto& [axis, index] : {std::pair{slice.across, column}, {slice.down, row}}) {
+            if (axis < axes.size())
+                cell.emplace_back(axes[axis].name, axes[axis].values[index]);
+        }
+        fillCell(row, column, *report, ranked, cell);
     }
 }
 
 void HeatMap::fillCell(int row, int column, const TuningReport& report, const std::vector<Candidate>& ranked,
-                       std::optional<WorkSize> local) {
-    const LaunchChoice cell{m_grid.strides[column], m_grid.widths[row], local};
+                       const Settings& cell) {
+    const auto inCell = [&](Values config) {
+        for (const auto& [name, value] : cell)
+            config.set(name, value);
+        return config;
+    };
     const auto found = std::ranges::find_if(
-        ranked, [&](const Candidate& candidate) { return cell.over(candidate.config) == candidate.config; });
-    const LaunchConfig config = found == ranked.end() ? cell.over(report.sweep.standard()) : found->config;
+        ranked, [&](const Candidate& candidate) { return inCell(candidate.config) == candidate.config; });
+    const Values config = found == ranked.end() ? inCell(report.sweep.standard()) : found->config;
     m_configs[{row, column}] = config;
-
     auto* item = new QTableWidgetItem;
     QString text;
     if (found != ranked.end() && !found->ok()) {
@@ -60,12 +73,16 @@ void HeatMap::fillCell(int row, int column, const TuningReport& report, const st
         item->setToolTip(asRichText(qs(found->failure)));
     } else if (found != ranked.end()) {
         const auto heat = static_cast<float>(found->ms > 0 ? std::min(1.0, ranked.front().ms / found->ms) : 0);
-        text = (report.isWinner(*found) ? "★ " : "") + throughputText(report.rateOf(*found)).remove(" GB/s") + " · " +
-               copyShareText(report, *found);
+        text = (report.isWinner(*found) ? "★ " : "") +
+               (report.openCv
+                    ? throughputText(report.rateOf(*found)).remove(" GB/s") + " · " + copyShareText(report, *found)
+                    : durationText(found->ms));
         item->setBackground(
             blend(palette().base().color(), colourOf(Tone::Memory, palette()), 0.04F + 0.5F * heat * heat));
-        item->setToolTip(throughputText(report.rateOf(*found)) + " with local size " + sizeText(config.local) +
-                         ". Click to apply.");
+        QStringList settings;
+        for (const TuningAxis& axis : report.sweep.grid().axes)
+            settings << settingText(axis, config[axis.name]);
+        item->setToolTip(asRichText(durationText(found->ms) + " with " + settings.join(", ") + ". Click to apply."));
     }
     item->setText(text + (report.isOpenCvChoice(config) ? " ◆" : ""));
     item->setTextAlignment(Qt::AlignCenter);

@@ -6,25 +6,33 @@
 
 namespace umatscope {
 
-/// A sweep's rates, with strides across and vector widths down. The stronger a cell's colour, the faster it is.
+/// A sweep over two of its axes. The stronger a cell's colour, the faster it is.
 class HeatMap : public QTableWidget {
     Q_OBJECT
-
 public:
+    /// Which part of a grid shows.
+    struct Slice {
+        /// Indices of axes. One beyond them gives a single column or row.
+        std::size_t across = 0;
+        std::size_t down = 1;
+        /// Values for other axes. For the rest, each cell shows its best candidate.
+        Values fixed;
+    };
+
     HeatMap();
 
-    /// Shows the candidates with that local size, or each cell's best one.
-    void fill(const std::optional<TuningReport>& report, std::optional<WorkSize> local);
+    void fill(const std::optional<TuningReport>& report, const Slice& slice);
 
 signals:
-    void picked(const umatscope::LaunchConfig& config);
+    void picked(const umatscope::Values& config);
 
 private:
-    void fillCell(int row, int column, const TuningReport& report, const std::vector<Candidate>& ranked,
-                  std::optional<WorkSize> local);
+    using Settings = std::vector<std::pair<std::string, Value>>;
 
-    Grid m_grid = Grid::of({});
-    std::map<std::pair<int, int>, LaunchConfig> m_configs;
+    void fillCell(int row, int column, const TuningReport& report, const std::vector<Candidate>& ranked,
+                  const Settings& cell);
+
+    std::map<std::pair<int, int>, Values> m_configs;
 };
 
 } // namespace umatscope

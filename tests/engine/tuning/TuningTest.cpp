@@ -1,5 +1,6 @@
 #include "engine/base/Error.h"
 #include "engine/chain/WinnerStore.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/tuning/OpenCvChoice.h"
 #include "engine/tuning/Tuner.h"
 #include "gui/support/Format.h"
@@ -15,10 +16,10 @@ namespace umatscope::test {
 class TuningTest : public QObject {
     Q_OBJECT
 
-    static Sweep sweepOver(const Sweep::Measure& measure, Search search = Search::Quick) {
-        Sweep sweep(Grid::of({.maxWorkGroupSize = 1024}), {}, search);
+    static Sweep sweepOver(const std::function<double(const LaunchConfig&)>& measure, Search search = Search::Quick) {
+        Sweep sweep(Grid::ofThreshold({.maxWorkGroupSize = 1024}), valuesOf({}), search);
         while (!sweep.isDone())
-            sweep.step(measure);
+            sweep.step([&](const Values& point) { return measure(launchChoiceOf(point).over({})); });
         return sweep;
     }
 
@@ -30,7 +31,7 @@ private slots:
         };
         const Sweep quick = sweepOver(bowl);
         const Sweep full = sweepOver(bowl, Search::FullGrid);
-        QCOMPARE(quick.winner()->config, (LaunchConfig{4, 8, {64, 1}}));
+        QCOMPARE(quick.winner()->config, valuesOf({4, 8, {64, 1}}));
         QCOMPARE(full.winner()->config, quick.winner()->config);
         QCOMPARE(full.candidates().size(), 210U);
         QCOMPARE_LT(quick.candidates().size(), 100U);
@@ -38,17 +39,17 @@ private slots:
 
     void aWinnerWithinNoiseDoesNotReplaceTheDefault() {
         QCOMPARE(sweepOver([](const LaunchConfig& c) { return c.stride == 2 ? 0.99 : 1; }).winner()->config,
-                 LaunchConfig{});
+                 valuesOf({}));
         std::set<LaunchConfig> seen;
         const auto luckyOnce = [&](const LaunchConfig& c) { return seen.insert(c).second && c.stride == 8 ? 0.5 : 1; };
-        QCOMPARE(sweepOver(luckyOnce).winner()->config, LaunchConfig{});
+        QCOMPARE(sweepOver(luckyOnce).winner()->config, valuesOf({}));
     }
 
     void aFailedCandidateStaysWithItsCause() {
         const Sweep sweep = sweepOver(
             [](const LaunchConfig& c) { return c.vectorWidth == 16 ? throw Error("too wide") : 16.0 / c.vectorWidth; });
         QCOMPARE(qs(sweep.candidates().front().failure), "too wide");
-        QCOMPARE(sweep.winner()->config.vectorWidth, 8);
+        QCOMPARE(sweep.winner()->config.whole("vector-width"), 8);
         QVERIFY(!sweepOver([](const LaunchConfig&) -> double { throw Error("never"); }).winner());
     }
 
