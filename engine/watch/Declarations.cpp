@@ -1,6 +1,7 @@
 #include "engine/watch/Declarations.h"
 
 #include "engine/base/Text.h"
+#include "engine/ops/edited/SourceText.h"
 
 #include <algorithm>
 #include <optional>
@@ -8,36 +9,6 @@
 
 namespace umatscope {
 namespace {
-
-using Tokens = std::vector<std::string_view>;
-
-bool isWordCharacter(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
-
-/// Words and single marks, without comments.
-Tokens tokensOf(std::string_view text) {
-    Tokens tokens;
-    while (!text.empty()) {
-        std::size_t length = std::max<std::size_t>(1, std::ranges::find_if_not(text, isWordCharacter) - text.begin());
-        if (text.starts_with("//"))
-            length = text.find('\n');
-        else if (text.starts_with("/*"))
-            length = std::min(text.find("*/", 2), text.size()) + 2;
-        else if (text.front() > ' ' && text.front() != '\\')
-            tokens.push_back(text.substr(0, length));
-        text.remove_prefix(std::min(length, text.size()));
-    }
-    return tokens;
-}
-
-std::optional<std::string_view> valueOf(std::string_view name, const BuildOptions& options) {
-    for (const std::string& option : options) {
-        if (const Define define = Define::of(option); define.name == name)
-            return define.value;
-    }
-    return std::nullopt;
-}
 
 /// The tokens up to the list's closing bracket that its #ifdefs leave. Empty with any other directive.
 Tokens activeList(std::span<const std::string_view> rest, const BuildOptions& options) {
@@ -48,7 +19,7 @@ Tokens activeList(std::span<const std::string_view> rest, const BuildOptions& op
         if (rest[i] == "#") {
             const std::string_view directive = rest[++i];
             if (directive == "ifdef" || directive == "ifndef")
-                branches.push_back(valueOf(rest[++i], options).has_value() == (directive == "ifdef"));
+                branches.push_back(definedValue(rest[++i], options).has_value() == (directive == "ifdef"));
             else if (directive == "else" && !branches.empty())
                 branches.back().flip();
             else if (directive == "endif" && !branches.empty())
@@ -76,7 +47,7 @@ Declaration declarationOf(Tokens words, const BuildOptions& options) {
         return {std::string(words[2]), 'u' + std::string(words[1])};
     if (words.size() != 2)
         return {};
-    return {std::string(words[1]), std::string(valueOf(words[0], options).value_or(words[0]))};
+    return {std::string(words[1]), std::string(definedValue(words[0], options).value_or(words[0]))};
 }
 
 std::vector<Declaration> declarationsIn(const Tokens& list, const BuildOptions& options) {

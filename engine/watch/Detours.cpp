@@ -7,12 +7,13 @@
 namespace umatscope {
 namespace {
 
-/// Whether moving pixels is all that the function is for, as with cv::UMat::copyTo or a destructor.
+/// Whether moving pixels is all that the function is for, as with cv::UMat::copyTo or cv::imwrite.
 bool onlyMoves(std::string_view function) {
     const std::string_view member = function.substr(function.rfind(':') + 1);
     return function.starts_with("cv::_") || member.starts_with('~') || member.starts_with("getMat") ||
-           std::ranges::count(std::array{"copyTo", "clone", "getUMat", "release", "deallocate", "operator="}, member) >
-               0;
+           std::ranges::count(std::array{"copyTo", "clone", "getUMat", "release", "deallocate", "operator=", "imwrite",
+                                         "imencode", "imshow"},
+                              member) > 0;
 }
 
 } // namespace
@@ -44,14 +45,14 @@ void Detours::add(const WatchedEvent& event) {
         return;
     if (event.kind == WatchedEvent::Kind::Launch)
         noteLaunch(thread, event.kernel);
-    else if (event.isTransfer() && event.function != TextId::Empty)
+    else if (event.isTransfer() && event.function != TextId::Empty && !onlyMoves(m_texts[event.function]))
         thread.ofCall.add(event);
     else if (event.isTransfer() && event.bytes >= smallestImageBytes)
         thread.sinceLaunch.add(event);
 }
 
 void Detours::endCall(Thread& thread) {
-    if (!thread.hasLaunched && thread.ofCall.bytesDown > 0 && !onlyMoves(m_texts[thread.function]))
+    if (!thread.hasLaunched && thread.ofCall.bytesDown >= smallestImageBytes)
         thread.ofCall.addTo(m_fallbacks[thread.function]);
     thread.hasLaunched = false;
     thread.ofCall = {};

@@ -25,7 +25,7 @@ public:
 
     /// By function: its calls that downloaded and launched nothing.
     const std::map<TextId, Total>& fallbacks() const { return m_fallbacks; }
-    /// By the kernels before and after, for transfers of no known function.
+    /// By the kernels before and after, for transfers that the program makes itself, or in no known function.
     const std::map<std::pair<TextId, TextId>, Total>& roundTrips() const { return m_roundTrips; }
 
 private:

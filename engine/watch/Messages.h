@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Bytes.h"
+#include "engine/trace/Launch.h"
 
 #include <array>
 #include <cstdint>
@@ -14,6 +15,13 @@ namespace umatscope {
 
 /// Names the folder in which the layer leaves its messages. Without it the layer does nothing.
 inline constexpr const char* spoolVariable = "UMATSCOPE_WATCH_SPOOL";
+
+/// Lists the launches to capture, each as KERNEL:N with a space after it. For each the layer leaves a file beside the
+/// spools, named by its place in that list, with a Capture or with the reason why there is none.
+inline constexpr const char* captureVariable = "UMATSCOPE_WATCH_CAPTURE";
+inline constexpr std::string_view claimedPrefix = "/../claimed-";
+inline constexpr std::string_view capturedPrefix = "/../captured-";
+inline constexpr std::string_view refusedPrefix = "/../refused-";
 
 /// A transfer of less is a sum or a histogram rather than an image.
 inline constexpr std::uint64_t smallestImageBytes = 2048;
@@ -63,31 +71,20 @@ struct PassedArgument {
     std::uint64_t buffer = 0;
     /// What was passed, which for a buffer is its handle.
     std::string bytes;
+
+    static void fields(auto& self, auto& archive) { archive(self.kind, self.size, self.buffer, self.bytes); }
 };
 
 struct LaunchBegun {
     static constexpr MessageKind kind = MessageKind::Launch;
     std::uint64_t program = 0;
     std::string kernel;
-    std::uint32_t dimensions = 0;
-    std::array<std::uint64_t, 3> global{};
-    /// Zeros leave it to the driver.
-    std::array<std::uint64_t, 3> local{};
-    std::array<std::uint64_t, 3> offset{};
+    NdRange range;
     bool waitsForEvents = false;
     std::vector<PassedArgument> arguments;
 
     static void fields(auto& self, auto& archive) {
-        std::uint64_t count = self.arguments.size();
-        archive(self.program, self.kernel, self.dimensions, self.waitsForEvents, count);
-        for (std::size_t axis = 0; axis < self.global.size(); ++axis)
-            archive(self.global.at(axis), self.local.at(axis), self.offset.at(axis));
-        for (std::size_t i = 0; i < count; ++i) {
-            if constexpr (requires { self.arguments.clear(); })
-                self.arguments.emplace_back();
-            auto& argument = self.arguments[i];
-            archive(argument.kind, argument.size, argument.buffer, argument.bytes);
-        }
+        archive(self.program, self.kernel, self.range, self.waitsForEvents, self.arguments);
     }
 };
 
@@ -146,9 +143,10 @@ struct BinaryQueried {
     static constexpr MessageKind kind = MessageKind::BinaryQuery;
     std::uint64_t program = 0;
     bool hasEnded = false;
+    double startMs = 0;
     double ms = 0;
 
-    static void fields(auto& self, auto& archive) { archive(self.program, self.hasEnded, self.ms); }
+    static void fields(auto& self, auto& archive) { archive(self.program, self.hasEnded, self.startMs, self.ms); }
 };
 
 } // namespace umatscope

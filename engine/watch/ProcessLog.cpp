@@ -55,6 +55,8 @@ void ProcessLog::take(std::string_view message) {
         call.begun = read<TransferBegun>(reader);
     } else if (kind == MessageKind::Returned) {
         call.returned = read<CallReturned>(reader);
+        if (std::holds_alternative<BuildBegun>(call.begun))
+            m_compiles[call.start.startMs + call.returned->ms] = call.start.startMs;
     } else if (kind == MessageKind::Completed) {
         noteCompleted(call, read<CommandCompleted>(reader));
     } else if (kind == MessageKind::Built && call.program) {
@@ -93,8 +95,8 @@ void ProcessLog::beginLaunch(WatchedCall& call, LaunchBegun launch) {
         call.origin = program->origin;
     }
     // A driver that chooses the local size goes by the global one.
-    const bool driverChooses = launch.local[0] == 0;
-    const auto& size = driverChooses ? launch.global : launch.local;
+    const bool driverChooses = !launch.range.hasLocal();
+    const auto& size = driverChooses ? launch.range.global : launch.range.local;
     call.isFirstOfItsSize =
         program->launched.insert({launch.kernel, {size[0], size[1], size[2], driverChooses ? 1U : 0U}}).second;
     call.begun = std::move(launch);
@@ -126,14 +128,30 @@ void ProcessLog::noteBinary(const BinaryQueried& query) {
     if (const auto known = m_programs.find(query.program); known != m_programs.end()) {
         known->second->isGivingBinary = !query.hasEnded;
         known->second->binaryMs += query.ms;
+        m_compiles[query.startMs + query.ms] = query.startMs;
         known->second->heardMs = nowMs();
     }
+}
+
+/// PoCL ends no kernel while another thread compiles, and its clock counts that wait as the kernel's.
+bool ProcessLog::endedWithACompile(const WatchedCall& call) const {
+    constexpr double nearMs = 3;
+    if (!call.completed || m_compiles.empty())
+        return false;
+    const auto hostMs = [&](std::uint64_t ns) {
+        return call.start.startMs + (static_cast<double>(ns) - static_cast<double>(call.completed->queuedNs)) / 1e6;
+    };
+    const double endMs = hostMs(call.completed->endNs);
+    const auto compile = m_compiles.lower_bound(endMs - nearMs);
+    return compile != m_compiles.end() && compile->first < endMs + nearMs &&
+           endMs - std::max(hostMs(call.completed->startNs), compile->second) > hiddenCompileMs;
 }
 
 void ProcessLog::release(bool hasEnded, const std::function<void(const WatchedCall&)>& receive) {
     for (auto& [thread, calls] : m_threads) {
         while (!calls.empty() && (hasEnded || calls.size() > mostWaitingCalls || isSettled(calls.front().second))) {
             calls.front().second.lostCalls = std::exchange(m_lostCalls, 0);
+            calls.front().second.waitedForCompile = endedWithACompile(calls.front().second);
             receive(calls.front().second);
             m_byNumber.erase(calls.front().first);
             calls.pop_front();

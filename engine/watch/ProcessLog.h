@@ -27,6 +27,7 @@ private:
     void beginLaunch(WatchedCall& call, LaunchBegun launch);
     void noteCompleted(WatchedCall& call, const CommandCompleted& completed);
     void noteWaited(int thread);
+    bool endedWithACompile(const WatchedCall& call) const;
     void noteBinary(const BinaryQueried& query);
 
     int m_process;
@@ -36,6 +37,8 @@ private:
     std::unordered_map<std::uint64_t, WatchedCall*> m_byNumber;
     std::unordered_map<std::uint64_t, std::shared_ptr<WatchedProgram>> m_programs;
     std::unordered_map<std::uint64_t, std::uint64_t> m_queueEndNs;
+    /// The starts of builds and binary queries, by their ends.
+    std::map<double, double> m_compiles;
     ReasonFinder m_reasons;
 };
 

@@ -21,8 +21,8 @@ public:
     void count(std::string_view key, std::uint64_t value) { json(key, fmt::format_int(value).c_str()); }
     /// To a tenth of a microsecond.
     void time(std::string_view key, double ms) { json(key, fmt::to_string(std::round(ms * 1e4) / 1e4)); }
-    void size(std::string_view key, const std::array<std::uint64_t, 3>& size, std::uint32_t dimensions) {
-        json(key, fmt::format("[{}]", fmt::join(size.begin(), size.begin() + std::min(dimensions, 3U), ",")));
+    void size(std::string_view key, const NdRange::Sizes& size, std::uint64_t dimensions) {
+        json(key, fmt::format("[{}]", fmt::join(size.begin(), size.begin() + std::min(dimensions, size.size()), ",")));
     }
 
 private:
@@ -48,13 +48,14 @@ void writeBuild(LineWriter& line, const WatchedCall& call) {
 
 void writeLaunch(LineWriter& line, const WatchedCall& call, const LaunchBegun& launch) {
     writeProgram(line, call, launch.kernel, call.reason);
-    line.size("global", launch.global, launch.dimensions);
-    if (launch.local[0] == 0)
+    const NdRange& range = launch.range;
+    line.size("global", range.global, range.dimensions);
+    if (!range.hasLocal())
         line.json("local", "null");
     else
-        line.size("local", launch.local, launch.dimensions);
-    if (launch.offset != decltype(launch.offset){})
-        line.size("offset", launch.offset, launch.dimensions);
+        line.size("local", range.local, range.dimensions);
+    if (range.offset != NdRange::Sizes{})
+        line.size("offset", range.offset, range.dimensions);
     const auto [declared, isNew] = call.program->declarations.try_emplace(launch.kernel);
     if (isNew || (!declared->second.empty() && declared->second.size() != launch.arguments.size()))
         declared->second = declarationsOf(launch, call.program->source, call.program->options);
@@ -98,7 +99,8 @@ void appendRecordLine(std::string& record, const WatchedCall& call, double origi
     if (completed.endNs != 0 && completed.endNs >= completed.startNs) {
         const std::uint64_t delayNs = completed.startNs - std::min(completed.startNs, completed.queuedNs);
         line.time("device_start_ms", startMs + static_cast<double>(delayNs) / 1e6);
-        line.time("device_ms", static_cast<double>(completed.endNs - completed.startNs) / 1e6);
+        if (!call.waitedForCompile)
+            line.time("device_ms", static_cast<double>(completed.endNs - completed.startNs) / 1e6);
     }
     if (returned.status != 0 || completed.status != 0)
         line.word("error", statusName(returned.status != 0 ? returned.status : completed.status));

@@ -26,6 +26,8 @@ struct WatchedCall {
     /// A launch in which the driver has cause to compile, and how long it did.
     bool isFirstOfItsSize = false;
     double driverCompileMs = 0;
+    /// The device's time holds a wait for a compile, and says nothing of the kernel.
+    bool waitedForCompile = false;
     /// How many calls near it are missing from the record.
     std::uint64_t lostCalls = 0;
 

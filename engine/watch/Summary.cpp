@@ -42,15 +42,15 @@ void Summary::addLaunch(const WatchedEvent& launch) {
     if (launch.driverMs > 0) {
         m_compiling.emplace(launch.driverStartMs(), launch.driverStartMs() + launch.driverMs);
         m_driverCompiles = {m_driverCompiles.count + 1, m_driverCompiles.ms + launch.driverMs};
-        if (!isFirst && earlier.program == launch.program && launch.origin == Origin::Memory && !launch.hasLocalSize) {
-            Tally& tally = m_sizeCompiles[launch.kernel];
-            tally = {tally.count + 1, tally.ms + launch.driverMs};
-        }
     }
     const auto found = m_programIndex.find({launch.process, launch.program, launch.options});
     if (found == m_programIndex.end())
         return;
     Program& program = m_programs[found->second];
+    if (!program.kernels.insert(launch.kernel).second && launch.driverMs > 0 && !launch.hasLocalSize) {
+        Tally& tally = m_sizeCompiles[launch.kernel];
+        tally = {tally.count + 1, tally.ms + launch.driverMs};
+    }
     if (program.launches++ == 0) {
         program.firstLaunch = launch;
         program.earlierOptions = isFirst ? std::nullopt : std::optional(earlier.options);
@@ -68,6 +68,13 @@ void Summary::addTransfer(const WatchedEvent& transfer) {
     row.bytes += transfer.hasFailed() ? 0 : transfer.bytes;
 }
 
+std::vector<std::string> Summary::kernels() const {
+    std::set<std::string> names;
+    for (const auto& [key, launch] : m_latest)
+        names.insert(m_texts[launch.kernel]);
+    return {names.begin(), names.end()};
+}
+
 double Summary::compilingMs() const {
     double ms = 0;
     double coveredMs = 0;
@@ -82,7 +89,7 @@ std::vector<Summary::Row> Summary::rows() const {
     std::map<RowKey, Row> byKey = m_rows;
     for (const Program& program : m_programs) {
         Row& row = byKey[{program.named().function, program.named().kernel, false}];
-        ++(program.build.origin == Origin::Compiled ? row.compiles : row.diskHits);
+        (program.build.origin == Origin::Compiled ? row.compiles : row.diskHits) += program.build.hasFailed() ? 0 : 1;
         row.compileMs += program.build.ms + program.build.driverMs;
     }
     std::vector<Row> rows;

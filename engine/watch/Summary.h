@@ -3,6 +3,7 @@
 #include "engine/watch/Detours.h"
 
 #include <optional>
+#include <set>
 #include <tuple>
 
 namespace umatscope {
@@ -33,6 +34,7 @@ public:
         /// That launch was another step of the very same call, as an erosion is of an opening.
         bool followsInOneCall = false;
         std::uint64_t launches = 0;
+        std::set<TextId> kernels;
         double driverCompileMs = 0;
 
         double ms() const { return build.ms + build.driverMs + driverCompileMs; }
@@ -53,6 +55,8 @@ public:
     const TextTable& texts() const { return m_texts; }
     /// The costliest first.
     std::vector<Row> rows() const;
+    /// The names of those that were launched, sorted.
+    std::vector<std::string> kernels() const;
     /// In the order of their builds.
     const std::vector<Program>& programs() const { return m_programs; }
     /// Null for a transfer, or where the build is not in the record.

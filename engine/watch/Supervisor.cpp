@@ -33,40 +33,18 @@ std::string layersWith(const Path& layer) {
     return join(layers, ":");
 }
 
-constexpr std::array endingSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-
-sigset_t takenSignals() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : endingSignals)
-        sigaddset(&signals, signal);
-    for (const int signal : {SIGUSR1, SIGUSR2, SIGCHLD, SIGPIPE, SIGXFSZ})
-        sigaddset(&signals, signal);
-    return signals;
-}
-
 } // namespace
 
-Supervisor::Supervisor(const WatchFolder& folder, const WatchOrder& order, const Path& record, Audience audience)
-    : m_folder(folder), m_audience(audience), m_layer(findLayer()), m_state{order}, m_collector(folder.spools()) {
+Supervisor::Supervisor(const WatchFolder& folder, SignalRelay& relay, const WatchOrder& order, const Path& record,
+                       Audience audience)
+    : m_folder(folder), m_relay(relay), m_audience(audience), m_layer(findLayer()), m_state{order},
+      m_captures(folder, order), m_collector(folder.spools()) {
     if (std::ranges::any_of(order.command, [&](const std::string& word) { return isSameFile(word, record); }))
         throw Error("the record would replace " + record.string() + ", which the command uses");
     if (!record.empty() || audience != Audience::Nobody) {
         m_state.record = record.empty() ? folder.temporaryRecord() : absolute(record);
         m_record.emplace(m_state.record, record.empty());
     }
-    // An ignored SIGCHLD would take the program's status away.
-    std::signal(SIGCHLD, SIG_DFL);
-    const sigset_t taken = takenSignals();
-    pthread_sigmask(SIG_BLOCK, &taken, &m_usuallyBlocked);
-}
-
-Supervisor::~Supervisor() {
-    m_taps.clear();
-    const sigset_t taken = takenSignals();
-    for (const timespec now{}; sigtimedwait(&taken, nullptr, &now) > 0;) {
-    }
-    pthread_sigmask(SIG_SETMASK, &m_usuallyBlocked, nullptr);
 }
 
 Spawn Supervisor::spawnOfProgram() const {
@@ -74,7 +52,8 @@ Spawn Supervisor::spawnOfProgram() const {
                 .environment = {{"OPENCL_LAYERS", layersWith(m_layer)},
                                 {spoolVariable, m_folder.spools()},
                                 {watchFolderVariable, std::nullopt}},
-                .blockedSignals = m_usuallyBlocked};
+                .blockedSignals = m_relay.usuallyBlocked()};
+    spawn.environment.merge(m_captures.environment());
     if (m_state.order.emptiesCache) {
         create_directory(m_folder.path() / "opencv-cache");
         spawn.environment["OPENCV_OPENCL_CACHE_DIR"] = m_folder.path() / "opencv-cache";
@@ -114,15 +93,19 @@ const WatchState& Supervisor::run(const std::function<void(const std::string&)>&
     m_state.hasStarted = true;
     if (m_record)
         m_record->begin();
+    publish(tell);
+    follow(tell);
+    conclude();
+    return m_state;
+}
+
+void Supervisor::publish(const std::function<void(const std::string&)>& tell) const {
     try {
         if (m_audience != Audience::Nobody)
             m_folder.publish(m_state);
     } catch (const Error& error) {
         tell(error.what());
     }
-    follow(tell);
-    conclude();
-    return m_state;
 }
 
 void Supervisor::follow(const std::function<void(const std::string&)>& tell) {
@@ -130,11 +113,14 @@ void Supervisor::follow(const std::function<void(const std::string&)>& tell) {
     std::optional<Stopwatch> sinceEnd;
     bool hasTold = false;
     for (bool isBusy = false;;) {
-        const bool isAskedToEnd = passOnSignals(isBusy);
+        const bool isAskedToEnd =
+            m_relay.relay(std::chrono::milliseconds(isBusy ? 0 : 20), sinceEnd ? 0 : m_program->id());
         obeyStops();
         if (!sinceEnd && m_program->poll())
             sinceEnd.emplace();
         isBusy = collect(false) > busyBytes;
+        if (m_captures.saveArrived(m_state))
+            publish(tell);
         if (!sinceEnd)
             continue;
         const bool isOver = !m_collector.hasRunningProcess() && std::ranges::all_of(m_taps, &OutputTap::isDone);
@@ -144,19 +130,6 @@ void Supervisor::follow(const std::function<void(const std::string&)>& tell) {
         if (isLate && !std::exchange(hasTold, true))
             tell("The program has ended, and a child of it is still being watched. Ctrl+C ends the watch.");
     }
-}
-
-bool Supervisor::passOnSignals(bool isBusy) {
-    const sigset_t taken = takenSignals();
-    const timespec moment{0, isBusy ? 0 : 20'000'000};
-    siginfo_t info{};
-    const int signal = sigtimedwait(&taken, &info, &moment);
-    const bool isEnding = std::ranges::count(endingSignals, signal) > 0;
-    // The terminal sends its keys' signals to the program as well.
-    const bool isOursAlone = info.si_code != SI_KERNEL || signal == SIGHUP;
-    if ((isEnding || signal == SIGUSR1 || signal == SIGUSR2) && isOursAlone && !m_program->poll())
-        kill(m_program->id(), signal);
-    return isEnding;
 }
 
 void Supervisor::obeyStops() {
@@ -178,6 +151,7 @@ std::size_t Supervisor::collect(bool isLast) {
 void Supervisor::conclude() {
     collect(true);
     m_summary.finish();
+    m_captures.giveUp(m_state, m_summary.kernels());
     const int status = *m_program->poll();
     m_state.hasEnded = true;
     m_state.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "engine/watch/CaptureSaver.h"
 #include "engine/watch/ChildProcess.h"
 #include "engine/watch/Collector.h"
 #include "engine/watch/OutputTap.h"
 #include "engine/watch/RecordParser.h"
 #include "engine/watch/RecordWriter.h"
+#include "engine/watch/SignalRelay.h"
 #include "engine/watch/Summary.h"
 #include "engine/watch/WatchFolder.h"
 
@@ -12,17 +14,15 @@
 
 namespace umatscope {
 
-/// Runs a program under the layer, and records it. It takes over the process's signals while it lives.
+/// Runs a program under the layer, and records it.
 class Supervisor {
 public:
     /// Who else sees the program's output.
     enum class Audience : std::uint8_t { Nobody, WindowAndOurStreams, WindowAlone };
 
     /// `record` may be empty. Throws if watching is impossible, before the program is started.
-    Supervisor(const WatchFolder& folder, const WatchOrder& order, const Path& record, Audience audience);
-    Supervisor(const Supervisor&) = delete;
-    Supervisor& operator=(const Supervisor&) = delete;
-    ~Supervisor();
+    Supervisor(const WatchFolder& folder, SignalRelay& relay, const WatchOrder& order, const Path& record,
+               Audience audience);
 
     /// Returns when the program has ended, and those of its children that use OpenCL. `tell` gets news for the user.
     const WatchState& run(const std::function<void(const std::string&)>& tell);
@@ -32,18 +32,18 @@ private:
     Spawn spawnOfProgram() const;
     void start();
     void follow(const std::function<void(const std::string&)>& tell);
-    /// Waits a moment, and tells whether we were asked to end meanwhile.
-    bool passOnSignals(bool isBusy);
+    void publish(const std::function<void(const std::string&)>& tell) const;
     void obeyStops();
     std::size_t collect(bool isLast);
     void conclude();
 
     const WatchFolder& m_folder;
+    SignalRelay& m_relay;
     Audience m_audience;
     Path m_layer;
     WatchState m_state;
     std::optional<RecordWriter> m_record;
-    sigset_t m_usuallyBlocked{};
+    CaptureSaver m_captures;
     Collector m_collector;
     RecordParser m_parser;
     Summary m_summary{m_parser.texts()};

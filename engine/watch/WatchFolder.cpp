@@ -17,18 +17,6 @@ Path makeFolder() {
     return name;
 }
 
-void write(ByteWriter& writer, const std::vector<std::string>& texts) {
-    writer(texts.size());
-    for (const std::string& text : texts)
-        writer(text);
-}
-
-void read(ByteReader& reader, std::vector<std::string>& texts) {
-    std::size_t count = 0;
-    for (reader(count); count > 0; --count)
-        reader(texts.emplace_back());
-}
-
 } // namespace
 
 WatchFolder::WatchFolder(Path path)
@@ -56,9 +44,8 @@ bool WatchFolder::isAlone() const {
 void WatchFolder::publish(const WatchState& state) const {
     ByteWriter writer;
     writer(state.order.workingFolder.native(), state.order.emptiesCache, state.record.native(), state.hasStarted,
-           state.hasEnded, state.status, state.ending, state.hasLoadedLayer);
-    write(writer, state.order.command);
-    write(writer, state.notices);
+           state.hasEnded, state.status, state.ending, state.hasLoadedLayer, state.order.command, state.order.captures,
+           state.captured, state.notices);
     saveAtomically(m_path / "state", writer.bytes());
 }
 
@@ -71,9 +58,8 @@ std::optional<WatchState> WatchFolder::state() const {
     std::string record;
     ByteReader reader(*bytes);
     reader(workingFolder, state.order.emptiesCache, record, state.hasStarted, state.hasEnded, state.status,
-           state.ending, state.hasLoadedLayer);
-    read(reader, state.order.command);
-    read(reader, state.notices);
+           state.ending, state.hasLoadedLayer, state.order.command, state.order.captures, state.captured,
+           state.notices);
     state.order.workingFolder = workingFolder;
     state.record = record;
     return state;

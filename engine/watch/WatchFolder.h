@@ -7,12 +7,23 @@
 
 namespace umatscope {
 
+/// A launch to save.
+struct CaptureOrder {
+    std::string kernel;
+    /// Which of a process's launches of that kernel, from 1.
+    std::uint64_t launch = 1;
+    std::string file;
+
+    static void fields(auto& self, auto& archive) { archive(self.kernel, self.launch, self.file); }
+};
+
 /// What to watch, and how.
 struct WatchOrder {
     /// The program and its arguments, as bytes.
     std::vector<std::string> command;
     Path workingFolder;
     bool emptiesCache = false;
+    std::vector<CaptureOrder> captures;
 };
 
 /// How a watch stands.
@@ -26,6 +37,8 @@ struct WatchState {
     /// Such as "ended with status 0", or why it has not started.
     std::string ending;
     bool hasLoadedLayer = false;
+    /// The files of the captures that have been saved.
+    std::vector<std::string> captured;
     std::vector<std::string> notices;
 
     static constexpr int cannotStart = 127;

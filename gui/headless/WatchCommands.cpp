@@ -24,8 +24,8 @@ QString summaryText(const Summary& summary, std::optional<bool> hasLoadedLayer) 
             cells << summaryCells(row, summary.texts());
         lines << totalsText(summary) + ".\n" << tableLines(cells);
         if (rows.size() > mostRows)
-            lines
-                << QString("The window shows %1 more, which cost less.").arg(countText(rows.size() - mostRows, "row"));
+            lines << QString("%1 more cost less. With --window, all are shown.")
+                         .arg(countText(rows.size() - mostRows, "row"));
         lines << "";
     }
     for (QString finding : findingsOf(summary, hasLoadedLayer))
@@ -43,8 +43,10 @@ void openWindow(const WatchFolder& folder) {
     }
 }
 
-WatchState supervise(const Options& options, const WatchFolder& folder, Supervisor::Audience audience) {
-    Supervisor supervisor(folder, {options.watched, std::filesystem::current_path(), options.emptiesCache},
+WatchState supervise(const Options& options, const WatchFolder& folder, SignalRelay& relay,
+                     Supervisor::Audience audience) {
+    Supervisor supervisor(folder, relay,
+                          {options.watched, std::filesystem::current_path(), options.emptiesCache, options.captures},
                           options.record, audience);
     WatchState state = supervisor.run([](const std::string& news) { printError(qs(news)); });
     if (!state.hasStarted) {
@@ -54,33 +56,44 @@ WatchState supervise(const Options& options, const WatchFolder& folder, Supervis
     printError(qs(state.order.command.front() + ' ' + state.ending) +
                (supervisor.summary().events() > 0 ? ". " : ".\n") +
                summaryText(supervisor.summary(), state.hasLoadedLayer));
+    for (const std::string& file : state.captured)
+        printError("captured " + qs(file));
     for (const std::string& notice : state.notices)
         printError("notice: " + qs(notice));
     return state;
 }
 
-} // namespace
-
-ExitStatus watchProgram(const Options& options) {
+/// The program's status, and whether Ctrl+C was pressed.
+std::pair<int, bool> watchUntilOver(const Options& options) {
     using enum Supervisor::Audience;
     const Path windowsFolder = qgetenv(watchFolderVariable).toStdString();
     const WatchFolder folder(windowsFolder);
-    if (!options.showsWindow && windowsFolder.empty())
-        return static_cast<ExitStatus>(supervise(options, folder, Nobody).status);
-
-    if (windowsFolder.empty())
+    const auto audience = !windowsFolder.empty() ? WindowAlone : options.showsWindow ? WindowAndOurStreams : Nobody;
+    if (audience == WindowAndOurStreams)
         openWindow(folder);
+    SignalRelay relay;
     WatchState state;
     try {
-        state = supervise(options, folder, windowsFolder.empty() ? WindowAndOurStreams : WindowAlone);
+        state = supervise(options, folder, relay, audience);
     } catch (const Error& error) {
         folder.publish({.order = {options.watched}, .hasEnded = true, .status = 1, .ending = error.what()});
         throw;
     }
-    folder.publish(state);
-    while (windowsFolder.empty() && !folder.isAlone())
-        QThread::msleep(50);
-    return static_cast<ExitStatus>(state.status);
+    if (audience != Nobody)
+        folder.publish(state);
+    while (audience == WindowAndOurStreams && !folder.isAlone() && !relay.relay(std::chrono::milliseconds(50), 0)) {
+    }
+    return {state.status, relay.wasInterrupted()};
+}
+
+} // namespace
+
+ExitStatus watchProgram(const Options& options) {
+    const auto [status, wasInterrupted] = watchUntilOver(options);
+    // A shell ends its loop only if the command has died of the user's Ctrl+C.
+    if (wasInterrupted && status == 128 + SIGINT)
+        std::raise(SIGINT);
+    return static_cast<ExitStatus>(status);
 }
 
 ExitStatus summariseRecord(const Options& options) {

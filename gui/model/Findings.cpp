@@ -4,6 +4,8 @@
 #include "gui/model/WatchText.h"
 #include "gui/support/Format.h"
 
+#include <QRegularExpression>
+
 namespace umatscope {
 namespace {
 
@@ -47,6 +49,15 @@ private:
 
     static QString timesText(std::uint64_t count) { return count == 1 ? "once" : countText(count, "time"); }
 
+    static QString someOf(std::vector<std::string> names) {
+        constexpr std::size_t most = 4;
+        if (const std::size_t count = names.size(); count > most) {
+            names.resize(most - 1);
+            names.push_back(std::to_string(count - names.size()) + " others");
+        }
+        return qs(listText(names, "and"));
+    }
+
     void gaps() {
         if (m_summary.lostCalls() > 0)
             say(QString(
@@ -88,6 +99,8 @@ private:
         std::array<Summary::Tally, 3> builds;
         double binaryMs = 0;
         for (const Program& program : m_summary.programs()) {
+            if (program.build.hasFailed())
+                continue;
             Summary::Tally& tally = builds.at(static_cast<std::size_t>(program.build.origin));
             tally = {tally.count + 1, tally.ms + program.build.ms};
             binaryMs += program.build.driverMs;
@@ -118,7 +131,9 @@ private:
             const WatchedEvent* launch = nullptr;
             Summary::Tally tally;
             QStringList changes;
+            bool narrowsVectors = false;
         };
+        static const QRegularExpression vectorChange(R"(\b([a-z]{3,6})\d* → \1\d*\b)");
         std::map<std::tuple<TextId, TextId, std::vector<std::string>>, Group> groups;
         for (const Program& program : m_summary.programs()) {
             if (program.build.origin != Origin::Compiled || !program.earlierOptions || program.followsInOneCall)
@@ -133,9 +148,14 @@ private:
                 changes << shortened(qs(change.text), 60);
             }
             Group& group = groups[{launch.function, launch.kernel, settings}];
-            group = {&launch, {group.tally.count + 1, group.tally.ms + program.ms()}, std::move(group.changes)};
+            group = {&launch,
+                     {group.tally.count + 1, group.tally.ms + program.ms()},
+                     std::move(group.changes),
+                     group.narrowsVectors || changes.join(' ').contains(vectorChange)};
             if (group.changes.size() < 4)
-                group.changes << (group.changes.size() < 3 ? shortened(changes.join(", "), 160) : "and so on");
+                group.changes << (group.changes.size() < 3
+                                      ? changes.mid(0, 3).join(", ") + (changes.size() > 3 ? " and more" : "")
+                                      : "and so on");
         }
         for (const auto& [key, group] : groups) {
             const std::vector<std::string>& settings = std::get<2>(key);
@@ -143,8 +163,9 @@ private:
             say(settings.empty()
                     ? sentence(kernelIn(*group.launch) + " was compiled again with the same options " + cost)
                     : QString("A new value of %1 made %2 compile again %3: %4.")
-                          .arg(shortened(qs(listText(settings, "and"))), kernelIn(*group.launch), cost,
-                               group.changes.join("; ")),
+                              .arg(someOf(settings), kernelIn(*group.launch), cost, group.changes.join("; ")) +
+                          (group.narrowsVectors ? " OpenCV narrows its vectors until they divide the image's width."
+                                                : ""),
                 group.tally.ms);
         }
     }
@@ -159,7 +180,7 @@ private:
         if (all.count > 0)
             say(QString("A new image size made the driver compile again %1, which cost %2, in launches that leave the "
                         "local size to it: %3.")
-                    .arg(timesText(all.count), durationText(all.ms), shortened(qs(listText(kernels, "and")), 200)));
+                    .arg(timesText(all.count), durationText(all.ms), someOf(kernels)));
     }
 
     static QString movedText(const Detours::Total& total) {
@@ -170,7 +191,7 @@ private:
     void fallbacks() {
         for (const auto& [function, total] : m_summary.detours().fallbacks())
             say(text(function) + " moved the image to the CPU and launched nothing, in " +
-                    countText(total.count, "call") + ". " + movedText(total),
+                    QString::number(total.count) + " of its calls. " + movedText(total),
                 total.ms);
     }
 
@@ -188,9 +209,8 @@ private:
 
 QStringList causesOfSilence(std::optional<bool> hasLoadedLayer) {
     QStringList sentences{"The program made no OpenCL call that builds, launches or transfers."};
-    if (hasLoadedLayer.value_or(true))
-        sentences << "OpenCV uses OpenCL only for a UMat, and only on a GPU unless OPENCV_OPENCL_DEVICE names another "
-                     "device. For a CPU, put \"env OPENCV_OPENCL_DEVICE=:CPU:0\" before the command.";
+    sentences << "OpenCV uses OpenCL only for a UMat, and only on a GPU unless OPENCV_OPENCL_DEVICE names another "
+                 "device. For a CPU, put \"env OPENCV_OPENCL_DEVICE=:CPU:0\" before the command.";
     if (!hasLoadedLayer.value_or(false))
         sentences << "If it uses a UMat, then its OpenCL loader may have no layers (ocl-icd has them from 2.3), or "
                      "OPENCV_OPENCL_DEVICE or OPENCV_OPENCL_RUNTIME is \"disabled\", or it runs in a container or with "

@@ -21,11 +21,11 @@ QString ProgramOutput::takeNew() {
     QString fresh = m_decoder(file.read(mostAtOnce));
     m_position = file.pos();
     QString text = skipped > 0 ? "\n[" + qs(byteText(skipped)) + " not shown]\n" : "";
-    for (const QChar c : std::as_const(fresh.remove(terminalCodes).replace('\r', '\n'))) {
+    for (const QChar c : std::as_const(fresh.remove(terminalCodes))) {
         const bool breaks = ++m_column > longestLine && !c.isLowSurrogate();
         if (breaks)
             text += '\n';
-        m_column = c == '\n' || breaks ? 0 : m_column;
+        m_column = c == '\n' || c == '\r' || breaks ? 0 : m_column;
         text += c.category() == QChar::Other_Control && !c.isSpace() ? QChar(QChar::ReplacementCharacter) : c;
     }
     return text;

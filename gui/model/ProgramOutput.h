@@ -11,7 +11,7 @@ class ProgramOutput {
 public:
     explicit ProgramOutput(Path file) : m_file(std::move(file)) {}
 
-    /// What has been added since the last call, as plain text. Of a flood it gives the end.
+    /// What has been added since the last call, as plain text with its carriage returns. Of a flood it gives the end.
     QString takeNew();
 
 private:

@@ -6,6 +6,8 @@
 #include "gui/model/WatchPartner.h"
 #include "gui/support/Format.h"
 
+#include <span>
+
 namespace umatscope {
 
 Watch::Watch() {
@@ -42,6 +44,8 @@ std::unique_ptr<Watch> Watch::start(const WatchOrder& order) {
     QStringList arguments{"watch"};
     if (order.emptiesCache)
         arguments << "--empty-cache";
+    for (const CaptureOrder& capture : order.captures)
+        arguments << "--capture" << qs(capture.kernel + ':' + std::to_string(capture.launch) + '=' + capture.file);
     arguments << "--";
     for (const std::string& word : order.command) {
         if ((arguments << qs(word)).last().toStdString() != word)
@@ -57,6 +61,17 @@ void Watch::stop() {
     if (isLive() && !m_state.hasEnded)
         m_folder->askToStop();
     emit changed();
+}
+
+WatchOrder Watch::orderCapturing(std::size_t launch, const Path& file) const {
+    const WatchedEvent& wanted = m_events[launch];
+    const auto earlier = std::count_if(m_events.begin(), m_events.end(), [&](const WatchedEvent& event) {
+        return event.kind == wanted.kind && event.process == wanted.process && event.kernel == wanted.kernel &&
+               event.startMs < wanted.startMs;
+    });
+    WatchOrder order = m_state.order;
+    order.captures = {{text(wanted.kernel), static_cast<std::uint64_t>(earlier) + 1, absolute(file)}};
+    return order;
 }
 
 void Watch::select(std::optional<std::size_t> index) {
@@ -91,7 +106,10 @@ void Watch::followFolder() {
     // In this order, so that a state that is published at the last moment is seen.
     const bool wasAlone = m_folder->isAlone();
     const bool hadStarted = m_state.hasStarted;
+    const std::size_t capturedBefore = m_state.captured.size();
     m_state = m_folder->state().value_or(m_state);
+    for (const std::string& file : std::span(m_state.captured).subspan(capturedBefore))
+        emit captured(m_state.order.workingFolder / file);
     if (wasAlone && m_state.hasStarted && !m_state.hasEnded) {
         m_state.hasEnded = true;
         m_state.ending = "is no longer watched, since umatscope watch was killed";

@@ -41,6 +41,9 @@ public:
     /// Empty, with a failure, if the record has been changed meanwhile.
     EventDetails detailsOf(const WatchedEvent& event);
 
+    /// For running the program again, to save the launch of that index.
+    WatchOrder orderCapturing(std::size_t launch, const Path& file) const;
+
     /// The event that the user has picked, by its index.
     std::optional<std::size_t> selected() const { return m_selected; }
     void select(std::optional<std::size_t> index);
@@ -49,6 +52,7 @@ signals:
     /// The events or the state have changed. It comes a few times a second at most.
     void changed();
     void selectionChanged();
+    void captured(const umatscope::Path& file);
     void printed(const QString& text);
     void noticed(const QString& message);
     void failed(const QString& message);

@@ -4,8 +4,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-
 namespace umatscope {
 namespace {
 
@@ -14,14 +12,14 @@ namespace {
 struct OpenCall {
     const Place* function = nullptr;
     std::uintptr_t site = 0;
-    std::array<std::uint64_t, 32> paths{};
-    std::size_t pathCount = 0;
+    /// Of its first launch or transfer. Later ones can repeat within one call.
+    std::uint64_t firstPath = 0;
     bool hasLaunched = false;
     int argumentsOnCpu = 0;
 
     bool goesOnWith(const Walk& walk, Deed deed, bool takesArgumentToCpu) const {
         if (function == nullptr || function->function != walk.outermost->function || site != walk.site ||
-            std::ranges::find(paths, walk.path) != paths.end())
+            walk.path == firstPath)
             return false;
         // OpenCV returns after a launch, and its CPU versions begin by taking both source and result to the CPU.
         return takesArgumentToCpu ? !hasLaunched : argumentsOnCpu < 2 || (deed != Deed::Launch && deed != Deed::Build);
@@ -52,7 +50,8 @@ CallStart identifyCaller(Deed deed) {
         openCall = {walk.outermost, walk.site};
         ++callCount;
     }
-    openCall.paths.at(openCall.pathCount++ % openCall.paths.size()) = walk.path;
+    if (openCall.firstPath == 0 && deed != Deed::Build)
+        openCall.firstPath = walk.path;
     openCall.hasLaunched = openCall.hasLaunched || deed == Deed::Launch;
     openCall.argumentsOnCpu += takesArgumentToCpu ? 1 : 0;
     return {currentThread(), 0, walk.outermost->function, callCount};

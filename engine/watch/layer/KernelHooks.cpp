@@ -1,5 +1,7 @@
+#include "engine/watch/layer/Capturing.h"
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/ReportedCall.h"
+#include "engine/watch/layer/StackWalk.h"
 
 namespace umatscope {
 namespace {
@@ -78,17 +80,24 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     KnownKernel known = LockedObjects()->kernels[kernel];
     LaunchBegun begun{.program = numberOf(known.program),
                       .kernel = std::move(known.name),
-                      .dimensions = std::min(dimensions, 3U),
+                      .range = {std::min(dimensions, 3U)},
                       .waitsForEvents = waitCount > 0,
                       .arguments = std::move(known.arguments)};
-    for (const auto& [from, to] : {std::pair{global, &begun.global}, {local, &begun.local}, {offset, &begun.offset}}) {
+    for (const auto& [from, to] :
+         {std::pair{global, &begun.range.global}, {local, &begun.range.local}, {offset, &begun.range.offset}}) {
         if (from != nullptr)
-            std::copy_n(from, begun.dimensions, to->begin());
+            std::copy_n(from, begun.range.dimensions, to->begin());
     }
-    return ReportedCall(Deed::Launch, begun).enqueue(queue, false, wanted, [&](cl_event* event) {
+    const std::unique_ptr<Capturing> capturing = Capturing::claim(begun.kernel);
+    if (capturing)
+        capturing->before(queue, known.program, begun, {waitList, waitList != nullptr ? waitCount : 0});
+    const cl_int status = ReportedCall(Deed::Launch, begun).enqueue(queue, false, wanted, [&](cl_event* event) {
         return driver().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waitList,
                                                event);
     });
+    if (const Place* caller = capturing ? walkStack().outermost : nullptr; capturing)
+        capturing->after(status, caller != nullptr ? caller->function : "");
+    return status;
 }
 
 cl_int launchTask(cl_command_queue queue, cl_kernel kernel, cl_uint waitCount, const cl_event* waitList,

@@ -13,6 +13,7 @@ namespace umatscope {
 struct KnownProgram {
     bool isFromBinary = false;
     double creationMs = 0;
+    std::string options;
 };
 
 struct KnownKernel {
@@ -39,6 +40,8 @@ struct Objects {
     /// Those that have profiling only for our sake.
     std::unordered_set<cl_command_queue> secretlyProfiled;
     std::uint64_t memoryCount = 0;
+    /// Only while a capture is asked for.
+    std::unordered_map<std::string, std::uint64_t> launchCounts;
 };
 
 /// Has the objects to itself while it lives. The driver must not be called meanwhile, since it may call back.

@@ -21,6 +21,7 @@ cl_program createProgram(Arguments... arguments) {
 
 BuildBegun buildOf(cl_program program, const char* options) {
     BuildBegun build{LockedObjects()->programs[program].isFromBinary, options != nullptr ? options : ""};
+    LockedObjects()->programs[program].options = build.options;
     if (program != nullptr && !build.isFromBinary)
         build.source = queriedText(driver().clGetProgramInfo, program, CL_PROGRAM_SOURCE);
     if (build.source.size() > longestText)
@@ -81,7 +82,7 @@ cl_int getProgramInfo(cl_program program, cl_program_info name, std::size_t room
     Reporter::instance().send(0, BinaryQueried{numberOf(program)});
     const Stopwatch stopwatch;
     const cl_int status = driver().clGetProgramInfo(program, name, room, out, size);
-    Reporter::instance().send(0, BinaryQueried{numberOf(program), true, stopwatch.ms()});
+    Reporter::instance().send(0, BinaryQueried{numberOf(program), true, stopwatch.startMs(), stopwatch.ms()});
     return status;
 }
 

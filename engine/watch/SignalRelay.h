@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/base/Files.h"
+
+#include <chrono>
+#include <csignal>
+
+namespace umatscope {
+
+/// Takes over this process's signals while it lives, so that the watched program gets each of them exactly once.
+class SignalRelay {
+public:
+    SignalRelay();
+    SignalRelay(const SignalRelay&) = delete;
+    SignalRelay& operator=(const SignalRelay&) = delete;
+    ~SignalRelay();
+
+    const sigset_t& usuallyBlocked() const { return m_usuallyBlocked; }
+
+    /// Waits at most that long for one, and passes it on unless `program` is 0. Tells whether it asks us to end.
+    bool relay(std::chrono::milliseconds patience, int program);
+    /// Whether Ctrl+C has been pressed in the terminal.
+    bool wasInterrupted() const { return m_wasInterrupted; }
+
+private:
+    bool reachedTheGroup(int signal) const;
+
+    sigset_t m_usuallyBlocked{};
+    /// A signal does not say whether it was sent to our whole group, and so to the program too. This idle member of
+    /// the group reports those that reach it.
+    pid_t m_witness = 0;
+    Descriptor m_reports;
+    bool m_wasInterrupted = false;
+};
+
+} // namespace umatscope

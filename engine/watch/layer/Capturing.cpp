@@ -1,0 +1,180 @@
+#include "engine/watch/layer/Capturing.h"
+
+#include "engine/base/Stopwatch.h"
+#include "engine/watch/layer/Objects.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <numeric>
+#include <thread>
+#include <tuple>
+#include <utility>
+
+namespace umatscope {
+namespace {
+
+std::string pathFor(std::string_view prefix, int place) {
+    return std::getenv(spoolVariable) + std::string(prefix) + std::to_string(place);
+}
+
+/// Waits for a while only, since the queue may be waiting for something that this very thread is yet to do.
+bool completes(cl_command_queue queue, cl_event event) {
+    constexpr double patienceMs = 60'000;
+    driver().clFlush(queue);
+    const auto status = [event] {
+        return queried<cl_int>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    };
+    for (const Stopwatch waited; status() > CL_COMPLETE && waited.ms() < patienceMs;)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    const bool isComplete = status() == CL_COMPLETE;
+    driver().clReleaseEvent(event);
+    return isComplete;
+}
+
+/// By way of a copy, since the host may have no access to the buffer itself.
+bool readBuffer(cl_command_queue queue, cl_mem buffer, std::string& bytes) {
+    auto* context = queried<cl_context>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+    cl_mem copy = driver().clCreateBuffer(context, CL_MEM_READ_WRITE, bytes.size(), nullptr, nullptr);
+    if (copy == nullptr)
+        return false;
+    cl_event copied = nullptr;
+    const bool isRead =
+        driver().clEnqueueCopyBuffer(queue, buffer, copy, 0, 0, bytes.size(), 0, nullptr, &copied) == CL_SUCCESS &&
+        completes(queue, copied) &&
+        driver().clEnqueueReadBuffer(queue, copy, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr) ==
+            CL_SUCCESS;
+    driver().clReleaseMemObject(copy);
+    return isRead;
+}
+
+} // namespace
+
+std::unique_ptr<Capturing> Capturing::claim(const std::string& kernel) {
+    static const char* const list = std::getenv(captureVariable);
+    if (list == nullptr)
+        return nullptr;
+    const std::string wanted = kernel + ':' + std::to_string(++LockedObjects()->launchCounts[kernel]) + ' ';
+    auto capturing = std::make_unique<Capturing>();
+    std::string_view rest = list;
+    for (int place = 0; rest.find(' ') != std::string_view::npos; ++place, rest.remove_prefix(rest.find(' ') + 1)) {
+        const int claim = rest.starts_with(wanted) ? open(pathFor(claimedPrefix, place).c_str(),
+                                                          O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)
+                                                   : -1;
+        if (claim >= 0) {
+            close(claim);
+            capturing->m_places.push_back(place);
+        }
+    }
+    return capturing->m_places.empty() ? nullptr : std::move(capturing);
+}
+
+void Capturing::add(const PassedArgument& argument) {
+    using Kind = PassedArgument::Kind;
+    using Passed = Capture::Passed;
+    if (argument.kind == Kind::Scalar) {
+        m_capture.arguments.push_back({Passed::Kind::Bytes, 0, argument.bytes});
+    } else if (argument.kind == Kind::Local) {
+        m_capture.arguments.push_back({Passed::Kind::Local, argument.size});
+    } else if (argument.kind == Kind::Buffer) {
+        cl_mem buffer = nullptr;
+        std::memcpy(static_cast<void*>(&buffer), argument.bytes.data(), argument.bytes.size());
+        const auto index = static_cast<std::size_t>(std::ranges::find(m_buffers, buffer) - m_buffers.begin());
+        if (index == m_buffers.size()) {
+            m_buffers.push_back(buffer);
+            m_sizes.push_back(argument.size);
+        }
+        m_capture.arguments.push_back({Passed::Kind::Memory, index});
+    } else if (m_refusal.empty()) {
+        m_refusal = "its argument " + std::to_string(m_capture.arguments.size() + 1) + " is " +
+                    (argument.kind == Kind::Image     ? "an image"
+                     : argument.kind == Kind::Sampler ? "a sampler"
+                     : argument.kind == Kind::Unset   ? "not set"
+                                                      : "an SVM pointer") +
+                    ", and only buffers, local memory and values can be replayed";
+    }
+}
+
+void Capturing::describe(cl_program program, const LaunchBegun& launch) {
+    auto* device = queried<cl_device_id>(driver().clGetCommandQueueInfo, m_queue, CL_QUEUE_DEVICE);
+    const KnownProgram known = LockedObjects()->programs[program];
+    m_capture = {.kernel = launch.kernel,
+                 .device = queriedText(driver().clGetDeviceInfo, device, CL_DEVICE_NAME),
+                 .source = known.isFromBinary ? "" : queriedText(driver().clGetProgramInfo, program, CL_PROGRAM_SOURCE),
+                 .options = known.options,
+                 .range = launch.range};
+    for (const PassedArgument& argument : launch.arguments)
+        add(argument);
+    const std::uint64_t bytes = std::accumulate(m_sizes.begin(), m_sizes.end(), std::uint64_t{0});
+    if (m_refusal.empty() && m_capture.source.empty())
+        m_refusal = "its program was not built from source. The program may have a cache of its own, which must be off";
+    else if (m_refusal.empty() && m_buffers.empty())
+        m_refusal = "it has no buffer, and so no result";
+    else if (m_refusal.empty() && bytes > Capture::mostBytes)
+        m_refusal = "its buffers have " + std::to_string(bytes >> 20) + " MiB, and may have " +
+                    std::to_string(Capture::mostBytes >> 20) + " MiB";
+}
+
+bool Capturing::readAll(std::string Capture::Buffer::*into, std::span<const cl_event> waitList) {
+    // A queue may run out of order, and the launch's own events may belong to another.
+    cl_event ready = nullptr;
+    if (driver().clEnqueueMarkerWithWaitList(m_queue, waitList.size(), waitList.empty() ? nullptr : waitList.data(),
+                                             &ready) != CL_SUCCESS ||
+        !completes(m_queue, ready))
+        return false;
+    m_capture.buffers.resize(m_buffers.size());
+    for (std::size_t i = 0; i < m_buffers.size(); ++i) {
+        (m_capture.buffers[i].*into).resize(m_sizes[i]);
+        if (!readBuffer(m_queue, m_buffers[i], m_capture.buffers[i].*into))
+            return false;
+    }
+    return true;
+}
+
+void Capturing::before(cl_command_queue queue, cl_program program, const LaunchBegun& launch,
+                       std::span<const cl_event> waitList) {
+    m_queue = queue;
+    describe(program, launch);
+    try {
+        if (m_refusal.empty() && !readAll(&Capture::Buffer::before, waitList))
+            m_refusal = "its buffers could not be read before it";
+    } catch (const std::bad_alloc&) {
+        m_refusal = "there is not enough memory";
+    }
+}
+
+void Capturing::after(cl_int status, const std::string& function) {
+    try {
+        if (m_refusal.empty() && (status != CL_SUCCESS || !readAll(&Capture::Buffer::changed, {})))
+            m_refusal = "the launch failed, or did not end within a minute";
+        for (Capture::Buffer& buffer : m_capture.buffers) {
+            if (buffer.changed == buffer.before)
+                std::string().swap(buffer.changed);
+        }
+        m_capture.function = function;
+        if (m_refusal.empty())
+            leave(capturedPrefix, ByteWriter()(m_capture).bytes());
+    } catch (const std::bad_alloc&) {
+        m_refusal = "there is not enough memory";
+    }
+    if (!m_refusal.empty())
+        leave(refusedPrefix, m_refusal);
+}
+
+/// The claim gets that name too once it is whole.
+void Capturing::leave(std::string_view prefix, std::string_view bytes) const {
+    rlimit fileSize{};
+    const bool mayWrite = getrlimit(RLIMIT_FSIZE, &fileSize) == 0 && fileSize.rlim_cur >= bytes.size();
+    for (const int place : m_places) {
+        const std::string claim = pathFor(claimedPrefix, place);
+        std::FILE* file = mayWrite ? std::fopen(claim.c_str(), "we") : nullptr;
+        const bool isWritten = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+        if (file != nullptr && std::fclose(file) == 0 && isWritten)
+            std::ignore = link(claim.c_str(), pathFor(prefix, place).c_str());
+    }
+}
+
+} // namespace umatscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/ops/edited/Capture.h"
+#include "engine/watch/Messages.h"
+#include "engine/watch/layer/Driver.h"
+
+#include <memory>
+#include <span>
+
+namespace umatscope {
+
+/// Saves one launch with its buffers. The launch itself goes ahead whatever happens here.
+class Capturing {
+public:
+    /// Null unless this launch is asked for, and no other process has taken it.
+    static std::unique_ptr<Capturing> claim(const std::string& kernel);
+
+    /// Call these two around the launch.
+    void before(cl_command_queue queue, cl_program program, const LaunchBegun& launch,
+                std::span<const cl_event> waitList);
+    void after(cl_int status, const std::string& function);
+
+private:
+    void describe(cl_program program, const LaunchBegun& launch);
+    void add(const PassedArgument& argument);
+    bool readAll(std::string Capture::Buffer::*into, std::span<const cl_event> waitList);
+    void leave(std::string_view prefix, std::string_view bytes) const;
+
+    /// The places in the list that ask for it.
+    std::vector<int> m_places;
+    cl_command_queue m_queue = nullptr;
+    Capture m_capture;
+    std::vector<cl_mem> m_buffers;
+    std::vector<std::uint64_t> m_sizes;
+    std::string m_refusal;
+};
+
+} // namespace umatscope
