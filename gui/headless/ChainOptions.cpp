@@ -3,9 +3,11 @@
 #include "engine/base/Overloaded.h"
 #include "engine/base/Text.h"
 #include "engine/chain/OperationTable.h"
+#include "engine/ops/edited/EditedOperation.h"
 #include "gui/model/KernelFile.h"
 #include "gui/support/Format.h"
 
+#include <QRegularExpression>
 #include <fmt/core.h>
 
 namespace umatscope {
@@ -16,7 +18,7 @@ QString valueNameOf(const Domain& domain) {
         Overloaded{[](const Numbers& numbers) { return numbers.step > 0 || !numbers.among.empty() ? "N" : "VALUE"; },
                    [](const Choices&) { return "NAME"; }, [](const Sizes&) { return "XxY"; },
                    [](const Regions&) { return "X,Y,W,H"; }, [](const Texts&) { return "TEXT"; },
-                   [](const SourceFiles&) { return "FILE"; }},
+                   [](const SourceFiles&) { return "FILE"; }, [](const Assignments&) { return "NAME=VALUE"; }},
         domain);
 }
 
@@ -34,9 +36,20 @@ QList<Command> commandsFor(const Parameter& parameter) {
     };
     if (std::ranges::any_of(operations(), canBeTuned))
         commands << Command::Tune;
+    if (findOperation("kernel", Stage::Select)->find(parameter.name) != nullptr)
+        commands << Command::Replay;
     if (parameter.shapesProgram() && Chain().selector().find(parameter.name) != nullptr)
         commands << Command::CacheCompare;
     return commands;
+}
+
+/// Assignments add to those that are there.
+bool setFromText(Values& values, const Parameter& parameter, const std::string& text) {
+    Value value = parseValue(parameter.domain, text);
+    if (auto* numbers = std::get_if<NamedNumbers>(&value))
+        numbers->merge(values.find<NamedNumbers>(parameter.name).value_or(NamedNumbers()));
+    values.set(parameter.name, value);
+    return isSet(value);
 }
 
 /// Several parameters can share an option, whose value then goes to the first that accepts it.
@@ -50,8 +63,7 @@ OptionSpec optionFor(const std::vector<const Parameter*>& parameters) {
     }
     const auto apply = [parameters](Options& options, const std::string& text) {
         return std::ranges::any_of(parameters, [&](const Parameter* parameter) {
-            options.recipe.chain.selection.set(parameter->name, parseValue(parameter->domain, text));
-            return options.recipe.chain.selection.has(parameter->name);
+            return setFromText(options.recipe.chain.selection, *parameter, text);
         });
     };
     const bool isObvious =
@@ -62,50 +74,78 @@ OptionSpec optionFor(const std::vector<const Parameter*>& parameters) {
         qs(join(values, ", or ")),
         qs(join(help, " ") + (isObvious ? "" : " It takes " + join(values, ", or ") + '.') + defaultSentence(first)),
         commandsFor(first),
-        apply};
+        apply,
+        std::holds_alternative<Assignments>(first.domain)};
 }
 
-/// "NAME", or "NAME:VALUE" with a comma before each further value. What is left out takes its default.
-bool addPreparation(Options& options, const std::string& text) {
-    const std::size_t colon = text.find(':');
-    Step step{findOperation(lowered(text.substr(0, colon)))};
-    const std::vector<std::string> values = split(colon == std::string::npos ? "" : text.substr(colon + 1), ',');
-    if (step.operation == nullptr || step.operation->stage != Stage::Prepare ||
-        values.size() > step.operation->parameters.size() || text.ends_with(':') || text.ends_with(','))
-        return false;
+/// A value for each parameter in turn, with commas between them. What is left out takes its default.
+bool takeValues(Step& step, const std::string& text) {
+    const std::vector<std::string> values = split(text, ',');
+    const std::vector<Parameter>& parameters = step.operation->parameters;
     for (std::size_t i = 0; i < values.size(); ++i) {
-        const Parameter& parameter = step.operation->parameters[i];
-        step.values.set(parameter.name, parseValue(parameter.domain, values[i]));
-        if (!step.values.has(parameter.name))
+        if (i >= parameters.size() || !setFromText(step.values, parameters[i], values[i]))
             return false;
     }
-    options.recipe.chain.before.push_back(step);
-    return true;
+    return !text.ends_with(',');
 }
 
-OptionSpec preparationOption() {
-    std::vector<std::string> forms;
-    std::string help = "A step before the threshold. It may repeat, and the steps apply in order.";
-    for (const Operation& operation : operations()) {
-        if (operation.stage != Stage::Prepare)
-            continue;
-        std::vector<std::string> names;
-        std::vector<std::string> rules;
-        for (const Parameter& parameter : operation.parameters) {
-            names.push_back(raised(parameter.name));
-            rules.push_back(fmt::format("{} is {}, by default {}", names.back(), expectation(parameter.domain),
-                                        valueText(parameter.defaultFor({}))));
-        }
-        forms.push_back(operation.name +
-                        (names.empty() ? "" : fmt::format(":{} ({})", join(names, ","), join(rules, "; "))));
-        help += fmt::format(" {}: {}", forms.back(), operation.help);
+/// The file, and then any number of ",NAME=VALUE" for the step's options or the kernel's own values.
+bool takeKernel(Step& step, std::string text) {
+    static const QRegularExpression last(R"(^.*(,([\w-]+)=(.*))$)", QRegularExpression::DotMatchesEverythingOption);
+    for (QRegularExpressionMatch match; (match = last.match(QString::fromLatin1(text))).hasMatch();
+         text.resize(match.capturedStart(1))) {
+        const Parameter* option = step.operation->find(match.captured(2).toStdString());
+        if (!setFromText(step.values, option != nullptr ? *option : *step.operation->find("set"),
+                         text.substr(match.capturedStart(option != nullptr ? 3 : 2))))
+            return false;
     }
-    return {{"before"},     "STEP", qs(listText(forms, "or")), qs(help), {Command::Window, Command::Run, Command::Tune},
-            addPreparation, true};
+    return !text.empty() && setFromText(step.values, *step.operation->find("kernel"), text);
+}
+
+/// "NAME" or "NAME:VALUES".
+bool addStep(std::vector<Step>& steps, Stage stage, const std::string& text) {
+    const std::size_t colon = text.find(':');
+    const std::string values = colon == std::string::npos ? "" : text.substr(colon + 1);
+    Step& step = steps.emplace_back(Step{findOperation(lowered(text.substr(0, colon)), stage)});
+    return step.operation != nullptr && !text.ends_with(':') &&
+           (step.operation->inHelper != nullptr ? takeKernel(step, values) : takeValues(step, values));
+}
+
+std::string formOf(const Operation& operation) {
+    if (operation.inHelper != nullptr)
+        return operation.name + ":FILE[,NAME=VALUE...]";
+    std::vector<std::string> names;
+    std::vector<std::string> rules;
+    for (const Parameter& parameter : operation.parameters) {
+        names.push_back(raised(parameter.name));
+        rules.push_back(fmt::format("{} is {}, by default {}", names.back(), expectation(parameter.domain),
+                                    valueText(parameter.defaultFor({}))));
+    }
+    return operation.name + (names.empty() ? "" : fmt::format(":{} ({})", join(names, ","), join(rules, "; ")));
+}
+
+OptionSpec stepOption(const char* name, Stage stage, std::vector<Step> Chain::*steps) {
+    std::vector<std::string> forms;
+    std::string help = fmt::format("A step {} the threshold. It may repeat, and the steps apply in order.", name);
+    for (const Operation& operation : operations()) {
+        if (operation.stage == stage)
+            help += fmt::format(" {}: {}", forms.emplace_back(formOf(operation)), operation.help);
+    }
+    return {{name},
+            "STEP",
+            qs(listText(forms, "or")),
+            qs(help),
+            {Command::Window, Command::Run, Command::Tune},
+            [stage, steps](Options& options, const std::string& text) {
+                return addStep(options.recipe.chain.*steps, stage, text);
+            },
+            true};
 }
 
 /// Such as "--local mean". Empty for the operation that needs no option.
 std::string triggerText(const Operation& operation, const Values& values) {
+    if (!operation.hasHostVersion())
+        return "a kernel of your own, whose values --set gives";
     const Parameter* trigger = operation.find(operation.trigger);
     return trigger == nullptr
                ? ""
@@ -114,25 +154,15 @@ std::string triggerText(const Operation& operation, const Values& values) {
 
 std::string whyIgnored(const Parameter& parameter, const Chain& chain) {
     const auto owner = std::ranges::find_if(operations(), [&](const Operation& operation) {
-        return operation.stage != Stage::Prepare && operation.find(parameter.name) != nullptr;
+        return !operation.isListed() && operation.find(parameter.name) != nullptr;
     });
-    if (!owner->trigger.empty() && !chain.selection.has(owner->trigger))
+    if (!owner->hasHostVersion() && chain.selector().inHelper != nullptr)
+        return "does not apply to the kernel threshold with our argument list";
+    if (!owner->hasHostVersion() && !chain.selection.has("kernel"))
+        return "needs --kernel";
+    if (owner->hasHostVersion() && !owner->trigger.empty() && !chain.selection.has(owner->trigger))
         return "needs " + triggerText(*owner, {});
     return "does not apply to " + triggerText(chain.selector(), chain.selection);
-}
-
-} // namespace
-
-QList<OptionSpec> chainOptionTable() {
-    std::vector<std::vector<const Parameter*>> groups;
-    for (const Parameter* parameter : selectionParameters()) {
-        const auto group = std::ranges::find(groups, parameter->option(),
-                                             [](const auto& members) { return members.front()->option(); });
-        (group != groups.end() ? *group : groups.emplace_back()).push_back(parameter);
-    }
-    QList<OptionSpec> table{preparationOption()};
-    std::ranges::transform(groups, std::back_inserter(table), optionFor);
-    return table;
 }
 
 void requireConsistent(const Chain& chain) {
@@ -146,6 +176,40 @@ void requireConsistent(const Chain& chain) {
             throw UsageError(qs(fmt::format("--{} must be {} with {}", given.option(), expectation(used->domain),
                                             triggerText(chain.selector(), {}))));
     }
+}
+
+void readSourceFile(Values& values) {
+    if (const auto file = values.find<SourceFile>("kernel"))
+        values.set("kernel", SourceFile{file->path,
+                                        std::make_shared<const std::string>(readKernelFile(file->path).toStdString())});
+}
+
+/// Without --kernel, the options for a kernel are for the one among the steps.
+void handToOwnStep(Chain& chain) {
+    const std::size_t focus = chain.focus();
+    const Operation& operation = *chain.steps()[focus].operation;
+    if (!operation.isListed())
+        return;
+    for (const Parameter& parameter : operation.parameters) {
+        if (chain.selection.has(parameter.name))
+            setFromText(chain.valuesOf(focus), parameter, valueText(chain.selection[parameter.name]));
+        chain.selection.unset(parameter.name);
+    }
+}
+
+} // namespace
+
+QList<OptionSpec> chainOptionTable() {
+    std::vector<std::vector<const Parameter*>> groups;
+    for (const Parameter* parameter : selectionParameters()) {
+        const auto group = std::ranges::find(groups, parameter->option(),
+                                             [](const auto& members) { return members.front()->option(); });
+        (group != groups.end() ? *group : groups.emplace_back()).push_back(parameter);
+    }
+    QList<OptionSpec> table{stepOption("before", Stage::Prepare, &Chain::before),
+                            stepOption("after", Stage::Clean, &Chain::after)};
+    std::ranges::transform(groups, std::back_inserter(table), optionFor);
+    return table;
 }
 
 std::vector<std::string> idleNotices(const Chain& chain) {
@@ -163,11 +227,43 @@ std::vector<std::string> idleNotices(const Chain& chain) {
     return notices;
 }
 
-void readSourceFiles(Chain& chain) {
-    for (const Parameter* parameter : selectionParameters()) {
-        if (const auto file = chain.selection.find<SourceFile>(parameter->name))
-            chain.selection.set(parameter->name, SourceFile{file->path, std::make_shared<const std::string>(
-                                                                            readKernelFile(file->path).toStdString())});
+void completeChain(Chain& chain, bool hasCapture) {
+    for (Step& step : chain.before)
+        readSourceFile(step.values);
+    for (Step& step : chain.after)
+        readSourceFile(step.values);
+    readSourceFile(chain.selection);
+    if (hasCapture && !(chain.before.empty() && chain.after.empty()))
+        throw UsageError("a capture takes no steps before or after it");
+    if (hasCapture) {
+        chain.selection.set("entry", valueText(chain.selection["entry"]));
+    } else if (chain.selection.has("kernel")) {
+        settleEntry(chain.selection);
+    } else {
+        // It would make a kernel of the user's own the selector.
+        const Value entry = chain.selection["entry"];
+        chain.selection.unset("entry");
+        handToOwnStep(chain);
+        if (isSet(entry) && !chain.hasOwnKernel())
+            throw UsageError("--entry needs --kernel");
+        if (isSet(entry))
+            chain.valuesOf(chain.focus()).set("entry", entry);
+    }
+    requireConsistent(chain);
+}
+
+void requireKnownValues(const Report& report) {
+    for (const StepReport& done : report.steps) {
+        for (const auto& [name, value] : done.step.values.find<NamedNumbers>("set").value_or(NamedNumbers())) {
+            std::vector<std::string> names;
+            std::ranges::transform(done.own->parameters, std::back_inserter(names), &Parameter::name);
+            const auto known = std::ranges::find(done.own->parameters, name, &Parameter::name);
+            if (known == done.own->parameters.end())
+                throw UsageError(qs(fmt::format("the kernel {} has no value {} to set. It has {}", done.title(), name,
+                                                names.empty() ? "none" : listText(names, "and"))));
+            if (!accepts(known->domain, value))
+                throw UsageError(qs(fmt::format("{} takes {}, not {}", name, expectation(known->domain), value)));
+        }
     }
 }
 

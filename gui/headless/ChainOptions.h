@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/chain/Report.h"
 #include "gui/headless/OptionTable.h"
 
 namespace umatscope {
@@ -7,13 +8,14 @@ namespace umatscope {
 /// The options that come from the table of operations.
 QList<OptionSpec> chainOptionTable();
 
-/// Throws UsageError for a value that would be ignored, since the result would not be what the user believes.
-/// Launch settings and a region pass: `idleNotices` speaks of them.
-void requireConsistent(const Chain& chain);
+/// Reads the kernels' files, and settles which operation runs them. Throws UsageError for an option that contradicts
+/// the others, and Error for a file that cannot be read.
+void completeChain(Chain& chain, bool hasCapture);
 
+/// Only a run tells which values a user's kernel has. Throws UsageError if it was given another, or a wrong one.
+void requireKnownValues(const Report& report);
+
+/// A sentence for each option that is allowed but has no effect.
 std::vector<std::string> idleNotices(const Chain& chain);
-
-/// Fills in the text of every file that a value names. Throws Error.
-void readSourceFiles(Chain& chain);
 
 } // namespace umatscope

@@ -16,6 +16,8 @@ ExitStatus runCommand(const Options& options) {
         return compareCache(options);
     case Command::Watch:
         return watchProgram(options);
+    case Command::Replay:
+        return replayCapture(options);
     case Command::Summary:
         return summariseRecord(options);
     case Command::Devices:

@@ -16,6 +16,7 @@ ExitStatus listCache(const Options& options);
 ExitStatus clearCache(const Options& options);
 ExitStatus compareCache(const Options& options);
 ExitStatus watchProgram(const Options& options);
+ExitStatus replayCapture(const Options& options);
 ExitStatus summariseRecord(const Options& options);
 
 } // namespace umatscope

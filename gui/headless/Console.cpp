@@ -1,6 +1,8 @@
 #include "gui/headless/Console.h"
 
 #include "engine/base/Error.h"
+#include "engine/chain/Report.h"
+#include "gui/support/Format.h"
 
 #include <QJsonDocument>
 #include <sys/ioctl.h>
@@ -65,6 +67,13 @@ void printTable(const QList<QStringList>& rows) {
 
 void printError(const QString& text) {
     writeLine(stderr, "umatscope: " + withoutControls(text).toUtf8());
+}
+
+void printKernelOutput(const Report& report) {
+    for (const StepReport& done : report.steps) {
+        if (done.own && !done.kept)
+            write(stderr, withoutControls(printedText(done.own->printed, OwnRun::mostPrinted)).toUtf8());
+    }
 }
 
 void requireOutputWritten() {

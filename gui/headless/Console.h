@@ -5,6 +5,8 @@
 
 namespace umatscope {
 
+struct Report;
+
 /// `watch` ends with its program's status, which can be any other.
 enum class ExitStatus : std::uint8_t { Success, Failure, Usage };
 
@@ -22,6 +24,9 @@ void printTable(const QList<QStringList>& rows);
 
 /// On standard error, behind the program's name.
 void printError(const QString& text);
+
+/// What users' kernels have printed in a run, on standard error.
+void printKernelOutput(const Report& report);
 
 /// Throws if standard output has refused anything, as a full disk does.
 void requireOutputWritten();

@@ -1,5 +1,6 @@
 #include "gui/headless/OptionTable.h"
 
+#include "engine/ops/edited/SourceText.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/support/Format.h"
 
@@ -23,13 +24,25 @@ std::optional<int> count(const std::string& text) {
     return isSet(value) ? std::optional(static_cast<int>(std::get<double>(value))) : std::nullopt;
 }
 
+bool addCapture(Options& options, const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::string launch = text.substr(0, equals);
+    const std::size_t colon = launch.find(':');
+    const std::string kernel = launch.substr(0, colon);
+    const std::optional<int> number = colon == std::string::npos ? 1 : count(launch.substr(colon + 1));
+    if (equals >= text.size() - 1 || kernel.empty() || !std::ranges::all_of(kernel, isWordCharacter) || !number)
+        return false;
+    options.captures.push_back({kernel, static_cast<std::uint64_t>(*number), text.substr(equals + 1)});
+    return true;
+}
+
 } // namespace
 
 QList<OptionSpec> optionTable() {
     using enum Command;
     using Text = const std::string&;
     const QList<Command> onImage{Window, Run, Tune};
-    const QList<Command> any{Window, Run, Tune, CacheList, CacheClear, CacheCompare, Devices};
+    const QList<Command> any{Window, Run, Tune, Replay, CacheList, CacheClear, CacheCompare, Devices};
     // clang-format off
     return chainOptionTable() + QList<OptionSpec>{
         {{"channel"}, "NAME", "grey, red, green, blue, alpha or all",
@@ -50,7 +63,9 @@ QList<OptionSpec> optionTable() {
         {{"repeat"}, "N", "a whole number from 1",
          "Run N times, each as a slider move does: look-up, launch, download.", {Run},
          [](Options& o, Text v) { return store(o.repeat, count(v)); }},
-        {{"verify"}, "", "", "Compare with the host version. A difference is a failure.", {Run},
+        {{"reference"}, "IMAGE", "an image", "What the result should be, for --verify, the tuner and the Diff view.", onImage,
+         [](Options& o, Text v) { return set(o.recipe.reference.path, Path(v)); }},
+        {{"verify"}, "", "", "Compare with the host version, the reference or the capture. A difference is a failure.", {Run, Replay},
          [](Options& o, Text) { return set(o.verify, true); }},
         {{"full"}, "", "", "Make \"tune\" try the full grid.", {Tune},
          [](Options& o, Text) { return set(o.fullGrid, true); }},
@@ -60,6 +75,8 @@ QList<OptionSpec> optionTable() {
          {Devices}, [](Options& o, Text) { return set(o.check, true); }},
         {{"record"}, "FILE", "a file", "Where \"watch\" writes its record, one JSON object a line.", {Watch},
          [](Options& o, Text v) { return set(o.record, Path(v)); }},
+        {{"capture"}, "KERNEL=FILE", "KERNEL=FILE, or KERNEL:N=FILE for its Nth launch",
+         "Make \"watch\" save a launch for \"replay\". It takes %values, and may repeat.", {Watch}, addCapture, true},
         {{"window"}, "", "", "Make \"watch\" show the calls live in a window.", {Watch},
          [](Options& o, Text) { return set(o.showsWindow, true); }},
         {{"empty-cache"}, "", "", "Make \"watch\" give OpenCV an empty disk cache, in a temporary folder.", {Watch},

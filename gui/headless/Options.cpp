@@ -1,5 +1,6 @@
 #include "gui/headless/Options.h"
 
+#include "engine/ops/edited/CaptureFile.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/headless/OptionTable.h"
 #include "gui/support/Format.h"
@@ -36,12 +37,13 @@ struct CommandSpec {
 QList<CommandSpec> commandTable() {
     return {
         {Command::Run, {"run"}, "IMAGE... [-o PATH]", 1, INT_MAX, "Threshold images without a window"},
-        {Command::Tune, {"tune"}, "IMAGE", 1, 1, "Find and store the fastest launch settings"},
+        {Command::Tune, {"tune"}, "IMAGE|CAPTURE", 1, 1, "Find and store the fastest launch settings"},
         {Command::CacheList, {"cache", "list"}, "", 0, 0, "List the programs in the disk cache"},
         {Command::CacheClear, {"cache", "clear"}, "", 0, 0, "Remove them"},
         {Command::CacheCompare, {"cache", "compare"}, "", 0, 0, "Time a first result at each cache level"},
         {Command::Watch, {"watch"}, "-- PROGRAM...", 0, 0, "Record a program's OpenCL calls, and explain them"},
         {Command::Summary, {"summary"}, "RECORD", 1, 1, "Explain a record that \"watch\" wrote"},
+        {Command::Replay, {"replay"}, "CAPTURE", 1, 1, "Run a captured launch, and compare its result"},
         {Command::Devices, {"devices"}, "", 0, 0, "List the OpenCL devices"},
         {Command::Window, {}, "[IMAGE]", 0, 1, "Open the window, on a sample if there is no IMAGE"},
     };
@@ -56,7 +58,9 @@ CommandSpec takeCommand(QStringList& operands) {
         throw UsageError("\"cache\" takes list, clear or compare");
     operands.remove(0, spec.words.size());
     if (operands.size() < spec.fewestImages)
-        throw UsageError(spec.title() + (spec.command == Command::Summary ? " needs a record" : " needs an image"));
+        throw UsageError(spec.title() + (spec.command == Command::Summary  ? " needs a record"
+                                         : spec.command == Command::Replay ? " needs a capture"
+                                                                           : " needs an image"));
     if (operands.size() > spec.mostImages && spec.command == Command::Window) {
         throw UsageError(QString("\"%1\" is not a command, and the window opens one image at a time")
                              .arg(readable(operands.first())));
@@ -147,8 +151,12 @@ Options parseOptions(std::vector<std::string> arguments) {
             throw UsageError(QString("--%1 does not apply to %2").arg(name, command.title()));
         applyOption(option, option.valueName.isEmpty() ? QStringList() : parser.values(name), options);
     }
-    requireConsistent(options.recipe.chain);
-    readSourceFiles(options.recipe.chain);
+    const bool hasCapture =
+        options.command == Command::Replay ||
+        (options.command != Command::Run && !options.images.empty() && looksLikeCapture(options.images.front()));
+    completeChain(options.recipe.chain, hasCapture);
+    if (Reference& reference = options.recipe.reference; !reference.path.empty())
+        reference = readReference(reference.path);
     return options;
 }
 
@@ -159,7 +167,7 @@ QString helpText() {
     for (const CommandSpec& spec : commandTable()) {
         const QString form = spec.command == Command::Watch ? "umatscope %1 [options] %2" : "umatscope %1 %2 [options]";
         const QString usage = form.arg(spec.words.join(' '), spec.operands).simplified();
-        text += "  " + usage.leftJustified(45) + spec.help + '\n';
+        text += "  " + usage.leftJustified(46) + spec.help + '\n';
     }
     text += "\nOptions:\n";
     for (const OptionSpec& option : optionTable()) {

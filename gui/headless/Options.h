@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/chain/Storage.h"
+#include "engine/watch/WatchFolder.h"
 #include "gui/model/Recipe.h"
 
 #include <QStringList>
@@ -18,6 +19,7 @@ enum class Command : std::uint8_t {
     CacheCompare,
     Watch,
     Summary,
+    Replay,
     Devices,
     Help,
     Version
@@ -37,6 +39,7 @@ struct Options {
     Path cacheDir;
     /// The program to watch, with its arguments.
     std::vector<std::string> watched;
+    std::vector<CaptureOrder> captures;
     Path record;
     Path trace;
     bool showsWindow = false;

@@ -1,5 +1,5 @@
 #include "engine/base/Text.h"
-#include "engine/chain/Engine.h"
+#include "engine/chain/Comparing.h"
 #include "engine/files/ImageWriter.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/headless/Commands.h"
@@ -28,18 +28,25 @@ QJsonObject runJson(const Document& document, const Report& report, const Path& 
 
 /// Such as "blur:2, binary at 107 (otsu)".
 QString chainText(const Report& report) {
-    QStringList parts;
-    for (const StepReport& done : report.steps) {
-        if (done.step.operation->stage == Stage::Prepare)
-            parts << qs(stepText(done.step));
-    }
     const Values values = report.selection();
     const auto text = [&](std::string_view name) { return qs(valueText(values[name])); };
     const QString method = values.has("method") ? " (" + text("method") + ")" : "";
-    parts << text("type") + " at " +
-                 (values.has("thresh") ? text("thresh") + method
-                                       : "the local " + text("local") + " of window " + text("window"));
+    QStringList parts;
+    for (const StepReport& done : report.steps) {
+        if (!done.step.operation->hasHostVersion())
+            parts << qs(done.title() + (done.own->values.empty() ? "" : " with " + valueText(done.own->values)));
+        else if (done.step.operation->isListed())
+            parts << qs(stepText(done.step));
+        else if (done.step.operation->stage == Stage::Select)
+            parts << text("type") + " at " +
+                         (values.has("thresh") ? text("thresh") + method
+                                               : "the local " + text("local") + " of window " + text("window"));
+    }
     return parts.join(", ");
+}
+
+const char* whatWasCompared(const Comparison& comparison) {
+    return comparison.against == Comparison::Against::Host ? "the host version" : "the reference";
 }
 
 QString runLine(const Document& document, const Report& report, const Path& output) {
@@ -60,11 +67,11 @@ QString runLine(const Document& document, const Report& report, const Path& outp
         parts << "tuned";
     parts << "total " + durationText(ms.total, c);
     if (const auto& comparison = report.comparison) {
-        if (comparison->builtInMs)
-            parts << "built-in kernel " + durationText(*comparison->builtInMs);
+        if (comparison->baselineMs)
+            parts << "built-in kernel " + durationText(*comparison->baselineMs);
         parts << (comparison->differingPixels == 0
                       ? "verified"
-                      : countText(comparison->differingPixels, "pixel") + " unlike the host version");
+                      : countText(comparison->differingPixels, "pixel") + " unlike " + whatWasCompared(*comparison));
     }
     return pathText(document.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));
 }
@@ -74,6 +81,8 @@ class Batch {
 public:
     explicit Batch(const Options& options)
         : m_options(options), m_outputs(options.images, options.output), m_engine(options.storage()) {
+        if (options.verify && !options.recipe.reference && !options.recipe.chain.selector().hasHostVersion())
+            throw UsageError("--verify needs --reference, since a kernel of your own has no host version");
         // A wrong device is one failure, not one for each image.
         if (const std::string device = options.recipe.device.toStdString();
             !device.empty() && lowered(device) != "host")
@@ -106,23 +115,32 @@ private:
             Image result;
             Evaluation evaluation = m_engine.evaluator.evaluate(request, Purpose::Chain,
                                                                 [&](Evaluation& made) { result = made.holdResult(); });
-            compare(evaluation);
+            requireKnownValues(evaluation.report());
+            printKernelOutput(evaluation.report());
+            check(evaluation);
             return {std::move(evaluation), result};
         } catch (const Error& error) {
             throw Error(path.string() + ": " + error.what(), error.details());
         }
     }
 
-    void compare(Evaluation& evaluation) {
+    void check(Evaluation& evaluation) {
         Report& report = evaluation.report();
-        if (!m_options.verify && !report.isEdited())
-            return;
-        report.comparison = {m_options.verify ? evaluation.verify() : evaluation.countWrong(report.steps.size() - 1)};
-        if (const std::size_t differing = report.comparison->differingPixels; m_options.verify && differing > 0)
-            throw Error(std::to_string(differing) + " pixels differ from the host version" +
-                        (report.unwrittenText().empty() ? "" : ". The kernel leaves " + report.unwrittenText()));
-        if (report.isEdited())
-            report.comparison->builtInMs = timeBuiltIn(m_engine, evaluation.request());
+        const auto requireNone = [&](const Comparison& comparison) {
+            if (comparison.differingPixels > 0)
+                throw Error(std::to_string(comparison.differingPixels) + " pixels differ from " +
+                            whatWasCompared(comparison) +
+                            (report.unwrittenText().empty() ? "" : ". The kernel leaves " + report.unwrittenText()));
+        };
+        if (m_options.verify)
+            requireNone(report.comparison.emplace(Comparison{evaluation.verify()}));
+        if (isComparable(evaluation))
+            report.comparison = compare(m_engine, evaluation);
+        if (m_options.verify)
+            requireNone(*report.comparison);
+        if (m_options.verify && !m_options.recipe.reference && report.isEdited() && !report.hasEditedThreshold())
+            report.notices.emplace_back("Your kernel has no host version, so only the other steps are verified. "
+                                        "--reference checks the whole result.");
     }
 
     void print(const Document& document, Report report, const Path& output) {
@@ -158,6 +176,8 @@ ExitStatus thresholdImages(const Options& options) {
             showProgress(QString("[%1/%2] ").arg(i + 1).arg(options.images.size()) + pathText(options.images[i]));
         try {
             batch.process(options.images[i]);
+        } catch (const UsageError&) {
+            throw;
         } catch (const std::exception& error) {
             printError(Failure::from(error).fullText());
             status = ExitStatus::Failure;

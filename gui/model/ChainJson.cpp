@@ -10,14 +10,18 @@
 namespace umatscope {
 namespace {
 
+constexpr std::array stages{"prepare", "choose", "select", "clean"};
+
 /// As an option would give it.
 QString optionText(const QJsonValue& json) {
     if (json.isDouble())
         return numberText(json.toDouble(), QLocale::c());
     QStringList parts;
+    for (const QString& name : json.toObject().keys())
+        parts << name + '=' + optionText(json[name]);
     for (const QJsonValue part : json.toArray())
         parts << QString::number(part.toInt(-1));
-    return json.isArray() ? parts.join(parts.size() == 2 ? 'x' : ',') : json.toString();
+    return parts.isEmpty() ? json.toString() : parts.join(json.isArray() && parts.size() == 2 ? 'x' : ',');
 }
 
 } // namespace
@@ -32,6 +36,12 @@ QJsonValue toJson(const Value& value) {
                    [](const Rect& rect) -> QJsonValue {
                        return QJsonArray{rect.x, rect.y, rect.width, rect.height};
                    },
+                   [](const NamedNumbers& numbers) -> QJsonValue {
+                       QJsonObject object;
+                       for (const auto& [name, number] : numbers)
+                           object[qs(name)] = number;
+                       return object;
+                   },
                    [&](const auto&) -> QJsonValue { return qs(valueText(value)); }},
         value);
 }
@@ -40,18 +50,22 @@ QJsonObject toJson(const Step& step) {
     QJsonObject parameters;
     for (const auto& [name, value] : step.values.entries())
         parameters[qs(name)] = toJson(value);
-    return {{"name", qs(step.operation->name)}, {"parameters", parameters}};
+    return {{"name", qs(step.operation->name)},
+            {"stage", stages.at(static_cast<std::size_t>(step.operation->stage))},
+            {"parameters", parameters}};
 }
 
 Chain chainFromJson(const QJsonArray& steps) {
     Chain chain;
     for (const QJsonValue json : steps) {
         const std::string name = json["name"].toString().toStdString();
-        const Operation* operation = findOperation(name);
+        const auto* stage = std::ranges::find(stages, json["stage"].toString());
+        const Operation* operation = findOperation(
+            name, stage != stages.end() ? std::optional(static_cast<Stage>(stage - stages.begin())) : std::nullopt);
         if (operation == nullptr)
             throw Error("there is no operation " + name);
-        Values& values =
-            operation->stage == Stage::Prepare ? chain.before.emplace_back(Step{operation}).values : chain.selection;
+        std::vector<Step>& list = operation->stage == Stage::Prepare ? chain.before : chain.after;
+        Values& values = operation->isListed() ? list.emplace_back(Step{operation}).values : chain.selection;
         const QJsonObject parameters = json["parameters"].toObject();
         for (const QString& key : parameters.keys()) {
             const Parameter* parameter = operation->find(key.toStdString());

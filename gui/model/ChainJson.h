@@ -10,7 +10,7 @@ namespace umatscope {
 /// Null if it is not set. An infinity is a string, and a source file its path.
 QJsonValue toJson(const Value& value);
 
-/// Its `name` and its `parameters`.
+/// Its `name`, its `stage` and its `parameters`.
 QJsonObject toJson(const Step& step);
 
 /// For a list of such steps. Source files come without their text. Throws Error for an unknown name or a wrong value.

@@ -37,9 +37,15 @@ QStringList programOptions(const Recipe& recipe) {
 
 std::string stepText(const Step& step) {
     std::vector<std::string> values;
-    values.reserve(step.operation->parameters.size());
-    for (const Parameter& parameter : step.operation->parameters)
-        values.push_back(valueText(step.values[parameter.name]));
+    for (const Parameter& parameter : step.operation->parameters) {
+        const Value& value = step.values[parameter.name];
+        if (step.operation->inHelper == nullptr || (parameter.name == "set" && isSet(value)))
+            values.push_back(valueText(value));
+        else if (parameter.name == "kernel")
+            values.insert(values.begin(), valueText(value));
+        else if (!valueText(value).empty() && value != parameter.standard)
+            values.push_back(parameter.name + '=' + valueText(value));
+    }
     return step.operation->name + (values.empty() ? "" : ':' + join(values, ","));
 }
 
@@ -57,19 +63,24 @@ std::vector<std::string> chainOptions(const Chain& chain, const Subject& subject
         if (!text.empty())
             words.insert(words.end(), {"--" + parameter->option(), text});
     }
+    for (const Step& step : chain.after)
+        words.insert(words.end(), {"--after", stepText({step.operation, step.withDefaults(subject)})});
     return words;
 }
 
 QString commandText(const Recipe& recipe, const Document& document) {
-    std::vector<std::string> words{"umatscope", "run", document.path};
+    std::vector<std::string> words{"umatscope", document.source.capture ? "replay" : "run", document.path};
     std::ranges::move(chainOptions(recipe.chain, document.source.subject()), std::back_inserter(words));
+    if (!recipe.reference.path.empty())
+        words.insert(words.end(), {"--reference", recipe.reference.path});
     if (!recipe.device.isEmpty())
         words.insert(words.end(), {"--device", recipe.device.toStdString()});
     if (document.channel != Channel::Grey)
         words.insert(words.end(), {"--channel", std::string(name(document.channel))});
     if (document.page > 1)
         words.insert(words.end(), {"--page", std::to_string(document.page)});
-    words.insert(words.end(), {"-o", document.resultName()});
+    if (!document.source.capture)
+        words.insert(words.end(), {"-o", document.resultName()});
     QStringList line;
     std::ranges::transform(words, std::back_inserter(line), quoted);
     return line.join(' ');

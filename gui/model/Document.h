@@ -20,9 +20,17 @@ struct Document {
     Channel channel = Channel::Grey;
     Decoded decoded;
     Source source;
+    /// For a capture, one for each buffer.
+    std::vector<BufferView> views;
 
     /// Throws Error, naming the file, if it cannot be read or has no such page or channel.
     static Document read(const Path& path, int page, Channel channel);
+
+    /// The same for a capture. It shows the first buffer that the launch changed.
+    static Document ofCapture(const Path& path);
+
+    /// For a capture: makes what the launch left in a buffer the source.
+    void showBuffer(const BufferView& view);
 
     /// Makes that channel of `decoded` the source.
     void select(Channel wanted);

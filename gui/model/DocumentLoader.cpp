@@ -1,11 +1,14 @@
 #include "gui/model/DocumentLoader.h"
 
+#include "engine/ops/edited/CaptureFile.h"
 #include "gui/model/Files.h"
 
 namespace umatscope {
 namespace {
 
 Document complete(Document document, int page, Channel channel, const std::stop_token& stop) {
+    if (!document.file && looksLikeCapture(document.path))
+        return Document::ofCapture(document.path);
     if (!document.file)
         document.file = std::make_shared<ImageSource>(openImage(document.path));
     if (document.decoded.image.empty() || document.page != page)

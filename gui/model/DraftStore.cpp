@@ -41,8 +41,14 @@ std::optional<Draft> DraftStore::recover(QStringList& notices) {
                            (stored.state == StoredJson::State::Newer ? " is from a newer UMatScope" : " is damaged") +
                            ". It is left intact.";
         else if (claim(file.filePath()))
-            return Draft{json["text"].toString(), json["options"].toString(), json["path"].toString(),
-                         json["saved_text"].toString()};
+            return Draft{json["text"].toString(),
+                         json["options"].toString(),
+                         json["path"].toString(),
+                         json["saved_text"].toString(),
+                         json["entry"].toString(),
+                         json["place"] == "before"  ? Stage::Prepare
+                         : json["place"] == "after" ? Stage::Clean
+                                                    : Stage::Select};
     }
     return std::nullopt;
 }
@@ -51,9 +57,15 @@ void DraftStore::keep(const Draft& draft) {
     QDir().mkpath(m_folder);
     if (m_file.isEmpty())
         claim(QDir(m_folder).filePath(freshName("draft", ".json")));
-    StoredJson::write(
-        m_file, formatVersion,
-        {{"text", draft.text}, {"options", draft.options}, {"path", draft.path}, {"saved_text", draft.savedText}});
+    StoredJson::write(m_file, formatVersion,
+                      {{"text", draft.text},
+                       {"options", draft.options},
+                       {"path", draft.path},
+                       {"saved_text", draft.savedText},
+                       {"entry", draft.entry},
+                       {"place", draft.place == Stage::Prepare ? "before"
+                                 : draft.place == Stage::Clean ? "after"
+                                                               : "instead"}});
 }
 
 void DraftStore::discard() {

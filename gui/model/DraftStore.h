@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/ops/Operation.h"
+
 #include <QLockFile>
 #include <QStringList>
 
@@ -15,6 +17,9 @@ struct Draft {
     /// The file that the text came from, if any, and what that file held.
     QString path;
     QString savedText;
+    /// The kernel to run where the text has several, and where in the chain.
+    QString entry;
+    Stage place = Stage::Select;
 };
 
 /// Keeps drafts across a quit or a crash. Each window has its own file, so that none overwrites another's.

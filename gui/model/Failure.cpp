@@ -1,5 +1,7 @@
 #include "gui/model/Failure.h"
 
+#include "gui/support/Format.h"
+
 namespace umatscope {
 
 Failure Failure::from(const std::exception& exception) {
@@ -12,8 +14,11 @@ QString Failure::fullText() const {
     QString text = message;
     if (!details.options.empty())
         text += "\nBuild options: " + QString::fromStdString(details.options);
-    if (!details.buildLog.empty())
+    // A wrong directive has a log only so that the editor can mark its line.
+    if (!details.buildLog.empty() && !details.status.empty())
         text += "\n" + QString::fromStdString(details.buildLog);
+    if (!details.printed.empty())
+        text += "\nThe kernel printed:\n" + printedText(details.printed, 4096).trimmed();
     return text;
 }
 

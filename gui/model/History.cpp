@@ -16,6 +16,11 @@ void History::book(std::span<const Event> events) {
 void History::add(const RunInput& input, Report report) {
     book(report.trace.events);
     report.histogram.reset();
+    report.selected.capture.reset();
+    for (StepReport& done : report.steps) {
+        if (done.own)
+            done.own = std::make_shared<const OwnRun>(OwnRun{.found = done.own->found, .values = done.own->values});
+    }
     append({.startMs = report.trace.startMs - originMs(), .input = input, .report = std::move(report)});
 }
 

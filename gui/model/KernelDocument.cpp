@@ -1,5 +1,7 @@
 #include "gui/model/KernelDocument.h"
 
+#include "engine/chain/OperationTable.h"
+#include "engine/ops/edited/SourceText.h"
 #include "gui/model/Files.h"
 #include "gui/model/KernelFile.h"
 #include "gui/support/Format.h"
@@ -12,6 +14,33 @@ namespace {
 
 Draft builtIn() {
     return {.text = qs(kernels::threshold), .savedText = qs(kernels::threshold)};
+}
+
+QStringList kernelsIn(const QString& text) {
+    QStringList names;
+    const std::string source = text.toStdString();
+    std::ranges::transform(kernelNamesIn(tokensOf(source)), std::back_inserter(names), qs);
+    return names;
+}
+
+Draft captured(const Capture& capture) {
+    return {.text = qs(capture.source), .savedText = qs(capture.source), .entry = qs(capture.kernel)};
+}
+
+/// Takes the step that has the user's kernel out of the chain, and gives its values with its place in its list.
+std::pair<Values, std::optional<std::size_t>> takeOwnStep(Chain& chain, Stage wanted) {
+    const std::size_t focus = chain.focus();
+    const std::vector<Step> steps = chain.steps();
+    const Operation& operation = *steps[focus].operation;
+    if (!operation.isListed()) {
+        const Values values = chain.selection;
+        chain = chain.builtIn();
+        return {operation.inHelper != nullptr || values.has("kernel") ? values : Values(), std::nullopt};
+    }
+    std::vector<Step>& list = operation.stage == Stage::Prepare ? chain.before : chain.after;
+    const std::size_t index = operation.stage == Stage::Prepare ? focus : focus + list.size() - steps.size();
+    list.erase(list.begin() + static_cast<std::ptrdiff_t>(index));
+    return {steps[focus].values, operation.stage == wanted ? std::optional(index) : std::nullopt};
 }
 
 /// Absolute, or empty for a file that is bundled or whose name Qt cannot spell.
@@ -31,6 +60,7 @@ KernelDocument::KernelDocument(Workbench& workbench, const QString& draftFolder)
         timer->setSingleShot(true);
         timer->setInterval(150);
     }
+    connect(&workbench, &Workbench::documentChanged, this, &KernelDocument::followDocument);
     connect(&m_draftTimer, &QTimer::timeout, this, &KernelDocument::keepDraft);
     connect(&m_settleTimer, &QTimer::timeout, this, &KernelDocument::followFile);
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settleTimer, qOverload<>(&QTimer::start));
@@ -43,11 +73,12 @@ KernelDocument::~KernelDocument() {
 }
 
 void KernelDocument::restore() {
-    const Values& values = m_workbench.chain().selection;
+    const auto [operation, values] = m_workbench.chain().steps()[m_workbench.chain().focus()];
     if (const auto kernel = values.find<SourceFile>("kernel")) {
         const QString text = qs(*kernel->text);
         m_timeLimit = values.find<double>("time-limit").value_or(defaultTimeLimit);
-        adopt({text, qs(valueText(values["build-options"])), watchablePath(kernel->path), text});
+        adopt({text, qs(valueText(values["build-options"])), watchablePath(kernel->path), text,
+               qs(valueText(values["entry"])), operation->stage});
         return;
     }
     QStringList notices;
@@ -62,6 +93,7 @@ void KernelDocument::restore() {
 void KernelDocument::setText(const QString& text) {
     if (std::exchange(m_draft.text, text) == text)
         return;
+    m_kernelNames = kernelsIn(text);
     // The timer is not restarted, so that steady typing is saved too.
     if (!m_draftTimer.isActive())
         m_draftTimer.start();
@@ -73,19 +105,74 @@ void KernelDocument::setOptions(const QString& options) {
     m_draftTimer.start();
 }
 
+void KernelDocument::setEntry(const QString& entry) {
+    m_draft.entry = entry;
+    run();
+}
+
+void KernelDocument::setPlace(Stage place) {
+    m_draft.place = place;
+    run();
+}
+
+Chain KernelDocument::chainWithText() const {
+    const bool hasCapture = m_workbench.document().source.capture != nullptr;
+    const Stage stage = hasCapture ? Stage::Select : place();
+    Chain chain = m_workbench.chain();
+    const auto [earlier, index] = takeOwnStep(chain, stage);
+    const std::string extra = options().simplified().toStdString();
+    if (text() == qs(kernels::threshold) && extra.empty() && stage == Stage::Select && !hasCapture)
+        return m_workbench.chain().selector().hasHostVersion() ? chain : chain.untuned();
+
+    // An entry that the text has lost, as by renaming its only kernel, gives way.
+    Values values{{"kernel", SourceFile{isModified() ? Path() : toPath(path()),
+                                        std::make_shared<const std::string>(text().toStdString())}},
+                  {"entry", m_kernelNames.size() == 1 && !hasCapture ? "" : entry().toStdString()},
+                  {"time-limit", m_timeLimit}};
+    values.set("build-options", extra.empty() ? Value() : extra);
+    if (stage == Stage::Select && !hasCapture)
+        settleEntry(values);
+    const bool keepsValues = !m_isFresh && earlier.has("entry") == values.has("entry");
+    values.set("set", keepsValues ? earlier["set"] : Value());
+    values.set("local-size", keepsValues && !text().contains("// umat: local") ? earlier["local-size"] : Value());
+    if (stage != Stage::Select) {
+        std::vector<Step>& list = stage == Stage::Prepare ? chain.before : chain.after;
+        list.insert(list.begin() + static_cast<std::ptrdiff_t>(index.value_or(list.size())),
+                    {findOperation("kernel", stage), values});
+        return m_workbench.chain().selector().hasHostVersion() ? chain : chain.untuned();
+    }
+    chain.selection.unset(chain.selector().trigger);
+    const bool staysThreshold = !values.has("entry") && m_workbench.chain().selector().hasHostVersion();
+    for (const Parameter& parameter : findOperation("kernel", stage)->parameters) {
+        if (!parameter.isTunable || !staysThreshold)
+            chain.selection.set(parameter.name, values[parameter.name]);
+    }
+    return chain;
+}
+
+void KernelDocument::followDocument() {
+    const std::shared_ptr<const Capture>& capture = m_workbench.document().source.capture;
+    const bool hadCapture = std::exchange(m_hasCapture, capture != nullptr);
+    if (std::exchange(m_capture, capture).lock() == capture && hadCapture == m_hasCapture)
+        return;
+    // With --kernel the user has given the text, and asked for the run.
+    if (!m_workbench.chain().selection.has("kernel"))
+        guarded([&] {
+            if (isModified())
+                rescue(text(), "Your unsaved kernel text");
+            adopt(capture ? captured(*capture) : builtIn());
+            keepDraft();
+        });
+    if (capture)
+        emit wantsAttention();
+}
+
 void KernelDocument::run() {
     keepDraft();
     const Recipe before = m_workbench.recipe();
-    const SourceFile kernel{isModified() ? Path() : toPath(path()),
-                            std::make_shared<const std::string>(text().toStdString())};
-    const std::string extra = options().simplified().toStdString();
-    Chain chain = before.chain.builtIn();
-    if (*kernel.text != kernels::threshold || !extra.empty()) {
-        chain.selection.unset(chain.selector().trigger);
-        chain.selection.take(
-            {{"kernel", kernel}, {"build-options", extra.empty() ? Value() : extra}, {"time-limit", m_timeLimit}});
-    }
-    if (before.chain.selector().inHelper != nullptr && chain != before.chain)
+    const Chain chain = chainWithText();
+    m_isFresh = false;
+    if (before.chain.hasOwnKernel() && chain != before.chain)
         m_workbench.runs().stopRun();
     m_workbench.edit([&](Recipe& recipe) { recipe.chain = chain; });
     if (m_workbench.recipe() == before)
@@ -95,12 +182,20 @@ void KernelDocument::run() {
 void KernelDocument::open(const Path& path) {
     guarded([&] {
         const QString text = readKernelFile(path);
-        replace({text, options(), watchablePath(path), text});
+        m_isFresh = true;
+        replace({text,
+                 options(),
+                 watchablePath(path),
+                 text,
+                 {},
+                 mayBeThreshold(tokensOf(text.toStdString())) ? Stage::Select : place()});
     });
 }
 
 void KernelDocument::useBuiltIn() {
-    guarded([&] { replace(builtIn()); });
+    const auto& capture = m_workbench.document().source.capture;
+    m_isFresh = true;
+    guarded([&] { replace(capture ? captured(*capture) : builtIn()); });
 }
 
 void KernelDocument::saveAs(const QString& path) {
@@ -115,8 +210,11 @@ void KernelDocument::saveAs(const QString& path) {
         m_draft.savedText = text();
         keepDraft();
         watch();
-        if (const auto kernel = m_workbench.chain().selection.find<SourceFile>("kernel"))
-            m_workbench.set("kernel", SourceFile{qs(*kernel->text) == text() ? toPath(target) : Path(), kernel->text});
+        m_workbench.edit([&](Recipe& recipe) {
+            Values& values = recipe.chain.valuesOf(recipe.chain.focus());
+            if (const auto kernel = values.find<SourceFile>("kernel"))
+                values.set("kernel", SourceFile{qs(*kernel->text) == text() ? toPath(target) : Path(), kernel->text});
+        });
         emit stateChanged();
         m_workbench.messages().confirm("Saved " + target);
     });
@@ -136,6 +234,7 @@ void KernelDocument::rescue(const QString& text, const QString& what) {
 
 void KernelDocument::adopt(const Draft& draft) {
     m_draft = draft;
+    m_kernelNames = kernelsIn(draft.text);
     watch();
     emit replaced();
     emit stateChanged();
@@ -184,7 +283,7 @@ void KernelDocument::followFile() {
             m_workbench.messages().notify(
                 path() + " has changed on disk. Your unsaved text stays. Open the file again to take the new version.");
         else
-            replace({theirs, options(), path(), theirs});
+            replace({theirs, options(), path(), theirs, entry(), place()});
     });
 }
 

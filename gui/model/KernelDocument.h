@@ -23,6 +23,10 @@ public:
     const QString& text() const { return m_draft.text; }
     const QString& options() const { return m_draft.options; }
     const QString& path() const { return m_draft.path; }
+    const QString& entry() const { return m_draft.entry; }
+    Stage place() const { return m_draft.place; }
+    /// Those that are in sight in the text.
+    const QStringList& kernelNames() const { return m_kernelNames; }
     double timeLimit() const { return m_timeLimit; }
     bool isModified() const { return m_draft.text != m_draft.savedText; }
 
@@ -32,6 +36,9 @@ public:
     void setTimeLimit(double seconds) { m_timeLimit = seconds; }
 
     void run();
+    /// Both run it.
+    void setEntry(const QString& entry);
+    void setPlace(Stage place);
 
     /// Opens and runs a file, or a bundled example, which is not watched.
     void open(const Path& path);
@@ -42,8 +49,12 @@ signals:
     /// The text has changed other than by `setText`.
     void replaced();
     void stateChanged();
+    /// A capture has been opened, and waits to be run.
+    void wantsAttention();
 
 private:
+    Chain chainWithText() const;
+    void followDocument();
     void guarded(const std::function<void()>& action);
     void rescue(const QString& text, const QString& what);
     void adopt(const Draft& draft);
@@ -55,7 +66,13 @@ private:
     Workbench& m_workbench;
     DraftStore m_store;
     Draft m_draft;
+    QStringList m_kernelNames;
     double m_timeLimit = defaultTimeLimit;
+    /// The open capture, whose source the text began as.
+    std::weak_ptr<const Capture> m_capture;
+    bool m_hasCapture = false;
+    /// The text is another kernel's than the one that ran last, whose values it must not get.
+    bool m_isFresh = false;
     QFileSystemWatcher m_watcher;
     QTimer m_draftTimer;
     /// Another editor's save is several events, and the file is whole only after the last.

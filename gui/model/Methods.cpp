@@ -9,7 +9,7 @@ namespace umatscope {
 namespace {
 
 bool offersMethods(const Operation& operation) {
-    return operation.stage != Stage::Prepare && operation.inHelper == nullptr;
+    return !operation.isListed() && operation.inHelper == nullptr;
 }
 
 } // namespace
@@ -48,8 +48,10 @@ void applyMethod(Workbench& workbench, const Method& method) {
     Chain chain = workbench.chain();
     if (const Operation* chooser = chain.chooser())
         chain.selection.set(chooser->chooses, workbench.shownValue(selectionParameter(chooser->chooses)));
+    // A kernel of the user's own has no thresh for a method to choose.
+    if (!chain.selector().hasHostVersion())
+        chain = chain.builtIn();
     method.putInto(chain);
-
     QStringList said;
     for (const Parameter& parameter : chain.selector().parameters) {
         const auto* choices = std::get_if<Choices>(&parameter.domain);

@@ -10,10 +10,15 @@ struct Recipe {
     Channel channel = Channel::Grey;
     int page = 1;
     QString device;
+    Reference reference;
 
-    Request requestFor(const Document& document) const { return {document.source, chain, device.toStdString()}; }
+    /// With a capture, the chain only says what is to differ from the captured launch.
+    Request requestFor(const Document& document) const;
 
     bool operator==(const Recipe&) const = default;
 };
+
+/// Throws Error, naming the file.
+Reference readReference(const Path& path);
 
 } // namespace umatscope

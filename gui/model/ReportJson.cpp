@@ -19,8 +19,7 @@ void addSelection(QJsonObject& json, const Report& report) {
     for (const StepReport& done : report.steps) {
         for (const Parameter& parameter : done.step.operation->parameters) {
             const Value& value = done.step.values[parameter.name];
-            if (done.step.operation->stage == Stage::Prepare || !isSet(value) ||
-                (parameter.isTunable && run == nullptr))
+            if (done.step.operation->isListed() || !isSet(value) || (parameter.isTunable && run == nullptr))
                 continue;
             putAt(json, qs(parameter.jsonPath()), toJson(value));
             if (parameter.isTunable)
@@ -42,6 +41,8 @@ QJsonArray stepsJson(const Report& report) {
         step["ms"] = done.kept ? 0 : done.ms;
         step["kept"] = done.kept;
         step["program"] = done.kernels.empty() ? QJsonValue() : toJson(done.kernels.front().lookup);
+        if (done.own)
+            step["kernel"] = toJson(*done.own);
         steps << step;
     }
     return steps;
@@ -62,6 +63,15 @@ QJsonObject toJson(const Lookup& lookup) {
             {"reason", qs(lookup.reason)},
             {"options", qs(join(lookup.options, " "))},
             {"key", qs(lookup.key)}};
+}
+
+QJsonObject toJson(const OwnRun& own) {
+    const KernelLimits& limits = own.found.limits;
+    return {{"entry", qs(own.found.entry)},
+            {"values", toJson(Value(own.values))},
+            {"work_group_limit", static_cast<qint64>(limits.groupLimit)},
+            {"local_bytes", static_cast<qint64>(limits.localBytes)},
+            {"private_bytes", static_cast<qint64>(limits.privateBytes)}};
 }
 
 QJsonObject toJson(const Report& report) {
@@ -97,12 +107,14 @@ QJsonObject toJson(const Report& report) {
     addSelection(json, report);
     if (report.histogram && !report.histogram->kernels.empty())
         json["histogram_program"] = toJson(report.histogram->kernels.front().lookup);
+    if (report.isEdited() && report.selector().own && !report.hasEditedThreshold())
+        json["entry"] = qs(report.selector().own->found.entry);
     if (report.isEdited())
-        json["unwritten_pixels"] = static_cast<qint64>(report.steps.back().unwrittenPixels);
+        json["unwritten_pixels"] = static_cast<qint64>(report.unwrittenPixels());
     if (report.comparison)
         json["differing_pixels"] = static_cast<qint64>(report.comparison->differingPixels);
-    if (report.comparison && report.comparison->builtInMs)
-        json["built_in_kernel_ms"] = *report.comparison->builtInMs;
+    if (report.comparison && report.comparison->against == Comparison::Against::Host && report.comparison->baselineMs)
+        json["built_in_kernel_ms"] = *report.comparison->baselineMs;
     return json;
 }
 

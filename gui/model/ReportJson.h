@@ -10,6 +10,7 @@ namespace umatscope {
 
 /// docs/command-line.md lists the keys. Released keys never change.
 QJsonObject toJson(const Report& report);
+QJsonObject toJson(const OwnRun& own);
 QJsonObject toJson(const DeviceInfo& device);
 QJsonObject toJson(const Lookup& lookup);
 

@@ -1,5 +1,6 @@
 #include "gui/model/Runs.h"
 
+#include "engine/chain/Comparing.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 
 namespace umatscope {
@@ -14,7 +15,8 @@ Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
         made.countHistogram();
         look = Look::at(made, view);
     });
-    Outcome outcome{evaluation.report(), evaluation.appearance(), std::move(look), evaluation.knownAbove()};
+    Outcome outcome{evaluation.report(), evaluation.appearance(), std::move(look), evaluation.knownAbove(),
+                    isComparable(evaluation)};
     std::ranges::move(engine.takeNotices(), std::back_inserter(outcome.report.notices));
 
     const bool changesDevice = engine.shown && engine.shown->request().device != request.device;
@@ -24,10 +26,13 @@ Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
     return outcome;
 }
 
-/// Our kernel's time depends on neither thresh nor maxval, so a drag need not measure it again.
+/// Our kernel's time depends on neither thresh nor maxval, and a captured one's on no edit, so neither need
+/// be measured again.
 bool isSameJob(const Report& before, const Report& now) {
-    return before.isEdited() && now.kernel()->lookup.sameProgram &&
-           launchChoiceOf(before.selection()) == launchChoiceOf(now.selection());
+    if (before.comparison->against == Comparison::Against::Capture)
+        return before.device.name == now.device.name;
+    return before.comparison->against == Comparison::Against::Host && now.hasEditedThreshold() &&
+           now.kernel()->lookup.sameProgram && launchChoiceOf(before.selection()) == launchChoiceOf(now.selection());
 }
 
 } // namespace
@@ -55,7 +60,7 @@ void Runs::startOver(const Image& source) {
 
 void Runs::start(Request request, const View& view) {
     // Stopping an edited kernel ends its helper process, which a drag could not afford.
-    const bool isEdited = request.chain.selector().inHelper != nullptr;
+    const bool isEdited = request.chain.hasOwnKernel();
     if (!std::exchange(m_lastWasEdited, isEdited) || !isEdited)
         stopRun();
     request.stop = m_runStop.get_token();
@@ -116,18 +121,16 @@ void Runs::accept(const Request& request, const Outcome& outcome) {
         return;
     const Report before = std::exchange(m_outcome, outcome).report;
     m_stale = false;
-    m_comparing = outcome.report.isEdited();
+    m_comparing = outcome.isComparable;
     if (m_comparing)
-        compare(before.comparison && isSameJob(before, outcome.report) ? before.comparison->builtInMs : std::nullopt);
+        compare(before.comparison && isSameJob(before, outcome.report) ? before.comparison->baselineMs : std::nullopt);
     emit outcomeChanged();
 }
 
 /// Compares while the frame is painted. Posted work goes before the next request, so the outcome is still this one.
-void Runs::compare(std::optional<double> builtInMs) {
-    m_worker.post({[this, builtInMs](Engine& engine) {
-                       Evaluation& edited = engine.shown.value();
-                       const Comparison comparison{edited.countWrong(edited.report().steps.size() - 1),
-                                                   builtInMs ? *builtInMs : timeBuiltIn(engine, edited.request())};
+void Runs::compare(std::optional<double> baselineMs) {
+    m_worker.post({[this, baselineMs](Engine& engine) {
+                       const Comparison comparison = umatscope::compare(engine, engine.shown.value(), baselineMs);
                        return [this, comparison] {
                            if (!std::exchange(m_comparing, false))
                                return;
@@ -135,7 +138,10 @@ void Runs::compare(std::optional<double> builtInMs) {
                            emit compared(comparison);
                        };
                    },
-                   [this](const Failure&) { m_comparing = false; }});
+                   [this](const Failure& failure) {
+                       m_comparing = false;
+                       emit incomparable("Nothing is compared: " + failure.message + '.');
+                   }});
 }
 
 void Runs::reject(const Request& request, const Failure& failure) {

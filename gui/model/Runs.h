@@ -22,6 +22,7 @@ struct Outcome {
     Look look;
     /// The samples above thresh, if the histogram tells.
     std::optional<std::size_t> above;
+    bool isComparable = false;
 
     bool empty() const { return report.steps.empty(); }
 };
@@ -64,7 +65,7 @@ public:
     /// Whether the latest run failed, so that the outcome no longer matches the recipe.
     bool isStale() const { return m_stale; }
 
-    /// Whether an edited run's comparison is still to come. `compared` follows.
+    /// Whether the run's comparison is still to come. `compared` follows.
     bool isComparing() const { return m_comparing; }
 
 signals:
@@ -72,13 +73,15 @@ signals:
     void outcomeChanged();
     /// For every run, also one of pixels that are no longer open.
     void finished(const umatscope::Report& report);
+    /// Why the result cannot be compared.
+    void incomparable(const QString& cause);
     void failed(const umatscope::Failure& failure);
     void compared(const umatscope::Comparison& comparison);
 
 private:
     void accept(const Request& request, const Outcome& outcome);
     void reject(const Request& request, const Failure& failure);
-    void compare(std::optional<double> builtInMs);
+    void compare(std::optional<double> baselineMs);
 
     EngineWorker& m_worker;
     Image m_source;

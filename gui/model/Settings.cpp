@@ -38,6 +38,7 @@ Settings::Settings(QString path) : m_path(std::move(path)) {
     openTab = json["open_tab"].toString();
     lastFolder = json["last_folder"].toString();
     logarithmicHistogram = json["logarithmic_histogram"].toBool();
+    editorBesidePicture = json["editor_beside_picture"].toBool();
     recentFiles = json["recent_files"].toVariant().toStringList();
     theme = static_cast<Theme>(std::max<qsizetype>(0, themeNames().indexOf(json["theme"].toString())));
 }
@@ -56,6 +57,7 @@ void Settings::save() const {
                            {"open_tab", openTab},
                            {"last_folder", lastFolder},
                            {"logarithmic_histogram", logarithmicHistogram},
+                           {"editor_beside_picture", editorBesidePicture},
                            {"recent_files", QJsonArray::fromStringList(recentFiles)},
                            {"theme", themeNames().at(static_cast<int>(theme))}};
     StoredJson::write(m_path, formatVersion, json);

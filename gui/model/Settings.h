@@ -30,6 +30,7 @@ public:
     QStringList recentFiles;
     Theme theme = Theme::System;
     bool logarithmicHistogram = false;
+    bool editorBesidePicture = false;
 
 private:
     QString m_path;

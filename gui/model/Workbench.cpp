@@ -7,6 +7,7 @@ namespace umatscope {
 Workbench::Workbench(Recipe recipe, const Storage& storage) : m_recipe(std::move(recipe)), m_worker(storage) {
     connect(&m_worker, &EngineWorker::activityChanged, this, &Workbench::activityChanged);
     connect(&m_worker, &EngineWorker::noticed, &m_messages, &Messages::notify);
+    connect(&m_runs, &Runs::incomparable, &m_messages, &Messages::notify);
     connect(&m_loader, &DocumentLoader::loaded, this, &Workbench::adopt);
     connect(&m_loader, &DocumentLoader::failed, this, &Workbench::abandonLoad);
 }
@@ -20,8 +21,10 @@ Value Workbench::shownValue(const Parameter& parameter) const {
     const Value& given = chain().selection[parameter.name];
     const bool followsRun =
         (chooser != nullptr && chooser->chooses == parameter.name) || (parameter.isTunable && !isSet(given));
-    if (followsRun && !report().steps.empty() && report().steps.back().step.values.has(parameter.name))
-        return report().steps.back().step.values[parameter.name];
+    if (followsRun && !report().steps.empty() && report().selector().step.values.has(parameter.name))
+        return report().selector().step.values[parameter.name];
+    if (const KernelRun* run = report().kernel(); followsRun && parameter.name == "local-size" && run != nullptr)
+        return run->launch.local ? Value(*run->launch.local) : Value();
     return isSet(given) ? given : parameter.defaultFor(subject());
 }
 
@@ -45,9 +48,41 @@ void Workbench::set(std::string_view name, const Value& value) {
     });
 }
 
+void Workbench::setOwn(std::size_t step, const std::string& name, double value) {
+    edit([&](Recipe& recipe) {
+        Values& values = recipe.chain.valuesOf(step);
+        NamedNumbers numbers = values.find<NamedNumbers>("set").value_or(NamedNumbers());
+        numbers[name] = value;
+        values.set("set", numbers);
+    });
+}
+
 void Workbench::rerun() {
-    if (!m_document.empty())
+    if (!m_document.empty() && !awaitsRun())
         m_runs.start(request(), m_viewer.wanted());
+}
+
+void Workbench::pinResult() {
+    if (lacksResult() || !isSettled()) {
+        m_messages.refuse("There is no finished result to keep.");
+        return;
+    }
+    const double ms = report().steps[report().focus].kernelMs();
+    const auto pin = [this, ms, source = m_document.source.image](const Image& result) {
+        // A copy, since the result is the engine's buffer.
+        Image kept(result.shape());
+        copyPixels(result, kept);
+        if (source.isSame(m_document.source.image))
+            edit([&](Recipe& recipe) { recipe.reference = {kept, {}, ms > 0 ? std::optional(ms) : std::nullopt}; });
+    };
+    m_runs.fetch(request(), "Keeping the result", pin,
+                 [this](const Failure& failure) { m_messages.refuse(failure.message); });
+}
+
+void Workbench::showBuffer(const BufferView& view) {
+    Document document = m_document;
+    document.showBuffer(view);
+    adopt(document);
 }
 
 void Workbench::open(const Path& path) {
@@ -73,10 +108,20 @@ void Workbench::load(const Document& start) {
     emit activityChanged();
 }
 
+QStringList Workbench::carryOverTo(const Document& document) {
+    if (document.source.capture != m_document.source.capture)
+        m_recipe.chain = {};
+    QStringList said = m_carryOver.adapt(m_recipe.chain, m_document, document);
+    if (std::exchange(m_recipe.reference, {}))
+        said << "The reference is dropped, since it belongs to other pixels.";
+    return said;
+}
+
 void Workbench::adopt(const Document& document) {
-    const QStringList said =
-        m_document.empty() ? QStringList() : m_carryOver.adapt(m_recipe.chain, m_document, document);
+    const QStringList said = m_document.empty() ? QStringList() : carryOverTo(document);
     m_document = document;
+    if (document.source.capture && !m_recipe.chain.selection.has("entry"))
+        m_recipe.chain = {{{"entry", ""}}};
     m_recipe.channel = document.channel;
     m_readouts.setSource(document.source.image);
     m_viewer.setSource(document.source);

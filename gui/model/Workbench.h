@@ -29,7 +29,8 @@ public:
 
     /// What the recipe asks of the open document.
     Request request() const { return m_recipe.requestFor(m_document); }
-    Subject subject() const { return m_document.source.subject(report().device); }
+    /// What the selector takes, which a user's kernel before it can have given another depth.
+    Subject subject() const { return report().steps.empty() ? m_document.source.subject() : report().selected; }
 
     /// What a parameter of the selection shows: a method's latest answer, else the user's value, else what ran.
     Value shownValue(const Parameter& parameter) const;
@@ -40,7 +41,7 @@ public:
     bool isSettled() const { return !m_loader.loading() && !m_worker.has(EngineWorker::Slot::Run); }
 
     /// Whether the current settings have no result, and none is on its way.
-    bool lacksResult() const { return m_document.empty() || (isSettled() && m_runs.isStale()); }
+    bool lacksResult() const { return m_document.empty() || awaitsRun() || (isSettled() && m_runs.isStale()); }
 
     /// What the user is waiting for, or empty.
     QString activity() const;
@@ -51,7 +52,15 @@ public:
     /// Sets one value of the selection. Setting what a method chooses takes over from that method.
     void set(std::string_view name, const Value& value);
 
+    /// Sets one of the values that only the user's kernel in that step knows.
+    void setOwn(std::size_t step, const std::string& name, double value);
+    /// A capture runs only once its kernel has been asked for.
+    bool awaitsRun() const { return m_document.source.capture && !chain().selection.has("kernel"); }
     void rerun();
+
+    /// Makes the current result, with its kernel's time, the reference.
+    void pinResult();
+    void showBuffer(const BufferView& view);
 
     /// Each supersedes a load that is under way. On failure the open document stays.
     void open(const Path& path);
@@ -69,6 +78,7 @@ signals:
 private:
     void load(const Document& start);
     void adopt(const Document& document);
+    QStringList carryOverTo(const Document& document);
     void abandonLoad(const Failure& failure);
 
     Recipe m_recipe;

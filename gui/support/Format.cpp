@@ -1,5 +1,7 @@
 #include "gui/support/Format.h"
 
+#include "engine/base/Text.h"
+
 #include <QRegularExpression>
 #include <fmt/core.h>
 
@@ -54,6 +56,11 @@ QString throughputText(double gigabytesPerSecond) {
 
 QString countText(std::size_t count, const QString& noun) {
     return QString::number(count) + ' ' + noun + (count == 1 ? "" : noun.endsWith("ch") ? "es" : "s");
+}
+
+QString printedText(std::string_view printed, std::size_t most) {
+    return qs(printed.substr(0, most)) +
+           (printed.size() >= most ? qs("\n[Only the first " + byteText(most) + " are shown.]\n") : "");
 }
 
 QString sentence(QString text) {

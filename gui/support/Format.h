@@ -46,6 +46,9 @@ QString throughputText(double gigabytesPerSecond);
 /// Such as "1 program" or "2 programs".
 QString countText(std::size_t count, const QString& noun);
 
+/// A kernel's printf output, as far as `most` bytes, with a last line that says so if there was more.
+QString printedText(std::string_view printed, std::size_t most);
+
 /// With a capital first letter and a full stop.
 QString sentence(QString text);
 
