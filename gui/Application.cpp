@@ -26,8 +26,10 @@ void explainDisplayFailure(QtMsgType type, const QMessageLogContext& /*context*/
 
 /// Null unless `watch --window` has started this process, or the file is a record.
 std::unique_ptr<Watch> watchToShow(const Options& options) {
-    if (const QByteArray folder = qgetenv(watchFolderVariable); !folder.isEmpty())
+    if (const QByteArray folder = qgetenv(watchFolderVariable); !folder.isEmpty()) {
+        qunsetenv(watchFolderVariable);
         return Watch::ofFolder(folder.toStdString());
+    }
     return !options.images.empty() && looksLikeRecord(options.images.front()) ? Watch::ofRecord(options.images.front())
                                                                               : nullptr;
 }
@@ -47,15 +49,16 @@ ExitStatus runWindow(int& argc, char** argv, const Options& options) {
 
     if (std::unique_ptr<Watch> watch = watchToShow(options)) {
         applyTheme(Settings(Settings::standardPath()).theme);
-        WatchWindow window(std::move(watch));
+        WatchWindow::open(std::move(watch));
+        QApplication::exec();
+    } else {
+        MainWindow window(options.recipe, options.storage(), Settings::standardPath());
+        window.open(options.images.empty() ? defaultSample : options.images.front());
         window.show();
         QApplication::exec();
-        return ExitStatus::Success;
     }
-    MainWindow window(options.recipe, options.storage(), Settings::standardPath());
-    window.open(options.images.empty() ? defaultSample : options.images.front());
-    window.show();
-    QApplication::exec();
+    // The last window to close has folders to leave and programs to store.
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     return ExitStatus::Success;
 }
 

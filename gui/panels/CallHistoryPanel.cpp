@@ -63,6 +63,8 @@ void CallHistoryPanel::showSelection() {
     const auto row = m_watch.selected() ? std::ranges::lower_bound(rows, *m_watch.selected()) : rows.end();
     if (row == rows.end() || *row != *m_watch.selected()) {
         clearSelection();
+        if (m_watch.isLive() && !m_watch.state().hasEnded)
+            scrollToBottom();
         return;
     }
     const QModelIndex index = m_calls.index(static_cast<int>(row - rows.begin()), 0);

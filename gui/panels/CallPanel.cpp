@@ -7,6 +7,7 @@
 #include "gui/widgets/ReportFacts.h"
 #include "gui/widgets/Timeline.h"
 
+#include <QPushButton>
 #include <QVBoxLayout>
 
 namespace umatscope {
@@ -50,7 +51,11 @@ QList<Fact> timesOf(const WatchedEvent& event, const Summary::Program* program) 
 
 } // namespace
 
-CallPanel::CallPanel(Watch& watch) : m_watch(watch) {
+CallPanel::CallPanel(Watch& watch)
+    : m_watch(watch), m_capture(makeButton("Capture and edit this launch…",
+                                           "Runs the program again, saves this launch with its buffers, and opens it "
+                                           "in the editor. The program must have ended first.",
+                                           [this] { emit captureWanted(*shown()); })) {
     m_verdict->setObjectName("verdict");
     m_verdict->setFont(scaledFont(font(), 1.6, true));
     m_reason->setObjectName("reason");
@@ -61,6 +66,8 @@ CallPanel::CallPanel(Watch& watch) : m_watch(watch) {
     layout->addWidget(m_reason);
     layout->addSpacing(5);
     layout->addWidget(m_caller);
+    layout->addSpacing(3);
+    layout->addWidget(m_capture);
     addSection(layout, "Times", "A launch usually returns at once, and its kernel runs afterwards.",
                {m_times, m_hiddenCompile});
     layout->addWidget(m_steps);
@@ -73,10 +80,12 @@ CallPanel::CallPanel(Watch& watch) : m_watch(watch) {
 void CallPanel::refresh() {
     const std::deque<WatchedEvent>& events = m_watch.events();
     for (; m_eventsSeen < events.size(); ++m_eventsSeen) {
-        if (events[m_eventsSeen].kind == Kind::Launch || !m_latestLaunch)
+        if (!events[m_eventsSeen].isTransfer() || !m_latestLaunch)
             m_latestLaunch = m_eventsSeen;
     }
-    const std::optional<std::size_t> index = m_watch.selected() ? m_watch.selected() : m_latestLaunch;
+    const std::optional<std::size_t> index = shown();
+    m_capture->setVisible(m_watch.isLive() && index && events[*index].kind == Kind::Launch);
+    m_capture->setEnabled(m_watch.state().hasEnded);
     m_steps->setVisible(index && !events[*index].isTransfer());
     m_hiddenCompile->setVisible(index && events[*index].kind == Kind::Launch && events[*index].driverMs > 0);
     if (!index) {

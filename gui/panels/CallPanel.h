@@ -4,6 +4,8 @@
 #include "gui/widgets/KernelSteps.h"
 #include "gui/widgets/Label.h"
 
+class QPushButton;
+
 namespace umatscope {
 
 /// The picked call of a watched program, or else its latest launch: the verdict, the three steps and the times.
@@ -12,7 +14,12 @@ class CallPanel : public QWidget {
 public:
     explicit CallPanel(Watch& watch);
 
+signals:
+    /// With the index of a launch.
+    void captureWanted(std::size_t launch);
+
 private:
+    std::optional<std::size_t> shown() const { return m_watch.selected() ? m_watch.selected() : m_latestLaunch; }
     void refresh();
     void showSteps(const WatchedEvent& event, const EventDetails& details);
 
@@ -21,6 +28,7 @@ private:
     std::size_t m_eventsSeen = 0;
     Label* m_verdict = new Label("WAITING");
     Label* m_reason = Label::paragraph();
+    QPushButton* m_capture;
     FactList* m_caller = new FactList("Caller");
     KernelSteps* m_steps = new KernelSteps(1);
     FactList* m_times = new FactList("Times");

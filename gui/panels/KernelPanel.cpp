@@ -1,108 +1,133 @@
 #include "gui/panels/KernelPanel.h"
 
+#include "gui/panels/KernelMenus.h"
 #include "gui/support/Format.h"
+#include "gui/widgets/FindBar.h"
 #include "gui/widgets/Parts.h"
+#include "gui/widgets/ReportFacts.h"
 
+#include <QComboBox>
 #include <QDoubleSpinBox>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QMenu>
+#include <QPushButton>
+#include <QRegularExpression>
 #include <QSplitter>
+#include <QVBoxLayout>
 
 namespace umatscope {
 namespace {
 
-const char* const kernelFilter = "OpenCL C (*.cl);;All files (*)";
+constexpr std::array places{Stage::Select, Stage::Prepare, Stage::Clean};
+
+QPushButton* makeMenuButton(const QString& text, const QString& help) {
+    QPushButton* button = makeButton(text, help, [] {});
+    button->setMenu(new QMenu(button));
+    return button;
+}
 
 } // namespace
 
 KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const std::function<void()>& stop)
-    : m_workbench(workbench), m_document(document), m_options(new QLineEdit), m_timeLimit(new QDoubleSpinBox),
-      m_list(new QListWidget) {
+    : m_workbench(workbench), m_document(document), m_output(new KernelOutputPanel(workbench)), m_body(new QSplitter),
+      m_place(new QComboBox), m_entry(new QComboBox), m_options(new QLineEdit), m_timeLimit(new QDoubleSpinBox) {
     m_editor->setAccessibleName("Kernel source");
     m_editor->setPlainText(document.text());
-    auto* body = new QSplitter;
-    body->addWidget(m_editor);
-    body->addWidget(makeSide());
-    body->setSizes({820, 440});
+    auto* text = new QWidget;
+    QVBoxLayout* column = makeColumn(text, 3);
+    column->addWidget(m_editor, 1);
+    column->addWidget(new FindBar(*m_editor, this));
+    m_body->addWidget(text);
+    m_body->addWidget(makeSide());
+    m_body->setChildrenCollapsible(false);
     auto* layout = makePageLayout(this);
     layout->addLayout(makeToolbar(stop));
-    layout->addWidget(body, 1);
+    layout->addWidget(m_body, 1);
+    setFocusProxy(m_editor);
+    setTall(false);
 
     connect(m_editor, &QPlainTextEdit::textChanged, this, [this] { m_document.setText(m_editor->toPlainText()); });
+    connect(m_output, &KernelOutputPanel::problemsChanged, m_editor, &CodeEditor::markProblems);
+    connect(m_output, &KernelOutputPanel::problemPicked, this, [this](const BuildProblem& problem) {
+        if (problem.line > 0) {
+            m_editor->goTo(problem.line, problem.column);
+            m_editor->setFocus();
+        }
+    });
     connect(&document, &KernelDocument::replaced, this, &KernelPanel::showText);
+    connect(
+        &document, &KernelDocument::wantsAttention, this,
+        [this] {
+            const QTextCursor start = m_editor->document()->find(
+                QRegularExpression("void\\s+" + QRegularExpression::escape(m_document.entry()) + "\\s*\\("));
+            m_editor->goTo(start.blockNumber() + 1, 1);
+        },
+        Qt::QueuedConnection);
     connect(&document, &KernelDocument::stateChanged, this, &KernelPanel::showState);
     connect(&workbench, &Workbench::recipeChanged, this, &KernelPanel::showState);
-    connect(&workbench.runs(), &Runs::outcomeChanged, this, &KernelPanel::showOutcome);
-    connect(&workbench.runs(), &Runs::failed, this, &KernelPanel::showFailure);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &KernelPanel::showState);
     showText();
     showState();
 }
 
+void KernelPanel::setTall(bool isTall) {
+    m_body->setOrientation(isTall ? Qt::Vertical : Qt::Horizontal);
+    m_body->setSizes(isTall ? QList{480, 160} : QList{760, 500});
+    m_body->setStretchFactor(0, 1);
+    m_move->setText(isTall ? "Below" : "Beside the picture");
+}
+
 QLayout* KernelPanel::makeToolbar(const std::function<void()>& stop) {
-    auto* examples = makeButton("Examples", "Three short kernels that each teach one thing.", [] {});
-    examples->setMenu(new QMenu(examples));
-    for (const QFileInfo& file : QDir(":/kernels").entryInfoList())
-        examples->menu()->addAction(file.fileName(), this, [this, file] { m_document.open(toPath(file.filePath())); });
-    m_state->setObjectName("kernel state");
-    m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QHBoxLayout* row = makeRow(
-        {makeButton("Run", "Build this text and run it with the current sliders (Ctrl+Enter).",
-                    [this] { m_document.run(); }),
-         makeButton("Stop", "End a kernel that hangs (Ctrl+.).", stop), m_state, examples,
-         makeButton("Open…", "Open a .cl file. It reloads whenever another editor saves it.", [this] { chooseFile(); }),
-         makeButton("Save", "Save the text.", [this] { save(false); }),
-         makeButton("Save as…", "Save the text under another name.", [this] { save(true); }),
-         makeButton("Use built-in", "Return to the built-in kernel. Unsaved text is kept in a file.",
-                    [this] { m_document.useBuiltIn(); })});
-    row->setStretchFactor(m_state, 1);
-    return row;
+    QPushButton* kernel = makeMenuButton("Kernel", "A new kernel, the examples, files, and the code for OpenCV.");
+    fillKernelMenu(kernel->menu(), m_workbench, m_document);
+    m_reference = makeMenuButton("Reference", "What Diff, the figures and the tuner compare the result with.");
+    fillReferenceMenu(m_reference->menu(), m_workbench);
+    m_move = makeButton("", "Move the editor between the drawer and the window's full height (Ctrl+E).",
+                        [this] { emit moveWanted(); });
+    return makeRow({makeButton("Run", "Build this text and run it with the current sliders (Ctrl+Enter).",
+                               [this] { m_document.run(); }),
+                    makeButton("Stop", "End a kernel that hangs (Ctrl+.).", stop), kernel, m_reference, nullptr,
+                    m_move});
 }
 
 QWidget* KernelPanel::makeSide() {
+    m_state->setObjectName("kernel state");
+    m_state->setQuiet(true);
+    m_limits->setObjectName("kernel limits");
+    m_limits->setQuiet(true);
+    m_limits->setToolTip("What the driver says of this kernel.");
+    m_place->setAccessibleName("Place in the chain");
+    m_place->addItems({"In place of the threshold", "Before the threshold", "After the threshold"});
+    m_entry->setAccessibleName("Entry");
+    m_entry->setToolTip("The kernel to run, since the text has several.");
+    m_entry->setPlaceholderText("Choose a kernel");
+    m_entry->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_options->setAccessibleName("Extra build options");
     m_options->setPlaceholderText("Extra build options, such as -D N=4");
     m_timeLimit->setAccessibleName("Time limit");
     m_timeLimit->setToolTip("A launch that takes longer is stopped. It applies from the next Run.");
     m_timeLimit->setRange(0.1, 3600);
     m_timeLimit->setDecimals(1);
+    m_timeLimit->setPrefix("Limit ");
     m_timeLimit->setSuffix(" s");
-    m_list->setAccessibleName("Problems");
-    m_list->setWordWrap(true);
-    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    connect(m_place, &QComboBox::activated, this, [this](int row) { m_document.setPlace(places.at(row)); });
+    connect(m_entry, &QComboBox::textActivated, &m_document, &KernelDocument::setEntry);
     connect(m_options, &QLineEdit::textEdited, &m_document, &KernelDocument::setOptions);
     connect(m_options, &QLineEdit::returnPressed, &m_document, &KernelDocument::run);
     connect(m_timeLimit, &QDoubleSpinBox::valueChanged, &m_document, &KernelDocument::setTimeLimit);
-    for (const auto signal : {&QListWidget::clicked, &QListWidget::activated}) {
-        connect(m_list, signal, this, [this](const QModelIndex& index) {
-            if (const BuildProblem problem = m_problems.value(index.row()); problem.line > 0) {
-                m_editor->goTo(problem.line, problem.column);
-                m_editor->setFocus();
-            }
-        });
-    }
+
     auto* side = new QWidget;
-    auto* layout = new QVBoxLayout(side);
-    layout->setContentsMargins({});
-    layout->addLayout(makeRow({m_options, Label::quiet("Time limit"), m_timeLimit}));
-    layout->addWidget(m_list);
+    QVBoxLayout* layout = makeColumn(side, 4);
+    QHBoxLayout* where = makeRow({m_place, m_entry});
+    where->setStretch(0, 1);
+    where->setStretch(1, 1);
+    layout->addWidget(m_state);
+    layout->addLayout(where);
+    layout->addLayout(makeRow({m_options, m_timeLimit}));
+    layout->addWidget(m_output, 1);
+    layout->addWidget(m_limits);
     return side;
-}
-
-void KernelPanel::chooseFile() {
-    if (const QString path = QFileDialog::getOpenFileName(this, "Open a kernel", m_document.path(), kernelFilter);
-        !path.isEmpty())
-        m_document.open(toPath(path));
-}
-
-void KernelPanel::save(bool underNewName) {
-    QString path = m_document.path();
-    if (underNewName || path.isEmpty())
-        path =
-            QFileDialog::getSaveFileName(this, "Save the kernel", path.isEmpty() ? "threshold.cl" : path, kernelFilter);
-    if (!path.isEmpty())
-        m_document.saveAs(path);
 }
 
 void KernelPanel::showText() {
@@ -110,57 +135,41 @@ void KernelPanel::showText() {
         m_editor->replaceText(QString(m_document.text()));
     m_options->setText(m_document.options());
     m_timeLimit->setValue(m_document.timeLimit());
-    showProblems({});
+    m_output->showProblems({});
+}
+
+QString KernelPanel::stateText() const {
+    const Chain& chain = m_workbench.chain();
+    if (m_workbench.awaitsRun())
+        return "Nothing has run yet. Ctrl+Enter runs this text.";
+    if (chain.hasOwnKernel())
+        return m_workbench.runs().isStale() ? "Your kernel failed. Ctrl+Enter runs this text."
+                                            : "Your kernel runs. Ctrl+Enter runs this text.";
+    return &chain.selector() == &Chain().selector()
+               ? "The built-in kernel runs. Ctrl+Enter runs this text."
+               : "A " + qs(chain.selector().title).toLower() + " runs. Ctrl+Enter runs this text instead.";
 }
 
 void KernelPanel::showState() {
-    const Operation& selector = m_workbench.chain().selector();
-    const bool isOther = selector.inHelper == nullptr && &selector != &Chain().selector();
     const QString file = m_document.path().isEmpty() ? "" : QFileInfo(m_document.path()).fileName() + ". ";
-    const QString edited =
-        m_workbench.runs().isStale() ? "Your kernel failed." : "Your kernel runs, in a helper process.";
-    const QString running = isOther                        ? "A " + qs(selector.title).toLower() + " runs."
-                            : selector.inHelper != nullptr ? edited
-                                                           : "The built-in kernel runs.";
-    const QString hint = isOther ? " Ctrl+Enter runs this text instead." : " Ctrl+Enter runs this text.";
-    m_state->setText(file + (m_document.isModified() ? "Unsaved. " : "") + running + hint);
-}
-
-void KernelPanel::showOutcome() {
-    showState();
-    const Report& report = m_workbench.report();
-    if (m_workbench.runs().isStale())
-        return;
-    QList<BuildProblem> problems =
-        report.isEdited() ? parseBuildLog(qs(report.kernel()->lookup.buildLog)) : QList<BuildProblem>();
-    if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
-        problems.prepend(
-            {.message = qs("the kernel leaves " + unwritten + ". Does it follow the vector width and the stride?")});
-    showProblems(problems);
-}
-
-void KernelPanel::showFailure(const Failure& failure) {
-    if (m_workbench.chain().selector().inHelper == nullptr)
-        return;
-    QList<BuildProblem> problems = parseBuildLog(qs(failure.details.buildLog));
-    if (std::ranges::none_of(problems, &BuildProblem::isError))
-        problems.prepend({.message = failure.fullText()});
-    showProblems(problems);
-}
-
-void KernelPanel::showProblems(const QList<BuildProblem>& problems) {
-    if (std::exchange(m_problems, problems) == problems && m_list->count() > 0)
-        return;
-    m_editor->markProblems(problems);
-    m_list->clear();
-    for (const BuildProblem& problem : problems) {
-        const QString place = problem.line > 0 ? QString(" in line %1").arg(problem.line) : "";
-        auto* item =
-            new QListWidgetItem((problem.isError ? "Error" : "Warning") + place + ": " + problem.message, m_list);
-        item->setForeground(colourOf(problem.isError ? Tone::Failed : Tone::Compiled, palette()));
+    m_state->setText(file + (m_document.isModified() ? "Unsaved. " : "") + stateText());
+    const bool hasCapture = m_workbench.document().source.capture != nullptr;
+    m_place->setHidden(hasCapture);
+    m_reference->setHidden(hasCapture);
+    m_place->setCurrentIndex(static_cast<int>(std::ranges::find(places, m_document.place()) - places.begin()));
+    if (const QStringList& names = m_document.kernelNames(); std::exchange(m_listedNames, names) != names) {
+        m_entry->clear();
+        m_entry->addItems(names);
     }
-    if (problems.isEmpty())
-        (new QListWidgetItem("No problems.", m_list))->setFlags(Qt::ItemIsEnabled);
+    m_entry->setVisible(m_entry->count() > 1);
+    m_entry->setCurrentIndex(m_entry->findText(m_document.entry()));
+
+    const StepReport* done = m_workbench.report().ownStep();
+    QStringList limits;
+    for (const Fact& fact : done != nullptr ? limitFacts(done->own->found.limits) : QList<Fact>())
+        limits << fact.name + ' ' + fact.value;
+    m_limits->setText(sentence(limits.join(", ")));
+    m_limits->setVisible(!limits.isEmpty());
 }
 
 } // namespace umatscope

@@ -18,6 +18,7 @@ MethodPanel::MethodPanel(Workbench& workbench)
         m_box->setItemData(m_box->count() - 1, qs(m_methods[index].choice.help), Qt::ToolTipRole);
     }
     m_box->setAccessibleName("Method");
+    m_box->setPlaceholderText("Your kernel");
     m_box->setToolTip("How the threshold is found. An automatic method follows the image until you move the slider.");
     m_box->setMaxVisibleItems(m_box->count());
     auto* layout = makeRow({m_box, m_tryAll});
@@ -33,7 +34,11 @@ MethodPanel::MethodPanel(Workbench& workbench)
 void MethodPanel::refresh() {
     const auto method =
         std::ranges::find_if(m_methods, [this](const Method& each) { return each.isIn(m_workbench.chain()); });
-    m_box->setCurrentIndex(m_box->findData(static_cast<int>(method - m_methods.begin())));
+    m_box->setCurrentIndex(m_workbench.chain().selector().hasHostVersion()
+                               ? m_box->findData(static_cast<int>(method - m_methods.begin()))
+                               : -1);
+    if (parentWidget() != nullptr)
+        setHidden(m_workbench.document().source.capture != nullptr);
     m_tryAll->setEnabled(!m_workbench.document().empty());
 }
 

@@ -43,6 +43,7 @@ RunPanel::RunPanel(Workbench& workbench, const History& history)
     });
     connect(&workbench.worker(), &EngineWorker::traced, this, &RunPanel::showCache);
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &RunPanel::showOutcome);
+    connect(&workbench.runs(), &Runs::incomparable, this, [this] { m_edited->setFacts({}); });
     connect(&workbench.runs(), &Runs::compared, this,
             [this] { m_edited->setFacts(editedFacts(m_workbench.report())); });
 }
@@ -63,10 +64,12 @@ void RunPanel::showOutcome() {
     if (m_workbench.runs().isStale() || m_workbench.runs().outcome().empty()) {
         m_verdict->setText(m_workbench.runs().isStale() ? "FAILED" : "WAITING");
         m_verdict->setTone(m_workbench.runs().isStale() ? std::optional(Tone::Failed) : std::nullopt);
-        m_reason->setText(!m_workbench.runs().outcome().empty() ? "the figures are the last good run's"
-                          : m_workbench.runs().isStale()        ? "this image has no result yet"
-                                                                : "for this image's first run");
-        if (m_workbench.runs().isStale() && m_workbench.runs().outcome().empty()) {
+        m_reason->setText(m_workbench.awaitsRun()                 ? "for Ctrl+Enter. A capture runs only when asked"
+                          : !m_workbench.runs().outcome().empty() ? "the figures are the last good run's"
+                          : m_workbench.runs().isStale()          ? "this image has no result yet"
+                                                                  : "for this image's first run");
+        if (m_workbench.awaitsRun() || (m_workbench.runs().isStale() && m_workbench.runs().outcome().empty())) {
+            m_edited->setFacts({});
             m_steps->hide();
             m_times->setFacts({});
         }

@@ -1,6 +1,7 @@
 #include "gui/panels/SelectionPanel.h"
 
 #include "engine/chain/OperationTable.h"
+#include "gui/panels/OwnKernelPanel.h"
 #include "gui/widgets/Parts.h"
 
 #include <QToolButton>
@@ -14,6 +15,9 @@ SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string,
     auto* more = new QWidget;
     QVBoxLayout* mainColumn = makeColumn(this, 6);
     QVBoxLayout* moreColumn = makeColumn(more, 6);
+    auto* own = new OwnKernelPanel(workbench, Stage::Select, 0);
+    connect(own, &OwnControls::rebuilt, this, &SelectionPanel::rebuilt);
+    mainColumn->addWidget(own);
     for (const Parameter* parameter : selectionParameters()) {
         if (parameter->placement == Placement::None)
             continue;
@@ -55,7 +59,9 @@ QWidget* SelectionPanel::makeDisclosure(QWidget* more) {
 }
 
 void SelectionPanel::setMarks(const QString& parameter, const QList<int>& positions) {
-    qobject_cast<ParameterControl*>(m_controls.at(parameter.toStdString()))->slider()->setMarks(positions);
+    MarkedSlider* slider = qobject_cast<ParameterControl*>(m_controls.at(parameter.toStdString()))->slider();
+    slider->setMarks(positions);
+    slider->setToolTip(positions.isEmpty() ? "" : "A dot marks a value that is compiled already.");
 }
 
 void SelectionPanel::refresh() {

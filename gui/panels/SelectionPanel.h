@@ -22,6 +22,8 @@ public:
 signals:
     /// The keyboard should go back to a slider.
     void left();
+    /// A user's kernel has brought other controls.
+    void rebuilt();
 
 private:
     QWidget* makeDisclosure(QWidget* more);

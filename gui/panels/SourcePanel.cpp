@@ -49,7 +49,7 @@ void SourcePanel::showDocument() {
     m_page->setSuffix(QString(" of %1").arg(decoded.pages));
     m_form->setRowVisible(m_channel, decoded.image.channels() > 1);
     m_form->setRowVisible(m_page, decoded.pages > 1);
-    setVisible(decoded.image.channels() > 1 || decoded.pages > 1);
+    setVisible((decoded.image.channels() > 1 || decoded.pages > 1) && !m_workbench.document().source.capture);
 }
 
 void SourcePanel::showRecipe() {

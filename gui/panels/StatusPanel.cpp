@@ -56,9 +56,13 @@ void StatusPanel::showDocument() {
 
 void StatusPanel::showCursor(QPoint pixel, const PixelValues& values) {
     QStringList stages;
-    for (const std::vector<double>& samples : {values.source, values.prepared, values.result}) {
+    const Report& report = m_workbench.report();
+    const Shape& opened = m_workbench.document().shape();
+    for (const auto& [samples, shape] : {std::pair{values.source, opened},
+                                         {values.prepared, report.selected.shape},
+                                         {values.result, report.steps.empty() ? opened : report.steps.back().shape}}) {
         if (!samples.empty())
-            stages << pixelText(samples, m_workbench.document().shape().depth);
+            stages << pixelText(samples, shape.depth);
     }
     m_cursor->setText(stages.isEmpty() ? ""
                                        : QString("x %1, y %2: ").arg(pixel.x()).arg(pixel.y()) + stages.join(" → "));
@@ -74,7 +78,7 @@ void StatusPanel::showShare(std::optional<std::size_t> above) {
         m_share->clear();
         return;
     }
-    const std::size_t all = m_workbench.document().shape().samples();
+    const std::size_t all = m_workbench.subject().shape.samples();
     const double percent = 100.0 * static_cast<double>(*above) / static_cast<double>(all);
     // Rounding must not pass a few pixels off as none, or as all.
     const double shown = *above == 0 || above == all ? percent : std::clamp(percent, 0.1, 99.9);

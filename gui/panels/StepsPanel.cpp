@@ -1,6 +1,7 @@
 #include "gui/panels/StepsPanel.h"
 
 #include "engine/chain/OperationTable.h"
+#include "gui/panels/OwnKernelPanel.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/Label.h"
 #include "gui/widgets/Parts.h"
@@ -10,7 +11,17 @@
 
 namespace umatscope {
 
-StepsPanel::StepsPanel(Workbench& workbench) : m_workbench(workbench) {
+namespace {
+
+/// A user's kernel has its parameters in the Kernel tab, and brings controls of its own.
+std::span<const Parameter> controlled(const Operation& operation) {
+    return operation.hasHostVersion() ? operation.parameters : std::span<const Parameter>();
+}
+
+} // namespace
+
+StepsPanel::StepsPanel(Workbench& workbench, Stage stage)
+    : m_workbench(workbench), m_stage(stage), m_list(stage == Stage::Prepare ? &Chain::before : &Chain::after) {
     makeColumn(this, 6);
     connect(&workbench, &Workbench::recipeChanged, this, &StepsPanel::refresh);
     hide();
@@ -18,10 +29,10 @@ StepsPanel::StepsPanel(Workbench& workbench) : m_workbench(workbench) {
 
 void StepsPanel::fill(QMenu* menu) {
     for (const Operation& operation : operations()) {
-        if (operation.stage != Stage::Prepare)
+        if (operation.stage != m_stage || !operation.hasHostVersion())
             continue;
         menu->addAction(qs(operation.title), this, [this, &operation] {
-            m_workbench.edit([&](Recipe& recipe) { recipe.chain.before.push_back({&operation}); });
+            m_workbench.edit([&](Recipe& recipe) { (recipe.chain.*m_list).push_back({&operation}); });
             if (const auto& controls = m_rows.back().controls;
                 !controls.empty() && controls.front()->slider() != nullptr)
                 controls.front()->slider()->setFocus();
@@ -30,8 +41,9 @@ void StepsPanel::fill(QMenu* menu) {
 }
 
 StepsPanel::Row StepsPanel::makeStepRow(std::size_t index) {
-    Row row{m_workbench.chain().before[index].operation, new QWidget};
-    auto* title = Label::quiet(QString("Step %1: ").arg(index + 1) + qs(row.operation->title));
+    Row row{(m_workbench.chain().*m_list)[index].operation, new QWidget};
+    auto* title = Label::quiet(QString(m_stage == Stage::Prepare ? "Step %1: " : "After it, %1: ").arg(index + 1) +
+                               qs(row.operation->title));
     title->setToolTip(asRichText(qs(row.operation->help)));
     auto* remove = new QToolButton;
     remove->setText("×");
@@ -41,16 +53,22 @@ StepsPanel::Row StepsPanel::makeStepRow(std::size_t index) {
     remove->setToolTip("Remove this step");
     connect(remove, &QToolButton::clicked, this, [this, index] {
         m_workbench.edit([&](Recipe& recipe) {
-            recipe.chain.before.erase(recipe.chain.before.begin() + static_cast<std::ptrdiff_t>(index));
+            (recipe.chain.*m_list).erase((recipe.chain.*m_list).begin() + static_cast<std::ptrdiff_t>(index));
         });
     });
 
     QVBoxLayout* column = makeColumn(row.widget, 0);
     column->addLayout(makeRow({title, nullptr, remove}));
-    for (const Parameter& parameter : row.operation->parameters) {
+    if (!row.operation->hasHostVersion()) {
+        auto* own = new OwnKernelPanel(m_workbench, m_stage, index);
+        connect(own, &OwnControls::rebuilt, this, &StepsPanel::controlsChanged);
+        column->addWidget(own);
+    }
+    for (const Parameter& parameter : controlled(*row.operation)) {
         ParameterControl* control = row.controls.emplace_back(makeControl(parameter));
         connect(control, &ParameterControl::chosen, this, [this, index, &parameter](const Value& value) {
-            m_workbench.edit([&](Recipe& recipe) { recipe.chain.before.at(index).values.set(parameter.name, value); });
+            m_workbench.edit(
+                [&](Recipe& recipe) { (recipe.chain.*m_list).at(index).values.set(parameter.name, value); });
         });
         connect(control, &ParameterControl::refused, &m_workbench.messages(), &Messages::refuse);
         column->addWidget(control);
@@ -62,12 +80,13 @@ StepsPanel::Row StepsPanel::makeStepRow(std::size_t index) {
 }
 
 void StepsPanel::refresh() {
-    const std::vector<Step>& steps = m_workbench.chain().before;
+    const std::vector<Step>& steps = m_workbench.chain().*m_list;
     if (!std::ranges::equal(steps, m_rows, {}, &Step::operation, &Row::operation)) {
         for (const Row& row : std::exchange(m_rows, {})) {
             // Hiding ends any typing, whose value would go to the step that now has this place.
             for (const ParameterControl* control : row.controls)
                 disconnect(control, &ParameterControl::chosen, this, nullptr);
+            qDeleteAll(row.widget->findChildren<OwnKernelPanel*>());
             row.widget->hide();
             row.widget->deleteLater();
         }
@@ -78,11 +97,11 @@ void StepsPanel::refresh() {
         setHidden(steps.empty());
         emit rebuilt();
     }
-    const Subject subject = m_workbench.subject();
+    const Subject subject = m_workbench.document().source.subject();
     for (std::size_t index = 0; index < steps.size(); ++index) {
         const Values values = steps[index].withDefaults(subject);
         auto control = m_rows[index].controls.begin();
-        for (const Parameter& parameter : steps[index].operation->parameters)
+        for (const Parameter& parameter : controlled(*steps[index].operation))
             (*control++)->display(parameter, values[parameter.name], subject);
     }
 }

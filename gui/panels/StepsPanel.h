@@ -7,12 +7,12 @@ class QMenu;
 
 namespace umatscope {
 
-/// The steps before the threshold, each with its controls. It takes no room while there are none.
+/// The steps before the threshold, or those after it, each with its controls. It takes no room while there are none.
 class StepsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit StepsPanel(Workbench& workbench);
+    StepsPanel(Workbench& workbench, Stage stage);
 
     /// Adds an item for each operation that can be such a step.
     void fill(QMenu* menu);
@@ -20,6 +20,7 @@ public:
 signals:
     /// The controls have been made anew.
     void rebuilt();
+    void controlsChanged();
 
 private:
     struct Row {
@@ -32,6 +33,8 @@ private:
     void refresh();
 
     Workbench& m_workbench;
+    Stage m_stage;
+    std::vector<Step> Chain::*m_list;
     std::vector<Row> m_rows;
 };
 

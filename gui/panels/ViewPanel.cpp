@@ -29,6 +29,8 @@ QString ViewPanel::caption() const {
     const ViewMode mode = m_workbench.viewer().view().mode;
     if (m_workbench.document().empty())
         return "Open an image with Ctrl+O, or drop one here.";
+    if (m_workbench.awaitsRun())
+        return "Before the launch. Ctrl+Enter runs it";
     if (mode == ViewMode::Original)
         return "Original";
     if (m_workbench.viewer().isBehind() && !m_workbench.isSettled())
@@ -39,8 +41,11 @@ QString ViewPanel::caption() const {
         return QString::fromStdString("The kernel leaves " + unwritten);
     if (mode != ViewMode::Difference)
         return {};
-    return m_workbench.report().isEdited() ? "Magenta: pixels unlike the host version"
-                                           : "Only an edited kernel is compared with the host version";
+    if (!m_workbench.runs().outcome().appearance.hasReference)
+        return "There is no reference. The Kernel tab can keep a result as right";
+    return m_workbench.document().source.capture ? "Magenta: pixels unlike the capture"
+           : m_workbench.recipe().reference      ? "Magenta: pixels unlike the reference"
+                                                 : "Magenta: pixels unlike the host version";
 }
 
 } // namespace umatscope

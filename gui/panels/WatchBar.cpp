@@ -39,6 +39,7 @@ void WatchBar::runAgain() {
     if (m_watch.isLive() && m_watch.state().hasEnded) {
         WatchOrder order = m_watch.state().order;
         order.emptiesCache = m_emptiesCache->isChecked();
+        order.captures.clear();
         emit startWanted(order);
     }
 }

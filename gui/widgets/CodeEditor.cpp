@@ -9,6 +9,25 @@
 
 namespace umatscope {
 
+namespace {
+
+QString indentOf(const QString& line) {
+    return line.left(std::ranges::find_if(line, [](QChar c) { return c != ' ' && c != '\t'; }) - line.begin());
+}
+
+/// Of the line with the last brace that is not yet closed.
+QString indentOfOpenBrace(const QString& text) {
+    int depth = 0;
+    for (qsizetype at = text.size() - 1; at >= 0; --at) {
+        depth += static_cast<int>(text[at] == '}') - static_cast<int>(text[at] == '{');
+        if (depth < 0)
+            return indentOf(text.mid(text.lastIndexOf('\n', at) + 1));
+    }
+    return {};
+}
+
+} // namespace
+
 CodeEditor::CodeEditor() : m_gutter(new QWidget(this)), m_highlighter(new KernelHighlighter(document())) {
     setFont(codeFont());
     setLineWrapMode(NoWrap);
@@ -89,6 +108,10 @@ void CodeEditor::resizeEvent(QResizeEvent* event) {
 
 void CodeEditor::keyPressEvent(QKeyEvent* event) {
     const bool plain = event->modifiers() == Qt::NoModifier;
+    if (isReadOnly()) {
+        QPlainTextEdit::keyPressEvent(event);
+        return;
+    }
     if (event->key() == Qt::Key_Tab && plain) {
         insertPlainText(QString(4 - textCursor().positionInBlock() % 4, ' '));
     } else if (event->key() == Qt::Key_Tab || event->key() == Qt::Key_Backtab) {
@@ -97,9 +120,13 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
         setTabChangesFocus(false);
     } else if (event->key() == Qt::Key_Return && plain) {
         const QString before = textCursor().block().text().left(textCursor().positionInBlock());
-        const auto indent = std::ranges::find_if(before, [](QChar c) { return !c.isSpace(); }) - before.begin();
-        insertPlainText('\n' + before.left(indent));
+        insertPlainText('\n' + indentOf(before) + (before.trimmed().endsWith('{') ? "    " : ""));
         ensureCursorVisible();
+    } else if (event->text() == "}" && textCursor().block().text().trimmed().isEmpty() &&
+               !textCursor().hasSelection()) {
+        QTextCursor line = textCursor();
+        line.select(QTextCursor::LineUnderCursor);
+        line.insertText(indentOfOpenBrace(toPlainText().left(line.selectionStart())) + '}');
     } else {
         QPlainTextEdit::keyPressEvent(event);
     }

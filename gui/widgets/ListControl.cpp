@@ -56,7 +56,7 @@ QString ListControl::textOf(const Value& value) const {
     if (const auto* choices = std::get_if<Choices>(&m_parameter->domain))
         return qs(choices->all.at(std::max(0, choices->indexOf(valueText(value)))).title);
     const auto* size = std::get_if<WorkSize>(&value);
-    return size != nullptr ? sizeText(*size) : qs(valueText(value));
+    return size != nullptr ? sizeText(*size) : !isSet(value) ? "driver's" : qs(valueText(value));
 }
 
 void ListControl::display(const Parameter& parameter, const Value& value, const Subject& subject) {

@@ -72,8 +72,10 @@ void NumberControl::setValue(double value) {
 void NumberControl::display(const Parameter& parameter, const Value& value, const Subject& subject) {
     m_parameter = &parameter;
     setScale(parameter.isInSampleUnits() ? SliderScale::over(parameter.sliderFor(subject), subject.shape.depth)
-             : parameter.sliderStep > 0  ? SliderScale::stepped(parameter.slider, parameter.sliderStep)
-                                         : SliderScale::over(parameter.slider, Depth::F64));
+             : parameter.slider.highest - parameter.slider.lowest > 65535 || std::abs(parameter.slider.lowest) > 1e6
+                 ? SliderScale::over(parameter.slider, Depth::F64)
+             : parameter.sliderStep > 0 ? SliderScale::stepped(parameter.slider, parameter.sliderStep)
+                                        : SliderScale::over(parameter.slider, Depth::F64));
     setValue(std::get<double>(value));
 }
 

@@ -13,7 +13,7 @@ ParameterControl::ParameterControl(const Parameter& parameter, QWidget* editor, 
     : m_title(qs(parameter.title)), m_layout(new QVBoxLayout(this)), m_slider(slider) {
     constexpr std::array roles{"argument", "build option", "launch setting", ""};
     constexpr std::array effects{"It is a kernel argument, so changing it never compiles.",
-                                 "It is a build option, so each new value compiles once. A dot marks a compiled one.",
+                                 "It is a build option, so each new value compiles once.",
                                  "It is a launch setting, which needs no other program.", "No kernel sees it."};
     const QString explanation = qs(parameter.help) +
                                 (parameter.isTunable ? " It changes the speed and never the result. " : " ") +

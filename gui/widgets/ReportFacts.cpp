@@ -1,5 +1,6 @@
 #include "gui/widgets/ReportFacts.h"
 
+#include "engine/base/Text.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
@@ -44,16 +45,16 @@ QList<Fact> optionFacts(const Lookup& lookup) {
 QList<Fact> argumentFacts(const Launch& launch) {
     QList<Fact> facts;
     for (const Argument& argument : launch.arguments)
-        facts.append({qs(argument.name), qs(argument.value)});
+        facts.append({qs(argument.name), argument.value.empty() ? "…" : qs(argument.value)});
     return facts;
 }
 
 QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel) {
     constexpr std::array sources{"default", "tuned", "your choice"};
     const Launch& launch = kernel.run.launch;
-    const Operation& selector = *report.steps.back().step.operation;
+    const Operation& selector = *report.selector().step.operation;
     const bool isTunable =
-        kernel.job == selector.name && std::ranges::any_of(selector.parameters, &Parameter::isTunable);
+        kernel.job == report.selector().title() && std::ranges::any_of(selector.parameters, &Parameter::isTunable);
     return {{"global size",
              sizeText(launch.global) + (launch.count > 1 ? ", " + QString::number(launch.count) + " launches" : "")},
             {"local size", launch.local ? sizeText(*launch.local) : "the driver's choice"},
@@ -82,6 +83,7 @@ QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
         return found ? std::optional(Tone::Compiled) : std::nullopt;
     };
     const bool isPrepared = !report.steps.empty() && report.steps.front().step.operation->stage == Stage::Prepare;
+    const bool isReplay = report.isEdited() && !report.ownStep()->own->found.differingBytes.empty();
     const std::optional<Tone> hidden = compiledIn(Event::Kind::Launch);
     return {{"build", stepText(ms.build), compiledIn(Event::Kind::Lookup)},
             {"upload", stepText(ms.upload)},
@@ -90,7 +92,8 @@ QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
             {"other", stepText(ms.other)},
             {"total", stepText(ms.total)},
             {"kernel", stepText(ms.kernel)},
-            {isPrepared ? "threshold" : "rate", throughputText(report.gigabytesPerSecond())},
+            {isPrepared && report.selector().step.operation->hasHostVersion() ? "threshold" : "rate",
+             isReplay ? stepText(0) : throughputText(report.gigabytesPerSecond())},
             {"paint", stepText(paintMs.value_or(0))}};
 }
 
@@ -109,13 +112,27 @@ QList<Fact> cacheFacts(const CacheCounts& counts, const Ledger& ledger) {
 }
 
 QList<Fact> editedFacts(const Report& report) {
-    if (!report.comparison || !report.comparison->builtInMs)
+    if (!report.comparison)
         return {};
-    const double ms = report.kernel()->launch.kernelMs;
-    const double builtInMs = *report.comparison->builtInMs;
-    return {{"edited kernel", durationText(ms) + (builtInMs > 0 ? " (× " + decimalText(ms / builtInMs, 2) + ")" : "")},
-            {"built-in kernel", durationText(builtInMs)},
-            {"pixels unlike the host's", QString::number(report.comparison->differingPixels)}};
+    constexpr std::array baselines{"built-in kernel", "", "pinned result's", "as captured"};
+    constexpr std::array differences{"pixels unlike the host's", "pixels unlike the reference",
+                                     "pixels unlike the pinned", "bytes unlike the capture"};
+    const auto& [pixels, baselineMs, against] = *report.comparison;
+    const StepReport& done = report.steps[report.focus];
+    QList<Fact> facts;
+    if (const double ms = done.kernelMs(); baselineMs)
+        facts = {{done.own ? "edited kernel" : "this kernel",
+                  durationText(ms) + (*baselineMs > 0 ? " (× " + decimalText(ms / *baselineMs, 2) + ")" : "")},
+                 {baselines.at(static_cast<std::size_t>(against)), durationText(*baselineMs)}};
+    const std::uint64_t differing = against == Comparison::Against::Capture ? done.own->differingBytes() : pixels;
+    return facts << Fact{differences.at(static_cast<std::size_t>(against)), QString::number(differing),
+                         differing == 0 ? Tone::Memory : Tone::Failed};
+}
+
+QList<Fact> limitFacts(const KernelLimits& limits) {
+    return {{"work-group limit", QString::number(limits.groupLimit)},
+            {"local memory", qs(byteText(limits.localBytes))},
+            {"private", qs(byteText(limits.privateBytes))}};
 }
 
 QString reportText(const Report& report) {

@@ -28,8 +28,10 @@ QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs);
 /// The chain's look-ups, and what was compiled and stored beside them.
 QList<Fact> cacheFacts(const CacheCounts& counts, const Ledger& ledger);
 
-/// An edited run against the built-in kernel and the host version. Empty for any other run.
+/// A run against its reference, in time and in pixels. Empty without one.
 QList<Fact> editedFacts(const Report& report);
+/// What the driver says of a kernel.
+QList<Fact> limitFacts(const KernelLimits& limits);
 
 /// The whole report as plain text.
 QString reportText(const Report& report);

@@ -96,11 +96,10 @@ void Timeline::fillCells() {
         const WatchedEvent& event = m_calls.watch().events()[index];
         const Cell cell{rankOf(toneOf(event)), index};
         mark(m_lanes[std::min(laneOf(event), m_lanes.size() - 2)], event.startMs, event.hostEndMs(), cell);
-        if (event.deviceMs < 0)
-            continue;
         const double startMs = event.startMs + event.deviceDelayMs;
-        mark(m_lanes.back(), startMs, startMs + event.deviceMs, cell);
-        if (event.driverMs > 0)
+        if (event.deviceMs >= 0)
+            mark(m_lanes.back(), startMs, startMs + event.deviceMs, cell);
+        if (event.driverMs > 0 && event.kind == WatchedEvent::Kind::Launch)
             mark(m_lanes.back(), event.driverStartMs(), event.driverStartMs() + event.driverMs,
                  {rankOf(Tone::Compiled), index});
     }

@@ -71,8 +71,10 @@ void copyCommand(Workbench& workbench) {
         workbench.messages().refuse("A command needs a file, and this image is a sample or was pasted.");
         return;
     }
-    if (const Chain& chain = workbench.chain();
-        chain.effective("kernel") != nullptr && valueText(chain.selection["kernel"]).empty()) {
+    const auto isUnsaved = [](const Step& step) {
+        return step.values.has("kernel") && valueText(step.values["kernel"]).empty();
+    };
+    if (std::ranges::any_of(workbench.chain().steps(), isUnsaved)) {
         workbench.messages().refuse("A command needs the edited kernel in a file. Save it first.");
         return;
     }

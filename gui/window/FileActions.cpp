@@ -51,8 +51,7 @@ void FileActions::fill(QMenu* menu) {
     menu->addAction("&Watch a program…", QKeySequence("Ctrl+Shift+W"), this,
                     [this] { WatchWindow::askForProgram(m_window, {}); });
     menu->addSeparator();
-    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), m_window, &QWidget::close)
-        ->setShortcutContext(Qt::ApplicationShortcut);
+    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), m_window, &QWidget::close);
 }
 
 void FileActions::open(const Path& path) {
@@ -82,9 +81,10 @@ void FileActions::stepThroughPages(int step) {
 
 void FileActions::chooseImage() {
     const QString patterns = imageNamePatterns().join(' ');
-    const QString path =
-        QFileDialog::getOpenFileName(m_window, "Open", m_settings.lastFolder,
-                                     "Images (" + patterns + ");;Records of watched programs (*.jsonl);;All files (*)");
+    const QString path = QFileDialog::getOpenFileName(
+        m_window, "Open", m_settings.lastFolder,
+        "Images (" + patterns +
+            ");;Records of watched programs (*.jsonl);;Captured launches (*.umscapture);;All files (*)");
     if (!path.isEmpty())
         open(toPath(path));
 }
@@ -103,8 +103,11 @@ void FileActions::chooseResultName() {
     QFileDialog dialog(m_window, "Save the result", m_resultFolder.isEmpty() ? m_settings.lastFolder : m_resultFolder);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilter("PNG, TIFF, PGM or PPM, by the name's ending (*.png *.tif *.tiff *.pgm *.ppm)");
-    dialog.setDefaultSuffix(qs(extensionFor(document.shape().depth)));
-    dialog.selectFile(pathText(document.resultName()));
+    const Report& report = m_workbench.report();
+    const std::string extension(
+        extensionFor((report.steps.empty() ? document.shape() : report.steps.back().shape).depth));
+    dialog.setDefaultSuffix(qs(extension));
+    dialog.selectFile(pathText(document.resultName().replace_extension(extension)));
     if (dialog.exec() == QDialog::Accepted)
         m_saver.save(*order, toPath(dialog.selectedFiles().first()));
 }

@@ -1,7 +1,9 @@
 #include "gui/window/MainWindow.h"
 
 #include "gui/headless/Console.h"
+#include "gui/headless/Options.h"
 #include "gui/model/Files.h"
+#include "gui/panels/CapturePanel.h"
 #include "gui/panels/DevicePicker.h"
 #include "gui/panels/MessagePanel.h"
 #include "gui/panels/MethodGallery.h"
@@ -16,6 +18,7 @@
 #include "gui/panels/TourPanel.h"
 #include "gui/support/Format.h"
 #include "gui/window/ClipboardActions.h"
+#include "gui/window/EditorDock.h"
 #include "gui/window/Focus.h"
 #include "gui/window/HelpActions.h"
 #include "gui/window/Layout.h"
@@ -27,6 +30,7 @@
 #include <QLayout>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QShortcut>
 #include <QSplitter>
 
@@ -44,9 +48,10 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
       m_models(m_workbench, QFileInfo(settingsPath).absolutePath() + "/drafts"), m_files(m_workbench, m_settings, this),
       m_messages(new MessagePanel(m_workbench)), m_view(new ViewPanel(m_workbench)),
       m_viewActions(new ViewActions(*m_view, m_workbench.viewer(), m_settings, this)),
-      m_steps(new StepsPanel(m_workbench)), m_thresh(new ThreshPanel(m_workbench)),
-      m_stage(new StagePanel(m_workbench)), m_tour(new TourPanel), m_tabs(makeTabs(m_models)), m_columns(new QSplitter),
-      m_rows(new QSplitter(Qt::Vertical)) {
+      m_steps(new StepsPanel(m_workbench, Stage::Prepare)), m_thresh(new ThreshPanel(m_workbench)),
+      m_stage(new StagePanel(m_workbench)), m_tour(new TourPanel), m_tabs(makeTabs(m_models)),
+      m_editor(new EditorDock(new KernelPanel(m_workbench, m_models.kernel, [this] { m_models.stop(); }), m_tabs)),
+      m_columns(new QSplitter), m_rows(new QSplitter(Qt::Vertical)) {
     applyTheme(m_settings.theme);
     setWindowTitle("UMatScope");
     setAcceptDrops(true);
@@ -67,13 +72,20 @@ MainWindow::~MainWindow() {
     delete centralWidget();
 }
 
+void MainWindow::openAnother(const Path& path) {
+    auto* window = new MainWindow({}, Options().storage(), Settings::standardPath());
+    window->setAttribute(Qt::WA_DeleteOnClose);
+    window->open(path);
+    window->show();
+}
+
 void MainWindow::buildPanels() {
     auto* method = new MethodPanel(m_workbench);
     connect(method, &MethodPanel::galleryWanted, this, [this, method] {
         auto* gallery = new MethodGallery(m_workbench, method);
         // It is modal, and would block Stop and Quit.
         for (QAction* action : actions()) {
-            if (action->shortcutContext() == Qt::ApplicationShortcut)
+            if (action->shortcut() == QKeySequence("Ctrl+.") || action->shortcut() == QKeySequence("Ctrl+Q"))
                 gallery->addAction(action);
         }
         gallery->show();
@@ -84,10 +96,19 @@ void MainWindow::buildPanels() {
     const auto backToSlider = [this] { focusMainSlider(*m_columns, m_workbench.chain()); };
     connect(selection, &SelectionPanel::left, this, backToSlider);
     connect(source, &SourcePanel::left, this, backToSlider);
-    connect(m_steps, &StepsPanel::rebuilt, this, [this, backToSlider] {
-        orderTabs(*m_steps->parentWidget());
-        backToSlider();
-    });
+    const auto reorder = [this] { orderTabs(*m_steps->parentWidget()); };
+    auto* after = new StepsPanel(m_workbench, Stage::Clean);
+    for (const StepsPanel* steps : {m_steps, after}) {
+        connect(steps, &StepsPanel::controlsChanged, this, reorder);
+        connect(steps, &StepsPanel::rebuilt, this, [this, reorder, backToSlider] {
+            reorder();
+            // The editor keeps the keyboard when its kernel moves.
+            if (qobject_cast<QPlainTextEdit*>(focusWidget()) == nullptr)
+                backToSlider();
+        });
+    }
+    connect(selection, &SelectionPanel::rebuilt, this, reorder);
+    connect(&m_models.kernel, &KernelDocument::wantsAttention, this, [this] { m_editor->action()->setChecked(true); });
     connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);
     connect(m_tour, &TourPanel::pointsAt, this, &MainWindow::pointAt);
     connect(m_tabs, &TabDrawer::toggled, this, &MainWindow::makeRoomForTabs);
@@ -97,9 +118,14 @@ void MainWindow::buildPanels() {
     connect(&m_workbench.messages(), &Messages::confirmed, status,
             [status](const QString& text) { status->showMessage(text, 4000); });
 
-    m_columns->addWidget(sideColumn({m_steps, method, selection, source}, m_viewActions->makeModeButtons(), 36));
+    m_columns->addWidget(sideColumn({new CapturePanel(m_workbench), m_steps, method, selection, after, source},
+                                    m_viewActions->makeModeButtons(), 36));
     orderTabs(*m_steps->parentWidget());
-    m_columns->addWidget(stacked({m_tour, m_messages, m_view}, m_view));
+    auto* middle = new QSplitter;
+    middle->addWidget(m_editor->column());
+    middle->addWidget(m_view);
+    middle->setChildrenCollapsible(false);
+    m_columns->addWidget(stacked({m_tour, m_messages, middle}, middle));
     m_columns->addWidget(sideColumn({new DevicePicker(m_workbench), run}, nullptr, 40));
     m_columns->setChildrenCollapsible(false);
     m_columns->setStretchFactor(1, 1);
@@ -120,6 +146,7 @@ void MainWindow::buildMenus() {
     m_steps->fill(edit->addMenu("Add a step &before the threshold"));
     QMenu* view = menuBar()->addMenu("&View");
     m_viewActions->fill(view);
+    view->addAction(m_editor->action());
     m_fullScreen = view->addAction("Fu&ll screen with large figures");
     m_fullScreen->setShortcut(Qt::Key_F11);
     m_fullScreen->setCheckable(true);
@@ -144,6 +171,7 @@ void MainWindow::restoreLayout() {
     restoreGeometry(m_settings.geometry);
     setWindowState(windowState() & ~Qt::WindowFullScreen);
     m_columns->restoreState(m_settings.columns);
+    m_editor->action()->setChecked(m_settings.editorBesidePicture);
     m_tabs->open(m_settings.openTab);
     m_rows->restoreState(m_settings.rows);
     m_thresh->logarithmicBox().setChecked(m_settings.logarithmicHistogram);
@@ -190,6 +218,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     m_settings.columns = m_columns->saveState();
     m_settings.rows = m_rows->saveState();
     m_settings.openTab = m_tabs->openTitle();
+    // A capture brings the editor there by itself.
+    if (!m_workbench.document().source.capture)
+        m_settings.editorBesidePicture = m_editor->action()->isChecked();
     m_settings.logarithmicHistogram = m_thresh->logarithmicBox().isChecked();
     try {
         m_settings.save();
@@ -205,7 +236,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     if (const Path path = droppedFile(*event->mimeData()); pathText(path).endsWith(".cl", Qt::CaseInsensitive)) {
-        m_tabs->open("Kernel");
+        m_editor->reveal();
         m_models.kernel.open(path);
     } else {
         open(path);

@@ -11,6 +11,7 @@ class QSplitter;
 
 namespace umatscope {
 
+class EditorDock;
 class MessagePanel;
 class StagePanel;
 class StepsPanel;
@@ -26,6 +27,9 @@ class MainWindow : public QMainWindow {
 public:
     MainWindow(const Recipe& recipe, const Storage& storage, const QString& settingsPath);
     ~MainWindow() override;
+
+    /// Shows a file in a window that deletes itself when it is closed.
+    static void openAnother(const Path& path);
 
     void open(const Path& path) { m_files.open(path); }
     Workbench& workbench() { return m_workbench; }
@@ -57,6 +61,7 @@ private:
     StagePanel* m_stage;
     TourPanel* m_tour;
     TabDrawer* m_tabs;
+    EditorDock* m_editor;
     QSplitter* m_columns;
     QSplitter* m_rows;
     QAction* m_fullScreen = nullptr;

@@ -3,7 +3,6 @@
 #include "gui/panels/CachePanel.h"
 #include "gui/panels/ComparisonPanel.h"
 #include "gui/panels/HistoryPanel.h"
-#include "gui/panels/KernelPanel.h"
 #include "gui/panels/TunerPanel.h"
 
 #include <QMenu>
@@ -41,7 +40,6 @@ TabDrawer* makeTabs(TabModels& models) {
     tabs->addPage("History", history);
     tabs->addPage("Cache", cache);
     tabs->addPage("Tuner", new TunerPanel(models.tuning));
-    tabs->addPage("Kernel", new KernelPanel(models.workbench, models.kernel, [&models] { models.stop(); }));
     QObject::connect(strip, &HistoryChart::selected, history, [tabs, history](const auto& entry) {
         tabs->open("History");
         history->select(entry);
@@ -53,8 +51,7 @@ void addEngineActions(QMenu* menu, TabDrawer* tabs, TabModels& models) {
     menu->addAction("&Run again", QKeySequence("Ctrl+R"), &models.workbench, &Workbench::rerun);
     menu->addAction("Run the &edited kernel", &models.kernel, &KernelDocument::run)
         ->setShortcuts({{"Ctrl+Return"}, {"Ctrl+Enter"}});
-    menu->addAction("&Stop", QKeySequence("Ctrl+."), tabs, [&models] { models.stop(); })
-        ->setShortcutContext(Qt::ApplicationShortcut);
+    menu->addAction("&Stop", QKeySequence("Ctrl+."), tabs, [&models] { models.stop(); });
     menu->addAction("Use the &built-in kernel", QKeySequence("Ctrl+B"), &models.kernel, &KernelDocument::useBuiltIn);
     menu->addSeparator();
     int number = 0;

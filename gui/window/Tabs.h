@@ -24,7 +24,7 @@ struct TabModels {
     KernelDocument kernel;
 };
 
-/// The drawer with every tab, and the strip of recent runs beside its bar.
+/// The drawer with every tab but the editor's, and the strip of recent runs beside its bar.
 TabDrawer* makeTabs(TabModels& models);
 
 /// Fills the Engine menu: running and stopping, and a key for each tab.

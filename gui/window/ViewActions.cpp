@@ -30,7 +30,8 @@ ViewActions::ViewActions(ViewPanel& view, Viewer& viewer, Settings& settings, QW
     addMode(ViewMode::Original, "&Original", "The image as it was opened. Holding Space or O shows it too");
     addMode(ViewMode::Overlay, "&Tint", "The selected pixels, tinted over the original");
     addMode(ViewMode::Split, "&Split", "Original and result beside a divider that can be dragged");
-    addMode(ViewMode::Difference, "&Diff", "Where an edited kernel's result differs from the host version");
+    addMode(ViewMode::Difference, "&Diff",
+            "Where the result differs from the reference, the capture or the host version");
     qApp->installEventFilter(this);
 }
 

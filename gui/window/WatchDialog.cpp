@@ -49,10 +49,11 @@ WatchDialog::WatchDialog(const WatchOrder& suggestion, QWidget* parent)
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     m_command->setText(watchedCommandText(suggestion.command));
     showWords();
-    words->setMinimumHeight(2 * fontMetrics().height());
+    words->setFixedSize(m_command->minimumWidth(), 2 * fontMetrics().height());
     words->setAlignment(Qt::AlignTop);
 
     auto* form = new QFormLayout(this);
+    form->setSizeConstraint(QLayout::SetFixedSize);
     form->addRow("&Command", m_command);
     form->addRow("", words);
     form->addRow("Start in", makeRow({m_folder, browse}));

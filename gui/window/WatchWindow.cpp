@@ -13,6 +13,7 @@
 #include "gui/widgets/Banner.h"
 #include "gui/widgets/Timeline.h"
 #include "gui/window/Layout.h"
+#include "gui/window/MainWindow.h"
 #include "gui/window/WatchDialog.h"
 
 #include <QFileDialog>
@@ -34,12 +35,19 @@ QPlainTextEdit* makeOutputPage(const Watch& watch) {
     page->setLineWrapMode(QPlainTextEdit::NoWrap);
     page->setPlaceholderText(watch.isLive() ? "The program has printed nothing."
                                             : "A record does not hold the output.");
-    QObject::connect(&watch, &Watch::printed, page, [page](const QString& text) {
+    QObject::connect(&watch, &Watch::printed, page, [page, overwrites = false](const QString& text) mutable {
         QScrollBar* bar = page->verticalScrollBar();
         const bool follows = bar->value() == bar->maximum();
         QTextCursor end(page->document());
         end.movePosition(QTextCursor::End);
-        end.insertText(text);
+        // What follows a carriage return replaces its line, as a progress bar expects.
+        const QStringList pieces = text.split('\r');
+        for (const QString& piece : pieces) {
+            overwrites = overwrites || &piece != &pieces.first();
+            if (!piece.isEmpty() && std::exchange(overwrites, false) && piece.front() != '\n')
+                end.movePosition(QTextCursor::StartOfBlock, QTextCursor::KeepAnchor);
+            end.insertText(piece);
+        }
         if (follows)
             bar->setValue(bar->maximum());
     });
@@ -95,7 +103,8 @@ void WatchWindow::adopt(std::unique_ptr<Watch> watch) {
     m_tabs->setCurrentIndex(tab);
     auto* columns = new QSplitter;
     columns->addWidget(stacked({m_bar, m_banner, pages}, pages));
-    columns->addWidget(sideColumn({new CallPanel(*m_watch)}, nullptr, 40));
+    auto* call = new CallPanel(*m_watch);
+    columns->addWidget(sideColumn({call}, nullptr, 40));
     columns->setChildrenCollapsible(false);
     columns->setStretchFactor(0, 1);
     columns->setSizes({1000, 1});
@@ -108,7 +117,9 @@ void WatchWindow::adopt(std::unique_ptr<Watch> watch) {
     connect(m_watch.get(), &Watch::noticed, m_banner, &Banner::addNotice);
     connect(m_watch.get(), &Watch::failed, m_banner,
             [this](const QString& text) { m_banner->showError(sentence(text)); });
-    // Later, since the bar that asks is replaced.
+    connect(m_watch.get(), &Watch::captured, this, &MainWindow::openAnother);
+    // Later, since the panels that ask are replaced.
+    connect(call, &CallPanel::captureWanted, this, &WatchWindow::askForCapture, Qt::QueuedConnection);
     connect(m_bar, &WatchBar::startWanted, this,
             [this](const WatchOrder& order) { QTimer::singleShot(0, this, [this, order] { restart(order); }); });
 }
@@ -153,7 +164,7 @@ void WatchWindow::buildMenus() {
     file->addSeparator();
     file->addAction("&Save the record as…", QKeySequence("Ctrl+S"), this,
                     [this] { askForName("Save the record", "record.jsonl", &WatchWindow::saveRecord); });
-    file->addAction("&Export a Chrome trace…", QKeySequence("Ctrl+E"), this,
+    file->addAction("&Export a Chrome trace…", QKeySequence("Ctrl+Shift+E"), this,
                     [this] { askForName("Export a Chrome trace", "trace.json", &WatchWindow::exportTraceTo); });
     file->addSeparator();
     file->addAction("&Close", this, &QWidget::close)->setShortcuts({{"Ctrl+W"}, {"Ctrl+Q"}});
@@ -188,6 +199,13 @@ void WatchWindow::restart(const WatchOrder& order) {
 void WatchWindow::askForName(const QString& title, const QString& name, void (WatchWindow::*save)(const Path&)) {
     if (const QString path = QFileDialog::getSaveFileName(this, title, name); !path.isEmpty())
         (this->*save)(toPath(path));
+}
+
+void WatchWindow::askForCapture(std::size_t launch) {
+    const QString name = qs(m_watch->text(m_watch->events()[launch].kernel)) + ".umscapture";
+    if (const QString path = QFileDialog::getSaveFileName(this, "Run the program again, and save the launch", name);
+        !path.isEmpty())
+        capture(launch, toPath(path));
 }
 
 void WatchWindow::saveRecord(const Path& path) {

@@ -27,6 +27,8 @@ public:
     static void askForProgram(QWidget* parent, const WatchOrder& suggestion);
 
     Watch& watch() { return *m_watch; }
+    /// Runs the program again. The capture opens in a window of its own once it is saved.
+    void capture(std::size_t launch, const Path& file) { restart(m_watch->orderCapturing(launch, file)); }
     /// Both work in the background, and end with a word in the status bar or an error.
     void saveRecord(const Path& path);
     void exportTraceTo(const Path& path);
@@ -36,6 +38,7 @@ private:
     QWidget* makePages();
     void buildMenus();
     void restart(const WatchOrder& order);
+    void askForCapture(std::size_t launch);
     void askForName(const QString& title, const QString& name, void (WatchWindow::*save)(const Path&));
     void saveInBackground(const Path& path, const std::function<void()>& save);
 

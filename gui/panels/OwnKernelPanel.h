@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gui/model/Workbench.h"
+#include "gui/widgets/OwnControls.h"
+
+namespace umatscope {
+
+/// The controls of the user's kernel in one step of the chain. They stay while an edit of it fails.
+class OwnKernelPanel : public OwnControls {
+    Q_OBJECT
+public:
+    /// `index` counts within the list of that stage, and means nothing for the selector.
+    OwnKernelPanel(Workbench& workbench, Stage stage, std::size_t index);
+
+private:
+    /// Its place among steps of those stages, which may be beyond their end.
+    std::size_t placeIn(const std::vector<Stage>& stages) const;
+    std::size_t placeInChain() const;
+    void refresh();
+
+    Workbench& m_workbench;
+    Stage m_stage;
+    std::size_t m_index;
+    std::shared_ptr<const OwnRun> m_latest;
+};
+
+} // namespace umatscope
