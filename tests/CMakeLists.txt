@@ -54,6 +54,9 @@ foreach(program umatscope-tests umatscope-bench)
   add_dependencies(${program} umatscope umatscope-watched)
 endforeach()
 
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/opencv-command.txt
+     CONTENT "${CMAKE_CXX_COMPILER}\n-isystem\n${OPENCV_INCLUDE_DIR}\n${OPENCV_CORE}\n")
+
 # The programs look for their data beside their own folder, which also holds in a bundle.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/test-data SYMBOLIC)
 

@@ -1,5 +1,6 @@
 #include "engine/base/Stopwatch.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/tuning/Tuner.h"
 #include "gui/model/CacheComparison.h"
 #include "gui/support/Format.h"
@@ -55,7 +56,8 @@ void benchTuning(Rig& rig) {
         // The grid's best is its fastest candidate, even where that was too close to replace the default.
         const auto fastest = std::ranges::min(report.sweep.candidates(), {},
                                               [](const Candidate& c) { return std::pair(!c.ok(), c.ms); });
-        configs.push_back(search == Search::Quick ? report.sweep.winner().value().config : fastest.config);
+        configs.push_back(
+            launchChoiceOf(search == Search::Quick ? report.sweep.winner().value().config : fastest.config).over({}));
     }
 
     const UMat src = rig.upload(request.source.image);

@@ -18,6 +18,7 @@ void benchTuning(Rig& rig);
 void benchOtsu(Rig& rig);
 void benchLocal(Rig& rig);
 void benchEdited(Rig& rig);
+void benchReplay(Rig& rig);
 void benchWatching(Rig& rig);
 
 } // namespace umatscope::test

@@ -1,4 +1,3 @@
-#include "kernels/Sources.h"
 #include "tests/bench/Sections.h"
 #include "tests/bench/WindowProbe.h"
 #include "tests/support/MemoryProbe.h"
@@ -34,24 +33,6 @@ void benchFrames(Rig& rig) {
         timeDrag(rig, path, "Result");
         qunsetenv("UMATSCOPE_FRAMES");
     }
-}
-
-void benchEdited(Rig& rig) {
-    const Table table("Slider event to painted frame with an edited kernel, median",
-                      {"Image", "Built-in", "In the helper process", "Helper / built-in"});
-    const Shape shape{3840, 2160};
-    WindowDriver ui(rig.scratch, {}, fullHd);
-    ui.open(rig.scratch.save("edited.pgm", randomImage(shape)));
-    const std::array<Value, 2> kernels{
-        Value(), SourceFile{{}, std::make_shared<std::string>(std::string(kernels::threshold) + "// edited\n")}};
-    std::array<std::vector<double>, 2> times;
-    for (int turn = 0; turn < 10; ++turn) {
-        ui.workbench().set("kernel", kernels.at(turn % 2));
-        ui.settle();
-        std::ranges::copy(dragThresh(ui, 100), std::back_inserter(times.at(turn % 2)));
-    }
-    Table::row({shapeText(shape), timeText(median(times[0])), timeText(median(times[1])),
-                ratioText(median(times[1]) / median(times[0]))});
 }
 
 void benchMemory(Rig& rig) {

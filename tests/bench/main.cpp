@@ -16,6 +16,7 @@ void runSections(const QStringList& wanted) {
         {"memory", benchMemory}, {"threshold", benchThreshold}, {"download", benchDownload}, {"frames", benchFrames},
         {"open", benchOpening},  {"pan", benchPanning},         {"cache", benchCache},       {"tune", benchTuning},
         {"otsu", benchOtsu},     {"local", benchLocal},         {"edited", benchEdited},     {"watch", benchWatching},
+        {"replay", benchReplay},
     };
     QStringList names;
     for (const auto& section : sections)

@@ -25,6 +25,22 @@ QList<QJsonObject> recordLines(const QString& path, const QString& event) {
     return lines;
 }
 
+QList<std::pair<QString, QString>> captureFiveFilters(const Scratch& scratch, int width) {
+    // Which kernels OpenCV takes depends on the device.
+    const QStringList command = watchedCommand({"five", QString::number(width)});
+    runWatch({"--record", scratch.path("five.jsonl")}, command);
+    QMap<QString, QString> kernels;
+    for (const QJsonObject& launch : recordLines(scratch.path("five.jsonl"), "launch"))
+        kernels[launch["function"].toString().mid(4)] = launch["kernel"].toString();
+    QStringList options;
+    QList<std::pair<QString, QString>> files;
+    for (const auto& [function, kernel] : kernels.asKeyValueRange())
+        options << "--capture"
+                << kernel + '=' + files.emplace_back(function, scratch.path(function + ".umscapture")).second;
+    runWatch(options, command);
+    return files;
+}
+
 void inflateRecord(const QString& real, const QString& path, int count) {
     std::ofstream out(path.toStdString());
     out << contentOf(real).toStdString();

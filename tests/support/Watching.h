@@ -14,6 +14,10 @@ Finished runWatch(const QStringList& options, const QStringList& command, const 
 /// The lines of a record. With `event`, only those of that kind.
 QList<QJsonObject> recordLines(const QString& path, const QString& event = {});
 
+/// Captures the last launch of each of five OpenCV functions on an image of that width, and gives the files by
+/// function.
+QList<std::pair<QString, QString>> captureFiveFilters(const Scratch& scratch, int width);
+
 /// Writes a record of about `count` events, by repeating the later half of a real one with later times.
 void inflateRecord(const QString& real, const QString& path, int count);
 

@@ -143,7 +143,7 @@ bool WindowDriver::matchesHost() {
     Engine engine(m_storage);
     Evaluation onHost =
         engine.evaluator.evaluate({workbench().document().source, workbench().chain().builtIn(), "host"});
-    const auto& [operation, values] = onHost.report().steps.back().step;
+    const auto& [operation, values] = onHost.report().selector().step;
     return operation->countWrong(onHost.picturesOnHost(false)[Picture::Prepared], values, picture()) == 0;
 }
 

@@ -14,7 +14,8 @@ void runPlainOpenCl(const std::string& steps) {
                       BIAS bias,
         #endif
                       local int* scratch) { data[get_global_id(0)] = gain; }
-        kernel void b(global float* data, int2 pair) { data[get_global_id(0)] += pair.x; })");
+        kernel void b(global float* data, int2 pair) { data[get_global_id(0)] += pair.x; }
+        kernel void pictured(global float* data, read_only image2d_t image) { data[0] = get_image_width(image); })");
     program.build("-DWITH_BIAS -D BIAS=short");
     std::vector<float> frame(count);
     std::vector<float> result(count);
@@ -32,6 +33,11 @@ void runPlainOpenCl(const std::string& steps) {
         }
         if (step == 'b' || step == 'f')
             b(sized(step == 'f' ? 63 : 64), buffer, {{1, 2}});
+        if (step == 'i')
+            cl::KernelFunctor<cl::Buffer, cl::Image2D>(program, "pictured")(
+                sized(1), buffer, cl::Image2D(context, CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, 4, 4));
+        if (step == 'h')
+            b(sized(64), cl::Buffer(context, CL_MEM_READ_WRITE, std::size_t{513} << 20), {{1, 2}});
         if (step == 'r' || step == 'n') {
             queue.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(float), result.data());
             queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, count * sizeof(float), (step == 'r' ? result : frame).data());

@@ -48,6 +48,16 @@ void twoSizes() {
     }
 }
 
+void fiveFilters(int width) {
+    std::array<cv::UMat, 5> steps;
+    cv::cvtColor(noise(width, width * 9 / 16, CV_8UC3), steps[0], cv::COLOR_BGR2GRAY);
+    cv::GaussianBlur(steps[0], steps[1], {5, 5}, 0);
+    cv::medianBlur(steps[1], steps[2], 3);
+    cv::erode(steps[2], steps[3], cv::Mat());
+    cv::resize(steps[3], steps[4], {}, 0.7, 0.7);
+    printSum(steps[4]);
+}
+
 /// Both kinds of call come from one place, as all do under Python.
 void onePlace(const std::string& kinds) {
     const cv::UMat image = noise(640, 480, CV_8UC1);
@@ -148,6 +158,7 @@ int main(int argc, char** argv) {
         {"sample", [] { sample(); }},
         {"sizes", twoSizes},
         {"one-place", [&] { onePlace(detail); }},
+        {"five", [&] { fiveFilters(std::stoi(detail)); }},
         {"threads", twoThreads},
         {"children", withChildren},
         {"crash", crash},

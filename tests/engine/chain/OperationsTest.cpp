@@ -21,8 +21,10 @@ class OperationsTest : public QObject {
 
     static void addOperations() {
         QTest::addColumn<int>("row");
-        for (int row = 0; row < std::ssize(operations()); ++row)
-            QTest::newRow(operations()[row].name.c_str()) << row;
+        for (int row = 0; row < std::ssize(operations()); ++row) {
+            if (operations()[row].hasHostVersion())
+                QTest::newRow(operations()[row].name.c_str()) << row;
+        }
     }
 
 private slots:

@@ -27,7 +27,7 @@ class OclgrindTest : public QObject {
         for (const Shape& shape : {Shape{139, 5}, Shape{19, 4, 3, Depth::U16}, Shape{21, 4, 1, Depth::F32}}) {
             const Source source(randomImage(shape));
             for (const Operation& operation : operations()) {
-                for (int variant = 0; variant < variantsOf(operation); ++variant) {
+                for (int variant = 0; operation.hasHostVersion() && variant < variantsOf(operation); ++variant) {
                     const Request request{source,
                                           sampleChain(operation, variant, source.subject(), dice, Effort::Tiny)};
                     QCOMPARE(qs(tryChain(engine, request).disagreement), "");

@@ -74,8 +74,9 @@ private slots:
         QCOMPARE(launches[1]["reason"], "same program");
         QVERIFY(QRegularExpression(R"(T uchar\d+ → uchar(,|$))").match(launches[2]["reason"].toString()).hasMatch());
         VERIFY_CONTAINS(run.err, "made the kernel threshold in cv::threshold compile again once");
-        VERIFY_CONTAINS(run.err, "cv::threshold moved the image to the CPU and launched nothing, in 3 calls");
-        VERIFY_CONTAINS(run.err, "cv::adaptiveThreshold moved the image to the CPU and launched nothing, in 3 calls");
+        VERIFY_CONTAINS(run.err, "cv::threshold moved the image to the CPU and launched nothing, in 3 of its calls");
+        VERIFY_CONTAINS(run.err,
+                        "cv::adaptiveThreshold moved the image to the CPU and launched nothing, in 3 of its calls");
         // GaussianBlur maps and launches, copyTo is meant to move, and an opening needs both of its programs.
         QCOMPARE(run.err.count("launched nothing"), 2);
         QVERIFY2(!run.err.contains("OP_ERODE"), qPrintable(run.err));
@@ -84,7 +85,8 @@ private slots:
     }
 
     void callsFromOnePlaceAreToldApart() {
-        VERIFY_CONTAINS(runWatch({}, watchedCommand({"one-place", "bobboob"})).err, "launched nothing, in 3 calls");
+        VERIFY_CONTAINS(runWatch({}, watchedCommand({"one-place", "bobboob"})).err,
+                        "launched nothing, in 3 of its calls");
         // countNonZero downloads its sum after its launch.
         QCOMPARE(runWatch({}, watchedCommand({"one-place", "bbb"})).err.count("launched nothing"), 0);
     }
@@ -189,6 +191,11 @@ private slots:
     void aSignalReachesTheProgram() {
         const Finished run = runWatch({}, {"sh", "-c", "trap 'exit 9' TERM; kill $PPID; while :; do sleep 0.05; done"});
         QCOMPARE(run.status, 9);
+    }
+
+    void aSignalToTheGroupArrivesOnce() {
+        const QString script = "trap 'echo got' USR1; kill -USR1 0; for i in 1 2 3 4 5 6; do sleep 0.05; done";
+        QCOMPARE(runProgram("setsid", {"--wait", umatscopePath(), "watch", "--", "sh", "-c", script}).out, "got\n");
     }
 
     void aProgramThatCannotStartLeavesTheOldRecord() {

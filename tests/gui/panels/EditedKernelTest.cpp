@@ -67,13 +67,13 @@ private slots:
         Request request = ui.workbench().request();
         request.chain = request.chain.untuned();
         request.chain.selection.take({{"stride", 1.0}, {"local-size", WorkSize{16, 1}}});
-        Tuner tuner(request, Search::FullGrid, launchChoiceOf(ui.workbench().chain().selection));
+        Tuner tuner(request, Search::FullGrid, ui.workbench().chain().selection);
         const TuningReport* report = &tuner.step(engine);
         while (!report->sweep.isDone())
             report = &tuner.step(engine);
-        QCOMPARE(report->sweep.winner()->config.vectorWidth, 1);
+        QCOMPARE(report->sweep.winner()->config.whole("vector-width"), 1);
         for (const Candidate& candidate : report->sweep.candidates())
-            QCOMPARE(qs(candidate.failure).contains("unwritten"), candidate.config.vectorWidth > 1);
+            QCOMPARE(qs(candidate.failure).contains("unwritten"), candidate.config.whole("vector-width") > 1);
     }
 
     void anEditCompilesAndItsUndoIsAHit() {
@@ -90,7 +90,7 @@ private slots:
         QCOMPARE(helper.size(), 1);
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(m_image, {.thresh = 89}));
         VERIFY_CONTAINS(ui.facts("Edited kernel"), QString("unlike the host's %1").arg(samplesOf(m_image).count(90)));
-        QCOMPARE_GT(ui.report().comparison->builtInMs.value(), 0);
+        QCOMPARE_GT(ui.report().comparison->baselineMs.value(), 0);
         QCOMPARE(ui.window().models().history.entries().back()->report.comparison->differingPixels,
                  static_cast<std::size_t>(samplesOf(m_image).count(90)));
 
@@ -144,11 +144,11 @@ private slots:
         QTest::newRow("empty") << ""
                                << "no kernel named threshold";
         QTest::newRow("other name") << "__kernel void other() {}"
-                                    << "no kernel named threshold" + expected;
+                                    << "the kernel has no result";
         QTest::newRow("too few") << "__kernel void threshold(int a) {}"
-                                 << "takes 1 argument, not 11" + expected;
+                                 << "the kernel has no result";
         QTest::newRow("other type") << qs(kernels::threshold).replace("int rows", "float rows")
-                                    << "argument 7 of the kernel is float, where int belongs";
+                                    << "argument 7 of the kernel is float, where int belongs" + expected;
         QTest::newRow("overrun") << builtInWith("dst[rows * dst_step + 5] = 0;")
                                  << "out of bounds: 1 byte after the end of dst";
         QTest::newRow("underrun") << builtInWith("dst[-1] = dst[-2] = 0;") << "2 bytes before the start of dst";

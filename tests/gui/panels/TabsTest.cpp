@@ -107,7 +107,7 @@ private slots:
             QVERIFY(ui.matchesHost());
             waitUntil([&] { return !tuning.isRunning(); });
             ui.settle();
-            QCOMPARE(ui.launch(), tuning.report()->sweep.winner()->config);
+            QCOMPARE(valuesOf(ui.launch()), tuning.report()->sweep.winner()->config);
 
             VERIFY_CONTAINS(ui.facts("Cache counts"), "tuner and others");
             auto& map = ui.find<HeatMap>("Heat map");
