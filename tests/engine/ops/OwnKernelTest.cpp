@@ -157,7 +157,7 @@ private slots:
         row("kernel void k(global const float* a, int s, int o, global uchar* b, int t, int p) {}",
             "\"float* a\": the image is u8");
         row("kernel void k(global float* b, int t, int p) {}", "This form works:\n// umat: result f32");
-        row(kernelWith("", "") + "kernel void second() {}", "choose its entry: mine or second");
+        row(kernelWith("", "") + "kernel void second(int unused) {}", "choose its entry: mine or second");
         row("\n// umat: slidr gain 0..1\n" + kernelWith("", ""),
             "line 2 of the kernel: \"umat:\" takes slider, define");
         row("// umat: slider gain 5..1\n" + kernelWith("", ""),
