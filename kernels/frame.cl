@@ -42,10 +42,10 @@ uint sum_of(uchar16 bytes)
 }
 #endif
 
-// A tinted pixel is half its own colour and half the tint. `result` and `against` have the channels of `src`.
+// A tinted pixel is half its own colour and half the tint. `result` and `against` have `marked_channels`.
 // `spans` holds the first and the end of the image's columns for each of the frame's, and then those of the rows.
 __kernel void frame(__global const uchar* src, int src_step, int src_offset, int channels,
-                    __global const uchar* result, __global const uchar* against, int marked_step,
+                    __global const uchar* result, __global const uchar* against, int marked_step, int marked_channels,
                     uint tint, int has_against, T1 black, REAL half_span,
                     __global uchar* dst, int dst_step, __global const int2* spans, int frame_width,
                     int left, int top, int width, int height)
@@ -61,18 +61,18 @@ __kernel void frame(__global const uchar* src, int src_step, int src_offset, int
 
 #ifdef SHOW_BYTES
     // Rows are padded to 16 samples, so a wide span can be read in aligned vectors with its ends masked.
-    if (channels == 1 && columns.y - columns.x >= 4) {
+    if (channels == 1 && marked_channels == 1 && columns.y - columns.x >= 4) {
         ulong grey = 0;
         for (long x = columns.x & ~15; x < columns.y; x += 16) {
             const char16 lane = (char16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
             const uchar16 inside = as_uchar16((lane >= (char16)((char)max(columns.x - x, 0L))) &
                                               (lane < (char16)((char)min(columns.y - x, 16L))));
             for (int y = rows.x; y < rows.y; ++y) {
-#define VECTOR(base, step) (*(__global const uchar16*)(ROW(base, step, y) + x))
-                uchar16 levels = VECTOR(src + src_offset, src_step) & inside;
+#define SIXTEEN(base, step) (*(__global const uchar16*)(ROW(base, step, y) + x))
+                uchar16 levels = SIXTEEN(src + src_offset, src_step) & inside;
                 if (tint != 0) {
-                    const uchar16 other = has_against ? VECTOR(against, marked_step) : (uchar16)(0);
-                    const uchar16 marks = as_uchar16(VECTOR(result, marked_step) != other) & inside & (uchar16)(1);
+                    const uchar16 other = has_against ? SIXTEEN(against, marked_step) : (uchar16)(0);
+                    const uchar16 marks = as_uchar16(SIXTEEN(result, marked_step) != other) & inside & (uchar16)(1);
                     levels >>= marks;
                     tinted += sum_of(marks);
                 }
@@ -85,13 +85,14 @@ __kernel void frame(__global const uchar* src, int src_step, int src_offset, int
     {
         for (int y = rows.x; y < rows.y; ++y) {
             __global const T1* row = ROW(src + src_offset, src_step, y);
-            for (size_t at = (size_t)columns.x * channels; at < (size_t)columns.y * channels; at += channels) {
+            for (size_t x = columns.x; x < (size_t)columns.y; ++x) {
+                const size_t at = x * channels;
                 uint3 colour = level_of(row[at], black, gain, bias);
                 if (channels >= 3)
                     colour.yz = (uint2)(level_of(row[at + 1], black, gain, bias), level_of(row[at + 2], black, gain, bias));
                 uint mark = 0;
-                for (int i = 0; tint != 0 && i < channels; ++i)
-                    mark |= differ(ROW(result, marked_step, y)[at + i], has_against ? ROW(against, marked_step, y)[at + i] : (T1)0);
+                for (size_t i = x * marked_channels; tint != 0 && i < (x + 1) * marked_channels; ++i)
+                    mark |= differ(ROW(result, marked_step, y)[i], has_against ? ROW(against, marked_step, y)[i] : (T1)0);
                 tinted += mark;
                 sum += convert_ulong3(colour >> mark);
             }

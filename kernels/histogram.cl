@@ -7,6 +7,7 @@
 //   LOWEST     with one bin a value: the value of bin 0
 //   BINNED     instead of LOWEST: bin i holds the samples from edges[i] to below edges[i + 1]
 //   REAL       with BINNED: the floating-point type that estimates a bin
+//   COPIES     for a large GPU, which has room for a copy of 256 bins in each bank
 //   SERIAL     for CPUs: a work-group is one work-item, which owns its partial histogram
 
 #define LANES (int)(sizeof(T) / sizeof(T1))
@@ -141,7 +142,9 @@ __kernel void histogram(__global const uchar* src, int src_step, int src_offset,
 
 // Local memory holds a window of bins, in several copies where they fit. For 16-bit data the window lies around
 // the group's first sample, which catches the flat images that would make global atomics queue.
+#ifndef COPIES
 #define COPIES (BINS == 256 ? 16 : 1)
+#endif
 #define WINDOW (BINS == 256 ? SLOTS : 4096)
 
 void count(int bin, int window_start, __local uint* near, __global uint* far)

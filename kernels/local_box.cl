@@ -1,4 +1,4 @@
-// Mean, Niblack and Sauvola on integers, at a cost that does not grow with the window.
+// Every method but Gaussian on integers, at a cost that does not grow with the window.
 //
 // A column's sum slides down by one row in and one row out. Along the row, a window's sum is the difference of two
 // running totals. Those totals may wrap around, and the difference is still exact.
@@ -64,7 +64,7 @@ uint times_among(int row, long first, long last, int rows)
         return 1;
     if (rows == 1)
         return last - first + 1;
-#ifdef SPREAD
+#ifdef REFLECT
     if (first > 1 - rows && last < 2L * rows - 2)
         return (row >= first && row <= last) + (row > 0 && -row >= first) + (row < rows - 1 && 2L * rows - 2 - row <= last);
     // Whole periods are added to keep the dividends positive.
@@ -79,7 +79,7 @@ uint times_among(int row, long first, long last, int rows)
 
 // What the columns farther away than `reach` add to every window of a row, from the running totals at its start.
 #define AT_EDGES(totals) ((totals)[0] - (totals)[-1] + (totals)[cols - 1] - (totals)[cols - 2])
-#ifdef SPREAD
+#ifdef REFLECT
 #define BEYOND_REACH(totals)                                                     \
     (radius == reach ? 0                                                         \
      : cols == 1     ? (uint)radius * AT_EDGES(totals)                           \
@@ -174,13 +174,15 @@ __kernel void local_threshold(PARAMETERS)
                 WINDOW(ulong, total_squares) + far_squares - wide * (convert_ulong8(sum) + as_ulong8(excess));
             const float8 shift = convert_float8(excess) * (1.0f / area);
             const float8 variance = convert_float8(deviation) * (1.0f / area) - shift * shift;
-            const int8 above = shift + lift(convert_float8(pixels) + shift, variance, k, spread_scale) < 0;
-#else
-            // The same as pixel + offset > round(sum / area), with no division.
-            const int8 level = clamp(convert_int8(pixels) + (int)offset, (int8)(0), (int8)(1 << 8 * sizeof(T1)));
-            const int8 above = convert_int8(sum + area / 2 < CONVERT(SUM, level) * area);
 #endif
+#if defined(SURVEY)
+            note(convert_float8(pixels), variance, x, cols, survey);
+#elif defined(SPREAD)
+            const int8 above = above_lifted(convert_float8(pixels), shift, variance, k, spread_scale, survey);
             store_pixels(above, maxval, DST_ROW(y), x, cols);
+#else
+            store_pixels(ABOVE_MEAN(pixels, sum, area), maxval, DST_ROW(y), x, cols);
+#endif
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
     }

@@ -66,15 +66,20 @@ __kernel void local_threshold(PARAMETERS)
             }
 #if defined(SPREAD)
             const Reals mean = values / weight;
-            const Reals level = mean + lift(mean, squares / weight - mean * mean, k, spread_scale);
+            const Reals variance = squares / weight - mean * mean;
+            const Reals level = mean + lift(mean, variance, k, spread_scale, survey);
 #elif defined(FLOATS)
             const Reals level = values / weight - offset;
 #else
             const Reals level = rint(values) - offset;
 #endif
+            const Samples pixels = load_pixels(SRC_ROW(y), x, cols);
+#ifdef SURVEY
+            note(CONVERT(REAL, pixels), variance, x, cols, survey);
+#else
             // Narrowing the level makes it equal the pixel where the window is flat.
-            const int8 above = convert_float8(load_pixels(SRC_ROW(y), x, cols)) > convert_float8(level);
-            store_pixels(above, maxval, DST_ROW(y), x, cols);
+            store_pixels(convert_float8(pixels) > convert_float8(level), maxval, DST_ROW(y), x, cols);
+#endif
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
     }

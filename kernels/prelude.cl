@@ -11,3 +11,19 @@
 #pragma clang diagnostic ignored "-Wpsabi"
 #endif
 #endif
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+// Such as uchar16 for VECTOR(uchar, 16), and a conversion to it.
+#define VECTOR(type, lanes) JOIN(type, lanes)
+#define CONVERT_TO(type, lanes) JOIN(convert_, VECTOR(type, lanes))
+
+// A CPU reads a cache line before it writes to it. A non-temporal store saves that read.
+#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
+#if __has_builtin(__builtin_nontemporal_store)
+#define STREAM(value, address) __builtin_nontemporal_store(value, address)
+#endif
+#endif
+#ifndef STREAM
+#define STREAM(value, address) (*(address) = (value))
+#endif

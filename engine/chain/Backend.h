@@ -4,6 +4,7 @@
 #include "engine/chain/Request.h"
 #include "engine/ops/frame/Scene.h"
 #include "engine/ops/histogram/SplitSums.h"
+#include "engine/ops/objects/Objects.h"
 
 namespace umatscope {
 
@@ -17,6 +18,8 @@ struct StepCall {
     const Request& request;
     /// For its notices, and for what a user's kernel has shown of itself.
     StepReport& report;
+    /// If `input` is a mask: what its selected pixels hold.
+    double maskValue = 0;
 };
 
 /// Where an evaluator's work is done: on one OpenCL device, or on the host.
@@ -41,6 +44,13 @@ public:
     virtual Histogram histogram(Plane& plane, const Rect& region) = 0;
     virtual SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) = 0;
     virtual std::size_t countAbove(Plane& plane, double thresh) = 0;
+
+    // `grey` has one channel and the size of `mask`.
+    virtual ObjectTable measure(Plane& mask, Connectivity connectivity, Plane& grey) = 0;
+    virtual Plane paintObjects(Plane& mask, Connectivity connectivity, Plane& grey, const ObjectStyle& style) = 0;
+    /// The id of the object that has that pixel, or 0.
+    virtual std::size_t objectAt(Plane& mask, Connectivity connectivity, int x, int y) = 0;
+
     virtual Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) = 0;
 };
 

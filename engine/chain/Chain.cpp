@@ -1,6 +1,7 @@
 #include "engine/chain/Chain.h"
 
 #include "engine/chain/OperationTable.h"
+#include <span>
 
 namespace umatscope {
 namespace {
@@ -10,6 +11,17 @@ Step stepOf(const Operation& operation, const Values& selection) {
     for (const Parameter& parameter : operation.parameters)
         step.values.set(parameter.name, selection[parameter.name]);
     return step;
+}
+
+void appendListed(std::vector<Step>& steps, const std::vector<Step>& list, const Values& selection) {
+    for (Step step : list) {
+        for (const Parameter& parameter : step.operation->parameters) {
+            if (parameter.isShared)
+                step.values.set(parameter.name, selection[parameter.name]);
+        }
+        if (step.isOn)
+            steps.push_back(std::move(step));
+    }
 }
 
 const Operation* lastTriggered(Stage stage, const Values& selection) {
@@ -33,7 +45,7 @@ Values Step::withDefaults(const Subject& subject) const {
     Values all = values;
     for (const Parameter& parameter : operation->parameters) {
         if (!all.has(parameter.name))
-            all.set(parameter.name, parameter.defaultFor(subject));
+            all.set(parameter.name, parameter.defaultFor(subject, all));
     }
     return all;
 }
@@ -48,27 +60,55 @@ const Operation* Chain::chooser() const {
 }
 
 std::vector<Step> Chain::steps() const {
-    std::vector<Step> all = before;
+    std::vector<Step> all;
+    appendListed(all, before, selection);
     if (const Operation* operation = chooser())
         all.push_back(stepOf(*operation, selection));
     all.push_back(stepOf(selector(), selection));
-    all.insert(all.end(), after.begin(), after.end());
+    appendListed(all, after, selection);
+    if (measures)
+        all.push_back(stepOf(*lastTriggered(Stage::Measure, selection), selection));
     return all;
+}
+
+std::size_t Chain::selectorIndex() const {
+    return std::ranges::count_if(before, &Step::isOn) + (chooser() != nullptr ? 1 : 0);
+}
+
+std::optional<std::size_t> Chain::placeOf(Stage stage, std::size_t entry) const {
+    const std::span steps = list(stage);
+    if (entry >= steps.size() || !steps[entry].isOn)
+        return std::nullopt;
+    return (stage == Stage::Prepare ? 0 : selectorIndex() + 1) + std::ranges::count_if(steps.first(entry), &Step::isOn);
+}
+
+std::size_t Chain::entryOf(std::size_t step) const {
+    const Stage stage = steps().at(step).operation->stage;
+    std::size_t entry = 0;
+    while (entry < list(stage).size() && placeOf(stage, entry) != step)
+        ++entry;
+    return entry;
+}
+
+Subject Chain::prepared(Subject source) const {
+    for (const Step& step : before) {
+        if (step.isOn && step.operation->resultRange != nullptr)
+            source.range = step.operation->resultRange(source);
+    }
+    return source;
 }
 
 std::size_t Chain::focus() const {
     const std::vector<Step> all = steps();
-    std::size_t found = all.size() - after.size() - 1;
+    std::size_t found = selectorIndex();
     for (std::size_t i = 0; i < all.size() && selector().inHelper == nullptr; ++i)
         found = all[i].operation->inHelper != nullptr ? i : found;
     return found;
 }
 
 Values& Chain::valuesOf(std::size_t step) {
-    const std::size_t firstAfter = steps().size() - after.size();
-    return step < before.size() ? before[step].values
-           : step < firstAfter  ? selection
-                                : after.at(step - firstAfter).values;
+    const Operation& operation = *steps().at(step).operation;
+    return operation.isListed() ? list(operation.stage).at(entryOf(step)).values : selection;
 }
 
 bool Chain::hasOwnKernel() const {
@@ -76,6 +116,10 @@ bool Chain::hasOwnKernel() const {
 }
 
 const Parameter* Chain::effective(std::string_view name) const {
+    for (const Step& step : steps()) {
+        if (const Parameter* shared = step.operation->find(name); shared != nullptr && shared->isShared)
+            return shared;
+    }
     const Operation* choosing = chooser();
     if (belongsToAChooser(name))
         return choosing != nullptr ? choosing->find(name) : nullptr;
@@ -100,6 +144,15 @@ Chain Chain::builtIn() const {
             chain.selection.unset(operation.trigger);
     }
     return chain;
+}
+
+bool isTrigger(std::string_view name) {
+    return std::ranges::count(operations(), name, &Operation::trigger) > 0;
+}
+
+bool givesMask(const Values& selector) {
+    return selector.has("classes") ? selector.whole("classes") == 2
+                                   : selector.has("type") && selector.word("type").starts_with("binary");
 }
 
 } // namespace umatscope

@@ -6,15 +6,15 @@ namespace umatscope {
 namespace {
 
 double timeBuiltIn(Engine& engine, Request request) {
-    request.chain = request.chain.builtIn();
-    request.timedStep = request.chain.steps().size() - request.chain.after.size() - 1;
+    request.chain = request.chain.builtIn().uncleaned();
+    request.timedStep = request.chain.selectorIndex();
     std::vector<double> times(3);
     for (double& time : times)
         time = engine.evaluator.evaluate(request, Purpose::Background).report().selector().kernelMs();
     return median(times);
 }
 
-double timeCaptured(Engine& engine, Evaluation& evaluation) {
+double timeCaptured(Engine& engine, Evaluation& evaluation, std::optional<double> knownMs) {
     const auto launchOf = [](const Report& report) {
         const KernelPlan& plan = report.selector().own->plan;
         return std::tie(plan.source, plan.options, plan.entry, plan.local);
@@ -24,6 +24,8 @@ double timeCaptured(Engine& engine, Evaluation& evaluation) {
     if (launchOf(evaluation.report()) ==
         std::tuple(capture.source, splitOptions(capture.options), capture.kernel, std::optional<WorkSize>()))
         return evaluation.report().selector().kernelMs();
+    if (knownMs)
+        return *knownMs;
     const Value timeLimit = request.chain.selection["time-limit"];
     request.chain = replayChain(capture);
     request.chain.selection.set("time-limit", timeLimit);
@@ -41,8 +43,7 @@ Comparison compare(Engine& engine, Evaluation& evaluation, std::optional<double>
     using enum Comparison::Against;
     const Request& request = evaluation.request();
     if (request.source.capture)
-        return {evaluation.countUnlikeReference(), baselineMs ? *baselineMs : timeCaptured(engine, evaluation),
-                Capture};
+        return {evaluation.countUnlikeReference(), timeCaptured(engine, evaluation, baselineMs), Capture};
     if (const Reference& reference = request.reference)
         return {evaluation.countUnlikeReference(), reference.kernelMs, reference.path.empty() ? Pinned : File};
     return {evaluation.countWrong(evaluation.report().selectorIndex()),

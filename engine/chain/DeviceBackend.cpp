@@ -3,6 +3,7 @@
 #include "engine/ocl/Status.h"
 #include "engine/ops/frame/DeviceFrame.h"
 #include "engine/ops/histogram/DeviceHistogram.h"
+#include "engine/ops/objects/DeviceObjects.h"
 
 #include <cstdlib>
 #include <utility>
@@ -21,7 +22,7 @@ bool drawsOnDevice(const Device& device) {
 DeviceBackend::DeviceBackend(const cl::Device& handle, Recorder& recorder, ProgramCache& cache,
                              std::optional<DeviceKind> treatAs)
     : m_device(handle, recorder, treatAs), m_cache(cache), m_showsResults(drawsOnDevice(m_device)), m_images(m_device),
-      m_frames(m_device), m_edited(cache, m_device) {}
+      m_frames(m_device), m_merged(m_device), m_paintings(m_device), m_tables(m_device), m_edited(cache, m_device) {}
 
 void DeviceBackend::bringIn(const Step& step, Plane& plane) {
     if (step.operation->inHelper == nullptr)
@@ -29,7 +30,7 @@ void DeviceBackend::bringIn(const Step& step, Plane& plane) {
 }
 
 Plane DeviceBackend::run(const StepCall& call) {
-    const auto& [operation, values] = call.step;
+    const auto& [operation, values, isOn] = call.step;
     const bool spoils = std::exchange(m_spoils, false);
     if (operation->inHelper != nullptr) {
         EditedRunner::Result result = m_edited.run(
@@ -42,13 +43,17 @@ Plane DeviceBackend::run(const StepCall& call) {
     }
 
     const UMat& src = call.input.onDevice(m_images);
-    std::shared_ptr<UMat> dst = m_images.lease(src.shape());
+    Shape shape = src.shape();
+    shape.channels = operation->mergesChannels ? 1 : shape.channels;
+    // A pool keeps idle buffers of one shape only.
+    MatPool& pool = shape == src.shape() ? m_images : m_merged;
+    std::shared_ptr<UMat> dst = pool.lease(shape);
     if (spoils)
         check(m_device.queue().enqueueFillBuffer(dst->buffer(), cl_uint{0xa5a5a5a5}, 0,
                                                  dst->step() * dst->shape().height),
               "fill the result");
-    operation->onDevice({m_cache, m_states, src, *dst, values, call.request.stop});
-    return {std::move(dst), m_images};
+    operation->onDevice({m_cache, m_states, src, *dst, values, call.request.stop, call.maskValue});
+    return {std::move(dst), pool};
 }
 
 Histogram DeviceBackend::histogram(Plane& plane, const Rect& region) {
@@ -63,6 +68,30 @@ std::size_t DeviceBackend::countAbove(Plane& plane, double thresh) {
     return m_states.get<DeviceHistogram>().countAbove(m_cache, plane.onDevice(m_images), thresh);
 }
 
+const DeviceLabels& DeviceBackend::labelsOf(Plane& mask, Connectivity connectivity) {
+    auto& labels = m_states.get<DeviceLabels>();
+    if (!labels.areOf(mask.serial(), connectivity))
+        labels.label(m_cache, mask.onDevice(m_images), {}, connectivity, mask.serial());
+    return labels;
+}
+
+ObjectTable DeviceBackend::measure(Plane& mask, Connectivity connectivity, Plane& grey) {
+    auto& labels = m_states.get<DeviceLabels>();
+    labels.label(m_cache, mask.onDevice(m_images), {}, connectivity, mask.serial());
+    return m_states.get<DeviceObjects>().measure(m_cache, labels, grey.onDevice(m_merged), m_tables);
+}
+
+Plane DeviceBackend::paintObjects(Plane& mask, Connectivity connectivity, Plane& grey, const ObjectStyle& style) {
+    std::shared_ptr<UMat> painting = m_paintings.lease({mask.shape().width, mask.shape().height, 3});
+    m_states.get<DeviceObjects>().paint(m_cache, labelsOf(mask, connectivity), grey.onDevice(m_merged), style,
+                                        *painting);
+    return {std::move(painting), m_paintings};
+}
+
+std::size_t DeviceBackend::objectAt(Plane& mask, Connectivity connectivity, int x, int y) {
+    return labelsOf(mask, connectivity).idAt(m_device, x, y);
+}
+
 Image DeviceBackend::draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) {
     PerPicture<const UMat*> pictures{};
     for (const Picture picture : picturesOf(scene))
@@ -73,8 +102,8 @@ Image DeviceBackend::draw(const Scene& scene, const FrameGeometry& geometry, con
 }
 
 void DeviceBackend::releaseIdle() {
-    m_images.release();
-    m_frames.release();
+    for (MatPool* pool : {&m_images, &m_frames, &m_merged, &m_paintings, &m_tables})
+        pool->release();
 }
 
 void DeviceBackend::release() {

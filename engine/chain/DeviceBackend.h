@@ -6,6 +6,8 @@
 
 namespace umatscope {
 
+class DeviceLabels;
+
 /// An opened OpenCL device with its buffers, and with the helper process for users' kernels.
 class DeviceBackend final : public Backend {
 public:
@@ -26,6 +28,9 @@ public:
     Histogram histogram(Plane& plane, const Rect& region) override;
     SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) override;
     std::size_t countAbove(Plane& plane, double thresh) override;
+    ObjectTable measure(Plane& mask, Connectivity connectivity, Plane& grey) override;
+    Plane paintObjects(Plane& mask, Connectivity connectivity, Plane& grey, const ObjectStyle& style) override;
+    std::size_t objectAt(Plane& mask, Connectivity connectivity, int x, int y) override;
     Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) override;
 
     /// Makes the next step start on an output of known wrong bytes, so that an earlier result cannot pass for its own.
@@ -44,12 +49,18 @@ public:
     void releaseHelper() { m_edited.release(); }
 
 private:
+    const DeviceLabels& labelsOf(Plane& mask, Connectivity connectivity);
+
     Device m_device;
     ProgramCache& m_cache;
     bool m_showsResults;
     bool m_spoils = false;
     MatPool m_images;
     MatPool m_frames;
+    /// For the one-channel images of a chain on colours.
+    MatPool m_merged;
+    MatPool m_paintings;
+    MatPool m_tables;
     DeviceStates m_states;
     EditedRunner m_edited;
 };

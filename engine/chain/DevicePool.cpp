@@ -45,7 +45,7 @@ std::string consequence(const Backend* instead, const Needs& needs) {
 
 Needs Needs::of(const std::vector<Step>& steps, const Shape& shape) {
     // The source and two results, and twice what is prepared, since the last good run stays until the next has ended.
-    Needs needs{shape, steps.front().operation->isListed() || steps.back().operation->isListed() ? 5 : 3};
+    Needs needs{shape, std::ranges::any_of(steps, &Operation::isListed, &Step::operation) ? 5 : 3};
     for (const Step& step : steps) {
         needs.doubles = needs.doubles || step.operation->needsDoubles(shape.depth);
         needs.device = needs.device || step.operation->inHelper != nullptr;

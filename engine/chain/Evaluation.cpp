@@ -3,7 +3,8 @@
 #include "engine/base/Error.h"
 #include "engine/chain/PlaneSamples.h"
 #include "engine/chain/ShownRange.h"
-#include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/ops/hsv/Hsv.h"
+#include "engine/ops/objects/HostObjects.h"
 
 #include <fmt/core.h>
 
@@ -18,19 +19,24 @@ std::vector<double> samplesAt(const Plane& plane, int x, int y) {
 
 } // namespace
 
-Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Planes planes,
-                       std::shared_ptr<Plane> original, Request request)
+Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Parts parts, Request request)
     : m_backend(&backend), m_host(&host), m_recorder(&recorder), m_request(std::move(request)),
-      m_report(std::move(report)), m_planes(std::move(planes)), m_original(std::move(original)) {
-    const bool endsWithSelector = m_report.selectorIndex() + 1 == m_report.steps.size();
+      m_report(std::move(report)), m_planes(std::move(parts.planes)), m_original(std::move(parts.original)),
+      m_grey(std::move(parts.grey)), m_objects(std::move(parts.objects)) {
+    const bool endsWithSelector = m_planes[m_report.selectorIndex() + 1] == m_planes.back();
     const Source& source = m_request.source;
+    std::shared_ptr<Plane>& reference = m_made[Picture::Reference];
     if (source.capture)
-        m_reference = m_planes.front();
+        reference = m_planes.front();
     else if (const Reference& given = m_request.reference; given && given.image.shape() == m_planes.back()->shape())
-        m_reference = std::make_shared<Plane>(given.image);
-    m_appearance = {source.range, m_report.steps.back().range,
-                    endsWithSelector && selector().values["type"] == Value("trunc"),
-                    m_reference || (!m_request.reference && endsWithSelector && m_report.hasEditedThreshold())};
+        reference = std::make_shared<Plane>(given.image);
+    m_appearance = {
+        source.range, m_report.steps.back().range, endsWithSelector && selector().values["type"] == Value("trunc"),
+        reference || (!m_request.reference && endsWithSelector && m_report.hasEditedThreshold()), m_objects != nullptr};
+    if (const auto step = m_request.shownStep) {
+        m_made[Picture::Step] = m_planes.at(*step + 1);
+        m_appearance.stepRange = m_report.steps[*step].range;
+    }
 }
 
 void Evaluation::extend(const std::function<void()>& more) {
@@ -41,23 +47,33 @@ void Evaluation::extend(const std::function<void()>& more) {
 
 /// The kernel that draws takes pictures of one depth.
 bool Evaluation::isShownByDevice() const {
-    return m_backend->showsResults() && m_planes.back()->isOnDevice() && m_planes.back()->shape() == m_report.shape &&
-           prepared().shape() == m_report.shape;
+    return m_backend->showsResults() && m_planes.back()->isOnDevice() &&
+           std::ranges::all_of(m_report.steps,
+                               [&](const StepReport& done) { return done.shape.depth == m_report.shape.depth; });
 }
 
 Plane& Evaluation::planeOf(Picture picture) {
-    if (picture == Picture::Reference && !m_reference)
-        m_reference = std::make_shared<Plane>(selector().operation->onHost(prepared().onHost(), selector().values, {}));
-    return *PerPicture<Plane*>{m_original.get(), m_planes.front().get(), &prepared(), m_planes.back().get(),
-                               m_reference.get()}[picture];
+    if (picture <= Picture::Result)
+        return *PerPicture<Plane*>{m_original.get(), m_planes.front().get(), &prepared(),
+                                   m_planes.back().get()}[picture];
+    std::shared_ptr<Plane>& made = m_made[picture];
+    if (!made && picture == Picture::Reference) {
+        made = std::make_shared<Plane>(selector().operation->onHost(prepared().onHost(), selector().values, {}));
+    } else if (!made) {
+        const Timed timed(*m_recorder, Event::Kind::Frame, "objects");
+        made = std::make_shared<Plane>(m_backend->paintObjects(*m_planes.back(), connectivity(), *m_grey,
+                                                               {picture == Picture::Outlines, m_request.source.range}));
+    }
+    return *made;
 }
 
 Frame Evaluation::frame(const View& view) {
-    const Timed timed(*m_recorder, Event::Kind::Frame, "frame");
     Frame frame{view, sceneFor(view, m_appearance)};
     PerPicture<Plane*> planes{};
-    for (const Picture picture : picturesOf(frame.scene)) {
+    for (const Picture picture : picturesOf(frame.scene))
         planes[picture] = &planeOf(picture);
+    const Timed timed(*m_recorder, Event::Kind::Frame, "frame");
+    for (const Picture picture : picturesOf(frame.scene)) {
         if (view.geometry.scale() >= Frame::valueScale)
             frame.values[picture] = planes[picture]->part(view.geometry.visible());
     }
@@ -65,13 +81,19 @@ Frame Evaluation::frame(const View& view) {
     return frame;
 }
 
-PerPicture<Image> Evaluation::picturesOnHost(bool withReference) {
+PerPicture<Image> Evaluation::picturesOnHost(ViewMode mode) {
+    std::vector wanted = picturesOf(sceneFor({mode}, m_appearance));
+    wanted.insert(wanted.end(), {Picture::Original, Picture::Source, Picture::Prepared, Picture::Result});
+    if (m_made[Picture::Step])
+        wanted.push_back(Picture::Step);
     PerPicture<Image> pictures;
-    for (const Picture picture : {Picture::Original, Picture::Source, Picture::Prepared, Picture::Result})
+    for (const Picture picture : wanted)
         pictures[picture] = planeOf(picture).onHost();
-    if (withReference && m_appearance.hasReference)
-        pictures[Picture::Reference] = planeOf(Picture::Reference).onHost();
     return pictures;
+}
+
+std::size_t Evaluation::objectAt(int x, int y) {
+    return m_objects ? m_backend->objectAt(*m_planes.back(), connectivity(), x, y) : 0;
 }
 
 PixelValues Evaluation::sample(int x, int y) const {
@@ -80,8 +102,22 @@ PixelValues Evaluation::sample(int x, int y) const {
             samplesAt(*m_planes.back(), x, y)};
 }
 
+void Evaluation::countChannels() {
+    Plane& colours = prepared();
+    while (colours.channelHistograms.size() < 3) {
+        const Timed timed(*m_recorder, Event::Kind::Analysis, "histogram");
+        const Step step{&hsvChannelOperation(), {{"channel", 1.0 * colours.channelHistograms.size()}}};
+        StepReport unused;
+        Plane channel = m_backend->run({step, colours, m_report.selected, 0, m_request, unused});
+        colours.channelHistograms.push_back(PlaneSamples(*m_backend, *m_recorder, channel, {}).counted());
+    }
+    m_report.channelHistograms = colours.channelHistograms;
+}
+
 void Evaluation::countHistogram() {
-    if (!selector().values.has("thresh"))
+    if (selector().values.has("hsv"))
+        countChannels();
+    if (!selector().values.has("thresh") && !selector().values.has("range"))
         return;
     PlaneSamples samples(*m_backend, *m_recorder, prepared(), selector().values);
     std::optional<Timed> timed;
@@ -92,7 +128,8 @@ void Evaluation::countHistogram() {
 
 std::optional<std::size_t> Evaluation::knownAbove() const {
     const Values& values = selector().values;
-    if (!m_report.histogram || values.has("region") || Histogram::isBinned(prepared().shape().depth))
+    if (!m_report.histogram || !m_report.selectsByThresh() || values.has("region") ||
+        Histogram::isBinned(prepared().shape().depth))
         return std::nullopt;
     const Histogram& histogram = m_report.histogram->histogram;
     const double first = std::clamp(values.number("thresh") - histogram.range.lowest + 1, 0.0,
@@ -103,20 +140,20 @@ std::optional<std::size_t> Evaluation::knownAbove() const {
 
 std::optional<std::size_t> Evaluation::countAbove() {
     const Timed timed(*m_recorder, Event::Kind::Analysis, "share");
-    if (const auto thresh = selector().values.find<double>("thresh"))
-        return viewer().countAbove(prepared(), *thresh);
+    if (m_report.selectsByThresh())
+        return viewer().countAbove(prepared(), selector().values.number("thresh"));
     if (!selector().values.has("maxval"))
         return std::nullopt;
-    // Where each pixel has its own threshold, only the result shows which are above.
-    const ThresholdParams params = thresholdParamsOf(selector().values);
-    if (writtenMaxval(params, prepared().shape().depth) <= 0)
+    // With any other rule, only the result shows which pixels meet it.
+    if (writtenMaxval(selector().values, prepared().shape().depth) <= 0)
         return std::nullopt;
-    const std::size_t written = viewer().countAbove(*m_planes[m_report.selectorIndex() + 1], 0);
-    return params.type == ThresholdType::BinaryInv ? prepared().shape().samples() - written : written;
+    Plane& selected = *m_planes[m_report.selectorIndex() + 1];
+    const std::size_t written = viewer().countAbove(selected, 0);
+    return selector().values["type"] == Value("binary-inv") ? selected.shape().samples() - written : written;
 }
 
 std::size_t Evaluation::countWrong(std::size_t step) {
-    const auto& [operation, values] = m_report.steps.at(step).step;
+    const auto& [operation, values, isOn] = m_report.steps.at(step).step;
     const Image& input = m_planes.at(step)->onHost();
     const Image& output = m_planes.at(step + 1)->onHost();
     return operation->countWrong != nullptr ? operation->countWrong(input, values, output)
@@ -124,7 +161,8 @@ std::size_t Evaluation::countWrong(std::size_t step) {
 }
 
 std::size_t Evaluation::countUnlikeReference() {
-    if (!m_reference) {
+    const std::shared_ptr<Plane>& reference = m_made[Picture::Reference];
+    if (!reference) {
         const auto text = [](const Shape& shape) {
             return fmt::format("{} x {} {} with {} channel{}", shape.width, shape.height, name(shape.depth),
                                shape.channels, shape.channels == 1 ? "" : "s");
@@ -132,11 +170,11 @@ std::size_t Evaluation::countUnlikeReference() {
         throw Error(fmt::format("the reference is {}, and the result {}", text(m_request.reference.image.shape()),
                                 text(m_planes.back()->shape())));
     }
-    return countDifferences(m_planes.back()->onHost(), m_reference->onHost());
+    return countDifferences(m_planes.back()->onHost(), reference->onHost());
 }
 
 void Evaluation::verifyChoice(std::size_t step) {
-    const auto& [operation, values] = m_report.steps.at(step).step;
+    const auto& [operation, values, isOn] = m_report.steps.at(step).step;
     Plane onHost(m_planes.at(step)->onHost());
     PlaneSamples samples(*m_host, *m_recorder, onHost, values);
     if (samples.histogram() != m_report.histogram->histogram)
@@ -148,7 +186,20 @@ void Evaluation::verifyChoice(std::size_t step) {
     }
 }
 
+void Evaluation::verifyObjects() {
+    const ObjectTable expected = m_host->measure(*m_planes.back(), connectivity(), *m_grey);
+    if (m_objects->size != expected.size)
+        throw Error(
+            fmt::format("there are {} objects, where the host version finds {}", m_objects->size, expected.size));
+    for (std::size_t row = 0; row < expected.size; ++row) {
+        if (!areAlike(m_objects->at(row), expected.at(row)))
+            throw Error(fmt::format("object {} has other measures than in the host version", row + 1));
+    }
+}
+
 std::size_t Evaluation::verify() {
+    if (m_objects)
+        verifyObjects();
     std::size_t wrong = 0;
     for (std::size_t step = 0; step < m_report.steps.size(); ++step) {
         if (m_report.steps[step].step.operation->stage == Stage::Choose)

@@ -18,11 +18,16 @@ struct PixelValues {
 /// It must not outlive its engine.
 class Evaluation {
 public:
-    /// The inputs of the steps and then the result. Those in between may be null.
-    using Planes = std::vector<std::shared_ptr<Plane>>;
+    struct Parts {
+        /// The inputs of the steps and then the result. Those in between may be null.
+        std::vector<std::shared_ptr<Plane>> planes;
+        std::shared_ptr<Plane> original;
+        /// What the objects were measured on, and their table, if they were.
+        std::shared_ptr<Plane> grey;
+        std::shared_ptr<const ObjectTable> objects;
+    };
 
-    Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Planes planes,
-               std::shared_ptr<Plane> original, Request request);
+    Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Parts parts, Request request);
 
     Report& report() { return m_report; }
     const Report& report() const { return m_report; }
@@ -37,12 +42,18 @@ public:
 
     Frame frame(const View& view);
 
-    /// For drawing on another thread. They stay valid and unchanged for as long as they are held.
-    PerPicture<Image> picturesOnHost(bool withReference);
+    /// For drawing on another thread, in that mode or any that needs nothing made for it. They stay valid and unchanged
+    /// for as long as they are held.
+    PerPicture<Image> picturesOnHost(ViewMode mode);
 
     PixelValues sample(int x, int y) const;
 
-    /// Puts the histogram of the selection's input into the report, if the selection has a thresh.
+    /// Null unless the chain has measured a mask.
+    const std::shared_ptr<const ObjectTable>& objects() const { return m_objects; }
+    /// The id of the object that has that pixel, or 0.
+    std::size_t objectAt(int x, int y);
+
+    /// Puts the histograms of the selection's input into the report, if its controls show any.
     void countHistogram();
 
     /// The samples above their threshold, if the histogram tells.
@@ -65,7 +76,7 @@ public:
     std::size_t countWrong(std::size_t step);
 
     /// Their sum over the steps that have a host version, for a request that keeps all. A reference takes that
-    /// version's place for a user's kernel. Throws if a step chose other values than the host does.
+    /// version's place for a user's kernel. Throws if a step chose or measured other values than the host does.
     std::size_t verify();
 
 private:
@@ -74,15 +85,21 @@ private:
     Backend& viewer() const { return isShownByDevice() ? *m_backend : *m_host; }
     Plane& planeOf(Picture picture);
     void verifyChoice(std::size_t step);
+    void verifyObjects();
+    void countChannels();
+    Connectivity connectivity() const { return connectivityOf(m_report.steps.back().step.values); }
 
     Backend* m_backend;
     Backend* m_host;
     Recorder* m_recorder;
     Request m_request;
     Report m_report;
-    Planes m_planes;
+    std::vector<std::shared_ptr<Plane>> m_planes;
     std::shared_ptr<Plane> m_original;
-    std::shared_ptr<Plane> m_reference;
+    std::shared_ptr<Plane> m_grey;
+    std::shared_ptr<const ObjectTable> m_objects;
+    /// The pictures that are made only when they are asked for.
+    PerPicture<std::shared_ptr<Plane>> m_made;
     Appearance m_appearance;
 };
 

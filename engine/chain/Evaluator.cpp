@@ -4,7 +4,9 @@
 #include "engine/chain/PlaneSamples.h"
 #include "engine/chain/ReuseReason.h"
 #include "engine/chain/ShownRange.h"
+#include "engine/image/Channel.h"
 #include "engine/ocl/Status.h"
+#include "engine/ops/mask/HostMask.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 
 #include <fmt/core.h>
@@ -43,7 +45,7 @@ bool holdsDenormals(const Image& image) {
 } // namespace
 
 std::pair<Values, LaunchSource> Evaluator::selectorValues(const Chain& chain, const Subject& input) const {
-    Step step = chain.steps().rbegin()[std::ssize(chain.after)];
+    Step step = chain.steps()[chain.selectorIndex()];
     const std::optional<LaunchConfig> winner = m_winners.find(WinnerKey::of(input.device, input.shape));
     // Winners are the threshold's, and say nothing of another kernel.
     const Values tuned = winner && step.operation->find("stride") != nullptr ? valuesOf(*winner) : Values();
@@ -107,11 +109,11 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     while (m_outputs.size() < steps.size()) {
         m_outputs.push_back(run(completed(steps[m_outputs.size()], m_outputs.size(), request), request));
         if (!request.keepsAll)
-            keepWithinBudget();
+            keepWithinBudget(request);
     }
     report.trace = recording.finish();
 
-    Evaluation::Planes planes{m_source};
+    std::vector planes{m_source};
     for (const Output& output : m_outputs) {
         report.steps.push_back(output.report);
         report.notices.insert(report.notices.end(), output.report.notices.begin(), output.report.notices.end());
@@ -121,11 +123,13 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     }
     report.selected = inputOf(report.selectorIndex(), request);
     report.launchSource = selectorValues(request.chain, report.selected).second;
+    const std::shared_ptr<const ObjectTable> objects = m_outputs.back().objects;
     m_outputs.pop_back();
     report.counts = m_cache.counts(Purpose::Chain);
     if (purpose == Purpose::Chain)
         m_previous = report.steps;
-    return {backend, m_devices.host(), m_recorder, std::move(report), std::move(planes), m_original, request};
+    return {backend, m_devices.host(), m_recorder, std::move(report), {std::move(planes), m_original, m_grey, objects},
+            request};
 }
 
 void Evaluator::hold(Backend& backend, const Request& request) {
@@ -136,6 +140,7 @@ void Evaluator::hold(Backend& backend, const Request& request) {
     const bool isAlike = &backend == m_backend && m_source->shape() == source.image.shape();
     m_backend = &backend;
     m_outputs.clear();
+    m_grey.reset();
     m_sourceNotice = backend.info().flushesDenormals && holdsDenormals(source.image)
                          ? backend.info().remarks().front() + " This image has some."
                          : "";
@@ -174,7 +179,8 @@ std::size_t Evaluator::reusableOf(const std::vector<Step>& steps, const Request&
     std::size_t reusable = 0;
     for (std::size_t i = 0; i < most && m_outputs[i].report.step == completed(steps[i], i, request); ++i) {
         // Whoever looks at the result also looks at what the selector took and gave.
-        const bool isNeeded = request.keepsAll || steps[i].operation->stage == Stage::Select ||
+        const bool isNeeded = request.keepsAll || request.shownStep == i ||
+                              steps[i].operation->stage == Stage::Select ||
                               steps[i + 1].operation->stage == Stage::Select;
         if (m_outputs[i].plane)
             reusable = i + 1;
@@ -189,6 +195,10 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
     const std::shared_ptr<Plane> input = m_outputs.empty() ? m_source : m_outputs.back().plane;
     const Subject subject = inputOf(m_outputs.size(), request);
     Output output{{.step = step, .inputSerial = input->serial()}, input};
+    if (const std::string why = operation.stage == Stage::Clean && operation.hasHostVersion() ? whyNoMask() : "";
+        !why.empty())
+        throw Error(operation.name + ' ' + why);
+    const std::optional<double> maskValue = m_outputs.empty() ? std::nullopt : m_outputs.back().report.maskValue;
     const std::size_t mark = m_recorder.mark();
     m_backend->bringIn(step, *input);
     const Stopwatch stopwatch;
@@ -198,16 +208,57 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
         Chosen chosen = operation.choose(samples, step.values);
         output.chosen = std::move(chosen.values);
         output.report.notices = std::move(chosen.notices);
+    } else if (operation.stage == Stage::Measure) {
+        measure(step, output);
+        explain(output, mark);
     } else {
         const Timed timed(m_recorder, Event::Kind::Step, operation.name);
-        output.plane =
-            std::make_shared<Plane>(m_backend->run({step, *input, subject, m_outputs.size(), request, output.report}));
+        output.plane = std::make_shared<Plane>(
+            m_backend->run({step, *input, subject, m_outputs.size(), request, output.report, maskValue.value_or(0)}));
         explain(output, mark);
     }
     output.report.shape = output.plane->shape();
     output.report.range = rangeAfter(output.report, subject, *output.plane);
+    if (operation.inHelper == nullptr && output.report.shape.channels == 1)
+        output.report.maskValue = givesMask(step.values) && operation.givesImage()
+                                      ? writtenMaxval(step.values, subject.shape.depth)
+                                      : maskValue;
+    if (const std::string advice = operation.advise != nullptr ? operation.advise(step.values, subject) : "";
+        !advice.empty())
+        output.report.notices.push_back(advice);
     output.report.ms = stopwatch.ms();
     return output;
+}
+
+/// Empty if the latest output is a mask. What a user's kernel has made can be told only from its pixels.
+std::string Evaluator::whyNoMask() {
+    StepReport& done = m_outputs.back().report;
+    if (done.own && !done.maskValue)
+        done.maskValue = maskValueOf(m_outputs.back().plane->onHost());
+    if (done.maskValue)
+        return {};
+    const Values& values = done.step.values;
+    return "needs a binary result of one channel, and " +
+           (done.shape.channels > 1 ? fmt::format("this one has {} channels", done.shape.channels)
+            : done.own              ? "your kernel's has more than 0 and one other value"
+            : values.has("type")    ? "the type is " + values.word("type")
+                                    : "there are more than 2 classes");
+}
+
+/// A result that is no mask is still a result, so it only gets a notice.
+void Evaluator::measure(const Step& step, Output& output) {
+    if (const std::string why = whyNoMask(); !why.empty()) {
+        output.report.notices.push_back("Counting objects " + why + '.');
+        return;
+    }
+    const Timed timed(m_recorder, Event::Kind::Step, step.operation->name);
+    if (!m_grey)
+        m_grey = m_source->shape().channels == 1
+                     ? m_source
+                     : std::make_shared<Plane>(selectChannel(m_source->onHost(), Channel::Grey));
+    output.objects =
+        std::make_shared<const ObjectTable>(m_backend->measure(*output.plane, connectivityOf(step.values), *m_grey));
+    output.report.objects = output.objects->size;
 }
 
 /// Gives the step its kernels, with the reason for each that the cache could only call "same program".
@@ -221,8 +272,8 @@ void Evaluator::explain(Output& output, std::size_t mark) {
 }
 
 /// Drops the earliest outputs, which the most steps follow. The latest one and its input always stay, and so do the
-/// selector's.
-void Evaluator::keepWithinBudget() {
+/// selector's and the one that is shown.
+void Evaluator::keepWithinBudget(const Request& request) {
     if (m_outputs.size() <= 2)
         return;
     const std::uint64_t room = m_budget ? *m_budget : m_backend->budget();
@@ -231,9 +282,11 @@ void Evaluator::keepWithinBudget() {
         if (m_outputs[i - 1].report.step.operation->stage == Stage::Select)
             needed.insert({m_outputs[i - 1].plane.get(), i > 1 ? m_outputs[i - 2].plane.get() : nullptr});
     }
+    if (request.shownStep && *request.shownStep < m_outputs.size())
+        needed.insert(m_outputs[*request.shownStep].plane.get());
     std::uint64_t bytes = 0;
     for (auto output = m_outputs.rbegin(); output != m_outputs.rend(); ++output) {
-        if (output->plane && output->report.step.operation->stage != Stage::Choose)
+        if (output->plane && output->report.step.operation->givesImage())
             bytes += output->plane->shape().bytes();
         if (bytes > room && !needed.contains(output->plane.get()))
             output->plane.reset();

@@ -32,6 +32,7 @@ private:
         /// Null once the budget has dropped it.
         std::shared_ptr<Plane> plane;
         Values chosen;
+        std::shared_ptr<const ObjectTable> objects;
     };
 
     Evaluation attempt(const Request& request, Purpose purpose);
@@ -40,8 +41,10 @@ private:
     Step completed(Step step, std::size_t index, const Request& request) const;
     std::size_t reusableOf(const std::vector<Step>& steps, const Request& request) const;
     Output run(const Step& step, const Request& request);
+    std::string whyNoMask();
+    void measure(const Step& step, Output& output);
     void explain(Output& output, std::size_t mark);
-    void keepWithinBudget();
+    void keepWithinBudget(const Request& request);
 
     DevicePool& m_devices;
     ProgramCache& m_cache;
@@ -52,6 +55,8 @@ private:
     Backend* m_backend = nullptr;
     std::shared_ptr<Plane> m_source;
     std::shared_ptr<Plane> m_original;
+    /// The source in one channel. It is made when objects are first measured.
+    std::shared_ptr<Plane> m_grey;
     std::string m_sourceNotice;
     /// The job for which devices are passed over: its shape, and its operations.
     std::pair<Shape, std::vector<const Operation*>> m_job;

@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/ops/frame/HostFrame.h"
+#include "engine/ops/objects/HostObjects.h"
 #include "engine/ops/threshold/HostThreshold.h"
 
 namespace umatscope {
@@ -30,6 +31,19 @@ SplitSums HostBackend::splitSums(Plane& plane, const Rect& region, const SplitRu
 
 std::size_t HostBackend::countAbove(Plane& plane, double thresh) {
     return umatscope::countAbove(plane.onHost(), thresh);
+}
+
+ObjectTable HostBackend::measure(Plane& mask, Connectivity connectivity, Plane& grey) {
+    const Timed timed(m_recorder, Event::Kind::HostVersion, "objects");
+    return hostMeasure(HostLabels::ofMask(mask.onHost(), connectivity), grey.onHost());
+}
+
+Plane HostBackend::paintObjects(Plane& mask, Connectivity connectivity, Plane& grey, const ObjectStyle& style) {
+    return Plane(hostPaint(HostLabels::ofMask(mask.onHost(), connectivity), grey.onHost(), style));
+}
+
+std::size_t HostBackend::objectAt(Plane& mask, Connectivity connectivity, int x, int y) {
+    return HostLabels::ofMask(mask.onHost(), connectivity).at(x, y);
 }
 
 Image HostBackend::draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) {

@@ -17,6 +17,9 @@ public:
     Histogram histogram(Plane& plane, const Rect& region) override;
     SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) override;
     std::size_t countAbove(Plane& plane, double thresh) override;
+    ObjectTable measure(Plane& mask, Connectivity connectivity, Plane& grey) override;
+    Plane paintObjects(Plane& mask, Connectivity connectivity, Plane& grey, const ObjectStyle& style) override;
+    std::size_t objectAt(Plane& mask, Connectivity connectivity, int x, int y) override;
     /// It reads only a few rows for each of the frame's, which is right for thumbnails.
     Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) override;
 

@@ -2,8 +2,16 @@
 
 #include "engine/ops/automatic/AutomaticOperation.h"
 #include "engine/ops/blur/Blur.h"
+#include "engine/ops/classes/Classes.h"
 #include "engine/ops/edited/EditedOperation.h"
+#include "engine/ops/hat/Hat.h"
+#include "engine/ops/hsv/Hsv.h"
 #include "engine/ops/local/LocalOperation.h"
+#include "engine/ops/median/Median.h"
+#include "engine/ops/morphology/Morphology.h"
+#include "engine/ops/objects/Objects.h"
+#include "engine/ops/range/RangeOperation.h"
+#include "engine/ops/sieve/Sieve.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 
 #include <stdexcept>
@@ -33,14 +41,30 @@ std::vector<const Parameter*> mergeSelectionParameters() {
 std::span<const Operation> operations() {
     // Of the selections whose trigger is set, the last one here is taken.
     static const std::array table{
-        thresholdOperation(),               //
-        automaticOperation(),               //
-        editedOperation(),                  //
-        ownKernelOperation(Stage::Select),  //
-        localOperation(),                   //
-        blurOperation(),                    //
-        ownKernelOperation(Stage::Prepare), //
-        ownKernelOperation(Stage::Clean),   //
+        thresholdOperation(),                    //
+        automaticOperation(),                    //
+        editedOperation(),                       //
+        ownKernelOperation(Stage::Select),       //
+        localOperation(),                        //
+        rangeOperation(),                        //
+        hsvOperation(),                          //
+        hysteresisOperation(),                   //
+        multiOtsuOperation(),                    //
+        classesOperation(),                      //
+        blurOperation(),                         //
+        medianOperation(),                       //
+        hatOperation(Hat::Top),                  //
+        hatOperation(Hat::Black),                //
+        ownKernelOperation(Stage::Prepare),      //
+        morphologyOperation(Morphology::Erode),  //
+        morphologyOperation(Morphology::Dilate), //
+        morphologyOperation(Morphology::Open),   //
+        morphologyOperation(Morphology::Close),  //
+        fillHolesOperation(),                    //
+        minAreaOperation(),                      //
+        clearBorderOperation(),                  //
+        ownKernelOperation(Stage::Clean),        //
+        objectsOperation(),                      //
     };
     return table;
 }

@@ -12,8 +12,8 @@ std::span<const Operation> operations();
 /// Null if there is none of that name.
 const Operation* findOperation(std::string_view name, std::optional<Stage> stage = {});
 
-/// The parameters of the Choose and Select operations, which share one set of names. Each stands once, as the first
-/// operation has it, in an order that agrees with every operation's own.
+/// The parameters of the Choose, Select and Measure operations, which share one set of names. Each stands once, as the
+/// first operation has it, in an order that agrees with every operation's own.
 const std::vector<const Parameter*>& selectionParameters();
 
 /// Throws if there is none of that name.

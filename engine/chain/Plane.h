@@ -28,6 +28,7 @@ public:
     /// The last histogram that was counted, and of which pixels.
     std::shared_ptr<const CountedHistogram> histogram;
     Rect histogramRegion;
+    std::vector<std::shared_ptr<const CountedHistogram>> channelHistograms;
 
 private:
     Shape m_shape;

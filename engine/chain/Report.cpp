@@ -47,14 +47,14 @@ std::vector<ListedKernel> Report::kernels() const {
     std::vector<ListedKernel> listed;
     for (const StepReport& done : steps) {
         for (const KernelRun& run : done.kernels)
-            listed.push_back({done.title(), run, done.kept});
+            listed.push_back({done.title(), run, done.kept, false, static_cast<std::size_t>(&done - steps.data())});
     }
     std::vector<Event> helping;
     std::ranges::copy_if(trace.events, std::back_inserter(helping),
                          [](const Event& event) { return event.purpose == Purpose::Helper; });
     const std::vector<KernelRun> helpers = kernelsOf(helping);
     const auto addHelper = [&](const KernelRun& run, bool kept) {
-        listed.push_back({run.launch.kernel, run, kept, true});
+        listed.push_back({run.launch.kernel, run, kept, true, steps.size() + listed.size()});
     };
     for (const KernelRun& run : histogram ? histogram->kernels : std::vector<KernelRun>()) {
         if (std::ranges::none_of(helpers, [&](const KernelRun& ran) { return ran.launch.kernel == run.launch.kernel; }))

@@ -28,6 +28,10 @@ struct StepReport {
     /// What it gave, and the range over which that is shown. For a Choose step, what it took.
     Shape shape;
     Range range;
+    /// If it gave a mask: what the selected pixels hold.
+    std::optional<double> maskValue;
+    /// For a Measure step that got a mask.
+    std::optional<std::size_t> objects;
     /// Differs between two runs exactly if the step got other pixels.
     std::uint64_t inputSerial = 0;
 
@@ -44,6 +48,8 @@ struct ListedKernel {
     KernelRun run;
     bool kept = false;
     bool isHelper = false;
+    /// Kernels of one step have the same, and no others.
+    std::size_t group = 0;
 };
 
 /// A result against what it should be.
@@ -70,6 +76,8 @@ struct Report {
     /// Of the chain's look-ups since the engine was made.
     CacheCounts counts;
     std::shared_ptr<const CountedHistogram> histogram;
+    /// For a selection by colour, those of hue, saturation and value.
+    std::vector<std::shared_ptr<const CountedHistogram>> channelHistograms;
     std::optional<Comparison> comparison;
     std::vector<std::string> notices;
 
@@ -79,6 +87,11 @@ struct Report {
     /// There must be steps.
     std::size_t selectorIndex() const;
     const StepReport& selector() const { return steps[selectorIndex()]; }
+    std::optional<std::size_t> objects() const { return steps.empty() ? std::nullopt : steps.back().objects; }
+    /// Whether one comparison with thresh decides each sample.
+    bool selectsByThresh() const {
+        return selector().step.values.has("thresh") && !selector().step.values.has("hysteresis");
+    }
     /// The selector's kernel. Null where the host version ran.
     const KernelRun* kernel() const;
 

@@ -50,6 +50,8 @@ struct Request {
     /// A step that must run even if its output is still there. A user's kernel there gives the median of several
     /// launches.
     std::optional<std::size_t> timedStep;
+    /// A step whose output is to be shown in place of the result.
+    std::optional<std::size_t> shownStep;
 
     bool asksTheSame(const Request& other) const {
         return source.image.isSame(other.source.image) && chain == other.chain && device == other.device;

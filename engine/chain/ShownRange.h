@@ -1,12 +1,11 @@
 #pragma once
 
 #include "engine/chain/Plane.h"
-#include "engine/ops/threshold/ThresholdParams.h"
 
 namespace umatscope {
 
 /// Maxval as a result of that depth holds it.
-double writtenMaxval(const ThresholdParams& params, Depth depth);
+double writtenMaxval(const Values& selector, Depth depth);
 
 /// What runs from black to white in a step's output, and what the sliders of the next step span.
 Range rangeAfter(const StepReport& done, const Subject& input, Plane& output);

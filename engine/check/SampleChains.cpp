@@ -22,6 +22,19 @@ Value sampleNumber(const Parameter& parameter, const Numbers& numbers, int varia
     return numbers.step == 0 ? value : span.lowest + std::floor((value - span.lowest) / numbers.step) * numbers.step;
 }
 
+NumberList sampleBounds(const Parameter& parameter, const Intervals& intervals, const Subject& subject, Dice& dice) {
+    NumberList bounds;
+    for (const Interval& interval : intervals.all) {
+        const Range span = parameter.isInSampleUnits() ? parameter.sliderFor(subject) : interval.bounds.range;
+        const double shift = interval.wraps ? dice.real(0, 1) : 0;
+        for (const double share : {dice.real(0, 0.4), dice.real(0.6, 1)}) {
+            const double bound = std::lerp(span.lowest, span.highest, std::fmod(share + shift, 1));
+            bounds.push_back(interval.bounds.step == 0 ? bound : std::floor(bound));
+        }
+    }
+    return bounds;
+}
+
 Value sampleValue(const Parameter& parameter, int variant, const Subject& subject, Dice& dice, Effort effort) {
     return std::visit(
         Overloaded{
@@ -32,6 +45,8 @@ Value sampleValue(const Parameter& parameter, int variant, const Subject& subjec
             },
             [&](const Regions&) -> Value { return variant % 2 == 0 ? Value() : dice.rectIn(subject.shape); },
             [](const Texts&) -> Value { return "-D UNUSED=1"; }, [](const Assignments&) { return Value(); },
+            [&](const Intervals& intervals) -> Value { return sampleBounds(parameter, intervals, subject, dice); },
+            [](const ChosenNumbers&) { return Value(); },
             [](const SourceFiles&) -> Value {
                 return SourceFile{"it's.cl", std::make_shared<const std::string>(kernels::threshold)};
             }},
@@ -45,17 +60,23 @@ int variantsOf(const Operation& operation) {
     for (const Parameter& parameter : operation.parameters) {
         if (const auto* choices = std::get_if<Choices>(&parameter.domain))
             most = std::max(most, choices->all.size());
+        else if (const auto* numbers = std::get_if<Numbers>(&parameter.domain);
+                 numbers != nullptr && !parameter.isTunable)
+            most = std::max(most, numbers->among.size());
     }
     return static_cast<int>(most);
 }
 
 Chain sampleChain(const Operation& operation, int variant, const Subject& subject, Dice& dice, Effort effort) {
-    Values values;
+    Chain chain{.measures = operation.stage == Stage::Measure};
+    Values& values =
+        operation.isListed() ? chain.list(operation.stage).emplace_back(Step{&operation}).values : chain.selection;
     for (const Parameter& parameter : operation.parameters) {
         if (parameter.applies(values))
-            values.set(parameter.name, sampleValue(parameter, variant, subject, dice, effort));
+            (parameter.isShared ? chain.selection : values)
+                .set(parameter.name, sampleValue(parameter, variant, subject, dice, effort));
     }
-    return operation.stage == Stage::Prepare ? Chain{.before = {{&operation, values}}} : Chain{values};
+    return chain;
 }
 
 } // namespace umatscope

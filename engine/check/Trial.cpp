@@ -35,7 +35,7 @@ Verdict tryChain(Engine& engine, Request request) {
     request.keepsAll = true;
     try {
         Evaluation evaluation = engine.evaluator.evaluate(request);
-        if (evaluation.report().kernel() == nullptr)
+        if (evaluation.report().device.kind == DeviceKind::Host)
             return {.wasCompared = false};
         const std::size_t wrong = evaluation.verify();
         return {wrong == 0 ? "" : fmt::format("{} pixels differ from the host version", wrong)};
@@ -51,7 +51,7 @@ Verdict tryFrame(Evaluation& run, const View& view) {
         return {.wasCompared = false};
     const Frame frame = run.frame(view);
     const FrameGeometry& geometry = view.geometry;
-    const Image expected = hostFrame(frame.scene, geometry, run.picturesOnHost(false));
+    const Image expected = hostFrame(frame.scene, geometry, run.picturesOnHost(view.mode));
     const int levels = largestDifference(frame.pixels.view(geometry.covered), expected.view(geometry.covered));
     const int allowed = run.report().shape.depth == Depth::U8 ? 0 : 1;
     return {levels <= allowed ? "" : fmt::format("the frame is up to {} levels off", levels)};

@@ -57,7 +57,7 @@ std::string entryOf(const Program& program, const KernelPlan& plan) {
         throw Error("the source has no kernel, at least with these build options");
     throw Error(plan.entry.empty()
                     ? fmt::format("the source has several kernels, so choose its entry: {}", listText(names, "or"))
-                    : fmt::format("the source has no kernel named {}, but {}", plan.entry, listText(names, "and")));
+                    : fmt::format("the source has no kernel named {}. It has {}", plan.entry, listText(names, "and")));
 }
 
 std::optional<std::vector<KernelParameter>> signatureOf(Program& program, const std::string& entry,

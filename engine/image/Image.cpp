@@ -102,4 +102,23 @@ Range finiteRange(const Image& image) {
     });
 }
 
+std::size_t countFurtherApart(const Image& first, const Image& second, double allowed) {
+    requireSameShape(first, second);
+    const auto isNear = [allowed](double a, double b) {
+        return a == b || std::abs(a - b) <= allowed || (std::isnan(a) && std::isnan(b));
+    };
+    const std::size_t channels = first.channels();
+    return visitDepth(first.depth(), [&]<class T>(T) {
+        std::size_t count = 0;
+        for (int y = 0; y < first.height(); ++y) {
+            for (std::size_t at = 0; at < first.shape().rowSamples(); at += channels)
+                count += std::ranges::equal(first.row<T>(y).subspan(at, channels),
+                                            second.row<T>(y).subspan(at, channels), isNear)
+                             ? 0
+                             : 1;
+        }
+        return count;
+    });
+}
+
 } // namespace umatscope

@@ -70,6 +70,9 @@ std::size_t countDifferences(const Image& first, const Image& second);
 std::size_t countDifferences(std::span<const std::byte> first, std::span<const std::byte> second,
                              std::size_t pixelBytes);
 
+/// The pixels in which a sample differs by more than `allowed`. All NaNs are alike here, and so are both zeros.
+std::size_t countFurtherApart(const Image& first, const Image& second, double allowed);
+
 /// The lowest and highest finite sample, or 0 to 0 if there is none.
 Range finiteRange(const Image& image);
 

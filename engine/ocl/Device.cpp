@@ -44,7 +44,8 @@ DeviceInfo describe(const cl::Device& device) {
             .maxWorkGroupSize = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
             .vendor = device.getInfo<CL_DEVICE_VENDOR>(),
             .preferredVectorWidths = preferredWidths(device),
-            .flushesDenormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0};
+            .flushesDenormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0,
+            .localMemoryBytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()};
 }
 
 bool isTooOld(const cl::Device& device) {

@@ -42,6 +42,7 @@ struct DeviceInfo {
     /// It takes floats nearer to zero than 1.2e-38 for zero.
     bool flushesDenormals = false;
     DeviceTraits traits;
+    std::uint64_t localMemoryBytes = 0;
 
     /// What a user should know of it, in sentences.
     std::vector<std::string> remarks() const;

@@ -98,6 +98,8 @@ double Kernel::run(NdRange range) {
     cl_int status = queue.enqueueNDRangeKernel(m_entry.handle, sizesOf(range.offset, range.dimensions),
                                                sizesOf(range.global, range.dimensions),
                                                sizesOf(range.local, range.dimensions), nullptr, &event);
+    if (const auto& [buffer, out] = m_readBack; status == CL_SUCCESS && !out.empty())
+        status = queue.enqueueReadBuffer(buffer, CL_TRUE, 0, out.size(), out.data());
     if (status == CL_SUCCESS)
         status = event.wait();
     Launch launch{.kernel = m_name, .global = global, .local = local, .hostMs = stopwatch.ms()};

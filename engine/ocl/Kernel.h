@@ -39,6 +39,8 @@ public:
     /// It waits, records the launch, and returns the kernel's own time.
     double run(WorkSize global, std::optional<WorkSize> local);
     double run(NdRange range);
+    /// Has each run also read the start of a buffer, within the same wait.
+    void alsoRead(const cl::Buffer& buffer, std::span<std::byte> out) { m_readBack = {buffer, out}; }
 
 private:
     std::vector<Argument> describe() const;
@@ -50,6 +52,7 @@ private:
     std::string_view m_argumentNames;
     Program::EntryPoint& m_entry;
     std::vector<KernelArg::Value> m_values;
+    std::pair<cl::Buffer, std::span<std::byte>> m_readBack;
 };
 
 } // namespace umatscope

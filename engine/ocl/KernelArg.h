@@ -29,6 +29,7 @@ public:
     /// One scalar or plain buffer.
     static KernelArg Constant(Value value) { return KernelArg({std::move(value)}); }
 
+    static KernelArg Constants(std::vector<Value> values) { return KernelArg(std::move(values)); }
     // NOLINTEND(readability-identifier-naming)
 
     const std::vector<Value>& values() const { return m_values; }

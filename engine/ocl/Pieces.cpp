@@ -1,7 +1,9 @@
 #include "engine/ocl/Pieces.h"
 
+#include "engine/base/Memory.h"
 #include "engine/base/StopCheck.h"
 
+#include <bit>
 #include <cmath>
 
 namespace umatscope {
@@ -54,6 +56,19 @@ void runInPieces(Kernel& kernel, const Steps& steps, const std::stop_token& stop
             kernel.device().recorder().noteProgress(roundsOf(0, end) / roundsOf(0, steps.total()));
         first = end;
     }
+}
+
+void runItems(Kernel& kernel, std::size_t items, std::int64_t rounds, const std::stop_token& stop,
+              std::size_t groupSize) {
+    const DeviceInfo& device = kernel.device().info();
+    const std::size_t local = std::min(groupSize, std::bit_floor(kernel.groupLimit()));
+    // A step is what keeps the device busy for about as long as one work-item takes.
+    const std::size_t itemsAtOnce = local * device.computeUnits * (device.kind == DeviceKind::Cpu ? 1 : 16);
+    runInPieces(kernel, {static_cast<std::int64_t>(divideUp(items, itemsAtOnce)), rounds}, stop,
+                [&](std::int64_t first, std::int64_t end) {
+                    const std::size_t start = first * itemsAtOnce;
+                    return kernel.run({1, {std::min(items, end * itemsAtOnce) - start}, {local}, {start}});
+                });
 }
 
 } // namespace umatscope

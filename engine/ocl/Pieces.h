@@ -27,4 +27,9 @@ struct Steps {
 void runInPieces(Kernel& kernel, const Steps& steps, const std::stop_token& stop,
                  const std::function<double(std::int64_t, std::int64_t)>& launch);
 
+/// Runs `items` work-items of one dimension, whose arguments are set, in such launches. The kernel must go by its
+/// global id, and check its bounds. `rounds` is the most that all of one work-item's loops make.
+void runItems(Kernel& kernel, std::size_t items, std::int64_t rounds = 1, const std::stop_token& stop = {},
+              std::size_t groupSize = 128);
+
 } // namespace umatscope

@@ -8,8 +8,10 @@ namespace umatscope {
 const cl::Buffer& ScratchBuffer::reserve(const Device& device, std::size_t bytes) {
     if (bytes > m_bytes) {
         *this = {};
-        m_buffer = allocateBuffer(device, bytes);
-        m_bytes = bytes;
+        // With some room, for sizes that follow a slider.
+        const std::size_t room = bytes < (64U << 20) ? bytes + bytes / 4 : bytes;
+        m_buffer = allocateBuffer(device, room);
+        m_bytes = room;
     }
     return m_buffer;
 }
@@ -26,9 +28,9 @@ const cl::Buffer& ScratchBuffer::filled(const Device& device, std::span<const st
     return m_buffer;
 }
 
-void ScratchBuffer::readBytes(const Device& device, std::span<std::byte> out) const {
+void ScratchBuffer::readBytes(const Device& device, std::span<std::byte> out, std::size_t offset) const {
     const Timed timed(device.recorder(), Event::Kind::Download, "table");
-    check(device.queue().enqueueReadBuffer(m_buffer, CL_TRUE, 0, out.size(), out.data()), "read a buffer");
+    check(device.queue().enqueueReadBuffer(m_buffer, CL_TRUE, offset, out.size(), out.data()), "read a buffer");
 }
 
 } // namespace umatscope

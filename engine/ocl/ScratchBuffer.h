@@ -15,16 +15,18 @@ public:
     const cl::Buffer& zeroed(const Device& device, std::size_t bytes);
     const cl::Buffer& filled(const Device& device, std::span<const std::byte> content);
 
-    /// The first `count` elements, once the queue has finished.
+    const cl::Buffer& buffer() const { return m_buffer; }
+
+    /// `count` elements from the `first`, once the queue has finished.
     template <class T>
-    std::vector<T> read(const Device& device, std::size_t count) const {
+    std::vector<T> read(const Device& device, std::size_t count, std::size_t first = 0) const {
         std::vector<T> values(count);
-        readBytes(device, std::as_writable_bytes(std::span(values)));
+        readBytes(device, std::as_writable_bytes(std::span(values)), first * sizeof(T));
         return values;
     }
 
 private:
-    void readBytes(const Device& device, std::span<std::byte> out) const;
+    void readBytes(const Device& device, std::span<std::byte> out, std::size_t offset) const;
 
     cl::Buffer m_buffer;
     std::size_t m_bytes = 0;

@@ -28,10 +28,12 @@ struct DeviceCall {
     ProgramCache& cache;
     DeviceStates& states;
     const UMat& src;
-    /// It has the shape of `src`, and does not overlap it.
+    /// It has the shape of the operation's result, and does not overlap `src`.
     UMat& dst;
     const Values& values;
     std::stop_token stop;
+    /// For a Clean operation: what the selected pixels of `src` hold.
+    double maskValue = 0;
 };
 
 } // namespace umatscope

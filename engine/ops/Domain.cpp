@@ -93,12 +93,36 @@ Value parse(Assignments /*domain*/, std::string_view text) {
     return numbers;
 }
 
+Value parse(ChosenNumbers /*domain*/, std::string_view text) {
+    NumberList numbers;
+    for (const std::string& part : split(text, ',')) {
+        if (const std::optional<double> number = parseNumber<double>(part))
+            numbers.push_back(*number);
+    }
+    return std::ssize(numbers) == std::ranges::count(text, ',') + 1 ? Value(numbers) : Value();
+}
+
+Value parse(const Intervals& /*domain*/, std::string_view text) {
+    return parse(ChosenNumbers{}, text);
+}
+
 bool isAmong(const Numbers& numbers, double value) {
     if (!numbers.among.empty())
         return std::ranges::count(numbers.among, value) > 0;
     const auto [lowest, highest] = numbers.range;
     return (numbers.excludesLowest ? value > lowest : value >= lowest) && value <= highest &&
            (numbers.step == 0 || std::fmod(value - lowest, numbers.step) == 0);
+}
+
+bool areBounds(const Intervals& intervals, const NumberList& numbers) {
+    auto next = numbers.begin();
+    return numbers.size() == 2 * intervals.all.size() &&
+           std::ranges::all_of(intervals.all, [&](const Interval& interval) {
+               const double low = *next++;
+               const double high = *next++;
+               return isAmong(interval.bounds, low) && isAmong(interval.bounds, high) &&
+                      (low <= high || interval.wraps);
+           });
 }
 
 std::string describe(const Numbers& numbers) {
@@ -146,6 +170,8 @@ bool accepts(const Domain& domain, const Value& value) {
                    [](const Texts&, const std::string&) { return true; },
                    [](const SourceFiles&, const SourceFile&) { return true; },
                    [](const Assignments&, const NamedNumbers& numbers) { return !numbers.empty(); },
+                   [](const Intervals& intervals, const NumberList& numbers) { return areBounds(intervals, numbers); },
+                   [](const ChosenNumbers&, const NumberList&) { return true; },
                    [](const auto&, const auto&) { return false; }},
         domain, value);
 }
@@ -156,13 +182,16 @@ Value parseValue(const Domain& domain, std::string_view text) {
 }
 
 std::string expectation(const Domain& domain) {
-    return std::visit(Overloaded{[](const auto& listable) { return describe(listable); },
-                                 [](const Sizes&) { return std::string("a size such as 256x1"); },
-                                 [](const Regions&) { return std::string("X,Y,WIDTH,HEIGHT in whole pixels"); },
-                                 [](const Texts&) { return std::string("some text"); },
-                                 [](const SourceFiles&) { return std::string("a file"); },
-                                 [](const Assignments&) { return std::string("NAME=NUMBER, such as gain=1.5"); }},
-                      domain);
+    return std::visit(
+        Overloaded{[](const auto& listable) { return describe(listable); },
+                   [](const Sizes&) { return std::string("a size such as 256x1"); },
+                   [](const Regions&) { return std::string("X,Y,WIDTH,HEIGHT in whole pixels"); },
+                   [](const Texts&) { return std::string("some text"); },
+                   [](const Intervals& intervals) { return fmt::format("{} with {}", intervals.form, intervals.rule); },
+                   [](const ChosenNumbers&) { return std::string("numbers with commas between them"); },
+                   [](const SourceFiles&) { return std::string("a file"); },
+                   [](const Assignments&) { return std::string("NAME=NUMBER, such as gain=1.5"); }},
+        domain);
 }
 
 } // namespace umatscope

@@ -47,7 +47,27 @@ struct SourceFiles {};
 /// NAME=VALUE, with commas between several.
 struct Assignments {};
 
-using Domain = std::variant<Numbers, Choices, Sizes, Regions, Texts, SourceFiles, Assignments>;
+/// A lower and an upper bound.
+struct Interval {
+    std::string title;
+    Numbers bounds;
+    /// The lower bound may lie above the upper one, for values that form a circle.
+    bool wraps = false;
+};
+
+/// Both bounds of each interval, with commas between them all.
+struct Intervals {
+    std::vector<Interval> all;
+    /// Such as "LOW,HIGH", and what holds for those.
+    std::string_view form;
+    std::string_view rule;
+};
+
+/// What only a Choose operation can set, so that there is no option for it.
+struct ChosenNumbers {};
+
+using Domain =
+    std::variant<Numbers, Choices, Sizes, Regions, Texts, SourceFiles, Assignments, Intervals, ChosenNumbers>;
 
 bool accepts(const Domain& domain, const Value& value);
 

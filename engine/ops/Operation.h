@@ -18,10 +18,12 @@ enum class Stage : std::uint8_t {
     Prepare,
     /// Gives values for the selection, and hands the image on as it is.
     Choose,
-    /// Gives the result. Unless it is a kernel of the user's own, it has the parameters `type` and `maxval`.
+    /// Gives the result. Unless it is a kernel of the user's own, it has the parameter `maxval`.
     Select,
-    /// Like Prepare, on the result.
+    /// Gives a mask for a mask: one channel of 0 and one other value. A user's kernel takes any result.
     Clean,
+    /// Gives a table of the mask's objects, and hands the mask on as it is.
+    Measure,
 };
 
 /// What a Choose operation found.
@@ -47,6 +49,15 @@ struct Operation {
     void (*settle)(Values& values, const Shape& input) = nullptr;
     bool (*needsDoubles)(Depth depth) = [](Depth depth) { return depth == Depth::F64; };
 
+    /// It works on an image's colours, which are then not made grey.
+    bool needsColour = false;
+    /// Its result has one channel, however many it takes.
+    bool mergesChannels = false;
+    /// What its result can span, if that is not what it takes.
+    Range (*resultRange)(const Subject& input) = nullptr;
+    /// A notice for values that plainly do not suit the data, or nothing.
+    std::string (*advise)(const Values& values, const Subject& input) = nullptr;
+
     /// The plain version: the reference for the kernel, and what runs without a device.
     Image (*onHost)(const Image& src, const Values& values, const std::stop_token& stop) = nullptr;
     /// Compile, set the arguments, run.
@@ -63,8 +74,9 @@ struct Operation {
     /// Whether it has a place in one of a chain's lists, rather than values in its selection.
     bool isListed() const { return stage == Stage::Prepare || stage == Stage::Clean; }
 
+    bool givesImage() const { return stage != Stage::Choose && stage != Stage::Measure; }
     /// Only a user's own kernel has none.
-    bool hasHostVersion() const { return onHost != nullptr || choose != nullptr; }
+    bool hasHostVersion() const { return onHost != nullptr || !givesImage(); }
 
     /// Null if it has none of that name.
     const Parameter* find(std::string_view parameter) const {

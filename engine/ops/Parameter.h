@@ -43,6 +43,8 @@ struct Parameter {
     /// The default, or a function that gives it.
     Value standard;
     Value (*standardFor)(const Subject&) = nullptr;
+    /// The same for a default that follows the values before it in its step.
+    Value (*standardGiven)(const Values&, const Subject&) = nullptr;
 
     /// The slider's ends and step, or a function that gives its ends in the image's own units.
     Range slider;
@@ -54,6 +56,8 @@ struct Parameter {
 
     /// It changes the speed and never the result, so the tuner may choose it.
     bool isTunable = false;
+    /// Every step that has it takes one value, which the chain keeps in its selection.
+    bool isShared = false;
     Placement placement = Placement::Main;
 
     // Each of these three is the name unless it is given.
@@ -67,7 +71,11 @@ struct Parameter {
     const std::string& jsonPath() const { return jsonName.empty() ? name : jsonName; }
     const std::string& spoken() const { return spokenName.empty() ? name : spokenName; }
     bool applies(const Values& values) const { return appliesTo == nullptr || appliesTo(values); }
-    Value defaultFor(const Subject& subject) const { return standardFor != nullptr ? standardFor(subject) : standard; }
+    Value defaultFor(const Subject& subject, const Values& others = {}) const {
+        return standardGiven != nullptr ? standardGiven(others, subject)
+               : standardFor != nullptr ? standardFor(subject)
+                                        : standard;
+    }
     bool shapesProgram() const { return role == Role::BuildOption || role == Role::LaunchSetting; }
     bool isInSampleUnits() const { return sliderFor != nullptr; }
 };

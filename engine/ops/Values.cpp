@@ -3,6 +3,7 @@
 #include "engine/base/Overloaded.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 
@@ -14,6 +15,7 @@ std::string valueText(const Value& value) {
                    [](const WorkSize& size) { return fmt::format("{}x{}", size.x, size.y); },
                    [](const Rect& rect) { return fmt::format("{},{},{},{}", rect.x, rect.y, rect.width, rect.height); },
                    [](const SourceFile& file) { return file.path.string(); },
+                   [](const NumberList& numbers) { return fmt::format("{}", fmt::join(numbers, ",")); },
                    [](const NamedNumbers& numbers) {
                        std::string text;
                        for (const auto& [name, number] : numbers)

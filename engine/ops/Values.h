@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <variant>
+#include <vector>
 
 namespace umatscope {
 
@@ -24,8 +25,10 @@ struct SourceFile {
 /// Numbers for the parameters that only a user's kernel knows.
 using NamedNumbers = std::map<std::string, double>;
 
+using NumberList = std::vector<double>;
+
 /// What a Parameter can be set to. A choice is its name, and the first alternative means "not set".
-using Value = std::variant<std::monostate, double, std::string, WorkSize, Rect, SourceFile, NamedNumbers>;
+using Value = std::variant<std::monostate, double, std::string, WorkSize, Rect, SourceFile, NamedNumbers, NumberList>;
 
 inline bool isSet(const Value& value) {
     return value.index() != 0;
@@ -61,6 +64,7 @@ public:
     // For values that are known to be set.
     double number(std::string_view name) const { return std::get<double>((*this)[name]); }
     int whole(std::string_view name) const { return static_cast<int>(number(name)); }
+    const NumberList& list(std::string_view name) const { return std::get<NumberList>((*this)[name]); }
     const std::string& word(std::string_view name) const { return std::get<std::string>((*this)[name]); }
 
     const Entries& entries() const { return m_entries; }

@@ -131,6 +131,10 @@ void Tuner::begin(Engine& engine) {
         report.bytes = m_request.source.capture ? 0 : (plan.input.bytes() + plan.result.bytes()) / 2;
         if (!m_request.reference)
             keepExpected(first, report.notices);
+        else if (const std::size_t wrong = first.countUnlikeReference(); wrong > 0)
+            report.notices.push_back(fmt::format("With your own settings {} pixels differ from the reference already, "
+                                                 "and a candidate that does so fails.",
+                                                 wrong));
     }
     if (report.hasRates()) {
         UMat src(device);
@@ -154,7 +158,8 @@ void Tuner::verify(Evaluation& checked) const {
     else if (!report.isEdited())
         requireNone(checked.countWrong(report.focus), "the host version");
     else if (const OwnRun& own = *report.ownStep()->own; own.found.resultHash != m_expectedHash)
-        throw Error(fmt::format("its result is another: {} bytes differ from the capture", own.differingBytes()));
+        throw Error(fmt::format("its result is not that of your launch, and {} bytes differ from the capture",
+                                own.differingBytes()));
     else
         requireNone(countDifferences(checked.outputOf(report.focus), m_expected),
                     "this kernel's result with your launch");

@@ -21,7 +21,8 @@ QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document&
             chain.selection.unset(parameter->name);
             said << "The " + qs(parameter->spoken()) + " is cleared, since this image has another size.";
         }
-        if (!parameter->isInSampleUnits())
+        if (!parameter->isInSampleUnits() ||
+            (!isSet(value) && (isTrigger(parameter->name) || parameter->standardGiven != nullptr)))
             continue;
         const Range slider = parameter->sliderFor(to.source.subject());
         if (!isSet(value)) {
@@ -33,10 +34,12 @@ QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document&
             chain.selection.unset(parameter->name);
         } else if (!sameDepth) {
             chain.selection.unset(parameter->name);
+            if (isTrigger(parameter->name))
+                chain.selection.set(parameter->name, parameter->defaultFor(to.source.subject()));
             say("is back at its default, since this image is " + qs(name(to.shape().depth)) + '.');
-        } else if (const double number = std::get<double>(value);
-                   !turnsPage && (number < slider.lowest || number > slider.highest)) {
-            say("stays at " + numberText(number) + ", which lies outside this image's range.");
+        } else if (const double* number = std::get_if<double>(&value);
+                   number != nullptr && !turnsPage && (*number < slider.lowest || *number > slider.highest)) {
+            say("stays at " + numberText(*number) + ", which lies outside this image's range.");
         }
     }
     return said;

@@ -10,18 +10,31 @@
 namespace umatscope {
 namespace {
 
-constexpr std::array stages{"prepare", "choose", "select", "clean"};
+constexpr std::array stages{"prepare", "choose", "select", "clean", "measure"};
 
 /// As an option would give it.
-QString optionText(const QJsonValue& json) {
+QString optionText(const QJsonValue& json, QChar separator = ',') {
     if (json.isDouble())
         return numberText(json.toDouble(), QLocale::c());
     QStringList parts;
     for (const QString& name : json.toObject().keys())
         parts << name + '=' + optionText(json[name]);
     for (const QJsonValue part : json.toArray())
-        parts << QString::number(part.toInt(-1));
-    return parts.isEmpty() ? json.toString() : parts.join(json.isArray() && parts.size() == 2 ? 'x' : ',');
+        parts << optionText(part);
+    return parts.isEmpty() ? json.toString() : parts.join(separator);
+}
+
+void readParameters(const Operation& operation, const QJsonObject& parameters, Values& own, Values& shared) {
+    for (const QString& key : parameters.keys()) {
+        const Parameter* parameter = operation.find(key.toStdString());
+        if (parameter == nullptr)
+            throw Error(operation.name + " has no parameter " + key.toStdString());
+        const QString text = optionText(parameters[key], std::holds_alternative<Sizes>(parameter->domain) ? 'x' : ',');
+        const Value value = parseValue(parameter->domain, text.toStdString());
+        if (!isSet(value))
+            throw Error(parameter->name + " takes " + expectation(parameter->domain));
+        (parameter->isShared ? shared : own).set(parameter->name, value);
+    }
 }
 
 } // namespace
@@ -35,6 +48,12 @@ QJsonValue toJson(const Value& value) {
                    },
                    [](const Rect& rect) -> QJsonValue {
                        return QJsonArray{rect.x, rect.y, rect.width, rect.height};
+                   },
+                   [](const NumberList& numbers) -> QJsonValue {
+                       QJsonArray array;
+                       for (const double number : numbers)
+                           array << toJson(Value(number));
+                       return array;
                    },
                    [](const NamedNumbers& numbers) -> QJsonValue {
                        QJsonObject object;
@@ -64,18 +83,17 @@ Chain chainFromJson(const QJsonArray& steps) {
             name, stage != stages.end() ? std::optional(static_cast<Stage>(stage - stages.begin())) : std::nullopt);
         if (operation == nullptr)
             throw Error("there is no operation " + name);
-        std::vector<Step>& list = operation->stage == Stage::Prepare ? chain.before : chain.after;
-        Values& values = operation->isListed() ? list.emplace_back(Step{operation}).values : chain.selection;
-        const QJsonObject parameters = json["parameters"].toObject();
-        for (const QString& key : parameters.keys()) {
-            const Parameter* parameter = operation->find(key.toStdString());
-            if (parameter == nullptr)
-                throw Error(name + " has no parameter " + key.toStdString());
-            values.set(parameter->name, parseValue(parameter->domain, optionText(parameters[key]).toStdString()));
-            if (!values.has(parameter->name))
-                throw Error(parameter->name + " takes " + expectation(parameter->domain));
-        }
+        Values& values =
+            operation->isListed()
+                ? chain.list(operation->stage).emplace_back(Step{operation, {}, json["on"].toBool(true)}).values
+                : chain.selection;
+        readParameters(*operation, json["parameters"].toObject(), values, chain.selection);
+        if (const auto kernel = values.find<SourceFile>("kernel"); kernel && json["source"].isString())
+            values.set("kernel", SourceFile{kernel->path, std::make_shared<const std::string>(
+                                                              json["source"].toString().toStdString())});
+        chain.measures = chain.measures || operation->stage == Stage::Measure;
     }
+
     return chain;
 }
 

@@ -13,7 +13,8 @@ QJsonValue toJson(const Value& value);
 /// Its `name`, its `stage` and its `parameters`.
 QJsonObject toJson(const Step& step);
 
-/// For a list of such steps. Source files come without their text. Throws Error for an unknown name or a wrong value.
+/// For a list of such steps, each of which may also have `on`, and its kernel's text as `source`. Throws Error for an
+/// unknown name or a wrong value.
 Chain chainFromJson(const QJsonArray& steps);
 
 } // namespace umatscope

@@ -9,6 +9,11 @@
 namespace umatscope {
 namespace {
 
+/// Its default is rarely changed, and would only lengthen a command.
+bool isImplied(const Parameter& parameter) {
+    return parameter.isShared || parameter.name == "r";
+}
+
 QString quoted(const std::string& bytes) {
     static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./,+:-]+\z)");
     QString word = qs(bytes);
@@ -39,6 +44,8 @@ std::string stepText(const Step& step) {
     std::vector<std::string> values;
     for (const Parameter& parameter : step.operation->parameters) {
         const Value& value = step.values[parameter.name];
+        if (parameter.isShared)
+            continue;
         if (step.operation->inHelper == nullptr || (parameter.name == "set" && isSet(value)))
             values.push_back(valueText(value));
         else if (parameter.name == "kernel")
@@ -51,20 +58,25 @@ std::string stepText(const Step& step) {
 
 std::vector<std::string> chainOptions(const Chain& chain, const Subject& subject) {
     std::vector<std::string> words;
-    for (const Step& step : chain.before)
-        words.insert(words.end(), {"--before", stepText({step.operation, step.withDefaults(subject)})});
+    const auto addSteps = [&](const char* option, const std::vector<Step>& steps) {
+        for (const Step& step : steps) {
+            if (step.isOn)
+                words.insert(words.end(), {option, stepText({step.operation, step.withDefaults(subject)})});
+        }
+    };
+    addSteps("--before", chain.before);
     for (const Parameter* shared : selectionParameters()) {
         const Parameter* parameter = chain.effective(shared->name);
         if (parameter == nullptr)
             continue;
         const Value& given = chain.selection[parameter->name];
-        const std::string text =
-            valueText(isSet(given) || parameter->isTunable ? given : parameter->defaultFor(subject));
+        const std::string text = valueText(isSet(given) || parameter->isTunable || isImplied(*parameter)
+                                               ? given
+                                               : parameter->defaultFor(chain.prepared(subject), chain.selection));
         if (!text.empty())
             words.insert(words.end(), {"--" + parameter->option(), text});
     }
-    for (const Step& step : chain.after)
-        words.insert(words.end(), {"--after", stepText({step.operation, step.withDefaults(subject)})});
+    addSteps("--after", chain.after);
     return words;
 }
 
@@ -79,6 +91,8 @@ QString commandText(const Recipe& recipe, const Document& document) {
         words.insert(words.end(), {"--channel", std::string(name(document.channel))});
     if (document.page > 1)
         words.insert(words.end(), {"--page", std::to_string(document.page)});
+    if (recipe.chain.measures)
+        words.insert(words.end(), {"--objects", document.objectsName()});
     if (!document.source.capture)
         words.insert(words.end(), {"-o", document.resultName()});
     QStringList line;

@@ -105,6 +105,8 @@ QJsonObject toJson(const Report& report) {
                                            {"compiles", report.counts.compiles}}},
                      {"notices", notices}};
     addSelection(json, report);
+    if (const std::optional<std::size_t> objects = report.objects())
+        json["objects"] = static_cast<qint64>(*objects);
     if (report.histogram && !report.histogram->kernels.empty())
         json["histogram_program"] = toJson(report.histogram->kernels.front().lookup);
     if (report.isEdited() && report.selector().own && !report.hasEditedThreshold())

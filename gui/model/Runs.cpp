@@ -15,8 +15,8 @@ Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
         made.countHistogram();
         look = Look::at(made, view);
     });
-    Outcome outcome{evaluation.report(), evaluation.appearance(), std::move(look), evaluation.knownAbove(),
-                    isComparable(evaluation)};
+    Outcome outcome{evaluation.report(),     evaluation.appearance(),  std::move(look),
+                    evaluation.knownAbove(), isComparable(evaluation), evaluation.objects()};
     std::ranges::move(engine.takeNotices(), std::back_inserter(outcome.report.notices));
 
     const bool changesDevice = engine.shown && engine.shown->request().device != request.device;
@@ -45,7 +45,7 @@ Look Look::at(Evaluation& evaluation, const View& view) {
     } catch (const Error& error) {
         look.notice = std::string("The host draws the picture, since the device cannot: ") + error.what() + '.';
     }
-    look.pictures = evaluation.picturesOnHost(view.mode == ViewMode::Difference);
+    look.pictures = evaluation.picturesOnHost(view.mode);
     return look;
 }
 

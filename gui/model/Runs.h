@@ -23,6 +23,8 @@ struct Outcome {
     /// The samples above thresh, if the histogram tells.
     std::optional<std::size_t> above;
     bool isComparable = false;
+    /// Null unless the chain has measured.
+    std::shared_ptr<const ObjectTable> objects;
 
     bool empty() const { return report.steps.empty(); }
 };

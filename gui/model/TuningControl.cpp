@@ -9,7 +9,7 @@ namespace {
 
 /// Of a user's kernel, its text, options, entry and place.
 std::tuple<std::string, Value, Value, const Operation*> kernelOf(const Chain& chain) {
-    const auto [operation, values] = chain.steps()[chain.focus()];
+    const auto [operation, values, isOn] = chain.steps()[chain.focus()];
     return {*values.find<SourceFile>("kernel").value_or(SourceFile{}).text, values["build-options"], values["entry"],
             operation->inHelper != nullptr ? operation : nullptr};
 }

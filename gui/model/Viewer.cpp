@@ -83,10 +83,11 @@ void Viewer::refresh() {
     if (isEmpty())
         return;
     const bool isOnHost = !m_pictures[Picture::Original].empty();
-    const bool lacksReference = view().mode == ViewMode::Difference && m_runs.outcome().appearance.hasReference &&
-                                m_pictures[Picture::Reference].empty();
+    const bool lacksPicture = std::ranges::any_of(picturesOf(sceneFor(view(), m_runs.outcome().appearance)),
+                                                  [this](Picture picture) { return m_pictures[picture].empty(); });
+
     m_state = isOnHost ? State::Outdated : m_frame.view == view() ? State::Final : State::Asked;
-    if (m_state == State::Asked || lacksReference) {
+    if (m_state == State::Asked || (isOnHost && lacksPicture)) {
         m_runs.ask(EngineWorker::Slot::Frame, [this, view = view()](Evaluation& evaluation) {
             return [this, look = Look::at(evaluation, view)] { take(look); };
         });
@@ -111,6 +112,8 @@ Frame Viewer::blankFrame() const {
     Appearance appearance = m_runs.outcome().appearance;
     appearance.sourceRange = m_source.range;
     appearance.hasReference = !m_pictures[Picture::Reference].empty();
+    appearance.hasObjects =
+        !m_pictures[view().mode == ViewMode::Outlines ? Picture::Outlines : Picture::Objects].empty();
     return {view(), sceneFor(view(), appearance)};
 }
 

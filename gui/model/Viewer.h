@@ -20,6 +20,7 @@ public:
 
     const Viewport& viewport() const { return m_viewport; }
     void move(const std::function<void(Viewport&)>& change);
+    ViewMode mode() const { return m_mode; }
     void setMode(ViewMode mode);
     /// While set, the original is shown whatever the mode.
     void setPeeking(bool peeking);

@@ -1,6 +1,7 @@
-// A new method is one function here and one row in the table at the end.
+// A new method is one function and one row in the table at the end.
 
 #include "engine/ops/automatic/AutoThresh.h"
+#include "engine/ops/automatic/ImageJMethods.h"
 
 namespace umatscope {
 namespace {
@@ -191,6 +192,15 @@ constexpr std::array methods{
     AutoMethod{"isodata", "IsoData", "Lies halfway between the means of the two classes.", isoData},
     AutoMethod{"mean", "Mean", "Takes the mean of all samples.", mean, meanOfSamples},
     AutoMethod{"minimum", "Minimum", "Finds the valley between two peaks.", minimum},
+    AutoMethod{"default", "ImageJ default", "Is IsoData without a towering peak and clipped samples.", imageJDefault},
+    AutoMethod{"huang", "Huang", "Leaves the least doubt about each sample's class.", huang},
+    AutoMethod{"intermodes", "Intermodes", "Lies halfway between two peaks.", intermodes},
+    AutoMethod{"maxentropy", "MaxEntropy", "Maximises the entropy of both classes.", maxEntropy},
+    AutoMethod{"minerror", "MinError", "Fits two Gaussians, and lies where they cross.", minError},
+    AutoMethod{"moments", "Moments", "Keeps the image's first three moments in the result.", moments},
+    AutoMethod{"percentile", "Percentile", "Selects half of the samples.", percentile},
+    AutoMethod{"renyientropy", "RenyiEntropy", "Weighs three kinds of entropy against each other.", renyiEntropy},
+    AutoMethod{"shanbhag", "Shanbhag", "Gives both classes the same fuzzy information.", shanbhag},
 };
 
 } // namespace

@@ -7,21 +7,10 @@ namespace {
 
 /// A device may fuse a product with a sum, and so round differently.
 std::size_t countWrong(const Image& src, const Values& values, const Image& result) {
-    Image expected = hostBlur(src, values, {});
     const Range range = finiteRange(src);
     const double rounding = (src.depth() == Depth::F64 ? 1e-13 : 1e-5) * std::max(-range.lowest, range.highest);
     const double allowed = isFloat(src.depth()) ? rounding : src.depth() == Depth::U8 ? 0 : 1;
-    visitDepth(src.depth(), [&]<class T>(T) {
-        for (int y = 0; y < src.height(); ++y) {
-            std::ranges::transform(
-                expected.row<T>(y), result.row<T>(y), expected.row<T>(y).begin(), [&](T wanted, T found) {
-                    return std::abs(1.0 * wanted - found) <= allowed || (std::isnan(wanted) && std::isnan(found))
-                               ? found
-                               : wanted;
-                });
-        }
-    });
-    return countDifferences(result, expected);
+    return countFurtherApart(result, hostBlur(src, values, {}), allowed);
 }
 
 } // namespace

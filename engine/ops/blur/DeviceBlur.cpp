@@ -2,6 +2,8 @@
 #include "engine/ocl/Pieces.h"
 #include "engine/ocl/ScratchBuffer.h"
 #include "engine/ops/DeviceCall.h"
+#include "engine/ops/PixelWork.h"
+#include "engine/ops/Tiles.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/ops/blur/Blur.h"
 #include "kernels/Sources.h"
@@ -15,7 +17,8 @@ struct BlurBuffers {
 };
 
 BuildOptions optionsFor(Depth depth) {
-    BuildOptions options{"-D T1=" + openClType(depth), blursInDoubles(depth) ? "-D REAL=double" : "-D REAL=float"};
+    BuildOptions options{"-D T1=" + openClType(depth), blursInDoubles(depth) ? "-D REAL=double" : "-D REAL=float",
+                         "-D REFLECT"};
     if (isFloat(depth))
         options.emplace_back("-D FLOATS");
     if (blursInDoubles(depth))
@@ -23,15 +26,47 @@ BuildOptions optionsFor(Depth depth) {
     return options;
 }
 
+constexpr std::string_view argumentNames =
+    "src src_step src_offset dst dst_step dst_offset rows cols channels radius weights";
+
+std::shared_ptr<Program> programFor(const DeviceCall& call, const BuildOptions& options) {
+    return call.cache.get(call.src.device(), {"blur", sourceOf({kernels::border, kernels::tiles, kernels::blur})},
+                          options);
+}
+
+/// False if tiles do not serve here.
+bool blurInTiles(const DeviceCall& call, const std::vector<double>& outwards) {
+    const auto radius = static_cast<int>(outwards.size()) - 1;
+    const std::optional<Tiles> tiles = Tiles::of(call.src, call.dst, radius);
+    if (!tiles)
+        return false;
+    BuildOptions options = optionsFor(call.src.shape().depth);
+    options.emplace_back("-D TILES");
+    const auto program = programFor(call, options);
+    if (!Tiles::canRun(*program, "blur"))
+        return false;
+
+    std::vector<double> taps(outwards.rbegin(), outwards.rend());
+    taps.insert(taps.end(), outwards.begin() + 1, outwards.end());
+    const std::vector<float> weights = tiles->weights(taps);
+    Kernel kernel(*program, "blur", argumentNames);
+    kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst), 1, radius,
+                call.states.get<BlurBuffers>().weights.filled(call.src.device(), std::as_bytes(std::span(weights))),
+                tiles->margin());
+    tiles->runWeighted(kernel, call.stop);
+    return true;
+}
+
 } // namespace
 
 void deviceBlur(const DeviceCall& call) {
     const Device& device = call.src.device();
     const Shape& shape = call.src.shape();
-    const auto program =
-        call.cache.get(device, {"blur", std::string(kernels::prelude).append(kernels::blur)}, optionsFor(shape.depth));
 
     const std::vector<double> doubles = blurWeights(call.values.number("sigma"), shape.depth);
+    if (blurInTiles(call, doubles))
+        return;
+    const auto program = programFor(call, optionsFor(shape.depth));
     const std::vector<float> floats(doubles.begin(), doubles.end());
     const bool isWide = blursInDoubles(shape.depth);
     const std::size_t radius = doubles.size() - 1;
@@ -44,8 +79,7 @@ void deviceBlur(const DeviceCall& call) {
     const cl::Buffer weights =
         buffers.weights.filled(device, isWide ? std::as_bytes(std::span(doubles)) : std::as_bytes(std::span(floats)));
 
-    Kernel kernel(*program, "blur",
-                  "src src_step src_offset dst dst_step dst_offset rows cols channels radius weights");
+    Kernel kernel(*program, "blur", argumentNames);
     const std::size_t groupSize =
         device.info().prefersSerialWork() ? 1 : std::min<std::size_t>(256, kernel.groupLimit());
     const std::size_t rounds =

@@ -62,6 +62,10 @@ void add(Directives& directives, Parameter parameter, const Line& line) {
     parameter.help = fmt::format("Line {} of the kernel declares it.", line.number);
     if (!line.value.empty())
         parameter.standard = numberIn(line.value, std::get<Numbers>(parameter.domain));
+    const double standard = std::get<double>(parameter.standard);
+    require(parameter.role != Role::Argument ||
+                (standard >= parameter.slider.lowest && standard <= parameter.slider.highest),
+            "its default lies outside its range");
     directives.parameters.push_back(std::move(parameter));
 }
 

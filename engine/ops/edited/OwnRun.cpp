@@ -1,6 +1,7 @@
 #include "engine/ops/edited/OwnRun.h"
 
 #include "engine/ops/edited/ScalarType.h"
+#include "engine/ops/edited/SourceText.h"
 
 #include <fmt/core.h>
 
@@ -44,9 +45,16 @@ std::vector<std::string> OwnRun::describeParameters() {
         if (!plan.values.contains(argument.name))
             notices.push_back(
                 fmt::format("Nothing sets the kernel's argument {}, so it is {}.", argument.name, argument.value));
+        else if (const double wanted = plan.values.at(argument.name);
+                 ScalarType::find(argument.type)->isWhole && wanted != argument.value)
+            notices.push_back(fmt::format("The kernel's argument {} is {}, since its type {} cannot hold {}.",
+                                          argument.name, argument.value, argument.type, wanted));
     }
     for (const Parameter& parameter : declared) {
         const double value = plan.values.at(parameter.name);
+        if (parameter.role == Role::BuildOption && declaresItself(tokensOf(plan.source), parameter.name))
+            notices.push_back(fmt::format(
+                "The source's own #define {0} overrides its control. Put it inside #ifndef {0}.", parameter.name));
         const bool feedsTable = std::ranges::any_of(plan.tables, [&](const KernelTable& table) {
             return std::ranges::count(table.inputs, parameter.name) > 0;
         });
@@ -60,6 +68,11 @@ std::vector<std::string> OwnRun::describeParameters() {
                 "The slider {} has no effect, since neither an argument nor a table has that name.", parameter.name));
         }
     }
+    if (const Shape& result = plan.result; found.unwrittenPixels > 0 && plan.kind == KernelPlan::Kind::Bound &&
+                                           (result.depth != Depth::U8 || result.channels > 1))
+        notices.push_back(fmt::format("The result has {} channel{} of {}. A kernel that is written for one channel of "
+                                      "bytes leaves most of that unwritten: use T and cn.",
+                                      result.channels, result.channels > 1 ? "s" : "", name(result.depth)));
     return notices;
 }
 

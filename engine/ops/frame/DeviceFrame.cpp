@@ -51,15 +51,16 @@ void DeviceFrame::render(ProgramCache& cache, const Scene& scene, const FrameGeo
 
     Kernel kernel(
         *program, "frame",
-        "src src_step src_offset channels result against marked_step tint has_against black half_span dst dst_step");
+        "src src_step src_offset channels result against marked_step marked_channels tint has_against black half_span");
     for (const auto& [layer, area] : scene) {
         const UMat& shown = *pictures[layer.picture];
         const UMat& result = layer.tint != 0 ? *pictures[Picture::Result] : shown;
         const auto [black, halfSpan] = rangeArguments(layer.range, depth);
         kernel.args(KernelArg::ReadOnlyNoSize(shown), shown.shape().channels, result.buffer(),
                     (layer.against ? *pictures[*layer.against] : result).buffer(), static_cast<int>(result.step()),
-                    layer.tint, layer.against ? 1 : 0, black, halfSpan, frame.buffer(), static_cast<int>(frame.step()),
-                    spansFor(device, geometry), geometry.width, area.x, area.y, area.width, area.height);
+                    result.shape().channels, layer.tint, layer.against ? 1 : 0, black, halfSpan, frame.buffer(),
+                    static_cast<int>(frame.step()), spansFor(device, geometry), geometry.width, area.x, area.y,
+                    area.width, area.height);
         kernel.run({static_cast<std::size_t>(area.width), static_cast<std::size_t>(area.height)},
                    WorkSize{std::min<std::size_t>(64, kernel.groupLimit()), 1});
     }

@@ -9,11 +9,16 @@ constexpr std::uint32_t differenceTint = 0xffff00ff;
 Layer layerFor(ViewMode mode, const Appearance& appearance) {
     if (mode == ViewMode::Original)
         return {Picture::Original, appearance.sourceRange};
+    if (appearance.stepRange)
+        return {Picture::Step, *appearance.stepRange};
     if (mode == ViewMode::Overlay)
         return {Picture::Source, appearance.sourceRange, selectionTint,
                 appearance.selectsChanged ? std::optional(Picture::Prepared) : std::nullopt};
     if (mode == ViewMode::Difference && appearance.hasReference)
         return {Picture::Result, appearance.resultRange, differenceTint, Picture::Reference};
+    if (mode >= ViewMode::Objects && appearance.hasObjects)
+        return {mode == ViewMode::Objects ? Picture::Objects : Picture::Outlines, limits(Depth::U8)};
+
     return {Picture::Result, appearance.resultRange};
 }
 

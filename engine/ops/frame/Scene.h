@@ -9,7 +9,7 @@
 
 namespace umatscope {
 
-enum class ViewMode : std::uint8_t { Result, Original, Overlay, Split, Difference };
+enum class ViewMode : std::uint8_t { Result, Original, Overlay, Split, Difference, Objects, Outlines };
 
 /// What the user looks at.
 struct View {
@@ -31,12 +31,17 @@ enum class Picture : std::uint8_t {
     Result,
     /// What the result should be: a given image, or for an edited threshold the host version's.
     Reference,
+    /// The output of a step that is looked at alone.
+    Step,
+    /// The objects, painted over the source.
+    Objects,
+    Outlines,
 };
 
 /// One T for each Picture.
 template <class T>
 struct PerPicture {
-    std::array<T, 5> all;
+    std::array<T, 8> all;
 
     T& operator[](Picture picture) { return all.at(static_cast<std::size_t>(picture)); }
     const T& operator[](Picture picture) const { return all.at(static_cast<std::size_t>(picture)); }
@@ -49,6 +54,9 @@ struct Appearance {
     /// The selected pixels are those that the result changes, rather than those that it leaves above zero.
     bool selectsChanged = false;
     bool hasReference = false;
+    bool hasObjects = false;
+    /// Set while a step is looked at alone. It then stands in for every view of the result.
+    std::optional<Range> stepRange;
 };
 
 /// A picture as it is shown: `range` runs from black to white, and alpha is left out.

@@ -23,11 +23,19 @@ struct Plan {
     WorkSize local() const { return {groupSize, 1}; }
 };
 
+/// Its groups can be large, and its local memory holds a histogram for each bank.
+bool isRoomy(const DeviceInfo& device, Depth depth) {
+    return device.kind == DeviceKind::Gpu && device.maxWorkGroupSize >= 1024 && device.localMemoryBytes >= 48 << 10 &&
+           sampleBytes(depth) == 1;
+}
+
 Plan planFor(const UMat& src, const Kernel& kernel) {
     const DeviceInfo& device = src.device().info();
     const Shape& shape = src.shape();
     const auto groups = [&](int wanted) { return static_cast<std::size_t>(std::min(wanted, shape.height)); };
     const bool narrow = Histogram::binsFor(shape.depth) == 256;
+    if (isRoomy(device, shape.depth))
+        return {groups(device.computeUnits * 4), std::min<std::size_t>(512, kernel.groupLimit()), 4};
     if (!device.prefersSerialWork())
         return {groups(device.computeUnits * 8), std::min<std::size_t>(256, kernel.groupLimit()), 8};
     const std::size_t serialGroups = groups(narrow ? device.computeUnits * 4 : std::min(device.computeUnits, 16));
@@ -56,6 +64,8 @@ BuildOptions optionsFor(const DeviceInfo& device, Depth depth) {
         options.push_back(fmt::format("-D LOWEST={}", limits(depth).lowest));
     if (device.prefersSerialWork())
         options.emplace_back("-D SERIAL");
+    if (isRoomy(device, depth))
+        options.emplace_back("-D COPIES=32");
     if (depth == Depth::F64)
         options.emplace_back("-D DOUBLE_SUPPORT");
     return options;
@@ -140,11 +150,13 @@ Histogram DeviceHistogram::count(ProgramCache& cache, const UMat& src) {
     const Plan plan = planFor(src, kernel);
     const std::size_t slots = plan.partials * (bins + 1);
     const cl::Buffer zeroed = m_partials.zeroed(device, slots * sizeof(cl_uint));
+    std::vector<cl_uint> partials(slots);
+    kernel.alsoRead(zeroed, std::as_writable_bytes(std::span(partials)));
     forRuns(kernel, src, plan, [&](const UMat& rows) {
         kernel.args(KernelArg::ReadOnly(rows), edges, zeroed, static_cast<std::int32_t>(plan.partials));
         return kernel.run(plan.global(), plan.local());
     });
-    const std::vector<cl_uint> partials = m_partials.read<cl_uint>(device, slots);
+
     for (std::size_t first = 0; first < slots; first += bins + 1) {
         for (std::size_t bin = 0; bin < bins; ++bin)
             histogram.counts[bin] += partials[first + bin];

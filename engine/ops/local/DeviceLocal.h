@@ -15,10 +15,16 @@ public:
                    const LocalParams& local, const std::stop_token& stop = {});
 
 private:
+    struct Job;
+
+    /// False if tiles do not serve here.
+    bool runInTiles(const Job& job);
+    void runInBands(const Job& job, bool surveys);
     const cl::Buffer& weightsFor(const UMat& src, const LocalParams& local);
 
     ScratchBuffer m_sums;
     ScratchBuffer m_weights;
+    ScratchBuffer m_survey;
 };
 
 } // namespace umatscope

@@ -16,6 +16,15 @@ struct Moments {
         sum += factor * part.sum;
         squares += factor * part.squares;
     }
+
+    double mean() const { return sum / weight; }
+    double spread() const { return std::sqrt(std::max(0.0, squares / weight - mean() * mean())); }
+};
+
+/// What Wolf needs to know of a whole channel.
+struct Survey {
+    double lowest = HUGE_VAL;
+    double greatestSpread = 0;
 };
 
 /// Decides each sample by summing its window directly, a column and then a row at a time.
@@ -29,6 +38,7 @@ public:
     template <class T, class Use>
     void apply(const Use& use, const std::stop_token& stop = {}) const {
         const StopCheck check(stop);
+        const std::vector<Survey> surveys = survey<T>(check);
         const T maxval = saturate<T>(m_output.maxval);
         const bool isExact = std::is_integral_v<T> && m_local.method == LocalMethod::Mean;
         for (int y = 0; y < m_src.height(); ++y) {
@@ -36,11 +46,11 @@ public:
             for (std::size_t index = 0; index < columns.size(); ++index) {
                 check.throwIfStopped();
                 const Moments window = sumRow(columns, index);
-                const double mean = window.sum / window.weight;
-                const double spread = std::sqrt(std::max(0.0, window.squares / window.weight - mean * mean));
+                const double mean = window.mean();
+                const double spread = window.spread();
                 const double doubt = isExact ? 0 : 1e-5 * (std::abs(mean) + spread);
                 const auto isAbove = [&](double error) {
-                    return m_src.row<T>(y)[index] > level<T>(mean, spread, error);
+                    return m_src.row<T>(y)[index] > level<T>(mean, spread, surveys[index % surveys.size()], error);
                 };
                 const bool selected = isAbove(0) == (m_output.type == ThresholdType::Binary);
                 use(y, index, selected ? maxval : T{}, isAbove(-doubt) != isAbove(doubt));
@@ -52,7 +62,7 @@ private:
     std::int64_t inside(std::int64_t index, std::int64_t length) const {
         if (index >= 0 && index < length)
             return index;
-        if (!usesSpread(m_local.method) || length == 1)
+        if (!reflects(m_local.method) || length == 1)
             return std::clamp<std::int64_t>(index, 0, length - 1);
         const std::int64_t phase = std::abs(index) % (2 * length - 2);
         return std::min(phase, 2 * length - 2 - phase);
@@ -81,15 +91,51 @@ private:
         return window;
     }
 
+    template <class T>
+    std::vector<Survey> survey(const StopCheck& check) const {
+        std::vector<Survey> surveys(m_src.channels());
+        for (int y = 0; m_local.method == LocalMethod::Wolf && y < m_src.height(); ++y) {
+            const std::vector<Moments> columns = sumColumns<T>(y);
+            for (std::size_t index = 0; index < columns.size(); ++index) {
+                check.throwIfStopped();
+                Survey& found = surveys[index % surveys.size()];
+                found.greatestSpread = std::max(found.greatestSpread, sumRow(columns, index).spread());
+                if (const double sample = m_src.row<T>(y)[index]; std::isfinite(sample))
+                    found.lowest = std::min(found.lowest, sample);
+            }
+        }
+        return surveys;
+    }
+
+    /// How far the threshold lies above the window's mean.
+    double lift(double mean, double spread, const Survey& whole) const {
+        const double k = m_local.k;
+        const double r = m_local.spreadScale(m_src.depth());
+        switch (m_local.method) {
+        case LocalMethod::Niblack:
+            return -k * spread;
+        case LocalMethod::Wolf:
+            return k * (mean - whole.lowest) * ((whole.greatestSpread > 0 ? spread / whole.greatestSpread : 0) - 1);
+        case LocalMethod::Nick:
+            return k * std::sqrt(2 * spread * spread + mean * mean);
+        case LocalMethod::Phansalkar:
+            return mean * (2 * std::exp(-5 * mean / r) + k * (spread / r - 1));
+        default:
+            return mean * k * (spread / r - 1);
+        }
+    }
+
     /// The sample's own threshold, if rounding had moved it by `error`.
     template <class T>
-    double level(double mean, double spread, double error) const {
-        double value = (std::is_integral_v<T> ? std::nearbyint(mean + error) : mean + error) - m_offset;
-        if (m_local.method == LocalMethod::Niblack)
-            value = mean - m_local.k * spread + error;
-        if (m_local.method == LocalMethod::Sauvola)
-            value = mean * (1 + m_local.k * (spread / spreadScale(m_src.depth()) - 1)) + error;
-        return std::is_integral_v<T> ? value : saturate<float>(value);
+    double level(double mean, double spread, const Survey& whole, double error) const {
+        if (!usesSpread(m_local.method))
+            return std::is_integral_v<T> ? std::nearbyint(mean + error) - m_offset
+                                         : saturate<float>(mean + error - m_offset);
+        const double value = mean + lift(mean, spread, whole) + error;
+        const bool isRounded = m_local.method == LocalMethod::Wolf || m_local.method == LocalMethod::Nick;
+        return !std::is_integral_v<T> ? saturate<float>(value)
+               : isRounded            ? std::max(0.0, std::nearbyint(value))
+                                      : value;
     }
 
     const Image& m_src;

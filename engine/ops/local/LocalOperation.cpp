@@ -2,66 +2,121 @@
 
 #include "engine/base/Error.h"
 #include "engine/ops/DeviceCall.h"
+#include "engine/ops/local/Bernsen.h"
 #include "engine/ops/local/DeviceLocal.h"
 #include "engine/ops/local/HostLocal.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace umatscope {
 namespace {
 
 LocalMethod methodOf(const Values& values) {
-    return parseLocalMethod(values.word("local")).value();
+    return parseLocalMethod(valueText(values["local"])).value_or(LocalMethod::Mean);
 }
 
 LocalParams localParamsOf(const Values& values) {
-    return {methodOf(values), values.whole("window"), values.number("offset"), values.number("k")};
+    return {methodOf(values),   values.whole("window"),   values.number("offset"),
+            values.number("k"), values.find<double>("r"), values.number("contrast")};
+}
+
+double usualR(const Values& values, const Subject& subject) {
+    return LocalParams{methodOf(values)}.spreadScale(subject.shape.depth);
+}
+
+/// The depth's own R suits data that fills the depth, or floats from 0 to 1.
+std::string adviseOnR(const Values& values, const Subject& input) {
+    const double top = input.range.highest;
+    const bool isUnsuited =
+        isFloat(input.shape.depth) ? top > 4 : top >= 1 && top < limits(input.shape.depth).highest / 4;
+    if (!usesR(methodOf(values)) || !isUnsuited || values.number("r") != usualR(values, input))
+        return {};
+    return fmt::format("R is {}, which does not suit values that reach {:g}. Try {:g} (--r).", values.number("r"), top,
+                       (std::exp2(std::ceil(std::log2(top + 1))) - 1) / 2);
+}
+
+bool isBernsen(const Values& values) {
+    return methodOf(values) == LocalMethod::Bernsen;
 }
 
 std::vector<Parameter> parameters() {
-    constexpr std::array titles{"Local mean", "Local Gaussian", "Local Niblack", "Local Sauvola"};
+    constexpr std::array titles{"Local mean", "Local Gaussian", "Local Niblack",    "Local Sauvola",
+                                "Local Wolf", "Local NICK",     "Local Phansalkar", "Local Bernsen"};
     Choices methods;
     for (const LocalMethod method : allLocalMethods)
         methods.all.push_back({std::string(name(method)), titles.at(static_cast<std::size_t>(method))});
 
-    return {{.name = "local",
-             .title = "Method",
-             .help = "Gives each pixel a threshold of its own.",
-             .role = Role::BuildOption,
-             .domain = methods,
-             .placement = Placement::None,
-             .jsonName = "local.method"},
-            typeParameter(std::array{ThresholdType::Binary, ThresholdType::BinaryInv}),
-            {.name = "window",
-             .title = "Window",
-             .help = "The side of the square around each pixel. Make it wider than the strokes to keep.",
-             .domain = Numbers{.range = {3, maxWindow}, .step = 2},
-             .standard = 15.0,
-             .slider = {3, 301},
-             .sliderStep = 2,
-             .jsonName = "local.window",
-             .spokenName = "the window"},
-            {.name = "offset",
-             .title = "Offset",
-             .help = "It is subtracted from the local mean or Gaussian. A few levels keep even areas clean.",
-             .standard = 0.0,
-             .sliderFor =
-                 [](const Subject& subject) {
-                     const double quarter = subject.range.highest / 4 - subject.range.lowest / 4;
-                     return Range{-quarter, quarter};
-                 },
-             .appliesTo = [](const Values& values) { return !usesSpread(methodOf(values)); },
-             .jsonName = "local.offset",
-             .spokenName = "the offset"},
-            {.name = "k",
-             .title = "k",
-             .help = "The weight of the local standard deviation in Niblack and Sauvola.",
-             .standard = 0.2,
-             .slider = {-1, 1},
-             .appliesTo = [](const Values& values) { return usesSpread(methodOf(values)); },
-             .jsonName = "local.k"},
-            maxvalParameter()};
+    return {
+        {.name = "local",
+         .title = "Method",
+         .help = "Gives each pixel a threshold of its own.",
+         .role = Role::BuildOption,
+         .domain = methods,
+         .placement = Placement::None,
+         .jsonName = "local.method"},
+        typeParameter(std::array{ThresholdType::Binary, ThresholdType::BinaryInv}),
+        {.name = "window",
+         .title = "Window",
+         .help = "The side of the square around each pixel. Make it wider than the strokes to keep.",
+         .domain = Numbers{.range = {3, maxWindow}, .step = 2},
+         .standard = 15.0,
+         .slider = {3, 301},
+         .sliderStep = 2,
+         .jsonName = "local.window",
+         .spokenName = "the window"},
+        {.name = "offset",
+         .title = "Offset",
+         .help = "It is subtracted from the local mean or Gaussian. A few levels keep even areas clean.",
+         .standard = 0.0,
+         .sliderFor =
+             [](const Subject& subject) {
+                 const double quarter = subject.range.highest / 4 - subject.range.lowest / 4;
+                 return Range{-quarter, quarter};
+             },
+         .appliesTo = [](const Values& values) { return methodOf(values) <= LocalMethod::Gaussian; },
+         .jsonName = "local.offset",
+         .spokenName = "the offset"},
+        {.name = "k",
+         .title = "k",
+         .help = "The weight of the local standard deviation. Default: 0.2, but 0.5 for Wolf, -0.1 for NICK and 0.25 "
+                 "for Phansalkar.",
+         .standardGiven = [](const Values& values, const Subject&) -> Value { return usualK(methodOf(values)); },
+         .slider = {-1, 1},
+         .appliesTo = [](const Values& values) { return usesSpread(methodOf(values)); },
+         .jsonName = "local.k"},
+        {.name = "r",
+         .title = "R",
+         .help = "Sauvola's R, and half of the data's range for Phansalkar and Bernsen. Default: half of an integer "
+                 "depth's range. On floats it is 1 for Sauvola, and else 0.5.",
+         .domain = Numbers{.range = {0, Numbers::finite}, .excludesLowest = true},
+         .standardGiven = [](const Values& values, const Subject& subject) -> Value { return usualR(values, subject); },
+         .sliderFor =
+             [](const Subject& subject) {
+                 const double top = std::max(subject.range.highest, 1.0);
+                 return Range{isFloat(subject.shape.depth) ? top / 100 : 1, top};
+             },
+         .appliesTo = [](const Values& values) { return usesR(methodOf(values)); },
+         .jsonName = "local.r",
+         .spokenName = "R"},
+        {.name = "contrast",
+         .title = "Contrast",
+         .help = "Bernsen takes a window that spans less than this for even. Default: 15, and 15/255 of the range on "
+                 "floats.",
+         .domain = Numbers{.range = {0, Numbers::finite}},
+         .standardGiven = [](const Values& values, const Subject& subject) -> Value {
+             return isFloat(subject.shape.depth) ? values.find<double>("r").value_or(0.5) * 2 * 15 / 255 : 15;
+         },
+         .sliderFor =
+             [](const Subject& subject) {
+                 return Range{0, subject.range.highest / 2 - subject.range.lowest / 2};
+             },
+         .appliesTo = [](const Values& values) { return methodOf(values) == LocalMethod::Bernsen; },
+         .jsonName = "local.contrast",
+         .spokenName = "the contrast"},
+        maxvalParameter()};
 }
 
 void requireUsableDepth(Values& /*values*/, const Shape& input) {
@@ -80,18 +135,26 @@ Operation localOperation() {
             .trigger = "local",
             .settle = requireUsableDepth,
             .needsDoubles = isFloat,
+            .advise = adviseOnR,
             .onHost =
                 [](const Image& src, const Values& values, const std::stop_token& stop) {
-                    return hostLocalThreshold(src, thresholdParamsOf(values), localParamsOf(values), stop);
+                    return (isBernsen(values) ? hostBernsen : hostLocalThreshold)(src, thresholdParamsOf(values),
+                                                                                  localParamsOf(values), stop);
                 },
             .onDevice =
                 [](const DeviceCall& call) {
-                    call.states.get<DeviceLocal>().threshold(call.cache, call.src, call.dst,
-                                                             thresholdParamsOf(call.values), localParamsOf(call.values),
-                                                             call.stop);
+                    if (isBernsen(call.values))
+                        deviceBernsen(call, thresholdParamsOf(call.values), localParamsOf(call.values));
+                    else
+                        call.states.get<DeviceLocal>().threshold(call.cache, call.src, call.dst,
+                                                                 thresholdParamsOf(call.values),
+                                                                 localParamsOf(call.values), call.stop);
                 },
             .countWrong =
                 [](const Image& src, const Values& values, const Image& result) {
+                    if (isBernsen(values))
+                        return countDifferences(result,
+                                                hostBernsen(src, thresholdParamsOf(values), localParamsOf(values), {}));
                     return countLocalDifferences(src, thresholdParamsOf(values), localParamsOf(values), result);
                 }};
 }

@@ -24,7 +24,7 @@ std::vector<double> gaussianTaps(int window) {
 } // namespace
 
 std::string_view name(LocalMethod method) {
-    constexpr std::array names{"mean", "gaussian", "niblack", "sauvola"};
+    constexpr std::array names{"mean", "gaussian", "niblack", "sauvola", "wolf", "nick", "phansalkar", "bernsen"};
     return names.at(static_cast<std::size_t>(method));
 }
 
@@ -37,7 +37,22 @@ std::optional<LocalMethod> parseLocalMethod(std::string_view text) {
 }
 
 bool usesSpread(LocalMethod method) {
-    return method == LocalMethod::Niblack || method == LocalMethod::Sauvola;
+    return method >= LocalMethod::Niblack && method != LocalMethod::Bernsen;
+}
+
+bool usesR(LocalMethod method) {
+    return method == LocalMethod::Sauvola || method >= LocalMethod::Phansalkar;
+}
+
+bool reflects(LocalMethod method) {
+    return method == LocalMethod::Niblack || method == LocalMethod::Sauvola || method == LocalMethod::Phansalkar;
+}
+
+double usualK(LocalMethod method) {
+    return method == LocalMethod::Wolf         ? 0.5
+           : method == LocalMethod::Nick       ? -0.1
+           : method == LocalMethod::Phansalkar ? 0.25
+                                               : 0.2;
 }
 
 std::vector<double> LocalParams::weights(int length) const {
@@ -54,7 +69,7 @@ std::vector<double> LocalParams::weights(int length) const {
     std::vector<double> folded(2 * reach + 1);
     for (int distance = -radius; distance <= radius; ++distance) {
         // A reflected image repeats itself every 2 * reach pixels.
-        const int nearer = usesSpread(method) && reach > 0
+        const int nearer = reflects(method) && reach > 0
                                ? (distance + reach + 2 * reach * (radius / reach + 1)) % (2 * reach)
                                : std::clamp(distance, -reach, reach) + reach;
         folded[nearer] += taps[distance + radius];
@@ -70,8 +85,8 @@ double LocalParams::effectiveOffset(Depth depth, ThresholdType type) const {
                       beyondAnyDifference);
 }
 
-double spreadScale(Depth depth) {
-    return isFloat(depth) ? 1 : limits(depth).highest / 2;
+double LocalParams::spreadScale(Depth depth) const {
+    return r.value_or(!isFloat(depth) ? limits(depth).highest / 2 : method == LocalMethod::Sauvola ? 1 : 0.5);
 }
 
 } // namespace umatscope

@@ -6,10 +6,11 @@
 
 namespace umatscope {
 
-enum class LocalMethod : std::uint8_t { Mean, Gaussian, Niblack, Sauvola };
+enum class LocalMethod : std::uint8_t { Mean, Gaussian, Niblack, Sauvola, Wolf, Nick, Phansalkar, Bernsen };
 
-inline constexpr std::array allLocalMethods{LocalMethod::Mean, LocalMethod::Gaussian, LocalMethod::Niblack,
-                                            LocalMethod::Sauvola};
+inline constexpr std::array allLocalMethods{LocalMethod::Mean,       LocalMethod::Gaussian, LocalMethod::Niblack,
+                                            LocalMethod::Sauvola,    LocalMethod::Wolf,     LocalMethod::Nick,
+                                            LocalMethod::Phansalkar, LocalMethod::Bernsen};
 
 /// Up to here, a window's sum of squared u16 samples fits 64 bits.
 inline constexpr int maxWindow = 65535;
@@ -17,9 +18,12 @@ inline constexpr int maxWindow = 65535;
 std::string_view name(LocalMethod method);
 std::optional<LocalMethod> parseLocalMethod(std::string_view text);
 
-/// Niblack and Sauvola use the standard deviation, k and a reflected border.
-/// Mean and Gaussian use the offset and a replicated border.
+/// Whether it goes by the standard deviation and k.
 bool usesSpread(LocalMethod method);
+bool usesR(LocalMethod method);
+/// Whether the image is mirrored beyond its border. Otherwise its edge is repeated.
+bool reflects(LocalMethod method);
+double usualK(LocalMethod method);
 
 /// A threshold for each pixel, from the square around it.
 struct LocalParams {
@@ -29,6 +33,12 @@ struct LocalParams {
     /// Subtracted from the mean.
     double offset = 0;
     double k = 0.2;
+    /// Sauvola's R, or half of the data's range. Without it, the depth decides.
+    std::optional<double> r;
+    /// The least that Bernsen's window must span to have a threshold of its own.
+    double contrast = 15;
+
+    double spreadScale(Depth depth) const;
 
     /// The weights along one side of the window, which add up to 1 for Gaussian and to the window otherwise. Those that
     /// reach farther than across `length` pixels are added to nearer ones that meet the same pixel.
@@ -39,8 +49,5 @@ struct LocalParams {
 
     bool operator==(const LocalParams&) const = default;
 };
-
-/// Sauvola's R: half of an integer depth's range, or 1 on floats.
-double spreadScale(Depth depth);
 
 } // namespace umatscope

@@ -13,18 +13,6 @@ LaunchConfig defaultLaunch(const Subject& subject) {
     return umatscope::defaultLaunch(subject.device, subject.shape.depth);
 }
 
-Parameter threshParameter() {
-    return {.name = "thresh",
-            .title = "Thresh",
-            .help =
-                "Pixels are compared with this value. It starts at 100 on u8, else in the middle of the data's range.",
-            .domain = anyNumber,
-            .standardFor = [](const Subject& subject) -> Value {
-                return defaultThresh(subject.shape.depth, subject.range);
-            },
-            .sliderFor = [](const Subject& subject) { return subject.range; }};
-}
-
 std::vector<Parameter> launchParameters() {
     return {{.name = "stride",
              .title = "Stride",
@@ -103,6 +91,22 @@ Parameter typeParameter(std::span<const ThresholdType> offered) {
             .standard = "binary"};
 }
 
+Parameter maskTypeParameter() {
+    return typeParameter(std::array{ThresholdType::Binary, ThresholdType::BinaryInv});
+}
+
+Parameter threshParameter() {
+    return {.name = "thresh",
+            .title = "Thresh",
+            .help =
+                "Pixels are compared with this value. It starts at 100 on u8, else in the middle of the data's range.",
+            .domain = anyNumber,
+            .standardFor = [](const Subject& subject) -> Value {
+                return defaultThresh(subject.shape.depth, subject.range);
+            },
+            .sliderFor = [](const Subject& subject) { return subject.range; }};
+}
+
 Parameter maxvalParameter() {
     return {.name = "maxval",
             .title = "Maxval",
@@ -130,6 +134,11 @@ ThresholdParams thresholdParamsOf(const Values& values) {
     const auto type =
         std::ranges::find(allThresholdTypes, values.word("type"), [](ThresholdType each) { return name(each); });
     return {*type, values.find<double>("thresh").value_or(0), values.number("maxval")};
+}
+
+std::array<double, 2> outcomesOf(const Values& values) {
+    const ThresholdParams params = thresholdParamsOf(values);
+    return params.type == ThresholdType::Binary ? std::array{params.maxval, 0.0} : std::array{0.0, params.maxval};
 }
 
 LaunchChoice launchChoiceOf(const Values& values) {

@@ -11,6 +11,9 @@ Operation thresholdOperation();
 // Parameters that other operations share.
 
 Parameter typeParameter(std::span<const ThresholdType> offered);
+/// With the two binary types only.
+Parameter maskTypeParameter();
+Parameter threshParameter();
 Parameter maxvalParameter();
 Parameter regionParameter();
 
@@ -18,6 +21,8 @@ Parameter regionParameter();
 
 /// Thresh is 0 if the values have none.
 ThresholdParams thresholdParamsOf(const Values& values);
+/// For the two binary types: what a pixel gets that meets the selection's rule, and what any other gets.
+std::array<double, 2> outcomesOf(const Values& values);
 LaunchChoice launchChoiceOf(const Values& values);
 Values valuesOf(const LaunchConfig& launch);
 

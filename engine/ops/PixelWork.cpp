@@ -1,0 +1,32 @@
+#include "engine/ops/PixelWork.h"
+
+#include "engine/ops/TypeNames.h"
+#include "kernels/Sources.h"
+
+namespace umatscope {
+
+std::string sourceOf(std::initializer_list<std::string_view> parts) {
+    std::string source(kernels::prelude);
+    for (const std::string_view part : parts)
+        source += part;
+    return source;
+}
+
+BuildOptions sampleOptions(Depth depth) {
+    BuildOptions options{"-D T1=" + openClType(depth)};
+    if (isFloat(depth))
+        options.emplace_back("-D FLOATS");
+    if (depth == Depth::F64)
+        options.emplace_back("-D DOUBLE_SUPPORT");
+    return options;
+}
+
+KernelArg sampleArgument(Depth depth, double value) {
+    return visitDepth(depth, [&]<class T>(T) { return KernelArg::Constant(saturate<T>(value)); });
+}
+
+std::uint64_t vectorsIn(const UMat& mat) {
+    return mat.step() * mat.shape().height / (16 * sampleBytes(mat.shape().depth));
+}
+
+} // namespace umatscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/ocl/Kernel.h"
+#include "engine/ops/DeviceCall.h"
+
+#include <initializer_list>
+#include <string_view>
+
+namespace umatscope {
+
+// What the device versions of most operations share.
+
+/// Our kernels' prelude, and then these sources.
+std::string sourceOf(std::initializer_list<std::string_view> parts);
+
+/// `-D T1=...` for that depth, with what floats and doubles need.
+BuildOptions sampleOptions(Depth depth);
+
+/// The nearest value of that depth, as a kernel argument of type T1.
+KernelArg sampleArgument(Depth depth, double value);
+
+/// The vectors of 16 samples in a UMat that is no view, with its padding.
+std::uint64_t vectorsIn(const UMat& mat);
+
+} // namespace umatscope

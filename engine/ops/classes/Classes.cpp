@@ -1,0 +1,103 @@
+#include "engine/ops/classes/Classes.h"
+
+#include "engine/ocl/Pieces.h"
+#include "engine/ops/PixelWork.h"
+#include "engine/ops/histogram/Samples.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
+#include "kernels/Sources.h"
+
+#include <algorithm>
+
+namespace umatscope {
+namespace {
+
+constexpr int mostClasses = 5;
+
+Parameter classesParameter() {
+    return {.name = "classes",
+            .title = "Classes",
+            .help = "Divides the values into so many classes by multi-Otsu, written as even steps from 0 to maxval.",
+            .domain = Numbers{.range = {2, mostClasses}, .step = 1},
+            .standard = 3.0,
+            .slider = {2, mostClasses},
+            .sliderStep = 1};
+}
+
+/// Each threshold with the level above it. The last pair repeats until there are as many as the kernel takes.
+template <class T>
+std::vector<std::pair<T, T>> stairsOf(const Values& values) {
+    const NumberList& thresholds = values.list("thresholds");
+    const double maxval = saturate<T>(values.number("maxval"));
+    std::vector<std::pair<T, T>> stairs;
+    for (const double thresh : thresholds)
+        stairs.emplace_back(saturate<T>(thresh), saturate<T>(maxval * (static_cast<double>(stairs.size() + 1) /
+                                                                       static_cast<double>(thresholds.size()))));
+    stairs.resize(mostClasses - 1, stairs.back());
+    return stairs;
+}
+
+Image onHost(const Image& src, const Values& values, const std::stop_token& /*stop*/) {
+    Image dst(src.shape());
+    visitDepth(src.depth(), [&]<class T>(T) {
+        const std::vector stairs = stairsOf<T>(values);
+        for (int y = 0; y < src.height(); ++y) {
+            std::ranges::transform(src.row<T>(y), dst.row<T>(y).begin(), [&](T sample) {
+                T reached = 0;
+                for (const auto& [thresh, level] : stairs)
+                    reached = sample > thresh ? level : reached;
+                return reached;
+            });
+        }
+    });
+    return dst;
+}
+
+void onDevice(const DeviceCall& call) {
+    const Depth depth = call.src.shape().depth;
+    const auto program =
+        call.cache.get(call.src.device(), {"classes", sourceOf({kernels::classes})}, sampleOptions(depth));
+
+    std::vector<KernelArg::Value> arguments{call.src.buffer(), call.dst.buffer(), vectorsIn(call.src)};
+    visitDepth(depth, [&]<class T>(T) {
+        for (const auto& [thresh, level] : stairsOf<T>(call.values))
+            arguments.insert(arguments.end(), {thresh, level});
+    });
+    Kernel kernel(*program, "classes", "src dst vectors thresh1 level1 thresh2 level2 thresh3 level3 thresh4 level4");
+
+    runItems(kernel.args(arguments), vectorsIn(call.src));
+}
+
+} // namespace
+
+Operation multiOtsuOperation() {
+    return {.name = "multi-otsu",
+            .title = "Multi-Otsu",
+            .stage = Stage::Choose,
+            .parameters = {classesParameter(), regionParameter()},
+            .trigger = "classes",
+            .chooses = "thresholds",
+            .choose = [](Samples& samples, const Values& values) {
+                return Chosen{{{"thresholds", multiOtsu(samples.histogram(), values.whole("classes"))}}};
+            }};
+}
+
+Operation classesOperation() {
+    return {.name = "classes",
+            .title = "Classes (multi-Otsu)",
+            .help = "Two to five classes, as different from each other as possible.",
+            .stage = Stage::Select,
+            .parameters = {classesParameter(),
+                           {.name = "thresholds",
+                            .title = "Thresholds",
+                            .help = "The last value of each class.",
+                            .domain = ChosenNumbers{},
+                            .placement = Placement::None,
+                            .spokenName = "the thresholds"},
+                           regionParameter(),
+                           maxvalParameter()},
+            .trigger = "classes",
+            .onHost = onHost,
+            .onDevice = onDevice};
+}
+
+} // namespace umatscope

@@ -1,0 +1,90 @@
+#include "engine/base/Error.h"
+#include "engine/ops/classes/Classes.h"
+#include "engine/ops/threshold/ThresholdParams.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+/// Divides the occupied bins into classes with the greatest variance between them, one more class at a time.
+class Division {
+public:
+    explicit Division(const Histogram& histogram) {
+        for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
+            if (histogram.counts[bin] == 0)
+                continue;
+            m_bins.push_back(bin);
+            m_countsBefore.push_back(m_countsBefore.back() + histogram.counts[bin]);
+            m_sumsBefore.push_back(m_sumsBefore.back() + histogram.counts[bin] * (bin - m_bins.front()));
+        }
+    }
+
+    std::size_t size() const { return m_bins.size(); }
+
+    /// The last bin of each class but the highest.
+    std::vector<std::size_t> into(std::size_t classes) {
+        m_best.assign(size() + 1, 0);
+        for (std::size_t end = 1; end <= size(); ++end)
+            m_best[end] = scoreOf(0, end);
+        std::vector<std::vector<std::size_t>> starts;
+        for (std::size_t earlier = 1; earlier < classes; ++earlier) {
+            m_fewer = m_best;
+            extend(starts.emplace_back(size() + 1), earlier + 1, size(), earlier, size() - 1);
+        }
+        std::vector<std::size_t> lasts(classes - 1);
+        std::size_t end = size();
+        for (std::size_t split = lasts.size(); split-- > 0;) {
+            end = starts[split][end];
+            lasts[split] = m_bins[end - 1];
+        }
+        return lasts;
+    }
+
+private:
+    long double scoreOf(std::size_t first, std::size_t end) const {
+        const auto sum = static_cast<long double>(m_sumsBefore[end] - m_sumsBefore[first]);
+        return sum * sum / static_cast<long double>(m_countsBefore[end] - m_countsBefore[first]);
+    }
+
+    /// Finds where the last class starts, for each end from `firstEnd` to `lastEnd`. That start never moves back as
+    /// the end moves on, so the answer for the middle one bounds those on both sides of it.
+    void extend(std::vector<std::size_t>& starts, std::size_t firstEnd, std::size_t lastEnd, std::size_t firstStart,
+                std::size_t lastStart) {
+        if (firstEnd > lastEnd)
+            return;
+        constexpr long double tie = 1 + 16 * std::numeric_limits<long double>::epsilon();
+        const std::size_t end = (firstEnd + lastEnd) / 2;
+        m_best[end] = -1;
+        for (std::size_t start = firstStart; start <= std::min(lastStart, end - 1); ++start) {
+            if (const long double score = m_fewer[start] + scoreOf(start, end); score > m_best[end] * tie) {
+                m_best[end] = score;
+                starts[end] = start;
+            }
+        }
+        extend(starts, firstEnd, end - 1, firstStart, starts[end]);
+        extend(starts, end + 1, lastEnd, starts[end], lastStart);
+    }
+
+    std::vector<std::size_t> m_bins;
+    std::vector<std::uint64_t> m_countsBefore{0};
+    std::vector<std::uint64_t> m_sumsBefore{0};
+    /// For each number of leading bins: their best score with the classes so far, and with one class less.
+    std::vector<long double> m_best;
+    std::vector<long double> m_fewer;
+};
+
+} // namespace
+
+NumberList multiOtsu(const Histogram& histogram, int classes) {
+    Division division(histogram);
+    if (std::cmp_less(division.size(), classes))
+        throw Error(fmt::format("{} classes need as many different values, and the histogram has {}", classes,
+                                division.size()));
+    NumberList thresholds;
+    for (const std::size_t bin : division.into(classes))
+        thresholds.push_back(effectiveThresh(histogram.depth, histogram.valueOf(static_cast<double>(bin))));
+    return thresholds;
+}
+
+} // namespace umatscope

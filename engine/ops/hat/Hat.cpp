@@ -1,0 +1,76 @@
+#include "engine/ops/hat/Hat.h"
+
+#include "engine/ocl/Pieces.h"
+#include "engine/ops/extremes/Extremes.h"
+
+#include <algorithm>
+
+namespace umatscope {
+namespace {
+
+/// An opening for the top-hat, and a closing for the black-hat.
+constexpr std::array<Extreme, 2> passesOf(Hat hat) {
+    return hat == Hat::Top ? std::array{Extreme::Lowest, Extreme::Highest}
+                           : std::array{Extreme::Highest, Extreme::Lowest};
+}
+
+template <Hat hat>
+Image onHost(const Image& src, const Values& values, const std::stop_token& stop) {
+    Image dst = src;
+    for (const Extreme extreme : passesOf(hat))
+        dst = hostExtremes(dst, values.whole("size"), extreme, stop);
+    visitDepth(src.depth(), [&]<class T>(T) {
+        for (int y = 0; y < src.height(); ++y) {
+            std::ranges::transform(src.row<T>(y), dst.row<T>(y), dst.row<T>(y).begin(), [](T sample, T background) {
+                const auto [from, less] =
+                    hat == Hat::Top ? std::pair(sample, background) : std::pair(background, sample);
+                return std::is_integral_v<T> ? saturate<T>(1.0 * from - less) : static_cast<T>(from - less);
+            });
+        }
+    });
+    return dst;
+}
+
+template <Hat hat>
+void onDevice(const DeviceCall& call) {
+    const auto program = DeviceExtremes::programFor(call.cache, call.src);
+    call.states.get<DeviceExtremes>().filter(*program, call.src, call.values.whole("size"), passesOf(hat)[0],
+                                             passesOf(hat)[1], call.dst.buffer(), call.stop);
+    Kernel kernel(*program, "hat", "src dst vectors is_black");
+    runItems(kernel.args(call.src.buffer(), call.dst.buffer(), vectorsIn(call.src), hat == Hat::Black ? 1 : 0),
+             vectorsIn(call.src));
+}
+
+Range differenceRange(const Subject& input) {
+    return {0, std::min(input.range.highest - input.range.lowest, limits(input.shape.depth).highest)};
+}
+
+template <Hat hat>
+Operation describe(const char* name, const char* title, const char* help) {
+    return {.name = name,
+            .title = title,
+            .help = help,
+            .parameters = {{.name = "size",
+                            .title = "Size",
+                            .help = "The side of the square. Make it wider than the objects to keep.",
+                            .domain = Numbers{.range = {1, 4095}, .step = 1},
+                            .standard = 51.0,
+                            .slider = {3, 301},
+                            .sliderStep = 2}},
+            .resultRange = differenceRange,
+            .onHost = onHost<hat>,
+            .onDevice = onDevice<hat>,
+            .countWrong = [](const Image& src, const Values& values, const Image& result) {
+                return countFurtherApart(result, onHost<hat>(src, values, {}), 0);
+            }};
+}
+
+} // namespace
+
+Operation hatOperation(Hat hat) {
+    return hat == Hat::Top
+               ? describe<Hat::Top>("tophat", "Top-hat", "Takes an uneven background away from under bright objects.")
+               : describe<Hat::Black>("blackhat", "Black-hat", "Does that for dark objects, which come out bright.");
+}
+
+} // namespace umatscope

@@ -1,0 +1,138 @@
+#include "engine/ops/hsv/Hsv.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Memory.h"
+#include "engine/ocl/Pieces.h"
+#include "engine/ops/PixelWork.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
+#include "kernels/Sources.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+constexpr int hues = 180;
+
+template <class Convert>
+Image mapColours(const Image& src, const Convert& convert) {
+    Image dst({src.width(), src.height()});
+    for (int y = 0; y < src.height(); ++y) {
+        const std::uint8_t* colour = src.row<std::uint8_t>(y).data();
+        for (std::uint8_t& out : dst.row<std::uint8_t>(y)) {
+            out = convert(hsvOf(colour[0], colour[1], colour[2]));
+            colour += 3;
+        }
+    }
+    return dst;
+}
+
+void launch(const DeviceCall& call, const char* entry, std::string_view names, const KernelArg& own) {
+    const auto program = call.cache.get(call.src.device(), {"hsv", sourceOf({kernels::hsv})}, {});
+    Kernel kernel(*program, entry, names);
+    kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst), own);
+    runItems(kernel, divideUp(call.src.shape().width, 16) * call.src.shape().height);
+}
+
+Image selectOnHost(const Image& src, const Values& values, const std::stop_token& /*stop*/) {
+    const NumberList& bounds = values.list("hsv");
+    const std::array outcomes = outcomesOf(values);
+    return mapColours(src, [&](const std::array<int, 3>& hsv) {
+        bool isWithin = true;
+        for (std::size_t channel = 0; channel < hsv.size(); ++channel) {
+            const bool isFromLow = hsv.at(channel) >= bounds[2 * channel];
+            const bool isToHigh = hsv.at(channel) <= bounds[2 * channel + 1];
+            isWithin = isWithin &&
+                       (bounds[2 * channel] <= bounds[2 * channel + 1] ? isFromLow && isToHigh : isFromLow || isToHigh);
+        }
+        return saturate<std::uint8_t>(outcomes.at(isWithin ? 0 : 1));
+    });
+}
+
+void selectOnDevice(const DeviceCall& call) {
+    std::vector<KernelArg::Value> own;
+    for (const double bound : call.values.list("hsv"))
+        own.emplace_back(static_cast<int>(bound));
+    for (const double outcome : outcomesOf(call.values))
+        own.emplace_back(saturate<std::uint8_t>(outcome));
+    launch(call, "in_hsv",
+           "src src_step src_offset dst dst_step dst_offset rows cols h1 h2 s1 s2 v1 v2 within elsewhere",
+           KernelArg::Constants(own));
+}
+
+void requireColour(Values& /*values*/, const Shape& input) {
+    if (input.channels != 3 || input.depth != Depth::U8)
+        throw Error(fmt::format("HSV needs a colour image of u8, and this one is {}",
+                                input.channels != 3 ? "grey" : name(input.depth)));
+}
+
+} // namespace
+
+Operation hsvOperation() {
+    const Numbers levels{.range = {0, 255}, .step = 1};
+    const Parameter bounds{
+        .name = "hsv",
+        .title = "HSV",
+        .help = "Selects a colour by its hue, saturation and value. With H1 above H2 the hue wraps, for reds.",
+        .domain =
+            Intervals{{{"Hue", {.range = {0, hues - 1}, .step = 1}, true}, {"Saturation", levels}, {"Value", levels}},
+                      "H1,H2,S1,S2,V1,V2",
+                      "whole hues from 0 to 179, and S1 to S2 and V1 to V2 within 0 to 255"},
+        .standardFor = [](const Subject&) -> Value { return NumberList{0, hues - 1, 80, 255, 50, 255}; },
+        .spokenName = "the colour"};
+    return {.name = "hsv",
+            .title = "Colour (HSV)",
+            .help = "A range of colours. A click on the picture picks one.",
+            .stage = Stage::Select,
+            .parameters = {maskTypeParameter(), bounds, maxvalParameter()},
+            .trigger = "hsv",
+            .settle = requireColour,
+            .needsColour = true,
+            .mergesChannels = true,
+            .onHost = selectOnHost,
+            .onDevice = selectOnDevice};
+}
+
+const Operation& hsvChannelOperation() {
+    static const Operation operation{
+        .name = "hsv-channel",
+        .mergesChannels = true,
+        .onHost =
+            [](const Image& src, const Values& values, const std::stop_token&) {
+                return mapColours(src, [channel = values.whole("channel")](const std::array<int, 3>& hsv) {
+                    return static_cast<std::uint8_t>(hsv.at(channel));
+                });
+            },
+        .onDevice =
+            [](const DeviceCall& call) {
+                launch(call, "hsv_channel", "src src_step src_offset dst dst_step dst_offset rows cols channel",
+                       KernelArg::Constant(call.values.whole("channel")));
+            }};
+    return operation;
+}
+
+std::array<int, 3> hsvOf(int red, int green, int blue) {
+    // `share` of `whole` on a scale of `full`, with the factor rounded to 4096ths first.
+    const auto scaled = [](int share, int whole, int full) {
+        return whole == 0 ? 0 : (share * ((2 * 4096 * full + whole) / (2 * whole)) + 2048) >> 12;
+    };
+    const int value = std::max({red, green, blue});
+    const int chroma = value - std::min({red, green, blue});
+    const int sixths = value == red     ? green - blue
+                       : value == green ? blue - red + 2 * chroma
+                                        : red - green + 4 * chroma;
+    return {(scaled(sixths, chroma, hues / 6) + hues) % hues, scaled(chroma, value, 255), value};
+}
+
+NumberList boundsAround(const std::array<int, 3>& hsv) {
+    const auto [hue, saturation, value] = hsv;
+    const auto level = [](int wanted) { return std::clamp(wanted, 0, 255) * 1.0; };
+    // Greys have no hue to speak of, and colours keep theirs from light to shade.
+    if (saturation < 40 || value < 30)
+        return {0, hues - 1, 0, value < 30 ? 255 : level(saturation + 30), level(value - 40), level(value + 40)};
+    return {
+        1.0 * ((hue + hues - 10) % hues), 1.0 * ((hue + 10) % hues), level(saturation / 2), 255, level(value / 2), 255};
+}
+
+} // namespace umatscope

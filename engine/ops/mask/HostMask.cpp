@@ -1,0 +1,67 @@
+#include "engine/ops/mask/HostMask.h"
+
+#include "engine/ops/threshold/ThresholdParams.h"
+
+#include <algorithm>
+
+namespace umatscope {
+
+HostMask HostMask::ofNonZero(const Image& image) {
+    HostMask mask(image.width(), image.height());
+    visitDepth(image.depth(), [&]<class T>(T) {
+        auto out = mask.m_pixels.begin();
+        for (int y = 0; y < image.height(); ++y)
+            out = std::ranges::transform(image.row<T>(y), out, [](T sample) { return sample != 0; }).out;
+    });
+    return mask;
+}
+
+HostMask HostMask::ofAbove(const Image& image, double thresh) {
+    HostMask mask(image.width(), image.height());
+    visitDepth(image.depth(), [&]<class T>(T) {
+        const SampleParams<T> params({.thresh = thresh});
+        auto out = mask.m_pixels.begin();
+        for (int y = 0; y < image.height(); ++y)
+            out =
+                std::ranges::transform(image.row<T>(y), out, [params](T sample) { return params.isAbove(sample); }).out;
+    });
+    return mask;
+}
+
+HostMask HostMask::inverted() const {
+    HostMask mask = *this;
+    for (std::uint8_t& pixel : mask.m_pixels)
+        pixel ^= 1U;
+    return mask;
+}
+
+Image HostMask::toImage(Depth depth, double forSelected, double elsewhere) const {
+    Image image({m_width, m_height, 1, depth});
+    visitDepth(depth, [&]<class T>(T) {
+        std::ranges::transform(m_pixels, image.row<T>(0).data(),
+                               [on = saturate<T>(forSelected), off = saturate<T>(elsewhere)](std::uint8_t pixel) {
+                                   return pixel != 0 ? on : off;
+                               });
+    });
+    return image;
+}
+
+std::optional<double> maskValueOf(const Image& image) {
+    if (image.channels() != 1)
+        return std::nullopt;
+    return visitDepth(image.depth(), [&]<class T>(T) -> std::optional<double> {
+        T value = 0;
+        for (int y = 0; y < image.height(); ++y) {
+            const std::span<const T> row = image.row<T>(y);
+            if (const auto found =
+                    value != 0 ? row.end() : std::ranges::find_if(row, [](T sample) { return sample != 0; });
+                found != row.end())
+                value = *found;
+            if (std::ranges::count_if(row, [value](T sample) { return sample != 0 && sample != value; }) > 0)
+                return std::nullopt;
+        }
+        return value;
+    });
+}
+
+} // namespace umatscope

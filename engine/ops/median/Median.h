@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/ops/Operation.h"
+
+namespace umatscope {
+
+/// cv::medianBlur, at every depth.
+Operation medianOperation();
+
+} // namespace umatscope

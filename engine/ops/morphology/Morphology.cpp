@@ -1,0 +1,130 @@
+#include "engine/ops/morphology/Morphology.h"
+
+#include "engine/base/StopCheck.h"
+#include "engine/ocl/Pieces.h"
+#include "engine/ocl/ScratchBuffer.h"
+#include "engine/ops/mask/DeviceMask.h"
+#include "engine/ops/mask/HostMask.h"
+#include "kernels/Sources.h"
+
+#include <cmath>
+#include <fmt/core.h>
+#include <numeric>
+
+namespace umatscope {
+namespace {
+
+// An erosion is a dilation of the inverted mask. So every kind is one or two dilations with an inversion in between.
+
+constexpr bool erodesFirst(Morphology kind) {
+    return kind == Morphology::Erode || kind == Morphology::Open;
+}
+
+constexpr int passesOf(Morphology kind) {
+    return kind == Morphology::Open || kind == Morphology::Close ? 2 : 1;
+}
+
+HostMask dilated(const HostMask& mask, const std::vector<Span>& spans, const StopCheck& check) {
+    const int width = mask.width();
+    HostMask result(width, mask.height());
+    std::vector<int> setBefore(width + 1);
+    for (int y = 0; y < mask.height(); ++y) {
+        check.throwIfStopped();
+        std::inclusive_scan(mask.row(y).begin(), mask.row(y).end(), setBefore.begin() + 1, std::plus(), 0);
+        for (std::ptrdiff_t row = 0; row < std::ssize(spans); ++row) {
+            const std::ptrdiff_t reached = y + std::ssize(spans) / 2 - row;
+            if (reached < 0 || reached >= mask.height())
+                continue;
+            const auto [first, end] = spans[row];
+            std::uint8_t* out = &result.pixels()[reached * width];
+            for (int x = 0; x < width; ++x)
+                out[x] |= setBefore[std::min(x + end, width)] > setBefore[std::max(x + first, 0)] ? 1 : 0;
+        }
+    }
+    return result;
+}
+
+template <Morphology kind>
+Image onHost(const Image& src, const Values& values, const std::stop_token& stop) {
+    const std::vector<Span> spans = ellipseSpans(values.whole("size"));
+    const StopCheck check(stop);
+    HostMask mask = HostMask::ofNonZero(src);
+    for (int pass = 0; pass < passesOf(kind); ++pass)
+        mask = erodesFirst(kind) == (pass == 0) ? dilated(mask.inverted(), spans, check).inverted()
+                                                : dilated(mask, spans, check);
+    return mask.toImage(src.depth(), maskValueOf(src).value_or(0));
+}
+
+struct MorphologyBuffers {
+    std::array<ScratchBuffer, 2> bits;
+    ScratchBuffer spans;
+    int spansSize = 0;
+};
+
+template <Morphology kind>
+void onDevice(const DeviceCall& call) {
+    const Device& device = call.src.device();
+    const int size = call.values.whole("size");
+    const std::size_t lanes = device.info().kind == DeviceKind::Cpu ? 8 : 1;
+    const MaskLayout layout = MaskLayout::of(call.src.shape(), size / 64 + 3, lanes);
+    auto& buffers = call.states.get<MorphologyBuffers>();
+    if (std::exchange(buffers.spansSize, 0) != size) {
+        const std::vector<Span> spans = ellipseSpans(size);
+        buffers.spans.filled(device, std::as_bytes(std::span(spans)));
+    }
+    buffers.spansSize = size;
+    cl::Buffer bits = buffers.bits[0].reserve(device, layout.bytes());
+    cl::Buffer spare = buffers.bits[1].reserve(device, layout.bytes());
+    pack(call.cache, call.src, {.inverts = erodesFirst(kind)}, layout, bits);
+
+    const auto program = call.cache.get(device, {"morphology", sourceOf({kernels::mask, kernels::morphology})},
+                                        {fmt::format("-D LANES={}", lanes)});
+    Kernel kernel(*program, "dilate", "src dst rows cols stride margin size spans flip");
+    for (int pass = 0; pass < passesOf(kind); ++pass) {
+        const bool inverts = kind != Morphology::Dilate && !(kind == Morphology::Open && pass == 1);
+        kernel.args(bits, spare, layout.arguments(), size, buffers.spans.buffer(), wordOf(inverts));
+        runItems(kernel, layout.words() / lanes, 6 * size * (size / 32 + 1), call.stop);
+        std::swap(bits, spare);
+    }
+    unpack(call.cache, bits, layout, call.maskValue, 0, call.dst);
+}
+
+template <Morphology kind>
+Operation describe(const char* name, const char* title, const char* help) {
+    return {.name = name,
+            .title = title,
+            .help = help,
+            .stage = Stage::Clean,
+            .parameters = {{.name = "size",
+                            .title = "Size",
+                            .help = "The diameter of the disc, in pixels. An even one shifts the result, as in OpenCV.",
+                            .domain = Numbers{.range = {1, 255}, .step = 1},
+                            .standard = 3.0,
+                            .slider = {1, 71},
+                            .sliderStep = 2}},
+            .onHost = onHost<kind>,
+            .onDevice = onDevice<kind>};
+}
+
+} // namespace
+
+Operation morphologyOperation(Morphology kind) {
+    using enum Morphology;
+    return std::array{describe<Erode>("erode", "Erode", "Shrinks the objects by a disc."),
+                      describe<Dilate>("dilate", "Dilate", "Grows the objects by a disc."),
+                      describe<Open>("open", "Open", "Removes specks and bridges that the disc does not fit into."),
+                      describe<Close>("close", "Close", "Fills gaps that the disc does not fit into.")}
+        .at(static_cast<std::size_t>(kind));
+}
+
+std::vector<Span> ellipseSpans(int size) {
+    const int radius = size / 2;
+    std::vector<Span> spans;
+    for (int dy = -radius; dy < size - radius; ++dy) {
+        const auto reach = static_cast<int>(std::lround(std::sqrt(radius * radius - dy * dy)));
+        spans.push_back({-reach, std::min(reach + 1, size - radius)});
+    }
+    return spans;
+}
+
+} // namespace umatscope

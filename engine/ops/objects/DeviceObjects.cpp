@@ -1,0 +1,78 @@
+#include "engine/ops/objects/DeviceObjects.h"
+
+#include "engine/base/Memory.h"
+#include "engine/ocl/Pieces.h"
+#include "engine/ocl/Status.h"
+#include "engine/ops/objects/ObjectRecord.h"
+#include "kernels/Sources.h"
+
+#include <bit>
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+std::shared_ptr<Program> programFor(ProgramCache& cache, const UMat& grey) {
+    const Depth depth = grey.shape().depth;
+    const ObjectRecord record(depth);
+    BuildOptions options = sampleOptions(depth);
+    options.insert(options.end(),
+                   {depth == Depth::F64 ? "-D REAL=double" : "-D REAL=float",
+                    fmt::format("-D LIMBS={}", record.limbs()), fmt::format("-D MAXIMA={}", record.maxima())});
+    if (!isFloat(depth))
+        options.push_back(fmt::format("-D LOWEST={}", limits(depth).lowest));
+    std::ranges::copy(DeviceLabels::options(grey.device().info()), std::back_inserter(options));
+    return cache.get(grey.device(), {"objects", sourceOf({kernels::mask, kernels::runs, kernels::objects})}, options);
+}
+
+/// Rows without gaps, in few enough sizes that the tables of a drag share their buffers.
+Shape tableShape(std::size_t bytes) {
+    constexpr int rowBytes = 1 << 16;
+    const std::size_t rows = divideUp(bytes, rowBytes);
+    return {rowBytes, static_cast<int>(rows <= 1024 ? std::bit_ceil(rows) : roundUp(rows, 256))};
+}
+
+} // namespace
+
+ObjectTable DeviceObjects::measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey, MatPool& tables) {
+    if (labels.objectCount() == 0)
+        return {};
+    const Device& device = grey.device();
+    const Shape& shape = grey.shape();
+    const ObjectRecord record(shape.depth);
+    const std::size_t bytes = labels.objectCount() * record.words() * sizeof(std::uint32_t);
+    const std::shared_ptr<UMat> table = tables.lease(tableShape(bytes));
+
+    const auto program = programFor(cache, grey);
+    Kernel kernel(*program, "measure", "src src_step src_offset rows cols stride margin");
+    const std::size_t group =
+        device.info().prefersSerialWork() ? 1 : std::bit_floor(std::min<std::size_t>(128, kernel.groupLimit()));
+    const auto run = [&](const cl::Buffer& bounds, const cl::Buffer& records) {
+        kernel.args(KernelArg::ReadOnlyNoSize(grey), labels.layout().arguments(), labels.arguments(), bounds, records);
+        runItems(kernel, divideUp(shape.width, 256) * divideUp(shape.height, 64) * group,
+                 static_cast<std::int64_t>(512 * 32 / group), {}, group);
+    };
+    check(device.queue().enqueueFillBuffer(table->buffer(), cl_uint{0}, 0, bytes), "clear the table of objects");
+    if (isFloat(shape.depth))
+        run(table->buffer(), m_bounds.zeroed(device, bytes));
+    run(m_bounds.reserve(device, 1), table->buffer());
+    return {labels.objectCount(), [record, rows = tables.toHost(table)](std::size_t row) {
+                return record.decode(rows.row<std::uint32_t>(0).data() + row * record.words());
+            }};
+}
+
+void DeviceObjects::paint(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey, const ObjectStyle& style,
+                          UMat& dst) {
+    const auto real = [&](double value) {
+        return sampleArgument(grey.shape().depth == Depth::F64 ? Depth::F64 : Depth::F32, value);
+    };
+    const auto program = programFor(cache, grey);
+    Kernel kernel(*program, "paint", "src src_step src_offset rows cols stride margin");
+    kernel.args(KernelArg::ReadOnlyNoSize(grey), labels.layout().arguments(), labels.arguments(),
+                style.outlines ? 1 : 0, real(style.range.lowest), real(style.gain()),
+                m_colours.filled(grey.device(), std::as_bytes(std::span(objectColours))),
+                static_cast<std::uint32_t>(objectColours.size()), dst.buffer(), static_cast<int>(dst.step()));
+    runItems(kernel, labels.layout().words(), 64);
+}
+
+} // namespace umatscope

@@ -1,0 +1,92 @@
+#include "engine/ops/range/RangeOperation.h"
+
+#include "engine/base/Memory.h"
+#include "engine/ocl/Pieces.h"
+#include "engine/ops/PixelWork.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
+#include "kernels/Sources.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+/// As the samples hold them. If no integer lies between them, the lower one is the higher.
+template <class T>
+std::pair<T, T> boundsOf(const Values& values) {
+    const NumberList& bounds = values.list("range");
+    if constexpr (std::is_floating_point_v<T>)
+        return {saturate<T>(bounds[0]), saturate<T>(bounds[1])};
+    const double low = std::ceil(bounds[0]);
+    const double high = std::floor(bounds[1]);
+    if (low > std::numeric_limits<T>::max() || high < std::numeric_limits<T>::lowest())
+        return {1, 0};
+    return {saturate<T>(low), saturate<T>(high)};
+}
+
+Image onHost(const Image& src, const Values& values, const std::stop_token& /*stop*/) {
+    Image dst({src.width(), src.height(), 1, src.depth()});
+    const std::size_t channels = src.channels();
+    visitDepth(src.depth(), [&]<class T>(T) {
+        const auto isWithin = [bounds = boundsOf<T>(values)](T sample) {
+            return sample >= bounds.first && sample <= bounds.second;
+        };
+        const T within = saturate<T>(outcomesOf(values)[0]);
+        const T elsewhere = saturate<T>(outcomesOf(values)[1]);
+        for (int y = 0; y < src.height(); ++y) {
+            for (int x = 0; x < src.width(); ++x)
+                dst.row<T>(y)[x] =
+                    std::ranges::all_of(src.row<T>(y).subspan(x * channels, channels), isWithin) ? within : elsewhere;
+        }
+    });
+    return dst;
+}
+
+void onDevice(const DeviceCall& call) {
+    const Shape& shape = call.src.shape();
+    BuildOptions options = sampleOptions(shape.depth);
+    options.push_back(fmt::format("-D CHANNELS={}", shape.channels));
+    const auto program = call.cache.get(call.src.device(), {"range", sourceOf({kernels::range})}, options);
+
+    Kernel kernel(*program, "in_range",
+                  "src src_step src_offset dst dst_step dst_offset rows cols low high within elsewhere");
+    visitDepth(shape.depth, [&]<class T>(T) {
+        const auto [low, high] = boundsOf<T>(call.values);
+        const auto [within, elsewhere] = outcomesOf(call.values);
+        kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst), low, high, saturate<T>(within),
+                    saturate<T>(elsewhere));
+    });
+
+    runItems(kernel, divideUp(shape.width, 16) * shape.height);
+}
+
+} // namespace
+
+Operation rangeOperation() {
+    const Parameter bounds{
+        .name = "range",
+        .title = "Range",
+        .help = "Selects what lies between two bounds, both included.",
+        .domain = Intervals{{{"Range", std::get<Numbers>(threshParameter().domain)}}, "LOW,HIGH", "LOW not above HIGH"},
+        .standardFor = [](const Subject& subject) -> Value {
+            const auto at = [&](double share) {
+                return effectiveThresh(subject.shape.depth,
+                                       std::lerp(subject.range.lowest, subject.range.highest, share));
+            };
+            return NumberList{at(0.25), at(0.75)};
+        },
+        .sliderFor = threshParameter().sliderFor,
+        .spokenName = "the range"};
+    return {.name = "range",
+            .title = "Two bounds",
+            .help = "What lies between two values, as cv::inRange selects it.",
+            .stage = Stage::Select,
+            .parameters = {maskTypeParameter(), bounds, maxvalParameter()},
+            .trigger = "range",
+            .mergesChannels = true,
+            .onHost = onHost,
+            .onDevice = onDevice};
+}
+
+} // namespace umatscope

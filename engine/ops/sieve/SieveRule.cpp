@@ -1,0 +1,62 @@
+#include "engine/ops/sieve/SieveRule.h"
+
+#include "engine/ocl/Pieces.h"
+#include "engine/ops/objects/DeviceLabels.h"
+#include "engine/ops/objects/HostObjects.h"
+#include "kernels/Sources.h"
+
+namespace umatscope {
+namespace {
+
+using Counted = SieveRule::Counted;
+
+struct SieveBuffers {
+    ScratchBuffer bits;
+    ScratchBuffer tallies;
+};
+
+} // namespace
+
+Image hostSieve(const Image& src, const SieveRule& rule) {
+    HostMask mask = rule.mask.above ? HostMask::ofAbove(src, *rule.mask.above) : HostMask::ofNonZero(src);
+    const HostLabels labels = HostLabels::of(rule.mask.inverts ? mask.inverted() : mask, rule.connectivity);
+    if (rule.counted == Counted::AboveSeed)
+        mask = HostMask::ofAbove(src, rule.seed);
+    std::vector<std::uint32_t> tallies(labels.count + 1);
+    for (int y = 0; y < src.height(); ++y) {
+        for (int x = 0; x < src.width(); ++x) {
+            const bool isAtBorder = x == 0 || y == 0 || x == src.width() - 1 || y == src.height() - 1;
+            tallies[labels.at(x, y)] +=
+                rule.counted == Counted::AtBorder ? static_cast<int>(isAtBorder) : mask.row(y)[x];
+        }
+    }
+    std::ranges::transform(labels.ids, mask.pixels().begin(), [&](std::uint32_t id) {
+        return id != 0 && (tallies[id] < rule.needed) == rule.keepsLacking;
+    });
+    return mask.toImage(src.depth(), rule.outcomes[0], rule.outcomes[1]);
+}
+
+void deviceSieve(const DeviceCall& call, const SieveRule& rule) {
+    const Device& device = call.src.device();
+    auto& labels = call.states.get<DeviceLabels>();
+    auto& buffers = call.states.get<SieveBuffers>();
+    labels.label(call.cache, call.src, rule.mask, rule.connectivity);
+    const MaskLayout& layout = labels.layout();
+    const cl::Buffer bits = buffers.bits.reserve(device, layout.bytes());
+    const cl::Buffer tallies = buffers.tallies.zeroed(device, (labels.objectCount() + 1) * sizeof(std::uint32_t));
+    if (rule.counted == Counted::AboveSeed)
+        pack(call.cache, call.src, {rule.seed}, layout, bits);
+
+    const auto program = call.cache.get(device, {"sieve", sourceOf({kernels::mask, kernels::runs, kernels::sieve})},
+                                        DeviceLabels::options(device.info()));
+    Kernel tally(*program, "tally", "bits ranks bases objects rows cols stride margin at_border seeds needed tallies");
+    tally.args(labels.arguments(), layout.arguments(), rule.counted == Counted::AtBorder ? 1 : 0,
+               rule.counted == Counted::All ? labels.bits() : bits, rule.needed, tallies);
+    runItems(tally, layout.words());
+    Kernel sift(*program, "sift", "bits ranks bases objects count tallies needed keeps_lacking dst");
+    runItems(sift.args(labels.arguments(), layout.words(), tallies, rule.needed, rule.keepsLacking ? 1 : 0, bits),
+             layout.words());
+    unpack(call.cache, bits, layout, rule.outcomes[0], rule.outcomes[1], call.dst);
+}
+
+} // namespace umatscope

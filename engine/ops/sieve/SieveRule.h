@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/ops/mask/DeviceMask.h"
+#include "engine/ops/objects/Objects.h"
+
+namespace umatscope {
+
+/// Which objects stay: those that have so many pixels of a kind.
+struct SieveRule {
+    enum class Counted : std::uint8_t { All, AtBorder, AboveSeed };
+
+    MaskRule mask;
+    Connectivity connectivity = Connectivity::Edges;
+    Counted counted = Counted::All;
+    double seed = 0;
+    std::uint32_t needed = 1;
+    /// The others stay instead.
+    bool keepsLacking = false;
+    /// What is written where an object stays, and elsewhere.
+    std::array<double, 2> outcomes{};
+};
+
+Image hostSieve(const Image& src, const SieveRule& rule);
+void deviceSieve(const DeviceCall& call, const SieveRule& rule);
+
+} // namespace umatscope

@@ -1,0 +1,113 @@
+// The lowest or highest sample of a square, at a cost that does not grow with it, and what is made of those.
+// A pass goes down the columns. For the rows, the image is transposed. NaN is left out.
+//
+// Build options:
+//   T1       the sample type
+//   FLOATS   defined for f32 and f64
+//   SPAN     the vectors that a work-item takes side by side: 1, or enough to use a CPU's cache lines
+
+typedef VECTOR(T1, 16) Samples;
+#ifdef FLOATS
+#define EXTREME(a, b) (highest ? fmax(a, b) : fmin(a, b))
+#define DIFFERENCE(a, b) ((a) - (b))
+#else
+#define EXTREME(a, b) (highest ? max(a, b) : min(a, b))
+#define DIFFERENCE sub_sat
+#endif
+#define ROW(type, base, step, y) ((__global type*)((base) + (size_t)(y) * (step)))
+
+// The window of a row reaches `before` rows up and `after` rows down. A work-item takes as many rows as a window has.
+// All their windows hold one row, so each is what lies from its start to that row, and from there to its end.
+__kernel void slide(__global const uchar* src, __global uchar* dst, ulong step, int rows, uint vectors,
+                    int before, int after, int highest)
+{
+    const uint across = (vectors - 1) / SPAN + 1;
+    const uint block = (uint)get_global_id(0) / across;
+    const uint first = ((uint)get_global_id(0) - block * across) * SPAN;
+    const int count = min((uint)SPAN, vectors - first);
+    const int size = before + after + 1;
+    const long top = (long)block * size;
+    if (top >= rows)
+        return;
+#define SOURCE(y) (ROW(const Samples, src, step, clamp(y, 0L, rows - 1L)) + first)
+
+    Samples running[SPAN];
+    for (int i = 0; i < count; ++i)
+        running[i] = SOURCE(top + after)[i];
+    for (long y = min(top + size, (long)rows + before) - 1; y >= top; --y) {
+        __global const Samples* in = SOURCE(y - before);
+        for (int i = 0; i < count; ++i) {
+            running[i] = EXTREME(running[i], in[i]);
+            if (y < rows)
+                ROW(Samples, dst, step, y)[first + i] = running[i];
+        }
+    }
+    for (int i = 0; i < count; ++i)
+        running[i] = SOURCE(top + after)[i];
+    for (long y = top + 1; y < min(top + size, (long)rows); ++y) {
+        __global const Samples* in = SOURCE(y + after);
+        __global Samples* out = ROW(Samples, dst, step, y) + first;
+        for (int i = 0; i < count; ++i) {
+            running[i] = EXTREME(running[i], in[i]);
+            out[i] = EXTREME(running[i], out[i]);
+        }
+    }
+}
+
+// A work-item turns 8 by 8 samples, and 64 that follow each other make a square of those.
+__kernel void transpose(__global const uchar* src, ulong src_step, __global uchar* dst, ulong dst_step, int rows, int samples)
+{
+    typedef VECTOR(T1, 8) Eight;
+    const uint across = (samples - 1) / 64 + 1;
+    const uint square = get_global_id(0) / 64;
+    const long x = square % across * 64L + get_global_id(0) % 8 * 8;
+    const long y = square / across * 64L + get_global_id(0) % 64 / 8 * 8;
+    if (x >= samples || y >= rows)
+        return;
+    Eight lines[8];
+#pragma unroll
+    for (int i = 0; i < 8; ++i)
+        lines[i] = ROW(const Eight, src, src_step, min(y + i, rows - 1L))[x / 8];
+    // Dealing the even and the odd lanes apart three times is a transposition.
+#pragma unroll
+    for (int deal = 0; deal < 3; ++deal) {
+        Eight dealt[8];
+#pragma unroll
+        for (int i = 0; i < 4; ++i) {
+            dealt[i] = (Eight)(lines[2 * i].even, lines[2 * i + 1].even);
+            dealt[i + 4] = (Eight)(lines[2 * i].odd, lines[2 * i + 1].odd);
+        }
+#pragma unroll
+        for (int i = 0; i < 8; ++i)
+            lines[i] = dealt[i];
+    }
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+        if (x + i < samples)
+            ROW(Eight, dst, dst_step, x + i)[y / 8] = lines[i];
+    }
+}
+
+// The last two take images without gaps, with a vector for each work-item.
+
+// `dst` holds the opened image, or the closed one for the black-hat.
+__kernel void hat(__global const Samples* src, __global Samples* dst, ulong vectors, int is_black)
+{
+    const size_t at = get_global_id(0);
+    if (at < vectors)
+        dst[at] = is_black ? DIFFERENCE(dst[at], src[at]) : DIFFERENCE(src[at], dst[at]);
+}
+
+// `dst` holds the lowest samples.
+__kernel void bernsen(__global const Samples* src, __global const Samples* highs, __global Samples* dst, ulong vectors,
+                      float contrast, float half_range, T1 for_above, T1 elsewhere)
+{
+    const size_t at = get_global_id(0);
+    if (at >= vectors)
+        return;
+    const float16 low = convert_float16(dst[at]);
+    const float16 high = convert_float16(highs[at]);
+    const float16 middle = 0.5f * low + 0.5f * high;
+    const int16 above = high - low < contrast ? middle > half_range : convert_float16(src[at]) > middle;
+    dst[at] = CONVERT_TO(T1, 16)(above & 1) != (Samples)(0) ? (Samples)(for_above) : (Samples)(elsewhere);
+}

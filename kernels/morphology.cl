@@ -1,0 +1,56 @@
+// Dilation of a mask's bits. Erosion is that of the inverted mask. mask.cl goes in front of it.
+//
+// Build options:
+//   LANES   the words for each work-item: 1, or 8 on a CPU. The stride and the margin are multiples of it.
+
+#if LANES == 1
+typedef uint Words;
+#define LOAD(address) (*(address))
+#else
+typedef VECTOR(uint, LANES) Words;
+#define LOAD(address) JOIN(vload, LANES)(0, address)
+#endif
+
+// The 32 pixels that start `shift` pixels into `first`.
+Words shifted(Words first, Words second, int shift)
+{
+    return first >> shift | second << 1 << (31 - shift);
+}
+
+// Where any of `length` pixels is set, from the one that lies `from` to the right. The length is at most 32.
+Words any_within(__global const uint* words, int from, int length)
+{
+    words += from >> 5;
+    const Words middle = LOAD(words + 1);
+    Words near = shifted(LOAD(words), middle, from & 31);
+    Words far = shifted(middle, LOAD(words + 2), from & 31);
+    for (int covered = 1; covered < length; covered *= 2) {
+        const int leap = min(covered, length - covered);
+        near |= shifted(near, far, leap);
+        far |= far >> leap;
+    }
+    return near;
+}
+
+// `spans` has the first and the end column of each of the element's `size` rows, counted from its anchor.
+// The result is inverted by `flip`.
+__kernel void dilate(__global const uint* src, __global uint* dst, LAYOUT, int size, __global const int2* spans, uint flip)
+{
+    if (get_global_id(0) * LANES >= WORD_COUNT)
+        return;
+    const uint index = get_global_id(0) * LANES;
+    const int y = index / stride;
+    const int word = index - y * stride - margin;
+    Words found = 0;
+    for (int dy = max(-(size / 2), -y); word >= 0 && dy < min(size - size / 2, rows - y); ++dy) {
+        const int2 span = spans[dy + size / 2];
+        for (int from = span.x; from < span.y; from += 32)
+            found |= any_within(src + index + (long)dy * stride, from, min(32, span.y - from));
+    }
+    union { Words all; uint lanes[LANES]; } inside = {(Words)(~0u)};
+    if (word < 0 || 32L * (word + LANES) > cols) {
+        for (int lane = 0; lane < LANES; ++lane)
+            inside.lanes[lane] = pixels_of(word + lane, cols);
+    }
+    *(__global Words*)(dst + index) = (found ^ flip) & inside.all;
+}

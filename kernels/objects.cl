@@ -1,0 +1,208 @@
+// Measures and paints the objects of a labelled mask. mask.cl and runs.cl go in front of it.
+//
+// An object's record is MAXIMA words and then SUMS sums of two words each, and starts as zeros:
+//   maxima   of ~left, ~top, right, bottom, ~key and key, and for f64 of both keys' lower halves
+//   sums     of 1, x and y, and of each 16 bits of the samples
+// A key is an unsigned number that sorts as its sample does. All sums are of whole numbers, so that the order of the
+// work has no say. Floats are scaled by their object's largest exponent, which an earlier launch leaves in `bounds`.
+//
+// Build options:
+//   T1       the sample type
+//   FLOATS   defined for f32 and f64
+//   REAL     float, or double for f64
+//   LOWEST   for integers: the value whose key is 0
+//   LIMBS    1, 2 for s32, and 4 for floats
+//   MAXIMA   6, or 8 for f64
+
+#define SUMS (3 + LIMBS)
+#define RECORD (MAXIMA + 2 * SUMS)
+// A work-group gathers a tile's objects in local memory. 16 bits for each of its pixels add up within a word.
+#define TILE_WORDS 8
+#define TILE_ROWS 64
+#define SLOTS 128
+
+#ifdef SERIAL
+#define SHARED_ADD(address, value) (*(address) += (value))
+#define SHARED_MAX(address, value) (*(address) = max(*(address), value))
+#define SHARED_CLAIM(address, value) (*(address) == 0 ? *(address) = (value) : *(address))
+#else
+#define SHARED_ADD atomic_add
+#define SHARED_MAX atomic_max
+#define SHARED_CLAIM(address, value) atomic_cmpxchg(address, 0, value)
+#endif
+
+// Some pixels of one object. The sums of x and y count from the tile's corner.
+typedef struct {
+    uint maxima[MAXIMA];
+    uint sums[SUMS];
+} Part;
+
+#ifdef FLOATS
+#ifdef DOUBLE_SUPPORT
+#define FRACTION_BITS 52
+#define RAW(sample) as_ulong(sample)
+#else
+#define FRACTION_BITS 23
+#define RAW(sample) ((ulong)as_uint(sample) << 32)
+#endif
+#define EXPONENT_SHIFT (FRACTION_BITS == 52 ? 52 : 55)
+
+int exponent_of(ulong raw)
+{
+    return (int)(raw << 1 >> 1 >> EXPONENT_SHIFT);
+}
+
+int exponent_of_key(uint key)
+{
+    return max(exponent_of((ulong)(key >> 31 ? key : ~key) << 32), 1);
+}
+
+// The sample as a whole number of 62 bits and a sign, plus 2^63.
+ulong scaled(ulong raw, int top_exponent)
+{
+    const int exponent = exponent_of(raw);
+    const ulong digits = (raw & ((1UL << EXPONENT_SHIFT) - 1)) | (ulong)(exponent > 0) << EXPONENT_SHIFT;
+    const ulong magnitude = digits << (61 - EXPONENT_SHIFT) >> clamp(top_exponent - max(exponent, 1), 0, 63);
+    return (1UL << 63) + (raw >> 63 ? -magnitude : magnitude);
+}
+#endif
+
+void add_samples(Part* part, __global const T1* samples, int count, __global const uint* bounds)
+{
+#ifdef FLOATS
+    const int top_exponent = max(exponent_of_key(~bounds[4]), exponent_of_key(bounds[5]));
+#endif
+    for (int i = 0; i < count; ++i) {
+#ifdef FLOATS
+        const ulong raw = RAW(samples[i]);
+        const ulong whole_key = raw >> 63 ? ~raw : raw | 1UL << 63;
+        const uint key = whole_key >> 32;
+        const ulong value = scaled(raw, top_exponent);
+#if MAXIMA == 8
+        part->maxima[6] = max(part->maxima[6], ~key == bounds[4] ? ~(uint)whole_key : 0);
+        part->maxima[7] = max(part->maxima[7], key == bounds[5] ? (uint)whole_key : 0);
+#endif
+#else
+        const uint key = (uint)samples[i] - (uint)(LOWEST);
+        const uint value = key;
+#endif
+        part->maxima[4] = max(part->maxima[4], ~key);
+        part->maxima[5] = max(part->maxima[5], key);
+#pragma unroll
+        for (int limb = 0; limb < LIMBS; ++limb)
+            part->sums[3 + limb] += LIMBS == 1 ? (uint)value : (uint)(value >> 16 * limb) & 0xffff;
+    }
+}
+
+// OpenCL promises atomics of 32 bits only, so the carry goes by hand.
+void commit(const Part* part, uint left, uint top, __global uint* record)
+{
+#pragma unroll
+    for (int i = 0; i < MAXIMA; ++i)
+        atomic_max(record + i, part->maxima[i]);
+#pragma unroll
+    for (int i = 0; i < SUMS; ++i) {
+        const ulong sum = part->sums[i] + (ulong)part->sums[0] * (i == 1 ? left : i == 2 ? top : 0);
+        const uint upper = (sum + atomic_add(record + MAXIMA + 2 * i, (uint)sum)) >> 32;
+        if (upper != 0)
+            atomic_add(record + MAXIMA + 2 * i + 1, upper);
+    }
+}
+
+// False if the tile has too many objects to give this one a slot.
+bool gather(const Part* part, uint object, __local uint* owners, __local Part* slots)
+{
+    for (uint probe = 0; probe < 4; ++probe) {
+        const uint slot = ((object * 0x9e3779b1u >> 20) + probe) % SLOTS;
+        const uint owner = SHARED_CLAIM(owners + slot, object + 1);
+        if (owner != 0 && owner != object + 1)
+            continue;
+#pragma unroll
+        for (int i = 0; i < MAXIMA; ++i)
+            SHARED_MAX(slots[slot].maxima + i, part->maxima[i]);
+#pragma unroll
+        for (int i = 0; i < SUMS; ++i)
+            SHARED_ADD(slots[slot].sums + i, part->sums[i]);
+        return true;
+    }
+    return false;
+}
+
+__kernel void measure(__global const uchar* src, int src_step, int src_offset, LAYOUT, RUNS, __global const uint* objects,
+                      __global const uint* bounds, __global uint* records)
+{
+    __local uint owners[SLOTS];
+    __local Part slots[SLOTS];
+    const uint item = get_local_id(0);
+    const uint items = get_local_size(0);
+    const uint words = (cols - 1) / 32 + 1;
+    const uint across = (words - 1) / TILE_WORDS + 1;
+    const uint tile = get_global_id(0) / items;
+    const uint first_word = tile % across * TILE_WORDS;
+    const uint top = tile / across * TILE_ROWS;
+    const Part nothing = {{0}, {0}};
+    for (uint slot = item; slot < SLOTS; slot += items) {
+        owners[slot] = 0;
+        slots[slot] = nothing;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for (uint place = item; place < TILE_WORDS * TILE_ROWS; place += items) {
+        const uint word = first_word + place % TILE_WORDS;
+        const uint y = top + place / TILE_WORDS;
+        const uint index = y * stride + margin + word;
+        uint rest = word < words && y < (uint)rows ? bits[index] : 0;
+        for (uint run = rest != 0 ? FIRST_RUN(index) : 0; rest != 0; ++run) {
+            const uint stretch = take_stretch(&rest);
+            const uint count = popcount(stretch);
+            const uint x = 32 * word + popcount(lowest_bit(stretch) - 1);
+            const size_t object = objects[run];
+            Part part = {{~x, ~y, x + count - 1, y},
+                         {count, count * (x - 32 * first_word) + count * (count - 1) / 2, count * (y - top)}};
+            add_samples(&part, (__global const T1*)(src + src_offset + (size_t)y * src_step) + x, count, bounds + object * RECORD);
+            if (!gather(&part, object, owners, slots))
+                commit(&part, 32 * first_word, top, records + object * RECORD);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for (uint slot = item; slot < SLOTS; slot += items) {
+        if (owners[slot] != 0) {
+            const Part part = slots[slot];
+            commit(&part, 32 * first_word, top, records + (size_t)(owners[slot] - 1) * RECORD);
+        }
+    }
+}
+
+// A work-item paints the pixels of one word, in three bytes each. The image's level is its sample, less `black`,
+// times `gain`.
+__kernel void paint(__global const uchar* src, int src_step, int src_offset, LAYOUT, RUNS, __global const uint* objects,
+                    int outlines, REAL black, REAL gain, __global const uint* colours, uint colour_count,
+                    __global uchar* dst, int dst_step)
+{
+    const uint index = get_global_id(0);
+    const int y = index / stride;
+    const int word = index - y * stride - margin;
+    if (y >= rows || pixels_of(word, cols) == 0)
+        return;
+    __global const T1* samples = (__global const T1*)(src + src_offset + (size_t)y * src_step) + 32 * word;
+    __global uchar* out = dst + (size_t)y * dst_step + 96 * (size_t)word;
+    for (int i = 0; i < min(32, cols - 32 * word); ++i) {
+        const REAL level = ((REAL)samples[i] - black) * gain;
+        out[3 * i] = out[3 * i + 1] = out[3 * i + 2] = (uchar)(level > 0 ? level < 255 ? level : 255 : 0);
+    }
+
+    uint rest = bits[index];
+    const uint inner = !outlines || y == 0 || y == rows - 1
+                           ? 0
+                           : after_set(bits, index) & (rest >> 1 | bits[index + 1] << 31) & bits[index - stride] & bits[index + stride];
+    for (uint run = rest != 0 ? FIRST_RUN(index) : 0; rest != 0; ++run) {
+        const uint colour = colours[objects[run] % colour_count];
+        for (uint shown = take_stretch(&rest) & ~inner; shown != 0; shown &= shown - 1) {
+            __global uchar* pixel = out + 3 * popcount(lowest_bit(shown) - 1);
+            pixel[0] = colour >> 16;
+            pixel[1] = colour >> 8;
+            pixel[2] = colour;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+// Keeps or drops whole objects by how many of their pixels count. mask.cl and runs.cl go in front of it.
+
+// A work-item adds up one word. With `at_border` the pixels along the image's edge count, and else those of `seeds`.
+// A tally stops growing once it has what is `needed`, so that few atomics meet in a large object.
+__kernel void tally(RUNS, __global const uint* objects, LAYOUT, int at_border, __global const uint* seeds, uint needed,
+                    __global uint* tallies)
+{
+    const uint index = get_global_id(0);
+    if (index >= WORD_COUNT || bits[index] == 0)
+        return;
+    const int y = index / stride;
+    const int word = index - y * stride - margin;
+    const uint ends = (word == 0 ? 1 : 0) | (word == (cols - 1) / 32 ? 1u << (cols - 1) % 32 : 0);
+    const uint counted = !at_border ? seeds[index] : y == 0 || y == rows - 1 ? ~0u : ends;
+    uint run = FIRST_RUN(index);
+    for (uint rest = bits[index]; (rest & counted) != 0; ++run) {
+        const uint count = popcount(take_stretch(&rest) & counted);
+        if (count != 0 && PEEK(tallies + objects[run]) < needed)
+            atomic_add(tallies + objects[run], count);
+    }
+}
+
+// Leaves the objects that have what is needed, or those that lack it.
+__kernel void sift(RUNS, __global const uint* objects, uint count, __global const uint* tallies, uint needed,
+                   int keeps_lacking, __global uint* dst)
+{
+    const uint index = get_global_id(0);
+    if (index >= count)
+        return;
+    uint kept = 0;
+    uint rest = bits[index];
+    for (uint run = rest != 0 ? FIRST_RUN(index) : 0; rest != 0; ++run) {
+        const uint stretch = take_stretch(&rest);
+        kept |= (tallies[objects[run]] < needed) == keeps_lacking ? stretch : 0;
+    }
+    dst[index] = kept;
+}
