@@ -14,12 +14,15 @@ namespace umatscope {
 namespace {
 
 QString valueNameOf(const Domain& domain) {
-    return std::visit(
-        Overloaded{[](const Numbers& numbers) { return numbers.step > 0 || !numbers.among.empty() ? "N" : "VALUE"; },
+    return qs(std::visit<std::string_view>(
+        Overloaded{[](const Numbers& numbers) -> std::string_view {
+                       return numbers.step > 0 || !numbers.among.empty() ? "N" : "VALUE";
+                   },
                    [](const Choices&) { return "NAME"; }, [](const Sizes&) { return "XxY"; },
                    [](const Regions&) { return "X,Y,W,H"; }, [](const Texts&) { return "TEXT"; },
-                   [](const SourceFiles&) { return "FILE"; }, [](const Assignments&) { return "NAME=VALUE"; }},
-        domain);
+                   [](const SourceFiles&) { return "FILE"; }, [](const Assignments&) { return "NAME=VALUE"; },
+                   [](const Intervals& intervals) { return intervals.form; }, [](const ChosenNumbers&) { return ""; }},
+        domain));
 }
 
 std::string defaultSentence(const Parameter& parameter) {
@@ -29,7 +32,7 @@ std::string defaultSentence(const Parameter& parameter) {
 }
 
 QList<Command> commandsFor(const Parameter& parameter) {
-    QList<Command> commands{Command::Window, Command::Run};
+    QList<Command> commands{Command::Window, Command::Run, Command::Code};
     const auto canBeTuned = [&](const Operation& operation) {
         return operation.find(parameter.name) != nullptr &&
                std::ranges::any_of(operation.parameters, &Parameter::isTunable);
@@ -83,7 +86,7 @@ bool takeValues(Step& step, const std::string& text) {
     const std::vector<std::string> values = split(text, ',');
     const std::vector<Parameter>& parameters = step.operation->parameters;
     for (std::size_t i = 0; i < values.size(); ++i) {
-        if (i >= parameters.size() || !setFromText(step.values, parameters[i], values[i]))
+        if (i >= parameters.size() || parameters[i].isShared || !setFromText(step.values, parameters[i], values[i]))
             return false;
     }
     return !text.ends_with(',');
@@ -117,6 +120,8 @@ std::string formOf(const Operation& operation) {
     std::vector<std::string> names;
     std::vector<std::string> rules;
     for (const Parameter& parameter : operation.parameters) {
+        if (parameter.isShared)
+            continue;
         names.push_back(raised(parameter.name));
         rules.push_back(fmt::format("{} is {}, by default {}", names.back(), expectation(parameter.domain),
                                     valueText(parameter.defaultFor({}))));
@@ -135,7 +140,7 @@ OptionSpec stepOption(const char* name, Stage stage, std::vector<Step> Chain::*s
             "STEP",
             qs(listText(forms, "or")),
             qs(help),
-            {Command::Window, Command::Run, Command::Tune},
+            {Command::Window, Command::Run, Command::Code, Command::Tune},
             [stage, steps](Options& options, const std::string& text) {
                 return addStep(options.recipe.chain.*steps, stage, text);
             },
@@ -153,6 +158,10 @@ std::string triggerText(const Operation& operation, const Values& values) {
 }
 
 std::string whyIgnored(const Parameter& parameter, const Chain& chain) {
+    if (parameter.isShared)
+        return "needs --objects, min-area or clear-border";
+    if (isTrigger(parameter.name) && !chain.selector().trigger.empty() && chain.selector().inHelper == nullptr)
+        return "does not apply to " + triggerText(chain.selector(), chain.selection);
     const auto owner = std::ranges::find_if(operations(), [&](const Operation& operation) {
         return !operation.isListed() && operation.find(parameter.name) != nullptr;
     });
@@ -202,6 +211,8 @@ void handToOwnStep(Chain& chain) {
 QList<OptionSpec> chainOptionTable() {
     std::vector<std::vector<const Parameter*>> groups;
     for (const Parameter* parameter : selectionParameters()) {
+        if (std::holds_alternative<ChosenNumbers>(parameter->domain))
+            continue;
         const auto group = std::ranges::find(groups, parameter->option(),
                                              [](const auto& members) { return members.front()->option(); });
         (group != groups.end() ? *group : groups.emplace_back()).push_back(parameter);
@@ -227,12 +238,15 @@ std::vector<std::string> idleNotices(const Chain& chain) {
     return notices;
 }
 
-void completeChain(Chain& chain, bool hasCapture) {
+void readKernels(Chain& chain) {
     for (Step& step : chain.before)
         readSourceFile(step.values);
     for (Step& step : chain.after)
         readSourceFile(step.values);
     readSourceFile(chain.selection);
+}
+
+void completeChain(Chain& chain, bool hasCapture) {
     if (hasCapture && !(chain.before.empty() && chain.after.empty()))
         throw UsageError("a capture takes no steps before or after it");
     if (hasCapture) {

@@ -8,8 +8,10 @@ namespace umatscope {
 /// The options that come from the table of operations.
 QList<OptionSpec> chainOptionTable();
 
-/// Reads the kernels' files, and settles which operation runs them. Throws UsageError for an option that contradicts
-/// the others, and Error for a file that cannot be read.
+/// Throws Error for a file that cannot be read.
+void readKernels(Chain& chain);
+
+/// Settles which operation runs a user's kernel. Throws UsageError for an option that contradicts the others.
 void completeChain(Chain& chain, bool hasCapture);
 
 /// Only a run tells which values a user's kernel has. Throws UsageError if it was given another, or a wrong one.

@@ -6,6 +6,8 @@ ExitStatus runCommand(const Options& options) {
     switch (options.command) {
     case Command::Run:
         return thresholdImages(options);
+    case Command::Code:
+        return printCode(options);
     case Command::Tune:
         return tuneImage(options);
     case Command::CacheList:

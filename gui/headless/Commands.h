@@ -9,6 +9,7 @@ namespace umatscope {
 ExitStatus runCommand(const Options& options);
 
 ExitStatus thresholdImages(const Options& options);
+ExitStatus printCode(const Options& options);
 ExitStatus listDevices(const Options& options);
 ExitStatus checkDevices(const Options& options);
 ExitStatus tuneImage(const Options& options);

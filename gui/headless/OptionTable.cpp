@@ -1,5 +1,6 @@
 #include "gui/headless/OptionTable.h"
 
+#include "engine/base/Text.h"
 #include "engine/ops/edited/SourceText.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/support/Format.h"
@@ -24,6 +25,12 @@ std::optional<int> count(const std::string& text) {
     return isSet(value) ? std::optional(static_cast<int>(std::get<double>(value))) : std::nullopt;
 }
 
+std::optional<Language> languageNamed(const std::string& name) {
+    return name == "python"                 ? std::optional(Language::Python)
+           : name == "c++" || name == "cpp" ? std::optional(Language::Cpp)
+                                            : std::nullopt;
+}
+
 bool addCapture(Options& options, const std::string& text) {
     const std::size_t equals = text.find('=');
     const std::string launch = text.substr(0, equals);
@@ -41,8 +48,8 @@ bool addCapture(Options& options, const std::string& text) {
 QList<OptionSpec> optionTable() {
     using enum Command;
     using Text = const std::string&;
-    const QList<Command> onImage{Window, Run, Tune};
-    const QList<Command> any{Window, Run, Tune, Replay, CacheList, CacheClear, CacheCompare, Devices};
+    const QList<Command> onImage{Window, Run, Code, Tune};
+    const QList<Command> any{Window, Code, Run, Tune, Replay, CacheList, CacheClear, CacheCompare, Devices};
     // clang-format off
     return chainOptionTable() + QList<OptionSpec>{
         {{"channel"}, "NAME", "grey, red, green, blue, alpha or all",
@@ -60,6 +67,14 @@ QList<OptionSpec> optionTable() {
         {{"o", "output"}, "PATH", "a file or a folder",
          "Where \"run\" saves the result, or a folder for several.", {Run},
          [](Options& o, Text v) { return set(o.output, Path(v)); }},
+        {{"objects"}, "FILE", "a file", "Make \"run\" count and measure the objects of every image, into one CSV table.", {Run},
+         [](Options& o, Text v) { return set(o.objects, Path(v)) && set(o.recipe.chain.measures, true); }},
+        {{"recipe"}, "FILE", "a file", "Take the chain from a recipe. Options given beside it win.", onImage,
+         [](Options& o, Text v) { return set(o.recipeFile, Path(v)); }},
+        {{"save-recipe"}, "FILE", "a file", "Write the chain as a recipe.", {Run, Code},
+         [](Options& o, Text v) { return set(o.savedRecipe, Path(v)); }},
+        {{"language"}, "NAME", "python or c++", "What \"code\" writes: %values. Default: python.", {Code},
+         [](Options& o, Text v) { return store(o.language, languageNamed(lowered(v))); }},
         {{"repeat"}, "N", "a whole number from 1",
          "Run N times, each as a slider move does: look-up, launch, download.", {Run},
          [](Options& o, Text v) { return store(o.repeat, count(v)); }},
@@ -83,7 +98,7 @@ QList<OptionSpec> optionTable() {
          [](Options& o, Text) { return set(o.emptiesCache, true); }},
         {{"trace"}, "FILE", "a file", "Make \"summary\" also export the record as a Chrome trace.", {Summary},
          [](Options& o, Text v) { return set(o.trace, Path(v)); }},
-        {{"json"}, "", "", "Print one JSON object a line.", any.mid(1),
+        {{"json"}, "", "", "Print one JSON object a line.", any.mid(2),
          [](Options& o, Text) { return set(o.json, true); }},
         {{"h", "help"}, "", "", "Print this help."},
         {{"version"}, "", "", "Print the version."},

@@ -3,6 +3,7 @@
 #include "engine/ops/edited/CaptureFile.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/headless/OptionTable.h"
+#include "gui/model/RecipeFile.h"
 #include "gui/support/Format.h"
 
 #include <QCommandLineParser>
@@ -37,6 +38,7 @@ struct CommandSpec {
 QList<CommandSpec> commandTable() {
     return {
         {Command::Run, {"run"}, "IMAGE... [-o PATH]", 1, INT_MAX, "Threshold images without a window"},
+        {Command::Code, {"code"}, "IMAGE", 1, 1, "Print an OpenCV program that gives the same result"},
         {Command::Tune, {"tune"}, "IMAGE|CAPTURE", 1, 1, "Find and store the fastest launch settings"},
         {Command::CacheList, {"cache", "list"}, "", 0, 0, "List the programs in the disk cache"},
         {Command::CacheClear, {"cache", "clear"}, "", 0, 0, "Remove them"},
@@ -154,7 +156,17 @@ Options parseOptions(std::vector<std::string> arguments) {
     const bool hasCapture =
         options.command == Command::Replay ||
         (options.command != Command::Run && !options.images.empty() && looksLikeCapture(options.images.front()));
+    readKernels(options.recipe.chain);
+    if (!options.recipeFile.empty()) {
+        const Recipe stored = readRecipe(options.recipeFile);
+        options.recipe.chain = overridden(stored.chain, options.recipe.chain);
+        if (!parser.isSet("channel") &&
+            stored.chain.selector().needsColour == options.recipe.chain.selector().needsColour)
+            options.recipe.channel = stored.channel;
+    }
     completeChain(options.recipe.chain, hasCapture);
+    if (options.recipe.chain.selector().needsColour && !parser.isSet("channel"))
+        options.recipe.channel = Channel::All;
     if (Reference& reference = options.recipe.reference; !reference.path.empty())
         reference = readReference(reference.path);
     return options;

@@ -3,6 +3,7 @@
 #include "engine/chain/Storage.h"
 #include "engine/watch/WatchFolder.h"
 #include "gui/model/Recipe.h"
+#include "gui/model/code/Listing.h"
 
 #include <QStringList>
 
@@ -13,6 +14,7 @@ namespace umatscope {
 enum class Command : std::uint8_t {
     Window,
     Run,
+    Code,
     Tune,
     CacheList,
     CacheClear,
@@ -36,6 +38,10 @@ struct Options {
     std::vector<Path> images;
     Recipe recipe;
     Path output;
+    Path objects;
+    Path recipeFile;
+    Path savedRecipe;
+    Language language = Language::Python;
     Path cacheDir;
     /// The program to watch, with its arguments.
     std::vector<std::string> watched;
@@ -56,7 +62,7 @@ struct Options {
 };
 
 /// `arguments` are bytes, and start with the program's name. Numbers never depend on the locale.
-/// Throws UsageError, or Error if the file of --kernel cannot be read.
+/// Throws UsageError, or Error if the file of --kernel or --recipe cannot be read.
 Options parseOptions(std::vector<std::string> arguments);
 
 QString helpText();

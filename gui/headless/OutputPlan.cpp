@@ -17,6 +17,28 @@ Path resolved(const Path& path) {
 
 } // namespace
 
+void requireSeparateFiles(const Options& options) {
+    std::vector<Path> used{options.recipe.reference.path};
+    for (const Step& step : options.recipe.chain.steps())
+        used.emplace_back(valueText(step.values["kernel"]));
+    const auto claim = [&](const Path& written) {
+        for (const Path& other : used) {
+            if (!written.empty() && !other.empty() &&
+                (isSameFile(written, other) || resolved(written) == resolved(other)))
+                throw Error("will not overwrite " + other.string() +
+                            ", which the command also uses. Choose another name.");
+        }
+        used.push_back(written);
+    };
+    // A recipe may be saved over itself, and OutputPlan keeps results off the images.
+    const Path& recipe = options.recipeFile;
+    used.push_back(isSameFile(recipe, options.savedRecipe) ? Path() : recipe);
+    claim(options.output);
+    used.insert(used.end(), options.images.begin(), options.images.end());
+    claim(options.objects);
+    claim(options.savedRecipe);
+}
+
 OutputPlan::OutputPlan(const std::vector<Path>& inputs, Path output) : m_output(std::move(output)) {
     if (m_output.empty())
         return;

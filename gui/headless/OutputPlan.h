@@ -9,6 +9,11 @@
 
 namespace umatscope {
 
+struct Options;
+
+/// Throws if a file that the options write is one that they read, or another that they write.
+void requireSeparateFiles(const Options& options);
+
 /// Names the results of `umatscope run`, so that none lands on an input or on another result.
 class OutputPlan {
 public:

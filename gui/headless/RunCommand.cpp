@@ -6,6 +6,8 @@
 #include "gui/headless/OutputPlan.h"
 #include "gui/model/CommandText.h"
 #include "gui/model/Failure.h"
+#include "gui/model/ObjectCsv.h"
+#include "gui/model/RecipeFile.h"
 #include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
 
@@ -26,11 +28,21 @@ QJsonObject runJson(const Document& document, const Report& report, const Path& 
     return json;
 }
 
+/// Such as "binary at 107 (otsu)".
+QString ruleText(const Values& values) {
+    const auto text = [&](std::string_view name) { return qs(valueText(values[name])); };
+    if (values.has("thresholds"))
+        return text("classes") + " classes at " + text("thresholds");
+    if (values.has("range") || values.has("hsv"))
+        return text("type") + " within " + (values.has("hsv") ? "HSV " + text("hsv") : text("range"));
+    if (!values.has("thresh"))
+        return text("type") + " at the local " + text("local") + " of window " + text("window");
+    return text("type") + " at " + text("thresh") + (values.has("method") ? " (" + text("method") + ")" : "") +
+           (values.has("hysteresis") ? " down to " + text("hysteresis") : "");
+}
+
 /// Such as "blur:2, binary at 107 (otsu)".
 QString chainText(const Report& report) {
-    const Values values = report.selection();
-    const auto text = [&](std::string_view name) { return qs(valueText(values[name])); };
-    const QString method = values.has("method") ? " (" + text("method") + ")" : "";
     QStringList parts;
     for (const StepReport& done : report.steps) {
         if (!done.step.operation->hasHostVersion())
@@ -38,9 +50,9 @@ QString chainText(const Report& report) {
         else if (done.step.operation->isListed())
             parts << qs(stepText(done.step));
         else if (done.step.operation->stage == Stage::Select)
-            parts << text("type") + " at " +
-                         (values.has("thresh") ? text("thresh") + method
-                                               : "the local " + text("local") + " of window " + text("window"));
+            parts << ruleText(report.selection());
+        else if (done.objects)
+            parts << countText(*done.objects, "object");
     }
     return parts.join(", ");
 }
@@ -79,8 +91,9 @@ QString runLine(const Document& document, const Report& report, const Path& outp
 /// Thresholds the images of one command line, one after the other, on one Engine.
 class Batch {
 public:
-    explicit Batch(const Options& options)
-        : m_options(options), m_outputs(options.images, options.output), m_engine(options.storage()) {
+    /// `table` is null unless objects are wanted.
+    Batch(const Options& options, std::ostream* table)
+        : m_options(options), m_table(table), m_outputs(options.images, options.output), m_engine(options.storage()) {
         if (options.verify && !options.recipe.reference && !options.recipe.chain.selector().hasHostVersion())
             throw UsageError("--verify needs --reference, since a kernel of your own has no host version");
         // A wrong device is one failure, not one for each image.
@@ -103,6 +116,8 @@ public:
             const Path output = left == 1 ? m_outputs.claim(path, result.depth()) : Path();
             if (!output.empty())
                 writeImage(result, output);
+            if (m_table != nullptr && left == 1)
+                writeObjectRows(*m_table, *evaluation.objects(), document);
             if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
                 evaluation.extend([this] { m_engine.finishStoring(); });
             print(document, std::move(evaluation.report()), output);
@@ -116,6 +131,8 @@ private:
             Evaluation evaluation = m_engine.evaluator.evaluate(request, Purpose::Chain,
                                                                 [&](Evaluation& made) { result = made.holdResult(); });
             requireKnownValues(evaluation.report());
+            if (request.chain.measures && !evaluation.objects())
+                throw Error(evaluation.report().steps.back().notices.front());
             printKernelOutput(evaluation.report());
             check(evaluation);
             return {std::move(evaluation), result};
@@ -161,16 +178,16 @@ private:
     }
 
     const Options& m_options;
+    std::ostream* m_table;
     OutputPlan m_outputs;
     Engine m_engine;
     std::set<std::pair<Path, std::string>> m_noticed;
 };
 
-} // namespace
-
-ExitStatus thresholdImages(const Options& options) {
-    Batch batch(options);
-    ExitStatus status = ExitStatus::Success;
+/// Returns how many images failed.
+std::size_t processAll(const Options& options, std::ostream* table) {
+    Batch batch(options, table);
+    std::size_t failures = 0;
     for (std::size_t i = 0; i < options.images.size(); ++i) {
         if (options.images.size() > 1)
             showProgress(QString("[%1/%2] ").arg(i + 1).arg(options.images.size()) + pathText(options.images[i]));
@@ -180,10 +197,30 @@ ExitStatus thresholdImages(const Options& options) {
             throw;
         } catch (const std::exception& error) {
             printError(Failure::from(error).fullText());
-            status = ExitStatus::Failure;
+            ++failures;
         }
     }
-    return status;
+    return failures;
+}
+
+} // namespace
+
+ExitStatus thresholdImages(const Options& options) {
+    requireSeparateFiles(options);
+    std::size_t failures = 0;
+    if (options.objects.empty()) {
+        failures = processAll(options, nullptr);
+    } else {
+        saveAtomically(options.objects, [&](std::ostream& table) {
+            writeObjectHeading(table);
+            failures = processAll(options, &table);
+            if (failures == options.images.size())
+                throw Error("no image gave a result");
+        });
+    }
+    if (!options.savedRecipe.empty() && failures < options.images.size())
+        writeRecipe(options.recipe, options.savedRecipe);
+    return failures == 0 ? ExitStatus::Success : ExitStatus::Failure;
 }
 
 } // namespace umatscope

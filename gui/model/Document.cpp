@@ -62,4 +62,8 @@ Path Document::resultName() const {
     return (path.empty() ? "Pasted image" : path.stem().string()) + "-threshold." + extensionFor(shape().depth);
 }
 
+Path Document::objectsName() const {
+    return (path.empty() ? "Pasted image" : path.stem().string()) + "-objects.csv";
+}
+
 } // namespace umatscope

@@ -42,6 +42,8 @@ struct Document {
 
     /// A file name for the result, such as "scan-threshold.png".
     Path resultName() const;
+    /// The same for the table of objects.
+    Path objectsName() const;
 };
 
 } // namespace umatscope

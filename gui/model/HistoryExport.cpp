@@ -3,19 +3,16 @@
 #include "engine/base/Text.h"
 #include "engine/chain/OperationTable.h"
 #include "gui/model/CommandText.h"
+#include "gui/model/Csv.h"
 #include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
 
 #include <QJsonDocument>
 
+#include <set>
+
 namespace umatscope {
 namespace {
-
-QString textCell(QString text) {
-    if (!text.isEmpty() && QString("=+-@\t\r").contains(text.front()))
-        text.prepend('\'');
-    return '"' + text.replace('"', "\"\"") + '"';
-}
 
 /// The columns of the parameters that have none among the first ones.
 std::vector<const Parameter*> laterParameters() {
@@ -23,6 +20,11 @@ std::vector<const Parameter*> laterParameters() {
     std::erase_if(later, [](const Parameter* parameter) {
         return parameter->name == "type" || parameter->name == "thresh" || parameter->name == "maxval";
     });
+    // Released columns keep their places.
+    static const std::set<std::string> released{"local",      "method", "region",        "window",
+                                                "offset",     "k",      "stride",        "vector-width",
+                                                "local-size", "kernel", "build-options", "time-limit"};
+    std::ranges::stable_partition(later, [](const Parameter* parameter) { return released.contains(parameter->name); });
     return later;
 }
 
@@ -54,16 +56,20 @@ QString csvRow(const HistoryEntry& entry) {
          {ms.upload, ms.histogram, ms.build, ms.launch, ms.kernel, ms.download, ms.store, ms.total, ms.frame, ms.other})
         cells << time(part);
 
-    std::vector<std::string> before;
-    for (const StepReport& done : report.steps) {
-        if (done.step.operation->stage == Stage::Prepare)
-            before.push_back(stepText(done.step));
-    }
-    cells << QString::number(entry.input.page) << qs(name(entry.input.channel)) << word(join(before, " "))
+    const auto stepsOf = [&](Stage stage) {
+        std::vector<std::string> texts;
+        for (const StepReport& done : report.steps) {
+            if (done.step.operation->stage == stage)
+                texts.push_back(stepText(done.step));
+        }
+        return word(join(texts, " "));
+    };
+    cells << QString::number(entry.input.page) << qs(name(entry.input.channel)) << stepsOf(Stage::Prepare)
           << word(run.lookup.kernel);
     for (const Parameter* parameter : laterParameters())
         cells << (values.has(parameter->name) && parameter->applies(values) ? valueCell(values[parameter->name])
                                                                             : QString());
+    cells << stepsOf(Stage::Clean) << (report.objects() ? QString::number(*report.objects()) : QString());
     return cells.join(',');
 }
 
@@ -102,7 +108,7 @@ QByteArray historyCsv(const History& history) {
                   "frame_ms,other_ms,page,channel,before,program";
     for (const Parameter* parameter : laterParameters())
         csv += ',' + qs(parameter->name).replace('-', '_');
-    csv += "\r\n";
+    csv += ",after,objects\r\n";
     for (const auto& entry : history.entries())
         csv += csvRow(*entry) + "\r\n";
     return csv.toUtf8();

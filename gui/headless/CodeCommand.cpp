@@ -1,0 +1,24 @@
+#include "engine/chain/Engine.h"
+#include "gui/headless/Commands.h"
+#include "gui/headless/OutputPlan.h"
+#include "gui/model/RecipeFile.h"
+#include "gui/model/code/ChainCode.h"
+#include "gui/support/Format.h"
+
+namespace umatscope {
+
+ExitStatus printCode(const Options& options) {
+    const Recipe& recipe = options.recipe;
+    requireSeparateFiles(options);
+    const Document document = Document::read(options.images.front(), recipe.page, recipe.channel);
+    Engine engine(options.storage());
+    // The run finds the numbers that stand in for the methods that OpenCV lacks.
+    const Report report = engine.evaluator.evaluate(recipe.requestFor(document)).report();
+    printLine(qs(chainCode(report, document, options.language)).chopped(1));
+    if (!options.savedRecipe.empty())
+        writeRecipe(recipe, options.savedRecipe);
+    engine.finishStoring();
+    return ExitStatus::Success;
+}
+
+} // namespace umatscope

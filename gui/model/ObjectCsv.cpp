@@ -1,0 +1,28 @@
+#include "gui/model/ObjectCsv.h"
+
+#include "gui/model/Csv.h"
+#include "gui/support/Format.h"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+namespace umatscope {
+
+void writeObjectHeading(std::ostream& out) {
+    out << "file,page,id,area,x,y,left,top,width,height,mean,min,max,calibrated_area,unit\r\n";
+}
+
+void writeObjectRows(std::ostream& out, const ObjectTable& objects, const Document& document) {
+    const std::string file = textCell(document.isFile() ? pathText(document.path) : document.title()).toStdString();
+    std::string line;
+    for (std::size_t row = 0; row < objects.size; ++row) {
+        const Object object = objects.at(row);
+        line.clear();
+        fmt::format_to(std::back_inserter(line), FMT_COMPILE("{},{},{},{},{},{},{},{},{},{},{},{},{},,\r\n"), file,
+                       document.page, row + 1, object.area, object.x, object.y, object.box.x, object.box.y,
+                       object.box.width, object.box.height, object.mean, object.lowest, object.highest);
+        out << line;
+    }
+}
+
+} // namespace umatscope

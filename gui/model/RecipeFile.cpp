@@ -1,0 +1,159 @@
+#include "gui/model/RecipeFile.h"
+
+#include "engine/chain/OperationTable.h"
+#include "gui/model/ChainJson.h"
+#include "gui/model/Files.h"
+#include "gui/support/Format.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <algorithm>
+
+namespace umatscope {
+
+namespace {
+
+constexpr int version = 1;
+constexpr std::uint64_t mostBytes = 16 << 20;
+
+bool hasEffect(const Chain& chain, std::string_view name) {
+    return chain.effective(name) != nullptr;
+}
+
+QJsonObject storedStep(Step step, const Chain& chain) {
+    for (const Parameter& parameter : step.operation->parameters) {
+        if (parameter.isShared)
+            step.values.set(parameter.name, chain.selection[parameter.name]);
+        if ((parameter.isShared || !step.operation->isListed()) && !hasEffect(chain, parameter.name))
+            step.values.unset(parameter.name);
+    }
+    const auto kernel = step.values.find<SourceFile>("kernel");
+    if (kernel)
+        step.values.set("kernel", SourceFile{});
+    QJsonObject json = toJson(step);
+    if (kernel)
+        json["source"] = qs(*kernel->text);
+    if (!step.isOn)
+        json["on"] = false;
+    return json;
+}
+
+/// Triggers decide what selects, so a step that lacks its own would silently be another.
+void requireStepsAsListed(const Chain& chain, const QJsonArray& steps) {
+    const std::vector<Step> running = chain.steps();
+    Stage reached = Stage::Prepare;
+    for (const QJsonValue json : steps) {
+        const std::string name = json["name"].toString().toStdString();
+        const Operation& operation = *findOperation(name);
+        for (const QString& key : json.toObject().keys()) {
+            if (!QStringList{"name", "stage", "parameters", "source", "on"}.contains(key))
+                throw Error("a step has no key " + key.toStdString());
+        }
+        if (operation.inHelper == nullptr && std::exchange(reached, operation.stage) > operation.stage)
+            throw Error("its step " + name + " is out of order");
+        if (json["parameters"].toObject().contains("kernel") != json["source"].isString())
+            throw Error("the kernel of the step " + name + " needs its source");
+        if (!json["on"].isUndefined() && (!json["on"].isBool() || !operation.isListed()) &&
+            operation.inHelper == nullptr)
+            throw Error("only a step before or after the threshold can have \"on\", as true or false");
+        if (json["on"].toBool(true) &&
+            std::ranges::none_of(running, [&](const Step& step) { return step.operation->name == name; }))
+            throw Error(operation.trigger.empty() || chain.selection.has(operation.trigger)
+                            ? "its step " + name + " contradicts another"
+                            : "its step " + name + " lacks the parameter " + operation.trigger);
+    }
+}
+
+Recipe recipeOf(const QByteArray& bytes) {
+    QJsonParseError problem;
+    const QJsonObject json = QJsonDocument::fromJson(bytes, &problem).object();
+    if (problem.error != QJsonParseError::NoError)
+        throw Error(QString("it is not JSON: %1 in line %2")
+                        .arg(problem.errorString())
+                        .arg(bytes.left(problem.offset).count('\n') + 1)
+                        .toStdString());
+    if (json["format"].toInt() > version)
+        throw Error("it is from a newer version of UMatScope");
+    if (json["format"].toInt() < 1 || !json["steps"].isArray())
+        throw Error("a recipe has a \"format\" and a list of \"steps\"");
+    const std::optional<Channel> channel = parseChannel(json["channel"].toString("grey").toStdString());
+    if (!channel)
+        throw Error("there is no channel " + json["channel"].toString().toStdString());
+    const Chain chain = chainFromJson(json["steps"].toArray());
+    requireStepsAsListed(chain, json["steps"].toArray());
+    return {chain, *channel};
+}
+
+/// Whether it brings a way to select that takes the place of the recipe's.
+bool selectsAnew(const Chain& recipe, const Chain& given) {
+    const bool setsThresh = given.selection.has("thresh") || given.selection.has("method");
+    const Operation& selector = given.selector();
+    if (selector.inHelper != nullptr)
+        return given.selection.has("kernel");
+    return selector.trigger.empty()
+               ? setsThresh && recipe.selector().find("thresh") == nullptr
+               : &selector != &recipe.selector() ||
+                     (selector.trigger == "local" && given.selection["local"] != recipe.selection["local"]);
+}
+
+} // namespace
+
+Recipe readRecipe(const Path& path) {
+    const QByteArray bytes = readBytes(path, mostBytes);
+    try {
+        return recipeOf(bytes);
+    } catch (const Error& error) {
+        throw Error("cannot use the recipe " + path.string() + ": " + error.what());
+    }
+}
+
+void writeRecipe(const Recipe& recipe, const Path& path) {
+    const Chain& chain = recipe.chain;
+    QJsonArray steps;
+    const auto addAll = [&](const std::vector<Step>& all) {
+        for (const Step& step : all)
+            steps << storedStep(step, chain);
+    };
+    addAll(chain.before);
+    addAll(Chain{chain.selection}.steps());
+    addAll(chain.after);
+    if (chain.measures)
+        addAll({chain.steps().back()});
+    const QJsonObject json{{"format", version}, {"channel", qs(name(recipe.channel))}, {"steps", steps}};
+    saveAtomically(path, QJsonDocument(json).toJson().toStdString());
+}
+
+Chain overridden(Chain recipe, const Chain& given) {
+    Values& values = recipe.selection;
+    if (selectsAnew(recipe, given)) {
+        for (const Operation& operation : operations()) {
+            if (operation.stage == Stage::Select)
+                values.unset(operation.trigger);
+        }
+        values.unset("k");
+    }
+    if (given.selection.has("thresh"))
+        values.unset("method");
+    const Values own = values;
+    values.take(given.selection);
+    if (auto numbers = given.selection.find<NamedNumbers>("set")) {
+        numbers->merge(own.find<NamedNumbers>("set").value_or(NamedNumbers()));
+        values.set("set", *numbers);
+    }
+    for (const Stage stage : {Stage::Prepare, Stage::Clean}) {
+        if (!given.list(stage).empty())
+            recipe.list(stage) = given.list(stage);
+    }
+    recipe.measures = recipe.measures || given.measures;
+
+    for (const auto& [name, value] : own.entries()) {
+        const Parameter* used = recipe.effective(name);
+        if (!given.selection.has(name) && (used == nullptr || !accepts(used->domain, value)))
+            values.unset(name);
+    }
+    return recipe;
+}
+
+} // namespace umatscope
