@@ -37,8 +37,8 @@ std::pair<Values, std::optional<std::size_t>> takeOwnStep(Chain& chain, Stage wa
         chain = chain.builtIn();
         return {operation.inHelper != nullptr || values.has("kernel") ? values : Values(), std::nullopt};
     }
-    std::vector<Step>& list = operation.stage == Stage::Prepare ? chain.before : chain.after;
-    const std::size_t index = operation.stage == Stage::Prepare ? focus : focus + list.size() - steps.size();
+    std::vector<Step>& list = chain.list(operation.stage);
+    const std::size_t index = chain.entryOf(focus);
     list.erase(list.begin() + static_cast<std::ptrdiff_t>(index));
     return {steps[focus].values, operation.stage == wanted ? std::optional(index) : std::nullopt};
 }
@@ -72,15 +72,24 @@ KernelDocument::~KernelDocument() {
         keepDraft();
 }
 
-void KernelDocument::restore() {
-    const auto [operation, values] = m_workbench.chain().steps()[m_workbench.chain().focus()];
+bool KernelDocument::takeFromChain() {
+    const auto [operation, values, isOn] = m_workbench.chain().steps()[m_workbench.chain().focus()];
     if (const auto kernel = values.find<SourceFile>("kernel")) {
         const QString text = qs(*kernel->text);
+        if (isModified() && text != m_draft.text)
+            guarded([this] { rescue(m_draft.text, "Your unsaved kernel text"); });
         m_timeLimit = values.find<double>("time-limit").value_or(defaultTimeLimit);
         adopt({text, qs(valueText(values["build-options"])), watchablePath(kernel->path), text,
                qs(valueText(values["entry"])), operation->stage});
-        return;
+        return true;
     }
+    return false;
+}
+
+void KernelDocument::restore() {
+    // A capture brings a text of its own, so a draft waits for another start.
+    if (takeFromChain() || m_workbench.chain().selection.has("entry"))
+        return;
     QStringList notices;
     if (const std::optional<Draft> draft = m_store.recover(notices)) {
         adopt(*draft);

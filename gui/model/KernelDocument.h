@@ -19,6 +19,8 @@ public:
 
     /// Takes the recipe's kernel if it has one, and otherwise a draft from an earlier start, which it does not run.
     void restore();
+    /// Shows the kernel that the chain holds. False if it holds none.
+    bool takeFromChain();
 
     const QString& text() const { return m_draft.text; }
     const QString& options() const { return m_draft.options; }

@@ -25,7 +25,7 @@ Value Workbench::shownValue(const Parameter& parameter) const {
         return report().selector().step.values[parameter.name];
     if (const KernelRun* run = report().kernel(); followsRun && parameter.name == "local-size" && run != nullptr)
         return run->launch.local ? Value(*run->launch.local) : Value();
-    return isSet(given) ? given : parameter.defaultFor(subject());
+    return isSet(given) ? given : parameter.defaultFor(subject(), chain().selection);
 }
 
 void Workbench::edit(const std::function<void(Recipe&)>& change) {
@@ -33,10 +33,45 @@ void Workbench::edit(const std::function<void(Recipe&)>& change) {
     change(m_recipe);
     if (m_recipe == before)
         return;
+    followChain(before);
     if (m_recipe.page == before.page && m_recipe.channel == before.channel)
         rerun();
     else if (m_loader.loading() || !m_document.empty())
         load(m_loader.loading().value_or(m_document));
+    emit recipeChanged();
+}
+
+void Workbench::followChain(const Recipe& before) {
+    const auto isSameRow = [](const Step& one, const Step& other) {
+        return one.operation == other.operation && one.isOn == other.isOn;
+    };
+    if (m_shownAlone &&
+        !std::ranges::equal(chain().list(m_shownAlone->stage), before.chain.list(m_shownAlone->stage), isSameRow))
+        m_shownAlone.reset();
+    const bool needsColour = chain().selector().needsColour;
+    if (needsColour && !before.chain.selector().needsColour) {
+        m_plainChannel = before.channel;
+        m_recipe.channel = Channel::All;
+    } else if (!needsColour && before.chain.selector().needsColour && m_recipe.channel == before.channel) {
+        m_recipe.channel = m_plainChannel;
+    }
+}
+
+Request Workbench::request() const {
+    Request request = m_recipe.requestFor(m_document);
+    if (m_shownAlone)
+        request.shownStep = request.chain.placeOf(m_shownAlone->stage, m_shownAlone->entry);
+    return request;
+}
+
+void Workbench::setMeasuring(bool measures) {
+    edit([&](Recipe& recipe) { recipe.chain.measures = measures; });
+}
+
+void Workbench::showAlone(std::optional<ListPlace> place) {
+    if (std::exchange(m_shownAlone, place) == place)
+        return;
+    rerun();
     emit recipeChanged();
 }
 

@@ -2,11 +2,20 @@
 
 #include "gui/model/CarryOver.h"
 #include "gui/model/DocumentLoader.h"
+#include "gui/model/ObjectList.h"
 #include "gui/model/Readouts.h"
 #include "gui/model/Recipe.h"
 #include "gui/model/Viewer.h"
 
 namespace umatscope {
+
+/// An entry of the list before or after the threshold.
+struct ListPlace {
+    Stage stage;
+    std::size_t entry;
+
+    bool operator==(const ListPlace&) const = default;
+};
 
 /// The open document and the user's recipe, and the rule that a change of either starts a run.
 /// Panels read, edit and listen to it and its parts, and so never need to know each other.
@@ -21,6 +30,7 @@ public:
     Runs& runs() { return m_runs; }
     Viewer& viewer() { return m_viewer; }
     Readouts& readouts() { return m_readouts; }
+    ObjectList& objects() { return m_objects; }
 
     const Recipe& recipe() const { return m_recipe; }
     const Chain& chain() const { return m_recipe.chain; }
@@ -28,7 +38,7 @@ public:
     const Report& report() const { return m_runs.outcome().report; }
 
     /// What the recipe asks of the open document.
-    Request request() const { return m_recipe.requestFor(m_document); }
+    Request request() const;
     /// What the selector takes, which a user's kernel before it can have given another depth.
     Subject subject() const { return report().steps.empty() ? m_document.source.subject() : report().selected; }
 
@@ -54,6 +64,10 @@ public:
 
     /// Sets one of the values that only the user's kernel in that step knows.
     void setOwn(std::size_t step, const std::string& name, double value);
+    void setMeasuring(bool measures);
+    /// Shows what one step gives in place of the result, until its list changes.
+    void showAlone(std::optional<ListPlace> place);
+    const std::optional<ListPlace>& shownAlone() const { return m_shownAlone; }
     /// A capture runs only once its kernel has been asked for.
     bool awaitsRun() const { return m_document.source.capture && !chain().selection.has("kernel"); }
     void rerun();
@@ -77,6 +91,7 @@ signals:
 
 private:
     void load(const Document& start);
+    void followChain(const Recipe& before);
     void adopt(const Document& document);
     QStringList carryOverTo(const Document& document);
     void abandonLoad(const Failure& failure);
@@ -84,11 +99,15 @@ private:
     Recipe m_recipe;
     Document m_document;
     CarryOver m_carryOver;
+    std::optional<ListPlace> m_shownAlone;
+    /// The channel to go back to once the selection no longer needs colours.
+    Channel m_plainChannel = Channel::Grey;
     Messages m_messages;
     EngineWorker m_worker;
     Runs m_runs{m_worker};
     Viewer m_viewer{m_runs, m_messages};
     Readouts m_readouts{m_runs};
+    ObjectList m_objects{m_runs};
     DocumentLoader m_loader;
 };
 

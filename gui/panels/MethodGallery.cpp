@@ -6,12 +6,13 @@
 
 #include <QGridLayout>
 #include <QPointer>
+#include <QResizeEvent>
 #include <QToolButton>
 
 namespace umatscope {
 namespace {
 
-constexpr QSize thumbnailSize{200, 160};
+constexpr int columns = 6;
 
 QPixmap thumbnailOf(const Frame& frame, double pixelRatio) {
     const Rect& covered = frame.view.geometry.covered;
@@ -22,7 +23,7 @@ QPixmap thumbnailOf(const Frame& frame, double pixelRatio) {
 
 } // namespace
 
-MethodGallery::MethodGallery(Workbench& workbench, QWidget* parent) : QDialog(parent) {
+MethodGallery::MethodGallery(Workbench& workbench, QWidget* parent) : QDialog(parent), m_workbench(workbench) {
     setWindowTitle("Try all methods: click one to apply it");
     setAttribute(Qt::WA_DeleteOnClose);
     setModal(true);
@@ -30,33 +31,58 @@ MethodGallery::MethodGallery(Workbench& workbench, QWidget* parent) : QDialog(pa
     legible.setColor(QPalette::Disabled, QPalette::ButtonText, quietText(legible));
     setPalette(legible);
     auto* grid = new QGridLayout(this);
+    grid->setSpacing(4);
     for (const Method& method : allMethods()) {
-        if (method.operation->stage == Stage::Choose)
-            grid->addWidget(makeTile(workbench, method), grid->count() / 4, grid->count() % 4);
+        if (method.choice.name.empty())
+            continue;
+        grid->addWidget(m_tiles.emplace_back(method, makeTile(method)).second, grid->count() / columns,
+                        grid->count() % columns);
     }
+    m_resting.setSingleShot(true);
+    m_resting.setInterval(200);
+    connect(&m_resting, &QTimer::timeout, this, &MethodGallery::tryAll);
+    resize(parent->window()->size() * 0.92);
 }
 
-QToolButton* MethodGallery::makeTile(Workbench& workbench, const Method& method) {
+QToolButton* MethodGallery::makeTile(const Method& method) {
     auto* tile = new QToolButton;
     tile->setAccessibleName(qs(method.choice.title));
     tile->setText(tile->accessibleName() + ": …");
     tile->setToolTip(qs(method.choice.help));
     tile->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
-    tile->setIconSize(thumbnailSize);
-    tile->setFixedSize(thumbnailSize + QSize(16, 2 * fontMetrics().height() + 4));
-    connect(tile, &QToolButton::clicked, this, [this, &workbench, method] {
-        applyMethod(workbench, method);
+    tile->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    tile->setMinimumSize(120, 90);
+    connect(tile, &QToolButton::clicked, this, [this, method] {
+        m_stop.request_stop();
+        applyMethod(m_workbench, method, sensibleSettings(m_workbench, method));
         accept();
     });
-    tryMethod(workbench, method, thumbnailSize * devicePixelRatioF(), tile,
-              [tile, ratio = devicePixelRatioF(), depth = workbench.document().shape().depth](const Trial& trial) {
-                  tile->setEnabled(trial.thresh.has_value());
-                  tile->setText(tile->accessibleName() + ": " +
-                                (trial.thresh ? sampleText(*trial.thresh, depth) : "no answer"));
-                  if (trial.thresh)
-                      tile->setIcon(thumbnailOf(trial.thumbnail, ratio));
-              });
     return tile;
+}
+
+void MethodGallery::resizeEvent(QResizeEvent* event) {
+    if (event->oldSize().isValid())
+        m_resting.start();
+    else
+        tryAll();
+}
+
+void MethodGallery::tryAll() {
+    std::exchange(m_stop, {}).request_stop();
+    const QSize size = m_tiles.front().second->size() - QSize(10, fontMetrics().height() + 14);
+    const double ratio = devicePixelRatioF();
+    for (const auto& [method, button] : m_tiles) {
+        tryMethod(m_workbench, method, size * ratio, m_stop.get_token(),
+                  [tile = button, size, ratio, depth = m_workbench.subject().shape.depth](const Trial& trial) {
+                      const bool hasAnswer = !trial.thumbnail.pixels.empty();
+                      tile->setEnabled(hasAnswer);
+                      tile->setText(tile->accessibleName() + (trial.thresh ? ": " + sampleText(*trial.thresh, depth)
+                                                              : hasAnswer  ? ""
+                                                                           : ": no answer"));
+                      tile->setIconSize(size);
+                      tile->setIcon(hasAnswer ? thumbnailOf(trial.thumbnail, ratio) : QIcon());
+                  });
+    }
 }
 
 } // namespace umatscope

@@ -9,10 +9,11 @@ namespace umatscope {
 
 MethodPanel::MethodPanel(Workbench& workbench)
     : m_workbench(workbench), m_box(new QComboBox),
-      m_tryAll(makeButton("Try all", "Show what each automatic method makes of this image.",
+      m_tryAll(makeButton("Try all", "Show what each automatic and local method makes of this image.",
                           [this] { emit galleryWanted(); })) {
     for (std::size_t index = 0; index < m_methods.size(); ++index) {
-        if (index > 0 && m_methods[index].operation != m_methods[index - 1].operation)
+        if (index > 0 && m_methods[index].operation != m_methods[index - 1].operation &&
+            !(m_methods[index].choice.name.empty() && m_methods[index - 1].choice.name.empty()))
             m_box->insertSeparator(m_box->count());
         m_box->addItem(qs(m_methods[index].choice.title), static_cast<int>(index));
         m_box->setItemData(m_box->count() - 1, qs(m_methods[index].choice.help), Qt::ToolTipRole);

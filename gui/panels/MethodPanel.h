@@ -9,7 +9,7 @@ class QPushButton;
 
 namespace umatscope {
 
-/// Chooses between a thresh set by hand, an automatic method and a local one.
+/// Chooses between a thresh set by hand, an automatic method, a local one and the other ways to select.
 class MethodPanel : public QWidget {
     Q_OBJECT
 

@@ -13,9 +13,8 @@ public:
     OwnKernelPanel(Workbench& workbench, Stage stage, std::size_t index);
 
 private:
-    /// Its place among steps of those stages, which may be beyond their end.
-    std::size_t placeIn(const std::vector<Stage>& stages) const;
-    std::size_t placeInChain() const;
+    std::optional<std::size_t> placeInChain() const;
+
     void refresh();
 
     Workbench& m_workbench;

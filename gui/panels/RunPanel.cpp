@@ -37,8 +37,14 @@ RunPanel::RunPanel(Workbench& workbench, const History& history)
     layout->addSpacing(4);
     layout->addWidget(m_hiddenCompile);
     connect(m_kernelList, &PickList::picked, this, [this](int row) {
-        m_pickedJob = m_kernels.at(row).job;
-        m_pickedRow = row;
+        const std::size_t group = m_kernels.at(row).group;
+        const auto placeInGroup = row - (std::ranges::find(m_kernels, group, &ListedKernel::group) - m_kernels.begin());
+        m_openGroup = group;
+        m_kernels = foldedKernels(m_workbench.report().kernels(), group);
+        m_kernelList->setFacts(kernelFacts(m_kernels));
+        m_pickedRow = static_cast<int>(std::ranges::find(m_kernels, group, &ListedKernel::group) - m_kernels.begin() +
+                                       placeInGroup);
+        m_pickedJob = m_kernels.at(m_pickedRow).job;
         showKernel();
     });
     connect(&workbench.worker(), &EngineWorker::traced, this, &RunPanel::showCache);
@@ -80,7 +86,7 @@ void RunPanel::showOutcome() {
     m_reason->setText(reasonOf(report));
     if (!m_workbench.runs().isComparing())
         m_edited->setFacts(editedFacts(report));
-    m_kernels = report.kernels();
+    m_kernels = foldedKernels(report.kernels(), m_openGroup);
     m_kernelList->setFacts(kernelFacts(m_kernels));
     m_steps->setVisible(!m_kernels.empty());
     m_hiddenCompile->setVisible(std::ranges::any_of(

@@ -42,6 +42,7 @@ private:
     /// The job of the kernel that the user picked. Without one, the steps follow the verdict's kernel.
     std::string m_pickedJob;
     int m_pickedRow = 0;
+    std::optional<std::size_t> m_openGroup;
 };
 
 } // namespace umatscope

@@ -1,6 +1,7 @@
 #include "gui/panels/SelectionPanel.h"
 
 #include "engine/chain/OperationTable.h"
+#include "gui/panels/BoundsPanel.h"
 #include "gui/panels/OwnKernelPanel.h"
 #include "gui/widgets/Parts.h"
 
@@ -19,7 +20,9 @@ SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string,
     connect(own, &OwnControls::rebuilt, this, &SelectionPanel::rebuilt);
     mainColumn->addWidget(own);
     for (const Parameter* parameter : selectionParameters()) {
-        if (parameter->placement == Placement::None)
+        if (std::holds_alternative<Intervals>(parameter->domain))
+            m_controls[parameter->name] = new BoundsPanel(workbench, *parameter);
+        else if (parameter->placement == Placement::None && !m_controls.contains(parameter->name))
             continue;
         if (!m_controls.contains(parameter->name)) {
             ParameterControl* control = makeControl(*parameter);

@@ -1,5 +1,6 @@
 #include "gui/panels/StatusPanel.h"
 
+#include "engine/ops/hsv/Hsv.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
@@ -15,17 +16,28 @@ QString pixelText(const std::vector<double>& values, Depth depth) {
 } // namespace
 
 StatusPanel::StatusPanel(Workbench& workbench, const ImageView& view)
-    : m_workbench(workbench), m_image(new Label), m_cursor(new Label), m_share(addField("share", "> 99.9 % above")),
-      m_zoom(addField("zoom", "zoom 25600 %")) {
+    : m_workbench(workbench), m_image(new Label), m_cursor(new Label), m_objects(new QToolButton),
+      m_share(addField("share", "> 99.9 % selected")), m_zoom(addField("zoom", "zoom 25600 %")) {
     m_image->setObjectName("image");
     m_image->setContentsMargins(8, 0, 24, 0);
     m_cursor->setObjectName("cursor");
     m_cursor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_cursor->setToolTip(
         "The pixel under the cursor: its source value, its prepared one if there is a step, and its result.");
-    m_share->setToolTip("The share of the samples that lie above thresh.");
+    m_share->setToolTip("The share of the samples that lie above thresh, or meet another rule of selection.");
     addWidget(m_image);
     addWidget(m_cursor, 1);
+    m_objects->setAccessibleName("Object count");
+    m_objects->setToolTip("Count the result's objects after every run. The Objects tab lists them.");
+    m_objects->setCheckable(true);
+    m_objects->setAutoRaise(true);
+    m_objects->setFocusPolicy(Qt::TabFocus);
+    m_objects->setFixedSize(fontMetrics().horizontalAdvance("00000000 objects") + 12, fontMetrics().height() + 4);
+    insertPermanentWidget(2, m_objects);
+    connect(m_objects, &QToolButton::clicked, &workbench, &Workbench::setMeasuring);
+    connect(&workbench, &Workbench::recipeChanged, this, &StatusPanel::showObjects);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &StatusPanel::showObjects);
+    showObjects();
     connect(&workbench, &Workbench::documentChanged, this, &StatusPanel::showDocument);
     Readouts& readouts = workbench.readouts();
     connect(&view, &ImageView::hoverChanged, &readouts, [&readouts, &view] { readouts.pointAt(view.hoveredPixel()); });
@@ -65,7 +77,29 @@ void StatusPanel::showCursor(QPoint pixel, const PixelValues& values) {
             stages << pixelText(samples, shape.depth);
     }
     m_cursor->setText(stages.isEmpty() ? ""
-                                       : QString("x %1, y %2: ").arg(pixel.x()).arg(pixel.y()) + stages.join(" → "));
+                                       : QString("x %1, y %2: ").arg(pixel.x()).arg(pixel.y()) + stages.join(" → ") +
+                                             colourText(pixel));
+}
+
+QString StatusPanel::colourText(QPoint pixel) const {
+    const Image& image = m_workbench.document().decoded.image;
+    if (image.channels() < 3 || !image.shape().contains({pixel.x(), pixel.y(), 1, 1}))
+        return {};
+    std::vector<double> rgb = image.pixel(pixel.x(), pixel.y());
+    rgb.resize(3);
+    const QString text = "    RGB " + pixelText(rgb, image.depth());
+    if (image.depth() != Depth::U8)
+        return text;
+    const std::array hsv = hsvOf(static_cast<int>(rgb[0]), static_cast<int>(rgb[1]), static_cast<int>(rgb[2]));
+    return text + "    HSV " + pixelText({hsv.begin(), hsv.end()}, Depth::U8);
+}
+
+void StatusPanel::showObjects() {
+    const bool measures = m_workbench.chain().measures;
+    const std::optional<std::size_t> count =
+        m_workbench.runs().isStale() ? std::nullopt : m_workbench.report().objects();
+    m_objects->setChecked(measures);
+    m_objects->setText(!measures ? "Count objects" : count ? countText(*count, "object") : "No count");
 }
 
 void StatusPanel::showZoom() {
@@ -74,16 +108,21 @@ void StatusPanel::showZoom() {
 }
 
 void StatusPanel::showShare(std::optional<std::size_t> above) {
-    if (!above) {
+    const Report& report = m_workbench.report();
+    if (!above || report.steps.empty()) {
         m_share->clear();
         return;
     }
-    const std::size_t all = m_workbench.subject().shape.samples();
+    const std::size_t all = (report.selectsByThresh() ? report.selected.shape : report.selector().shape).samples();
     const double percent = 100.0 * static_cast<double>(*above) / static_cast<double>(all);
     // Rounding must not pass a few pixels off as none, or as all.
     const double shown = *above == 0 || above == all ? percent : std::clamp(percent, 0.1, 99.9);
     m_share->setQuiet(false);
-    m_share->setText((shown > percent ? "< " : shown < percent ? "> " : "") + decimalText(shown, 1) + " % above");
+    m_share->setText((shown > percent   ? "< "
+                      : shown < percent ? "> "
+                                        : "") +
+                     decimalText(shown, 1) +
+                     (report.selectsByThresh() || report.selection().has("local") ? " % above" : " % selected"));
 }
 
 } // namespace umatscope

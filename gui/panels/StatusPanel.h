@@ -5,10 +5,11 @@
 #include "gui/widgets/Label.h"
 
 #include <QStatusBar>
+#include <QToolButton>
 
 namespace umatscope {
 
-/// The status bar: the image, the pixel under the cursor, the share above thresh and the zoom.
+/// The status bar: the image, the pixel under the cursor, the share above thresh, the objects and the zoom.
 class StatusPanel : public QStatusBar {
     Q_OBJECT
 
@@ -20,11 +21,14 @@ private:
     void showDocument();
     void showCursor(QPoint pixel, const PixelValues& values);
     void showZoom();
+    void showObjects();
+    QString colourText(QPoint pixel) const;
     void showShare(std::optional<std::size_t> above);
 
     Workbench& m_workbench;
     Label* m_image;
     Label* m_cursor;
+    QToolButton* m_objects;
     Label* m_share;
     Label* m_zoom;
 };

@@ -1,13 +1,17 @@
 #pragma once
 
 #include "gui/model/Workbench.h"
-#include "gui/widgets/ParameterControl.h"
+
+#include <QWidget>
 
 class QMenu;
+class QToolButton;
 
 namespace umatscope {
 
-/// The steps before the threshold, or those after it, each with its controls. It takes no room while there are none.
+class StepRow;
+
+/// The list of steps before the threshold, or after it. It is one line until it has a step, and can be folded again.
 class StepsPanel : public QWidget {
     Q_OBJECT
 
@@ -23,19 +27,17 @@ signals:
     void controlsChanged();
 
 private:
-    struct Row {
-        const Operation* operation;
-        QWidget* widget;
-        std::vector<ParameterControl*> controls;
-    };
-
-    Row makeStepRow(std::size_t index);
+    void add(const Operation& operation);
+    void rebuild();
     void refresh();
 
     Workbench& m_workbench;
     Stage m_stage;
-    std::vector<Step> Chain::*m_list;
-    std::vector<Row> m_rows;
+    QToolButton* m_title;
+    QToolButton* m_add;
+    QWidget* m_list = new QWidget;
+    bool m_isFolded = false;
+    std::vector<StepRow*> m_rows;
 };
 
 } // namespace umatscope

@@ -47,7 +47,7 @@ void ThreshPanel::refresh() {
     m_region->setText(m_workbench.chain().selection.has("region") ? "Clear region" : "Mark region");
     m_thresh->display(parameter, thresh, m_workbench.subject());
     m_plot->setHistogram(m_workbench.report().histogram, m_thresh->scale().range());
-    m_plot->setThresh(std::get<double>(thresh));
+    m_plot->setMarks({std::get<double>(thresh)});
 }
 
 } // namespace umatscope

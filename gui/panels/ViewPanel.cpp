@@ -1,5 +1,7 @@
 #include "gui/panels/ViewPanel.h"
 
+#include "engine/ops/hsv/Hsv.h"
+#include "gui/support/Format.h"
 #include "gui/widgets/BusyIndicator.h"
 
 namespace umatscope {
@@ -11,6 +13,8 @@ ViewPanel::ViewPanel(Workbench& workbench) : ImageView(workbench.viewer()), m_wo
     connect(&workbench, &Workbench::recipeChanged, this,
             [this] { setRegion(takesRegion() ? m_workbench.chain().selection.find<Rect>("region") : std::nullopt); });
     connect(this, &ImageView::regionMarked, this, &ViewPanel::takeRegion);
+    connect(this, &ImageView::clicked, this, &ViewPanel::takeClick);
+    connect(&workbench.objects(), &ObjectList::pickChanged, this, &ViewPanel::showPick);
     setCaption(caption());
 }
 
@@ -25,6 +29,30 @@ void ViewPanel::takeRegion(const std::optional<Rect>& region) {
             "The histogram shows the region. Choose a method, such as Otsu, to let it set thresh.");
 }
 
+/// Where objects are painted, a click is meant for them and not for a colour.
+void ViewPanel::takeClick(QPoint pixel) {
+    const Image& image = m_workbench.document().decoded.image;
+    const bool picksColour =
+        m_workbench.chain().selection.has("hsv") && m_workbench.viewer().mode() < ViewMode::Objects;
+    if (picksColour && image.channels() >= 3 && image.depth() == Depth::U8) {
+        const auto level = [&](int channel) { return static_cast<int>(image.at(pixel.x(), pixel.y(), channel)); };
+        m_workbench.set("hsv", boundsAround(hsvOf(level(0), level(1), level(2))));
+    } else if (m_workbench.objects().table()) {
+        m_workbench.objects().pickAt(pixel);
+    }
+}
+
+void ViewPanel::showPick() {
+    const ObjectList& objects = m_workbench.objects();
+    if (objects.picked() == 0) {
+        setHighlight({}, {});
+        return;
+    }
+    const Object object = objects.table()->at(objects.picked() - 1);
+    setHighlight(object.box, QString("Object %1: ").arg(objects.picked()) + countText(object.area, "pixel") +
+                                 ", mean " + roundedText(object.mean, 5));
+}
+
 QString ViewPanel::caption() const {
     const ViewMode mode = m_workbench.viewer().view().mode;
     if (m_workbench.document().empty())
@@ -37,10 +65,14 @@ QString ViewPanel::caption() const {
         return "The view follows once the run has ended";
     if (m_workbench.runs().isStale())
         return "Stale: the last good result";
+    if (const auto& alone = m_workbench.shownAlone())
+        return qs(m_workbench.chain().list(alone->stage).at(alone->entry).operation->title) + " alone";
     if (const std::string unwritten = m_workbench.report().unwrittenText(); !unwritten.empty())
         return QString::fromStdString("The kernel leaves " + unwritten);
     if (mode != ViewMode::Difference)
         return {};
+    if (!m_workbench.runs().outcome().appearance.hasReference && m_workbench.recipe().reference)
+        return "The reference has another size or depth than the result";
     if (!m_workbench.runs().outcome().appearance.hasReference)
         return "There is no reference. The Kernel tab can keep a result as right";
     return m_workbench.document().source.capture ? "Magenta: pixels unlike the capture"

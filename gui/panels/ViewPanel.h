@@ -15,6 +15,8 @@ public:
 private:
     bool takesRegion() const { return m_workbench.chain().selector().find("region") != nullptr; }
     void takeRegion(const std::optional<Rect>& region);
+    void takeClick(QPoint pixel);
+    void showPick();
     QString caption() const;
 
     Workbench& m_workbench;

@@ -31,6 +31,12 @@ void ImageView::setRegion(const std::optional<Rect>& region) {
         update();
 }
 
+void ImageView::setHighlight(const Rect& box, const QString& caption) {
+    m_highlight = box;
+    m_highlightCaption = caption;
+    update();
+}
+
 void ImageView::startMarking() {
     m_marking = true;
     update();
@@ -131,7 +137,10 @@ void ImageView::paintOverlays(QPainter& painter, const Frame& frame) {
     if (isSplit())
         drawDivider(painter, m_viewer.view().divider * width(), rect());
     if (m_region)
-        drawRegion(painter, *m_region, viewport(), devicePixelRatioF());
+        drawBox(painter, *m_region, QString("Region %1 × %2").arg(m_region->width).arg(m_region->height), viewport(),
+                devicePixelRatioF());
+    if (!m_highlightCaption.isEmpty())
+        drawBox(painter, m_highlight, m_highlightCaption, viewport(), devicePixelRatioF());
     if (m_marking || !m_caption.isEmpty())
         drawCaption(painter, m_marking ? "Drag a rectangle on the image" : m_caption, {8, 8});
     if (hasFocus()) {
@@ -160,10 +169,12 @@ ImageView::Drag ImageView::dragAt(const QMouseEvent& event) const {
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
     // A slider keeps its arrow keys, but a text field would swallow the view's shortcuts.
-    if (qobject_cast<QSlider*>(window()->focusWidget()) == nullptr)
+    if (const QWidget* focused = window()->focusWidget();
+        focused == nullptr || !(focused->inherits("QSlider") || focused->inherits("umatscope::BoundsPlot")))
         setFocus();
     m_mouse = event->position();
     m_drag = event->button() == Qt::LeftButton ? dragAt(*event) : Drag::Pan;
+    m_clickStart = event->button() == Qt::LeftButton && m_drag == Drag::Pan ? m_mouse : std::nullopt;
     if (m_drag == Drag::Pan)
         setCursor(Qt::ClosedHandCursor);
     if (m_drag == Drag::Region) {
@@ -175,6 +186,8 @@ void ImageView::mousePressEvent(QMouseEvent* event) {
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
     const QPointF distance = event->position() - m_mouse.value_or(event->position());
     m_mouse = event->position();
+    if (m_clickStart && (*m_mouse - *m_clickStart).manhattanLength() > 3)
+        m_clickStart.reset();
     if (m_drag == Drag::Pan) {
         m_viewer.move([&](Viewport& viewport) { viewport.panBy(distance * devicePixelRatioF()); });
     } else if (m_drag == Drag::Region) {
@@ -190,6 +203,8 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
 
 void ImageView::mouseReleaseEvent(QMouseEvent* /*event*/) {
     setCursor(Qt::CrossCursor);
+    if (const std::optional<QPoint> pixel = hoveredPixel(); std::exchange(m_clickStart, {}) && pixel)
+        emit clicked(*pixel);
     if (std::exchange(m_drag, Drag::None) != Drag::Region)
         return;
     m_marking = false;

@@ -21,6 +21,8 @@ public:
     /// The rectangle to outline, in image pixels.
     void setRegion(const std::optional<Rect>& region);
 
+    /// A box around what the user has picked, with its caption. An empty one removes it.
+    void setHighlight(const Rect& box, const QString& caption);
     /// Makes the next drag mark a region, as a drag with Shift always does.
     void startMarking();
 
@@ -40,6 +42,8 @@ signals:
     /// A new frame has been painted, in this much time.
     void painted(double ms);
     void hoverChanged();
+    /// A click without a drag.
+    void clicked(QPoint pixel);
     /// Empty after a click without a drag.
     void regionMarked(const std::optional<umatscope::Rect>& region);
 
@@ -74,6 +78,9 @@ private:
     std::optional<QPointF> m_mouse;
     std::optional<Rect> m_region;
     QPoint m_regionStart;
+    std::optional<QPointF> m_clickStart;
+    Rect m_highlight;
+    QString m_highlightCaption;
     bool m_marking = false;
 };
 

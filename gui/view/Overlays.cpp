@@ -35,7 +35,7 @@ void drawPixelValues(QPainter& painter, const Frame& frame, const Viewport& view
             const Layer& layer =
                 (box.center().x() * pixelRatio < frame.scene.back().area.x ? frame.scene.front() : frame.scene.back())
                     .layer;
-            if (!valuesFit(frame.values[layer.picture].shape(), cell, font))
+            if (layer.picture >= Picture::Objects || !valuesFit(frame.values[layer.picture].shape(), cell, font))
                 continue;
             Colour colour = 0;
             layerColours(layer, frame.values, y, std::array{x}, &colour);
@@ -47,7 +47,8 @@ void drawPixelValues(QPainter& painter, const Frame& frame, const Viewport& view
     }
 }
 
-void drawRegion(QPainter& painter, const Rect& region, const Viewport& viewport, double pixelRatio) {
+void drawBox(QPainter& painter, const Rect& region, const QString& caption, const Viewport& viewport,
+             double pixelRatio) {
     const QRectF whole(viewport.toFrame(QPointF(region.x, region.y)) / pixelRatio,
                        QSizeF(region.width, region.height) * viewport.scale() / pixelRatio);
     // Zoomed in, the outline can be millions of dashes long.
@@ -59,8 +60,10 @@ void drawRegion(QPainter& painter, const Rect& region, const Viewport& viewport,
         painter.setPen(pen);
         painter.drawRect(box);
     }
-    drawCaption(painter, QString("Region %1 × %2").arg(region.width).arg(region.height),
-                box.topLeft() + QPointF(4, box.top() > 30 ? -27 : 6));
+    drawCaption(painter, caption,
+                QPointF(std::min(box.left() + 4, viewport.frameSize().width() / pixelRatio -
+                                                     painter.fontMetrics().horizontalAdvance(caption) - 20),
+                        box.top() + (box.top() > 30 ? -27 : 6)));
 }
 
 void drawDivider(QPainter& painter, double x, const QRect& widget) {

@@ -12,7 +12,8 @@ namespace umatscope {
 /// Writes each pixel's value on it, where the zoom leaves room.
 void drawPixelValues(QPainter& painter, const Frame& frame, const Viewport& viewport, double pixelRatio);
 
-void drawRegion(QPainter& painter, const Rect& region, const Viewport& viewport, double pixelRatio);
+void drawBox(QPainter& painter, const Rect& region, const QString& caption, const Viewport& viewport,
+             double pixelRatio);
 void drawDivider(QPainter& painter, double x, const QRect& widget);
 
 /// A caption on a dark plate that is readable over any image. `anchor` is the plate's top left or top right corner.

@@ -22,8 +22,9 @@ void HistogramPlot::setHistogram(std::shared_ptr<const CountedHistogram> histogr
     measure();
 }
 
-void HistogramPlot::setThresh(double thresh) {
-    m_thresh = thresh;
+void HistogramPlot::setMarks(const NumberList& marks, bool startsSelected) {
+    m_marks = marks;
+    m_startsSelected = startsSelected;
     update();
 }
 
@@ -36,6 +37,10 @@ double HistogramPlot::shareOf(double value) const {
     // Halves keep the span of the widest f64 data finite.
     const double span = m_span.highest / 2 - m_span.lowest / 2;
     return span > 0 ? std::clamp((value / 2 - m_span.lowest / 2) / span, 0.0, 1.0) : 0;
+}
+
+double HistogramPlot::valueAt(double x) const {
+    return std::lerp(m_span.lowest, m_span.highest, std::clamp((x - m_inset) / columns(), 0.0, 1.0));
 }
 
 void HistogramPlot::measure() {
@@ -66,14 +71,17 @@ void HistogramPlot::paintEvent(QPaintEvent* /*event*/) {
     const QColor base = palette().base().color();
     const QColor ink = palette().text().color();
     painter.fillRect(rect(), base);
-    const double marker = shareOf(m_thresh) * columns();
+
     const QColor below = blend(base, ink, 0.35F);
     for (int column = 0; column < static_cast<int>(m_heights.size()); ++column) {
         const int bar = qCeil(m_heights[column] * (height() - 5));
+        const bool hasChanged =
+            std::ranges::count_if(m_marks, [&](double mark) { return m_inset + column + 0.5 > xOf(mark); }) % 2 != 0;
         painter.fillRect(m_inset + column, height() - 1 - bar, 1, bar,
-                         column + 0.5 > marker ? palette().highlight().color() : below);
+                         hasChanged != m_startsSelected ? palette().highlight().color() : below);
     }
-    painter.fillRect(QRectF(m_inset + marker - 0.5, 0, 1.5, height()), ink);
+    for (const double mark : m_marks)
+        painter.fillRect(QRectF(xOf(mark) - 0.5, 0, 1.5, height()), ink);
     painter.setPen(blend(base, ink, 0.25F));
     painter.drawRect(rect().adjusted(0, 0, -1, -1));
 }
@@ -88,8 +96,7 @@ void HistogramPlot::mousePressEvent(QMouseEvent* event) {
 
 void HistogramPlot::mouseMoveEvent(QMouseEvent* event) {
     if (event->buttons().testFlag(Qt::LeftButton))
-        emit picked(std::lerp(m_span.lowest, m_span.highest,
-                              std::clamp((event->position().x() - m_inset) / columns(), 0.0, 1.0)));
+        emit picked(valueAt(event->position().x()));
 }
 
 } // namespace umatscope

@@ -6,7 +6,8 @@
 
 namespace umatscope {
 
-/// A histogram with a marker at thresh. Pressing or dragging on it picks a value.
+/// A histogram with marks, at each of which the bars change between selected and not. Pressing or dragging on it picks
+/// a value.
 class HistogramPlot : public QWidget {
     Q_OBJECT
 
@@ -16,7 +17,8 @@ public:
 
     /// `span` runs from the left end to the right one. `histogram` may be null.
     void setHistogram(std::shared_ptr<const CountedHistogram> histogram, const Range& span);
-    void setThresh(double thresh);
+    /// `startsSelected` is for the bars below the lowest mark.
+    void setMarks(const NumberList& marks, bool startsSelected = false);
     void setLogarithmic(bool logarithmic);
 
     /// For each pixel column, the tallest of its bins as a share of the plot's height.
@@ -31,6 +33,10 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
 
+    const NumberList& marks() const { return m_marks; }
+    double xOf(double value) const { return m_inset + shareOf(value) * columns(); }
+    double valueAt(double x) const;
+
 private:
     int columns() const { return std::max(1, width() - 2 * m_inset); }
     double shareOf(double value) const;
@@ -39,7 +45,8 @@ private:
     int m_inset;
     std::shared_ptr<const CountedHistogram> m_histogram;
     Range m_span;
-    double m_thresh = 0;
+    NumberList m_marks;
+    bool m_startsSelected = false;
     bool m_logarithmic = false;
     std::vector<double> m_heights;
 };

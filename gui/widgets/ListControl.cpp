@@ -12,12 +12,16 @@ namespace {
 
 std::vector<Value> listedValues(const Domain& domain, const Subject& subject) {
     std::vector<Value> values;
-    if (const auto* choices = std::get_if<Choices>(&domain))
-        std::ranges::transform(choices->all, std::back_inserter(values), &Choice::name);
-    else if (const auto* numbers = std::get_if<Numbers>(&domain))
-        std::ranges::transform(numbers->among, std::back_inserter(values), [](double number) { return number; });
-    else if (std::holds_alternative<Sizes>(domain))
-        std::ranges::copy(usualLocalSizes(subject.device), std::back_inserter(values));
+    if (const auto* choices = std::get_if<Choices>(&domain)) {
+        for (const Choice& choice : choices->all)
+            values.emplace_back(choice.name);
+    } else if (const auto* numbers = std::get_if<Numbers>(&domain)) {
+        for (const double number : numbers->among)
+            values.emplace_back(number);
+    } else if (std::holds_alternative<Sizes>(domain)) {
+        for (const WorkSize& size : usualLocalSizes(subject.device))
+            values.emplace_back(size);
+    }
     return values;
 }
 

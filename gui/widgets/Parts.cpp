@@ -53,6 +53,18 @@ QPushButton* makeButton(const QString& text, const QString& help, const std::fun
     return button;
 }
 
+QToolButton* makeSignButton(const QString& sign, const QString& name, const std::function<void()>& onClick) {
+    auto* button = new QToolButton;
+    button->setText(sign);
+    button->setAutoRaise(true);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setFixedSize(QSize(1, 1) * (button->fontMetrics().height() + 5));
+    button->setAccessibleName(name);
+    button->setToolTip(name);
+    QObject::connect(button, &QToolButton::clicked, button, onClick);
+    return button;
+}
+
 QCheckBox* makeCheckBox(const QString& text, const QString& help, bool checked) {
     auto* box = new QCheckBox(text);
     box->setToolTip(asRichText(help));

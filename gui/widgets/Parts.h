@@ -4,6 +4,7 @@
 #include <QCheckBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QToolButton>
 #include <QTreeWidget>
 
 #include <functional>
@@ -13,6 +14,8 @@ namespace umatscope {
 // Stock widgets, set up the way that every panel wants them.
 
 QPushButton* makeButton(const QString& text, const QString& help, const std::function<void()>& onClick);
+/// A flat button that shows one sign. `name` is its tooltip and what a screen reader says.
+QToolButton* makeSignButton(const QString& sign, const QString& name, const std::function<void()>& onClick);
 QCheckBox* makeCheckBox(const QString& text, const QString& help, bool checked = false);
 
 /// Calls `undo` when Esc is pressed in a field, in place of the window's own shortcut.

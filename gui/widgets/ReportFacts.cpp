@@ -61,6 +61,26 @@ QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel) {
             {"settings", isTunable ? sources.at(static_cast<std::size_t>(report.launchSource)) : "fixed"}};
 }
 
+std::vector<ListedKernel> foldedKernels(const std::vector<ListedKernel>& kernels, std::optional<std::size_t> open) {
+    std::vector<ListedKernel> rows;
+    for (ListedKernel kernel : kernels) {
+        const auto members = std::ranges::count(kernels, kernel.group, &ListedKernel::group);
+        if (members > 1)
+            kernel.job += kernel.group == open ? ": " + kernel.run.launch.kernel : " ▸";
+        if (rows.empty() || rows.back().group != kernel.group || kernel.group == open) {
+            rows.push_back(std::move(kernel));
+            continue;
+        }
+        KernelRun& shown = rows.back().run;
+        if (kernel.run.lookup.origin > shown.lookup.origin)
+            std::swap(kernel.run, shown);
+        shown.lookup.ms += kernel.run.lookup.ms;
+        shown.launch.hostMs += kernel.run.launch.hostMs;
+        shown.launch.hidCompile = shown.launch.hidCompile || kernel.run.launch.hidCompile;
+    }
+    return rows;
+}
+
 QList<Fact> kernelFacts(const std::vector<ListedKernel>& kernels) {
     QList<Fact> facts;
     std::map<std::string, int> seen;
@@ -114,9 +134,9 @@ QList<Fact> cacheFacts(const CacheCounts& counts, const Ledger& ledger) {
 QList<Fact> editedFacts(const Report& report) {
     if (!report.comparison)
         return {};
-    constexpr std::array baselines{"built-in kernel", "", "pinned result's", "as captured"};
+    constexpr std::array baselines{"built-in kernel", "", "the kept result's", "as captured"};
     constexpr std::array differences{"pixels unlike the host's", "pixels unlike the reference",
-                                     "pixels unlike the pinned", "bytes unlike the capture"};
+                                     "pixels unlike the kept one", "bytes unlike the capture"};
     const auto& [pixels, baselineMs, against] = *report.comparison;
     const StepReport& done = report.steps[report.focus];
     QList<Fact> facts;

@@ -19,6 +19,9 @@ QList<Fact> optionFacts(const Lookup& lookup);
 QList<Fact> argumentFacts(const Launch& launch);
 QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel);
 
+/// One row for the kernels of each step: the one whose program was farthest away, with the time of all. Those of the
+/// group `open` stay apart.
+std::vector<ListedKernel> foldedKernels(const std::vector<ListedKernel>& kernels, std::optional<std::size_t> open);
 /// For each, where its program came from and what look-up and launch took together.
 QList<Fact> kernelFacts(const std::vector<ListedKernel>& kernels);
 

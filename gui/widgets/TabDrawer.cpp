@@ -59,6 +59,8 @@ void TabDrawer::open(const QString& title) {
     setMaximumHeight(index >= 0 ? QWIDGETSIZE_MAX : std::max(m_bar->sizeHint().height(), m_arrow->sizeHint().height()));
     if ((index >= 0) == wasClosed)
         emit toggled(wasClosed);
+    if (index >= 0)
+        emit opened(title);
 }
 
 } // namespace umatscope

@@ -29,6 +29,7 @@ public:
 signals:
     /// It has opened or closed, and so wants another height.
     void toggled(bool isOpen);
+    void opened(const QString& title);
 
 private:
     QTabBar* m_bar;

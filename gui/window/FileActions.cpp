@@ -32,7 +32,7 @@ FileActions::FileActions(Workbench& workbench, Settings& settings, QWidget* wind
     });
 }
 
-void FileActions::fill(QMenu* menu) {
+QAction* FileActions::fill(QMenu* menu) {
     menu->addAction("&Open…", QKeySequence("Ctrl+O"), this, &FileActions::chooseImage);
     QMenu* recent = menu->addMenu("Open &recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
@@ -47,11 +47,12 @@ void FileActions::fill(QMenu* menu) {
     menu->addAction("Pre&vious page", QKeySequence("Ctrl+PgUp"), this, [this] { stepThroughPages(-1); });
     menu->addSeparator();
     menu->addAction("&Save result as…", QKeySequence("Ctrl+S"), this, &FileActions::chooseResultName);
-    menu->addSeparator();
+    QAction* endOfSaving = menu->addSeparator();
     menu->addAction("&Watch a program…", QKeySequence("Ctrl+Shift+W"), this,
                     [this] { WatchWindow::askForProgram(m_window, {}); });
     menu->addSeparator();
     menu->addAction("&Quit", QKeySequence("Ctrl+Q"), m_window, &QWidget::close);
+    return endOfSaving;
 }
 
 void FileActions::open(const Path& path) {

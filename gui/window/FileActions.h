@@ -16,7 +16,8 @@ class FileActions : public QObject {
 public:
     FileActions(Workbench& workbench, Settings& settings, QWidget* window);
 
-    void fill(QMenu* menu);
+    /// Returns the separator that ends the items for saving.
+    QAction* fill(QMenu* menu);
     /// An image, or a record in a window of its own.
     void open(const Path& path);
 

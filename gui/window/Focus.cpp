@@ -12,7 +12,9 @@ namespace umatscope {
 namespace {
 
 QString mainSliderOf(const Chain& chain) {
-    return qs(std::ranges::find(chain.selector().parameters, Role::Argument, &Parameter::role)->title);
+    const Parameter& main = *std::ranges::find(chain.selector().parameters, Role::Argument, &Parameter::role);
+    const auto* intervals = std::get_if<Intervals>(&main.domain);
+    return qs(intervals != nullptr ? intervals->all.front().title : main.title);
 }
 
 void collectInOrder(const QLayout& layout, QList<QWidget*>& found) {
@@ -50,8 +52,8 @@ void takeTypingBefore(const QList<QAction*>& actions, QObject* owner) {
 }
 
 void focusSlider(const QWidget& parent, const QString& name) {
-    for (QSlider* slider : parent.findChildren<QSlider*>()) {
-        if (slider->accessibleName() == name)
+    for (QWidget* slider : parent.findChildren<QWidget*>()) {
+        if (slider->accessibleName() == name && slider->focusPolicy() != Qt::NoFocus && !slider->inherits("QCheckBox"))
             slider->setFocus();
     }
 }

@@ -4,10 +4,12 @@
 #include "gui/headless/Options.h"
 #include "gui/model/Files.h"
 #include "gui/panels/CapturePanel.h"
+#include "gui/panels/ClassesPanel.h"
 #include "gui/panels/DevicePicker.h"
 #include "gui/panels/MessagePanel.h"
 #include "gui/panels/MethodGallery.h"
 #include "gui/panels/MethodPanel.h"
+#include "gui/panels/ObjectsPanel.h"
 #include "gui/panels/RunPanel.h"
 #include "gui/panels/SelectionPanel.h"
 #include "gui/panels/SourcePanel.h"
@@ -47,14 +49,16 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     : m_settings(settingsPath), m_workbench(recipe, storage),
       m_models(m_workbench, QFileInfo(settingsPath).absolutePath() + "/drafts"), m_files(m_workbench, m_settings, this),
       m_messages(new MessagePanel(m_workbench)), m_view(new ViewPanel(m_workbench)),
-      m_viewActions(new ViewActions(*m_view, m_workbench.viewer(), m_settings, this)),
-      m_steps(new StepsPanel(m_workbench, Stage::Prepare)), m_thresh(new ThreshPanel(m_workbench)),
-      m_stage(new StagePanel(m_workbench)), m_tour(new TourPanel), m_tabs(makeTabs(m_models)),
+      m_viewActions(new ViewActions(*m_view, m_workbench, m_settings, this)),
+      m_steps(new StepsPanel(m_workbench, Stage::Prepare)), m_cleaning(new StepsPanel(m_workbench, Stage::Clean)),
+      m_thresh(new ThreshPanel(m_workbench)), m_stage(new StagePanel(m_workbench)), m_tour(new TourPanel),
+      m_tabs(makeTabs(m_models)),
       m_editor(new EditorDock(new KernelPanel(m_workbench, m_models.kernel, [this] { m_models.stop(); }), m_tabs)),
       m_columns(new QSplitter), m_rows(new QSplitter(Qt::Vertical)) {
     applyTheme(m_settings.theme);
     setWindowTitle("UMatScope");
     setAcceptDrops(true);
+    m_tabs->addPage("Objects", new ObjectsPanel(m_workbench));
     buildPanels();
     buildMenus();
     restoreLayout();
@@ -90,15 +94,16 @@ void MainWindow::buildPanels() {
         }
         gallery->show();
     });
-    auto* selection = new SelectionPanel(m_workbench, {{"thresh", m_thresh}});
+    auto* selection =
+        new SelectionPanel(m_workbench, {{"thresh", m_thresh}, {"thresholds", new ClassesPanel(m_workbench)}});
     auto* source = new SourcePanel(m_workbench);
     connect(&m_models.cache, &CacheControl::marksChanged, selection, &SelectionPanel::setMarks);
     const auto backToSlider = [this] { focusMainSlider(*m_columns, m_workbench.chain()); };
     connect(selection, &SelectionPanel::left, this, backToSlider);
     connect(source, &SourcePanel::left, this, backToSlider);
     const auto reorder = [this] { orderTabs(*m_steps->parentWidget()); };
-    auto* after = new StepsPanel(m_workbench, Stage::Clean);
-    for (const StepsPanel* steps : {m_steps, after}) {
+
+    for (const StepsPanel* steps : {m_steps, m_cleaning}) {
         connect(steps, &StepsPanel::controlsChanged, this, reorder);
         connect(steps, &StepsPanel::rebuilt, this, [this, reorder, backToSlider] {
             reorder();
@@ -111,6 +116,10 @@ void MainWindow::buildPanels() {
     connect(&m_models.kernel, &KernelDocument::wantsAttention, this, [this] { m_editor->action()->setChecked(true); });
     connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);
     connect(m_tour, &TourPanel::pointsAt, this, &MainWindow::pointAt);
+    connect(m_tabs, &TabDrawer::opened, this, [this](const QString& title) {
+        if (title == "Objects" && isVisible())
+            m_workbench.setMeasuring(true);
+    });
     connect(m_tabs, &TabDrawer::toggled, this, &MainWindow::makeRoomForTabs);
     auto* run = new RunPanel(m_workbench, m_models.history);
     auto* status = new StatusPanel(m_workbench, *m_view);
@@ -118,8 +127,8 @@ void MainWindow::buildPanels() {
     connect(&m_workbench.messages(), &Messages::confirmed, status,
             [status](const QString& text) { status->showMessage(text, 4000); });
 
-    m_columns->addWidget(sideColumn({new CapturePanel(m_workbench), m_steps, method, selection, after, source},
-                                    m_viewActions->makeModeButtons(), 36));
+    m_columns->addWidget(sideColumn({new CapturePanel(m_workbench), m_steps, method, selection, m_cleaning, source},
+                                    m_viewActions->makeModeButtons(), 38));
     orderTabs(*m_steps->parentWidget());
     auto* middle = new QSplitter;
     middle->addWidget(m_editor->column());
@@ -139,11 +148,17 @@ void MainWindow::buildPanels() {
 }
 
 void MainWindow::buildMenus() {
-    m_files.fill(menuBar()->addMenu("&File"));
+    QMenu* file = menuBar()->addMenu("&File");
+    m_chainActions.addRecipeActions(file, m_files.fill(file));
     QMenu* edit = menuBar()->addMenu("&Edit");
+    m_chainActions.addUndoActions(edit);
+    edit->addSeparator();
     addClipboardActions(edit, m_workbench);
     edit->addSeparator();
+    m_chainActions.addCodeActions(edit);
+    edit->addSeparator();
     m_steps->fill(edit->addMenu("Add a step &before the threshold"));
+    m_cleaning->fill(edit->addMenu("Add a step &after the threshold"));
     QMenu* view = menuBar()->addMenu("&View");
     m_viewActions->fill(view);
     view->addAction(m_editor->action());
@@ -178,8 +193,9 @@ void MainWindow::restoreLayout() {
 }
 
 void MainWindow::pointAt(const QString& control, const QString& tab) {
-    // A local method hides the sliders that the tour is about.
-    m_workbench.set("local", {});
+    // Other selections hide the sliders that the tour is about.
+    if (const Operation& selector = m_workbench.chain().selector(); selector.inHelper == nullptr)
+        m_workbench.set(selector.trigger, {});
     m_tabs->open(tab);
     focusSlider(*this, control);
 }
@@ -238,6 +254,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
     if (const Path path = droppedFile(*event->mimeData()); pathText(path).endsWith(".cl", Qt::CaseInsensitive)) {
         m_editor->reveal();
         m_models.kernel.open(path);
+    } else if (pathText(path).endsWith(".json", Qt::CaseInsensitive)) {
+        m_chainActions.openRecipe(path);
     } else {
         open(path);
     }

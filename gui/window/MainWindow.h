@@ -2,6 +2,7 @@
 
 #include "gui/model/Settings.h"
 #include "gui/model/Workbench.h"
+#include "gui/window/ChainActions.h"
 #include "gui/window/FileActions.h"
 #include "gui/window/Tabs.h"
 
@@ -34,6 +35,7 @@ public:
     void open(const Path& path) { m_files.open(path); }
     Workbench& workbench() { return m_workbench; }
     FileActions& files() { return m_files; }
+    ChainActions& chainActions() { return m_chainActions; }
     TabModels& models() { return m_models; }
 
 protected:
@@ -53,10 +55,12 @@ private:
     Workbench m_workbench;
     TabModels m_models;
     FileActions m_files;
+    ChainActions m_chainActions{m_workbench, m_models.kernel, this};
     MessagePanel* m_messages;
     ViewPanel* m_view;
     ViewActions* m_viewActions;
     StepsPanel* m_steps;
+    StepsPanel* m_cleaning;
     ThreshPanel* m_thresh;
     StagePanel* m_stage;
     TourPanel* m_tour;

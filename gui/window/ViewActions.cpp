@@ -1,6 +1,8 @@
 #include "gui/window/ViewActions.h"
 
 #include "gui/view/Theme.h"
+#include "gui/widgets/HistogramPlot.h"
+#include "gui/widgets/Parts.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -17,21 +19,26 @@ namespace {
 bool isPeekKey(const QKeyEvent& event, const QWidget& focused) {
     if (event.modifiers() != Qt::NoModifier || focused.testAttribute(Qt::WA_InputMethodEnabled))
         return false;
-    const bool ignoresSpace =
-        qobject_cast<const QSlider*>(&focused) != nullptr || qobject_cast<const ImageView*>(&focused) != nullptr;
+    const bool ignoresSpace = qobject_cast<const QSlider*>(&focused) != nullptr ||
+                              qobject_cast<const HistogramPlot*>(&focused) != nullptr ||
+                              qobject_cast<const ImageView*>(&focused) != nullptr;
     return event.key() == Qt::Key_O || (event.key() == Qt::Key_Space && ignoresSpace);
 }
 
 } // namespace
 
-ViewActions::ViewActions(ViewPanel& view, Viewer& viewer, Settings& settings, QWidget* window)
-    : QObject(window), m_view(view), m_viewer(viewer), m_settings(settings), m_modes(new QActionGroup(this)) {
+ViewActions::ViewActions(ViewPanel& view, Workbench& workbench, Settings& settings, QWidget* window)
+    : QObject(window), m_view(view), m_workbench(workbench), m_viewer(workbench.viewer()), m_settings(settings),
+      m_modes(new QActionGroup(this)) {
     addMode(ViewMode::Result, "&Result", "The thresholded image")->setChecked(true);
     addMode(ViewMode::Original, "&Original", "The image as it was opened. Holding Space or O shows it too");
     addMode(ViewMode::Overlay, "&Tint", "The selected pixels, tinted over the original");
     addMode(ViewMode::Split, "&Split", "Original and result beside a divider that can be dragged");
     addMode(ViewMode::Difference, "&Diff",
             "Where the result differs from the reference, the capture or the host version");
+    addMode(ViewMode::Objects, "O&bjects", "Each object in a colour of its own");
+    addMode(ViewMode::Outlines, "Outli&nes", "The objects' outlines over the image");
+    connect(&workbench, &Workbench::recipeChanged, this, &ViewActions::followChain);
     qApp->installEventFilter(this);
 }
 
@@ -41,8 +48,21 @@ QAction* ViewActions::addMode(ViewMode mode, const QString& text, const QString&
     action->setCheckable(true);
     action->setShortcut(key);
     action->setToolTip(help + " (" + key + ")");
-    connect(action, &QAction::triggered, this, [this, mode] { m_viewer.setMode(mode); });
+    connect(action, &QAction::triggered, this, [this, mode] {
+        m_viewer.setMode(mode);
+        if (mode >= ViewMode::Objects)
+            m_workbench.setMeasuring(true);
+        m_workbench.showAlone({});
+    });
     return action;
+}
+
+void ViewActions::followChain() {
+    const bool lacksObjects = m_viewer.mode() >= ViewMode::Objects && !m_workbench.chain().measures;
+    if (!lacksObjects && !(m_viewer.mode() == ViewMode::Original && m_workbench.shownAlone()))
+        return;
+    m_modes->actions().first()->setChecked(true);
+    m_viewer.setMode(ViewMode::Result);
 }
 
 void ViewActions::fill(QMenu* menu) {
@@ -70,20 +90,31 @@ void ViewActions::fillThemes(QMenu* menu) {
     }
 }
 
+/// Those for objects have a row of their own, which shows while they are counted.
 QWidget* ViewActions::makeModeButtons() const {
-    auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->setSpacing(2);
-    for (QAction* mode : m_modes->actions()) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(mode);
-        button->setAccessibleName("Show " + mode->iconText());
-        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        button->setFocusPolicy(Qt::TabFocus);
-        layout->addWidget(button, button->fontMetrics().horizontalAdvance(mode->iconText()) + 14);
+    auto* both = new QWidget;
+    QVBoxLayout* column = makeColumn(both, 2);
+    const auto usual = static_cast<qsizetype>(ViewMode::Objects);
+    for (const QList<QAction*>& modes : {m_modes->actions().mid(usual), m_modes->actions().first(usual)}) {
+        auto* row = new QWidget;
+        auto* layout = new QHBoxLayout(row);
+        layout->setContentsMargins({});
+        layout->setSpacing(2);
+        for (QAction* mode : modes) {
+            auto* button = new QToolButton;
+            button->setDefaultAction(mode);
+            button->setAccessibleName("Show " + mode->iconText());
+            button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+            button->setFocusPolicy(Qt::TabFocus);
+            layout->addWidget(button, button->fontMetrics().horizontalAdvance(mode->iconText()) + 14);
+        }
+        column->addWidget(row);
     }
-    return row;
+    QWidget* forObjects = column->itemAt(0)->widget();
+    forObjects->hide();
+    connect(&m_workbench, &Workbench::recipeChanged, forObjects,
+            [this, forObjects] { forObjects->setVisible(m_workbench.chain().measures); });
+    return both;
 }
 
 bool ViewActions::eventFilter(QObject* watched, QEvent* event) {

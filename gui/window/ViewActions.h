@@ -13,7 +13,7 @@ class ViewActions : public QObject {
     Q_OBJECT
 
 public:
-    ViewActions(ViewPanel& view, Viewer& viewer, Settings& settings, QWidget* window);
+    ViewActions(ViewPanel& view, Workbench& workbench, Settings& settings, QWidget* window);
 
     void fill(QMenu* menu);
     QWidget* makeModeButtons() const;
@@ -23,9 +23,11 @@ protected:
 
 private:
     QAction* addMode(ViewMode mode, const QString& text, const QString& help);
+    void followChain();
     void fillThemes(QMenu* menu);
 
     ViewPanel& m_view;
+    Workbench& m_workbench;
     Viewer& m_viewer;
     Settings& m_settings;
     QActionGroup* m_modes;

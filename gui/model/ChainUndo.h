@@ -1,0 +1,26 @@
+#pragma once
+
+#include "gui/model/Workbench.h"
+
+#include <QUndoStack>
+
+namespace umatscope {
+
+/// The changes of the workbench's chain, as an undo stack. A drag is one change.
+class ChainUndo : public QUndoStack {
+public:
+    explicit ChainUndo(Workbench& workbench);
+
+private:
+    class Change;
+
+    void record();
+    void followDocument();
+
+    Workbench& m_workbench;
+    /// The chain as the stack knows it.
+    Chain m_known;
+    Shape m_shape;
+};
+
+} // namespace umatscope

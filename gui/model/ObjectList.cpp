@@ -1,0 +1,139 @@
+#include "gui/model/ObjectList.h"
+
+#include "gui/support/Format.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace umatscope {
+
+namespace {
+
+constexpr std::array headings{"id", "area", "x", "y", "left", "top", "width", "height", "mean", "min", "max"};
+constexpr int meanColumn = 8;
+
+double valueOf(const ObjectTable& table, std::size_t index, int column) {
+    const auto [area, x, y, box, mean, lowest, highest] = table.at(index);
+    return std::array<double, headings.size()>{static_cast<double>(index + 1),
+                                               static_cast<double>(area),
+                                               x,
+                                               y,
+                                               1.0 * box.x,
+                                               1.0 * box.y,
+                                               1.0 * box.width,
+                                               1.0 * box.height,
+                                               mean,
+                                               lowest,
+                                               highest}
+        .at(column);
+}
+
+/// Equal objects stay in the order of their ids, and NaN comes last.
+std::vector<std::uint32_t> orderOf(const ObjectTable& table, int column, Qt::SortOrder order) {
+    std::vector<std::pair<double, std::uint32_t>> keys(table.size);
+    for (std::uint32_t index = 0; index < table.size; ++index) {
+        const double value = valueOf(table, index, column);
+        keys[index] = {std::isnan(value) ? HUGE_VAL : order == Qt::AscendingOrder ? value : -value, index};
+    }
+    std::ranges::sort(keys);
+    std::vector<std::uint32_t> indices(std::min(table.size, ObjectList::mostRows));
+    std::transform(keys.begin(), keys.begin() + std::ssize(indices), indices.begin(),
+                   [](const auto& key) { return key.second; });
+    return indices;
+}
+
+} // namespace
+
+ObjectList::ObjectList(Runs& runs) : m_runs(runs) {
+    connect(&runs, &Runs::outcomeChanged, this, [this] {
+        pick(0);
+        refill();
+    });
+}
+
+void ObjectList::setWatched(bool watched) {
+    m_isWatched = watched;
+    refill();
+}
+
+void ObjectList::sort(int column, Qt::SortOrder order) {
+    m_sortedColumn = std::max(column, 0);
+    m_sortOrder = order;
+    refill();
+}
+
+void ObjectList::refill() {
+    m_sorter.cancel();
+    m_isSorting = m_isWatched && table() && (m_sortedColumn > 0 || m_sortOrder == Qt::DescendingOrder);
+    if (!m_isSorting) {
+        take(m_isWatched ? table() : nullptr, {});
+        return;
+    }
+    m_sorter.start([this, objects = table(), column = m_sortedColumn,
+                    order = m_sortOrder](const std::stop_token&) -> TaskThread::Continuation {
+        try {
+            return [this, objects, indices = orderOf(*objects, column, order)] { take(objects, indices); };
+        } catch (const std::bad_alloc&) {
+            return [this, objects] { take(objects, {}); };
+        }
+    });
+}
+
+void ObjectList::take(std::shared_ptr<const ObjectTable> table, std::vector<std::uint32_t> order) {
+    m_isSorting = false;
+    if (!table && !m_listed)
+        return;
+    beginResetModel();
+    m_listed = std::move(table);
+    m_order = std::move(order);
+    endResetModel();
+}
+
+int ObjectList::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() || !m_listed ? 0 : static_cast<int>(std::min(m_listed->size, mostRows));
+}
+
+int ObjectList::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(headings.size());
+}
+
+QVariant ObjectList::data(const QModelIndex& index, int role) const {
+    if (role == Qt::TextAlignmentRole)
+        return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
+    if (role != Qt::DisplayRole)
+        return {};
+    const double value = valueOf(*m_listed, indexOf(index.row()), index.column());
+    if (index.column() == 2 || index.column() == 3)
+        return decimalText(value, 2);
+    return index.column() >= meanColumn && value != std::floor(value) ? roundedText(value, 6) : numberText(value);
+}
+
+QVariant ObjectList::headerData(int section, Qt::Orientation orientation, int role) const {
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? QVariant(headings.at(section)) : QVariant();
+}
+
+int ObjectList::pickedRow() const {
+    if (m_picked == 0 || m_listed != table())
+        return -1;
+    const std::size_t row = m_order.empty() ? m_picked - 1 : std::ranges::find(m_order, m_picked - 1) - m_order.begin();
+    return std::cmp_less(row, rowCount()) ? static_cast<int>(row) : -1;
+}
+
+void ObjectList::pickRow(int row) {
+    pick(row >= 0 && m_listed == table() ? indexOf(row) + 1 : 0);
+}
+
+void ObjectList::pickAt(QPoint pixel) {
+    m_runs.ask(EngineWorker::Slot::Pick, [this, pixel](Evaluation& evaluation) {
+        return [this, objects = evaluation.objects(), id = evaluation.objectAt(pixel.x(), pixel.y())] {
+            pick(objects == table() ? id : 0);
+        };
+    });
+}
+
+void ObjectList::pick(std::size_t id) {
+    if (std::exchange(m_picked, id) != id)
+        emit pickChanged();
+}
+
+} // namespace umatscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gui/model/Workbench.h"
+#include "gui/support/TaskThread.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QPushButton;
+class QTableView;
+
+namespace umatscope {
+
+class Label;
+
+/// The Objects tab: the measured objects as a table that is linked with the picture.
+class ObjectsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ObjectsPanel(Workbench& workbench);
+    ~ObjectsPanel() override;
+
+    /// Writes the objects that show as CSV, in the background.
+    void exportTo(const Path& path);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void buildTable();
+    void followPick();
+    void bringPickIntoView();
+    void refresh();
+
+    Workbench& m_workbench;
+    QCheckBox* m_measures;
+    QComboBox* m_connectivity;
+    Label* m_summary;
+    QPushButton* m_export;
+    QTableView* m_table;
+    bool m_isFollowing = false;
+    bool m_isWriting = false;
+    TaskThread m_writer;
+};
+
+} // namespace umatscope

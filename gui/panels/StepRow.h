@@ -1,0 +1,45 @@
+#pragma once
+
+#include "gui/model/Workbench.h"
+#include "gui/widgets/ParameterControl.h"
+
+class QCheckBox;
+class QToolButton;
+
+namespace umatscope {
+
+class Label;
+
+/// One entry of a list of steps: its switch, what its last run cost, its buttons and its controls.
+class StepRow : public QWidget {
+    Q_OBJECT
+
+public:
+    StepRow(Workbench& workbench, const ListPlace& place);
+
+    const Operation* operation() const { return m_operation; }
+    void refresh();
+    void focusSlider();
+    /// Another step has its place now. The row does nothing more, and deletes itself.
+    void retire();
+
+signals:
+    void controlsChanged();
+
+private:
+    QLayout* makeHeading();
+    void editList(const std::function<void(std::vector<Step>&)>& change);
+    void showCost();
+
+    Workbench& m_workbench;
+    ListPlace m_place;
+    const Operation* m_operation;
+    bool m_isRetired = false;
+    QCheckBox* m_switch = nullptr;
+    Label* m_cost;
+    QToolButton* m_alone = nullptr;
+    QWidget* m_body = new QWidget;
+    std::vector<std::pair<const Parameter*, ParameterControl*>> m_controls;
+};
+
+} // namespace umatscope

@@ -1,0 +1,95 @@
+#include "gui/window/ChainActions.h"
+
+#include "engine/image/Channel.h"
+#include "gui/model/RecipeFile.h"
+#include "gui/model/code/ChainCode.h"
+#include "gui/support/Format.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMenu>
+
+namespace umatscope {
+
+namespace {
+
+const char* const recipeFiles = "Recipes (*.json);;All files (*)";
+
+} // namespace
+
+ChainActions::ChainActions(Workbench& workbench, KernelDocument& kernel, QWidget* window)
+    : m_workbench(workbench), m_kernel(kernel), m_window(window) {}
+
+void ChainActions::addUndoActions(QMenu* menu) {
+    QAction* undo = m_undo.createUndoAction(menu, "&Undo");
+    QAction* redo = m_undo.createRedoAction(menu, "&Redo");
+    undo->setShortcut(QKeySequence("Ctrl+Z"));
+    redo->setShortcuts({{"Ctrl+Shift+Z"}, {"Ctrl+Y"}});
+    menu->addActions({undo, redo});
+}
+
+void ChainActions::addCodeActions(QMenu* menu) {
+    menu->addAction("Copy as P&ython", this, [this] { copyCode(Language::Python); });
+    menu->addAction("Copy as C+&+", this, [this] { copyCode(Language::Cpp); });
+}
+
+void ChainActions::addRecipeActions(QMenu* menu, QAction* before) {
+    menu->insertAction(before, menu->addAction("Open a rec&ipe…", this, [this] {
+        if (const QString path = QFileDialog::getOpenFileName(m_window, "Open a recipe", {}, recipeFiles);
+            !path.isEmpty())
+            openRecipe(toPath(path));
+    }));
+    menu->insertAction(before, menu->addAction("Save the recipe &as…", this, [this] {
+        if (const QString path = QFileDialog::getSaveFileName(m_window, "Save the recipe", "recipe.json", recipeFiles);
+            !path.isEmpty())
+            saveRecipe(toPath(path));
+    }));
+}
+
+void ChainActions::openRecipe(const Path& path) {
+    try {
+        const Recipe stored = readRecipe(path);
+        const Document& document = m_workbench.document();
+        if (document.source.capture)
+            throw Error("a capture takes no recipe");
+        if (!document.empty() && !offers(document.decoded.image.shape(), stored.channel))
+            throw Error("the recipe is for the " + std::string(name(stored.channel)) +
+                        " channel, which this image lacks");
+        m_workbench.edit([&](Recipe& recipe) {
+            recipe.chain = stored.chain;
+            recipe.channel = stored.channel;
+        });
+        m_kernel.takeFromChain();
+        m_workbench.messages().confirm("Opened " + pathText(path));
+    } catch (const Error& error) {
+        m_workbench.messages().refuse(error.what());
+    }
+}
+
+void ChainActions::saveRecipe(const Path& path) {
+    try {
+        if (m_workbench.document().source.capture)
+            throw Error("a capture has no recipe");
+        if (isSameFile(path, m_workbench.document().path))
+            throw Error("the open image is never overwritten. Choose another name");
+        writeRecipe(m_workbench.recipe(), path);
+        m_workbench.messages().confirm("Saved " + pathText(path));
+    } catch (const Error& error) {
+        m_workbench.messages().reportLoss(error.what());
+    }
+}
+
+void ChainActions::copyCode(Language language) {
+    try {
+        if (m_workbench.lacksResult() || !m_workbench.isSettled())
+            throw Error("the current settings have no result yet");
+        QApplication::clipboard()->setText(qs(chainCode(m_workbench.report(), m_workbench.document(), language)));
+        m_workbench.messages().confirm(language == Language::Python ? "Copied the chain as Python"
+                                                                    : "Copied the chain as C++");
+    } catch (const Error& error) {
+        m_workbench.messages().refuse(QString("Nothing was copied: ") + error.what());
+    }
+}
+
+} // namespace umatscope

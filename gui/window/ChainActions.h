@@ -1,0 +1,34 @@
+#pragma once
+
+#include "gui/model/ChainUndo.h"
+#include "gui/model/KernelDocument.h"
+#include "gui/model/code/Listing.h"
+
+class QMenu;
+
+namespace umatscope {
+
+/// The menu items that keep a chain: undo and redo, recipes, and code.
+class ChainActions : public QObject {
+    Q_OBJECT
+
+public:
+    ChainActions(Workbench& workbench, KernelDocument& kernel, QWidget* window);
+
+    void addUndoActions(QMenu* menu);
+    void addCodeActions(QMenu* menu);
+    void addRecipeActions(QMenu* menu, QAction* before);
+
+    void openRecipe(const Path& path);
+    void saveRecipe(const Path& path);
+
+private:
+    void copyCode(Language language);
+
+    Workbench& m_workbench;
+    KernelDocument& m_kernel;
+    QWidget* m_window;
+    ChainUndo m_undo{m_workbench};
+};
+
+} // namespace umatscope
