@@ -9,7 +9,7 @@ readonly -a build_packages=(
     libpng-dev libjpeg-dev libtiff-dev libgif-dev libwebp-dev libsimdjson-dev nlohmann-json3-dev
 )
 readonly -a test_packages=(
-    libopencv-core-dev libopencv-imgproc-dev pocl-opencl-icd
+    libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev python3-opencv pocl-opencl-icd
     xvfb xauth xdotool git dpkg-dev file patchelf xz-utils desktop-file-utils appstream mandoc
 )
 
@@ -28,8 +28,8 @@ This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
   a C++20 compiler, CMake 3.22, pkg-config, Qt 6.4 (Widgets), the OpenCL ICD loader with its C and C++
   headers, an OpenCL driver (PoCL where there is no GPU), fmt, xxHash, libpng, libjpeg, libtiff 4.5,
   giflib, libwebp, simdjson 3, nlohmann/json 3.11 and a static libstdc++.
-The tests also need Qt Test, PoCL, OpenCV (core and imgproc) and Oclgrind. The packaging tests need Xvfb,
-xdotool, git, dpkg-dev, desktop-file-utils, AppStream and mandoc. A bundle needs patchelf and xz.
+The tests also need Qt Test, PoCL, OpenCV (core, imgproc, imgcodecs and its Python module) and Oclgrind.
+The packaging tests need Xvfb, xdotool, git, dpkg-dev, desktop-file-utils, AppStream and mandoc. A bundle needs patchelf and xz.
 TEXT
 }
 

@@ -4,10 +4,11 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(TIFF REQUIRED)
 
-# Debian ships OpenCV's CMake package only with all of OpenCV, and two modules are enough here.
+# Debian ships OpenCV's CMake package only with all of OpenCV, and three modules are enough here.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
 find_library(OPENCV_CORE opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
+find_library(OPENCV_IMGCODECS opencv_imgcodecs REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(umatscope_support STATIC ${sources})
@@ -55,7 +56,7 @@ foreach(program umatscope-tests umatscope-bench)
 endforeach()
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/opencv-command.txt
-     CONTENT "${CMAKE_CXX_COMPILER}\n-isystem\n${OPENCV_INCLUDE_DIR}\n${OPENCV_CORE}\n")
+     CONTENT "${CMAKE_CXX_COMPILER}\n-isystem\n${OPENCV_INCLUDE_DIR}\n${OPENCV_IMGCODECS}\n${OPENCV_IMGPROC}\n${OPENCV_CORE}\n")
 
 # The programs look for their data beside their own folder, which also holds in a bundle.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/test-data SYMBOLIC)

@@ -16,7 +16,7 @@ void runSections(const QStringList& wanted) {
         {"memory", benchMemory}, {"threshold", benchThreshold}, {"download", benchDownload}, {"frames", benchFrames},
         {"open", benchOpening},  {"pan", benchPanning},         {"cache", benchCache},       {"tune", benchTuning},
         {"otsu", benchOtsu},     {"local", benchLocal},         {"edited", benchEdited},     {"watch", benchWatching},
-        {"replay", benchReplay},
+        {"replay", benchReplay}, {"steps", benchSteps},         {"chain", benchChain},       {"labels", benchLabelling},
     };
     QStringList names;
     for (const auto& section : sections)

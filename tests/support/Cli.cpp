@@ -1,6 +1,7 @@
 #include "tests/support/Cli.h"
 
 #include "engine/base/Error.h"
+#include "tests/support/Fixtures.h"
 
 #include <QCoreApplication>
 #include <QJsonDocument>
@@ -67,6 +68,14 @@ Finished runWith(const QString& fault, const QStringList& arguments, const QStri
 Finished runUmatscopeAfter(const QString& shellLine, const QStringList& arguments, const QStringList& environment) {
     return runProgram("sh", QStringList{"-c", shellLine + R"(; exec "$0" "$@")", umatscopePath()} + arguments,
                       environment);
+}
+
+Finished compileWithOpenCv(const QString& source, const QString& program) {
+    // The build leaves there how it does that.
+    QStringList words = QString(contentOf(QCoreApplication::applicationDirPath() + "/../opencv-command.txt"))
+                            .split('\n', Qt::SkipEmptyParts);
+    const QString compiler = words.takeFirst();
+    return runProgram(compiler, QStringList{"-Wall", "-Werror", source, "-o", program} + words);
 }
 
 } // namespace umatscope::test

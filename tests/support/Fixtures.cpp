@@ -2,7 +2,10 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/Files.h"
+#include "engine/base/Text.h"
+#include "engine/check/Dice.h"
 #include "engine/files/ImageWriter.h"
+#include "gui/headless/Options.h"
 #include "gui/model/Files.h"
 
 #include <QBuffer>
@@ -10,6 +13,7 @@
 #include <QDir>
 
 #include <cstring>
+#include <map>
 
 namespace umatscope::test {
 
@@ -104,6 +108,29 @@ QList<double> samplesOf(const Image& image) {
             std::ranges::copy(image.row<T>(y), std::back_inserter(samples));
     });
     return samples;
+}
+
+Recipe recipeOf(const QString& options) {
+    return parseOptions(split("umatscope run image " + options.toStdString(), ' ')).recipe;
+}
+
+Image hardMask(const QString& pattern, int side) {
+    if (pattern == "noise")
+        return randomImage({side, side});
+    // Rings, each of which opens into the next just under its top left corner.
+    const auto spiral = [side](int x, int y) {
+        const int ring = std::min({x, y, side - 1 - x, side - 1 - y});
+        return (ring % 2 == 0) != (x == ring && y == ring + 1);
+    };
+    const std::map<QString, std::function<bool(int, int)>> rules{
+        {"spiral", spiral},
+        {"checkerboard", [](int x, int y) { return (x + y) % 2 == 0; }},
+        {"comb", [side](int x, int y) { return x % 2 == 0 || y == side - 1; }},
+        {"empty", [](int, int) { return false; }}};
+    const auto isSet = rules.contains(pattern) ? rules.at(pattern) : [](int, int) { return true; };
+    const int width = pattern == "column" ? 1 : pattern == "row" ? side * side : side;
+    return makeImage(width, side * side / width, Depth::U8,
+                     [&](int x, int y) { return isSet(x, y) ? 128 + (x + y) % 99 : 0; });
 }
 
 } // namespace umatscope::test

@@ -5,6 +5,7 @@
 #include "engine/check/Dice.h"
 #include "engine/files/Decoded.h"
 #include "engine/ocl/UMat.h"
+#include "gui/model/Recipe.h"
 
 #include <QTemporaryDir>
 
@@ -59,6 +60,9 @@ struct Ran {
 /// Evaluates and downloads.
 Ran runOn(Engine& engine, const Request& request);
 
+/// What those options of `umatscope run`, with spaces between them, ask for.
+Recipe recipeOf(const QString& options);
+
 QString dataPath(const QString& name);
 QByteArray contentOf(const QString& path);
 
@@ -72,6 +76,9 @@ Decoded decodeBytes(const QByteArray& bytes, int page = 1);
 
 /// One channel, with each sample given by `value(x, y)`.
 Image makeImage(int width, int height, Depth depth, const std::function<double(int, int)>& value);
+/// A u8 image whose pixels above 127 are hard to label: "spiral", "checkerboard", "full", "column", "row", "comb",
+/// "noise" or "empty". It has `side` squared pixels.
+Image hardMask(const QString& pattern, int side);
 Image rowImage(Depth depth, const QList<double>& values);
 
 /// Every sample, row by row.

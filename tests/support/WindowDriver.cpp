@@ -143,8 +143,8 @@ bool WindowDriver::matchesHost() {
     Engine engine(m_storage);
     Evaluation onHost =
         engine.evaluator.evaluate({workbench().document().source, workbench().chain().builtIn(), "host"});
-    const auto& [operation, values] = onHost.report().selector().step;
-    return operation->countWrong(onHost.picturesOnHost(false)[Picture::Prepared], values, picture()) == 0;
+    const auto& [operation, values, isOn] = onHost.report().selector().step;
+    return operation->countWrong(onHost.picturesOnHost(ViewMode::Result)[Picture::Prepared], values, picture()) == 0;
 }
 
 Image asRgb(const Image& grey) {

@@ -38,9 +38,12 @@ private slots:
         int accepted = 0;
         for (int variant = 0; variant < std::max<int>(allDepths.size(), variantsOf(operation)); ++variant) {
             for (int round = 0; round < 6; ++round) {
-                const Shape shape{round == 0 ? 1 : dice.between(2, round == 1 ? 2500 : 200),
-                                  round == 2 ? 1 : dice.between(2, 60), variant % 3 == 2 ? 3 : 1,
-                                  allDepths.at(variant % allDepths.size())};
+                const Shape shape{
+                    round == 0 ? 1 : dice.between(2, round == 1 ? 2500 : 200), round == 2 ? 1 : dice.between(2, 60),
+                    variant % 3 == 2 || operation.needsColour ? 3 : 1,
+                    operation.needsColour
+                        ? Depth::U8
+                        : allDepths.at((variant + (operation.name == "local" ? round : 0)) % allDepths.size())};
                 const Source source(randomImage(shape, round));
                 const Request request{source, sampleChain(operation, variant, source.subject(), dice)};
                 const Verdict verdict = tryChain(engine, request);
@@ -68,8 +71,10 @@ private slots:
             }
             std::vector<std::string> words{"umatscope", "run", "in.png"};
             std::ranges::copy(chainOptions(chain, subject), std::back_inserter(words));
+            if (chain.measures)
+                words.insert(words.end(), {"--objects", "objects.csv"});
             const Chain parsed = parseOptions(words).recipe.chain;
-            QVERIFY(parsed.before == chain.before);
+            QVERIFY(parsed.before == chain.before && parsed.after == chain.after);
             for (const auto& [name, value] : chain.selection.entries())
                 QVERIFY2(chain.effective(name) == nullptr || parsed.selection[name] == value, name.c_str());
 
@@ -77,7 +82,7 @@ private slots:
             for (const Step& step : chain.steps())
                 steps << toJson(step);
             const Chain read = chainFromJson(QJsonDocument::fromJson(QJsonDocument(steps).toJson()).array());
-            QVERIFY(read.before == chain.before);
+            QVERIFY(read.before == chain.before && read.after == chain.after);
             for (const auto& [name, value] : chain.selection.entries())
                 QCOMPARE(qs(valueText(read.selection[name])), qs(valueText(value)));
         }
@@ -91,7 +96,8 @@ private slots:
         const QString help = helpText().simplified();
         for (const Parameter& parameter : operation.parameters) {
             QVERIFY2(!parameter.title.empty() && parameter.help.ends_with('.'), parameter.name.c_str());
-            VERIFY_CONTAINS(help, qs(operation.stage == Stage::Prepare ? operation.help : parameter.help));
+            if (!std::holds_alternative<ChosenNumbers>(parameter.domain))
+                VERIFY_CONTAINS(help, qs(operation.isListed() ? operation.help : parameter.help));
             if (const Value standard = parameter.defaultFor({{9, 9}, {0, 255}}); parameter.placement != Placement::None)
                 QVERIFY2(accepts(parameter.domain, standard), parameter.name.c_str());
         }

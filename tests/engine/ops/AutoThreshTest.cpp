@@ -33,6 +33,62 @@ private slots:
         }
     }
 
+    void equalsImageJ() {
+        const QStringList methods{"default", "huang",      "intermodes",   "maxentropy", "minerror",
+                                  "moments", "percentile", "renyientropy", "shanbhag"};
+        const auto valuesFor = [&](const Image& image) {
+            QStringList found;
+            for (const QString& method : methods)
+                found << QString::number(threshOf(image, method));
+            return found.join(' ');
+        };
+        QCOMPARE(valuesFor(readImage(":/samples/camera.png").image), "103 79 111 140 65 136 152 141 144");
+        QCOMPARE(valuesFor(readImage(":/samples/cell.png").image), "53 35 132 80 101 75 67 80 197");
+        QCOMPARE(valuesFor(readImage(":/samples/coins.png").image), "107 97 101 123 53 109 86 114 115");
+        QCOMPARE(valuesFor(readImage(":/samples/text.png").image), "107 129 104 94 136 112 135 93 80");
+        for (const QStringList& row : tableRows("imagej.tsv")) {
+            QList<double> samples;
+            const QStringList counts = row[0].split(',');
+            for (int value = 0; value < counts.size(); ++value)
+                samples.insert(samples.size(), counts[value].toInt(), value);
+            QCOMPARE(valuesFor(rowImage(Depth::U8, samples)), row.mid(1).join(' '));
+        }
+    }
+
+    void everyMethodFindsItsPlaceOnDeepData() {
+        const Image coins = readImage(":/samples/coins.png").image;
+        Dice dice(3);
+        const Image deep = makeImage(coins.width(), coins.height(), Depth::U16,
+                                     [&](int x, int y) { return 256 * coins.at(x, y) + dice.between(0, 255); });
+        const Image floats =
+            makeImage(coins.width(), coins.height(), Depth::F32, [&](int x, int y) { return deep.at(x, y) / 256; });
+        // The entropies are left out, since they depend on how fine the bins are.
+        for (const char* method : {"default", "huang", "intermodes", "minerror", "moments", "percentile", "shanbhag"}) {
+            QVERIFY2(std::abs(threshOf(deep, method) / 256 - threshOf(coins, method)) < 4, method);
+            QVERIFY2(std::abs(threshOf(floats, method) - threshOf(coins, method)) < 4, method);
+        }
+    }
+
+    void multiOtsuEqualsScikitImage() {
+        for (const QStringList& row : tableRows("skimage/classes.tsv")) {
+            const Image image =
+                readImage(row[0].endsWith(".png") ? ":/samples/" + row[0] : dataPath("skimage/" + row[0])).image;
+            const Ran ran = runOn(m_engine, {image, {{{"classes", row[1].toDouble()}, {"maxval", 240.0}}}});
+            const NumberList found = ran.report.selection().list("thresholds");
+            const QStringList expected = row[2].split(',');
+            QCOMPARE(std::ssize(found), expected.size());
+            for (int i = 0; i < expected.size(); ++i)
+                QVERIFY2(std::abs(found[i] - expected[i].toDouble()) < 1e-8,
+                         qPrintable(row.join(' ') + ": " + qs(valueText(found))));
+            const QList<double> samples = samplesOf(image);
+            const QList<double> levels = samplesOf(ran.picture);
+            for (qsizetype i = 0; i < samples.size(); i += 7) {
+                const auto passed = std::ranges::count_if(found, [&](double thresh) { return samples[i] > thresh; });
+                QCOMPARE(levels[i], 240.0 * static_cast<double>(passed) / static_cast<double>(found.size()));
+            }
+        }
+    }
+
     void equalsOpenCv() {
         Dice dice(5);
         for (int round = 0; round < 300; ++round) {

@@ -28,7 +28,7 @@ class BlurTest : public QObject {
 
     Image prepared(const Image& image, double sigma, const std::string& device) {
         return m_engine.evaluator.evaluate({image, {.before = {blur(sigma)}}, device})
-            .picturesOnHost(false)[Picture::Prepared];
+            .picturesOnHost(ViewMode::Result)[Picture::Prepared];
     }
 
     static QString keptOf(const Report& report) {

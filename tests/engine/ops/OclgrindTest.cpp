@@ -1,3 +1,4 @@
+#include "engine/base/Text.h"
 #include "engine/chain/OperationTable.h"
 #include "engine/check/SampleChains.h"
 #include "engine/check/Trial.h"
@@ -16,15 +17,17 @@ class OclgrindTest : public QObject {
     Q_OBJECT
 
     /// Oclgrind exits with 0 whatever it finds, so its standard error is the verdict.
-    static Finished underOclgrind(const QStringList& command) {
-        return runProgram("oclgrind", QStringList{"--data-races", "--uniform-writes", "--max-wgsize", "16"} + command);
+    static Finished underOclgrind(const QStringList& command, const char* mostItems = "16") {
+        return runProgram("oclgrind",
+                          QStringList{"--data-races", "--uniform-writes", "--max-wgsize", mostItems} + command);
     }
 
     static void runEveryKernel(DeviceKind kind) {
         const Scratch scratch;
         Engine engine(scratch.storage(), {}, kind);
         Dice dice(4);
-        for (const Shape& shape : {Shape{139, 5}, Shape{19, 4, 3, Depth::U16}, Shape{21, 4, 1, Depth::F32}}) {
+        for (const Shape& shape :
+             {Shape{139, 5}, Shape{19, 4, 3, Depth::U16}, Shape{18, 2, 3}, Shape{21, 4, 1, Depth::F32}}) {
             const Source source(randomImage(shape));
             for (const Operation& operation : operations()) {
                 for (int variant = 0; operation.hasHostVersion() && variant < variantsOf(operation); ++variant) {
@@ -53,6 +56,22 @@ private slots:
         }
         const Finished run =
             underOclgrind({QCoreApplication::applicationFilePath(), "OclgrindTest", "everyKernelRunsClean"});
+        QVERIFY2(run.err.isEmpty() && run.status == 0, qPrintable(run.err.left(1500) + run.out));
+    }
+
+    /// Tiles need larger work-groups than the other kernels are given.
+    void tilesRunClean() {
+        if (qEnvironmentVariableIsSet("OCLGRIND_DATA_RACES")) {
+            const Scratch scratch;
+            Engine engine(scratch.storage(), {}, DeviceKind::Gpu);
+            for (const char* options : {"--before blur:1", "--local gaussian", "--local sauvola"}) {
+                const Ran ran = runOn(engine, {randomImage({251, 19}), recipeOf(options).chain});
+                VERIFY_CONTAINS(qs(join(ran.report.steps.front().kernels.at(0).lookup.options, " ")), "-D TILES");
+            }
+            return;
+        }
+        const Finished run =
+            underOclgrind({QCoreApplication::applicationFilePath(), "OclgrindTest", "tilesRunClean"}, "128");
         QVERIFY2(run.err.isEmpty() && run.status == 0, qPrintable(run.err.left(1500) + run.out));
     }
 

@@ -88,6 +88,15 @@ private slots:
         QCOMPARE_GE(kernel["work_group_limit"].toInt(), 64);
     }
 
+    void aValueThatCannotTakeEffectIsPointedOut() {
+        const auto notice = [&](const QString& arguments, const QString& head) {
+            return run(kernelWith(arguments, "out[x] = in;", head)).at("notices")[0].toString();
+        };
+        VERIFY_CONTAINS(notice(", int n", "// umat: slider n 0..4 = 0.5"), "its type int cannot hold 0.5");
+        VERIFY_CONTAINS(notice("", "// umat: define R 1..4\n#undef R\n#define R 3"), "#define R overrides its control");
+        VERIFY_CONTAINS(run(kernelWith(", int n", "", "// umat: slider n 0..4 = 9")).err, "outside its range");
+    }
+
     void sizesAreBoundByTheirPlaceAndTheirNames() {
         const QString body = "{ int x = get_global_id(0), y = get_global_id(1); if (x < width && y < height) "
                              "b[bo + y * bs + x] = clamp((int)a[ao + y * as + x], low, high); }";

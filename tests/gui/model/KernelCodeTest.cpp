@@ -47,14 +47,8 @@ private slots:
                 "cv::UMat image; cv::Mat(37, 101, CV_8U, samples).copyTo(image);\n" +
                 calls + "}\n";
 
-        // The build leaves there how it compiles against OpenCV.
-        QStringList compiler = QString(contentOf(QCoreApplication::applicationDirPath() + "/../opencv-command.txt"))
-                                   .split('\n', Qt::SkipEmptyParts);
-        const QString program = compiler.takeFirst();
-        const Finished built =
-            runProgram(program, QStringList{"-Wall", "-Werror", scratch.write("main.cpp", code.toUtf8()), "-o",
-                                            scratch.path("main")} +
-                                    compiler);
+        const Finished built = compileWithOpenCv(scratch.write("main.cpp", code.toUtf8()), scratch.path("main"));
+
         QVERIFY2(built.status == 0, qPrintable(built.err));
         const Finished run = runProgram(scratch.path("main"), {}, {watchedCommand({}).at(1)});
         QVERIFY2(run.out == expected, qPrintable(run.err));

@@ -86,10 +86,10 @@ private slots:
         ui.trigger("New kernel");
         ui.trigger("Keep this result as right");
         waitUntil([&] { return ui.report().comparison.has_value(); });
-        VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the pinned 0");
+        VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the kept one 0");
         edit(ui, "gain * in[c]);", "gain * in[c]) ^ (x == 30 && y == 40);");
-        VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the pinned 1");
-        VERIFY_CONTAINS(ui.facts("Edited kernel"), "pinned result's");
+        VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the kept one 1");
+        VERIFY_CONTAINS(ui.facts("Edited kernel"), "the kept result's");
         ui.trigger("Diff");
         const Image shown = ui.shownPixels();
         QVERIFY(shown.at(30, 40, 0) != shown.at(30, 40, 1));

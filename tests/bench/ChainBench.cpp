@@ -1,0 +1,182 @@
+#include "engine/ops/DeviceCall.h"
+#include "engine/ops/histogram/DeviceHistogram.h"
+#include "gui/headless/Console.h"
+#include "gui/support/Format.h"
+#include "tests/bench/Measure.h"
+#include "tests/bench/Sections.h"
+#include "tests/bench/WindowProbe.h"
+#include "tests/support/OpenCv.h"
+
+#include <QToolButton>
+
+namespace umatscope::test {
+
+namespace {
+
+/// 100 plus 40 times noise that is smoothed with sigma 4 and scaled to unit deviation, plus noise of deviation 8.
+Image blobs(int width, int height) {
+    cv::Mat smooth(height, width, CV_32F);
+    cv::Mat noise(height, width, CV_32F);
+    cv::RNG random(1);
+    random.fill(smooth, cv::RNG::NORMAL, 0, 1);
+    random.fill(noise, cv::RNG::NORMAL, 100, 8);
+    cv::GaussianBlur(smooth, smooth, {}, 4);
+    cv::Scalar mean;
+    cv::Scalar deviation;
+    cv::meanStdDev(smooth, mean, deviation);
+    cv::Mat image;
+    cv::addWeighted(smooth, 40 / deviation[0], noise, 1, 0, image, CV_8U);
+    return fromMat(image);
+}
+
+std::function<void()> deviceCopy(Rig& rig, const UMat& src, const UMat& dst) {
+    return [&] {
+        rig.device.queue().enqueueCopyBuffer(src.buffer(), dst.buffer(), 0, 0, src.shape().bytes());
+        rig.device.queue().finish();
+    };
+}
+
+cv::Mat disc() {
+    return cv::getStructuringElement(cv::MORPH_ELLIPSE, {5, 5});
+}
+
+/// Labels and measures, and gives the count.
+std::size_t theirObjects(const cv::Mat& mask) {
+    static cv::Mat labels;
+    cv::Mat stats;
+    cv::Mat centroids;
+    return cv::connectedComponentsWithStats(mask, labels, stats, centroids) - 1;
+}
+
+void printKernels(const Report& report) {
+    QStringList parts;
+    for (const Event& event : report.trace.events) {
+        if (const Launch* launch = event.launch())
+            parts << qs(launch->kernel) + ' ' + timeText(launch->kernelMs);
+    }
+    printLine("\nKernels by the device's clock: " + parts.join(", ") + '.');
+}
+
+constexpr const char* wholeChain = "--before blur:2 --thresh otsu --after open:5 --objects unused";
+
+void timeChainDrag(Rig& rig) {
+    const Table table("A thresh move with that chain at 6000 x 4000, to the painted frame and the count",
+                      {"View", "Median", "95th percentile"});
+    const QString path = rig.scratch.save("blobs.pgm", blobs(6000, 4000));
+    for (const char* mode : {"Result", "Objects"}) {
+        WindowDriver ui(rig.scratch, recipeOf(wholeChain), fullHd);
+        ui.open(path);
+        ui.click(QString("Show ") + mode);
+        const std::vector<double> times = dragThresh(ui, 100, Verify::No);
+        if (ui.find<QToolButton>("Object count").text() != countText(theirObjects(toMat(ui.picture())), "object"))
+            throw Error("the window's count is wrong");
+        Table::row({mode, timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95))});
+    }
+}
+
+} // namespace
+
+void benchSteps(Rig& rig) {
+    const Table table("Steps, 8192² u8", {"Step", "Ours", "Copies", "`cv::Mat`", "OpenCV / ours"});
+    const Image image = blobs(8192, 8192);
+    const cv::Mat mat = toMat(image);
+    const cv::Mat mask = mat > 100;
+    const UMat src = rig.upload(image);
+    const UMat maskSrc = rig.upload(fromMat(mask));
+    UMat dst = rig.upload(image);
+    cv::Mat theirs;
+    const auto row = [&](const QString& title, const std::function<void()>& ours, const std::function<void()>& peer) {
+        const std::vector ms = race({deviceCopy(rig, src, dst), ours, peer ? peer : [] {}});
+        Table::row({title, timeText(ms[1]), ratioText(ms[1] / ms[0]), peer ? timeText(ms[2]) : "",
+                    peer ? ratioText(ms[2] / ms[1]) : ""});
+    };
+    const auto stepRow = [&](const QString& options, const std::function<void()>& peer) {
+        const Chain chain = recipeOf(options).chain;
+        const Step step = chain.after.empty() ? chain.steps().front() : chain.after.front();
+        const Values values = step.withDefaults({image.shape(), {0, 255}});
+        DeviceStates states;
+        const auto ours = [&] {
+            step.operation->onDevice({rig.cache, states, chain.after.empty() ? src : maskSrc, dst, values, {}, 255});
+        };
+        ours();
+        if (peer) {
+            peer();
+            requireSame(dst.download(), fromMat(theirs), options.toStdString());
+        }
+        row('`' + options + '`', ours, peer);
+    };
+    stepRow("--before blur:2", [&] { cv::GaussianBlur(mat, theirs, {}, 2); });
+    stepRow("--before median:3", [&] { cv::medianBlur(mat, theirs, 3); });
+    stepRow("--before median:5", [&] { cv::medianBlur(mat, theirs, 5); });
+    stepRow("--before tophat:51",
+            [&] { cv::morphologyEx(mat, theirs, cv::MORPH_TOPHAT, cv::Mat::ones(51, 51, CV_8U)); });
+    stepRow("--before tophat:301", nullptr);
+    stepRow("--after open:5", [&] { cv::morphologyEx(mask, theirs, cv::MORPH_OPEN, disc()); });
+    stepRow("--local mean --window 31",
+            [&] { cv::adaptiveThreshold(mat, theirs, 255, cv::ADAPTIVE_THRESH_MEAN_C, cv::THRESH_BINARY, 31, 0); });
+    stepRow("--local sauvola --window 15", nullptr);
+    stepRow("--local gaussian --window 31", nullptr);
+    DeviceHistogram counter;
+    row(
+        "Histogram", [&] { counter.count(rig.cache, src); }, nullptr);
+}
+
+void benchChain(Rig& rig) {
+    const Table table("Chains, 8192² u8", {"Job", "Objects", "Ours", "Copies", "`cv::Mat`", "OpenCV / ours"});
+    const Source source(blobs(8192, 8192));
+    const UMat src = rig.upload(source.image);
+    const UMat dst = rig.upload(source.image);
+    Engine engine(rig.scratch.storage());
+    Request request{source, recipeOf(wholeChain).chain};
+    Report report;
+    cv::Mat blurred;
+    cv::Mat mask;
+    cv::Mat opened;
+    std::size_t theirCount = 0;
+    const auto row = [&](const QString& title, const std::function<void()>& peer) {
+        const std::vector ms =
+            race({deviceCopy(rig, src, dst), [&] { report = engine.evaluator.evaluate(request).report(); }, peer});
+        requireSame(engine.evaluator.evaluate(request).download(), fromMat(opened), "the chain");
+        if (report.objects() != theirCount)
+            throw Error("the count is wrong");
+        Table::row({title, QString::number(theirCount), timeText(ms[1]), ratioText(ms[1] / ms[0]), timeText(ms[2]),
+                    ratioText(ms[2] / ms[1])});
+    };
+    request.timedStep = 0;
+    row("Blur 2, Otsu, open 5, label and measure", [&] {
+        cv::GaussianBlur(toMat(source.image), blurred, {}, 2);
+        cv::threshold(blurred, mask, 0, 255, cv::THRESH_OTSU);
+        cv::morphologyEx(mask, opened, cv::MORPH_OPEN, disc());
+        theirCount = theirObjects(opened);
+    });
+    const Report whole = report;
+    request.timedStep.reset();
+    row("Label and measure", [&] { theirCount = theirObjects(opened); });
+    printKernels(whole);
+    timeChainDrag(rig);
+}
+
+void benchLabelling(Rig& rig) {
+    const Table table("Labelling and measuring hard masks, 4-connected",
+                      {"Mask", "1 megapixel", "16 megapixels", "Ratio"});
+    Engine engine(rig.scratch.storage());
+    const Chain chain = recipeOf("--objects unused --connectivity 4").chain;
+    for (const char* pattern : {"spiral", "checkerboard", "full", "column", "empty"}) {
+        std::vector<double> ms;
+        for (const int side : {1024, 4096}) {
+            const Request request{hardMask(pattern, side), chain};
+            ms.push_back(race({[&] { engine.evaluator.evaluate(request); }}).front());
+        }
+        Table::row({pattern, timeText(ms[0]), timeText(ms[1]), ratioText(ms[1] / ms[0])});
+    }
+    if (rig.device.info().kind != DeviceKind::Gpu)
+        return;
+    Image full({32768, 32768});
+    toMat(full).setTo(255);
+    const Object object = engine.evaluator.evaluate({full, chain}).objects()->at(0);
+    if (object.area != full.shape().pixels() || object.x != 16383.5 || object.y != 16383.5 || object.mean != 255)
+        throw Error("the sums of a gigapixel are wrong");
+    printLine("\nOne object of a gigapixel has the right area, centroid and mean.");
+}
+
+} // namespace umatscope::test
