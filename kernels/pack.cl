@@ -1,7 +1,8 @@
 // Between an image of one channel and its bits. mask.cl goes in front of it.
 //
 // Build options:
-//   T1   the sample type
+//   T1       the sample type
+//   HALVES   2 on a CPU, and 1 on a GPU, where neighbouring work-items should write next to each other
 
 typedef VECTOR(T1, 16) Samples;
 
@@ -32,21 +33,34 @@ __kernel void pack(__global const uchar* src, int src_step, int src_offset, LAYO
     bits[index] = ((found | force) ^ flip) & inside;
 }
 
-// A work-item writes the samples of one word.
+Samples samples_of(uint sixteen, T1 for_set, T1 for_clear)
+{
+    const uint4 ones = ((uint4)(sixteen) >> (uint4)(0, 4, 8, 12) & 15u) * 0x00204081u & 0x01010101u;
+    // A GPU would select bytes one by one, where it multiplies four at once.
+    const union { uint4 words; Samples samples; } bytes = {
+        ones * (uchar)((int)for_set ^ (int)for_clear) ^ 0x01010101u * (uchar)(int)for_clear};
+    if (sizeof(T1) == 1)
+        return bytes.samples;
+    return CONVERT_TO(T1, 16)(as_uchar16(ones)) != (Samples)(0) ? (Samples)(for_set) : (Samples)(for_clear);
+}
+
+// A work-item writes the samples of HALVES halves of a word.
 __kernel void unpack(__global uchar* dst, int dst_step, int dst_offset, LAYOUT, T1 for_set, T1 for_clear,
                      __global const uint* bits)
 {
-    const uint index = get_global_id(0);
+    if (get_global_id(0) * HALVES / 2 >= WORD_COUNT)
+        return;
+    const uint index = get_global_id(0) * HALVES / 2;
     const uint y = index / stride;
     const int word = index - y * stride - margin;
-    if (y >= (uint)rows || pixels_of(word, cols) == 0)
+    if (word < 0)
         return;
+    const uint found = bits[index];
     __global Samples* samples = (__global Samples*)(dst + dst_offset + (size_t)y * dst_step) + 2 * word;
 #pragma unroll
-    for (int part = 0; part < 2; ++part) {
-        const uint4 nibbles = (uint4)(bits[index] >> 16 * part) >> (uint4)(0, 4, 8, 12) & 15u;
-        const Samples ones = CONVERT_TO(T1, 16)(as_uchar16(nibbles * 0x00204081u & 0x01010101u));
+    for (int i = 0; i < HALVES; ++i) {
+        const int part = HALVES == 2 ? i : get_global_id(0) % 2;
         if (32L * word + 16 * part < cols)
-            STREAM(ones != (Samples)(0) ? (Samples)(for_set) : (Samples)(for_clear), samples + part);
+            STREAM(samples_of(found >> 16 * part, for_set, for_clear), samples + part);
     }
 }

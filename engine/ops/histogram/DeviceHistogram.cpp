@@ -35,7 +35,7 @@ Plan planFor(const UMat& src, const Kernel& kernel) {
     const auto groups = [&](int wanted) { return static_cast<std::size_t>(std::min(wanted, shape.height)); };
     const bool narrow = Histogram::binsFor(shape.depth) == 256;
     if (isRoomy(device, shape.depth))
-        return {groups(device.computeUnits * 4), std::min<std::size_t>(512, kernel.groupLimit()), 4};
+        return {groups(device.computeUnits * 4), std::min<std::size_t>(512, kernel.groupLimit()), 2};
     if (!device.prefersSerialWork())
         return {groups(device.computeUnits * 8), std::min<std::size_t>(256, kernel.groupLimit()), 8};
     const std::size_t serialGroups = groups(narrow ? device.computeUnits * 4 : std::min(device.computeUnits, 16));
@@ -149,19 +149,26 @@ Histogram DeviceHistogram::count(ProgramCache& cache, const UMat& src) {
     Kernel kernel(*program, "histogram", "src src_step src_offset rows cols edges partials partial_count");
     const Plan plan = planFor(src, kernel);
     const std::size_t slots = plan.partials * (bins + 1);
-    const cl::Buffer zeroed = m_partials.zeroed(device, slots * sizeof(cl_uint));
-    std::vector<cl_uint> partials(slots);
-    kernel.alsoRead(zeroed, std::as_writable_bytes(std::span(partials)));
+    // Clearing the counts would take a launch of its own, so they run on, and their growth is taken.
+    std::vector<cl_uint> before = std::exchange(m_counted, {});
+    if (before.size() != slots) {
+        before.assign(slots, 0);
+        m_counts.zeroed(device, slots * sizeof(cl_uint));
+    }
+    std::vector<cl_uint> after(slots);
+    kernel.alsoRead(m_counts.buffer(), std::as_writable_bytes(std::span(after)));
     forRuns(kernel, src, plan, [&](const UMat& rows) {
-        kernel.args(KernelArg::ReadOnly(rows), edges, zeroed, static_cast<std::int32_t>(plan.partials));
+        kernel.args(KernelArg::ReadOnly(rows), edges, m_counts.buffer(), static_cast<std::int32_t>(plan.partials));
         return kernel.run(plan.global(), plan.local());
     });
 
     for (std::size_t first = 0; first < slots; first += bins + 1) {
         for (std::size_t bin = 0; bin < bins; ++bin)
-            histogram.counts[bin] += partials[first + bin];
-        histogram.nonFinite += partials[first + bins];
+            histogram.counts[bin] += after[first + bin] - before[first + bin];
+        histogram.nonFinite += after[first + bins] - before[first + bins];
     }
+    m_counted = std::move(after);
+
     return histogram;
 }
 

@@ -23,6 +23,9 @@ private:
 
     ScratchBuffer m_edges;
     ScratchBuffer m_partials;
+    ScratchBuffer m_counts;
+    /// What `m_counts` holds. Empty while that is not known.
+    std::vector<std::uint32_t> m_counted;
 };
 
 } // namespace umatscope

@@ -11,9 +11,14 @@
 namespace umatscope {
 namespace {
 
+int halvesOn(const Device& device) {
+    return device.info().kind == DeviceKind::Cpu ? 2 : 1;
+}
+
 std::shared_ptr<Program> programFor(ProgramCache& cache, const UMat& image) {
-    return cache.get(image.device(), {"pack", sourceOf({kernels::mask, kernels::pack})},
-                     sampleOptions(image.shape().depth));
+    BuildOptions options = sampleOptions(image.shape().depth);
+    options.push_back("-D HALVES=" + std::to_string(halvesOn(image.device())));
+    return cache.get(image.device(), {"pack", sourceOf({kernels::mask, kernels::pack})}, options);
 }
 
 } // namespace
@@ -45,7 +50,7 @@ void unpack(ProgramCache& cache, const cl::Buffer& bits, const MaskLayout& layou
     Kernel kernel(*program, "unpack", "dst dst_step dst_offset rows cols stride margin for_set for_clear bits");
     runItems(kernel.args(KernelArg::ReadOnlyNoSize(dst), layout.arguments(), sampleArgument(depth, forSet),
                          sampleArgument(depth, forClear), bits),
-             layout.words());
+             layout.words() * 2 / halvesOn(dst.device()));
 }
 
 } // namespace umatscope
