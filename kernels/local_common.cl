@@ -13,10 +13,6 @@
 //   GROUP      the local size, which is 1 on a CPU
 //   SURVEY     defined for Wolf's first pass, which writes no pixels
 
-#if !defined(LOCAL_MEAN) && !defined(LOCAL_GAUSSIAN)
-#define SPREAD
-#endif
-
 #define EIGHT(type) JOIN(type, 8)
 #define CONVERT(type, value) JOIN(convert_, EIGHT(type))(value)
 

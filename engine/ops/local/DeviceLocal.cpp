@@ -63,8 +63,7 @@ BuildOptions optionsFor(const UMat& src, const UMat& dst, ThresholdType type, co
     BuildOptions options{"-D LOCAL_" + raised(name(local.method)), fmt::format("-D {}", defineName(type)),
                          "-D T1=" + openClType(shape.depth), isFloat(shape.depth) ? "-D REAL=double" : "-D REAL=float",
                          fmt::format("-D CHANNELS={}", shape.channels)};
-    if (reflects(local.method))
-        options.emplace_back("-D REFLECT");
+
     if (shape.channels == 1 && src.allowsVectors(8) && dst.allowsVectors(8))
         options.emplace_back("-D ALIGNED");
     if (slidesSums(shape.depth, local.method))
@@ -140,8 +139,9 @@ bool DeviceLocal::runInTiles(const Job& job) {
     const std::optional<Tiles> tiles = Tiles::of(job.src, job.dst, job.local.window / 2);
     if (!tiles || (!isWeighted && job.src.shape().depth != Depth::U8))
         return false;
-    const auto program = job.build(
-        sourceOf({kernels::border, kernels::tiles, kernels::local_common, kernels::local_tiles}), {"-D TILES"});
+    const auto program = job.build(sourceOf({kernels::local_methods, kernels::border, kernels::tiles,
+                                             kernels::local_common, kernels::local_tiles}),
+                                   {"-D TILES"});
     if (!Tiles::canRun(*program, entry))
         return false;
 
@@ -163,7 +163,7 @@ void DeviceLocal::runInBands(const Job& job, bool surveys) {
     const Shape& shape = job.src.shape();
     Plan plan(device.info(), shape, job.local);
     const std::string source =
-        sourceOf({kernels::border, kernels::local_common,
+        sourceOf({kernels::local_methods, kernels::border, kernels::local_common,
                   slidesSums(shape.depth, job.local.method) ? kernels::local_box : kernels::local_weighted});
     const auto build = [&] {
         const std::string group = fmt::format("-D GROUP={}", plan.groupSize);

@@ -62,8 +62,8 @@ private slots:
                                      [&](int x, int y) { return 256 * coins.at(x, y) + dice.between(0, 255); });
         const Image floats =
             makeImage(coins.width(), coins.height(), Depth::F32, [&](int x, int y) { return deep.at(x, y) / 256; });
-        // The entropies are left out, since they depend on how fine the bins are.
-        for (const char* method : {"default", "huang", "intermodes", "minerror", "moments", "percentile", "shanbhag"}) {
+        // The entropies and MinError are left out, since they depend on how fine the bins are.
+        for (const char* method : {"default", "huang", "intermodes", "moments", "percentile", "shanbhag"}) {
             QVERIFY2(std::abs(threshOf(deep, method) / 256 - threshOf(coins, method)) < 4, method);
             QVERIFY2(std::abs(threshOf(floats, method) - threshOf(coins, method)) < 4, method);
         }

@@ -113,7 +113,7 @@ private slots:
         VERIFY_CONTAINS(ui.facts("Kernels"), "blur kept");
         ui.trigger("Copy as command");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "--before blur:2.1 ");
-        ui.click("Remove Step 1: Gaussian blur");
+        ui.click("Remove Gaussian blur");
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(image, {.thresh = 120}));
     }
 };

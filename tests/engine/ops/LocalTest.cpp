@@ -19,6 +19,9 @@ class LocalTest : public QObject {
         return dst.download();
     }
 
+    /// Bernsen has kernels of its own.
+    static auto summingMethods() { return std::span(allLocalMethods).first<allLocalMethods.size() - 1>(); }
+
     /// The first rounds are one column, several work-groups wide, and one row.
     static Shape shapeFor(int round, Dice& dice, int channels, Depth depth) {
         return {round == 0 ? 1 : dice.between(2, round == 1 ? 4500 : 150), round == 2 ? 1 : dice.between(2, 40),
@@ -29,7 +32,7 @@ private slots:
     void equalsTheHostVersion() {
         Dice dice(11);
         for (const Depth depth : {Depth::U8, Depth::U16, Depth::F32}) {
-            for (const LocalMethod method : allLocalMethods) {
+            for (const LocalMethod method : summingMethods()) {
                 const ThresholdParams output{allThresholdTypes.at(dice.between(0, 1)), 0, 77};
                 const int channels = dice.between(0, 2) == 0 ? 3 : 1;
                 for (int round = 0; round < 12; ++round) {
@@ -92,7 +95,7 @@ private slots:
 
     void theLargestWindowSuitsTinyImages() {
         for (const Shape& shape : {Shape{1, 1}, {64, 64}, {64, 64, 1, Depth::F32}}) {
-            for (const LocalMethod method : allLocalMethods) {
+            for (const LocalMethod method : summingMethods()) {
                 const Image image = randomImage(shape);
                 const LocalParams local{method, maxWindow, 0.5};
                 QCOMPARE(countLocalDifferences(image, {}, local, onDevice(image, local)), 0U);

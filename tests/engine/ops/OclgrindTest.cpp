@@ -16,10 +16,12 @@ namespace umatscope::test {
 class OclgrindTest : public QObject {
     Q_OBJECT
 
-    /// Oclgrind exits with 0 whatever it finds, so its standard error is the verdict.
+    /// Oclgrind exits with 0 whatever it finds, so its standard error is the verdict. It lacks some of the instructions
+    /// that the optimiser makes.
     static Finished underOclgrind(const QStringList& command, const char* mostItems = "16") {
-        return runProgram("oclgrind",
-                          QStringList{"--data-races", "--uniform-writes", "--max-wgsize", mostItems} + command);
+        return runProgram("oclgrind", QStringList{"--data-races", "--uniform-writes", "--build-options",
+                                                  "-cl-opt-disable", "--max-wgsize", mostItems} +
+                                          command);
     }
 
     static void runEveryKernel(DeviceKind kind) {
@@ -79,7 +81,7 @@ private slots:
         const Scratch scratch;
         const QStringList run{umatscopePath(), "run", scratch.save("in.pgm", randomImage({37, 5})), "--kernel"};
         for (const QFileInfo& example : QDir(":/kernels").entryInfoList()) {
-            const Finished clean = underOclgrind(run + QStringList{example.filePath()});
+            const Finished clean = underOclgrind(run + QStringList{example.filePath()}, "256");
             QCOMPARE(clean.err, "");
             VERIFY_CONTAINS(clean.out, "Oclgrind");
         }
