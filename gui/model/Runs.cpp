@@ -76,6 +76,7 @@ void Runs::start(Request request, const View& view) {
 }
 
 void Runs::stop() {
+    emit stopped();
     stopRun();
     std::exchange(m_fetchStop, {}).request_stop();
     for (std::stop_source& awaited : std::exchange(m_awaitedStops, {}))

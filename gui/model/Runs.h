@@ -73,6 +73,8 @@ public:
 signals:
     /// The outcome or its staleness has changed.
     void outcomeChanged();
+    /// The user wants all long work to end.
+    void stopped();
     /// For every run, also one of pixels that are no longer open.
     void finished(const umatscope::Report& report);
     /// Why the result cannot be compared.

@@ -38,6 +38,7 @@ MethodGallery::MethodGallery(Workbench& workbench, QWidget* parent) : QDialog(pa
         grid->addWidget(m_tiles.emplace_back(method, makeTile(method)).second, grid->count() / columns,
                         grid->count() % columns);
     }
+    connect(&workbench.runs(), &Runs::stopped, this, [this] { m_stop.request_stop(); });
     m_resting.setSingleShot(true);
     m_resting.setInterval(200);
     connect(&m_resting, &QTimer::timeout, this, &MethodGallery::tryAll);

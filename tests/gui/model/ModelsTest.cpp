@@ -130,6 +130,7 @@ private slots:
                      1);
             QVERIFY(method.isIn(workbench.chain()));
         }
+        applyMethod(workbench, *std::ranges::find(methods, findOperation("local"), &Method::operation));
         QCOMPARE(workbench.chain().steps().back().values.number("window"), 31);
     }
 };

@@ -66,11 +66,12 @@ private slots:
 
     void aStepIsLookedAtAlone() {
         WindowDriver ui(m_scratch, recipeOf("--before median:3 --after erode:3"));
-        ui.open(squares());
+        ui.open(dataPath("skimage/coins.tif"));
+        const Rect underCaption{0, 20, 199, 110};
         cv::Mat expected;
         cv::medianBlur(toMat(ui.workbench().document().source.image), expected, 3);
         ui.click("Look at Median alone");
-        VERIFY_SAME_PIXELS(ui.shownPixels().view({0, 2, 20, 6}), asRgb(fromMat(expected)).view({0, 2, 20, 6}));
+        VERIFY_SAME_PIXELS(ui.shownPixels().view(underCaption), asRgb(fromMat(expected)).view(underCaption));
         ui.click("Show Result");
         VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(ui.picture()));
     }
