@@ -11,7 +11,7 @@ typedef struct {
 // The nearest whole number. The estimate in floats can be off by one.
 int16 quotient(int dividend, int16 divisor)
 {
-    divisor = max(divisor, 1);
+    divisor = max(divisor, (int16)(1));
     const int16 estimate = convert_int16(dividend / convert_float16(divisor) + 0.5f);
     const int16 twice_the_rest = 2 * (dividend - estimate * divisor);
     return estimate - (twice_the_rest > divisor) + (twice_the_rest < -divisor);

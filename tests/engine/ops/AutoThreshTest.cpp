@@ -62,8 +62,8 @@ private slots:
                                      [&](int x, int y) { return 256 * coins.at(x, y) + dice.between(0, 255); });
         const Image floats =
             makeImage(coins.width(), coins.height(), Depth::F32, [&](int x, int y) { return deep.at(x, y) / 256; });
-        // The entropies and MinError are left out, since they depend on how fine the bins are.
-        for (const char* method : {"default", "huang", "intermodes", "moments", "percentile", "shanbhag"}) {
+        // Shanbhag, the entropies and MinError are left out, since they depend on how fine the bins are.
+        for (const char* method : {"default", "huang", "intermodes", "moments", "percentile"}) {
             QVERIFY2(std::abs(threshOf(deep, method) / 256 - threshOf(coins, method)) < 4, method);
             QVERIFY2(std::abs(threshOf(floats, method) - threshOf(coins, method)) < 4, method);
         }
@@ -128,7 +128,7 @@ private slots:
     }
 
     void aHotPixelDoesNotCoarsenLiOrTheMean() {
-        const Image image = readImage(dataPath("hot-pixel.tif")).image;
+        const Image image = readImage(dataPath("work/hot-pixel.tif")).image;
         const Ran li = run(image, "li");
         QCOMPARE_LT(std::abs(li.thresh() - 119.1), 0.05);
         QCOMPARE(samplesOf(li.picture).count(1), 648);

@@ -31,11 +31,15 @@ class OclgrindTest : public QObject {
         for (const Shape& shape :
              {Shape{139, 5}, Shape{19, 4, 3, Depth::U16}, Shape{18, 2, 3}, Shape{21, 4, 1, Depth::F32}}) {
             const Source source(randomImage(shape));
+            const std::string shapeName(name(shape.depth));
             for (const Operation& operation : operations()) {
                 for (int variant = 0; operation.hasHostVersion() && variant < variantsOf(operation); ++variant) {
                     const Request request{source,
                                           sampleChain(operation, variant, source.subject(), dice, Effort::Tiny)};
-                    QCOMPARE(qs(tryChain(engine, request).disagreement), "");
+                    const std::string disagreement = tryChain(engine, request).disagreement;
+                    QVERIFY2(disagreement.empty(),
+                             qPrintable(qs(operation.name + ", " + shapeName + ": " + disagreement) +
+                                        QString(" in variant %1").arg(variant)));
                 }
             }
             Evaluation shown = engine.evaluator.evaluate({source});

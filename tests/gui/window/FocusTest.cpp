@@ -75,7 +75,7 @@ private slots:
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
             ui.find<QWidget>("Sigma value").setFocus();
             QTest::keyClicks(QApplication::focusWidget(), "4");
-            ui.click("Remove Step 1: " + qs(blur->title));
+            ui.click("Remove " + qs(blur->title));
             QVERIFY(ui.workbench().chain().before == left);
         }
     }
