@@ -7,6 +7,8 @@ find_package(JPEG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(GIF 5.1 REQUIRED)
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebpdemux libwebp)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate libheif>=1.12 libopenjp2>=2.5 pugixml)
 find_package(simdjson 3 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
@@ -20,6 +22,7 @@ target_compile_definitions(umatscope_engine PUBLIC CL_TARGET_OPENCL_VERSION=120 
                                                    CL_HPP_MINIMUM_OPENCL_VERSION=120)
 target_link_libraries(umatscope_engine PUBLIC umatscope_kernels OpenCL::OpenCL fmt::fmt Threads::Threads
                                        PRIVATE PkgConfig::XXHASH PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF PkgConfig::WEBP
+                                               ZLIB::ZLIB PkgConfig::CODECS
                                                ${CMAKE_DL_LIBS} simdjson::simdjson nlohmann_json::nlohmann_json)
 umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/core.h> <algorithm> <chrono> <filesystem> <map>
                      <fstream> <functional> <stop_token>)

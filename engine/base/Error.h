@@ -14,6 +14,8 @@ struct ErrorDetails {
     bool needsOtherDevice = false;
     /// What a user's kernel printed before it failed.
     std::string printed;
+    /// A channel was asked for by a name that the file does not have.
+    bool isUnknownChannel = false;
 };
 
 /// The one exception type of the engine. Its message is written for users and names the cause.

@@ -68,7 +68,8 @@ void replaceFile(const Path& path, const std::function<void(std::ostream&)>& wri
         throw Error(systemErrorText());
 
     Replacement replacement(target);
-    std::ofstream stream(replacement.path(), std::ios::binary);
+    // libtiff reads a page's directory back to link the next one to it.
+    std::fstream stream(replacement.path(), std::ios::in | std::ios::out | std::ios::binary);
     try {
         write(stream);
     } catch (const Error&) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <locale>
 
 namespace umatscope {
@@ -59,6 +60,14 @@ std::string byteText(std::uint64_t bytes) {
     for (; value >= 1024 && unit + 1 < units.size(); ++unit)
         value /= 1024;
     return fmt::format("{:.{}f} {}", value, unit == 0 ? 0 : 1, units[unit]);
+}
+
+std::optional<double> numberIn(std::string_view text) {
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" +")));
+    text.remove_suffix(text.size() - (text.find_last_not_of(" \r\n") + 1));
+    double number = 0;
+    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return status == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
 } // namespace umatscope

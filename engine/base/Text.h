@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,9 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 
 /// Such as "a, b or c".
 std::string listText(std::vector<std::string> pieces, std::string_view lastWord);
+
+/// The number that is the whole text, apart from spaces around it. It can be NaN or infinite.
+std::optional<double> numberIn(std::string_view text);
 
 /// Such as "512 B" or "1.5 GiB".
 std::string byteText(std::uint64_t bytes);

@@ -2,6 +2,7 @@
 
 #include "engine/image/Image.h"
 
+#include "engine/files/Metadata.h"
 #include <string>
 #include <vector>
 
@@ -15,14 +16,42 @@ struct Decoded {
     std::vector<std::string> notices;
     /// The Exif orientation that is still to be applied, where 1 is upright.
     int orientation = 1;
+    Metadata metadata;
+    /// Not 0 where a sparse file stores nothing. Empty if it stores everything.
+    Image missing;
+    /// Of the channels that can be asked for by number. A name can be empty.
+    std::vector<std::string> channelNames;
+    /// Which of those `image` is, from 1. It is 0 for the whole page.
+    int channel = 0;
+    /// Where `pages` are planes of a hyperstack: those of all its channels, or of the one that was asked for.
+    std::optional<StackAxes> axes;
+    /// Whether the numbered channels are pages of their own, as in a hyperstack.
+    bool hasChannelPlanes = false;
+    /// Counted through the whole file, whatever the channel.
+    int filePage = 1;
 };
 
 inline constexpr std::string_view animationNotice = "The file is an animation, and only its first frame is used.";
+
+inline constexpr std::string_view cmykNotice = "The file is in CMYK, and is converted to RGB without a colour profile.";
+inline constexpr std::string_view endMarkerNotice = "The file lacks its end marker, but all of its pixels are there.";
+
+/// While it lives, this thread refuses images that need more than so many bytes. It bounds reading ahead.
+class DecodingCap {
+public:
+    explicit DecodingCap(std::uint64_t bytes);
+    DecodingCap(const DecodingCap&) = delete;
+    DecodingCap& operator=(const DecodingCap&) = delete;
+    ~DecodingCap();
+};
 
 /// Throws if the size that a header gives is past the limit. It allocates nothing.
 Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels, Depth depth);
 
 /// Throws unless a file of `pages` pages has that one.
 void requirePage(int page, int pages);
+
+/// The number, from 1, of the channel that has `wanted` as its number or its name. Throws if there is none.
+int findChannel(std::span<const std::string> names, std::string_view wanted);
 
 } // namespace umatscope

@@ -26,6 +26,10 @@ public:
         Decoded decoded;
         int frames = 0;
         for (GifRecordType record = UNDEFINED_RECORD_TYPE; record != TERMINATE_RECORD_TYPE;) {
+            if (frames > 0 && m_input.remaining() == 0) {
+                decoded.notices.emplace_back(endMarkerNotice);
+                break;
+            }
             check(DGifGetRecordType(m_gif.get(), &record));
             if (record == EXTENSION_RECORD_TYPE)
                 readExtension();

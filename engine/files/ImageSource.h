@@ -9,6 +9,8 @@
 
 namespace umatscope {
 
+struct TiffIndex;
+
 /// A format whose decoder the application brings, because it needs a library that the engine must not use.
 struct ExtraFormat {
     /// Judges by the first 18 bytes.
@@ -25,20 +27,25 @@ public:
     ImageSource(std::string name, std::string bytes, std::vector<ExtraFormat> extraFormats = {});
 
     /// A page, counted from 1. The image comes upright.
-    Decoded read(int page = 1, const std::stop_token& stop = {});
+    /// `channel`, a number from 1 or a name, narrows it to that channel. In a hyperstack, pages then count its planes.
+    Decoded read(int page = 1, const std::stop_token& stop = {}, std::string_view channel = {});
+    /// The names that the file gives to its channels. Only TIFF has any.
+    std::vector<std::string> channelNames();
 
 private:
-    Decoded decode(Input& input, int page);
-    Error failure(std::string_view cause) const;
+    Decoded decode(Input& input, int page, std::string_view channel);
+    const TiffIndex& tiffIndex(Input& input);
+    Error failure(std::string_view cause, ErrorDetails details = {}) const;
 
     std::string m_name;
     std::unique_ptr<std::streambuf> m_bytes;
     std::vector<ExtraFormat> m_extraFormats;
-    std::vector<std::uint64_t> m_tiffPages;
+    std::shared_ptr<const TiffIndex> m_tiff;
 };
 
 /// For dialogs and for stepping through a folder.
-inline constexpr std::array<std::string_view, 12> imageExtensions{".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pbm",
-                                                                  ".pnm", ".tif", ".tiff", ".bmp", ".gif", ".webp"};
+inline constexpr std::array<std::string_view, 17> imageExtensions{".png", ".jpg", ".jpeg", ".pgm",  ".ppm", ".pbm",
+                                                                  ".pnm", ".tif", ".tiff", ".bmp",  ".gif", ".webp",
+                                                                  ".jp2", ".j2k", ".heic", ".heif", ".avif"};
 
 } // namespace umatscope

@@ -3,7 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/files/Png.h"
 #include "engine/files/Pnm.h"
-#include "engine/files/Tiff.h"
+#include "engine/files/TiffWriter.h"
 
 #include <fmt/core.h>
 
@@ -12,15 +12,33 @@
 namespace umatscope {
 namespace {
 
-using Writer = void (*)(const Image&, std::ostream&);
+using Writer = void (*)(const SavedPage&, std::ostream&);
+
+void writeTiff(const SavedPage& page, std::ostream& output) {
+    TiffWriter(output).add(page);
+}
+
+std::vector<std::string> lossesOf(const Metadata& metadata, const std::string& extension) {
+    const bool hasPlace = !metadata.place.empty();
+    std::vector<std::string> lost{metadata.resolution && extension != "png" ? "the resolution" : "",
+                                  hasPlace             ? "the place on Earth"
+                                  : metadata.pixelSize ? "the pixel size"
+                                                       : "",
+                                  metadata.noData ? "the no-data value" : ""};
+    std::erase(lost, "");
+    if (lost.empty())
+        return {};
+    return {fmt::format("{} cannot hold {}. TIFF (.tif) can.", raised(extension), listText(lost, "or"))};
+}
 
 bool isUnsigned(Depth depth) {
     return depth == Depth::U8 || depth == Depth::U16;
 }
 
-Writer writerFor(const Shape& shape, const std::string& extension) {
+Writer writerFor(const SavedPage& page, const std::string& extension) {
+    const Shape& shape = page.image.shape();
     if (!isSavedFormat(extension))
-        throw Error("the name must end in .png, .tif, .pgm or .ppm, which keep every value");
+        throw Error("the name must end in .png, .tif, .pgm, .ppm or .pbm, which keep every value");
     if (extension.starts_with("tif"))
         return writeTiff;
     const std::string format = raised(extension);
@@ -28,7 +46,13 @@ Writer writerFor(const Shape& shape, const std::string& extension) {
         throw Error(fmt::format("{} cannot hold {} samples. Use TIFF (.tif)", format, name(shape.depth)));
     if (extension == "png")
         return writePng;
-    const std::string fitting = shape.channels == 1 ? "pgm" : shape.channels == 3 ? "ppm" : "png";
+    if (page.isBilevel != (extension == "pbm") && extension != "pnm")
+        throw Error(page.isBilevel ? format + " cannot hold 1 bit. Use .pbm, .png or .tif"
+                                   : "PBM holds only a binary result of 1 bit");
+    const std::string fitting = page.isBilevel        ? "pbm"
+                                : shape.channels == 1 ? "pgm"
+                                : shape.channels == 3 ? "ppm"
+                                                      : "png";
     if (extension != fitting && (extension != "pnm" || fitting == "png")) {
         throw Error(fmt::format("{} cannot hold an image of {} channel{}. Use .{}", format, shape.channels,
                                 shape.channels == 1 ? "" : "s", fitting));
@@ -38,8 +62,13 @@ Writer writerFor(const Shape& shape, const std::string& extension) {
 
 } // namespace
 
-void writeImage(const Image& image, const Path& path) {
-    saveAtomically(path, [&](std::ostream& output) { writerFor(image.shape(), extensionOf(path))(image, output); });
+std::vector<std::string> writeImage(const SavedPage& page, const Path& path) {
+    saveAtomically(path, [&](std::ostream& output) { writerFor(page, extensionOf(path))(page, output); });
+    return isTiffName(path) ? std::vector<std::string>() : lossesOf(page.metadata, extensionOf(path));
+}
+
+bool isTiffName(const Path& path) {
+    return extensionOf(path) == "tif" || extensionOf(path) == "tiff";
 }
 
 std::string extensionFor(Depth depth) {
@@ -53,7 +82,7 @@ std::string extensionOf(const Path& path) {
 }
 
 bool isSavedFormat(std::string_view extension) {
-    return std::ranges::count(std::array{"png", "tif", "tiff", "pgm", "ppm", "pnm"}, extension) > 0;
+    return std::ranges::count(std::array{"png", "tif", "tiff", "pgm", "ppm", "pbm", "pnm"}, extension) > 0;
 }
 
 } // namespace umatscope

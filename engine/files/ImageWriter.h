@@ -1,13 +1,17 @@
 #pragma once
 
 #include "engine/base/Files.h"
+#include "engine/files/SavedPage.h"
 #include "engine/image/Image.h"
 
 namespace umatscope {
 
 /// Saves at full depth, in the format that the name's extension asks for. Throws Error, naming a format that
 /// would do, if that one cannot hold the image.
-void writeImage(const Image& image, const Path& path);
+/// Returns a notice for the metadata that the format has no place for.
+std::vector<std::string> writeImage(const SavedPage& page, const Path& path);
+
+bool isTiffName(const Path& path);
 
 /// "png" where PNG can hold the depth, and "tif" otherwise.
 std::string extensionFor(Depth depth);

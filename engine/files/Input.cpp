@@ -1,5 +1,6 @@
 #include "engine/files/Input.h"
 
+#include "engine/base/Text.h"
 #include <algorithm>
 #include <ios>
 
@@ -13,7 +14,14 @@ Input::Input(std::streambuf& bytes, std::stop_token stop)
 
 void Input::seek(std::uint64_t position) {
     m_position = std::min(position, m_size);
-    m_bytes.pubseekpos(static_cast<std::streamoff>(m_position), std::ios::in);
+    if (!m_turn)
+        m_bytes.pubseekpos(static_cast<std::streamoff>(m_position), std::ios::in);
+}
+
+Input Input::fork() {
+    if (!m_turn)
+        m_turn = std::make_shared<std::mutex>();
+    return *this;
 }
 
 std::string Input::peek(std::size_t count) {
@@ -37,6 +45,11 @@ std::size_t Input::read(void* to, std::size_t count) noexcept {
         static_cast<std::streamsize>(m_stop.stop_requested() ? 0 : std::min<std::uint64_t>(count, remaining()));
     std::size_t got = 0;
     try {
+        std::unique_lock<std::mutex> lock;
+        if (m_turn) {
+            lock = std::unique_lock(*m_turn);
+            m_bytes.pubseekpos(static_cast<std::streamoff>(m_position), std::ios::in);
+        }
         got = m_bytes.sgetn(static_cast<char*>(to), wanted);
     } catch (const std::ios::failure& failure) {
         m_readFailure = failure.code().message();
@@ -59,7 +72,14 @@ void Input::throwIfStopped() const {
 Error Input::failure(std::string_view complaint) const {
     if (!m_readFailure.empty())
         return Error(m_readFailure);
-    return m_hitEnd ? cutShort() : damagedFile(std::string(complaint));
+    if (m_hitEnd)
+        return cutShort();
+    for (const char* sign :
+         {"not supported", "unsupported", "not implemented", "not configured", "not handle", "only supported"}) {
+        if (lowered(complaint).find(sign) != std::string::npos)
+            return unsupportedForm(std::string(complaint));
+    }
+    return damagedFile(std::string(complaint));
 }
 
 } // namespace umatscope

@@ -3,6 +3,8 @@
 #include "engine/base/Error.h"
 
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <stop_token>
 #include <streambuf>
 
@@ -13,6 +15,9 @@ class Input {
 public:
     /// `bytes` must be seekable. Reading starts at their beginning.
     explicit Input(std::streambuf& bytes, std::stop_token stop = {});
+
+    /// The same bytes with a position of their own, for another thread. It must not be called while one of them reads.
+    Input fork();
 
     std::uint64_t size() const { return m_size; }
     std::uint64_t position() const { return m_position; }
@@ -38,7 +43,8 @@ public:
     /// Whether any read has got fewer bytes than it asked for.
     bool hasHitEnd() const { return m_hitEnd; }
 
-    /// The error for a library's complaint: "cut short" if a read has hit the end, and "damaged" otherwise.
+    /// The error for a library's complaint: "cut short" if a read has hit the end, "unsupported" if the
+    /// library says so, and "damaged" otherwise.
     Error failure(std::string_view complaint) const;
 
     static Error cutShort() { return Error("the file is cut short"); }
@@ -50,6 +56,8 @@ private:
     std::stop_token m_stop;
     bool m_hitEnd = false;
     std::string m_readFailure;
+    /// Null until there is a fork.
+    std::shared_ptr<std::mutex> m_turn;
 };
 
 inline Error unsupportedForm(const std::string& form) {

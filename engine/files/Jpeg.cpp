@@ -1,7 +1,7 @@
 #include "engine/files/Jpeg.h"
 
+#include "engine/files/Exif.h"
 #include "engine/files/LongJump.h"
-#include "engine/files/Orientation.h"
 
 #include <cstdio>
 #include <jpeglib.h>
@@ -12,6 +12,20 @@ namespace umatscope {
 namespace {
 
 constexpr int exifMarker = JPEG_APP0 + 1;
+
+/// JPEG stores each ink inverted. The rounding makes the result equal to OpenCV's.
+Image rgbOfInks(const Image& inks) {
+    Image rgb({inks.width(), inks.height(), 3});
+    for (int y = 0; y < inks.height(); ++y) {
+        const std::uint8_t* ink = inks.row<std::uint8_t>(y).data();
+        const auto row = rgb.row<std::uint8_t>(y);
+        for (std::size_t at = 0; at < row.size(); ++at) {
+            const int paper = ink[at / 3 * 4 + 3];
+            row[at] = static_cast<std::uint8_t>(paper - (255 - ink[at / 3 * 4 + at % 3]) * paper / 256);
+        }
+    }
+    return rgb;
+}
 
 /// libjpeg's decoder, reading from an Input.
 class JpegReader {
@@ -38,21 +52,33 @@ public:
             jpeg_save_markers(&m_jpeg, exifMarker, 0xffff);
             jpeg_read_header(&m_jpeg, TRUE);
         });
-        if (m_jpeg.out_color_space != JCS_GRAYSCALE && m_jpeg.out_color_space != JCS_RGB)
-            throw unsupportedForm("a JPEG in CMYK or an unknown colour space. Convert it to RGB first");
+        const bool isCmyk = m_jpeg.out_color_space == JCS_CMYK;
+        if (m_jpeg.out_color_space != JCS_GRAYSCALE && m_jpeg.out_color_space != JCS_RGB && !isCmyk)
+            throw unsupportedForm("a JPEG in an unknown colour space");
         if (m_jpeg.data_precision != 8)
             throw unsupportedForm("a JPEG with more than 8 bits a sample");
         Decoded decoded{
             .image = Image(checkedShape(m_jpeg.image_width, m_jpeg.image_height, m_jpeg.num_components, Depth::U8)),
-            .orientation = orientation()};
+            .orientation = exifOrientation(exif()),
+            .metadata = {resolution()}};
+        bool isWhole = true;
         call([&] {
             jpeg_start_decompress(&m_jpeg);
             while (m_jpeg.output_scanline < m_jpeg.output_height) {
                 JSAMPROW row = decoded.image.row<JSAMPLE>(static_cast<int>(m_jpeg.output_scanline)).data();
                 jpeg_read_scanlines(&m_jpeg, &row, 1);
             }
+            isWhole = hasEveryScan();
             jpeg_finish_decompress(&m_jpeg);
         });
+        if (m_lacksEnd && !isWhole)
+            throw Input::cutShort();
+        if (m_lacksEnd)
+            decoded.notices.emplace_back(endMarkerNotice);
+        if (isCmyk) {
+            decoded.image = rgbOfInks(decoded.image);
+            decoded.notices.emplace_back(cmykNotice);
+        }
         if (m_hadStrayBytes)
             decoded.notices.emplace_back("The JPEG holds stray bytes, which can be a sign of damage.");
         return decoded;
@@ -64,18 +90,36 @@ private:
         if (returnsNormally(m_jump, calls))
             return;
         const int code = m_errors.msg_code;
-        if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED)
+        if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED || code == JERR_FRACT_SAMPLE_NOTIMPL ||
+            code == JERR_CCIR601_NOTIMPL || code == JERR_CONVERSION_NOTIMPL || code == JERR_EMPTY_IMAGE ||
+            code == JERR_IMAGE_TOO_BIG)
             throw unsupportedForm(m_complaint.data());
-        throw code == JERR_INPUT_EOF ? m_input.failure({}) : damagedFile(m_complaint.data());
+        throw m_lacksEnd ? m_input.failure({}) : damagedFile(m_complaint.data());
     }
 
-    int orientation() const {
+    std::string_view exif() const {
         for (const auto* marker = m_jpeg.marker_list; marker != nullptr; marker = marker->next) {
             const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
             if (data.starts_with("Exif"))
-                return exifOrientation(data);
+                return data;
         }
-        return 1;
+        return {};
+    }
+
+    std::optional<Resolution> resolution() const {
+        if (m_jpeg.density_unit == 0)
+            return exifResolution(exif());
+        return Resolution::of(m_jpeg.X_density, m_jpeg.Y_density, m_jpeg.density_unit == 2 ? inchesPerCentimetre : 1);
+    }
+
+    /// libjpeg notices a cut within a Huffman-coded scan, but not one between scans or in arithmetic coding.
+    bool hasEveryScan() const {
+        if (m_jpeg.arith_code != 0)
+            return false;
+        if (m_jpeg.progressive_mode == 0)
+            return m_jpeg.comps_in_scan + m_jpeg.input_scan_number > m_jpeg.num_components;
+        return std::all_of(m_jpeg.coef_bits, m_jpeg.coef_bits + m_jpeg.num_components,
+                           [](const auto& bitsToCome) { return std::ranges::count(bitsToCome, 0) == DCTSIZE2; });
     }
 
     static void onError(j_common_ptr jpeg) {
@@ -99,8 +143,14 @@ private:
         auto& self = *static_cast<JpegReader*>(jpeg->client_data);
         jpeg->src->next_input_byte = self.m_buffer.data();
         jpeg->src->bytes_in_buffer = self.m_input.read(self.m_buffer.data(), self.m_buffer.size());
-        if (jpeg->src->bytes_in_buffer == 0)
+        if (jpeg->src->bytes_in_buffer > 0)
+            return TRUE;
+        if (std::exchange(self.m_lacksEnd, true))
             ERREXIT(jpeg, JERR_INPUT_EOF);
+        // The marker is supplied once. If more than that is missing, libjpeg complains on meeting it.
+        self.m_buffer = {0xff, JPEG_EOI};
+        jpeg->src->next_input_byte = self.m_buffer.data();
+        jpeg->src->bytes_in_buffer = self.m_buffer.size();
         return TRUE;
     }
 
@@ -120,6 +170,7 @@ private:
     std::array<char, JMSG_LENGTH_MAX> m_complaint{};
     std::vector<JOCTET> m_buffer = std::vector<JOCTET>(1 << 16);
     bool m_hadStrayBytes = false;
+    bool m_lacksEnd = false;
 };
 
 } // namespace

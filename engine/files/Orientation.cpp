@@ -1,28 +1,8 @@
 #include "engine/files/Orientation.h"
 
-#include "engine/files/Endian.h"
-
 #include <cstring>
 
 namespace umatscope {
-
-int exifOrientation(std::string_view exif) {
-    constexpr int orientationTag = 274;
-    constexpr int longType = 4;
-    constexpr std::size_t entryBytes = 12;
-    if (exif.starts_with("Exif"))
-        exif.remove_prefix(std::min<std::size_t>(6, exif.size()));
-    const std::endian order = exif.starts_with("II") ? std::endian::little : std::endian::big;
-    const auto shortAt = [&](std::size_t offset) -> int { return numberAt<std::uint16_t>(exif, offset, order); };
-    const std::size_t directory = numberAt<std::uint32_t>(exif, 4, order);
-    const std::size_t end = std::min(exif.size(), directory + 2 + shortAt(directory) * entryBytes);
-    for (std::size_t entry = directory + 2; entry < end; entry += entryBytes) {
-        const int value = shortAt(entry + 8) + (shortAt(entry + 2) == longType ? shortAt(entry + 10) : 0);
-        if (shortAt(entry) == orientationTag && value >= 1 && value <= 8)
-            return value;
-    }
-    return 1;
-}
 
 Image upright(const Image& stored, int orientation) {
     if (orientation < 2 || orientation > 8)

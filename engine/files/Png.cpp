@@ -1,8 +1,8 @@
 #include "engine/files/Png.h"
 
 #include "engine/base/ScopeExit.h"
+#include "engine/files/Exif.h"
 #include "engine/files/LongJump.h"
-#include "engine/files/Orientation.h"
 #include "engine/files/Palette.h"
 
 #include <png.h>
@@ -33,12 +33,6 @@ void onRead(png_structp png, png_bytep to, std::size_t count) {
         png_error(png, "read failed");
 }
 
-void onWrite(png_structp png, png_bytep from, std::size_t count) {
-    auto& output = *static_cast<std::ostream*>(png_get_io_ptr(png));
-    if (!output.write(reinterpret_cast<const char*>(from), static_cast<std::streamsize>(count)))
-        png_error(png, "write failed");
-}
-
 int onUnknownChunk(png_structp png, png_unknown_chunkp chunk) {
     if (std::equal(chunk->name, chunk->name + 4, "acTL"))
         *static_cast<bool*>(png_get_user_chunk_ptr(png)) = true;
@@ -58,6 +52,15 @@ Palette paletteOf(png_structp png, png_infop info) {
         palette.colours.push_back(
             {colours[i].red, colours[i].green, colours[i].blue, i < alphaCount ? alphas[i] : png_byte{255}});
     return palette;
+}
+
+/// PNG counts whole pixels to a metre, so 300 dpi is stored as 299.9994.
+std::optional<Resolution> resolutionOf(png_structp png, png_infop info) {
+    const auto dpi = [](double perMetre) {
+        const double whole = std::round(perMetre / inchesPerMetre);
+        return std::abs(whole * inchesPerMetre - perMetre) < 1 ? whole : perMetre / inchesPerMetre;
+    };
+    return Resolution::of(dpi(png_get_x_pixels_per_meter(png, info)), dpi(png_get_y_pixels_per_meter(png, info)));
 }
 
 int orientationOf(png_structp png, png_infop info) {
@@ -86,6 +89,9 @@ Decoded readPng(Input& input) {
         png_set_read_fn(png, &input, onRead);
         png_set_read_user_chunk_fn(png, &animated, onUnknownChunk);
         png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+        // Every chunk's own checksum is verified, which leaves nothing for zlib's to find.
+        png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+        png_set_compression_buffer_size(png, 1 << 16);
         png_read_info(png, info);
     });
     const bool indexed = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
@@ -112,36 +118,8 @@ Decoded readPng(Input& input) {
     if (animated)
         decoded.notices.emplace_back(animationNotice);
     decoded.orientation = orientationOf(png, info);
+    decoded.metadata.resolution = resolutionOf(png, info);
     return decoded;
-}
-
-void writePng(const Image& image, std::ostream& output) {
-    constexpr std::array colourTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
-                                     PNG_COLOR_TYPE_RGBA};
-    Complaint complaint;
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &complaint, onError, onWarning);
-    png_infop info = png_create_info_struct(png);
-    const ScopeExit cleanUp([&] { png_destroy_write_struct(&png, &info); });
-    if (info == nullptr)
-        throw std::bad_alloc();
-    const bool written = returnsNormally(complaint.jump, [&] {
-        png_set_write_fn(png, &output, onWrite, [](png_structp) {});
-        png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-        png_set_IHDR(png, info, image.width(), image.height(), image.depth() == Depth::U16 ? 16 : 8,
-                     colourTypes.at(image.channels() - 1), PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                     PNG_FILTER_TYPE_DEFAULT);
-        // Thresholded images are mostly runs, on which more effort gains little.
-        png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-        png_set_compression_level(png, 2);
-        png_write_info(png, info);
-        if (swapsBytes)
-            png_set_swap(png);
-        for (int y = 0; y < image.height(); ++y)
-            png_write_row(png, reinterpret_cast<png_const_bytep>(image.rowData(y)));
-        png_write_end(png, nullptr);
-    });
-    if (!written)
-        throw Error(complaint.text);
 }
 
 } // namespace umatscope

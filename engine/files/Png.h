@@ -3,6 +3,7 @@
 #include "engine/files/Decoded.h"
 #include "engine/files/Input.h"
 
+#include "engine/files/SavedPage.h"
 #include <ostream>
 
 namespace umatscope {
@@ -10,6 +11,6 @@ namespace umatscope {
 Decoded readPng(Input& input);
 
 /// The depth must be u8 or u16.
-void writePng(const Image& image, std::ostream& output);
+void writePng(const SavedPage& page, std::ostream& output);
 
 } // namespace umatscope

@@ -142,13 +142,19 @@ Decoded readPnm(Input& input) {
     return decoded;
 }
 
-void writePnm(const Image& image, std::ostream& output) {
-    output << fmt::format("P{}\n{} {}\n{}\n", image.channels() == 1 ? 5 : 6, image.width(), image.height(),
-                          limits(image.depth()).highest);
-    const std::size_t rowBytes = image.shape().rowBytes();
+void writePnm(const SavedPage& page, std::ostream& output) {
+    const Image& image = page.image;
+    output << fmt::format("P{}\n{} {}\n",
+                          page.isBilevel          ? 4
+                          : image.channels() == 1 ? 5
+                                                  : 6,
+                          image.width(), image.height());
+    if (!page.isBilevel)
+        output << fmt::format("{}\n", limits(image.depth()).highest);
+    const std::size_t rowBytes = page.rowBytes();
     std::vector<std::uint16_t> row((rowBytes + 1) / 2);
     for (int y = 0; output && y < image.height(); ++y) {
-        std::memcpy(row.data(), image.rowData(y), rowBytes);
+        page.packRow(y, reinterpret_cast<std::uint8_t*>(row.data()), false);
         if (image.depth() == Depth::U16)
             swapBigEndian(std::span(row));
         output.write(reinterpret_cast<const char*>(row.data()), static_cast<std::streamsize>(rowBytes));

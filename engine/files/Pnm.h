@@ -3,6 +3,7 @@
 #include "engine/files/Decoded.h"
 #include "engine/files/Input.h"
 
+#include "engine/files/SavedPage.h"
 #include <ostream>
 
 namespace umatscope {
@@ -10,7 +11,7 @@ namespace umatscope {
 /// Reads PBM, PGM and PPM, plain or raw. Samples keep their values, whatever the file's maximum.
 Decoded readPnm(Input& input);
 
-/// Writes raw PGM for one channel and raw PPM for three. The depth must be u8 or u16.
-void writePnm(const Image& image, std::ostream& output);
+/// Writes raw PBM for one bit, PGM for one channel and PPM for three. The depth must be u8 or u16.
+void writePnm(const SavedPage& page, std::ostream& output);
 
 } // namespace umatscope

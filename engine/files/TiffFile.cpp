@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdio>
+#include <cstring>
 
 namespace umatscope {
 namespace {
@@ -10,11 +11,16 @@ TiffFile& self(thandle_t handle) {
     return *static_cast<TiffFile*>(handle);
 }
 
-int onError(TIFF* /*tiff*/, void* complaint, const char* /*module*/, const char* format, va_list arguments) {
+int onError(TIFF* /*tiff*/, void* complaint, const char* module, const char* format, va_list arguments) {
     std::array<char, 300> text{};
     std::vsnprintf(text.data(), text.size(), format, arguments);
-    if (auto& first = *static_cast<std::string*>(complaint); first.empty())
-        first = text.data();
+    auto& complaints = *static_cast<TiffFile::Complaints*>(complaint);
+    // Group 3 finds its place again at the next line, which Group 4 cannot.
+    if (module != nullptr && std::string_view(module).starts_with("Fax3Decode") &&
+        !std::string_view(text.data()).starts_with("Premature EOF"))
+        complaints.badLines = true;
+    else if (complaints.first.empty())
+        complaints.first = text.data();
     return 1;
 }
 
@@ -28,9 +34,12 @@ int onWarning(TIFF* tiff, void* complaint, const char* module, const char* forma
 
 } // namespace
 
-TiffFile::TiffFile(Input& input) : m_input(&input) {
+TiffFile::TiffFile(Input& input, std::uint64_t directory) : m_input(&input) {
     input.seek(0);
-    open("rm");
+    open(directory == 0 ? "rm" : "rmh");
+    if (directory != 0 && TIFFSetSubDirectory(get(), directory) == 0)
+        throw failure();
+    forgetFailure();
 }
 
 TiffFile::TiffFile(std::ostream& output, bool bigTiff) : m_output(&output) {
@@ -38,7 +47,46 @@ TiffFile::TiffFile(std::ostream& output, bool bigTiff) : m_output(&output) {
 }
 
 Error TiffFile::failure() const {
-    return m_input != nullptr ? m_input->failure(m_complaint) : Error(m_complaint);
+    return m_input != nullptr ? m_input->failure(m_complaints.first) : Error(m_complaints.first);
+}
+
+std::pair<const void*, std::size_t> TiffFile::rawList(std::uint32_t tag, TIFFDataType type) const {
+    const TIFFField* kind = TIFFFindField(get(), tag, TIFF_ANY);
+    const void* values = nullptr;
+    std::uint32_t count = 0;
+    std::uint16_t shortCount = 0;
+    if (kind == nullptr || TIFFFieldDataType(kind) != type)
+        return {};
+    if (TIFFFieldPassCount(kind) != 0)
+        TIFFGetField(get(), tag, TIFFFieldReadCount(kind) == TIFF_VARIABLE2 ? static_cast<void*>(&count) : &shortCount,
+                     &values);
+    else if (type == TIFF_ASCII && TIFFGetField(get(), tag, &values) != 0)
+        count = std::strlen(static_cast<const char*>(values));
+    return {values, values != nullptr ? count + shortCount : 0};
+}
+
+std::string TiffFile::text(std::uint32_t tag) const {
+    const std::vector<char> characters = list<char>(tag, TIFF_ASCII);
+    return {characters.begin(), std::ranges::find(characters, 0)};
+}
+
+void TiffFile::set(std::uint32_t tag, const TagValue& value) const {
+    constexpr std::array types{TIFF_DOUBLE, TIFF_SHORT, TIFF_ASCII};
+    static std::string name = "Kept";
+    const TIFFFieldInfo kind{tag, TIFF_VARIABLE2, TIFF_VARIABLE2, types.at(value.index()), FIELD_CUSTOM, 1,
+                             1,   name.data()};
+    if (TIFFFindField(get(), tag, TIFF_ANY) == nullptr)
+        TIFFMergeFieldInfo(get(), &kind, 1);
+    std::visit(
+        [&](const auto& values) {
+            if (TIFFFieldPassCount(TIFFFindField(get(), tag, TIFF_ANY)) == 0)
+                TIFFSetField(get(), tag, values.data());
+            else
+                TIFFSetField(get(), tag,
+                             static_cast<std::uint32_t>(values.size() + (kind.field_type == TIFF_ASCII ? 1 : 0)),
+                             values.data());
+        },
+        value);
 }
 
 toff_t TiffFile::size() const {
@@ -54,7 +102,7 @@ toff_t TiffFile::seek(toff_t offset, int whence) {
     const toff_t position = m_input != nullptr ? m_input->position() : static_cast<toff_t>(m_output->tellp());
     const toff_t target = offset + (whence == SEEK_CUR ? position : whence == SEEK_END ? size() : 0);
     if (m_input != nullptr)
-        m_input->seek(target);
+        m_input->seek(target + (whence == SEEK_SET ? m_shift : 0));
     else if (!m_output->seekp(static_cast<std::streamoff>(target)))
         return ~toff_t{0};
     return target;
@@ -63,10 +111,11 @@ toff_t TiffFile::seek(toff_t offset, int whence) {
 void TiffFile::open(const char* mode) {
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                TIFFOpenOptionsFree);
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), onError, &m_complaint);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), onWarning, &m_complaint);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), onError, &m_complaints);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), onWarning, &m_complaints);
     const auto read = [](thandle_t file, void* to, tmsize_t count) {
-        return self(file).m_input != nullptr ? static_cast<tmsize_t>(self(file).m_input->read(to, count)) : 0;
+        return self(file).m_input != nullptr ? static_cast<tmsize_t>(self(file).m_input->read(to, count))
+                                             : self(file).m_output->rdbuf()->sgetn(static_cast<char*>(to), count);
     };
     const auto write = [](thandle_t file, void* from, tmsize_t count) -> tmsize_t {
         return self(file).m_output->write(static_cast<const char*>(from), count) ? count : -1;

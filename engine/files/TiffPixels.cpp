@@ -2,7 +2,9 @@
 
 #include "engine/base/Memory.h"
 
+#include "engine/base/Parallel.h"
 #include <cstring>
+#include <list>
 
 namespace umatscope {
 namespace {
@@ -23,26 +25,28 @@ public:
         m_buffer = allocatePages(m_bytes);
     }
 
-    bool readAll(const Input& input) {
-        bool complete = true;
-        for (std::size_t plane = 0; plane < (m_planar ? m_channels.size() : 1); ++plane) {
-            for (std::int64_t y = 0; y < m_image.height(); y += m_height) {
-                for (std::int64_t x = 0; x < m_image.width(); x += m_width) {
-                    input.throwIfStopped();
-                    const Rect area{static_cast<int>(x), static_cast<int>(y),
-                                    static_cast<int>(std::min(m_width, m_image.width() - x)),
-                                    static_cast<int>(std::min(m_height, m_image.height() - y))};
-                    if (decode(area, m_planar ? m_channels[plane].sample : 0))
-                        place(area, plane);
-                    else
-                        complete = false;
-                }
-            }
-        }
-        return complete;
+    std::size_t count() const { return across() * down() * (m_planar ? m_channels.size() : 1); }
+
+    Rect areaOf(std::size_t chunk) const {
+        const auto x = static_cast<std::int64_t>(chunk % across()) * m_width;
+        const auto y = static_cast<std::int64_t>(chunk / across() % down()) * m_height;
+        return {static_cast<int>(x), static_cast<int>(y), static_cast<int>(std::min(m_width, m_image.width() - x)),
+                static_cast<int>(std::min(m_height, m_image.height() - y))};
+    }
+
+    /// False if the file leaves it out.
+    bool read(std::size_t chunk) {
+        const std::size_t plane = chunk / across() / down();
+        const bool isStored = decode(areaOf(chunk), m_planar ? m_channels[plane].sample : 0);
+        if (isStored)
+            place(areaOf(chunk), plane);
+        return isStored;
     }
 
 private:
+    std::size_t across() const { return divideUp(m_image.width(), m_width); }
+    std::size_t down() const { return divideUp(m_image.height(), m_height); }
+
     bool decode(const Rect& area, std::uint16_t sample) {
         TIFF* tiff = m_file.get();
         const std::uint32_t index =
@@ -89,10 +93,65 @@ private:
     std::shared_ptr<std::byte> m_buffer;
 };
 
+/// A thread's own libtiff handle on the page.
+struct Worker {
+    explicit Worker(Input fork) : input(std::move(fork)) {}
+
+    Input input;
+    std::optional<TiffFile> file;
+    std::optional<ChunkReader> reader;
+};
+
+void fill(Image area, double value) {
+    visitDepth(area.depth(), [&]<class T>(T) {
+        const T sample = std::is_integral_v<T> && std::isnan(value) ? T{} : saturate<T>(value);
+        for (int y = 0; y < area.height(); ++y)
+            std::ranges::fill(area.row<T>(y), sample);
+    });
+}
+
+void markMissing(const std::vector<Rect>& areas, Decoded& decoded) {
+    if (areas.empty())
+        return;
+    decoded.missing = Image({decoded.image.width(), decoded.image.height()});
+    for (const Rect& area : areas) {
+        fill(decoded.image.view(area), decoded.metadata.noData.value_or(0));
+        fill(decoded.missing.view(area), 255);
+    }
+    decoded.notices.emplace_back("The file is sparse, and the parts that it leaves out are no-data.");
+}
+
 } // namespace
 
-bool readTiffPixels(TiffFile& file, const Input& input, const std::vector<TiffChannel>& channels, Image& image) {
-    return ChunkReader(file, channels, image).readAll(input);
+void readTiffPixels(TiffFile& file, Input& input, const TiffPlace& place, const std::vector<TiffChannel>& channels,
+                    Decoded& decoded) {
+    constexpr std::size_t bytesWorthATurn = 1 << 20;
+    ChunkReader first(file, channels, decoded.image);
+    const std::size_t turns = std::min(first.count(), divideUp(decoded.image.shape().bytes(), bytesWorthATurn));
+    std::list<Worker> others;
+    while (others.size() + 1 < std::min(turns, coreCount()))
+        others.emplace_back(input.fork());
+
+    std::mutex mutex;
+    std::vector<Rect> missing;
+    inParallel(turns, [&](std::size_t turn, std::size_t worker) {
+        Worker* own = worker == 0 ? nullptr : &*std::next(others.begin(), static_cast<std::ptrdiff_t>(worker) - 1);
+        if (own != nullptr && !own->reader) {
+            own->file.emplace(own->input, place.directory).shiftBy(place.shift);
+            own->reader.emplace(*own->file, channels, decoded.image);
+        }
+        for (std::size_t chunk = turn * first.count() / turns; chunk < (turn + 1) * first.count() / turns; ++chunk) {
+            input.throwIfStopped();
+            if (!(own != nullptr ? *own->reader : first).read(chunk)) {
+                const std::scoped_lock lock(mutex);
+                missing.push_back(first.areaOf(chunk));
+            }
+        }
+    });
+    markMissing(missing, decoded);
+    if (file.hadBadLines() ||
+        std::ranges::any_of(others, [](const Worker& own) { return own.file && own.file->hadBadLines(); }))
+        decoded.notices.emplace_back("The fax has bad lines, whose pixels can be wrong.");
 }
 
 void readTiffAsRgb(TiffFile& file, Image& image) {

@@ -4,6 +4,7 @@
 #include "engine/files/TiffFile.h"
 #include "engine/image/Image.h"
 
+#include "engine/files/Decoded.h"
 #include <vector>
 
 namespace umatscope {
@@ -14,11 +15,19 @@ struct TiffChannel {
     SampleCoding coding;
 };
 
-/// Fills `image` from the current page, whether it is stored in strips or tiles, interleaved or in planes.
-/// Tells whether every part was stored: a sparse file leaves parts out, and those stay zero.
-bool readTiffPixels(TiffFile& file, const Input& input, const std::vector<TiffChannel>& channels, Image& image);
+/// What opens the same page again, on another thread.
+struct TiffPlace {
+    std::uint64_t directory = 0;
+    /// See TiffFile::shiftBy.
+    std::uint64_t shift = 0;
+};
 
-/// Fills a u8 RGB `image` through libtiff's own conversion, which handles subsampled YCbCr.
+/// Fills the image from the current page, whether it is stored in strips or tiles, interleaved or in planes, on all
+/// cores. The parts that a sparse file leaves out get its no-data value or 0, and are marked as missing.
+void readTiffPixels(TiffFile& file, Input& input, const TiffPlace& place, const std::vector<TiffChannel>& channels,
+                    Decoded& decoded);
+
+/// Fills a u8 RGB `image` through libtiff's own conversion, which handles subsampled YCbCr and CMYK.
 void readTiffAsRgb(TiffFile& file, Image& image);
 
 } // namespace umatscope

@@ -1,25 +1,15 @@
-#include "engine/files/Tiff.h"
+#include "engine/files/TiffReader.h"
 
 #include "engine/files/Palette.h"
 #include "engine/files/TiffPixels.h"
 
 #include <fmt/core.h>
 
+#include "engine/files/TiffMetadata.h"
 #include <algorithm>
-#include <charconv>
 
 namespace umatscope {
 namespace {
-
-void requireStoredWithin(const TiffFile& file, std::uint64_t fileSize) {
-    TIFF* tiff = file.get();
-    const std::uint32_t chunks = TIFFIsTiled(tiff) != 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
-    for (std::uint32_t i = 0; i < chunks; ++i) {
-        const std::uint64_t offset = TIFFGetStrileOffset(tiff, i);
-        if (offset > fileSize || TIFFGetStrileByteCount(tiff, i) > fileSize - offset)
-            throw Input::cutShort();
-    }
-}
 
 SampleCoding codingOf(const TiffFile& file) {
     const auto format = file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
@@ -34,22 +24,24 @@ SampleCoding codingOf(const TiffFile& file) {
 
 std::uint16_t photometricOf(const TiffFile& file) {
     const bool maybeRgb = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) >= 3;
-    const auto photometric =
-        file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, maybeRgb ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
-    if (photometric == PHOTOMETRIC_SEPARATED)
-        throw unsupportedForm("a TIFF in CMYK. Convert it to RGB first");
-    if (photometric > PHOTOMETRIC_PALETTE && photometric != PHOTOMETRIC_YCBCR)
+    const auto compression = file.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+    const bool isFax = (compression >= COMPRESSION_CCITTRLE && compression <= COMPRESSION_CCITTFAX4) ||
+                       compression == COMPRESSION_CCITTRLEW;
+    const auto photometric = file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, maybeRgb ? PHOTOMETRIC_RGB
+                                                                            : isFax  ? PHOTOMETRIC_MINISWHITE
+                                                                                     : PHOTOMETRIC_MINISBLACK);
+    if (photometric > PHOTOMETRIC_PALETTE && photometric != PHOTOMETRIC_SEPARATED && photometric != PHOTOMETRIC_YCBCR)
         throw unsupportedForm(
-            fmt::format("a TIFF that is neither grey, RGB, YCbCr nor a palette (photometric {})", photometric));
+            fmt::format("a TIFF that is neither grey, RGB, CMYK, YCbCr nor a palette (photometric {})", photometric));
     return photometric;
 }
 
 /// The colour samples, and then alpha if there is one.
 std::vector<TiffChannel> channelsOf(const TiffFile& file, std::uint16_t photometric) {
     const auto samples = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
-    const std::uint16_t colours = photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR ? 3 : 1;
+    const std::uint16_t colours = photometric == PHOTOMETRIC_RGB || photometric > PHOTOMETRIC_PALETTE ? 3 : 1;
     if (samples < colours)
-        throw damagedFile("it has fewer samples than colours");
+        throw unsupportedForm("a colour TIFF with fewer than three samples");
     SampleCoding colour = codingOf(file);
     colour.spread = photometric != PHOTOMETRIC_PALETTE;
     colour.invert = photometric == PHOTOMETRIC_MINISWHITE;
@@ -60,7 +52,7 @@ std::vector<TiffChannel> channelsOf(const TiffFile& file, std::uint16_t photomet
 
     std::uint16_t extras = 0;
     std::uint16_t* kinds = nullptr;
-    if (photometric != PHOTOMETRIC_PALETTE && photometric != PHOTOMETRIC_YCBCR)
+    if (photometric < PHOTOMETRIC_PALETTE)
         TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &extras, &kinds);
     for (int extra = 0; extra < extras && channels.size() == colours; ++extra) {
         if (const int sample = samples - extras + extra; kinds[extra] != EXTRASAMPLE_UNSPECIFIED && sample >= colours)
@@ -103,81 +95,100 @@ void requireDecodable(const TiffFile& file) {
         throw unsupportedForm("a volume TIFF. Save it as a stack of pages");
 }
 
-/// Beyond 4 GiB, ImageJ describes only the first image of a stack in TIFF's terms.
-int imageJCount(const TiffFile& file) {
-    constexpr std::string_view key = "\nimages=";
-    const std::string_view description = file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-    int count = 0;
-    if (const std::size_t at = description.find(key); description.starts_with("ImageJ=") && at != description.npos)
-        std::from_chars(description.data() + at + key.size(), description.data() + description.size(), count);
-    return count;
+/// ImageJ's LUTs, the inverted one included, only colour the screen.
+std::uint16_t withoutLut(std::uint16_t photometric, const TiffFile& file) {
+    const bool isLut = photometric == PHOTOMETRIC_PALETTE || photometric == PHOTOMETRIC_MINISWHITE;
+    return isLut && file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) >= 8 ? PHOTOMETRIC_MINISBLACK : photometric;
+}
+
+std::vector<std::string> bandsOf(const TiffFile& file) {
+    return bandNames(file.text(TIFFTAG_GDAL_METADATA), file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL));
+}
+
+bool hasChannelPlanes(const TiffIndex& index) {
+    return index.stack.axes && (index.stack.axes->channels > 1 || !index.stack.channelNames.front().empty());
+}
+
+/// Finds the page in the file, and says what the pages count.
+Decoded locate(const TiffIndex& index, int page, std::string_view channel) {
+    const StackDescription& stack = index.stack;
+    Decoded decoded{
+        .pages = index.pages, .notices = stack.notices, .hasChannelPlanes = hasChannelPlanes(index), .filePage = page};
+    if (hasChannelPlanes(index))
+        decoded.channelNames = stack.channelNames;
+    if (!channel.empty() && hasChannelPlanes(index)) {
+        decoded.channel = findChannel(stack.channelNames, channel);
+        decoded.axes = {1, stack.axes->slices, stack.axes->frames};
+        decoded.pages = stack.axes->slices * stack.axes->frames;
+        requirePage(page, decoded.pages);
+        decoded.filePage = 1 + stack.pageOf[(page - 1) * stack.axes->channels + decoded.channel - 1];
+    } else if (std::ssize(stack.pageOf) == index.pages && std::ranges::is_sorted(stack.pageOf)) {
+        decoded.axes = stack.axes;
+    }
+    requirePage(page, decoded.pages);
+    return decoded;
+}
+
+/// Sets the names of the bands unless there are names already, and narrows `channels` to the one that is wanted.
+void chooseBand(const TiffFile& file, std::string_view wanted, std::vector<TiffChannel>& channels, Decoded& decoded) {
+    const std::size_t bands = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+    if (decoded.channelNames.empty())
+        decoded.channelNames = bandsOf(file);
+    if (!wanted.empty() && decoded.channel == 0) {
+        decoded.channel = findChannel(decoded.channelNames, wanted);
+        channels = {{static_cast<std::uint16_t>(decoded.channel - 1),
+                     decoded.channel == 1 ? channels.front().coding : codingOf(file)}};
+    } else if (bands > channels.size()) {
+        decoded.notices.push_back(
+            fmt::format("The file has {} samples a pixel, and only the first {} used. A channel's number reaches each.",
+                        bands, channels.size() < 3 ? "one is" : "three are"));
+    }
 }
 
 } // namespace
 
-std::vector<std::uint64_t> findTiffPages(Input& input) {
-    TiffFile file(input);
-    std::vector<std::uint64_t> pages;
-    std::vector<std::uint64_t> previews;
-    bool hasSubImages = false;
-    for (;;) {
-        requireStoredWithin(file, input.size());
-        const bool isPage =
-            (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0;
-        (isPage ? pages : previews).push_back(TIFFCurrentDirOffset(file.get()));
-        std::uint16_t count = 0;
-        std::uint64_t* offsets = nullptr;
-        hasSubImages = hasSubImages || TIFFGetField(file.get(), TIFFTAG_SUBIFD, &count, &offsets) != 0;
-        if (TIFFLastDirectory(file.get()) != 0)
-            break;
-        file.forgetFailure();
-        if (TIFFReadDirectory(file.get()) == 0)
-            throw file.failure();
-    }
-    // libtiff skips a tag that it cannot read, and would show a palette's indices as grey.
-    if (input.hasHitEnd())
-        throw input.failure({});
-    if (pages.empty() && hasSubImages)
-        throw unsupportedForm("a camera's raw file, of which only the preview is plain TIFF");
-    return pages.empty() ? previews : pages;
-}
-
-Decoded readTiff(Input& input, std::span<const std::uint64_t> pages, int page) {
-    TiffFile file(input);
-    Decoded decoded{.pages = static_cast<int>(pages.size())};
-    requirePage(page, decoded.pages);
-    if (TIFFSetSubDirectory(file.get(), pages[page - 1]) == 0)
-        throw file.failure();
-    file.forgetFailure();
+Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_view channel) {
+    Decoded decoded = locate(index, page, channel);
+    const TiffPlace place = index.pageBytes > 0
+                                ? TiffPlace{index.directories.front(), (decoded.filePage - 1) * index.pageBytes}
+                                : TiffPlace{index.directories[decoded.filePage - 1]};
+    TiffFile file(input, place.directory);
+    file.shiftBy(place.shift);
     requireDecodable(file);
-
-    const std::uint16_t photometric = photometricOf(file);
-    const std::vector<TiffChannel> channels = channelsOf(file, photometric);
+    const std::uint16_t photometric = index.imageJ ? withoutLut(photometricOf(file), file) : photometricOf(file);
+    const bool isConverted = photometric == PHOTOMETRIC_YCBCR || photometric == PHOTOMETRIC_SEPARATED;
+    std::vector<TiffChannel> channels = channelsOf(file, photometric);
+    if (!isConverted && photometric != PHOTOMETRIC_PALETTE)
+        chooseBand(file, channel, channels, decoded);
     const SampleCoding& coding = channels.front().coding;
-    const bool isYCbCr = photometric == PHOTOMETRIC_YCBCR;
-    if (isYCbCr && coding.depth() != Depth::U8)
-        throw unsupportedForm("YCbCr with other than 8 bits a sample");
+    if (isConverted && coding.depth() != Depth::U8)
+        throw unsupportedForm("YCbCr or CMYK with other than 8 bits a sample");
+
+    decoded.metadata = readMetadata(file, decoded.notices);
+    if (index.stack.pixelSize)
+        decoded.metadata.pixelSize = index.stack.pixelSize;
+    decoded.orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION);
     decoded.image = Image(checkedShape(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                        file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
                                        static_cast<int>(channels.size()), coding.depth()));
-    if (isYCbCr)
+    if (isConverted)
         readTiffAsRgb(file, decoded.image);
-    else if (!readTiffPixels(file, input, channels, decoded.image))
-        decoded.notices.emplace_back("The file is sparse, and the parts that it leaves out are read as 0.");
+    else
+        readTiffPixels(file, input, place, channels, decoded);
+
     if (photometric == PHOTOMETRIC_PALETTE)
         decoded.image = applyPalette(decoded.image, paletteOf(file));
-    decoded.orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION);
-
-    if (const std::size_t samples = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL); samples > channels.size()) {
-        decoded.notices.push_back(fmt::format("The file has {} samples a pixel, and only the first {} used.", samples,
-                                              channels.size() < 3 ? "one is" : "three are"));
-    }
+    if (index.imageJ)
+        decoded.image = index.imageJ->calibrated(decoded.image, decoded.notices);
+    if (photometric == PHOTOMETRIC_SEPARATED)
+        decoded.notices.emplace_back(cmykNotice);
     if (coding.invert && coding.kind == SampleCoding::Kind::Float)
         decoded.notices.emplace_back("The file is min-is-white, so its floats are negated to make larger brighter.");
-    if (const int images = imageJCount(file); decoded.pages == 1 && images > 1)
-        decoded.notices.push_back(
-            fmt::format("ImageJ stored {} images here, but only the first as a TIFF page.", images));
     return decoded;
+}
+
+std::vector<std::string> tiffChannelNames(Input& input, const TiffIndex& index) {
+    return hasChannelPlanes(index) ? index.stack.channelNames : bandsOf(TiffFile(input, index.directories.front()));
 }
 
 } // namespace umatscope

@@ -2,7 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/files/Endian.h"
-#include "engine/files/Orientation.h"
+#include "engine/files/Exif.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>

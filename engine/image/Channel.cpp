@@ -3,6 +3,8 @@
 #include "engine/base/Error.h"
 #include "engine/base/Text.h"
 
+#include "engine/base/Parallel.h"
+#include <cstring>
 #include <fmt/core.h>
 
 namespace umatscope {
@@ -21,17 +23,29 @@ template <class Convert>
 Image mapPixels(const Image& image, int channels, const Convert& convert) {
     Image result({image.width(), image.height(), channels, image.depth()});
     const std::size_t width = image.width();
-    const std::size_t sourceChannels = image.channels();
-    visitDepth(image.depth(), [&]<class T>(T) {
-        for (int y = 0; y < image.height(); ++y) {
-            const T* from = image.row<T>(y).data();
-            T* to = result.row<T>(y).data();
-            for (std::size_t x = 0, count = width, in = sourceChannels, out = channels; x < count; ++x)
-                convert(from + x * in, to + x * out);
-        }
+    const auto mapRows = [&]<class T, std::size_t In>(T, std::integral_constant<std::size_t, In>) {
+        inBands(image.height(), image.shape().rowBytes(), [&](int first, int end) {
+            for (int y = first; y < end; ++y) {
+                const T* __restrict from = image.row<T>(y).data();
+                T* __restrict to = result.row<T>(y).data();
+                for (std::size_t x = 0, count = width, out = channels; x < count; ++x)
+                    convert(from + x * In, to + x * out);
+            }
+        });
+    };
+    // A stride that is known to the compiler makes the loop about twice as fast.
+    visitDepth(image.depth(), [&](auto zero) {
+        if (image.channels() == 2)
+            mapRows(zero, std::integral_constant<std::size_t, 2>());
+        else if (image.channels() == 3)
+            mapRows(zero, std::integral_constant<std::size_t, 3>());
+        else
+            mapRows(zero, std::integral_constant<std::size_t, 4>());
     });
     return result;
 }
+
+} // namespace
 
 Image oneChannel(const Image& image, int index) {
     if (image.channels() == 1)
@@ -39,7 +53,21 @@ Image oneChannel(const Image& image, int index) {
     return mapPixels(image, 1, [index](const auto* from, auto* to) { *to = from[index]; });
 }
 
-} // namespace
+bool showsOnlyInAlpha(const Image& image) {
+    if (!hasAlpha(image.shape()))
+        return false;
+    const std::size_t pixelBytes = image.shape().pixelBytes();
+    const std::size_t colourBytes = pixelBytes - sampleBytes(image.depth());
+    bool alphaVaries = false;
+    for (int y = 0; y < image.height(); ++y) {
+        for (std::size_t at = 0; at < image.shape().rowBytes(); at += pixelBytes) {
+            if (std::memcmp(image.rowData(y) + at, image.rowData(0), colourBytes) != 0)
+                return false;
+            alphaVaries = alphaVaries || std::memcmp(image.rowData(y) + at, image.rowData(0), pixelBytes) != 0;
+        }
+    }
+    return alphaVaries;
+}
 
 std::string_view name(Channel channel) {
     constexpr std::array names{"grey", "red", "green", "blue", "alpha", "all"};

@@ -22,4 +22,9 @@ bool offers(const Shape& shape, Channel channel);
 /// The chosen samples, sharing the image's memory where they are all of it. Throws if it lacks the channel.
 Image selectChannel(const Image& image, Channel channel);
 
+Image oneChannel(const Image& image, int index);
+
+/// Whether the colour is flat while the alpha is not.
+bool showsOnlyInAlpha(const Image& image);
+
 } // namespace umatscope

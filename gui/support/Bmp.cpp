@@ -7,6 +7,7 @@
 #include <QBuffer>
 #include <QImageReader>
 
+#include <QtEndian>
 #include <bit>
 
 namespace umatscope {
@@ -83,6 +84,29 @@ void spreadNarrowSamples(Image& image, const ChannelBits& bits) {
     }
 }
 
+/// Unless the header counts the colours, Qt reads as many as the depth allows, even from the pixels.
+void padPalette(QByteArray& file) {
+    const std::string_view bytes(file.constData(), file.size());
+    const qsizetype headerBytes = numberAt<quint32>(bytes, 14);
+    const bool isOs2 = headerBytes == 12;
+    const int bits = numberAt<quint16>(bytes, isOs2 ? 24 : 28);
+    const qsizetype pixelsAt = numberAt<quint32>(bytes, 10);
+    if (bits > 8 || pixelsAt < 14 + headerBytes)
+        return;
+    const quint32 counted = isOs2 ? 0 : numberAt<quint32>(bytes, 46);
+    const qsizetype paletteEnd =
+        14 + headerBytes + qsizetype{isOs2 ? 3 : 4} * (counted > 0 ? std::min(counted, 256U) : 1U << bits);
+    if (pixelsAt >= paletteEnd)
+        return;
+    file.insert(pixelsAt, paletteEnd - pixelsAt, 0);
+    qToLittleEndian(static_cast<quint32>(paletteEnd), file.data() + 10);
+}
+
+Metadata metadataOf(std::string_view header) {
+    const auto dpi = [&](int offset) { return std::round(numberAt<qint32>(header, offset) / inchesPerMetre); };
+    return {numberAt<quint32>(header, 14) == 12 ? std::nullopt : Resolution::of(dpi(38), dpi(42))};
+}
+
 /// The pixels of an 8-bit format, kept alive by the result.
 Image share(QImage image, int channels) {
     if (image.isNull())
@@ -102,11 +126,13 @@ bool isBmp(std::string_view start) {
 
 Decoded readBmp(Input& input) {
     const ChannelBits bits = checkHeader(input);
+    const Metadata metadata = metadataOf(input.peek(46));
     QImageReader::setAllocationLimit(0);
     QBuffer bytes;
     requireMemory(input.size());
     bytes.buffer().resize(static_cast<qsizetype>(input.size()));
     input.readExactly(bytes.buffer().data(), input.size());
+    padPalette(bytes.buffer());
     QImageReader reader(&bytes, "bmp");
     QImage image = reader.read();
     if (image.isNull())
@@ -116,7 +142,7 @@ Decoded readBmp(Input& input) {
         Image colours = share(std::move(image).convertToFormat(alpha ? QImage::Format_RGBA8888 : QImage::Format_RGB888),
                               alpha ? 4 : 3);
         spreadNarrowSamples(colours, bits);
-        return {colours};
+        return {.image = colours, .metadata = metadata};
     }
     image.convertTo(QImage::Format_Indexed8);
     Palette palette;
@@ -125,7 +151,7 @@ Decoded readBmp(Input& input) {
         palette.colours.push_back({static_cast<std::uint16_t>(c.red()), static_cast<std::uint16_t>(c.green()),
                                    static_cast<std::uint16_t>(c.blue())});
     }
-    return {applyPalette(share(std::move(image), 1), palette)};
+    return {.image = applyPalette(share(std::move(image), 1), palette), .metadata = metadata};
 }
 
 } // namespace umatscope

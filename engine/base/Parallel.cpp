@@ -1,0 +1,52 @@
+#include "engine/base/Parallel.h"
+
+#include "engine/base/Memory.h"
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+namespace umatscope {
+
+std::size_t coreCount() {
+    // Each thread takes addresses for its stack and its heap, which a limit on them may not have room for.
+    static const std::size_t cores =
+        std::clamp<std::uint64_t>(roomUnderLimits() >> 30U, 1, std::max(1U, std::thread::hardware_concurrency()));
+    return cores;
+}
+
+void inParallel(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
+    std::atomic<std::size_t> next = 0;
+    std::mutex mutex;
+    std::size_t failedIndex = count;
+    std::exception_ptr failure;
+    const auto serve = [&](std::size_t worker) {
+        for (std::size_t index = next++; index < count; index = next++) {
+            try {
+                work(index, worker);
+            } catch (...) {
+                next = count;
+                const std::scoped_lock lock(mutex);
+                if (index < failedIndex)
+                    std::tie(failedIndex, failure) = std::pair(index, std::current_exception());
+            }
+        }
+    };
+    {
+        std::vector<std::jthread> helpers;
+        for (std::size_t worker = 1; worker < std::min(count, coreCount()); ++worker)
+            helpers.emplace_back(serve, worker);
+        serve(0);
+    }
+    if (failure)
+        std::rethrow_exception(failure);
+}
+
+void inBands(int rows, std::size_t rowBytes, const std::function<void(int, int)>& work) {
+    constexpr std::size_t bandBytes = 4 << 20;
+    const std::size_t bandRows = divideUp(bandBytes, rowBytes);
+    inParallel(divideUp(rows, bandRows), [&](std::size_t band, std::size_t) {
+        work(static_cast<int>(band * bandRows), static_cast<int>(std::min<std::size_t>(rows, (band + 1) * bandRows)));
+    });
+}
+
+} // namespace umatscope

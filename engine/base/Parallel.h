@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace umatscope {
+
+std::size_t coreCount();
+
+/// Calls `work(index, worker)` for each index below `count`, on up to `coreCount()` threads, which `worker` numbers.
+/// Once a call has thrown no more are started, and the exception of the lowest index is passed on.
+void inParallel(std::size_t count, const std::function<void(std::size_t index, std::size_t worker)>& work);
+
+/// Calls `work(first, end)` for bands of the rows, in parallel where `rowBytes` makes that worthwhile.
+void inBands(int rows, std::size_t rowBytes, const std::function<void(int first, int end)>& work);
+
+/// Makes `count` pieces in parallel, a few for each core at a time, and has this thread `use` them in order.
+template <class Make, class Use>
+void makeInOrder(std::size_t count, const Make& make, const Use& use) {
+    for (std::size_t first = 0; first < count;) {
+        std::vector<decltype(make(first))> pieces(std::min(count - first, 8 * coreCount()));
+        inParallel(pieces.size(), [&](std::size_t index, std::size_t) { pieces[index] = make(first + index); });
+        for (auto& piece : pieces)
+            use(first++, piece);
+    }
+}
+
+} // namespace umatscope

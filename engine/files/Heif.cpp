@@ -1,0 +1,92 @@
+#include "engine/files/Heif.h"
+
+#include "engine/base/Memory.h"
+#include "engine/files/Endian.h"
+#include <cstring>
+#include <libheif/heif.h>
+
+namespace umatscope {
+
+namespace {
+
+void check(const heif_error& status) {
+    if (status.code == heif_error_Ok)
+        return;
+    if (status.subcode == heif_suberror_End_of_data)
+        throw Input::cutShort();
+    const bool isUnsupported =
+        status.code == heif_error_Unsupported_filetype || status.code == heif_error_Unsupported_feature ||
+        status.code == heif_error_Memory_allocation_error || status.subcode == heif_suberror_No_meta_box;
+    throw isUnsupported ? unsupportedForm(status.message) : damagedFile(status.message);
+}
+
+/// libheif would decode what there is of a file that has lost its end.
+void requireWholeBoxes(std::string_view bytes) {
+    constexpr std::size_t headerBytes = 8;
+    while (bytes.size() >= headerBytes) {
+        std::uint64_t length = numberAt<std::uint32_t>(bytes, 0, std::endian::big);
+        if (length == 1)
+            length = numberAt<std::uint64_t>(bytes, headerBytes, std::endian::big);
+        if (length > bytes.size() && (bytes.substr(4, 4) == "mdat" || bytes.substr(4, 4) == "meta"))
+            throw Input::cutShort();
+        bytes.remove_prefix(length < headerBytes ? bytes.size() : std::min<std::uint64_t>(length, bytes.size()));
+    }
+}
+
+/// Interleaves planes that have one size and depth.
+Image pixelsOf(const heif_image* planes, const std::vector<heif_channel>& channels) {
+    const int width = heif_image_get_width(planes, channels.front());
+    const int height = heif_image_get_height(planes, channels.front());
+    const int bits = heif_image_get_bits_per_pixel_range(planes, channels.front());
+    Image image(checkedShape(width, height, static_cast<int>(channels.size()), bits > 8 ? Depth::U16 : Depth::U8));
+    const std::size_t bytes = sampleBytes(image.depth());
+    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+        int step = 0;
+        const std::uint8_t* samples = heif_image_get_plane_readonly(planes, channels[channel], &step);
+        if (samples == nullptr || heif_image_get_width(planes, channels[channel]) != width ||
+            heif_image_get_height(planes, channels[channel]) != height ||
+            (heif_image_get_bits_per_pixel_range(planes, channels[channel]) > 8) != (bits > 8))
+            throw unsupportedForm("channels that differ in size or depth");
+        for (int y = 0; y < height; ++y, samples += step) {
+            std::byte* out = image.rowData(y) + channel * bytes;
+            for (std::size_t at = 0; at < width * bytes; at += bytes)
+                std::memcpy(out + at * channels.size(), samples + at, bytes);
+        }
+    }
+    return image;
+}
+
+} // namespace
+
+Decoded readHeif(Input& input) {
+    const std::string start = input.peek(64);
+    const std::string_view brands =
+        std::string_view(start).substr(0, numberAt<std::uint32_t>(start, 0, std::endian::big));
+    if (std::ranges::none_of(std::array{"mif1", "heic", "heix", "avif"},
+                             [&](const char* brand) { return brands.find(brand) != brands.npos; }))
+        throw unsupportedForm("a video, or another container that holds no HEIC or AVIF image");
+    requireMemory(input.size());
+    const std::string bytes = input.peek(input.size());
+    requireWholeBoxes(bytes);
+
+    const std::unique_ptr<heif_context, void (*)(heif_context*)> context(heif_context_alloc(), heif_context_free);
+    check(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(), nullptr));
+    heif_image_handle* primary = nullptr;
+    check(heif_context_get_primary_image_handle(context.get(), &primary));
+    const std::unique_ptr<heif_image_handle, void (*)(const heif_image_handle*)> handle(primary,
+                                                                                        heif_image_handle_release);
+    checkedShape(heif_image_handle_get_width(primary), heif_image_handle_get_height(primary), 4, Depth::U16);
+
+    heif_image* made = nullptr;
+    check(heif_decode_image(primary, &made, heif_colorspace_RGB, heif_chroma_444, nullptr));
+    const std::unique_ptr<heif_image, void (*)(const heif_image*)> planes(made, heif_image_release);
+    std::vector channels{heif_channel_R, heif_channel_G, heif_channel_B};
+    if (heif_image_handle_has_alpha_channel(primary) != 0)
+        channels.push_back(heif_channel_Alpha);
+    Decoded decoded{pixelsOf(made, channels)};
+    if (heif_context_get_number_of_top_level_images(context.get()) > 1)
+        decoded.notices.emplace_back("The file holds several images, and only its primary one is used.");
+    return decoded;
+}
+
+} // namespace umatscope
