@@ -41,6 +41,8 @@ public:
     /// For a step that gives an image.
     virtual Plane run(const StepCall& call) = 0;
 
+    /// See ops/gaps.
+    virtual Plane stamp(Plane& plane, Plane& gaps, double value, Depth depth) = 0;
     virtual Histogram histogram(Plane& plane, const Rect& region) = 0;
     virtual SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) = 0;
     virtual std::size_t countAbove(Plane& plane, double thresh) = 0;

@@ -5,6 +5,7 @@
 #include "engine/ops/histogram/DeviceHistogram.h"
 #include "engine/ops/objects/DeviceObjects.h"
 
+#include "engine/ops/gaps/Gaps.h"
 #include <cstdlib>
 #include <utility>
 
@@ -53,6 +54,15 @@ Plane DeviceBackend::run(const StepCall& call) {
                                                  dst->step() * dst->shape().height),
               "fill the result");
     operation->onDevice({m_cache, m_states, src, *dst, values, call.request.stop, call.maskValue});
+    return {std::move(dst), pool};
+}
+
+Plane DeviceBackend::stamp(Plane& plane, Plane& gaps, double value, Depth depth) {
+    Shape shape = plane.shape();
+    shape.depth = depth;
+    MatPool& pool = shape == plane.shape() ? m_images : m_merged;
+    std::shared_ptr<UMat> dst = pool.lease(shape);
+    deviceStamp(m_cache, plane.onDevice(m_images), gaps.onDevice(m_merged), value, *dst);
     return {std::move(dst), pool};
 }
 

@@ -25,6 +25,7 @@ public:
     bool showsResults() const override { return m_showsResults; }
     void bringIn(const Step& step, Plane& plane) override;
     Plane run(const StepCall& call) override;
+    Plane stamp(Plane& plane, Plane& gaps, double value, Depth depth) override;
     Histogram histogram(Plane& plane, const Rect& region) override;
     SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) override;
     std::size_t countAbove(Plane& plane, double thresh) override;

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/ops/threshold/HostThreshold.h"
 #include <numeric>
 
 namespace umatscope {
@@ -33,6 +34,8 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
     m_appearance = {
         source.range, m_report.steps.back().range, endsWithSelector && selector().values["type"] == Value("trunc"),
         reference || (!m_request.reference && endsWithSelector && m_report.hasEditedThreshold()), m_objects != nullptr};
+    m_made[Picture::Gaps] = m_planes.front()->gaps;
+    m_appearance.hasGaps = static_cast<bool>(source.noData);
     if (const auto step = m_request.shownStep) {
         m_made[Picture::Step] = m_planes.at(*step + 1);
         m_appearance.stepRange = m_report.steps[*step].range;
@@ -61,8 +64,8 @@ Plane& Evaluation::planeOf(Picture picture) {
         made = std::make_shared<Plane>(selector().operation->onHost(prepared().onHost(), selector().values, {}));
     } else if (!made) {
         const Timed timed(*m_recorder, Event::Kind::Frame, "objects");
-        made = std::make_shared<Plane>(m_backend->paintObjects(*m_planes.back(), connectivity(), *m_grey,
-                                                               {picture == Picture::Outlines, m_request.source.range}));
+        made = std::make_shared<Plane>(m_backend->paintObjects(
+            *m_planes.back(), connectivity(), *m_grey, {picture == Picture::Outlines, m_request.source.robustRange}));
     }
     return *made;
 }
@@ -109,6 +112,7 @@ void Evaluation::countChannels() {
         const Step step{&hsvChannelOperation(), {{"channel", 1.0 * colours.channelHistograms.size()}}};
         StepReport unused;
         Plane channel = m_backend->run({step, colours, m_report.selected, 0, m_request, unused});
+        channel.gaps = colours.gaps;
         colours.channelHistograms.push_back(PlaneSamples(*m_backend, *m_recorder, channel, {}).counted());
     }
     m_report.channelHistograms = colours.channelHistograms;
@@ -126,6 +130,10 @@ void Evaluation::countHistogram() {
     m_report.histogram = samples.counted();
 }
 
+Histogram Evaluation::histogramWithin(const Range& range) {
+    return PlaneSamples(*m_host, *m_recorder, prepared(), selector().values).onHost().countWithin(range);
+}
+
 std::optional<std::size_t> Evaluation::knownAbove() const {
     const Values& values = selector().values;
     if (!m_report.histogram || !m_report.selectsByThresh() || values.has("region") ||
@@ -140,6 +148,12 @@ std::optional<std::size_t> Evaluation::knownAbove() const {
 
 std::optional<std::size_t> Evaluation::countAbove() {
     const Timed timed(*m_recorder, Event::Kind::Analysis, "share");
+    if (m_report.selectsByThresh() && prepared().gaps) {
+        std::size_t above = 0;
+        for (const Image& piece : prepared().validSamplesIn({0, 0, m_report.shape.width, m_report.shape.height}))
+            above += umatscope::countAbove(piece, selector().values.number("thresh"));
+        return above;
+    }
     if (m_report.selectsByThresh())
         return viewer().countAbove(prepared(), selector().values.number("thresh"));
     if (!selector().values.has("maxval"))
@@ -149,13 +163,18 @@ std::optional<std::size_t> Evaluation::countAbove() {
         return std::nullopt;
     Plane& selected = *m_planes[m_report.selectorIndex() + 1];
     const std::size_t written = viewer().countAbove(selected, 0);
-    return selector().values["type"] == Value("binary-inv") ? selected.shape().samples() - written : written;
+    return selector().values["type"] == Value("binary-inv")
+               ? selected.shape().samples() - m_report.gaps * selected.shape().channels - written
+               : written;
 }
 
 std::size_t Evaluation::countWrong(std::size_t step) {
-    const auto& [operation, values, isOn] = m_report.steps.at(step).step;
-    const Image& input = m_planes.at(step)->onHost();
-    const Image& output = m_planes.at(step + 1)->onHost();
+    auto [operation, values, isOn] = m_report.steps.at(step).step;
+    Plane& made = *m_planes.at(step + 1);
+    if (made.unstamped && values.has("maxval"))
+        values.set("maxval", writtenMaxval(values, made.shape().depth));
+    const Image& input = (made.operand ? made.operand : m_planes.at(step))->onHost();
+    const Image& output = (made.unstamped ? *made.unstamped : made).onHost();
     return operation->countWrong != nullptr ? operation->countWrong(input, values, output)
                                             : countDifferences(output, operation->onHost(input, values, {}));
 }
@@ -176,10 +195,12 @@ std::size_t Evaluation::countUnlikeReference() {
 void Evaluation::verifyChoice(std::size_t step) {
     const auto& [operation, values, isOn] = m_report.steps.at(step).step;
     Plane onHost(m_planes.at(step)->onHost());
+    onHost.gaps = m_planes.at(step)->gaps;
     PlaneSamples samples(*m_host, *m_recorder, onHost, values);
     if (samples.histogram() != m_report.histogram->histogram)
         throw Error("the histogram differs from the host version");
-    const Value expected = operation->choose(samples, values).values[operation->chooses];
+    const Value expected =
+        (m_request.chosen ? *m_request.chosen : operation->choose(samples, values)).values[operation->chooses];
     if (const Value& found = selector().values[operation->chooses]; found != expected) {
         throw Error(fmt::format("{} is {}, where the host version chooses {}", operation->chooses, valueText(found),
                                 valueText(expected)));

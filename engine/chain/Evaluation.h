@@ -56,6 +56,8 @@ public:
     /// Puts the histograms of the selection's input into the report, if its controls show any.
     void countHistogram();
 
+    /// For binned data: the same with all bins over a part of its range.
+    Histogram histogramWithin(const Range& range);
     /// The samples above their threshold, if the histogram tells.
     std::optional<std::size_t> knownAbove() const;
     /// Nothing if the result cannot tell, as with a maxval of 0.

@@ -11,6 +11,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/chain/AroundGaps.h"
 #include <set>
 
 namespace umatscope {
@@ -96,7 +97,7 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
         throw Error("there is no image to threshold");
     Report report{.shape = request.source.image.shape(), .focus = request.chain.focus()};
     const std::vector<Step> steps = request.chain.steps();
-    Backend& backend = m_devices.choose(request.device, Needs::of(steps, report.shape), report.notices);
+    Backend& backend = m_devices.choose(request.device, Needs::of(steps, workingShape(request)), report.notices);
     report.device = backend.info();
     hold(backend, request);
     if (!m_sourceNotice.empty())
@@ -121,6 +122,8 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
             report.histogram = PlaneSamples(backend, m_recorder, *output.plane, output.report.step.values).counted();
         planes.push_back(output.plane);
     }
+    if (request.source.noData)
+        report.gaps = request.source.noData.count;
     report.selected = inputOf(report.selectorIndex(), request);
     report.launchSource = selectorValues(request.chain, report.selected).second;
     const std::shared_ptr<const ObjectTable> objects = m_outputs.back().objects;
@@ -135,7 +138,8 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
 void Evaluator::hold(Backend& backend, const Request& request) {
     const Source& source = request.source;
     if (&backend == m_backend && m_source->onHost().isSame(source.image) &&
-        m_original->onHost().isSame(source.original))
+        m_original->onHost().isSame(source.original) &&
+        source.noData.gaps.isSame(m_source->gaps ? m_source->gaps->onHost() : Image()))
         return;
     const bool isAlike = &backend == m_backend && m_source->shape() == source.image.shape();
     m_backend = &backend;
@@ -145,6 +149,8 @@ void Evaluator::hold(Backend& backend, const Request& request) {
                          ? backend.info().remarks().front() + " This image has some."
                          : "";
     m_source = std::make_shared<Plane>(source.image);
+    if (source.noData)
+        m_source->gaps = std::make_shared<Plane>(source.noData.gaps);
     m_original = source.original.isSame(source.image) ? m_source : std::make_shared<Plane>(source.original);
     m_devices.forEachOpen([&](DeviceBackend& device) {
         if (!isAlike)
@@ -205,7 +211,7 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
     if (operation.stage == Stage::Choose) {
         const Timed timed(m_recorder, Event::Kind::Analysis, "histogram");
         PlaneSamples samples(*m_backend, m_recorder, *input, step.values, request.stop);
-        Chosen chosen = operation.choose(samples, step.values);
+        Chosen chosen = request.chosen ? *request.chosen : operation.choose(samples, step.values);
         output.chosen = std::move(chosen.values);
         output.report.notices = std::move(chosen.notices);
     } else if (operation.stage == Stage::Measure) {
@@ -213,8 +219,10 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
         explain(output, mark);
     } else {
         const Timed timed(m_recorder, Event::Kind::Step, operation.name);
-        output.plane = std::make_shared<Plane>(
-            m_backend->run({step, *input, subject, m_outputs.size(), request, output.report, maskValue.value_or(0)}));
+        const StepCall call{step, *input, subject, m_outputs.size(), request, output.report, maskValue.value_or(0)};
+        output.plane =
+            std::make_shared<Plane>(input->gaps ? runAroundGaps(*m_backend, call, input) : m_backend->run(call));
+        output.plane->gaps = input->gaps;
         explain(output, mark);
     }
     output.report.shape = output.plane->shape();

@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/ops/frame/HostFrame.h"
+#include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/objects/HostObjects.h"
 #include "engine/ops/threshold/HostThreshold.h"
 
@@ -15,6 +16,11 @@ Plane HostBackend::run(const StepCall& call) {
     const Image& src = call.input.onHost();
     const Timed timed(m_recorder, Event::Kind::HostVersion, call.step.operation->name);
     return Plane(call.step.operation->onHost(src, call.step.values, call.request.stop));
+}
+
+Plane HostBackend::stamp(Plane& plane, Plane& gaps, double value, Depth depth) {
+    const Timed timed(m_recorder, Event::Kind::HostVersion, "gaps");
+    return Plane(hostStamp(plane.onHost(), gaps.onHost(), value, depth));
 }
 
 Histogram HostBackend::histogram(Plane& plane, const Rect& region) {

@@ -1,5 +1,6 @@
 #include "engine/chain/Plane.h"
 
+#include "engine/ops/gaps/Gaps.h"
 #include <atomic>
 
 namespace umatscope {
@@ -37,6 +38,13 @@ Image Plane::download() const {
 
 Image Plane::part(const Rect& region) const {
     return m_image.empty() ? m_mat->view(region).download() : m_image.view(region);
+}
+
+const std::vector<Image>& Plane::validSamplesIn(const Rect& region) {
+    if (region != m_validRegion)
+        m_valid = validSamples(onHost().view(region), gaps ? gaps->onHost().view(region) : Image());
+    m_validRegion = region;
+    return m_valid;
 }
 
 } // namespace umatscope

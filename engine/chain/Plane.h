@@ -25,6 +25,15 @@ public:
     Image download() const;
     Image part(const Rect& region) const;
 
+    /// The samples within a region that are no gaps. It keeps them for the next call.
+    const std::vector<Image>& validSamplesIn(const Rect& region);
+
+    /// Where it holds no data, or null.
+    std::shared_ptr<Plane> gaps;
+    /// If its gaps were stamped, for verifying: what the operation took and gave.
+    std::shared_ptr<Plane> operand;
+    std::shared_ptr<Plane> unstamped;
+
     /// The last histogram that was counted, and of which pixels.
     std::shared_ptr<const CountedHistogram> histogram;
     Rect histogramRegion;
@@ -36,6 +45,8 @@ private:
     Image m_image;
     std::shared_ptr<UMat> m_mat;
     MatPool* m_pool = nullptr;
+    std::vector<Image> m_valid;
+    Rect m_validRegion;
 };
 
 } // namespace umatscope

@@ -11,14 +11,14 @@ PlaneSamples::PlaneSamples(Backend& backend, Recorder& recorder, Plane& plane, c
 SplitSums PlaneSamples::splitAt(double value) {
     m_check.throwIfStopped();
     const Range& range = histogram().range;
-    return m_backend.splitSums(m_plane, m_region,
-                               {m_plane.shape().depth, range, std::clamp(value, range.lowest, range.highest)});
+    const SplitRule rule{m_plane.shape().depth, range, std::clamp(value, range.lowest, range.highest)};
+    return m_plane.gaps ? onHost().splitBy(rule) : m_backend.splitSums(m_plane, m_region, rule);
 }
 
 const std::shared_ptr<const CountedHistogram>& PlaneSamples::counted() {
     if (!isCounted()) {
         const std::size_t mark = m_recorder.mark();
-        Histogram histogram = m_backend.histogram(m_plane, m_region);
+        Histogram histogram = m_plane.gaps ? onHost().histogram() : m_backend.histogram(m_plane, m_region);
         m_plane.histogram = std::make_shared<const CountedHistogram>(
             CountedHistogram{std::move(histogram), kernelsOf(m_recorder.since(mark))});
         m_plane.histogramRegion = m_region;

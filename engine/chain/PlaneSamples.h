@@ -2,6 +2,7 @@
 
 #include "engine/base/StopCheck.h"
 #include "engine/chain/Backend.h"
+#include "engine/ops/histogram/PieceSamples.h"
 #include "engine/ops/histogram/Samples.h"
 
 namespace umatscope {
@@ -19,6 +20,9 @@ public:
     SplitSums splitAt(double value) override;
 
     bool isCounted() const { return m_plane.histogram && m_plane.histogramRegion == m_region; }
+
+    /// The same samples for the host, which alone can leave gaps out.
+    PieceSamples onHost() const { return PieceSamples::of(m_plane.shape().depth, m_plane.validSamplesIn(m_region)); }
 
 private:
     Backend& m_backend;

@@ -40,7 +40,11 @@ Values Report::selection() const {
 }
 
 const KernelRun* Report::kernel() const {
-    return steps.empty() || selector().kernels.empty() ? nullptr : &selector().kernels.back();
+    if (steps.empty() || selector().kernels.empty())
+        return nullptr;
+    // The kernel that stamps the gaps comes after it.
+    const std::vector<KernelRun>& runs = selector().kernels;
+    return runs.size() > 1 && runs.back().lookup.kernel == "gaps" ? &runs[runs.size() - 2] : &runs.back();
 }
 
 std::vector<ListedKernel> Report::kernels() const {

@@ -68,6 +68,8 @@ struct Report {
     Shape shape;
     /// The shape and the range of what the selector took.
     Subject selected;
+    /// The pixels that hold no data.
+    std::size_t gaps = 0;
     std::vector<StepReport> steps;
     /// See Chain::focus.
     std::size_t focus = 0;

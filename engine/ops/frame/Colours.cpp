@@ -72,6 +72,10 @@ void layerColours(const Layer& layer, const PerPicture<Image>& pictures, int y, 
     if (layer.tint != 0)
         visitDepth(pictures[Picture::Result].depth(),
                    [&]<class T>(T) { tintMarked<T>(layer, pictures, y, columns, out); });
+    for (std::size_t i = 0; layer.showsGaps && i < columns.size(); ++i) {
+        if (pictures[Picture::Gaps].row<std::uint8_t>(y)[columns[i]] != 0)
+            out[i] = gapColour;
+    }
 }
 
 } // namespace umatscope

@@ -32,6 +32,11 @@ Scene sceneFor(const View& view, const Appearance& appearance) {
     Scene scene{{layerFor(ViewMode::Original, appearance), {covered.x, covered.y, divider - covered.x, covered.height}},
                 {layerFor(view.mode, appearance), {divider, covered.y, right - divider, covered.height}}};
     std::erase_if(scene, [](const Side& side) { return side.area.width == 0; });
+    for (Side& side : scene) {
+        side.layer.showsGaps = appearance.hasGaps;
+        if (view.contrast && side.layer.range == appearance.sourceRange)
+            side.layer.range = *view.contrast;
+    }
     return scene;
 }
 
@@ -43,6 +48,8 @@ std::vector<Picture> picturesOf(const Scene& scene) {
             pictures.push_back(Picture::Result);
         if (layer.against)
             pictures.push_back(*layer.against);
+        if (layer.showsGaps)
+            pictures.push_back(Picture::Gaps);
     }
     return pictures;
 }

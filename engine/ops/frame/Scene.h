@@ -17,6 +17,8 @@ struct View {
     FrameGeometry geometry;
     /// In Split, as a share of the frame's width.
     double divider = 0.5;
+    /// What runs from black to white in place of the source's whole range.
+    std::optional<Range> contrast;
 
     bool operator==(const View&) const = default;
 };
@@ -36,12 +38,14 @@ enum class Picture : std::uint8_t {
     /// The objects, painted over the source.
     Objects,
     Outlines,
+    /// Where there is no data.
+    Gaps,
 };
 
 /// One T for each Picture.
 template <class T>
 struct PerPicture {
-    std::array<T, 8> all;
+    std::array<T, 9> all;
 
     T& operator[](Picture picture) { return all.at(static_cast<std::size_t>(picture)); }
     const T& operator[](Picture picture) const { return all.at(static_cast<std::size_t>(picture)); }
@@ -57,6 +61,7 @@ struct Appearance {
     bool hasObjects = false;
     /// Set while a step is looked at alone. It then stands in for every view of the result.
     std::optional<Range> stepRange;
+    bool hasGaps = false;
 };
 
 /// A picture as it is shown: `range` runs from black to white, and alpha is left out.
@@ -66,7 +71,11 @@ struct Layer {
     /// If it is not 0, pixels are tinted where the result differs from `against`, or without that from zero.
     std::uint32_t tint = 0;
     std::optional<Picture> against;
+    bool showsGaps = false;
 };
+
+/// A blue that neither grey nor a tint can be taken for.
+inline constexpr std::uint32_t gapColour = 0xff2f5d9e;
 
 /// A layer with the part of the frame that shows it.
 struct Side {

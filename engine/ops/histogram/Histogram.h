@@ -44,4 +44,9 @@ struct Histogram {
 /// The plain version of the histogram: the reference for the kernel, and the fallback without a device.
 Histogram hostHistogram(const Image& image);
 
+/// With no sample yet. `range` counts only if the depth is binned.
+Histogram emptyHistogram(Depth depth, const Range& range);
+/// Leaves out the samples that lie beyond its range.
+void addSamples(Histogram& histogram, const Image& image);
+
 } // namespace umatscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/ops/Parameter.h"
+#include "engine/ops/edited/BufferView.h"
+
+namespace umatscope {
+
+/// The pixels of an image that hold no data.
+struct NoData {
+    /// See ops/gaps. Empty if there are none.
+    Image gaps;
+    /// What they hold in a result that is no mask.
+    double value = 0;
+    /// Of the gaps. Source counts them.
+    std::size_t count = 0;
+
+    explicit operator bool() const { return !gaps.empty(); }
+};
+
+/// The samples that a chain works on.
+struct Source {
+    Source() = default;
+    /// Measures the ranges. `opened` is what the Original view shows, if that is not `samples`.
+    Source(const Image& samples, const Image& opened = {}, NoData without = {});
+
+    Subject subject(const DeviceInfo& device = {}) const { return {image.shape(), range, device, capture}; }
+    bool isSame(const Source& other) const {
+        return image.isSame(other.image) && noData.gaps.isSame(other.noData.gaps);
+    }
+
+    /// It is uploaded only when it is not the previous request's.
+    Image image;
+    Image original;
+    NoData noData;
+    /// What defaults follow: 0 to 255 on u8, and the data's own range otherwise.
+    Range range{0, 255};
+    /// The same without far outliers, which is what the view shows from black to white at first.
+    Range robustRange{0, 255};
+    /// Where `image` is what a captured launch left in one of its buffers. A user's kernel then replays that launch.
+    std::shared_ptr<const Capture> capture;
+    BufferView view;
+};
+
+} // namespace umatscope

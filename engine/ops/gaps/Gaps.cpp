@@ -1,0 +1,176 @@
+#include "engine/ops/gaps/Gaps.h"
+
+#include "engine/base/Memory.h"
+#include "engine/base/Parallel.h"
+#include "engine/cache/ProgramCache.h"
+#include "engine/ocl/Kernel.h"
+#include "engine/ocl/Pieces.h"
+#include "engine/ops/PixelWork.h"
+#include "engine/ops/TypeNames.h"
+#include "kernels/Sources.h"
+#include <atomic>
+#include <cstring>
+#include <fmt/core.h>
+
+namespace umatscope {
+
+namespace {
+
+/// Writers print the ends of a float's range with too few digits, as -3.4e38 or -3.40282e+38.
+template <class T>
+bool isMarked(T sample, double noData) {
+    constexpr double nearTheEnd = 3.4e38;
+    if constexpr (std::is_floating_point_v<T>) {
+        if (std::isnan(noData))
+            return std::isnan(sample);
+        if (sizeof(T) == 4 && std::isfinite(noData) && std::abs(noData) >= nearTheEnd)
+            return std::isfinite(sample) && (noData < 0 ? -sample : sample) >= static_cast<T>(nearTheEnd);
+        return sample == static_cast<T>(noData);
+    }
+    return sample == noData;
+}
+
+template <class T>
+void markRow(std::span<const T> samples, double noData, std::span<std::uint8_t> gaps) {
+    const std::size_t channels = samples.size() / gaps.size();
+    for (std::size_t x = 0; x < gaps.size(); ++x) {
+        std::size_t marked = 0;
+        for (const T sample : samples.subspan(x * channels, channels))
+            marked += isMarked(sample, noData) ? 1 : 0;
+        if (marked >= (std::is_same_v<T, std::uint8_t> ? channels : 1))
+            gaps[x] = 255;
+    }
+}
+
+/// Calls `use(first, end)` for each run of valid pixels.
+template <class Use>
+void forValidRuns(std::span<const std::uint8_t> gaps, const Use& use) {
+    for (auto first = std::ranges::find(gaps, 0); first != gaps.end();) {
+        const auto end = std::find_if(first, gaps.end(), [](std::uint8_t gap) { return gap != 0; });
+        use(static_cast<std::size_t>(first - gaps.begin()), static_cast<std::size_t>(end - gaps.begin()));
+        first = std::find(end, gaps.end(), 0);
+    }
+}
+
+Image packedValid(const Image& image, const Image& gaps) {
+    std::size_t count = 0;
+    for (int y = 0; y < gaps.height(); ++y)
+        count += std::ranges::count(gaps.row<std::uint8_t>(y), 0);
+    if (count == 0)
+        return {};
+    Image packed({static_cast<int>(count), 1, image.channels(), image.depth()});
+    const std::size_t pixelBytes = image.shape().pixelBytes();
+    std::byte* out = packed.rowData(0);
+    for (int y = 0; y < gaps.height(); ++y) {
+        forValidRuns(gaps.row<std::uint8_t>(y), [&](std::size_t first, std::size_t end) {
+            out = std::copy(image.rowData(y) + first * pixelBytes, image.rowData(y) + end * pixelBytes, out);
+        });
+    }
+    return packed;
+}
+
+/// False if the row has no valid pixel.
+bool fillRow(std::byte* row, std::size_t pixelBytes, std::span<const std::uint8_t> gaps) {
+    std::size_t done = 0;
+    const auto repeat = [&](std::size_t from, std::size_t first, std::size_t end) {
+        for (std::size_t x = first; x < end; ++x)
+            std::memcpy(row + x * pixelBytes, row + from * pixelBytes, pixelBytes);
+    };
+    forValidRuns(gaps, [&](std::size_t first, std::size_t end) {
+        const std::size_t middle = done == 0 ? 0 : (done + first + 1) / 2;
+        repeat(done - 1, done, middle);
+        repeat(first, middle, first);
+        done = end;
+    });
+    if (done > 0)
+        repeat(done - 1, done, gaps.size());
+    return done > 0;
+}
+
+template <class From, class To>
+void stampRows(const Image& image, const Image& gaps, To value, Image& stamped) {
+    const std::size_t channels = image.channels();
+    for (int y = 0; y < image.height(); ++y) {
+        const auto row = image.row<From>(y);
+        for (std::size_t at = 0; at < row.size(); ++at)
+            stamped.row<To>(y)[at] = gaps.row<std::uint8_t>(y)[at / channels] != 0 ? value : static_cast<To>(+row[at]);
+    }
+}
+
+/// Integers have no NaN.
+double heldBy(Depth depth, double value) {
+    return std::isnan(value) && !isFloat(depth) ? 0 : value;
+}
+
+} // namespace
+
+Image findGaps(const Image& image, std::optional<double> noData, const Image& missing) {
+    if (!noData)
+        return missing;
+    Image gaps({image.width(), image.height()});
+    if (!missing.empty())
+        copyPixels(missing, gaps);
+    std::atomic<bool> hasAny = false;
+    inBands(image.height(), image.shape().rowBytes(), [&](int first, int end) {
+        for (int y = first; y < end; ++y) {
+            visitDepth(image.depth(),
+                       [&]<class T>(T) { markRow(image.row<T>(y), *noData, gaps.row<std::uint8_t>(y)); });
+            if (std::ranges::max(gaps.row<std::uint8_t>(y)) != 0)
+                hasAny = true;
+        }
+    });
+    return hasAny ? gaps : Image();
+}
+
+std::vector<Image> validSamples(const Image& image, const Image& gaps) {
+    const std::size_t bandRows = divideUp(1 << 22, image.width());
+    std::vector<Image> pieces(divideUp(image.height(), bandRows));
+    inParallel(pieces.size(), [&](std::size_t band, std::size_t) {
+        const Rect area{0, static_cast<int>(band * bandRows), image.width(),
+                        static_cast<int>(std::min(bandRows, image.height() - band * bandRows))};
+        pieces[band] = gaps.empty() ? image.view(area) : packedValid(image.view(area), gaps.view(area));
+    });
+    std::erase_if(pieces, std::mem_fn(&Image::empty));
+    return pieces;
+}
+
+Image fillGaps(const Image& image, const Image& gaps) {
+    Image filled(image.shape());
+    copyPixels(image, filled);
+    std::vector<int> valid;
+    for (int y = 0; y < image.height(); ++y) {
+        if (fillRow(filled.rowData(y), image.shape().pixelBytes(), gaps.row<std::uint8_t>(y)))
+            valid.push_back(y);
+    }
+    for (int y = 0; !valid.empty() && y < image.height(); ++y) {
+        auto nearest = std::ranges::lower_bound(valid, y);
+        if (nearest == valid.end() || (nearest != valid.begin() && y - *(nearest - 1) < *nearest - y))
+            --nearest;
+        if (*nearest != y)
+            std::memcpy(filled.rowData(y), filled.rowData(*nearest), image.shape().rowBytes());
+    }
+    return filled;
+}
+
+Image hostStamp(const Image& image, const Image& gaps, double value, Depth depth) {
+    Image stamped({image.width(), image.height(), image.channels(), depth});
+    visitDepth(image.depth(), [&]<class From>(From) {
+        visitDepth(depth,
+                   [&]<class To>(To) { stampRows<From>(image, gaps, saturate<To>(heldBy(depth, value)), stamped); });
+    });
+    return stamped;
+}
+
+void deviceStamp(ProgramCache& cache, const UMat& src, const UMat& gaps, double value, UMat& dst) {
+    const Shape& shape = dst.shape();
+    BuildOptions options = sampleOptions(src.shape().depth);
+    options.insert(options.end(), {"-D T2=" + openClType(shape.depth), fmt::format("-D CHANNELS={}", shape.channels)});
+    const auto program = cache.get(src.device(), {"gaps", sourceOf({kernels::gaps})}, options);
+    Kernel kernel(*program, "stamp",
+                  "src src_step src_offset gaps gaps_step gaps_offset dst dst_step dst_offset rows cols value");
+    kernel.args(KernelArg::ReadOnlyNoSize(src), KernelArg::ReadOnlyNoSize(gaps), KernelArg::WriteOnly(dst),
+                sampleArgument(shape.depth, heldBy(shape.depth, value)));
+    runItems(kernel, divideUp(shape.width, 16) * shape.height, std::int64_t{16} * shape.channels);
+}
+
+} // namespace umatscope
