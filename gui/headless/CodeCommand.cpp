@@ -10,7 +10,7 @@ namespace umatscope {
 ExitStatus printCode(const Options& options) {
     const Recipe& recipe = options.recipe;
     requireSeparateFiles(options);
-    const Document document = Document::read(options.images.front(), recipe.page, recipe.channel);
+    const Document document = Document::read(options.images.front(), recipe.reading());
     Engine engine(options.storage());
     // The run finds the numbers that stand in for the methods that OpenCV lacks.
     const Report report = engine.evaluator.evaluate(recipe.requestFor(document)).report();

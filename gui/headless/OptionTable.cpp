@@ -1,6 +1,7 @@
 #include "gui/headless/OptionTable.h"
 
 #include "engine/base/Text.h"
+#include "engine/files/ImageWriter.h"
 #include "engine/ops/edited/SourceText.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/support/Format.h"
@@ -31,6 +32,12 @@ std::optional<Language> languageNamed(const std::string& name) {
                                             : std::nullopt;
 }
 
+bool setChannel(Options& options, const std::string& text) {
+    if (const std::optional<Channel> keyword = parseChannel(text))
+        return set(options.recipe.channel, *keyword);
+    return set(options.recipe.band, text) && numberIn(text).value_or(1) >= 1;
+}
+
 bool addCapture(Options& options, const std::string& text) {
     const std::size_t equals = text.find('=');
     const std::string launch = text.substr(0, equals);
@@ -52,12 +59,14 @@ QList<OptionSpec> optionTable() {
     const QList<Command> any{Window, Code, Run, Tune, Replay, CacheList, CacheClear, CacheCompare, Devices};
     // clang-format off
     return chainOptionTable() + QList<OptionSpec>{
-        {{"channel"}, "NAME", "grey, red, green, blue, alpha or all",
-         "What to threshold: %values. Default: grey.", onImage,
-         [](Options& o, Text v) { return store(o.recipe.channel, parseChannel(v)); }},
-        {{"page"}, "N", "a whole number from 1",
-         "The page of a TIFF stack, from 1.", onImage,
-         [](Options& o, Text v) { return store(o.recipe.page, count(v)); }},
+        {{"channel"}, "NAME", "grey, red, green, blue, alpha, all, or a channel's number from 1 or its name in the file",
+         "What to threshold: %values. Default: grey.", onImage, setChannel},
+        {{"page"}, "N", "a whole number from 1, or for \"run\" all", "The page of a TIFF stack: %values.", onImage,
+         [](Options& o, Text v) { return o.command == Run && lowered(v) == "all" ? set(o.allPages, true) : store(o.recipe.page, count(v)); }},
+        {{"whole-stack"}, "", "", "With --page all, make the method choose once for all pages.", {Run},
+         [](Options& o, Text) { return set(o.wholeStack, true); }},
+        {{"nodata"}, "VALUE", "a number, nan or none", "What marks pixels without data: %values. Default: the file's tag.", onImage,
+         [](Options& o, Text v) { return store(o.recipe.noData, NoDataChoice::parse(v)); }},
         {{"device"}, "DEVICE", "an index from \"umatscope devices\", part of a name, gpu, cpu or host",
          "Where to run: %values. Default: a GPU, else any device.", any,
          [](Options& o, Text v) { return set(o.recipe.device, qs(v)); }},
@@ -67,6 +76,12 @@ QList<OptionSpec> optionTable() {
         {{"o", "output"}, "PATH", "a file or a folder",
          "Where \"run\" saves the result, or a folder for several.", {Run},
          [](Options& o, Text v) { return set(o.output, Path(v)); }},
+        {{"bits"}, "N", "8 or 1", "Save a binary result as 0 and 255 in 8 bits, or in 1 bit.", {Run},
+         [](Options& o, Text v) { return (v == "8" || v == "1") && set(o.bits, v == "8" ? SavedBits::Eight : SavedBits::One); }},
+        {{"format"}, "NAME", "png, tif, pgm, ppm or pbm", "The format of results in a folder: %values.", {Run},
+         [](Options& o, Text v) { return isSavedFormat(lowered(v)) && set(o.format, lowered(v)); }},
+        {{"keep-existing"}, "", "", "Make \"run\" fail for a result whose file exists, and not replace it.", {Run},
+         [](Options& o, Text) { return set(o.keepsExisting, true); }},
         {{"objects"}, "FILE", "a file", "Make \"run\" count and measure the objects of every image, into one CSV table.", {Run},
          [](Options& o, Text v) { return set(o.objects, Path(v)) && set(o.recipe.chain.measures, true); }},
         {{"recipe"}, "FILE", "a file", "Take the chain from a recipe. Options given beside it win.", onImage,
@@ -100,6 +115,8 @@ QList<OptionSpec> optionTable() {
          [](Options& o, Text v) { return set(o.trace, Path(v)); }},
         {{"json"}, "", "", "Print one JSON object a line.", any.mid(2),
          [](Options& o, Text) { return set(o.json, true); }},
+        {{"json-errors"}, "", "", "Like --json, and give an image that fails a row with \"error\".", {Run},
+         [](Options& o, Text) { return set(o.json, true) && set(o.jsonErrors, true); }},
         {{"h", "help"}, "", "", "Print this help."},
         {{"version"}, "", "", "Print the version."},
     };

@@ -6,6 +6,7 @@
 #include "gui/model/RecipeFile.h"
 #include "gui/support/Format.h"
 
+#include "gui/model/Files.h"
 #include <QCommandLineParser>
 #include <QDir>
 #include <QStandardPaths>
@@ -37,7 +38,7 @@ struct CommandSpec {
 /// The window comes last, since it matches any command line.
 QList<CommandSpec> commandTable() {
     return {
-        {Command::Run, {"run"}, "IMAGE... [-o PATH]", 1, INT_MAX, "Threshold images without a window"},
+        {Command::Run, {"run"}, "IMAGE|FOLDER... [-o PATH]", 1, INT_MAX, "Threshold images without a window"},
         {Command::Code, {"code"}, "IMAGE", 1, 1, "Print an OpenCV program that gives the same result"},
         {Command::Tune, {"tune"}, "IMAGE|CAPTURE", 1, 1, "Find and store the fastest launch settings"},
         {Command::CacheList, {"cache", "list"}, "", 0, 0, "List the programs in the disk cache"},
@@ -110,6 +111,37 @@ void applyOption(const OptionSpec& option, const QStringList& values, Options& o
     }
 }
 
+void takeRecipe(Options& options, const QCommandLineParser& parser) {
+    const Recipe stored = readRecipe(options.recipeFile);
+    Recipe& recipe = options.recipe;
+    recipe.chain = overridden(stored.chain, recipe.chain);
+    if (!parser.isSet("channel") && stored.chain.selector().needsColour == recipe.chain.selector().needsColour) {
+        recipe.channel = stored.channel;
+        recipe.band = stored.band;
+    }
+    if (!parser.isSet("nodata"))
+        recipe.noData = stored.noData;
+}
+
+void completeBatch(Options& options) {
+    if (options.wholeStack && (!options.allPages || options.recipe.chain.chooser() == nullptr))
+        throw UsageError("--whole-stack needs --page all and a method, such as --thresh otsu");
+    options.bits = bitsFor(options.format.empty() ? options.output : Path("result." + options.format), options.bits);
+    if (options.bits != SavedBits::AsResult && !ResultForm(options.recipe.chain, {}).canBeBinary)
+        throw UsageError(fewerBitsRule);
+    for (const Path& given : std::exchange(options.images, {})) {
+        std::error_code ignored;
+        const bool isFolder = is_directory(given, ignored);
+        const std::vector<std::string> names = isFolder ? imagesIn(given) : std::vector<std::string>();
+        options.hasFolder = options.hasFolder || !names.empty();
+        // A folder without images stays, to fail as an input.
+        if (names.empty())
+            options.images.push_back(given);
+        for (const std::string& name : names)
+            options.images.push_back(given / name);
+    }
+}
+
 } // namespace
 
 Storage Options::storage() const {
@@ -157,18 +189,15 @@ Options parseOptions(std::vector<std::string> arguments) {
         options.command == Command::Replay ||
         (options.command != Command::Run && !options.images.empty() && looksLikeCapture(options.images.front()));
     readKernels(options.recipe.chain);
-    if (!options.recipeFile.empty()) {
-        const Recipe stored = readRecipe(options.recipeFile);
-        options.recipe.chain = overridden(stored.chain, options.recipe.chain);
-        if (!parser.isSet("channel") &&
-            stored.chain.selector().needsColour == options.recipe.chain.selector().needsColour)
-            options.recipe.channel = stored.channel;
-    }
+    if (!options.recipeFile.empty())
+        takeRecipe(options, parser);
     completeChain(options.recipe.chain, hasCapture);
     if (options.recipe.chain.selector().needsColour && !parser.isSet("channel"))
         options.recipe.channel = Channel::All;
     if (Reference& reference = options.recipe.reference; !reference.path.empty())
         reference = readReference(reference.path);
+    if (options.command == Command::Run)
+        completeBatch(options);
     return options;
 }
 
@@ -179,7 +208,7 @@ QString helpText() {
     for (const CommandSpec& spec : commandTable()) {
         const QString form = spec.command == Command::Watch ? "umatscope %1 [options] %2" : "umatscope %1 %2 [options]";
         const QString usage = form.arg(spec.words.join(' '), spec.operands).simplified();
-        text += "  " + usage.leftJustified(46) + spec.help + '\n';
+        text += "  " + usage.leftJustified(52) + spec.help + '\n';
     }
     text += "\nOptions:\n";
     for (const OptionSpec& option : optionTable()) {

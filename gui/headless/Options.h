@@ -7,6 +7,7 @@
 
 #include <QStringList>
 
+#include "gui/model/ResultForm.h"
 #include <stdexcept>
 
 namespace umatscope {
@@ -50,6 +51,17 @@ struct Options {
     Path trace;
     bool showsWindow = false;
     bool emptiesCache = false;
+    /// Whether `images` come from a folder, so that the output is one too.
+    bool hasFolder = false;
+    bool allPages = false;
+    bool wholeStack = false;
+    SavedBits bits = SavedBits::AsResult;
+    /// The extension of results in a folder. Empty for the usual one.
+    std::string format;
+    bool keepsExisting = false;
+    bool jsonErrors = false;
+    bool allDevices = false;
+    bool startsCold = false;
     int repeat = 1;
     bool verify = false;
     bool json = false;

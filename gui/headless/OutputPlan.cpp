@@ -37,16 +37,23 @@ void requireSeparateFiles(const Options& options) {
     used.insert(used.end(), options.images.begin(), options.images.end());
     claim(options.objects);
     claim(options.savedRecipe);
+    for (const Path& written : {options.objects, options.savedRecipe}) {
+        if (std::error_code ignored; options.keepsExisting && exists(written, ignored))
+            throw Error("will not replace " + written.string() + ", since existing files are to be kept");
+    }
 }
 
-OutputPlan::OutputPlan(const std::vector<Path>& inputs, Path output) : m_output(std::move(output)) {
+OutputPlan::OutputPlan(const Options& options) : m_options(options), m_output(options.output) {
+    const std::vector<Path>& inputs = options.images;
     if (m_output.empty())
         return;
     std::error_code status;
     const bool exists = is_directory(m_output, status);
-    m_isFolder = inputs.size() > 1 || exists || !m_output.has_filename();
+    m_isFolder = inputs.size() > 1 || options.hasFolder || exists || !m_output.has_filename();
     if (!m_isFolder && isSameFile(inputs.front(), m_output))
         throw Error("will not overwrite the input " + m_output.string() + ". Choose another output.");
+    if (!m_isFolder && !options.format.empty())
+        throw UsageError("--format is for results in a folder. A single file's name gives its format");
     if (!m_isFolder)
         return;
     if (!exists && isSavedFormat(extensionOf(m_output)))
@@ -58,11 +65,24 @@ OutputPlan::OutputPlan(const std::vector<Path>& inputs, Path output) : m_output(
         m_taken.insert(resolved(input));
 }
 
-Path OutputPlan::claim(const Path& input, Depth depth) {
+std::optional<std::string> OutputPlan::replacing(const Path& path) const {
+    if (std::error_code ignored; path.empty() || !exists(path, ignored))
+        return std::nullopt;
+    if (m_options.keepsExisting)
+        throw Error("will not replace " + path.string() + ", since existing files are to be kept");
+    return "The result replaces " + path.string() + '.';
+}
+
+Path OutputPlan::claim(const Path& input, const SavedPage& page, bool isStack) {
     if (!m_isFolder)
         return m_output;
+    // Fewer bits must not cost a result the metadata that its source's depth would have kept.
+    const bool needsTiff =
+        isStack || (m_options.bits != SavedBits::AsResult && (page.metadata.pixelSize || !page.metadata.place.empty()));
     const std::string stem = input.stem();
-    const std::string extension = '.' + extensionFor(depth);
+    const std::string extension = '.' + (!m_options.format.empty() ? m_options.format
+                                         : needsTiff               ? "tif"
+                                                                   : extensionFor(page.image.depth()));
     for (int& number = m_numbers[stem + extension];;) {
         Path path = m_output / (stem + (++number == 1 ? "" : '-' + std::to_string(number))).append(extension);
         if (m_taken.insert(resolved(path)).second)

@@ -3,6 +3,7 @@
 #include "engine/base/Files.h"
 #include "engine/image/Depth.h"
 
+#include "engine/files/SavedPage.h"
 #include <map>
 #include <set>
 #include <vector>
@@ -19,12 +20,15 @@ class OutputPlan {
 public:
     /// `output` is a folder if there are several inputs, if it is one already or if it ends in a slash.
     /// Throws if that folder cannot be made, or if a single output is the input.
-    OutputPlan(const std::vector<Path>& inputs, Path output);
+    explicit OutputPlan(const Options& options);
 
     /// Empty if nothing is to be saved. In a folder it is the input's name, numbered from 2 where that is taken.
-    Path claim(const Path& input, Depth depth);
+    Path claim(const Path& input, const SavedPage& page, bool isStack);
+    /// A notice if writing there replaces a file. Throws if the options forbid that.
+    std::optional<std::string> replacing(const Path& path) const;
 
 private:
+    const Options& m_options;
     Path m_output;
     bool m_isFolder = false;
     std::set<Path> m_taken;

@@ -1,207 +1,251 @@
+#include "engine/base/Memory.h"
+#include "engine/base/Parallel.h"
 #include "engine/base/Text.h"
-#include "engine/chain/Comparing.h"
 #include "engine/files/ImageWriter.h"
+#include "engine/files/TiffWriter.h"
 #include "gui/headless/ChainOptions.h"
+#include "gui/headless/CheckedRun.h"
 #include "gui/headless/Commands.h"
 #include "gui/headless/OutputPlan.h"
-#include "gui/model/CommandText.h"
+#include "gui/headless/ReadAhead.h"
+#include "gui/headless/RunText.h"
+#include "gui/headless/WholeStack.h"
 #include "gui/model/Failure.h"
 #include "gui/model/ObjectCsv.h"
 #include "gui/model/RecipeFile.h"
-#include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
+#include <fmt/core.h>
+#include <set>
+#include <sstream>
 
 namespace umatscope {
+
 namespace {
 
-QJsonObject runJson(const Document& document, const Report& report, const Path& output) {
-    QJsonObject json = toJson(report);
-    QJsonObject image = json["image"].toObject();
-    image["channels"] = colourChannels(document.decoded.image.shape());
-    image["alpha"] = hasAlpha(document.decoded.image.shape());
-    image["pages"] = document.decoded.pages;
-    json["image"] = image;
-    json["page"] = document.page;
-    json["channel"] = qs(name(document.channel));
-    json["input"] = pathText(document.path);
-    json["output"] = output.empty() ? QJsonValue() : pathText(output);
-    return json;
-}
+using Notices = std::vector<std::string>;
 
-/// Such as "binary at 107 (otsu)".
-QString ruleText(const Values& values) {
-    const auto text = [&](std::string_view name) { return qs(valueText(values[name])); };
-    if (values.has("thresholds"))
-        return text("classes") + " classes at " + text("thresholds");
-    if (values.has("range") || values.has("hsv"))
-        return text("type") + " within " + (values.has("hsv") ? "HSV " + text("hsv") : text("range"));
-    if (!values.has("thresh"))
-        return text("type") + " at the local " + text("local") + " of window " + text("window");
-    return text("type") + " at " + text("thresh") + (values.has("method") ? " (" + text("method") + ")" : "") +
-           (values.has("hysteresis") ? " down to " + text("hysteresis") : "");
-}
+/// A run that is still to be told of.
+struct Row {
+    RunSubject subject;
+    Report report;
+    Path output;
+    /// As CSV.
+    std::string objects;
+};
 
-/// Such as "blur:2, binary at 107 (otsu)".
-QString chainText(const Report& report) {
-    QStringList parts;
-    for (const StepReport& done : report.steps) {
-        if (!done.step.operation->hasHostVersion())
-            parts << qs(done.title() + (done.own->values.empty() ? "" : " with " + valueText(done.own->values)));
-        else if (done.step.operation->isListed())
-            parts << qs(stepText(done.step));
-        else if (done.step.operation->stage == Stage::Select)
-            parts << ruleText(report.selection());
-        else if (done.objects)
-            parts << countText(*done.objects, "object");
-    }
-    return parts.join(", ");
-}
-
-const char* whatWasCompared(const Comparison& comparison) {
-    return comparison.against == Comparison::Against::Host ? "the host version" : "the reference";
-}
-
-QString runLine(const Document& document, const Report& report, const Path& output) {
-    const QLocale c = QLocale::c();
-    QStringList parts{
-        QString("%1 x %2 %3").arg(report.shape.width).arg(report.shape.height).arg(qs(name(report.shape.depth))),
-        chainText(report), qs(report.device.name)};
-    if (document.decoded.pages > 1)
-        parts.prepend(QString("page %1 of %2").arg(document.page).arg(document.decoded.pages));
-    const Timings ms = Timings::byJob(report.trace);
-    if (const KernelRun* run = report.headline()) {
-        const Lookup& lookup = run->lookup;
-        parts << qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? " (" : " hit (") + qs(lookup.reason) +
-                     ")"
-              << "kernel " + durationText(ms.kernel, c);
-    }
-    if (report.launchSource == LaunchSource::Tuned)
-        parts << "tuned";
-    parts << "total " + durationText(ms.total, c);
-    if (const auto& comparison = report.comparison) {
-        if (comparison->baselineMs)
-            parts << "built-in kernel " + durationText(*comparison->baselineMs);
-        parts << (comparison->differingPixels == 0
-                      ? "verified"
-                      : countText(comparison->differingPixels, "pixel") + " unlike " + whatWasCompared(*comparison));
-    }
-    return pathText(document.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));
-}
-
-/// Thresholds the images of one command line, one after the other, on one Engine.
+/// Thresholds the images of one command line on one Engine. Other threads read ahead and write behind it, and all that
+/// is printed keeps the order of the inputs.
 class Batch {
 public:
     /// `table` is null unless objects are wanted.
     Batch(const Options& options, std::ostream* table)
-        : m_options(options), m_table(table), m_outputs(options.images, options.output), m_engine(options.storage()) {
+        : m_options(options), m_table(table), m_outputs(options), m_inputs(options.images, options.recipe.reading()),
+          m_engine(options.storage()) {
         if (options.verify && !options.recipe.reference && !options.recipe.chain.selector().hasHostVersion())
             throw UsageError("--verify needs --reference, since a kernel of your own has no host version");
         // A wrong device is one failure, not one for each image.
-        if (const std::string device = options.recipe.device.toStdString();
-            !device.empty() && lowered(device) != "host")
+        const std::string device = options.recipe.device.toStdString();
+        if (!device.empty() && lowered(device) != "host")
             m_engine.devices.list().find(device);
+        if (m_inputs.isSlowerThan(std::chrono::milliseconds(20)))
+            startDriver(device);
     }
-
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
     ~Batch() { m_engine.finishStoring(); }
 
-    void process(const Path& path) {
-        const Recipe& recipe = m_options.recipe;
-        const Document document = Document::read(path, recipe.page, recipe.channel);
-        Request request = recipe.requestFor(document);
-        request.keepsAll = m_options.verify;
-        for (int left = m_options.repeat; left > 0; --left) {
-            auto [evaluation, result] = run(path, request);
-            const Path output = left == 1 ? m_outputs.claim(path, result.depth()) : Path();
-            if (!output.empty())
-                writeImage(result, output);
-            if (m_table != nullptr && left == 1)
-                writeObjectRows(*m_table, *evaluation.objects(), document);
-            if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
-                evaluation.extend([this] { m_engine.finishStoring(); });
-            print(document, std::move(evaluation.report()), output);
+    /// Returns how many images failed.
+    std::size_t processAll() {
+        const std::vector<Path>& paths = m_options.images;
+        for (std::size_t i = 0; i < paths.size(); ++i) {
+            if (paths.size() > 1)
+                showProgress(QString("[%1/%2] ").arg(i + 1).arg(paths.size()) + pathText(paths[i]));
+            try {
+                process(m_inputs.next());
+            } catch (const UsageError&) {
+                throw;
+            } catch (const std::exception& error) {
+                finishWrites(0);
+                fail(paths[i], Failure::from(error));
+            }
         }
+        finishWrites(0);
+        return m_failures;
     }
 
 private:
-    std::pair<Evaluation, Image> run(const Path& path, const Request& request) {
+    void startDriver(const std::string& device) {
         try {
-            Image result;
-            Evaluation evaluation = m_engine.evaluator.evaluate(request, Purpose::Chain,
-                                                                [&](Evaluation& made) { result = made.holdResult(); });
-            requireKnownValues(evaluation.report());
-            if (request.chain.measures && !evaluation.objects())
-                throw Error(evaluation.report().steps.back().notices.front());
-            printKernelOutput(evaluation.report());
-            check(evaluation);
-            return {std::move(evaluation), result};
-        } catch (const Error& error) {
-            throw Error(path.string() + ": " + error.what(), error.details());
+            Notices again;
+            m_engine.devices.choose(device, {.shape = {1, 1}, .images = 1}, again);
+        } catch (const Error&) {
+            // The first run meets the same failure, and reports it with its image.
+            return;
         }
     }
 
-    void check(Evaluation& evaluation) {
-        Report& report = evaluation.report();
-        const auto requireNone = [&](const Comparison& comparison) {
-            if (comparison.differingPixels > 0)
-                throw Error(std::to_string(comparison.differingPixels) + " pixels differ from " +
-                            whatWasCompared(comparison) +
-                            (report.unwrittenText().empty() ? "" : ". The kernel leaves " + report.unwrittenText()));
-        };
-        if (m_options.verify)
-            requireNone(report.comparison.emplace(Comparison{evaluation.verify()}));
-        if (isComparable(evaluation))
-            report.comparison = compare(m_engine, evaluation);
-        if (m_options.verify)
-            requireNone(*report.comparison);
-        if (m_options.verify && !m_options.recipe.reference && report.isEdited() && !report.hasEditedThreshold())
-            report.notices.emplace_back("Your kernel has no host version, so only the other steps are verified. "
-                                        "--reference checks the whole result.");
+    void process(const Document& document) {
+        if (m_options.allPages && document.decoded.pages > 1) {
+            finishWrites(0);
+            processStack(document);
+            return;
+        }
+        for (int left = m_options.repeat; left > 1; --left) {
+            finishWrites(0);
+            print(run(document, {}, false).first);
+        }
+        auto [row, result] = run(document, {}, true);
+        if (document.decoded.pages > 1)
+            row.report.notices.push_back(fmt::format("Only page {} of {} is done. --page all does every page.",
+                                                     document.page, document.decoded.pages));
+        std::future<Notices> written;
+        if (!m_options.output.empty()) {
+            SavedPage page = pageOf(document, result);
+            row.output = m_outputs.claim(document.path, page, false);
+            noteReplacing(row);
+            written = startWriting(std::move(page), row.output);
+        }
+        m_writes.emplace_back(std::move(row), std::move(written));
+        finishWrites(coreCount());
     }
 
-    void print(const Document& document, Report report, const Path& output) {
-        report.notices.insert(report.notices.begin(), document.decoded.notices.begin(), document.decoded.notices.end());
+    /// A large result is written before the next is made, and so is the last one.
+    std::future<Notices> startWriting(SavedPage page, const Path& output) const {
+        const bool overlaps =
+            m_options.images.size() > 1 && coreCount() > 1 && page.image.shape().bytes() < m_mostWaitingBytes;
+        if (overlaps && m_options.bits == SavedBits::AsResult) {
+            // The result lies in a buffer that the engine wants back.
+            Image copy(page.image.shape());
+            copyPixels(page.image, copy);
+            page.image = copy;
+        }
+        std::future<Notices> written = std::async(
+            overlaps ? std::launch::async : std::launch::deferred,
+            [held = std::move(page), output]() mutable { return writeImage(std::exchange(held, {}), output); });
+        if (!overlaps)
+            written.wait();
+        return written;
+    }
+
+    /// Waits until no more than so many are unfinished.
+    void finishWrites(std::size_t left) {
+        const auto isReady = [](const std::future<Notices>& written) {
+            return !written.valid() || written.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+        };
+        for (; !m_writes.empty() && (m_writes.size() > left || isReady(m_writes.front().second));
+             m_writes.pop_front()) {
+            auto& [row, written] = m_writes.front();
+            try {
+                if (written.valid())
+                    std::ranges::move(written.get(), std::back_inserter(row.report.notices));
+                print(row);
+            } catch (const std::exception& error) {
+                fail(row.subject.path, Failure::from(error));
+            }
+        }
+    }
+
+    void processStack(const Document& first) {
+        const std::optional<Chosen> chosen =
+            m_options.wholeStack ? std::optional(chooseForStack(m_engine, m_options.recipe, first)) : std::nullopt;
+        const Path output = m_options.output.empty() ? Path() : m_outputs.claim(first.path, {}, true);
+        const auto runPages = [&](TiffWriter* writer) {
+            forEachPage(first, [&](const Document& page) {
+                showProgress(pathText(page.path) + QString(", page %1 of %2").arg(page.page).arg(first.decoded.pages));
+                auto [row, result] = run(page, chosen, true);
+                row.output = output;
+                if (page.page == 1)
+                    noteReplacing(row);
+                if (writer != nullptr)
+                    writer->add(pageOf(page, result));
+                print(row);
+            });
+        };
+        if (output.empty()) {
+            runPages(nullptr);
+            return;
+        }
+        saveAtomically(output, [&](std::ostream& stream) {
+            if (!isTiffName(output))
+                throw Error(fmt::format("only TIFF (.tif) holds all {} pages", first.decoded.pages));
+            TiffWriter writer(stream, first.decoded.axes.value_or(StackAxes{.slices = first.decoded.pages}));
+            runPages(&writer);
+        });
+    }
+
+    std::pair<Row, Image> run(const Document& document, const std::optional<Chosen>& chosen, bool listsObjects) {
+        Request request = m_options.recipe.requestFor(document);
+        request.keepsAll = m_options.verify;
+        request.chosen = chosen;
+        auto [evaluation, result] = runChecked(m_engine, m_options, document.path, request);
+        std::ostringstream objects;
+        if (m_table != nullptr && listsObjects)
+            writeObjectRows(objects, *evaluation.objects(), document);
+        if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
+            evaluation.extend([this] { m_engine.finishStoring(); });
+
+        Report report = std::move(evaluation.report());
+        const Notices ofFile = document.notices();
+        report.notices.insert(report.notices.begin(), ofFile.begin(), ofFile.end());
         if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
             report.notices.push_back("The kernel leaves " + unwritten + '.');
         std::ranges::move(idleNotices(m_options.recipe.chain), std::back_inserter(report.notices));
         std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
+        return {Row{RunSubject(document), std::move(report), {}, std::move(objects).str()}, result};
+    }
+
+    SavedPage pageOf(const Document& document, const Image& result) const {
+        try {
+            return ResultForm(m_options.recipe.chain, document.metadata(), m_options.bits).pageOf(result);
+        } catch (const Error& error) {
+            throw Error(document.path.string() + ": " + error.what());
+        }
+    }
+
+    void noteReplacing(Row& row) const {
+        if (const std::optional<std::string> notice = m_outputs.replacing(row.output))
+            row.report.notices.push_back(*notice);
+    }
+
+    void print(const Row& row) {
+        if (m_table != nullptr)
+            *m_table << row.objects;
         if (m_options.json) {
-            printJson(runJson(document, report, output));
+            printJson(runJson(row.subject, row.report, row.output));
             return;
         }
-        printLine(runLine(document, report, output));
-        for (const std::string& notice : report.notices) {
-            if (m_noticed.emplace(document.path, notice).second)
+        printLine(runLine(row.subject, row.report, row.output));
+        for (const std::string& notice : row.report.notices) {
+            if (m_noticed.emplace(row.subject.path, notice).second)
                 printError("notice: " + qs(notice));
         }
+    }
+
+    void fail(const Path& path, Failure failure) {
+        if (failure.details.isUnknownChannel && m_options.images.size() == 1 && !m_options.hasFolder &&
+            m_options.recipeFile.empty())
+            throw UsageError(
+                "--channel takes grey, red, green, blue, alpha or all, a number from 1, or a name in the file; " +
+                failure.message);
+        if (std::error_code ignored; is_directory(path, ignored))
+            failure.message += " that holds no image";
+        printError(failure.fullText());
+        if (m_options.jsonErrors)
+            printJson({{"input", pathText(path)}, {"output", QJsonValue()}, {"error", failure.message}});
+        ++m_failures;
     }
 
     const Options& m_options;
     std::ostream* m_table;
     OutputPlan m_outputs;
+    ReadAhead m_inputs;
     Engine m_engine;
+    std::uint64_t m_mostWaitingBytes = availableMemory() / 16 / coreCount();
+    /// A future is not valid where nothing is written.
+    std::deque<std::pair<Row, std::future<Notices>>> m_writes;
     std::set<std::pair<Path, std::string>> m_noticed;
+    std::size_t m_failures = 0;
 };
-
-/// Returns how many images failed.
-std::size_t processAll(const Options& options, std::ostream* table) {
-    Batch batch(options, table);
-    std::size_t failures = 0;
-    for (std::size_t i = 0; i < options.images.size(); ++i) {
-        if (options.images.size() > 1)
-            showProgress(QString("[%1/%2] ").arg(i + 1).arg(options.images.size()) + pathText(options.images[i]));
-        try {
-            batch.process(options.images[i]);
-        } catch (const UsageError&) {
-            throw;
-        } catch (const std::exception& error) {
-            printError(Failure::from(error).fullText());
-            ++failures;
-        }
-    }
-    return failures;
-}
 
 } // namespace
 
@@ -209,11 +253,11 @@ ExitStatus thresholdImages(const Options& options) {
     requireSeparateFiles(options);
     std::size_t failures = 0;
     if (options.objects.empty()) {
-        failures = processAll(options, nullptr);
+        failures = Batch(options, nullptr).processAll();
     } else {
         saveAtomically(options.objects, [&](std::ostream& table) {
             writeObjectHeading(table);
-            failures = processAll(options, &table);
+            failures = Batch(options, &table).processAll();
             if (failures == options.images.size())
                 throw Error("no image gave a result");
         });

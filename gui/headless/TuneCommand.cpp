@@ -50,8 +50,8 @@ ExitStatus forgetWinner(Engine& engine, const Request& request, bool json) {
 ExitStatus tuneImage(const Options& options) {
     const Recipe& recipe = options.recipe;
     const Path& input = options.images.front();
-    const Request request = recipe.requestFor(
-        looksLikeCapture(input) ? Document::ofCapture(input) : Document::read(input, recipe.page, recipe.channel));
+    const Request request = recipe.requestFor(looksLikeCapture(input) ? Document::ofCapture(input)
+                                                                      : Document::read(input, recipe.reading()));
     Engine engine(options.storage());
     if (options.forget)
         return forgetWinner(engine, request, options.json);

@@ -6,7 +6,7 @@
 namespace umatscope {
 
 QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document& to) {
-    const bool turnsPage = from.file == to.file && from.channel == to.channel;
+    const bool turnsPage = from.file == to.file && from.channelName() == to.channelName();
     const bool sameDepth = from.shape().depth == to.shape().depth;
     const bool sameSize = from.shape().width == to.shape().width && from.shape().height == to.shape().height;
     const Values pinned = turnsPage ? m_pinned : std::exchange(m_pinned, {});
@@ -43,6 +43,13 @@ QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document&
         }
     }
     return said;
+}
+
+void CarryOver::startWithinRobustRange(Chain& chain, const Source& source) {
+    if (source.robustRange == source.range || chain.selection.has("thresh") || chain.chooser() != nullptr)
+        return;
+    m_pinned.set("thresh", selectionParameter("thresh").defaultFor({source.image.shape(), source.robustRange}));
+    chain.selection.set("thresh", m_pinned["thresh"]);
 }
 
 } // namespace umatscope

@@ -12,6 +12,9 @@ public:
     /// Returns a sentence for each value that the user would not expect to be where it is.
     QStringList adapt(Chain& chain, const Document& from, const Document& to);
 
+    /// A thresh in the middle of a range that one hot pixel has stretched would select only that pixel.
+    void startWithinRobustRange(Chain& chain, const Source& source);
+
 private:
     /// Defaults that were made values so that they hold for a whole stack.
     Values m_pinned;

@@ -87,8 +87,10 @@ QString commandText(const Recipe& recipe, const Document& document) {
         words.insert(words.end(), {"--reference", recipe.reference.path});
     if (!recipe.device.isEmpty())
         words.insert(words.end(), {"--device", recipe.device.toStdString()});
-    if (document.channel != Channel::Grey)
-        words.insert(words.end(), {"--channel", std::string(name(document.channel))});
+    if (document.channel != Channel::Grey || !document.band.empty())
+        words.insert(words.end(), {"--channel", document.channelName()});
+    if (!document.noData.followsFile)
+        words.insert(words.end(), {"--nodata", document.noData.text()});
     if (document.page > 1)
         words.insert(words.end(), {"--page", std::to_string(document.page)});
     if (recipe.chain.measures)

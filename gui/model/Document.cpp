@@ -1,17 +1,32 @@
 #include "gui/model/Document.h"
 
+#include "engine/base/Text.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/ops/edited/CaptureFile.h"
+#include "engine/ops/gaps/Gaps.h"
 #include "gui/model/Files.h"
 #include "gui/support/Format.h"
+#include <QRegularExpression>
+#include <fmt/core.h>
 
 namespace umatscope {
 
-Document Document::read(const Path& path, int page, Channel channel) {
-    Document document{path, std::make_shared<ImageSource>(openImage(path)), page};
-    document.decoded = document.file->read(page);
-    document.select(channel);
+Document Document::read(const Path& path, const Reading& reading) {
+    Document document{path, std::make_shared<ImageSource>(openImage(path))};
+    document.select(document.decode(reading), reading.noData);
     return document;
+}
+
+Channel Document::decode(const Reading& reading, const std::stop_token& stop) {
+    const bool isNamed = reading.band.empty() && reading.channel != Channel::Grey && reading.channel != Channel::All &&
+                         std::ranges::count(file->channelNames(), name(reading.channel),
+                                            [](const std::string& each) { return lowered(each); }) > 0;
+    const std::string wanted = isNamed ? std::string(name(reading.channel)) : reading.band;
+    if (decoded.image.empty() || page != reading.page || band != wanted)
+        decoded = file->read(reading.page, stop, wanted);
+    page = reading.page;
+    band = wanted;
+    return isNamed ? Channel::Grey : reading.channel;
 }
 
 Document Document::ofCapture(const Path& path) {
@@ -41,9 +56,16 @@ void Document::showBuffer(const BufferView& view) {
     *std::ranges::find(views, view.buffer, &BufferView::buffer) = source.view;
 }
 
-void Document::select(Channel wanted) {
+void Document::select(Channel wanted, const NoDataChoice& without) {
     try {
-        source = {selectChannel(decoded.image, wanted), wanted == Channel::Grey ? decoded.image : Image()};
+        const Image samples = selectChannel(decoded.image, wanted);
+        noData = without;
+        const std::optional<double> value = metadata().noData;
+        // A grey value is made of all colours.
+        const Image gaps =
+            findGaps(value && wanted == Channel::Grey ? selectChannel(decoded.image, Channel::All) : samples, value,
+                     value || noData.followsFile ? decoded.missing : Image());
+        source = {samples, wanted == Channel::Grey ? decoded.image : Image(), {gaps, value.value_or(0)}};
         channel = wanted;
     } catch (const Error& error) {
         throw Error("cannot use " + path.string() + ": " + error.what());
@@ -58,8 +80,43 @@ QString Document::title() const {
     return path.empty() ? "Pasted image" : pathText(path.filename());
 }
 
-Path Document::resultName() const {
-    return (path.empty() ? "Pasted image" : path.stem().string()) + "-threshold." + extensionFor(shape().depth);
+std::string Document::channelName() const {
+    if (decoded.channel == 0)
+        return std::string(name(channel));
+    const std::string& given = decoded.channelNames.at(decoded.channel - 1);
+    const bool isUnambiguous =
+        !given.empty() && !parseChannel(given) && findChannel(decoded.channelNames, given) == decoded.channel;
+    return isUnambiguous ? given : std::to_string(decoded.channel);
+}
+
+Metadata Document::metadata() const {
+    Metadata kept = decoded.metadata;
+    if (!noData.followsFile)
+        kept.noData = noData.value;
+    return kept;
+}
+
+std::vector<std::string> Document::notices() const {
+    std::vector<std::string> all = decoded.notices;
+    if (channel != Channel::Alpha && !source.capture && showsOnlyInAlpha(decoded.image))
+        all.emplace_back("The colour is flat, and the picture lies in the alpha channel. Choose the channel alpha.");
+    if (source.noData && metadata().noData)
+        all.push_back(fmt::format("Pixels of the no-data value {} are left out.", source.noData.value));
+    return all;
+}
+
+Path Document::resultName(bool allPages) const {
+    std::string stem = path.empty() ? "Pasted image" : path.stem().string();
+    if (decoded.channel > 0)
+        stem +=
+            ('-' + qs(channelName())
+                       .replace(QRegularExpression(R"([^\w+]+)", QRegularExpression::UseUnicodePropertiesOption), "_")
+                       .left(40))
+                .toStdString();
+    if (decoded.pages > 1 && !allPages)
+        stem += fmt::format("-page{}", page);
+    const bool needsTiff = allPages || decoded.metadata.pixelSize || !decoded.metadata.place.empty();
+    return stem + "-threshold." + (needsTiff ? "tif" : extensionFor(shape().depth));
 }
 
 Path Document::objectsName() const {

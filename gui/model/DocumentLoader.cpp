@@ -2,34 +2,59 @@
 
 #include "engine/ops/edited/CaptureFile.h"
 #include "gui/model/Files.h"
+#include "gui/support/Format.h"
 
 namespace umatscope {
 namespace {
 
-Document complete(Document document, int page, Channel channel, const std::stop_token& stop) {
+/// A band that belongs to the file before this one gives way, with a notice.
+Channel decodeNew(Document& document, Reading reading, const std::stop_token& stop) {
+    const std::string band = std::exchange(reading.band, {});
+    const Channel channel = document.decode(reading, stop);
+    std::string notice;
+    try {
+        if (!band.empty())
+            reading.band = std::to_string(findChannel(document.decoded.channelNames, band));
+    } catch (const Error& error) {
+        notice = sentence(error.what()).toStdString();
+    }
+    // Nameless channels with one plane each are as well seen as pages.
+    const Decoded& whole = document.decoded;
+    const bool isHyperstack =
+        whole.hasChannelPlanes && (whole.pages > std::ssize(whole.channelNames) || !whole.channelNames.front().empty());
+    if (reading.band.empty() && document.band.empty() && isHyperstack && reading.page == 1)
+        reading.band = std::to_string(1);
+    if (!reading.band.empty())
+        document.decode(reading, stop);
+    if (!notice.empty())
+        document.decoded.notices.push_back(notice);
+    return channel;
+}
+
+Document complete(Document document, const Reading& reading, const std::stop_token& stop) {
     if (!document.file && looksLikeCapture(document.path))
         return Document::ofCapture(document.path);
     if (!document.file)
         document.file = std::make_shared<ImageSource>(openImage(document.path));
-    if (document.decoded.image.empty() || document.page != page)
-        document.decoded = document.file->read(page, stop);
-    document.page = page;
+    Channel channel = document.empty() ? decodeNew(document, reading, stop) : document.decode(reading, stop);
     if (!offers(document.decoded.image.shape(), channel)) {
         document.decoded.notices.push_back("The image has no " + std::string(name(channel)) +
                                            " channel, so grey is used.");
         channel = Channel::Grey;
     }
-    document.select(channel);
+    document.select(channel, reading.noData);
+    if (!document.band.empty())
+        document.band = document.channelName();
     return document;
 }
 
 } // namespace
 
-void DocumentLoader::load(const Document& start, int page, Channel channel) {
+void DocumentLoader::load(const Document& start, const Reading& reading) {
     m_askedPath = start.path;
-    m_thread.start([this, start, page, channel](const std::stop_token& stop) -> TaskThread::Continuation {
+    m_thread.start([this, start, reading](const std::stop_token& stop) -> TaskThread::Continuation {
         try {
-            return [this, document = complete(start, page, channel, stop)] {
+            return [this, document = complete(start, reading, stop)] {
                 m_loading.reset();
                 emit loaded(document);
             };

@@ -13,7 +13,8 @@ class DocumentLoader : public QObject {
 public:
     /// Keeps what `start` has already: its open file, and its decoded page if that is the one wanted.
     /// A channel that the image lacks gives way to grey, with a notice.
-    void load(const Document& start, int page, Channel channel);
+    /// A hyperstack that is new opens on its first channel.
+    void load(const Document& start, const Reading& reading);
 
     /// What the load under way started from.
     const std::optional<Document>& loading() const { return m_loading; }

@@ -4,8 +4,11 @@
 #include "gui/support/Bmp.h"
 #include "gui/support/Format.h"
 
+#include "engine/files/ImageWriter.h"
+#include <QDir>
 #include <QFileInfo>
 #include <QResource>
+#include <cstring>
 
 namespace umatscope {
 namespace {
@@ -54,6 +57,30 @@ QStringList imageNamePatterns() {
     for (const std::string_view extension : imageExtensions)
         patterns << '*' + qs(extension);
     return patterns;
+}
+
+bool comesBefore(const std::string& first, const std::string& second) {
+    const int order = strverscmp(lowered(first).c_str(), lowered(second).c_str());
+    return order != 0 ? order < 0 : first < second;
+}
+
+std::vector<std::string> imagesIn(const Path& folder) {
+    std::vector<std::string> names;
+    std::error_code status;
+    if (folder == ":/samples") {
+        for (const QString& name : QDir(":/samples").entryList(imageNamePatterns()))
+            names.push_back(name.toStdString());
+    }
+    for (std::filesystem::directory_iterator entry(folder, status), end; !status && entry != end;
+         entry.increment(status)) {
+        const std::string name = entry->path().filename();
+        if (std::error_code ignored; !name.starts_with('.') &&
+                                     std::ranges::count(imageExtensions, '.' + extensionOf(name)) > 0 &&
+                                     entry->is_regular_file(ignored))
+            names.push_back(name);
+    }
+    std::ranges::sort(names, comesBefore);
+    return names;
 }
 
 } // namespace umatscope

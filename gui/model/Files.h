@@ -25,4 +25,9 @@ Path localPath(const QUrl& url);
 /// Patterns such as "*.png", for dialogs.
 QStringList imageNamePatterns();
 
+/// "scan2" comes before "scan10", as in a file manager, whatever the case and the locale.
+bool comesBefore(const std::string& first, const std::string& second);
+/// The names in a folder that have an image's extension and are not hidden, in that order.
+std::vector<std::string> imagesIn(const Path& folder);
+
 } // namespace umatscope

@@ -1,23 +1,8 @@
 #include "gui/model/FolderWalk.h"
 
-#include "engine/base/Text.h"
-#include "engine/files/ImageWriter.h"
 #include "gui/model/Files.h"
 
-#include <cstring>
-
-#include <QDir>
-
 namespace umatscope {
-namespace {
-
-/// "scan2" comes before "scan10", as in a file manager, whatever the case and the locale.
-bool comesBefore(const std::string& first, const std::string& second) {
-    const int order = strverscmp(lowered(first).c_str(), lowered(second).c_str());
-    return order != 0 ? order < 0 : first < second;
-}
-
-} // namespace
 
 std::shared_ptr<const FolderWalk::Listing> FolderWalk::list(const Path& folder, std::shared_ptr<const Listing> known) {
     std::error_code status;
@@ -27,19 +12,7 @@ std::shared_ptr<const FolderWalk::Listing> FolderWalk::list(const Path& folder, 
     // A change within the same tick of the file system's clock would go unnoticed, so a fresh time is not trusted.
     if (std::chrono::file_clock::now() - listing.changed < std::chrono::milliseconds(50))
         listing.changed = {};
-    if (folder == ":/samples") {
-        for (const QString& name : QDir(":/samples").entryList(imageNamePatterns()))
-            listing.names.push_back(name.toStdString());
-    }
-    for (std::filesystem::directory_iterator entry(folder, status), end; !status && entry != end;
-         entry.increment(status)) {
-        const std::string name = entry->path().filename();
-        if (std::error_code ignored; !name.starts_with('.') &&
-                                     std::ranges::count(imageExtensions, '.' + extensionOf(name)) > 0 &&
-                                     entry->is_regular_file(ignored))
-            listing.names.push_back(name);
-    }
-    std::ranges::sort(listing.names, comesBefore);
+    listing.names = imagesIn(folder);
     return std::make_shared<const Listing>(std::move(listing));
 }
 

@@ -16,7 +16,7 @@ namespace umatscope {
 struct RunInput {
     QString image;
     int page = 1;
-    Channel channel = Channel::Grey;
+    std::string channel = "grey";
 };
 
 struct HistoryEntry {

@@ -64,8 +64,9 @@ QString csvRow(const HistoryEntry& entry) {
         }
         return word(join(texts, " "));
     };
-    cells << QString::number(entry.input.page) << qs(name(entry.input.channel)) << stepsOf(Stage::Prepare)
-          << word(run.lookup.kernel);
+    cells << QString::number(entry.input.page)
+          << (parseChannel(entry.input.channel) ? qs(entry.input.channel) : textCell(qs(entry.input.channel)))
+          << stepsOf(Stage::Prepare) << word(run.lookup.kernel);
     for (const Parameter* parameter : laterParameters())
         cells << (values.has(parameter->name) && parameter->applies(values) ? valueCell(values[parameter->name])
                                                                             : QString());

@@ -34,7 +34,7 @@ Request Recipe::requestFor(const Document& document) const {
 }
 
 Reference readReference(const Path& path) {
-    return {Document::read(path, 1, Channel::All).source.image, path};
+    return {Document::read(path, {.channel = Channel::All, .noData = {false}}).source.image, path};
 }
 
 } // namespace umatscope

@@ -11,6 +11,11 @@ struct Recipe {
     int page = 1;
     QString device;
     Reference reference;
+    /// See Reading.
+    std::string band;
+    NoDataChoice noData;
+
+    Reading reading() const { return {page, channel, band, noData}; }
 
     /// With a capture, the chain only says what is to differ from the captured launch.
     Request requestFor(const Document& document) const;

@@ -83,7 +83,13 @@ Recipe recipeOf(const QByteArray& bytes) {
         throw Error("there is no channel " + json["channel"].toString().toStdString());
     const Chain chain = chainFromJson(json["steps"].toArray());
     requireStepsAsListed(chain, json["steps"].toArray());
-    return {chain, *channel};
+    const std::optional<NoDataChoice> noData = NoDataChoice::parse(json["nodata"].toVariant().toString().toStdString());
+    if (!noData && json.contains("nodata"))
+        throw Error("its \"nodata\" is neither a number, \"none\" nor \"file\"");
+    return {.chain = chain,
+            .channel = *channel,
+            .band = json["band"].toVariant().toString().toStdString(),
+            .noData = noData.value_or(NoDataChoice())};
 }
 
 /// Whether it brings a way to select that takes the place of the recipe's.
@@ -121,7 +127,11 @@ void writeRecipe(const Recipe& recipe, const Path& path) {
     addAll(chain.after);
     if (chain.measures)
         addAll({chain.steps().back()});
-    const QJsonObject json{{"format", version}, {"channel", qs(name(recipe.channel))}, {"steps", steps}};
+    QJsonObject json{{"format", version}, {"channel", qs(name(recipe.channel))}, {"steps", steps}};
+    if (!recipe.band.empty())
+        json["band"] = qs(recipe.band);
+    if (!recipe.noData.followsFile)
+        json["nodata"] = qs(recipe.noData.text());
     saveAtomically(path, QJsonDocument(json).toJson().toStdString());
 }
 

@@ -25,7 +25,8 @@ std::optional<Failure> failureOf(const std::function<void()>& action) {
 std::optional<Saver::Order> Saver::order() const {
     if (m_workbench.lacksResult())
         return std::nullopt;
-    return Order{m_workbench.request(), m_workbench.document().path};
+    return Order{
+        m_workbench.request(), m_workbench.document().path, {m_workbench.chain(), m_workbench.document().metadata()}};
 }
 
 void Saver::save(const Order& order, const Path& path) {
@@ -36,8 +37,9 @@ void Saver::save(const Order& order, const Path& path) {
     }
     m_workbench.runs().fetch(
         order.request, "Making the result for " + pathText(path.filename()) + ". Ctrl+. stops it",
-        [this, path, input = order.input](const Image& result) {
-            m_ready.push_back({result, input, path});
+        [this, path, input = order.input, form = order.form](const Image& result) {
+            m_ready.push_back({result, form, input, path});
+            m_ready.back().form.bits = bitsFor(path, form.bits);
             if (m_ready.size() == 1)
                 writeNext();
         },
@@ -48,11 +50,14 @@ void Saver::save(const Order& order, const Path& path) {
 
 void Saver::writeNext() {
     m_thread.start([this, ready = m_ready.front()](const std::stop_token&) {
+        std::vector<std::string> notices;
         const std::optional<Failure> failure = failureOf([&] {
             requireAnotherFile(ready.input, ready.path);
-            writeImage(ready.result, ready.path);
+            notices = writeImage(ready.form.pageOf(ready.result), ready.path);
         });
-        return [this, path = ready.path, failure] {
+        return [this, path = ready.path, failure, notices] {
+            for (const std::string& notice : notices)
+                m_workbench.messages().notify(qs(notice));
             m_ready.pop_front();
             if (m_ready.empty())
                 m_workbench.runs().releaseFetched();

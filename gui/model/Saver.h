@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/model/ResultForm.h"
 #include "gui/model/Workbench.h"
 
 namespace umatscope {
@@ -15,6 +16,7 @@ public:
         Request request;
         /// The file that the pixels came from.
         Path input;
+        ResultForm form;
     };
 
     explicit Saver(Workbench& workbench) : m_workbench(workbench) {}
@@ -37,6 +39,7 @@ signals:
 private:
     struct Ready {
         Image result;
+        ResultForm form;
         Path input;
         Path path;
     };

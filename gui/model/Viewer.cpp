@@ -43,6 +43,18 @@ void Viewer::setDivider(double share) {
     refresh();
 }
 
+void Viewer::setContrast(std::optional<Range> contrast) {
+    m_contrast = contrast;
+    refresh();
+}
+
+PerPicture<Image> Viewer::sourcePictures() const {
+    PerPicture<Image> pictures;
+    pictures[Picture::Original] = m_source.original;
+    pictures[Picture::Gaps] = m_source.noData.gaps;
+    return pictures;
+}
+
 View Viewer::view() const {
     View shown = wanted();
     if (m_runs.outcome().empty())
@@ -58,8 +70,7 @@ void Viewer::takeOutcome() {
     // The refiner must let go of the old pictures, so that the engine can reuse their buffers.
     m_refiner.cancel();
     m_refiner.wait();
-    Look original;
-    original.pictures[Picture::Original] = m_source.original;
+    const Look original{.pictures = sourcePictures()};
     take(m_runs.outcome().empty() ? original : m_runs.outcome().look);
 }
 
@@ -111,6 +122,7 @@ const Frame& Viewer::frame() {
 Frame Viewer::blankFrame() const {
     Appearance appearance = m_runs.outcome().appearance;
     appearance.sourceRange = m_source.range;
+    appearance.hasGaps = static_cast<bool>(m_source.noData);
     appearance.hasReference = !m_pictures[Picture::Reference].empty();
     appearance.hasObjects =
         !m_pictures[view().mode == ViewMode::Outlines ? Picture::Outlines : Picture::Objects].empty();
@@ -134,11 +146,8 @@ void Viewer::drawSampled(const PerPicture<Image>& pictures) {
 /// The original is always on the host. For any other view, the last frame is painted in its new place.
 void Viewer::doWithoutDevice() {
     m_isBehind = m_state == State::Asked && view().mode != ViewMode::Original;
-    if (m_state == State::Asked && !m_isBehind) {
-        PerPicture<Image> pictures;
-        pictures[Picture::Original] = m_source.original;
-        drawSampled(pictures);
-    }
+    if (m_state == State::Asked && !m_isBehind)
+        drawSampled(sourcePictures());
     emit changed();
 }
 

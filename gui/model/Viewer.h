@@ -26,8 +26,16 @@ public:
     void setPeeking(bool peeking);
     void setDivider(double share);
 
+    /// What runs from black to white on data deeper than u8. Nothing goes back to the source's robust range.
+    void setContrast(std::optional<Range> contrast);
+    /// The same without drawing, for a source that is about to be replaced.
+    void forgetContrast() { m_contrast.reset(); }
+    Range contrast() const { return m_contrast.value_or(m_source.robustRange); }
+
     /// What the next run should draw.
-    View wanted() const { return {m_peeking ? ViewMode::Original : m_mode, m_viewport.geometry(), m_divider}; }
+    View wanted() const {
+        return {m_peeking ? ViewMode::Original : m_mode, m_viewport.geometry(), m_divider, contrast()};
+    }
     /// The same, but of the original while there is no outcome.
     View view() const;
 
@@ -53,6 +61,7 @@ private:
     void take(const Look& look);
     void refresh();
     Frame blankFrame() const;
+    PerPicture<Image> sourcePictures() const;
     void drawSampled(const PerPicture<Image>& pictures);
     void doWithoutDevice();
     void refine();
@@ -64,6 +73,7 @@ private:
     ViewMode m_mode = ViewMode::Result;
     bool m_peeking = false;
     double m_divider = 0.5;
+    std::optional<Range> m_contrast;
 
     /// Empty while the device draws.
     PerPicture<Image> m_pictures;

@@ -5,6 +5,9 @@
 namespace umatscope {
 
 Workbench::Workbench(Recipe recipe, const Storage& storage) : m_recipe(std::move(recipe)), m_worker(storage) {
+    if (const Path folder = storage.tuningFile.parent_path();
+        Storage::inFolder(folder).programFolder == storage.programFolder)
+        m_cacheFolder = folder;
     connect(&m_worker, &EngineWorker::activityChanged, this, &Workbench::activityChanged);
     connect(&m_worker, &EngineWorker::noticed, &m_messages, &Messages::notify);
     connect(&m_runs, &Runs::incomparable, &m_messages, &Messages::notify);
@@ -34,7 +37,7 @@ void Workbench::edit(const std::function<void(Recipe&)>& change) {
     if (m_recipe == before)
         return;
     followChain(before);
-    if (m_recipe.page == before.page && m_recipe.channel == before.channel)
+    if (m_recipe.reading() == before.reading())
         rerun();
     else if (m_loader.loading() || !m_document.empty())
         load(m_loader.loading().value_or(m_document));
@@ -122,8 +125,10 @@ void Workbench::showBuffer(const BufferView& view) {
 
 void Workbench::open(const Path& path) {
     // The first document keeps the page that the command line asked for.
-    if (!m_document.empty() || m_loader.loading())
+    if (!m_document.empty() || m_loader.loading()) {
         m_recipe.page = 1;
+        m_recipe.noData = {};
+    }
     std::error_code ignored;
     load({isBundled(path) ? path : std::filesystem::current_path(ignored) / path});
 }
@@ -139,7 +144,7 @@ void Workbench::reload() {
 }
 
 void Workbench::load(const Document& start) {
-    m_loader.load(start, m_recipe.page, m_recipe.channel);
+    m_loader.load(start, m_recipe.reading());
     emit activityChanged();
 }
 
@@ -154,7 +159,17 @@ QStringList Workbench::carryOverTo(const Document& document) {
 
 void Workbench::adopt(const Document& document) {
     const QStringList said = m_document.empty() ? QStringList() : carryOverTo(document);
+    const bool turnsPage = document.file == m_document.file && document.channelName() == m_document.channelName() &&
+                           document.shape().depth == m_document.shape().depth;
     m_document = document;
+    if (!document.source.capture)
+        m_carryOver.startWithinRobustRange(m_recipe.chain, document.source);
+    if (!turnsPage) {
+        m_viewer.forgetContrast();
+        m_zoom.forget();
+    }
+    m_recipe.band = document.band;
+    m_zoom.setSource(document.source);
     if (document.source.capture && !m_recipe.chain.selection.has("entry"))
         m_recipe.chain = {{{"entry", ""}}};
     m_recipe.channel = document.channel;
@@ -170,8 +185,11 @@ void Workbench::adopt(const Document& document) {
 
 void Workbench::abandonLoad(const Failure& failure) {
     m_recipe.page = m_document.page;
-    if (!m_document.empty())
+    if (!m_document.empty()) {
         m_recipe.channel = m_document.channel;
+        m_recipe.band = m_document.band;
+        m_recipe.noData = m_document.noData;
+    }
     emit recipeChanged();
     emit activityChanged();
     emit openFailed(failure);

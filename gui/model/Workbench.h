@@ -2,6 +2,7 @@
 
 #include "gui/model/CarryOver.h"
 #include "gui/model/DocumentLoader.h"
+#include "gui/model/HistogramZoom.h"
 #include "gui/model/ObjectList.h"
 #include "gui/model/Readouts.h"
 #include "gui/model/Recipe.h"
@@ -31,7 +32,10 @@ public:
     Viewer& viewer() { return m_viewer; }
     Readouts& readouts() { return m_readouts; }
     ObjectList& objects() { return m_objects; }
+    HistogramZoom& zoom() { return m_zoom; }
 
+    /// The folder that --cache-dir would name for the same storage, or empty for the standard ones.
+    const Path& cacheFolder() const { return m_cacheFolder; }
     const Recipe& recipe() const { return m_recipe; }
     const Chain& chain() const { return m_recipe.chain; }
     const Document& document() const { return m_document; }
@@ -97,6 +101,7 @@ private:
     void abandonLoad(const Failure& failure);
 
     Recipe m_recipe;
+    Path m_cacheFolder;
     Document m_document;
     CarryOver m_carryOver;
     std::optional<ListPlace> m_shownAlone;
@@ -108,6 +113,7 @@ private:
     Viewer m_viewer{m_runs, m_messages};
     Readouts m_readouts{m_runs};
     ObjectList m_objects{m_runs};
+    HistogramZoom m_zoom{m_runs};
     DocumentLoader m_loader;
 };
 

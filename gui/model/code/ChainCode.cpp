@@ -14,8 +14,12 @@ void addReading(Listing& code, const Document& document) {
     const Channel channel = document.channel;
     const std::string flags =
         channel == Channel::Alpha ? "cv2.IMREAD_UNCHANGED" : "cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR";
+    if (document.source.noData)
+        refuseCode("pixels that hold no data");
+    if (document.decoded.channel > 0 && !document.decoded.hasChannelPlanes)
+        refuseCode("a band by its number or name");
     code.note("Read");
-    if (document.page == 1) {
+    if (document.decoded.filePage == 1) {
         code.add(
             "image = cv2.imread(sys.argv[1], $1)\nif image is None:\n    sys.exit(\"cannot read the input\")",
             "cv::Mat image = cv::imread(argv[1], $1);\nif (image.empty())\n    return fail(\"cannot read the input\");",
@@ -25,7 +29,7 @@ void addReading(Listing& code, const Document& document) {
                  "page $2 of the input\")\nimage = pages[$2 - 1]",
                  "std::vector<cv::Mat> pages;\nif (!cv::imreadmulti(argv[1], pages, $1) || pages.size() < $2)\n    "
                  "return fail(\"cannot read page $2 of the input\");\ncv::Mat image = pages[$2 - 1];",
-                 {flags, std::to_string(document.page)});
+                 {flags, std::to_string(document.decoded.filePage)});
     }
     const Shape& opened = document.decoded.image.shape();
     if (channel == Channel::Grey || (channel == Channel::All && colourChannels(opened) == 1)) {

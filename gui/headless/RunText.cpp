@@ -1,0 +1,106 @@
+#include "gui/headless/RunText.h"
+
+#include "engine/trace/Timings.h"
+#include "gui/model/ChainJson.h"
+#include "gui/model/CommandText.h"
+#include "gui/model/ReportJson.h"
+#include "gui/support/Format.h"
+#include <QJsonArray>
+
+namespace umatscope {
+
+namespace {
+
+/// Such as "binary at 107 (otsu)".
+QString ruleText(const Values& values) {
+    const auto text = [&](std::string_view name) { return qs(valueText(values[name])); };
+    if (values.has("thresholds"))
+        return text("classes") + " classes at " + text("thresholds");
+    if (values.has("range") || values.has("hsv"))
+        return text("type") + " within " + (values.has("hsv") ? "HSV " + text("hsv") : text("range"));
+    if (!values.has("thresh"))
+        return text("type") + " at the local " + text("local") + " of window " + text("window");
+    return text("type") + " at " + text("thresh") + (values.has("method") ? " (" + text("method") + ")" : "") +
+           (values.has("hysteresis") ? " down to " + text("hysteresis") : "");
+}
+
+/// Such as "blur:2, binary at 107 (otsu)".
+QString chainText(const Report& report) {
+    QStringList parts;
+    for (const StepReport& done : report.steps) {
+        if (!done.step.operation->hasHostVersion())
+            parts << qs(done.title() + (done.own->values.empty() ? "" : " with " + valueText(done.own->values)));
+        else if (done.step.operation->isListed())
+            parts << qs(stepText(done.step));
+        else if (done.step.operation->stage == Stage::Select)
+            parts << ruleText(report.selection());
+        else if (done.objects)
+            parts << countText(*done.objects, "object");
+    }
+    return parts.join(", ");
+}
+
+void addMetadata(QJsonObject& image, const Metadata& metadata, std::size_t gaps) {
+    if (const auto& dpi = metadata.resolution)
+        image["dpi"] = QJsonArray{dpi->x, dpi->y};
+    if (const auto& size = metadata.pixelSize)
+        image["pixel_size"] = QJsonObject{{"width", size->width}, {"height", size->height}, {"unit", qs(size->unit)}};
+    if (const auto& value = metadata.noData)
+        image["nodata"] = std::isnan(*value) ? QJsonValue("nan") : toJson(Value(*value));
+    if (metadata.noData || gaps > 0)
+        image["nodata_pixels"] = static_cast<qint64>(gaps);
+}
+
+} // namespace
+
+RunSubject::RunSubject(const Document& document)
+    : path(document.path), page(document.page), pages(document.decoded.pages), shape(document.decoded.image.shape()),
+      channel(document.channelName()), metadata(document.metadata()) {}
+
+QJsonObject runJson(const RunSubject& subject, const Report& report, const Path& output) {
+    QJsonObject json = toJson(report);
+    QJsonObject image = json["image"].toObject();
+    image["channels"] = colourChannels(subject.shape);
+    image["alpha"] = hasAlpha(subject.shape);
+    image["pages"] = subject.pages;
+    addMetadata(image, subject.metadata, report.gaps);
+    json["image"] = image;
+    json["page"] = subject.page;
+    json["channel"] = qs(subject.channel);
+    json["input"] = pathText(subject.path);
+    json["output"] = output.empty() ? QJsonValue() : pathText(output);
+    return json;
+}
+
+const char* whatWasCompared(const Comparison& comparison) {
+    return comparison.against == Comparison::Against::Host ? "the host version" : "the reference";
+}
+
+QString runLine(const RunSubject& subject, const Report& report, const Path& output) {
+    const QLocale c = QLocale::c();
+    QStringList parts{
+        QString("%1 x %2 %3").arg(report.shape.width).arg(report.shape.height).arg(qs(name(report.shape.depth))),
+        chainText(report), qs(report.device.name)};
+    if (subject.pages > 1)
+        parts.prepend(QString("page %1 of %2").arg(subject.page).arg(subject.pages));
+    const Timings ms = Timings::byJob(report.trace);
+    if (const KernelRun* run = report.headline()) {
+        const Lookup& lookup = run->lookup;
+        parts << qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? " (" : " hit (") + qs(lookup.reason) +
+                     ")"
+              << "kernel " + durationText(ms.kernel, c);
+    }
+    if (report.launchSource == LaunchSource::Tuned)
+        parts << "tuned";
+    parts << "total " + durationText(ms.total, c);
+    if (const auto& comparison = report.comparison) {
+        if (comparison->baselineMs)
+            parts << "built-in kernel " + durationText(*comparison->baselineMs);
+        parts << (comparison->differingPixels == 0
+                      ? "verified"
+                      : countText(comparison->differingPixels, "pixel") + " unlike " + whatWasCompared(*comparison));
+    }
+    return pathText(subject.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));
+}
+
+} // namespace umatscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/chain/Report.h"
+#include "gui/model/Document.h"
+#include <QJsonObject>
+
+namespace umatscope {
+
+/// What `run` says of the file behind a run. It holds no pixels.
+struct RunSubject {
+    explicit RunSubject(const Document& document);
+
+    Path path;
+    int page;
+    int pages;
+    /// As it was decoded.
+    Shape shape;
+    std::string channel;
+    Metadata metadata;
+};
+
+QJsonObject runJson(const RunSubject& subject, const Report& report, const Path& output);
+QString runLine(const RunSubject& subject, const Report& report, const Path& output);
+const char* whatWasCompared(const Comparison& comparison);
+
+} // namespace umatscope

@@ -1,0 +1,41 @@
+#include "gui/headless/WholeStack.h"
+
+#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/histogram/PieceSamples.h"
+#include "gui/headless/ReadAhead.h"
+#include <fmt/core.h>
+
+namespace umatscope {
+
+namespace {
+
+Image preparedOf(Engine& engine, const Recipe& recipe, const Document& page) {
+    Request request = recipe.requestFor(page);
+    request.chain = {.before = recipe.chain.before};
+    if (request.chain.selectorIndex() == 0)
+        return page.source.image;
+    request.chain.selection.set("time-limit", recipe.chain.selection["time-limit"]);
+    return engine.evaluator.evaluate(request, Purpose::Background).outputOf(request.chain.selectorIndex() - 1);
+}
+
+} // namespace
+
+Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& first) {
+    const Step chooser = recipe.chain.steps().at(recipe.chain.selectorIndex() - 1);
+    const Depth depth = preparedOf(engine, recipe, first).depth();
+    PieceSamples samples(depth, [&](const PieceSamples::Visit& visit) {
+        forEachPage(first, [&](const Document& page) {
+            const Image prepared = preparedOf(engine, recipe, page);
+            if (prepared.depth() != depth)
+                throw Error(fmt::format("{}: one thresh cannot serve all pages, since page 1 is {} and page {} is {}",
+                                        first.path.string(), name(depth), page.page, name(prepared.depth())));
+            const Rect region =
+                chooser.values.find<Rect>("region").value_or(Rect{0, 0, prepared.width(), prepared.height()});
+            const NoData& noData = page.source.noData;
+            visit(validSamples(prepared.view(region), noData ? noData.gaps.view(region) : Image()));
+        });
+    });
+    return chooser.operation->choose(samples, chooser.withDefaults(first.source.subject()));
+}
+
+} // namespace umatscope
