@@ -25,6 +25,12 @@ BoundsPanel::BoundsPanel(Workbench& workbench, const Parameter& parameter)
             plot->setFixedHeight(3 * fontMetrics().height());
         connect(plot, &BoundsPlot::moved, this,
                 [this, first](int bound, double value) { setBound(first + bound, value); });
+        if (!isColour) {
+            connect(plot, &BoundsPlot::zoomed, this, [this](double around, double factor) {
+                m_workbench.zoom().zoom(m_workbench.subject(), around, factor);
+            });
+            connect(&workbench.zoom(), &HistogramZoom::changed, this, &BoundsPanel::refresh);
+        }
         connect(logarithmic, &QCheckBox::toggled, plot, &BoundsPlot::setLogarithmic);
         const Row& row = m_rows.emplace_back(Row{plot, {makeField(first, plot), makeField(first + 1, plot)}});
         column->addLayout(
@@ -75,11 +81,11 @@ void BoundsPanel::refresh() {
     if (!m_workbench.chain().selection.has(m_parameter.name))
         return;
     const Report& report = m_workbench.report();
-    const Subject subject = m_workbench.subject();
+    const Subject subject = m_workbench.zoom().narrowed(m_workbench.subject());
     const NumberList shown = bounds();
     for (std::size_t i = 0; i < m_rows.size(); ++i) {
         if (m_parameter.isInSampleUnits())
-            m_rows[i].plot->display(report.histogram,
+            m_rows[i].plot->display(m_workbench.zoom().histogram(),
                                     SliderScale::over(m_parameter.sliderFor(subject), subject.shape.depth),
                                     shown[2 * i], shown[2 * i + 1]);
         else

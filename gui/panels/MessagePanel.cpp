@@ -35,7 +35,7 @@ void MessagePanel::showDocument() {
     // What was noticed at start-up outlasts the first image.
     if (std::exchange(m_hadDocument, true))
         forget();
-    for (const std::string& notice : m_workbench.document().decoded.notices)
+    for (const std::string& notice : m_workbench.document().notices())
         addNotice(qs(notice));
 }
 

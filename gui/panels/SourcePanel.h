@@ -1,16 +1,16 @@
 #pragma once
 
 #include "gui/model/Workbench.h"
-
 #include <QWidget>
 
 class QComboBox;
-class QFormLayout;
-class QSpinBox;
+class QToolButton;
 
 namespace umatscope {
 
-/// Chooses the channel and the page. Each control shows only for an image that has several.
+class Label;
+
+/// The bar under the picture: channel, place in a stack and contrast. It shows only what the open file has.
 class SourcePanel : public QWidget {
     Q_OBJECT
 
@@ -18,17 +18,19 @@ public:
     explicit SourcePanel(Workbench& workbench);
 
 signals:
-    /// Typing has ended, so the keyboard should go back to a slider.
+    /// The user is done typing.
     void left();
 
 private:
+    void chooseChannel(int index);
     void showDocument();
-    void showRecipe();
+    void showChannel();
 
     Workbench& m_workbench;
-    QFormLayout* m_form;
+    Label* m_title;
+    /// An item's data is a Channel, or a band's number negated.
     QComboBox* m_channel;
-    QSpinBox* m_page;
+    QToolButton* m_contrast;
 };
 
 } // namespace umatscope

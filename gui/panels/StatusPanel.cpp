@@ -76,6 +76,10 @@ void StatusPanel::showCursor(QPoint pixel, const PixelValues& values) {
         if (!samples.empty())
             stages << pixelText(samples, shape.depth);
     }
+    if (const NoData& noData = m_workbench.document().source.noData;
+        !stages.isEmpty() && noData && noData.gaps.shape().contains({pixel.x(), pixel.y(), 1, 1}) &&
+        noData.gaps.at(pixel.x(), pixel.y()) != 0)
+        stages = QStringList{"no data (" + stages.first() + ")"};
     m_cursor->setText(stages.isEmpty() ? ""
                                        : QString("x %1, y %2: ").arg(pixel.x()).arg(pixel.y()) + stages.join(" → ") +
                                              colourText(pixel));
@@ -113,7 +117,8 @@ void StatusPanel::showShare(std::optional<std::size_t> above) {
         m_share->clear();
         return;
     }
-    const std::size_t all = (report.selectsByThresh() ? report.selected.shape : report.selector().shape).samples();
+    const Shape& counted = report.selectsByThresh() ? report.selected.shape : report.selector().shape;
+    const std::size_t all = std::max<std::size_t>(1, counted.samples() - report.gaps * counted.channels);
     const double percent = 100.0 * static_cast<double>(*above) / static_cast<double>(all);
     // Rounding must not pass a few pixels off as none, or as all.
     const double shown = *above == 0 || above == all ? percent : std::clamp(percent, 0.1, 99.9);

@@ -2,6 +2,7 @@
 
 #include "engine/chain/OperationTable.h"
 #include "gui/widgets/Parts.h"
+#include <QToolButton>
 
 namespace umatscope {
 
@@ -23,7 +24,11 @@ ThreshPanel::ThreshPanel(Workbench& workbench)
 
     QVBoxLayout* layout = makeColumn(this, 0);
     layout->addWidget(m_thresh);
-    layout->addLayout(makeRow({m_region, nullptr, m_logarithmic}));
+    m_unzoom = makeSignButton("⟷", "Reset the histogram's zoom", [this] { m_workbench.zoom().set({}); });
+    layout->addLayout(makeRow({m_region, nullptr, m_unzoom, m_logarithmic}));
+    connect(m_plot, &HistogramPlot::zoomed, this,
+            [this](double around, double factor) { m_workbench.zoom().zoom(m_workbench.subject(), around, factor); });
+    connect(&workbench.zoom(), &HistogramZoom::changed, this, &ThreshPanel::refresh);
 
     connect(m_thresh, &NumberControl::chosen, this, &ThreshPanel::setThresh);
     connect(m_thresh, &NumberControl::refused, &workbench.messages(), &Messages::refuse);
@@ -45,8 +50,9 @@ void ThreshPanel::refresh() {
     const Parameter& parameter = selectionParameter("thresh");
     const Value thresh = m_workbench.shownValue(parameter);
     m_region->setText(m_workbench.chain().selection.has("region") ? "Clear region" : "Mark region");
-    m_thresh->display(parameter, thresh, m_workbench.subject());
-    m_plot->setHistogram(m_workbench.report().histogram, m_thresh->scale().range());
+    m_thresh->display(parameter, thresh, m_workbench.zoom().narrowed(m_workbench.subject()));
+    m_unzoom->setVisible(m_workbench.zoom().isZoomed());
+    m_plot->setHistogram(m_workbench.zoom().histogram(), m_thresh->scale().range());
     m_plot->setMarks({std::get<double>(thresh)});
 }
 

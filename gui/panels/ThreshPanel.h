@@ -31,6 +31,7 @@ private:
     HistogramPlot* m_plot;
     QCheckBox* m_logarithmic;
     QPushButton* m_region;
+    QWidget* m_unzoom = nullptr;
 };
 
 } // namespace umatscope

@@ -26,12 +26,15 @@ public:
 
 signals:
     void picked(double value);
+    /// By the wheel: `factor` is the share of the span that is to be left.
+    void zoomed(double around, double factor);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
 
     const NumberList& marks() const { return m_marks; }
     double xOf(double value) const { return m_inset + shareOf(value) * columns(); }
@@ -41,6 +44,7 @@ private:
     int columns() const { return std::max(1, width() - 2 * m_inset); }
     double shareOf(double value) const;
     void measure();
+    void paintAxis(QPainter& painter) const;
 
     int m_inset;
     std::shared_ptr<const CountedHistogram> m_histogram;

@@ -59,6 +59,10 @@ void ChainActions::openRecipe(const Path& path) {
         m_workbench.edit([&](Recipe& recipe) {
             recipe.chain = stored.chain;
             recipe.channel = stored.channel;
+            recipe.noData = stored.noData;
+            if (!stored.band.empty() && std::exchange(recipe.band, stored.band).empty() &&
+                document.decoded.hasChannelPlanes)
+                recipe.page = 1;
         });
         m_kernel.takeFromChain();
         m_workbench.messages().confirm("Opened " + pathText(path));

@@ -5,8 +5,16 @@
 #include "gui/support/Format.h"
 #include "gui/window/WatchWindow.h"
 
+#include "gui/widgets/Label.h"
+#include "gui/window/FolderDialog.h"
+#include "gui/window/InfoDialog.h"
+#include "gui/window/SaveChoices.h"
 #include <QFileDialog>
+#include <QGridLayout>
+#include <QLineEdit>
 #include <QMenu>
+#include <QProgressBar>
+#include <QProgressDialog>
 
 namespace umatscope {
 
@@ -40,6 +48,10 @@ QAction* FileActions::fill(QMenu* menu) {
     for (const QFileInfo& sample : QDir(":/samples").entryInfoList(imageNamePatterns()))
         samples->addAction(sample.fileName(), this, [this, sample] { m_workbench.open(toPath(sample.filePath())); });
     menu->addAction("Re&load", QKeySequence("F5"), &m_workbench, &Workbench::reload);
+    menu->addAction("Image in&fo…", QKeySequence("Ctrl+I"), this, [this] {
+        if (!m_workbench.document().empty())
+            (new InfoDialog(m_workbench, m_window))->show();
+    });
     menu->addSeparator();
     menu->addAction("&Next file in folder", QKeySequence("Alt+Right"), this, [this] { m_folder.step(1); });
     menu->addAction("&Previous file in folder", QKeySequence("Alt+Left"), this, [this] { m_folder.step(-1); });
@@ -47,6 +59,7 @@ QAction* FileActions::fill(QMenu* menu) {
     menu->addAction("Pre&vious page", QKeySequence("Ctrl+PgUp"), this, [this] { stepThroughPages(-1); });
     menu->addSeparator();
     menu->addAction("&Save result as…", QKeySequence("Ctrl+S"), this, &FileActions::chooseResultName);
+    menu->addAction("Apply to a fol&der…", QKeySequence("Ctrl+Shift+S"), this, &FileActions::chooseFolder);
     QAction* endOfSaving = menu->addSeparator();
     menu->addAction("&Watch a program…", QKeySequence("Ctrl+Shift+W"), this,
                     [this] { WatchWindow::askForProgram(m_window, {}); });
@@ -94,8 +107,9 @@ void FileActions::chooseResultName() {
     m_savesOnceOpen = m_workbench.isOpening();
     if (m_savesOnceOpen)
         return;
-    const Document& document = m_workbench.document();
-    const std::optional<Saver::Order> order = m_saver.order();
+    const Document document = m_workbench.document();
+    const Recipe recipe = m_workbench.recipe();
+    std::optional<Saver::Order> order = m_saver.order();
     if (!order) {
         m_workbench.messages().refuse("There is no result to save.");
         return;
@@ -103,14 +117,80 @@ void FileActions::chooseResultName() {
 
     QFileDialog dialog(m_window, "Save the result", m_resultFolder.isEmpty() ? m_settings.lastFolder : m_resultFolder);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilter("PNG, TIFF, PGM or PPM, by the name's ending (*.png *.tif *.tiff *.pgm *.ppm)");
+    dialog.setOption(QFileDialog::DontUseNativeDialog);
+    dialog.setNameFilter("PNG, TIFF, PGM, PPM or PBM, by the name's ending (*.png *.tif *.tiff *.pgm *.ppm *.pbm)");
+    auto* choices = new SaveChoices(recipe.chain, document.decoded.pages > 1 && document.isFile() ? "This page" : "");
+    auto* grid = qobject_cast<QGridLayout*>(dialog.layout());
+    grid->addWidget(new Label("Save:"), grid->rowCount(), 0);
+    grid->addWidget(choices, grid->rowCount() - 1, 1);
+
     const Report& report = m_workbench.report();
-    const std::string extension(
-        extensionFor((report.steps.empty() ? document.shape() : report.steps.back().shape).depth));
-    dialog.setDefaultSuffix(qs(extension));
-    dialog.selectFile(pathText(document.resultName().replace_extension(extension)));
-    if (dialog.exec() == QDialog::Accepted)
-        m_saver.save(*order, toPath(dialog.selectedFiles().first()));
+    const Depth depth = (report.steps.empty() ? document.shape() : report.steps.back().shape).depth;
+    auto* field = dialog.findChild<QLineEdit*>("fileNameEdit");
+    const auto suggestName = [&] {
+        Path name = document.resultName(choices->wantsAllPages());
+        if (extensionFor(depth) == "tif")
+            name.replace_extension("tif");
+        dialog.setDefaultSuffix(qs(extensionOf(name)));
+        if (!field->isModified())
+            field->setText(pathText(name));
+    };
+    connect(choices, &SaveChoices::changed, &dialog, suggestName);
+    suggestName();
+    field->selectAll();
+    if (dialog.exec() != QDialog::Accepted)
+        return;
+    const Path path = toPath(dialog.selectedFiles().first());
+    order->form.bits = choices->bits();
+    if (choices->wantsAllPages())
+        startBatch({.input = document.path,
+                    .output = path,
+                    .wholeStack = choices->wantsWholeStack(),
+                    .bits = choices->bits(),
+                    .replaces = true});
+    else
+        m_saver.save(*order, path);
+}
+
+void FileActions::chooseFolder() {
+    if (m_workbench.document().source.capture) {
+        m_workbench.messages().refuse("A capture has no chain to apply.");
+        return;
+    }
+    if (FolderDialog dialog(m_workbench.recipe(), m_workbench.document(), m_window); dialog.exec() == QDialog::Accepted)
+        startBatch(dialog.order());
+}
+
+void FileActions::startBatch(const BatchOrder& order) {
+    auto progress = std::make_unique<QProgressDialog>(m_window);
+    BatchJob* job = nullptr;
+    try {
+        const int steps =
+            order.isFolder() ? static_cast<int>(imagesIn(order.input).size()) : m_workbench.document().decoded.pages;
+        job = new BatchJob(m_workbench.recipe(), order, steps, m_workbench.cacheFolder(), progress.get());
+    } catch (const Error& error) {
+        m_workbench.messages().reportLoss(error.what());
+        return;
+    }
+    QProgressDialog* dialog = progress.release();
+    dialog->setWindowTitle(order.isFolder() ? "Applying to a folder" : "Saving all pages");
+    dialog->setLabel(new Label("Starting"));
+    dialog->setMaximum(job->steps());
+    dialog->setAutoReset(false);
+    dialog->setMinimumWidth(360);
+    connect(dialog, &QProgressDialog::canceled, job, &BatchJob::cancel);
+    connect(job, &BatchJob::progressed, dialog, [dialog](int done, const QString& name) {
+        dialog->setLabelText(QString("%1 of %2: ").arg(done).arg(dialog->maximum()) + name);
+        dialog->findChild<QProgressBar*>()->setValue(done);
+    });
+    connect(job, &BatchJob::ended, this, [this, dialog](const QString& summary, const QString& problems) {
+        m_workbench.messages().confirm(summary);
+        if (!problems.isEmpty())
+            m_workbench.messages().reportLoss(summary + ".\n" + problems);
+        dialog->deleteLater();
+    });
+    dialog->setWindowModality(Qt::WindowModal);
+    dialog->show();
 }
 
 } // namespace umatscope

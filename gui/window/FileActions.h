@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/model/BatchJob.h"
 #include "gui/model/FolderWalk.h"
 #include "gui/model/Saver.h"
 #include "gui/model/Settings.h"
@@ -21,6 +22,9 @@ public:
     /// An image, or a record in a window of its own.
     void open(const Path& path);
 
+    /// Shows its progress in a dialog that can cancel it.
+    void startBatch(const BatchOrder& order);
+
     Saver& saver() { return m_saver; }
     const FolderWalk& folder() const { return m_folder; }
 
@@ -29,6 +33,7 @@ private:
     void fillRecent(QMenu* menu);
     void stepThroughPages(int step);
     void chooseResultName();
+    void chooseFolder();
 
     Workbench& m_workbench;
     Settings& m_settings;

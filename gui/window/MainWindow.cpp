@@ -127,12 +127,12 @@ void MainWindow::buildPanels() {
     connect(&m_workbench.messages(), &Messages::confirmed, status,
             [status](const QString& text) { status->showMessage(text, 4000); });
 
-    m_columns->addWidget(sideColumn({new CapturePanel(m_workbench), m_steps, method, selection, m_cleaning, source},
+    m_columns->addWidget(sideColumn({new CapturePanel(m_workbench), m_steps, method, selection, m_cleaning},
                                     m_viewActions->makeModeButtons(), 38));
     orderTabs(*m_steps->parentWidget());
     auto* middle = new QSplitter;
     middle->addWidget(m_editor->column());
-    middle->addWidget(m_view);
+    middle->addWidget(stacked({m_view, source}, m_view));
     middle->setChildrenCollapsible(false);
     m_columns->addWidget(stacked({m_tour, m_messages, middle}, middle));
     m_columns->addWidget(sideColumn({new DevicePicker(m_workbench), run}, nullptr, 40));

@@ -13,7 +13,7 @@ TabModels::TabModels(Workbench& bench, const QString& draftFolder)
     : workbench(bench), cache(bench), tuning(bench), kernel(bench, draftFolder) {
     const auto input = [this] {
         const Document& document = workbench.document();
-        return RunInput{document.title(), document.page, document.channel};
+        return RunInput{document.title(), document.page, document.channelName()};
     };
     QObject::connect(&workbench.runs(), &Runs::finished, &history,
                      [this, input](const Report& report) { history.add(input(), report); });
