@@ -25,6 +25,7 @@ umatscope_precompile(umatscope-tests <QtWidgets> <QTest> <CL/opencl.hpp> <opencv
 
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
 add_executable(umatscope-bench ${sources})
+
 if(UMATSCOPE_PCH)
   target_precompile_headers(umatscope-bench REUSE_FROM umatscope_support)
 endif()

@@ -10,12 +10,14 @@ if(NOT UMATSCOPE_FUZZ)
 endif()
 
 find_package(fmt REQUIRED)
-set(parsers engine/files/Pnm engine/files/Input engine/files/Decoded engine/files/SampleCoding engine/files/Orientation
+set(parsers engine/files/Pnm engine/files/Input engine/files/Decoded engine/files/SampleCoding engine/files/Exif
+            engine/files/ImageJ engine/files/Ome engine/files/Metadata engine/files/SavedPage engine/files/TiffMetadata
+            engine/files/TiffFile
             engine/cache/StoredProgram engine/image/Image engine/image/Shape engine/image/Depth engine/base/Memory
             engine/base/Text)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")
 add_executable(umatscope-fuzz Entry.cpp Targets.cpp ${parsers})
 target_include_directories(umatscope-fuzz PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(umatscope-fuzz PRIVATE fmt::fmt xxhash)
+target_link_libraries(umatscope-fuzz PRIVATE fmt::fmt xxhash pugixml tiff)
 target_compile_options(umatscope-fuzz PRIVATE -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_link_options(umatscope-fuzz PRIVATE -fsanitize=fuzzer,address,undefined)

@@ -30,6 +30,20 @@ private slots:
         QCOMPARE_GT(accepted, 500);
     }
 
+    void mutatedDescriptionsFitTheirFile() {
+        Dice dice(3);
+        for (const char* seed : {"ImageJ=1\nimages=12\nchannels=3\nslices=4\nunit=um\ncf=0\nc0=-3\nc1=1\n",
+                                 "IJIJlabl\1\1\1\1abcdefghijklmnop",
+                                 "<GDALMetadata><Item sample='1' role='description'>NIR</Item></GDALMetadata>",
+                                 "<OME><Image><Pixels DimensionOrder='XYZCT' SizeC='3' SizeZ='2' SizeT='2' "
+                                 "PhysicalSizeX='1' PhysicalSizeY='1'>"
+                                 "<TiffData IFD='6' PlaneCount='6'/><TiffData FirstT='1' IFD='0' "
+                                 "PlaneCount='6'/></Pixels></Image></OME>"}) {
+            for (int round = 0; round < 4000; ++round)
+                QCOMPARE(errorOf([&] { exerciseParsers(mutated(seed, dice)); }), "nothing thrown");
+        }
+    }
+
     void noChangedEntryIsAccepted() {
         Dice dice(2);
         const std::string entry =

@@ -1,10 +1,13 @@
 #include "tests/fuzz/Targets.h"
 
 #include "engine/cache/StoredProgram.h"
-#include "engine/files/Orientation.h"
+#include "engine/files/Exif.h"
 #include "engine/files/Pnm.h"
 #include "engine/files/SampleCoding.h"
 
+#include "engine/files/ImageJ.h"
+#include "engine/files/Ome.h"
+#include "engine/files/TiffMetadata.h"
 #include <cmath>
 #include <sstream>
 
@@ -26,7 +29,7 @@ void exercisePnm(std::string_view bytes) {
     const Image image = readPnmFrom(std::string(bytes));
     require(image.shape().samples() <= 8 * bytes.size(), "no sample is invented");
     std::ostringstream written;
-    writePnm(image, written);
+    writePnm({image}, written);
     require(countDifferences(readPnmFrom(written.str()), image) == 0, "what was read survives a round trip");
 }
 
@@ -53,6 +56,30 @@ void exerciseSamples(std::string_view bytes) {
             "a sample stays within its bits");
 }
 
+void requireFitting(const StackDescription& stack, int pages) {
+    const StackAxes axes = stack.axes.value_or(StackAxes{0});
+    require(std::ssize(stack.pageOf) == std::int64_t{axes.channels} * axes.slices * axes.frames &&
+                std::ssize(stack.channelNames) == axes.channels,
+            "each plane has a page, and each channel a name");
+    require(std::ranges::all_of(stack.pageOf, [&](int page) { return page >= 0 && page < pages; }),
+            "a plane's page exists");
+    require(!stack.pixelSize || (stack.pixelSize->width > 0 && std::isfinite(stack.pixelSize->height)),
+            "a pixel has a size");
+}
+
+void exerciseDescriptions(std::string_view bytes) {
+    constexpr int pages = 12;
+    requireFitting(describeOme(bytes, pages), pages);
+    const std::vector<std::string> labels = imageJLabels(bytes, std::array<std::uint32_t, 4>{12, 4, 7, 1U << 31U});
+    if (const auto imageJ = ImageJDescription::parse(bytes)) {
+        std::vector<std::string> notices;
+        requireFitting(imageJ->describe(pages, {3, 0.5}, labels), pages);
+        require(imageJ->calibrated(Image({2, 1}), notices).width() == 2, "calibrating keeps the size");
+    }
+    require(bandNames(bytes, 3).size() == 3, "each band has a name");
+    require(exifResolution(bytes).value_or(Resolution{1, 1}).x > 0, "a resolution is positive");
+}
+
 bool accepts(void (*exercise)(std::string_view), std::string_view bytes) {
     try {
         exercise(bytes);
@@ -68,6 +95,7 @@ bool exerciseParsers(std::string_view bytes) {
     const int orientation = exifOrientation(bytes);
     require(orientation >= 1 && orientation <= 8, "an orientation is 1 to 8");
     accepts(exerciseSamples, bytes);
+    exerciseDescriptions(bytes);
     const bool isPnm = bytes.size() >= 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6';
     return accepts(isPnm ? exercisePnm : exerciseEntry, bytes);
 }

@@ -4,7 +4,8 @@
 
 namespace umatscope::test {
 
-/// Feeds the bytes to every parser of our own: PGM/PPM, TIFF sample unpacking, Exif and cache entries.
+/// Feeds the bytes to every parser of our own: PGM/PPM, TIFF sample unpacking, Exif, the descriptions of
+/// ImageJ, OME and GDAL, and cache entries.
 /// A parser may refuse them. Throws std::logic_error if one accepts them and then breaks a promise.
 /// Tells whether the PGM/PPM or the cache entry parser accepted them.
 bool exerciseParsers(std::string_view bytes);

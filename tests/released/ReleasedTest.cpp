@@ -132,7 +132,9 @@ private slots:
         const QJsonObject found = observe(umatscopePath(), command);
         QJsonObject changed;
         for (const QString& key : released.keys()) {
-            if (found[key] != released[key])
+            // A command that succeeds may have gained a notice.
+            const bool onlyNotices = key == "complains" && found["status"] == 0 && found[key] == true;
+            if (found[key] != released[key] && !onlyNotices)
                 changed[key] = QJsonArray{released[key], found[key]};
         }
         QVERIFY2(changed.isEmpty(), qPrintable(command + ": " + QJsonDocument(changed).toJson(QJsonDocument::Compact)));

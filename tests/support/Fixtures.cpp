@@ -38,7 +38,7 @@ QString Scratch::write(const QString& name, const QByteArray& bytes) const {
 
 QString Scratch::save(const QString& name, const Image& image) const {
     QFileInfo(path(name)).dir().mkpath(".");
-    writeImage(image, path(name).toStdString());
+    writeImage({image}, path(name).toStdString());
     return path(name);
 }
 
@@ -78,8 +78,8 @@ QList<QStringList> tableRows(const QString& name) {
     return rows;
 }
 
-Decoded readImage(const QString& path, int page) {
-    return openImage(path.toStdString()).read(page);
+Decoded readImage(const QString& path, int page, std::string_view channel) {
+    return openImage(Path(path.toStdString())).read(page, {}, channel);
 }
 
 Decoded decodeBytes(const QByteArray& bytes, int page) {

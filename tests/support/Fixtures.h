@@ -69,7 +69,7 @@ QByteArray contentOf(const QString& path);
 /// The rows of a tab-separated file in the test data, without its heading.
 QList<QStringList> tableRows(const QString& name);
 
-Decoded readImage(const QString& path, int page = 1);
+Decoded readImage(const QString& path, int page = 1, std::string_view channel = {});
 
 /// Decodes bytes as a file with that content would be.
 Decoded decodeBytes(const QByteArray& bytes, int page = 1);

@@ -79,6 +79,8 @@ void writeTestTiff(const QString& path, const QList<TiffPage>& pages, const char
     const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFOpen(qUtf8Printable(path), mode), TIFFClose);
     for (const TiffPage& page : pages) {
         describe(tiff.get(), page);
+        if (page.tags)
+            page.tags(tiff.get());
         for (int plane = 0; plane < (page.planar ? page.samples : 1); ++plane)
             writePlane(tiff.get(), page, plane);
         TIFFWriteDirectory(tiff.get());

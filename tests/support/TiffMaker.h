@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <tiffio.h>
 
 namespace umatscope::test {
 
@@ -27,6 +28,8 @@ struct TiffPage {
     QList<std::uint16_t> palette;
     /// The bits of each stored sample.
     std::function<std::uint64_t(int x, int y, int sample)> stored;
+    /// Sets further tags.
+    std::function<void(TIFF*)> tags;
 };
 
 /// `mode` is libtiff's, such as "wb" for big-endian or "w8" for BigTIFF.

@@ -187,7 +187,7 @@ private slots:
         };
         VERIFY_CONTAINS(errorFor({.bits = 64}), "unsupported form: 64-bit integer");
         VERIFY_CONTAINS(errorFor({.bits = 64, .sampleFormat = SAMPLEFORMAT_COMPLEXIEEEFP}), "complex");
-        VERIFY_CONTAINS(errorFor({.samples = 4, .photometric = PHOTOMETRIC_SEPARATED}), "CMYK");
+        VERIFY_CONTAINS(errorFor({.samples = 4, .bits = 16, .photometric = PHOTOMETRIC_SEPARATED}), "CMYK");
         VERIFY_CONTAINS(errorFor({.samples = 3, .photometric = PHOTOMETRIC_CIELAB}), "photometric 8");
     }
 };

@@ -31,6 +31,7 @@ private slots:
             QCOMPARE(run(options + " --save-recipe " + file + " -o " + m_scratch.path("first.png")).err, "");
             QCOMPARE(run("--recipe " + file + " -o " + m_scratch.path("second.png")).err, "");
             QCOMPARE(contentOf(m_scratch.path("second.png")), contentOf(m_scratch.path("first.png")));
+            QVERIFY(QFile::remove(m_scratch.path("first.png")) && QFile::remove(m_scratch.path("second.png")));
         }
     }
 

@@ -86,7 +86,7 @@ private slots:
         add({"devices", "--stride", "2"}, 2, "does not apply");
         add({"run", m_file, m_file, "-o", m_scratch.path("one.png")}, 2, "must be a folder");
         add({"run", m_scratch.path("absent.png")}, 1, "absent.png: No such file");
-        add({"run", m_scratch.path()}, 1, "it is a folder");
+        add({"run", dataPath("released")}, 1, "it is a folder that holds no image");
         add({"run", m_file, "--device", "abacus"}, 1, "no device matches \"abacus\"");
         add({"run", m_file, "--page", "2"}, 1, "no page 2");
         add({"run", m_file, "--channel", "alpha"}, 1, "no alpha channel");

@@ -60,7 +60,7 @@ private slots:
                  {colours, "--thresh 99"},
                  {dataPath("forms/five-pages.tif"), "--page 3 --thresh mean"}}) {
             const Recipe recipe = recipeOf(options);
-            const Document document = Document::read(toPath(input), recipe.page, recipe.channel);
+            const Document document = Document::read(toPath(input), recipe.reading());
             const Ran ran = runOn(engine, recipe.requestFor(document));
             Image expected(ran.picture.shape());
             copyPixels(ran.picture, expected);

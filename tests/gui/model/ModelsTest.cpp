@@ -56,7 +56,7 @@ private slots:
 
     void exportsKeepTheirColumnsAndUsersTextPlain() {
         History history;
-        history.add({"=SUM(A1),\"x\".png", 3, Channel::Red},
+        history.add({"=SUM(A1),\"x\".png", 3, "red"},
                     reportFrom(Origin::Compiled, 100, {{"local", "sauvola"}, {"k", -0.5}}));
         const QStringList lines = QString(historyCsv(history)).split("\r\n");
         QVERIFY(lines[0].startsWith(

@@ -1,0 +1,98 @@
+#include "engine/chain/Engine.h"
+#include "engine/check/Dice.h"
+#include "engine/ops/gaps/Gaps.h"
+#include "gui/support/Format.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Suite.h"
+#include <QTest>
+
+namespace umatscope::test {
+
+class NoDataTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_scratch;
+    Engine m_engine{m_scratch.storage()};
+    /// All of the image that holds data.
+    static constexpr Rect valid{0, 0, 50, 40};
+
+    static Source sourceWith(Depth depth, double noData) {
+        Dice dice(5);
+        const Image image = makeImage(70, 45, depth, [&](int x, int y) {
+            const int value = dice.between(10, 40) + ((x / 9 + y / 7) % 2) * 70;
+            return x < valid.width && y < valid.height ? value : noData;
+        });
+        return {image, {}, {findGaps(image, noData, {}), noData}};
+    }
+
+    Ran ran(const Source& source, const QString& options) {
+        const Request request{.source = source, .chain = recipeOf(options).chain, .keepsAll = true};
+        Evaluation evaluation = m_engine.evaluator.evaluate(request);
+        if (evaluation.verify() != 0)
+            throw Error("the device differs from the host");
+        Image picture(evaluation.download().shape());
+        copyPixels(evaluation.download(), picture);
+        return {picture, evaluation.report()};
+    }
+
+private slots:
+    void gapsAreLeftOutAtAnyDepth() {
+        for (const auto& [depth, noData] : QList<std::pair<Depth, double>>{{Depth::U8, 255},
+                                                                           {Depth::S16, -9999},
+                                                                           {Depth::S32, 2147483647},
+                                                                           {Depth::F32, NAN},
+                                                                           {Depth::F32, -3.4028234663852886e38},
+                                                                           {Depth::F32, 3.4e38},
+                                                                           {Depth::F64, -1e300}}) {
+            const Source source = sourceWith(depth, noData);
+            const Source cropped(source.image.view(valid));
+            QVERIFY(source.range == cropped.range);
+            for (const char* options : {"--thresh otsu --type binary-inv --maxval 1", "--thresh li --maxval 1"}) {
+                const Ran whole = ran(source, options);
+                const Ran part = ran(cropped, options);
+                QCOMPARE(whole.thresh(), part.thresh());
+                VERIFY_SAME_PIXELS(whole.picture.view(valid), part.picture);
+                QCOMPARE(samplesOf(whole.picture).count(1), samplesOf(part.picture).count(1));
+            }
+            const double kept = ran(source, "--type tozero-inv --thresh 50").picture.at(69, 44);
+            QVERIFY(std::isnan(noData) ? std::isnan(kept) : kept == source.image.at(69, 44));
+        }
+    }
+
+    void theEndOfTheFloatsMatchesHoweverItIsPrinted() {
+        const Image image = rowImage(Depth::F32, {-3.4028234663852886e38, 3.4e38, 1});
+        QCOMPARE(samplesOf(findGaps(image, -3.40282e38, {})), (QList<double>{255, 0, 0}));
+        QVERIFY(findGaps(rowImage(Depth::U8, {0, 241}), -9999, {}).empty());
+    }
+
+    void theValueInTheGapsNeverShows() {
+        for (const char* options :
+             {"--local mean --window 9", "--local sauvola --r 128", "--local bernsen --r 60",
+              "--before blur:2 --thresh otsu", "--before median:5 --thresh 60 --after dilate:7 --after fill-holes",
+              "--thresh 100 --hysteresis 39", "--classes 3"}) {
+            const Image low = ran(sourceWith(Depth::U16, 0), options).picture;
+            VERIFY_SAME_PIXELS(low, ran(sourceWith(Depth::U16, 65535), options).picture);
+            QVERIFY2(finiteRange(low.view(valid)).highest > 0 && finiteRange(low.view({50, 0, 20, 45})).highest == 0,
+                     options);
+        }
+    }
+
+    void gapsHaveAColourAndNoShare() {
+        qputenv("UMATSCOPE_FRAMES", "device");
+        Engine engine(m_scratch.storage());
+        const Source source = sourceWith(Depth::U8, 255);
+        Evaluation evaluation = engine.evaluator.evaluate({source, recipeOf("--thresh 0").chain});
+        qunsetenv("UMATSCOPE_FRAMES");
+        QCOMPARE(evaluation.countAbove().value(), 2000);
+        const Image frame =
+            evaluation.frame({ViewMode::Result, {70, 45, {0, 1, 70}, {0, 1, 45}, {0, 0, 70, 45}}}).pixels;
+        QCOMPARE(reinterpret_cast<const std::uint32_t*>(frame.rowData(0))[49], 0xffffffff);
+        QCOMPARE(reinterpret_cast<const std::uint32_t*>(frame.rowData(0))[50], gapColour);
+    }
+};
+
+REGISTER_SUITE(NoDataTest);
+
+} // namespace umatscope::test
+
+#include "NoDataTest.moc"

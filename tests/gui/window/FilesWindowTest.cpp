@@ -1,0 +1,122 @@
+#include "engine/ops/frame/Scene.h"
+#include "gui/panels/ContrastPanel.h"
+#include "gui/support/Format.h"
+#include "gui/widgets/HistogramPlot.h"
+#include "gui/window/FolderDialog.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Suite.h"
+#include "tests/support/WindowDriver.h"
+#include <QTest>
+#include <QtWidgets>
+
+namespace umatscope::test {
+
+class FilesWindowTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_scratch;
+
+    static void finishBatch(WindowDriver& ui) {
+        waitUntil([&] { return ui.window().findChild<QProgressDialog*>() == nullptr; });
+    }
+
+private slots:
+    void aHyperstackHasChannelsSlicesAndPlay() {
+        WindowDriver ui(m_scratch, recipeOf("--thresh otsu"));
+        ui.open(dataPath("work/channels.ome.tif"));
+        QCOMPARE(ui.find<QComboBox>("Channel").currentText(), "DAPI");
+        ui.choose("Channel", "Cy5");
+        ui.find<QSlider>("Slice").setValue(2);
+        ui.settle();
+        QCOMPARE(ui.params().thresh, 648);
+        QCOMPARE(ui.workbench().document().resultName(), "channels.ome-Cy5-page3-threshold.tif");
+        QVERIFY(!ui.find<QSlider>("Time").isVisible());
+        ui.click("Play");
+        waitUntil([&] { return ui.workbench().document().page == 1; });
+        ui.click("Play");
+
+        ui.window().files().startBatch({.input = ui.workbench().document().path,
+                                        .output = toPath(m_scratch.path("all.tif")),
+                                        .bits = SavedBits::Eight});
+        finishBatch(ui);
+        QCOMPARE(readImage(m_scratch.path("all.tif")).pages, 4);
+        ui.open(dataPath("work/scan.png"));
+        VERIFY_CONTAINS(ui.banner(), "no channel Cy5");
+    }
+
+    void aHotPixelDarkensNeitherPictureNorHistogram() {
+        WindowDriver ui(m_scratch);
+        ui.open(dataPath("work/hot-pixel.tif"));
+        const auto lightShare = [&] {
+            const QList<double> levels = samplesOf(ui.shownPixels());
+            return static_cast<double>(std::ranges::count_if(levels, [](double level) { return level > 30; })) /
+                   static_cast<double>(levels.size());
+        };
+        QVERIFY(lightShare() > 0.05);
+        ui.trigger("Original");
+        QVERIFY(lightShare() > 0.3);
+        auto& plot = ui.find<HistogramPlot>("Histogram");
+        waitUntil([&] { return ui.workbench().zoom().histogram()->histogram.range.highest < 1000; });
+        QVERIFY(std::ranges::count(plot.heights(), 0) < std::ssize(plot.heights()) * 3 / 4);
+
+        const Range before = ui.workbench().zoom().narrowed(ui.workbench().subject()).range;
+        emit plot.zoomed(before.lowest, 0.5);
+        ui.find<QSlider>("Thresh").triggerAction(QSlider::SliderToMaximum);
+        ui.settle();
+        QVERIFY(std::abs(ui.params().thresh - std::midpoint(before.lowest, before.highest)) < 1);
+
+        ui.workbench().viewer().setContrast(ui.workbench().document().source.range);
+        ui.settle();
+        QVERIFY(lightShare() < 0.05);
+    }
+
+    void noDataHasItsColourAndItsInfo() {
+        WindowDriver ui(m_scratch);
+        ui.open(dataPath("work/sparse.tif"));
+        QCOMPARE(ui.shownPixels().at(70, 30, 2), gapColour & 0xffU);
+        ui.trigger("Image info…");
+        VERIFY_CONTAINS(ui.facts("Image facts"), "Pixel size 30 m");
+        VERIFY_CONTAINS(ui.facts("Image facts"), "No-data -9999: 1024 pixels");
+        QTest::keyClicks(&ui.find<QLineEdit>("No-data value"), "none");
+        QTest::keyClick(&ui.find<QLineEdit>("No-data value"), Qt::Key_Return);
+        ui.settle();
+        QCOMPARE(ui.workbench().document().source.range.lowest, -9999);
+    }
+
+    void aFolderGetsResultsAndATableButAsksBeforeReplacing() {
+        QDir(m_scratch.path()).mkdir("scans");
+        m_scratch.write("scans/=a.png", contentOf(dataPath("work/scan.png")));
+        m_scratch.write("scans/b.tif", contentOf(dataPath("work/book.tif")));
+        m_scratch.write("scans/c.png", "no image");
+        WindowDriver ui(m_scratch, recipeOf("--thresh otsu"));
+        ui.open(m_scratch.path("scans/b.tif"));
+        FolderDialog dialog(ui.workbench().recipe(), ui.workbench().document(), &ui.window());
+        findIn<QComboBox>(dialog, "Bits to save").setCurrentIndex(2);
+        dialog.accept();
+        ui.window().files().startBatch(dialog.order());
+        finishBatch(ui);
+        VERIFY_CONTAINS(ui.banner(), "Saved 2 of 3 images");
+        QCOMPARE(readImage(m_scratch.path("scans/results/b.tif")).pages, 3);
+        const QStringList table =
+            QString(contentOf(m_scratch.path("scans/results/values.csv"))).split("\r\n", Qt::SkipEmptyParts);
+        QCOMPARE(table.size(), 6);
+        VERIFY_CONTAINS(table[4], R"("otsu","binary",72,)");
+        VERIFY_CONTAINS(table[5], "not an image");
+
+        dialog.setResult(QDialog::Rejected);
+        QString question;
+        QTimer::singleShot(0, &dialog, [&] {
+            question = dialog.findChild<QMessageBox*>()->text();
+            dialog.findChild<QMessageBox*>()->reject();
+        });
+        dialog.accept();
+        VERIFY_CONTAINS(question, "3 files");
+        QCOMPARE(dialog.result(), QDialog::Rejected);
+    }
+};
+
+REGISTER_SUITE(FilesWindowTest);
+
+} // namespace umatscope::test
+
+#include "FilesWindowTest.moc"
