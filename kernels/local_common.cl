@@ -76,7 +76,10 @@ void store_pixels(int8 above, T1 maxval, __global T1* row, long x, int cols)
 Reals lift(Reals mean, Reals variance, REAL k, REAL spread_scale, __global const REAL* survey)
 {
     variance = fmax(variance, (Reals)(0));
-#if defined(LOCAL_NIBLACK)
+#if defined(SURVEY)
+    // Other work-items are still writing `survey`, and no threshold is needed yet.
+    return 0;
+#elif defined(LOCAL_NIBLACK)
     return -k * sqrt(variance);
 #elif defined(LOCAL_NICK)
     return k * sqrt(2 * variance + mean * mean);

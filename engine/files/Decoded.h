@@ -27,6 +27,8 @@ struct Decoded {
     std::optional<StackAxes> axes;
     /// Whether the numbered channels are pages of their own, as in a hyperstack.
     bool hasChannelPlanes = false;
+    /// Whether the pages have axes, but in an order that `axes` cannot describe.
+    bool hasUnkeptAxes = false;
     /// Counted through the whole file, whatever the channel.
     int filePage = 1;
 };

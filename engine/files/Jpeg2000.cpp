@@ -98,6 +98,8 @@ Image pixelsOf(const opj_image_t& coded) {
 
 Decoded readJpeg2000(Input& input) {
     std::string complaint;
+    // The start of the UUID of the box in which GeoJP2 keeps its tags.
+    const bool hasPlace = input.peek(1 << 16).find("uuid\xb1\x4b\xf8\xbd") != std::string::npos;
     const Owned<opj_codec_t> codec(opj_create_decompress(input.peek(1) == "\xff" ? OPJ_CODEC_J2K : OPJ_CODEC_JP2),
                                    opj_destroy_codec);
     opj_set_error_handler(
@@ -127,7 +129,10 @@ Decoded readJpeg2000(Input& input) {
     if (std::ranges::any_of(std::span(coded->comps, coded->numcomps),
                             [](const auto& own) { return own.data == nullptr || own.w == 0 || own.h == 0; }))
         throw input.failure("a channel has no samples");
-    return {pixelsOf(*coded)};
+    Decoded decoded{pixelsOf(*coded)};
+    if (hasPlace)
+        decoded.notices.emplace_back("The place on Earth of a JPEG 2000 is not kept. Convert it to GeoTIFF first.");
+    return decoded;
 }
 
 } // namespace umatscope

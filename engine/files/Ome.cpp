@@ -126,8 +126,8 @@ StackDescription describeOme(std::string_view xml, int pages) {
         stack.pixelSize = pixelSizeOf(pixels);
         readAxes(pixels, pages, stack);
         if (childrenOf(root, "Image").size() > 1)
-            stack.notices.emplace_back(
-                "The file holds several OME images. Channels and the pixel size are the first one's.");
+            stack.notices.emplace_back("The file holds several OME images. Only the first has channels and a pixel "
+                                       "size here, and only pages without a channel reach the others.");
     } catch (const Error& error) {
         stack.notices.push_back(std::string("The OME description cannot be used (") + error.what() +
                                 "), so the pages count as stored.");

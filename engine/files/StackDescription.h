@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/files/Metadata.h"
+#include <algorithm>
 
 namespace umatscope {
 
@@ -13,6 +14,11 @@ struct StackDescription {
     std::vector<std::string> channelNames;
     std::optional<PixelSize> pixelSize;
     std::vector<std::string> notices;
+
+    /// False for a page, from 0, that belongs to a further image in the file.
+    bool describes(int page, int pages) const {
+        return !axes || std::ssize(pageOf) == pages || std::ranges::count(pageOf, page) > 0;
+    }
 };
 
 } // namespace umatscope

@@ -17,7 +17,7 @@ void requireStoredWithin(const TiffFile& file, std::uint64_t fileSize) {
     }
 }
 
-std::vector<std::uint64_t> findDirectories(Input& input) {
+std::vector<std::uint64_t> findDirectories(Input& input, bool& hasMask) {
     TiffFile file(input);
     std::vector<std::uint64_t> pages;
     std::vector<std::uint64_t> previews;
@@ -26,6 +26,7 @@ std::vector<std::uint64_t> findDirectories(Input& input) {
         requireStoredWithin(file, input.size());
         const bool isPage =
             (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0;
+        hasMask = hasMask || (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0;
         (isPage ? pages : previews).push_back(TIFFCurrentDirOffset(file.get()));
         std::uint16_t count = 0;
         std::uint64_t* offsets = nullptr;
@@ -68,7 +69,8 @@ std::vector<std::string> labelsOf(const TiffFile& file) {
 } // namespace
 
 TiffIndex TiffIndex::of(Input& input) {
-    TiffIndex index{findDirectories(input)};
+    bool hasMask = false;
+    TiffIndex index{findDirectories(input, hasMask)};
     index.pages = static_cast<int>(index.directories.size());
     const TiffFile first(input, index.directories.front());
     const std::string_view description = first.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
@@ -81,6 +83,9 @@ TiffIndex TiffIndex::of(Input& input) {
         index.stack = index.imageJ->describe(index.pages, resolutionTags(first), labelsOf(first));
     else if (isOme(description))
         index.stack = describeOme(description, index.pages);
+    if (hasMask)
+        index.stack.notices.emplace_back(
+            "The file's mask of valid pixels is not used. A no-data value can take its place.");
     return index;
 }
 

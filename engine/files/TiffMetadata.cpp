@@ -38,6 +38,9 @@ std::optional<PixelSize> groundSizeOf(const TiffFile& file) {
     for (std::size_t at = 4; at + 4 <= keys.size(); at += 4)
         values[keys[at]] = keys[at + 3];
     const bool isUtm = values[projectionKey] > 32600 && values[projectionKey] <= 32760;
+    // Mercator's metres are true only at the equator.
+    if (values[projectionKey] == 3857 || values[projectionKey] == 3395)
+        return std::nullopt;
     const auto scale = file.list<double>(pixelScaleTag, TIFF_DOUBLE);
     return scale.size() >= 2 && (values.contains(unitKey) ? values[unitKey] == metre : isUtm)
                ? PixelSize::of(std::abs(scale[0]), std::abs(scale[1]), "m")
@@ -66,6 +69,8 @@ Metadata readMetadata(const TiffFile& file, std::vector<std::string>& notices) {
         if (!metadata.noData)
             notices.emplace_back("The file's no-data value is not a number, so every pixel counts.");
     }
+    if (const std::string xml = file.text(TIFFTAG_GDAL_METADATA); xml.find(R"(role="scale")") != std::string::npos)
+        notices.emplace_back("The file's scale and offset of values are neither applied nor kept.");
     return metadata;
 }
 

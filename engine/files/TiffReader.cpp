@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/files/TiffMetadata.h"
+#include "engine/image/Channel.h"
 #include <algorithm>
 
 namespace umatscope {
@@ -109,6 +110,25 @@ bool hasChannelPlanes(const TiffIndex& index) {
     return index.stack.axes && (index.stack.axes->channels > 1 || !index.stack.channelNames.front().empty());
 }
 
+/// On a map, alpha says where there is data.
+void markClearAsMissing(Decoded& decoded) {
+    const Image alpha = selectChannel(decoded.image, Channel::Alpha);
+    Image missing = decoded.missing.empty() ? Image({alpha.width(), alpha.height()}) : decoded.missing;
+    bool hasAny = false;
+    visitDepth(alpha.depth(), [&]<class T>(T) {
+        for (int y = 0; y < alpha.height(); ++y) {
+            const auto clear = alpha.row<T>(y);
+            hasAny = hasAny || std::ranges::count(clear, T{}) > 0;
+            std::ranges::transform(clear, missing.row<std::uint8_t>(y), missing.row<std::uint8_t>(y).begin(),
+                                   [](T level, std::uint8_t was) { return level == 0 ? 255 : was; });
+        }
+    });
+    if (!hasAny)
+        return;
+    decoded.missing = missing;
+    decoded.notices.emplace_back("The map's transparent pixels are no-data.");
+}
+
 /// Finds the page in the file, and says what the pages count.
 Decoded locate(const TiffIndex& index, int page, std::string_view channel) {
     const StackDescription& stack = index.stack;
@@ -124,6 +144,8 @@ Decoded locate(const TiffIndex& index, int page, std::string_view channel) {
         decoded.filePage = 1 + stack.pageOf[(page - 1) * stack.axes->channels + decoded.channel - 1];
     } else if (std::ssize(stack.pageOf) == index.pages && std::ranges::is_sorted(stack.pageOf)) {
         decoded.axes = stack.axes;
+    } else {
+        decoded.hasUnkeptAxes = stack.axes.has_value();
     }
     requirePage(page, decoded.pages);
     return decoded;
@@ -165,7 +187,7 @@ Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_vie
         throw unsupportedForm("YCbCr or CMYK with other than 8 bits a sample");
 
     decoded.metadata = readMetadata(file, decoded.notices);
-    if (index.stack.pixelSize)
+    if (index.stack.pixelSize && index.stack.describes(decoded.filePage - 1, index.pages))
         decoded.metadata.pixelSize = index.stack.pixelSize;
     decoded.orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION);
     decoded.image = Image(checkedShape(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
@@ -176,6 +198,8 @@ Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_vie
     else
         readTiffPixels(file, input, place, channels, decoded);
 
+    if (!decoded.metadata.place.empty() && hasAlpha(decoded.image.shape()))
+        markClearAsMissing(decoded);
     if (photometric == PHOTOMETRIC_PALETTE)
         decoded.image = applyPalette(decoded.image, paletteOf(file));
     if (index.imageJ)

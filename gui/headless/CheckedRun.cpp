@@ -30,7 +30,7 @@ void check(Engine& engine, const Options& options, Evaluation& evaluation) {
 
 } // namespace
 
-std::pair<Evaluation, Image> runChecked(Engine& engine, const Options& options, const Path& path,
+std::pair<Evaluation, Image> runChecked(Engine& engine, const Options& options, const std::string& subject,
                                         const Request& request) {
     try {
         Image result;
@@ -43,7 +43,7 @@ std::pair<Evaluation, Image> runChecked(Engine& engine, const Options& options, 
         check(engine, options, evaluation);
         return {std::move(evaluation), result};
     } catch (const Error& error) {
-        throw Error(path.string() + ": " + error.what(), error.details());
+        throw Error(subject + ": " + error.what(), error.details());
     }
 }
 

@@ -6,8 +6,8 @@
 namespace umatscope {
 
 /// Evaluates a request of `run` as the options ask, and brings its result to the host.
-/// Throws Error, naming `path`, also if it is to be verified and differs.
-std::pair<Evaluation, Image> runChecked(Engine& engine, const Options& options, const Path& path,
+/// Throws Error, naming `subject`, also if it is to be verified and differs.
+std::pair<Evaluation, Image> runChecked(Engine& engine, const Options& options, const std::string& subject,
                                         const Request& request);
 
 } // namespace umatscope

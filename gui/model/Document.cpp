@@ -11,6 +11,20 @@
 
 namespace umatscope {
 
+namespace {
+
+/// A world file beside the image, or GDAL's file if that has a projection. Empty if there is none.
+Path placeFileOf(const Path& image) {
+    for (const char* extension : {"tfw", "tifw", "jgw", "pgw", "j2w", "wld"}) {
+        if (std::error_code ignored; exists(Path(image).replace_extension(extension), ignored))
+            return Path(image).replace_extension(extension);
+    }
+    const Path auxiliary = image.string() + ".aux.xml";
+    return readFile(auxiliary).value_or("").find("<SRS") != std::string::npos ? auxiliary : Path();
+}
+
+} // namespace
+
 Document Document::read(const Path& path, const Reading& reading) {
     Document document{path, std::make_shared<ImageSource>(openImage(path))};
     document.select(document.decode(reading), reading.noData);
@@ -102,6 +116,9 @@ std::vector<std::string> Document::notices() const {
         all.emplace_back("The colour is flat, and the picture lies in the alpha channel. Choose the channel alpha.");
     if (source.noData && metadata().noData)
         all.push_back(fmt::format("Pixels of the no-data value {} are left out.", source.noData.value));
+    if (const Path sidecar = isFile() ? placeFileOf(path) : Path(); !sidecar.empty())
+        all.push_back(sidecar.filename().string() +
+                      " can hold the image's place on Earth, and is neither read nor copied.");
     return all;
 }
 

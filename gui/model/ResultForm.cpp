@@ -32,6 +32,7 @@ ResultForm::ResultForm(const Chain& chain, Metadata ofSource, SavedBits wanted)
     : metadata(std::move(ofSource)), bits(wanted) {
     const Values selector = chain.steps()[chain.selectorIndex()].withDefaults({});
     canBeBinary = chain.hasOwnKernel() || givesMask(selector);
+    writesZeros = valueText(selector["type"]).starts_with("tozero");
     if (canBeBinary || !selector.has("type"))
         metadata.noData.reset();
 }
@@ -44,6 +45,14 @@ SavedPage ResultForm::pageOf(const Image& result) const {
     if (bits == SavedBits::One && result.channels() > 1)
         throw Error("1 bit holds one channel, and the result has several");
     return {asBytes(result), metadata, bits == SavedBits::One};
+}
+
+std::vector<std::string> ResultForm::notices() const {
+    if (writesZeros && metadata.noData == 0)
+        return {"The no-data value is 0, so the pixels that this type sets to 0 become no-data too."};
+    if (bits == SavedBits::One && metadata.pixelSize && metadata.place.empty())
+        return {"ImageJ does not open Group 4 TIFF. Save 8 bits for it."};
+    return {};
 }
 
 SavedBits bitsFor(const Path& output, SavedBits wanted) {

@@ -14,8 +14,12 @@ struct ResultForm {
     /// Throws if fewer bits are wanted of a result that is not binary.
     SavedPage pageOf(const Image& result) const;
 
+    /// What the next tool will make of such a file, where that is a surprise.
+    std::vector<std::string> notices() const;
+
     /// Only the pixels can tell for a user's kernel.
     bool canBeBinary;
+    bool writesZeros;
     Metadata metadata;
     SavedBits bits;
 };

@@ -43,6 +43,8 @@ public:
     /// Forgets the outcome, and whatever is still to come of other pixels than these.
     void startOver(const Image& source);
 
+    /// The same for the next page of a stack, but the outcome stays until that page has one.
+    void turnTo(const Image& source) { m_source = source; }
     /// Ends long work of the request before it, unless both are for an edited kernel.
     void start(Request request, const View& view);
 

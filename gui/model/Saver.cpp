@@ -54,6 +54,7 @@ void Saver::writeNext() {
         const std::optional<Failure> failure = failureOf([&] {
             requireAnotherFile(ready.input, ready.path);
             notices = writeImage(ready.form.pageOf(ready.result), ready.path);
+            std::ranges::move(ready.form.notices(), std::back_inserter(notices));
         });
         return [this, path = ready.path, failure, notices] {
             for (const std::string& notice : notices)

@@ -15,8 +15,13 @@ Viewer::Viewer(Runs& runs, Messages& messages) : m_runs(runs), m_messages(messag
     connect(&runs, &Runs::outcomeChanged, this, &Viewer::takeOutcome);
 }
 
-void Viewer::setSource(const Source& source) {
+void Viewer::setSource(const Source& source, bool turnsPage) {
+    const bool isAlike = source.original.shape() == m_source.original.shape() && !source.noData && !m_source.noData;
     m_source = source;
+    if (turnsPage && isAlike && !m_runs.outcome().empty()) {
+        m_runs.turnTo(source.image);
+        return;
+    }
     m_viewport.setImageSize({source.image.width(), source.image.height()});
     m_runs.startOver(source.image);
     emit moved();

@@ -15,7 +15,8 @@ public:
     Viewer(Runs& runs, Messages& messages);
 
     /// It shows until there is an outcome.
-    void setSource(const Source& source);
+    /// With `turnsPage`, the picture of the page before it stays meanwhile, so that a stack plays without flicker.
+    void setSource(const Source& source, bool turnsPage = false);
     bool isEmpty() const { return m_source.image.empty(); }
 
     const Viewport& viewport() const { return m_viewport; }

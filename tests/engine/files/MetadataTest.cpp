@@ -203,7 +203,8 @@ private slots:
 
     void largeImagesSurviveAllCores() {
         const Image noise = randomImage({1501, 1203, 3, Depth::U16});
-        const Image mask = hardMask("spiral", 2001);
+        const Image mask =
+            makeImage(2001, 2001, Depth::U8, [](int x, int y) { return (x * y / 97) % 3 == 0 ? 255 : 0; });
         for (const char* path : {"b.png", "b.tif"}) {
             VERIFY_SAME_PIXELS(readImage(m_scratch.save(path, noise)).image, noise);
             VERIFY_SAME_PIXELS(readImage(m_scratch.save(path, mask)).image, mask);

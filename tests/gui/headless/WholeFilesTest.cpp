@@ -1,4 +1,5 @@
 #include "engine/files/ImageSource.h"
+#include "engine/files/ImageWriter.h"
 #include "gui/support/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
@@ -116,6 +117,24 @@ private slots:
         VERIFY_CONTAINS(run("book.tif", "--page all -o @book.png").err, "only TIFF");
         QCOMPARE(run("scan.png", "--bits 1 --type trunc").status, 2);
         VERIFY_CONTAINS(notices(run("black-on-clear.png", "")), "alpha");
+    }
+
+    void whatAResultLosesIsSaid() {
+        VERIFY_CONTAINS(notices(run("channels.ome.tif", "--page all -o @new/ --objects @new/objects.csv")),
+                        "not their channels");
+        QCOMPARE(readImage(m_scratch.path("new/channels.ome.tif")).metadata.pixelSize.value().spacing, 0);
+        VERIFY_CONTAINS(notices(run("nodata.tif", "--nodata 0 --type tozero -o @zero.tif")), "become no-data");
+        m_scratch.write("map.pgw", "1");
+        VERIFY_CONTAINS(notices(run(m_scratch.write("map.png", contentOf(dataPath("work/scan.png"))), "")), "map.pgw");
+        const QList<double> used = column(run("hyperstack.tif", "--page all"), "thresh");
+        QCOMPARE(used, QList<double>(12, used.at(0)));
+    }
+
+    void aMapsTransparentPixelsAreNoData() {
+        SavedPage map{Image({4, 1, 2}), readImage(dataPath("work/nodata.tif")).metadata};
+        map.image.row<std::uint8_t>(0)[1] = 255;
+        writeImage(map, toPath(m_scratch.path("warped.tif")));
+        QCOMPARE(run(m_scratch.path("warped.tif"), "").at("image.nodata_pixels"), 3);
     }
 
     void aFolderIsABatchInOrder() {
