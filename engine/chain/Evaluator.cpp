@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include "engine/chain/AroundGaps.h"
+#include "engine/ops/threshold/OpenCvChoice.h"
 #include <set>
 
 namespace umatscope {
@@ -125,7 +126,8 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     if (request.source.noData)
         report.gaps = request.source.noData.count;
     report.selected = inputOf(report.selectorIndex(), request);
-    report.launchSource = selectorValues(request.chain, report.selected).second;
+    report.launchSource =
+        request.launchesAsOpenCv() ? LaunchSource::OpenCv : selectorValues(request.chain, report.selected).second;
     const std::shared_ptr<const ObjectTable> objects = m_outputs.back().objects;
     m_outputs.pop_back();
     report.counts = m_cache.counts(Purpose::Chain);
@@ -137,7 +139,7 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
 
 void Evaluator::hold(Backend& backend, const Request& request) {
     const Source& source = request.source;
-    if (&backend == m_backend && m_source->onHost().isSame(source.image) &&
+    if (!std::exchange(m_uploadsAgain, false) && &backend == m_backend && m_source->onHost().isSame(source.image) &&
         m_original->onHost().isSame(source.original) &&
         source.noData.gaps.isSame(m_source->gaps ? m_source->gaps->onHost() : Image()))
         return;
@@ -173,6 +175,8 @@ Step Evaluator::completed(Step step, std::size_t index, const Request& request) 
     const Subject input = inputOf(index, request);
     step.values =
         step.operation->stage == Stage::Select ? selectorValues(request.chain, input).first : step.withDefaults(input);
+    if (step.operation->stage == Stage::Select && request.launchesAsOpenCv())
+        launchAsOpenCv(step.values, input.device, input.shape);
     settle(step, input.shape);
     if (index > 0)
         step.values.take(m_outputs[index - 1].chosen);

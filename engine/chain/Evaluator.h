@@ -23,6 +23,8 @@ public:
     /// The selector's values for such an input: the user's, else the tuned ones, else the defaults.
     std::pair<Values, LaunchSource> selectorValues(const Chain& chain, const Subject& input) const;
 
+    /// Makes the next run start from the host's pixels, as with a new image of the same shape.
+    void forgetSource() { m_uploadsAgain = true; }
     /// In place of the back end's.
     void setBudget(std::uint64_t bytes) { m_budget = bytes; }
 
@@ -53,6 +55,7 @@ private:
     std::optional<std::uint64_t> m_budget;
 
     Backend* m_backend = nullptr;
+    bool m_uploadsAgain = false;
     std::shared_ptr<Plane> m_source;
     std::shared_ptr<Plane> m_original;
     /// The source in one channel. It is made when objects are first measured.

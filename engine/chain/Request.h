@@ -34,7 +34,12 @@ struct Request {
     std::optional<std::size_t> shownStep;
     /// What the chain's method has chosen from more than this image.
     std::optional<Chosen> chosen;
+    /// The built-in threshold is launched as OpenCV would launch its own, whatever the chain's launch settings.
+    bool asOpenCv = false;
 
+    bool launchesAsOpenCv() const {
+        return asOpenCv && chain.selector().trigger.empty() && chain.selector().inHelper == nullptr;
+    }
     bool asksTheSame(const Request& other) const {
         return source.isSame(other.source) && chain == other.chain && device == other.device;
     }

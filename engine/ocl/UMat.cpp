@@ -52,6 +52,22 @@ UMat::UMat(const Device& device, const Shape& shape)
 UMat::UMat(const Device& device, const Shape& shape, cl::Buffer buffer)
     : m_device(&device), m_shape(shape), m_allocation(buffer), m_buffer(std::move(buffer)), m_step(stepFor(shape)) {}
 
+UMat UMat::unpadded(const Device& device, const Shape& shape) {
+    UMat mat(device, shape);
+    mat.m_step = shape.rowBytes();
+    mat.m_ownsRowEnds = false;
+    return mat;
+}
+
+void UMat::copyTo(UMat& other) const {
+    const auto origin = [](const UMat& mat) { return Triple{mat.m_offset % mat.m_step, mat.m_offset / mat.m_step, 0}; };
+    check(m_device->queue().enqueueCopyBufferRect(
+              m_buffer, other.m_buffer, origin(*this), origin(other),
+              Triple{m_shape.rowBytes(), static_cast<std::size_t>(m_shape.height), 1}, m_step, 0, other.m_step, 0),
+          "copy the image");
+    check(m_device->queue().finish(), "copy the image");
+}
+
 std::size_t UMat::stepFor(const Shape& shape) {
     shape.validate();
     // Long rows also start on a GPU's 128-byte line. On short ones that would waste too much.

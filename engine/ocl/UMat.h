@@ -15,6 +15,8 @@ public:
     /// Lays an image over `buffer`, which starts with it and holds `stepFor(shape)` bytes for each row.
     UMat(const Device& device, const Shape& shape, cl::Buffer buffer);
 
+    /// With no gap between rows, as OpenCV lays out its own.
+    static UMat unpadded(const Device& device, const Shape& shape);
     /// The bytes from one padded row to the next.
     static std::size_t stepFor(const Shape& shape);
 
@@ -27,6 +29,8 @@ public:
     /// Into an image of this shape that exists already.
     void download(Image& image) const;
 
+    /// Into a UMat of this shape on the same device, and waits.
+    void copyTo(UMat& other) const;
     /// A part of this UMat. Its neighbours are not padding, so no kernel may touch them.
     UMat view(const Rect& region) const;
 

@@ -5,8 +5,8 @@
 #include "engine/chain/Engine.h"
 #include "engine/ocl/Kernel.h"
 #include "engine/ocl/Status.h"
+#include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
-#include "engine/tuning/OpenCvChoice.h"
 
 #include <fmt/core.h>
 
@@ -28,9 +28,23 @@ double timeCopy(const UMat& src, const UMat& dst) {
 
 } // namespace
 
-bool TuningReport::isOpenCvChoice(const Values& config) const {
-    const LaunchConfig launch = launchChoiceOf(config).over({});
-    return openCv && openCv->over(launch) == launch;
+std::vector<Candidate> TuningReport::allCandidates() const {
+    std::vector<Candidate> all = sweep.candidates();
+    if (openCv)
+        all.push_back(*openCv);
+    return all;
+}
+
+void Tuner::measureOpenCv(Engine& engine) {
+    if (m_request.chain.hasOwnKernel() || launchChoiceOf(m_request.chain.selection) != LaunchChoice{})
+        return;
+    Candidate& candidate = m_report->openCv.emplace();
+    launchAsOpenCv(candidate.config, m_report->device, m_report->shape);
+    try {
+        candidate.ms = measure(engine, candidate.config);
+    } catch (const Error& error) {
+        candidate.failure = error.what();
+    }
 }
 
 const TuningReport& Tuner::step(Engine& engine) {
@@ -44,8 +58,11 @@ const TuningReport& Tuner::step(Engine& engine) {
         sweep.hurry();
     sweep.step([&](const Values& config) { return measure(engine, config); });
     m_spentMs += stopwatch.ms();
-    if (sweep.isDone())
+    if (sweep.isDone()) {
+        if (!m_report->openCv)
+            measureOpenCv(engine);
         storeWinner(engine);
+    }
     return *m_report;
 }
 
@@ -55,6 +72,7 @@ DeviceBackend& Tuner::backend(Engine& engine) const {
 
 Evaluation Tuner::run(Engine& engine, const Grid& grid, const Values& config) const {
     Request candidate = m_request;
+    candidate.asOpenCv = isOpenCvChoice(config);
     candidate.timedStep = candidate.chain.focus();
     candidate.keepsAll = candidate.chain.hasOwnKernel();
     grid.apply(config, candidate.chain.valuesOf(*candidate.timedStep));
@@ -121,8 +139,7 @@ void Tuner::begin(Engine& engine) {
     const auto [grid, standard] = isThreshold ? thresholdGrid(engine) : ownGrid(engine);
     TuningReport report{
         .device = device.info(), .shape = shape, .bytes = shape.bytes(), .sweep = Sweep(grid, standard, m_search)};
-    if (isThreshold)
-        report.openCv = openCvChoice(device.info(), shape);
+    report.isThreshold = isThreshold;
     if (device.info().traits.hasFalseClock)
         report.notices = device.info().remarks();
     if (m_request.chain.hasOwnKernel()) {

@@ -10,14 +10,20 @@ class DeviceBackend;
 struct Engine;
 class Evaluation;
 
+inline bool isOpenCvChoice(const Values& config) {
+    return config.has("as-opencv");
+}
+
 /// A sweep as far as it has got, with what is needed to read it.
 struct TuningReport {
     DeviceInfo device;
     Shape shape;
     /// The median time of a plain copy of the image on the device. A capture has none, and so no rates.
     double copyMs = 0;
-    /// For the threshold: OpenCV's stride and vector width.
-    std::optional<LaunchChoice> openCv;
+    bool isThreshold = false;
+    /// OpenCV's launch, for comparison. It cannot win, and is measured only if the built-in threshold has no fixed
+    /// setting.
+    std::optional<Candidate> openCv;
     /// The bytes that the kernel reads and writes, halved.
     std::size_t bytes = 0;
     Sweep sweep;
@@ -32,7 +38,8 @@ struct TuningReport {
     bool isWinner(const Candidate& candidate) const {
         return sweep.winner() && sweep.winner()->config == candidate.config;
     }
-    bool isOpenCvChoice(const Values& config) const;
+    /// The sweep's, and then OpenCV's.
+    std::vector<Candidate> allCandidates() const;
 };
 
 /// Sweeps the kernel that a request's chain has its focus on, a step at a time so that other work fits in between.
@@ -57,6 +64,7 @@ private:
     double measure(Engine& engine, const Values& config) const;
     Evaluation run(Engine& engine, const Grid& grid, const Values& config) const;
     DeviceBackend& backend(Engine& engine) const;
+    void measureOpenCv(Engine& engine);
     void storeWinner(Engine& engine);
 
     Request m_request;

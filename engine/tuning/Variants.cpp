@@ -2,6 +2,7 @@
 
 #include "engine/chain/Engine.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
+#include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "kernels/Sources.h"
 
@@ -35,6 +36,8 @@ std::vector<Variant> cachedVariants(Engine& engine, const Request& request, std:
     std::vector<std::string> notices;
     const DeviceInfo& device = engine.devices.choose(request.device, needsOf(request), notices).info();
     LaunchConfig launch = launchOf(engine, device, request);
+    if (request.launchesAsOpenCv())
+        launch = openCvChoice(device, request.source.image.shape()).over(launch);
     std::erase_if(variants, [&](const Variant& variant) {
         launch.stride = variant.stride;
         return !engine.cache.holds(device, {"threshold", kernels::threshold},

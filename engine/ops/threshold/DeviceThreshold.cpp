@@ -32,10 +32,10 @@ std::array<double, 3> thresholdConstants(Depth depth, const ThresholdParams& par
     });
 }
 
-void threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params, LaunchConfig launch) {
-    dst.create(src.shape());
-    while (!src.allowsVectors(launch.vectorWidth) || !dst.allowsVectors(launch.vectorWidth))
-        launch.vectorWidth /= 2;
+namespace {
+
+void compileBindAndRun(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params,
+                       const LaunchConfig& launch, bool asOpenCv) {
 
     const BuildOptions options = thresholdOptions(src.device().info(), src.shape().depth, params.type, launch);
     const auto program = cache.get(src.device(), {"threshold", kernels::threshold}, options);
@@ -48,10 +48,47 @@ void threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdP
                     static_cast<T>(constants[0]), static_cast<T>(constants[1]), static_cast<T>(constants[2]));
     });
 
+    if (asOpenCv) {
+        // OpenCV leaves the local size to the driver, and rounds the global one so that it has a choice.
+        const WorkSize needed = globalSize(dst.shape(), launch);
+        kernel.run({needed.x > 1 ? roundUp(needed.x, 256) : 1, needed.y > 1 ? roundUp(needed.y, 8) : 1}, std::nullopt);
+        return;
+    }
     // The default is only a wish, where any other size is the user's or the tuner's question.
     const bool isDefault = launch.local == defaultLaunch(src.device().info(), src.shape().depth).local;
     kernel.run(globalSize(dst.shape(), launch),
                isDefault ? WorkSize{std::min(launch.local.x, kernel.groupLimit()), 1} : launch.local);
+}
+
+struct UnpaddedPair {
+    std::optional<UMat> src;
+    std::optional<UMat> dst;
+};
+
+} // namespace
+
+void threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params, LaunchConfig launch) {
+    dst.create(src.shape());
+    while (!src.allowsVectors(launch.vectorWidth) || !dst.allowsVectors(launch.vectorWidth))
+        launch.vectorWidth /= 2;
+    compileBindAndRun(cache, src, dst, params, launch, false);
+}
+
+void thresholdAsOpenCv(const DeviceCall& call, const ThresholdParams& params, const LaunchConfig& launch) {
+    const Shape& shape = call.src.shape();
+    if (call.src.step() == shape.rowBytes()) {
+        compileBindAndRun(call.cache, call.src, call.dst, params, launch, true);
+        return;
+    }
+    auto& [src, dst] = call.states.get<UnpaddedPair>();
+    if (!dst || dst->shape() != shape) {
+        dst.reset();
+        src = UMat::unpadded(call.src.device(), shape);
+        dst = UMat::unpadded(call.src.device(), shape);
+    }
+    call.src.copyTo(*src);
+    compileBindAndRun(call.cache, *src, *dst, params, launch, true);
+    dst->copyTo(call.dst);
 }
 
 } // namespace umatscope

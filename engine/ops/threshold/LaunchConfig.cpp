@@ -3,7 +3,7 @@
 namespace umatscope {
 
 std::string_view name(LaunchSource source) {
-    constexpr std::array names{"default", "tuned", "user"};
+    constexpr std::array names{"default", "tuned", "user", "opencv"};
     return names.at(static_cast<std::size_t>(source));
 }
 

@@ -35,7 +35,7 @@ struct LaunchChoice {
 };
 
 /// Who chose a run's LaunchConfig. It is the user if they set any part of it.
-enum class LaunchSource : std::uint8_t { Default, Tuned, User };
+enum class LaunchSource : std::uint8_t { Default, Tuned, User, OpenCv };
 
 std::string_view name(LaunchSource source);
 

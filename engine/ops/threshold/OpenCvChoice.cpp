@@ -1,4 +1,4 @@
-#include "engine/tuning/OpenCvChoice.h"
+#include "engine/ops/threshold/OpenCvChoice.h"
 
 #include <numeric>
 
@@ -13,6 +13,12 @@ LaunchChoice openCvChoice(const DeviceInfo& device, const Shape& shape) {
     const bool isIntelGpu = device.kind == DeviceKind::Gpu && device.vendor.find("Intel") != std::string::npos;
     return {.stride = isIntelGpu ? 4 : 1,
             .vectorWidth = static_cast<int>(shape.rowSamples() < wanted ? 1 : std::gcd(wanted, shape.rowSamples()))};
+}
+
+void launchAsOpenCv(Values& values, const DeviceInfo& device, const Shape& shape) {
+    const LaunchConfig launch = openCvChoice(device, shape).over({});
+    values.take({{"stride", 1.0 * launch.stride}, {"vector-width", 1.0 * launch.vectorWidth}, {"as-opencv", 1.0}});
+    values.unset("local-size");
 }
 
 } // namespace umatscope

@@ -66,8 +66,11 @@ Operation thresholdOperation() {
                          const std::stop_token&) { return hostThreshold(src, thresholdParamsOf(values)); },
             .onDevice =
                 [](const DeviceCall& call) {
-                    threshold(call.cache, call.src, call.dst, thresholdParamsOf(call.values),
-                              launchChoiceOf(call.values).over({}));
+                    const LaunchConfig launch = launchChoiceOf(call.values).over({});
+                    if (call.values.has("as-opencv"))
+                        thresholdAsOpenCv(call, thresholdParamsOf(call.values), launch);
+                    else
+                        threshold(call.cache, call.src, call.dst, thresholdParamsOf(call.values), launch);
                 },
             .countWrong =
                 [](const Image& src, const Values& values, const Image& result) {
