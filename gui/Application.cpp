@@ -7,6 +7,9 @@
 
 #include <QApplication>
 
+#include "gui/model/CacheComparison.h"
+#include "gui/support/Format.h"
+#include <QTemporaryDir>
 #include <cstdlib>
 
 namespace umatscope {
@@ -34,7 +37,19 @@ std::unique_ptr<Watch> watchToShow(const Options& options) {
                                                                               : nullptr;
 }
 
-ExitStatus runWindow(int& argc, char** argv, const Options& options) {
+/// Points our caches and the drivers' at a folder that goes with the returned object.
+std::unique_ptr<QTemporaryDir> startCold(Options& options) {
+    auto folder = std::make_unique<QTemporaryDir>();
+    if (!folder->isValid())
+        throw Error("a cold start needs a temporary folder: " + folder->errorString().toStdString());
+    for (const char* name : driverCacheVariables)
+        qputenv(name, folder->filePath("driver").toLocal8Bit());
+    options.cacheDir = toPath(folder->path());
+    return folder;
+}
+
+ExitStatus runWindow(int& argc, char** argv, Options options) {
+    const std::unique_ptr<QTemporaryDir> coldCaches = options.startsCold ? startCold(options) : nullptr;
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         printError(QString("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. ") + headlessHint);
@@ -54,6 +69,9 @@ ExitStatus runWindow(int& argc, char** argv, const Options& options) {
     } else {
         MainWindow window(options.recipe, options.storage(), Settings::standardPath());
         window.open(options.images.empty() ? defaultSample : options.images.front());
+        if (options.startsCold)
+            window.workbench().messages().notify(
+                "A cold start: the caches are empty and temporary, and yours are left alone.");
         window.show();
         QApplication::exec();
     }

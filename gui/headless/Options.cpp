@@ -126,6 +126,8 @@ void takeRecipe(Options& options, const QCommandLineParser& parser) {
 void completeBatch(Options& options) {
     if (options.wholeStack && (!options.allPages || options.recipe.chain.chooser() == nullptr))
         throw UsageError("--whole-stack needs --page all and a method, such as --thresh otsu");
+    if (options.allDevices && (options.allPages || options.repeat > 1 || !options.objects.empty()))
+        throw UsageError("--device all does not go with --page all, --repeat or --objects");
     options.bits = bitsFor(options.format.empty() ? options.output : Path("result." + options.format), options.bits);
     if (options.bits != SavedBits::AsResult && !ResultForm(options.recipe.chain, {}).canBeBinary)
         throw UsageError(fewerBitsRule);
@@ -196,6 +198,11 @@ Options parseOptions(std::vector<std::string> arguments) {
         options.recipe.channel = Channel::All;
     if (Reference& reference = options.recipe.reference; !reference.path.empty())
         reference = readReference(reference.path);
+    if (const Recipe& recipe = options.recipe;
+        recipe.asOpenCv && (!recipe.requestFor({}).launchesAsOpenCv() || recipe.chain != recipe.chain.untuned()))
+        throw UsageError("--as-opencv is for the built-in threshold, and takes the place of its launch settings");
+    if (options.startsCold && !options.cacheDir.empty())
+        throw UsageError("--cold takes the place of --cache-dir");
     if (options.command == Command::Run)
         completeBatch(options);
     return options;

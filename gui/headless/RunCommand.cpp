@@ -1,5 +1,6 @@
 #include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
+#include "engine/base/ScopeExit.h"
 #include "engine/base/Text.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/files/TiffWriter.h"
@@ -38,8 +39,8 @@ struct Row {
 class Batch {
 public:
     /// `table` is null unless objects are wanted.
-    Batch(const Options& options, std::ostream* table)
-        : m_options(options), m_table(table), m_outputs(options), m_inputs(options.images, options.recipe.reading()),
+    Batch(const Options& options, OutputPlan& outputs, std::ostream* table)
+        : m_options(options), m_table(table), m_outputs(outputs), m_inputs(options.images, options.recipe.reading()),
           m_engine(options.storage()) {
         if (options.verify && !options.recipe.reference && !options.recipe.chain.selector().hasHostVersion())
             throw UsageError("--verify needs --reference, since a kernel of your own has no host version");
@@ -88,6 +89,10 @@ private:
         if (m_options.allPages && document.decoded.pages > 1) {
             finishWrites(0);
             processStack(document);
+            return;
+        }
+        if (m_options.allDevices) {
+            race(document);
             return;
         }
         for (int left = m_options.repeat; left > 1; --left) {
@@ -145,14 +150,42 @@ private:
         }
     }
 
+    void race(const Document& document) {
+        Race race(m_options.recipe.requestFor(document));
+        while (race.runNext(m_engine))
+            showProgress("Racing on " + pathText(document.path));
+        if (race.result().empty())
+            throw Error(document.path.string() + ": " + race.laps().back().failure);
+        Row row{RunSubject(document), {.notices = document.notices()}};
+        if (!m_options.output.empty()) {
+            const SavedPage page = pageOf(document, race.result());
+            row.output = m_outputs.claim(document.path, page, false);
+            noteReplacing(row);
+            std::ranges::move(writeImage(page, row.output), std::back_inserter(row.report.notices));
+        }
+        printRace(race.laps(), row.subject, row.output, row.report.notices, m_options.json);
+        if (m_options.verify && std::ranges::any_of(race.laps(), [](const Lap& lap) {
+                return lap.report.comparison.value_or(Comparison()).differingPixels > 0;
+            }))
+            throw Error(document.path.string() + ": the devices' results differ");
+    }
+
     void processStack(const Document& first) {
         const std::optional<Chosen> chosen =
             m_options.wholeStack ? std::optional(chooseForStack(m_engine, m_options.recipe, first)) : std::nullopt;
         const Path output = m_options.output.empty() ? Path() : m_outputs.claim(first.path, {}, true);
+        const ScopeExit forgetThresh([this] { m_stackThresh = {}; });
         const auto runPages = [&](TiffWriter* writer) {
             forEachPage(first, [&](const Document& page) {
                 showProgress(pathText(page.path) + QString(", page %1 of %2").arg(page.page).arg(first.decoded.pages));
                 auto [row, result] = run(page, chosen, true);
+                // A default that follows the data's range holds for all pages, as in the window.
+                if (row.report.selectsByThresh() && m_options.recipe.chain.chooser() == nullptr &&
+                    !m_stackThresh.has("thresh"))
+                    m_stackThresh.set("thresh", row.report.selection()["thresh"]);
+                if (page.page == 1 && writer != nullptr && first.decoded.hasUnkeptAxes)
+                    row.report.notices.emplace_back("The result keeps the pages' order, but not their channels, slices "
+                                                    "and frames. With --channel it keeps those.");
                 row.output = output;
                 if (page.page == 1)
                     noteReplacing(row);
@@ -177,7 +210,10 @@ private:
         Request request = m_options.recipe.requestFor(document);
         request.keepsAll = m_options.verify;
         request.chosen = chosen;
-        auto [evaluation, result] = runChecked(m_engine, m_options, document.path, request);
+        request.chain.selection.take(m_stackThresh);
+        auto [evaluation, result] = runChecked(
+            m_engine, m_options,
+            document.path.string() + (m_options.allPages ? fmt::format(", page {}", document.page) : ""), request);
         std::ostringstream objects;
         if (m_table != nullptr && listsObjects)
             writeObjectRows(objects, *evaluation.objects(), document);
@@ -190,13 +226,19 @@ private:
         if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
             report.notices.push_back("The kernel leaves " + unwritten + '.');
         std::ranges::move(idleNotices(m_options.recipe.chain), std::back_inserter(report.notices));
+        if (!m_options.output.empty())
+            std::ranges::move(ResultForm(m_options.recipe.chain, document.metadata(), m_options.bits).notices(),
+                              std::back_inserter(report.notices));
         std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
         return {Row{RunSubject(document), std::move(report), {}, std::move(objects).str()}, result};
     }
 
     SavedPage pageOf(const Document& document, const Image& result) const {
         try {
-            return ResultForm(m_options.recipe.chain, document.metadata(), m_options.bits).pageOf(result);
+            SavedPage page = ResultForm(m_options.recipe.chain, document.metadata(), m_options.bits).pageOf(result);
+            if (document.decoded.hasUnkeptAxes && page.metadata.pixelSize)
+                page.metadata.pixelSize->spacing = 0;
+            return page;
         } catch (const Error& error) {
             throw Error(document.path.string() + ": " + error.what());
         }
@@ -237,13 +279,14 @@ private:
 
     const Options& m_options;
     std::ostream* m_table;
-    OutputPlan m_outputs;
+    OutputPlan& m_outputs;
     ReadAhead m_inputs;
     Engine m_engine;
     std::uint64_t m_mostWaitingBytes = availableMemory() / 16 / coreCount();
     /// A future is not valid where nothing is written.
     std::deque<std::pair<Row, std::future<Notices>>> m_writes;
     std::set<std::pair<Path, std::string>> m_noticed;
+    Values m_stackThresh;
     std::size_t m_failures = 0;
 };
 
@@ -251,19 +294,23 @@ private:
 
 ExitStatus thresholdImages(const Options& options) {
     requireSeparateFiles(options);
+    // It makes the folder for results, in which the table may lie too.
+    OutputPlan outputs(options);
     std::size_t failures = 0;
     if (options.objects.empty()) {
-        failures = Batch(options, nullptr).processAll();
+        failures = Batch(options, outputs, nullptr).processAll();
     } else {
         saveAtomically(options.objects, [&](std::ostream& table) {
             writeObjectHeading(table);
-            failures = Batch(options, &table).processAll();
+            failures = Batch(options, outputs, &table).processAll();
             if (failures == options.images.size())
                 throw Error("no image gave a result");
         });
     }
     if (!options.savedRecipe.empty() && failures < options.images.size())
         writeRecipe(options.recipe, options.savedRecipe);
+    if (!options.savedRecipe.empty() && options.allPages)
+        printError("notice: A recipe holds the chain. Give --page all and --whole-stack beside it.");
     return failures == 0 ? ExitStatus::Success : ExitStatus::Failure;
 }
 

@@ -1,8 +1,10 @@
 #include "gui/headless/RunText.h"
 
 #include "engine/trace/Timings.h"
+#include "gui/headless/Console.h"
 #include "gui/model/ChainJson.h"
 #include "gui/model/CommandText.h"
+#include "gui/model/RaceText.h"
 #include "gui/model/ReportJson.h"
 #include "gui/support/Format.h"
 #include <QJsonArray>
@@ -101,6 +103,30 @@ QString runLine(const RunSubject& subject, const Report& report, const Path& out
                       : countText(comparison->differingPixels, "pixel") + " unlike " + whatWasCompared(*comparison));
     }
     return pathText(subject.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));
+}
+
+void printRace(const std::vector<Lap>& laps, const RunSubject& subject, const Path& output,
+               const std::vector<std::string>& notices, bool json) {
+    QList<QStringList> rows{{"Device", "Upload", "Kernels", "Download", "Total", "Pixels unlike the first"}};
+    for (Lap lap : laps) {
+        lap.report.notices.insert(lap.report.notices.begin(), notices.begin(), notices.end());
+        if (json && lap.failure.empty())
+            printJson(runJson(subject, lap.report, output));
+        else if (json)
+            printJson({{"input", pathText(subject.path)}, {"device", toJson(lap.device)}, {"error", qs(lap.failure)}});
+        else if (lap.failure.empty())
+            rows << QStringList{shortName(lap.device),         durationText(lap.uploadMs()),
+                                durationText(lap.kernelsMs()), durationText(lap.downloadMs()),
+                                durationText(lap.totalMs()),   QString::number(lap.report.comparison->differingPixels)};
+        else
+            rows << QStringList{shortName(lap.device), "-", "-", "-", "-", "failed: " + qs(lap.failure)};
+    }
+    if (json)
+        return;
+    printTable(rows);
+    printLine(pathText(subject.path) + ": " + raceSummary(laps));
+    for (const std::string& notice : notices)
+        printError("notice: " + qs(notice));
 }
 
 } // namespace umatscope

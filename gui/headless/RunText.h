@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/chain/Report.h"
+#include "engine/check/Race.h"
 #include "gui/model/Document.h"
 #include <QJsonObject>
 
@@ -22,5 +23,9 @@ struct RunSubject {
 QJsonObject runJson(const RunSubject& subject, const Report& report, const Path& output);
 QString runLine(const RunSubject& subject, const Report& report, const Path& output);
 const char* whatWasCompared(const Comparison& comparison);
+
+/// A table with a verdict, or a row of JSON for each lap.
+void printRace(const std::vector<Lap>& laps, const RunSubject& subject, const Path& output,
+               const std::vector<std::string>& notices, bool json);
 
 } // namespace umatscope

@@ -10,7 +10,7 @@ namespace umatscope {
 namespace {
 
 void printRows(const TuningReport& report) {
-    for (const Candidate& candidate : report.sweep.candidates()) {
+    for (const Candidate& candidate : report.allCandidates()) {
         const auto ifOk = [&](double value) { return candidate.ok() ? QJsonValue(value) : QJsonValue(); };
         NamedNumbers defines;
         for (const TuningAxis& axis : report.sweep.grid().axes) {
@@ -29,7 +29,7 @@ void printRows(const TuningReport& report) {
                    {"error", candidate.ok() ? QJsonValue() : qs(candidate.failure)},
                    {"best", report.isWinner(candidate)},
                    {"default", candidate.config == report.sweep.standard()},
-                   {"opencv", report.isOpenCvChoice(candidate.config)},
+                   {"opencv", isOpenCvChoice(candidate.config)},
                    {"device", toJson(report.device)}});
     }
 }

@@ -14,9 +14,9 @@ namespace {
 QList<QJsonObject> runFresh(const Recipe& recipe, const QString& ourCache, const QString& driverCache,
                             const std::function<bool()>& isStopped) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const char* name :
-         {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "MESA_SHADER_CACHE_DIR", "XDG_CACHE_HOME"})
+    for (const char* name : driverCacheVariables)
         environment.insert(name, driverCache);
+    environment.insert("XDG_CACHE_HOME", driverCache);
     // Its compile would warm the driver up before the cold level is timed.
     environment.insert("UMATSCOPE_SKIP_SELF_TEST", "1");
     QProcess process;

@@ -22,6 +22,10 @@ struct CacheComparison {
     QList<CacheLevel> levels;
 };
 
+/// They move the caches of PoCL, NVIDIA, Intel and Mesa, if they are set before the driver starts.
+inline constexpr std::array driverCacheVariables{"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR",
+                                                 "MESA_SHADER_CACHE_DIR"};
+
 /// Times a first result on the bundled sample at each level, with the recipe's device, type and launch settings.
 /// A driver reads its cache folder's name only at start-up, so each level gets a process of its own, with both
 /// caches in a temporary folder. That also leaves the user's caches alone. It blocks, and throws Error.

@@ -82,7 +82,11 @@ std::vector<std::string> chainOptions(const Chain& chain, const Subject& subject
 
 QString commandText(const Recipe& recipe, const Document& document) {
     std::vector<std::string> words{"umatscope", document.source.capture ? "replay" : "run", document.path};
-    std::ranges::move(chainOptions(recipe.chain, document.source.subject()), std::back_inserter(words));
+    const bool asOpenCv = recipe.requestFor(document).launchesAsOpenCv();
+    std::ranges::move(chainOptions(asOpenCv ? recipe.chain.untuned() : recipe.chain, document.source.subject()),
+                      std::back_inserter(words));
+    if (asOpenCv)
+        words.emplace_back("--as-opencv");
     if (!recipe.reference.path.empty())
         words.insert(words.end(), {"--reference", recipe.reference.path});
     if (!recipe.device.isEmpty())

@@ -5,6 +5,7 @@
 #include "gui/support/Format.h"
 
 #include "engine/files/ImageWriter.h"
+#include "gui/model/LargeSamples.h"
 #include <QDir>
 #include <QFileInfo>
 #include <QResource>
@@ -22,7 +23,7 @@ QByteArray bundledBytes(const Path& path) {
 } // namespace
 
 bool isBundled(const Path& path) {
-    return path.native().starts_with(":/") && QFileInfo(pathText(path)).isFile();
+    return path.native().starts_with(":/") && (QFileInfo(pathText(path)).isFile() || LargeSample::at(path) != nullptr);
 }
 
 QByteArray readBytes(const Path& path, std::uint64_t limit) {
@@ -40,6 +41,8 @@ QByteArray readBytes(const Path& path, std::uint64_t limit) {
 }
 
 ImageSource openImage(const Path& path) {
+    if (const LargeSample* sample = LargeSample::at(path))
+        return sample->open();
     return isBundled(path) ? openImage(path.string(), bundledBytes(path)) : ImageSource(path, {bmp});
 }
 

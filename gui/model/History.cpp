@@ -47,8 +47,16 @@ void History::noteComparison(const Comparison& comparison) {
 
 void History::append(HistoryEntry entry) {
     entry.number = ++m_runs;
-    entry.isRare = entry.failure || std::ranges::any_of(entry.report.trace.events, &Event::isCostly);
+    if (!entry.failure)
+        entry.changesDevice =
+            std::exchange(m_device, entry.report.device.identity()) != entry.report.device.identity() &&
+            entry.number > 1;
+    entry.isRare =
+        entry.failure || entry.changesDevice || std::ranges::any_of(entry.report.trace.events, &Event::isCostly);
     m_entries.push_back(std::make_shared<const HistoryEntry>(std::move(entry)));
+    if (const KernelRun* run = m_entries.back()->report.headline();
+        run != nullptr && run->lookup.origin != Origin::Memory)
+        m_lastMiss = m_entries.back();
     if (m_entries.size() > capacity)
         m_entries = thinned(capacity);
     emit changed();
@@ -56,6 +64,7 @@ void History::append(HistoryEntry entry) {
 
 void History::clear() {
     m_entries.clear();
+    m_lastMiss.reset();
     m_background.clear();
     m_runs = 0;
     m_totals = {};

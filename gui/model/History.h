@@ -34,6 +34,8 @@ struct HistoryEntry {
 
     /// Whether it is anything but the memory hit or host run of which a drag makes hundreds.
     bool isRare = false;
+    /// Whether the run before it was on another device.
+    bool changesDevice = false;
 };
 
 /// The runs so far. It is bounded, but common runs never push out the rare ones.
@@ -56,6 +58,8 @@ public:
     void clear();
 
     const Entries& entries() const { return m_entries; }
+    /// The latest run whose program was not in memory, or null.
+    const std::shared_ptr<const HistoryEntry>& lastMiss() const { return m_lastMiss; }
     const std::deque<Event>& background() const { return m_background; }
     /// When the window opened, by nowMs().
     double originMs() const { return m_opened.startMs(); }
@@ -78,8 +82,10 @@ private:
 
     Stopwatch m_opened;
     Entries m_entries;
+    std::shared_ptr<const HistoryEntry> m_lastMiss;
     std::deque<Event> m_background;
     int m_runs = 0;
+    std::string m_device;
     Ledger m_totals;
     Ledger m_sinceOpened;
 };

@@ -19,7 +19,11 @@ std::string optionsWith(const std::string& captured, const std::string& extra) {
 } // namespace
 
 Request Recipe::requestFor(const Document& document) const {
-    Request request{.source = document.source, .chain = chain, .device = device.toStdString(), .reference = reference};
+    Request request{.source = document.source,
+                    .chain = chain,
+                    .device = device.toStdString(),
+                    .reference = reference,
+                    .asOpenCv = asOpenCv};
     if (const auto& capture = document.source.capture) {
         request.reference = {};
         request.chain = replayChain(*capture);

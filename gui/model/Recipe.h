@@ -14,6 +14,8 @@ struct Recipe {
     /// See Reading.
     std::string band;
     NoDataChoice noData;
+    /// See Request.
+    bool asOpenCv = false;
 
     Reading reading() const { return {page, channel, band, noData}; }
 

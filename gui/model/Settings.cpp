@@ -40,6 +40,7 @@ Settings::Settings(QString path) : m_path(std::move(path)) {
     logarithmicHistogram = json["logarithmic_histogram"].toBool();
     editorBesidePicture = json["editor_beside_picture"].toBool();
     recentFiles = json["recent_files"].toVariant().toStringList();
+    hiddenPanels = json["hidden_panels"].toVariant().toStringList();
     theme = static_cast<Theme>(std::max<qsizetype>(0, themeNames().indexOf(json["theme"].toString())));
 }
 
@@ -59,6 +60,7 @@ void Settings::save() const {
                            {"logarithmic_histogram", logarithmicHistogram},
                            {"editor_beside_picture", editorBesidePicture},
                            {"recent_files", QJsonArray::fromStringList(recentFiles)},
+                           {"hidden_panels", QJsonArray::fromStringList(hiddenPanels)},
                            {"theme", themeNames().at(static_cast<int>(theme))}};
     StoredJson::write(m_path, formatVersion, json);
 }

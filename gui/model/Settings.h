@@ -28,6 +28,7 @@ public:
     QString openTab;
     QString lastFolder;
     QStringList recentFiles;
+    QStringList hiddenPanels;
     Theme theme = Theme::System;
     bool logarithmicHistogram = false;
     bool editorBesidePicture = false;

@@ -107,8 +107,11 @@ void TuningControl::take(const TuningReport& report) {
 }
 
 void TuningControl::apply(const Values& config) {
-    m_workbench.edit(
-        [&](Recipe& recipe) { m_report->sweep.grid().apply(config, recipe.chain.valuesOf(recipe.chain.focus())); });
+    m_workbench.edit([&](Recipe& recipe) {
+        recipe.asOpenCv = isOpenCvChoice(config);
+        if (!recipe.asOpenCv)
+            m_report->sweep.grid().apply(config, recipe.chain.valuesOf(recipe.chain.focus()));
+    });
 }
 
 void TuningControl::followStoredWinner() {

@@ -6,7 +6,7 @@
 namespace umatscope {
 
 std::vector<Candidate> fastestFirst(const TuningReport& report) {
-    std::vector<Candidate> candidates = report.sweep.candidates();
+    std::vector<Candidate> candidates = report.allCandidates();
     std::ranges::stable_sort(candidates, {},
                              [](const Candidate& candidate) { return std::pair(!candidate.ok(), candidate.ms); });
     return candidates;
@@ -45,7 +45,7 @@ QStringList candidateCells(const TuningReport& report, const Candidate& candidat
         notes << marks.winner;
     if (config == report.sweep.standard())
         notes << "default";
-    if (report.isOpenCvChoice(config))
+    if (isOpenCvChoice(config))
         notes << marks.openCv;
     cells << durationText(candidate.ms);
     if (report.hasRates())
@@ -67,18 +67,24 @@ QString tuningSummary(const TuningReport& report) {
         return "Every candidate failed.";
     const Candidate& winner = *sweep.winner();
     const Candidate& standard = sweep.candidates().front();
-    const QString stored = report.stored            ? " Stored."
-                           : !report.openCv         ? ""
-                           : report.notices.empty() ? " Only a free sweep of the built-in kernel is stored."
-                                                    : " Not stored.";
+    const QString peer =
+        report.openCv && report.openCv->ok() && winner.ms > 0
+            ? " OpenCV's launch takes " + decimalText(report.openCv->ms / winner.ms, 2) + " times as long."
+            : "";
+    const QString stored = report.stored         ? " Stored."
+                           : !report.isThreshold ? ""
+                           : report.notices.empty()
+                               ? " Not stored, since a setting was fixed or the kernel is your own."
+                               : " Not stored.";
     if (winner.config == standard.config)
-        return "The default stays: nothing beat it by more than the noise." + stored + copy;
+        return "The default stays: nothing beat it by more than the noise." + stored + peer + copy;
     const QString gain =
         standard.ok() ? ", " + decimalText(standard.ms / winner.ms, 2) + " times as fast as the default" : "";
     std::vector<std::string> settings;
     for (const TuningAxis& axis : sweep.grid().axes)
         settings.push_back(settingText(axis, winner.config[axis.name]).toStdString());
-    return sentence(qs(listText(settings, "and")) + (settings.size() == 1 ? " wins" : " win") + gain) + stored + copy;
+    return sentence(qs(listText(settings, "and")) + (settings.size() == 1 ? " wins" : " win") + gain) + stored + peer +
+           copy;
 }
 
 } // namespace umatscope

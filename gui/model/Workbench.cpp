@@ -22,8 +22,8 @@ QString Workbench::activity() const {
 Value Workbench::shownValue(const Parameter& parameter) const {
     const Operation* chooser = chain().chooser();
     const Value& given = chain().selection[parameter.name];
-    const bool followsRun =
-        (chooser != nullptr && chooser->chooses == parameter.name) || (parameter.isTunable && !isSet(given));
+    const bool followsRun = (chooser != nullptr && chooser->chooses == parameter.name) ||
+                            (parameter.isTunable && (!isSet(given) || report().launchSource == LaunchSource::OpenCv));
     if (followsRun && !report().steps.empty() && report().selector().step.values.has(parameter.name))
         return report().selector().step.values[parameter.name];
     if (const KernelRun* run = report().kernel(); followsRun && parameter.name == "local-size" && run != nullptr)
@@ -174,7 +174,7 @@ void Workbench::adopt(const Document& document) {
         m_recipe.chain = {{{"entry", ""}}};
     m_recipe.channel = document.channel;
     m_readouts.setSource(document.source.image);
-    m_viewer.setSource(document.source);
+    m_viewer.setSource(document.source, turnsPage && !document.source.capture);
     rerun();
     emit documentChanged();
     emit recipeChanged();
