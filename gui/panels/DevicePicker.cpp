@@ -1,5 +1,6 @@
 #include "gui/panels/DevicePicker.h"
 
+#include "gui/model/RaceText.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
@@ -11,6 +12,10 @@ DevicePicker::DevicePicker(Workbench& workbench) : m_workbench(workbench) {
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(12);
     connect(&workbench.worker(), &EngineWorker::devicesFound, this, &DevicePicker::fill);
+    connect(&workbench, &Workbench::recipeChanged, this, [this] {
+        if (const int index = findData(m_workbench.recipe().device); index >= 0)
+            setCurrentIndex(index);
+    });
     connect(this, &QComboBox::activated, this, [this](int index) {
         m_workbench.edit([&](Recipe& recipe) { recipe.device = itemData(index).toString(); });
     });
@@ -21,7 +26,8 @@ void DevicePicker::fill(const DeviceList& list) {
         if (device.kind == DeviceKind::Host)
             addItem(qs(device.name), "host");
         else
-            addItem(qs(name(device.kind)).toUpper() + ": " + qs(device.name), QString::number(count()));
+            addItem(qs(name(device.kind)).toUpper() + ": " + shortName(device), QString::number(count()));
+        setItemData(count() - 1, asRichText(qs(device.name)), Qt::ToolTipRole);
     }
     try {
         setCurrentIndex(static_cast<int>(list.find(m_workbench.recipe().device.toStdString())));

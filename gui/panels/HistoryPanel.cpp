@@ -17,9 +17,11 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
     m_totals->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_totals->setContentsMargins(12, 0, 0, 0);
     m_report->setFont(font());
+    m_report->setTabStopDistance(fontMetrics().horizontalAdvance("      on the device    "));
     auto* top =
         makeRow({Label::legend("■ C compiled", Tone::Compiled), Label::legend("■ D disk", Tone::Disk),
-                 Label::legend("■ memory", Tone::Memory), Label::legend("■ F failed", Tone::Failed), m_totals,
+                 Label::legend("■ memory", Tone::Memory), Label::legend("■ F failed", Tone::Failed),
+                 Label::quiet("■ host"), m_totals,
                  makeButton("Export CSV…", "One row a run.", [this] { exportAs("umatscope-history.csv", historyCsv); }),
                  makeButton("Export trace…", "A Chrome trace, which Perfetto opens.",
                             [this] { exportAs("umatscope-trace.json", historyTrace); }),

@@ -4,6 +4,7 @@
 #include "gui/widgets/Parts.h"
 #include "gui/widgets/ReportFacts.h"
 
+#include "gui/widgets/LastMiss.h"
 #include <QBoxLayout>
 
 namespace umatscope {
@@ -21,15 +22,18 @@ RunPanel::RunPanel(Workbench& workbench, const History& history)
     auto* layout = makeColumn(this, 1);
     layout->addWidget(m_verdict);
     layout->addWidget(m_reason);
+    auto* lastMiss = new LastMiss("Last miss", history);
+    lastMiss->setFont(scaledFont(font(), 0.88));
+    layout->addWidget(lastMiss);
     layout->addWidget(m_edited);
     layout->addWidget(m_steps);
-    addSection(layout, "Times",
-               "The left column adds up to the total, over all the kernels above.\n"
-               "build: the look-ups in the cache, or the compiles\nlaunch: the host's clock from enqueue to finish\n"
-               "other: the host's work in between\nkernel: the part of launch that the device's own clock counted\n"
-               "rate: the bytes that the threshold read and wrote, over its kernel's time\npaint: showing the frame, "
-               "afterwards",
-               {m_times});
+    addSection(layout, "Where the time went",
+               "Over all the kernels above.\nbuild: the look-ups in the cache, or the compiles\nlaunch: the host's "
+               "clock from enqueue to finish\n"
+               "other: the host's work in between\non the device: the part of launch that its own clock counted, and "
+               "the threshold's rate\n"
+               "paint: showing the frame, afterwards",
+               {m_timeBar, m_times});
     addSection(layout, "Cache",
                "Since the window opened. The first three count the look-ups of the threshold and the steps before it. "
                "Programs are stored in the background, and PoCL compiles each once more to give its binary.",
@@ -78,6 +82,7 @@ void RunPanel::showOutcome() {
             m_edited->setFacts({});
             m_steps->hide();
             m_times->setFacts({});
+            m_timeBar->setParts({});
         }
         return;
     }
@@ -94,6 +99,7 @@ void RunPanel::showOutcome() {
     showKernel();
     showCache();
     showTimes();
+    m_timeBar->setParts(timeParts(report));
 }
 
 void RunPanel::showKernel() {

@@ -6,6 +6,7 @@
 #include "gui/widgets/KernelSteps.h"
 #include "gui/widgets/Label.h"
 #include "gui/widgets/PickList.h"
+#include "gui/widgets/TimeBar.h"
 
 namespace umatscope {
 
@@ -32,7 +33,8 @@ private:
     Label* m_reason = Label::paragraph();
     FactList* m_edited = new FactList("Edited kernel");
     KernelSteps* m_threeSteps = new KernelSteps(2);
-    FactList* m_times = new FactList("Times", 2);
+    TimeBar* m_timeBar = new TimeBar("Time bar");
+    FactList* m_times = new FactList("Times");
     Label* m_hiddenCompile = Label::paragraph("* The driver compiled again inside this first launch.");
     FactList* m_counts = new FactList("Cache counts");
     PickList* m_kernelList = new PickList("Kernels");

@@ -35,6 +35,12 @@ SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string,
         (parameter->placement == Placement::More ? moreColumn : mainColumn)->addWidget(m_controls[parameter->name]);
     }
 
+    m_asOpenCv = makeCheckBox(
+        "As OpenCV would",
+        "Unpadded rows, OpenCV's stride and vector width, and no local size. An odd width then needs another program.");
+    connect(m_asOpenCv, &QCheckBox::clicked, this,
+            [this](bool isOn) { m_workbench.edit([&](Recipe& recipe) { recipe.asOpenCv = isOn; }); });
+    moreColumn->addWidget(m_asOpenCv);
     m_source->setObjectName("launch source");
     QVBoxLayout* section = makeColumn(m_moreSection, 2);
     section->addLayout(makeRow({makeDisclosure(more), nullptr, m_source, m_reset}));
@@ -71,17 +77,24 @@ void SelectionPanel::refresh() {
     const Chain& chain = m_workbench.chain();
     const Operation& selector = chain.selector();
     const Subject subject = m_workbench.subject();
+    const bool isBuiltIn = selector.trigger.empty() && selector.inHelper == nullptr;
+    const bool asOpenCv = isBuiltIn && m_workbench.recipe().asOpenCv;
+    m_asOpenCv->setVisible(isBuiltIn);
+    m_asOpenCv->setChecked(asOpenCv);
     for (const auto& [name, widget] : m_controls) {
         const Parameter* parameter = selector.find(name);
         const bool applies = parameter != nullptr && parameter->applies(chain.selection);
         widget->setHidden(!applies);
+        widget->setEnabled(!applies || !asOpenCv || !parameter->isTunable);
         if (auto* control = qobject_cast<ParameterControl*>(widget); control != nullptr && applies)
             control->display(*parameter, m_workbench.shownValue(*parameter), subject);
     }
     const bool isUsers = chain != chain.untuned();
     m_moreSection->setHidden(std::ranges::count(selector.parameters, Placement::More, &Parameter::placement) == 0);
-    m_source->setText(m_workbench.report().launchSource == LaunchSource::Tuned && !isUsers ? "tuned" : "");
-    m_reset->setVisible(isUsers);
+    m_source->setText(asOpenCv                                                               ? "OpenCV chooses these"
+                      : m_workbench.report().launchSource == LaunchSource::Tuned && !isUsers ? "tuned"
+                                                                                             : "");
+    m_reset->setVisible(isUsers && !asOpenCv);
 }
 
 } // namespace umatscope

@@ -3,6 +3,7 @@
 #include "gui/model/Workbench.h"
 #include "gui/widgets/Label.h"
 #include "gui/widgets/ParameterControl.h"
+#include <QCheckBox>
 
 class QPushButton;
 
@@ -34,6 +35,7 @@ private:
     QWidget* m_moreSection = new QWidget;
     Label* m_source = Label::quiet();
     QPushButton* m_reset;
+    QCheckBox* m_asOpenCv = nullptr;
 };
 
 } // namespace umatscope

@@ -1,34 +1,31 @@
 #pragma once
 
+#include "gui/model/History.h"
 #include "gui/model/Workbench.h"
 #include "gui/widgets/Label.h"
+#include "gui/widgets/TimeBar.h"
 
 namespace umatscope {
 
-/// The latest run in figures that can be read across a room, for full screen.
+/// The lesson in letters for the back of a room: the device, the verdict, the three steps and where the time went.
 class StagePanel : public QWidget {
-    Q_OBJECT
-
 public:
-    explicit StagePanel(Workbench& workbench);
+    StagePanel(Workbench& workbench, const History& history);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    struct Figure {
-        Label* value;
-        Label* caption;
-    };
-
-    Figure addFigure(const QString& name, int stretch);
+    void scaleTo(int screenHeight);
     void refresh();
 
     Workbench& m_workbench;
-    Figure m_verdict{};
-    Figure m_total{};
-    Figure m_rate{};
-    Figure m_counts{};
+    Label* m_verdict = new Label;
+    Label* m_reason = Label::paragraph();
+    std::array<FactList*, 3> m_steps{new FactList("Large options"), new FactList("Large arguments"),
+                                     new FactList("Large launch")};
+    TimeBar* m_time = new TimeBar("Large time bar");
+    FactList* m_counts = new FactList("Large counts");
 };
 
 } // namespace umatscope

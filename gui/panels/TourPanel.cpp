@@ -21,13 +21,13 @@ constexpr std::array steps{
          "Stride is a build option: it is baked into the program. A new value needs a new program, so the panel says "
          "COMPILED, and the run takes far longer.",
          "Stride", ""},
-    Step{"Move Stride back",
-         "The earlier program is still in the cache, as its dot shows, so this is a hit. Below, tall bars are "
-         "compiles and short ones are hits.",
+    Step{"Click the first dot under Stride",
+         "A dot marks a program that is in the cache, so jumping to it is a hit. Dragging there would compile each "
+         "value on the way. Below, tall bars are compiles and short ones are hits.",
          "Stride", "History"},
     Step{"Press \"Clear memory\", then drag Thresh",
          "Every program is also kept on disk. A DISK HIT loads it without compiling, just as the next start of "
-         "UMatScope will.",
+         "UMatScope will. The panel keeps it in sight while memory hits follow.",
          "Thresh", "Cache"},
     Step{"Press \"Tune\"",
          "Stride, vector width and local size change the speed and never the result. The tuner measures them on your "

@@ -78,10 +78,9 @@ void TunerPanel::refresh() {
                            : report ? "Cancelled. Nothing was stored."
                                     : "Tuning works on the open image. Large images tell the most.");
     m_summary->setToolTip(asRichText(m_summary->text()));
-    m_legend->setText(!report          ? ""
-                      : report->openCv ? "Each cell: GB/s · share of the device's copy rate. Click one to apply it.    "
-                                         "★ winner    ◆ OpenCV's choice"
-                                       : "Each cell: the kernel's time. Click one to apply it.    ★ winner");
+    m_legend->setText(!report ? ""
+                              : QString("Each cell: the kernel's time. Click one to apply it.    ★ winner") +
+                                    (report->openCv ? "    ◆ OpenCV's launch, in the table" : ""));
     fillAxes();
     m_map->fill(report,
                 {static_cast<std::size_t>(m_across->currentIndex()), static_cast<std::size_t>(m_down->currentIndex()),

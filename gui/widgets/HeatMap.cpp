@@ -42,6 +42,7 @@ void HeatMap::fill(const std::optional<TuningReport>& report, const Slice& slice
         return;
     // A winner speaks for its cell, even where the noise favoured another candidate.
     std::vector<Candidate> ranked = fastestFirst(*report);
+    std::erase_if(ranked, [](const Candidate& candidate) { return isOpenCvChoice(candidate.config); });
     std::ranges::stable_partition(ranked, [&](const Candidate& candidate) { return report->isWinner(candidate); });
     for (int place = 0; place < rowCount() * columnCount(); ++place) {
         const auto [row, column] = std::div(place, columnCount());
@@ -73,18 +74,19 @@ void HeatMap::fillCell(int row, int column, const TuningReport& report, const st
         item->setToolTip(asRichText(qs(found->failure)));
     } else if (found != ranked.end()) {
         const auto heat = static_cast<float>(found->ms > 0 ? std::min(1.0, ranked.front().ms / found->ms) : 0);
-        text = (report.isWinner(*found) ? "★ " : "") +
-               (report.openCv
-                    ? throughputText(report.rateOf(*found)).remove(" GB/s") + " · " + copyShareText(report, *found)
-                    : durationText(found->ms));
+        text = (report.isWinner(*found) ? "★ " : "") + durationText(found->ms);
         item->setBackground(
             blend(palette().base().color(), colourOf(Tone::Memory, palette()), 0.04F + 0.5F * heat * heat));
         QStringList settings;
         for (const TuningAxis& axis : report.sweep.grid().axes)
             settings << settingText(axis, config[axis.name]);
-        item->setToolTip(asRichText(durationText(found->ms) + " with " + settings.join(", ") + ". Click to apply."));
+        item->setToolTip(asRichText(sentence(settings.join(", ")) +
+                                    (report.hasRates() ? ' ' + throughputText(report.rateOf(*found)) + ", which is " +
+                                                             copyShareText(report, *found) + " of a plain copy's rate."
+                                                       : "") +
+                                    " Click to apply."));
     }
-    item->setText(text + (report.isOpenCvChoice(config) ? " ◆" : ""));
+    item->setText(text);
     item->setTextAlignment(Qt::AlignCenter);
     setItem(row, column, item);
 }

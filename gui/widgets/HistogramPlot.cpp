@@ -92,7 +92,7 @@ void HistogramPlot::paintEvent(QPaintEvent* /*event*/) {
     }
     paintAxis(painter);
     for (const double mark : m_marks)
-        painter.fillRect(QRectF(xOf(mark) - 0.5, 0, 1.5, height()), ink);
+        painter.fillRect(QRectF(xOf(mark) - 0.5, fontMetrics().height() - 2, 1.5, height()), ink);
     painter.setPen(blend(base, ink, 0.25F));
     painter.drawRect(rect().adjusted(0, 0, -1, -1));
 }

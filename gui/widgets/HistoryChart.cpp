@@ -3,6 +3,7 @@
 #include "gui/view/Theme.h"
 #include "gui/widgets/LogAxis.h"
 
+#include "gui/model/RaceText.h"
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -10,7 +11,9 @@ namespace umatscope {
 
 HistoryChart::HistoryChart(const History& history, Form form) : m_history(history), m_form(form) {
     setAccessibleName(form == Form::Full ? "History chart" : "History strip");
-    setToolTip("One bar a run. Its height is the run's time, on a logarithmic axis. Click one for its report.");
+    setToolTip(
+        "One bar a run. Its height is the run's time, on a logarithmic axis. A star marks a compile of a helper or "
+        "inside a launch, and a line a change of device. Click one for its report.");
     setFocusPolicy(form == Form::Full ? Qt::StrongFocus : Qt::NoFocus);
     setSizePolicy(QSizePolicy::Expanding, form == Form::Full ? QSizePolicy::Expanding : QSizePolicy::Preferred);
     connect(&history, &History::changed, this, qOverload<>(&QWidget::update));
@@ -68,7 +71,8 @@ void HistoryChart::paintBar(QPainter& painter, const HistoryEntry& entry, const 
         painter.fillRect(slot.adjusted(-1, -6, 1, 6),
                          blend(palette().base().color(), palette().highlight().color(), hasFocus() ? 0.45F : 0.25F));
     painter.fillRect(bar, colour);
-    if (m_form == Form::Strip || !entry.isRare)
+    if (m_form == Form::Strip || !entry.isRare || (run == nullptr && !entry.failure) ||
+        (entry.changesDevice && !std::ranges::any_of(entry.report.trace.events, &Event::isCostly)))
         return;
     const QString letter = entry.failure                                            ? "F"
                            : run == nullptr || run->lookup.origin == Origin::Memory ? "*"
@@ -86,6 +90,18 @@ void HistoryChart::paintEvent(QPaintEvent* /*event*/) {
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const QRectF slot = slotOf(i);
         paintBar(painter, *entries[i], slot);
+        if (entries[i]->changesDevice) {
+            painter.setPen(palette().text().color());
+            painter.drawLine(slot.topLeft() - QPointF(1, 6), slot.bottomLeft() - QPointF(1, 0));
+            const auto next = std::find_if(entries.begin() + static_cast<std::ptrdiff_t>(i) + 1, entries.end(),
+                                           [](const auto& entry) { return entry->changesDevice; });
+            const double room =
+                (next == entries.end() ? width() : slotOf(next - entries.begin()).left()) - slot.left() - 6;
+            if (m_form == Form::Full)
+                painter.drawText(slot.topLeft() + QPointF(3, 4),
+                                 fontMetrics().elidedText(shortName(entries[i]->report.device), Qt::ElideRight,
+                                                          static_cast<int>(room)));
+        }
         if (m_form == Form::Full && i > 0 && entries[i]->number > entries[i - 1]->number + 1) {
             painter.setPen(QPen(quietText(palette()), 1, Qt::DotLine));
             painter.drawLine(slot.topLeft() - QPointF(1, 0), slot.bottomLeft() - QPointF(1, 0));

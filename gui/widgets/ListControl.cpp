@@ -69,8 +69,13 @@ void ListControl::display(const Parameter& parameter, const Value& value, const 
     if (std::vector<Value> listed = listedValues(parameter.domain, subject); listed != m_listed) {
         m_listed = std::move(listed);
         m_box->clear();
-        for (const Value& each : m_listed)
+        QStringList stops;
+        for (const Value& each : m_listed) {
             m_box->addItem(textOf(each));
+            stops << qs(valueText(each)).section('-', -1);
+        }
+        if (slider() != nullptr)
+            slider()->setLabels(stops);
     }
     showValue();
 }

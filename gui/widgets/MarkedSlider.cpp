@@ -2,6 +2,7 @@
 
 #include "gui/view/Theme.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 #include <QStyle>
 
@@ -17,19 +18,44 @@ int MarkedSlider::inset() const {
 }
 
 QSize MarkedSlider::sizeHint() const {
-    return QSlider::sizeHint() + QSize(0, 12);
+    return QSlider::sizeHint() + QSize(0, m_labels.isEmpty() ? 12 : 22);
+}
+
+void MarkedSlider::setLabels(const QStringList& labels) {
+    m_labels = labels;
+    updateGeometry();
+    update();
+}
+
+int MarkedSlider::xOf(int position) const {
+    return inset() + QStyle::sliderPositionFromValue(minimum(), maximum(), position, width() - 2 * inset());
+}
+
+void MarkedSlider::mousePressEvent(QMouseEvent* event) {
+    const auto distance = [&](int mark) { return std::abs(xOf(mark) - event->position().x()); };
+    const auto nearest = std::ranges::min_element(std::as_const(m_marks), {}, distance);
+    if (nearest != m_marks.cend() && event->position().y() > height() - 8 && distance(*nearest) < 12 &&
+        m_labels.isEmpty())
+        setValue(*nearest);
+    else
+        QSlider::mousePressEvent(event);
 }
 
 void MarkedSlider::paintEvent(QPaintEvent* event) {
     QSlider::paintEvent(event);
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
+    painter.setFont(scaledFont(font(), 0.8));
+    for (int position = 0; position < m_labels.size(); ++position) {
+        const int length = painter.fontMetrics().horizontalAdvance(m_labels[position]);
+        painter.setPen(position == value() ? palette().windowText().color() : quietText(palette()));
+        painter.drawText(std::max(0, std::min(xOf(position) - length / 2, width() - length)), height() - 2,
+                         m_labels[position]);
+    }
     painter.setPen(Qt::NoPen);
     painter.setBrush(colourOf(Tone::Memory, palette()));
-    for (const int mark : std::as_const(m_marks)) {
-        const int x = inset() + QStyle::sliderPositionFromValue(minimum(), maximum(), mark, width() - 2 * inset());
-        painter.drawEllipse(QPointF(x + 0.5, height() - 3), 2.2, 2.2);
-    }
+    for (const int mark : std::as_const(m_marks))
+        painter.drawEllipse(QPointF(xOf(mark) + 0.5, m_labels.isEmpty() ? height() - 3 : 6), 2.2, 2.2);
 }
 
 } // namespace umatscope

@@ -12,6 +12,8 @@ public:
     MarkedSlider() : QSlider(Qt::Horizontal) {}
 
     void setMarks(const QList<int>& positions);
+    /// One for each position.
+    void setLabels(const QStringList& labels);
     const QList<int>& marks() const { return m_marks; }
 
     /// The distance from either end of the widget to the handle's centre at that end.
@@ -22,8 +24,14 @@ public:
 protected:
     void paintEvent(QPaintEvent* event) override;
 
+    /// A click among the dots goes to the nearest one, and passes no value on its way.
+    void mousePressEvent(QMouseEvent* event) override;
+
 private:
+    int xOf(int position) const;
+
     QList<int> m_marks;
+    QStringList m_labels;
 };
 
 } // namespace umatscope

@@ -50,7 +50,7 @@ QList<Fact> argumentFacts(const Launch& launch) {
 }
 
 QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel) {
-    constexpr std::array sources{"default", "tuned", "your choice"};
+    constexpr std::array sources{"default", "tuned", "your choice", "as OpenCV would"};
     const Launch& launch = kernel.run.launch;
     const Operation& selector = *report.selector().step.operation;
     const bool isTunable =
@@ -95,26 +95,35 @@ QList<Fact> kernelFacts(const std::vector<ListedKernel>& kernels) {
     return facts;
 }
 
-QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
+QList<TimePart> timeParts(const Report& report) {
     const Timings ms = Timings::byKind(report.trace);
-    const auto compiledIn = [&](Event::Kind kind) {
-        const bool found = std::ranges::any_of(
-            report.trace.events, [&](const Event& event) { return event.kind == kind && event.compileMs() > 0; });
-        return found ? std::optional(Tone::Compiled) : std::nullopt;
-    };
-    const bool isPrepared = !report.steps.empty() && report.steps.front().step.operation->stage == Stage::Prepare;
+    const bool hidesCompile = std::ranges::any_of(report.trace.events, [](const Event& event) {
+        return event.kind == Event::Kind::Launch && event.compileMs() > 0;
+    });
+    return {{TimeKind::Build, "build", ms.build},
+            {TimeKind::Upload, "upload", ms.upload},
+            {TimeKind::Kernels, hidesCompile ? "launch*" : "launch", ms.launch},
+            {TimeKind::Download, "download", ms.download},
+            {TimeKind::Other, "other", ms.other + ms.store}};
+}
+
+QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
     const bool isReplay = report.isEdited() && !report.ownStep()->own->found.differingBytes.empty();
-    const std::optional<Tone> hidden = compiledIn(Event::Kind::Launch);
-    return {{"build", stepText(ms.build), compiledIn(Event::Kind::Lookup)},
-            {"upload", stepText(ms.upload)},
-            {hidden ? "launch*" : "launch", stepText(ms.launch), hidden},
-            {"download", stepText(ms.download)},
-            {"other", stepText(ms.other)},
-            {"total", stepText(ms.total)},
-            {"kernel", stepText(ms.kernel)},
-            {isPrepared && report.selector().step.operation->hasHostVersion() ? "threshold" : "rate",
-             isReplay ? stepText(0) : throughputText(report.gigabytesPerSecond())},
+    const double kernelMs = Timings::byKind(report.trace).kernel;
+    const QString rate = throughputText(report.gigabytesPerSecond());
+    return {kernelMs > 0 ? Fact{"on the device", durationText(kernelMs) + (isReplay ? "" : ", " + rate)}
+                         : Fact{"rate", rate},
             {"paint", stepText(paintMs.value_or(0))}};
+}
+
+Fact lastMissFact(const History& history) {
+    const std::shared_ptr<const HistoryEntry>& miss = history.lastMiss();
+    if (!miss || miss->number == history.runs())
+        return {};
+    const Lookup& lookup = miss->report.headline()->lookup;
+    return {verdictOf(lookup.origin) + " in " + durationText(miss->report.trace.ms) + ", " +
+                countText(history.runs() - miss->number, "run") + " ago",
+            qs(lookup.reason), toneOf(lookup.origin)};
 }
 
 QList<Fact> cacheFacts(const CacheCounts& counts, const Ledger& ledger) {
@@ -157,12 +166,15 @@ QList<Fact> limitFacts(const KernelLimits& limits) {
 
 QString reportText(const Report& report) {
     const auto line = [](const QString& title, const QList<Fact>& facts) {
-        QStringList parts;
+        QStringList rows{title};
         for (const Fact& fact : facts)
-            parts << (fact.name + ' ' + fact.value).trimmed();
-        return title + ": " + parts.join(", ");
+            rows << "      " + (fact.name + '\t' + fact.value).trimmed();
+        return rows.join('\n');
     };
-    QList<Fact> times = timeFacts(report, std::nullopt);
+    QList<Fact> times;
+    for (const TimePart& part : timeParts(report))
+        times << Fact{part.name, stepText(part.ms)};
+    times << Fact{"total", stepText(report.trace.ms)} << timeFacts(report, std::nullopt);
     times.removeIf([](const Fact& fact) { return fact.value == stepText(0); });
     QStringList lines{verdictOf(report) + ", " + reasonOf(report), line("Times", times)};
     for (const ListedKernel& kernel : report.kernels()) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "engine/chain/Report.h"
+#include "gui/model/History.h"
 #include "gui/model/Ledger.h"
 #include "gui/widgets/FactList.h"
+#include "gui/widgets/TimeBar.h"
 
 namespace umatscope {
 
@@ -38,5 +40,10 @@ QList<Fact> limitFacts(const KernelLimits& limits);
 
 /// The whole report as plain text.
 QString reportText(const Report& report);
+
+/// They add up to the run's time.
+QList<TimePart> timeParts(const Report& report);
+/// The latest compile or disk hit with its reason, while memory hits follow it. Otherwise it is empty.
+Fact lastMissFact(const History& history);
 
 } // namespace umatscope

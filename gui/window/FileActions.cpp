@@ -5,6 +5,7 @@
 #include "gui/support/Format.h"
 #include "gui/window/WatchWindow.h"
 
+#include "gui/model/LargeSamples.h"
 #include "gui/widgets/Label.h"
 #include "gui/window/FolderDialog.h"
 #include "gui/window/InfoDialog.h"
@@ -44,9 +45,7 @@ QAction* FileActions::fill(QMenu* menu) {
     menu->addAction("&Open…", QKeySequence("Ctrl+O"), this, &FileActions::chooseImage);
     QMenu* recent = menu->addMenu("Open &recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
-    QMenu* samples = menu->addMenu("Open sa&mple");
-    for (const QFileInfo& sample : QDir(":/samples").entryInfoList(imageNamePatterns()))
-        samples->addAction(sample.fileName(), this, [this, sample] { m_workbench.open(toPath(sample.filePath())); });
+    fillSamples(menu->addMenu("Open sa&mple"));
     menu->addAction("Re&load", QKeySequence("F5"), &m_workbench, &Workbench::reload);
     menu->addAction("Image in&fo…", QKeySequence("Ctrl+I"), this, [this] {
         if (!m_workbench.document().empty())
@@ -76,6 +75,20 @@ void FileActions::open(const Path& path) {
             m_workbench.open(path);
     } catch (const Error& error) {
         m_workbench.messages().refuse(error.what());
+    }
+}
+
+void FileActions::fillSamples(QMenu* menu) {
+    for (const QFileInfo& sample : QDir(":/samples").entryInfoList(imageNamePatterns()))
+        menu->addAction(sample.fileName(), this, [this, sample] { m_workbench.open(toPath(sample.filePath())); });
+    menu->addSeparator();
+    for (const LargeSample& sample : largeSamples) {
+        const QString text = QString("Cells, %L1 megapixels").arg(sample.megapixels);
+        QAction* action = menu->addAction(text, this, [this, sample] { m_workbench.open(sample.path()); });
+        connect(menu, &QMenu::aboutToShow, action, [action, text, sample] {
+            action->setEnabled(sample.fits());
+            action->setText(action->isEnabled() ? text : text + " (not enough free memory)");
+        });
     }
 }
 

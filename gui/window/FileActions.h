@@ -31,6 +31,7 @@ public:
 private:
     void chooseImage();
     void fillRecent(QMenu* menu);
+    void fillSamples(QMenu* menu);
     void stepThroughPages(int step);
     void chooseResultName();
     void chooseFolder();

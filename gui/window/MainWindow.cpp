@@ -26,9 +26,13 @@
 #include "gui/window/Layout.h"
 #include "gui/window/ViewActions.h"
 
+#include "gui/panels/RacePanel.h"
+#include "gui/widgets/Parts.h"
+#include "gui/window/ToolBar.h"
 #include <QCheckBox>
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QHBoxLayout>
 #include <QLayout>
 #include <QMenuBar>
 #include <QMimeData>
@@ -51,14 +55,15 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
       m_messages(new MessagePanel(m_workbench)), m_view(new ViewPanel(m_workbench)),
       m_viewActions(new ViewActions(*m_view, m_workbench, m_settings, this)),
       m_steps(new StepsPanel(m_workbench, Stage::Prepare)), m_cleaning(new StepsPanel(m_workbench, Stage::Clean)),
-      m_thresh(new ThreshPanel(m_workbench)), m_stage(new StagePanel(m_workbench)), m_tour(new TourPanel),
-      m_tabs(makeTabs(m_models)),
+      m_thresh(new ThreshPanel(m_workbench)), m_stage(new StagePanel(m_workbench, m_models.history)),
+      m_tour(new TourPanel), m_tabs(makeTabs(m_models)),
       m_editor(new EditorDock(new KernelPanel(m_workbench, m_models.kernel, [this] { m_models.stop(); }), m_tabs)),
       m_columns(new QSplitter), m_rows(new QSplitter(Qt::Vertical)) {
     applyTheme(m_settings.theme);
     setWindowTitle("UMatScope");
     setAcceptDrops(true);
     m_tabs->addPage("Objects", new ObjectsPanel(m_workbench));
+    m_tabs->addPage("Race", new RacePanel(m_workbench));
     buildPanels();
     buildMenus();
     restoreLayout();
@@ -143,7 +148,11 @@ void MainWindow::buildPanels() {
     m_rows->addWidget(m_tabs);
     m_rows->setChildrenCollapsible(false);
     m_rows->setStretchFactor(0, 1);
-    setCentralWidget(stacked({m_rows, m_stage}, m_rows));
+    auto* centre = new QWidget;
+    centre->setLayout(makeRow({m_rows, m_stage}));
+    centre->layout()->setContentsMargins({});
+    centre->layout()->setSpacing(0);
+    setCentralWidget(centre);
     setStatusBar(status);
 }
 
@@ -161,6 +170,20 @@ void MainWindow::buildMenus() {
     m_cleaning->fill(edit->addMenu("Add a step &after the threshold"));
     QMenu* view = menuBar()->addMenu("&View");
     m_viewActions->fill(view);
+    view->addSeparator();
+    for (const auto& [name, text, keys] : {std::tuple{"controls", "&Controls", "F7"},
+                                           {"tabs", "Tab&s below", "F8"},
+                                           {"run", "Run &panel", "F9"},
+                                           {"toolbar", "Too&lbar", ""}}) {
+        QAction* action = m_panelActions[name] =
+            view->addAction(text, QKeySequence(keys), this, &MainWindow::showPanels);
+        action->setCheckable(true);
+        action->setChecked(!m_settings.hiddenPanels.contains(name));
+    }
+    connect(m_tabs, &TabDrawer::opened, this, [this] {
+        m_panelActions["tabs"]->setChecked(m_panelActions["tabs"]->isChecked() || isVisible());
+        showPanels();
+    });
     view->addAction(m_editor->action());
     m_fullScreen = view->addAction("Fu&ll screen with large figures");
     m_fullScreen->setShortcut(Qt::Key_F11);
@@ -175,6 +198,10 @@ void MainWindow::buildMenus() {
     for (const QAction* title : menuBar()->actions())
         addActions(title->menu()->actions());
     takeTypingBefore(actions(), this);
+    m_toolBar = makeToolBar(actions());
+    // Over the picture it takes no height from the panels beside it.
+    qobject_cast<QBoxLayout*>(m_columns->widget(1)->layout())->insertWidget(0, m_toolBar);
+    showPanels();
     new QShortcut(Qt::Key_Escape, this, [this] {
         m_messages->dismiss();
         m_fullScreen->setChecked(false);
@@ -196,6 +223,10 @@ void MainWindow::pointAt(const QString& control, const QString& tab) {
     // Other selections hide the sliders that the tour is about.
     if (const Operation& selector = m_workbench.chain().selector(); selector.inHelper == nullptr)
         m_workbench.set(selector.trigger, {});
+    for (QAction* panel : std::as_const(m_panelActions))
+        panel->setChecked(true);
+    showPanels();
+    m_workbench.edit([](Recipe& recipe) { recipe.asOpenCv = false; });
     m_tabs->open(tab);
     focusSlider(*this, control);
 }
@@ -206,10 +237,18 @@ void MainWindow::makeRoomForTabs(bool isOpen) {
     m_rows->setSizes({height() - wanted, wanted});
 }
 
-void MainWindow::setPresenting(bool presenting) {
+void MainWindow::showPanels() {
+    const bool presenting = m_fullScreen->isChecked();
     menuBar()->setVisible(!presenting);
-    m_columns->widget(2)->setVisible(!presenting);
-    m_stage->setVisible(presenting);
+    m_toolBar->setVisible(m_panelActions["toolbar"]->isChecked() && !presenting);
+    m_columns->widget(0)->setVisible(m_panelActions["controls"]->isChecked());
+    m_columns->widget(2)->setVisible(m_panelActions["run"]->isChecked() && !presenting);
+    m_tabs->setVisible(m_panelActions["tabs"]->isChecked());
+    m_stage->setVisible(m_panelActions["run"]->isChecked() && presenting);
+}
+
+void MainWindow::setPresenting(bool presenting) {
+    showPanels();
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     if (presenting)
         statusBar()->showMessage("Esc leaves full screen", 4000);
@@ -231,6 +270,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     }
     m_fullScreen->setChecked(false);
     m_settings.geometry = saveGeometry();
+    m_settings.hiddenPanels = m_panelActions.keys();
+    m_settings.hiddenPanels.removeIf([this](const QString& name) { return m_panelActions[name]->isChecked(); });
     m_settings.columns = m_columns->saveState();
     m_settings.rows = m_rows->saveState();
     m_settings.openTab = m_tabs->openTitle();

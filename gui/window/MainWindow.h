@@ -49,6 +49,7 @@ private:
     void restoreLayout();
     void pointAt(const QString& control, const QString& tab);
     void makeRoomForTabs(bool isOpen);
+    void showPanels();
     void setPresenting(bool presenting);
 
     Settings m_settings;
@@ -69,6 +70,9 @@ private:
     QSplitter* m_columns;
     QSplitter* m_rows;
     QAction* m_fullScreen = nullptr;
+    QToolBar* m_toolBar = nullptr;
+    /// By their names in the settings. They are checked while their panel is wanted.
+    QMap<QString, QAction*> m_panelActions;
 };
 
 } // namespace umatscope

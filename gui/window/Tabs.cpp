@@ -5,9 +5,27 @@
 #include "gui/panels/HistoryPanel.h"
 #include "gui/panels/TunerPanel.h"
 
+#include "gui/support/Format.h"
+#include "gui/support/ProductProgram.h"
 #include <QMenu>
+#include <QProcess>
 
 namespace umatscope {
+
+namespace {
+
+/// A driver reads the name of its cache only when it starts, so this takes a new process.
+void startCold(Workbench& workbench) {
+    QStringList arguments{"--cold"};
+    if (const QString& device = workbench.recipe().device; !device.isEmpty())
+        arguments << "--device" << device;
+    if (const Path& path = workbench.document().path; !path.empty())
+        arguments << pathText(path);
+    if (!QProcess::startDetached(productProgram(), arguments))
+        workbench.messages().refuse("The new window cannot be started.");
+}
+
+} // namespace
 
 TabModels::TabModels(Workbench& bench, const QString& draftFolder)
     : workbench(bench), cache(bench), tuning(bench), kernel(bench, draftFolder) {
@@ -53,6 +71,14 @@ void addEngineActions(QMenu* menu, TabDrawer* tabs, TabModels& models) {
         ->setShortcuts({{"Ctrl+Return"}, {"Ctrl+Enter"}});
     menu->addAction("&Stop", QKeySequence("Ctrl+."), tabs, [&models] { models.stop(); });
     menu->addAction("Use the &built-in kernel", QKeySequence("Ctrl+B"), &models.kernel, &KernelDocument::useBuiltIn);
+    menu->addSeparator();
+    QAction* asOpenCv = menu->addAction("Launch as &OpenCV would", &models.workbench, [&models](bool isOn) {
+        models.workbench.edit([&](Recipe& recipe) { recipe.asOpenCv = isOn; });
+    });
+    asOpenCv->setCheckable(true);
+    QObject::connect(&models.workbench, &Workbench::recipeChanged, asOpenCv,
+                     [asOpenCv, &models] { asOpenCv->setChecked(models.workbench.recipe().asOpenCv); });
+    menu->addAction("Start co&ld in a new window", &models.workbench, [&models] { startCold(models.workbench); });
     menu->addSeparator();
     int number = 0;
     for (const QString& title : tabs->titles())

@@ -34,11 +34,22 @@ ViewActions::ViewActions(ViewPanel& view, Workbench& workbench, Settings& settin
     addMode(ViewMode::Original, "&Original", "The image as it was opened. Holding Space or O shows it too");
     addMode(ViewMode::Overlay, "&Tint", "The selected pixels, tinted over the original");
     addMode(ViewMode::Split, "&Split", "Original and result beside a divider that can be dragged");
-    addMode(ViewMode::Difference, "&Diff",
-            "Where the result differs from the reference, the capture or the host version");
+    QAction* difference = addMode(ViewMode::Difference, "&Diff", {});
     addMode(ViewMode::Objects, "O&bjects", "Each object in a colour of its own");
     addMode(ViewMode::Outlines, "Outli&nes", "The objects' outlines over the image");
     connect(&workbench, &Workbench::recipeChanged, this, &ViewActions::followChain);
+    const auto offerDifference = [this, difference] {
+        const bool applies = m_workbench.runs().outcome().appearance.hasReference || m_workbench.recipe().reference ||
+                             m_workbench.document().source.capture;
+        difference->setEnabled(applies || difference->isChecked());
+        difference->setToolTip(
+            applies
+                ? "Where the result differs from the reference, the capture or the host version (5)"
+                : "There is nothing to compare with. Edit the threshold or keep a result as right, in the Kernel tab");
+    };
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, offerDifference);
+    connect(m_modes, &QActionGroup::triggered, this, offerDifference);
+    offerDifference();
     qApp->installEventFilter(this);
 }
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/check/Race.h"
+#include "gui/model/Workbench.h"
+#include "gui/widgets/Label.h"
+
+class QPushButton;
+
+namespace umatscope {
+
+class RaceChart;
+
+/// The chain on every device and the host, side by side.
+class RacePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RacePanel(Workbench& workbench);
+    ~RacePanel() override { m_stop.request_stop(); }
+
+    bool isRacing() const { return m_race != nullptr; }
+
+private:
+    void start();
+    void runNext();
+    void end(const QString& summary);
+
+    Workbench& m_workbench;
+    /// Only the engine's thread touches it.
+    std::shared_ptr<Race> m_race;
+    std::stop_source m_stop;
+    QString m_subject;
+    QPushButton* m_start;
+    Label* m_summary = Label::paragraph();
+    RaceChart* m_chart;
+};
+
+} // namespace umatscope
