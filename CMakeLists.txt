@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(UMatScope VERSION 0.1.0 DESCRIPTION "Image threshold viewer with live OpenCL tuning" LANGUAGES C CXX)
+project(UMatScope VERSION 0.2.0 DESCRIPTION "Image threshold viewer with live OpenCL tuning" LANGUAGES C CXX)
 
 option(UMATSCOPE_BUILD_TESTS "Build the tests and the benchmark, which need OpenCV" OFF)
 option(UMATSCOPE_WERROR "Treat compiler warnings as errors" $ENV{UMATSCOPE_WERROR})

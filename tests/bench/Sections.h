@@ -12,6 +12,7 @@ void benchDownload(Rig& rig);
 void benchFrames(Rig& rig);
 void benchMemory(Rig& rig);
 void benchOpening(Rig& rig);
+void benchRace(Rig& rig);
 void benchFiles(Rig& rig);
 void benchStacks(Rig& rig);
 void benchPanning(Rig& rig);

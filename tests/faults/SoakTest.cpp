@@ -3,6 +3,8 @@
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
+#include "gui/panels/RacePanel.h"
+#include <QPushButton>
 #include <QtWidgets>
 
 namespace umatscope::test {
@@ -30,6 +32,8 @@ private slots:
             auto& box = ui.find<QComboBox>(name);
             emit box.activated(dice.between(0, box.count() - 1));
         };
+        const QStringList wholeFiles{dataPath("work/channels.ome.tif"), dataPath("work/sparse.tif"),
+                                     dataPath("work/hot-pixel.tif"), dataPath("work/four-bands.tif")};
         const auto point = [&] {
             return QPoint(dice.between(0, ui.view().width()), dice.between(0, ui.view().height()));
         };
@@ -39,7 +43,31 @@ private slots:
             [&] { key("Maxval", Qt::Key_PageUp, Qt::Key_PageDown); },
             [&] { key("Type", Qt::Key_Left, Qt::Key_Right); },
             [&] { ui.workbench().set("stride", 1.0 * dice.between(1, 2)); },
-            [&] { ui.window().open(files.at(dice.between(0, 4)).toStdString()); },
+            [&] { ui.window().open((files + wholeFiles).at(dice.between(0, 8)).toStdString()); },
+            [&] {
+                shortcut({"F7", "F8", "F9", "F11", "6", "7", "Alt+5", "Alt+6", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+."});
+            },
+            [&] { ui.workbench().edit([&](Recipe& recipe) { recipe.asOpenCv = dice.between(0, 5) == 0; }); },
+            [&] { ui.workbench().edit([&](Recipe& recipe) { recipe.noData.followsFile = dice.between(0, 3) > 0; }); },
+            [&] {
+                ui.workbench().edit([&](Recipe& recipe) {
+                    recipe.chain.after =
+                        recipeOf(dice.between(0, 1) == 0 ? "--after open:3" : "--after open:5").chain.after;
+                });
+            },
+            [&] { ui.workbench().edit([](Recipe& recipe) { recipe.chain = recipe.chain.uncleaned(); }); },
+            [&] { ui.find<QSlider>("Slice").setValue(dice.between(0, 3)); },
+            [&] {
+                ui.workbench().viewer().setContrast(Range{dice.real(0, 100), dice.real(100, 4000)});
+            },
+            [&] {
+                ui.workbench().zoom().zoom(ui.workbench().subject(), ui.workbench().subject().range.lowest,
+                                           dice.real(0.5, 2));
+            },
+            [&] {
+                if (dice.between(0, 19) == 0)
+                    ui.window().findChild<RacePanel*>()->findChild<QPushButton*>()->click();
+            },
             [&] {
                 shortcut({"1", "2", "3", "4", "5", "+", "-", "F", "A", "Esc"});
             },
@@ -64,6 +92,7 @@ private slots:
             else
                 QCoreApplication::processEvents();
             if (step % 500 == 0) {
+                ui.workbench().edit([](Recipe& recipe) { recipe.chain = recipe.chain.uncleaned(); });
                 ui.open(defaultSample);
                 QVERIFY2(ui.matchesHost(), qPrintable(QString::number(step) + ui.banner()));
             }

@@ -156,6 +156,7 @@ int main(int argc, char** argv) {
     const std::string detail = argc > 2 ? argv[2] : "";
     const std::map<std::string, std::function<void()>> jobs{
         {"sample", [] { sample(); }},
+        {"width", [&] { sample(std::stoi(detail), 37); }},
         {"sizes", twoSizes},
         {"one-place", [&] { onePlace(detail); }},
         {"five", [&] { fiveFilters(std::stoi(detail)); }},

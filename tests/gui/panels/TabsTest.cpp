@@ -32,7 +32,7 @@ private slots:
             return ui.find<QPlainTextEdit>("Selected run").toPlainText();
         };
         VERIFY_CONTAINS(reportOf(0), "COMPILED, first use");
-        VERIFY_CONTAINS(reportOf(1), "thresh 101");
+        VERIFY_CONTAINS(reportOf(1), "thresh\t101");
         VERIFY_CONTAINS(reportOf(2), "FAILED: cannot run the kernel threshold with local size 9999 x 9");
         VERIFY_CONTAINS(ui.label("totals"), "3 runs. Compiling took");
         ui.click("Reset");
@@ -112,7 +112,7 @@ private slots:
             VERIFY_CONTAINS(ui.facts("Cache counts"), "tuner and others");
             auto& map = ui.find<HeatMap>("Heat map");
             QCOMPARE(map.findItems("★", Qt::MatchContains).size(), 1);
-            QCOMPARE(map.findItems("◆", Qt::MatchContains).size(), 1);
+            QVERIFY(tuning.report()->openCv.value().ok() && !tuning.report()->openCv->config.has("local-size"));
             QTest::mouseClick(map.viewport(), Qt::LeftButton, {}, map.visualItemRect(map.item(2, 1)).center());
             ui.settle();
             VERIFY_CONTAINS(ui.facts("Build options"), "T=uchar4");

@@ -124,6 +124,8 @@ private slots:
         QVERIFY(ui.window().isFullScreen());
         ui.press(Qt::Key_Right);
         QCOMPARE(ui.label("large verdict"), "MEMORY HIT");
+        VERIFY_CONTAINS(ui.facts("Large arguments"), "thresh 101");
+        QVERIFY(ui.find<QWidget>("Large device").isVisible());
         ui.press(Qt::Key_F11);
         QVERIFY(!ui.window().isFullScreen());
         ui.press(Qt::Key_F1);

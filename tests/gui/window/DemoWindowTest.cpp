@@ -1,0 +1,89 @@
+#include "engine/check/Dice.h"
+#include "gui/panels/RacePanel.h"
+#include "gui/support/Format.h"
+#include "gui/widgets/MarkedSlider.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Suite.h"
+#include "tests/support/WindowDriver.h"
+#include <QTest>
+#include <QtWidgets>
+
+namespace umatscope::test {
+
+class DemoWindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aCompileStaysInSightAndADotIsAHit() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        ui.type("Stride", "40");
+        for (const char* thresh : {"101", "102", "103"})
+            ui.type("Thresh", thresh);
+        QCOMPARE(ui.label("verdict"), "MEMORY HIT");
+        VERIFY_CONTAINS(ui.facts("Last miss"), QRegularExpression("COMPILED in .*, 3 runs ago\nSTRIDE_SIZE"));
+
+        auto& stride = ui.find<MarkedSlider>("Stride");
+        waitUntil([&] { return stride.marks().size() == 2; });
+        QTest::mouseClick(&stride, Qt::LeftButton, {}, {stride.inset() + 6, stride.height() - 3});
+        ui.settle();
+        QCOMPARE(ui.launch().stride, 1);
+        QCOMPARE(ui.report().counts.compiles, 2);
+        VERIFY_CONTAINS(ui.find<QWidget>("Time bar").accessibleDescription(), "launch");
+    }
+
+    void asOpenCvAnOddWidthNeedsAnotherProgram() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(scratch.save("odd.png", randomImage({1001, 9})));
+        ui.trigger("Launch as OpenCV would");
+        VERIFY_CONTAINS(ui.label("reason"), "T uchar16 → uchar");
+        VERIFY_CONTAINS(ui.facts("Arguments"), "src_step 1001");
+        VERIFY_CONTAINS(ui.facts("Launch"), "the driver's choice");
+        QVERIFY(ui.matchesHost() && !ui.find<QSlider>("Stride").isEnabled());
+    }
+
+    void aLargeSampleRacesAndHistoryMarksTheDevice() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.trigger("Cells, 24 megapixels");
+        QCOMPARE(ui.report().shape.pixels(), 24'000'000);
+        ui.trigger("Race tab");
+        ui.click("Race");
+        waitUntil([&] { return !ui.window().findChild<RacePanel*>()->isRacing(); });
+        VERIFY_CONTAINS(ui.label("race summary"), "All results are equal");
+        ui.press(Qt::Key_Right);
+        QVERIFY(ui.matchesHost());
+
+        const History::Entries& entries = ui.window().models().history.entries();
+        QVERIFY(!entries.back()->changesDevice);
+        ui.choose("Device", "Host");
+        QVERIFY(entries.back()->changesDevice);
+    }
+
+    void hiddenPanelsStayHiddenAndIdleControlsSayWhy() {
+        const Scratch scratch;
+        {
+            WindowDriver ui(scratch);
+            ui.open(defaultSample);
+            const auto& difference = ui.find<QToolButton>("Show Diff");
+            QVERIFY(!difference.isEnabled());
+            VERIFY_CONTAINS(difference.toolTip(), "nothing to compare");
+            ui.press(Qt::Key_F9);
+            ui.press(Qt::Key_F8);
+            ui.window().close();
+        }
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        QVERIFY(!ui.find<QWidget>("verdict").isVisible() && !ui.find<QWidget>("Tabs").isVisible());
+        ui.trigger("Cache tab");
+        QVERIFY(ui.find<QWidget>("Tabs").isVisible());
+    }
+};
+
+REGISTER_SUITE(DemoWindowTest);
+
+} // namespace umatscope::test
+
+#include "DemoWindowTest.moc"
