@@ -131,8 +131,8 @@ private slots:
             runUmatscope({"run", m_file, "--before", step, "--thresh", "-40.25", "--verify", "--json", "-o", m_out});
         QCOMPARE(before.at("maxval"), 1);
         VERIFY_SAME_PIXELS(readImage(m_out).image, mapped(Depth::F32, [](double v) { return v <= 100 ? 1 : 0; }));
-        QCOMPARE(runUmatscope(
-                     {"run", m_file, "--after", step, "--before", "kernel::/kernels/template.cl,gain=2", "-o", m_out})
+        QCOMPARE(runUmatscope({"run", m_file, "--after", step, "--before", "kernel::/kernels/template.cl,gain=2", "-o",
+                               m_out, "--json"})
                      .err,
                  "");
         VERIFY_SAME_PIXELS(readImage(m_out).image, mapped(Depth::F32, [](double v) { return v > 50 ? -117.5 : 10; }));
