@@ -8,7 +8,7 @@ namespace {
 
 Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
     // The last result of other pixels will never be looked at again, and would take room beside the new ones.
-    if (engine.shown && !engine.shown->request().source.image.isSame(request.source.image))
+    if (engine.shown && !engine.shown->request().source.isSame(request.source))
         engine.shown.reset();
     Look look;
     Evaluation evaluation = engine.evaluator.evaluate(request, Purpose::Chain, [&](Evaluation& made) {
@@ -49,7 +49,7 @@ Look Look::at(Evaluation& evaluation, const View& view) {
     return look;
 }
 
-void Runs::startOver(const Image& source) {
+void Runs::startOver(const Source& source) {
     m_source = source;
     m_latest = {};
     m_outcome = {};
@@ -85,7 +85,7 @@ void Runs::stop() {
 
 void Runs::ask(EngineWorker::Slot slot, const Question& question) {
     m_worker.submit(slot, {[this, question, source = m_source](Engine& engine) -> TaskThread::Continuation {
-                        if (!engine.shown || !engine.shown->request().source.image.isSame(source))
+                        if (!engine.shown || !engine.shown->request().source.isSame(source))
                             return nullptr;
                         return [this, source, answer = question(*engine.shown)] {
                             if (source.isSame(m_source))
@@ -118,7 +118,7 @@ void Runs::releaseFetched() {
 
 void Runs::accept(const Request& request, const Outcome& outcome) {
     emit finished(outcome.report);
-    if (!request.source.image.isSame(m_source))
+    if (!request.source.isSame(m_source))
         return;
     const Report before = std::exchange(m_outcome, outcome).report;
     m_stale = false;
@@ -147,7 +147,7 @@ void Runs::compare(std::optional<double> baselineMs) {
 
 void Runs::reject(const Request& request, const Failure& failure) {
     const bool isSuperseded = request.stop.stop_requested() && m_worker.isWaiting(EngineWorker::Slot::Run);
-    if (isSuperseded || !request.source.image.isSame(m_source))
+    if (isSuperseded || !request.source.isSame(m_source))
         return;
     m_stale = true;
     emit outcomeChanged();

@@ -41,10 +41,10 @@ public:
     ~Runs() override { stop(); }
 
     /// Forgets the outcome, and whatever is still to come of other pixels than these.
-    void startOver(const Image& source);
+    void startOver(const Source& source);
 
     /// The same for the next page of a stack, but the outcome stays until that page has one.
-    void turnTo(const Image& source) { m_source = source; }
+    void turnTo(const Source& source) { m_source = source; }
     /// Ends long work of the request before it, unless both are for an edited kernel.
     void start(Request request, const View& view);
 
@@ -90,7 +90,7 @@ private:
     void compare(std::optional<double> baselineMs);
 
     EngineWorker& m_worker;
-    Image m_source;
+    Source m_source;
     Outcome m_outcome;
     bool m_stale = false;
     bool m_comparing = false;

@@ -19,11 +19,11 @@ void Viewer::setSource(const Source& source, bool turnsPage) {
     const bool isAlike = source.original.shape() == m_source.original.shape() && !source.noData && !m_source.noData;
     m_source = source;
     if (turnsPage && isAlike && !m_runs.outcome().empty()) {
-        m_runs.turnTo(source.image);
+        m_runs.turnTo(source);
         return;
     }
     m_viewport.setImageSize({source.image.width(), source.image.height()});
-    m_runs.startOver(source.image);
+    m_runs.startOver(source);
     emit moved();
 }
 

@@ -1,10 +1,9 @@
 #include "gui/model/Methods.h"
+#include "gui/panels/RacePanel.h"
 #include "tests/support/MemoryProbe.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
-#include "gui/panels/RacePanel.h"
-#include <QPushButton>
 #include <QtWidgets>
 
 namespace umatscope::test {

@@ -83,6 +83,18 @@ private slots:
         QCOMPARE(ui.workbench().document().source.range.lowest, -9999);
     }
 
+    void aLateResultForAnotherNoDataValueIsNotShown() {
+        WindowDriver ui(m_scratch, recipeOf("--nodata none"));
+        ui.open(dataPath("work/sparse.tif"));
+        const Request withoutGaps = ui.workbench().request();
+        ui.workbench().edit([](Recipe& recipe) { recipe.noData = {}; });
+        ui.settle();
+        ui.workbench().runs().start(withoutGaps, ui.workbench().viewer().wanted());
+        ui.settle();
+        QCOMPARE(ui.report().gaps, 1024);
+        QCOMPARE(ui.shownPixels().at(70, 30, 2), gapColour & 0xffU);
+    }
+
     void aFolderGetsResultsAndATableButAsksBeforeReplacing() {
         QDir(m_scratch.path()).mkdir("scans");
         m_scratch.write("scans/=a.png", contentOf(dataPath("work/scan.png")));
