@@ -13,6 +13,7 @@
 
 #include "engine/chain/AroundGaps.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
+#include <ranges>
 #include <set>
 
 namespace umatscope {
@@ -297,11 +298,11 @@ void Evaluator::keepWithinBudget(const Request& request) {
     if (request.shownStep && *request.shownStep < m_outputs.size())
         needed.insert(m_outputs[*request.shownStep].plane.get());
     std::uint64_t bytes = 0;
-    for (auto output = m_outputs.rbegin(); output != m_outputs.rend(); ++output) {
-        if (output->plane && output->report.step.operation->givesImage())
-            bytes += output->plane->shape().bytes();
-        if (bytes > room && !needed.contains(output->plane.get()))
-            output->plane.reset();
+    for (auto& output : std::views::reverse(m_outputs)) {
+        if (output.plane && output.report.step.operation->givesImage())
+            bytes += output.plane->shape().bytes();
+        if (bytes > room && !needed.contains(output.plane.get()))
+            output.plane.reset();
     }
 }
 

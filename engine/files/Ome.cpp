@@ -7,6 +7,7 @@
 #include <cmath>
 #include <pugixml.hpp>
 #include <set>
+#include <utility>
 
 namespace umatscope {
 

@@ -1,5 +1,6 @@
 #include "engine/files/TiffFile.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstring>

@@ -2,6 +2,8 @@
 
 #include "engine/files/TiffFile.h"
 
+#include <array>
+
 namespace umatscope {
 
 /// The two resolution tags, whatever their unit. They are 0 where they are missing.

@@ -115,14 +115,14 @@ bool isAmong(const Numbers& numbers, double value) {
 }
 
 bool areBounds(const Intervals& intervals, const NumberList& numbers) {
+    if (numbers.size() != 2 * intervals.all.size())
+        return false;
     auto next = numbers.begin();
-    return numbers.size() == 2 * intervals.all.size() &&
-           std::ranges::all_of(intervals.all, [&](const Interval& interval) {
-               const double low = *next++;
-               const double high = *next++;
-               return isAmong(interval.bounds, low) && isAmong(interval.bounds, high) &&
-                      (low <= high || interval.wraps);
-           });
+    return std::ranges::all_of(intervals.all, [&](const Interval& interval) {
+        const double low = *next++;
+        const double high = *next++;
+        return isAmong(interval.bounds, low) && isAmong(interval.bounds, high) && (low <= high || interval.wraps);
+    });
 }
 
 std::string describe(const Numbers& numbers) {

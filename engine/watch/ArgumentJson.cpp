@@ -13,7 +13,7 @@ std::optional<std::string> numberIn(std::string_view bytes) {
     Number number{};
     if (bytes.size() != sizeof(number))
         return std::nullopt;
-    std::memcpy(&number, bytes.data(), sizeof(number));
+    std::memcpy(&number, bytes.data(), bytes.size());
     const std::string text = fmt::to_string(+number);
     return std::isfinite(static_cast<double>(number)) ? text : '"' + text + '"';
 }

@@ -88,7 +88,7 @@ bool SignalRelay::relay(std::chrono::milliseconds patience, int program) {
     if (signal <= 0 || sigismember(&relayed, signal) == 0)
         return false;
     m_wasInterrupted = m_wasInterrupted || (signal == SIGINT && info.si_code == SI_KERNEL);
-    if (program != 0 && !(reachedTheGroup(signal) && getpgid(program) == getpgrp()))
+    if (program != 0 && (!reachedTheGroup(signal) || getpgid(program) != getpgrp()))
         kill(program, signal);
     return std::ranges::count(endingSignals, signal) > 0;
 }

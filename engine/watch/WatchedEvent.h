@@ -9,7 +9,7 @@
 namespace umatscope {
 
 /// Stands for one text of a record, which a million events may share.
-enum class TextId : std::uint32_t { Empty };
+enum class TextId : std::uint32_t { Empty }; // NOLINT(performance-enum-size)
 
 class TextTable {
 public:

@@ -123,6 +123,23 @@ void takeRecipe(Options& options, const QCommandLineParser& parser) {
         recipe.noData = stored.noData;
 }
 
+void completeRecipe(Options& options, const QCommandLineParser& parser) {
+    const bool hasCapture =
+        options.command == Command::Replay ||
+        (options.command != Command::Run && !options.images.empty() && looksLikeCapture(options.images.front()));
+    readKernels(options.recipe.chain);
+    if (!options.recipeFile.empty())
+        takeRecipe(options, parser);
+    completeChain(options.recipe.chain, hasCapture);
+    if (options.recipe.chain.selector().needsColour && !parser.isSet("channel"))
+        options.recipe.channel = Channel::All;
+    if (Reference& reference = options.recipe.reference; !reference.path.empty())
+        reference = readReference(reference.path);
+    if (const Recipe& recipe = options.recipe;
+        recipe.asOpenCv && (!recipe.requestFor({}).launchesAsOpenCv() || recipe.chain != recipe.chain.untuned()))
+        throw UsageError("--as-opencv is for the built-in threshold, and takes the place of its launch settings");
+}
+
 void completeBatch(Options& options) {
     if (options.wholeStack && (!options.allPages || options.recipe.chain.chooser() == nullptr))
         throw UsageError("--whole-stack needs --page all and a method, such as --thresh otsu");
@@ -187,20 +204,7 @@ Options parseOptions(std::vector<std::string> arguments) {
             throw UsageError(QString("--%1 does not apply to %2").arg(name, command.title()));
         applyOption(option, option.valueName.isEmpty() ? QStringList() : parser.values(name), options);
     }
-    const bool hasCapture =
-        options.command == Command::Replay ||
-        (options.command != Command::Run && !options.images.empty() && looksLikeCapture(options.images.front()));
-    readKernels(options.recipe.chain);
-    if (!options.recipeFile.empty())
-        takeRecipe(options, parser);
-    completeChain(options.recipe.chain, hasCapture);
-    if (options.recipe.chain.selector().needsColour && !parser.isSet("channel"))
-        options.recipe.channel = Channel::All;
-    if (Reference& reference = options.recipe.reference; !reference.path.empty())
-        reference = readReference(reference.path);
-    if (const Recipe& recipe = options.recipe;
-        recipe.asOpenCv && (!recipe.requestFor({}).launchesAsOpenCv() || recipe.chain != recipe.chain.untuned()))
-        throw UsageError("--as-opencv is for the built-in threshold, and takes the place of its launch settings");
+    completeRecipe(options, parser);
     if (options.startsCold && !options.cacheDir.empty())
         throw UsageError("--cold takes the place of --cache-dir");
     if (options.command == Command::Run)

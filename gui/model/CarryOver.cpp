@@ -4,6 +4,19 @@
 #include "gui/support/Format.h"
 
 namespace umatscope {
+namespace {
+
+bool dependsOnTheSamples(const Parameter& parameter, const Value& value) {
+    return parameter.isInSampleUnits() &&
+           (isSet(value) || (!isTrigger(parameter.name) && parameter.standardGiven == nullptr));
+}
+
+bool liesOutside(const Value& value, const Range& range) {
+    const double* number = std::get_if<double>(&value);
+    return number != nullptr && (*number < range.lowest || *number > range.highest);
+}
+
+} // namespace
 
 QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document& to) {
     const bool turnsPage = from.file == to.file && from.channelName() == to.channelName();
@@ -21,10 +34,8 @@ QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document&
             chain.selection.unset(parameter->name);
             said << "The " + qs(parameter->spoken()) + " is cleared, since this image has another size.";
         }
-        if (!parameter->isInSampleUnits() ||
-            (!isSet(value) && (isTrigger(parameter->name) || parameter->standardGiven != nullptr)))
+        if (!dependsOnTheSamples(*parameter, value))
             continue;
-        const Range slider = parameter->sliderFor(to.source.subject());
         if (!isSet(value)) {
             if (turnsPage && sameDepth) {
                 m_pinned.set(parameter->name, parameter->defaultFor(from.source.subject()));
@@ -37,9 +48,8 @@ QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document&
             if (isTrigger(parameter->name))
                 chain.selection.set(parameter->name, parameter->defaultFor(to.source.subject()));
             say("is back at its default, since this image is " + qs(name(to.shape().depth)) + '.');
-        } else if (const double* number = std::get_if<double>(&value);
-                   number != nullptr && !turnsPage && (*number < slider.lowest || *number > slider.highest)) {
-            say("stays at " + numberText(*number) + ", which lies outside this image's range.");
+        } else if (!turnsPage && liesOutside(value, parameter->sliderFor(to.source.subject()))) {
+            say("stays at " + numberText(std::get<double>(value)) + ", which lies outside this image's range.");
         }
     }
     return said;

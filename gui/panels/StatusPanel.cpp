@@ -91,7 +91,7 @@ QString StatusPanel::colourText(QPoint pixel) const {
         return {};
     std::vector<double> rgb = image.pixel(pixel.x(), pixel.y());
     rgb.resize(3);
-    const QString text = "    RGB " + pixelText(rgb, image.depth());
+    QString text = "    RGB " + pixelText(rgb, image.depth());
     if (image.depth() != Depth::U8)
         return text;
     const std::array hsv = hsvOf(static_cast<int>(rgb[0]), static_cast<int>(rgb[1]), static_cast<int>(rgb[2]));

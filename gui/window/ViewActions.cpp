@@ -70,7 +70,8 @@ QAction* ViewActions::addMode(ViewMode mode, const QString& text, const QString&
 
 void ViewActions::followChain() {
     const bool lacksObjects = m_viewer.mode() >= ViewMode::Objects && !m_workbench.chain().measures;
-    if (!lacksObjects && !(m_viewer.mode() == ViewMode::Original && m_workbench.shownAlone()))
+    const bool hidesTheStep = m_viewer.mode() == ViewMode::Original && m_workbench.shownAlone();
+    if (!lacksObjects && !hidesTheStep)
         return;
     m_modes->actions().first()->setChecked(true);
     m_viewer.setMode(ViewMode::Result);

@@ -4,6 +4,16 @@
 
 #include <iostream>
 
+namespace {
+
+int launchesIn(char step) {
+    if (step == 'm')
+        return 100'000;
+    return step == 'a' ? 1 : 0;
+}
+
+} // namespace
+
 void runPlainOpenCl(const std::string& steps) {
     constexpr std::size_t count = 4096;
     const cl::Context context(CL_DEVICE_TYPE_ALL);
@@ -26,13 +36,15 @@ void runPlainOpenCl(const std::string& steps) {
     const auto sized = [&](std::size_t local) { return cl::EnqueueArgs(forLaunches, count, local); };
     cl::Event event;
     for (const char step : steps) {
-        for (int round = step == 'm' ? 100'000 : step == 'a' ? 1 : 0; round > 0; --round) {
+        for (int round = launchesIn(step); round > 0; --round) {
             event = a(sized(64), buffer, 1.5F, -3, cl::Local(256));
             if (round % 100 == 0)
                 queue.finish();
         }
-        if (step == 'b' || step == 'f')
-            b(sized(step == 'f' ? 63 : 64), buffer, {{1, 2}});
+        if (step == 'b')
+            b(sized(64), buffer, {{1, 2}});
+        if (step == 'f')
+            b(sized(63), buffer, {{1, 2}});
         if (step == 'i')
             cl::KernelFunctor<cl::Buffer, cl::Image2D>(program, "pictured")(
                 sized(1), buffer, cl::Image2D(context, CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, 4, 4));

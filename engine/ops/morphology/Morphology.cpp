@@ -81,7 +81,7 @@ void onDevice(const DeviceCall& call) {
                                         {fmt::format("-D LANES={}", lanes)});
     Kernel kernel(*program, "dilate", "src dst rows cols stride margin size spans flip");
     for (int pass = 0; pass < passesOf(kind); ++pass) {
-        const bool inverts = kind != Morphology::Dilate && !(kind == Morphology::Open && pass == 1);
+        const bool inverts = kind != Morphology::Dilate && (kind != Morphology::Open || pass != 1);
         kernel.args(bits, spare, layout.arguments(), size, buffers.spans.buffer(), wordOf(inverts));
         runItems(kernel, layout.words() / lanes, 6 * size * (size / 32 + 1), call.stop);
         std::swap(bits, spare);

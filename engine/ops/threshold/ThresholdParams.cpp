@@ -15,10 +15,6 @@ std::string_view defineName(ThresholdType type) {
     return names.at(static_cast<std::size_t>(type));
 }
 
-bool usesMaxval(ThresholdType type) {
-    return type == ThresholdType::Binary || type == ThresholdType::BinaryInv;
-}
-
 double defaultThresh(Depth depth, const Range& data) {
     return depth == Depth::U8 ? 100 : effectiveThresh(depth, std::midpoint(data.lowest, data.highest));
 }

@@ -18,9 +18,6 @@ std::string_view name(ThresholdType type);
 /// Such as "THRESH_BINARY_INV".
 std::string_view defineName(ThresholdType type);
 
-/// Whether the type writes maxval.
-bool usesMaxval(ThresholdType type);
-
 struct ThresholdParams {
     ThresholdType type = ThresholdType::Binary;
     double thresh = 100;

@@ -27,6 +27,14 @@ class OperationsTest : public QObject {
         }
     }
 
+    static Shape shapeFor(const Operation& operation, int variant, int round, Dice& dice) {
+        return {round == 0 ? 1 : dice.between(2, round == 1 ? 2500 : 200), round == 2 ? 1 : dice.between(2, 60),
+                variant % 3 == 2 || operation.needsColour ? 3 : 1,
+                operation.needsColour
+                    ? Depth::U8
+                    : allDepths.at((variant + (operation.name == "local" ? round : 0)) % allDepths.size())};
+    }
+
 private slots:
     void deviceEqualsHost_data() { addOperations(); }
 
@@ -38,13 +46,7 @@ private slots:
         int accepted = 0;
         for (int variant = 0; variant < std::max<int>(allDepths.size(), variantsOf(operation)); ++variant) {
             for (int round = 0; round < 6; ++round) {
-                const Shape shape{
-                    round == 0 ? 1 : dice.between(2, round == 1 ? 2500 : 200), round == 2 ? 1 : dice.between(2, 60),
-                    variant % 3 == 2 || operation.needsColour ? 3 : 1,
-                    operation.needsColour
-                        ? Depth::U8
-                        : allDepths.at((variant + (operation.name == "local" ? round : 0)) % allDepths.size())};
-                const Source source(randomImage(shape, round));
+                const Source source(randomImage(shapeFor(operation, variant, round, dice), round));
                 const Request request{source, sampleChain(operation, variant, source.subject(), dice)};
                 const Verdict verdict = tryChain(engine, request);
                 QCOMPARE(qs(verdict.disagreement), "");

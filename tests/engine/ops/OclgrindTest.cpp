@@ -38,8 +38,9 @@ class OclgrindTest : public QObject {
                                           sampleChain(operation, variant, source.subject(), dice, Effort::Tiny)};
                     const std::string disagreement = tryChain(engine, request).disagreement;
                     QVERIFY2(disagreement.empty(),
-                             qPrintable(qs(operation.name + ", " + shapeName + ": " + disagreement) +
-                                        QString(" in variant %1").arg(variant)));
+                             qPrintable(QString("%1, %2: %3 in variant %4")
+                                            .arg(qs(operation.name), qs(shapeName), qs(disagreement))
+                                            .arg(variant)));
                 }
             }
             Evaluation shown = engine.evaluator.evaluate({source});
