@@ -4,6 +4,7 @@ project(UMatScope VERSION 0.2.0 DESCRIPTION "Image threshold viewer with live Op
 option(UMATSCOPE_BUILD_TESTS "Build the tests and the benchmark, which need OpenCV" OFF)
 option(UMATSCOPE_WERROR "Treat compiler warnings as errors" $ENV{UMATSCOPE_WERROR})
 option(UMATSCOPE_PCH "Use precompiled headers" ON)
+option(UMATSCOPE_UNITY "Compile each folder as one unit, which is faster from scratch and slower after one edit" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -34,6 +35,19 @@ function(umatscope_precompile target)
   if(UMATSCOPE_PCH)
     target_precompile_headers(${target} PRIVATE ${ARGN})
   endif()
+endfunction()
+
+# Names that are local to a file therefore have to be unique in its folder.
+function(umatscope_join_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${UMATSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 find_package(PkgConfig REQUIRED)

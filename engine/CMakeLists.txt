@@ -17,6 +17,7 @@ add_subdirectory(watch/layer)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX /watch/layer/[^/]+$)
 add_library(umatscope_engine STATIC ${sources})
+umatscope_join_folders(umatscope_engine)
 target_include_directories(umatscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(umatscope_engine PUBLIC CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
                                                    CL_HPP_MINIMUM_OPENCL_VERSION=120)

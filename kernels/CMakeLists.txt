@@ -21,4 +21,5 @@ file(CONFIGURE OUTPUT ${generated}/kernels/Sources.h CONTENT
      "#pragma once\n#include <string_view>\nnamespace umatscope::kernels {\n${declarations}}\n")
 
 add_library(umatscope_kernels STATIC ${embedded})
+umatscope_join_folders(umatscope_kernels)
 target_include_directories(umatscope_kernels PUBLIC ${generated})

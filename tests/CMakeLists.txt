@@ -12,12 +12,14 @@ find_library(OPENCV_IMGCODECS opencv_imgcodecs REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(umatscope_support STATIC ${sources})
+umatscope_join_folders(umatscope_support)
 target_include_directories(umatscope_support SYSTEM PUBLIC ${OPENCV_INCLUDE_DIR})
 target_link_libraries(umatscope_support PUBLIC umatscope_gui Qt6::Test TIFF::TIFF ${OPENCV_IMGPROC} ${OPENCV_CORE})
 umatscope_precompile(umatscope_support <QtWidgets> <QTest> <CL/opencl.hpp> <opencv2/imgproc.hpp> <random> <thread>)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS *Test.cpp)
 add_executable(umatscope-tests main.cpp ${suites})
+umatscope_join_folders(umatscope-tests)
 set_target_properties(umatscope-tests PROPERTIES AUTOMOC ON)
 # Test bodies do little work themselves, and they build twice as fast without optimisation.
 target_compile_options(umatscope-tests PRIVATE -O0)
@@ -25,6 +27,7 @@ umatscope_precompile(umatscope-tests <QtWidgets> <QTest> <CL/opencl.hpp> <opencv
 
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
 add_executable(umatscope-bench ${sources})
+umatscope_join_folders(umatscope-bench)
 
 if(UMATSCOPE_PCH)
   target_precompile_headers(umatscope-bench REUSE_FROM umatscope_support)
@@ -71,13 +74,17 @@ if(UMATSCOPE_SANITIZE)
   set(suite_seconds 2700)
 endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
-set(slow_suites DriversTest OclgrindTest SoakTest)
+set(slow_suites CaptureTest ChainCodeTest DriversTest EditedKernelTest InterruptionTest KernelCodeTest LocalTest
+                NoDataTest OclgrindTest OperationsTest OwnKernelTest OwnKernelWindowTest SoakTest StepsTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME ${name} COMMAND umatscope-tests ${name})
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED driver_cache TIMEOUT ${suite_seconds}
                                           ENVIRONMENT UMATSCOPE_TEST_DRIVER_CACHE=${driver_cache})
-  if(NOT name IN_LIST slow_suites)
+  if(name IN_LIST slow_suites)
+    # Costly tests start first, so that no core is idle at the end.
+    set_tests_properties(${name} PROPERTIES COST 100)
+  else()
     set_tests_properties(${name} PROPERTIES LABELS quick)
   endif()
 endforeach()
@@ -90,6 +97,6 @@ if(NOT UMATSCOPE_SANITIZE)
   foreach(check IN LISTS packaging_checks)
     add_test(NAME Packaging.${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/check ${check} ${PROJECT_BINARY_DIR})
     # Two Xvfb servers that start together can pick the same display.
-    set_tests_properties(Packaging.${check} PROPERTIES TIMEOUT 900 RESOURCE_LOCK display)
+    set_tests_properties(Packaging.${check} PROPERTIES TIMEOUT 900 RESOURCE_LOCK display COST 200)
   endforeach()
 endif()

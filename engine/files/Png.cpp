@@ -19,14 +19,14 @@ struct Complaint {
     std::string text;
 };
 
-void onError(png_structp png, png_const_charp message) {
+void onPngError(png_structp png, png_const_charp message) {
     auto& complaint = *static_cast<Complaint*>(png_get_error_ptr(png));
     complaint.text = message;
     std::longjmp(complaint.jump, 1);
 }
 
 /// libpng warns about profiles and text, which never change a sample.
-void onWarning(png_structp /*png*/, png_const_charp /*message*/) {}
+void onPngWarning(png_structp /*png*/, png_const_charp /*message*/) {}
 
 void onRead(png_structp png, png_bytep to, std::size_t count) {
     if (static_cast<Input*>(png_get_io_ptr(png))->read(to, count) != count)
@@ -74,7 +74,7 @@ int orientationOf(png_structp png, png_infop info) {
 
 Decoded readPng(Input& input) {
     Complaint complaint;
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &complaint, onError, onWarning);
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &complaint, onPngError, onPngWarning);
     png_infop info = png_create_info_struct(png);
     const ScopeExit cleanUp([&] { png_destroy_read_struct(&png, &info, nullptr); });
     if (info == nullptr)

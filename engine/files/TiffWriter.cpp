@@ -43,7 +43,7 @@ Bytes packedStrip(const SavedPage& page, std::size_t first, std::size_t rows) {
     return strip;
 }
 
-Bytes deflated(const Bytes& strip) {
+Bytes deflatedStrip(const Bytes& strip) {
     const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
         libdeflate_alloc_compressor(2), libdeflate_free_compressor);
     if (!compressor)
@@ -84,7 +84,7 @@ void TiffWriter::add(const SavedPage& page) {
         divideUp(page.image.height(), stripRows),
         [&](std::size_t strip) {
             Bytes packed = packedStrip(page, strip * stripRows, stripRows);
-            return page.isBilevel ? packed : deflated(packed);
+            return page.isBilevel ? packed : deflatedStrip(packed);
         },
         [&](std::size_t strip, Bytes& bytes) {
             if ((page.isBilevel ? TIFFWriteEncodedStrip : TIFFWriteRawStrip)(tiff, strip, bytes.data(),

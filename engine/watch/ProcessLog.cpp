@@ -15,7 +15,7 @@ constexpr double buildPatienceMs = 200;
 constexpr std::size_t mostWaitingCalls = 200'000;
 
 template <class Message>
-Message read(ByteReader& reader) {
+Message readMessage(ByteReader& reader) {
     Message message;
     Message::fields(message, reader);
     return message;
@@ -36,11 +36,11 @@ void ProcessLog::take(std::string_view message) {
     std::uint64_t number = 0;
     reader(kind, number);
     if (kind == MessageKind::BinaryQuery) {
-        noteBinary(read<BinaryQueried>(reader));
+        noteBinary(readMessage<BinaryQueried>(reader));
         return;
     }
     if (kind == MessageKind::Waited) {
-        noteWaited(read<ThreadWaited>(reader).thread);
+        noteWaited(readMessage<ThreadWaited>(reader).thread);
         return;
     }
     const bool begins = kind <= MessageKind::Transfer;
@@ -48,19 +48,19 @@ void ProcessLog::take(std::string_view message) {
         return;
     WatchedCall& call = begins ? begin(number, reader) : *m_byNumber[number];
     if (kind == MessageKind::Build) {
-        beginBuild(call, read<BuildBegun>(reader));
+        beginBuild(call, readMessage<BuildBegun>(reader));
     } else if (kind == MessageKind::Launch) {
-        beginLaunch(call, read<LaunchBegun>(reader));
+        beginLaunch(call, readMessage<LaunchBegun>(reader));
     } else if (kind == MessageKind::Transfer) {
-        call.begun = read<TransferBegun>(reader);
+        call.begun = readMessage<TransferBegun>(reader);
     } else if (kind == MessageKind::Returned) {
-        call.returned = read<CallReturned>(reader);
+        call.returned = readMessage<CallReturned>(reader);
         if (std::holds_alternative<BuildBegun>(call.begun))
             m_compiles[call.start.startMs + call.returned->ms] = call.start.startMs;
     } else if (kind == MessageKind::Completed) {
-        noteCompleted(call, read<CommandCompleted>(reader));
+        noteCompleted(call, readMessage<CommandCompleted>(reader));
     } else if (kind == MessageKind::Built && call.program) {
-        call.built = read<BuildEnded>(reader);
+        call.built = readMessage<BuildEnded>(reader);
         call.program->device = call.built.device;
         call.program->heardMs = nowMs();
         call.reason = m_reasons.forBuild(call.program);
@@ -69,7 +69,7 @@ void ProcessLog::take(std::string_view message) {
 }
 
 WatchedCall& ProcessLog::begin(std::uint64_t number, ByteReader& reader) {
-    const auto start = read<CallStart>(reader);
+    const auto start = readMessage<CallStart>(reader);
     WatchedCall& call =
         m_threads[start.thread].emplace_back(number, WatchedCall{m_process, start, TransferBegun{}}).second;
     m_byNumber[number] = &call;

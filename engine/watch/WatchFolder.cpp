@@ -22,7 +22,9 @@ Path makeFolder() {
 WatchFolder::WatchFolder(Path path)
     : m_path(path.empty() ? makeFolder() : std::move(path)),
       m_lock(open((m_path / "users").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
-    flock shared{.l_type = F_RDLCK};
+    struct flock shared {
+        .l_type = F_RDLCK
+    };
     // Whatever is joined gets removed in the end, so it must be a folder of ours.
     if (!m_path.filename().native().starts_with("umatscope-watch-") || fcntl(m_lock.get(), F_OFD_SETLK, &shared) != 0)
         throw Error("cannot use " + m_path.string() + " as the folder of a watch");
@@ -30,14 +32,18 @@ WatchFolder::WatchFolder(Path path)
 }
 
 WatchFolder::~WatchFolder() {
-    flock none{.l_type = F_UNLCK};
+    struct flock none {
+        .l_type = F_UNLCK
+    };
     fcntl(m_lock.get(), F_OFD_SETLK, &none);
     if (std::error_code ignored; isAlone())
         remove_all(m_path, ignored);
 }
 
 bool WatchFolder::isAlone() const {
-    flock wanted{.l_type = F_WRLCK};
+    struct flock wanted {
+        .l_type = F_WRLCK
+    };
     return fcntl(m_lock.get(), F_OFD_GETLK, &wanted) == 0 && wanted.l_type == F_UNLCK;
 }
 

@@ -47,7 +47,7 @@ QJsonObject rowOf(const DeviceInfo& device, const CheckedJob& job) {
 }
 
 /// Whether the device is right in everything.
-bool check(Engine& engine, std::size_t index, bool asJson) {
+bool checkDevice(Engine& engine, std::size_t index, bool asJson) {
     DeviceInfo device = engine.devices.list().devices[index];
     CheckedJob selfTest{"self-test", 1};
     bool isOpen = false;
@@ -94,7 +94,7 @@ ExitStatus checkDevices(const Options& options) {
     int failed = 0;
     for (std::size_t index = 0; list.devices[index].kind != DeviceKind::Host; ++index) {
         if (named.empty() || index == list.find(named))
-            failed += check(engine, index, options.json) ? 0 : 1;
+            failed += checkDevice(engine, index, options.json) ? 0 : 1;
     }
     if (!options.json)
         printLine(failed == 0 ? "\nEvery result equals the host version's."

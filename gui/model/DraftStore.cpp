@@ -10,7 +10,7 @@
 namespace umatscope {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int draftVersion = 1;
 
 QString freshName(const QString& prefix, const QString& extension) {
     return prefix + QDateTime::currentDateTime().toString("-yyyyMMdd-hhmmss-") +
@@ -32,7 +32,7 @@ bool DraftStore::claim(const QString& file) {
 
 std::optional<Draft> DraftStore::recover(QStringList& notices) {
     for (const QFileInfo& file : QDir(m_folder).entryInfoList({"draft-*.json"}, QDir::Files, QDir::Time)) {
-        const StoredJson stored = StoredJson::read(file.filePath(), formatVersion);
+        const StoredJson stored = StoredJson::read(file.filePath(), draftVersion);
         const QJsonObject& json = stored.object;
         if (stored.state == StoredJson::State::Missing)
             continue;
@@ -57,7 +57,7 @@ void DraftStore::keep(const Draft& draft) {
     QDir().mkpath(m_folder);
     if (m_file.isEmpty())
         claim(QDir(m_folder).filePath(freshName("draft", ".json")));
-    StoredJson::write(m_file, formatVersion,
+    StoredJson::write(m_file, draftVersion,
                       {{"text", draft.text},
                        {"options", draft.options},
                        {"path", draft.path},

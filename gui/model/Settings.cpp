@@ -11,7 +11,7 @@
 namespace umatscope {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int settingsVersion = 1;
 constexpr int maxRecentFiles = 10;
 
 QStringList themeNames() {
@@ -25,7 +25,7 @@ QString Settings::standardPath() {
 }
 
 Settings::Settings(QString path) : m_path(std::move(path)) {
-    const StoredJson stored = StoredJson::read(m_path, formatVersion);
+    const StoredJson stored = StoredJson::read(m_path, settingsVersion);
     if (stored.state == StoredJson::State::Newer)
         m_notice = m_path + " is from a newer UMatScope. It is left intact, and settings are not saved.";
     if (stored.state == StoredJson::State::Damaged)
@@ -46,7 +46,7 @@ Settings::Settings(QString path) : m_path(std::move(path)) {
 
 void Settings::save() const {
     // Another program may have written the file since it was read.
-    const StoredJson::State state = StoredJson::read(m_path, formatVersion).state;
+    const StoredJson::State state = StoredJson::read(m_path, settingsVersion).state;
     if (state == StoredJson::State::Newer)
         return;
     if (state == StoredJson::State::Damaged)
@@ -62,7 +62,7 @@ void Settings::save() const {
                            {"recent_files", QJsonArray::fromStringList(recentFiles)},
                            {"hidden_panels", QJsonArray::fromStringList(hiddenPanels)},
                            {"theme", themeNames().at(static_cast<int>(theme))}};
-    StoredJson::write(m_path, formatVersion, json);
+    StoredJson::write(m_path, settingsVersion, json);
 }
 
 void Settings::addRecent(const QString& file) {

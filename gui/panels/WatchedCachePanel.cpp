@@ -12,7 +12,7 @@
 namespace umatscope {
 namespace {
 
-constexpr int optionsColumn = 5;
+constexpr int watchedOptionsColumn = 5;
 /// The table is filled anew for each change. History has every build.
 constexpr std::size_t mostRows = 2000;
 
@@ -20,7 +20,7 @@ constexpr std::size_t mostRows = 2000;
 
 WatchedCachePanel::WatchedCachePanel(Watch& watch)
     : m_watch(watch), m_table(makeTable("Programs", {"No.", "Kernel", "Origin", "Cost", "Hits", "Options"})) {
-    for (int column = 0; column < optionsColumn; ++column)
+    for (int column = 0; column < watchedOptionsColumn; ++column)
         m_table->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
     m_source->setAccessibleName("Program source");
     m_source->setReadOnly(true);

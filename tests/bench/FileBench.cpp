@@ -16,7 +16,7 @@ namespace umatscope::test {
 namespace {
 
 /// Smooth blobs with noise, as a micrograph has them.
-cv::Mat blobs(int width, int height, int channels) {
+cv::Mat blobsMat(int width, int height, int channels) {
     cv::Mat image;
     cv::resize(toMat(randomImage({width / 32, height / 32, channels})), image, {width, height}, 0, 0, cv::INTER_CUBIC);
     cv::addWeighted(image, 0.92, toMat(randomImage({width, height, channels}, 7)), 0.08, 0, image);
@@ -123,7 +123,7 @@ void benchFiles(Rig& rig) {
                           runWithCv2("print(cv2.__version__)", {}) + " in a running one",
                       {"Case", "Ours", "OpenCV", "Times as fast", "Our file's size over theirs"});
     const auto at = [&](const QString& name) { return rig.scratch.path(name); };
-    const cv::Mat large = blobs(8192, 8192, 1);
+    const cv::Mat large = blobsMat(8192, 8192, 1);
     saveTiled(large, at("large.tif"));
     saveWithOpenCv(rig, large, at("large.png"));
     for (const QString format : {"tif", "png"}) {
@@ -141,7 +141,7 @@ void benchFiles(Rig& rig) {
 
     constexpr int photos = 100;
     QDir(at({})).mkdir("photos");
-    saveWithOpenCv(rig, blobs(4000, 3000, 3), at("photos/0.jpg"));
+    saveWithOpenCv(rig, blobsMat(4000, 3000, 3), at("photos/0.jpg"));
     for (int i = 1; i < photos; ++i)
         QFile::copy(at("photos/0.jpg"), at(QString("photos/%1.jpg").arg(i)));
     compare(

@@ -8,14 +8,14 @@ namespace umatscope {
 namespace {
 
 Parameter methodParameter() {
-    Choices methods{.noun = "a method"};
+    Choices choices{.noun = "a method"};
     for (const AutoMethod& method : autoMethods())
-        methods.all.push_back({std::string(method.name), std::string(method.title), std::string(method.idea)});
+        choices.all.push_back({std::string(method.name), std::string(method.title), std::string(method.idea)});
     return {.name = "method",
             .title = "Method",
             .help = "A method chooses it for each image.",
             .role = Role::Host,
-            .domain = methods,
+            .domain = choices,
             .placement = Placement::None,
             .optionName = "thresh"};
 }

@@ -2,6 +2,7 @@
 # theirs may be older.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(umatscope-watch MODULE ${sources})
+umatscope_join_folders(umatscope-watch)
 set_target_properties(umatscope-watch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 target_include_directories(umatscope-watch PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(umatscope-watch PRIVATE CL_TARGET_OPENCL_VERSION=300)

@@ -11,7 +11,7 @@
 namespace umatscope {
 namespace {
 
-DeviceTimer*& current() {
+DeviceTimer*& currentTimer() {
     static auto* timer = new DeviceTimer;
     return timer;
 }
@@ -34,11 +34,11 @@ std::optional<CommandCompleted> completionOf(cl_command_queue queue, cl_event ev
 } // namespace
 
 DeviceTimer& DeviceTimer::instance() {
-    return *current();
+    return *currentTimer();
 }
 
 void DeviceTimer::startAfresh() {
-    current() = new DeviceTimer;
+    currentTimer() = new DeviceTimer;
 }
 
 void DeviceTimer::follow(std::uint64_t call, cl_command_queue queue, cl_event event) {

@@ -9,7 +9,7 @@
 namespace umatscope {
 namespace {
 
-Reporter*& current() {
+Reporter*& currentReporter() {
     static auto* reporter = new Reporter;
     return reporter;
 }
@@ -30,11 +30,11 @@ Ring* mapRing(int file) {
 } // namespace
 
 Reporter& Reporter::instance() {
-    return *current();
+    return *currentReporter();
 }
 
 void Reporter::startAfresh() {
-    current() = new Reporter;
+    currentReporter() = new Reporter;
 }
 
 void Reporter::open() {
