@@ -1,5 +1,5 @@
 // A Gaussian blur. A work-group takes a band of rows. For each row it sums down the columns into its own part of
-// `scratch`, reflects that into the margins, and then sums along it. A work-item handles 8 samples at a time,
+// `scratch`, reflects that into the margins, and then sums along it. A work-item handles whole vectors,
 // which the padding of the rows allows. With TILES it works as tiles.cl says, which goes in front of it.
 //
 // Build options:
@@ -7,15 +7,28 @@
 //   REAL     float, or double for s32 and f64
 //   REFLECT  always defined, for border.cl
 //   FLOATS   defined for f32 and f64, whose sums are not rounded
+//   SERIAL   for CPUs: a work-group is one work-item
+//   BYTES    with SERIAL, for u8: its weights are whole 256ths, so 16 bits hold the sum of a column
 
-typedef JOIN(T1, 8) Samples;
-typedef JOIN(REAL, 8) Reals;
-
-#define TO_REALS JOIN(convert_, JOIN(REAL, 8))
-#ifdef FLOATS
-#define TO_SAMPLES(sums) (sums)
+// One sum would keep a CPU waiting for each addition, so it works on a run of vectors.
+#ifdef SERIAL
+#define LANES 16
+#define RUN 4
 #else
-#define TO_SAMPLES(sums) JOIN(JOIN(convert_, JOIN(T1, 8)), _sat)(floor((sums) + 0.5f))
+#define LANES 8
+#define RUN 1
+#endif
+
+typedef VECTOR(T1, LANES) Samples;
+typedef VECTOR(REAL, LANES) Reals;
+
+#define TO_REALS CONVERT_TO(REAL, LANES)
+#if defined(FLOATS)
+#define TO_SAMPLES(sums) (sums)
+#elif defined(BYTES)
+#define TO_SAMPLES(sums) CONVERT_TO(T1, LANES)(CONVERT_TO(int, LANES)((sums) + 0.5f))
+#else
+#define TO_SAMPLES(sums) JOIN(CONVERT_TO(T1, LANES), _sat)(floor((sums) + 0.5f))
 #endif
 
 #ifdef TILES
@@ -36,7 +49,26 @@ __kernel void blur(__global const uchar* src, int src_step, int src_offset,
 
 #else
 
-// `weights` run from the centre outwards. `margin` counts samples, and is a multiple of 8 that holds the radius.
+#ifdef BYTES
+typedef VECTOR(ushort, LANES) Columns;
+#define TO_COLUMNS CONVERT_TO(ushort, LANES)
+#define COLUMN_WEIGHT(distance) (ushort)(256 * weights[distance])
+#define COLUMN_REALS(sums) (TO_REALS(sums) / 256)
+#define PAIR(weight, a, b) ((weight) * ((a) + (b)))
+#else
+typedef Reals Columns;
+#define TO_COLUMNS TO_REALS
+#define COLUMN_WEIGHT(distance) weights[distance]
+#define COLUMN_REALS(sums) (sums)
+// Two huge floats would overflow if they were added first.
+#define PAIR(weight, a, b) ((weight) * (a) + (weight) * (b))
+#endif
+
+// A row's last vector fills up its run.
+#define FOR_RUN _Pragma("unroll") for (int k = 0; k < RUN; ++k)
+#define VECTOR_K min(first + k, vectors - 1)
+
+// `weights` run from the centre outwards. `margin` counts samples, and is a multiple of LANES that holds the radius.
 // A launch takes the rows of each band from `first_step` to before `end_step`.
 __kernel void blur(__global const uchar* src, int src_step, int src_offset,
                    __global uchar* dst, int dst_step, int dst_offset, int rows, int cols,
@@ -45,18 +77,23 @@ __kernel void blur(__global const uchar* src, int src_step, int src_offset,
 {
     const int item = get_local_id(0);
     const int items = get_local_size(0);
-    const int vectors = (int)(((long)cols * channels + 7) / 8);
-    __global REAL* columns = scratch + get_group_id(0) * (8 * (size_t)vectors + 2 * margin) + margin;
+    const int vectors = (int)(((long)cols * channels + LANES - 1) / LANES);
+    __global REAL* columns = scratch + get_group_id(0) * (LANES * (size_t)vectors + 2 * margin) + margin;
     const long first_row = get_group_id(0) * (ulong)rows / get_num_groups(0);
     const long end_row = min((long)((get_group_id(0) + 1) * (ulong)rows / get_num_groups(0)), first_row + end_step);
 
     for (long y = first_row + first_step; y < end_row; ++y) {
-        for (int v = item; v < vectors; v += items) {
-#define ROW(y) TO_REALS(((__global const Samples*)(src + src_offset + (size_t)inside(y, rows) * src_step))[v])
-            Reals sums = weights[0] * ROW(y);
-            for (int distance = 1; distance <= radius; ++distance)
-                sums += weights[distance] * ROW(y - distance) + weights[distance] * ROW(y + distance);
-            ((__global Reals*)columns)[v] = sums;
+#define LINE(y) ((__global const Samples*)(src + src_offset + (size_t)inside(y, rows) * src_step))
+        for (int first = item * RUN; first < vectors; first += items * RUN) {
+            Columns sums[RUN];
+            FOR_RUN sums[k] = COLUMN_WEIGHT(0) * TO_COLUMNS(LINE(y)[VECTOR_K]);
+            for (int distance = 1; distance <= radius; ++distance) {
+                const Columns weight = COLUMN_WEIGHT(distance);
+                __global const Samples* above = LINE(y - distance);
+                __global const Samples* below = LINE(y + distance);
+                FOR_RUN sums[k] += PAIR(weight, TO_COLUMNS(above[VECTOR_K]), TO_COLUMNS(below[VECTOR_K]));
+            }
+            FOR_RUN ((__global Reals*)columns)[VECTOR_K] = COLUMN_REALS(sums[k]);
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
 
@@ -67,12 +104,15 @@ __kernel void blur(__global const uchar* src, int src_step, int src_offset,
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
 
-        for (int v = item; v < vectors; v += items) {
-#define COLUMNS(distance) vload8(v, columns + (distance) * channels)
-            Reals sums = weights[0] * COLUMNS(0);
-            for (int distance = 1; distance <= radius; ++distance)
-                sums += weights[distance] * COLUMNS(-distance) + weights[distance] * COLUMNS(distance);
-            ((__global Samples*)(dst + dst_offset + (size_t)y * dst_step))[v] = TO_SAMPLES(sums);
+#define NEAR(distance) JOIN(vload, LANES)(VECTOR_K, columns + (distance) * channels)
+        for (int first = item * RUN; first < vectors; first += items * RUN) {
+            Reals sums[RUN];
+            FOR_RUN sums[k] = weights[0] * NEAR(0);
+            for (int distance = 1; distance <= radius; ++distance) {
+                const REAL weight = weights[distance];
+                FOR_RUN sums[k] += PAIR(weight, NEAR(-distance), NEAR(distance));
+            }
+            FOR_RUN ((__global Samples*)(dst + dst_offset + (size_t)y * dst_step))[VECTOR_K] = TO_SAMPLES(sums[k]);
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
     }

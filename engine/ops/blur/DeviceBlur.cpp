@@ -66,12 +66,19 @@ void deviceBlur(const DeviceCall& call) {
     const std::vector<double> doubles = blurWeights(call.values.number("sigma"), shape.depth);
     if (blurInTiles(call, doubles))
         return;
-    const auto program = programFor(call, optionsFor(shape.depth));
+    BuildOptions options = optionsFor(shape.depth);
+    const bool isSerial = device.info().prefersSerialWork();
+    const std::size_t lanes = isSerial ? 16 : 8;
+    if (isSerial)
+        options.emplace_back("-D SERIAL");
+    if (isSerial && shape.depth == Depth::U8)
+        options.emplace_back("-D BYTES");
+    const auto program = programFor(call, options);
     const std::vector<float> floats(doubles.begin(), doubles.end());
     const bool isWide = blursInDoubles(shape.depth);
     const std::size_t radius = doubles.size() - 1;
-    const std::size_t margin = roundUp(radius * shape.channels, 8);
-    const std::size_t rowBytes = (roundUp(shape.rowSamples(), 8) + 2 * margin) * (isWide ? 8 : 4);
+    const std::size_t margin = roundUp(radius * shape.channels, lanes);
+    const std::size_t rowBytes = (roundUp(shape.rowSamples(), lanes) + 2 * margin) * (isWide ? 8 : 4);
     constexpr std::size_t scratchLimit = 128 << 20;
     const std::size_t groups =
         std::clamp<std::size_t>(scratchLimit / rowBytes, 1, std::min(4 * device.info().computeUnits, shape.height));
@@ -80,8 +87,7 @@ void deviceBlur(const DeviceCall& call) {
         buffers.weights.filled(device, isWide ? std::as_bytes(std::span(doubles)) : std::as_bytes(std::span(floats)));
 
     Kernel kernel(*program, "blur", argumentNames);
-    const std::size_t groupSize =
-        device.info().prefersSerialWork() ? 1 : std::min<std::size_t>(256, kernel.groupLimit());
+    const std::size_t groupSize = isSerial ? 1 : std::min<std::size_t>(256, kernel.groupLimit());
     const std::size_t rounds =
         divideUp(shape.rowSamples(), 8 * groupSize) * (2 * radius + 4) + divideUp(2 * radius, groupSize) * 6;
     const Steps steps{static_cast<std::int64_t>(divideUp(shape.height, groups)), static_cast<std::int64_t>(rounds)};
