@@ -11,7 +11,7 @@ namespace umatscope {
 
 /// Runs edited kernels in a helper process, which stays alive between runs and shares the pixels.
 /// After a crash, an overrun, a time-out or a stop, the next run starts a new one.
-/// This contains mistakes. It is no security boundary: the helper has all the user's rights.
+/// That limits the harm of a mistake, but is no security boundary: the helper has all the user's rights.
 class EditedRunner {
 public:
     struct Job {
