@@ -21,6 +21,9 @@ AutoThresh chooseThresh(const AutoMethod& method, Samples& samples) {
     const Bins bins{counts, static_cast<int>(std::ranges::find_if(counts, occupied) - counts.begin()),
                     static_cast<int>(counts.rend() - std::find_if(counts.rbegin(), counts.rend(), occupied)) - 1,
                     Histogram::isBinned(histogram.depth)};
+    // One empty tile of a map is no reason to fail its stack.
+    if (bins.last < 0 && histogram.nonFinite == 0)
+        return {.value = 0, .notices = {"The method sees only no-data, so thresh is 0."}};
     if (bins.last < 0)
         throw Error(fmt::format("the method {} has no answer: no sample is finite", method.name));
 

@@ -77,6 +77,16 @@ private slots:
         }
     }
 
+    void aPageOfOnlyNoDataGivesAnEmptyMaskAndANotice() {
+        for (const auto& [depth, noData] :
+             QList<std::pair<Depth, double>>{{Depth::S16, -9999}, {Depth::F32, qQNaN()}}) {
+            const Image empty = rowImage(depth, {noData, noData});
+            const Ran done = ran({empty, {}, {findGaps(empty, noData, {}), noData}}, "--thresh otsu --type binary-inv");
+            QCOMPARE(samplesOf(done.picture), (QList<double>{0, 0}));
+            VERIFY_CONTAINS(qs(done.report.notices.at(0)), "only no-data");
+        }
+    }
+
     void gapsHaveAColourAndNoShare() {
         qputenv("UMATSCOPE_FRAMES", "device");
         Engine engine(m_scratch.storage());
