@@ -112,6 +112,7 @@ Metadata Document::metadata() const {
 
 std::vector<std::string> Document::notices() const {
     std::vector<std::string> all = decoded.notices;
+    all.insert(all.end(), substitutions.begin(), substitutions.end());
     if (channel != Channel::Alpha && !source.capture && showsOnlyInAlpha(decoded.image))
         all.emplace_back("The colour is flat, and the picture lies in the alpha channel. Choose the channel alpha.");
     if (source.noData && metadata().noData)

@@ -26,6 +26,8 @@ struct Document {
     /// See Reading.
     std::string band;
     NoDataChoice noData;
+    /// Where it was read otherwise than asked, for want of that channel.
+    std::vector<std::string> substitutions;
 
     /// Throws Error, naming the file, if it cannot be read or has no such page or channel.
     static Document read(const Path& path, const Reading& reading);

@@ -11,12 +11,11 @@ namespace {
 Channel decodeNew(Document& document, Reading reading, const std::stop_token& stop) {
     const std::string band = std::exchange(reading.band, {});
     const Channel channel = document.decode(reading, stop);
-    std::string notice;
     try {
         if (!band.empty())
             reading.band = std::to_string(findChannel(document.decoded.channelNames, band));
     } catch (const Error& error) {
-        notice = sentence(error.what()).toStdString();
+        document.substitutions.push_back(sentence(error.what()).toStdString());
     }
     // Nameless channels with one plane each are as well seen as pages.
     const Decoded& whole = document.decoded;
@@ -26,8 +25,6 @@ Channel decodeNew(Document& document, Reading reading, const std::stop_token& st
         reading.band = std::to_string(1);
     if (!reading.band.empty())
         document.decode(reading, stop);
-    if (!notice.empty())
-        document.decoded.notices.push_back(notice);
     return channel;
 }
 
@@ -36,10 +33,11 @@ Document complete(Document document, const Reading& reading, const std::stop_tok
         return Document::ofCapture(document.path);
     if (!document.file)
         document.file = std::make_shared<ImageSource>(openImage(document.path));
+    document.substitutions.clear();
     Channel channel = document.empty() ? decodeNew(document, reading, stop) : document.decode(reading, stop);
     if (!offers(document.decoded.image.shape(), channel)) {
-        document.decoded.notices.push_back("The image has no " + std::string(name(channel)) +
-                                           " channel, so grey is used.");
+        document.substitutions.push_back("The image has no " + std::string(name(channel)) +
+                                         " channel, so grey is used.");
         channel = Channel::Grey;
     }
     document.select(channel, reading.noData);

@@ -42,6 +42,17 @@ void MessagePanel::showDocument() {
 void MessagePanel::showOutcome() {
     if (m_errorPasses && !m_workbench.runs().isStale())
         showError({});
+    const QStringList before = std::exchange(m_stepNotices, {});
+    for (const StepReport& step : m_workbench.report().steps) {
+        for (const std::string& notice : step.notices) {
+            if (!step.own)
+                m_stepNotices << qs(notice);
+        }
+    }
+    for (const QString& notice : before) {
+        if (!m_stepNotices.contains(notice))
+            withdrawNotice(notice);
+    }
     for (const std::string& notice : m_workbench.report().notices)
         addNotice(qs(notice));
 }

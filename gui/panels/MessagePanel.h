@@ -22,6 +22,8 @@ private:
     /// The error is about a run, or the user has moved on since, so the next good run removes it.
     bool m_errorPasses = false;
     bool m_hadDocument = false;
+    /// What our own steps said about the latest run. Every run says it anew while it holds.
+    QStringList m_stepNotices;
 };
 
 } // namespace umatscope

@@ -46,6 +46,12 @@ void Banner::addNotice(const QString& text) {
     refresh();
 }
 
+void Banner::withdrawNotice(const QString& text) {
+    m_seen.remove(text);
+    if (m_notices.removeOne(text))
+        refresh();
+}
+
 void Banner::dismiss() {
     m_error.clear();
     m_keptErrors.clear();

@@ -23,6 +23,9 @@ public:
     /// Adds a notice, unless it has been shown since the last `forget`.
     void addNotice(const QString& text);
 
+    /// Takes away a notice that no longer holds, and lets it appear again.
+    void withdrawNotice(const QString& text);
+
     void dismiss();
 
     /// Dismisses all but the kept errors, and lets earlier notices appear again.

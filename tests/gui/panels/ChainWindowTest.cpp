@@ -104,6 +104,16 @@ private slots:
         VERIFY_CONTAINS(QString(contentOf(m_scratch.path("objects.csv"))), ",1,2,9,14,2,13,1,3,3,190,190,190,,\r\n");
     }
 
+    void aStepsNoticeGoesOnceItNoLongerHolds() {
+        WindowDriver ui(m_scratch, recipeOf("--objects unused"));
+        ui.open(squares());
+        for (const char* type : {"trunc", "binary", "trunc"}) {
+            ui.workbench().set("type", type);
+            ui.settle();
+            QCOMPARE(ui.banner().contains("Counting objects"), QString(type) == "trunc");
+        }
+    }
+
     void aMillionRowsSort() {
         WindowDriver ui(m_scratch, recipeOf("--objects unused --connectivity 4"));
         ui.open(m_scratch.save("board.pgm", hardMask("checkerboard", 1500)));
