@@ -10,7 +10,9 @@ namespace umatscope {
 namespace {
 
 constexpr std::array headings{"id", "area", "x", "y", "left", "top", "width", "height", "mean", "min", "max"};
+constexpr int areaColumn = 1;
 constexpr int meanColumn = 8;
+constexpr int calibratedColumn = headings.size();
 
 double valueOf(const ObjectTable& table, std::size_t index, int column) {
     const auto [area, x, y, box, mean, lowest, highest] = table.at(index);
@@ -56,8 +58,16 @@ void ObjectList::setWatched(bool watched) {
     refill();
 }
 
+void ObjectList::setPixelSize(const std::optional<PixelSize>& size) {
+    if (size == m_pixelSize)
+        return;
+    beginResetModel();
+    m_pixelSize = size;
+    endResetModel();
+}
+
 void ObjectList::sort(int column, Qt::SortOrder order) {
-    m_sortedColumn = std::max(column, 0);
+    m_sortedColumn = column == calibratedColumn ? areaColumn : std::max(column, 0);
     m_sortOrder = order;
     refill();
 }
@@ -94,7 +104,7 @@ int ObjectList::rowCount(const QModelIndex& parent) const {
 }
 
 int ObjectList::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(headings.size());
+    return parent.isValid() ? 0 : calibratedColumn + (m_pixelSize ? 1 : 0);
 }
 
 QVariant ObjectList::data(const QModelIndex& index, int role) const {
@@ -102,6 +112,9 @@ QVariant ObjectList::data(const QModelIndex& index, int role) const {
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role != Qt::DisplayRole)
         return {};
+    if (index.column() == calibratedColumn && m_pixelSize)
+        return roundedText(
+            valueOf(*m_listed, indexOf(index.row()), areaColumn) * m_pixelSize->width * m_pixelSize->height, 6);
     const double value = valueOf(*m_listed, indexOf(index.row()), index.column());
     if (index.column() == 2 || index.column() == 3)
         return decimalText(value, 2);
@@ -109,7 +122,10 @@ QVariant ObjectList::data(const QModelIndex& index, int role) const {
 }
 
 QVariant ObjectList::headerData(int section, Qt::Orientation orientation, int role) const {
-    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? QVariant(headings.at(section)) : QVariant();
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole || section >= columnCount())
+        return {};
+    return section == calibratedColumn && m_pixelSize ? qs("area, " + m_pixelSize->unit + "²")
+                                                      : QString(headings.at(section));
 }
 
 int ObjectList::pickedRow() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/files/Metadata.h"
 #include "gui/model/Runs.h"
 #include "gui/support/TaskThread.h"
 
@@ -20,6 +21,8 @@ public:
 
     /// It has rows only while somebody looks at them.
     void setWatched(bool watched);
+    /// With one, a last column has the area in its unit.
+    void setPixelSize(const std::optional<PixelSize>& size);
     /// Null if nothing has been measured.
     const std::shared_ptr<const ObjectTable>& table() const { return m_runs.outcome().objects; }
     /// Whether rows in another order are still to come.
@@ -48,6 +51,7 @@ private:
     std::size_t indexOf(int row) const { return m_order.empty() ? row : m_order[row]; }
 
     Runs& m_runs;
+    std::optional<PixelSize> m_pixelSize;
     bool m_isWatched = false;
     bool m_isSorting = false;
     int m_sortedColumn = 0;

@@ -174,6 +174,7 @@ void Workbench::adopt(const Document& document) {
         m_recipe.chain = {{{"entry", ""}}};
     m_recipe.channel = document.channel;
     m_readouts.setSource(document.source.image);
+    m_objects.setPixelSize(document.decoded.metadata.pixelSize);
     m_viewer.setSource(document.source, turnsPage && !document.source.capture);
     rerun();
     emit documentChanged();
