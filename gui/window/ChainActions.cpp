@@ -1,6 +1,7 @@
 #include "gui/window/ChainActions.h"
 
 #include "engine/image/Channel.h"
+#include "gui/model/KernelCode.h"
 #include "gui/model/RecipeFile.h"
 #include "gui/model/code/ChainCode.h"
 #include "gui/support/Format.h"
@@ -88,6 +89,13 @@ void ChainActions::copyCode(Language language) {
     try {
         if (m_workbench.lacksResult() || !m_workbench.isSettled())
             throw Error("the current settings have no result yet");
+        if (const StepReport* own = m_workbench.report().ownStep();
+            own != nullptr && language != Language::Python && !m_workbench.document().source.capture) {
+            QApplication::clipboard()->setText(qs(kernelCode(*own)));
+            m_workbench.messages().confirm("Copied your kernel's step alone, as the function run_" +
+                                           qs(own->own->found.entry));
+            return;
+        }
         QApplication::clipboard()->setText(qs(chainCode(m_workbench.report(), m_workbench.document(), language)));
         m_workbench.messages().confirm(language == Language::Python ? "Copied the chain as Python"
                                                                     : "Copied the chain as C++");

@@ -75,8 +75,14 @@ private slots:
         VERIFY_CONTAINS(ui.facts("Kernels"), "threshold kept from before");
         VERIFY_SAME_PIXELS(ui.picture(), mapped([](double v) { return v > 40 ? 51 : 0; }));
         QVERIFY(ui.workbench().chain().before.empty());
-        ui.trigger("Copy as C++");
-        VERIFY_CONTAINS(QApplication::clipboard()->text(), "float(0.2) /* gain */");
+        QList<QAction*> copiers = ui.window().findChildren<QAction*>();
+        copiers.removeIf([](const QAction* action) { return action->text().remove('&') != "Copy as C++"; });
+        QCOMPARE(copiers.size(), 2);
+        for (QAction* copier : copiers) {
+            QApplication::clipboard()->clear();
+            copier->trigger();
+            VERIFY_CONTAINS(QApplication::clipboard()->text(), "float(0.2) /* gain */");
+        }
     }
 
     void aPinnedResultIsTheReference() {
