@@ -104,6 +104,8 @@ void BatchJob::takeRows() {
         const QJsonObject row = QJsonDocument::fromJson(m_process.readLine()).object();
         m_values += valuesRow(row);
         m_failures += row.contains("error") ? 1 : 0;
+        if (const QJsonArray notices = row["notices"].toArray(); !notices.isEmpty() && m_noticed++ == 0)
+            m_firstNotice = row["input"].toString().section('/', -1) + ": " + notices.first().toString();
         if (const QString input = row["input"].toString();
             std::exchange(m_lastInput, input) != input || !m_order.isFolder())
             ++m_done;
@@ -132,6 +134,9 @@ void BatchJob::finish() {
     } catch (const Error& error) {
         problems << error.what();
     }
+    if (m_noticed > 0)
+        emit noticed("values.csv has notices for " + countText(m_noticed, "result") + ". The first is for " +
+                     m_firstNotice);
     emit ended(QString("%1 %2 of %3 into %4")
                    .arg(m_isCancelled ? "Cancelled, and saved" : "Saved")
                    .arg(m_done - m_failures)

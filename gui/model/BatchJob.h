@@ -41,6 +41,7 @@ public:
 
 signals:
     void progressed(int done, const QString& name);
+    void noticed(const QString& notice);
     /// `problems` is empty unless something was not written.
     void ended(const QString& summary, const QString& problems);
 
@@ -52,6 +53,8 @@ private:
     int m_steps;
     int m_done = 0;
     int m_failures = 0;
+    int m_noticed = 0;
+    QString m_firstNotice;
     bool m_isCancelled = false;
     QString m_lastInput;
     QByteArray m_values;

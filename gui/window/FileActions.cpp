@@ -2,14 +2,14 @@
 
 #include "engine/files/ImageWriter.h"
 #include "gui/model/Files.h"
-#include "gui/support/Format.h"
-#include "gui/window/WatchWindow.h"
-
 #include "gui/model/LargeSamples.h"
+#include "gui/support/Format.h"
 #include "gui/widgets/Label.h"
 #include "gui/window/FolderDialog.h"
 #include "gui/window/InfoDialog.h"
 #include "gui/window/SaveChoices.h"
+#include "gui/window/WatchWindow.h"
+
 #include <QFileDialog>
 #include <QGridLayout>
 #include <QLineEdit>
@@ -132,7 +132,8 @@ void FileActions::chooseResultName() {
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setOption(QFileDialog::DontUseNativeDialog);
     dialog.setNameFilter("PNG, TIFF, PGM, PPM or PBM, by the name's ending (*.png *.tif *.tiff *.pgm *.ppm *.pbm)");
-    auto* choices = new SaveChoices(recipe.chain, document.decoded.pages > 1 && document.isFile() ? "This page" : "");
+    auto* choices =
+        new SaveChoices(recipe.chain, document.decoded.pages > 1 && document.isFile() ? "This page" : "", m_lastBits);
     auto* grid = qobject_cast<QGridLayout*>(dialog.layout());
     grid->addWidget(new Label("Save:"), grid->rowCount(), 0);
     grid->addWidget(choices, grid->rowCount() - 1, 1);
@@ -154,7 +155,7 @@ void FileActions::chooseResultName() {
     if (dialog.exec() != QDialog::Accepted)
         return;
     const Path path = toPath(dialog.selectedFiles().first());
-    order->form.bits = choices->bits();
+    order->form.bits = m_lastBits = choices->bits();
     if (choices->wantsAllPages())
         startBatch({.input = document.path,
                     .output = path,
@@ -170,8 +171,11 @@ void FileActions::chooseFolder() {
         m_workbench.messages().refuse("A capture has no chain to apply.");
         return;
     }
-    if (FolderDialog dialog(m_workbench.recipe(), m_workbench.document(), m_window); dialog.exec() == QDialog::Accepted)
+    if (FolderDialog dialog(m_workbench.recipe(), m_workbench.document(), m_lastBits, m_window);
+        dialog.exec() == QDialog::Accepted) {
+        m_lastBits = dialog.order().bits;
         startBatch(dialog.order());
+    }
 }
 
 void FileActions::startBatch(const BatchOrder& order) {
@@ -196,6 +200,7 @@ void FileActions::startBatch(const BatchOrder& order) {
         dialog->setLabelText(QString("%1 of %2: ").arg(done).arg(dialog->maximum()) + name);
         dialog->findChild<QProgressBar*>()->setValue(done);
     });
+    connect(job, &BatchJob::noticed, &m_workbench.messages(), &Messages::notify);
     connect(job, &BatchJob::ended, this, [this, dialog](const QString& summary, const QString& problems) {
         m_workbench.messages().confirm(summary);
         if (!problems.isEmpty())

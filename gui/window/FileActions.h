@@ -40,6 +40,7 @@ private:
     Settings& m_settings;
     QWidget* m_window;
     QString m_resultFolder;
+    SavedBits m_lastBits{};
     /// A save was asked for while its image or page was still being opened.
     bool m_savesOnceOpen = false;
     FolderWalk m_folder{m_workbench};

@@ -16,9 +16,9 @@
 
 namespace umatscope {
 
-FolderDialog::FolderDialog(const Recipe& recipe, const Document& document, QWidget* parent)
+FolderDialog::FolderDialog(const Recipe& recipe, const Document& document, SavedBits preferred, QWidget* parent)
     : QDialog(parent), m_input(new QLineEdit), m_output(new QLineEdit), m_format(new QComboBox),
-      m_choices(new SaveChoices(recipe.chain, "First page of a stack")) {
+      m_choices(new SaveChoices(recipe.chain, "First page of a stack", preferred)) {
     setWindowTitle("Apply to a folder");
     m_choices->preferAllPages();
     m_format->setAccessibleName("Format");

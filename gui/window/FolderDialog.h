@@ -13,7 +13,7 @@ class SaveChoices;
 /// Asks which folder the chain is to be applied to, and how. It is accepted only once replacing files is settled.
 class FolderDialog : public QDialog {
 public:
-    FolderDialog(const Recipe& recipe, const Document& document, QWidget* parent);
+    FolderDialog(const Recipe& recipe, const Document& document, SavedBits preferred, QWidget* parent);
 
     const BatchOrder& order() const { return m_order; }
     void accept() override;

@@ -69,7 +69,10 @@ InfoDialog::InfoDialog(Workbench& workbench, QWidget* parent) : QDialog(parent) 
         facts->setFacts(factsOf(workbench.document()));
         noData->setText(choice.followsFile ? "" : qs(choice.text()));
     };
-    connect(noData, &QLineEdit::returnPressed, this, [&workbench, noData] {
+    connect(noData, &QLineEdit::editingFinished, &workbench, [&workbench, noData] {
+        if (!noData->isModified())
+            return;
+        noData->setModified(false);
         const QString text = noData->text().trimmed();
         const std::optional<double> number = parseNumber(text);
         if (const auto choice = number ? NoDataChoice{false, number}

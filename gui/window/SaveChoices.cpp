@@ -6,7 +6,8 @@
 
 namespace umatscope {
 
-SaveChoices::SaveChoices(const Chain& chain, const QString& onePage) : m_pages(new QComboBox), m_bits(new QComboBox) {
+SaveChoices::SaveChoices(const Chain& chain, const QString& onePage, SavedBits preferred)
+    : m_pages(new QComboBox), m_bits(new QComboBox) {
     m_pages->setAccessibleName("Pages to save");
     m_pages->addItems({onePage, "All pages"});
     if (chain.chooser() != nullptr)
@@ -14,6 +15,8 @@ SaveChoices::SaveChoices(const Chain& chain, const QString& onePage) : m_pages(n
     m_bits->setAccessibleName("Bits to save");
     m_bits->addItems({"The source's depth", "8 bits: 0 and 255", "1 bit"});
     m_bits->setEnabled(ResultForm(chain, {}).canBeBinary);
+    if (m_bits->isEnabled())
+        m_bits->setCurrentIndex(static_cast<int>(preferred));
     m_bits->setToolTip("Only a binary result can be saved with fewer bits.");
     setLayout(makeRow({m_pages, m_bits, nullptr}));
     layout()->setContentsMargins({});

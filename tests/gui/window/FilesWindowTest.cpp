@@ -42,6 +42,23 @@ private slots:
         QCOMPARE(readImage(m_scratch.path("all.tif")).pages, 4);
         ui.open(dataPath("work/scan.png"));
         VERIFY_CONTAINS(ui.banner(), "no channel Cy5");
+        ui.workbench().edit([](Recipe& recipe) { recipe.channel = Channel::All; });
+        ui.settle();
+        QVERIFY(!ui.banner().contains("Cy5"));
+    }
+
+    void theObjectsTabHasTheCalibratedAreaWhereThereIsOne() {
+        WindowDriver ui(m_scratch, recipeOf("--thresh otsu"));
+        ui.open(dataPath("work/sparse.tif"));
+        ui.trigger("Objects tab");
+        const ObjectList& objects = ui.workbench().objects();
+        const int last = objects.columnCount() - 1;
+        QCOMPARE(objects.headerData(last, Qt::Horizontal).toString(), "area, m²");
+        QCOMPARE(objects.index(0, last).data().toDouble(), 900 * objects.index(0, 1).data().toDouble());
+        ui.find<QTableView>("Objects").sortByColumn(last, Qt::DescendingOrder);
+        ui.open(dataPath("work/scan.png"));
+        waitUntil([&] { return !objects.isSorting(); });
+        QCOMPARE(objects.columnCount(), last);
     }
 
     void aHotPixelDarkensNeitherPictureNorHistogram() {
@@ -81,6 +98,14 @@ private slots:
         QTest::keyClick(&ui.find<QLineEdit>("No-data value"), Qt::Key_Return);
         ui.settle();
         QCOMPARE(ui.workbench().document().source.range.lowest, -9999);
+
+        auto& value = ui.find<QLineEdit>("No-data value");
+        value.selectAll();
+        QTest::keyClicks(&value, "-9999");
+        QFocusEvent leaving(QEvent::FocusOut, Qt::TabFocusReason);
+        QCoreApplication::sendEvent(&value, &leaving);
+        ui.settle();
+        QCOMPARE(ui.report().gaps, 1024);
     }
 
     void aLateResultForAnotherNoDataValueIsNotShown() {
@@ -95,6 +120,18 @@ private slots:
         QCOMPARE(ui.shownPixels().at(70, 30, 2), gapColour & 0xffU);
     }
 
+    void aFoldersNoticesReachTheWindow() {
+        QDir(m_scratch.path()).mkdir("inks");
+        m_scratch.write("inks/clear.png", contentOf(dataPath("work/black-on-clear.png")));
+        WindowDriver ui(m_scratch);
+        ui.open(m_scratch.path("inks/clear.png"));
+        FolderDialog dialog(ui.workbench().recipe(), ui.workbench().document(), {}, &ui.window());
+        dialog.accept();
+        ui.window().files().startBatch(dialog.order());
+        finishBatch(ui);
+        VERIFY_CONTAINS(ui.banner(), "notices for 1 result. The first is for clear.png: ");
+    }
+
     void aFolderGetsResultsAndATableButAsksBeforeReplacing() {
         QDir(m_scratch.path()).mkdir("scans");
         m_scratch.write("scans/=a.png", contentOf(dataPath("work/scan.png")));
@@ -102,8 +139,8 @@ private slots:
         m_scratch.write("scans/c.png", "no image");
         WindowDriver ui(m_scratch, recipeOf("--thresh otsu"));
         ui.open(m_scratch.path("scans/b.tif"));
-        FolderDialog dialog(ui.workbench().recipe(), ui.workbench().document(), &ui.window());
-        findIn<QComboBox>(dialog, "Bits to save").setCurrentIndex(2);
+        FolderDialog dialog(ui.workbench().recipe(), ui.workbench().document(), SavedBits::One, &ui.window());
+        QCOMPARE(findIn<QComboBox>(dialog, "Bits to save").currentText(), "1 bit");
         dialog.accept();
         ui.window().files().startBatch(dialog.order());
         finishBatch(ui);
