@@ -69,9 +69,12 @@ ExitStatus runWindow(int& argc, char** argv, Options options) {
     } else {
         MainWindow window(options.recipe, options.storage(), Settings::standardPath());
         window.open(options.images.empty() ? defaultSample : options.images.front());
-        if (options.startsCold)
+        if (options.startsCold) {
+            // Qt adds it to the title.
+            QApplication::setApplicationDisplayName("cold start");
             window.workbench().messages().notify(
                 "A cold start: the caches are empty and temporary, and yours are left alone.");
+        }
         window.show();
         QApplication::exec();
     }

@@ -24,6 +24,11 @@ RacePanel::RacePanel(Workbench& workbench)
     QVBoxLayout* page = makePageLayout(this);
     page->addLayout(top);
     page->addWidget(m_chart, 1);
+    connect(&workbench, &Workbench::documentChanged, this, &RacePanel::markOutdated);
+    connect(&workbench, &Workbench::recipeChanged, this, [this] {
+        if (m_chain != m_workbench.chain())
+            markOutdated();
+    });
     connect(&workbench.runs(), &Runs::stopped, this, [this] {
         if (isRacing())
             end("Cancelled.");
@@ -41,10 +46,19 @@ void RacePanel::start() {
     request.stop = m_stop.get_token();
     m_race = std::make_shared<Race>(request);
     m_subject = document.title() + QString(", %1 × %2. ").arg(document.shape().width).arg(document.shape().height);
+    m_chain = m_workbench.chain();
     m_start->setText("Cancel");
     m_summary->setText(m_subject + "Racing…");
     m_chart->setLaps({});
     runNext();
+}
+
+void RacePanel::markOutdated() {
+    if (!std::exchange(m_chain, std::nullopt))
+        return;
+    const QString mark = "Before the last change: ";
+    m_subject.prepend(mark);
+    m_summary->setText(mark + m_summary->text());
 }
 
 void RacePanel::runNext() {

@@ -22,6 +22,7 @@ public:
 
 private:
     void start();
+    void markOutdated();
     void runNext();
     void end(const QString& summary);
 
@@ -30,6 +31,8 @@ private:
     std::shared_ptr<Race> m_race;
     std::stop_source m_stop;
     QString m_subject;
+    /// The one that the bars are for, while it and the image are still the current ones.
+    std::optional<Chain> m_chain;
     QPushButton* m_start;
     Label* m_summary = Label::paragraph();
     RaceChart* m_chart;

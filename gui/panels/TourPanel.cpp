@@ -42,6 +42,7 @@ TourPanel::TourPanel()
       m_next(makeButton("Next", "The next step", [this] { goTo(m_step + 1); })) {
     m_title->setObjectName("tour title");
     m_title->setTone(Tone::Disk);
+    m_title->setMinimumWidth(1);
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::Base);
     auto* layout = makePageLayout(this);

@@ -10,6 +10,7 @@
 #include "gui/panels/MethodGallery.h"
 #include "gui/panels/MethodPanel.h"
 #include "gui/panels/ObjectsPanel.h"
+#include "gui/panels/RacePanel.h"
 #include "gui/panels/RunPanel.h"
 #include "gui/panels/SelectionPanel.h"
 #include "gui/panels/SourcePanel.h"
@@ -19,16 +20,15 @@
 #include "gui/panels/ThreshPanel.h"
 #include "gui/panels/TourPanel.h"
 #include "gui/support/Format.h"
+#include "gui/widgets/Parts.h"
 #include "gui/window/ClipboardActions.h"
 #include "gui/window/EditorDock.h"
 #include "gui/window/Focus.h"
 #include "gui/window/HelpActions.h"
 #include "gui/window/Layout.h"
+#include "gui/window/ToolBar.h"
 #include "gui/window/ViewActions.h"
 
-#include "gui/panels/RacePanel.h"
-#include "gui/widgets/Parts.h"
-#include "gui/window/ToolBar.h"
 #include <QCheckBox>
 #include <QDropEvent>
 #include <QFileInfo>
@@ -194,7 +194,7 @@ void MainWindow::buildMenus() {
     help->addAction("&Tour of the cache", m_tour, &TourPanel::start);
     addHelpActions(help, this);
 
-    // A hidden menu bar offers no shortcuts, and full screen hides it.
+    // The toolbar and the gallery take their actions from the window.
     for (const QAction* title : menuBar()->actions())
         addActions(title->menu()->actions());
     takeTypingBefore(actions(), this);
@@ -239,7 +239,9 @@ void MainWindow::makeRoomForTabs(bool isOpen) {
 
 void MainWindow::showPanels() {
     const bool presenting = m_fullScreen->isChecked();
-    menuBar()->setVisible(!presenting);
+    // The window would grow to hold both panels if one were shown before the layout had let go of the other.
+    (presenting ? m_columns->widget(2) : m_stage)->hide();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     m_toolBar->setVisible(m_panelActions["toolbar"]->isChecked() && !presenting);
     m_columns->widget(0)->setVisible(m_panelActions["controls"]->isChecked());
     m_columns->widget(2)->setVisible(m_panelActions["run"]->isChecked() && !presenting);
@@ -248,6 +250,11 @@ void MainWindow::showPanels() {
 }
 
 void MainWindow::setPresenting(bool presenting) {
+    QFont large;
+    if (presenting)
+        large.setPointSizeF(1.3 * large.pointSizeF());
+    m_tour->setFont(large);
+    findChild<RacePanel*>()->setFont(large);
     showPanels();
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     if (presenting)

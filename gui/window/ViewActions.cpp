@@ -96,6 +96,12 @@ void ViewActions::fillThemes(QMenu* menu) {
         QAction* action = themes->addAction(menu->addAction(text, this, [this, chosen = theme] {
             m_settings.theme = chosen;
             applyTheme(chosen);
+            try {
+                // A window that starts cold reads it from there.
+                m_settings.save();
+            } catch (const Error& error) {
+                m_workbench.messages().refuse(error.what());
+            }
         }));
         action->setCheckable(true);
         action->setChecked(theme == m_settings.theme);

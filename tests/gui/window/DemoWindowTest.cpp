@@ -53,13 +53,27 @@ private slots:
         ui.click("Race");
         waitUntil([&] { return !ui.window().findChild<RacePanel*>()->isRacing(); });
         VERIFY_CONTAINS(ui.label("race summary"), "All results are equal");
+        QVERIFY(!ui.label("race summary").contains("Before"));
         ui.press(Qt::Key_Right);
         QVERIFY(ui.matchesHost());
+        VERIFY_CONTAINS(ui.label("race summary"), "Before the last change: ");
 
         const History::Entries& entries = ui.window().models().history.entries();
         QVERIFY(!entries.back()->changesDevice);
         ui.choose("Device", "Host");
         QVERIFY(entries.back()->changesDevice);
+    }
+
+    void fullScreenKeepsTheMenusAndTheWidthDuringTheTour() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        ui.trigger("Tour of the cache");
+        for (int turn = 0; turn < 2; ++turn) {
+            ui.press(Qt::Key_F11);
+            QVERIFY(ui.window().menuBar()->isVisible());
+            QCOMPARE_LE(ui.window().width(), 1280);
+        }
     }
 
     void hiddenPanelsStayHiddenAndIdleControlsSayWhy() {
