@@ -26,7 +26,7 @@ QStringList candidateHeadings(const TuningReport& report) {
     for (const TuningAxis& axis : report.sweep.grid().axes)
         headings << qs(axis.title);
     return headings +
-           (report.hasRates() ? QStringList{"Kernel", "Rate", "Of copy", "Note"} : QStringList{"Kernel", "Note"});
+           (report.hasRates() ? QStringList{"Kernel", "Rate", "Rate / copy", "Note"} : QStringList{"Kernel", "Note"});
 }
 
 QString copyShareText(const TuningReport& report, const Candidate& candidate) {
@@ -45,6 +45,8 @@ QStringList candidateCells(const TuningReport& report, const Candidate& candidat
         notes << marks.winner;
     if (config == report.sweep.standard())
         notes << "default";
+    if (const auto& winner = report.sweep.winner(); winner && candidate.ms < winner->ms)
+        notes << "within the noise";
     if (isOpenCvChoice(config))
         notes << marks.openCv;
     cells << durationText(candidate.ms);

@@ -13,7 +13,6 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
     : m_workbench(workbench), m_history(history), m_chart(new HistoryChart(history, HistoryChart::Form::Full)),
       m_report(makeTextPage("Selected run")) {
     m_totals->setObjectName("totals");
-    m_totals->setToolTip("A hit saves what its program's compile took, less the look-up.");
     m_totals->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_totals->setContentsMargins(12, 0, 0, 0);
     m_report->setFont(font());
@@ -54,7 +53,9 @@ void HistoryPanel::refresh() {
     const Ledger& totals = m_history.totals();
     const auto time = [](double ms) { return ms == 0 ? "nothing" : (ms < 0 ? "-" : "") + durationText(std::abs(ms)); };
     m_totals->setText(countText(m_history.runs(), "run") + ". Compiling took " + time(totals.compilingMs()) +
-                      " (helpers and tuner included), and hits saved " + time(totals.savedMs) + ".");
+                      ", and hits saved " + time(totals.savedMs) + ".");
+    m_totals->setToolTip(m_totals->text() + "\nCompiling includes the helpers and the tuner. "
+                                            "A hit saves what its program's compile took, less the look-up.");
     const auto entry = m_selected || m_history.entries().empty() ? m_selected : m_history.entries().back();
     const QString text =
         !entry ? QString()

@@ -132,7 +132,7 @@ void ObjectsPanel::refresh() {
         static_cast<int>(std::get<double>(m_workbench.shownValue(selectionParameter("connectivity"))))));
     m_export->setEnabled(objects != nullptr && !m_isWriting);
     m_summary->setText(
-        !objects ? (measures ? "Objects need a binary result of one channel." : "")
+        !objects ? (measures ? "No objects yet. They come with a binary result of one channel." : "")
         : objects->size > ObjectList::mostRows
             ? QString("The table lists %1 of %2. The export has them all.").arg(ObjectList::mostRows).arg(objects->size)
             : "Click a row to find its object, or an object to find its row.");

@@ -48,7 +48,7 @@ QPalette paletteOf(const QColor& window, const QColor& base, const QColor& text)
     QPalette palette(window.lightness() < 128 ? blend(window, text, 0.2F) : window, window);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
         palette.setColor(role, text);
-        palette.setColor(QPalette::Disabled, role, blend(text, window, 0.55F));
+        palette.setColor(QPalette::Disabled, role, blend(text, window, window.lightness() < 128 ? 0.4F : 0.55F));
     }
     palette.setColor(QPalette::Base, base);
     palette.setColor(QPalette::AlternateBase, blend(base, window, 0.5F));

@@ -27,7 +27,7 @@ void BoundsPlot::paintEvent(QPaintEvent* event) {
     const int left = qRound(xOf(m_scale.range().lowest));
     const int right = qRound(xOf(m_scale.range().highest));
     for (int x = left; m_isCircle && x < right; ++x)
-        painter.fillRect(x, 1, 1, 5, QColor::fromHsv(359 * (x - left) / (right - left), 220, 255));
+        painter.fillRect(x, height() - 5, 1, 4, QColor::fromHsv(359 * (x - left) / (right - left), 220, 255));
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(palette().text(), 1.2));
     for (const int bound : {0, 1}) {

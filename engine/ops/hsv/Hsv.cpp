@@ -63,7 +63,7 @@ void selectOnDevice(const DeviceCall& call) {
 
 void requireColour(Values& /*values*/, const Shape& input) {
     if (input.channels != 3 || input.depth != Depth::U8)
-        throw Error(fmt::format("HSV needs a colour image of u8, and this one is {}",
+        throw Error(fmt::format("HSV needs a colour image of u8, and this one is {}. Choose another method",
                                 input.channels != 3 ? "grey" : name(input.depth)));
 }
 
