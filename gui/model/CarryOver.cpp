@@ -16,6 +16,17 @@ bool liesOutside(const Value& value, const Range& range) {
     return number != nullptr && (*number < range.lowest || *number > range.highest);
 }
 
+QStringList clearRegions(Chain& chain) {
+    QStringList said;
+    for (const Parameter* parameter : selectionParameters()) {
+        if (std::holds_alternative<Rect>(chain.selection[parameter->name])) {
+            chain.selection.unset(parameter->name);
+            said << "The " + qs(parameter->spoken()) + " is cleared, since this image has another size.";
+        }
+    }
+    return said;
+}
+
 } // namespace
 
 QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document& to) {
@@ -23,17 +34,13 @@ QStringList CarryOver::adapt(Chain& chain, const Document& from, const Document&
     const bool sameDepth = from.shape().depth == to.shape().depth;
     const bool sameSize = from.shape().width == to.shape().width && from.shape().height == to.shape().height;
     const Values pinned = turnsPage ? m_pinned : std::exchange(m_pinned, {});
-    QStringList said;
+    QStringList said = sameSize ? QStringList() : clearRegions(chain);
     for (const Parameter* parameter : selectionParameters()) {
         const Value value = chain.selection[parameter->name];
         const auto say = [&](const QString& what) {
             if (chain.effective(parameter->name) != nullptr)
                 said << qs(parameter->title) + ' ' + what;
         };
-        if (std::holds_alternative<Rect>(value) && !sameSize) {
-            chain.selection.unset(parameter->name);
-            said << "The " + qs(parameter->spoken()) + " is cleared, since this image has another size.";
-        }
         if (!dependsOnTheSamples(*parameter, value))
             continue;
         if (!isSet(value)) {
