@@ -1,6 +1,7 @@
 #include "engine/trace/Trace.h"
 
 #include <array>
+#include <utility>
 
 namespace umatscope {
 
@@ -25,6 +26,7 @@ bool Event::isCostly() const {
 std::vector<KernelRun> kernelsOf(std::span<const Event> events) {
     std::vector<KernelRun> runs;
     const Lookup* program = nullptr;
+    const Lookup* charged = nullptr;
     for (const Event& event : events) {
         program = event.lookup() != nullptr ? event.lookup() : program;
         const Launch* launch = event.launch();
@@ -32,6 +34,8 @@ std::vector<KernelRun> kernelsOf(std::span<const Event> events) {
             continue;
         if (runs.empty() || runs.back().lookup.key != program->key || runs.back().launch.kernel != launch->kernel) {
             runs.push_back({*program, *launch});
+            if (std::exchange(charged, program) == program)
+                runs.back().lookup.ms = 0;
             continue;
         }
         Launch& all = runs.back().launch;

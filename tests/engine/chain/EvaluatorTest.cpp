@@ -99,6 +99,17 @@ private slots:
         QCOMPARE_GE(kernels[1].run.lookup.ms, kernels[1].run.lookup.compileMs);
     }
 
+    void kernelsThatShareACompileCountItOnce() {
+        const Scratch scratch;
+        Engine engine(scratch.storage());
+        const Report cold = runOn(engine, {randomImage({40, 30}), recipeOf("--objects unused").chain}).report;
+        double listedMs = 0;
+        for (const ListedKernel& kernel : cold.kernels())
+            listedMs += kernel.run.lookup.ms + kernel.run.launch.hostMs;
+        QCOMPARE_GT(cold.kernels().size(), cold.counts.compiles);
+        QCOMPARE_LE(listedMs, cold.trace.ms);
+    }
+
     void aRunInTheBackgroundLeavesCountsAndReasonsAlone() {
         const Scratch scratch;
         Engine engine(scratch.storage());
