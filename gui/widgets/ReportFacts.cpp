@@ -123,7 +123,7 @@ Fact lastMissFact(const History& history) {
     const Lookup& lookup = miss->report.headline()->lookup;
     return {verdictOf(lookup.origin) + " in " + durationText(miss->report.trace.ms) + ", " +
                 countText(history.runs() - miss->number, "run") + " ago",
-            qs(lookup.reason), toneOf(lookup.origin)};
+            reasonOf(miss->report), toneOf(lookup.origin)};
 }
 
 QList<Fact> cacheFacts(const CacheCounts& counts, const Ledger& ledger) {
