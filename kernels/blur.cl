@@ -104,7 +104,7 @@ __kernel void blur(__global const uchar* src, int src_step, int src_offset,
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
 
-#define NEAR(distance) JOIN(vload, LANES)(VECTOR_K, columns + (distance) * channels)
+#define NEAR(distance) LOAD_AT(REAL, LANES, columns + (size_t)VECTOR_K * LANES + (distance) * channels)
         for (int first = item * RUN; first < vectors; first += items * RUN) {
             Reals sums[RUN];
             FOR_RUN sums[k] = weights[0] * NEAR(0);

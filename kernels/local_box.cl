@@ -163,7 +163,8 @@ __kernel void local_threshold(PARAMETERS)
 #endif
         for (long x = 8 * item; x < cols; x += 8 * GROUP) {
 #define WINDOW(type, totals) \
-    (vload8(0, (__global type*)totals + margin + x + reach) - vload8(0, (__global type*)totals + margin + x - reach - 1))
+    (LOAD_AT(type, 8, (__global type*)totals + margin + x + reach) - \
+     LOAD_AT(type, 8, (__global type*)totals + margin + x - reach - 1))
             const Samples pixels = load_pixels(row, x, cols);
             const Sums sum = WINDOW(SUM, total_values) + far_values;
 #ifdef SPREAD

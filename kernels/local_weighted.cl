@@ -55,7 +55,7 @@ __kernel void local_threshold(PARAMETERS)
             Reals weight = 0;
             Reals squares = 0;
             for (int tap = 0; tap <= 2 * reach; ++tap) {
-#define COLUMNS(sums) vload8(0, (__global REAL*)sums + margin + x + tap - reach)
+#define COLUMNS(sums) LOAD_AT(REAL, 8, (__global REAL*)sums + margin + x + tap - reach)
                 values += across[tap] * COLUMNS(column_values);
 #ifdef FLOATS
                 weight += across[tap] * COLUMNS(column_weights);

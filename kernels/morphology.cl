@@ -8,7 +8,7 @@ typedef uint Words;
 #define LOAD(address) (*(address))
 #else
 typedef VECTOR(uint, LANES) Words;
-#define LOAD(address) JOIN(vload, LANES)(0, address)
+#define LOAD(address) LOAD_AT(uint, LANES, address)
 #endif
 
 // The 32 pixels that start `shift` pixels into `first`.
