@@ -1,5 +1,5 @@
-// The median of a square, with the border repeated. A work-item makes one vector in each of ROWS rows, and sorts each
-// row of the square once for all the results that need it.
+// The median of a square, with the border repeated. A work-item makes RUN vectors in each of ROWS rows, and sorts
+// each row of the square once for all the results that need it.
 //
 // Build options:
 //   T1         the sample type, or for floats the integer type of their size
@@ -9,6 +9,7 @@
 //   CHANNELS   interleaved channels
 //   LANES      the samples in a vector
 //   ROWS       the rows for each work-item
+//   RUN        the vectors along a row for each work-item
 //   ALIGNED    defined where neighbours are best taken from aligned vectors
 
 #define RADIUS (SIZE / 2)
@@ -50,21 +51,18 @@ Samples load_repeating(__global const T1* row, long first, long samples)
     return LOAD(0, lanes);
 }
 
-__kernel void median(__global const uchar* src, int src_step, int src_offset, __global uchar* dst, int dst_step,
-                     int dst_offset, int rows, int samples)
+// Makes the vector at `x` in each of the rows from `top`.
+__attribute__((always_inline))
+void median_down(__global const uchar* src, int src_step, __global uchar* dst, int dst_step, int rows, int samples,
+                 long x, long top)
 {
-    const uint vectors = (samples - 1) / LANES + 1;
-    const uint band = (uint)get_global_id(0) / vectors;
-    const long x = ((uint)get_global_id(0) - band * vectors) * LANES;
-    const long top = (long)band * ROWS;
     const bool is_inner = x >= REACH && x + LANES + REACH <= samples;
-    if (top >= rows)
-        return;
-
     Keys square[SIZE][SIZE];
+#if RUN > 1
+#pragma unroll
+#endif
     for (int step = 0; step < ROWS + SIZE - 1; ++step) {
-        __global const T1* row =
-            (__global const T1*)(src + src_offset + (size_t)clamp((int)top + step - RADIUS, 0, rows - 1) * src_step);
+        __global const T1* row = (__global const T1*)(src + (size_t)clamp((int)top + step - RADIUS, 0, rows - 1) * src_step);
         Samples found[SIZE];
         if (is_inner) {
 #ifdef ALIGNED
@@ -72,7 +70,7 @@ __kernel void median(__global const uchar* src, int src_step, int src_offset, __
             const union { Samples vectors[3]; T1 lanes[3 * LANES]; } near = {{centre[-1], centre[0], centre[1]}};
 #define NEIGHBOURS(distance) LOAD(0, near.lanes + LANES + (distance))
 #else
-#define NEIGHBOURS(distance) LOAD(0, row + x + (distance))
+#define NEIGHBOURS(distance) LOAD_AT(T1, LANES, row + x + (distance))
 #endif
 #pragma unroll
             for (int i = 0; i < SIZE; ++i)
@@ -112,7 +110,20 @@ __kernel void median(__global const uchar* src, int src_step, int src_offset, __
             }
         }
         BUBBLE(candidates, CANDIDATES, CANDIDATES / 2 + 1)
-        *(__global Samples*)((__global T1*)(dst + dst_offset + (size_t)y * dst_step) + x) =
+        *(__global Samples*)((__global T1*)(dst + (size_t)y * dst_step) + x) =
             CONVERT_TO(T1, LANES)(IN_ORDER(candidates[CANDIDATES / 2]));
     }
+}
+
+__kernel void median(__global const uchar* src, int src_step, int src_offset, __global uchar* dst, int dst_step,
+                     int dst_offset, int rows, int samples)
+{
+    const uint runs = (samples - 1) / (RUN * LANES) + 1;
+    const uint band = (uint)get_global_id(0) / runs;
+    const long left = ((uint)get_global_id(0) - band * runs) * (RUN * LANES);
+    const long top = (long)band * ROWS;
+    if (top >= rows)
+        return;
+    for (int v = 0; v < RUN && (v == 0 || left + v * LANES < samples); ++v)
+        median_down(src + src_offset, src_step, dst + dst_offset, dst_step, rows, samples, left + v * LANES, top);
 }

@@ -62,7 +62,10 @@ void onDevice(const DeviceCall& call) {
     const bool isCpu = device.info().kind == DeviceKind::Cpu;
     const int size = call.values.whole("size");
     const std::size_t lanes = isCpu ? 16 : 4;
-    const std::size_t rows = isCpu ? 4 : 16;
+    // On a CPU the small square is bound by memory, and many rows at once push each other out of the cache.
+    const bool goesAlongRows = isCpu && size == 3;
+    const std::size_t rows = goesAlongRows ? 2 : 16;
+    const std::size_t run = goesAlongRows ? 32 : 1;
     const std::string type =
         shape.depth == Depth::F64 ? "long" : openClType(shape.depth == Depth::F32 ? Depth::S32 : shape.depth);
     // A GPU compares whole registers, and would only cut narrower results back to size.
@@ -71,7 +74,8 @@ void onDevice(const DeviceCall& call) {
                          fmt::format("-D SIZE={}", size),
                          fmt::format("-D CHANNELS={}", shape.channels),
                          fmt::format("-D LANES={}", lanes),
-                         fmt::format("-D ROWS={}", rows)};
+                         fmt::format("-D ROWS={}", rows),
+                         fmt::format("-D RUN={}", run)};
     if (isFloat(shape.depth))
         options.emplace_back("-D FLOATS");
     if (!isCpu && shape.channels == 1)
@@ -81,8 +85,8 @@ void onDevice(const DeviceCall& call) {
     Kernel kernel(*program, "median", "src src_step src_offset dst dst_step dst_offset rows samples");
     kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst));
 
-    runItems(kernel, divideUp(shape.rowSamples(), lanes) * divideUp(shape.height, rows),
-             static_cast<std::int64_t>(rows), call.stop);
+    runItems(kernel, divideUp(shape.rowSamples(), run * lanes) * divideUp(shape.height, rows),
+             static_cast<std::int64_t>(rows * run), call.stop);
 }
 
 } // namespace

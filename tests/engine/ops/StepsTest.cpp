@@ -30,7 +30,7 @@ class StepsTest : public QObject {
 
 private slots:
     void preparingEqualsOpenCv() {
-        for (const Shape& shape : {Shape{301, 70}, Shape{67, 41, 3}, Shape{90, 33, 1, Depth::U16},
+        for (const Shape& shape : {Shape{1101, 71}, Shape{67, 41, 3}, Shape{90, 33, 1, Depth::U16},
                                    Shape{33, 90, 1, Depth::F32}, Shape{1, 9}}) {
             const Image image = randomImage(shape);
             cv::Mat expected;
