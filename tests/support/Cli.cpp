@@ -42,7 +42,8 @@ void start(QProcess& process, const QString& program, const QStringList& argumen
 }
 
 Finished finish(QProcess& process) {
-    process.waitForFinished(300'000);
+    // Just under a suite's own limit. With a sanitizer, checking a device takes over five minutes.
+    process.waitForFinished(850'000);
     const bool exited = process.state() == QProcess::NotRunning && process.error() == QProcess::UnknownError;
     return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
 }
