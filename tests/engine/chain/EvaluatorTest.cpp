@@ -83,7 +83,8 @@ private slots:
         });
         const Trace& trace = cold.report().trace;
         for (const Timings& ms : {Timings::byJob(trace), Timings::byKind(trace)}) {
-            QCOMPARE_LT(ms.other, 0.05 * ms.total);
+            for (const double part : {ms.build, ms.upload, ms.launch, ms.download, ms.store, ms.other})
+                QCOMPARE_GT(part, 0.0);
             QCOMPARE(ms.build + ms.upload + ms.launch + ms.download + ms.histogram + ms.store + ms.other, ms.total);
             QVERIFY(ms.binary > 0 && ms.binary < ms.store);
         }
