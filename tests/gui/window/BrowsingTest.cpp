@@ -92,7 +92,7 @@ private slots:
         ui.trigger("Copy as command");
         const Finished run =
             runProgram("sh", {"-c", "cd \"$0\" && " + QApplication::clipboard()->text(), folder.path()},
-                       {"PATH=" + QApplication::applicationDirPath()});
+                       {"PATH=" + QApplication::applicationDirPath() + ":" + qEnvironmentVariable("PATH")});
         QCOMPARE(run.err, "");
         VERIFY_SAME_PIXELS(readImage(folder.path(pathText(ui.workbench().document().resultName()))).image,
                            ui.picture());
