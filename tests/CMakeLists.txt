@@ -37,7 +37,12 @@ add_library(umatscope-faults MODULE faults/Injector.cpp)
 set_target_properties(umatscope-faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 target_compile_definitions(umatscope-faults PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_compile_options(umatscope-faults PRIVATE -fno-sanitize=all)
-add_dependencies(umatscope-tests umatscope-faults)
+
+add_library(umatscope-real-fork MODULE sanitizers/RealFork.cpp)
+set_target_properties(umatscope-real-fork PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+target_compile_options(umatscope-real-fork PRIVATE -fno-sanitize=all)
+target_link_options(umatscope-real-fork PRIVATE -fno-sanitize=all)
+add_dependencies(umatscope-tests umatscope-faults umatscope-real-fork)
 
 add_executable(umatscope-watched watched/Watched.cpp watched/PlainOpenCl.cpp)
 target_include_directories(umatscope-watched PRIVATE ${PROJECT_SOURCE_DIR})
