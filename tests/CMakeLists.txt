@@ -79,8 +79,9 @@ if(UMATSCOPE_SANITIZE)
   set(suite_seconds 2700)
 endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
-set(slow_suites CaptureTest ChainCodeTest DriversTest EditedKernelTest InterruptionTest KernelCodeTest LocalTest
-                NoDataTest OclgrindTest OperationsTest OwnKernelTest OwnKernelWindowTest SoakTest StepsTest)
+set(slow_suites CaptureTest ChainCodeTest ChainWindowTest DemoCommandsTest DriversTest EditedKernelTest InterruptionTest
+                KernelCodeTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest OwnKernelTest
+                OwnKernelWindowTest ReleasedTest SoakTest StepsTest TabsTest ViewTest WholeFilesTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME ${name} COMMAND umatscope-tests ${name})
