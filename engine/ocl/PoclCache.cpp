@@ -48,7 +48,10 @@ int removeEmptyPoclLibraries() {
     std::error_code status;
     for (std::filesystem::recursive_directory_iterator entry(poclCacheFolder(), status), end; !status && entry != end;
          entry.increment(status)) {
-        if (std::error_code ignored; entry->path().extension() == ".so" && entry->file_size(ignored) == 0)
+        // PoCL links a library at the top of its cache, where it is empty at first, and aborts if it disappears. Only a
+        // finished one is moved into its program's folder.
+        const bool isFinishedLibrary = entry.depth() > 0 && entry->path().extension() == ".so";
+        if (std::error_code ignored; isFinishedLibrary && entry->file_size(ignored) == 0)
             removed += std::filesystem::remove(entry->path(), ignored) ? 1 : 0;
     }
     return removed;

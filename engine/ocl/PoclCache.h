@@ -9,6 +9,7 @@ namespace umatscope {
 Path poclCacheFolder();
 
 /// Removes the empty libraries there, which PoCL then makes anew, and tells how many there were.
+/// It spares those that any process is still linking.
 int removeEmptyPoclLibraries();
 
 /// From now on, a crash within a PoclCall names the remedy, leaves a mark in PoCL's cache and exits with status 1.

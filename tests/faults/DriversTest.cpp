@@ -1,4 +1,6 @@
 #include "gui/model/Document.h"
+#include "gui/support/Format.h"
+#include "kernels/Sources.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
@@ -126,6 +128,27 @@ private slots:
         const Finished second = runUmatscope(runOn(scratch), environment);
         QCOMPARE(second.at("differing_pixels"), 0);
         QCOMPARE(second.at("device.kind"), "cpu");
+    }
+
+    void mendingPoclsCacheSparesWhatOtherProgramsAreLinking() {
+        const Scratch scratch;
+        const QStringList environment{m_pocl, "POCL_CACHE_DIR=" + scratch.path("pocl")};
+        QVERIFY(QDir().mkpath(scratch.path("pocl/AB/CDEF/other/0-0-0")));
+        const QString beingLinked = scratch.write("pocl/tempfile_a1B2c3.so", "");
+        const QString crashing = scratch.write(
+            "crash.cl", qs(kernels::threshold)
+                            .replace("    const size_t x =", "    dst[(ulong)rows << 40] = 1;\n    const size_t x =")
+                            .toUtf8());
+        const Finished crashed = runUmatscope({"run", defaultSample, "--kernel", crashing}, environment);
+        VERIFY_CONTAINS(crashed.err, "the kernel crashed");
+        QVERIFY(QFile::exists(beingLinked));
+        QVERIFY2(!crashed.err.contains("PoCL's cache"), qPrintable(crashed.err));
+
+        const QString damaged = scratch.write("pocl/AB/CDEF/other/0-0-0/other.so", "");
+        scratch.write("pocl/umatscope-crashed-here", "");
+        VERIFY_CONTAINS(noticesOf(runUmatscope(runOn(scratch), environment)), "held 1 empty");
+        QVERIFY(QFile::exists(beingLinked));
+        QVERIFY(!QFile::exists(damaged));
     }
 
 #ifndef UMATSCOPE_SANITIZED
