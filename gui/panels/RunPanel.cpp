@@ -1,10 +1,10 @@
 #include "gui/panels/RunPanel.h"
 
 #include "gui/support/Format.h"
+#include "gui/widgets/LastMiss.h"
 #include "gui/widgets/Parts.h"
 #include "gui/widgets/ReportFacts.h"
 
-#include "gui/widgets/LastMiss.h"
 #include <QBoxLayout>
 
 namespace umatscope {
@@ -29,7 +29,7 @@ RunPanel::RunPanel(Workbench& workbench, const History& history)
     layout->addWidget(m_steps);
     addSection(layout, "Where the time went",
                "Over all the kernels above.\nbuild: the look-ups in the cache, or the compiles\nlaunch: the host's "
-               "clock from enqueue to finish\n"
+               "clock from enqueue to finish, with a * if the driver compiled again in it\n"
                "other: the host's work in between\non the device: the part of launch that its own clock counted, and "
                "the threshold's rate\n"
                "paint: showing the frame, afterwards",
@@ -38,6 +38,7 @@ RunPanel::RunPanel(Workbench& workbench, const History& history)
                "Since the window opened. The first three count the look-ups of the threshold and the steps before it. "
                "Programs are stored in the background, and PoCL compiles each once more to give its binary.",
                {m_counts});
+    // It comes and goes, so it stands last, where it moves no figure.
     layout->addSpacing(4);
     layout->addWidget(m_hiddenCompile);
     connect(m_kernelList, &PickList::picked, this, [this](int row) {
@@ -64,6 +65,7 @@ QWidget* RunPanel::makeSteps() {
     layout->addSpacing(5);
     layout->addWidget(m_kernelList);
     m_kernelList->setToolTip(asRichText("The kernels behind this picture, each with its look-up and launch together. "
+                                        "A * marks a launch in which the driver compiled again. "
                                         "Click one to see its three steps."));
     layout->addWidget(m_threeSteps);
     return steps;
