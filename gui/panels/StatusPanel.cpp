@@ -18,6 +18,8 @@ QString pixelText(const std::vector<double>& values, Depth depth) {
 StatusPanel::StatusPanel(Workbench& workbench, const ImageView& view)
     : m_workbench(workbench), m_image(new Label), m_cursor(new Label), m_objects(new QToolButton),
       m_share(addField("share", "> 99.9 % selected")), m_zoom(addField("zoom", "zoom 25600 %")) {
+    // In full screen no size grip keeps the last field from the edge.
+    m_zoom->setContentsMargins(0, 0, 6, 0);
     m_image->setObjectName("image");
     m_image->setContentsMargins(8, 0, 24, 0);
     m_cursor->setObjectName("cursor");
