@@ -1,6 +1,4 @@
 #include "gui/model/Document.h"
-#include "gui/support/Format.h"
-#include "kernels/Sources.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
@@ -135,10 +133,7 @@ private slots:
         const QStringList environment{m_pocl, "POCL_CACHE_DIR=" + scratch.path("pocl")};
         QVERIFY(QDir().mkpath(scratch.path("pocl/AB/CDEF/other/0-0-0")));
         const QString beingLinked = scratch.write("pocl/tempfile_a1B2c3.so", "");
-        const QString crashing = scratch.write(
-            "crash.cl", qs(kernels::threshold)
-                            .replace("    const size_t x =", "    dst[(ulong)rows << 40] = 1;\n    const size_t x =")
-                            .toUtf8());
+        const QString crashing = scratch.write("crash.cl", builtInWith("dst[(ulong)rows << 40] = 1;").toUtf8());
         const Finished crashed = runUmatscope({"run", defaultSample, "--kernel", crashing}, environment);
         VERIFY_CONTAINS(crashed.err, "the kernel crashed");
         QVERIFY(QFile::exists(beingLinked));

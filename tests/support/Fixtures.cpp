@@ -7,6 +7,8 @@
 #include "engine/files/ImageWriter.h"
 #include "gui/headless/Options.h"
 #include "gui/model/Files.h"
+#include "gui/support/Format.h"
+#include "kernels/Sources.h"
 
 #include <QBuffer>
 #include <QCoreApplication>
@@ -58,6 +60,12 @@ UMat Rig::upload(const Image& image) const {
 Ran runOn(Engine& engine, const Request& request) {
     Evaluation evaluation = engine.evaluator.evaluate(request);
     return {evaluation.download(), evaluation.report()};
+}
+
+QString builtInWith(const QString& statement) {
+    return qs(kernels::threshold)
+        .replace("    const size_t x =",
+                 "    if (get_global_id(0) + get_global_id(1) == 0) { " + statement + " }\n    const size_t x =");
 }
 
 QString dataPath(const QString& name) {

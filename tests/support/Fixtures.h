@@ -63,6 +63,9 @@ Ran runOn(Engine& engine, const Request& request);
 /// What those options of `umatscope run`, with spaces between them, ask for.
 Recipe recipeOf(const QString& options);
 
+/// The built-in kernel, with a statement that one work-item runs first.
+QString builtInWith(const QString& statement);
+
 QString dataPath(const QString& name);
 QByteArray contentOf(const QString& path);
 

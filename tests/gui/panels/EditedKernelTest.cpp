@@ -18,13 +18,6 @@ class EditedKernelTest : public QObject {
     const Scratch m_files;
     const QString m_file = m_files.save("noise.png", m_image);
 
-    /// The built-in kernel, with a statement that one work-item runs first.
-    static QString builtInWith(const QString& statement) {
-        return qs(kernels::threshold)
-            .replace("    const size_t x =",
-                     "    if (get_global_id(0) + get_global_id(1) == 0) { " + statement + " }\n    const size_t x =");
-    }
-
     static QString endless() {
         return builtInWith(
             "while (*(volatile __global const uchar*)src < 256 + rows) *(volatile __global uchar*)dst = 1;");
