@@ -18,7 +18,7 @@ target_link_libraries(umatscope_support PUBLIC umatscope_gui Qt6::Test TIFF::TIF
 umatscope_precompile(umatscope_support <QtWidgets> <QTest> <CL/opencl.hpp> <opencv2/imgproc.hpp> <random> <thread>)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS *Test.cpp)
-add_executable(umatscope-tests main.cpp ${suites})
+add_executable(umatscope-tests main.cpp released/Observation.cpp ${suites})
 umatscope_join_folders(umatscope-tests)
 set_target_properties(umatscope-tests PROPERTIES AUTOMOC ON)
 # Test bodies do little work themselves, and they build twice as fast without optimisation.
