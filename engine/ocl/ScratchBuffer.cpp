@@ -22,6 +22,7 @@ const cl::Buffer& ScratchBuffer::zeroed(const Device& device, std::size_t bytes)
 }
 
 const cl::Buffer& ScratchBuffer::filled(const Device& device, std::span<const std::byte> content) {
+    const Timed timed(device.recorder(), Event::Kind::Upload, "table");
     check(
         device.queue().enqueueWriteBuffer(reserve(device, content.size()), CL_TRUE, 0, content.size(), content.data()),
         "fill a buffer");

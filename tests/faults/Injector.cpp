@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -64,9 +65,55 @@ bool nameHolds(cl_kernel kernel, const char* part) {
 
 constexpr std::size_t smallGroup = 16;
 
+/// With the fault "slow driver", each call of the driver that does work seems to take an hour. No thread waits for it.
+thread_local std::chrono::hours seemingDelay;
+
+void seemSlow() {
+    seemingDelay += std::chrono::hours(faultIs("slow driver") ? 1 : 0);
+}
+
 } // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+std::chrono::steady_clock::time_point std::chrono::steady_clock::now() noexcept {
+    timespec time{};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time_point(seconds(time.tv_sec) + nanoseconds(time.tv_nsec) + seemingDelay);
+}
+
+extern "C" cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocks, const size_t* origin,
+                                           const size_t* hostOrigin, const size_t* region, size_t step, size_t slice,
+                                           size_t hostStep, size_t hostSlice, const void* from, cl_uint waits,
+                                           const cl_event* events, cl_event* event) {
+    seemSlow();
+    return original<decltype(clEnqueueWriteBufferRect)>("clEnqueueWriteBufferRect")(
+        queue, buffer, blocks, origin, hostOrigin, region, step, slice, hostStep, hostSlice, from, waits, events,
+        event);
+}
+
+extern "C" cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                                       size_t size, const void* from, cl_uint waits, const cl_event* events,
+                                       cl_event* event) {
+    seemSlow();
+    return original<decltype(clEnqueueWriteBuffer)>("clEnqueueWriteBuffer")(queue, buffer, blocks, offset, size, from,
+                                                                            waits, events, event);
+}
+
+extern "C" cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
+                                      void* to, cl_uint waits, const cl_event* events, cl_event* event) {
+    seemSlow();
+    return original<decltype(clEnqueueReadBuffer)>("clEnqueueReadBuffer")(queue, buffer, blocks, offset, size, to,
+                                                                          waits, events, event);
+}
+
+extern "C" void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                                    size_t offset, size_t size, cl_uint waits, const cl_event* events, cl_event* event,
+                                    cl_int* status) {
+    seemSlow();
+    return original<decltype(clEnqueueMapBuffer)>("clEnqueueMapBuffer")(queue, buffer, blocks, flags, offset, size,
+                                                                        waits, events, event, status);
+}
 
 extern "C" ssize_t write(int file, const void* bytes, size_t count) {
     static auto* const real = original<decltype(write)>("write");
@@ -95,6 +142,7 @@ extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t 
 }
 
 extern "C" cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+    seemSlow();
     const cl_int status = original<decltype(clWaitForEvents)>("clWaitForEvents")(count, events);
     return faultIs("launch") || (faultIs("lost context") && isInFirstContext(*events)) ? CL_OUT_OF_RESOURCES : status;
 }
@@ -117,6 +165,7 @@ extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, siz
 
 extern "C" cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                                  void (*notify)(cl_program, void*), void* data) {
+    seemSlow();
     if (faultIs("no compiler") && count > 0 && isBasic(*devices))
         return CL_BUILD_PROGRAM_FAILURE;
     return original<decltype(clBuildProgram)>("clBuildProgram")(program, count, devices, options, notify, data);
@@ -126,6 +175,7 @@ extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kerne
                                          const size_t* offset, const size_t* global, const size_t* local, cl_uint waits,
                                          const cl_event* events, cl_event* event) {
     static auto* const real = original<decltype(clEnqueueNDRangeKernel)>("clEnqueueNDRangeKernel");
+    seemSlow();
     if (faultIs("small groups") && local != nullptr && local[0] * local[1] > smallGroup)
         return CL_INVALID_WORK_GROUP_SIZE;
     if (faultIs("counts twice") && nameHolds(kernel, "histogram"))

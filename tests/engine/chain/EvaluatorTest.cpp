@@ -1,6 +1,7 @@
 #include "engine/image/Channel.h"
 #include "engine/ops/threshold/HostThreshold.h"
 #include "gui/support/Format.h"
+#include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"
 #include "tests/support/Suite.h"
@@ -98,6 +99,18 @@ private slots:
         QCOMPARE(kernels.size(), 2U);
         QCOMPARE(qs(kernels[1].job), "histogram");
         QCOMPARE_GE(kernels[1].run.lookup.ms, kernels[1].run.lookup.compileMs);
+    }
+
+    void noWorkOfTheDriverIsUntraced() {
+        constexpr double hour = 3'600'000;
+        const Scratch scratch;
+        const Finished run =
+            runWith("slow driver",
+                    {"run", ":/samples/coins.png", "--before", "median:3", "--thresh", "otsu", "--after", "min-area:9",
+                     "--objects", scratch.path("o.csv"), "--json", "--cache-dir", scratch.path("cache")});
+        for (const QString part : {"build", "upload", "histogram", "launch", "download"})
+            QVERIFY2(run.at("ms." + part).toDouble() >= hour, qPrintable(part + run.out));
+        QCOMPARE_LT(run.at("ms.other").toDouble(), hour / 2);
     }
 
     void kernelsThatShareACompileCountItOnce() {
