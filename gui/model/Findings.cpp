@@ -208,16 +208,19 @@ private:
 };
 
 QStringList causesOfSilence(std::optional<bool> hasLoadedLayer) {
-    QStringList sentences{"The program made no OpenCL call that builds, launches or transfers."};
-    sentences << "OpenCV uses OpenCL only for a UMat, and only on a GPU unless OPENCV_OPENCL_DEVICE names another "
-                 "device. For a CPU, put \"env OPENCV_OPENCL_DEVICE=:CPU:0\" before the command.";
-    if (!hasLoadedLayer.value_or(false))
-        sentences << "If it uses a UMat, then its OpenCL loader may have no layers (ocl-icd has them from 2.3), or "
-                     "OPENCV_OPENCL_DEVICE or OPENCV_OPENCL_RUNTIME is \"disabled\", or it runs in a container or with "
-                     "a cleared environment.";
-    else
-        sentences << "It did load OpenCL, so its loader has layers.";
-    return sentences;
+    const QString needsUMat = "OpenCV uses OpenCL only for a UMat, and only on a GPU unless OPENCV_OPENCL_DEVICE names "
+                              "another device. For a CPU, put \"env OPENCV_OPENCL_DEVICE=:CPU:0\" before the command.";
+    if (!hasLoadedLayer)
+        return {"The record holds no OpenCL call that builds, launches or transfers.", needsUMat};
+    if (*hasLoadedLayer)
+        return {"UMatScope's layer was loaded, and the program made no OpenCL call that builds, launches or transfers.",
+                needsUMat};
+    return {
+        "UMatScope's layer was never loaded, so it cannot tell whether the program used OpenCL.",
+        "If the program does use OpenCL, then its loader has no layers (ocl-icd has them from 2.3), or it runs in a "
+        "container or with a cleared environment.",
+        "OpenCV loads OpenCL only for a UMat, and not if OPENCV_OPENCL_DEVICE or OPENCV_OPENCL_RUNTIME is "
+        "\"disabled\"."};
 }
 
 } // namespace

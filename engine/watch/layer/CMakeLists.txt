@@ -1,4 +1,4 @@
-# The layer is loaded into other people's programs. It shows them two symbols, and brings its own C++ library, since
+# The layer is loaded into other people's programs. It shows them four symbols, and brings its own C++ library, since
 # theirs may be older.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(umatscope-watch MODULE ${sources})

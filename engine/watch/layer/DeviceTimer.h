@@ -24,6 +24,9 @@ public:
     /// NVIDIA's driver takes 6 µs a command, so those of a busy program are left to a thread of ours.
     void noteWaiting();
 
+    /// Reports what is complete. The driver is never called again afterwards.
+    void stopForGood();
+
 private:
     struct Command {
         std::uint64_t call;
@@ -33,7 +36,6 @@ private:
     void reportCompleted();
     void startPolling();
     void poll();
-    void stopForGood();
     std::optional<std::pair<cl_command_queue, Command>> oldestFrom(cl_command_queue queue);
 
     /// Never held during a call of the driver.

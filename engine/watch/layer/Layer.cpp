@@ -70,6 +70,18 @@ extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_
     Reporter::instance().open();
     return CL_SUCCESS;
 }
+
+// Newer loaders skip a layer that lacks these two, and older headers do not declare them.
+extern "C" cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch* below, cl_uint* ourEntries,
+                                            const cl_icd_dispatch** ourTable, const cl_ulong* /*properties*/) {
+    return clInitLayer(entries, below, ourEntries, ourTable);
+}
+
+/// The loader may unload the drivers next, so the thread that asks them for times has to stop.
+extern "C" cl_int clDeinitLayer() {
+    DeviceTimer::instance().stopForGood();
+    return CL_SUCCESS;
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 } // namespace umatscope

@@ -6,6 +6,7 @@
 #include <QJsonDocument>
 #include <QRegularExpression>
 
+#include <QLibrary>
 #include <csignal>
 
 namespace umatscope::test {
@@ -163,11 +164,25 @@ private slots:
 
     void silenceGetsItsCauses() {
         const QString none = runWatch({}, {"true"}).err;
-        VERIFY_CONTAINS(none, "made no OpenCL call");
-        VERIFY_CONTAINS(none, "loader may have no layers");
+        VERIFY_CONTAINS(none, "layer was never loaded");
+        VERIFY_CONTAINS(none, "loader has no layers");
         const QString unused = runWatch({}, {umatscopePath(), "devices"}).err;
         VERIFY_CONTAINS(unused, "OPENCV_OPENCL_DEVICE=:CPU:0");
-        VERIFY_CONTAINS(unused, "It did load OpenCL");
+        VERIFY_CONTAINS(unused, "layer was loaded, and the program made no OpenCL call");
+    }
+
+    void theLayerServesLoadersThatPassProperties() {
+        QLibrary layer(QCoreApplication::applicationDirPath() + "/libumatscope-watch.so");
+        const auto begin = reinterpret_cast<cl_int (*)(cl_uint, const void*, cl_uint*, void***, const cl_ulong*)>(
+            layer.resolve("clInitLayerWithProperties"));
+        const auto end = reinterpret_cast<cl_int (*)()>(layer.resolve("clDeinitLayer"));
+        QVERIFY(begin != nullptr && end != nullptr);
+        const std::array<void*, 2> below{&layer, this};
+        cl_uint entries = 0;
+        void** table = nullptr;
+        QCOMPARE(begin(below.size(), static_cast<const void*>(below.data()), &entries, &table, nullptr), CL_SUCCESS);
+        QVERIFY(std::ranges::equal(std::span(table, entries), below));
+        QCOMPARE(end(), CL_SUCCESS);
     }
 
     void streamsStatusAndWordsAreUnchanged() {
