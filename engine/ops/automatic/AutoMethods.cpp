@@ -2,6 +2,7 @@
 
 #include "engine/ops/automatic/AutoThresh.h"
 #include "engine/ops/automatic/ImageJMethods.h"
+#include <utility>
 
 namespace umatscope {
 namespace {
@@ -160,9 +161,38 @@ std::vector<std::ptrdiff_t> peaksOf(const std::vector<double>& curve) {
     return peaks;
 }
 
+/// Whether three peaks clearly outlast so many passes of the mean of three, which together come close to a Gaussian.
+/// That is the rule on 16 bits, where the passes themselves would take a second.
+bool keepsThreePeaks(const std::vector<double>& curve, int passes) {
+    constexpr double clearly = 1.001;
+    constexpr std::ptrdiff_t spacing = 16;
+    const double sigma = std::sqrt(passes * 2.0 / 3);
+    const auto reach = static_cast<std::ptrdiff_t>(7 * sigma);
+    const std::ptrdiff_t size = std::ssize(curve);
+    if (size <= reach)
+        return false;
+    std::vector<double> weights(reach + 1);
+    for (std::ptrdiff_t distance = 0; distance <= reach; ++distance)
+        weights[distance] = std::exp(-std::pow(static_cast<double>(distance) / sigma, 2) / 2);
+    int peaks = 0;
+    bool isRising = true;
+    double extreme = 0;
+    for (std::ptrdiff_t middle = 0; middle < size && peaks < 3; middle += spacing) {
+        double height = 0;
+        for (std::ptrdiff_t at = middle - reach; at <= middle + reach; ++at)
+            height += weights[std::abs(at - middle)] * curve[at < 0 ? -1 - at : std::min(at, 2 * size - 1 - at)];
+        if (isRising ? height * clearly < extreme : height > extreme * clearly)
+            peaks += std::exchange(isRising, !isRising) ? 1 : 0;
+        extreme = isRising ? std::max(extreme, height) : std::min(extreme, height);
+    }
+    return peaks == 3;
+}
+
 std::optional<int> minimum(const Bins& bins) {
     constexpr int mostPasses = 9999;
     std::vector<double> curve(bins.counts.begin() + bins.first, bins.counts.begin() + bins.last + 1);
+    if (keepsThreePeaks(curve, mostPasses))
+        return std::nullopt;
     std::vector<double> smoother(curve.size());
     const std::size_t last = curve.size() - 1;
     for (int pass = 0; pass < mostPasses; ++pass) {

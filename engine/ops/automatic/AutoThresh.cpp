@@ -22,10 +22,10 @@ AutoThresh chooseThresh(const AutoMethod& method, Samples& samples) {
                     static_cast<int>(counts.rend() - std::find_if(counts.rbegin(), counts.rend(), occupied)) - 1,
                     Histogram::isBinned(histogram.depth)};
     // One empty tile of a map is no reason to fail its stack.
-    if (bins.last < 0 && histogram.nonFinite == 0)
-        return {.value = 0, .notices = {"The method sees only no-data, so thresh is 0."}};
     if (bins.last < 0)
-        throw Error(fmt::format("the method {} has no answer: no sample is finite", method.name));
+        return {.value = 0,
+                .notices = {histogram.nonFinite == 0 ? "The method sees only no-data, so thresh is 0."
+                                                     : "The method sees no finite sample, so thresh is 0."}};
 
     AutoThresh chosen;
     if (const std::uint64_t count = histogram.nonFinite; count > 0) {

@@ -90,6 +90,56 @@ int mostEntropic(const Bins& bins, const Sides& counts, double order) {
     });
 }
 
+/// Huang's entropy of a sample, by its distance from the mean of its class.
+class Doubt {
+public:
+    explicit Doubt(int span) : m_span(span), m_table(span + 2) {
+        for (int distance = nearBins; distance < std::ssize(m_table); ++distance)
+            m_table[distance] = exactly(distance);
+    }
+
+    double operator()(double distance) const {
+        const auto whole = static_cast<int>(distance);
+        return whole < nearBins ? exactly(distance)
+                                : m_table[whole] + (distance - whole) * (m_table[whole + 1] - m_table[whole]);
+    }
+
+private:
+    /// Farther out the curve is so straight that a table serves, which spares millions of logarithms on 16 bits.
+    static constexpr int nearBins = 256;
+
+    double exactly(double distance) const {
+        const double belonging = 1 / (1 + distance / m_span);
+        return belonging > 0.999999 ? 0 : -belonging * std::log(belonging) - (1 - belonging) * std::log1p(-belonging);
+    }
+
+    int m_span;
+    std::vector<double> m_table;
+};
+
+/// Shanbhag's information of the class that ends with each of these bins, which start at one end of the histogram.
+/// A sample adds -log(1 - x), where x is at most 1/2, so a short series serves, whose terms carry over to the next bin.
+std::vector<double> informationUpTo(const Bins& bins, const std::vector<int>& fromTheEnd) {
+    std::array<double, 48> terms{};
+    std::vector<double> information(bins.counts.size());
+    double fartherOut = 0;
+    for (const int bin : fromTheEnd) {
+        const double inClass = fartherOut + bins.at(bin);
+        const double kept = fartherOut / inClass;
+        double keptPower = 1;
+        double halfPower = 1;
+        for (std::size_t order = 1; order <= terms.size(); ++order) {
+            keptPower *= kept;
+            halfPower /= 2;
+            double& term = terms.at(order - 1);
+            term = (term + bins.at(bin)) * keptPower;
+            information[bin] += term * halfPower / (static_cast<double>(order) * inClass);
+        }
+        fartherOut = inClass;
+    }
+    return information;
+}
+
 /// How many bins make one level of 8 bits.
 int binsPerLevel(const Bins& bins) {
     return (bins.last - bins.first) / 256 + 1;
@@ -123,15 +173,13 @@ std::optional<int> huang(const Bins& bins) {
     const Sides counts = momentOf(bins, 0);
     const Sides sums = momentOf(bins, 1);
     const std::vector<int> occupied = occupiedOf(bins);
+    const Doubt doubtAt(bins.last - bins.first);
     const auto fuzziness = [&](int split) {
+        const double darkMean = sums.upTo(split) / counts.upTo(split);
+        const double brightMean = sums.beyond(split) / counts.beyond(split);
         double total = 0;
-        for (const int bin : occupied) {
-            const double mean =
-                bin <= split ? sums.upTo(split) / counts.upTo(split) : sums.beyond(split) / counts.beyond(split);
-            const double belonging = 1 / (1 + std::abs(bin - mean) / (bins.last - bins.first));
-            if (belonging <= 0.999999)
-                total -= bins.at(bin) * (belonging * std::log(belonging) + (1 - belonging) * std::log1p(-belonging));
-        }
+        for (const int bin : occupied)
+            total += bins.at(bin) * doubtAt(std::abs(bin - (bin <= split ? darkMean : brightMean)));
         return total;
     };
     return narrowDown(std::span(occupied).first(occupied.size() - 1), fuzziness);
@@ -233,18 +281,11 @@ std::optional<int> renyiEntropy(const Bins& bins) {
 }
 
 std::optional<int> shanbhag(const Bins& bins) {
-    const Sides counts = momentOf(bins, 0);
     const std::vector<int> occupied = occupiedOf(bins);
-    const auto imbalance = [&](int split) {
-        double difference = 0;
-        for (const int bin : occupied) {
-            const double inClass = bin <= split ? counts.upTo(split) : counts.beyond(split);
-            const double fartherOut = bin <= split ? counts.upTo(bin) - bins.at(bin) : counts.beyond(bin);
-            difference += (bin <= split ? 1 : -1) * bins.at(bin) / inClass * std::log1p(-fartherOut / (2 * inClass));
-        }
-        return std::abs(difference);
-    };
-    return narrowDown(std::span(occupied).first(occupied.size() - 1), imbalance);
+    const std::vector<double> dark = informationUpTo(bins, occupied);
+    const std::vector<double> bright = informationUpTo(bins, {occupied.rbegin(), occupied.rend()});
+    return cheapestSplit(
+        bins, [&](int split) { return std::abs(dark[split] - bright[*std::ranges::upper_bound(occupied, split)]); });
 }
 
 } // namespace umatscope

@@ -142,7 +142,6 @@ private slots:
         const Ran withNan = run(rowImage(Depth::F32, {0.1, 0.9, qQNaN()}));
         QCOMPARE(samplesOf(withNan.picture), (QList<double>{0, 1, 0}));
         VERIFY_CONTAINS(qs(withNan.report.notices.at(0)), "1 sample is NaN");
-        VERIFY_CONTAINS(errorOf([&] { run(rowImage(Depth::F32, {qQNaN()})); }), "no sample is finite");
 
         QCOMPARE(threshOf(rowImage(Depth::U8, {50, 200})), 50);
         QCOMPARE(threshOf(rowImage(Depth::U8, {10, 20, 30})), 10);
