@@ -25,11 +25,11 @@ __kernel void local_threshold(PARAMETERS)
 #define PITCH 268
 #define PLACE(column) ((column) + ((column) >> 5))
 
-#define PUT_QUAD(sums, row, quad)                          \
-    sums[(row) * PITCH + PLACE(4 * item) + 0] = quad.x;    \
-    sums[(row) * PITCH + PLACE(4 * item) + 1] = quad.y;    \
-    sums[(row) * PITCH + PLACE(4 * item) + 2] = quad.z;    \
-    sums[(row) * PITCH + PLACE(4 * item) + 3] = quad.w
+#define PUT_QUAD(sums, row, four)                          \
+    sums[(row) * PITCH + PLACE(4 * item) + 0] = four.x;    \
+    sums[(row) * PITCH + PLACE(4 * item) + 1] = four.y;    \
+    sums[(row) * PITCH + PLACE(4 * item) + 2] = four.z;    \
+    sums[(row) * PITCH + PLACE(4 * item) + 3] = four.w
 
 // All but the last column of the first window.
 uint open_window(__local const uint* columns, int margin, int radius)

@@ -64,7 +64,7 @@ void load_quads(Quad* quads, __global const uchar* src, int src_step, int rows, 
 void weigh_columns(__local float4* shared, __global const uchar* src, int src_step, int rows, int cols, Tile tile, int margin,
                    __global const float8* weights)
 {
-    const int quad = get_local_id(0) % 64;
+    const int lane = get_local_id(0) % 64;
     const int first_row = get_local_id(0) / 64 * 8;
     float4 sums[8];
 #pragma unroll
@@ -72,13 +72,13 @@ void weigh_columns(__local float4* shared, __global const uchar* src, int src_st
         sums[i] = 0;
     for (int chunk = 0; chunk <= margin / 4; ++chunk) {
         Quad quads[8];
-        load_quads(quads, src, src_step, rows, cols, tile.left - margin + 4 * quad, tile.top + first_row - margin + 8 * chunk);
+        load_quads(quads, src, src_step, rows, cols, tile.left - margin + 4 * lane, tile.top + first_row - margin + 8 * chunk);
 #define QUAD(i) convert_float4(quads[i])
         WEIGH_EIGHT(sums, QUAD, chunk)
     }
 #pragma unroll
     for (int i = 0; i < 8; ++i)
-        shared[(first_row + i) * (WEIGHED_PITCH / 4) + quad] = sums[i];
+        shared[(first_row + i) * (WEIGHED_PITCH / 4) + lane] = sums[i];
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 

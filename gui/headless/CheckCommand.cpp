@@ -30,7 +30,7 @@ void print(const CheckedJob& job) {
                                 : job.failures.empty()
                                     ? "ok, " + countText(job.cases, "case").toStdString()
                                     : fmt::format("FAILED in {} of {} cases", job.failures.size(), job.cases);
-    printLine(qs(fmt::format("  {:<12}{}", job.name, verdict)));
+    printLine(qs(fmt::format("  {:<13} {}", job.name, verdict)));
     for (const std::string& failure : std::span(job.failures).first(std::min(mostFailuresShown, job.failures.size())))
         printLine("    " + qs(failure));
 }

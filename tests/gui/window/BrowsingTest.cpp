@@ -136,7 +136,7 @@ private slots:
         WindowDriver ui(m_scratch);
         ui.trigger("Check the devices…");
         const auto& report = ui.find<QPlainTextEdit>("Check report");
-        waitUntil([&] { return report.toPlainText().contains("self-test   ok"); });
+        waitUntil([&] { return report.toPlainText().contains("self-test     ok"); });
         ui.click("Copy report");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "Device 0: ");
     }
