@@ -1,9 +1,16 @@
 // Keeps or drops whole objects by how many of their pixels count. mask.cl and runs.cl go in front of it.
 
+// The pixels of a word that have a set pixel to their left or right.
+uint beside(__global const uint* word)
+{
+    return word[0] << 1 | word[-1] >> 31 | word[0] >> 1 | word[1] << 31;
+}
+
 // A work-item adds up one word. With `at_border` the pixels along the image's edge count, and else those of `seeds`.
+// With `at_gaps` those that touch a pixel of `seeds` count as well, by an edge or, where `corners` is set, by a corner.
 // A tally stops growing once it has what is `needed`, so that few atomics meet in a large object.
-__kernel void tally(RUNS, __global const uint* objects, LAYOUT, int at_border, __global const uint* seeds, uint needed,
-                    __global uint* tallies)
+__kernel void tally(RUNS, __global const uint* objects, LAYOUT, int at_border, int at_gaps, uint corners,
+                    __global const uint* seeds, uint needed, __global uint* tallies)
 {
     const uint index = get_global_id(0);
     if (index >= WORD_COUNT || bits[index] == 0)
@@ -11,7 +18,12 @@ __kernel void tally(RUNS, __global const uint* objects, LAYOUT, int at_border, _
     const int y = index / stride;
     const int word = index - y * stride - margin;
     const uint ends = (word == 0 ? 1 : 0) | (word == (cols - 1) / 32 ? 1u << (cols - 1) % 32 : 0);
-    const uint counted = !at_border ? seeds[index] : y == 0 || y == rows - 1 ? ~0u : ends;
+    uint counted = !at_border ? seeds[index] : y == 0 || y == rows - 1 ? ~0u : ends;
+    if (at_gaps && y > 0 && y < rows - 1) {
+        __global const uint* gaps = seeds + index;
+        counted |= *gaps | beside(gaps) | *(gaps - stride) | *(gaps + stride) |
+                   (corners & (beside(gaps - stride) | beside(gaps + stride)));
+    }
     uint run = FIRST_RUN(index);
     for (uint rest = bits[index]; (rest & counted) != 0; ++run) {
         const uint count = popcount(take_stretch(&rest) & counted);

@@ -10,7 +10,7 @@ namespace {
 /// What the operation is to take in place of `input`.
 std::shared_ptr<Plane> operandFor(Backend& backend, const StepCall& call, const std::shared_ptr<Plane>& input) {
     const Depth depth = input->shape().depth;
-    if (call.step.operation->stage == Stage::Prepare && call.index == 0)
+    if (call.step.operation->stage == Stage::Prepare && !input->hasFilledGaps)
         return std::make_shared<Plane>(fillGaps(input->onHost(), input->gaps->onHost()));
     // Windows leave out NaN, which only floats can hold.
     if (call.step.values.has("local"))
@@ -38,6 +38,7 @@ Plane runAroundGaps(Backend& backend, const StepCall& call, const std::shared_pt
     Plane result = operation.stage == Stage::Prepare
                        ? *made
                        : backend.stamp(*made, *input->gaps, keepsValues ? call.request.source.noData.value : 0, depth);
+    result.hasFilledGaps = operation.stage == Stage::Prepare;
     if (call.request.keepsAll) {
         result.operand = operand;
         result.unstamped = made;

@@ -53,7 +53,9 @@ Plane DeviceBackend::run(const StepCall& call) {
         check(m_device.queue().enqueueFillBuffer(dst->buffer(), cl_uint{0xa5a5a5a5}, 0,
                                                  dst->step() * dst->shape().height),
               "fill the result");
-    operation->onDevice({m_cache, m_states, src, *dst, values, call.request.stop, call.maskValue});
+    const UMat* gaps =
+        call.input.gaps && operation->stage == Stage::Clean ? &call.input.gaps->onDevice(m_merged) : nullptr;
+    operation->onDevice({m_cache, m_states, src, *dst, values, call.request.stop, call.maskValue, gaps});
     return {std::move(dst), pool};
 }
 

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/ops/mask/HostMask.h"
 #include "engine/ops/threshold/HostThreshold.h"
 #include <numeric>
 
@@ -16,6 +17,22 @@ namespace {
 
 std::vector<double> samplesAt(const Plane& plane, int x, int y) {
     return plane.part({x, y, 1, 1}).pixel(0, 0);
+}
+
+/// Empty unless the u8 samples are all 0 or 255.
+Image withSelectedValue(const Image& bytes, Depth depth, double selected) {
+    Image mask({bytes.width(), bytes.height(), bytes.channels(), depth});
+    return visitDepth(depth, [&]<class T>(T) {
+        for (int y = 0; y < bytes.height(); ++y) {
+            const auto row = bytes.row<std::uint8_t>(y);
+            if (std::ranges::count(row, 0) + std::ranges::count(row, 255) != std::ssize(row))
+                return Image();
+            std::ranges::transform(row, mask.row<T>(y).begin(), [value = saturate<T>(selected)](std::uint8_t byte) {
+                return byte != 0 ? value : T{};
+            });
+        }
+        return mask;
+    });
 }
 
 } // namespace
@@ -29,8 +46,8 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
     std::shared_ptr<Plane>& reference = m_made[Picture::Reference];
     if (source.capture)
         reference = m_planes.front();
-    else if (const Reference& given = m_request.reference; given && given.image.shape() == m_planes.back()->shape())
-        reference = std::make_shared<Plane>(given.image);
+    else if (const Image expected = m_request.reference ? expectedResult() : Image(); !expected.empty())
+        reference = std::make_shared<Plane>(expected);
     m_appearance = {
         source.range, m_report.steps.back().range, endsWithSelector && selector().values["type"] == Value("trunc"),
         reference || (!m_request.reference && endsWithSelector && m_report.hasEditedThreshold()), m_objects != nullptr};
@@ -40,6 +57,25 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
         m_made[Picture::Step] = m_planes.at(*step + 1);
         m_appearance.stepRange = m_report.steps[*step].range;
     }
+}
+
+/// The reference in the result's form, or nothing if it cannot have that. A mask that was saved with 8 bits or 1 bit
+/// holds 255 for whatever the result's selected pixels hold.
+Image Evaluation::expectedResult() {
+    const Image& given = m_request.reference.image;
+    Plane& result = *m_planes.back();
+    Shape asBytes = result.shape();
+    asBytes.depth = Depth::U8;
+    std::optional<double> selected = m_report.steps.back().maskValue;
+    if (!selected && m_report.isEdited() && asBytes != result.shape() && asBytes.channels == 1)
+        selected = maskValueOf(result.onHost());
+    else if (!selected && !m_report.isEdited() && givesMask(selector().values))
+        selected = writtenMaxval(selector().values, result.shape().depth);
+    if (given.shape() == asBytes && selected && (*selected != 255 || asBytes != result.shape())) {
+        if (Image mask = withSelectedValue(given, result.shape().depth, *selected); !mask.empty())
+            return mask;
+    }
+    return given.shape() == result.shape() ? given : Image();
 }
 
 void Evaluation::extend(const std::function<void()>& more) {
@@ -61,7 +97,7 @@ Plane& Evaluation::planeOf(Picture picture) {
                                    m_planes.back().get()}[picture];
     std::shared_ptr<Plane>& made = m_made[picture];
     if (!made && picture == Picture::Reference) {
-        made = std::make_shared<Plane>(selector().operation->onHost(prepared().onHost(), selector().values, {}));
+        made = std::make_shared<Plane>(selector().operation->onHost({prepared().onHost(), selector().values}));
     } else if (!made) {
         const Timed timed(*m_recorder, Event::Kind::Frame, "objects");
         made = std::make_shared<Plane>(m_backend->paintObjects(
@@ -175,8 +211,9 @@ std::size_t Evaluation::countWrong(std::size_t step) {
         values.set("maxval", writtenMaxval(values, made.shape().depth));
     const Image& input = (made.operand ? made.operand : m_planes.at(step))->onHost();
     const Image& output = (made.unstamped ? *made.unstamped : made).onHost();
-    return operation->countWrong != nullptr ? operation->countWrong(input, values, output)
-                                            : countDifferences(output, operation->onHost(input, values, {}));
+    return operation->countWrong != nullptr
+               ? operation->countWrong(input, values, output)
+               : countDifferences(output, operation->onHost({input, values, {}, m_planes.at(step)->gapsOnHost()}));
 }
 
 std::size_t Evaluation::countUnlikeReference() {

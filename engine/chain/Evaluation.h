@@ -85,6 +85,7 @@ private:
     Plane& prepared() const { return *m_planes[m_report.selectorIndex()]; }
     const Step& selector() const { return m_report.selector().step; }
     Backend& viewer() const { return isShownByDevice() ? *m_backend : *m_host; }
+    Image expectedResult();
     Plane& planeOf(Picture picture);
     void verifyChoice(std::size_t step);
     void verifyObjects();

@@ -86,6 +86,8 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
                 m_devices.reopen(*m_backend);
             } else if (error.details().needsOtherDevice && request.device.empty()) {
                 m_devices.passOver(*m_backend, error.what());
+            } else if (error.details().needsOtherDevice) {
+                throw Error(error.what() + std::string(". Choose another device or the host."), error.details());
             } else {
                 throw;
             }
@@ -111,7 +113,9 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
         output.report.kept = true;
     while (m_outputs.size() < steps.size()) {
         m_outputs.push_back(run(completed(steps[m_outputs.size()], m_outputs.size(), request), request));
-        if (!request.keepsAll)
+        if (request.keepsOnlyResult)
+            keepOnlyLatest(request);
+        else if (!request.keepsAll)
             keepWithinBudget(request);
     }
     report.trace = recording.finish();
@@ -120,8 +124,8 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     for (const Output& output : m_outputs) {
         report.steps.push_back(output.report);
         report.notices.insert(report.notices.end(), output.report.notices.begin(), output.report.notices.end());
-        if (output.report.step.operation->stage == Stage::Choose)
-            report.histogram = PlaneSamples(backend, m_recorder, *output.plane, output.report.step.values).counted();
+        if (output.histogram)
+            report.histogram = output.histogram;
         planes.push_back(output.plane);
     }
     if (request.source.noData)
@@ -141,8 +145,7 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
 void Evaluator::hold(Backend& backend, const Request& request) {
     const Source& source = request.source;
     if (!std::exchange(m_uploadsAgain, false) && &backend == m_backend && m_source->onHost().isSame(source.image) &&
-        m_original->onHost().isSame(source.original) &&
-        source.noData.gaps.isSame(m_source->gaps ? m_source->gaps->onHost() : Image()))
+        m_original->onHost().isSame(source.original) && source.noData.gaps.isSame(m_source->gapsOnHost()))
         return;
     const bool isAlike = &backend == m_backend && m_source->shape() == source.image.shape();
     m_backend = &backend;
@@ -217,6 +220,7 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
         const Timed timed(m_recorder, Event::Kind::Analysis, "histogram");
         PlaneSamples samples(*m_backend, m_recorder, *input, step.values, request.stop);
         Chosen chosen = request.chosen ? *request.chosen : operation.choose(samples, step.values);
+        output.histogram = samples.counted();
         output.chosen = std::move(chosen.values);
         output.report.notices = std::move(chosen.notices);
     } else if (operation.stage == Stage::Measure) {
@@ -282,6 +286,16 @@ void Evaluator::explain(Output& output, std::size_t mark) {
             lookup->reason = reuseReason(m_previous, m_outputs.size(), output.report, *lookup, isNewImage);
     }
     output.report.kernels = kernelsOf(m_recorder.since(mark));
+}
+
+/// The next step then finds the buffer of the step before the latest free.
+void Evaluator::keepOnlyLatest(const Request& request) {
+    for (Output& output : m_outputs) {
+        if (output.plane != m_outputs.back().plane)
+            output.plane.reset();
+    }
+    if (m_outputs.back().plane != m_source && !request.chain.measures)
+        m_source->leaveDevice();
 }
 
 /// Drops the earliest outputs, which the most steps follow. The latest one and its input always stay, and so do the

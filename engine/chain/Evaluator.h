@@ -34,6 +34,7 @@ private:
         /// Null once the budget has dropped it.
         std::shared_ptr<Plane> plane;
         Values chosen;
+        std::shared_ptr<const CountedHistogram> histogram;
         std::shared_ptr<const ObjectTable> objects;
     };
 
@@ -46,6 +47,7 @@ private:
     std::string whyNoMask();
     void measure(const Step& step, Output& output);
     void explain(Output& output, std::size_t mark);
+    void keepOnlyLatest(const Request& request);
     void keepWithinBudget(const Request& request);
 
     DevicePool& m_devices;

@@ -15,7 +15,7 @@ std::uint64_t HostBackend::budget() const {
 Plane HostBackend::run(const StepCall& call) {
     const Image& src = call.input.onHost();
     const Timed timed(m_recorder, Event::Kind::HostVersion, call.step.operation->name);
-    return Plane(call.step.operation->onHost(src, call.step.values, call.request.stop));
+    return Plane(call.step.operation->onHost({src, call.step.values, call.request.stop, call.input.gapsOnHost()}));
 }
 
 Plane HostBackend::stamp(Plane& plane, Plane& gaps, double value, Depth depth) {

@@ -32,6 +32,11 @@ const UMat& Plane::onDevice(MatPool& pool) {
     return *m_mat;
 }
 
+void Plane::leaveDevice() {
+    if (!m_image.empty())
+        m_mat.reset();
+}
+
 Image Plane::download() const {
     return m_image.empty() ? m_pool->toHost(m_mat) : m_image;
 }

@@ -25,11 +25,19 @@ public:
     Image download() const;
     Image part(const Rect& region) const;
 
+    /// Empty if it has no gaps.
+    Image gapsOnHost() const { return gaps ? gaps->onHost() : Image(); }
+
+    /// Frees its buffer on the device, if the host has the pixels too.
+    void leaveDevice();
+
     /// The samples within a region that are no gaps. It keeps them for the next call.
     const std::vector<Image>& validSamplesIn(const Rect& region);
 
     /// Where it holds no data, or null.
     std::shared_ptr<Plane> gaps;
+    /// Whether its gaps hold values from their rim, which a neighbourhood may see.
+    bool hasFilledGaps = false;
     /// If its gaps were stamped, for verifying: what the operation took and gave.
     std::shared_ptr<Plane> operand;
     std::shared_ptr<Plane> unstamped;

@@ -12,6 +12,8 @@ struct Reference {
     Path path;
     /// What the kernel of a pinned result took.
     std::optional<double> kernelMs;
+    /// Those of its file.
+    int pages = 1;
 
     explicit operator bool() const { return !image.empty(); }
     bool operator==(const Reference& other) const { return image.isSame(other.image); }
@@ -25,6 +27,8 @@ struct Request {
     std::string device;
     /// Keep every step's output whatever the budget, for Evaluation::verify.
     bool keepsAll = false;
+    /// Nothing but the result is looked at, and the chain does not run again on these pixels.
+    bool keepsOnlyResult = false;
     std::stop_token stop;
     Reference reference;
     /// A step that must run even if its output is still there. A user's kernel there gives the median of several

@@ -110,7 +110,7 @@ void WinnerStore::change(const std::function<void()>& edit) {
     if (state == FileState::Newer)
         throw Error(fmt::format("{} is from a newer UMatScope and is left intact", m_file.string()));
     if (state == FileState::Damaged)
-        setAsideDamaged(m_file);
+        setAside(m_file, "damaged");
     edit();
     std::string text = fmt::format("{}{}\n", magic, formatVersion);
     for (const auto& [key, config] : m_winners) {

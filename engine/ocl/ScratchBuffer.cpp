@@ -9,7 +9,8 @@ const cl::Buffer& ScratchBuffer::reserve(const Device& device, std::size_t bytes
     if (bytes > m_bytes) {
         *this = {};
         // With some room, for sizes that follow a slider.
-        const std::size_t room = bytes < (64U << 20) ? bytes + bytes / 4 : bytes;
+        const std::size_t roomy = bytes + bytes / 4;
+        const std::size_t room = bytes < (64U << 20) && roomy <= device.info().maxAllocationBytes ? roomy : bytes;
         m_buffer = allocateBuffer(device, room);
         m_bytes = room;
     }

@@ -35,8 +35,9 @@ cl::Buffer wrapHostMemory(const Device& device, std::shared_ptr<std::byte> memor
 
 cl::Buffer allocateBuffer(const Device& device, std::size_t bytes, cl_mem_flags flags) {
     if (const DeviceInfo& info = device.info(); bytes > info.maxAllocationBytes) {
-        throw Error(fmt::format("the image needs a buffer of {}, and {} allows {}. Choose another device or the host.",
-                                byteText(bytes), info.name, byteText(info.maxAllocationBytes)));
+        throw Error(fmt::format("the image needs a buffer of {}, and {} allows {}", byteText(bytes), info.name,
+                                byteText(info.maxAllocationBytes)),
+                    {.needsOtherDevice = true});
     }
     // PoCL grants memory that does not exist, so a CPU device gets ours, which is checked.
     if (device.sharesHostMemory())

@@ -34,6 +34,8 @@ struct DeviceCall {
     std::stop_token stop;
     /// For a Clean operation: what the selected pixels of `src` hold.
     double maskValue = 0;
+    /// For a Clean operation: see ops/gaps. Null if every pixel holds data.
+    const UMat* gaps = nullptr;
 };
 
 } // namespace umatscope

@@ -26,6 +26,15 @@ enum class Stage : std::uint8_t {
     Measure,
 };
 
+/// All that an operation's plain version gets.
+struct HostCall {
+    const Image& src;
+    const Values& values;
+    std::stop_token stop;
+    /// See ops/gaps. Empty if every pixel holds data.
+    Image gaps;
+};
+
 /// What a Choose operation found.
 struct Chosen {
     Values values;
@@ -59,7 +68,7 @@ struct Operation {
     std::string (*advise)(const Values& values, const Subject& input) = nullptr;
 
     /// The plain version: the reference for the kernel, and what runs without a device.
-    Image (*onHost)(const Image& src, const Values& values, const std::stop_token& stop) = nullptr;
+    Image (*onHost)(const HostCall& call) = nullptr;
     /// Compile, set the arguments, run.
     void (*onDevice)(const DeviceCall& call) = nullptr;
     /// In place of `onDevice`, for a user's kernel: what the helper process is to run. `onHost` is then only

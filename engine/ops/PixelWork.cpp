@@ -2,6 +2,7 @@
 
 #include "engine/ops/TypeNames.h"
 #include "kernels/Sources.h"
+#include <fmt/core.h>
 
 namespace umatscope {
 
@@ -23,6 +24,14 @@ BuildOptions sampleOptions(Depth depth) {
 
 KernelArg sampleArgument(Depth depth, double value) {
     return visitDepth(depth, [&]<class T>(T) { return KernelArg::Constant(saturate<T>(value)); });
+}
+
+std::string adviseOddSize(const Values& values, const Subject& /*input*/) {
+    const int size = values.whole("size");
+    return size % 2 != 0 ? ""
+                         : fmt::format("The even size {} has no middle pixel, so the result is shifted, as in OpenCV. "
+                                       "Use {} or {}.",
+                                       size, size - 1, size + 1);
 }
 
 std::uint64_t vectorsIn(const UMat& mat) {

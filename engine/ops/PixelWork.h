@@ -2,13 +2,14 @@
 
 #include "engine/ocl/Kernel.h"
 #include "engine/ops/DeviceCall.h"
+#include "engine/ops/Parameter.h"
 
 #include <initializer_list>
 #include <string_view>
 
 namespace umatscope {
 
-// What the device versions of most operations share.
+// What most operations share.
 
 /// Our kernels' prelude, and then these sources.
 std::string sourceOf(std::initializer_list<std::string_view> parts);
@@ -18,6 +19,9 @@ BuildOptions sampleOptions(Depth depth);
 
 /// The nearest value of that depth, as a kernel argument of type T1.
 KernelArg sampleArgument(Depth depth, double value);
+
+/// For an operation with the parameter `size`: a notice if that is even.
+std::string adviseOddSize(const Values& values, const Subject& input);
 
 /// The vectors of 16 samples in a UMat that is no view, with its padding.
 std::uint64_t vectorsIn(const UMat& mat);

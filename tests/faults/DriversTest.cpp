@@ -71,6 +71,24 @@ private slots:
         }
     }
 
+    void aWorkBufferThatIsTooLargeMovesTheJobOn() {
+        const Scratch scratch;
+        const QStringList arguments{"run",
+                                    scratch.save("board.png", hardMask("checkerboard", 200)),
+                                    "--json",
+                                    "--connectivity",
+                                    "4",
+                                    "--objects",
+                                    scratch.path("objects.csv")};
+        const QStringList devices{m_pocl, "POCL_DEVICES=basic"};
+        const Finished moved = runWith("small buffers", arguments, {}, devices);
+        QCOMPARE(moved.at("objects"), 200 * 200 / 2);
+        QCOMPARE(moved.at("device.kind"), "host");
+        VERIFY_CONTAINS(noticesOf(moved), "needs a buffer of");
+        VERIFY_CONTAINS(runWith("small buffers", arguments + QStringList{"--device", "0"}, {}, devices).err,
+                        "Choose another device or the host");
+    }
+
     void aConstantClockIsNotBelieved() {
         const Scratch scratch;
         const Finished tuned =

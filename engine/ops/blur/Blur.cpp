@@ -27,7 +27,7 @@ Operation blurOperation() {
                             .slider = {0.1, 20},
                             .sliderStep = 0.1}},
             .needsDoubles = blursInDoubles,
-            .onHost = hostBlur,
+            .onHost = [](const HostCall& call) { return hostBlur(call.src, call.values, call.stop); },
             .onDevice = deviceBlur,
             .countWrong = countWrong};
 }

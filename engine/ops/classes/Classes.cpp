@@ -36,7 +36,8 @@ std::vector<std::pair<T, T>> stairsOf(const Values& values) {
     return stairs;
 }
 
-Image onHost(const Image& src, const Values& values, const std::stop_token& /*stop*/) {
+Image onHost(const HostCall& call) {
+    const auto& [src, values, stop, gaps] = call;
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
         const std::vector stairs = stairsOf<T>(values);

@@ -15,7 +15,8 @@ constexpr std::array<Extreme, 2> passesOf(Hat hat) {
 }
 
 template <Hat hat>
-Image onHost(const Image& src, const Values& values, const std::stop_token& stop) {
+Image onHost(const HostCall& call) {
+    const auto& [src, values, stop, gaps] = call;
     Image dst = src;
     for (const Extreme extreme : passesOf(hat))
         dst = hostExtremes(dst, values.whole("size"), extreme, stop);
@@ -58,10 +59,11 @@ Operation describe(const char* name, const char* title, const char* help) {
                             .slider = {3, 301},
                             .sliderStep = 2}},
             .resultRange = differenceRange,
+            .advise = adviseOddSize,
             .onHost = onHost<hat>,
             .onDevice = onDevice<hat>,
             .countWrong = [](const Image& src, const Values& values, const Image& result) {
-                return countFurtherApart(result, onHost<hat>(src, values, {}), 0);
+                return countFurtherApart(result, onHost<hat>({src, values}), 0);
             }};
 }
 

@@ -35,7 +35,8 @@ void launch(const DeviceCall& call, const char* entry, std::string_view names, c
     runItems(kernel, divideUp(call.src.shape().width, 16) * call.src.shape().height);
 }
 
-Image selectOnHost(const Image& src, const Values& values, const std::stop_token& /*stop*/) {
+Image selectOnHost(const HostCall& call) {
+    const auto& [src, values, stop, gaps] = call;
     const NumberList& bounds = values.list("hsv");
     const std::array outcomes = outcomesOf(values);
     return mapColours(src, [&](const std::array<int, 3>& hsv) {
@@ -99,8 +100,8 @@ const Operation& hsvChannelOperation() {
         .name = "hsv-channel",
         .mergesChannels = true,
         .onHost =
-            [](const Image& src, const Values& values, const std::stop_token&) {
-                return mapColours(src, [channel = values.whole("channel")](const std::array<int, 3>& hsv) {
+            [](const HostCall& call) {
+                return mapColours(call.src, [channel = call.values.whole("channel")](const std::array<int, 3>& hsv) {
                     return static_cast<std::uint8_t>(hsv.at(channel));
                 });
             },

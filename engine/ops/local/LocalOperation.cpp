@@ -137,9 +137,9 @@ Operation localOperation() {
             .needsDoubles = isFloat,
             .advise = adviseOnR,
             .onHost =
-                [](const Image& src, const Values& values, const std::stop_token& stop) {
-                    return (isBernsen(values) ? hostBernsen : hostLocalThreshold)(src, thresholdParamsOf(values),
-                                                                                  localParamsOf(values), stop);
+                [](const HostCall& call) {
+                    return (isBernsen(call.values) ? hostBernsen : hostLocalThreshold)(
+                        call.src, thresholdParamsOf(call.values), localParamsOf(call.values), call.stop);
                 },
             .onDevice =
                 [](const DeviceCall& call) {

@@ -27,7 +27,7 @@ MaskLayout MaskLayout::of(const Shape& shape, std::size_t margin, std::size_t la
     margin = roundUp(margin, lanes);
     const std::size_t stride = margin + roundUp(divideUp(shape.width, 32), lanes);
     if (stride * shape.height > INT_MAX)
-        throw Error("the image has too many rows for a mask on a device. Choose the host.", {.needsOtherDevice = true});
+        throw Error("the image has too many rows for a mask on a device", {.needsOtherDevice = true});
     return {shape.height, shape.width, static_cast<std::uint32_t>(stride), static_cast<std::uint32_t>(margin)};
 }
 

@@ -35,6 +35,12 @@ HostMask HostMask::inverted() const {
     return mask;
 }
 
+HostMask HostMask::without(const HostMask& other) const {
+    HostMask rest(m_width, m_height);
+    std::ranges::transform(m_pixels, other.m_pixels, rest.m_pixels.begin(), std::greater());
+    return rest;
+}
+
 Image HostMask::toImage(Depth depth, double forSelected, double elsewhere) const {
     Image image({m_width, m_height, 1, depth});
     visitDepth(depth, [&]<class T>(T) {

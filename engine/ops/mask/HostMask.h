@@ -28,6 +28,7 @@ public:
     }
 
     HostMask inverted() const;
+    HostMask without(const HostMask& other) const;
     Image toImage(Depth depth, double forSelected, double elsewhere = 0) const;
 
 private:

@@ -44,7 +44,8 @@ void medianRow(const Image& src, int radius, int y, std::span<T> out) {
     }
 }
 
-Image onHost(const Image& src, const Values& values, const std::stop_token& stop) {
+Image onHost(const HostCall& call) {
+    const auto& [src, values, stop, gaps] = call;
     const StopCheck check(stop);
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {

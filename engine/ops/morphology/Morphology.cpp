@@ -3,6 +3,7 @@
 #include "engine/base/StopCheck.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ocl/ScratchBuffer.h"
+#include "engine/ops/PixelWork.h"
 #include "engine/ops/mask/DeviceMask.h"
 #include "engine/ops/mask/HostMask.h"
 #include "kernels/Sources.h"
@@ -45,18 +46,22 @@ HostMask dilated(const HostMask& mask, const std::vector<Span>& spans, const Sto
 }
 
 template <Morphology kind>
-Image onHost(const Image& src, const Values& values, const std::stop_token& stop) {
-    const std::vector<Span> spans = ellipseSpans(values.whole("size"));
-    const StopCheck check(stop);
-    HostMask mask = HostMask::ofNonZero(src);
+Image onHost(const HostCall& call) {
+    const std::vector<Span> spans = ellipseSpans(call.values.whole("size"));
+    const StopCheck check(call.stop);
+    // Nothing spreads from the gaps, as nothing does from beyond the image's edge.
+    const auto spread = [&](const HostMask& from) {
+        return dilated(call.gaps.empty() ? from : from.without(HostMask::ofNonZero(call.gaps)), spans, check);
+    };
+    HostMask mask = HostMask::ofNonZero(call.src);
     for (int pass = 0; pass < passesOf(kind); ++pass)
-        mask = erodesFirst(kind) == (pass == 0) ? dilated(mask.inverted(), spans, check).inverted()
-                                                : dilated(mask, spans, check);
-    return mask.toImage(src.depth(), maskValueOf(src).value_or(0));
+        mask = erodesFirst(kind) == (pass == 0) ? spread(mask.inverted()).inverted() : spread(mask);
+    return mask.toImage(call.src.depth(), maskValueOf(call.src).value_or(0));
 }
 
 struct MorphologyBuffers {
     std::array<ScratchBuffer, 2> bits;
+    ScratchBuffer gaps;
     ScratchBuffer spans;
     int spansSize = 0;
 };
@@ -76,11 +81,17 @@ void onDevice(const DeviceCall& call) {
     cl::Buffer bits = buffers.bits[0].reserve(device, layout.bytes());
     cl::Buffer spare = buffers.bits[1].reserve(device, layout.bytes());
     pack(call.cache, call.src, {.inverts = erodesFirst(kind)}, layout, bits);
+    if (call.gaps != nullptr)
+        pack(call.cache, *call.gaps, {}, layout, buffers.gaps.reserve(device, layout.bytes()));
 
     const auto program = call.cache.get(device, {"morphology", sourceOf({kernels::mask, kernels::morphology})},
                                         {fmt::format("-D LANES={}", lanes)});
     Kernel kernel(*program, "dilate", "src dst rows cols stride margin size spans flip");
     for (int pass = 0; pass < passesOf(kind); ++pass) {
+        if (call.gaps != nullptr)
+            runItems(
+                Kernel(*program, "clear_gaps", "bits gaps count").args(bits, buffers.gaps.buffer(), layout.words()),
+                layout.words());
         const bool inverts = kind != Morphology::Dilate && (kind != Morphology::Open || pass != 1);
         kernel.args(bits, spare, layout.arguments(), size, buffers.spans.buffer(), wordOf(inverts));
         runItems(kernel, layout.words() / lanes, 6 * size * (size / 32 + 1), call.stop);
@@ -102,6 +113,7 @@ Operation describe(const char* name, const char* title, const char* help) {
                             .standard = 3.0,
                             .slider = {1, 71},
                             .sliderStep = 2}},
+            .advise = adviseOddSize,
             .onHost = onHost<kind>,
             .onDevice = onDevice<kind>};
 }

@@ -25,7 +25,8 @@ std::pair<T, T> boundsOf(const Values& values) {
     return {saturate<T>(low), saturate<T>(high)};
 }
 
-Image onHost(const Image& src, const Values& values, const std::stop_token& /*stop*/) {
+Image onHost(const HostCall& call) {
+    const auto& [src, values, stop, gaps] = call;
     Image dst({src.width(), src.height(), 1, src.depth()});
     const std::size_t channels = src.channels();
     visitDepth(src.depth(), [&]<class T>(T) {

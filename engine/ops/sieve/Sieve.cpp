@@ -15,8 +15,8 @@ using RuleOf = SieveRule (*)(const Values& values, double maskValue);
 
 template <RuleOf ruleOf>
 Operation withVersions(Operation operation) {
-    operation.onHost = [](const Image& src, const Values& values, const std::stop_token&) {
-        return hostSieve(src, ruleOf(values, maskValueOf(src).value_or(0)));
+    operation.onHost = [](const HostCall& call) {
+        return hostSieve(call.src, call.gaps, ruleOf(call.values, maskValueOf(call.src).value_or(0)));
     };
     operation.onDevice = [](const DeviceCall& call) { deviceSieve(call, ruleOf(call.values, call.maskValue)); };
     return operation;
@@ -35,7 +35,7 @@ SieveRule minArea(const Values& values, double maskValue) {
 
 SieveRule clearBorder(const Values& values, double maskValue) {
     return {.connectivity = connectivityOf(values),
-            .counted = Counted::AtBorder,
+            .counted = Counted::AtBorderOrGap,
             .keepsLacking = true,
             .outcomes = {maskValue, 0}};
 }
@@ -81,7 +81,7 @@ Operation minAreaOperation() {
 Operation clearBorderOperation() {
     return withVersions<clearBorder>({.name = "clear-border",
                                       .title = "Clear border",
-                                      .help = "Drops objects that touch the image's edge.",
+                                      .help = "Drops objects that touch the image's edge, or pixels without data.",
                                       .stage = Stage::Clean,
                                       .parameters = {connectivityParameter()}});
 }

@@ -15,9 +15,26 @@ struct SieveBuffers {
     ScratchBuffer tallies;
 };
 
+bool countsBorder(const SieveRule& rule) {
+    return rule.counted == Counted::AtBorder || rule.counted == Counted::AtBorderOrGap;
+}
+
+/// For a pixel that is not at the image's edge.
+bool touchesGap(const Image& gaps, int x, int y, Connectivity connectivity) {
+    for (int dy = -1; dy <= 1; ++dy) {
+        for (int dx = -1; dx <= 1; ++dx) {
+            if ((dx == 0 || dy == 0 || connectivity == Connectivity::Corners) &&
+                gaps.row<std::uint8_t>(y + dy)[x + dx] != 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
-Image hostSieve(const Image& src, const SieveRule& rule) {
+Image hostSieve(const Image& src, const Image& gaps, const SieveRule& rule) {
+    const bool countsGaps = rule.counted == Counted::AtBorderOrGap && !gaps.empty();
     HostMask mask = rule.mask.above ? HostMask::ofAbove(src, *rule.mask.above) : HostMask::ofNonZero(src);
     const HostLabels labels = HostLabels::of(rule.mask.inverts ? mask.inverted() : mask, rule.connectivity);
     if (rule.counted == Counted::AboveSeed)
@@ -25,9 +42,9 @@ Image hostSieve(const Image& src, const SieveRule& rule) {
     std::vector<std::uint32_t> tallies(labels.count + 1);
     for (int y = 0; y < src.height(); ++y) {
         for (int x = 0; x < src.width(); ++x) {
-            const bool isAtBorder = x == 0 || y == 0 || x == src.width() - 1 || y == src.height() - 1;
-            tallies[labels.at(x, y)] +=
-                rule.counted == Counted::AtBorder ? static_cast<int>(isAtBorder) : mask.row(y)[x];
+            const bool isAtBorder = x == 0 || y == 0 || x == src.width() - 1 || y == src.height() - 1 ||
+                                    (countsGaps && touchesGap(gaps, x, y, rule.connectivity));
+            tallies[labels.at(x, y)] += countsBorder(rule) ? static_cast<int>(isAtBorder) : mask.row(y)[x];
         }
     }
     std::ranges::transform(labels.ids, mask.pixels().begin(), [&](std::uint32_t id) {
@@ -46,12 +63,17 @@ void deviceSieve(const DeviceCall& call, const SieveRule& rule) {
     const cl::Buffer tallies = buffers.tallies.zeroed(device, (labels.objectCount() + 1) * sizeof(std::uint32_t));
     if (rule.counted == Counted::AboveSeed)
         pack(call.cache, call.src, {rule.seed}, layout, bits);
+    const bool countsGaps = rule.counted == Counted::AtBorderOrGap && call.gaps != nullptr;
+    if (countsGaps)
+        pack(call.cache, *call.gaps, {}, layout, bits);
 
     const auto program = call.cache.get(device, {"sieve", sourceOf({kernels::mask, kernels::runs, kernels::sieve})},
                                         DeviceLabels::options(device.info()));
-    Kernel tally(*program, "tally", "bits ranks bases objects rows cols stride margin at_border seeds needed tallies");
-    tally.args(labels.arguments(), layout.arguments(), rule.counted == Counted::AtBorder ? 1 : 0,
-               rule.counted == Counted::All ? labels.bits() : bits, rule.needed, tallies);
+    Kernel tally(*program, "tally",
+                 "bits ranks bases objects rows cols stride margin at_border at_gaps corners seeds needed tallies");
+    tally.args(labels.arguments(), layout.arguments(), countsBorder(rule) ? 1 : 0, countsGaps ? 1 : 0,
+               wordOf(rule.connectivity == Connectivity::Corners), rule.counted == Counted::All ? labels.bits() : bits,
+               rule.needed, tallies);
     runItems(tally, layout.words());
     Kernel sift(*program, "sift", "bits ranks bases objects count tallies needed keeps_lacking dst");
     runItems(sift.args(labels.arguments(), layout.words(), tallies, rule.needed, rule.keepsLacking ? 1 : 0, bits),

@@ -7,7 +7,7 @@ namespace umatscope {
 
 /// Which objects stay: those that have so many pixels of a kind.
 struct SieveRule {
-    enum class Counted : std::uint8_t { All, AtBorder, AboveSeed };
+    enum class Counted : std::uint8_t { All, AtBorder, AtBorderOrGap, AboveSeed };
 
     MaskRule mask;
     Connectivity connectivity = Connectivity::Edges;
@@ -20,7 +20,8 @@ struct SieveRule {
     std::array<double, 2> outcomes{};
 };
 
-Image hostSieve(const Image& src, const SieveRule& rule);
+/// `gaps` can be empty.
+Image hostSieve(const Image& src, const Image& gaps, const SieveRule& rule);
 void deviceSieve(const DeviceCall& call, const SieveRule& rule);
 
 } // namespace umatscope

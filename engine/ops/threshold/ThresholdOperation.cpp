@@ -62,8 +62,7 @@ Operation thresholdOperation() {
             .stage = Stage::Select,
             .parameters = parameters,
             .settle = settle,
-            .onHost = [](const Image& src, const Values& values,
-                         const std::stop_token&) { return hostThreshold(src, thresholdParamsOf(values)); },
+            .onHost = [](const HostCall& call) { return hostThreshold(call.src, thresholdParamsOf(call.values)); },
             .onDevice =
                 [](const DeviceCall& call) {
                     const LaunchConfig launch = launchChoiceOf(call.values).over({});

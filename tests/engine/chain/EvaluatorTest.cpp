@@ -3,6 +3,7 @@
 #include "gui/support/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/MemoryProbe.h"
 #include "tests/support/OpenCv.h"
 #include "tests/support/Suite.h"
 
@@ -122,6 +123,20 @@ private slots:
             listedMs += kernel.run.lookup.ms + kernel.run.launch.hostMs;
         QCOMPARE_GT(cold.kernels().size(), cold.counts.compiles);
         QCOMPARE_LE(listedMs, cold.trace.ms);
+    }
+
+    void aRunForItsResultAloneNeedsTwoImagesBesideItsSource() {
+        const Scratch scratch;
+        Engine engine(scratch.storage());
+        Request request{.source = randomImage({64, 64}),
+                        .chain = recipeOf(QString("--before median:3 ").repeated(12) + "--thresh otsu").chain,
+                        .keepsOnlyResult = true};
+        runOn(engine, request);
+        engine.finishStoring();
+        request.source = randomImage({6000, 6000});
+        const MemoryProbe memory;
+        engine.evaluator.evaluate(request);
+        QCOMPARE_LT(memory.peakBytes() / 6000 / 6000, 2.9);
     }
 
     void aRunInTheBackgroundLeavesCountsAndReasonsAlone() {

@@ -77,6 +77,31 @@ private slots:
         }
     }
 
+    void noDataIsABorderToEveryStep() {
+        const Source source = sourceWith(Depth::U8, 255);
+        const Source cropped(source.image.view(valid));
+        for (const QString step : {"erode:5", "dilate:5", "open:7", "close:9", "clear-border", "fill-holes"}) {
+            const QString options = "--thresh 60 --connectivity 4 --after min-area:1 --after " + step;
+            VERIFY_SAME_PIXELS(ran(source, options).picture.view(valid), ran(cropped, options).picture);
+        }
+    }
+
+    void clearBorderFollowsTheConnectivityAroundAGap() {
+        // The gap lies at the end of a word of bits. One object meets it by an edge, one by a corner, and one not at
+        // all.
+        const QMap<std::pair<int, int>, int> pixels{{{31, 4}, 9}, {{31, 3}, 200}, {{32, 5}, 200}, {{40, 4}, 200}};
+        const Image image = makeImage(70, 9, Depth::U8, [&](int x, int y) { return pixels.value({x, y}); });
+        const Source source{image, {}, {findGaps(image, 9, {}), 9}};
+        QCOMPARE(samplesOf(ran(source, "--after clear-border --connectivity 4").picture).count(255), 2);
+        QCOMPARE(samplesOf(ran(source, "--after clear-border").picture).count(255), 1);
+    }
+
+    void aPageOfOnlyNaNGivesAnEmptyMaskAndANotice() {
+        const Ran done = ran(rowImage(Depth::F32, {qQNaN(), qQNaN()}), "--thresh otsu");
+        QCOMPARE(samplesOf(done.picture), (QList<double>{0, 0}));
+        VERIFY_CONTAINS(qs(done.report.notices.at(0)), "no finite sample");
+    }
+
     void aPageOfOnlyNoDataGivesAnEmptyMaskAndANotice() {
         for (const auto& [depth, noData] :
              QList<std::pair<Depth, double>>{{Depth::S16, -9999}, {Depth::F32, qQNaN()}}) {
