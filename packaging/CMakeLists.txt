@@ -14,6 +14,9 @@ set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/umatscope)
 install(FILES ../README.md ../resources/samples/CREDITS.md DESTINATION ${doc_folder})
 install(FILES ../LICENSE DESTINATION ${doc_folder} RENAME copyright)
 install(DIRECTORY ../docs DESTINATION ${doc_folder})
+# The terms of the headers that are compiled in. The shared libraries are the system's own.
+execute_process(COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/licences ${CMAKE_CURRENT_BINARY_DIR}/licenses ERROR_QUIET)
+install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/licenses DESTINATION ${doc_folder} OPTIONAL)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME umatscope)
