@@ -79,8 +79,8 @@ if(UMATSCOPE_SANITIZE)
   set(suite_seconds 2700)
 endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
-set(slow_suites CaptureTest ChainCodeTest ChainWindowTest DemoCommandsTest DriversTest EditedKernelTest InterruptionTest
-                KernelCodeTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest OwnKernelTest
+set(slow_suites CaptureTest ChainCodeTest ChainWindowTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
+                InterruptionTest KernelCodeTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest OwnKernelTest
                 OwnKernelWindowTest ReleasedTest SoakTest StepsTest TabsTest ViewTest WholeFilesTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)

@@ -16,74 +16,73 @@
 namespace umatscope {
 namespace {
 
-/// A file that is to replace another. Where the file system allows, it has no name until it is whole, so that a
-/// process that is killed leaves nothing behind.
-class Replacement {
-public:
-    explicit Replacement(const Path& target) {
-        // The name leaves room for the suffix within the system's limit.
-        m_name = target.parent_path() / fmt::format("{}{}{:06x}", target.filename().string().substr(0, 200),
-                                                    partialSuffix, std::random_device()() & 0xffffffU);
-        m_file = Descriptor(open((target.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
-        m_isNamed = !m_file;
-        if (m_isNamed)
-            m_file = Descriptor(open(m_name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-        if (!m_file)
-            throw Error(errno == ENOENT ? "its folder does not exist" : systemErrorText());
-    }
-
-    Replacement(const Replacement&) = delete;
-    Replacement& operator=(const Replacement&) = delete;
-    ~Replacement() {
-        if (m_isNamed)
-            unlink(m_name.c_str());
-    }
-
-    const Descriptor& file() const { return m_file; }
-    Path path() const { return m_isNamed ? m_name : Path("/proc/self/fd") / std::to_string(m_file.get()); }
-
-    bool replace(const Path& target) {
-        if (fsync(m_file.get()) != 0)
-            return false;
-        m_isNamed = m_isNamed || linkat(AT_FDCWD, path().c_str(), AT_FDCWD, m_name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-        return m_isNamed && rename(m_name.c_str(), target.c_str()) == 0;
-    }
-
-private:
-    Path m_name;
-    Descriptor m_file;
-    bool m_isNamed = false;
-};
-
 /// Throws with the cause alone.
 void replaceFile(const Path& path, const std::function<void(std::ostream&)>& write) {
-    const Path target = linkTarget(path);
+    PendingFile file(path);
+    try {
+        write(file.stream());
+    } catch (const Error&) {
+        // An encoder knows only that a write failed.
+        if (file.stream())
+            throw;
+    }
+    file.commit();
+}
+
+} // namespace
+
+PendingFile::PendingFile(const Path& path) : m_target(linkTarget(path)) {
     struct stat old {};
-    const bool existed = stat(target.c_str(), &old) == 0;
+    const bool existed = stat(m_target.c_str(), &old) == 0;
     if (!existed && errno == ELOOP)
         throw Error(systemErrorText());
     if (existed && !S_ISREG(old.st_mode))
         throw Error("it is not a regular file");
-    if (existed && access(target.c_str(), W_OK) != 0)
+    if (existed && access(m_target.c_str(), W_OK) != 0)
         throw Error(systemErrorText());
 
-    Replacement replacement(target);
-    // libtiff reads a page's directory back to link the next one to it.
-    std::fstream stream(replacement.path(), std::ios::in | std::ios::out | std::ios::binary);
-    try {
-        write(stream);
-    } catch (const Error&) {
-        // An encoder knows only that a write failed.
-        if (stream)
-            throw;
-    }
+    // The name leaves room for the suffix within the system's limit.
+    m_partialName = m_target.parent_path() / fmt::format("{}{}{:06x}", m_target.filename().string().substr(0, 200),
+                                                         partialSuffix, std::random_device()() & 0xffffffU);
+    m_file = Descriptor(open((m_target.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+    m_isNamed = !m_file;
+    if (m_isNamed)
+        m_file = Descriptor(open(m_partialName.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!m_file)
+        throw Error(errno == ENOENT ? "its folder does not exist" : systemErrorText());
+    m_stream.open(reachedBy(), std::ios::in | std::ios::out | std::ios::binary);
     if (existed)
-        fchmod(replacement.file().get(), old.st_mode & ACCESSPERMS);
-    if (!stream.flush() || !replacement.replace(target))
+        fchmod(m_file.get(), old.st_mode & ACCESSPERMS);
+}
+
+PendingFile::~PendingFile() {
+    if (m_isNamed)
+        unlink(m_partialName.c_str());
+}
+
+Path PendingFile::reachedBy() const {
+    return m_isNamed ? m_partialName : Path("/proc/self/fd") / std::to_string(m_file.get());
+}
+
+void PendingFile::flush() {
+    if (!m_stream.flush())
         throw Error(systemErrorText());
 }
 
-} // namespace
+void PendingFile::cutAt(std::streampos place) {
+    if (!m_stream.seekp(place) || ftruncate(m_file.get(), place) != 0)
+        throw Error(systemErrorText());
+}
+
+void PendingFile::commit() {
+    flush();
+    if (fsync(m_file.get()) != 0)
+        throw Error(systemErrorText());
+    m_isNamed =
+        m_isNamed || linkat(AT_FDCWD, reachedBy().c_str(), AT_FDCWD, m_partialName.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    if (!m_isNamed || rename(m_partialName.c_str(), m_target.c_str()) != 0)
+        throw Error(systemErrorText());
+}
 
 Descriptor::Descriptor(Descriptor&& other) noexcept : m_number(std::exchange(other.m_number, -1)) {}
 
@@ -126,14 +125,15 @@ std::optional<std::string> readFile(const std::filesystem::path& path) {
     return std::move(bytes).str();
 }
 
-void setAsideDamaged(const std::filesystem::path& path) {
+Path setAside(const Path& path, std::string_view ending) {
     std::error_code status;
-    std::filesystem::path aside = path.string() + ".damaged";
+    Path aside = Path(path) += fmt::format(".{}", ending);
     for (int number = 2; exists(aside, status); ++number)
-        aside = fmt::format("{}.{}.damaged", path.string(), number);
+        aside = Path(path) += fmt::format(".{}.{}", number, ending);
     std::filesystem::rename(path, aside, status);
     if (status && status != std::errc::no_such_file_or_directory)
         throw Error(fmt::format("cannot rename {}: {}", path.string(), status.message()));
+    return aside;
 }
 
 std::filebuf openForReading(const Path& path) {

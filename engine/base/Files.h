@@ -47,17 +47,46 @@ bool isSameFile(const Path& first, const Path& second);
 /// The file that writing to `path` would replace or create: the end of its links.
 Path linkTarget(Path path);
 
-/// Replaces a file in one step by what `write` produces, keeping its permissions and the links to it. Readers see the
-/// old file or the new one, never a part. On any failure the old file stays, and Error names it and the cause.
-/// A process that is killed meanwhile can leave the name followed by `partialSuffix` and six characters.
+/// The next content of a file, which takes its place in one step and keeps its permissions and the links to it. Readers
+/// see the old file or the new one, never a part. Where the file system allows, the content has no name until it is
+/// whole. Elsewhere a process that is killed can leave the name followed by `partialSuffix` and six characters.
+/// Errors hold the cause alone.
+class PendingFile {
+public:
+    explicit PendingFile(const Path& path);
+    PendingFile(const PendingFile&) = delete;
+    PendingFile& operator=(const PendingFile&) = delete;
+    /// Without a commit, the old file stays.
+    ~PendingFile();
+
+    /// It can also be read, since libtiff reads a page's directory back to link the next one to it.
+    std::iostream& stream() { return m_stream; }
+    /// Throws if anything has not been written. Only a call right after the write knows the cause.
+    void flush();
+    /// Drops what was written after that place.
+    void cutAt(std::streampos place);
+    void commit();
+
+private:
+    Path reachedBy() const;
+
+    Path m_target;
+    Path m_partialName;
+    Descriptor m_file;
+    bool m_isNamed = false;
+    std::fstream m_stream;
+};
+
+/// Replaces a file by what `write` produces, as PendingFile does. Error names the file and the cause.
 void saveAtomically(const Path& path, const std::function<void(std::ostream&)>& write);
 void saveAtomically(const Path& path, std::string_view bytes);
 
 /// Like saveAtomically, for a file of our own, whose folder it creates.
 void writeAtomically(const Path& path, std::string_view bytes);
 
-/// Renames a file that cannot be read to a free name that ends in ".damaged", so that a new one loses nothing.
-void setAsideDamaged(const std::filesystem::path& path);
+/// Renames a file to a free name with that ending, such as "damaged", so that a new one loses nothing. Returns that
+/// name.
+Path setAside(const Path& path, std::string_view ending);
 
 inline constexpr std::string_view partialSuffix = ".part-";
 

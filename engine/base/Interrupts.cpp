@@ -1,6 +1,7 @@
 #include "engine/base/Interrupts.h"
 
 #include <atomic>
+#include <condition_variable>
 
 namespace umatscope {
 namespace {
@@ -16,6 +17,16 @@ DeferredInterrupts::DeferredInterrupts() {
         if (m_usual.at(i) == SIG_IGN)
             std::signal(deferred.at(i), SIG_IGN);
     }
+    // A signal's handler may not run the callbacks of a stop.
+    m_watcher = std::jthread([this](const std::stop_token& ended) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any pause;
+        while (!ended.stop_requested() && !pause.wait_for(lock, ended, std::chrono::milliseconds(20), hasCome)) {
+        }
+        if (hasCome())
+            m_stop.request_stop();
+    });
 }
 
 DeferredInterrupts::~DeferredInterrupts() {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <csignal>
+#include <thread>
 
 namespace umatscope {
 
@@ -15,8 +16,12 @@ public:
     ~DeferredInterrupts();
 
     static bool hasCome();
+    /// It is asked to stop soon after one has come.
+    std::stop_token token() const { return m_stop.get_token(); }
 
 private:
+    std::stop_source m_stop;
+    std::jthread m_watcher;
     std::array<void (*)(int), 3> m_usual{};
 };
 

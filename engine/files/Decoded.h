@@ -17,8 +17,10 @@ struct Decoded {
     /// The Exif orientation that is still to be applied, where 1 is upright.
     int orientation = 1;
     Metadata metadata;
-    /// Not 0 where a sparse file stores nothing. Empty if it stores everything.
+    /// Not 0 where the file says that there is no data, by other means than a value of `image`. It can be empty.
     Image missing;
+    /// Where `image` is one colour of a u8 RGB page: that page, whose colours decide together what is no-data.
+    Image colours;
     /// Of the channels that can be asked for by number. A name can be empty.
     std::vector<std::string> channelNames;
     /// Which of those `image` is, from 1. It is 0 for the whole page.

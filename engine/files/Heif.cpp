@@ -56,6 +56,58 @@ Image pixelsOf(const heif_image* planes, const std::vector<heif_channel>& channe
     return image;
 }
 
+using Planes = std::unique_ptr<heif_image, void (*)(const heif_image*)>;
+
+Planes decodeAs(const heif_image_handle* handle, heif_colorspace space, heif_chroma chroma) {
+    heif_image* made = nullptr;
+    check(heif_decode_image(handle, &made, space, chroma, nullptr));
+    return {made, heif_image_release};
+}
+
+bool looksGrey(const Image& image) {
+    return visitDepth(image.depth(), [&]<class T>(T) {
+        for (int y = 0; y < image.height(); ++y) {
+            const auto row = image.row<T>(y);
+            for (std::size_t at = 0; at < row.size(); at += image.channels()) {
+                if (row[at] != row[at + 1] || row[at] != row[at + 2])
+                    return false;
+            }
+        }
+        return true;
+    });
+}
+
+/// The container's profile goes before the code stream's.
+bool hasLimitedRange(const heif_image_handle* handle, const heif_image* planes) {
+    heif_color_profile_nclx* profile = nullptr;
+    if (heif_image_handle_get_nclx_color_profile(handle, &profile).code != heif_error_Ok &&
+        heif_image_get_nclx_color_profile(planes, &profile).code != heif_error_Ok)
+        return false;
+    const bool isLimited = profile->full_range_flag == 0;
+    heif_nclx_color_profile_free(profile);
+    return isLimited;
+}
+
+/// libheif expands the limited range of colours, but copies a grey image's 16 to 235 as they are.
+void expandLimitedGrey(const heif_image_handle* handle, Image& image) {
+    const Planes stored = decodeAs(handle, heif_colorspace_undefined, heif_chroma_undefined);
+    if (heif_image_get_chroma_format(stored.get()) != heif_chroma_monochrome || !hasLimitedRange(handle, stored.get()))
+        return;
+    const Image luma = pixelsOf(stored.get(), {heif_channel_Y});
+    if (luma.width() != image.width() || luma.height() != image.height() || luma.depth() != image.depth())
+        throw unsupportedForm("channels that differ in size or depth");
+    const double level = std::exp2(heif_image_get_bits_per_pixel_range(stored.get(), heif_channel_Y) - 8);
+    visitDepth(image.depth(), [&]<class T>(T) {
+        for (int y = 0; y < image.height(); ++y) {
+            for (int x = 0; x < image.width(); ++x) {
+                const double share = std::clamp((luma.row<T>(y)[x] / level - 16) / 219, 0.0, 1.0);
+                std::fill_n(&image.row<T>(y)[std::size_t{1} * x * image.channels()], 3,
+                            saturate<T>(share * (256 * level - 1)));
+            }
+        }
+    });
+}
+
 } // namespace
 
 Decoded readHeif(Input& input) {
@@ -77,13 +129,12 @@ Decoded readHeif(Input& input) {
                                                                                         heif_image_handle_release);
     checkedShape(heif_image_handle_get_width(primary), heif_image_handle_get_height(primary), 4, Depth::U16);
 
-    heif_image* made = nullptr;
-    check(heif_decode_image(primary, &made, heif_colorspace_RGB, heif_chroma_444, nullptr));
-    const std::unique_ptr<heif_image, void (*)(const heif_image*)> planes(made, heif_image_release);
     std::vector channels{heif_channel_R, heif_channel_G, heif_channel_B};
     if (heif_image_handle_has_alpha_channel(primary) != 0)
         channels.push_back(heif_channel_Alpha);
-    Decoded decoded{pixelsOf(made, channels)};
+    Decoded decoded{pixelsOf(decodeAs(primary, heif_colorspace_RGB, heif_chroma_444).get(), channels)};
+    if (looksGrey(decoded.image))
+        expandLimitedGrey(primary, decoded.image);
     if (heif_context_get_number_of_top_level_images(context.get()) > 1)
         decoded.notices.emplace_back("The file holds several images, and only its primary one is used.");
     return decoded;

@@ -19,18 +19,6 @@
 namespace umatscope {
 namespace {
 
-using namespace std::string_view_literals;
-
-bool isPnm(std::string_view start) {
-    return start.size() >= 3 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' &&
-           " \t\r\n#"sv.find(start[2]) != std::string_view::npos;
-}
-
-bool isTiff(std::string_view start) {
-    return start.starts_with("II*\0"sv) || start.starts_with("MM\0*"sv) || start.starts_with("II+\0"sv) ||
-           start.starts_with("MM\0+"sv);
-}
-
 void turnUpright(Decoded& decoded) {
     const int orientation = std::exchange(decoded.orientation, 1);
     if (orientation < 2 || orientation > 8)
@@ -45,14 +33,9 @@ void turnUpright(Decoded& decoded) {
             "The file's place on Earth is dropped, since its orientation tag moves the pixels.");
 }
 
-bool hasAt(std::string_view start, std::size_t offset, std::string_view mark) {
-    return start.size() > offset && start.substr(offset).starts_with(mark);
-}
-
 } // namespace
 
-ImageSource::ImageSource(const Path& path, std::vector<ExtraFormat> extraFormats)
-    : m_name(path.string()), m_extraFormats(std::move(extraFormats)) {
+ImageSource::ImageSource(const Path& path, ExtraDecoder extra) : m_name(path.string()), m_extra(extra) {
     try {
         m_bytes = std::make_unique<std::filebuf>(openForReading(path));
     } catch (const Error& error) {
@@ -60,9 +43,8 @@ ImageSource::ImageSource(const Path& path, std::vector<ExtraFormat> extraFormats
     }
 }
 
-ImageSource::ImageSource(std::string name, std::string bytes, std::vector<ExtraFormat> extraFormats)
-    : m_name(std::move(name)), m_bytes(std::make_unique<std::stringbuf>(std::move(bytes))),
-      m_extraFormats(std::move(extraFormats)) {}
+ImageSource::ImageSource(std::string name, std::string bytes, ExtraDecoder extra)
+    : m_name(std::move(name)), m_bytes(std::make_unique<std::stringbuf>(std::move(bytes))), m_extra(extra) {}
 
 Error ImageSource::failure(std::string_view cause, ErrorDetails details) const {
     return Error(fmt::format("cannot open {}: {}", m_name, cause), std::move(details));
@@ -70,14 +52,15 @@ Error ImageSource::failure(std::string_view cause, ErrorDetails details) const {
 
 const TiffIndex& ImageSource::tiffIndex(Input& input) {
     if (!m_tiff)
-        m_tiff = std::make_shared<const TiffIndex>(TiffIndex::of(input));
+        m_tiff = std::make_shared<const TiffIndex>(TiffIndex::of(input, Path(m_name).filename().string()));
     return *m_tiff;
 }
 
 std::vector<std::string> ImageSource::channelNames() {
     try {
         Input input(*m_bytes);
-        return isTiff(input.peek(4)) ? tiffChannelNames(input, tiffIndex(input)) : std::vector<std::string>();
+        return formatOf(input.peek(4)) == Format::Tiff ? tiffChannelNames(input, tiffIndex(input))
+                                                       : std::vector<std::string>();
     } catch (const Error& error) {
         throw failure(error.what());
     }
@@ -89,13 +72,15 @@ Decoded ImageSource::read(int page, const std::stop_token& stop, std::string_vie
         Decoded decoded = decode(input, page, channel);
         requirePage(page, decoded.pages);
         input.throwIfStopped();
+        turnUpright(decoded);
         if (decoded.channelNames.empty())
             decoded.channelNames.resize(decoded.image.channels());
         if (!channel.empty() && decoded.channel == 0) {
             decoded.channel = findChannel(decoded.channelNames, channel);
+            if (decoded.channel <= 3 && decoded.image.channels() >= 3 && decoded.image.depth() == Depth::U8)
+                decoded.colours = decoded.image;
             decoded.image = oneChannel(decoded.image, decoded.channel - 1);
         }
-        turnUpright(decoded);
         return decoded;
     } catch (const Error& error) {
         throw failure(error.what(), error.details());
@@ -105,31 +90,34 @@ Decoded ImageSource::read(int page, const std::stop_token& stop, std::string_vie
 }
 
 Decoded ImageSource::decode(Input& input, int page, std::string_view channel) {
-    const std::string start = input.peek(18);
+    const std::string start = input.peek(signatureBytes);
     if (start.empty())
         throw Error("the file is empty");
-    if (start.starts_with("\x89PNG"))
+    switch (formatOf(start)) {
+    case Format::Png:
         return readPng(input);
-    if (start.starts_with("\xff\xd8"))
+    case Format::Jpeg:
         return readJpeg(input);
-    if (isPnm(start))
+    case Format::Pnm:
         return readPnm(input);
-    if (isTiff(start))
+    case Format::Tiff:
         return readTiff(input, tiffIndex(input), page, channel);
-    if (hasAt(start, 4, "jP  ") || start.starts_with("\xff\x4f\xff\x51"))
+    case Format::Jpeg2000:
         return readJpeg2000(input);
-    if (start.starts_with("GIF87a") || start.starts_with("GIF89a"))
+    case Format::Gif:
         return readGif(input);
-    if (start.starts_with("RIFF") && hasAt(start, 8, "WEBP"))
+    case Format::Webp:
         return readWebp(input);
-    for (const ExtraFormat& format : m_extraFormats) {
-        if (format.recognises(start))
-            return format.read(input);
-    }
-    if (hasAt(start, 4, "ftyp"))
+    case Format::Heif:
         return readHeif(input);
-    throw Error("it is not an image in a format that opens here (PNG, JPEG, TIFF, PGM/PPM/PBM, BMP, GIF, WebP, "
-                "JPEG 2000, HEIC, AVIF)");
+    case Format::Bmp:
+    case Format::Foreign:
+    case Format::Unknown:
+        break;
+    }
+    if (m_extra.read != nullptr && m_extra.format == formatOf(start))
+        return m_extra.read(input);
+    throw Error(refusalOf(start));
 }
 
 } // namespace umatscope

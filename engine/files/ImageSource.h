@@ -3,28 +3,27 @@
 #include "engine/base/Files.h"
 #include "engine/files/Decoded.h"
 #include "engine/files/Input.h"
+#include "engine/files/Signatures.h"
 
-#include <array>
 #include <memory>
 
 namespace umatscope {
 
 struct TiffIndex;
 
-/// A format whose decoder the application brings, because it needs a library that the engine must not use.
-struct ExtraFormat {
-    /// Judges by the first 18 bytes.
-    bool (*recognises)(std::string_view start);
-    Decoded (*read)(Input& input);
+/// A decoder that the application brings, such as BMP's, which needs a library that the engine must not use.
+struct ExtraDecoder {
+    Format format = Format::Unknown;
+    Decoded (*read)(Input& input) = nullptr;
 };
 
 /// An open image file, of whatever format its content shows. Its pages are found once, by the first read.
 /// It serves one thread at a time. Every Error names the file and the cause.
 class ImageSource {
 public:
-    explicit ImageSource(const Path& path, std::vector<ExtraFormat> extraFormats = {});
+    explicit ImageSource(const Path& path, ExtraDecoder extra = {});
     /// For bytes that are in no file. `name` stands in errors.
-    ImageSource(std::string name, std::string bytes, std::vector<ExtraFormat> extraFormats = {});
+    ImageSource(std::string name, std::string bytes, ExtraDecoder extra = {});
 
     /// A page, counted from 1. The image comes upright.
     /// `channel`, a number from 1 or a name, narrows it to that channel. In a hyperstack, pages then count its planes.
@@ -39,13 +38,8 @@ private:
 
     std::string m_name;
     std::unique_ptr<std::streambuf> m_bytes;
-    std::vector<ExtraFormat> m_extraFormats;
+    ExtraDecoder m_extra;
     std::shared_ptr<const TiffIndex> m_tiff;
 };
-
-/// For dialogs and for stepping through a folder.
-inline constexpr std::array<std::string_view, 17> imageExtensions{".png", ".jpg", ".jpeg", ".pgm",  ".ppm", ".pbm",
-                                                                  ".pnm", ".tif", ".tiff", ".bmp",  ".gif", ".webp",
-                                                                  ".jp2", ".j2k", ".heic", ".heif", ".avif"};
 
 } // namespace umatscope

@@ -18,13 +18,17 @@ void writeTiff(const SavedPage& page, std::ostream& output) {
     TiffWriter(output).add(page);
 }
 
-std::vector<std::string> lossesOf(const Metadata& metadata, const std::string& extension) {
+std::vector<std::string> lossesOf(const SavedPage& page, const std::string& extension) {
+    const Metadata& metadata = page.metadata;
     const bool hasPlace = !metadata.place.empty();
     std::vector<std::string> lost{metadata.resolution && extension != "png" ? "the resolution" : "",
                                   hasPlace             ? "the place on Earth"
                                   : metadata.pixelSize ? "the pixel size"
                                                        : "",
-                                  metadata.noData ? "the no-data value" : ""};
+                                  metadata.noData     ? "the no-data value"
+                                  : page.gaps.empty() ? ""
+                                                      : "the mask of no-data",
+                                  metadata.scale ? "the scale of the values" : ""};
     std::erase(lost, "");
     if (lost.empty())
         return {};
@@ -64,7 +68,7 @@ Writer writerFor(const SavedPage& page, const std::string& extension) {
 
 std::vector<std::string> writeImage(const SavedPage& page, const Path& path) {
     saveAtomically(path, [&](std::ostream& output) { writerFor(page, extensionOf(path))(page, output); });
-    return isTiffName(path) ? std::vector<std::string>() : lossesOf(page.metadata, extensionOf(path));
+    return isTiffName(path) ? std::vector<std::string>() : lossesOf(page, extensionOf(path));
 }
 
 bool isTiffName(const Path& path) {

@@ -79,7 +79,7 @@ Error Input::failure(std::string_view complaint) const {
         if (lowered(complaint).find(sign) != std::string::npos)
             return unsupportedForm(std::string(complaint));
     }
-    return damagedFile(std::string(complaint));
+    return damagedFile(complaint.empty() ? "its pixels cannot be decoded" : std::string(complaint));
 }
 
 } // namespace umatscope

@@ -91,6 +91,9 @@ private:
         if (returnsNormally(m_jump, calls))
             return;
         const int code = m_errors.msg_code;
+        constexpr int losslessFrame = 0xc3;
+        if (code == JERR_SOF_UNSUPPORTED && m_errors.msg_parm.i[0] == losslessFrame)
+            throw unsupportedForm("a lossless JPEG. Convert it with FFmpeg, as in: ffmpeg -i FILE result.png");
         if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED || code == JERR_FRACT_SAMPLE_NOTIMPL ||
             code == JERR_CCIR601_NOTIMPL || code == JERR_CONVERSION_NOTIMPL || code == JERR_EMPTY_IMAGE ||
             code == JERR_IMAGE_TOO_BIG)

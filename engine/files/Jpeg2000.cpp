@@ -34,20 +34,26 @@ Owned<opj_stream_t> streamOn(Input& input) {
     return stream;
 }
 
+/// Those of the deepest colour. Alpha follows the colours.
+unsigned colourBits(const opj_image_t& coded) {
+    return std::ranges::max(std::span(coded.comps, coded.numcomps >= 3 ? 3 : 1), {}, &opj_image_comp_t::prec).prec;
+}
+
 Shape shapeOf(const opj_image_t& coded) {
     const opj_image_comp_t& first = *coded.comps;
     if (coded.numcomps > 4 || coded.color_space > OPJ_CLRSPC_SYCC)
         throw unsupportedForm("a JPEG 2000 that is neither grey nor RGB");
-    for (const opj_image_comp_t& component : std::span(coded.comps, coded.numcomps)) {
-        if (component.prec != first.prec || component.sgnd != first.sgnd)
-            throw unsupportedForm("a JPEG 2000 whose channels differ in depth");
-    }
+    const unsigned bits = colourBits(coded);
     const bool isSigned = first.sgnd != 0;
+    for (const opj_image_comp_t& component : std::span(coded.comps, coded.numcomps)) {
+        if (component.sgnd != first.sgnd || (isSigned && component.prec != bits))
+            throw unsupportedForm("a JPEG 2000 with signed channels that differ in depth");
+    }
     return checkedShape(first.w, first.h, static_cast<int>(coded.numcomps),
-                        first.prec > 16  ? Depth::S32
-                        : first.prec > 8 ? (isSigned ? Depth::S16 : Depth::U16)
-                        : isSigned       ? Depth::S8
-                                         : Depth::U8);
+                        bits > 16  ? Depth::S32
+                        : bits > 8 ? (isSigned ? Depth::S16 : Depth::U16)
+                        : isSigned ? Depth::S8
+                                   : Depth::U8);
 }
 
 /// A subsampled channel's samples are repeated.
@@ -70,19 +76,23 @@ void turnIntoRgb(std::array<double, 4>& samples, double highest) {
         sample = std::clamp(sample, 0.0, highest);
 }
 
-Image pixelsOf(const opj_image_t& coded) {
+Image pixelsOf(const opj_image_t& coded, bool isKnownAsYcc) {
     Image image(shapeOf(coded));
     const opj_image_comp_t* components = coded.comps;
-    const bool isYcc =
-        coded.numcomps >= 3 && (coded.color_space == OPJ_CLRSPC_SYCC || components[1].dx > components[0].dx);
-    const double highest = std::exp2(components->prec) - 1;
-    const double spread = components->prec < 8 && components->sgnd == 0 ? 255 / highest : 1;
+    const bool isYcc = coded.numcomps >= 3 &&
+                       (isKnownAsYcc || coded.color_space == OPJ_CLRSPC_SYCC || components[1].dx > components[0].dx);
+    const double highest = std::exp2(colourBits(coded)) - 1;
+    const double spread = highest < 255 && components->sgnd == 0 ? 255 / highest : 1;
+    std::array<double, 4> toColourDepth{};
+    for (std::size_t channel = 0; channel < coded.numcomps; ++channel)
+        toColourDepth.at(channel) = highest / (std::exp2(components[channel].prec) - 1);
     visitDepth(image.depth(), [&]<class T>(T) {
         inBands(image.height(), image.shape().rowBytes(), [&](int first, int end) {
             for (int y = first; y < end; ++y) {
                 T* out = image.row<T>(y).data();
                 for (int x = 0; x < image.width(); ++x) {
                     std::array<double, 4> samples = samplesAt(coded, x, y);
+                    std::ranges::transform(samples, toColourDepth, samples.begin(), std::multiplies());
                     if (isYcc)
                         turnIntoRgb(samples, highest);
                     out = std::transform(samples.begin(), samples.begin() + image.channels(), out,
@@ -96,7 +106,7 @@ Image pixelsOf(const opj_image_t& coded) {
 
 } // namespace
 
-Decoded readJpeg2000(Input& input) {
+Decoded readJpeg2000(Input& input, const Jpeg2000Hints& hints) {
     std::string complaint;
     // The start of the UUID of the box in which GeoJP2 keeps its tags.
     const bool hasPlace = input.peek(1 << 16).find("uuid\xb1\x4b\xf8\xbd") != std::string::npos;
@@ -113,7 +123,8 @@ Decoded readJpeg2000(Input& input) {
     opj_set_default_decoder_parameters(&parameters);
     opj_setup_decoder(codec.get(), &parameters);
     opj_decoder_set_strict_mode(codec.get(), OPJ_TRUE);
-    opj_codec_set_threads(codec.get(), static_cast<int>(coreCount()));
+    if (hints.usesAllCores)
+        opj_codec_set_threads(codec.get(), static_cast<int>(coreCount()));
 
     const Owned<opj_stream_t> stream = streamOn(input);
     opj_image_t* header = nullptr;
@@ -129,7 +140,7 @@ Decoded readJpeg2000(Input& input) {
     if (std::ranges::any_of(std::span(coded->comps, coded->numcomps),
                             [](const auto& own) { return own.data == nullptr || own.w == 0 || own.h == 0; }))
         throw input.failure("a channel has no samples");
-    Decoded decoded{pixelsOf(*coded)};
+    Decoded decoded{pixelsOf(*coded, hints.isYcc)};
     if (hasPlace)
         decoded.notices.emplace_back("The place on Earth of a JPEG 2000 is not kept. Convert it to GeoTIFF first.");
     return decoded;

@@ -23,20 +23,54 @@ struct Resolution {
 inline constexpr double inchesPerCentimetre = 1 / 2.54;
 inline constexpr double inchesPerMetre = 100 / 2.54;
 
+/// A length or a time in a file's own unit.
+struct Quantity {
+    double amount = 0;
+    /// The file's own text, but "µm" and "Å" for every spelling of those.
+    std::string unit;
+
+    /// Nothing unless the amount is positive and finite.
+    static std::optional<Quantity> of(double amount, const std::string& unit);
+
+    /// The amount in another unit. Nothing unless that is its own, or both are known lengths.
+    std::optional<double> in(const std::string& other) const;
+
+    bool operator==(const Quantity&) const = default;
+};
+
 /// What a pixel covers of the thing that was imaged.
 struct PixelSize {
     double width = 0;
     double height = 0;
-    /// The file's own text, but "µm" for every spelling of that.
+    /// See Quantity.
     std::string unit;
-    /// From one slice to the next, and the seconds from one frame to the next. 0 where the file does not say.
-    double spacing = 0;
-    double interval = 0;
 
     /// Nothing unless both are positive and finite.
     static std::optional<PixelSize> of(double width, double height, const std::string& unit);
+    /// In the unit of the width. Sides that make no area, such as a length and a time, give nothing and a notice.
+    static std::optional<PixelSize> of(const std::optional<Quantity>& width, const std::optional<Quantity>& height,
+                                       std::vector<std::string>& notices);
+
+    /// The same size in a unit that brings it near 1 if it is far from that, since TIFF holds it as a fraction.
+    PixelSize inFittingUnit() const;
 
     bool operator==(const PixelSize&) const = default;
+};
+
+/// How far the pages of a stack lie apart.
+struct StackSteps {
+    std::optional<Quantity> slices;
+    std::optional<Quantity> frames;
+
+    bool operator==(const StackSteps&) const = default;
+};
+
+/// What a map's samples mean: the stored value times `factor`, plus `offset`.
+struct ValueScale {
+    double factor = 1;
+    double offset = 0;
+
+    bool operator==(const ValueScale&) const = default;
 };
 
 using TagValue = std::variant<std::vector<double>, std::vector<std::uint16_t>, std::string>;
@@ -48,6 +82,8 @@ struct Metadata {
     /// GeoTIFF's tags, by their number.
     std::map<std::uint32_t, TagValue> place;
     std::optional<double> noData;
+    StackSteps steps;
+    std::optional<ValueScale> scale;
 
     /// For an image whose rows become its columns.
     void transpose();

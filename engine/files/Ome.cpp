@@ -28,28 +28,38 @@ pugi::xml_node firstOf(const pugi::xml_node& parent, std::string_view name) {
     return all.empty() ? pugi::xml_node() : all.front();
 }
 
-/// In metres. It is 0 for a unit that is no multiple of those.
-double lengthOf(const std::string& unit) {
-    static const std::map<std::string, double> metres{{"pm", 1e-12}, {"Å", 1e-10}, {"nm", 1e-9}, {"µm", 1e-6},
-                                                      {"mm", 1e-3},  {"cm", 1e-2}, {"m", 1}};
-    return metres.contains(unit) ? metres.at(unit) : 0;
+void readScale(const pugi::xml_node& pixels, StackDescription& stack) {
+    const auto quantity = [&](const std::string& name, const char* standardUnit) {
+        const std::string unit = pixels.attribute((name + "Unit").c_str()).as_string(standardUnit);
+        const double amount = numberIn(pixels.attribute(name.c_str()).value()).value_or(0);
+        return unit == "pixel" ? std::nullopt : Quantity::of(amount, unit == "s" ? "sec" : unit);
+    };
+    stack.pixelSize = PixelSize::of(quantity("PhysicalSizeX", "µm"), quantity("PhysicalSizeY", "µm"), stack.notices);
+    stack.steps = {quantity("PhysicalSizeZ", "µm"), quantity("TimeIncrement", "s")};
 }
 
-std::optional<PixelSize> pixelSizeOf(const pugi::xml_node& pixels) {
-    const auto unitOf = [&](const std::string& name) -> std::string {
-        return pixels.attribute((name + "Unit").c_str()).as_string("µm");
-    };
-    const std::string unit = unitOf("PhysicalSizeX");
-    const auto sizeOf = [&](const std::string& name) {
-        return numberIn(pixels.attribute(name.c_str()).value()).value_or(0) *
-               (unitOf(name) == unit ? 1 : lengthOf(unitOf(name)) / lengthOf(unit));
-    };
-    std::optional<PixelSize> size = PixelSize::of(sizeOf("PhysicalSizeX"), sizeOf("PhysicalSizeY"), unit);
-    if (size && std::isnormal(sizeOf("PhysicalSizeZ")))
-        size->spacing = sizeOf("PhysicalSizeZ");
-    if (size && std::string_view(pixels.attribute("TimeIncrementUnit").as_string("s")) == "s")
-        size->interval = numberIn(pixels.attribute("TimeIncrement").value()).value_or(0);
-    return size;
+/// How the XML refers to the file that holds it.
+struct OwnFile {
+    std::string_view uuid;
+    std::string_view name;
+
+    /// The identifier goes before the name, which a user may have changed.
+    bool holds(const pugi::xml_node& block) const {
+        const pugi::xml_node mark = firstOf(block, "UUID");
+        return !mark || (uuid.empty() ? mark.attribute("FileName").value() == name : mark.child_value() == uuid);
+    }
+};
+
+/// The Pixels elements that have planes in this file. One that places none of its planes has them all here.
+std::vector<pugi::xml_node> imagesIn(const pugi::xml_node& root, const OwnFile& file) {
+    std::vector<pugi::xml_node> found;
+    for (const pugi::xml_node& image : childrenOf(root, "Image")) {
+        const pugi::xml_node pixels = firstOf(image, "Pixels");
+        const std::vector<pugi::xml_node> blocks = childrenOf(pixels, "TiffData");
+        if (blocks.empty() || std::ranges::any_of(blocks, [&](const auto& block) { return file.holds(block); }))
+            found.push_back(pixels);
+    }
+    return found;
 }
 
 /// For channel, slice and frame: how many stored planes lie from one to the next.
@@ -116,17 +126,24 @@ bool isOme(std::string_view description) {
            (description.find("<OME") != description.npos || description.find(":OME") != description.npos);
 }
 
-StackDescription describeOme(std::string_view xml, int pages) {
+StackDescription describeOme(std::string_view xml, int pages, std::string_view fileName) {
     StackDescription stack;
     try {
         pugi::xml_document document;
         if (const pugi::xml_parse_result parsed = document.load_buffer(xml.data(), xml.size()); !parsed)
             throw Error(lowered(parsed.description()));
         const pugi::xml_node root = firstOf(document, "OME");
-        const pugi::xml_node pixels = firstOf(firstOf(root, "Image"), "Pixels");
-        stack.pixelSize = pixelSizeOf(pixels);
-        readAxes(pixels, pages, stack);
-        if (childrenOf(root, "Image").size() > 1)
+        if (!firstOf(root, "BinaryOnly").empty())
+            throw Error("it lies in another file");
+        std::vector<pugi::xml_node> images = imagesIn(root, {root.attribute("UUID").value(), fileName});
+        // A file that stands alone can have been renamed, or written anew by another program.
+        if (images.empty() && childrenOf(root, "Image").size() == 1)
+            images = {firstOf(firstOf(root, "Image"), "Pixels")};
+        if (images.empty())
+            throw Error("none of its images names this file");
+        readScale(images.front(), stack);
+        readAxes(images.front(), pages, stack);
+        if (images.size() > 1)
             stack.notices.emplace_back("The file holds several OME images. Only the first has channels and a pixel "
                                        "size here, and only pages without a channel reach the others.");
     } catch (const Error& error) {

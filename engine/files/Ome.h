@@ -7,7 +7,8 @@ namespace umatscope {
 
 bool isOme(std::string_view description);
 
-/// Reads the OME-XML of a file that has so many pages. What cannot be understood becomes a notice.
-StackDescription describeOme(std::string_view xml, int pages);
+/// Reads the OME-XML of the file of that name, which has so many pages. The XML can describe a whole set of files.
+/// What cannot be understood becomes a notice.
+StackDescription describeOme(std::string_view xml, int pages, std::string_view fileName);
 
 } // namespace umatscope

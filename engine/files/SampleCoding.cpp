@@ -35,9 +35,8 @@ std::uint64_t storedBits(const std::byte* row, std::size_t index, std::size_t bi
     return window >> (end * 8 - (index + 1) * bits) & ((1ULL << bits) - 1);
 }
 
-std::int64_t integerSample(const SampleCoding& coding, const std::byte* row, std::size_t index) {
+std::int64_t integerSample(const SampleCoding& coding, std::int64_t value) {
     const auto highest = static_cast<std::int64_t>((1ULL << coding.bits) - 1);
-    auto value = static_cast<std::int64_t>(storedBits(row, index, coding.bits));
     if (coding.invert)
         value = highest - value;
     if (coding.kind == Kind::Signed)
@@ -62,7 +61,7 @@ T sampleAt(const SampleCoding& coding, const std::byte* row, std::size_t index) 
             return coding.invert ? -value : value;
         }
     }
-    return static_cast<T>(integerSample(coding, row, index));
+    return static_cast<T>(integerSample(coding, static_cast<std::int64_t>(storedBits(row, index, coding.bits))));
 }
 
 } // namespace
@@ -76,6 +75,18 @@ Depth SampleCoding::depth() const {
     if (kind == Kind::Signed)
         return bits <= 8 ? Depth::S8 : bits <= 16 ? Depth::S16 : Depth::S32;
     return bits <= 8 ? Depth::U8 : bits <= 16 ? Depth::U16 : Depth::F64;
+}
+
+std::optional<double> SampleCoding::shown(double stored) const {
+    if (kind == Kind::Float)
+        return invert ? -stored : stored;
+    if (kind == Kind::Signed)
+        return invert ? -1 - stored : stored;
+    if (!invert && (!spread || bits >= 8))
+        return stored;
+    if (stored != std::floor(stored) || stored < 0 || stored >= std::exp2(bits))
+        return std::nullopt;
+    return static_cast<double>(integerSample(*this, static_cast<std::int64_t>(stored)));
 }
 
 bool SampleCoding::isVerbatim() const {

@@ -3,6 +3,7 @@
 #include "engine/image/Depth.h"
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
 namespace umatscope {
@@ -21,6 +22,9 @@ struct SampleCoding {
 
     /// The depth that holds every such sample exactly. Throws if there is none.
     Depth depth() const;
+
+    /// The sample that a stored value becomes. Nothing if no sample can be stored as that value.
+    std::optional<double> shown(double stored) const;
 
     /// Whether the stored bytes already are samples of `depth()`.
     bool isVerbatim() const;

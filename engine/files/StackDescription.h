@@ -13,6 +13,7 @@ struct StackDescription {
     /// With `axes`: one for each channel.
     std::vector<std::string> channelNames;
     std::optional<PixelSize> pixelSize;
+    StackSteps steps;
     std::vector<std::string> notices;
 
     /// False for a page, from 0, that belongs to a further image in the file.

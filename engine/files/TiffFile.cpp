@@ -12,16 +12,19 @@ TiffFile& self(thandle_t handle) {
     return *static_cast<TiffFile*>(handle);
 }
 
-int onError(TIFF* /*tiff*/, void* complaint, const char* module, const char* format, va_list arguments) {
+std::string textOf(const char* format, va_list arguments) {
     std::array<char, 300> text{};
     std::vsnprintf(text.data(), text.size(), format, arguments);
+    return text.data();
+}
+
+int onError(TIFF* /*tiff*/, void* complaint, const char* module, const char* format, va_list arguments) {
     auto& complaints = *static_cast<TiffFile::Complaints*>(complaint);
     // Group 3 finds its place again at the next line, which Group 4 cannot.
-    if (module != nullptr && std::string_view(module).starts_with("Fax3Decode") &&
-        !std::string_view(text.data()).starts_with("Premature EOF"))
+    if (module != nullptr && std::string_view(module).starts_with("Fax3Decode"))
         complaints.badLines = true;
     else if (complaints.first.empty())
-        complaints.first = text.data();
+        complaints.first = textOf(format, arguments);
     return 1;
 }
 
@@ -29,7 +32,9 @@ int onError(TIFF* /*tiff*/, void* complaint, const char* module, const char* for
 int onWarning(TIFF* tiff, void* complaint, const char* module, const char* format, va_list arguments) {
     const std::string_view source = module != nullptr ? module : "";
     if (source == "JPEGLib" || source.starts_with("Fax3Decode") || source == "Fax4Decode" || source == "PackBitsDecode")
-        onError(tiff, complaint, module, format, arguments);
+        return onError(tiff, complaint, module, format, arguments);
+    if (textOf(format, arguments).find("\"ColorMap\"") != std::string::npos)
+        static_cast<TiffFile::Complaints*>(complaint)->lostPalette = true;
     return 1;
 }
 
@@ -40,7 +45,7 @@ TiffFile::TiffFile(Input& input, std::uint64_t directory) : m_input(&input) {
     open(directory == 0 ? "rm" : "rmh");
     if (directory != 0 && TIFFSetSubDirectory(get(), directory) == 0)
         throw failure();
-    forgetFailure();
+    m_complaints.first.clear();
 }
 
 TiffFile::TiffFile(std::ostream& output, bool bigTiff) : m_output(&output) {

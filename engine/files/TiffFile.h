@@ -47,12 +47,16 @@ public:
     /// Whether a Group 3 fax had lines that its decoder made up for.
     bool hadBadLines() const { return m_complaints.badLines; }
 
+    /// Whether libtiff could not read a palette, and would therefore show its indices as grey.
+    bool hasLostPalette() const { return m_complaints.lostPalette; }
+
     /// For the first complaint.
     Error failure() const;
 
     struct Complaints {
         std::string first;
         bool badLines = false;
+        bool lostPalette = false;
     };
 
 private:

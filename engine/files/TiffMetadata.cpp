@@ -1,6 +1,7 @@
 #include "engine/files/TiffMetadata.h"
 
 #include "engine/base/Text.h"
+#include "engine/files/GeoTiff.h"
 #include <cmath>
 #include <fmt/core.h>
 #include <pugixml.hpp>
@@ -9,42 +10,42 @@ namespace umatscope {
 
 namespace {
 
-constexpr std::uint32_t pixelScaleTag = 33550;
-constexpr std::uint32_t tiePointTag = 33922;
-constexpr std::uint32_t transformationTag = 34264;
-constexpr std::uint32_t geoKeysTag = 34735;
-constexpr std::uint32_t geoDoublesTag = 34736;
-constexpr std::uint32_t geoTextTag = 34737;
-constexpr std::uint32_t polynomialsTag = 50844;
-
-std::map<std::uint32_t, TagValue> placeOf(const TiffFile& file) {
-    std::map<std::uint32_t, TagValue> place{{geoKeysTag, file.list<std::uint16_t>(geoKeysTag, TIFF_SHORT)},
-                                            {geoTextTag, file.text(geoTextTag)}};
-    for (const std::uint32_t tag : {pixelScaleTag, tiePointTag, transformationTag, geoDoublesTag, polynomialsTag})
-        place[tag] = file.list<double>(tag, TIFF_DOUBLE);
-    std::erase_if(place, [](const auto& tag) {
-        return std::visit([](const auto& values) { return values.empty(); }, tag.second);
-    });
-    return place;
+/// For each of so many bands, the text that GDAL's XML has in that role. It is empty where there is none.
+std::vector<std::string> bandItems(std::string_view xml, std::size_t bands, std::string_view role) {
+    std::vector<std::string> texts(bands);
+    pugi::xml_document document;
+    document.load_buffer(xml.data(), xml.size());
+    for (const pugi::xml_node& item : document.child("GDALMetadata").children("Item")) {
+        if (const std::size_t band = item.attribute("sample").as_uint(UINT_MAX);
+            band < bands && item.attribute("role").value() == role)
+            texts[band] = item.child_value();
+    }
+    return texts;
 }
 
-/// Only for a projection whose unit is known to be the metre: by its own key, or as one of WGS 84's UTM zones.
-std::optional<PixelSize> groundSizeOf(const TiffFile& file) {
-    constexpr int projectionKey = 3072;
-    constexpr int unitKey = 3076;
-    constexpr int metre = 9001;
-    const auto keys = file.list<std::uint16_t>(geoKeysTag, TIFF_SHORT);
-    std::map<int, int> values;
-    for (std::size_t at = 4; at + 4 <= keys.size(); at += 4)
-        values[keys[at]] = keys[at + 3];
-    const bool isUtm = values[projectionKey] > 32600 && values[projectionKey] <= 32760;
-    // Mercator's metres are true only at the equator.
-    if (values[projectionKey] == 3857 || values[projectionKey] == 3395)
-        return std::nullopt;
-    const auto scale = file.list<double>(pixelScaleTag, TIFF_DOUBLE);
-    return scale.size() >= 2 && (values.contains(unitKey) ? values[unitKey] == metre : isUtm)
-               ? PixelSize::of(std::abs(scale[0]), std::abs(scale[1]), "m")
-               : std::nullopt;
+std::optional<ValueScale> scaleOf(const TiffFile& file, std::span<const int> bands, std::vector<std::string>& notices) {
+    const std::string xml = file.text(TIFFTAG_GDAL_METADATA);
+    const std::size_t all = std::ranges::max(bands) + 1;
+    const std::vector<std::string> factors = bandItems(xml, all, "scale");
+    const std::vector<std::string> offsets = bandItems(xml, all, "offset");
+    const auto scaleAt = [&](int band) {
+        return ValueScale{numberIn(factors[band]).value_or(1), numberIn(offsets[band]).value_or(0)};
+    };
+    const ValueScale first = scaleAt(bands.front());
+    if (std::ranges::count(bands, first, scaleAt) == std::ssize(bands) && std::isnormal(first.factor) &&
+        std::isfinite(first.offset))
+        return first == ValueScale() ? std::nullopt : std::optional(first);
+    notices.emplace_back("The file's scale and offset of values are neither applied nor kept.");
+    return std::nullopt;
+}
+
+std::string scaleXml(const ValueScale& scale, int bands) {
+    std::string xml = "<GDALMetadata>";
+    for (int band = 0; band < bands; ++band)
+        xml += fmt::format(R"(<Item name="OFFSET" sample="{0}" role="offset">{1}</Item>)"
+                           R"(<Item name="SCALE" sample="{0}" role="scale">{2}</Item>)",
+                           band, scale.offset, scale.factor);
+    return xml + "</GDALMetadata>";
 }
 
 void setResolution(const TiffFile& file, double x, double y, int unit) {
@@ -59,8 +60,8 @@ std::array<double, 2> resolutionTags(const TiffFile& file) {
     return {file.field<float>(TIFFTAG_XRESOLUTION), file.field<float>(TIFFTAG_YRESOLUTION)};
 }
 
-Metadata readMetadata(const TiffFile& file, std::vector<std::string>& notices) {
-    Metadata metadata{.pixelSize = groundSizeOf(file), .place = placeOf(file)};
+Metadata readMetadata(const TiffFile& file, std::span<const int> bands, std::vector<std::string>& notices) {
+    Metadata metadata{.pixelSize = groundSizeOf(file), .place = placeOf(file), .scale = scaleOf(file, bands, notices)};
     const auto [x, y] = resolutionTags(file);
     if (const auto unit = file.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT); unit != RESUNIT_NONE)
         metadata.resolution = Resolution::of(x, y, unit == RESUNIT_CENTIMETER ? inchesPerCentimetre : 1);
@@ -69,17 +70,17 @@ Metadata readMetadata(const TiffFile& file, std::vector<std::string>& notices) {
         if (!metadata.noData)
             notices.emplace_back("The file's no-data value is not a number, so every pixel counts.");
     }
-    if (const std::string xml = file.text(TIFFTAG_GDAL_METADATA); xml.find(R"(role="scale")") != std::string::npos)
-        notices.emplace_back("The file's scale and offset of values are neither applied nor kept.");
     return metadata;
 }
 
-bool needsImageJ(const Metadata& metadata) {
-    return metadata.pixelSize && (metadata.place.empty() || metadata.pixelSize->unit != "m");
+std::optional<PixelSize> sizeForImageJ(const Metadata& metadata) {
+    if (!metadata.pixelSize || (!metadata.place.empty() && metadata.pixelSize->unit == "m"))
+        return std::nullopt;
+    return metadata.pixelSize->inFittingUnit();
 }
 
 void writeMetadata(const TiffFile& file, const Metadata& metadata) {
-    if (const std::optional<PixelSize>& size = metadata.pixelSize; needsImageJ(metadata))
+    if (const std::optional<PixelSize> size = sizeForImageJ(metadata))
         setResolution(file, 1 / size->width, 1 / size->height,
                       size->unit == "inch" ? RESUNIT_INCH
                       : size->unit == "cm" ? RESUNIT_CENTIMETER
@@ -90,18 +91,12 @@ void writeMetadata(const TiffFile& file, const Metadata& metadata) {
         file.set(tag, value);
     if (metadata.noData)
         file.set(TIFFTAG_GDAL_NODATA, fmt::format("{}", *metadata.noData));
+    if (metadata.scale)
+        file.set(TIFFTAG_GDAL_METADATA, scaleXml(*metadata.scale, file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)));
 }
 
 std::vector<std::string> bandNames(std::string_view xml, std::size_t bands) {
-    std::vector<std::string> names(bands);
-    pugi::xml_document document;
-    document.load_buffer(xml.data(), xml.size());
-    for (const pugi::xml_node& item : document.child("GDALMetadata").children("Item")) {
-        if (const std::size_t band = item.attribute("sample").as_uint(UINT_MAX);
-            band < bands && std::string_view(item.attribute("role").value()) == "description")
-            names[band] = item.child_value();
-    }
-    return names;
+    return bandItems(xml, bands, "description");
 }
 
 } // namespace umatscope

@@ -3,11 +3,17 @@
 #include "engine/base/Memory.h"
 
 #include "engine/base/Parallel.h"
+#include "engine/files/Jpeg2000.h"
 #include <cstring>
 #include <list>
+#include <sstream>
 
 namespace umatscope {
 namespace {
+
+constexpr int aperioYcc = 33003;
+constexpr int vipsJpeg2000 = 33004;
+constexpr int aperioRgb = 33005;
 
 /// Reads a page's strips or tiles. A strip counts as a tile that is as wide as the image.
 class ChunkReader {
@@ -20,6 +26,11 @@ public:
           m_height(file.field<std::uint32_t>(m_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP)),
           m_rowBytes(m_tiled ? TIFFTileRowSize(file.get()) : TIFFScanlineSize(file.get())),
           m_bytes(m_tiled ? TIFFTileSize(file.get()) : TIFFStripSize(file.get())) {
+        // libtiff counts YCbCr's subsampled colours, which a code stream gives in full.
+        if (holdsJpeg2000(file) && m_height > 0) {
+            m_rowBytes = m_width * m_stride * sampleBytes(image.depth());
+            m_bytes = m_rowBytes * std::min<std::int64_t>(m_height, image.height());
+        }
         if (m_width == 0 || m_height == 0 || m_rowBytes == 0 || m_bytes == 0)
             throw damagedFile("its strips or tiles have no size");
         m_buffer = allocatePages(m_bytes);
@@ -53,11 +64,41 @@ private:
             m_tiled ? TIFFComputeTile(tiff, area.x, area.y, 0, sample) : TIFFComputeStrip(tiff, area.y, sample);
         if (TIFFGetStrileOffset(tiff, index) == 0 && TIFFGetStrileByteCount(tiff, index) == 0)
             return false;
+        if (holdsJpeg2000(m_file)) {
+            decodeJpeg2000(index, area);
+            return true;
+        }
+        // A fax whose damage has swallowed the ends of lines runs out early, and its last rows stay blank.
+        const bool isFax = m_file.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_CCITTFAX3;
+        if (isFax)
+            std::memset(m_buffer.get(), 0, m_bytes);
         const auto read = m_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-        const tmsize_t bytes = read(tiff, index, m_buffer.get(), -1);
-        if (m_file.hasFailed() || bytes < static_cast<tmsize_t>(m_rowBytes * area.height))
+        const bool isWhole = read(tiff, index, m_buffer.get(), -1) >= static_cast<tmsize_t>(m_rowBytes * area.height);
+        if (m_file.hasFailed() || !(isWhole || (isFax && m_file.hadBadLines())))
             throw m_file.failure();
         return true;
+    }
+
+    /// libtiff has no codec for it. Each chunk is a code stream of its own.
+    void decodeJpeg2000(std::uint32_t index, const Rect& area) {
+        std::string bytes(TIFFGetStrileByteCount(m_file.get(), index), 0);
+        if ((m_tiled ? TIFFReadRawTile : TIFFReadRawStrip)(m_file.get(), index, bytes.data(), std::ssize(bytes)) < 0)
+            throw m_file.failure();
+        std::stringbuf stream(std::move(bytes));
+        Input input(stream);
+        const auto compression = m_file.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+        // libvips stores YCbCr too, although its tags say RGB.
+        const bool isYcc = compression == aperioYcc || (compression == vipsJpeg2000 && m_stride == 3) ||
+                           m_file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR;
+        const Image chunk = readJpeg2000(input, {.isYcc = isYcc, .usesAllCores = false}).image;
+        const std::size_t pixelBytes = chunk.shape().pixelBytes();
+        if (chunk.width() < area.width || chunk.height() < area.height ||
+            static_cast<std::size_t>(chunk.channels()) != m_stride ||
+            sampleBytes(chunk.depth()) != sampleBytes(m_image.depth()) ||
+            8 * sampleBytes(chunk.depth()) != m_file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE))
+            throw damagedFile("a JPEG 2000 tile is not what its tags say");
+        for (int y = 0; y < area.height; ++y)
+            std::memcpy(m_buffer.get() + y * m_rowBytes, chunk.rowData(y), area.width * pixelBytes);
     }
 
     void place(const Rect& area, std::size_t plane) {
@@ -110,18 +151,28 @@ void fill(Image area, double value) {
     });
 }
 
-void markMissing(const std::vector<Rect>& areas, Decoded& decoded) {
+void markSparse(const std::vector<Rect>& areas, Decoded& decoded) {
     if (areas.empty())
         return;
+    if (!decoded.metadata.noData) {
+        decoded.notices.emplace_back(
+            "The file is sparse and has no no-data value, so the parts that it leaves out are 0.");
+        return;
+    }
     decoded.missing = Image({decoded.image.width(), decoded.image.height()});
     for (const Rect& area : areas) {
-        fill(decoded.image.view(area), decoded.metadata.noData.value_or(0));
+        fill(decoded.image.view(area), *decoded.metadata.noData);
         fill(decoded.missing.view(area), 255);
     }
     decoded.notices.emplace_back("The file is sparse, and the parts that it leaves out are no-data.");
 }
 
 } // namespace
+
+bool holdsJpeg2000(const TiffFile& file) {
+    constexpr std::array codes{aperioYcc, vipsJpeg2000, aperioRgb, COMPRESSION_JP2000};
+    return std::ranges::count(codes, file.field<std::uint16_t>(TIFFTAG_COMPRESSION)) > 0;
+}
 
 void readTiffPixels(TiffFile& file, Input& input, const TiffPlace& place, const std::vector<TiffChannel>& channels,
                     Decoded& decoded) {
@@ -148,7 +199,7 @@ void readTiffPixels(TiffFile& file, Input& input, const TiffPlace& place, const 
             }
         }
     });
-    markMissing(missing, decoded);
+    markSparse(missing, decoded);
     if (file.hadBadLines() ||
         std::ranges::any_of(others, [](const Worker& own) { return own.file && own.file->hadBadLines(); }))
         decoded.notices.emplace_back("The fax has bad lines, whose pixels can be wrong.");

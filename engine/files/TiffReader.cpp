@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/files/GeoTiff.h"
 #include "engine/files/TiffMetadata.h"
 #include "engine/image/Channel.h"
 #include <algorithm>
@@ -90,7 +91,7 @@ Palette paletteOf(const TiffFile& file) {
 
 void requireDecodable(const TiffFile& file) {
     if (const auto compression = file.field<std::uint16_t>(TIFFTAG_COMPRESSION);
-        TIFFIsCODECConfigured(compression) == 0)
+        TIFFIsCODECConfigured(compression) == 0 && !holdsJpeg2000(file))
         throw unsupportedForm(fmt::format("TIFF compression {}", compression));
     if (file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1)
         throw unsupportedForm("a volume TIFF. Save it as a stack of pages");
@@ -110,23 +111,44 @@ bool hasChannelPlanes(const TiffIndex& index) {
     return index.stack.axes && (index.stack.axes->channels > 1 || !index.stack.channelNames.front().empty());
 }
 
-/// On a map, alpha says where there is data.
-void markClearAsMissing(Decoded& decoded) {
-    const Image alpha = selectChannel(decoded.image, Channel::Alpha);
-    Image missing = decoded.missing.empty() ? Image({alpha.width(), alpha.height()}) : decoded.missing;
+/// Marks the pixels at which an image of one channel holds the value. False if there is none.
+bool markMissing(Decoded& decoded, const Image& samples, double value) {
+    Image missing = decoded.missing.empty() ? Image({samples.width(), samples.height()}) : decoded.missing;
     bool hasAny = false;
-    visitDepth(alpha.depth(), [&]<class T>(T) {
-        for (int y = 0; y < alpha.height(); ++y) {
-            const auto clear = alpha.row<T>(y);
-            hasAny = hasAny || std::ranges::count(clear, T{}) > 0;
-            std::ranges::transform(clear, missing.row<std::uint8_t>(y), missing.row<std::uint8_t>(y).begin(),
-                                   [](T level, std::uint8_t was) { return level == 0 ? 255 : was; });
+    visitDepth(samples.depth(), [&]<class T>(T) {
+        for (int y = 0; y < samples.height(); ++y) {
+            std::ranges::transform(samples.row<T>(y), missing.row<std::uint8_t>(y),
+                                   missing.row<std::uint8_t>(y).begin(), [&](T sample, std::uint8_t was) {
+                                       hasAny = hasAny || sample == value;
+                                       return sample == value ? 255 : was;
+                                   });
         }
     });
-    if (!hasAny)
+    if (hasAny)
+        decoded.missing = missing;
+    return hasAny;
+}
+
+/// The no-data tag names a stored value, and a palette or a calibration can give a valid one the same look.
+void replaceValues(Decoded& decoded, const Image& shown) {
+    if (shown.isSame(decoded.image))
         return;
-    decoded.missing = missing;
-    decoded.notices.emplace_back("The map's transparent pixels are no-data.");
+    decoded.metadata.scale.reset();
+    if (const std::optional<double> stored = std::exchange(decoded.metadata.noData, std::nullopt);
+        stored && markMissing(decoded, oneChannel(decoded.image, 0), *stored))
+        decoded.notices.push_back(fmt::format("Pixels of the stored no-data value {} are left out.", *stored));
+    decoded.image = shown;
+}
+
+/// GDAL's mask is 0 where there is no data.
+void applyMask(Input& input, std::uint64_t directory, Decoded& decoded) {
+    TiffFile file(input, directory);
+    requireDecodable(file);
+    const SampleCoding coding = codingOf(file);
+    Decoded mask{Image(checkedShape(decoded.image.width(), decoded.image.height(), 1, coding.depth()))};
+    readTiffPixels(file, input, {directory}, {{0, coding}}, mask);
+    if (markMissing(decoded, mask.image, 0))
+        decoded.notices.emplace_back("The pixels that the file's mask hides are no-data.");
 }
 
 /// Finds the page in the file, and says what the pages count.
@@ -151,20 +173,47 @@ Decoded locate(const TiffIndex& index, int page, std::string_view channel) {
     return decoded;
 }
 
-/// Sets the names of the bands unless there are names already, and narrows `channels` to the one that is wanted.
+/// Sets the names of the bands unless there are names already, and narrows `channels` to the one that is wanted. A
+/// map's alpha stays behind it.
 void chooseBand(const TiffFile& file, std::string_view wanted, std::vector<TiffChannel>& channels, Decoded& decoded) {
     const std::size_t bands = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
     if (decoded.channelNames.empty())
         decoded.channelNames = bandsOf(file);
     if (!wanted.empty() && decoded.channel == 0) {
-        decoded.channel = findChannel(decoded.channelNames, wanted);
-        channels = {{static_cast<std::uint16_t>(decoded.channel - 1),
-                     decoded.channel == 1 ? channels.front().coding : codingOf(file)}};
+        const int band = findChannel(decoded.channelNames, wanted);
+        // See Decoded::colours.
+        if (channels.size() >= 3 && band <= 3 && channels.front().coding.depth() == Depth::U8)
+            return;
+        decoded.channel = band;
+        const TiffChannel last = channels.back();
+        const bool keepsAlpha = channels.size() % 2 == 0 && last.sample != band - 1 && !placeOf(file).empty();
+        channels = {{static_cast<std::uint16_t>(band - 1), band == 1 ? channels.front().coding : codingOf(file)}};
+        if (keepsAlpha)
+            channels.push_back(last);
     } else if (bands > channels.size()) {
         decoded.notices.push_back(
             fmt::format("The file has {} samples a pixel, and only the first {} used. A channel's number reaches each.",
                         bands, channels.size() < 3 ? "one is" : "three are"));
     }
+}
+
+Metadata metadataOf(const TiffFile& file, const TiffIndex& index, const std::vector<TiffChannel>& channels,
+                    Decoded& decoded) {
+    const SampleCoding& coding = channels.front().coding;
+    const std::vector<int> bands =
+        channels.size() >= 3 ? std::vector{0, 1, 2} : std::vector<int>{channels.front().sample};
+    Metadata metadata = readMetadata(file, bands, decoded.notices);
+    if (metadata.noData)
+        metadata.noData = coding.shown(*metadata.noData);
+    if (const auto zero = coding.shown(0), one = coding.shown(1); metadata.scale && zero && one) {
+        metadata.scale->factor /= *one - *zero;
+        metadata.scale->offset -= *zero * metadata.scale->factor;
+    }
+    if (index.imageJ || index.stack.describes(decoded.filePage - 1, index.pages)) {
+        metadata.pixelSize = index.stack.pixelSize ? index.stack.pixelSize : metadata.pixelSize;
+        metadata.steps = index.stack.steps;
+    }
+    return metadata;
 }
 
 } // namespace
@@ -178,7 +227,8 @@ Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_vie
     file.shiftBy(place.shift);
     requireDecodable(file);
     const std::uint16_t photometric = index.imageJ ? withoutLut(photometricOf(file), file) : photometricOf(file);
-    const bool isConverted = photometric == PHOTOMETRIC_YCBCR || photometric == PHOTOMETRIC_SEPARATED;
+    const bool isConverted =
+        (photometric == PHOTOMETRIC_YCBCR && !holdsJpeg2000(file)) || photometric == PHOTOMETRIC_SEPARATED;
     std::vector<TiffChannel> channels = channelsOf(file, photometric);
     if (!isConverted && photometric != PHOTOMETRIC_PALETTE)
         chooseBand(file, channel, channels, decoded);
@@ -186,9 +236,7 @@ Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_vie
     if (isConverted && coding.depth() != Depth::U8)
         throw unsupportedForm("YCbCr or CMYK with other than 8 bits a sample");
 
-    decoded.metadata = readMetadata(file, decoded.notices);
-    if (index.stack.pixelSize && index.stack.describes(decoded.filePage - 1, index.pages))
-        decoded.metadata.pixelSize = index.stack.pixelSize;
+    decoded.metadata = metadataOf(file, index, channels, decoded);
     decoded.orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION);
     decoded.image = Image(checkedShape(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                        file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
@@ -198,12 +246,17 @@ Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_vie
     else
         readTiffPixels(file, input, place, channels, decoded);
 
-    if (!decoded.metadata.place.empty() && hasAlpha(decoded.image.shape()))
-        markClearAsMissing(decoded);
+    if (const auto mask = index.masks.find(place.directory); mask != index.masks.end())
+        applyMask(input, mask->second, decoded);
+    if (!decoded.metadata.place.empty() && hasAlpha(decoded.image.shape()) &&
+        markMissing(decoded, selectChannel(decoded.image, Channel::Alpha), 0))
+        decoded.notices.emplace_back("The map's transparent pixels are no-data.");
+    if (decoded.channel > 0 && !decoded.hasChannelPlanes)
+        decoded.image = oneChannel(decoded.image, 0);
     if (photometric == PHOTOMETRIC_PALETTE)
-        decoded.image = applyPalette(decoded.image, paletteOf(file));
+        replaceValues(decoded, applyPalette(decoded.image, paletteOf(file)));
     if (index.imageJ)
-        decoded.image = index.imageJ->calibrated(decoded.image, decoded.notices);
+        replaceValues(decoded, index.imageJ->calibrated(decoded.image, decoded.notices));
     if (photometric == PHOTOMETRIC_SEPARATED)
         decoded.notices.emplace_back(cmykNotice);
     if (coding.invert && coding.kind == SampleCoding::Kind::Float)

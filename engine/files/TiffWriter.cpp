@@ -13,7 +13,16 @@ namespace {
 
 using Bytes = std::vector<std::uint8_t>;
 
-void describe(TIFF* tiff, const SavedPage& page, std::size_t stripRows) {
+int compressionFor(const SavedPage& page) {
+    if (!page.isBilevel)
+        return COMPRESSION_ADOBE_DEFLATE;
+    const Metadata& metadata = page.metadata;
+    const bool isScan =
+        metadata.place.empty() && !metadata.pixelSize && metadata.steps == StackSteps() && page.gaps.empty();
+    return isScan ? COMPRESSION_CCITTFAX4 : COMPRESSION_NONE;
+}
+
+void describe(TIFF* tiff, const SavedPage& page, int compression) {
     const Shape& shape = page.image.shape();
     const bool isSigned = limits(shape.depth).lowest < 0;
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, shape.width);
@@ -26,20 +35,19 @@ void describe(TIFF* tiff, const SavedPage& page, std::size_t stripRows) {
                                       : SAMPLEFORMAT_UINT);
     // Many readers of faxes take 0 for white, whatever the file says.
     TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
-                 page.isBilevel               ? PHOTOMETRIC_MINISWHITE
-                 : colourChannels(shape) == 3 ? PHOTOMETRIC_RGB
-                                              : PHOTOMETRIC_MINISBLACK);
+                 compression == COMPRESSION_CCITTFAX4 ? PHOTOMETRIC_MINISWHITE
+                 : colourChannels(shape) == 3         ? PHOTOMETRIC_RGB
+                                                      : PHOTOMETRIC_MINISBLACK);
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    TIFFSetField(tiff, TIFFTAG_COMPRESSION, page.isBilevel ? COMPRESSION_CCITTFAX4 : COMPRESSION_ADOBE_DEFLATE);
-    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, static_cast<int>(std::min<std::size_t>(stripRows, shape.height)));
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, compression);
     if (const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA; hasAlpha(shape))
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha);
 }
 
-Bytes packedStrip(const SavedPage& page, std::size_t first, std::size_t rows) {
+Bytes packedStrip(const SavedPage& page, std::size_t first, std::size_t rows, bool setsWhite) {
     Bytes strip(std::min(rows, page.image.height() - first) * page.rowBytes());
     for (std::size_t row = 0; row * page.rowBytes() < strip.size(); ++row)
-        page.packRow(static_cast<int>(first + row), &strip[row * page.rowBytes()], false);
+        page.packRow(static_cast<int>(first + row), &strip[row * page.rowBytes()], setsWhite);
     return strip;
 }
 
@@ -51,6 +59,37 @@ Bytes deflatedStrip(const Bytes& strip) {
     Bytes bytes(libdeflate_zlib_compress_bound(compressor.get(), strip.size()));
     bytes.resize(libdeflate_zlib_compress(compressor.get(), strip.data(), strip.size(), bytes.data(), bytes.size()));
     return bytes;
+}
+
+/// Ends the directory too.
+void writeStrips(const TiffFile& file, const SavedPage& page, int compression, bool setsWhite) {
+    const bool deflates = compression == COMPRESSION_ADOBE_DEFLATE;
+    // Group 4 codes a row by the one above it, and some readers want a page in one strip.
+    const std::size_t height = page.image.height();
+    const std::size_t rows = deflates ? std::clamp<std::size_t>((1 << 18) / page.rowBytes(), 1, height) : height;
+    TIFFSetField(file.get(), TIFFTAG_ROWSPERSTRIP, static_cast<int>(rows));
+    makeInOrder(
+        divideUp(height, rows),
+        [&](std::size_t strip) {
+            Bytes packed = packedStrip(page, strip * rows, rows, setsWhite);
+            return deflates ? deflatedStrip(packed) : packed;
+        },
+        [&](std::size_t strip, Bytes& bytes) {
+            if ((deflates ? TIFFWriteRawStrip : TIFFWriteEncodedStrip)(file.get(), strip, bytes.data(),
+                                                                       std::ssize(bytes)) < 0)
+                throw file.failure();
+        });
+    if (TIFFWriteDirectory(file.get()) == 0 || file.hasFailed())
+        throw file.failure();
+}
+
+/// GDAL's mask, whose bits are set where there is data.
+void writeMask(const TiffFile& file, const Image& gaps) {
+    const SavedPage mask{gaps, {}, true};
+    describe(file.get(), mask, COMPRESSION_ADOBE_DEFLATE);
+    TIFFSetField(file.get(), TIFFTAG_SUBFILETYPE, FILETYPE_MASK);
+    TIFFSetField(file.get(), TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MASK);
+    writeStrips(file, mask, COMPRESSION_ADOBE_DEFLATE, false);
 }
 
 } // namespace
@@ -65,34 +104,26 @@ void TiffWriter::start(const SavedPage& first) {
     const double pages = 1.0 * m_axes.channels * m_axes.slices * m_axes.frames;
     m_file = std::make_unique<TiffFile>(m_output, pages * static_cast<double>(first.rowBytes() * first.image.height()) >
                                                       plainLimit);
-    const bool hasSize = needsImageJ(first.metadata);
-    if (hasSize || m_axes.channels > 1 || m_axes.frames > 1)
-        TIFFSetField(m_file->get(), TIFFTAG_IMAGEDESCRIPTION,
-                     ImageJDescription::textFor(m_axes, hasSize ? first.metadata.pixelSize : std::nullopt).c_str());
+    const std::optional<PixelSize> size = sizeForImageJ(first.metadata);
+    if (const StackSteps& steps = first.metadata.steps;
+        size || steps != StackSteps() || m_axes.channels > 1 || m_axes.frames > 1)
+        TIFFSetField(
+            m_file->get(), TIFFTAG_IMAGEDESCRIPTION,
+            ImageJDescription::textFor(m_axes, size, steps, compressionFor(first) != COMPRESSION_NONE).c_str());
 }
 
 void TiffWriter::add(const SavedPage& page) {
     if (!m_file)
         start(page);
-    TIFF* tiff = m_file->get();
-    // Group 4 codes a row by the one above it, and some readers want a page in one strip.
-    const std::size_t stripRows =
-        page.isBilevel ? page.image.height() : std::max<std::size_t>(1, (1 << 18) / page.rowBytes());
-    describe(tiff, page, stripRows);
+    const int compression = compressionFor(page);
+    describe(m_file->get(), page, compression);
     writeMetadata(*m_file, page.metadata);
-    makeInOrder(
-        divideUp(page.image.height(), stripRows),
-        [&](std::size_t strip) {
-            Bytes packed = packedStrip(page, strip * stripRows, stripRows);
-            return page.isBilevel ? packed : deflatedStrip(packed);
-        },
-        [&](std::size_t strip, Bytes& bytes) {
-            if ((page.isBilevel ? TIFFWriteEncodedStrip : TIFFWriteRawStrip)(tiff, strip, bytes.data(),
-                                                                             std::ssize(bytes)) < 0)
-                throw m_file->failure();
-        });
-    if (TIFFWriteDirectory(tiff) == 0 || m_file->hasFailed())
-        throw m_file->failure();
+    // Below the page, and not behind it, no reader takes the mask for a page. libtiff fills in the offset.
+    if (const std::uint64_t offset = 0; !page.gaps.empty())
+        TIFFSetField(m_file->get(), TIFFTAG_SUBIFD, 1, &offset);
+    writeStrips(*m_file, page, compression, compression != COMPRESSION_CCITTFAX4);
+    if (!page.gaps.empty())
+        writeMask(*m_file, page.gaps);
 }
 
 } // namespace umatscope

@@ -8,7 +8,8 @@ namespace umatscope {
 
 class TiffFile;
 
-/// Writes a TIFF a page at a time, at any depth. Bilevel pages get Group 4, and the others Deflate.
+/// Writes a TIFF a page at a time, at any depth, with Deflate. A bilevel scan gets Group 4. A bilevel page with a place
+/// or a pixel size is not compressed, since GDAL inverts Group 4 and ImageJ opens no other form of 1 bit.
 class TiffWriter {
 public:
     /// `axes` say how many pages are to come. The stream's buffer must also be readable if that is more than one.

@@ -17,8 +17,6 @@ CaptureSaver::CaptureSaver(const WatchFolder& folder, const WatchOrder& order) :
         const Path file = absolute(Path(capture.file));
         if (access(linkTarget(file).parent_path().c_str(), W_OK) != 0)
             throw Error(fmt::format("cannot write the capture {}: {}", capture.file, systemErrorText()));
-        if (std::ranges::any_of(order.command, [&](const std::string& word) { return isSameFile(word, file); }))
-            throw Error("the capture would replace " + capture.file + ", which the command uses");
         m_awaited.emplace(m_awaited.size(), capture);
     }
 }

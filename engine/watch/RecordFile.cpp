@@ -1,6 +1,7 @@
 #include "engine/watch/RecordFile.h"
 
 #include "engine/base/Error.h"
+#include "engine/files/FilePlan.h"
 
 #include <fmt/core.h>
 
@@ -14,6 +15,7 @@ bool looksLikeRecord(const Path& path) {
 void copyRecord(const Path& from, const Path& to) {
     if (isSameFile(from, to))
         return;
+    FilePlan().writesData(to, "the record");
     saveAtomically(to, [&](std::ostream& out) {
         if (std::filebuf file = openForReading(from); file.sgetc() != EOF)
             out << &file;

@@ -1,6 +1,7 @@
 #include "engine/watch/RecordTrace.h"
 
 #include "engine/base/Error.h"
+#include "engine/files/FilePlan.h"
 #include "engine/watch/JsonText.h"
 #include "engine/watch/RecordFile.h"
 
@@ -76,8 +77,9 @@ private:
 } // namespace
 
 void exportTrace(const Path& record, const Path& trace) {
-    if (isSameFile(record, trace))
-        throw Error("cannot save " + trace.string() + ": it is the record itself");
+    FilePlan plan;
+    plan.reads(record, "the record");
+    plan.writesData(trace, "the trace");
     RecordFile file(record);
     saveAtomically(trace, [&](std::ostream& out) {
         TraceWriter writer(out, file.texts());

@@ -1,6 +1,7 @@
 #include "engine/watch/Supervisor.h"
 
 #include "engine/base/Text.h"
+#include "engine/files/FilePlan.h"
 #include "engine/watch/Ring.h"
 
 #include <fmt/core.h>
@@ -40,8 +41,14 @@ Supervisor::Supervisor(const WatchFolder& folder, SignalRelay& relay, const Watc
                        Audience audience)
     : m_folder(folder), m_relay(relay), m_audience(audience), m_layer(findLayer()), m_state{order},
       m_captures(folder, order), m_collector(folder.spools()) {
-    if (std::ranges::any_of(order.command, [&](const std::string& word) { return isSameFile(word, record); }))
-        throw Error("the record would replace " + record.string() + ", which the command uses");
+    FilePlan plan;
+    for (const Path word : order.command) {
+        if (std::error_code ignored; exists(word, ignored))
+            plan.reads(word, "the command's own file");
+    }
+    plan.writesData(record, "the record");
+    for (const CaptureOrder& capture : order.captures)
+        plan.writesData(capture.file, "the capture");
     if (!record.empty() || audience != Audience::Nobody) {
         m_state.record = record.empty() ? folder.temporaryRecord() : absolute(record);
         m_record.emplace(m_state.record, record.empty());

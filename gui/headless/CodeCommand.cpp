@@ -9,7 +9,7 @@ namespace umatscope {
 
 ExitStatus printCode(const Options& options) {
     const Recipe& recipe = options.recipe;
-    requireSeparateFiles(options);
+    const OutputPlan checked(options);
     const Document document = Document::read(options.images.front(), recipe.reading());
     Engine engine(options.storage());
     // The run finds the numbers that stand in for the methods that OpenCV lacks.

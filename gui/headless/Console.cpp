@@ -3,6 +3,7 @@
 #include "engine/base/Error.h"
 #include "engine/chain/Report.h"
 #include "gui/support/Format.h"
+#include "gui/support/ProductProgram.h"
 
 #include <QJsonDocument>
 #include <sys/ioctl.h>
@@ -40,9 +41,17 @@ void printLine(const QString& text) {
     writeLine(stdout, withoutControls(text).toUtf8());
 }
 
-void printJson(QJsonObject object) {
+void printJson(const QJsonObject& object) {
+    printJsonLine(jsonLine(object));
+}
+
+QString jsonLine(QJsonObject object) {
     object["format"] = jsonFormat;
-    writeLine(stdout, QJsonDocument(object).toJson(QJsonDocument::Compact));
+    return QJsonDocument(object).toJson(QJsonDocument::Compact);
+}
+
+void printJsonLine(const QString& line) {
+    writeLine(stdout, line.toUtf8());
 }
 
 QStringList tableLines(const QList<QStringList>& rows) {
@@ -82,6 +91,8 @@ void requireOutputWritten() {
 }
 
 void showProgress(const QString& text) {
+    if (qEnvironmentVariableIsSet(progressVariable) && !text.isEmpty())
+        write(stderr, progressMark + withoutControls(text).simplified().toUtf8() + '\n');
     winsize terminal{};
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0)
         return;

@@ -14,7 +14,10 @@ enum class ExitStatus : std::uint8_t { Success, Failure, Usage };
 void printLine(const QString& text);
 
 /// One JSON object on one line of standard output, with the "format" key added.
-void printJson(QJsonObject object);
+void printJson(const QJsonObject& object);
+/// The same in two steps.
+QString jsonLine(QJsonObject object);
+void printJsonLine(const QString& line);
 
 /// Aligned columns. The first row is the heading.
 QStringList tableLines(const QList<QStringList>& rows);
@@ -32,6 +35,7 @@ void printKernelOutput(const Report& report);
 void requireOutputWritten();
 
 /// Replaces the line of progress on standard error, if that is a terminal. Other output clears it.
+/// For the window, which sets `progressVariable`, each text is a line of its own behind `progressMark`.
 void showProgress(const QString& text);
 
 } // namespace umatscope

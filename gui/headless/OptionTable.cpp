@@ -88,6 +88,8 @@ QList<OptionSpec> optionTable() {
          [](Options& o, Text) { return set(o.keepsExisting, true); }},
         {{"objects"}, "FILE", "a file", "Make \"run\" count and measure the objects of every image, into one CSV table.", {Run},
          [](Options& o, Text v) { return set(o.objects, Path(v)) && set(o.recipe.chain.measures, true); }},
+        {{"values"}, "FILE", "a file", "Make \"run\" list each result with its values and the command that repeats it, as CSV.", {Run},
+         [](Options& o, Text v) { return set(o.values, Path(v)); }},
         {{"recipe"}, "FILE", "a file", "Take the chain from a recipe. Options given beside it win.", onImage,
          [](Options& o, Text v) { return set(o.recipeFile, Path(v)); }},
         {{"save-recipe"}, "FILE", "a file", "Write the chain as a recipe.", {Run, Code},

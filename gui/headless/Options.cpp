@@ -143,19 +143,18 @@ void completeRecipe(Options& options, const QCommandLineParser& parser) {
 void completeBatch(Options& options) {
     if (options.wholeStack && (!options.allPages || options.recipe.chain.chooser() == nullptr))
         throw UsageError("--whole-stack needs --page all and a method, such as --thresh otsu");
-    if (options.allDevices && (options.allPages || options.repeat > 1 || !options.objects.empty()))
-        throw UsageError("--device all does not go with --page all, --repeat or --objects");
+    if (options.allDevices &&
+        (options.allPages || options.repeat > 1 || !options.objects.empty() || !options.values.empty()))
+        throw UsageError("--device all does not go with --page all, --repeat, --objects or --values");
     options.bits = bitsFor(options.format.empty() ? options.output : Path("result." + options.format), options.bits);
-    if (options.bits != SavedBits::AsResult && !ResultForm(options.recipe.chain, {}).canBeBinary)
+    if (options.bits != SavedBits::AsResult && !canBeBinary(options.recipe.chain))
         throw UsageError(fewerBitsRule);
     for (const Path& given : std::exchange(options.images, {})) {
         std::error_code ignored;
         const bool isFolder = is_directory(given, ignored);
         const std::vector<std::string> names = isFolder ? imagesIn(given) : std::vector<std::string>();
-        options.hasFolder = options.hasFolder || !names.empty();
         // A folder without images stays, to fail as an input.
-        if (names.empty())
-            options.images.push_back(given);
+        (names.empty() ? options.images : options.folders).push_back(given);
         for (const std::string& name : names)
             options.images.push_back(given / name);
     }

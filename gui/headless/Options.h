@@ -40,6 +40,7 @@ struct Options {
     Recipe recipe;
     Path output;
     Path objects;
+    Path values;
     Path recipeFile;
     Path savedRecipe;
     Language language = Language::Python;
@@ -51,8 +52,8 @@ struct Options {
     Path trace;
     bool showsWindow = false;
     bool emptiesCache = false;
-    /// Whether `images` come from a folder, so that the output is one too.
-    bool hasFolder = false;
+    /// Those from which any of `images` come. The output is then a folder too.
+    std::vector<Path> folders;
     bool allPages = false;
     bool wholeStack = false;
     SavedBits bits = SavedBits::AsResult;

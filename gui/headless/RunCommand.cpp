@@ -1,9 +1,12 @@
+#include "engine/base/Interrupts.h"
 #include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
 #include "engine/base/ScopeExit.h"
+#include "engine/base/StopCheck.h"
 #include "engine/base/Text.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/files/TiffWriter.h"
+#include "gui/headless/BatchLog.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/headless/CheckedRun.h"
 #include "gui/headless/Commands.h"
@@ -11,12 +14,13 @@
 #include "gui/headless/ReadAhead.h"
 #include "gui/headless/RunText.h"
 #include "gui/headless/WholeStack.h"
+#include "gui/model/CommandText.h"
 #include "gui/model/Failure.h"
+#include "gui/model/Files.h"
 #include "gui/model/ObjectCsv.h"
 #include "gui/model/RecipeFile.h"
 #include "gui/support/Format.h"
 #include <fmt/core.h>
-#include <set>
 #include <sstream>
 
 namespace umatscope {
@@ -25,25 +29,17 @@ namespace {
 
 using Notices = std::vector<std::string>;
 
-/// A run that is still to be told of.
-struct Row {
-    RunSubject subject;
-    Report report;
-    Path output;
-    /// As CSV.
-    std::string objects;
-};
-
 /// Thresholds the images of one command line on one Engine. Other threads read ahead and write behind it, and all that
 /// is printed keeps the order of the inputs.
 class Batch {
 public:
-    /// `table` is null unless objects are wanted.
-    Batch(const Options& options, OutputPlan& outputs, std::ostream* table)
-        : m_options(options), m_table(table), m_outputs(outputs), m_inputs(options.images, options.recipe.reading()),
+    explicit Batch(const Options& options)
+        : m_options(options), m_outputs(options), m_log(options), m_inputs(options.images, options.recipe.reading()),
           m_engine(options.storage()) {
         if (options.verify && !options.recipe.reference && !options.recipe.chain.selector().hasHostVersion())
             throw UsageError("--verify needs --reference, since a kernel of your own has no host version");
+        // No slider moves here, so no step's output is worth keeping for a later run.
+        m_engine.evaluator.setBudget(0);
         // A wrong device is one failure, not one for each image.
         const std::string device = options.recipe.device.toStdString();
         if (!device.empty() && lowered(device) != "host")
@@ -55,26 +51,65 @@ public:
     Batch& operator=(const Batch&) = delete;
     ~Batch() { m_engine.finishStoring(); }
 
-    /// Returns how many images failed.
-    std::size_t processAll() {
+    ExitStatus processAll() {
+        // Where results are saved, Ctrl+C has to wait until the messages and the tables agree with them.
+        std::optional<DeferredInterrupts> interrupts;
         const std::vector<Path>& paths = m_options.images;
-        for (std::size_t i = 0; i < paths.size(); ++i) {
+        if (!m_options.output.empty() && (paths.size() > 1 || !m_options.objects.empty() || !m_options.values.empty()))
+            m_stop = interrupts.emplace().token();
+        announce();
+        for (std::size_t i = 0; i < paths.size() && !DeferredInterrupts::hasCome(); ++i) {
             if (paths.size() > 1)
                 showProgress(QString("[%1/%2] ").arg(i + 1).arg(paths.size()) + pathText(paths[i]));
             try {
                 process(m_inputs.next());
             } catch (const UsageError&) {
+                m_log.drop();
+                conclude();
                 throw;
             } catch (const std::exception& error) {
+                m_log.drop();
                 finishWrites(0);
-                fail(paths[i], Failure::from(error));
+                if (!DeferredInterrupts::hasCome())
+                    fail(paths[i], Failure::from(error));
             }
         }
-        finishWrites(0);
-        return m_failures;
+        return conclude() && m_log.failures() == 0 ? ExitStatus::Success : ExitStatus::Failure;
     }
 
 private:
+    void announce() const {
+        for (const Path& folder : m_options.folders) {
+            if (const std::string skipped = skippedText(folder); !skipped.empty())
+                printError("notice: " + pathText(folder) + ": " + qs(skipped));
+        }
+        if (m_options.wholeStack && m_options.images.size() > 1)
+            printError("notice: The method chooses once for each file, and not once for all of them. For one thresh "
+                       "throughout, give its number, or join the files into one stack.");
+    }
+
+    /// Saves what describes the results. Gives false if a table cannot be saved.
+    bool conclude() {
+        finishWrites(0);
+        if (DeferredInterrupts::hasCome())
+            printError(QString("notice: Stopped with %1 of %2 done.")
+                           .arg(m_done)
+                           .arg(countText(m_options.images.size(), "image")));
+        if (m_done == 0) {
+            for (const Path& table : {m_options.objects, m_options.values}) {
+                if (!table.empty() && m_log.failures() > 0)
+                    printError(pathText(table) + " is not written, since no image gave a result");
+            }
+            return true;
+        }
+        const bool areSaved = m_log.saveTables();
+        if (!m_options.savedRecipe.empty())
+            writeRecipe(m_options.recipe, m_options.savedRecipe);
+        if (!m_options.savedRecipe.empty() && m_options.allPages && m_options.values.empty())
+            printError("notice: A recipe holds the chain. Give --page all and --whole-stack beside it.");
+        return areSaved;
+    }
+
     void startDriver(const std::string& device) {
         try {
             Notices again;
@@ -89,6 +124,7 @@ private:
         if (m_options.allPages && document.decoded.pages > 1) {
             finishWrites(0);
             processStack(document);
+            ++m_done;
             return;
         }
         if (m_options.allDevices) {
@@ -97,7 +133,7 @@ private:
         }
         for (int left = m_options.repeat; left > 1; --left) {
             finishWrites(0);
-            print(run(document, {}, false).first);
+            m_log.tell(run(document, {}, false).first);
         }
         auto [row, result] = run(document, {}, true);
         if (document.decoded.pages > 1)
@@ -105,7 +141,7 @@ private:
                                                      document.page, document.decoded.pages));
         std::future<Notices> written;
         if (!m_options.output.empty()) {
-            SavedPage page = pageOf(document, result);
+            SavedPage page = pageOf(document, result, row);
             row.output = m_outputs.claim(document.path, page, false);
             noteReplacing(row);
             written = startWriting(std::move(page), row.output);
@@ -143,7 +179,8 @@ private:
             try {
                 if (written.valid())
                     std::ranges::move(written.get(), std::back_inserter(row.report.notices));
-                print(row);
+                m_log.tell(row);
+                ++m_done;
             } catch (const std::exception& error) {
                 fail(row.subject.path, Failure::from(error));
             }
@@ -156,9 +193,9 @@ private:
             showProgress("Racing on " + pathText(document.path));
         if (race.result().empty())
             throw Error(document.path.string() + ": " + race.laps().back().failure);
-        Row row{RunSubject(document), {.notices = document.notices()}};
+        RunRow row{RunSubject(document), {.notices = document.notices()}};
         if (!m_options.output.empty()) {
-            const SavedPage page = pageOf(document, race.result());
+            const SavedPage page = pageOf(document, race.result(), row);
             row.output = m_outputs.claim(document.path, page, false);
             noteReplacing(row);
             std::ranges::move(writeImage(page, row.output), std::back_inserter(row.report.notices));
@@ -168,16 +205,20 @@ private:
                 return lap.report.comparison.value_or(Comparison()).differingPixels > 0;
             }))
             throw Error(document.path.string() + ": the devices' results differ");
+        ++m_done;
     }
 
     void processStack(const Document& first) {
         const std::optional<Chosen> chosen =
-            m_options.wholeStack ? std::optional(chooseForStack(m_engine, m_options.recipe, first)) : std::nullopt;
+            m_options.wholeStack ? std::optional(chooseForStack(m_engine, m_options.recipe, first, m_stop))
+                                 : std::nullopt;
         const Path output = m_options.output.empty() ? Path() : m_outputs.claim(first.path, {}, true);
         const ScopeExit forgetThresh([this] { m_stackThresh = {}; });
+        std::vector<std::string> command;
         const auto runPages = [&](TiffWriter* writer) {
             forEachPage(first, [&](const Document& page) {
                 showProgress(pathText(page.path) + QString(", page %1 of %2").arg(page.page).arg(first.decoded.pages));
+                StopCheck(m_stop).throwIfStopped(HUGE_VAL);
                 auto [row, result] = run(page, chosen, true);
                 // A default that follows the data's range holds for all pages, as in the window.
                 if (row.report.selectsByThresh() && m_options.recipe.chain.chooser() == nullptr &&
@@ -189,9 +230,15 @@ private:
                 row.output = output;
                 if (page.page == 1)
                     noteReplacing(row);
-                if (writer != nullptr)
-                    writer->add(pageOf(page, result));
-                print(row);
+                if (page.page == 1)
+                    command = row.command;
+                row.command = command;
+                if (writer == nullptr) {
+                    m_log.tell(row);
+                    return;
+                }
+                writer->add(pageOf(page, result, row));
+                m_log.hold(row);
             });
         };
         if (output.empty()) {
@@ -204,114 +251,102 @@ private:
             TiffWriter writer(stream, first.decoded.axes.value_or(StackAxes{.slices = first.decoded.pages}));
             runPages(&writer);
         });
+        m_log.release();
     }
 
-    std::pair<Row, Image> run(const Document& document, const std::optional<Chosen>& chosen, bool listsObjects) {
+    std::pair<RunRow, Image> run(const Document& document, const std::optional<Chosen>& chosen, bool listsObjects) {
         Request request = m_options.recipe.requestFor(document);
         request.keepsAll = m_options.verify;
+        request.keepsOnlyResult = !m_options.verify && m_options.repeat == 1 && !request.chain.hasOwnKernel();
+        request.stop = m_stop;
         request.chosen = chosen;
+        if (document.page > 1 && request.reference.pages == document.decoded.pages)
+            request.reference = readReference(request.reference.path, document.page);
         request.chain.selection.take(m_stackThresh);
         auto [evaluation, result] = runChecked(
             m_engine, m_options,
             document.path.string() + (m_options.allPages ? fmt::format(", page {}", document.page) : ""), request);
         std::ostringstream objects;
-        if (m_table != nullptr && listsObjects)
+        if (!m_options.objects.empty() && listsObjects)
             writeObjectRows(objects, *evaluation.objects(), document);
         if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
             evaluation.extend([this] { m_engine.finishStoring(); });
 
         Report report = std::move(evaluation.report());
-        const Notices ofFile = document.notices();
+        const Notices ofFile = document.notices(m_options.recipe.chain.selection.find<double>("thresh"));
         report.notices.insert(report.notices.begin(), ofFile.begin(), ofFile.end());
         if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
             report.notices.push_back("The kernel leaves " + unwritten + '.');
         std::ranges::move(idleNotices(m_options.recipe.chain), std::back_inserter(report.notices));
-        if (!m_options.output.empty())
-            std::ranges::move(ResultForm(m_options.recipe.chain, document.metadata(), m_options.bits).notices(),
-                              std::back_inserter(report.notices));
         std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
-        return {Row{RunSubject(document), std::move(report), {}, std::move(objects).str()}, result};
+        return {RunRow{RunSubject(document), std::move(report), std::move(objects).str(), commandFor(document)},
+                result};
     }
 
-    SavedPage pageOf(const Document& document, const Image& result) const {
+    std::vector<std::string> commandFor(const Document& document) const {
+        if (m_options.values.empty())
+            return {};
+        // No option can hold the text of a kernel that came in a recipe.
+        const Path& recipe = m_options.savedRecipe.empty() ? m_options.recipeFile : m_options.savedRecipe;
+        const bool needsRecipe = m_options.recipe.chain.hasOwnKernel() && !m_options.recipeFile.empty();
+        std::vector<std::string> words{"umatscope", "run", document.path};
+        std::ranges::move(runOptions(m_options.recipe, document, needsRecipe ? recipe : Path()),
+                          std::back_inserter(words));
+        if (m_options.allPages && document.decoded.pages > 1)
+            words.insert(words.end(), {"--page", "all"});
+        if (m_options.wholeStack && document.decoded.pages > 1)
+            words.emplace_back("--whole-stack");
+        if (m_options.bits != SavedBits::AsResult)
+            words.insert(words.end(), {"--bits", m_options.bits == SavedBits::One ? "1" : "8"});
+        if (!m_options.objects.empty())
+            words.insert(words.end(), {"--objects", document.objectsName(m_options.allPages)});
+        return words;
+    }
+
+    SavedPage pageOf(const Document& document, const Image& result, RunRow& row) const {
         try {
-            SavedPage page = ResultForm(m_options.recipe.chain, document.metadata(), m_options.bits).pageOf(result);
-            if (document.decoded.hasUnkeptAxes && page.metadata.pixelSize)
-                page.metadata.pixelSize->spacing = 0;
-            return page;
+            return ResultForm(m_options.recipe.chain, document, m_options.bits).pageOf(result, row.report.notices);
         } catch (const Error& error) {
             throw Error(document.path.string() + ": " + error.what());
         }
     }
 
-    void noteReplacing(Row& row) const {
-        if (const std::optional<std::string> notice = m_outputs.replacing(row.output))
-            row.report.notices.push_back(*notice);
-    }
-
-    void print(const Row& row) {
-        if (m_table != nullptr)
-            *m_table << row.objects;
-        if (m_options.json) {
-            printJson(runJson(row.subject, row.report, row.output));
-            return;
-        }
-        printLine(runLine(row.subject, row.report, row.output));
-        for (const std::string& notice : row.report.notices) {
-            if (m_noticed.emplace(row.subject.path, notice).second)
-                printError("notice: " + qs(notice));
-        }
+    void noteReplacing(RunRow& row) const {
+        row.replacesFile = m_outputs.replaces(row.output);
+        if (row.replacesFile)
+            row.report.notices.push_back("The result replaces " + row.output.string() + '.');
     }
 
     void fail(const Path& path, Failure failure) {
-        if (failure.details.isUnknownChannel && m_options.images.size() == 1 && !m_options.hasFolder &&
+        if (failure.details.isUnknownChannel && m_options.images.size() == 1 && m_options.folders.empty() &&
             m_options.recipeFile.empty())
             throw UsageError(
                 "--channel takes grey, red, green, blue, alpha or all, a number from 1, or a name in the file; " +
                 failure.message);
         if (std::error_code ignored; is_directory(path, ignored))
-            failure.message += " that holds no image";
-        printError(failure.fullText());
-        if (m_options.jsonErrors)
-            printJson({{"input", pathText(path)}, {"output", QJsonValue()}, {"error", failure.message}});
-        ++m_failures;
+            failure.message += " that holds no image" + qs(skippedText(path).empty() ? "" : ". " + skippedText(path));
+        m_log.fail(path, failure);
     }
 
     const Options& m_options;
-    std::ostream* m_table;
-    OutputPlan& m_outputs;
+    /// It makes the folder for results, in which the tables may lie too.
+    OutputPlan m_outputs;
+    BatchLog m_log;
     ReadAhead m_inputs;
     Engine m_engine;
     std::uint64_t m_mostWaitingBytes = availableMemory() / 16 / coreCount();
     /// A future is not valid where nothing is written.
-    std::deque<std::pair<Row, std::future<Notices>>> m_writes;
-    std::set<std::pair<Path, std::string>> m_noticed;
+    std::deque<std::pair<RunRow, std::future<Notices>>> m_writes;
+    std::stop_token m_stop;
     Values m_stackThresh;
-    std::size_t m_failures = 0;
+    /// The images that are done and saved.
+    std::size_t m_done = 0;
 };
 
 } // namespace
 
 ExitStatus thresholdImages(const Options& options) {
-    requireSeparateFiles(options);
-    // It makes the folder for results, in which the table may lie too.
-    OutputPlan outputs(options);
-    std::size_t failures = 0;
-    if (options.objects.empty()) {
-        failures = Batch(options, outputs, nullptr).processAll();
-    } else {
-        saveAtomically(options.objects, [&](std::ostream& table) {
-            writeObjectHeading(table);
-            failures = Batch(options, outputs, &table).processAll();
-            if (failures == options.images.size())
-                throw Error("no image gave a result");
-        });
-    }
-    if (!options.savedRecipe.empty() && failures < options.images.size())
-        writeRecipe(options.recipe, options.savedRecipe);
-    if (!options.savedRecipe.empty() && options.allPages)
-        printError("notice: A recipe holds the chain. Give --page all and --whole-stack beside it.");
-    return failures == 0 ? ExitStatus::Success : ExitStatus::Failure;
+    return Batch(options).processAll();
 }
 
 } // namespace umatscope

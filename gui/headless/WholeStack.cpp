@@ -1,5 +1,6 @@
 #include "gui/headless/WholeStack.h"
 
+#include "engine/base/StopCheck.h"
 #include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/histogram/PieceSamples.h"
 #include "gui/headless/ReadAhead.h"
@@ -20,11 +21,12 @@ Image preparedOf(Engine& engine, const Recipe& recipe, const Document& page) {
 
 } // namespace
 
-Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& first) {
+Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& first, const std::stop_token& stop) {
     const Step chooser = recipe.chain.steps().at(recipe.chain.selectorIndex() - 1);
     const Depth depth = preparedOf(engine, recipe, first).depth();
     PieceSamples samples(depth, [&](const PieceSamples::Visit& visit) {
         forEachPage(first, [&](const Document& page) {
+            StopCheck(stop).throwIfStopped(HUGE_VAL);
             const Image prepared = preparedOf(engine, recipe, page);
             if (prepared.depth() != depth)
                 throw Error(fmt::format("{}: one thresh cannot serve all pages, since page 1 is {} and page {} is {}",

@@ -1,7 +1,6 @@
 #include "gui/model/BatchJob.h"
 
 #include "engine/files/ImageWriter.h"
-#include "gui/model/Csv.h"
 #include "gui/model/Files.h"
 #include "gui/model/RecipeFile.h"
 #include "gui/support/Format.h"
@@ -16,8 +15,12 @@ namespace umatscope {
 namespace {
 
 QStringList argumentsFor(const Recipe& recipe, const BatchOrder& order) {
-    QStringList words{"run", "--json", "--json-errors", "-o", pathText(order.output) + (order.isFolder() ? "/" : "")};
+    QStringList words{"run", "--json"};
     const auto addIf = [&](bool wanted, const QStringList& more) { words += wanted ? more : QStringList(); };
+    addIf(order.table.empty(), {"-o", pathText(order.output) + (order.isFolder() ? "/" : "")});
+    addIf(!order.table.empty(), {"--objects", pathText(order.table)});
+    addIf(order.isFolder(), {"--values", pathText(order.valuesFile())});
+    addIf(order.isFolder() && recipe.chain.hasOwnKernel(), {"--save-recipe", pathText(order.recipeFile())});
     addIf(order.allPages, {"--page", "all"});
     addIf(order.allPages && order.wholeStack && recipe.chain.chooser() != nullptr, {"--whole-stack"});
     addIf(order.bits != SavedBits::AsResult, {"--bits", order.bits == SavedBits::One ? "1" : "8"});
@@ -26,25 +29,6 @@ QStringList argumentsFor(const Recipe& recipe, const BatchOrder& order) {
     addIf(!recipe.device.isEmpty(), {"--device", recipe.device});
     addIf(recipe.chain.measures && order.isFolder(), {"--objects", pathText(order.objectsFile())});
     return words << pathText(absolute(order.input));
-}
-
-QByteArray valuesRow(const QJsonObject& row) {
-    const auto text = [&](const QJsonValue& value) {
-        return value.isString() ? textCell(value.toString()) : value.toVariant().toString();
-    };
-    const auto list = [&](const QJsonValue& value, const char* separator) {
-        return value.toArray().isEmpty() ? "" : textCell(value.toVariant().toStringList().join(separator));
-    };
-    const QJsonValue bounds = row.contains("range") ? row["range"]
-                              : row.contains("hsv") ? row["hsv"]
-                                                    : row["thresholds"];
-    return (QStringList{text(row["input"]), text(row["page"]), text(row["channel"]), text(row["output"]),
-                        text(row.contains("local") ? row["local"]["method"] : row["method"]), text(row["type"]),
-                        text(row["thresh"]), list(bounds, " "), text(row["objects"]), list(row["notices"], " "),
-                        text(row["error"])}
-                .join(',') +
-            "\r\n")
-        .toUtf8();
 }
 
 } // namespace
@@ -66,19 +50,22 @@ std::vector<std::string> BatchOrder::endangered() const {
         const bool hasFormat = format.isEmpty() ? isSavedFormat(extensionOf(name)) : qs(extensionOf(name)) == format;
         return !hasFormat || (!stems.contains(stem) && !stems.contains(stem.remove(number)));
     });
-    for (const Path& table : {valuesFile(), objectsFile()}) {
-        if (std::error_code ignored; exists(table, ignored))
-            names.push_back(table.filename());
+    for (const Path& beside : {valuesFile(), objectsFile(), recipeFile()}) {
+        if (std::error_code ignored; exists(beside, ignored))
+            names.push_back(beside.filename());
     }
     return names;
 }
 
 BatchJob::BatchJob(const Recipe& recipe, BatchOrder order, int steps, const Path& cacheFolder, QObject* parent)
-    : QObject(parent), m_order(std::move(order)), m_steps(steps),
-      m_values("file,page,channel,result,method,type,thresh,bounds,objects,notices,error\r\n") {
+    : QObject(parent), m_order(std::move(order)), m_steps(steps), m_measures(recipe.chain.measures) {
     const QString recipeFile = m_scratch.filePath("recipe.json");
     writeRecipe(recipe, toPath(recipeFile));
     connect(&m_process, &QProcess::readyReadStandardOutput, this, &BatchJob::takeRows);
+    connect(&m_process, &QProcess::readyReadStandardError, this, &BatchJob::takeMessages);
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(progressVariable, "1");
+    m_process.setProcessEnvironment(environment);
     connect(&m_process, &QProcess::finished, this, &BatchJob::finish);
     m_process.start(productProgram(),
                     argumentsFor(recipe, m_order)
@@ -99,49 +86,65 @@ void BatchJob::cancel() {
     m_process.terminate();
 }
 
+/// A row comes only once its result is saved.
 void BatchJob::takeRows() {
+    m_process.setReadChannel(QProcess::StandardOutput);
     while (m_process.canReadLine()) {
         const QJsonObject row = QJsonDocument::fromJson(m_process.readLine()).object();
-        m_values += valuesRow(row);
-        m_failures += row.contains("error") ? 1 : 0;
+        const QString input = row["input"].toString();
         if (const QJsonArray notices = row["notices"].toArray(); !notices.isEmpty() && m_noticed++ == 0)
-            m_firstNotice = row["input"].toString().section('/', -1) + ": " + notices.first().toString();
-        if (const QString input = row["input"].toString();
-            std::exchange(m_lastInput, input) != input || !m_order.isFolder())
-            ++m_done;
+            m_firstNotice = input.section('/', -1) + ": " + notices.first().toString();
+        m_saved += std::exchange(m_lastSaved, input) != input ? 1 : 0;
     }
-    emit progressed(m_done, m_lastInput.section('/', -1));
+    // The user has agreed to replace it, and it describes results that are gone.
+    if (std::error_code ignored; m_saved > 0 && m_order.isFolder() && m_order.replaces && !m_measures)
+        remove(m_order.objectsFile(), ignored);
+}
+
+void BatchJob::takeMessages() {
+    const QString noticeMark = "umatscope: notice: ";
+    m_process.setReadChannel(QProcess::StandardError);
+    QStringList lines;
+    while (m_process.canReadLine())
+        lines << QString::fromUtf8(m_process.readLine()).chopped(1);
+    QString activity;
+    for (const QString& line : lines) {
+        if (line.startsWith(progressMark)) {
+            activity = line.mid(qstrlen(progressMark));
+            // A folder's count is of its files, and a file's of its pages.
+            m_begun += !m_order.isFolder() || activity.startsWith('[') ? 1 : 0;
+        } else if (line.startsWith(noticeMark)) {
+            emit noticed(line.mid(noticeMark.size()));
+        } else if (line.startsWith("umatscope: ")) {
+            m_problems << line.section(' ', 1);
+        }
+    }
+    if (!activity.isEmpty())
+        emit progressed(std::max(0, m_begun - 1), activity.section('/', -1));
 }
 
 void BatchJob::finish() {
     takeRows();
+    takeMessages();
     constexpr int mostListed = 5;
-    QStringList problems =
-        QString::fromUtf8(m_process.readAllStandardError()).remove("umatscope: ").split('\n', Qt::SkipEmptyParts);
     const bool succeeded = m_process.exitStatus() == QProcess::NormalExit && m_process.exitCode() == 0;
-    if (succeeded || (m_isCancelled && m_failures == 0))
-        problems.clear();
-    else if (problems.isEmpty())
-        problems << "The batch ended unexpectedly.";
-    problems = problems.mid(0, mostListed);
-    if (!m_order.isFolder()) {
-        emit ended(succeeded ? "Saved " + pathText(m_order.output) : "Nothing was saved", problems.join('\n'));
-        return;
-    }
-    try {
-        if (std::error_code ignored; m_done > 0 && (m_order.replaces || !exists(m_order.valuesFile(), ignored)))
-            saveAtomically(m_order.valuesFile(), m_values.toStdString());
-    } catch (const Error& error) {
-        problems << error.what();
-    }
+    if (!succeeded && !m_isCancelled && m_problems.isEmpty())
+        m_problems << "The batch ended unexpectedly.";
+    // The last lines are about the tables.
+    if (m_problems.size() > mostListed)
+        m_problems = m_problems.first(2) + QStringList{"…"} + m_problems.last(2);
     if (m_noticed > 0)
-        emit noticed("values.csv has notices for " + countText(m_noticed, "result") + ". The first is for " +
-                     m_firstNotice);
-    emit ended(QString("%1 %2 of %3 into %4")
-                   .arg(m_isCancelled ? "Cancelled, and saved" : "Saved")
-                   .arg(m_done - m_failures)
-                   .arg(countText(m_steps, "image"), pathText(m_order.output)),
-               problems.join('\n'));
+        emit noticed(m_order.isFolder() ? "values.csv has notices for " + countText(m_noticed, "result") +
+                                              ". The first is for " + m_firstNotice
+                                        : m_firstNotice);
+    const bool isWhole = m_order.table.empty() ? m_saved > 0 : succeeded;
+    emit ended(m_order.isFolder() ? QString("%1 %2 of %3 into %4")
+                                        .arg(m_isCancelled && m_saved < m_steps ? "Cancelled, and saved" : "Saved")
+                                        .arg(m_saved)
+                                        .arg(countText(m_steps, "image"), pathText(m_order.output))
+               : isWhole ? "Saved " + pathText(m_order.table.empty() ? m_order.output : m_order.table)
+                         : "Nothing was saved",
+               m_problems.join('\n'));
 }
 
 } // namespace umatscope

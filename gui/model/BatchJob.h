@@ -19,15 +19,19 @@ struct BatchOrder {
     /// Empty for the usual one of each result.
     QString format;
     bool replaces = false;
+    /// In place of `output`, for a file: the table of the objects on all its pages.
+    Path table;
 
     bool isFolder() const;
     Path valuesFile() const { return output / "values.csv"; }
     Path objectsFile() const { return output / "objects.csv"; }
+    /// The command in the table of values needs it for a user's kernel, whose text may be in no file.
+    Path recipeFile() const { return output / "values.recipe.json"; }
     /// The files in the output folder that a result or a table can replace.
     std::vector<std::string> endangered() const;
 };
 
-/// Runs an order in a process of its own, which reads ahead and can be ended at any moment without harm.
+/// Runs an order in a process of its own, which reads ahead, writes the tables and can be cancelled at any moment.
 class BatchJob : public QObject {
     Q_OBJECT
 
@@ -40,24 +44,26 @@ public:
     void cancel();
 
 signals:
-    void progressed(int done, const QString& name);
+    void progressed(int done, const QString& activity);
     void noticed(const QString& notice);
     /// `problems` is empty unless something was not written.
     void ended(const QString& summary, const QString& problems);
 
 private:
     void takeRows();
+    void takeMessages();
     void finish();
 
     BatchOrder m_order;
     int m_steps;
-    int m_done = 0;
-    int m_failures = 0;
+    bool m_measures;
+    int m_begun = 0;
+    int m_saved = 0;
     int m_noticed = 0;
     QString m_firstNotice;
     bool m_isCancelled = false;
-    QString m_lastInput;
-    QByteArray m_values;
+    QString m_lastSaved;
+    QStringList m_problems;
     QTemporaryDir m_scratch;
     QProcess m_process;
 };

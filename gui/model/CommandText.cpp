@@ -80,11 +80,11 @@ std::vector<std::string> chainOptions(const Chain& chain, const Subject& subject
     return words;
 }
 
-QString commandText(const Recipe& recipe, const Document& document) {
-    std::vector<std::string> words{"umatscope", document.source.capture ? "replay" : "run", document.path};
+std::vector<std::string> runOptions(const Recipe& recipe, const Document& document, const Path& recipeFile) {
     const bool asOpenCv = recipe.requestFor(document).launchesAsOpenCv();
-    std::ranges::move(chainOptions(asOpenCv ? recipe.chain.untuned() : recipe.chain, document.source.subject()),
-                      std::back_inserter(words));
+    std::vector<std::string> words =
+        recipeFile.empty() ? chainOptions(asOpenCv ? recipe.chain.untuned() : recipe.chain, document.source.subject())
+                           : std::vector<std::string>{"--recipe", recipeFile};
     if (asOpenCv)
         words.emplace_back("--as-opencv");
     if (!recipe.reference.path.empty())
@@ -97,13 +97,23 @@ QString commandText(const Recipe& recipe, const Document& document) {
         words.insert(words.end(), {"--nodata", document.noData.text()});
     if (document.page > 1)
         words.insert(words.end(), {"--page", std::to_string(document.page)});
+    return words;
+}
+
+QString shellLine(const std::vector<std::string>& words) {
+    QStringList line;
+    std::ranges::transform(words, std::back_inserter(line), quoted);
+    return line.join(' ');
+}
+
+QString commandText(const Recipe& recipe, const Document& document) {
+    std::vector<std::string> words{"umatscope", document.source.capture ? "replay" : "run", document.path};
+    std::ranges::move(runOptions(recipe, document), std::back_inserter(words));
     if (recipe.chain.measures)
         words.insert(words.end(), {"--objects", document.objectsName()});
     if (!document.source.capture)
         words.insert(words.end(), {"-o", document.resultName()});
-    QStringList line;
-    std::ranges::transform(words, std::back_inserter(line), quoted);
-    return line.join(' ');
+    return shellLine(words);
 }
 
 } // namespace umatscope

@@ -2,6 +2,7 @@
 
 #include "engine/base/Text.h"
 #include "engine/files/ImageWriter.h"
+#include "engine/files/Sidecars.h"
 #include "engine/ops/edited/CaptureFile.h"
 #include "engine/ops/gaps/Gaps.h"
 #include "gui/model/Files.h"
@@ -13,14 +14,19 @@ namespace umatscope {
 
 namespace {
 
-/// A world file beside the image, or GDAL's file if that has a projection. Empty if there is none.
-Path placeFileOf(const Path& image) {
-    for (const char* extension : {"tfw", "tifw", "jgw", "pgw", "j2w", "wld"}) {
-        if (std::error_code ignored; exists(Path(image).replace_extension(extension), ignored))
-            return Path(image).replace_extension(extension);
-    }
-    const Path auxiliary = image.string() + ".aux.xml";
-    return readFile(auxiliary).value_or("").find("<SRS") != std::string::npos ? auxiliary : Path();
+std::string scaleNotice(const ValueScale& scale, std::optional<double> thresh, const Range& stored) {
+    const std::string offset = fmt::format(" {} {:g}", scale.offset < 0 ? '-' : '+', std::abs(scale.offset));
+    std::string notice = fmt::format("The file's values mean {:g} × stored{}, and thresh is a stored value.",
+                                     scale.factor, scale.offset == 0 ? "" : offset);
+    if (!thresh)
+        return notice;
+    notice += fmt::format(" So thresh {:g} means {:g}.", *thresh, *thresh * scale.factor + scale.offset);
+    // The user may have meant a scaled value, if the data has any near it.
+    const double meant = (*thresh - scale.offset) / scale.factor;
+    const double span = stored.highest - stored.lowest;
+    if (meant >= stored.lowest - span && meant <= stored.highest + span)
+        notice += fmt::format(" The stored thresh that means {:g} is {:.10g}.", *thresh, meant);
+    return notice;
 }
 
 } // namespace
@@ -75,10 +81,11 @@ void Document::select(Channel wanted, const NoDataChoice& without) {
         const Image samples = selectChannel(decoded.image, wanted);
         noData = without;
         const std::optional<double> value = metadata().noData;
-        // A grey value is made of all colours.
-        const Image gaps =
-            findGaps(value && wanted == Channel::Grey ? selectChannel(decoded.image, Channel::All) : samples, value,
-                     value || noData.followsFile ? decoded.missing : Image());
+        // A grey value is made of all colours, and the colours of u8 hold no data only together.
+        const Image& whole = decoded.colours.empty() ? decoded.image : decoded.colours;
+        const bool asksAllColours = wanted == Channel::Grey || (wanted != Channel::Alpha && whole.depth() == Depth::U8);
+        const Image gaps = findGaps(value && asksAllColours ? selectChannel(whole, Channel::All) : samples, value,
+                                    value || noData.followsFile ? decoded.missing : Image());
         source = {samples, wanted == Channel::Grey ? decoded.image : Image(), {gaps, value.value_or(0)}};
         channel = wanted;
     } catch (const Error& error) {
@@ -110,16 +117,17 @@ Metadata Document::metadata() const {
     return kept;
 }
 
-std::vector<std::string> Document::notices() const {
+std::vector<std::string> Document::notices(std::optional<double> thresh) const {
     std::vector<std::string> all = decoded.notices;
     all.insert(all.end(), substitutions.begin(), substitutions.end());
     if (channel != Channel::Alpha && !source.capture && showsOnlyInAlpha(decoded.image))
         all.emplace_back("The colour is flat, and the picture lies in the alpha channel. Choose the channel alpha.");
     if (source.noData && metadata().noData)
         all.push_back(fmt::format("Pixels of the no-data value {} are left out.", source.noData.value));
-    if (const Path sidecar = isFile() ? placeFileOf(path) : Path(); !sidecar.empty())
-        all.push_back(sidecar.filename().string() +
-                      " can hold the image's place on Earth, and is neither read nor copied.");
+    if (const std::optional<ValueScale>& scale = decoded.metadata.scale)
+        all.push_back(scaleNotice(*scale, thresh, source.range));
+    if (isFile())
+        std::ranges::move(sidecarNotices(path), std::back_inserter(all));
     return all;
 }
 
@@ -133,12 +141,13 @@ Path Document::resultName(bool allPages) const {
                 .toStdString();
     if (decoded.pages > 1 && !allPages)
         stem += fmt::format("-page{}", page);
-    const bool needsTiff = allPages || decoded.metadata.pixelSize || !decoded.metadata.place.empty();
+    const bool needsTiff = allPages || decoded.metadata.pixelSize || !decoded.metadata.place.empty() || source.noData;
     return stem + "-threshold." + (needsTiff ? "tif" : extensionFor(shape().depth));
 }
 
-Path Document::objectsName() const {
-    return (path.empty() ? "Pasted image" : path.stem().string()) + "-objects.csv";
+Path Document::objectsName(bool allPages) const {
+    return (path.empty() ? "Pasted image" : path.stem().string()) +
+           (decoded.pages > 1 && !allPages ? fmt::format("-page{}", page) : "") + "-objects.csv";
 }
 
 } // namespace umatscope

@@ -52,13 +52,13 @@ struct Document {
     std::string channelName() const;
     /// What a result is to keep.
     Metadata metadata() const;
-    /// Those of the decoder, and those about the channel and the gaps.
-    std::vector<std::string> notices() const;
+    /// Those of the decoder, and those about the channel and the gaps. `thresh` is the one that the user gave.
+    std::vector<std::string> notices(std::optional<double> thresh = {}) const;
 
     /// A file name for the result, such as "scan-threshold.png" or "stack-GFP-page3-threshold.tif".
     Path resultName(bool allPages = false) const;
     /// The same for the table of objects.
-    Path objectsName() const;
+    Path objectsName(bool allPages = false) const;
 };
 
 } // namespace umatscope

@@ -14,10 +14,30 @@
 namespace umatscope {
 namespace {
 
-constexpr ExtraFormat bmp{isBmp, readBmp};
+constexpr ExtraDecoder bmp{Format::Bmp, readBmp};
 
 QByteArray bundledBytes(const Path& path) {
     return QResource(pathText(path)).uncompressedData();
+}
+
+/// Those that are not hidden, with an image's extension or else without one.
+std::vector<std::string> filesIn(const Path& folder, bool wantsImages) {
+    std::vector<std::string> names;
+    std::error_code status;
+    if (folder == ":/samples" && wantsImages) {
+        for (const QString& name : QDir(":/samples").entryList(imageNamePatterns()))
+            names.push_back(name.toStdString());
+    }
+    for (std::filesystem::directory_iterator entry(folder, status), end; !status && entry != end;
+         entry.increment(status)) {
+        const std::string name = entry->path().filename();
+        const bool isImage = std::ranges::count(imageExtensions, '.' + extensionOf(name)) > 0;
+        if (std::error_code ignored;
+            !name.starts_with('.') && isImage == wantsImages && entry->is_regular_file(ignored))
+            names.push_back(name);
+    }
+    std::ranges::sort(names, comesBefore);
+    return names;
 }
 
 } // namespace
@@ -43,11 +63,11 @@ QByteArray readBytes(const Path& path, std::uint64_t limit) {
 ImageSource openImage(const Path& path) {
     if (const LargeSample* sample = LargeSample::at(path))
         return sample->open();
-    return isBundled(path) ? openImage(path.string(), bundledBytes(path)) : ImageSource(path, {bmp});
+    return isBundled(path) ? openImage(path.string(), bundledBytes(path)) : ImageSource(path, bmp);
 }
 
 ImageSource openImage(const std::string& name, const QByteArray& bytes) {
-    return {name, bytes.toStdString(), {bmp}};
+    return {name, bytes.toStdString(), bmp};
 }
 
 Path localPath(const QUrl& url) {
@@ -68,22 +88,18 @@ bool comesBefore(const std::string& first, const std::string& second) {
 }
 
 std::vector<std::string> imagesIn(const Path& folder) {
-    std::vector<std::string> names;
-    std::error_code status;
-    if (folder == ":/samples") {
-        for (const QString& name : QDir(":/samples").entryList(imageNamePatterns()))
-            names.push_back(name.toStdString());
+    return filesIn(folder, true);
+}
+
+std::string skippedText(const Path& folder) {
+    constexpr std::size_t mostNamed = 5;
+    std::vector<std::string> names = filesIn(folder, false);
+    const std::size_t count = names.size();
+    if (count > mostNamed) {
+        names.resize(mostNamed);
+        names.push_back(std::to_string(count - mostNamed) + " more");
     }
-    for (std::filesystem::directory_iterator entry(folder, status), end; !status && entry != end;
-         entry.increment(status)) {
-        const std::string name = entry->path().filename();
-        if (std::error_code ignored; !name.starts_with('.') &&
-                                     std::ranges::count(imageExtensions, '.' + extensionOf(name)) > 0 &&
-                                     entry->is_regular_file(ignored))
-            names.push_back(name);
-    }
-    std::ranges::sort(names, comesBefore);
-    return names;
+    return count == 0 ? "" : "Skipped, for want of an image's extension: " + listText(names, "and") + '.';
 }
 
 } // namespace umatscope

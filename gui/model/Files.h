@@ -29,5 +29,7 @@ QStringList imageNamePatterns();
 bool comesBefore(const std::string& first, const std::string& second);
 /// The names in a folder that have an image's extension and are not hidden, in that order.
 std::vector<std::string> imagesIn(const Path& folder);
+/// A sentence that names the other files in it, which a batch skips. Empty if there are none.
+std::string skippedText(const Path& folder);
 
 } // namespace umatscope

@@ -74,7 +74,7 @@ bool LargeSample::fits() const {
 }
 
 ImageSource LargeSample::open() const {
-    return {path().string(), path().string(), {{[](std::string_view) { return true; }, make}}};
+    return {path().string(), path().string(), {Format::Unknown, make}};
 }
 
 const LargeSample* LargeSample::at(const Path& path) {

@@ -8,10 +8,6 @@
 
 namespace umatscope {
 
-void writeObjectHeading(std::ostream& out) {
-    out << "file,page,id,area,x,y,left,top,width,height,mean,min,max,calibrated_area,unit\r\n";
-}
-
 void writeObjectRows(std::ostream& out, const ObjectTable& objects, const Document& document) {
     const std::string file = textCell(document.isFile() ? pathText(document.path) : document.title()).toStdString();
     const std::optional<PixelSize>& size = document.decoded.metadata.pixelSize;

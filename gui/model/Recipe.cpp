@@ -37,8 +37,21 @@ Request Recipe::requestFor(const Document& document) const {
     return request;
 }
 
-Reference readReference(const Path& path) {
-    return {Document::read(path, {.channel = Channel::All, .noData = {false}}).source.image, path};
+FilePlan Recipe::filePlan() const {
+    FilePlan plan;
+    plan.reads(reference.path, "the reference");
+    const auto addKernel = [&](const Values& values) {
+        plan.reads(values.find<SourceFile>("kernel").value_or(SourceFile()).path, "the kernel");
+    };
+    addKernel(chain.selection);
+    for (const Stage stage : {Stage::Prepare, Stage::Clean})
+        std::ranges::for_each(chain.list(stage), addKernel, &Step::values);
+    return plan;
+}
+
+Reference readReference(const Path& path, int page) {
+    const Document document = Document::read(path, {.page = page, .channel = Channel::All, .noData = {false}});
+    return {.image = document.source.image, .path = path, .pages = document.decoded.pages};
 }
 
 } // namespace umatscope

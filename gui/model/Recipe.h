@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/files/FilePlan.h"
 #include "gui/model/Document.h"
 
 namespace umatscope {
@@ -22,10 +23,13 @@ struct Recipe {
     /// With a capture, the chain only says what is to differ from the captured launch.
     Request requestFor(const Document& document) const;
 
+    /// A plan that reads the reference and the kernels' files.
+    FilePlan filePlan() const;
+
     bool operator==(const Recipe&) const = default;
 };
 
 /// Throws Error, naming the file.
-Reference readReference(const Path& path);
+Reference readReference(const Path& path, int page = 1);
 
 } // namespace umatscope

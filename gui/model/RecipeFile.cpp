@@ -1,5 +1,6 @@
 #include "gui/model/RecipeFile.h"
 
+#include "engine/base/Text.h"
 #include "engine/chain/OperationTable.h"
 #include "gui/model/ChainJson.h"
 #include "gui/model/Files.h"
@@ -40,6 +41,20 @@ QJsonObject storedStep(Step step, const Chain& chain) {
     return json;
 }
 
+void requireOnlyKeys(const QJsonObject& json, const QStringList& known, const std::string& owner) {
+    for (const QString& key : json.keys()) {
+        if (!known.contains(key))
+            throw Error(owner + " has no key " + key.toStdString());
+    }
+}
+
+/// A word or a number, as an option would give it.
+std::string wordAt(const QJsonObject& json, const QString& key, const char* standard) {
+    if (json.contains(key) && !json[key].isString() && !json[key].isDouble())
+        throw Error("its \"" + key.toStdString() + "\" is neither a word nor a number");
+    return json.contains(key) ? json[key].toVariant().toString().toStdString() : standard;
+}
+
 /// Triggers decide what selects, so a step that lacks its own would silently be another.
 void requireStepsAsListed(const Chain& chain, const QJsonArray& steps) {
     const std::vector<Step> running = chain.steps();
@@ -47,10 +62,9 @@ void requireStepsAsListed(const Chain& chain, const QJsonArray& steps) {
     for (const QJsonValue json : steps) {
         const std::string name = json["name"].toString().toStdString();
         const Operation& operation = *findOperation(name);
-        for (const QString& key : json.toObject().keys()) {
-            if (!QStringList{"name", "stage", "parameters", "source", "on"}.contains(key))
-                throw Error("a step has no key " + key.toStdString());
-        }
+        requireOnlyKeys(json.toObject(), {"name", "stage", "parameters", "source", "on"}, "a step");
+        if (!json["parameters"].isUndefined() && !json["parameters"].isObject())
+            throw Error("the \"parameters\" of the step " + name + " are no JSON object");
         if (operation.inHelper == nullptr && std::exchange(reached, operation.stage) > operation.stage)
             throw Error("its step " + name + " is out of order");
         if (json["parameters"].toObject().contains("kernel") != json["source"].isString())
@@ -78,18 +92,21 @@ Recipe recipeOf(const QByteArray& bytes) {
         throw Error("it is from a newer version of UMatScope");
     if (json["format"].toInt() < 1 || !json["steps"].isArray())
         throw Error("a recipe has a \"format\" and a list of \"steps\"");
-    const std::optional<Channel> channel = parseChannel(json["channel"].toString("grey").toStdString());
-    if (!channel)
-        throw Error("there is no channel " + json["channel"].toString().toStdString());
-    const Chain chain = chainFromJson(json["steps"].toArray());
-    requireStepsAsListed(chain, json["steps"].toArray());
-    const std::optional<NoDataChoice> noData = NoDataChoice::parse(json["nodata"].toVariant().toString().toStdString());
-    if (!noData && json.contains("nodata"))
+    requireOnlyKeys(json, {"format", "steps", "channel", "band", "nodata"}, "a recipe");
+    Recipe recipe{.chain = chainFromJson(json["steps"].toArray()), .band = wordAt(json, "band", "")};
+    requireStepsAsListed(recipe.chain, json["steps"].toArray());
+    const std::string channel = wordAt(json, "channel", "grey");
+    if (const std::optional<Channel> keyword = parseChannel(channel))
+        recipe.channel = *keyword;
+    else if (numberIn(channel).value_or(0) >= 1 && recipe.band.empty())
+        recipe.band = channel;
+    else
+        throw Error("there is no channel " + channel);
+    const std::optional<NoDataChoice> noData = NoDataChoice::parse(wordAt(json, "nodata", "file"));
+    if (!noData)
         throw Error("its \"nodata\" is neither a number, \"none\" nor \"file\"");
-    return {.chain = chain,
-            .channel = *channel,
-            .band = json["band"].toVariant().toString().toStdString(),
-            .noData = noData.value_or(NoDataChoice())};
+    recipe.noData = *noData;
+    return recipe;
 }
 
 /// Whether it brings a way to select that takes the place of the recipe's.

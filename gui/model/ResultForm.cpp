@@ -2,6 +2,8 @@
 
 #include "engine/base/Error.h"
 #include "engine/files/ImageWriter.h"
+#include "engine/ops/gaps/Gaps.h"
+#include <fmt/core.h>
 
 namespace umatscope {
 
@@ -26,33 +28,50 @@ Image asBytes(const Image& result) {
     return bytes;
 }
 
-} // namespace
-
-ResultForm::ResultForm(const Chain& chain, Metadata ofSource, SavedBits wanted)
-    : metadata(std::move(ofSource)), bits(wanted) {
-    const Values selector = chain.steps()[chain.selectorIndex()].withDefaults({});
-    canBeBinary = chain.hasOwnKernel() || givesMask(selector);
-    writesZeros = valueText(selector["type"]).starts_with("tozero");
-    if (canBeBinary || !selector.has("type"))
-        metadata.noData.reset();
+bool marksExactly(double noData, const Image& result, const Image& gaps) {
+    const Image marked = findGaps(result, noData, {});
+    return marked.empty() || gaps.empty() ? marked.empty() == gaps.empty() : countDifferences(marked, gaps) == 0;
 }
 
-SavedPage ResultForm::pageOf(const Image& result) const {
-    if (bits == SavedBits::AsResult)
-        return {result, metadata};
-    if (!canBeBinary)
+} // namespace
+
+ResultForm::ResultForm(const Chain& chain, const Document& document, SavedBits wanted)
+    : mayBeBinary(canBeBinary(chain)), metadata(document.metadata()), gaps(document.source.noData.gaps), bits(wanted) {
+    const bool holdsValues = !mayBeBinary && chain.selector().find("type") != nullptr;
+    if (!holdsValues) {
+        metadata.noData.reset();
+        metadata.scale.reset();
+    }
+    // Such a step gives differences, in which the offset cancels.
+    if (metadata.scale && std::ranges::any_of(chain.before, [](const Step& step) {
+            return step.isOn && step.operation->resultRange != nullptr;
+        }))
+        metadata.scale->offset = 0;
+    if (document.decoded.hasUnkeptAxes)
+        metadata.steps = {};
+}
+
+SavedPage ResultForm::pageOf(const Image& result, std::vector<std::string>& notices) const {
+    SavedPage page{result, metadata, bits == SavedBits::One, gaps};
+    if (bits != SavedBits::AsResult && !mayBeBinary)
         throw Error(fewerBitsRule);
     if (bits == SavedBits::One && result.channels() > 1)
         throw Error("1 bit holds one channel, and the result has several");
-    return {asBytes(result), metadata, bits == SavedBits::One};
+    if (bits != SavedBits::AsResult)
+        page.image = asBytes(result);
+    if (const std::optional<double> noData = metadata.noData; noData && marksExactly(*noData, result, gaps)) {
+        page.gaps = {};
+    } else if (noData) {
+        page.metadata.noData.reset();
+        notices.push_back(
+            fmt::format("The no-data value {} would also mark valid pixels of the result, so the result has {}.",
+                        *noData, gaps.empty() ? "none" : "a mask in its place"));
+    }
+    return page;
 }
 
-std::vector<std::string> ResultForm::notices() const {
-    if (writesZeros && metadata.noData == 0)
-        return {"The no-data value is 0, so the pixels that this type sets to 0 become no-data too."};
-    if (bits == SavedBits::One && metadata.pixelSize && metadata.place.empty())
-        return {"ImageJ does not open Group 4 TIFF. Save 8 bits for it."};
-    return {};
+bool canBeBinary(const Chain& chain) {
+    return chain.hasOwnKernel() || givesMask(chain.steps()[chain.selectorIndex()].withDefaults({}));
 }
 
 SavedBits bitsFor(const Path& output, SavedBits wanted) {

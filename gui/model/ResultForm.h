@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/chain/Chain.h"
 #include "engine/files/SavedPage.h"
+#include "gui/model/Document.h"
 
 namespace umatscope {
 
@@ -9,20 +9,19 @@ enum class SavedBits : std::uint8_t { AsResult, Eight, One };
 
 /// How a chain's result becomes a page of a file.
 struct ResultForm {
-    ResultForm(const Chain& chain, Metadata ofSource, SavedBits wanted = SavedBits::AsResult);
+    ResultForm(const Chain& chain, const Document& document, SavedBits wanted = SavedBits::AsResult);
 
     /// Throws if fewer bits are wanted of a result that is not binary.
-    SavedPage pageOf(const Image& result) const;
+    SavedPage pageOf(const Image& result, std::vector<std::string>& notices) const;
 
-    /// What the next tool will make of such a file, where that is a surprise.
-    std::vector<std::string> notices() const;
-
-    /// Only the pixels can tell for a user's kernel.
-    bool canBeBinary;
-    bool writesZeros;
+    bool mayBeBinary;
     Metadata metadata;
+    Image gaps;
     SavedBits bits;
 };
+
+/// For a user's kernel, only the pixels can tell.
+bool canBeBinary(const Chain& chain);
 
 /// A PBM holds one bit, whatever was asked for.
 SavedBits bitsFor(const Path& output, SavedBits wanted);

@@ -6,11 +6,6 @@
 namespace umatscope {
 namespace {
 
-void requireAnotherFile(const Path& input, const Path& path) {
-    if (isSameFile(input, path))
-        throw Error("the open image is never overwritten. Choose another name than " + path.string());
-}
-
 std::optional<Failure> failureOf(const std::function<void()>& action) {
     try {
         action();
@@ -25,20 +20,19 @@ std::optional<Failure> failureOf(const std::function<void()>& action) {
 std::optional<Saver::Order> Saver::order() const {
     if (m_workbench.lacksResult())
         return std::nullopt;
-    return Order{
-        m_workbench.request(), m_workbench.document().path, {m_workbench.chain(), m_workbench.document().metadata()}};
+    return Order{m_workbench.request(), m_workbench.filePlan(), {m_workbench.chain(), m_workbench.document()}};
 }
 
 void Saver::save(const Order& order, const Path& path) {
     ++m_unfinished;
-    if (const auto failure = failureOf([&] { requireAnotherFile(order.input, path); })) {
+    if (const auto failure = failureOf([&] { FilePlan(order.plan).writesImage(path); })) {
         finish(path, failure);
         return;
     }
     m_workbench.runs().fetch(
         order.request, "Making the result for " + pathText(path.filename()) + ". Ctrl+. stops it",
-        [this, path, input = order.input, form = order.form](const Image& result) {
-            m_ready.push_back({result, form, input, path});
+        [this, path, plan = order.plan, form = order.form](const Image& result) {
+            m_ready.push_back({result, form, plan, path});
             m_ready.back().form.bits = bitsFor(path, form.bits);
             if (m_ready.size() == 1)
                 writeNext();
@@ -52,9 +46,10 @@ void Saver::writeNext() {
     m_thread.start([this, ready = m_ready.front()](const std::stop_token&) {
         std::vector<std::string> notices;
         const std::optional<Failure> failure = failureOf([&] {
-            requireAnotherFile(ready.input, ready.path);
-            notices = writeImage(ready.form.pageOf(ready.result), ready.path);
-            std::ranges::move(ready.form.notices(), std::back_inserter(notices));
+            // Links can have changed while the result was made.
+            FilePlan(ready.plan).writesImage(ready.path);
+            const SavedPage page = ready.form.pageOf(ready.result, notices);
+            std::ranges::move(writeImage(page, ready.path), std::back_inserter(notices));
         });
         return [this, path = ready.path, failure, notices] {
             for (const std::string& notice : notices)

@@ -14,8 +14,8 @@ public:
     /// What is to be saved, whatever the window goes on to.
     struct Order {
         Request request;
-        /// The file that the pixels came from.
-        Path input;
+        /// The files that the result came from.
+        FilePlan plan;
         ResultForm form;
     };
 
@@ -40,7 +40,7 @@ private:
     struct Ready {
         Image result;
         ResultForm form;
-        Path input;
+        FilePlan plan;
         Path path;
     };
 

@@ -50,7 +50,7 @@ void Settings::save() const {
     if (state == StoredJson::State::Newer)
         return;
     if (state == StoredJson::State::Damaged)
-        setAsideDamaged(m_path.toStdString());
+        setAside(m_path.toStdString(), "damaged");
     const auto text = [](const QByteArray& bytes) { return QString::fromLatin1(bytes.toBase64()); };
     const QJsonObject json{{"geometry", text(geometry)},
                            {"columns", text(columns)},

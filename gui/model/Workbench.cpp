@@ -60,6 +60,12 @@ void Workbench::followChain(const Recipe& before) {
     }
 }
 
+FilePlan Workbench::filePlan() const {
+    FilePlan plan = m_recipe.filePlan();
+    plan.reads(m_document.path, "the open image");
+    return plan;
+}
+
 Request Workbench::request() const {
     Request request = m_recipe.requestFor(m_document);
     if (m_shownAlone)

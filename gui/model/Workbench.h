@@ -43,6 +43,8 @@ public:
 
     /// What the recipe asks of the open document.
     Request request() const;
+    /// A plan that reads the open image and the recipe's files, for whoever saves anything.
+    FilePlan filePlan() const;
     /// What the selector takes, which a user's kernel before it can have given another depth.
     Subject subject() const { return report().steps.empty() ? m_document.source.subject() : report().selected; }
 

@@ -70,6 +70,7 @@ void HistoryPanel::exportAs(const QString& name, QByteArray (*encode)(const Hist
     if (path.isEmpty())
         return;
     try {
+        m_workbench.filePlan().writesData(toPath(path), "the history");
         saveAtomically(toPath(path), encode(m_history).toStdString());
         m_workbench.messages().confirm("Saved " + path);
     } catch (const Error& error) {

@@ -10,6 +10,7 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QScopedValueRollback>
 #include <QTableView>
@@ -22,13 +23,7 @@ ObjectsPanel::ObjectsPanel(Workbench& workbench)
       m_measures(makeCheckBox("Count objects", "Label and measure the result after every run.")),
       m_connectivity(new QComboBox), m_summary(Label::quiet()),
       m_export(makeButton("Export objects…", "One row of CSV for each object, in the order of their ids.",
-                          [this] {
-                              const QString path = QFileDialog::getSaveFileName(
-                                  this, "Export the objects", pathText(m_workbench.document().objectsName()),
-                                  "CSV (*.csv)");
-                              if (!path.isEmpty())
-                                  exportTo(toPath(path));
-                          })),
+                          [this] { chooseExport(); })),
       m_table(new QTableView) {
     m_connectivity->setAccessibleName("Connectivity");
     m_connectivity->setToolTip(asRichText(qs(selectionParameter("connectivity").help)));
@@ -138,24 +133,40 @@ void ObjectsPanel::refresh() {
             : "Click a row to find its object, or an object to find its row.");
 }
 
+void ObjectsPanel::chooseExport() {
+    const Document document = m_workbench.document();
+    bool wantsAllPages = false;
+    if (document.decoded.pages > 1 && document.isFile()) {
+        QMessageBox question(QMessageBox::Question, "Export the objects",
+                             QString("The stack has %1 pages. Whose objects do you want?").arg(document.decoded.pages),
+                             QMessageBox::Cancel, this);
+        const QPushButton* all = question.addButton("&All pages", QMessageBox::AcceptRole);
+        question.addButton(QString("Only &page %1").arg(document.page), QMessageBox::AcceptRole);
+        if (question.exec() == QMessageBox::Cancel)
+            return;
+        wantsAllPages = question.clickedButton() == all;
+    }
+    const QString path = QFileDialog::getSaveFileName(this, "Export the objects",
+                                                      pathText(document.objectsName(wantsAllPages)), "CSV (*.csv)");
+    if (!path.isEmpty())
+        wantsAllPages ? emit allPagesWanted(toPath(path)) : exportTo(toPath(path));
+}
+
 void ObjectsPanel::exportTo(const Path& path) {
     const Document& document = m_workbench.document();
     if (m_workbench.lacksResult() || !m_workbench.isSettled() || !m_workbench.objects().table()) {
         m_workbench.messages().reportLoss("Nothing was exported, since the current settings have no objects yet.");
         return;
     }
-    if (isSameFile(path, document.path)) {
-        m_workbench.messages().reportLoss("The open image is never overwritten. Choose another name.");
-        return;
-    }
     m_isWriting = true;
     refresh();
-    m_writer.start([this, path, document,
+    m_writer.start([this, path, document, plan = m_workbench.filePlan(),
                     objects = m_workbench.objects().table()](const std::stop_token&) -> TaskThread::Continuation {
         QString problem;
         try {
+            FilePlan(plan).writesData(path, "the table of objects");
             saveAtomically(path, [&](std::ostream& out) {
-                writeObjectHeading(out);
+                out << objectHeading;
                 writeObjectRows(out, *objects, document);
             });
         } catch (const std::exception& error) {

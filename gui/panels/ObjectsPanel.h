@@ -25,11 +25,16 @@ public:
     /// Writes the objects that show as CSV, in the background.
     void exportTo(const Path& path);
 
+signals:
+    /// The objects of every page are to go into that file.
+    void allPagesWanted(const umatscope::Path& table);
+
 protected:
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
+    void chooseExport();
     void buildTable();
     void followPick();
     void bringPickIntoView();

@@ -84,6 +84,19 @@ void spreadNarrowSamples(Image& image, const ChannelBits& bits) {
     }
 }
 
+/// Qt knows the header of version 4, but not the two shorter ones that end with its colour masks.
+void padHeader(QByteArray& file) {
+    constexpr quint32 version4 = 108;
+    const std::string_view bytes(file.constData(), file.size());
+    const auto headerBytes = numberAt<quint32>(bytes, 14);
+    const auto pixelsAt = numberAt<quint32>(bytes, 10);
+    if (headerBytes != 52 && headerBytes != 56)
+        return;
+    file.insert(14 + headerBytes, version4 - headerBytes, 0);
+    qToLittleEndian(version4, file.data() + 14);
+    qToLittleEndian(pixelsAt + version4 - headerBytes, file.data() + 10);
+}
+
 /// Unless the header counts the colours, Qt reads as many as the depth allows, even from the pixels.
 void padPalette(QByteArray& file) {
     const std::string_view bytes(file.constData(), file.size());
@@ -119,11 +132,6 @@ Image share(QImage image, int channels) {
 
 } // namespace
 
-bool isBmp(std::string_view start) {
-    return start.starts_with("BM") &&
-           QList<quint32>{12, 40, 52, 56, 64, 108, 124}.contains(numberAt<quint32>(start, 14));
-}
-
 Decoded readBmp(Input& input) {
     const ChannelBits bits = checkHeader(input);
     const Metadata metadata = metadataOf(input.peek(46));
@@ -132,6 +140,7 @@ Decoded readBmp(Input& input) {
     requireMemory(input.size());
     bytes.buffer().resize(static_cast<qsizetype>(input.size()));
     input.readExactly(bytes.buffer().data(), input.size());
+    padHeader(bytes.buffer());
     padPalette(bytes.buffer());
     QImageReader reader(&bytes, "bmp");
     QImage image = reader.read();

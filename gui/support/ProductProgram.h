@@ -11,4 +11,8 @@ inline QString productProgram() {
     return beside.isFile() && beside.isExecutable() ? beside.filePath() : QCoreApplication::applicationFilePath();
 }
 
+/// With this variable set, a batch tells its progress on standard error, in lines that start with the mark.
+inline constexpr const char* progressVariable = "UMATSCOPE_PROGRESS";
+inline constexpr const char* progressMark = "progress: ";
+
 } // namespace umatscope

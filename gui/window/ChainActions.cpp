@@ -76,8 +76,7 @@ void ChainActions::saveRecipe(const Path& path) {
     try {
         if (m_workbench.document().source.capture)
             throw Error("a capture has no recipe");
-        if (isSameFile(path, m_workbench.document().path))
-            throw Error("the open image is never overwritten. Choose another name");
+        m_workbench.filePlan().writesData(path, "the recipe");
         writeRecipe(m_workbench.recipe(), path);
         m_workbench.messages().confirm("Saved " + pathText(path));
     } catch (const Error& error) {

@@ -133,7 +133,7 @@ void FileActions::chooseResultName() {
     dialog.setOption(QFileDialog::DontUseNativeDialog);
     dialog.setNameFilter("PNG, TIFF, PGM, PPM or PBM, by the name's ending (*.png *.tif *.tiff *.pgm *.ppm *.pbm)");
     auto* choices =
-        new SaveChoices(recipe.chain, document.decoded.pages > 1 && document.isFile() ? "This page" : "", m_lastBits);
+        new SaveChoices(recipe.chain, document.decoded.pages > 1 && document.isFile() ? "This page" : "", m_saveBits);
     auto* grid = qobject_cast<QGridLayout*>(dialog.layout());
     grid->addWidget(new Label("Save:"), grid->rowCount(), 0);
     grid->addWidget(choices, grid->rowCount() - 1, 1);
@@ -155,7 +155,7 @@ void FileActions::chooseResultName() {
     if (dialog.exec() != QDialog::Accepted)
         return;
     const Path path = toPath(dialog.selectedFiles().first());
-    order->form.bits = m_lastBits = choices->bits();
+    order->form.bits = m_saveBits = choices->bits();
     if (choices->wantsAllPages())
         startBatch({.input = document.path,
                     .output = path,
@@ -171,9 +171,9 @@ void FileActions::chooseFolder() {
         m_workbench.messages().refuse("A capture has no chain to apply.");
         return;
     }
-    if (FolderDialog dialog(m_workbench.recipe(), m_workbench.document(), m_lastBits, m_window);
+    if (FolderDialog dialog(m_workbench.recipe(), m_workbench.document(), m_folderBits, m_window);
         dialog.exec() == QDialog::Accepted) {
-        m_lastBits = dialog.order().bits;
+        m_folderBits = dialog.order().bits;
         startBatch(dialog.order());
     }
 }
@@ -182,6 +182,10 @@ void FileActions::startBatch(const BatchOrder& order) {
     auto progress = std::make_unique<QProgressDialog>(m_window);
     BatchJob* job = nullptr;
     try {
+        if (FilePlan plan = m_workbench.filePlan(); !order.isFolder()) {
+            plan.writesImage(order.output);
+            plan.writesData(order.table, "the table of objects");
+        }
         const int steps =
             order.isFolder() ? static_cast<int>(imagesIn(order.input).size()) : m_workbench.document().decoded.pages;
         job = new BatchJob(m_workbench.recipe(), order, steps, m_workbench.cacheFolder(), progress.get());
@@ -190,14 +194,14 @@ void FileActions::startBatch(const BatchOrder& order) {
         return;
     }
     QProgressDialog* dialog = progress.release();
-    dialog->setWindowTitle(order.isFolder() ? "Applying to a folder" : "Saving all pages");
+    dialog->setWindowTitle(order.isFolder() ? "Applying to a folder" : "Doing all pages");
     dialog->setLabel(new Label("Starting"));
     dialog->setMaximum(job->steps());
     dialog->setAutoReset(false);
     dialog->setMinimumWidth(360);
     connect(dialog, &QProgressDialog::canceled, job, &BatchJob::cancel);
-    connect(job, &BatchJob::progressed, dialog, [dialog](int done, const QString& name) {
-        dialog->setLabelText(QString("%1 of %2: ").arg(done).arg(dialog->maximum()) + name);
+    connect(job, &BatchJob::progressed, dialog, [dialog](int done, const QString& activity) {
+        dialog->setLabelText(QString("%1 of %2 done: ").arg(done).arg(dialog->maximum()) + activity);
         dialog->findChild<QProgressBar*>()->setValue(done);
     });
     connect(job, &BatchJob::noticed, &m_workbench.messages(), &Messages::notify);

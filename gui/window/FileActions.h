@@ -40,7 +40,9 @@ private:
     Settings& m_settings;
     QWidget* m_window;
     QString m_resultFolder;
-    SavedBits m_lastBits{};
+    /// Each dialog remembers its own choice.
+    SavedBits m_saveBits{};
+    SavedBits m_folderBits{};
     /// A save was asked for while its image or page was still being opened.
     bool m_savesOnceOpen = false;
     FolderWalk m_folder{m_workbench};

@@ -30,7 +30,8 @@ FolderDialog::FolderDialog(const Recipe& recipe, const Document& document, Saved
     QPushButton* apply = buttons->addButton("&Apply", QDialogButtonBox::AcceptRole);
     const auto check = [this, count, apply] {
         const std::size_t images = imagesIn(toPath(m_input->text())).size();
-        count->setText(countText(images, "image") + ". The values used go into values.csv.");
+        count->setText(countText(images, "image") + ". The values used go into values.csv.\n" +
+                       qs(skippedText(toPath(m_input->text()))));
         apply->setEnabled(images > 0 && !m_output->text().isEmpty());
     };
     connect(m_input, &QLineEdit::textChanged, this, [this, check](const QString& folder) {

@@ -62,7 +62,11 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     applyTheme(m_settings.theme);
     setWindowTitle("UMatScope");
     setAcceptDrops(true);
-    m_tabs->addPage("Objects", new ObjectsPanel(m_workbench));
+    auto* objects = new ObjectsPanel(m_workbench);
+    connect(objects, &ObjectsPanel::allPagesWanted, this, [this](const Path& table) {
+        files().startBatch({.input = m_workbench.document().path, .replaces = true, .table = table});
+    });
+    m_tabs->addPage("Objects", objects);
     m_tabs->addPage("Race", new RacePanel(m_workbench));
     buildPanels();
     buildMenus();

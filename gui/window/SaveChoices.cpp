@@ -11,10 +11,10 @@ SaveChoices::SaveChoices(const Chain& chain, const QString& onePage, SavedBits p
     m_pages->setAccessibleName("Pages to save");
     m_pages->addItems({onePage, "All pages"});
     if (chain.chooser() != nullptr)
-        m_pages->addItem("All pages, with one thresh for all");
+        m_pages->addItem("All pages, with one thresh a stack");
     m_bits->setAccessibleName("Bits to save");
     m_bits->addItems({"The source's depth", "8 bits: 0 and 255", "1 bit"});
-    m_bits->setEnabled(ResultForm(chain, {}).canBeBinary);
+    m_bits->setEnabled(canBeBinary(chain));
     if (m_bits->isEnabled())
         m_bits->setCurrentIndex(static_cast<int>(preferred));
     m_bits->setToolTip("Only a binary result can be saved with fewer bits.");

@@ -69,11 +69,11 @@ void requireFitting(const StackDescription& stack, int pages) {
 
 void exerciseDescriptions(std::string_view bytes) {
     constexpr int pages = 12;
-    requireFitting(describeOme(bytes, pages), pages);
+    requireFitting(describeOme(bytes, pages, "a.ome.tif"), pages);
     const std::vector<std::string> labels = imageJLabels(bytes, std::array<std::uint32_t, 4>{12, 4, 7, 1U << 31U});
     if (const auto imageJ = ImageJDescription::parse(bytes)) {
         std::vector<std::string> notices;
-        requireFitting(imageJ->describe(pages, {3, 0.5}, labels), pages);
+        requireFitting(imageJ->describe({pages, 1, bytes.size() % 2 == 0, {3, 0.5}, labels}), pages);
         require(imageJ->calibrated(Image({2, 1}), notices).width() == 2, "calibrating keeps the size");
     }
     require(bandNames(bytes, 3).size() == 3, "each band has a name");

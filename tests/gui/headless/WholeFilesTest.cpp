@@ -1,6 +1,7 @@
 #include "engine/files/ImageSource.h"
 #include "engine/files/ImageWriter.h"
 #include "gui/support/Format.h"
+#include "gui/support/ProductProgram.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
@@ -122,8 +123,9 @@ private slots:
     void whatAResultLosesIsSaid() {
         VERIFY_CONTAINS(notices(run("channels.ome.tif", "--page all -o @new/ --objects @new/objects.csv")),
                         "not their channels");
-        QCOMPARE(readImage(m_scratch.path("new/channels.ome.tif")).metadata.pixelSize.value().spacing, 0);
-        VERIFY_CONTAINS(notices(run("nodata.tif", "--nodata 0 --type tozero -o @zero.tif")), "become no-data");
+        QVERIFY(!readImage(m_scratch.path("new/channels.ome.tif")).metadata.steps.slices);
+        VERIFY_CONTAINS(notices(run("nodata.tif", "--nodata 0 --type tozero -o @zero.tif")),
+                        "would also mark valid pixels");
         m_scratch.write("map.pgw", "1");
         VERIFY_CONTAINS(notices(run(m_scratch.write("map.png", contentOf(dataPath("work/scan.png"))), "")), "map.pgw");
         const QList<double> used = column(run("hyperstack.tif", "--page all"), "thresh");
@@ -164,7 +166,8 @@ private slots:
         VERIFY_CONTAINS(runUmatscope(arguments).err, "unsupported form");
 
         QProcess process;
-        start(process, umatscopePath(), arguments);
+        start(process, umatscopePath(), arguments, {QString(progressVariable) + "=1"});
+        process.setReadChannel(QProcess::StandardError);
         QVERIFY(process.waitForReadyRead());
         kill(static_cast<pid_t>(process.processId()), SIGINT);
         finish(process);

@@ -1,10 +1,12 @@
 #include "engine/ops/frame/Scene.h"
 #include "gui/panels/ContrastPanel.h"
+#include "gui/panels/ObjectsPanel.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/HistogramPlot.h"
 #include "gui/window/FolderDialog.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
+#include "tests/support/TiffMaker.h"
 #include "tests/support/WindowDriver.h"
 #include <QTest>
 #include <QtWidgets>
@@ -130,6 +132,49 @@ private slots:
         ui.window().files().startBatch(dialog.order());
         finishBatch(ui);
         VERIFY_CONTAINS(ui.banner(), "notices for 1 result. The first is for clear.png: ");
+    }
+
+    void aCancelledFolderCountsAndListsOnlyWhatWasSaved() {
+        QDir(m_scratch.path()).mkpath("stacks/results");
+        for (const auto& [name, pages] : {std::pair{"1.tif", 2}, {"2.tif", 20'000}, {"3.tif", 2}}) {
+            writeTestTiff(
+                m_scratch.path(QString("stacks/") + name),
+                QList<TiffPage>(pages, {.width = 2, .height = 2, .stored = [](int x, int, int) { return x; }}));
+            m_scratch.write(QString("stacks/results/") + name, "old");
+        }
+        const QString objects = m_scratch.write("stacks/results/objects.csv", "old");
+        WindowDriver ui(m_scratch);
+        ui.window().files().startBatch({.input = toPath(m_scratch.path("stacks")),
+                                        .output = toPath(m_scratch.path("stacks/results")),
+                                        .replaces = true});
+        auto* progress = ui.window().findChild<QProgressDialog*>();
+        const auto* job = progress->findChild<BatchJob*>();
+        QString summary;
+        connect(job, &BatchJob::ended, this,
+                [&](const QString& text, const QString& problems) { summary = text + problems; });
+        waitUntil([&] { return progress->labelText().contains("2.tif, page"); });
+        progress->findChild<QPushButton*>()->click();
+        finishBatch(ui);
+        QCOMPARE(summary, "Cancelled, and saved 1 of 3 images into " + m_scratch.path("stacks/results"));
+        const QString table = contentOf(m_scratch.path("stacks/results/values.csv"));
+        QVERIFY2(table.count("\r\n") == 3 && !table.contains("2.tif"), qPrintable(table));
+        QCOMPARE(contentOf(m_scratch.path("stacks/results/2.tif")), "old");
+        QVERIFY(!QFile::exists(objects));
+    }
+
+    void theObjectsOfAllPagesCanBeExported() {
+        WindowDriver ui(m_scratch, recipeOf("--thresh otsu"));
+        ui.open(dataPath("work/book.tif"));
+        ui.trigger("Objects tab");
+        const QString image = m_scratch.write("picture.png", contentOf(dataPath("work/scan.png")));
+        auto* panel = ui.window().findChild<ObjectsPanel*>();
+        for (const QString& path : {image, m_scratch.path("all.csv")}) {
+            emit panel->allPagesWanted(toPath(path));
+            finishBatch(ui);
+        }
+        VERIFY_CONTAINS(ui.banner(), "ill not overwrite the image");
+        for (const QString page : {"1", "2", "3"})
+            VERIFY_CONTAINS(QString(contentOf(m_scratch.path("all.csv"))), "book.tif\"," + page + ",1,");
     }
 
     void aFolderGetsResultsAndATableButAsksBeforeReplacing() {

@@ -42,7 +42,7 @@ private slots:
         for (const char* name : {"at-200.tif", "late.tif"})
             VERIFY_SAME_PIXELS(readImage(scratch.path(name)).image, openCvThreshold(m_first, {.thresh = 200}));
         QCOMPARE(contentOf(first), original);
-        VERIFY_CONTAINS(ui.banner(), "never overwritten");
+        VERIFY_CONTAINS(ui.banner(), "not overwrite the open image");
         QCOMPARE(ui.picture().width(), 40);
         QVERIFY(ui.matchesHost());
     }
@@ -112,7 +112,7 @@ private slots:
         VERIFY_SAME_PIXELS(ui.workbench().document().source.image, m_first);
         ui.save(scratch.path("work/results/latest.png"));
         finishSaves(ui);
-        VERIFY_CONTAINS(ui.banner(), "never overwritten");
+        VERIFY_CONTAINS(ui.banner(), "not overwrite the open image");
         VERIFY_SAME_PIXELS(readImage(scan).image, m_first);
     }
 

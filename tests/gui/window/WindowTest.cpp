@@ -108,7 +108,7 @@ private slots:
         waitUntil([&] { return saved.count() == 1; });
         VERIFY_SAME_PIXELS(readImage(scratch.path("result.png")).image, openCvThreshold(m_image, {.thresh = 90}));
         ui.save(m_file);
-        VERIFY_CONTAINS(ui.banner(), "never overwritten");
+        VERIFY_CONTAINS(ui.banner(), "not overwrite the open image");
     }
 
     void quittingWaitsForASaveAndStaysIfItFails() {

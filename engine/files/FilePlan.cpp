@@ -1,0 +1,56 @@
+#include "engine/files/FilePlan.h"
+
+#include "engine/base/Error.h"
+#include "engine/files/Signatures.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+/// The file that a write to `path` replaces or creates, also through a link whose target is still missing.
+Path resolved(const Path& path) {
+    std::error_code status;
+    const Path target = absolute(linkTarget(path), status);
+    const Path real = weakly_canonical(target, status);
+    return status ? target : real;
+}
+
+} // namespace
+
+void FilePlan::reads(const Path& path, const std::string& role) {
+    if (path.empty())
+        return;
+    m_roles.emplace(resolved(path), role);
+    std::error_code missing;
+    if (const auto time = last_write_time(path, missing); !missing)
+        m_byTime.emplace(time, Use{path, role});
+}
+
+const std::string* FilePlan::roleOf(const Path& path) const {
+    if (const auto named = m_roles.find(resolved(path)); named != m_roles.end())
+        return &named->second;
+    std::error_code missing;
+    const auto [first, end] = m_byTime.equal_range(last_write_time(path, missing));
+    const auto same = std::find_if(first, end, [&](const auto& use) { return isSameFile(use.second.path, path); });
+    return same == end ? nullptr : &same->second.role;
+}
+
+void FilePlan::writes(const Path& path, const std::string& role) {
+    if (const std::string* other = path.empty() ? nullptr : roleOf(path))
+        throw Error(fmt::format("will not overwrite {} {} with {}. Choose another name.", *other, path.string(), role));
+    reads(path, role);
+}
+
+void FilePlan::writesImage(const Path& path) {
+    writes(path, "the result");
+}
+
+void FilePlan::writesData(const Path& path, const std::string& role) {
+    writes(path, role);
+    if (isImageFile(path))
+        throw Error(fmt::format("will not overwrite the image {} with {}. Choose another name.", path.string(), role));
+}
+
+} // namespace umatscope
