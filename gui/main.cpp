@@ -1,4 +1,4 @@
-#include "engine/helper/HelperMain.h"
+#include "engine/own/HelperMain.h"
 #include "gui/Application.h"
 
 int main(int argc, char** argv) {

@@ -9,19 +9,30 @@
 //   REAL       with BINNED: the floating-point type that estimates a bin
 //   COPIES     for a large GPU, which has room for a copy of 256 bins in each bank
 //   SERIAL     for CPUs: a work-group is one work-item, which owns its partial histogram
+//   GAPS       the channels of a pixel, if some pixels hold no data. Those are marked in `gaps`, and left out.
 
 #define LANES (int)(sizeof(T) / sizeof(T1))
 #define SLOTS (BINS + 1)
 #define ROW(y) ((__global const T1*)(src + src_offset + (size_t)(y) * src_step))
 
+#ifdef GAPS
+#define IMAGE __global const uchar* src, int src_step, int src_offset, int rows, int cols, \
+              __global const uchar* gaps, int gaps_step, int gaps_offset
+#define IS_VALID(x, y) (gaps[gaps_offset + (size_t)(y) * gaps_step + (x) / GAPS] == 0)
+#define READS_RUNS false
+#else
+#define IMAGE __global const uchar* src, int src_step, int src_offset, int rows, int cols
+#define IS_VALID(x, y) true
+#define READS_RUNS true
+#endif
+
 // Each work-group counts the samples above `thresh` in its rows.
-__kernel void count_above(__global const uchar* src, int src_step, int src_offset, int rows, int cols,
-                          T1 thresh, __global uint* counts)
+__kernel void count_above(IMAGE, T1 thresh, __global uint* counts)
 {
     uint above = 0;
     for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
         for (size_t x = get_local_id(0); x < (size_t)cols; x += get_local_size(0))
-            above += ROW(y)[x] > thresh ? 1 : 0;
+            above += ROW(y)[x] > thresh && IS_VALID(x, y) ? 1 : 0;
     }
     atomic_add(counts + get_group_id(0), above);
 }
@@ -50,14 +61,14 @@ int bin_of(T1 sample, __global const T1* edges)
 
 // Each work-item writes the lowest and the highest finite sample that it saw. With none, they keep the order
 // in which they are passed: lowest above highest.
-__kernel void finite_range(__global const uchar* src, int src_step, int src_offset, int rows, int cols,
-                           T1 lowest, T1 highest, __global T1* ranges)
+__kernel void finite_range(IMAGE, T1 lowest, T1 highest, __global T1* ranges)
 {
     for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
         for (size_t x = get_local_id(0); x < (size_t)cols; x += get_local_size(0)) {
             const T1 sample = ROW(y)[x];
-            lowest = sample < lowest && isfinite((REAL)sample) ? sample : lowest;
-            highest = sample > highest && isfinite((REAL)sample) ? sample : highest;
+            const bool counts = isfinite((REAL)sample) && IS_VALID(x, y);
+            lowest = sample < lowest && counts ? sample : lowest;
+            highest = sample > highest && counts ? sample : highest;
         }
     }
     ranges[2 * get_global_id(0)] = lowest;
@@ -66,8 +77,7 @@ __kernel void finite_range(__global const uchar* src, int src_step, int src_offs
 
 // Each work-item writes the counts and the two halves of the sums on both sides of `split`, and its smallest step.
 // SplitSums.h explains them.
-__kernel void split_sums(__global const uchar* src, int src_step, int src_offset, int rows, int cols,
-                         T1 split, int exponent_below, int exponent_above, __global long* sums, __global T1* steps)
+__kernel void split_sums(IMAGE, T1 split, int exponent_below, int exponent_above, __global long* sums, __global T1* steps)
 {
     const bool is_float = (T1)0.5f != (T1)0;
     long count = 0, upper = 0, lower = 0;
@@ -76,7 +86,7 @@ __kernel void split_sums(__global const uchar* src, int src_step, int src_offset
     for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
         for (size_t x = get_local_id(0); x < (size_t)cols; x += get_local_size(0)) {
             const T1 sample = ROW(y)[x];
-            if (!isfinite((REAL)sample))
+            if (!(isfinite((REAL)sample) && IS_VALID(x, y)))
                 continue;
             const long above = sample > split ? -1 : 0;
             // In two factors, since the whole power can be more than a REAL holds.
@@ -89,7 +99,7 @@ __kernel void split_sums(__global const uchar* src, int src_step, int src_offset
             upper_above += whole >> 31 & above;
             lower_above += whole & 0x7fffffff & above;
             const REAL step = fabs((REAL)sample - (REAL)ROW(y)[x > 0 ? x - 1 : 0]);
-            smallest = step > 0 && step < smallest ? step : smallest;
+            smallest = step > 0 && step < smallest && IS_VALID(x > 0 ? x - 1 : 0, y) ? step : smallest;
         }
     }
     __global long* own = sums + 6 * get_global_id(0);
@@ -117,14 +127,13 @@ bool is_uniform(__global const T1* samples)
     return samples[0] == samples[31] && all((vload16(0, samples) == samples[0]) & (vload16(1, samples) == samples[0]));
 }
 
-__kernel void histogram(__global const uchar* src, int src_step, int src_offset, int rows, int cols,
-                        __global const T1* edges, __global uint* restrict partials, int partial_count)
+__kernel void histogram(IMAGE, __global const T1* edges, __global uint* restrict partials, int partial_count)
 {
     __global uint* counts = partials + get_group_id(0) * COPIES * SLOTS;
     for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
         __global const T1* row = ROW(y);
         size_t x = 0;
-        for (; x + 32 <= (size_t)cols; x += 32) {
+        for (; READS_RUNS && x + 32 <= (size_t)cols; x += 32) {
             if (is_uniform(row + x)) {
                 counts[bin_of(row[x], edges)] += 32;
                 continue;
@@ -134,7 +143,7 @@ __kernel void histogram(__global const uchar* src, int src_step, int src_offset,
                 ++counts[i % COPIES * SLOTS + (size_t)bin_of(row[x + i], edges)];
         }
         for (; x < (size_t)cols; ++x)
-            ++counts[bin_of(row[x], edges)];
+            counts[bin_of(row[x], edges)] += IS_VALID(x, y);
     }
 }
 
@@ -155,8 +164,7 @@ void count(int bin, int window_start, __local uint* near, __global uint* far)
         atomic_inc(far + bin);
 }
 
-__kernel void histogram(__global const uchar* src, int src_step, int src_offset, int rows, int cols,
-                        __global const T1* edges, __global uint* partials, int partial_count)
+__kernel void histogram(IMAGE, __global const T1* edges, __global uint* partials, int partial_count)
 {
     __local uint window[WINDOW * COPIES];
     const int item = get_local_id(0);
@@ -170,7 +178,7 @@ __kernel void histogram(__global const uchar* src, int src_step, int src_offset,
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // A view can start and end between two aligned vectors. Those samples are read one by one.
-    const int head = min(cols, (LANES - src_offset / (int)sizeof(T1) % LANES) % LANES);
+    const int head = !READS_RUNS ? cols : min(cols, (LANES - src_offset / (int)sizeof(T1) % LANES) % LANES);
     const int vectors = (cols - head) / LANES;
     const int loose = cols - vectors * LANES;
     for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
@@ -180,8 +188,10 @@ __kernel void histogram(__global const uchar* src, int src_step, int src_offset,
             for (int lane = 0; lane < LANES; ++lane)
                 count(bin_of(loaded.samples[lane], edges), start, near, far);
         }
-        for (int i = item; i < loose; i += items)
-            count(bin_of(ROW(y)[i < head ? i : i + vectors * LANES], edges), start, near, far);
+        for (int i = item; i < loose; i += items) {
+            if (IS_VALID(i, y))
+                count(bin_of(ROW(y)[i < head ? i : i + vectors * LANES], edges), start, near, far);
+        }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

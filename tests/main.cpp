@@ -1,4 +1,4 @@
-#include "engine/helper/HelperMain.h"
+#include "engine/own/HelperMain.h"
 #include "gui/view/Theme.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"

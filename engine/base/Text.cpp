@@ -24,6 +24,13 @@ std::string raised(std::string_view text) {
     return result;
 }
 
+std::string replaced(std::string_view text, std::string_view every, std::string_view by) {
+    std::string result;
+    for (std::size_t at = 0; (at = text.find(every)) != std::string_view::npos; text.remove_prefix(at + every.size()))
+        result.append(text.substr(0, at)).append(by);
+    return result.append(text);
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
     std::vector<std::string> pieces;
     while (!text.empty()) {

@@ -12,6 +12,8 @@ namespace umatscope {
 std::string lowered(std::string_view text);
 std::string raised(std::string_view text);
 
+std::string replaced(std::string_view text, std::string_view every, std::string_view by);
+
 /// The non-empty pieces between separators.
 std::vector<std::string> split(std::string_view text, char separator);
 

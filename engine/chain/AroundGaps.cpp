@@ -1,54 +1,51 @@
 #include "engine/chain/AroundGaps.h"
 
-#include "engine/chain/ShownRange.h"
 #include "engine/ops/gaps/Gaps.h"
 
 namespace umatscope {
 
-namespace {
-
-/// What the operation is to take in place of `input`.
-std::shared_ptr<Plane> operandFor(Backend& backend, const StepCall& call, const std::shared_ptr<Plane>& input) {
-    const Depth depth = input->shape().depth;
-    if (call.step.operation->stage == Stage::Prepare && !input->hasFilledGaps)
-        return std::make_shared<Plane>(fillGaps(input->onHost(), input->gaps->onHost()));
-    // Windows leave out NaN, which only floats can hold.
-    if (call.step.values.has("local"))
-        return std::make_shared<Plane>(backend.stamp(*input, *input->gaps, NAN, Depth::F32));
-    if (call.step.values.has("hysteresis"))
-        return std::make_shared<Plane>(backend.stamp(*input, *input->gaps, limits(depth).lowest, depth));
-    return input;
-}
-
-} // namespace
-
-Plane runAroundGaps(Backend& backend, const StepCall& call, const std::shared_ptr<Plane>& input) {
+Made runAroundGaps(Backend& backend, const StepCall& call, const std::shared_ptr<Plane>& input,
+                   const Request& request) {
     const Operation& operation = *call.step.operation;
-    if (operation.inHelper != nullptr)
+    if (operation.gaps == GapRule::Untouched || !operation.givesImage())
         return backend.run(call);
+    const auto withGaps = [&](const Step& step, Plane& plane) {
+        return backend.run({step, plane, input->gaps.get()}).plane;
+    };
     const Depth depth = input->shape().depth;
-    Step step = call.step;
-    if (step.values.has("maxval"))
-        step.values.set("maxval", writtenMaxval(step.values, depth));
-    const std::shared_ptr<Plane> operand = operandFor(backend, call, input);
-    const auto made = std::make_shared<Plane>(
-        backend.run({step, *operand, call.subject, call.index, call.request, call.report, call.maskValue}));
+    std::shared_ptr<Plane> operand = input;
+    if (operation.gaps == GapRule::Filled && !input->hasFilledGaps)
+        operand = withGaps(fillingStep(), *input);
+    else if (operation.gaps == GapRule::NotANumber)
+        operand = withGaps(stampingStep(NAN, Depth::F32), *input);
+    else if (operation.gaps == GapRule::Lowest)
+        operand = withGaps(stampingStep(limits(depth).lowest, depth), *input);
 
-    const bool keepsValues = step.values.has("type") && !givesMask(step.values);
-    Plane result = operation.stage == Stage::Prepare
-                       ? *made
-                       : backend.stamp(*made, *input->gaps, keepsValues ? call.request.source.noData.value : 0, depth);
-    result.hasFilledGaps = operation.stage == Stage::Prepare;
-    if (call.request.keepsAll) {
-        result.operand = operand;
-        result.unstamped = made;
+    const Step step = heldAt(depth, call.step);
+    Subject subject = call.subject;
+    subject.shape = operand->shape();
+    const std::shared_ptr<Plane> made = backend.run({step, *operand, call.other, subject, call.stop}).plane;
+    const DataKind kind = step.gives(call.subject).kind;
+    const double marker = kind == DataKind::Mask || kind == DataKind::Labels ? 0 : request.source.noData.value;
+    Made result{operation.gaps == GapRule::Filled ? std::make_shared<Plane>(*made)
+                                                  : withGaps(stampingStep(marker, depth), *made)};
+    result.plane->hasFilledGaps = operation.gaps == GapRule::Filled;
+    if (request.keepsAll) {
+        result.plane->operand = operand;
+        result.plane->unstamped = made;
     }
     return result;
 }
 
+Step heldAt(Depth depth, Step step) {
+    if (step.values.has(key::maxval))
+        step.values.set(key::maxval, writtenMaxval(step.values, depth));
+    return step;
+}
+
 Shape workingShape(const Request& request) {
     Shape shape = request.source.image.shape();
-    if (request.source.noData && request.chain.selection.has("local"))
+    if (request.source.noData && request.chain.selector().operation->gaps == GapRule::NotANumber)
         shape.depth = Depth::F32;
     return shape;
 }

@@ -1,158 +1,100 @@
 #include "engine/chain/Chain.h"
 
-#include "engine/chain/OperationTable.h"
 #include <span>
 
 namespace umatscope {
 namespace {
 
-Step stepOf(const Operation& operation, const Values& selection) {
-    Step step{&operation};
-    for (const Parameter& parameter : operation.parameters)
-        step.values.set(parameter.name, selection[parameter.name]);
-    return step;
-}
-
-void appendListed(std::vector<Step>& steps, const std::vector<Step>& list, const Values& selection) {
-    for (Step step : list) {
-        for (const Parameter& parameter : step.operation->parameters) {
-            if (parameter.isShared)
-                step.values.set(parameter.name, selection[parameter.name]);
-        }
-        if (step.isOn)
-            steps.push_back(std::move(step));
-    }
-}
-
-const Operation* lastTriggered(Stage stage, const Values& selection) {
-    const Operation* found = nullptr;
-    for (const Operation& operation : operations()) {
-        if (operation.stage == stage && (operation.trigger.empty() || selection.has(operation.trigger)))
-            found = &operation;
-    }
-    return found;
-}
-
-bool belongsToAChooser(std::string_view name) {
-    return std::ranges::any_of(operations(), [&](const Operation& operation) {
-        return operation.stage == Stage::Choose && operation.find(name) != nullptr;
-    });
+Stage stageOf(const Step& step) {
+    return step.operation->stage;
 }
 
 } // namespace
 
-Values Step::withDefaults(const Subject& subject) const {
-    Values all = values;
-    for (const Parameter& parameter : operation->parameters) {
-        if (!all.has(parameter.name))
-            all.set(parameter.name, parameter.defaultFor(subject, all));
-    }
-    return all;
-}
-
-const Operation& Chain::selector() const {
-    return *lastTriggered(Stage::Select, selection);
-}
-
-const Operation* Chain::chooser() const {
-    const Operation* found = lastTriggered(Stage::Choose, selection);
-    return found != nullptr && selector().find(found->chooses) != nullptr ? found : nullptr;
-}
-
 std::vector<Step> Chain::steps() const {
-    std::vector<Step> all;
-    appendListed(all, before, selection);
-    if (const Operation* operation = chooser())
-        all.push_back(stepOf(*operation, selection));
-    all.push_back(stepOf(selector(), selection));
-    appendListed(all, after, selection);
-    if (measures)
-        all.push_back(stepOf(*lastTriggered(Stage::Measure, selection), selection));
-    return all;
+    std::vector<Step> running;
+    std::ranges::copy_if(row, std::back_inserter(running), &Step::isOn);
+    return running;
+}
+
+std::vector<Step> Chain::list(Stage stage) const {
+    const auto found = std::ranges::equal_range(row, stage, {}, stageOf);
+    return {found.begin(), found.end()};
+}
+
+std::size_t Chain::firstOf(Stage stage) const {
+    return std::ranges::lower_bound(row, stage, {}, stageOf) - row.begin();
+}
+
+std::optional<std::size_t> Chain::placeOf(std::size_t entry) const {
+    if (entry >= row.size() || !row[entry].isOn)
+        return std::nullopt;
+    return std::ranges::count_if(std::span(row).first(entry), &Step::isOn);
+}
+
+std::size_t Chain::entryOf(std::size_t place) const {
+    return std::ranges::find_if(row, [&](const Step& step) { return step.isOn && place-- == 0; }) - row.begin();
 }
 
 std::size_t Chain::selectorIndex() const {
-    return std::ranges::count_if(before, &Step::isOn) + (chooser() != nullptr ? 1 : 0);
+    return std::ranges::count_if(row, [](const Step& step) { return step.isOn && stageOf(step) < Stage::Select; });
 }
 
-std::optional<std::size_t> Chain::placeOf(Stage stage, std::size_t entry) const {
-    const std::span steps = list(stage);
-    if (entry >= steps.size() || !steps[entry].isOn)
-        return std::nullopt;
-    return (stage == Stage::Prepare ? 0 : selectorIndex() + 1) + std::ranges::count_if(steps.first(entry), &Step::isOn);
+const Step* Chain::chooser() const {
+    const auto found = std::ranges::find(row, Stage::Choose, stageOf);
+    return found == row.end() ? nullptr : &*found;
 }
 
-std::size_t Chain::entryOf(std::size_t step) const {
-    const Stage stage = steps().at(step).operation->stage;
-    std::size_t entry = 0;
-    while (entry < list(stage).size() && placeOf(stage, entry) != step)
-        ++entry;
-    return entry;
+bool Chain::runsApart() const {
+    return focused().operation->runsApart();
 }
 
-Subject Chain::prepared(Subject source) const {
-    for (const Step& step : before) {
-        if (step.isOn && step.operation->resultRange != nullptr)
-            source.range = step.operation->resultRange(source);
+std::size_t Chain::focus() const {
+    std::size_t found = selectorIndex();
+    for (std::size_t entry = 0; entry < row.size() && !selector().operation->runsApart(); ++entry)
+        found = row[entry].operation->runsApart() ? placeOf(entry).value_or(found) : found;
+    return found;
+}
+
+std::size_t Chain::add(Step step) {
+    const auto place = std::ranges::upper_bound(row, stageOf(step), {}, stageOf);
+    const auto added = row.insert(place, std::move(step));
+    return added - row.begin();
+}
+
+void Chain::remove(Stage stage) {
+    std::erase_if(row, [&](const Step& step) { return stageOf(step) == stage; });
+}
+
+Subject Chain::after(Stage last, Subject source) const {
+    for (const Step& step : steps()) {
+        if (stageOf(step) <= last)
+            static_cast<Content&>(source) = Step{step.operation, step.withDefaults(source)}.gives(source);
     }
     return source;
 }
 
-std::size_t Chain::focus() const {
-    const std::vector<Step> all = steps();
-    std::size_t found = selectorIndex();
-    for (std::size_t i = 0; i < all.size() && selector().inHelper == nullptr; ++i)
-        found = all[i].operation->inHelper != nullptr ? i : found;
-    return found;
-}
-
-Values& Chain::valuesOf(std::size_t step) {
-    const Operation& operation = *steps().at(step).operation;
-    return operation.isListed() ? list(operation.stage).at(entryOf(step)).values : selection;
-}
-
-bool Chain::hasOwnKernel() const {
-    return std::ranges::any_of(steps(), [](const Step& step) { return step.operation->inHelper != nullptr; });
-}
-
 const Parameter* Chain::effective(std::string_view name) const {
-    for (const Step& step : steps()) {
-        if (const Parameter* shared = step.operation->find(name); shared != nullptr && shared->isShared)
-            return shared;
+    const Step* choosing = chooser();
+    if (choosing != nullptr && choosing->operation->chooses == name)
+        return nullptr;
+    for (const Step& step : row) {
+        const Parameter* parameter = step.isOn ? step.operation->find(name) : nullptr;
+        // A region matters only to the step that chooses from it.
+        if (parameter != nullptr && (parameter->isShared || !step.operation->isListed()) &&
+            parameter->applies(step.values) && (name != key::region || &step == choosing))
+            return parameter;
     }
-    const Operation* choosing = chooser();
-    if (belongsToAChooser(name))
-        return choosing != nullptr ? choosing->find(name) : nullptr;
-    const Parameter* parameter = selector().find(name);
-    const bool isChosen = choosing != nullptr && choosing->chooses == name;
-    return parameter != nullptr && !isChosen && parameter->applies(selection) ? parameter : nullptr;
+    return nullptr;
 }
 
 Chain Chain::untuned() const {
     Chain chain = *this;
-    for (const Parameter* parameter : selectionParameters()) {
-        if (parameter->isTunable)
-            chain.selection.unset(parameter->name);
+    for (const Parameter& parameter : selector().operation->parameters) {
+        if (parameter.isTunable)
+            chain.selector().values.unset(parameter.name);
     }
     return chain;
-}
-
-Chain Chain::builtIn() const {
-    Chain chain = *this;
-    for (const Operation& operation : operations()) {
-        if (operation.inHelper != nullptr)
-            chain.selection.unset(operation.trigger);
-    }
-    return chain;
-}
-
-bool isTrigger(std::string_view name) {
-    return std::ranges::count(operations(), name, &Operation::trigger) > 0;
-}
-
-bool givesMask(const Values& selector) {
-    return selector.has("classes") ? selector.whole("classes") == 2
-                                   : selector.has("type") && selector.word("type").starts_with("binary");
 }
 
 } // namespace umatscope

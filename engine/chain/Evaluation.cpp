@@ -1,15 +1,13 @@
 #include "engine/chain/Evaluation.h"
 
 #include "engine/base/Error.h"
-#include "engine/chain/PlaneSamples.h"
-#include "engine/chain/ShownRange.h"
-#include "engine/ops/hsv/Hsv.h"
-#include "engine/ops/objects/HostObjects.h"
+#include "engine/chain/AroundGaps.h"
+#include "engine/devices/PlaneSamples.h"
+#include "engine/ops/objects/Objects.h"
 
 #include <fmt/core.h>
 
 #include "engine/ops/mask/HostMask.h"
-#include "engine/ops/threshold/HostThreshold.h"
 #include <numeric>
 
 namespace umatscope {
@@ -35,6 +33,19 @@ Image withSelectedValue(const Image& bytes, Depth depth, double selected) {
     });
 }
 
+bool areAlike(std::span<const Column> columns, const std::vector<double>& found, const std::vector<double>& expected) {
+    double largestSample = 0;
+    for (std::size_t i = 0; i < columns.size(); ++i)
+        largestSample = columns[i].decimals < 0 ? std::max(largestSample, std::abs(expected[i])) : largestSample;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        const bool isSame = found[i] == expected[i] || (std::isnan(found[i]) && std::isnan(expected[i]));
+        const bool isNear = std::abs(found[i] - expected[i]) <= columns[i].tolerance * largestSample;
+        if (!isSame && !isNear)
+            return false;
+    }
+    return true;
+}
+
 } // namespace
 
 Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Parts parts, Request request)
@@ -44,18 +55,19 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
     const bool endsWithSelector = m_planes[m_report.selectorIndex() + 1] == m_planes.back();
     const Source& source = m_request.source;
     std::shared_ptr<Plane>& reference = m_made[Picture::Reference];
-    if (source.capture)
+    if (m_request.reference.image.isSame(source.image))
         reference = m_planes.front();
     else if (const Image expected = m_request.reference ? expectedResult() : Image(); !expected.empty())
         reference = std::make_shared<Plane>(expected);
-    m_appearance = {
-        source.range, m_report.steps.back().range, endsWithSelector && selector().values["type"] == Value("trunc"),
-        reference || (!m_request.reference && endsWithSelector && m_report.hasEditedThreshold()), m_objects != nullptr};
+    m_appearance = {source.range, m_report.steps.back().gave.range,
+                    endsWithSelector && selector().values[key::type] == Value("trunc"),
+                    reference || (!m_request.reference && endsWithSelector && m_report.comparesWithHost()),
+                    m_objects != nullptr};
     m_made[Picture::Gaps] = m_planes.front()->gaps;
     m_appearance.hasGaps = static_cast<bool>(source.noData);
     if (const auto step = m_request.shownStep) {
         m_made[Picture::Step] = m_planes.at(*step + 1);
-        m_appearance.stepRange = m_report.steps[*step].range;
+        m_appearance.stepRange = m_report.steps[*step].gave.range;
     }
 }
 
@@ -66,11 +78,10 @@ Image Evaluation::expectedResult() {
     Plane& result = *m_planes.back();
     Shape asBytes = result.shape();
     asBytes.depth = Depth::U8;
-    std::optional<double> selected = m_report.steps.back().maskValue;
-    if (!selected && m_report.isEdited() && asBytes != result.shape() && asBytes.channels == 1)
+    const Content& content = m_report.steps.back().gave;
+    std::optional<double> selected = content.kind == DataKind::Mask ? std::optional(content.maskValue) : std::nullopt;
+    if (content.kind == DataKind::Unknown && asBytes != result.shape())
         selected = maskValueOf(result.onHost());
-    else if (!selected && !m_report.isEdited() && givesMask(selector().values))
-        selected = writtenMaxval(selector().values, result.shape().depth);
     if (given.shape() == asBytes && selected && (*selected != 255 || asBytes != result.shape())) {
         if (Image mask = withSelectedValue(given, result.shape().depth, *selected); !mask.empty())
             return mask;
@@ -88,7 +99,7 @@ void Evaluation::extend(const std::function<void()>& more) {
 bool Evaluation::isShownByDevice() const {
     return m_backend->showsResults() && m_planes.back()->isOnDevice() &&
            std::ranges::all_of(m_report.steps,
-                               [&](const StepReport& done) { return done.shape.depth == m_report.shape.depth; });
+                               [&](const StepReport& done) { return done.gave.shape.depth == m_report.shape.depth; });
 }
 
 Plane& Evaluation::planeOf(Picture picture) {
@@ -100,8 +111,8 @@ Plane& Evaluation::planeOf(Picture picture) {
         made = std::make_shared<Plane>(selector().operation->onHost({prepared().onHost(), selector().values}));
     } else if (!made) {
         const Timed timed(*m_recorder, Event::Kind::Frame, "objects");
-        made = std::make_shared<Plane>(m_backend->paintObjects(
-            *m_planes.back(), connectivity(), *m_grey, {picture == Picture::Outlines, m_request.source.robustRange}));
+        const ObjectStyle style{picture == Picture::Outlines, m_request.source.robustRange};
+        made = runOnObjects(*m_backend, paintingStep(m_report.steps.back().step.values, style)).plane;
     }
     return *made;
 }
@@ -132,7 +143,8 @@ PerPicture<Image> Evaluation::picturesOnHost(ViewMode mode) {
 }
 
 std::size_t Evaluation::objectAt(int x, int y) {
-    return m_objects ? m_backend->objectAt(*m_planes.back(), connectivity(), x, y) : 0;
+    const Step picking = pickingStep(m_report.steps.back().step.values, x, y);
+    return m_objects ? static_cast<std::size_t>(runOnObjects(*m_backend, picking).plane->download().at(0, 0)) : 0;
 }
 
 PixelValues Evaluation::sample(int x, int y) const {
@@ -141,23 +153,23 @@ PixelValues Evaluation::sample(int x, int y) const {
             samplesAt(*m_planes.back(), x, y)};
 }
 
-void Evaluation::countChannels() {
-    Plane& colours = prepared();
-    while (colours.channelHistograms.size() < 3) {
+void Evaluation::countPlots(const Operation& plotted, int count) {
+    Plane& input = prepared();
+    while (std::ssize(input.plots) < count) {
         const Timed timed(*m_recorder, Event::Kind::Analysis, "histogram");
-        const Step step{&hsvChannelOperation(), {{"channel", 1.0 * colours.channelHistograms.size()}}};
-        StepReport unused;
-        Plane channel = m_backend->run({step, colours, m_report.selected, 0, m_request, unused});
-        channel.gaps = colours.gaps;
-        colours.channelHistograms.push_back(PlaneSamples(*m_backend, *m_recorder, channel, {}).counted());
+        const Step step{&plotted, {{plotted.parameters.front().name, 1.0 * input.plots.size()}}};
+        const std::shared_ptr<Plane> axis = m_backend->run({step, input}).plane;
+        axis->gaps = input.gaps;
+        input.plots.push_back(PlaneSamples(*m_backend, *m_recorder, *axis, {}).counted());
     }
-    m_report.channelHistograms = colours.channelHistograms;
+    m_report.plots = input.plots;
 }
 
 void Evaluation::countHistogram() {
-    if (selector().values.has("hsv"))
-        countChannels();
-    if (!selector().values.has("thresh") && !selector().values.has("range"))
+    const Operation& operation = *selector().operation;
+    if (operation.plotted != nullptr)
+        countPlots(*operation.plotted, operation.plots);
+    if (operation.plots == 0 || operation.plotted != nullptr)
         return;
     PlaneSamples samples(*m_backend, *m_recorder, prepared(), selector().values);
     std::optional<Timed> timed;
@@ -167,16 +179,17 @@ void Evaluation::countHistogram() {
 }
 
 Histogram Evaluation::histogramWithin(const Range& range) {
-    return PlaneSamples(*m_host, *m_recorder, prepared(), selector().values).onHost().countWithin(range);
+    const PlaneSamples samples(*m_host, *m_recorder, prepared(), selector().values);
+    return prepared().validSamplesIn(samples.region()).countWithin(range);
 }
 
 std::optional<std::size_t> Evaluation::knownAbove() const {
     const Values& values = selector().values;
-    if (!m_report.histogram || !m_report.selectsByThresh() || values.has("region") ||
+    if (!m_report.histogram || !m_report.selectsByThresh() || values.has(key::region) ||
         Histogram::isBinned(prepared().shape().depth))
         return std::nullopt;
     const Histogram& histogram = m_report.histogram->histogram;
-    const double first = std::clamp(values.number("thresh") - histogram.range.lowest + 1, 0.0,
+    const double first = std::clamp(values.number(key::thresh) - histogram.range.lowest + 1, 0.0,
                                     static_cast<double>(histogram.counts.size()));
     return std::accumulate(histogram.counts.begin() + static_cast<std::ptrdiff_t>(first), histogram.counts.end(),
                            std::size_t{0});
@@ -184,31 +197,24 @@ std::optional<std::size_t> Evaluation::knownAbove() const {
 
 std::optional<std::size_t> Evaluation::countAbove() {
     const Timed timed(*m_recorder, Event::Kind::Analysis, "share");
-    if (m_report.selectsByThresh() && prepared().gaps) {
-        std::size_t above = 0;
-        for (const Image& piece : prepared().validSamplesIn({0, 0, m_report.shape.width, m_report.shape.height}))
-            above += umatscope::countAbove(piece, selector().values.number("thresh"));
-        return above;
-    }
     if (m_report.selectsByThresh())
-        return viewer().countAbove(prepared(), selector().values.number("thresh"));
-    if (!selector().values.has("maxval"))
+        return viewer().countAbove(prepared(), selector().values.number(key::thresh));
+    if (!selector().values.has(key::maxval))
         return std::nullopt;
     // With any other rule, only the result shows which pixels meet it.
     if (writtenMaxval(selector().values, prepared().shape().depth) <= 0)
         return std::nullopt;
     Plane& selected = *m_planes[m_report.selectorIndex() + 1];
     const std::size_t written = viewer().countAbove(selected, 0);
-    return selector().values["type"] == Value("binary-inv")
+    return invertsSelection(selector().values)
                ? selected.shape().samples() - m_report.gaps * selected.shape().channels - written
                : written;
 }
 
 std::size_t Evaluation::countWrong(std::size_t step) {
-    auto [operation, values, isOn] = m_report.steps.at(step).step;
     Plane& made = *m_planes.at(step + 1);
-    if (made.unstamped && values.has("maxval"))
-        values.set("maxval", writtenMaxval(values, made.shape().depth));
+    const Step& ran = m_report.steps.at(step).step;
+    const auto [operation, values, isOn] = made.unstamped ? heldAt(made.shape().depth, ran) : ran;
     const Image& input = (made.operand ? made.operand : m_planes.at(step))->onHost();
     const Image& output = (made.unstamped ? *made.unstamped : made).onHost();
     return operation->countWrong != nullptr
@@ -245,12 +251,12 @@ void Evaluation::verifyChoice(std::size_t step) {
 }
 
 void Evaluation::verifyObjects() {
-    const ObjectTable expected = m_host->measure(*m_planes.back(), connectivity(), *m_grey);
-    if (m_objects->size != expected.size)
+    const std::shared_ptr<const Table> expected = runOnObjects(*m_host, m_report.steps.back().step).found.table;
+    if (m_objects->size != expected->size)
         throw Error(
-            fmt::format("there are {} objects, where the host version finds {}", m_objects->size, expected.size));
-    for (std::size_t row = 0; row < expected.size; ++row) {
-        if (!areAlike(m_objects->at(row), expected.at(row)))
+            fmt::format("there are {} objects, where the host version finds {}", m_objects->size, expected->size));
+    for (std::size_t row = 0; row < expected->size; ++row) {
+        if (!areAlike(expected->columns, m_objects->row(row), expected->row(row)))
             throw Error(fmt::format("object {} has other measures than in the host version", row + 1));
     }
 }
@@ -260,10 +266,11 @@ std::size_t Evaluation::verify() {
         verifyObjects();
     std::size_t wrong = 0;
     for (std::size_t step = 0; step < m_report.steps.size(); ++step) {
-        if (m_report.steps[step].step.operation->stage == Stage::Choose)
+        const Operation& operation = *m_report.steps[step].step.operation;
+        if (operation.stage == Stage::Choose)
             verifyChoice(step);
-        else if (m_report.steps[step].step.operation->onHost != nullptr &&
-                 !(m_request.reference && m_report.steps[step].own))
+        else if (operation.givesImage() && operation.hasHostVersion() &&
+                 !(m_request.reference && operation.runsApart()))
             wrong += countWrong(step);
     }
     return wrong;

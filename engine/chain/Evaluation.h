@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/chain/Backend.h"
+#include "engine/chain/Report.h"
 #include "engine/chain/Request.h"
+#include "engine/devices/Backend.h"
 
 #include <functional>
 
@@ -24,7 +25,7 @@ public:
         std::shared_ptr<Plane> original;
         /// What the objects were measured on, and their table, if they were.
         std::shared_ptr<Plane> grey;
-        std::shared_ptr<const ObjectTable> objects;
+        std::shared_ptr<const Table> objects;
     };
 
     Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Parts parts, Request request);
@@ -49,7 +50,7 @@ public:
     PixelValues sample(int x, int y) const;
 
     /// Null unless the chain has measured a mask.
-    const std::shared_ptr<const ObjectTable>& objects() const { return m_objects; }
+    const std::shared_ptr<const Table>& objects() const { return m_objects; }
     /// The id of the object that has that pixel, or 0.
     std::size_t objectAt(int x, int y);
 
@@ -72,13 +73,13 @@ public:
     /// For a request that keeps all.
     Image outputOf(std::size_t step) const { return m_planes.at(step + 1)->download(); }
 
-    /// For a request with a reference or a capture. Throws if the reference has another shape than the result.
+    /// For a request with a reference. Throws if the reference has another shape than the result.
     std::size_t countUnlikeReference();
     /// The pixels of one step's output that the host version finds wrong, given that step's input.
     std::size_t countWrong(std::size_t step);
 
     /// Their sum over the steps that have a host version, for a request that keeps all. A reference takes that
-    /// version's place for a user's kernel. Throws if a step chose or measured other values than the host does.
+    /// version's place for a step that runs apart. Throws if a step chose or measured other values than the host does.
     std::size_t verify();
 
 private:
@@ -89,8 +90,11 @@ private:
     Plane& planeOf(Picture picture);
     void verifyChoice(std::size_t step);
     void verifyObjects();
-    void countChannels();
-    Connectivity connectivity() const { return connectivityOf(m_report.steps.back().step.values); }
+    void countPlots(const Operation& plotted, int count);
+    /// For the steps that look at the objects that were measured.
+    Made runOnObjects(Backend& backend, const Step& step) {
+        return backend.run({step, *m_planes.back(), m_grey.get()});
+    }
 
     Backend* m_backend;
     Backend* m_host;
@@ -100,7 +104,7 @@ private:
     std::vector<std::shared_ptr<Plane>> m_planes;
     std::shared_ptr<Plane> m_original;
     std::shared_ptr<Plane> m_grey;
-    std::shared_ptr<const ObjectTable> m_objects;
+    std::shared_ptr<const Table> m_objects;
     /// The pictures that are made only when they are asked for.
     PerPicture<std::shared_ptr<Plane>> m_made;
     Appearance m_appearance;

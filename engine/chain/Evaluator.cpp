@@ -1,9 +1,8 @@
 #include "engine/chain/Evaluator.h"
 
 #include "engine/base/Error.h"
-#include "engine/chain/PlaneSamples.h"
 #include "engine/chain/ReuseReason.h"
-#include "engine/chain/ShownRange.h"
+#include "engine/devices/PlaneSamples.h"
 #include "engine/image/Channel.h"
 #include "engine/ocl/Status.h"
 #include "engine/ops/mask/HostMask.h"
@@ -45,13 +44,22 @@ bool holdsDenormals(const Image& image) {
     return false;
 }
 
+/// What the step declares, corrected by what it has turned out to give.
+Content contentOf(const StepReport& done, const Content& input, Plane& output) {
+    Content content = done.step.gives(input);
+    content.shape = output.shape();
+    if (const Depth depth = content.shape.depth; done.range || depth != input.shape.depth)
+        content.range = done.range ? *done.range : depth == Depth::U8 ? limits(depth) : finiteRange(output.onHost());
+    return content;
+}
+
 } // namespace
 
 std::pair<Values, LaunchSource> Evaluator::selectorValues(const Chain& chain, const Subject& input) const {
-    Step step = chain.steps()[chain.selectorIndex()];
+    Step step = chain.selector();
     const std::optional<LaunchConfig> winner = m_winners.find(WinnerKey::of(input.device, input.shape));
     // Winners are the threshold's, and say nothing of another kernel.
-    const Values tuned = winner && step.operation->find("stride") != nullptr ? valuesOf(*winner) : Values();
+    const Values tuned = winner && step.operation->takesWinner ? valuesOf(*winner) : Values();
     LaunchSource source = LaunchSource::Default;
     for (const Parameter& parameter : step.operation->parameters) {
         if (parameter.isTunable && step.values.has(parameter.name)) {
@@ -77,8 +85,8 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
                 evaluation.report().notices.push_back(reopened);
             return evaluation;
         } catch (const Error& error) {
-            // What goes wrong with an edited kernel is its author's to see.
-            if (m_backend == nullptr || request.chain.hasOwnKernel())
+            // What goes wrong in a step that runs apart is for its author to see.
+            if (m_backend == nullptr || request.chain.runsApart())
                 throw;
             if (meansLostContext(error.details().status) && reopened.empty()) {
                 reopened =
@@ -133,7 +141,8 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     report.selected = inputOf(report.selectorIndex(), request);
     report.launchSource =
         request.launchesAsOpenCv() ? LaunchSource::OpenCv : selectorValues(request.chain, report.selected).second;
-    const std::shared_ptr<const ObjectTable> objects = m_outputs.back().objects;
+    // A report can be kept for long, and a table is large.
+    const std::shared_ptr<const Table> objects = std::exchange(report.steps.back().table, {});
     m_outputs.pop_back();
     report.counts = m_cache.counts(Purpose::Chain);
     if (purpose == Purpose::Chain)
@@ -161,7 +170,7 @@ void Evaluator::hold(Backend& backend, const Request& request) {
     m_devices.forEachOpen([&](DeviceBackend& device) {
         if (!isAlike)
             device.release();
-        if (&device != &backend || !request.chain.hasOwnKernel())
+        if (&device != &backend || !request.chain.runsApart())
             device.releaseHelper();
     });
 }
@@ -170,8 +179,7 @@ void Evaluator::hold(Backend& backend, const Request& request) {
 Subject Evaluator::inputOf(std::size_t step, const Request& request) const {
     if (step == 0)
         return request.source.subject(m_backend->info());
-    const StepReport& before = m_outputs[step - 1].report;
-    return {before.shape, before.range, m_backend->info()};
+    return {m_outputs[step - 1].report.gave, m_backend->info()};
 }
 
 /// With all values as they will be used. They can depend on what the step before it gave.
@@ -206,13 +214,23 @@ std::size_t Evaluator::reusableOf(const std::vector<Step>& steps, const Request&
 
 Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
     const Operation& operation = *step.operation;
+    if (operation.takes.front().kind == DataKind::Mask)
+        resolveKind();
     const std::shared_ptr<Plane> input = m_outputs.empty() ? m_source : m_outputs.back().plane;
     const Subject subject = inputOf(m_outputs.size(), request);
-    Output output{{.step = step, .inputSerial = input->serial()}, input};
-    if (const std::string why = operation.stage == Stage::Clean && operation.hasHostVersion() ? whyNoMask() : "";
-        !why.empty())
-        throw Error(operation.name + ' ' + why);
-    const std::optional<double> maskValue = m_outputs.empty() ? std::nullopt : m_outputs.back().report.maskValue;
+    Output output{.plane = input};
+    StepReport& done = output.report;
+    done.step = step;
+    done.gave = subject;
+    done.inputSerial = input->serial();
+    if (const std::string why = whyUnfit(operation.takes.front(), subject); !why.empty()) {
+        if (operation.givesImage())
+            throw Error(operation.name + ' ' + why);
+        // A result that cannot be measured is still a result.
+        done.notices.push_back("Counting objects " + why + '.');
+        return output;
+    }
+
     const std::size_t mark = m_recorder.mark();
     m_backend->bringIn(step, *input);
     const Stopwatch stopwatch;
@@ -222,60 +240,50 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
         Chosen chosen = request.chosen ? *request.chosen : operation.choose(samples, step.values);
         output.histogram = samples.counted();
         output.chosen = std::move(chosen.values);
-        output.report.notices = std::move(chosen.notices);
-    } else if (operation.stage == Stage::Measure) {
-        measure(step, output);
-        explain(output, mark);
+        done.notices = std::move(chosen.notices);
     } else {
         const Timed timed(m_recorder, Event::Kind::Step, operation.name);
-        const StepCall call{step, *input, subject, m_outputs.size(), request, output.report, maskValue.value_or(0)};
-        output.plane =
-            std::make_shared<Plane>(input->gaps ? runAroundGaps(*m_backend, call, input) : m_backend->run(call));
-        output.plane->gaps = input->gaps;
+        const std::size_t place = m_outputs.size();
+        const StepCall call{step,         *input, otherInputOf(operation),   subject,
+                            request.stop, place,  request.timedStep == place};
+        Made made = input->gaps ? runAroundGaps(*m_backend, call, input, request) : m_backend->run(call);
+        static_cast<StepFindings&>(done) = std::move(made.found);
+        if (done.table) {
+            done.objects = done.table->size;
+        } else {
+            output.plane = made.plane;
+            output.plane->gaps = input->gaps;
+            done.gave = contentOf(done, subject, *output.plane);
+        }
         explain(output, mark);
     }
-    output.report.shape = output.plane->shape();
-    output.report.range = rangeAfter(output.report, subject, *output.plane);
-    if (operation.inHelper == nullptr && output.report.shape.channels == 1)
-        output.report.maskValue = givesMask(step.values) && operation.givesImage()
-                                      ? writtenMaxval(step.values, subject.shape.depth)
-                                      : maskValue;
     if (const std::string advice = operation.advise != nullptr ? operation.advise(step.values, subject) : "";
         !advice.empty())
-        output.report.notices.push_back(advice);
-    output.report.ms = stopwatch.ms();
+        done.notices.push_back(advice);
+    done.ms = stopwatch.ms();
     return output;
 }
 
-/// Empty if the latest output is a mask. What a user's kernel has made can be told only from its pixels.
-std::string Evaluator::whyNoMask() {
-    StepReport& done = m_outputs.back().report;
-    if (done.own && !done.maskValue)
-        done.maskValue = maskValueOf(m_outputs.back().plane->onHost());
-    if (done.maskValue)
-        return {};
-    const Values& values = done.step.values;
-    return "needs a binary result of one channel, and " +
-           (done.shape.channels > 1 ? fmt::format("this one has {} channels", done.shape.channels)
-            : done.own              ? "your kernel's has more than 0 and one other value"
-            : values.has("type")    ? "the type is " + values.word("type")
-                                    : "there are more than 2 classes");
+/// Looks at the latest output's pixels, if only they can tell whether it is a mask.
+void Evaluator::resolveKind() {
+    Content& content = m_outputs.back().report.gave;
+    if (content.kind != DataKind::Unknown)
+        return;
+    if (const std::optional<double> value = maskValueOf(m_outputs.back().plane->onHost())) {
+        content.kind = DataKind::Mask;
+        content.maskValue = *value;
+    }
 }
 
-/// A result that is no mask is still a result, so it only gets a notice.
-void Evaluator::measure(const Step& step, Output& output) {
-    if (const std::string why = whyNoMask(); !why.empty()) {
-        output.report.notices.push_back("Counting objects " + why + '.');
-        return;
-    }
-    const Timed timed(m_recorder, Event::Kind::Step, step.operation->name);
-    if (!m_grey)
+Plane* Evaluator::otherInputOf(const Operation& operation) {
+    const Port::From from = operation.takes.back().from;
+    if (from == Port::From::GreyOfSource && !m_grey)
         m_grey = m_source->shape().channels == 1
                      ? m_source
                      : std::make_shared<Plane>(selectChannel(m_source->onHost(), Channel::Grey));
-    output.objects =
-        std::make_shared<const ObjectTable>(m_backend->measure(*output.plane, connectivityOf(step.values), *m_grey));
-    output.report.objects = output.objects->size;
+    return from == Port::From::GreyOfSource   ? m_grey.get()
+           : from == Port::From::GapsOfSource ? m_source->gaps.get()
+                                              : nullptr;
 }
 
 /// Gives the step its kernels, with the reason for each that the cache could only call "same program".
@@ -294,7 +302,7 @@ void Evaluator::keepOnlyLatest(const Request& request) {
         if (output.plane != m_outputs.back().plane)
             output.plane.reset();
     }
-    if (m_outputs.back().plane != m_source && !request.chain.measures)
+    if (m_outputs.back().plane != m_source && !request.chain.measures())
         m_source->leaveDevice();
 }
 

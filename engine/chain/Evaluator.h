@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/chain/DevicePool.h"
 #include "engine/chain/Evaluation.h"
 #include "engine/chain/Request.h"
 #include "engine/chain/WinnerStore.h"
+#include "engine/devices/DevicePool.h"
 
 namespace umatscope {
 
@@ -35,7 +35,6 @@ private:
         std::shared_ptr<Plane> plane;
         Values chosen;
         std::shared_ptr<const CountedHistogram> histogram;
-        std::shared_ptr<const ObjectTable> objects;
     };
 
     Evaluation attempt(const Request& request, Purpose purpose);
@@ -44,8 +43,8 @@ private:
     Step completed(Step step, std::size_t index, const Request& request) const;
     std::size_t reusableOf(const std::vector<Step>& steps, const Request& request) const;
     Output run(const Step& step, const Request& request);
-    std::string whyNoMask();
-    void measure(const Step& step, Output& output);
+    void resolveKind();
+    Plane* otherInputOf(const Operation& operation);
     void explain(Output& output, std::size_t mark);
     void keepOnlyLatest(const Request& request);
     void keepWithinBudget(const Request& request);

@@ -1,17 +1,14 @@
 #include "engine/chain/Report.h"
 
 #include "engine/base/Statistics.h"
+#include "engine/base/Text.h"
 
 #include <fmt/core.h>
 
 namespace umatscope {
 
-const std::string& StepReport::title() const {
-    return !step.operation->hasHostVersion() && !kernels.empty() ? kernels.back().launch.kernel : step.operation->name;
-}
-
 double StepReport::kernelMs() const {
-    return own && own->found.medianMs ? *own->found.medianMs : kernels.empty() ? 0 : kernels.back().launch.kernelMs;
+    return medianMs ? *medianMs : kernels.empty() ? 0 : kernels.back().launch.kernelMs;
 }
 
 std::size_t Report::selectorIndex() const {
@@ -19,14 +16,26 @@ std::size_t Report::selectorIndex() const {
            steps.begin();
 }
 
-bool Report::hasEditedThreshold() const {
-    return isEdited() && ownStep()->step.operation->hasHostVersion();
+std::string Report::summary() const {
+    std::vector<std::string> parts;
+    for (const StepReport& done : steps) {
+        const Operation& operation = *done.step.operation;
+        if (operation.summary != nullptr)
+            parts.push_back(operation.summary(operation.isListed() ? done.step.values : selection()));
+        else if (!done.title.empty())
+            parts.push_back(done.title + (done.values.empty() ? "" : " with " + valueText(done.values)));
+        else if (done.objects)
+            parts.push_back(fmt::format("{} object{}", *done.objects, *done.objects == 1 ? "" : "s"));
+        else if (operation.givesImage())
+            parts.push_back(done.step.text());
+    }
+    return join(parts, ", ");
 }
 
 std::size_t Report::unwrittenPixels() const {
     std::size_t most = 0;
     for (const StepReport& done : steps)
-        most = std::max(most, done.own ? done.own->found.unwrittenPixels : 0);
+        most = std::max(most, done.unwrittenPixels);
     return most;
 }
 
@@ -51,7 +60,7 @@ std::vector<ListedKernel> Report::kernels() const {
     std::vector<ListedKernel> listed;
     for (const StepReport& done : steps) {
         for (const KernelRun& run : done.kernels)
-            listed.push_back({done.title(), run, done.kept, false, static_cast<std::size_t>(&done - steps.data())});
+            listed.push_back({done.name(), run, done.kept, false, static_cast<std::size_t>(&done - steps.data())});
     }
     std::vector<Event> helping;
     std::ranges::copy_if(trace.events, std::back_inserter(helping),
@@ -96,7 +105,7 @@ double Report::gigabytesPerSecond() const {
     const double ms = run == nullptr             ? selector().ms
                       : run->launch.kernelMs > 0 ? run->launch.kernelMs
                                                  : run->launch.hostMs;
-    return umatscope::gigabytesPerSecond((selected.shape.bytes() + selector().shape.bytes()) / 2, ms);
+    return umatscope::gigabytesPerSecond((selected.shape.bytes() + selector().gave.shape.bytes()) / 2, ms);
 }
 
 } // namespace umatscope

@@ -1,42 +1,28 @@
 #pragma once
 
-#include "engine/chain/Chain.h"
-#include "engine/ops/edited/OwnRun.h"
-#include "engine/ops/histogram/Histogram.h"
+#include "engine/chain/Request.h"
+#include "engine/devices/Plane.h"
+#include "engine/ops/ApartRunner.h"
 #include "engine/ops/threshold/LaunchConfig.h"
 #include "engine/trace/Timings.h"
 
 namespace umatscope {
 
-/// A histogram and how it came about. Every run on the same pixels shares it.
-struct CountedHistogram {
-    Histogram histogram;
-    /// Empty where the host counted.
-    std::vector<KernelRun> kernels;
-};
-
-struct StepReport {
+struct StepReport : StepFindings {
     /// With the values as they were used.
     Step step;
     /// Its output was still there from an earlier run, whose kernels these are.
     bool kept = false;
     std::vector<KernelRun> kernels;
     double ms = 0;
-    std::vector<std::string> notices;
-    /// Null unless it is a user's kernel.
-    std::shared_ptr<const OwnRun> own;
-    /// What it gave, and the range over which that is shown. For a Choose step, what it took.
-    Shape shape;
-    Range range;
-    /// If it gave a mask: what the selected pixels hold.
-    std::optional<double> maskValue;
-    /// For a Measure step that got a mask.
+    /// For a Choose step, what it took.
+    Content gave;
+    /// The rows of its table, which History does not keep.
     std::optional<std::size_t> objects;
     /// Differs between two runs exactly if the step got other pixels.
     std::uint64_t inputSerial = 0;
 
-    /// Its operation's name, or that of a user's own kernel.
-    const std::string& title() const;
+    const std::string& name() const { return title.empty() ? step.operation->name : title; }
     /// By the device's clock, as the median of several launches where there is one.
     double kernelMs() const;
 };
@@ -54,7 +40,7 @@ struct ListedKernel {
 
 /// A result against what it should be.
 struct Comparison {
-    enum class Against : std::uint8_t { Host, File, Pinned, Capture };
+    using Against = Reference::From;
 
     std::size_t differingPixels = 0;
     /// The time on the same job of our kernel, of the pinned result's or of the captured one, by the device's clock.
@@ -78,8 +64,8 @@ struct Report {
     /// Of the chain's look-ups since the engine was made.
     CacheCounts counts;
     std::shared_ptr<const CountedHistogram> histogram;
-    /// For a selection by colour, those of hue, saturation and value.
-    std::vector<std::shared_ptr<const CountedHistogram>> channelHistograms;
+    /// See Operation::plotted.
+    std::vector<std::shared_ptr<const CountedHistogram>> plots;
     std::optional<Comparison> comparison;
     std::vector<std::string> notices;
 
@@ -91,26 +77,25 @@ struct Report {
     const StepReport& selector() const { return steps[selectorIndex()]; }
     std::optional<std::size_t> objects() const { return steps.empty() ? std::nullopt : steps.back().objects; }
     /// Whether one comparison with thresh decides each sample.
-    bool selectsByThresh() const {
-        return selector().step.values.has("thresh") && !selector().step.values.has("hysteresis");
-    }
+    bool selectsByThresh() const { return selector().step.operation->share == Share::AboveThresh; }
+    /// The steps in words, such as "blur:2, binary at 107 (otsu), 24 objects".
+    std::string summary() const;
     /// The selector's kernel. Null where the host version ran.
     const KernelRun* kernel() const;
 
     /// Those of the steps and then those of the helpers.
     std::vector<ListedKernel> kernels() const;
 
-    /// The step's kernel that speaks for the run: the first of those whose program was farthest away.
+    /// The kernel that gives the run its verdict: the first that was compiled, else the first disk hit, else the first.
     const KernelRun* headline() const;
 
-    /// The step with the user's kernel, or null.
-    const StepReport* ownStep() const {
-        return !steps.empty() && steps[focus].step.operation->inHelper != nullptr ? &steps[focus] : nullptr;
+    /// The focused step if it ran apart, or null.
+    const StepReport* apart() const {
+        return !steps.empty() && steps[focus].step.operation->runsApart() ? &steps[focus] : nullptr;
     }
-    bool isEdited() const { return ownStep() != nullptr; }
-    /// Whether the selector is a user's version of the threshold, which has the host version to compare with.
-    bool hasEditedThreshold() const;
-    /// Only a user's kernel can leave any. Of several such kernels, it is the most that one leaves.
+    /// Whether a selector that ran apart has the host version to compare with.
+    bool comparesWithHost() const { return apart() != nullptr && apart()->step.operation->hasHostVersion(); }
+    /// The most that one step leaves.
     std::size_t unwrittenPixels() const;
 
     /// Such as "94 % of the pixels (110 of 117) unwritten". Empty if there are none.

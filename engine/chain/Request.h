@@ -7,8 +7,11 @@ namespace umatscope {
 
 /// What the result should be.
 struct Reference {
+    enum class From : std::uint8_t { Host, File, Pinned, Capture };
+
     Image image;
-    /// Empty for a result that the user has pinned.
+    From from = From::File;
+    /// Empty unless it comes from a file.
     Path path;
     /// What the kernel of a pinned result took.
     std::optional<double> kernelMs;
@@ -31,7 +34,7 @@ struct Request {
     bool keepsOnlyResult = false;
     std::stop_token stop;
     Reference reference;
-    /// A step that must run even if its output is still there. A user's kernel there gives the median of several
+    /// A step that must run even if its output is still there. A step that runs apart gives the median of several
     /// launches.
     std::optional<std::size_t> timedStep;
     /// A step whose output is to be shown in place of the result.
@@ -41,9 +44,7 @@ struct Request {
     /// The built-in threshold is launched as OpenCV would launch its own, whatever the chain's launch settings.
     bool asOpenCv = false;
 
-    bool launchesAsOpenCv() const {
-        return asOpenCv && chain.selector().trigger.empty() && chain.selector().inHelper == nullptr;
-    }
+    bool launchesAsOpenCv() const { return asOpenCv && chain.selector().operation == &thresholdOperation(); }
     bool asksTheSame(const Request& other) const {
         return source.isSame(other.source) && chain == other.chain && device == other.device;
     }

@@ -25,8 +25,8 @@ std::string reuseReason(const std::vector<StepReport>& previous, std::size_t ind
             before->step.values[parameter.name] != current.step.values[parameter.name])
             changed.push_back(parameter.spoken());
     }
-    for (const auto& [name, value] : current.own && before->own ? current.own->values : NamedNumbers()) {
-        if (const auto old = before->own->values.find(name); old != before->own->values.end() && old->second != value)
+    for (const auto& [name, value] : current.values) {
+        if (const auto old = before->values.find(name); old != before->values.end() && old->second != value)
             changed.push_back(name);
     }
     return changed.empty() ? "nothing changed" : fmt::format("only {} changed", listText(changed, "and"));

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/image/Image.h"
 #include "engine/ops/Parameter.h"
-#include "engine/ops/edited/BufferView.h"
 
 namespace umatscope {
 
@@ -23,7 +23,7 @@ struct Source {
     /// Measures the ranges. `opened` is what the Original view shows, if that is not `samples`.
     Source(const Image& samples, const Image& opened = {}, NoData without = {});
 
-    Subject subject(const DeviceInfo& device = {}) const { return {image.shape(), range, device, capture}; }
+    Subject subject(const DeviceInfo& device = {}) const { return {{image.shape(), range}, device, capture, view}; }
     bool isSame(const Source& other) const {
         return image.isSame(other.image) && noData.gaps.isSame(other.noData.gaps);
     }
@@ -38,7 +38,7 @@ struct Source {
     Range robustRange{0, 255};
     /// Where `image` is what a captured launch left in one of its buffers. A user's kernel then replays that launch.
     std::shared_ptr<const Capture> capture;
-    BufferView view;
+    std::shared_ptr<const BufferView> view;
 };
 
 } // namespace umatscope

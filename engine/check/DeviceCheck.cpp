@@ -1,9 +1,9 @@
 #include "engine/check/DeviceCheck.h"
 
 #include "engine/base/Error.h"
-#include "engine/chain/OperationTable.h"
 #include "engine/check/SampleChains.h"
 #include "engine/check/Trial.h"
+#include "engine/recipe/OperationTable.h"
 
 #include <fmt/core.h>
 

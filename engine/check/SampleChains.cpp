@@ -1,6 +1,7 @@
 #include "engine/check/SampleChains.h"
 
 #include "engine/base/Overloaded.h"
+#include "engine/recipe/OperationTable.h"
 #include "kernels/Sources.h"
 
 #include <cmath>
@@ -68,14 +69,15 @@ int variantsOf(const Operation& operation) {
 }
 
 Chain sampleChain(const Operation& operation, int variant, const Subject& subject, Dice& dice, Effort effort) {
-    Chain chain{.measures = operation.stage == Stage::Measure};
-    Values& values =
-        operation.isListed() ? chain.list(operation.stage).emplace_back(Step{&operation}).values : chain.selection;
+    Step step{&operation};
     for (const Parameter& parameter : operation.parameters) {
-        if (parameter.applies(values))
-            (parameter.isShared ? chain.selection : values)
-                .set(parameter.name, sampleValue(parameter, variant, subject, dice, effort));
+        if (parameter.applies(step.values))
+            step.values.set(parameter.name, sampleValue(parameter, variant, subject, dice, effort));
     }
+    if (operation.stage == Stage::Choose || operation.stage == Stage::Select)
+        return selecting(step.values);
+    Chain chain;
+    chain.add(step);
     return chain;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/check/Trial.h"
 
 #include "engine/ops/frame/HostFrame.h"
+#include "engine/own/OwnOperation.h"
 
 #include <fmt/core.h>
 
@@ -9,7 +10,7 @@ namespace {
 
 std::string refusalOnHost(Engine& engine, const Request& request) {
     try {
-        engine.evaluator.evaluate({request.source, request.chain.builtIn(), "host"});
+        engine.evaluator.evaluate({request.source, withBuiltIn(request.chain), "host"});
         return {};
     } catch (const Error& error) {
         return error.what();

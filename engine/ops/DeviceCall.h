@@ -2,7 +2,7 @@
 
 #include "engine/cache/ProgramCache.h"
 #include "engine/ocl/UMat.h"
-#include "engine/ops/Values.h"
+#include "engine/ops/Operation.h"
 
 #include <any>
 #include <stop_token>
@@ -32,10 +32,14 @@ struct DeviceCall {
     UMat& dst;
     const Values& values;
     std::stop_token stop;
-    /// For a Clean operation: what the selected pixels of `src` hold.
+    /// If `src` is a mask: what its selected pixels hold.
     double maskValue = 0;
-    /// For a Clean operation: see ops/gaps. Null if every pixel holds data.
-    const UMat* gaps = nullptr;
+    /// The second input. It is null for the gaps of an image that has none.
+    const UMat* other = nullptr;
+    /// It differs between two calls exactly if the pixels of `src` do.
+    std::uint64_t serial = 0;
+    /// For an operation that gives a table, and has no use for `dst`.
+    Table* table = nullptr;
 };
 
 } // namespace umatscope

@@ -12,15 +12,6 @@
 namespace umatscope {
 namespace {
 
-std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
-    std::string result;
-    for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-        result.append(text.substr(0, at)).append(to);
-        text.remove_prefix(at + from.size());
-    }
-    return result.append(text);
-}
-
 template <class T>
 std::optional<T> parseNumber(std::string_view text) {
     const std::vector<std::string> words = split(replaced(text, "−", "-"), ' ');

@@ -1,38 +1,62 @@
 #pragma once
 
 #include "engine/image/Image.h"
+#include "engine/ops/Listing.h"
 #include "engine/ops/Parameter.h"
+#include "engine/ops/Table.h"
 
 #include <algorithm>
 #include <stop_token>
 
 namespace umatscope {
 
+class ApartRunner;
+class Device;
 struct DeviceCall;
-struct KernelPlan;
+class ProgramCache;
 class Samples;
 
-/// An operation's place in a chain, which also says what it gives.
-enum class Stage : std::uint8_t {
-    /// Gives an image of the size that it takes.
-    Prepare,
-    /// Gives values for the selection, and hands the image on as it is.
-    Choose,
-    /// Gives the result. Unless it is a kernel of the user's own, it has the parameter `maxval`.
-    Select,
-    /// Gives a mask for a mask: one channel of 0 and one other value. A user's kernel takes any result.
-    Clean,
-    /// Gives a table of the mask's objects, and hands the mask on as it is.
-    Measure,
+/// An operation's place in a chain.
+enum class Stage : std::uint8_t { Prepare, Choose, Select, Clean, Measure };
+
+/// One input of an operation, and what it must be.
+struct Port {
+    enum class From : std::uint8_t { StepBefore, GreyOfSource, GapsOfSource };
+
+    From from = From::StepBefore;
+    /// Image stands for any kind.
+    DataKind kind = DataKind::Image;
+    /// 0 and an empty list stand for any.
+    int channels = 0;
+    std::vector<Depth> depths;
 };
+
+/// What an operation sees in the pixels that hold no data. Unless it says otherwise, they are set anew after it.
+enum class GapRule : std::uint8_t {
+    /// Whatever is there, since each pixel is decided alone or the operation takes the gaps as an input.
+    AsTheyAre,
+    /// The nearest valid pixel, as if the image ended there. They stay filled after it.
+    Filled,
+    /// NaN, in an image of f32.
+    NotANumber,
+    /// The depth's lowest value.
+    Lowest,
+    /// Whatever is there, and what it writes stays.
+    Untouched,
+};
+
+/// How the share of the pixels that a selection takes can be named and counted.
+enum class Share : std::uint8_t { Selected, AboveALevel, AboveThresh };
 
 /// All that an operation's plain version gets.
 struct HostCall {
     const Image& src;
     const Values& values;
     std::stop_token stop;
-    /// See ops/gaps. Empty if every pixel holds data.
-    Image gaps;
+    /// The second input. It is empty for the gaps of an image that has none.
+    Image other;
+    /// For an operation that gives a table.
+    Table* table = nullptr;
 };
 
 /// What a Choose operation found.
@@ -41,51 +65,65 @@ struct Chosen {
     std::vector<std::string> notices;
 };
 
-/// All that there is to know about one operation. chain/OperationTable.cpp lists them.
+/// All that there is to know about one operation. recipe/OperationTable.cpp lists them.
 struct Operation {
     std::string name;
     std::string title;
     std::string help;
     Stage stage = Stage::Prepare;
     std::vector<Parameter> parameters;
-
-    /// For Choose and Select: the parameter that puts this operation into the chain by being set.
+    /// For Choose and Select: the option that asks for this operation by being given.
     std::string trigger;
     /// For Choose: the parameter of the selection that it sets.
     std::string chooses;
 
-    /// Throws if the step cannot work on such an image, and rounds values as they will be used.
-    void (*settle)(Values& values, const Shape& input) = nullptr;
+    std::vector<Port> takes{Port()};
+    /// Without it, the operation gives what it takes.
+    Content (*gives)(const Values& values, Content input) = nullptr;
+    GapRule gaps = GapRule::AsTheyAre;
     bool (*needsDoubles)(Depth depth) = [](Depth depth) { return depth == Depth::F64; };
-
-    /// It works on an image's colours, which are then not made grey.
-    bool needsColour = false;
-    /// Its result has one channel, however many it takes.
-    bool mergesChannels = false;
-    /// What its result can span, if that is not what it takes.
-    Range (*resultRange)(const Subject& input) = nullptr;
+    /// Rounds values as they will be used, and throws if they do not suit such an image.
+    void (*settle)(Values& values, const Shape& input) = nullptr;
     /// A notice for values that plainly do not suit the data, or nothing.
     std::string (*advise)(const Values& values, const Subject& input) = nullptr;
+
+    // For a selection, `values` in these two hold those of the step that chose for it as well.
+    /// One line, such as "binary at 107 (otsu)". Without it, the step is summarised as its option gives it.
+    std::string (*summary)(const Values& values) = nullptr;
+    /// Adds the OpenCV code that does the same. Without it there is none.
+    void (*code)(Listing& code, const Values& values, const Content& input) = nullptr;
+
+    // What the window can offer for a selection.
+    Share share = Share::Selected;
+    /// How many histograms its controls stand on. They are those of its input, or of what `plotted` makes of that for
+    /// each number from 0, which is the value of its only parameter.
+    int plots = 0;
+    const Operation* plotted = nullptr;
+    /// Values that select what looks like a pixel of that colour.
+    Values (*pick)(std::span<const double> colour) = nullptr;
+    /// Values that show what it can do on such an image.
+    Values (*suggest)(const Subject& input) = nullptr;
+    /// Its launch settings are those for which the tuner stores a winner.
+    bool takesWinner = false;
 
     /// The plain version: the reference for the kernel, and what runs without a device.
     Image (*onHost)(const HostCall& call) = nullptr;
     /// Compile, set the arguments, run.
     void (*onDevice)(const DeviceCall& call) = nullptr;
-    /// In place of `onDevice`, for a user's kernel: what the helper process is to run. `onHost` is then only
+    /// In place of `onDevice`, for code that may crash or hang, and so runs in another process. `onHost` is then only
     /// the reference, if there is one.
-    KernelPlan (*inHelper)(const Values& values, const Subject& input) = nullptr;
+    std::unique_ptr<ApartRunner> (*makeRunner)(ProgramCache& cache, const Device& device) = nullptr;
     /// The pixels of `result` that are wrong. Without this function, those whose bits differ from `onHost`'s are.
     std::size_t (*countWrong)(const Image& src, const Values& values, const Image& result) = nullptr;
-
     /// For Choose, in place of the four above.
     Chosen (*choose)(Samples& samples, const Values& values) = nullptr;
 
-    /// Whether it has a place in one of a chain's lists, rather than values in its selection.
+    /// Whether a chain can hold any number of it. The others are asked for by options of their own.
     bool isListed() const { return stage == Stage::Prepare || stage == Stage::Clean; }
-
     bool givesImage() const { return stage != Stage::Choose && stage != Stage::Measure; }
-    /// Only a user's own kernel has none.
-    bool hasHostVersion() const { return onHost != nullptr || !givesImage(); }
+    bool runsApart() const { return makeRunner != nullptr; }
+    bool hasHostVersion() const { return onHost != nullptr || choose != nullptr; }
+    bool needsColour() const { return takes.front().channels == 3; }
 
     /// Null if it has none of that name.
     const Parameter* find(std::string_view parameter) const {
@@ -93,5 +131,30 @@ struct Operation {
         return found == parameters.end() ? nullptr : &*found;
     }
 };
+
+/// An operation with values.
+struct Step {
+    const Operation* operation = nullptr;
+    Values values;
+    /// A step that is switched off keeps its place, and does not run.
+    bool isOn = true;
+
+    /// With the default of every parameter that has no value.
+    Values withDefaults(const Subject& subject) const;
+    /// It must have all its values.
+    Content gives(const Content& input) const {
+        return operation->gives != nullptr ? operation->gives(values, input) : input;
+    }
+    /// As `--before` takes it, such as "blur:2".
+    std::string text() const;
+
+    bool operator==(const Step&) const = default;
+};
+
+/// Why an operation cannot take that, as the end of a sentence about it. Empty if it can.
+std::string whyUnfit(const Port& port, const Content& input);
+
+/// The inputs of the operations that work on a mask, for which pixels without data are a border.
+std::vector<Port> maskAndGaps();
 
 } // namespace umatscope

@@ -5,6 +5,7 @@
 
 namespace umatscope {
 
+struct BufferView;
 struct Capture;
 
 /// How a value reaches the kernel, which decides whether changing it can compile.
@@ -19,14 +20,40 @@ enum class Placement : std::uint8_t {
     None,
 };
 
-/// What defaults and sliders can depend on.
-struct Subject {
+/// The type of what flows from one step to the next.
+enum class DataKind : std::uint8_t {
+    /// Samples in the units of the source.
+    Image,
+    /// 0, and one other value for the selected pixels.
+    Mask,
+    /// One value for each class or object.
+    Labels,
+    /// A row for each object. The mask that was measured flows on.
+    Table,
+    /// Only the pixels can tell.
+    Unknown,
+};
+
+/// What a step takes or gives, without its pixels.
+struct Content {
     Shape shape;
     /// 0 to 255 on u8, and the data's own range otherwise.
     Range range;
+    DataKind kind = DataKind::Image;
+    /// What the selected pixels of a mask hold.
+    double maskValue = 0;
+    /// The samples are differences between the source's, so its offset does not apply to them.
+    bool isDifference = false;
+    /// For a selection that is no mask, such as "the type is trunc". The text is static.
+    std::string_view whyNoMask;
+};
+
+/// What defaults and sliders can depend on.
+struct Subject : Content {
     DeviceInfo device;
-    /// The launch to replay, if the image is one of its buffers.
+    /// The launch to replay if the image is one of its buffers, and which buffer that is.
     std::shared_ptr<const Capture> capture;
+    std::shared_ptr<const BufferView> view;
 };
 
 /// One setting of an operation. Its option, help, control, JSON, CSV column, validation and reuse reason all come
@@ -58,6 +85,8 @@ struct Parameter {
     bool isTunable = false;
     /// Every step that has it takes one value, which the chain keeps in its selection.
     bool isShared = false;
+    /// Its default is rarely changed, and a command leaves it out.
+    bool isImplied = false;
     Placement placement = Placement::Main;
 
     // Each of these three is the name unless it is given.

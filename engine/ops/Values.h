@@ -37,13 +37,29 @@ inline bool isSet(const Value& value) {
 /// As an option takes it, in any locale.
 std::string valueText(const Value& value);
 
+/// The name of a parameter that several folders know, with the type of its value.
+template <class T>
+struct Key : std::string_view {};
+
+/// The parameters that operations share. Any other is read only in its operation's folder.
+namespace key {
+inline constexpr Key<std::string> type{"type"}, method{"method"};
+inline constexpr Key<double> thresh{"thresh"}, maxval{"maxval"}, connectivity{"connectivity"};
+inline constexpr Key<double> stride{"stride"}, vectorWidth{"vector-width"};
+inline constexpr Key<WorkSize> localSize{"local-size"};
+inline constexpr Key<Rect> region{"region"};
+} // namespace key
+
 /// Values by their parameter's name.
 class Values {
 public:
     using Entries = std::map<std::string, Value, std::less<>>;
 
     Values() = default;
-    Values(std::initializer_list<Entries::value_type> entries) : m_entries(entries) {}
+    Values(std::initializer_list<std::pair<std::string_view, Value>> entries) {
+        for (const auto& [name, value] : entries)
+            set(name, value);
+    }
 
     const Value& operator[](std::string_view name) const;
     bool has(std::string_view name) const { return m_entries.contains(name); }
@@ -59,6 +75,11 @@ public:
     std::optional<T> find(std::string_view name) const {
         const T* held = std::get_if<T>(&(*this)[name]);
         return held != nullptr ? std::optional(*held) : std::nullopt;
+    }
+
+    template <class T>
+    std::optional<T> find(Key<T> key) const {
+        return find<T>(std::string_view(key));
     }
 
     // For values that are known to be set.

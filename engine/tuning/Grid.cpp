@@ -1,6 +1,7 @@
 #include "engine/tuning/Grid.h"
 
-#include "engine/ops/edited/Directives.h"
+#include "engine/own/Directives.h"
+#include "engine/own/OwnOperation.h"
 #include "engine/trace/BuildOptions.h"
 
 namespace umatscope {
@@ -20,11 +21,10 @@ Grid Grid::ofThreshold(const DeviceInfo& device, const LaunchChoice& pinned) {
 }
 
 Grid Grid::ofDefines(const Values& step) {
-    const NamedNumbers given = step.find<NamedNumbers>("set").value_or(NamedNumbers());
-    const BuildOptions options = splitOptions(valueText(step["build-options"]));
+    const NamedNumbers given = step.find(key::set).value_or(NamedNumbers());
+    const BuildOptions options = splitOptions(valueText(step[key::buildOptions]));
     Grid grid;
-    for (const Parameter& define :
-         Directives::of(*step.find<SourceFile>("kernel").value_or(SourceFile{}).text).parameters) {
+    for (const Parameter& define : Directives::of(*step.find(key::kernel).value_or(SourceFile{}).text).parameters) {
         if (!define.isTunable || definedValue(define.name, options))
             continue;
         const Numbers& numbers = std::get<Numbers>(define.domain);
@@ -73,7 +73,7 @@ double Grid::size() const {
 }
 
 void Grid::apply(const Values& point, Values& step) const {
-    NamedNumbers numbers = step.find<NamedNumbers>("set").value_or(NamedNumbers());
+    NamedNumbers numbers = step.find(key::set).value_or(NamedNumbers());
     for (const TuningAxis& axis : axes) {
         if (!axis.isDefine)
             step.set(axis.name, point[axis.name]);
@@ -82,13 +82,13 @@ void Grid::apply(const Values& point, Values& step) const {
         else
             numbers.erase(axis.name);
     }
-    step.unset("set");
+    step.unset(key::set);
     if (!numbers.empty())
-        step.set("set", numbers);
+        step.set(key::set, numbers);
 }
 
 Values Grid::pointOf(const Values& step) const {
-    const NamedNumbers numbers = step.find<NamedNumbers>("set").value_or(NamedNumbers());
+    const NamedNumbers numbers = step.find(key::set).value_or(NamedNumbers());
     Values point;
     for (const TuningAxis& axis : axes) {
         if (!axis.isDefine)

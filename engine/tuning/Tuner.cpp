@@ -7,6 +7,9 @@
 #include "engine/ocl/Status.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/own/Capture.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/own/OwnRun.h"
 
 #include <fmt/core.h>
 
@@ -36,7 +39,7 @@ std::vector<Candidate> TuningReport::allCandidates() const {
 }
 
 void Tuner::measureOpenCv(Engine& engine) {
-    if (m_request.chain.hasOwnKernel() || launchChoiceOf(m_request.chain.selection) != LaunchChoice{})
+    if (m_request.chain.runsApart() || launchChoiceOf(m_request.chain.selector().values) != LaunchChoice{})
         return;
     Candidate& candidate = m_report->openCv.emplace();
     launchAsOpenCv(candidate.config, m_report->device, m_report->shape);
@@ -74,17 +77,17 @@ Evaluation Tuner::run(Engine& engine, const Grid& grid, const Values& config) co
     Request candidate = m_request;
     candidate.asOpenCv = isOpenCvChoice(config);
     candidate.timedStep = candidate.chain.focus();
-    candidate.keepsAll = candidate.chain.hasOwnKernel();
-    grid.apply(config, candidate.chain.valuesOf(*candidate.timedStep));
+    candidate.keepsAll = candidate.chain.runsApart();
+    grid.apply(config, candidate.chain.focused().values);
     return engine.evaluator.evaluate(candidate, Purpose::Background);
 }
 
 /// With the point to start from.
 std::pair<Grid, Values> Tuner::thresholdGrid(Engine& engine) const {
     const Subject subject = m_request.source.subject(backend(engine).info());
-    const LaunchChoice pinned = launchChoiceOf(m_request.chain.selection);
+    const LaunchChoice pinned = launchChoiceOf(m_request.chain.selector().values);
     const LaunchConfig standard =
-        m_request.chain.hasOwnKernel()
+        m_request.chain.runsApart()
             ? launchChoiceOf(m_start).over(
                   launchChoiceOf(engine.evaluator.selectorValues(m_request.chain, subject).first).over({}))
             : pinned.over(defaultLaunch(subject.device, subject.shape.depth));
@@ -93,22 +96,22 @@ std::pair<Grid, Values> Tuner::thresholdGrid(Engine& engine) const {
 
 /// Only a run tells which local size the kernel gets, and whether it can have another.
 std::pair<Grid, Values> Tuner::ownGrid(Engine& engine) const {
-    const Values given = m_request.chain.steps()[m_request.chain.focus()].values;
+    const Values given = m_request.chain.focused().values;
     Grid grid = Grid::ofDefines(given);
     Grid withLocal = grid;
-    withLocal.axes.push_back({"local-size", "Local", {given["local-size"]}});
+    withLocal.axes.push_back({"local-size", "Local", {given[key::localSize]}});
     Values start = withLocal.pointOf(m_start);
     start.take(withLocal.pointOf(given));
-    const StepReport first = *run(engine, withLocal, start).report().ownStep();
+    const StepReport first = *run(engine, withLocal, start).report().apart();
     Values standard = grid.pointOf({{"set", first.own->values}});
     if (!first.own->plan.isLocalFixed && !first.own->found.limits.requiresLocalSize) {
         const std::optional<WorkSize>& local = first.kernels.back().launch.local;
-        standard.set("local-size", local ? Value(*local) : Value());
-        if (given.has("local-size"))
+        standard.set(key::localSize, local ? Value(*local) : Value());
+        if (given.has(key::localSize))
             return {withLocal, standard};
         const auto& capture = m_request.source.capture;
         grid.addLocalSizes(capture ? capture->range.dimensions : 2, first.own->found.limits.groupLimit,
-                           standard["local-size"]);
+                           standard[key::localSize]);
     }
     if (grid.axes.empty())
         throw Error("there is nothing to tune: the kernel fixes its local size, and has no line such as "
@@ -118,7 +121,7 @@ std::pair<Grid, Values> Tuner::ownGrid(Engine& engine) const {
 
 void Tuner::keepExpected(Evaluation& first, std::vector<std::string>& notices) {
     const Report& report = first.report();
-    const OwnRun& own = *report.ownStep()->own;
+    const OwnRun& own = *report.apart()->own;
     if (const std::string unwritten = report.unwrittenText(); !unwritten.empty()) {
         throw Error(fmt::format("with your settings the kernel leaves {}, so there is no result to check others "
                                 "against. Set a launch with which it is right",
@@ -135,18 +138,18 @@ void Tuner::keepExpected(Evaluation& first, std::vector<std::string>& notices) {
 void Tuner::begin(Engine& engine) {
     const Device& device = backend(engine).device();
     const Shape& shape = m_request.source.image.shape();
-    const bool isThreshold = m_request.chain.steps()[m_request.chain.focus()].operation->hasHostVersion();
+    const bool isThreshold = m_request.chain.focused().operation->takesWinner;
     const auto [grid, standard] = isThreshold ? thresholdGrid(engine) : ownGrid(engine);
     TuningReport report{
         .device = device.info(), .shape = shape, .bytes = shape.bytes(), .sweep = Sweep(grid, standard, m_search)};
     report.isThreshold = isThreshold;
     if (device.info().traits.hasFalseClock)
         report.notices = device.info().remarks();
-    if (m_request.chain.hasOwnKernel()) {
+    if (m_request.chain.runsApart()) {
         Evaluation first = run(engine, grid, standard);
-        const KernelPlan& plan = first.report().ownStep()->own->plan;
+        const KernelPlan& plan = first.report().apart()->own->plan;
         report.bytes = m_request.source.capture ? 0 : (plan.input.bytes() + plan.result.bytes()) / 2;
-        if (!m_request.reference)
+        if (!hasGivenReference())
             keepExpected(first, report.notices);
         else if (const std::size_t wrong = first.countUnlikeReference(); wrong > 0)
             report.notices.push_back(fmt::format("With your own settings {} pixels differ from the reference already, "
@@ -170,11 +173,11 @@ void Tuner::verify(Evaluation& checked) const {
     };
     if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
         throw Error("it leaves " + unwritten);
-    if (m_request.reference)
+    if (hasGivenReference())
         requireNone(checked.countUnlikeReference(), "the reference");
-    else if (!report.isEdited())
+    else if (report.apart() == nullptr)
         requireNone(checked.countWrong(report.focus), "the host version");
-    else if (const OwnRun& own = *report.ownStep()->own; own.found.resultHash != m_expectedHash)
+    else if (const OwnRun& own = *report.apart()->own; own.found.resultHash != m_expectedHash)
         throw Error(fmt::format("its result is not that of your launch, and {} bytes differ from the capture",
                                 own.differingBytes()));
     else
@@ -185,21 +188,21 @@ void Tuner::verify(Evaluation& checked) const {
 double Tuner::measure(Engine& engine, const Values& config) const {
     const auto once = [&] { return run(engine, m_report->sweep.grid(), config); };
     // The first run warms up, and leaves only the tuned step to run again. The helper process does both by itself.
-    if (!m_request.chain.hasOwnKernel()) {
+    if (!m_request.chain.runsApart()) {
         once();
         backend(engine).spoilNextOutput();
     }
     Evaluation checked = once();
     verify(checked);
-    if (const StepReport* own = checked.report().ownStep(); own != nullptr && own->own->found.medianMs)
-        return own->kernelMs();
+    if (const StepReport& tuned = checked.report().steps[checked.report().focus]; tuned.medianMs)
+        return *tuned.medianMs;
     return medianOf([&] { return once().report().steps[checked.report().focus].kernelMs(); });
 }
 
 void Tuner::storeWinner(Engine& engine) {
     m_expected = {};
     const std::optional<Candidate>& winner = m_report->sweep.winner();
-    if (!winner || m_request.chain.hasOwnKernel() || launchChoiceOf(m_request.chain.selection) != LaunchChoice{})
+    if (!winner || m_request.chain.runsApart() || launchChoiceOf(m_request.chain.selector().values) != LaunchChoice{})
         return;
     try {
         engine.winners.remember(WinnerKey::of(m_report->device, m_report->shape),

@@ -60,6 +60,10 @@ private:
     std::pair<Grid, Values> thresholdGrid(Engine& engine) const;
     std::pair<Grid, Values> ownGrid(Engine& engine) const;
     void keepExpected(Evaluation& first, std::vector<std::string>& notices);
+    /// A capture is none, since a kernel that is being edited may differ from it.
+    bool hasGivenReference() const {
+        return m_request.reference && m_request.reference.from != Reference::From::Capture;
+    }
     void verify(Evaluation& checked) const;
     double measure(Engine& engine, const Values& config) const;
     Evaluation run(Engine& engine, const Grid& grid, const Values& config) const;

@@ -1,7 +1,7 @@
 #include "engine/watch/Declarations.h"
 
 #include "engine/base/Text.h"
-#include "engine/ops/edited/SourceText.h"
+#include "engine/own/SourceText.h"
 
 #include <algorithm>
 #include <optional>

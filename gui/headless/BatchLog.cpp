@@ -36,7 +36,7 @@ std::string valuesRow(const QJsonObject& row, const QJsonValue& command = {}) {
 } // namespace
 
 BatchLog::BatchLog(const Options& options)
-    : m_options(options), m_objects(options.objects, objectHeading), m_values(options.values, valuesHeading) {}
+    : m_options(options), m_objects(options.objects, objectHeading()), m_values(options.values, valuesHeading) {}
 
 void BatchLog::tell(const RunRow& row) {
     hold(row);

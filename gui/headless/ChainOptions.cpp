@@ -2,8 +2,9 @@
 
 #include "engine/base/Overloaded.h"
 #include "engine/base/Text.h"
-#include "engine/chain/OperationTable.h"
-#include "engine/ops/edited/EditedOperation.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/own/OwnRun.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/model/KernelFile.h"
 #include "gui/support/Format.h"
 
@@ -39,9 +40,9 @@ QList<Command> commandsFor(const Parameter& parameter) {
     };
     if (std::ranges::any_of(operations(), canBeTuned))
         commands << Command::Tune;
-    if (findOperation("kernel", Stage::Select)->find(parameter.name) != nullptr)
+    if (ownKernelOperation(Stage::Select).find(parameter.name) != nullptr)
         commands << Command::Replay;
-    if (parameter.shapesProgram() && Chain().selector().find(parameter.name) != nullptr)
+    if (parameter.shapesProgram() && thresholdOperation().find(parameter.name) != nullptr)
         commands << Command::CacheCompare;
     return commands;
 }
@@ -65,9 +66,8 @@ OptionSpec optionFor(const std::vector<const Parameter*>& parameters) {
         help.push_back(parameter->help);
     }
     const auto apply = [parameters](Options& options, const std::string& text) {
-        return std::ranges::any_of(parameters, [&](const Parameter* parameter) {
-            return setFromText(options.recipe.chain.selection, *parameter, text);
-        });
+        return std::ranges::any_of(
+            parameters, [&](const Parameter* parameter) { return setFromText(options.recipe.idle, *parameter, text); });
     };
     const bool isObvious =
         std::holds_alternative<Texts>(first.domain) || std::holds_alternative<SourceFiles>(first.domain);
@@ -98,24 +98,26 @@ bool takeKernel(Step& step, std::string text) {
     for (QRegularExpressionMatch match; (match = last.match(QString::fromLatin1(text))).hasMatch();
          text.resize(match.capturedStart(1))) {
         const Parameter* option = step.operation->find(match.captured(2).toStdString());
-        if (!setFromText(step.values, option != nullptr ? *option : *step.operation->find("set"),
+        if (!setFromText(step.values, option != nullptr ? *option : *step.operation->find(key::set),
                          text.substr(match.capturedStart(option != nullptr ? 3 : 2))))
             return false;
     }
-    return !text.empty() && setFromText(step.values, *step.operation->find("kernel"), text);
+    return !text.empty() && setFromText(step.values, *step.operation->find(key::kernel), text);
 }
 
 /// "NAME" or "NAME:VALUES".
-bool addStep(std::vector<Step>& steps, Stage stage, const std::string& text) {
+bool addStep(Chain& chain, Stage stage, const std::string& text) {
     const std::size_t colon = text.find(':');
     const std::string values = colon == std::string::npos ? "" : text.substr(colon + 1);
-    Step& step = steps.emplace_back(Step{findOperation(lowered(text.substr(0, colon)), stage)});
-    return step.operation != nullptr && !text.ends_with(':') &&
-           (step.operation->inHelper != nullptr ? takeKernel(step, values) : takeValues(step, values));
+    const Operation* operation = findOperation(lowered(text.substr(0, colon)), stage);
+    if (operation == nullptr || text.ends_with(':'))
+        return false;
+    Step& step = chain.row[chain.add({operation})];
+    return operation->runsApart() ? takeKernel(step, values) : takeValues(step, values);
 }
 
 std::string formOf(const Operation& operation) {
-    if (operation.inHelper != nullptr)
+    if (operation.runsApart())
         return operation.name + ":FILE[,NAME=VALUE...]";
     std::vector<std::string> names;
     std::vector<std::string> rules;
@@ -129,7 +131,7 @@ std::string formOf(const Operation& operation) {
     return operation.name + (names.empty() ? "" : fmt::format(":{} ({})", join(names, ","), join(rules, "; ")));
 }
 
-OptionSpec stepOption(const char* name, Stage stage, std::vector<Step> Chain::*steps) {
+OptionSpec stepOption(const char* name, Stage stage) {
     std::vector<std::string> forms;
     std::string help = fmt::format("A step {} the threshold. It may repeat, and the steps apply in order.", name);
     for (const Operation& operation : operations()) {
@@ -141,9 +143,7 @@ OptionSpec stepOption(const char* name, Stage stage, std::vector<Step> Chain::*s
             qs(listText(forms, "or")),
             qs(help),
             {Command::Window, Command::Run, Command::Code, Command::Tune},
-            [stage, steps](Options& options, const std::string& text) {
-                return addStep(options.recipe.chain.*steps, stage, text);
-            },
+            [stage](Options& options, const std::string& text) { return addStep(options.recipe.chain, stage, text); },
             true};
 }
 
@@ -157,52 +157,50 @@ std::string triggerText(const Operation& operation, const Values& values) {
                : "--" + trigger->option() + (values.has(trigger->name) ? ' ' + valueText(values[trigger->name]) : "");
 }
 
-std::string whyIgnored(const Parameter& parameter, const Chain& chain) {
+std::string whyIgnored(const Parameter& parameter, const Operation& selector, const Values& options) {
     if (parameter.isShared)
         return "needs --objects, min-area or clear-border";
-    if (isTrigger(parameter.name) && !chain.selector().trigger.empty() && chain.selector().inHelper == nullptr)
-        return "does not apply to " + triggerText(chain.selector(), chain.selection);
-    const auto owner = std::ranges::find_if(operations(), [&](const Operation& operation) {
+    if (isTrigger(parameter.name) && !selector.trigger.empty() && !selector.runsApart())
+        return "does not apply to " + triggerText(selector, options);
+    const Operation& owner = *std::ranges::find_if(operations(), [&](const Operation& operation) {
         return !operation.isListed() && operation.find(parameter.name) != nullptr;
     });
-    if (!owner->hasHostVersion() && chain.selector().inHelper != nullptr)
+    if (!owner.hasHostVersion() && selector.runsApart())
         return "does not apply to the kernel threshold with our argument list";
-    if (!owner->hasHostVersion() && !chain.selection.has("kernel"))
+    if (!owner.hasHostVersion() && !options.has(key::kernel))
         return "needs --kernel";
-    if (owner->hasHostVersion() && !owner->trigger.empty() && !chain.selection.has(owner->trigger))
-        return "needs " + triggerText(*owner, {});
-    return "does not apply to " + triggerText(chain.selector(), chain.selection);
+    if (owner.hasHostVersion() && !owner.trigger.empty() && !options.has(owner.trigger))
+        return "needs " + triggerText(owner, {});
+    return "does not apply to " + triggerText(selector, options);
 }
 
-void requireConsistent(const Chain& chain) {
-    for (const auto& [name, value] : chain.selection.entries()) {
+void requireConsistent(const Recipe& recipe) {
+    const Values options = recipe.options();
+    const Operation& selector = *recipe.chain.selector().operation;
+    for (const auto& [name, value] : options.entries()) {
         const Parameter& given = selectionParameter(name);
-        const Parameter* used = chain.effective(name);
-        const Parameter* own = chain.selector().find(name);
-        if (used == nullptr && !given.isTunable && (own == nullptr || !own->applies(chain.selection)))
-            throw UsageError(qs("--" + given.option() + ' ' + whyIgnored(given, chain)));
+        const Parameter* used = recipe.chain.effective(name);
+        const Parameter* own = selector.find(name);
+        if (used == nullptr && !given.isTunable && (own == nullptr || !own->applies(options)))
+            throw UsageError(qs("--" + given.option() + ' ' + whyIgnored(given, selector, options)));
         if (used != nullptr && !accepts(used->domain, value))
             throw UsageError(qs(fmt::format("--{} must be {} with {}", given.option(), expectation(used->domain),
-                                            triggerText(chain.selector(), {}))));
+                                            triggerText(selector, {}))));
     }
 }
 
 void readSourceFile(Values& values) {
-    if (const auto file = values.find<SourceFile>("kernel"))
-        values.set("kernel", SourceFile{file->path,
-                                        std::make_shared<const std::string>(readKernelFile(file->path).toStdString())});
+    if (const auto file = values.find(key::kernel))
+        values.set(key::kernel, SourceFile{file->path, std::make_shared<const std::string>(
+                                                           readKernelFile(file->path).toStdString())});
 }
 
 /// Without --kernel, the options for a kernel are for the one among the steps.
-void handToOwnStep(Chain& chain) {
-    const std::size_t focus = chain.focus();
-    const Operation& operation = *chain.steps()[focus].operation;
-    if (!operation.isListed())
-        return;
-    for (const Parameter& parameter : operation.parameters) {
-        if (chain.selection.has(parameter.name))
-            setFromText(chain.valuesOf(focus), parameter, valueText(chain.selection[parameter.name]));
-        chain.selection.unset(parameter.name);
+void handToOwnStep(Step& step, Values& options) {
+    for (const Parameter& parameter : step.operation->parameters) {
+        if (options.has(parameter.name))
+            setFromText(step.values, parameter, valueText(options[parameter.name]));
+        options.unset(parameter.name);
     }
 }
 
@@ -217,16 +215,17 @@ QList<OptionSpec> chainOptionTable() {
                                              [](const auto& members) { return members.front()->option(); });
         (group != groups.end() ? *group : groups.emplace_back()).push_back(parameter);
     }
-    QList<OptionSpec> table{stepOption("before", Stage::Prepare, &Chain::before),
-                            stepOption("after", Stage::Clean, &Chain::after)};
+    QList<OptionSpec> table{stepOption("before", Stage::Prepare), stepOption("after", Stage::Clean)};
     std::ranges::transform(groups, std::back_inserter(table), optionFor);
     return table;
 }
 
-std::vector<std::string> idleNotices(const Chain& chain) {
+std::vector<std::string> idleNotices(const Recipe& recipe) {
+    const Chain& chain = recipe.chain;
+    const Values options = recipe.options();
     std::vector<std::string> notices;
     std::vector<std::string> launchOptions;
-    for (const auto& [name, value] : chain.selection.entries()) {
+    for (const auto& [name, value] : options.entries()) {
         if (const Parameter& given = selectionParameter(name); chain.effective(name) == nullptr && given.isTunable)
             launchOptions.push_back("--" + given.option());
         else if (chain.effective(name) == nullptr)
@@ -234,46 +233,42 @@ std::vector<std::string> idleNotices(const Chain& chain) {
     }
     if (!launchOptions.empty())
         notices.push_back(fmt::format("Launch settings ({}) have no effect with {}.", join(launchOptions, ", "),
-                                      triggerText(chain.selector(), chain.selection)));
+                                      triggerText(*chain.selector().operation, options)));
     return notices;
 }
 
-void readKernels(Chain& chain) {
-    for (Step& step : chain.before)
+void readKernels(Recipe& recipe) {
+    for (Step& step : recipe.chain.row)
         readSourceFile(step.values);
-    for (Step& step : chain.after)
-        readSourceFile(step.values);
-    readSourceFile(chain.selection);
+    readSourceFile(recipe.idle);
 }
 
-void completeChain(Chain& chain, bool hasCapture) {
-    if (hasCapture && !(chain.before.empty() && chain.after.empty()))
+void completeChain(Recipe& recipe, bool hasCapture) {
+    Values options = recipe.options();
+    if (hasCapture && std::ranges::any_of(recipe.chain.row, &Operation::isListed, &Step::operation))
         throw UsageError("a capture takes no steps before or after it");
-    if (hasCapture) {
-        chain.selection.set("entry", valueText(chain.selection["entry"]));
-    } else if (chain.selection.has("kernel")) {
-        settleEntry(chain.selection);
-    } else {
-        // It would make a kernel of the user's own the selector.
-        const Value entry = chain.selection["entry"];
-        chain.selection.unset("entry");
-        handToOwnStep(chain);
-        if (isSet(entry) && !chain.hasOwnKernel())
-            throw UsageError("--entry needs --kernel");
-        if (isSet(entry))
-            chain.valuesOf(chain.focus()).set("entry", entry);
-    }
-    requireConsistent(chain);
+    // An entry alone would make a kernel of the user's own the selector.
+    recipe.chain = selecting({}, recipe.chain);
+    if (hasCapture)
+        options.set(key::entry, valueText(options[key::entry]));
+    else if (options.has(key::kernel))
+        settleEntry(options);
+    else if (recipe.chain.runsApart())
+        handToOwnStep(recipe.chain.focused(), options);
+    else if (options.has(key::entry))
+        throw UsageError("--entry needs --kernel");
+    recipe.setOptions(options);
+    requireConsistent(recipe);
 }
 
 void requireKnownValues(const Report& report) {
     for (const StepReport& done : report.steps) {
-        for (const auto& [name, value] : done.step.values.find<NamedNumbers>("set").value_or(NamedNumbers())) {
+        for (const auto& [name, value] : done.step.values.find(key::set).value_or(NamedNumbers())) {
             std::vector<std::string> names;
             std::ranges::transform(done.own->parameters, std::back_inserter(names), &Parameter::name);
             const auto known = std::ranges::find(done.own->parameters, name, &Parameter::name);
             if (known == done.own->parameters.end())
-                throw UsageError(qs(fmt::format("the kernel {} has no value {} to set. It has {}", done.title(), name,
+                throw UsageError(qs(fmt::format("the kernel {} has no value {} to set. It has {}", done.name(), name,
                                                 names.empty() ? "none" : listText(names, "and"))));
             if (!accepts(known->domain, value))
                 throw UsageError(qs(fmt::format("{} takes {}, not {}", name, expectation(known->domain), value)));

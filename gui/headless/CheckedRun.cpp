@@ -1,6 +1,6 @@
 #include "gui/headless/CheckedRun.h"
 
-#include "engine/chain/Comparing.h"
+#include "engine/own/Comparing.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/headless/Console.h"
 #include "gui/headless/RunText.h"
@@ -23,7 +23,7 @@ void check(Engine& engine, const Options& options, Evaluation& evaluation) {
         report.comparison = compare(engine, evaluation);
     if (options.verify)
         requireNone(*report.comparison);
-    if (options.verify && !options.recipe.reference && report.isEdited() && !report.hasEditedThreshold())
+    if (options.verify && !options.recipe.reference && report.apart() != nullptr && !report.comparesWithHost())
         report.notices.emplace_back("Your kernel has no host version, so only the other steps are verified. "
                                     "--reference checks the whole result.");
 }
@@ -37,7 +37,7 @@ std::pair<Evaluation, Image> runChecked(Engine& engine, const Options& options, 
         Evaluation evaluation =
             engine.evaluator.evaluate(request, Purpose::Chain, [&](Evaluation& made) { result = made.holdResult(); });
         requireKnownValues(evaluation.report());
-        if (request.chain.measures && !evaluation.objects())
+        if (request.chain.measures() && !evaluation.objects())
             throw Error(evaluation.report().steps.back().notices.front());
         printKernelOutput(evaluation.report());
         check(engine, options, evaluation);

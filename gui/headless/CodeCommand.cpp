@@ -1,8 +1,8 @@
 #include "engine/chain/Engine.h"
 #include "gui/headless/Commands.h"
 #include "gui/headless/OutputPlan.h"
+#include "gui/model/ChainCode.h"
 #include "gui/model/RecipeFile.h"
-#include "gui/model/code/ChainCode.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {

@@ -2,6 +2,7 @@
 
 #include "engine/base/Error.h"
 #include "engine/chain/Report.h"
+#include "engine/own/OwnRun.h"
 #include "gui/support/Format.h"
 #include "gui/support/ProductProgram.h"
 

@@ -2,7 +2,8 @@
 
 #include "engine/base/Text.h"
 #include "engine/files/ImageWriter.h"
-#include "engine/ops/edited/SourceText.h"
+#include "engine/ops/objects/Objects.h"
+#include "engine/own/SourceText.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/support/Format.h"
 
@@ -87,7 +88,7 @@ QList<OptionSpec> optionTable() {
         {{"keep-existing"}, "", "", "Make \"run\" fail for a result whose file exists, and not replace it.", {Run},
          [](Options& o, Text) { return set(o.keepsExisting, true); }},
         {{"objects"}, "FILE", "a file", "Make \"run\" count and measure the objects of every image, into one CSV table.", {Run},
-         [](Options& o, Text v) { return set(o.objects, Path(v)) && set(o.recipe.chain.measures, true); }},
+         [](Options& o, Text v) { o.recipe.chain.add({&objectsOperation()}); return set(o.objects, Path(v)); }},
         {{"values"}, "FILE", "a file", "Make \"run\" list each result with its values and the command that repeats it, as CSV.", {Run},
          [](Options& o, Text v) { return set(o.values, Path(v)); }},
         {{"recipe"}, "FILE", "a file", "Take the chain from a recipe. Options given beside it win.", onImage,

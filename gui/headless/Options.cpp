@@ -1,6 +1,6 @@
 #include "gui/headless/Options.h"
 
-#include "engine/ops/edited/CaptureFile.h"
+#include "engine/own/CaptureFile.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/headless/OptionTable.h"
 #include "gui/model/RecipeFile.h"
@@ -114,8 +114,9 @@ void applyOption(const OptionSpec& option, const QStringList& values, Options& o
 void takeRecipe(Options& options, const QCommandLineParser& parser) {
     const Recipe stored = readRecipe(options.recipeFile);
     Recipe& recipe = options.recipe;
-    recipe.chain = overridden(stored.chain, recipe.chain);
-    if (!parser.isSet("channel") && stored.chain.selector().needsColour == recipe.chain.selector().needsColour) {
+    takeStoredChain(recipe, stored.chain);
+    if (!parser.isSet("channel") &&
+        stored.chain.selector().operation->needsColour() == recipe.chain.selector().operation->needsColour()) {
         recipe.channel = stored.channel;
         recipe.band = stored.band;
     }
@@ -127,11 +128,11 @@ void completeRecipe(Options& options, const QCommandLineParser& parser) {
     const bool hasCapture =
         options.command == Command::Replay ||
         (options.command != Command::Run && !options.images.empty() && looksLikeCapture(options.images.front()));
-    readKernels(options.recipe.chain);
+    readKernels(options.recipe);
     if (!options.recipeFile.empty())
         takeRecipe(options, parser);
-    completeChain(options.recipe.chain, hasCapture);
-    if (options.recipe.chain.selector().needsColour && !parser.isSet("channel"))
+    completeChain(options.recipe, hasCapture);
+    if (options.recipe.chain.selector().operation->needsColour() && !parser.isSet("channel"))
         options.recipe.channel = Channel::All;
     if (Reference& reference = options.recipe.reference; !reference.path.empty())
         reference = readReference(reference.path);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/chain/Storage.h"
+#include "engine/ops/Listing.h"
 #include "engine/watch/WatchFolder.h"
 #include "gui/model/Recipe.h"
-#include "gui/model/code/Listing.h"
 
 #include <QStringList>
 

@@ -1,4 +1,5 @@
-#include "engine/chain/Comparing.h"
+#include "engine/own/Comparing.h"
+#include "engine/own/OwnRun.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/headless/Commands.h"
 #include "gui/model/ReportJson.h"
@@ -35,7 +36,7 @@ QJsonObject replayJson(const Document& document, const Report& report) {
 QString replayLine(const Document& document, const Report& report) {
     const std::uint64_t differing = report.selector().own->differingBytes();
     const Lookup& lookup = report.kernel()->lookup;
-    QStringList parts{qs(report.selector().title()), qs(report.device.name),
+    QStringList parts{qs(report.selector().name()), qs(report.device.name),
                       qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? "" : " hit"),
                       "kernel " + durationText(report.selector().kernelMs())};
     if (report.selector().kernelMs() != report.comparison->baselineMs)

@@ -36,7 +36,7 @@ public:
     explicit Batch(const Options& options)
         : m_options(options), m_outputs(options), m_log(options), m_inputs(options.images, options.recipe.reading()),
           m_engine(options.storage()) {
-        if (options.verify && !options.recipe.reference && !options.recipe.chain.selector().hasHostVersion())
+        if (options.verify && !options.recipe.reference && !options.recipe.chain.selector().operation->hasHostVersion())
             throw UsageError("--verify needs --reference, since a kernel of your own has no host version");
         // No slider moves here, so no step's output is worth keeping for a later run.
         m_engine.evaluator.setBudget(0);
@@ -222,8 +222,8 @@ private:
                 auto [row, result] = run(page, chosen, true);
                 // A default that follows the data's range holds for all pages, as in the window.
                 if (row.report.selectsByThresh() && m_options.recipe.chain.chooser() == nullptr &&
-                    !m_stackThresh.has("thresh"))
-                    m_stackThresh.set("thresh", row.report.selection()["thresh"]);
+                    !m_stackThresh.has(key::thresh))
+                    m_stackThresh.set(key::thresh, row.report.selection()["thresh"]);
                 if (page.page == 1 && writer != nullptr && first.decoded.hasUnkeptAxes)
                     row.report.notices.emplace_back("The result keeps the pages' order, but not their channels, slices "
                                                     "and frames. With --channel it keeps those.");
@@ -257,12 +257,12 @@ private:
     std::pair<RunRow, Image> run(const Document& document, const std::optional<Chosen>& chosen, bool listsObjects) {
         Request request = m_options.recipe.requestFor(document);
         request.keepsAll = m_options.verify;
-        request.keepsOnlyResult = !m_options.verify && m_options.repeat == 1 && !request.chain.hasOwnKernel();
+        request.keepsOnlyResult = !m_options.verify && m_options.repeat == 1 && !request.chain.runsApart();
         request.stop = m_stop;
         request.chosen = chosen;
         if (document.page > 1 && request.reference.pages == document.decoded.pages)
             request.reference = readReference(request.reference.path, document.page);
-        request.chain.selection.take(m_stackThresh);
+        request.chain.selector().values.take(m_stackThresh);
         auto [evaluation, result] = runChecked(
             m_engine, m_options,
             document.path.string() + (m_options.allPages ? fmt::format(", page {}", document.page) : ""), request);
@@ -273,11 +273,11 @@ private:
             evaluation.extend([this] { m_engine.finishStoring(); });
 
         Report report = std::move(evaluation.report());
-        const Notices ofFile = document.notices(m_options.recipe.chain.selection.find<double>("thresh"));
+        const Notices ofFile = document.notices(m_options.recipe.options().find(key::thresh));
         report.notices.insert(report.notices.begin(), ofFile.begin(), ofFile.end());
         if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
             report.notices.push_back("The kernel leaves " + unwritten + '.');
-        std::ranges::move(idleNotices(m_options.recipe.chain), std::back_inserter(report.notices));
+        std::ranges::move(idleNotices(m_options.recipe), std::back_inserter(report.notices));
         std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
         return {RunRow{RunSubject(document), std::move(report), std::move(objects).str(), commandFor(document)},
                 result};
@@ -288,7 +288,7 @@ private:
             return {};
         // No option can hold the text of a kernel that came in a recipe.
         const Path& recipe = m_options.savedRecipe.empty() ? m_options.recipeFile : m_options.savedRecipe;
-        const bool needsRecipe = m_options.recipe.chain.hasOwnKernel() && !m_options.recipeFile.empty();
+        const bool needsRecipe = m_options.recipe.chain.runsApart() && !m_options.recipeFile.empty();
         std::vector<std::string> words{"umatscope", "run", document.path};
         std::ranges::move(runOptions(m_options.recipe, document, needsRecipe ? recipe : Path()),
                           std::back_inserter(words));

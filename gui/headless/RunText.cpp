@@ -13,35 +13,6 @@ namespace umatscope {
 
 namespace {
 
-/// Such as "binary at 107 (otsu)".
-QString ruleText(const Values& values) {
-    const auto text = [&](std::string_view name) { return qs(valueText(values[name])); };
-    if (values.has("thresholds"))
-        return text("classes") + " classes at " + text("thresholds");
-    if (values.has("range") || values.has("hsv"))
-        return text("type") + " within " + (values.has("hsv") ? "HSV " + text("hsv") : text("range"));
-    if (!values.has("thresh"))
-        return text("type") + " at the local " + text("local") + " of window " + text("window");
-    return text("type") + " at " + text("thresh") + (values.has("method") ? " (" + text("method") + ")" : "") +
-           (values.has("hysteresis") ? " down to " + text("hysteresis") : "");
-}
-
-/// Such as "blur:2, binary at 107 (otsu)".
-QString chainText(const Report& report) {
-    QStringList parts;
-    for (const StepReport& done : report.steps) {
-        if (!done.step.operation->hasHostVersion())
-            parts << qs(done.title() + (done.own->values.empty() ? "" : " with " + valueText(done.own->values)));
-        else if (done.step.operation->isListed())
-            parts << qs(stepText(done.step));
-        else if (done.step.operation->stage == Stage::Select)
-            parts << ruleText(report.selection());
-        else if (done.objects)
-            parts << countText(*done.objects, "object");
-    }
-    return parts.join(", ");
-}
-
 void addMetadata(QJsonObject& image, const Metadata& metadata, std::size_t gaps) {
     if (const auto& dpi = metadata.resolution)
         image["dpi"] = QJsonArray{dpi->x, dpi->y};
@@ -82,7 +53,7 @@ QString runLine(const RunSubject& subject, const Report& report, const Path& out
     const QLocale c = QLocale::c();
     QStringList parts{
         QString("%1 x %2 %3").arg(report.shape.width).arg(report.shape.height).arg(qs(name(report.shape.depth))),
-        chainText(report), qs(report.device.name)};
+        qs(report.summary()), qs(report.device.name)};
     if (subject.pages > 1)
         parts.prepend(QString("page %1 of %2").arg(subject.page).arg(subject.pages));
     const Timings ms = Timings::byJob(report.trace);

@@ -1,5 +1,6 @@
 #include "engine/chain/Engine.h"
-#include "engine/ops/edited/CaptureFile.h"
+#include "engine/own/CaptureFile.h"
+#include "engine/own/OwnOperation.h"
 #include "gui/headless/ChainOptions.h"
 #include "gui/headless/Commands.h"
 #include "gui/model/ReportJson.h"
@@ -18,9 +19,9 @@ void printRows(const TuningReport& report) {
                 defines[axis.name] = candidate.config.number(axis.name);
         }
         const auto ifRated = [&](double value) { return report.hasRates() ? ifOk(value) : QJsonValue(); };
-        printJson({{"stride", toJson(candidate.config["stride"])},
-                   {"vector_width", toJson(candidate.config["vector-width"])},
-                   {"local", toJson(candidate.config["local-size"])},
+        printJson({{"stride", toJson(candidate.config[key::stride])},
+                   {"vector_width", toJson(candidate.config[key::vectorWidth])},
+                   {"local", toJson(candidate.config[key::localSize])},
                    {"defines", toJson(Value(defines))},
                    {"ms", ifOk(candidate.ms)},
                    {"gb_per_s", ifRated(report.rateOf(candidate))},
@@ -56,7 +57,7 @@ ExitStatus tuneImage(const Options& options) {
     if (options.forget)
         return forgetWinner(engine, request, options.json);
 
-    if (request.chain.steps()[request.chain.focus()].values.has("set"))
+    if (request.chain.focused().values.has(key::set))
         requireKnownValues(engine.evaluator.evaluate(request, Purpose::Background).report());
     Tuner tuner(request, options.fullGrid ? Search::FullGrid : Search::Quick);
     const TuningReport& report = tuner.step(engine);

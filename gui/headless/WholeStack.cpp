@@ -12,17 +12,18 @@ namespace {
 
 Image preparedOf(Engine& engine, const Recipe& recipe, const Document& page) {
     Request request = recipe.requestFor(page);
-    request.chain = {.before = recipe.chain.before};
+    request.chain = {};
+    for (const Step& step : recipe.chain.list(Stage::Prepare))
+        request.chain.add(step);
     if (request.chain.selectorIndex() == 0)
         return page.source.image;
-    request.chain.selection.set("time-limit", recipe.chain.selection["time-limit"]);
     return engine.evaluator.evaluate(request, Purpose::Background).outputOf(request.chain.selectorIndex() - 1);
 }
 
 } // namespace
 
 Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& first, const std::stop_token& stop) {
-    const Step chooser = recipe.chain.steps().at(recipe.chain.selectorIndex() - 1);
+    const Step chooser = *recipe.chain.chooser();
     const Depth depth = preparedOf(engine, recipe, first).depth();
     PieceSamples samples(depth, [&](const PieceSamples::Visit& visit) {
         forEachPage(first, [&](const Document& page) {
@@ -32,7 +33,7 @@ Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& firs
                 throw Error(fmt::format("{}: one thresh cannot serve all pages, since page 1 is {} and page {} is {}",
                                         first.path.string(), name(depth), page.page, name(prepared.depth())));
             const Rect region =
-                chooser.values.find<Rect>("region").value_or(Rect{0, 0, prepared.width(), prepared.height()});
+                chooser.values.find(key::region).value_or(Rect{0, 0, prepared.width(), prepared.height()});
             const NoData& noData = page.source.noData;
             visit(validSamples(prepared.view(region), noData ? noData.gaps.view(region) : Image()));
         });

@@ -20,14 +20,14 @@ QStringList argumentsFor(const Recipe& recipe, const BatchOrder& order) {
     addIf(order.table.empty(), {"-o", pathText(order.output) + (order.isFolder() ? "/" : "")});
     addIf(!order.table.empty(), {"--objects", pathText(order.table)});
     addIf(order.isFolder(), {"--values", pathText(order.valuesFile())});
-    addIf(order.isFolder() && recipe.chain.hasOwnKernel(), {"--save-recipe", pathText(order.recipeFile())});
+    addIf(order.isFolder() && recipe.chain.runsApart(), {"--save-recipe", pathText(order.recipeFile())});
     addIf(order.allPages, {"--page", "all"});
     addIf(order.allPages && order.wholeStack && recipe.chain.chooser() != nullptr, {"--whole-stack"});
     addIf(order.bits != SavedBits::AsResult, {"--bits", order.bits == SavedBits::One ? "1" : "8"});
     addIf(!order.format.isEmpty(), {"--format", order.format});
     addIf(!order.replaces, {"--keep-existing"});
     addIf(!recipe.device.isEmpty(), {"--device", recipe.device});
-    addIf(recipe.chain.measures && order.isFolder(), {"--objects", pathText(order.objectsFile())});
+    addIf(recipe.chain.measures() && order.isFolder(), {"--objects", pathText(order.objectsFile())});
     return words << pathText(absolute(order.input));
 }
 
@@ -58,7 +58,7 @@ std::vector<std::string> BatchOrder::endangered() const {
 }
 
 BatchJob::BatchJob(const Recipe& recipe, BatchOrder order, int steps, const Path& cacheFolder, QObject* parent)
-    : QObject(parent), m_order(std::move(order)), m_steps(steps), m_measures(recipe.chain.measures) {
+    : QObject(parent), m_order(std::move(order)), m_steps(steps), m_measures(recipe.chain.measures()) {
     const QString recipeFile = m_scratch.filePath("recipe.json");
     writeRecipe(recipe, toPath(recipeFile));
     connect(&m_process, &QProcess::readyReadStandardOutput, this, &BatchJob::takeRows);

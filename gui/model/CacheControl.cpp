@@ -1,8 +1,8 @@
 #include "gui/model/CacheControl.h"
 
 #include "engine/cache/ProgramCache.h"
-#include "engine/chain/OperationTable.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/recipe/OperationTable.h"
 
 namespace umatscope {
 
@@ -58,9 +58,9 @@ void CacheControl::noteChange() {
 
 Variant CacheControl::currentVariant() const {
     Values shown;
-    for (const Parameter& parameter : Chain().selector().parameters)
+    for (const Parameter& parameter : thresholdOperation().parameters)
         shown.set(parameter.name, m_workbench.shownValue(parameter));
-    return {thresholdParamsOf(shown).type, shown.whole("stride")};
+    return {thresholdParamsOf(shown).type, shown.whole(key::stride)};
 }
 
 void CacheControl::noteOutcome() {
@@ -74,7 +74,7 @@ void CacheControl::noteOutcome() {
 
 void CacheControl::refreshMarks() {
     if (m_workbench.report().kernel() == nullptr || m_workbench.runs().isStale() ||
-        &m_workbench.chain().selector() != &Chain().selector()) {
+        m_workbench.chain().selector().operation != &thresholdOperation()) {
         showMarks({}, {});
         return;
     }

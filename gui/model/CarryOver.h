@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/model/Document.h"
+#include "gui/model/Recipe.h"
 
 #include <QStringList>
 
@@ -10,10 +11,10 @@ namespace umatscope {
 class CarryOver {
 public:
     /// Returns a sentence for each value that the user would not expect to be where it is.
-    QStringList adapt(Chain& chain, const Document& from, const Document& to);
+    QStringList adapt(Recipe& recipe, const Document& from, const Document& to);
 
     /// A thresh in the middle of a range that one hot pixel has stretched would select only that pixel.
-    void startWithinRobustRange(Chain& chain, const Source& source);
+    void startWithinRobustRange(Recipe& recipe, const Source& source);
 
 private:
     /// Defaults that were made values so that they hold for a whole stack.

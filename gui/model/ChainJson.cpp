@@ -2,7 +2,8 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/Overloaded.h"
-#include "engine/chain/OperationTable.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/support/Format.h"
 
 #include <cmath>
@@ -76,6 +77,7 @@ QJsonObject toJson(const Step& step) {
 
 Chain chainFromJson(const QJsonArray& steps) {
     Chain chain;
+    Values options;
     for (const QJsonValue json : steps) {
         const std::string name = json["name"].toString().toStdString();
         const auto* stage = std::ranges::find(stages, json["stage"].toString());
@@ -83,18 +85,14 @@ Chain chainFromJson(const QJsonArray& steps) {
             name, stage != stages.end() ? std::optional(static_cast<Stage>(stage - stages.begin())) : std::nullopt);
         if (operation == nullptr)
             throw Error("there is no operation " + name);
-        Values& values =
-            operation->isListed()
-                ? chain.list(operation->stage).emplace_back(Step{operation, {}, json["on"].toBool(true)}).values
-                : chain.selection;
-        readParameters(*operation, json["parameters"].toObject(), values, chain.selection);
-        if (const auto kernel = values.find<SourceFile>("kernel"); kernel && json["source"].isString())
-            values.set("kernel", SourceFile{kernel->path, std::make_shared<const std::string>(
-                                                              json["source"].toString().toStdString())});
-        chain.measures = chain.measures || operation->stage == Stage::Measure;
+        const bool hasEntry = operation->isListed() || operation->stage == Stage::Measure;
+        Values& values = hasEntry ? chain.row[chain.add({operation, {}, json["on"].toBool(true)})].values : options;
+        readParameters(*operation, json["parameters"].toObject(), values, options);
+        if (const auto kernel = values.find(key::kernel); kernel && json["source"].isString())
+            values.set(key::kernel, SourceFile{kernel->path, std::make_shared<const std::string>(
+                                                                 json["source"].toString().toStdString())});
     }
-
-    return chain;
+    return selecting(options, chain);
 }
 
 } // namespace umatscope

@@ -1,6 +1,6 @@
 #include "gui/model/ChainUndo.h"
 
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 
 #include <QElapsedTimer>
 #include <QGuiApplication>
@@ -38,8 +38,9 @@ std::string numbersChanged(const Chain& from, const Chain& to) {
 
 class ChainUndo::Change : public QUndoCommand {
 public:
-    Change(ChainUndo& stack, Chain from, Chain to)
-        : m_stack(stack), m_from(std::move(from)), m_to(std::move(to)), m_numbers(numbersChanged(m_from, m_to)) {
+    Change(ChainUndo& stack, State from, State to)
+        : m_stack(stack), m_from(std::move(from)), m_to(std::move(to)),
+          m_numbers(numbersChanged(m_from.first, m_to.first)) {
         m_age.start();
     }
 
@@ -62,28 +63,28 @@ public:
     }
 
 private:
-    void restore(const Chain& chain) {
-        m_stack.m_known = chain;
-        m_stack.m_workbench.edit([&](Recipe& recipe) { recipe.chain = chain; });
+    void restore(const State& state) {
+        m_stack.m_known = state;
+        m_stack.m_workbench.edit([&](Recipe& recipe) { std::tie(recipe.chain, recipe.idle) = state; });
     }
 
     ChainUndo& m_stack;
-    Chain m_from;
-    Chain m_to;
+    State m_from;
+    State m_to;
     std::string m_numbers;
     QElapsedTimer m_age;
     bool m_isDragged = QGuiApplication::mouseButtons() != Qt::NoButton;
 };
 
-ChainUndo::ChainUndo(Workbench& workbench) : m_workbench(workbench), m_known(workbench.chain()) {
+ChainUndo::ChainUndo(Workbench& workbench) : m_workbench(workbench), m_known(current()) {
     setUndoLimit(mostChanges);
     connect(&workbench, &Workbench::recipeChanged, this, &ChainUndo::record);
     connect(&workbench, &Workbench::documentChanged, this, &ChainUndo::followDocument);
 }
 
 void ChainUndo::record() {
-    if (m_workbench.chain() != m_known)
-        push(new Change(*this, m_known, m_workbench.chain()));
+    if (current() != m_known)
+        push(new Change(*this, m_known, current()));
 }
 
 /// Values and regions that suited one image may mean nothing on another depth or size.
@@ -92,7 +93,7 @@ void ChainUndo::followDocument() {
     shape.channels = 1;
     if (std::exchange(m_shape, shape) != shape || m_workbench.document().source.capture)
         clear();
-    m_known = m_workbench.chain();
+    m_known = current();
 }
 
 } // namespace umatscope

@@ -19,7 +19,11 @@ private:
 
     Workbench& m_workbench;
     /// The chain as the stack knows it.
-    Chain m_known;
+    /// A chain with its idle options.
+    using State = std::pair<Chain, Values>;
+    State current() const { return {m_workbench.chain(), m_workbench.recipe().idle}; }
+
+    State m_known;
     Shape m_shape;
 };
 

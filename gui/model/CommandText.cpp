@@ -1,18 +1,13 @@
 #include "gui/model/CommandText.h"
 
 #include "engine/base/Text.h"
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/support/Format.h"
 
 #include <QRegularExpression>
 
 namespace umatscope {
 namespace {
-
-/// Its default is rarely changed, and would only lengthen a command.
-bool isImplied(const Parameter& parameter) {
-    return parameter.isShared || parameter.name == "r";
-}
 
 QString quoted(const std::string& bytes) {
     static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./,+:-]+\z)");
@@ -31,52 +26,38 @@ QString quoted(const std::string& bytes) {
 
 QStringList programOptions(const Recipe& recipe) {
     QStringList words;
-    for (const Parameter& parameter : Chain().selector().parameters) {
-        if (parameter.shapesProgram() && recipe.chain.selection.has(parameter.name))
-            words << qs("--" + parameter.option()) << qs(valueText(recipe.chain.selection[parameter.name]));
+    for (const Parameter& parameter : thresholdOperation().parameters) {
+        if (parameter.shapesProgram() && recipe.options().has(parameter.name))
+            words << qs("--" + parameter.option()) << qs(valueText(recipe.options()[parameter.name]));
     }
     if (!recipe.device.isEmpty())
         words << "--device" << recipe.device;
     return words;
 }
 
-std::string stepText(const Step& step) {
-    std::vector<std::string> values;
-    for (const Parameter& parameter : step.operation->parameters) {
-        const Value& value = step.values[parameter.name];
-        if (parameter.isShared)
-            continue;
-        if (step.operation->inHelper == nullptr || (parameter.name == "set" && isSet(value)))
-            values.push_back(valueText(value));
-        else if (parameter.name == "kernel")
-            values.insert(values.begin(), valueText(value));
-        else if (!valueText(value).empty() && value != parameter.standard)
-            values.push_back(parameter.name + '=' + valueText(value));
-    }
-    return step.operation->name + (values.empty() ? "" : ':' + join(values, ","));
-}
-
 std::vector<std::string> chainOptions(const Chain& chain, const Subject& subject) {
+    const Values options = optionsOf(chain);
     std::vector<std::string> words;
     const auto addSteps = [&](const char* option, const std::vector<Step>& steps) {
         for (const Step& step : steps) {
             if (step.isOn)
-                words.insert(words.end(), {option, stepText({step.operation, step.withDefaults(subject)})});
+                words.insert(words.end(), {option, Step{step.operation, step.withDefaults(subject)}.text()});
         }
     };
-    addSteps("--before", chain.before);
+    addSteps("--before", chain.list(Stage::Prepare));
     for (const Parameter* shared : selectionParameters()) {
         const Parameter* parameter = chain.effective(shared->name);
         if (parameter == nullptr)
             continue;
-        const Value& given = chain.selection[parameter->name];
-        const std::string text = valueText(isSet(given) || parameter->isTunable || isImplied(*parameter)
-                                               ? given
-                                               : parameter->defaultFor(chain.prepared(subject), chain.selection));
+        const Value& given = options[parameter->name];
+        const std::string text =
+            valueText(isSet(given) || parameter->isTunable || parameter->isShared || parameter->isImplied
+                          ? given
+                          : parameter->defaultFor(chain.after(Stage::Prepare, subject), options));
         if (!text.empty())
             words.insert(words.end(), {"--" + parameter->option(), text});
     }
-    addSteps("--after", chain.after);
+    addSteps("--after", chain.list(Stage::Clean));
     return words;
 }
 
@@ -109,7 +90,7 @@ QString shellLine(const std::vector<std::string>& words) {
 QString commandText(const Recipe& recipe, const Document& document) {
     std::vector<std::string> words{"umatscope", document.source.capture ? "replay" : "run", document.path};
     std::ranges::move(runOptions(recipe, document), std::back_inserter(words));
-    if (recipe.chain.measures)
+    if (recipe.chain.measures())
         words.insert(words.end(), {"--objects", document.objectsName()});
     if (!document.source.capture)
         words.insert(words.end(), {"-o", document.resultName()});

@@ -9,9 +9,6 @@ namespace umatscope {
 /// The options that decide which built-in program runs, and where: type, launch settings and device.
 QStringList programOptions(const Recipe& recipe);
 
-/// As `--before` takes it, such as "blur:2".
-std::string stepText(const Step& step);
-
 /// The options that give this chain on such an image. Launch settings that the user has not set are left out.
 std::vector<std::string> chainOptions(const Chain& chain, const Subject& subject);
 

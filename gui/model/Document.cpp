@@ -3,8 +3,8 @@
 #include "engine/base/Text.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/files/Sidecars.h"
-#include "engine/ops/edited/CaptureFile.h"
 #include "engine/ops/gaps/Gaps.h"
+#include "engine/own/CaptureFile.h"
 #include "gui/model/Files.h"
 #include "gui/support/Format.h"
 #include <QRegularExpression>
@@ -72,8 +72,8 @@ void Document::showBuffer(const BufferView& view) {
     decoded.image = before.imageOf(capture->buffers[before.buffer].before);
     source = {after, decoded.image};
     source.capture = capture;
-    source.view = view;
-    *std::ranges::find(views, view.buffer, &BufferView::buffer) = source.view;
+    source.view = std::make_shared<const BufferView>(view);
+    *std::ranges::find(views, view.buffer, &BufferView::buffer) = view;
 }
 
 void Document::select(Channel wanted, const NoDataChoice& without) {

@@ -4,6 +4,7 @@
 #include "engine/files/ImageSource.h"
 #include "engine/image/Channel.h"
 
+#include "engine/own/BufferView.h"
 #include "gui/model/Reading.h"
 #include <QString>
 

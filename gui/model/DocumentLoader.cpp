@@ -1,6 +1,6 @@
 #include "gui/model/DocumentLoader.h"
 
-#include "engine/ops/edited/CaptureFile.h"
+#include "engine/own/CaptureFile.h"
 #include "gui/model/Files.h"
 #include "gui/support/Format.h"
 

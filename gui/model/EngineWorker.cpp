@@ -1,7 +1,7 @@
 #include "gui/model/EngineWorker.h"
 
 #include "engine/base/Text.h"
-#include "engine/helper/BinaryHelper.h"
+#include "engine/own/BinaryHelper.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {

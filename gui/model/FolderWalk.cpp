@@ -1,5 +1,6 @@
 #include "gui/model/FolderWalk.h"
 
+#include "engine/own/OwnRun.h"
 #include "gui/model/Files.h"
 
 namespace umatscope {

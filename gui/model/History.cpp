@@ -1,5 +1,6 @@
 #include "gui/model/History.h"
 
+#include "engine/own/OwnRun.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {

@@ -1,7 +1,7 @@
 #include "gui/model/HistoryExport.h"
 
 #include "engine/base/Text.h"
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/model/CommandText.h"
 #include "gui/model/Csv.h"
 #include "gui/model/ReportJson.h"
@@ -18,7 +18,7 @@ namespace {
 std::vector<const Parameter*> laterParameters() {
     std::vector<const Parameter*> later = selectionParameters();
     std::erase_if(later, [](const Parameter* parameter) {
-        return parameter->name == "type" || parameter->name == "thresh" || parameter->name == "maxval";
+        return parameter->name == key::type || parameter->name == key::thresh || parameter->name == key::maxval;
     });
     // Released columns keep their places.
     static const std::set<std::string> released{"local",      "method", "region",        "window",
@@ -45,9 +45,9 @@ QString csvRow(const HistoryEntry& entry) {
                       entry.origin(),
                       textCell(entry.failure ? entry.failure->fullText() : qs(run.lookup.reason)),
                       word(report.device.name),
-                      word(valueText(values["type"])),
-                      valueCell(values["thresh"]),
-                      valueCell(values["maxval"]),
+                      word(valueText(values[key::type])),
+                      valueCell(values[key::thresh]),
+                      valueCell(values[key::maxval]),
                       word(join(run.lookup.options, " ")),
                       word(run.lookup.key),
                       run.launch.hidCompile ? "true" : "false"};
@@ -60,7 +60,7 @@ QString csvRow(const HistoryEntry& entry) {
         std::vector<std::string> texts;
         for (const StepReport& done : report.steps) {
             if (done.step.operation->stage == stage)
-                texts.push_back(stepText(done.step));
+                texts.push_back(done.step.text());
         }
         return word(join(texts, " "));
     };

@@ -1,7 +1,8 @@
 #include "gui/model/KernelCode.h"
 
 #include "engine/base/Text.h"
-#include "engine/ops/edited/ScalarType.h"
+#include "engine/own/OwnRun.h"
+#include "engine/own/ScalarType.h"
 
 #include <fmt/core.h>
 

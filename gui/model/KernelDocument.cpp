@@ -1,7 +1,8 @@
 #include "gui/model/KernelDocument.h"
 
-#include "engine/chain/OperationTable.h"
-#include "engine/ops/edited/SourceText.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/own/SourceText.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/model/Files.h"
 #include "gui/model/KernelFile.h"
 #include "gui/support/Format.h"
@@ -27,20 +28,20 @@ Draft captured(const Capture& capture) {
     return {.text = qs(capture.source), .savedText = qs(capture.source), .entry = qs(capture.kernel)};
 }
 
-/// Takes the step that has the user's kernel out of the chain, and gives its values with its place in its list.
-std::pair<Values, std::optional<std::size_t>> takeOwnStep(Chain& chain, Stage wanted) {
-    const std::size_t focus = chain.focus();
-    const std::vector<Step> steps = chain.steps();
-    const Operation& operation = *steps[focus].operation;
-    if (!operation.isListed()) {
-        const Values values = chain.selection;
-        chain = chain.builtIn();
-        return {operation.inHelper != nullptr || values.has("kernel") ? values : Values(), std::nullopt};
+/// Takes the user's kernel out of the recipe, and gives its values, with its entry if it stood in that stage.
+std::pair<Values, std::optional<std::size_t>> takeOwnStep(Recipe& recipe, Stage wanted) {
+    const Step focused = recipe.chain.focused();
+    if (!focused.operation->isListed()) {
+        const Values options = recipe.options();
+        Values rest = options;
+        rest.unset(key::kernel);
+        rest.unset(key::entry);
+        recipe.setOptions(rest);
+        return {rest != options ? options : Values(), std::nullopt};
     }
-    std::vector<Step>& list = chain.list(operation.stage);
-    const std::size_t index = chain.entryOf(focus);
-    list.erase(list.begin() + static_cast<std::ptrdiff_t>(index));
-    return {steps[focus].values, operation.stage == wanted ? std::optional(index) : std::nullopt};
+    const std::size_t entry = recipe.chain.entryOf(recipe.chain.focus());
+    recipe.chain.row.erase(recipe.chain.row.begin() + static_cast<std::ptrdiff_t>(entry));
+    return {focused.values, focused.operation->stage == wanted ? std::optional(entry) : std::nullopt};
 }
 
 /// Absolute, or empty for a file that is bundled or whose name Qt cannot spell.
@@ -73,14 +74,14 @@ KernelDocument::~KernelDocument() {
 }
 
 bool KernelDocument::takeFromChain() {
-    const auto [operation, values, isOn] = m_workbench.chain().steps()[m_workbench.chain().focus()];
-    if (const auto kernel = values.find<SourceFile>("kernel")) {
+    const auto [operation, values, isOn] = m_workbench.chain().focused();
+    if (const auto kernel = values.find(key::kernel)) {
         const QString text = qs(*kernel->text);
         if (isModified() && text != m_draft.text)
             guarded([this] { rescue(m_draft.text, "Your unsaved kernel text"); });
-        m_timeLimit = values.find<double>("time-limit").value_or(defaultTimeLimit);
-        adopt({text, qs(valueText(values["build-options"])), watchablePath(kernel->path), text,
-               qs(valueText(values["entry"])), operation->stage});
+        m_timeLimit = values.find(key::timeLimit).value_or(defaultTimeLimit);
+        adopt({text, qs(valueText(values[key::buildOptions])), watchablePath(kernel->path), text,
+               qs(valueText(values[key::entry])), operation->stage});
         return true;
     }
     return false;
@@ -88,7 +89,7 @@ bool KernelDocument::takeFromChain() {
 
 void KernelDocument::restore() {
     // A capture brings a text of its own, so a draft waits for another start.
-    if (takeFromChain() || m_workbench.chain().selection.has("entry"))
+    if (takeFromChain() || m_workbench.recipe().options().has(key::entry))
         return;
     QStringList notices;
     if (const std::optional<Draft> draft = m_store.recover(notices)) {
@@ -124,39 +125,46 @@ void KernelDocument::setPlace(Stage place) {
     run();
 }
 
-Chain KernelDocument::chainWithText() const {
+Recipe KernelDocument::recipeWithText() const {
     const bool hasCapture = m_workbench.document().source.capture != nullptr;
     const Stage stage = hasCapture ? Stage::Select : place();
-    Chain chain = m_workbench.chain();
-    const auto [earlier, index] = takeOwnStep(chain, stage);
+    Recipe recipe = m_workbench.recipe();
+    const auto [earlier, index] = takeOwnStep(recipe, stage);
+    const bool wasThreshold = m_workbench.chain().selector().operation->hasHostVersion();
+    // The launch settings of another kernel are nothing for the threshold.
+    if (!wasThreshold)
+        recipe.chain = recipe.chain.untuned();
     const std::string extra = options().simplified().toStdString();
     if (text() == qs(kernels::threshold) && extra.empty() && stage == Stage::Select && !hasCapture)
-        return m_workbench.chain().selector().hasHostVersion() ? chain : chain.untuned();
+        return recipe;
 
     // An entry that the text has lost, as by renaming its only kernel, gives way.
     Values values{{"kernel", SourceFile{isModified() ? Path() : toPath(path()),
                                         std::make_shared<const std::string>(text().toStdString())}},
                   {"entry", m_kernelNames.size() == 1 && !hasCapture ? "" : entry().toStdString()},
                   {"time-limit", m_timeLimit}};
-    values.set("build-options", extra.empty() ? Value() : extra);
+    values.set(key::buildOptions, extra.empty() ? Value() : extra);
     if (stage == Stage::Select && !hasCapture)
         settleEntry(values);
-    const bool keepsValues = !m_isFresh && earlier.has("entry") == values.has("entry");
-    values.set("set", keepsValues ? earlier["set"] : Value());
-    values.set("local-size", keepsValues && !text().contains("// umat: local") ? earlier["local-size"] : Value());
+    const bool keepsValues = !m_isFresh && earlier.has(key::entry) == values.has(key::entry);
+    values.set(key::set, keepsValues ? earlier[key::set] : Value());
+    values.set(key::localSize, keepsValues && !text().contains("// umat: local") ? earlier[key::localSize] : Value());
     if (stage != Stage::Select) {
-        std::vector<Step>& list = stage == Stage::Prepare ? chain.before : chain.after;
-        list.insert(list.begin() + static_cast<std::ptrdiff_t>(index.value_or(list.size())),
-                    {findOperation("kernel", stage), values});
-        return m_workbench.chain().selector().hasHostVersion() ? chain : chain.untuned();
+        std::vector<Step>& row = recipe.chain.row;
+        if (const Step step{&ownKernelOperation(stage), values}; index)
+            row.insert(row.begin() + static_cast<std::ptrdiff_t>(*index), step);
+        else
+            recipe.chain.add(step);
+        return recipe;
     }
-    chain.selection.unset(chain.selector().trigger);
-    const bool staysThreshold = !values.has("entry") && m_workbench.chain().selector().hasHostVersion();
-    for (const Parameter& parameter : findOperation("kernel", stage)->parameters) {
-        if (!parameter.isTunable || !staysThreshold)
-            chain.selection.set(parameter.name, values[parameter.name]);
+    Values given = recipe.options();
+    given.unset(recipe.chain.selector().operation->trigger);
+    for (const Parameter& parameter : ownKernelOperation(stage).parameters) {
+        if (!parameter.isTunable || values.has(key::entry) || !wasThreshold)
+            given.set(parameter.name, values[parameter.name]);
     }
-    return chain;
+    recipe.setOptions(given);
+    return recipe;
 }
 
 void KernelDocument::followDocument() {
@@ -165,7 +173,7 @@ void KernelDocument::followDocument() {
     if (std::exchange(m_capture, capture).lock() == capture && hadCapture == m_hasCapture)
         return;
     // With --kernel the user has given the text, and asked for the run.
-    if (!m_workbench.chain().selection.has("kernel"))
+    if (!m_workbench.recipe().options().has(key::kernel))
         guarded([&] {
             if (isModified())
                 rescue(text(), "Your unsaved kernel text");
@@ -179,11 +187,11 @@ void KernelDocument::followDocument() {
 void KernelDocument::run() {
     keepDraft();
     const Recipe before = m_workbench.recipe();
-    const Chain chain = chainWithText();
+    const Recipe wanted = recipeWithText();
     m_isFresh = false;
-    if (before.chain.hasOwnKernel() && chain != before.chain)
+    if (before.chain.runsApart() && wanted.chain != before.chain)
         m_workbench.runs().stopRun();
-    m_workbench.edit([&](Recipe& recipe) { recipe.chain = chain; });
+    m_workbench.edit([&](Recipe& recipe) { recipe = wanted; });
     if (m_workbench.recipe() == before)
         m_workbench.rerun();
 }
@@ -223,9 +231,10 @@ void KernelDocument::saveAs(const QString& path) {
         keepDraft();
         watch();
         m_workbench.edit([&](Recipe& recipe) {
-            Values& values = recipe.chain.valuesOf(recipe.chain.focus());
-            if (const auto kernel = values.find<SourceFile>("kernel"))
-                values.set("kernel", SourceFile{qs(*kernel->text) == text() ? toPath(target) : Path(), kernel->text});
+            Values& values = recipe.chain.focused().values;
+            if (const auto kernel = values.find(key::kernel))
+                values.set(key::kernel,
+                           SourceFile{qs(*kernel->text) == text() ? toPath(target) : Path(), kernel->text});
         });
         emit stateChanged();
         m_workbench.messages().confirm("Saved " + target);

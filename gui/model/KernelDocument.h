@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/edited/EditedOperation.h"
+#include "engine/own/OwnOperation.h"
 #include "gui/model/DraftStore.h"
 #include "gui/model/Workbench.h"
 
@@ -55,7 +55,7 @@ signals:
     void wantsAttention();
 
 private:
-    Chain chainWithText() const;
+    Recipe recipeWithText() const;
     void followDocument();
     void guarded(const std::function<void()>& action);
     void rescue(const QString& text, const QString& what);

@@ -1,6 +1,7 @@
 #include "gui/model/Methods.h"
 
-#include "engine/chain/OperationTable.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/support/Format.h"
 
 #include <QPointer>
@@ -11,7 +12,7 @@ namespace umatscope {
 namespace {
 
 bool offersMethods(const Operation& operation) {
-    return (operation.stage == Stage::Choose || operation.stage == Stage::Select) && operation.inHelper == nullptr;
+    return (operation.stage == Stage::Choose || operation.stage == Stage::Select) && !operation.runsApart();
 }
 
 /// The part of the image that the workbench shows, as large as fits.
@@ -26,18 +27,29 @@ FrameGeometry thumbnailGeometry(const Viewport& shown, QSize most) {
     return viewport.geometry();
 }
 
-} // namespace
-
-bool Method::isIn(const Chain& chain) const {
-    const Operation& selector = chain.builtIn().selector();
-    const Operation* active = selector.trigger.empty() && chain.chooser() != nullptr ? chain.chooser() : &selector;
-    return active == operation && (choice.name.empty() || chain.selection[operation->trigger] == Value(choice.name));
+Values withoutKernel(Values options) {
+    options.unset(key::kernel);
+    options.unset(key::entry);
+    return options;
 }
 
-QStringList Method::putInto(Chain& chain, const Subject& subject) const {
-    if (isIn(chain))
+bool isAskedFor(const Method& method, const Values& options) {
+    const Chain chain = selecting(withoutKernel(options));
+    const Step& active =
+        chain.selector().operation->trigger.empty() && chain.chooser() != nullptr ? *chain.chooser() : chain.selector();
+    return active.operation == method.operation &&
+           (method.choice.name.empty() || options[method.operation->trigger] == Value(method.choice.name));
+}
+
+} // namespace
+
+bool Method::isIn(const Recipe& recipe) const {
+    return isAskedFor(*this, recipe.options());
+}
+
+QStringList Method::putInto(Values& values, const Subject& subject) const {
+    if (isAskedFor(*this, values))
         return {};
-    Values& values = chain.selection;
     const Values before = values;
     for (const Operation& other : operations()) {
         // A method goes on choosing thresh for a selection that builds on it.
@@ -48,7 +60,7 @@ QStringList Method::putInto(Chain& chain, const Subject& subject) const {
         values.set(trigger->name, choice.name.empty() ? trigger->defaultFor(subject, values) : choice.name);
 
     QStringList said;
-    for (const Parameter& parameter : chain.selector().parameters) {
+    for (const Parameter& parameter : selecting(values).selector().operation->parameters) {
         if (!isTrigger(parameter.name) &&
             parameter.defaultFor(subject, before) != parameter.defaultFor(subject, values) &&
             before.has(operation->trigger))
@@ -80,40 +92,37 @@ std::vector<Method> allMethods() {
 }
 
 void applyMethod(Workbench& workbench, const Method& method, const Values& settings) {
-    Chain chain = workbench.chain();
-    if (const Operation* chooser = chain.chooser(); chooser != nullptr && chooser->chooses == "thresh")
-        chain.selection.set("thresh", workbench.shownValue(selectionParameter("thresh")));
+    const Chain& chain = workbench.chain();
+    Values options = workbench.recipe().options();
+    if (const Step* chooser = chain.chooser(); chooser != nullptr && chooser->operation->chooses == key::thresh)
+        options.set(key::thresh, workbench.shownValue(selectionParameter(key::thresh)));
     // A kernel of the user's own has no thresh for a method to choose.
-    if (!chain.selector().hasHostVersion())
-        chain = chain.builtIn();
-    const QStringList said = method.putInto(chain, workbench.subject());
-    chain.selection.take(settings);
-    workbench.edit([&](Recipe& recipe) { recipe.chain = chain; });
+    if (!chain.selector().operation->hasHostVersion())
+        options = withoutKernel(options);
+    const QStringList said = method.putInto(options, workbench.subject());
+    options.take(settings);
+    workbench.edit([&](Recipe& recipe) { recipe.setOptions(options); });
     if (!said.isEmpty())
         workbench.messages().confirm(said.join(' '));
 }
 
 Values sensibleSettings(const Workbench& workbench, const Method& method) {
-    if (method.operation->find("window") == nullptr)
-        return {};
-    const auto [shape, range, device, capture] = workbench.subject();
-    const double levels = (range.highest / 2 - range.lowest / 2) / 20;
-    Values settings{{"window", std::clamp(std::min(shape.width, shape.height) / 24, 7, 50) * 2 + 1.0},
-                    {"offset", isFloat(shape.depth) ? levels : std::floor(levels)}};
-    for (const auto& [name, value] : workbench.chain().selection.entries())
+    Values settings = method.operation->suggest != nullptr ? method.operation->suggest(workbench.subject()) : Values();
+    for (const Values options = workbench.recipe().options(); const auto& [name, value] : options.entries())
         settings.unset(name);
     return settings;
 }
 
 void tryMethod(Workbench& workbench, const Method& method, QSize thumbnailSize, const std::stop_token& stop,
                const std::function<void(const Trial&)>& onTrial) {
+    Values options = withoutKernel(workbench.recipe().options());
+    method.putInto(options, workbench.subject());
+    options.take(sensibleSettings(workbench, method));
     Request request{.source = workbench.document().source,
-                    .chain = workbench.chain().builtIn(),
+                    .chain = selecting(options, workbench.chain()),
                     .device = workbench.request().device,
                     .stop = stop};
-    method.putInto(request.chain, workbench.subject());
-    request.chain.selection.take(sensibleSettings(workbench, method));
-    request.chain.measures = false;
+    request.chain.remove(Stage::Measure);
     const auto deliver = [onTrial, stop](const Trial& trial) {
         if (!stop.stop_requested())
             onTrial(trial);
@@ -123,7 +132,7 @@ void tryMethod(Workbench& workbench, const Method& method, QSize thumbnailSize, 
                                  if (request.stop.stop_requested())
                                      return nullptr;
                                  Evaluation tried = engine.evaluator.evaluate(request, Purpose::Background);
-                                 return [deliver, trial = Trial{tried.report().selection().find<double>("thresh"),
+                                 return [deliver, trial = Trial{tried.report().selection().find(key::thresh),
                                                                 tried.frame(view)}] { deliver(trial); };
                              },
                              [deliver](const Failure&) { deliver({}); }});

@@ -10,10 +10,10 @@ struct Method {
     /// Its name is empty unless the trigger is a choice.
     Choice choice;
 
-    bool isIn(const Chain& chain) const;
+    bool isIn(const Recipe& recipe) const;
 
-    /// Takes the place of the chain's method. Returns a sentence for each value that it refuses, and has reset.
-    QStringList putInto(Chain& chain, const Subject& subject) const;
+    /// Takes the place of the options' method. Returns a sentence for each value that it refuses, and has reset.
+    QStringList putInto(Values& values, const Subject& subject) const;
 };
 
 /// In the order of the table of operations.

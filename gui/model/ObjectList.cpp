@@ -1,5 +1,6 @@
 #include "gui/model/ObjectList.h"
 
+#include "engine/ops/objects/Objects.h"
 #include "gui/support/Format.h"
 
 #include <algorithm>
@@ -9,29 +10,16 @@ namespace umatscope {
 
 namespace {
 
-constexpr std::array headings{"id", "area", "x", "y", "left", "top", "width", "height", "mean", "min", "max"};
-constexpr int areaColumn = 1;
-constexpr int meanColumn = 8;
-constexpr int calibratedColumn = headings.size();
+/// The list has the id, then the table's columns, and then the calibrated area.
+const std::span<const Column> measures = tableOf(0, {}).columns;
+const int calibratedColumn = static_cast<int>(measures.size()) + 1;
 
-double valueOf(const ObjectTable& table, std::size_t index, int column) {
-    const auto [area, x, y, box, mean, lowest, highest] = table.at(index);
-    return std::array<double, headings.size()>{static_cast<double>(index + 1),
-                                               static_cast<double>(area),
-                                               x,
-                                               y,
-                                               1.0 * box.x,
-                                               1.0 * box.y,
-                                               1.0 * box.width,
-                                               1.0 * box.height,
-                                               mean,
-                                               lowest,
-                                               highest}
-        .at(column);
+double valueOf(const Table& table, std::size_t index, int column) {
+    return column == 0 ? static_cast<double>(index + 1) : table.row(index).at(column - 1);
 }
 
 /// Equal objects stay in the order of their ids, and NaN comes last.
-std::vector<std::uint32_t> orderOf(const ObjectTable& table, int column, Qt::SortOrder order) {
+std::vector<std::uint32_t> orderOf(const Table& table, int column, Qt::SortOrder order) {
     std::vector<std::pair<double, std::uint32_t>> keys(table.size);
     for (std::uint32_t index = 0; index < table.size; ++index) {
         const double value = valueOf(table, index, column);
@@ -67,7 +55,7 @@ void ObjectList::setPixelSize(const std::optional<PixelSize>& size) {
 }
 
 void ObjectList::sort(int column, Qt::SortOrder order) {
-    m_sortedColumn = column == calibratedColumn ? areaColumn : std::max(column, 0);
+    m_sortedColumn = column == calibratedColumn ? static_cast<int>(areaColumn) + 1 : std::max(column, 0);
     m_sortOrder = order;
     refill();
 }
@@ -89,7 +77,7 @@ void ObjectList::refill() {
     });
 }
 
-void ObjectList::take(std::shared_ptr<const ObjectTable> table, std::vector<std::uint32_t> order) {
+void ObjectList::take(std::shared_ptr<const Table> table, std::vector<std::uint32_t> order) {
     m_isSorting = false;
     if (!table && !m_listed)
         return;
@@ -114,18 +102,20 @@ QVariant ObjectList::data(const QModelIndex& index, int role) const {
         return {};
     if (index.column() == calibratedColumn && m_pixelSize)
         return roundedText(
-            valueOf(*m_listed, indexOf(index.row()), areaColumn) * m_pixelSize->width * m_pixelSize->height, 6);
+            valueOf(*m_listed, indexOf(index.row()), areaColumn + 1) * m_pixelSize->width * m_pixelSize->height, 6);
     const double value = valueOf(*m_listed, indexOf(index.row()), index.column());
-    if (index.column() == 2 || index.column() == 3)
-        return decimalText(value, 2);
-    return index.column() >= meanColumn && value != std::floor(value) ? roundedText(value, 6) : numberText(value);
+    const int decimals = index.column() == 0 ? 0 : measures[index.column() - 1].decimals;
+    return decimals > 0                 ? decimalText(value, decimals)
+           : value != std::floor(value) ? roundedText(value, 6)
+                                        : numberText(value);
 }
 
 QVariant ObjectList::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole || section >= columnCount())
         return {};
     return section == calibratedColumn && m_pixelSize ? qs("area, " + m_pixelSize->unit + "²")
-                                                      : QString(headings.at(section));
+           : section == 0                             ? "id"
+                                                      : qs(measures[section - 1].name);
 }
 
 int ObjectList::pickedRow() const {

@@ -24,7 +24,7 @@ public:
     /// With one, a last column has the area in its unit.
     void setPixelSize(const std::optional<PixelSize>& size);
     /// Null if nothing has been measured.
-    const std::shared_ptr<const ObjectTable>& table() const { return m_runs.outcome().objects; }
+    const std::shared_ptr<const Table>& table() const { return m_runs.outcome().objects; }
     /// Whether rows in another order are still to come.
     bool isSorting() const { return m_isSorting; }
 
@@ -46,7 +46,7 @@ signals:
 
 private:
     void refill();
-    void take(std::shared_ptr<const ObjectTable> table, std::vector<std::uint32_t> order);
+    void take(std::shared_ptr<const Table> table, std::vector<std::uint32_t> order);
     void pick(std::size_t id);
     std::size_t indexOf(int row) const { return m_order.empty() ? row : m_order[row]; }
 
@@ -56,7 +56,7 @@ private:
     bool m_isSorting = false;
     int m_sortedColumn = 0;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
-    std::shared_ptr<const ObjectTable> m_listed;
+    std::shared_ptr<const Table> m_listed;
     /// Empty for the order of the ids.
     std::vector<std::uint32_t> m_order;
     std::size_t m_picked = 0;

@@ -1,7 +1,11 @@
 #include "gui/model/Recipe.h"
 
 #include "engine/base/Text.h"
-#include "engine/chain/Comparing.h"
+#include "engine/ops/objects/Objects.h"
+#include "engine/own/Capture.h"
+#include "engine/own/Comparing.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/recipe/OperationTable.h"
 
 namespace umatscope {
 namespace {
@@ -18,6 +22,36 @@ std::string optionsWith(const std::string& captured, const std::string& extra) {
 
 } // namespace
 
+Values Recipe::options() const {
+    Values all = idle;
+    all.take(optionsOf(chain));
+    return all;
+}
+
+void Recipe::setOptions(const Values& given) {
+    chain = selecting(given, chain);
+    idle = given;
+    for (const Values used = optionsOf(chain); const auto& [name, value] : used.entries()) {
+        // A shared value outlives the last step that has it.
+        if (!selectionParameter(name).isShared)
+            idle.unset(name);
+    }
+}
+
+std::size_t Recipe::add(const Step& step) {
+    const Values before = options();
+    const std::size_t entry = chain.add(step);
+    setOptions(before);
+    return entry;
+}
+
+void Recipe::setMeasuring(bool measures) {
+    if (!measures)
+        chain.remove(Stage::Measure);
+    else if (!chain.measures())
+        add({&objectsOperation()});
+}
+
 Request Recipe::requestFor(const Document& document) const {
     Request request{.source = document.source,
                     .chain = chain,
@@ -25,14 +59,15 @@ Request Recipe::requestFor(const Document& document) const {
                     .reference = reference,
                     .asOpenCv = asOpenCv};
     if (const auto& capture = document.source.capture) {
-        request.reference = {};
+        request.reference = {document.source.image, Reference::From::Capture};
         request.chain = replayChain(*capture);
-        Values& values = request.chain.selection;
-        for (const Parameter& parameter : request.chain.selector().parameters) {
-            if (const Value& given = chain.selection[parameter.name]; isSet(given) && given != Value(""))
-                values.set(parameter.name, given);
+        Step& replay = request.chain.selector();
+        const Values given = options();
+        for (const Parameter& parameter : replay.operation->parameters) {
+            if (const Value& value = given[parameter.name]; isSet(value) && value != Value(""))
+                replay.values.set(parameter.name, value);
         }
-        values.set("build-options", optionsWith(capture->options, valueText(chain.selection["build-options"])));
+        replay.values.set(key::buildOptions, optionsWith(capture->options, valueText(given[key::buildOptions])));
     }
     return request;
 }
@@ -40,12 +75,8 @@ Request Recipe::requestFor(const Document& document) const {
 FilePlan Recipe::filePlan() const {
     FilePlan plan;
     plan.reads(reference.path, "the reference");
-    const auto addKernel = [&](const Values& values) {
-        plan.reads(values.find<SourceFile>("kernel").value_or(SourceFile()).path, "the kernel");
-    };
-    addKernel(chain.selection);
-    for (const Stage stage : {Stage::Prepare, Stage::Clean})
-        std::ranges::for_each(chain.list(stage), addKernel, &Step::values);
+    for (const Step& step : chain.row)
+        plan.reads(step.values.find(key::kernel).value_or(SourceFile()).path, "the kernel");
     return plan;
 }
 

@@ -18,6 +18,17 @@ struct Recipe {
     /// See Request.
     bool asOpenCv = false;
 
+    /// The options that no step of the chain has, so that going back to a method brings its settings back.
+    Values idle;
+
+    /// See optionsOf. The idle ones are among them.
+    Values options() const;
+    /// Makes the chain select as they ask.
+    void setOptions(const Values& given);
+    /// Adds a step, which gets the values that steps share, and gives its entry.
+    std::size_t add(const Step& step);
+    void setMeasuring(bool measures);
+
     Reading reading() const { return {page, channel, band, noData}; }
 
     /// With a capture, the chain only says what is to differ from the captured launch.

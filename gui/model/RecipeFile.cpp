@@ -1,7 +1,8 @@
 #include "gui/model/RecipeFile.h"
 
 #include "engine/base/Text.h"
-#include "engine/chain/OperationTable.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/model/ChainJson.h"
 #include "gui/model/Files.h"
 #include "gui/support/Format.h"
@@ -19,20 +20,14 @@ namespace {
 constexpr int version = 1;
 constexpr std::uint64_t mostBytes = 16 << 20;
 
-bool hasEffect(const Chain& chain, std::string_view name) {
-    return chain.effective(name) != nullptr;
-}
-
 QJsonObject storedStep(Step step, const Chain& chain) {
     for (const Parameter& parameter : step.operation->parameters) {
-        if (parameter.isShared)
-            step.values.set(parameter.name, chain.selection[parameter.name]);
-        if ((parameter.isShared || !step.operation->isListed()) && !hasEffect(chain, parameter.name))
+        if ((parameter.isShared || !step.operation->isListed()) && chain.effective(parameter.name) == nullptr)
             step.values.unset(parameter.name);
     }
-    const auto kernel = step.values.find<SourceFile>("kernel");
+    const auto kernel = step.values.find(key::kernel);
     if (kernel)
-        step.values.set("kernel", SourceFile{});
+        step.values.set(key::kernel, SourceFile{});
     QJsonObject json = toJson(step);
     if (kernel)
         json["source"] = qs(*kernel->text);
@@ -65,16 +60,15 @@ void requireStepsAsListed(const Chain& chain, const QJsonArray& steps) {
         requireOnlyKeys(json.toObject(), {"name", "stage", "parameters", "source", "on"}, "a step");
         if (!json["parameters"].isUndefined() && !json["parameters"].isObject())
             throw Error("the \"parameters\" of the step " + name + " are no JSON object");
-        if (operation.inHelper == nullptr && std::exchange(reached, operation.stage) > operation.stage)
+        if (!operation.runsApart() && std::exchange(reached, operation.stage) > operation.stage)
             throw Error("its step " + name + " is out of order");
         if (json["parameters"].toObject().contains("kernel") != json["source"].isString())
             throw Error("the kernel of the step " + name + " needs its source");
-        if (!json["on"].isUndefined() && (!json["on"].isBool() || !operation.isListed()) &&
-            operation.inHelper == nullptr)
+        if (!json["on"].isUndefined() && (!json["on"].isBool() || !operation.isListed()) && !operation.runsApart())
             throw Error("only a step before or after the threshold can have \"on\", as true or false");
         if (json["on"].toBool(true) &&
             std::ranges::none_of(running, [&](const Step& step) { return step.operation->name == name; }))
-            throw Error(operation.trigger.empty() || chain.selection.has(operation.trigger)
+            throw Error(operation.trigger.empty() || optionsOf(chain).has(operation.trigger)
                             ? "its step " + name + " contradicts another"
                             : "its step " + name + " lacks the parameter " + operation.trigger);
     }
@@ -110,15 +104,14 @@ Recipe recipeOf(const QByteArray& bytes) {
 }
 
 /// Whether it brings a way to select that takes the place of the recipe's.
-bool selectsAnew(const Chain& recipe, const Chain& given) {
-    const bool setsThresh = given.selection.has("thresh") || given.selection.has("method");
-    const Operation& selector = given.selector();
-    if (selector.inHelper != nullptr)
-        return given.selection.has("kernel");
-    return selector.trigger.empty()
-               ? setsThresh && recipe.selector().find("thresh") == nullptr
-               : &selector != &recipe.selector() ||
-                     (selector.trigger == "local" && given.selection["local"] != recipe.selection["local"]);
+bool selectsAnew(const Values& stored, const Values& given) {
+    const Operation& old = *selecting(stored).selector().operation;
+    const Operation& asked = *selecting(given).selector().operation;
+    if (asked.runsApart())
+        return given.has(key::kernel);
+    if (asked.trigger.empty())
+        return (given.has(key::thresh) || given.has(key::method)) && old.find(key::thresh) == nullptr;
+    return &asked != &old;
 }
 
 } // namespace
@@ -135,15 +128,8 @@ Recipe readRecipe(const Path& path) {
 void writeRecipe(const Recipe& recipe, const Path& path) {
     const Chain& chain = recipe.chain;
     QJsonArray steps;
-    const auto addAll = [&](const std::vector<Step>& all) {
-        for (const Step& step : all)
-            steps << storedStep(step, chain);
-    };
-    addAll(chain.before);
-    addAll(Chain{chain.selection}.steps());
-    addAll(chain.after);
-    if (chain.measures)
-        addAll({chain.steps().back()});
+    for (const Step& step : chain.row)
+        steps << storedStep(step, chain);
     QJsonObject json{{"format", version}, {"channel", qs(name(recipe.channel))}, {"steps", steps}};
     if (!recipe.band.empty())
         json["band"] = qs(recipe.band);
@@ -152,35 +138,37 @@ void writeRecipe(const Recipe& recipe, const Path& path) {
     saveAtomically(path, QJsonDocument(json).toJson().toStdString());
 }
 
-Chain overridden(Chain recipe, const Chain& given) {
-    Values& values = recipe.selection;
-    if (selectsAnew(recipe, given)) {
-        for (const Operation& operation : operations()) {
-            if (operation.stage == Stage::Select)
-                values.unset(operation.trigger);
-        }
-        values.unset("k");
+void takeStoredChain(Recipe& recipe, const Chain& stored) {
+    const Values given = recipe.options();
+    Values values = optionsOf(stored);
+    const bool isAnew = selectsAnew(values, given);
+    for (const Operation& operation : operations()) {
+        if (isAnew && operation.stage == Stage::Select)
+            values.unset(operation.trigger);
     }
-    if (given.selection.has("thresh"))
-        values.unset("method");
-    const Values own = values;
-    values.take(given.selection);
-    if (auto numbers = given.selection.find<NamedNumbers>("set")) {
-        numbers->merge(own.find<NamedNumbers>("set").value_or(NamedNumbers()));
-        values.set("set", *numbers);
+    if (given.has(key::thresh))
+        values.unset(key::method);
+    const Values kept = values;
+    values.take(given);
+    if (auto numbers = given.find(key::set)) {
+        numbers->merge(kept.find(key::set).value_or(NamedNumbers()));
+        values.set(key::set, *numbers);
     }
-    for (const Stage stage : {Stage::Prepare, Stage::Clean}) {
-        if (!given.list(stage).empty())
-            recipe.list(stage) = given.list(stage);
+    for (const Stage stage : {Stage::Prepare, Stage::Clean, Stage::Measure}) {
+        for (const Step& step : recipe.chain.list(stage).empty() ? stored.list(stage) : std::vector<Step>())
+            recipe.chain.add(step);
     }
-    recipe.measures = recipe.measures || given.measures;
+    recipe.setOptions(values);
 
-    for (const auto& [name, value] : own.entries()) {
-        const Parameter* used = recipe.effective(name);
-        if (!given.selection.has(name) && (used == nullptr || !accepts(used->domain, value)))
+    // A stored value goes if it has no effect now, or if it was tuned for a method with another default.
+    for (const auto& [name, value] : kept.entries()) {
+        const Parameter* used = recipe.chain.effective(name);
+        if (!given.has(name) &&
+            (used == nullptr || !accepts(used->domain, value) ||
+             (!used->isInSampleUnits() && used->defaultFor({}, kept) != used->defaultFor({}, values))))
             values.unset(name);
     }
-    return recipe;
+    recipe.setOptions(values);
 }
 
 } // namespace umatscope

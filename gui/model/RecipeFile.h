@@ -11,6 +11,6 @@ Recipe readRecipe(const Path& path);
 void writeRecipe(const Recipe& recipe, const Path& path);
 
 /// The recipe's chain with the `given` one in place of whatever of it that contradicts.
-Chain overridden(Chain recipe, const Chain& given);
+void takeStoredChain(Recipe& recipe, const Chain& stored);
 
 } // namespace umatscope

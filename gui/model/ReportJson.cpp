@@ -1,6 +1,8 @@
 #include "gui/model/ReportJson.h"
 
 #include "engine/base/Text.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/own/OwnRun.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
@@ -109,9 +111,9 @@ QJsonObject toJson(const Report& report) {
         json["objects"] = static_cast<qint64>(*objects);
     if (report.histogram && !report.histogram->kernels.empty())
         json["histogram_program"] = toJson(report.histogram->kernels.front().lookup);
-    if (report.isEdited() && report.selector().own && !report.hasEditedThreshold())
+    if (report.apart() != nullptr && report.selector().own && !report.comparesWithHost())
         json["entry"] = qs(report.selector().own->found.entry);
-    if (report.isEdited())
+    if (report.apart() != nullptr)
         json["unwritten_pixels"] = static_cast<qint64>(report.unwrittenPixels());
     if (report.comparison)
         json["differing_pixels"] = static_cast<qint64>(report.comparison->differingPixels);

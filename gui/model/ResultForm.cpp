@@ -37,15 +37,12 @@ bool marksExactly(double noData, const Image& result, const Image& gaps) {
 
 ResultForm::ResultForm(const Chain& chain, const Document& document, SavedBits wanted)
     : mayBeBinary(canBeBinary(chain)), metadata(document.metadata()), gaps(document.source.noData.gaps), bits(wanted) {
-    const bool holdsValues = !mayBeBinary && chain.selector().find("type") != nullptr;
-    if (!holdsValues) {
+    const Content result = chain.after(Stage::Clean, document.source.subject());
+    if (result.kind != DataKind::Image) {
         metadata.noData.reset();
         metadata.scale.reset();
     }
-    // Such a step gives differences, in which the offset cancels.
-    if (metadata.scale && std::ranges::any_of(chain.before, [](const Step& step) {
-            return step.isOn && step.operation->resultRange != nullptr;
-        }))
+    if (metadata.scale && result.isDifference)
         metadata.scale->offset = 0;
     if (document.decoded.hasUnkeptAxes)
         metadata.steps = {};
@@ -71,7 +68,8 @@ SavedPage ResultForm::pageOf(const Image& result, std::vector<std::string>& noti
 }
 
 bool canBeBinary(const Chain& chain) {
-    return chain.hasOwnKernel() || givesMask(chain.steps()[chain.selectorIndex()].withDefaults({}));
+    const DataKind kind = chain.after(Stage::Clean, {}).kind;
+    return kind == DataKind::Mask || kind == DataKind::Unknown;
 }
 
 SavedBits bitsFor(const Path& output, SavedBits wanted) {

@@ -1,7 +1,8 @@
 #include "gui/model/Runs.h"
 
-#include "engine/chain/Comparing.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/own/Comparing.h"
+#include "engine/own/OwnRun.h"
 
 namespace umatscope {
 namespace {
@@ -31,7 +32,7 @@ Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
 bool isSameJob(const Report& before, const Report& now) {
     if (before.comparison->against == Comparison::Against::Capture)
         return before.device.name == now.device.name;
-    return before.comparison->against == Comparison::Against::Host && now.hasEditedThreshold() &&
+    return before.comparison->against == Comparison::Against::Host && now.comparesWithHost() &&
            now.kernel()->lookup.sameProgram && launchChoiceOf(before.selection()) == launchChoiceOf(now.selection());
 }
 
@@ -60,7 +61,7 @@ void Runs::startOver(const Source& source) {
 
 void Runs::start(Request request, const View& view) {
     // Stopping an edited kernel ends its helper process, which a drag could not afford.
-    const bool isEdited = request.chain.hasOwnKernel();
+    const bool isEdited = request.chain.runsApart();
     if (!std::exchange(m_lastWasEdited, isEdited) || !isEdited)
         stopRun();
     request.stop = m_runStop.get_token();

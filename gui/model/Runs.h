@@ -24,7 +24,7 @@ struct Outcome {
     std::optional<std::size_t> above;
     bool isComparable = false;
     /// Null unless the chain has measured.
-    std::shared_ptr<const ObjectTable> objects;
+    std::shared_ptr<const Table> objects;
 
     bool empty() const { return report.steps.empty(); }
 };

@@ -1,6 +1,7 @@
 #include "gui/model/TuningControl.h"
 
 #include "engine/chain/WinnerStore.h"
+#include "engine/own/OwnOperation.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
@@ -9,19 +10,18 @@ namespace {
 
 /// Of a user's kernel, its text, options, entry and place.
 std::tuple<std::string, Value, Value, const Operation*> kernelOf(const Chain& chain) {
-    const auto [operation, values, isOn] = chain.steps()[chain.focus()];
-    return {*values.find<SourceFile>("kernel").value_or(SourceFile{}).text, values["build-options"], values["entry"],
-            operation->inHelper != nullptr ? operation : nullptr};
+    const auto [operation, values, isOn] = chain.focused();
+    return {*values.find(key::kernel).value_or(SourceFile{}).text, values[key::buildOptions], values[key::entry],
+            operation->runsApart() ? operation : nullptr};
 }
 
 /// Without the settings that a sweep chooses. Throws for a kernel whose directives are wrong.
 Chain freed(Chain chain) {
-    const std::size_t focus = chain.focus();
-    if (chain.steps()[focus].operation->hasHostVersion())
+    if (chain.focused().operation->takesWinner)
         return chain.untuned();
-    Values& values = chain.valuesOf(focus);
+    Values& values = chain.focused().values;
     Grid::ofDefines(values).clear(values);
-    values.unset("local-size");
+    values.unset(key::localSize);
     return chain;
 }
 
@@ -35,7 +35,7 @@ void TuningControl::start(Search search) {
     if (m_workbench.document().empty())
         return;
     m_request = m_workbench.request();
-    const Step tuned = m_request.chain.steps()[m_request.chain.focus()];
+    const Step tuned = m_request.chain.focused();
     try {
         if (std::ranges::none_of(tuned.operation->parameters, &Parameter::isTunable))
             throw Error("This method has no launch settings to tune. Choose another one first.");
@@ -110,7 +110,7 @@ void TuningControl::apply(const Values& config) {
     m_workbench.edit([&](Recipe& recipe) {
         recipe.asOpenCv = isOpenCvChoice(config);
         if (!recipe.asOpenCv)
-            m_report->sweep.grid().apply(config, recipe.chain.valuesOf(recipe.chain.focus()));
+            m_report->sweep.grid().apply(config, recipe.chain.focused().values);
     });
 }
 

@@ -1,5 +1,7 @@
 #include "gui/model/Workbench.h"
 
+#include "engine/own/OwnOperation.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/model/Files.h"
 
 namespace umatscope {
@@ -20,15 +22,16 @@ QString Workbench::activity() const {
 }
 
 Value Workbench::shownValue(const Parameter& parameter) const {
-    const Operation* chooser = chain().chooser();
-    const Value& given = chain().selection[parameter.name];
-    const bool followsRun = (chooser != nullptr && chooser->chooses == parameter.name) ||
+    const Step* chooser = chain().chooser();
+    const Values options = m_recipe.options();
+    const Value& given = options[parameter.name];
+    const bool followsRun = (chooser != nullptr && chooser->operation->chooses == parameter.name) ||
                             (parameter.isTunable && (!isSet(given) || report().launchSource == LaunchSource::OpenCv));
     if (followsRun && !report().steps.empty() && report().selector().step.values.has(parameter.name))
         return report().selector().step.values[parameter.name];
-    if (const KernelRun* run = report().kernel(); followsRun && parameter.name == "local-size" && run != nullptr)
+    if (const KernelRun* run = report().kernel(); followsRun && parameter.name == key::localSize && run != nullptr)
         return run->launch.local ? Value(*run->launch.local) : Value();
-    return isSet(given) ? given : parameter.defaultFor(subject(), chain().selection);
+    return isSet(given) ? given : parameter.defaultFor(subject(), options);
 }
 
 void Workbench::edit(const std::function<void(Recipe&)>& change) {
@@ -48,14 +51,19 @@ void Workbench::followChain(const Recipe& before) {
     const auto isSameRow = [](const Step& one, const Step& other) {
         return one.operation == other.operation && one.isOn == other.isOn;
     };
-    if (m_shownAlone &&
-        !std::ranges::equal(chain().list(m_shownAlone->stage), before.chain.list(m_shownAlone->stage), isSameRow))
-        m_shownAlone.reset();
-    const bool needsColour = chain().selector().needsColour;
-    if (needsColour && !before.chain.selector().needsColour) {
+    if (m_shownAlone) {
+        // A method that comes or goes moves the entries behind it.
+        const Stage stage = before.chain.row.at(*m_shownAlone).operation->stage;
+        if (!std::ranges::equal(chain().list(stage), before.chain.list(stage), isSameRow))
+            m_shownAlone.reset();
+        else
+            m_shownAlone = *m_shownAlone + chain().firstOf(stage) - before.chain.firstOf(stage);
+    }
+    const bool needsColour = chain().selector().operation->needsColour();
+    if (needsColour && !before.chain.selector().operation->needsColour()) {
         m_plainChannel = before.channel;
         m_recipe.channel = Channel::All;
-    } else if (!needsColour && before.chain.selector().needsColour && m_recipe.channel == before.channel) {
+    } else if (!needsColour && before.chain.selector().operation->needsColour() && m_recipe.channel == before.channel) {
         m_recipe.channel = m_plainChannel;
     }
 }
@@ -69,15 +77,15 @@ FilePlan Workbench::filePlan() const {
 Request Workbench::request() const {
     Request request = m_recipe.requestFor(m_document);
     if (m_shownAlone)
-        request.shownStep = request.chain.placeOf(m_shownAlone->stage, m_shownAlone->entry);
+        request.shownStep = request.chain.placeOf(*m_shownAlone);
     return request;
 }
 
 void Workbench::setMeasuring(bool measures) {
-    edit([&](Recipe& recipe) { recipe.chain.measures = measures; });
+    edit([&](Recipe& recipe) { recipe.setMeasuring(measures); });
 }
 
-void Workbench::showAlone(std::optional<ListPlace> place) {
+void Workbench::showAlone(std::optional<std::size_t> place) {
     if (std::exchange(m_shownAlone, place) == place)
         return;
     rerun();
@@ -86,18 +94,20 @@ void Workbench::showAlone(std::optional<ListPlace> place) {
 
 void Workbench::set(std::string_view name, const Value& value) {
     edit([&](Recipe& recipe) {
-        if (const Operation* chooser = recipe.chain.chooser(); chooser != nullptr && chooser->chooses == name)
-            recipe.chain.selection.unset(chooser->trigger);
-        recipe.chain.selection.set(name, value);
+        Values options = recipe.options();
+        if (const Step* chooser = recipe.chain.chooser(); chooser != nullptr && chooser->operation->chooses == name)
+            options.unset(chooser->operation->trigger);
+        options.set(name, value);
+        recipe.setOptions(options);
     });
 }
 
 void Workbench::setOwn(std::size_t step, const std::string& name, double value) {
     edit([&](Recipe& recipe) {
-        Values& values = recipe.chain.valuesOf(step);
-        NamedNumbers numbers = values.find<NamedNumbers>("set").value_or(NamedNumbers());
+        Values& values = recipe.chain.row.at(recipe.chain.entryOf(step)).values;
+        NamedNumbers numbers = values.find(key::set).value_or(NamedNumbers());
         numbers[name] = value;
-        values.set("set", numbers);
+        values.set(key::set, numbers);
     });
 }
 
@@ -117,7 +127,9 @@ void Workbench::pinResult() {
         Image kept(result.shape());
         copyPixels(result, kept);
         if (source.isSame(m_document.source.image))
-            edit([&](Recipe& recipe) { recipe.reference = {kept, {}, ms > 0 ? std::optional(ms) : std::nullopt}; });
+            edit([&](Recipe& recipe) {
+                recipe.reference = {kept, Reference::From::Pinned, {}, ms > 0 ? std::optional(ms) : std::nullopt};
+            });
     };
     m_runs.fetch(request(), "Keeping the result", pin,
                  [this](const Failure& failure) { m_messages.refuse(failure.message); });
@@ -155,9 +167,12 @@ void Workbench::load(const Document& start) {
 }
 
 QStringList Workbench::carryOverTo(const Document& document) {
-    if (document.source.capture != m_document.source.capture)
+    if (document.source.capture != m_document.source.capture) {
+        m_shownAlone.reset();
         m_recipe.chain = {};
-    QStringList said = m_carryOver.adapt(m_recipe.chain, m_document, document);
+        m_recipe.idle = {};
+    }
+    QStringList said = m_carryOver.adapt(m_recipe, m_document, document);
     if (std::exchange(m_recipe.reference, {}))
         said << "The reference is dropped, since it belongs to other pixels.";
     return said;
@@ -169,15 +184,15 @@ void Workbench::adopt(const Document& document) {
                            document.shape().depth == m_document.shape().depth;
     m_document = document;
     if (!document.source.capture)
-        m_carryOver.startWithinRobustRange(m_recipe.chain, document.source);
+        m_carryOver.startWithinRobustRange(m_recipe, document.source);
     if (!turnsPage) {
         m_viewer.forgetContrast();
         m_zoom.forget();
     }
     m_recipe.band = document.band;
     m_zoom.setSource(document.source);
-    if (document.source.capture && !m_recipe.chain.selection.has("entry"))
-        m_recipe.chain = {{{"entry", ""}}};
+    if (document.source.capture && !m_recipe.options().has(key::entry))
+        m_recipe.chain = selecting({{key::entry, ""}});
     m_recipe.channel = document.channel;
     m_readouts.setSource(document.source.image);
     m_objects.setPixelSize(document.decoded.metadata.pixelSize);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/own/OwnOperation.h"
 #include "gui/model/CarryOver.h"
 #include "gui/model/DocumentLoader.h"
 #include "gui/model/HistogramZoom.h"
@@ -9,14 +10,6 @@
 #include "gui/model/Viewer.h"
 
 namespace umatscope {
-
-/// An entry of the list before or after the threshold.
-struct ListPlace {
-    Stage stage;
-    std::size_t entry;
-
-    bool operator==(const ListPlace&) const = default;
-};
 
 /// The open document and the user's recipe, and the rule that a change of either starts a run.
 /// Panels read, edit and listen to it and its parts, and so never need to know each other.
@@ -65,17 +58,17 @@ public:
     /// Changes the recipe, and reruns if that changed anything.
     void edit(const std::function<void(Recipe&)>& change);
 
-    /// Sets one value of the selection. Setting what a method chooses takes over from that method.
+    /// Sets one option. Setting what a method chooses takes over from that method.
     void set(std::string_view name, const Value& value);
 
     /// Sets one of the values that only the user's kernel in that step knows.
     void setOwn(std::size_t step, const std::string& name, double value);
     void setMeasuring(bool measures);
-    /// Shows what one step gives in place of the result, until its list changes.
-    void showAlone(std::optional<ListPlace> place);
-    const std::optional<ListPlace>& shownAlone() const { return m_shownAlone; }
+    /// Shows what one entry of the chain gives in place of the result, until the row of steps changes.
+    void showAlone(std::optional<std::size_t> place);
+    const std::optional<std::size_t>& shownAlone() const { return m_shownAlone; }
     /// A capture runs only once its kernel has been asked for.
-    bool awaitsRun() const { return m_document.source.capture && !chain().selection.has("kernel"); }
+    bool awaitsRun() const { return m_document.source.capture && !m_recipe.options().has(key::kernel); }
     void rerun();
 
     /// Makes the current result, with its kernel's time, the reference.
@@ -106,7 +99,7 @@ private:
     Path m_cacheFolder;
     Document m_document;
     CarryOver m_carryOver;
-    std::optional<ListPlace> m_shownAlone;
+    std::optional<std::size_t> m_shownAlone;
     /// The channel to go back to once the selection no longer needs colours.
     Channel m_plainChannel = Channel::Grey;
     Messages m_messages;

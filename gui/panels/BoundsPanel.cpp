@@ -78,7 +78,7 @@ void BoundsPanel::setBound(std::size_t index, double value) {
 }
 
 void BoundsPanel::refresh() {
-    if (!m_workbench.chain().selection.has(m_parameter.name))
+    if (!m_workbench.recipe().options().has(m_parameter.name))
         return;
     const Report& report = m_workbench.report();
     const Subject subject = m_workbench.zoom().narrowed(m_workbench.subject());
@@ -89,7 +89,7 @@ void BoundsPanel::refresh() {
                                     SliderScale::over(m_parameter.sliderFor(subject), subject.shape.depth),
                                     shown[2 * i], shown[2 * i + 1]);
         else
-            m_rows[i].plot->display(i < report.channelHistograms.size() ? report.channelHistograms[i] : nullptr,
+            m_rows[i].plot->display(i < report.plots.size() ? report.plots[i] : nullptr,
                                     SliderScale::over(intervals()[i].bounds.range, Depth::U8), shown[2 * i],
                                     shown[2 * i + 1]);
         for (const std::size_t side : {0, 1}) {

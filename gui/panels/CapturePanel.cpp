@@ -1,5 +1,6 @@
 #include "gui/panels/CapturePanel.h"
 
+#include "engine/own/OwnRun.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/Parts.h"
 
@@ -33,7 +34,7 @@ CapturePanel::CapturePanel(Workbench& workbench)
             [this](int row) { m_workbench.showBuffer(m_workbench.document().views.at(row)); });
     for (const QComboBox* box : {m_depth, m_channels}) {
         connect(box, &QComboBox::activated, this, [this] {
-            BufferView view = m_workbench.document().source.view;
+            BufferView view = *m_workbench.document().source.view;
             view.depth = allDepths.at(m_depth->currentIndex());
             view.channels = m_channels->currentIndex() + 1;
             m_workbench.showBuffer(view);
@@ -68,12 +69,12 @@ void CapturePanel::refresh() {
     m_buffer->clear();
     for (const BufferView& view : document.views) {
         m_buffer->addItem(titleOf(view));
-        if (view.buffer == source.view.buffer)
+        if (view.buffer == source.view->buffer)
             m_buffer->setCurrentIndex(m_buffer->count() - 1);
     }
-    m_depth->setCurrentIndex(static_cast<int>(source.view.depth));
-    m_channels->setCurrentIndex(source.view.channels - 1);
-    m_hint->setVisible(!source.view.followsConvention);
+    m_depth->setCurrentIndex(static_cast<int>(source.view->depth));
+    m_channels->setCurrentIndex(source.view->channels - 1);
+    m_hint->setVisible(!source.view->followsConvention);
 }
 
 } // namespace umatscope

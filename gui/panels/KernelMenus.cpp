@@ -1,5 +1,6 @@
 #include "gui/panels/KernelMenus.h"
 
+#include "engine/own/OwnRun.h"
 #include "gui/model/KernelCode.h"
 #include "gui/support/Format.h"
 
@@ -26,7 +27,7 @@ void save(QWidget* parent, KernelDocument& document, bool underNewName) {
 }
 
 void copyCode(Workbench& workbench) {
-    const StepReport* done = workbench.report().ownStep();
+    const StepReport* done = workbench.report().apart();
     if (workbench.document().source.capture) {
         workbench.messages().refuse("A captured kernel is launched by its own program. Save the text instead.");
     } else if (done == nullptr || workbench.lacksResult() || !workbench.isSettled()) {

@@ -1,5 +1,6 @@
 #include "gui/panels/KernelOutputPanel.h"
 
+#include "engine/own/OwnRun.h"
 #include "gui/support/Format.h"
 #include "gui/view/Theme.h"
 #include "gui/widgets/Parts.h"
@@ -31,20 +32,20 @@ void KernelOutputPanel::showOutcome() {
     if (m_workbench.runs().isStale())
         return;
     const Report& report = m_workbench.report();
-    const StepReport* done = report.ownStep();
+    const StepReport* done = report.apart();
     QList<BuildProblem> problems =
         done != nullptr ? parseBuildLog(qs(done->kernels.back().lookup.buildLog)) : QList<BuildProblem>();
     if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
         problems.prepend(
             {.message = qs("the kernel leaves " + unwritten +
-                           (report.hasEditedThreshold() ? ". Does it follow the vector width and the stride?"
-                                                        : ". Does it write every channel, and the border?"))});
+                           (report.comparesWithHost() ? ". Does it follow the vector width and the stride?"
+                                                      : ". Does it write every channel, and the border?"))});
     showPrinted(done != nullptr ? done->own->printed : "");
     showProblems(problems);
 }
 
 void KernelOutputPanel::showFailure(const Failure& failure) {
-    if (!m_workbench.chain().hasOwnKernel())
+    if (!m_workbench.chain().runsApart())
         return;
     QList<BuildProblem> problems = parseBuildLog(qs(failure.details.buildLog));
     if (std::ranges::none_of(problems, &BuildProblem::isError))

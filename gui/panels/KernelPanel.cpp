@@ -1,5 +1,6 @@
 #include "gui/panels/KernelPanel.h"
 
+#include "engine/own/OwnRun.h"
 #include "gui/panels/KernelMenus.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/FindBar.h"
@@ -142,12 +143,12 @@ QString KernelPanel::stateText() const {
     const Chain& chain = m_workbench.chain();
     if (m_workbench.awaitsRun())
         return "Nothing has run yet. Ctrl+Enter runs this text.";
-    if (chain.hasOwnKernel())
+    if (chain.runsApart())
         return m_workbench.runs().isStale() ? "Your kernel failed. Ctrl+Enter runs this text."
                                             : "Your kernel runs. Ctrl+Enter runs this text.";
-    return &chain.selector() == &Chain().selector()
+    return chain.selector().operation == &thresholdOperation()
                ? "The built-in kernel runs. Ctrl+Enter runs this text."
-               : "A " + qs(chain.selector().title).toLower() + " runs. Ctrl+Enter runs this text instead.";
+               : "A " + qs(chain.selector().operation->title).toLower() + " runs. Ctrl+Enter runs this text instead.";
 }
 
 void KernelPanel::showState() {
@@ -164,7 +165,7 @@ void KernelPanel::showState() {
     m_entry->setVisible(m_entry->count() > 1);
     m_entry->setCurrentIndex(m_entry->findText(m_document.entry()));
 
-    const StepReport* done = m_workbench.report().ownStep();
+    const StepReport* done = m_workbench.report().apart();
     QStringList limits;
     for (const Fact& fact : done != nullptr ? limitFacts(done->own->found.limits) : QList<Fact>())
         limits << fact.name + ' ' + fact.value;

@@ -34,8 +34,8 @@ MethodPanel::MethodPanel(Workbench& workbench)
 
 void MethodPanel::refresh() {
     const auto method =
-        std::ranges::find_if(m_methods, [this](const Method& each) { return each.isIn(m_workbench.chain()); });
-    m_box->setCurrentIndex(m_workbench.chain().selector().hasHostVersion()
+        std::ranges::find_if(m_methods, [this](const Method& each) { return each.isIn(m_workbench.recipe()); });
+    m_box->setCurrentIndex(m_workbench.chain().selector().operation->hasHostVersion()
                                ? m_box->findData(static_cast<int>(method - m_methods.begin()))
                                : -1);
     if (parentWidget() != nullptr)

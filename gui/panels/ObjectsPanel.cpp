@@ -1,6 +1,6 @@
 #include "gui/panels/ObjectsPanel.h"
 
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/model/ObjectCsv.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/Label.h"
@@ -26,7 +26,7 @@ ObjectsPanel::ObjectsPanel(Workbench& workbench)
                           [this] { chooseExport(); })),
       m_table(new QTableView) {
     m_connectivity->setAccessibleName("Connectivity");
-    m_connectivity->setToolTip(asRichText(qs(selectionParameter("connectivity").help)));
+    m_connectivity->setToolTip(asRichText(qs(selectionParameter(key::connectivity).help)));
     m_connectivity->addItem("Edges and corners join (8)", 8);
     m_connectivity->addItem("Only edges join (4)", 4);
     m_connectivity->setFocusPolicy(Qt::TabFocus);
@@ -41,7 +41,7 @@ ObjectsPanel::ObjectsPanel(Workbench& workbench)
 
     connect(m_measures, &QCheckBox::clicked, &workbench, &Workbench::setMeasuring);
     connect(m_connectivity, &QComboBox::activated, this,
-            [this] { m_workbench.set("connectivity", m_connectivity->currentData().toDouble()); });
+            [this] { m_workbench.set(key::connectivity, m_connectivity->currentData().toDouble()); });
     connect(&workbench, &Workbench::recipeChanged, this, &ObjectsPanel::refresh);
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &ObjectsPanel::refresh);
     refresh();
@@ -98,7 +98,7 @@ void ObjectsPanel::bringPickIntoView() {
     const ObjectList& objects = m_workbench.objects();
     if (objects.picked() == 0)
         return;
-    const Rect found = objects.table()->at(objects.picked() - 1).box;
+    const Rect found = objectAt(*objects.table(), objects.picked() - 1).box;
     const QRectF box(found.x, found.y, found.width, found.height);
     m_workbench.viewer().move([&](Viewport& viewport) {
         const QRectF frame({}, viewport.frameSize());
@@ -121,10 +121,10 @@ void ObjectsPanel::hideEvent(QHideEvent* /*event*/) {
 
 void ObjectsPanel::refresh() {
     const auto& objects = m_workbench.objects().table();
-    const bool measures = m_workbench.chain().measures;
+    const bool measures = m_workbench.chain().measures();
     m_measures->setChecked(measures);
     m_connectivity->setCurrentIndex(m_connectivity->findData(
-        static_cast<int>(std::get<double>(m_workbench.shownValue(selectionParameter("connectivity"))))));
+        static_cast<int>(std::get<double>(m_workbench.shownValue(selectionParameter(key::connectivity))))));
     m_export->setEnabled(objects != nullptr && !m_isWriting);
     m_summary->setText(
         !objects ? (measures ? "No objects yet. They come with a binary result of one channel." : "")
@@ -166,7 +166,7 @@ void ObjectsPanel::exportTo(const Path& path) {
         try {
             FilePlan(plan).writesData(path, "the table of objects");
             saveAtomically(path, [&](std::ostream& out) {
-                out << objectHeading;
+                out << objectHeading();
                 writeObjectRows(out, *objects, document);
             });
         } catch (const std::exception& error) {

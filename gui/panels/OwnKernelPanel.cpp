@@ -1,4 +1,5 @@
 #include "gui/panels/OwnKernelPanel.h"
+#include "engine/own/OwnOperation.h"
 
 namespace umatscope {
 
@@ -15,7 +16,7 @@ OwnKernelPanel::OwnKernelPanel(Workbench& workbench, Stage stage, std::size_t in
 
 std::optional<std::size_t> OwnKernelPanel::placeInChain() const {
     const Chain& chain = m_workbench.chain();
-    return m_stage == Stage::Select ? chain.selectorIndex() : chain.placeOf(m_stage, m_index);
+    return m_index < chain.list(m_stage).size() ? chain.placeOf(chain.firstOf(m_stage) + m_index) : std::nullopt;
 }
 
 void OwnKernelPanel::refresh() {
@@ -28,7 +29,7 @@ void OwnKernelPanel::refresh() {
     const std::vector<StepReport>& ran = m_workbench.report().steps;
     if (*place < ran.size() && ran[*place].step.operation == steps[*place].operation && ran[*place].own)
         m_latest = ran[*place].own;
-    display(m_latest, steps[*place].values.find<NamedNumbers>("set").value_or(NamedNumbers()));
+    display(m_latest, steps[*place].values.find(key::set).value_or(NamedNumbers()));
 }
 
 } // namespace umatscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/own/OwnRun.h"
 #include "gui/model/Workbench.h"
 #include "gui/widgets/OwnControls.h"
 

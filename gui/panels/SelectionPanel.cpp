@@ -1,8 +1,9 @@
 #include "gui/panels/SelectionPanel.h"
 
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/panels/BoundsPanel.h"
 #include "gui/panels/OwnKernelPanel.h"
+#include "gui/panels/SplitsPanel.h"
 #include "gui/widgets/Parts.h"
 
 #include <QToolButton>
@@ -22,6 +23,8 @@ SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string,
     for (const Parameter* parameter : selectionParameters()) {
         if (std::holds_alternative<Intervals>(parameter->domain))
             m_controls[parameter->name] = new BoundsPanel(workbench, *parameter);
+        else if (std::holds_alternative<ChosenNumbers>(parameter->domain))
+            m_controls[parameter->name] = new SplitsPanel(workbench, *parameter);
         else if (parameter->placement == Placement::None && !m_controls.contains(parameter->name))
             continue;
         if (!m_controls.contains(parameter->name)) {
@@ -75,15 +78,15 @@ void SelectionPanel::setMarks(const QString& parameter, const QList<int>& positi
 
 void SelectionPanel::refresh() {
     const Chain& chain = m_workbench.chain();
-    const Operation& selector = chain.selector();
+    const Operation& selector = *chain.selector().operation;
     const Subject subject = m_workbench.subject();
-    const bool isBuiltIn = selector.trigger.empty() && selector.inHelper == nullptr;
+    const bool isBuiltIn = &selector == &thresholdOperation();
     const bool asOpenCv = isBuiltIn && m_workbench.recipe().asOpenCv;
     m_asOpenCv->setVisible(isBuiltIn);
     m_asOpenCv->setChecked(asOpenCv);
     for (const auto& [name, widget] : m_controls) {
         const Parameter* parameter = selector.find(name);
-        const bool applies = parameter != nullptr && parameter->applies(chain.selection);
+        const bool applies = parameter != nullptr && parameter->applies(chain.selector().values);
         widget->setHidden(!applies);
         widget->setEnabled(!applies || !asOpenCv || !parameter->isTunable);
         if (auto* control = qobject_cast<ParameterControl*>(widget); control != nullptr && applies)

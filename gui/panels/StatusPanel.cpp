@@ -72,9 +72,10 @@ void StatusPanel::showCursor(QPoint pixel, const PixelValues& values) {
     QStringList stages;
     const Report& report = m_workbench.report();
     const Shape& opened = m_workbench.document().shape();
-    for (const auto& [samples, shape] : {std::pair{values.source, opened},
-                                         {values.prepared, report.selected.shape},
-                                         {values.result, report.steps.empty() ? opened : report.steps.back().shape}}) {
+    for (const auto& [samples, shape] :
+         {std::pair{values.source, opened},
+          {values.prepared, report.selected.shape},
+          {values.result, report.steps.empty() ? opened : report.steps.back().gave.shape}}) {
         if (!samples.empty())
             stages << pixelText(samples, shape.depth);
     }
@@ -101,7 +102,7 @@ QString StatusPanel::colourText(QPoint pixel) const {
 }
 
 void StatusPanel::showObjects() {
-    const bool measures = m_workbench.chain().measures;
+    const bool measures = m_workbench.chain().measures();
     const std::optional<std::size_t> count =
         m_workbench.runs().isStale() ? std::nullopt : m_workbench.report().objects();
     m_objects->setChecked(measures);
@@ -119,7 +120,7 @@ void StatusPanel::showShare(std::optional<std::size_t> above) {
         m_share->clear();
         return;
     }
-    const Shape& counted = report.selectsByThresh() ? report.selected.shape : report.selector().shape;
+    const Shape& counted = report.selectsByThresh() ? report.selected.shape : report.selector().gave.shape;
     const std::size_t all = std::max<std::size_t>(1, counted.samples() - report.gaps * counted.channels);
     const double percent = 100.0 * static_cast<double>(*above) / static_cast<double>(all);
     // Rounding must not pass a few pixels off as none, or as all.
@@ -129,7 +130,7 @@ void StatusPanel::showShare(std::optional<std::size_t> above) {
                       : shown < percent ? "> "
                                         : "") +
                      decimalText(shown, 1) +
-                     (report.selectsByThresh() || report.selection().has("local") ? " % above" : " % selected"));
+                     (report.selector().step.operation->share != Share::Selected ? " % above" : " % selected"));
 }
 
 } // namespace umatscope

@@ -10,9 +10,9 @@
 
 namespace umatscope {
 
-StepRow::StepRow(Workbench& workbench, const ListPlace& place)
-    : m_workbench(workbench), m_place(place),
-      m_operation(workbench.chain().list(place.stage).at(place.entry).operation), m_cost(Label::quiet()) {
+StepRow::StepRow(Workbench& workbench, Stage stage, std::size_t entry)
+    : m_workbench(workbench), m_stage(stage), m_entry(entry),
+      m_operation(workbench.chain().list(stage).at(entry).operation), m_cost(Label::quiet()) {
     QVBoxLayout* column = makeColumn(this, 0);
     column->addLayout(makeHeading());
     column->addWidget(m_body);
@@ -20,7 +20,7 @@ StepRow::StepRow(Workbench& workbench, const ListPlace& place)
     body->setContentsMargins(20, 0, 0, 0);
     // A user's kernel has its parameters in the Kernel tab, and brings controls of its own.
     if (!m_operation->hasHostVersion()) {
-        auto* own = new OwnKernelPanel(workbench, place.stage, place.entry);
+        auto* own = new OwnKernelPanel(workbench, stage, entry);
         connect(own, &OwnControls::rebuilt, this, &StepRow::controlsChanged);
         body->addWidget(own);
     }
@@ -29,7 +29,7 @@ StepRow::StepRow(Workbench& workbench, const ListPlace& place)
             continue;
         ParameterControl* control = m_controls.emplace_back(&parameter, makeControl(parameter)).second;
         connect(control, &ParameterControl::chosen, this, [this, &parameter](const Value& value) {
-            editList([&](std::vector<Step>& steps) { steps.at(m_place.entry).values.set(parameter.name, value); });
+            editList([&](std::vector<Step>& steps) { steps.at(m_entry).values.set(parameter.name, value); });
         });
         connect(control, &ParameterControl::refused, &workbench.messages(), &Messages::refuse);
         body->addWidget(control);
@@ -39,7 +39,7 @@ StepRow::StepRow(Workbench& workbench, const ListPlace& place)
 
 QLayout* StepRow::makeHeading() {
     const QString title = qs(m_operation->title);
-    const std::size_t entry = m_place.entry;
+    const std::size_t entry = m_entry;
     m_switch = makeCheckBox(title, qs(m_operation->help) + " Clear the box to switch it off.");
     m_switch->setAccessibleName(title);
     connect(m_switch, &QCheckBox::clicked, this,
@@ -50,12 +50,12 @@ QLayout* StepRow::makeHeading() {
     m_cost->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_cost->setToolTip("What the step took in the last run. A kept one did not have to run again.");
     m_alone = makeSignButton("◉", "Look at " + title + " alone", [this] {
-        m_workbench.showAlone(m_alone->isChecked() ? std::optional(m_place) : std::nullopt);
+        m_workbench.showAlone(m_alone->isChecked() ? std::optional(entryInChain()) : std::nullopt);
     });
     m_alone->setCheckable(true);
 
     QHBoxLayout* row = makeRow({m_switch, m_cost, m_alone});
-    const std::size_t entries = m_workbench.chain().list(m_place.stage).size();
+    const std::size_t entries = m_workbench.chain().list(m_stage).size();
     const auto addMove = [&](const QString& sign, const QString& direction, std::size_t other) {
         row->addWidget(makeSignButton(sign, "Move " + title + direction, [this, entry, other] {
             editList([&](std::vector<Step>& steps) { std::swap(steps.at(entry), steps.at(other)); });
@@ -75,8 +75,15 @@ QLayout* StepRow::makeHeading() {
 }
 
 void StepRow::editList(const std::function<void(std::vector<Step>&)>& change) {
-    if (!m_isRetired)
-        m_workbench.edit([&](Recipe& recipe) { change(recipe.chain.list(m_place.stage)); });
+    if (m_isRetired)
+        return;
+    m_workbench.edit([&](Recipe& recipe) {
+        std::vector<Step> steps = recipe.chain.list(m_stage);
+        change(steps);
+        recipe.chain.remove(m_stage);
+        for (const Step& step : steps)
+            recipe.chain.add(step);
+    });
 }
 
 void StepRow::retire() {
@@ -96,12 +103,12 @@ void StepRow::focusSlider() {
 }
 
 void StepRow::refresh() {
-    const Step& step = m_workbench.chain().list(m_place.stage).at(m_place.entry);
+    const Step& step = m_workbench.chain().row.at(entryInChain());
     const Subject subject = m_workbench.document().source.subject();
     const Values values = step.withDefaults(subject);
     m_switch->setChecked(step.isOn);
     m_alone->setEnabled(step.isOn);
-    m_alone->setChecked(m_workbench.shownAlone() == m_place);
+    m_alone->setChecked(m_workbench.shownAlone() == entryInChain());
     m_body->setVisible(step.isOn);
     for (const auto& [parameter, control] : m_controls)
         control->display(*parameter, values[parameter->name], subject);
@@ -110,7 +117,7 @@ void StepRow::refresh() {
 }
 
 void StepRow::showCost() {
-    const std::optional<std::size_t> place = m_workbench.chain().placeOf(m_place.stage, m_place.entry);
+    const std::optional<std::size_t> place = m_workbench.chain().placeOf(entryInChain());
     const std::vector<StepReport>& ran = m_workbench.report().steps;
     const bool hasRun =
         place && *place < ran.size() && ran[*place].step.operation == m_operation && !m_workbench.runs().isStale();

@@ -15,7 +15,7 @@ class StepRow : public QWidget {
     Q_OBJECT
 
 public:
-    StepRow(Workbench& workbench, const ListPlace& place);
+    StepRow(Workbench& workbench, Stage stage, std::size_t entry);
 
     const Operation* operation() const { return m_operation; }
     void refresh();
@@ -30,9 +30,12 @@ private:
     QLayout* makeHeading();
     void editList(const std::function<void(std::vector<Step>&)>& change);
     void showCost();
+    std::size_t entryInChain() const { return m_workbench.chain().firstOf(m_stage) + m_entry; }
 
     Workbench& m_workbench;
-    ListPlace m_place;
+    Stage m_stage;
+    /// Among the steps of that stage.
+    std::size_t m_entry;
     const Operation* m_operation;
     bool m_isRetired = false;
     QCheckBox* m_switch = nullptr;

@@ -1,6 +1,6 @@
 #include "gui/panels/StepsPanel.h"
 
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/panels/StepRow.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/Parts.h"
@@ -61,7 +61,7 @@ void StepsPanel::add(const Operation& operation) {
         return;
     }
     m_isFolded = false;
-    m_workbench.edit([&](Recipe& recipe) { recipe.chain.list(m_stage).push_back({&operation}); });
+    m_workbench.edit([&](Recipe& recipe) { recipe.add({&operation}); });
     m_rows.back()->focusSlider();
 }
 
@@ -69,7 +69,7 @@ void StepsPanel::rebuild() {
     for (StepRow* row : std::exchange(m_rows, {}))
         row->retire();
     while (m_rows.size() < m_workbench.chain().list(m_stage).size()) {
-        StepRow* row = m_rows.emplace_back(new StepRow(m_workbench, {m_stage, m_rows.size()}));
+        StepRow* row = m_rows.emplace_back(new StepRow(m_workbench, m_stage, m_rows.size()));
         connect(row, &StepRow::controlsChanged, this, &StepsPanel::controlsChanged);
         m_list->layout()->addWidget(row);
         row->show();
@@ -78,7 +78,7 @@ void StepsPanel::rebuild() {
 }
 
 void StepsPanel::refresh() {
-    const std::vector<Step>& steps = m_workbench.chain().list(m_stage);
+    const std::vector<Step> steps = m_workbench.chain().list(m_stage);
     if (!std::ranges::equal(steps, m_rows, {}, &Step::operation, &StepRow::operation))
         rebuild();
     for (StepRow* row : m_rows)

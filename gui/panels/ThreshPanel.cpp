@@ -1,20 +1,20 @@
 #include "gui/panels/ThreshPanel.h"
 
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/widgets/Parts.h"
 #include <QToolButton>
 
 namespace umatscope {
 
 ThreshPanel::ThreshPanel(Workbench& workbench)
-    : m_workbench(workbench), m_thresh(new NumberControl(selectionParameter("thresh"))),
+    : m_workbench(workbench), m_thresh(new NumberControl(selectionParameter(key::thresh))),
       m_plot(new HistogramPlot(m_thresh->slider()->inset())),
       m_logarithmic(makeCheckBox("Log", "Draw the counts on a logarithmic scale, so that rare values show.")),
       m_region(makeButton(
           "", "Limit the histogram, and so the method, to a rectangle. Shift and a drag on the image also marks one.",
           [this] {
-              if (m_workbench.chain().selection.has("region"))
-                  m_workbench.set("region", {});
+              if (m_workbench.recipe().options().has(key::region))
+                  m_workbench.set(key::region, {});
               else
                   emit regionWanted();
           })) {
@@ -43,13 +43,13 @@ ThreshPanel::ThreshPanel(Workbench& workbench)
 }
 
 void ThreshPanel::setThresh(const Value& value) {
-    m_workbench.set("thresh", value);
+    m_workbench.set(key::thresh, value);
 }
 
 void ThreshPanel::refresh() {
-    const Parameter& parameter = selectionParameter("thresh");
+    const Parameter& parameter = selectionParameter(key::thresh);
     const Value thresh = m_workbench.shownValue(parameter);
-    m_region->setText(m_workbench.chain().selection.has("region") ? "Clear region" : "Mark region");
+    m_region->setText(m_workbench.recipe().options().has(key::region) ? "Clear region" : "Mark region");
     m_thresh->display(parameter, thresh, m_workbench.zoom().narrowed(m_workbench.subject()));
     m_unzoom->setVisible(m_workbench.zoom().isZoomed());
     m_plot->setHistogram(m_workbench.zoom().histogram(), m_thresh->scale().range());

@@ -1,5 +1,6 @@
 #include "gui/panels/TunerPanel.h"
 
+#include "engine/own/OwnRun.h"
 #include "gui/model/TuningText.h"
 #include "gui/support/Format.h"
 

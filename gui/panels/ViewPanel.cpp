@@ -1,6 +1,5 @@
 #include "gui/panels/ViewPanel.h"
 
-#include "engine/ops/hsv/Hsv.h"
 #include "gui/support/Format.h"
 #include "gui/widgets/BusyIndicator.h"
 
@@ -11,7 +10,7 @@ ViewPanel::ViewPanel(Workbench& workbench) : ImageView(workbench.viewer()), m_wo
     connect(&workbench, &Workbench::activityChanged, busy, [busy, &workbench] { busy->setText(workbench.activity()); });
     connect(&workbench.viewer(), &Viewer::changed, this, [this] { setCaption(caption()); });
     connect(&workbench, &Workbench::recipeChanged, this,
-            [this] { setRegion(takesRegion() ? m_workbench.chain().selection.find<Rect>("region") : std::nullopt); });
+            [this] { setRegion(takesRegion() ? m_workbench.recipe().options().find(key::region) : std::nullopt); });
     connect(this, &ImageView::regionMarked, this, &ViewPanel::takeRegion);
     connect(this, &ImageView::clicked, this, &ViewPanel::takeClick);
     connect(&workbench.objects(), &ObjectList::pickChanged, this, &ViewPanel::showPick);
@@ -23,7 +22,7 @@ void ViewPanel::takeRegion(const std::optional<Rect>& region) {
         setRegion({});
         return;
     }
-    m_workbench.set("region", region ? Value(*region) : Value());
+    m_workbench.set(key::region, region ? Value(*region) : Value());
     if (region && m_workbench.chain().chooser() == nullptr)
         m_workbench.messages().confirm(
             "The histogram shows the region. Choose a method, such as Otsu, to let it set thresh.");
@@ -32,11 +31,11 @@ void ViewPanel::takeRegion(const std::optional<Rect>& region) {
 /// Where objects are painted, a click is meant for them and not for a colour.
 void ViewPanel::takeClick(QPoint pixel) {
     const Image& image = m_workbench.document().decoded.image;
-    const bool picksColour =
-        m_workbench.chain().selection.has("hsv") && m_workbench.viewer().mode() < ViewMode::Objects;
-    if (picksColour && image.channels() >= 3 && image.depth() == Depth::U8) {
-        const auto level = [&](int channel) { return static_cast<int>(image.at(pixel.x(), pixel.y(), channel)); };
-        m_workbench.set("hsv", boundsAround(hsvOf(level(0), level(1), level(2))));
+    const auto pick = m_workbench.chain().selector().operation->pick;
+    if (pick != nullptr && m_workbench.viewer().mode() < ViewMode::Objects && image.channels() >= 3 &&
+        image.depth() == Depth::U8) {
+        m_workbench.edit(
+            [&](Recipe& recipe) { recipe.chain.selector().values.take(pick(image.pixel(pixel.x(), pixel.y()))); });
     } else if (m_workbench.objects().table()) {
         m_workbench.objects().pickAt(pixel);
     }
@@ -48,7 +47,7 @@ void ViewPanel::showPick() {
         setHighlight({}, {});
         return;
     }
-    const Object object = objects.table()->at(objects.picked() - 1);
+    const Object object = objectAt(*objects.table(), objects.picked() - 1);
     setHighlight(object.box, QString("Object %1: ").arg(objects.picked()) + countText(object.area, "pixel") +
                                  ", mean " + roundedText(object.mean, 5));
 }
@@ -66,7 +65,7 @@ QString ViewPanel::caption() const {
     if (m_workbench.runs().isStale())
         return "Stale: the last good result";
     if (const auto& alone = m_workbench.shownAlone())
-        return qs(m_workbench.chain().list(alone->stage).at(alone->entry).operation->title) + " alone";
+        return qs(m_workbench.chain().row.at(*alone).operation->title) + " alone";
     if (const std::string unwritten = m_workbench.report().unwrittenText(); !unwritten.empty())
         return QString::fromStdString("The kernel leaves " + unwritten);
     if (mode != ViewMode::Difference)

@@ -13,7 +13,7 @@ public:
     explicit ViewPanel(Workbench& workbench);
 
 private:
-    bool takesRegion() const { return m_workbench.chain().selector().find("region") != nullptr; }
+    bool takesRegion() const { return m_workbench.chain().selector().operation->find(key::region) != nullptr; }
     void takeRegion(const std::optional<Rect>& region);
     void takeClick(QPoint pixel);
     void showPick();

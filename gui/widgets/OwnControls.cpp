@@ -1,5 +1,6 @@
 #include "gui/widgets/OwnControls.h"
 
+#include "engine/own/OwnRun.h"
 #include "gui/widgets/Parts.h"
 
 #include <QVBoxLayout>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/edited/OwnRun.h"
+#include "engine/own/OwnRun.h"
 #include "gui/widgets/ParameterControl.h"
 
 namespace umatscope {

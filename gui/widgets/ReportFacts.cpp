@@ -1,6 +1,7 @@
 #include "gui/widgets/ReportFacts.h"
 
 #include "engine/base/Text.h"
+#include "engine/own/OwnRun.h"
 #include "gui/support/Format.h"
 
 namespace umatscope {
@@ -54,7 +55,7 @@ QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel) {
     const Launch& launch = kernel.run.launch;
     const Operation& selector = *report.selector().step.operation;
     const bool isTunable =
-        kernel.job == report.selector().title() && std::ranges::any_of(selector.parameters, &Parameter::isTunable);
+        kernel.job == report.selector().name() && std::ranges::any_of(selector.parameters, &Parameter::isTunable);
     return {{"global size",
              sizeText(launch.global) + (launch.count > 1 ? ", " + QString::number(launch.count) + " launches" : "")},
             {"local size", launch.local ? sizeText(*launch.local) : "the driver's choice"},
@@ -108,7 +109,7 @@ QList<TimePart> timeParts(const Report& report) {
 }
 
 QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
-    const bool isReplay = report.isEdited() && !report.ownStep()->own->found.differingBytes.empty();
+    const bool isReplay = report.apart() != nullptr && !report.apart()->own->found.differingBytes.empty();
     const double kernelMs = Timings::byKind(report.trace).kernel;
     const QString rate = throughputText(report.gigabytesPerSecond());
     return {kernelMs > 0 ? Fact{"on the device", durationText(kernelMs) + (isReplay ? "" : ", " + rate)}

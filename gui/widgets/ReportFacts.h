@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/chain/Report.h"
+#include "engine/own/OwnRun.h"
 #include "gui/model/History.h"
 #include "gui/model/Ledger.h"
 #include "gui/widgets/FactList.h"

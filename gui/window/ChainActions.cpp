@@ -1,9 +1,10 @@
 #include "gui/window/ChainActions.h"
 
 #include "engine/image/Channel.h"
+#include "engine/own/OwnRun.h"
+#include "gui/model/ChainCode.h"
 #include "gui/model/KernelCode.h"
 #include "gui/model/RecipeFile.h"
-#include "gui/model/code/ChainCode.h"
 #include "gui/support/Format.h"
 
 #include <QApplication>
@@ -59,6 +60,7 @@ void ChainActions::openRecipe(const Path& path) {
                         " channel, which this image lacks");
         m_workbench.edit([&](Recipe& recipe) {
             recipe.chain = stored.chain;
+            recipe.idle = {};
             recipe.channel = stored.channel;
             recipe.noData = stored.noData;
             if (!stored.band.empty() && std::exchange(recipe.band, stored.band).empty() &&
@@ -88,7 +90,7 @@ void ChainActions::copyCode(Language language) {
     try {
         if (m_workbench.lacksResult() || !m_workbench.isSettled())
             throw Error("the current settings have no result yet");
-        if (const StepReport* own = m_workbench.report().ownStep();
+        if (const StepReport* own = m_workbench.report().apart();
             own != nullptr && language != Language::Python && !m_workbench.document().source.capture) {
             QApplication::clipboard()->setText(qs(kernelCode(*own)));
             m_workbench.messages().confirm("Copied your kernel's step alone, as the function run_" +

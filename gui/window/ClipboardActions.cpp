@@ -1,5 +1,6 @@
 #include "gui/window/ClipboardActions.h"
 
+#include "engine/own/OwnOperation.h"
 #include "gui/model/CommandText.h"
 #include "gui/model/Files.h"
 #include "gui/support/Format.h"
@@ -72,7 +73,7 @@ void copyCommand(Workbench& workbench) {
         return;
     }
     const auto isUnsaved = [](const Step& step) {
-        return step.values.has("kernel") && valueText(step.values["kernel"]).empty();
+        return step.values.has(key::kernel) && valueText(step.values[key::kernel]).empty();
     };
     if (std::ranges::any_of(workbench.chain().steps(), isUnsaved)) {
         workbench.messages().refuse("A command needs the edited kernel in a file. Save it first.");

@@ -139,7 +139,7 @@ void FileActions::chooseResultName() {
     grid->addWidget(choices, grid->rowCount() - 1, 1);
 
     const Report& report = m_workbench.report();
-    const Depth depth = (report.steps.empty() ? document.shape() : report.steps.back().shape).depth;
+    const Depth depth = (report.steps.empty() ? document.shape() : report.steps.back().gave.shape).depth;
     auto* field = dialog.findChild<QLineEdit*>("fileNameEdit");
     const auto suggestName = [&] {
         Path name = document.resultName(choices->wantsAllPages());

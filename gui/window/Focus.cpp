@@ -12,7 +12,8 @@ namespace umatscope {
 namespace {
 
 QString mainSliderOf(const Chain& chain) {
-    const Parameter& main = *std::ranges::find(chain.selector().parameters, Role::Argument, &Parameter::role);
+    const Parameter& main =
+        *std::ranges::find(chain.selector().operation->parameters, Role::Argument, &Parameter::role);
     const auto* intervals = std::get_if<Intervals>(&main.domain);
     return qs(intervals != nullptr ? intervals->all.front().title : main.title);
 }

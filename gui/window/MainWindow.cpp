@@ -4,7 +4,6 @@
 #include "gui/headless/Options.h"
 #include "gui/model/Files.h"
 #include "gui/panels/CapturePanel.h"
-#include "gui/panels/ClassesPanel.h"
 #include "gui/panels/DevicePicker.h"
 #include "gui/panels/MessagePanel.h"
 #include "gui/panels/MethodGallery.h"
@@ -103,8 +102,7 @@ void MainWindow::buildPanels() {
         }
         gallery->show();
     });
-    auto* selection =
-        new SelectionPanel(m_workbench, {{"thresh", m_thresh}, {"thresholds", new ClassesPanel(m_workbench)}});
+    auto* selection = new SelectionPanel(m_workbench, {{std::string(key::thresh), m_thresh}});
     auto* source = new SourcePanel(m_workbench);
     connect(&m_models.cache, &CacheControl::marksChanged, selection, &SelectionPanel::setMarks);
     const auto backToSlider = [this] { focusMainSlider(*m_columns, m_workbench.chain()); };
@@ -225,7 +223,7 @@ void MainWindow::restoreLayout() {
 
 void MainWindow::pointAt(const QString& control, const QString& tab) {
     // Other selections hide the sliders that the tour is about.
-    if (const Operation& selector = m_workbench.chain().selector(); selector.inHelper == nullptr)
+    if (const Operation& selector = *m_workbench.chain().selector().operation; !selector.runsApart())
         m_workbench.set(selector.trigger, {});
     for (QAction* panel : std::as_const(m_panelActions))
         panel->setChecked(true);

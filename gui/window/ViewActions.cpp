@@ -69,7 +69,7 @@ QAction* ViewActions::addMode(ViewMode mode, const QString& text, const QString&
 }
 
 void ViewActions::followChain() {
-    const bool lacksObjects = m_viewer.mode() >= ViewMode::Objects && !m_workbench.chain().measures;
+    const bool lacksObjects = m_viewer.mode() >= ViewMode::Objects && !m_workbench.chain().measures();
     const bool hidesTheStep = m_viewer.mode() == ViewMode::Original && m_workbench.shownAlone();
     if (!lacksObjects && !hidesTheStep)
         return;
@@ -131,7 +131,7 @@ QWidget* ViewActions::makeModeButtons() const {
     QWidget* forObjects = column->itemAt(0)->widget();
     forObjects->hide();
     connect(&m_workbench, &Workbench::recipeChanged, forObjects,
-            [this, forObjects] { forObjects->setVisible(m_workbench.chain().measures); });
+            [this, forObjects] { forObjects->setVisible(m_workbench.chain().measures()); });
     return both;
 }
 

@@ -27,14 +27,14 @@ void benchCache(Rig& /*rig*/) {
                                [&](const auto& run) { return run.levels[level].*figure; });
         return median(values);
     };
-    const Table table("Time to a first result in a new process, median of 3",
-                      {"Level", "First result", "Cold / this", "Look-up or compile alone", "Cold / this"});
+    const Figures table("Time to a first result in a new process, median of 3",
+                        {"Level", "First result", "Cold / this", "Look-up or compile alone", "Cold / this"});
     for (int level = 0; level < 4; ++level) {
         const double ms = medianOf(level, &CacheLevel::ms);
         const double buildMs = medianOf(level, &CacheLevel::buildMs);
-        Table::row({sentence(runs.front().levels[level].meaning).chopped(1), timeText(ms),
-                    ratioText(medianOf(0, &CacheLevel::ms) / ms), timeText(buildMs),
-                    ratioText(medianOf(0, &CacheLevel::buildMs) / buildMs)});
+        Figures::row({sentence(runs.front().levels[level].meaning).chopped(1), timeText(ms),
+                      ratioText(medianOf(0, &CacheLevel::ms) / ms), timeText(buildMs),
+                      ratioText(medianOf(0, &CacheLevel::buildMs) / buildMs)});
     }
 }
 
@@ -67,11 +67,11 @@ void benchTuning(Rig& rig) {
     for (const LaunchConfig& config : configs)
         contenders.emplace_back([&, config] { threshold(rig.cache, src, dst, {}, config); });
     const std::vector<double> ms = race(contenders);
-    const Table table("Tuning 8192² u8, with the results measured again in turn",
-                      {"Search", "Candidates", "Took", "Result", "Time", "Time / full grid's"});
+    const Figures table("Tuning 8192² u8, with the results measured again in turn",
+                        {"Search", "Candidates", "Took", "Result", "Time", "Time / full grid's"});
     for (std::size_t i = 0; i < configs.size(); ++i)
-        Table::row(rows[static_cast<qsizetype>(i)] << configText(configs[i]) << timeText(ms[i])
-                                                   << ratioText(ms[i] / ms.back()));
+        Figures::row(rows[static_cast<qsizetype>(i)] << configText(configs[i]) << timeText(ms[i])
+                                                     << ratioText(ms[i] / ms.back()));
 }
 
 } // namespace umatscope::test

@@ -60,8 +60,8 @@ void printKernels(const Report& report) {
 constexpr const char* wholeChain = "--before blur:2 --thresh otsu --after open:5 --objects unused";
 
 void timeChainDrag(Rig& rig) {
-    const Table table("A thresh move with that chain at 6000 x 4000, to the painted frame and the count",
-                      {"View", "Median", "95th percentile"});
+    const Figures table("A thresh move with that chain at 6000 x 4000, to the painted frame and the count",
+                        {"View", "Median", "95th percentile"});
     const QString path = rig.scratch.save("blobs.pgm", blobs(6000, 4000));
     for (const char* mode : {"Result", "Objects"}) {
         WindowDriver ui(rig.scratch, recipeOf(wholeChain), fullHd);
@@ -70,14 +70,14 @@ void timeChainDrag(Rig& rig) {
         const std::vector<double> times = dragThresh(ui, 100, Verify::No);
         if (ui.find<QToolButton>("Object count").text() != countText(theirObjects(toMat(ui.picture())), "object"))
             throw Error("the window's count is wrong");
-        Table::row({mode, timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95))});
+        Figures::row({mode, timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95))});
     }
 }
 
 } // namespace
 
 void benchSteps(Rig& rig) {
-    const Table table("Steps, 8192² u8", {"Step", "Ours", "Copies", "`cv::Mat`", "OpenCV / ours"});
+    const Figures table("Steps, 8192² u8", {"Step", "Ours", "Copies", "`cv::Mat`", "OpenCV / ours"});
     const Image image = blobs(8192, 8192);
     const cv::Mat mat = toMat(image);
     const cv::Mat mask = mat > 100;
@@ -87,16 +87,17 @@ void benchSteps(Rig& rig) {
     cv::Mat theirs;
     const auto row = [&](const QString& title, const std::function<void()>& ours, const std::function<void()>& peer) {
         const std::vector ms = race({deviceCopy(rig, src, dst), ours, peer ? peer : [] {}});
-        Table::row({title, timeText(ms[1]), ratioText(ms[1] / ms[0]), peer ? timeText(ms[2]) : "",
-                    peer ? ratioText(ms[2] / ms[1]) : ""});
+        Figures::row({title, timeText(ms[1]), ratioText(ms[1] / ms[0]), peer ? timeText(ms[2]) : "",
+                      peer ? ratioText(ms[2] / ms[1]) : ""});
     };
     const auto stepRow = [&](const QString& options, const std::function<void()>& peer) {
         const Chain chain = recipeOf(options).chain;
-        const Step step = chain.after.empty() ? chain.steps().front() : chain.after.front();
+        const Step step = chain.list(Stage::Clean).empty() ? chain.row.front() : chain.row.back();
         const Values values = step.withDefaults({image.shape(), {0, 255}});
         DeviceStates states;
         const auto ours = [&] {
-            step.operation->onDevice({rig.cache, states, chain.after.empty() ? src : maskSrc, dst, values, {}, 255});
+            step.operation->onDevice(
+                {rig.cache, states, step.operation->stage != Stage::Clean ? src : maskSrc, dst, values, {}, 255});
         };
         ours();
         if (peer) {
@@ -122,7 +123,7 @@ void benchSteps(Rig& rig) {
 }
 
 void benchChain(Rig& rig) {
-    const Table table("Chains, 8192² u8", {"Job", "Objects", "Ours", "Copies", "`cv::Mat`", "OpenCV / ours"});
+    const Figures table("Chains, 8192² u8", {"Job", "Objects", "Ours", "Copies", "`cv::Mat`", "OpenCV / ours"});
     const Source source(blobs(8192, 8192));
     const UMat src = rig.upload(source.image);
     const UMat dst = rig.upload(source.image);
@@ -139,8 +140,8 @@ void benchChain(Rig& rig) {
         requireSame(engine.evaluator.evaluate(request).download(), fromMat(opened), "the chain");
         if (report.objects() != theirCount)
             throw Error("the count is wrong");
-        Table::row({title, QString::number(theirCount), timeText(ms[1]), ratioText(ms[1] / ms[0]), timeText(ms[2]),
-                    ratioText(ms[2] / ms[1])});
+        Figures::row({title, QString::number(theirCount), timeText(ms[1]), ratioText(ms[1] / ms[0]), timeText(ms[2]),
+                      ratioText(ms[2] / ms[1])});
     };
     request.timedStep = 0;
     row("Blur 2, Otsu, open 5, label and measure", [&] {
@@ -157,8 +158,8 @@ void benchChain(Rig& rig) {
 }
 
 void benchLabelling(Rig& rig) {
-    const Table table("Labelling and measuring hard masks, 4-connected",
-                      {"Mask", "1 megapixel", "16 megapixels", "Ratio"});
+    const Figures table("Labelling and measuring hard masks, 4-connected",
+                        {"Mask", "1 megapixel", "16 megapixels", "Ratio"});
     Engine engine(rig.scratch.storage());
     const Chain chain = recipeOf("--objects unused --connectivity 4").chain;
     for (const char* pattern : {"spiral", "checkerboard", "full", "column", "empty"}) {
@@ -167,13 +168,13 @@ void benchLabelling(Rig& rig) {
             const Request request{hardMask(pattern, side), chain};
             ms.push_back(race({[&] { engine.evaluator.evaluate(request); }}).front());
         }
-        Table::row({pattern, timeText(ms[0]), timeText(ms[1]), ratioText(ms[1] / ms[0])});
+        Figures::row({pattern, timeText(ms[0]), timeText(ms[1]), ratioText(ms[1] / ms[0])});
     }
     if (rig.device.info().kind != DeviceKind::Gpu)
         return;
     Image full({32768, 32768});
     toMat(full).setTo(255);
-    const Object object = engine.evaluator.evaluate({full, chain}).objects()->at(0);
+    const Object object = objectAt(*engine.evaluator.evaluate({full, chain}).objects(), 0);
     if (object.area != full.shape().pixels() || object.x != 16383.5 || object.y != 16383.5 || object.mean != 255)
         throw Error("the sums of a gigapixel are wrong");
     printLine("\nOne object of a gigapixel has the right area, centroid and mean.");

@@ -68,7 +68,7 @@ void compare(const QString& title, int rounds, const std::function<double()>& ou
     for (int turn = 0; turn < 2 * rounds; ++turn)
         times.at(turn % 2).push_back((turn % 2 == 0 ? ours : theirs)());
     requireSame(readImage(ourFile).image, readImage(theirFile).image, title.toStdString());
-    Table::row(
+    Figures::row(
         {title, timeText(median(times[0])), timeText(median(times[1])), ratioText(median(times[1]) / median(times[0])),
          ratioText(static_cast<double>(QFileInfo(ourFile).size()) / static_cast<double>(QFileInfo(theirFile).size()))});
 }
@@ -119,9 +119,9 @@ std::pair<double, double> runAllPages(const Rig& rig, const QString& path) {
 } // namespace
 
 void benchFiles(Rig& rig) {
-    const Table table("From file to file: our whole process, and the calls of OpenCV " +
-                          runWithCv2("print(cv2.__version__)", {}) + " in a running one",
-                      {"Case", "Ours", "OpenCV", "Times as fast", "Our file's size over theirs"});
+    const Figures table("From file to file: our whole process, and the calls of OpenCV " +
+                            runWithCv2("print(cv2.__version__)", {}) + " in a running one",
+                        {"Case", "Ours", "OpenCV", "Times as fast", "Our file's size over theirs"});
     const auto at = [&](const QString& name) { return rig.scratch.path(name); };
     const cv::Mat large = blobsMat(8192, 8192, 1);
     saveTiled(large, at("large.tif"));
@@ -159,22 +159,23 @@ void benchFiles(Rig& rig) {
 }
 
 void benchStacks(Rig& rig) {
-    const Table stepping("Reading one of the last pages of an open stack of 32² pages", {"Pages", "Opening", "A step"});
+    const Figures stepping("Reading one of the last pages of an open stack of 32² pages",
+                           {"Pages", "Opening", "A step"});
     for (const int pages : {200, 20'000}) {
         ImageSource source = openImage(toPath(saveStack(rig, pages, 32)));
         const Stopwatch opening;
         source.read();
         const double openingMs = opening.ms();
         int turn = 0;
-        Table::row({QString::number(pages), timeText(openingMs),
-                    timeText(race({[&] { source.read(pages - turn++ % 100); }}).front())});
+        Figures::row({QString::number(pages), timeText(openingMs),
+                      timeText(race({[&] { source.read(pages - turn++ % 100); }}).front())});
     }
-    const Table whole("Otsu on every 256² page, into one TIFF", {"Pages", "Whole process", "Peak memory"});
+    const Figures whole("Otsu on every 256² page, into one TIFF", {"Pages", "Whole process", "Peak memory"});
     for (const int pages : {200, 2000}) {
         const QString path = saveStack(rig, pages, 256);
         runAllPages(rig, path);
         const auto [ms, bytes] = runAllPages(rig, path);
-        Table::row({QString::number(pages), timeText(ms), qs(byteText(static_cast<std::uint64_t>(bytes)))});
+        Figures::row({QString::number(pages), timeText(ms), qs(byteText(static_cast<std::uint64_t>(bytes)))});
     }
 }
 

@@ -32,13 +32,13 @@ void requireSame(const Image& result, const Image& expected, const std::string& 
         throw Error(who + " got " + std::to_string(wrong) + " pixels wrong");
 }
 
-Table::Table(const QString& title, const QStringList& columns) {
+Figures::Figures(const QString& title, const QStringList& columns) {
     printLine("\n" + title + "\n");
     row(columns);
     printLine(QString("|---").repeated(columns.size()) + "|");
 }
 
-void Table::row(const QStringList& cells) {
+void Figures::row(const QStringList& cells) {
     printLine("| " + cells.join(" | ") + " |");
 }
 

@@ -18,9 +18,9 @@ std::vector<double> race(const std::vector<std::function<void()>>& contenders);
 void requireSame(const Image& result, const Image& expected, const std::string& who);
 
 /// Prints a Markdown table, a row at a time.
-class Table {
+class Figures {
 public:
-    Table(const QString& title, const QStringList& columns);
+    Figures(const QString& title, const QStringList& columns);
     static void row(const QStringList& cells);
 };
 

@@ -47,8 +47,8 @@ void requireRightCorner(const Image& image, const LocalParams& local, const Imag
 } // namespace
 
 void benchOtsu(Rig& rig) {
-    const Table table("Histogram, Otsu and threshold together, 8192² u8",
-                      {"Data", "Ours", "Our histogram alone", "`cv::threshold` on a `UMat`", "OpenCV / ours"});
+    const Figures table("Histogram, Otsu and threshold together, 8192² u8",
+                        {"Data", "Ours", "Our histogram alone", "`cv::threshold` on a `UMat`", "OpenCV / ours"});
     for (const auto& [title, image] : benchImages()) {
         const UMat src = rig.upload(image);
         UMat dst(rig.device);
@@ -68,14 +68,14 @@ void benchOtsu(Rig& rig) {
                       cv::ocl::finish();
                   }});
         requireSame(dst.download(), fromMat(theirDst.getMat(cv::ACCESS_READ)), "Otsu");
-        Table::row({title, timeText(ms[0]), timeText(ms[1]), timeText(ms[2]), ratioText(ms[2] / ms[0])});
+        Figures::row({title, timeText(ms[0]), timeText(ms[1]), timeText(ms[2]), ratioText(ms[2] / ms[0])});
     }
 }
 
 void benchLocal(Rig& rig) {
-    const Table table("Local thresholds, 8192² u8",
-                      {"Data", "Mean 31", "`cv::adaptiveThreshold`", "OpenCV / ours", "Mean 15", "Mean 151", "151 / 15",
-                       "Sauvola 15", "Sauvola 151", "151 / 15", "Gaussian 31"});
+    const Figures table("Local thresholds, 8192² u8",
+                        {"Data", "Mean 31", "`cv::adaptiveThreshold`", "OpenCV / ours", "Mean 15", "Mean 151",
+                         "151 / 15", "Sauvola 15", "Sauvola 151", "151 / 15", "Gaussian 31"});
     using enum LocalMethod;
     const std::vector<LocalParams> cases{{Mean, 31, 2}, {Mean, 15, 2},  {Mean, 151, 2},
                                          {Sauvola, 15}, {Sauvola, 151}, {Gaussian, 31, 2}};
@@ -98,9 +98,9 @@ void benchLocal(Rig& rig) {
         requireSame(results[0].download(), fromMat(theirDst.getMat(cv::ACCESS_READ)), "the local mean");
         for (std::size_t i = 1; i < cases.size(); ++i)
             requireRightCorner(image, cases[i], results[i].download());
-        Table::row({title, timeText(ms[0]), timeText(ms[6]), ratioText(ms[6] / ms[0]), timeText(ms[1]), timeText(ms[2]),
-                    ratioText(ms[2] / ms[1]), timeText(ms[3]), timeText(ms[4]), ratioText(ms[4] / ms[3]),
-                    timeText(ms[5])});
+        Figures::row({title, timeText(ms[0]), timeText(ms[6]), ratioText(ms[6] / ms[0]), timeText(ms[1]),
+                      timeText(ms[2]), ratioText(ms[2] / ms[1]), timeText(ms[3]), timeText(ms[4]),
+                      ratioText(ms[4] / ms[3]), timeText(ms[5])});
     }
 }
 

@@ -56,15 +56,15 @@ void timeOpening(Rig& rig, const QString& format, const Shape& shape) {
     ui.open(defaultSample);
     const double supersededMs = superseding.ms();
     const auto pixels = static_cast<double>(shape.pixels());
-    Table::row({format + ", " + shapeText(shape) + (shape.channels == 3 ? " RGB" : ""), timeText(ms),
-                ratioText(ms * 1e6 / pixels), ratioText(peak / pixels), timeText(longestStall),
-                timeText(supersededMs)});
+    Figures::row({format + ", " + shapeText(shape) + (shape.channels == 3 ? " RGB" : ""), timeText(ms),
+                  ratioText(ms * 1e6 / pixels), ratioText(peak / pixels), timeText(longestStall),
+                  timeText(supersededMs)});
 }
 
 } // namespace
 
 void benchOpening(Rig& rig) {
-    const Table table(
+    const Figures table(
         "Opening a file in the window, up to its first result",
         {"File", "Time", "ns a pixel", "Peak bytes a pixel", "Longest stall of the window", "Superseding it"});
     timeOpening(rig, "jpg", {7360, 4912, 3});
@@ -74,19 +74,19 @@ void benchOpening(Rig& rig) {
         timeOpening(rig, format, {20000, 12000});
     }
 
-    const Table refusal("Refusing a file under a 2 GB memory cap", {"Header", "Whole process"});
+    const Figures refusal("Refusing a file under a 2 GB memory cap", {"Header", "Whole process"});
     for (const QString size : {"40000 40000", "100000 100000"}) {
         const QString path = rig.scratch.write("huge.pgm", ("P5 " + size + " 255\n").toLatin1());
         const Stopwatch stopwatch;
         if (!runUmatscopeAfter("ulimit -v 2000000", {"run", path}).err.contains("past the limit"))
             throw Error("a file past the limit was not refused");
-        Table::row({QString(size).replace(" ", " x "), timeText(stopwatch.ms())});
+        Figures::row({QString(size).replace(" ", " x "), timeText(stopwatch.ms())});
     }
 }
 
 void benchPanning(Rig& rig) {
-    const Table table("Painting a zoom or a pan in a 1920 x 1080 window, median / 95th percentile",
-                      {"Image", "Zoom, whole image", "Pan, most of the image", "Pan at 1:1", "Averaged frame"});
+    const Figures table("Painting a zoom or a pan in a 1920 x 1080 window, median / 95th percentile",
+                        {"Image", "Zoom, whole image", "Pan, most of the image", "Pan at 1:1", "Averaged frame"});
     for (const Shape& shape : withGigapixel(rig, {{2896, 2896}, {16384, 16384}})) {
         WindowDriver ui(rig.scratch, {}, fullHd);
         ui.open(rig.scratch.save("pan.pgm", randomImage(shape)));
@@ -107,7 +107,7 @@ void benchPanning(Rig& rig) {
         const Stopwatch still;
         view.fit();
         waitUntil([&] { return ui.workbench().viewer().isFinal(); });
-        Table::row(cells << timeText(still.ms()));
+        Figures::row(cells << timeText(still.ms()));
     }
 }
 

@@ -1,4 +1,4 @@
-#include "engine/ops/edited/EditedOperation.h"
+#include "engine/own/OwnOperation.h"
 #include "gui/model/KernelFile.h"
 #include "gui/support/Format.h"
 #include "kernels/Sources.h"
@@ -35,7 +35,7 @@ std::vector<double> dragGain(WindowDriver& ui, int steps) {
         times.push_back(
             timeToFrame(ui, [&] { QTest::keyClick(&slider, step < steps / 2 ? Qt::Key_Right : Qt::Key_Left); }));
         if (!ui.workbench().isSettled() ||
-            ui.report().selector().step.values["set"] != ui.workbench().chain().selection["set"])
+            ui.report().selector().step.values["set"] != ui.workbench().recipe().options()["set"])
             throw Error("a frame did not show the slider's value");
     }
     return times;
@@ -45,8 +45,8 @@ std::vector<double> dragGain(WindowDriver& ui, int steps) {
 
 void benchEdited(Rig& rig) {
     const Shape shape{3840, 2160};
-    const Table table("Slider event to painted frame at " + shapeText(shape) + ", median",
-                      {"Kernel", "To the frame", "Against the built-in", "Kernel alone", "Download"});
+    const Figures table("Slider event to painted frame at " + shapeText(shape) + ", median",
+                        {"Kernel", "To the frame", "Against the built-in", "Kernel alone", "Download"});
     WindowDriver ui(rig.scratch, {}, fullHd);
     ui.open(rig.scratch.save("edited.pgm", randomImage(shape)));
     struct Contender {
@@ -62,13 +62,14 @@ void benchEdited(Rig& rig) {
     std::vector<Image> sobels;
     for (std::size_t turn = 0; turn < 5 * contenders.size(); ++turn) {
         Contender& contender = contenders.at(turn % contenders.size());
-        Chain chain;
+        Values options;
         if (!contender.source.empty())
-            chain.selection.set("kernel", SourceFile{{}, std::make_shared<std::string>(contender.source)});
-        settleEntry(chain.selection);
+            options.set(key::kernel, SourceFile{{}, std::make_shared<std::string>(contender.source)});
+        settleEntry(options);
+        const Chain chain = chainOf(options);
         ui.workbench().edit([&](Recipe& recipe) { recipe.chain = chain; });
         ui.settle();
-        const bool isSobel = chain.selection.has("entry");
+        const bool isSobel = optionsOf(chain).has("entry");
         std::ranges::copy(isSobel ? dragGain(ui, 60) : dragThresh(ui, 100), std::back_inserter(contender.times));
         contender.last = Timings::byJob(ui.report().trace);
         if (isSobel && sobels.size() < 2)
@@ -76,12 +77,12 @@ void benchEdited(Rig& rig) {
     }
     requireSame(sobels[0], sobels[1], "one of the Sobels");
     for (const auto& [title, source, times, last] : contenders)
-        Table::row({title, timeText(median(times)), ratioText(median(times) / median(contenders[0].times)),
-                    timeText(last.kernel), last.download > 0 ? timeText(last.download) : ""});
+        Figures::row({title, timeText(median(times)), ratioText(median(times) / median(contenders[0].times)),
+                      timeText(last.kernel), last.download > 0 ? timeText(last.download) : ""});
 }
 
 void benchReplay(Rig& rig) {
-    const Table table(
+    const Figures table(
         "Tuning the local size of OpenCV's kernels, captured at 3840 x 2160",
         {"Function", "Kernel", "As captured", "Time", "Winner", "Time", "Gain", "Sizes with the same bytes"});
     const auto localText = [](const QJsonObject& row) {
@@ -98,12 +99,12 @@ void benchReplay(Rig& rig) {
         };
         const QJsonObject captured = marked("default");
         const QJsonObject best = marked("best");
-        Table::row({function, replay.at("kernel").toString(), localText(captured), timeText(captured["ms"].toDouble()),
-                    localText(best), timeText(best["ms"].toDouble()),
-                    ratioText(captured["ms"].toDouble() / best["ms"].toDouble()),
-                    QString("%1 of %2")
-                        .arg(std::ranges::count_if(rows, [](const QJsonObject& row) { return row["ok"].toBool(); }))
-                        .arg(rows.size())});
+        Figures::row({function, replay.at("kernel").toString(), localText(captured),
+                      timeText(captured["ms"].toDouble()), localText(best), timeText(best["ms"].toDouble()),
+                      ratioText(captured["ms"].toDouble() / best["ms"].toDouble()),
+                      QString("%1 of %2")
+                          .arg(std::ranges::count_if(rows, [](const QJsonObject& row) { return row["ok"].toBool(); }))
+                          .arg(rows.size())});
     }
 }
 

@@ -8,8 +8,8 @@
 namespace umatscope::test {
 
 void benchRace(Rig& rig) {
-    const Table table("The race, from the host's pixels to a result there",
-                      {"Image", "Chain", "Device", "Upload", "Kernels", "Download", "Total"});
+    const Figures table("The race, from the host's pixels to a result there",
+                        {"Image", "Chain", "Device", "Upload", "Kernels", "Download", "Total"});
     Engine engine(rig.scratch.storage());
     const Source source(largeSamples.front().open().read().image);
     for (const char* options : {"--thresh 100", "--before blur:2 --thresh otsu --after open:5"}) {
@@ -19,8 +19,8 @@ void benchRace(Rig& rig) {
         for (const Lap& lap : race.laps()) {
             if (!lap.failure.empty() || lap.report.comparison->differingPixels > 0)
                 throw Error("the race has a wrong result on " + lap.device.name);
-            Table::row({shapeText(source.image.shape()), options, shortName(lap.device), timeText(lap.uploadMs()),
-                        timeText(lap.kernelsMs()), timeText(lap.downloadMs()), timeText(lap.totalMs())});
+            Figures::row({shapeText(source.image.shape()), options, shortName(lap.device), timeText(lap.uploadMs()),
+                          timeText(lap.kernelsMs()), timeText(lap.downloadMs()), timeText(lap.totalMs())});
         }
     }
 }

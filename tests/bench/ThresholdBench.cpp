@@ -48,14 +48,14 @@ void raceThreshold(Rig& rig, const Shape& shape) {
     requireSame(copy.view(top).download(), image.view(top), "the copy");
     requireSame(fromMat(umatResult.getMat(cv::ACCESS_READ)), expected, "cv::UMat");
     requireSame(fromMat(matResult), expected, "cv::Mat");
-    Table::row({shapeText(shape), timeText(ms[0]), timeText(ms[1]), timeText(ms[2]), timeText(ms[3]),
-                ratioText(ms[0] / ms[1]), ratioText(ms[2] / ms[0]), ratioText(ms[3] / ms[0])});
+    Figures::row({shapeText(shape), timeText(ms[0]), timeText(ms[1]), timeText(ms[2]), timeText(ms[3]),
+                  ratioText(ms[0] / ms[1]), ratioText(ms[2] / ms[0]), ratioText(ms[3] / ms[0])});
 }
 
 } // namespace
 
 void benchThreshold(Rig& rig) {
-    const Table table(
+    const Figures table(
         "Threshold, with the data on the device",
         {"Image", "Ours", "Device copy", "`cv::UMat`", "`cv::Mat`", "Ours / copy", "`UMat` / ours", "`Mat` / ours"});
     const bool isGpu = rig.device.info().kind == DeviceKind::Gpu;
@@ -68,10 +68,10 @@ void benchThreshold(Rig& rig) {
 }
 
 void benchDownload(Rig& rig) {
-    const Table table("Threshold plus the result on the host", {"Image", "Ours", "OpenCV", "OpenCV / ours"});
+    const Figures table("Threshold plus the result on the host", {"Image", "Ours", "OpenCV", "OpenCV / ours"});
     for (const Depth depth : {Depth::U8, Depth::U16, Depth::F32}) {
         const ThresholdParams params = paramsFor(depth);
-        const Request request{randomImage({8192, 8192, 1, depth}), {{{"thresh", params.thresh}}}};
+        const Request request{randomImage({8192, 8192, 1, depth}), chainOf({{"thresh", params.thresh}})};
         Engine engine(rig.scratch.storage());
         Image ours;
         cv::UMat src;
@@ -86,7 +86,7 @@ void benchDownload(Rig& rig) {
         const Image expected = hostThreshold(request.source.image, params);
         requireSame(ours, expected, "UMatScope");
         requireSame(fromMat(theirs), expected, "OpenCV");
-        Table::row(
+        Figures::row(
             {shapeText(request.source.image.shape()), timeText(ms[0]), timeText(ms[1]), ratioText(ms[1] / ms[0])});
     }
 }

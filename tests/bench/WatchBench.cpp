@@ -61,8 +61,8 @@ void compareWatched(const Scratch& scratch, const QString& title, const QStringL
     if (const QString summary = watched.end(); !summary.contains("cv::threshold") || summary.contains("record lacks"))
         throw Error("the record is not whole: " + summary.toStdString());
     const double added = median(addedMs);
-    Table::row({title, timeText(median(plainMs)), (added < 0 ? "-" : "") + timeText(std::abs(added)),
-                QString::number(100 * added / median(plainMs), 'f', 1) + " %"});
+    Figures::row({title, timeText(median(plainMs)), (added < 0 ? "-" : "") + timeText(std::abs(added)),
+                  QString::number(100 * added / median(plainMs), 'f', 1) + " %"});
 }
 
 void openLongRecord(const Scratch& scratch) {
@@ -89,16 +89,17 @@ void openLongRecord(const Scratch& scratch) {
     const Stopwatch filtering;
     window.findChild<QLineEdit*>()->setText("threshold launch");
     window.grab();
-    const Table table("A record of a million events in the window",
-                      {"Size", "Until all is shown", "Longest pause meanwhile", "A new filter"});
-    Table::row({qs(byteText(QFileInfo(path).size())), timeText(openMs), timeText(longestMs), timeText(filtering.ms())});
+    const Figures table("A record of a million events in the window",
+                        {"Size", "Until all is shown", "Longest pause meanwhile", "A new filter"});
+    Figures::row(
+        {qs(byteText(QFileInfo(path).size())), timeText(openMs), timeText(longestMs), timeText(filtering.ms())});
 }
 
 } // namespace
 
 void benchWatching(Rig& rig) {
-    const Table table("An OpenCV program, alone and watched with a record",
-                      {"Round", "Alone", "Watching adds", "Share"});
+    const Figures table("An OpenCV program, alone and watched with a record",
+                        {"Round", "Alone", "Watching adds", "Share"});
     compareWatched(rig.scratch, "A launch on 64 x 64, queued", {"time-launches"});
     compareWatched(rig.scratch, "A launch on 64 x 64, awaited", {"time-launches", "waiting"});
     compareWatched(rig.scratch, "A 1080p frame through four calls", {"time-frames"});

@@ -14,16 +14,16 @@ void timeDrag(Rig& rig, const QString& path, const QString& mode) {
     QObject::connect(&ui.view(), &ImageView::painted, [&paintMs](double ms) { paintMs = ms; });
     const std::vector<double> times = dragThresh(ui, 200);
     const Timings ms = Timings::byJob(ui.report().trace);
-    Table::row({shapeText(ui.report().shape), mode, ui.workbench().runs().outcome().look.frame ? "kernel" : "host",
-                timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95)), timeText(ms.launch),
-                ms.frame > 0 ? timeText(ms.frame) : "", timeText(paintMs)});
+    Figures::row({shapeText(ui.report().shape), mode, ui.workbench().runs().outcome().look.frame ? "kernel" : "host",
+                  timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95)), timeText(ms.launch),
+                  ms.frame > 0 ? timeText(ms.frame) : "", timeText(paintMs)});
 }
 
 } // namespace
 
 void benchFrames(Rig& rig) {
-    const Table table("Slider event to painted frame, in a 1920 x 1080 window",
-                      {"Image", "View", "Drawn by", "Median", "95th percentile", "Launch", "Frame", "Paint"});
+    const Figures table("Slider event to painted frame, in a 1920 x 1080 window",
+                        {"Image", "View", "Drawn by", "Median", "95th percentile", "Launch", "Frame", "Paint"});
     const bool isGpu = rig.device.info().kind == DeviceKind::Gpu;
     for (const Shape& shape : withGigapixel(rig, {{6000, 4000}, {16384, 16384}})) {
         const QString path = rig.scratch.save("frames.pgm", randomImage(shape));
@@ -36,8 +36,8 @@ void benchFrames(Rig& rig) {
 }
 
 void benchMemory(Rig& rig) {
-    const Table table("Host memory above the same window with a tiny image",
-                      {"Image", "Decoded", "Peak", "Peak / decoded", "Growth over 200 more moves"});
+    const Figures table("Host memory above the same window with a tiny image",
+                        {"Image", "Decoded", "Peak", "Peak / decoded", "Growth over 200 more moves"});
     const auto mebibytes = [](double bytes) { return QString::number(bytes / (1 << 20), 'f', 1) + " MiB"; };
     for (const Shape& shape : {Shape{6000, 4000}, Shape{16384, 16384}}) {
         const QString path = rig.scratch.save("memory.pgm", randomImage(shape));
@@ -54,7 +54,7 @@ void benchMemory(Rig& rig) {
         const auto decoded = static_cast<double>(shape.bytes());
         const double peak = probe.peakBytes();
         dragThresh(ui, 1);
-        Table::row(
+        Figures::row(
             {shapeText(shape), mebibytes(decoded), mebibytes(peak), ratioText(peak / decoded), mebibytes(growth)});
     }
 }

@@ -29,7 +29,7 @@ std::vector<double> dragThresh(WindowDriver& ui, int steps, Verify verify) {
     for (int step = 0; step < steps; ++step) {
         times.push_back(
             timeToFrame(ui, [&] { QTest::keyClick(&slider, step % 100 < 50 ? Qt::Key_Right : Qt::Key_Left); }));
-        if (!ui.workbench().isSettled() || ui.params().thresh != ui.workbench().chain().selection.number("thresh"))
+        if (!ui.workbench().isSettled() || ui.params().thresh != ui.workbench().recipe().options().number("thresh"))
             throw Error("a frame did not show the slider's value");
     }
     if (verify == Verify::Yes && !ui.matchesHost())

@@ -1,4 +1,4 @@
-#include "engine/helper/HelperMain.h"
+#include "engine/own/HelperMain.h"
 #include "gui/headless/Console.h"
 #include "gui/support/Format.h"
 #include "gui/view/Theme.h"

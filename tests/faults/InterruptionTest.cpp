@@ -16,7 +16,9 @@ class InterruptionTest : public QObject {
     static void startEndlessRun(WindowDriver& ui, const Scratch& scratch) {
         ui.choose("Method", "Manual");
         ui.open(scratch.save("wide.pgm", randomImage({32'000, 1500})));
-        ui.workbench().edit([](Recipe& recipe) { recipe.chain = {{{"local", "gaussian"}, {"window", 63'001.0}}}; });
+        ui.workbench().edit([](Recipe& recipe) {
+            recipe.chain = chainOf({{"local", "gaussian"}, {"window", 63'001.0}});
+        });
         QTest::qWait(300);
         waitUntil([&] { return !ui.workbench().activity().startsWith("Compiling"); });
     }

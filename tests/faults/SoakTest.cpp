@@ -50,11 +50,16 @@ private slots:
             [&] { ui.workbench().edit([&](Recipe& recipe) { recipe.noData.followsFile = dice.between(0, 3) > 0; }); },
             [&] {
                 ui.workbench().edit([&](Recipe& recipe) {
-                    recipe.chain.after =
-                        recipeOf(dice.between(0, 1) == 0 ? "--after open:3" : "--after open:5").chain.after;
+                    recipe.chain.remove(Stage::Clean);
+                    recipe.add({findOperation("open"), {{"size", dice.between(0, 1) == 0 ? 3.0 : 5.0}}});
                 });
             },
-            [&] { ui.workbench().edit([](Recipe& recipe) { recipe.chain = recipe.chain.uncleaned(); }); },
+            [&] {
+                ui.workbench().edit([](Recipe& recipe) {
+                    recipe.chain.remove(Stage::Clean);
+                    recipe.setMeasuring(false);
+                });
+            },
             [&] { ui.find<QSlider>("Slice").setValue(dice.between(0, 3)); },
             [&] {
                 ui.workbench().viewer().setContrast(Range{dice.real(0, 100), dice.real(100, 4000)});
@@ -91,7 +96,10 @@ private slots:
             else
                 QCoreApplication::processEvents();
             if (step % 500 == 0) {
-                ui.workbench().edit([](Recipe& recipe) { recipe.chain = recipe.chain.uncleaned(); });
+                ui.workbench().edit([](Recipe& recipe) {
+                    recipe.chain.remove(Stage::Clean);
+                    recipe.setMeasuring(false);
+                });
                 ui.open(defaultSample);
                 QVERIFY2(ui.matchesHost(), qPrintable(QString::number(step) + ui.banner()));
             }

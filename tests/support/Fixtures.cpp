@@ -62,6 +62,13 @@ Ran runOn(Engine& engine, const Request& request) {
     return {evaluation.download(), evaluation.report()};
 }
 
+Chain chainOf(const Values& options, const std::vector<Step>& steps) {
+    Chain chain;
+    for (const Step& step : steps)
+        chain.add(step);
+    return selecting(options, chain);
+}
+
 QString builtInWith(const QString& statement) {
     return qs(kernels::threshold)
         .replace("    const size_t x =",

@@ -5,6 +5,9 @@
 #include "engine/check/Dice.h"
 #include "engine/files/Decoded.h"
 #include "engine/ocl/UMat.h"
+#include "engine/ops/objects/Objects.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/model/Recipe.h"
 
 #include <QTemporaryDir>
@@ -62,6 +65,9 @@ Ran runOn(Engine& engine, const Request& request);
 
 /// What those options of `umatscope run`, with spaces between them, ask for.
 Recipe recipeOf(const QString& options);
+
+/// The threshold with these options, and these steps before and after it.
+Chain chainOf(const Values& options, const std::vector<Step>& steps = {});
 
 /// The built-in kernel, with a statement that one work-item runs first.
 QString builtInWith(const QString& statement);

@@ -1,5 +1,6 @@
 #include "tests/support/WindowDriver.h"
 
+#include "engine/own/OwnRun.h"
 #include "gui/widgets/Banner.h"
 #include "gui/widgets/FactList.h"
 #include "tests/support/OpenCv.h"
@@ -142,7 +143,7 @@ bool WindowDriver::matchesHost() {
         return false;
     Engine engine(m_storage);
     Evaluation onHost =
-        engine.evaluator.evaluate({workbench().document().source, workbench().chain().builtIn(), "host"});
+        engine.evaluator.evaluate({workbench().document().source, withBuiltIn(workbench().chain()), "host"});
     const auto& [operation, values, isOn] = onHost.report().selector().step;
     return operation->countWrong(onHost.picturesOnHost(ViewMode::Result)[Picture::Prepared], values, picture()) == 0;
 }

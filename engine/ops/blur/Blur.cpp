@@ -26,7 +26,14 @@ Operation blurOperation() {
                             .standard = 2.0,
                             .slider = {0.1, 20},
                             .sliderStep = 0.1}},
+            .gaps = GapRule::Filled,
             .needsDoubles = blursInDoubles,
+            .code =
+                [](Listing& code, const Values& values, const Content& input) {
+                    requireCommonDepth("blur", input.shape.depth);
+                    code.note("Gaussian blur");
+                    code.call("image", "GaussianBlur", "image, @, (0, 0), $1", {code.number(values.number("sigma"))});
+                },
             .onHost = [](const HostCall& call) { return hostBlur(call.src, call.values, call.stop); },
             .onDevice = deviceBlur,
             .countWrong = countWrong};

@@ -37,7 +37,7 @@ std::vector<std::pair<T, T>> stairsOf(const Values& values) {
 }
 
 Image onHost(const HostCall& call) {
-    const auto& [src, values, stop, gaps] = call;
+    const auto& [src, values, stop, other, table] = call;
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
         const std::vector stairs = stairsOf<T>(values);
@@ -66,6 +66,20 @@ void onDevice(const DeviceCall& call) {
     Kernel kernel(*program, "classes", "src dst vectors thresh1 level1 thresh2 level2 thresh3 level3 thresh4 level4");
 
     runItems(kernel.args(arguments), vectorsIn(call.src));
+}
+
+void addCode(Listing& code, const Values& values, const Content& input) {
+    const Depth depth = input.shape.depth;
+    const NumberList& thresholds = values.list("thresholds");
+    code.note("Classes. OpenCV lacks multi-Otsu, so these are the thresholds that it chose for one image.");
+    code.add("result = np.zeros_like(image)", "result = cv::Mat::zeros(image.size(), image.type());");
+    for (std::size_t i = 0; i < thresholds.size(); ++i) {
+        const double level =
+            writtenMaxval(values, depth) * (static_cast<double>(i + 1) / static_cast<double>(thresholds.size()));
+        code.add("result[image > $1] = $2", "result.setTo($2, image > $1);",
+                 {code.number(thresholds[i]), code.number(writtenMaxval({{"maxval", level}}, depth))});
+    }
+    code.holdsResult = true;
 }
 
 } // namespace
@@ -97,6 +111,18 @@ Operation classesOperation() {
                            regionParameter(),
                            maxvalParameter()},
             .trigger = "classes",
+            .gives =
+                [](const Values& values, Content input) {
+                    input = selectedContent(values, input,
+                                            values.whole("classes") == 2 ? DataKind::Mask : DataKind::Labels);
+                    input.whyNoMask = "there are more than 2 classes";
+                    return input;
+                },
+            .summary =
+                [](const Values& values) {
+                    return valueText(values["classes"]) + " classes at " + valueText(values["thresholds"]);
+                },
+            .code = addCode,
             .onHost = onHost,
             .onDevice = onDevice};
 }

@@ -42,16 +42,6 @@ void markRow(std::span<const T> samples, double noData, std::span<std::uint8_t> 
     }
 }
 
-/// Calls `use(first, end)` for each run of valid pixels.
-template <class Use>
-void forValidRuns(std::span<const std::uint8_t> gaps, const Use& use) {
-    for (auto first = std::ranges::find(gaps, 0); first != gaps.end();) {
-        const auto end = std::find_if(first, gaps.end(), [](std::uint8_t gap) { return gap != 0; });
-        use(static_cast<std::size_t>(first - gaps.begin()), static_cast<std::size_t>(end - gaps.begin()));
-        first = std::find(end, gaps.end(), 0);
-    }
-}
-
 Image packedValid(const Image& image, const Image& gaps) {
     std::size_t count = 0;
     for (int y = 0; y < gaps.height(); ++y)
@@ -69,24 +59,6 @@ Image packedValid(const Image& image, const Image& gaps) {
     return packed;
 }
 
-/// False if the row has no valid pixel.
-bool fillRow(std::byte* row, std::size_t pixelBytes, std::span<const std::uint8_t> gaps) {
-    std::size_t done = 0;
-    const auto repeat = [&](std::size_t from, std::size_t first, std::size_t end) {
-        for (std::size_t x = first; x < end; ++x)
-            std::memcpy(row + x * pixelBytes, row + from * pixelBytes, pixelBytes);
-    };
-    forValidRuns(gaps, [&](std::size_t first, std::size_t end) {
-        const std::size_t middle = done == 0 ? 0 : (done + first + 1) / 2;
-        repeat(done - 1, done, middle);
-        repeat(first, middle, first);
-        done = end;
-    });
-    if (done > 0)
-        repeat(done - 1, done, gaps.size());
-    return done > 0;
-}
-
 template <class From, class To>
 void stampRows(const Image& image, const Image& gaps, To value, Image& stamped) {
     const std::size_t channels = image.channels();
@@ -100,6 +72,19 @@ void stampRows(const Image& image, const Image& gaps, To value, Image& stamped) 
 /// Integers have no NaN.
 double heldBy(Depth depth, double value) {
     return std::isnan(value) && !isFloat(depth) ? 0 : value;
+}
+
+void deviceStamp(const DeviceCall& call) {
+    const Shape& shape = call.dst.shape();
+    BuildOptions options = sampleOptions(call.src.shape().depth);
+    options.insert(options.end(), {"-D T2=" + openClType(shape.depth), fmt::format("-D CHANNELS={}", shape.channels)});
+    const auto program = call.cache.get(call.src.device(), {"gaps", sourceOf({kernels::gaps})}, options);
+    Kernel kernel(*program, "stamp",
+                  "src src_step src_offset gaps gaps_step gaps_offset dst dst_step dst_offset rows cols value");
+    kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::ReadOnlyNoSize(*call.other),
+                KernelArg::WriteOnly(call.dst),
+                sampleArgument(shape.depth, heldBy(shape.depth, call.values.number("value"))));
+    runItems(kernel, divideUp(shape.rowSamples(), 16) * shape.height, 16);
 }
 
 } // namespace
@@ -134,24 +119,6 @@ std::vector<Image> validSamples(const Image& image, const Image& gaps) {
     return pieces;
 }
 
-Image fillGaps(const Image& image, const Image& gaps) {
-    Image filled(image.shape());
-    copyPixels(image, filled);
-    std::vector<int> valid;
-    for (int y = 0; y < image.height(); ++y) {
-        if (fillRow(filled.rowData(y), image.shape().pixelBytes(), gaps.row<std::uint8_t>(y)))
-            valid.push_back(y);
-    }
-    for (int y = 0; !valid.empty() && y < image.height(); ++y) {
-        auto nearest = std::ranges::lower_bound(valid, y);
-        if (nearest == valid.end() || (nearest != valid.begin() && y - *(nearest - 1) < *nearest - y))
-            --nearest;
-        if (*nearest != y)
-            std::memcpy(filled.rowData(y), filled.rowData(*nearest), image.shape().rowBytes());
-    }
-    return filled;
-}
-
 Image hostStamp(const Image& image, const Image& gaps, double value, Depth depth) {
     Image stamped({image.width(), image.height(), image.channels(), depth});
     visitDepth(image.depth(), [&]<class From>(From) {
@@ -161,16 +128,20 @@ Image hostStamp(const Image& image, const Image& gaps, double value, Depth depth
     return stamped;
 }
 
-void deviceStamp(ProgramCache& cache, const UMat& src, const UMat& gaps, double value, UMat& dst) {
-    const Shape& shape = dst.shape();
-    BuildOptions options = sampleOptions(src.shape().depth);
-    options.insert(options.end(), {"-D T2=" + openClType(shape.depth), fmt::format("-D CHANNELS={}", shape.channels)});
-    const auto program = cache.get(src.device(), {"gaps", sourceOf({kernels::gaps})}, options);
-    Kernel kernel(*program, "stamp",
-                  "src src_step src_offset gaps gaps_step gaps_offset dst dst_step dst_offset rows cols value");
-    kernel.args(KernelArg::ReadOnlyNoSize(src), KernelArg::ReadOnlyNoSize(gaps), KernelArg::WriteOnly(dst),
-                sampleArgument(shape.depth, heldBy(shape.depth, value)));
-    runItems(kernel, divideUp(shape.width, 16) * shape.height, std::int64_t{16} * shape.channels);
+Step stampingStep(double value, Depth depth) {
+    static const Operation operation{.name = "gaps",
+                                     .gives =
+                                         [](const Values& values, Content input) {
+                                             input.shape.depth = static_cast<Depth>(values.whole("depth"));
+                                             return input;
+                                         },
+                                     .onHost =
+                                         [](const HostCall& call) {
+                                             return hostStamp(call.src, call.other, call.values.number("value"),
+                                                              static_cast<Depth>(call.values.whole("depth")));
+                                         },
+                                     .onDevice = deviceStamp};
+    return {&operation, {{"value", value}, {"depth", 1.0 * static_cast<int>(depth)}}};
 }
 
 } // namespace umatscope

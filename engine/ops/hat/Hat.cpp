@@ -16,7 +16,7 @@ constexpr std::array<Extreme, 2> passesOf(Hat hat) {
 
 template <Hat hat>
 Image onHost(const HostCall& call) {
-    const auto& [src, values, stop, gaps] = call;
+    const auto& [src, values, stop, other, table] = call;
     Image dst = src;
     for (const Extreme extreme : passesOf(hat))
         dst = hostExtremes(dst, values.whole("size"), extreme, stop);
@@ -42,8 +42,18 @@ void onDevice(const DeviceCall& call) {
              vectorsIn(call.src));
 }
 
-Range differenceRange(const Subject& input) {
-    return {0, std::min(input.range.highest - input.range.lowest, limits(input.shape.depth).highest)};
+Content differences(const Values& /*values*/, Content input) {
+    input.range = {0, std::min(input.range.highest - input.range.lowest, limits(input.shape.depth).highest)};
+    input.isDifference = true;
+    return input;
+}
+
+template <Hat hat>
+void addCode(Listing& code, const Values& values, const Content& input) {
+    requireCommonDepth(hat == Hat::Top ? "tophat" : "blackhat", input.shape.depth);
+    code.note(hatOperation(hat).title);
+    code.call("image", "morphologyEx", "image, @, cv2.MORPH_$1HAT, cv2.getStructuringElement(cv2.MORPH_RECT, ($2, $2))",
+              {hat == Hat::Top ? "TOP" : "BLACK", valueText(values["size"])});
 }
 
 template <Hat hat>
@@ -58,8 +68,10 @@ Operation describe(const char* name, const char* title, const char* help) {
                             .standard = 51.0,
                             .slider = {3, 301},
                             .sliderStep = 2}},
-            .resultRange = differenceRange,
+            .gives = differences,
+            .gaps = GapRule::Filled,
             .advise = adviseOddSize,
+            .code = addCode<hat>,
             .onHost = onHost<hat>,
             .onDevice = onDevice<hat>,
             .countWrong = [](const Image& src, const Values& values, const Image& result) {

@@ -43,15 +43,20 @@ Plan planFor(const UMat& src, const Kernel& kernel) {
 }
 
 /// Has `launch` run the kernel on one run of rows after the other. A step is one row for each group.
-void forRuns(Kernel& kernel, const UMat& src, const Plan& plan, const std::function<double(const UMat&)>& launch) {
-    const Shape& shape = src.shape();
+void forRuns(Kernel& kernel, const DeviceSamples& samples, const Plan& plan,
+             const std::function<double(const KernelArg&)>& launch) {
+    const Shape& shape = samples.src.shape();
     const auto rowsOf = [&](std::int64_t steps) {
         return static_cast<int>(std::min<std::int64_t>(shape.height, steps * plan.groups));
     };
     const Steps steps{static_cast<std::int64_t>(divideUp(shape.height, plan.groups)),
                       static_cast<std::int64_t>(4 * divideUp(shape.rowSamples(), plan.groupSize) + 8)};
     runInPieces(kernel, steps, {}, [&](std::int64_t first, std::int64_t end) {
-        return launch(src.view({0, rowsOf(first), shape.width, rowsOf(end) - rowsOf(first)}));
+        const Rect rows{0, rowsOf(first), shape.width, rowsOf(end) - rowsOf(first)};
+        std::vector<KernelArg::Value> image = KernelArg::ReadOnly(samples.src.view(rows)).values();
+        if (samples.gaps)
+            std::ranges::copy(KernelArg::ReadOnlyNoSize(samples.gaps->view(rows)).values(), std::back_inserter(image));
+        return launch(KernelArg::Constants(image));
     });
 }
 
@@ -71,23 +76,33 @@ BuildOptions optionsFor(const DeviceInfo& device, Depth depth) {
     return options;
 }
 
-std::shared_ptr<Program> programFor(ProgramCache& cache, const UMat& src) {
-    const std::string source = std::string(kernels::prelude).append(kernels::histogram);
-    return cache.get(src.device(), {"histogram", source}, optionsFor(src.device().info(), src.shape().depth));
+std::shared_ptr<Program> programFor(ProgramCache& cache, const DeviceSamples& samples) {
+    const UMat& src = samples.src;
+    BuildOptions options = optionsFor(src.device().info(), src.shape().depth);
+    if (samples.gaps)
+        options.push_back(fmt::format("-D GAPS={}", src.shape().channels));
+    return cache.get(src.device(), {"histogram", std::string(kernels::prelude).append(kernels::histogram)}, options);
+}
+
+/// The names of a kernel's arguments, given those that follow the image's.
+std::string namesWith(const DeviceSamples& samples, std::string_view own) {
+    return fmt::format("src src_step src_offset rows cols {}{}", samples.gaps ? "gaps gaps_step gaps_offset " : "",
+                       own);
 }
 
 } // namespace
 
-Range DeviceHistogram::measureRange(Program& program, const UMat& src) {
-    Kernel kernel(program, "finite_range", "src src_step src_offset rows cols lowest highest ranges");
+Range DeviceHistogram::measureRange(Program& program, const DeviceSamples& samples) {
+    const UMat& src = samples.src;
+    const std::string names = namesWith(samples, "lowest highest ranges");
+    Kernel kernel(program, "finite_range", names);
     const Plan plan = planFor(src, kernel);
     const std::size_t values = 2 * plan.global().x;
     return visitDepth(src.shape().depth, [&]<class T>(T) {
         T lowest = std::numeric_limits<T>::max();
         T highest = std::numeric_limits<T>::lowest();
-        forRuns(kernel, src, plan, [&](const UMat& rows) {
-            kernel.args(KernelArg::ReadOnly(rows), lowest, highest,
-                        m_partials.reserve(src.device(), values * sizeof(T)));
+        forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
+            kernel.args(rows, lowest, highest, m_partials.reserve(src.device(), values * sizeof(T)));
             const double ms = kernel.run(plan.global(), plan.local());
             const std::vector<T> ranges = m_partials.read<T>(src.device(), values);
             for (std::size_t i = 0; i < values; i += 2) {
@@ -100,11 +115,12 @@ Range DeviceHistogram::measureRange(Program& program, const UMat& src) {
     });
 }
 
-SplitSums DeviceHistogram::splitSums(ProgramCache& cache, const UMat& src, const SplitRule& rule) {
+SplitSums DeviceHistogram::splitSums(ProgramCache& cache, const DeviceSamples& samples, const SplitRule& rule) {
+    const UMat& src = samples.src;
     const Device& device = src.device();
-    const auto program = programFor(cache, src);
-    Kernel kernel(*program, "split_sums",
-                  "src src_step src_offset rows cols split exponent_below exponent_above sums steps");
+    const auto program = programFor(cache, samples);
+    const std::string names = namesWith(samples, "split exponent_below exponent_above sums steps");
+    Kernel kernel(*program, "split_sums", names);
     Plan plan = planFor(src, kernel);
     // Every work-item's sums are read back, so there are fewer of them than for a histogram.
     plan.groups = std::min<std::size_t>(plan.groups, std::max(8, 2 * device.info().computeUnits));
@@ -112,8 +128,8 @@ SplitSums DeviceHistogram::splitSums(ProgramCache& cache, const UMat& src, const
     std::array<std::int64_t, 6> totals{};
     SplitSums found;
     visitDepth(src.shape().depth, [&]<class T>(T) {
-        forRuns(kernel, src, plan, [&](const UMat& rows) {
-            kernel.args(KernelArg::ReadOnly(rows), saturate<T>(rule.split), rule.exponents[0], rule.exponents[1],
+        forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
+            kernel.args(rows, saturate<T>(rule.split), rule.exponents[0], rule.exponents[1],
                         m_partials.reserve(device, items * sizeof(totals)), m_edges.reserve(device, items * sizeof(T)));
             const double ms = kernel.run(plan.global(), plan.local());
             const std::vector<std::int64_t> sums = m_partials.read<std::int64_t>(device, items * totals.size());
@@ -130,23 +146,25 @@ SplitSums DeviceHistogram::splitSums(ProgramCache& cache, const UMat& src, const
     return found;
 }
 
-Histogram DeviceHistogram::count(ProgramCache& cache, const UMat& src) {
+Histogram DeviceHistogram::count(ProgramCache& cache, const DeviceSamples& samples) {
+    const UMat& src = samples.src;
     const Device& device = src.device();
     const Depth depth = src.shape().depth;
-    const auto program = programFor(cache, src);
+    const auto program = programFor(cache, samples);
 
     const std::size_t bins = Histogram::binsFor(depth);
     Histogram histogram{depth, limits(depth), std::vector<std::uint64_t>(bins)};
     cl::Buffer edges = m_edges.reserve(device, 1);
     if (Histogram::isBinned(depth)) {
-        histogram.range = measureRange(*program, src);
+        histogram.range = measureRange(*program, samples);
         edges = visitDepth(depth, [&]<class T>(T) {
             const std::vector<T> values = histogram.edges<T>();
             return m_edges.filled(device, std::as_bytes(std::span(values)));
         });
     }
 
-    Kernel kernel(*program, "histogram", "src src_step src_offset rows cols edges partials partial_count");
+    const std::string names = namesWith(samples, "edges partials partial_count");
+    Kernel kernel(*program, "histogram", names);
     const Plan plan = planFor(src, kernel);
     const std::size_t slots = plan.partials * (bins + 1);
     // Clearing the counts would take a launch of its own, so they run on, and their growth is taken.
@@ -157,8 +175,8 @@ Histogram DeviceHistogram::count(ProgramCache& cache, const UMat& src) {
     }
     std::vector<cl_uint> after(slots);
     kernel.alsoRead(m_counts.buffer(), std::as_writable_bytes(std::span(after)));
-    forRuns(kernel, src, plan, [&](const UMat& rows) {
-        kernel.args(KernelArg::ReadOnly(rows), edges, m_counts.buffer(), static_cast<std::int32_t>(plan.partials));
+    forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
+        kernel.args(rows, edges, m_counts.buffer(), static_cast<std::int32_t>(plan.partials));
         return kernel.run(plan.global(), plan.local());
     });
 
@@ -172,17 +190,21 @@ Histogram DeviceHistogram::count(ProgramCache& cache, const UMat& src) {
     return histogram;
 }
 
-std::size_t DeviceHistogram::countAbove(ProgramCache& cache, const UMat& src, double thresh) {
+std::size_t DeviceHistogram::countAbove(ProgramCache& cache, const DeviceSamples& samples, double thresh) {
+    const UMat& src = samples.src;
     return visitDepth(src.shape().depth, [&]<class T>(T) {
         const SampleParams<T> params({.thresh = thresh});
-        if (params.allAbove)
-            return src.shape().samples();
-        const auto program = programFor(cache, src);
-        Kernel kernel(*program, "count_above", "src src_step src_offset rows cols thresh counts");
+        if (params.allAbove) {
+            const std::size_t gaps = samples.gaps ? countAbove(cache, *samples.gaps, 0) : 0;
+            return src.shape().samples() - gaps * src.shape().channels;
+        }
+        const auto program = programFor(cache, samples);
+        const std::string names = namesWith(samples, "thresh counts");
+        Kernel kernel(*program, "count_above", names);
         const Plan plan = planFor(src, kernel);
         const cl::Buffer zeroed = m_partials.zeroed(src.device(), plan.groups * sizeof(cl_uint));
-        forRuns(kernel, src, plan, [&](const UMat& rows) {
-            return kernel.args(KernelArg::ReadOnly(rows), params.thresh, zeroed).run(plan.global(), plan.local());
+        forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
+            return kernel.args(rows, params.thresh, zeroed).run(plan.global(), plan.local());
         });
         const std::vector<cl_uint> counts = m_partials.read<cl_uint>(src.device(), plan.groups);
         return std::accumulate(counts.begin(), counts.end(), std::size_t{0});

@@ -8,18 +8,26 @@
 
 namespace umatscope {
 
-/// Counts a UMat, or a view, where it lies. An object serves one device, and keeps its buffers between calls.
+/// A UMat or a view of one, with the same part of its gaps if it has any.
+struct DeviceSamples {
+    DeviceSamples(UMat pixels, std::optional<UMat> without = {}) : src(std::move(pixels)), gaps(std::move(without)) {}
+
+    UMat src;
+    std::optional<UMat> gaps;
+};
+
+/// Counts samples where they lie. An object serves one device, and keeps its buffers between calls.
 class DeviceHistogram {
 public:
-    Histogram count(ProgramCache& cache, const UMat& src);
+    Histogram count(ProgramCache& cache, const DeviceSamples& samples);
 
     /// The samples that the threshold finds above `thresh`.
-    std::size_t countAbove(ProgramCache& cache, const UMat& src, double thresh);
+    std::size_t countAbove(ProgramCache& cache, const DeviceSamples& samples, double thresh);
 
-    SplitSums splitSums(ProgramCache& cache, const UMat& src, const SplitRule& rule);
+    SplitSums splitSums(ProgramCache& cache, const DeviceSamples& samples, const SplitRule& rule);
 
 private:
-    Range measureRange(Program& program, const UMat& src);
+    Range measureRange(Program& program, const DeviceSamples& samples);
 
     ScratchBuffer m_edges;
     ScratchBuffer m_partials;

@@ -36,7 +36,7 @@ void launch(const DeviceCall& call, const char* entry, std::string_view names, c
 }
 
 Image selectOnHost(const HostCall& call) {
-    const auto& [src, values, stop, gaps] = call;
+    const auto& [src, values, stop, other, table] = call;
     const NumberList& bounds = values.list("hsv");
     const std::array outcomes = outcomesOf(values);
     return mapColours(src, [&](const std::array<int, 3>& hsv) {
@@ -62,10 +62,58 @@ void selectOnDevice(const DeviceCall& call) {
            KernelArg::Constants(own));
 }
 
-void requireColour(Values& /*values*/, const Shape& input) {
-    if (input.channels != 3 || input.depth != Depth::U8)
-        throw Error(fmt::format("HSV needs a colour image of u8, and this one is {}. Choose another method",
-                                input.channels != 3 ? "grey" : name(input.depth)));
+/// Bounds that hold that colour and those that look like it.
+NumberList boundsAround(const std::array<int, 3>& hsv) {
+    const auto [hue, saturation, value] = hsv;
+    const auto level = [](int wanted) { return std::clamp(wanted, 0, 255) * 1.0; };
+    // Greys have no hue to speak of, and colours keep theirs from light to shade.
+    if (saturation < 40 || value < 30)
+        return {0, hues - 1, 0, value < 30 ? 255 : level(saturation + 30), level(value - 40), level(value + 40)};
+    return {
+        1.0 * ((hue + hues - 10) % hues), 1.0 * ((hue + 10) % hues), level(saturation / 2), 255, level(value / 2), 255};
+}
+
+/// Gives hue, saturation or value as an image, for their histograms.
+const Operation& channelOperation() {
+    static const Operation operation{
+        .name = "hsv-channel",
+        .parameters = {{.name = "channel"}},
+        .gives =
+            [](const Values&, Content input) {
+                input.shape.channels = 1;
+                return input;
+            },
+        .onHost =
+            [](const HostCall& call) {
+                return mapColours(call.src, [channel = call.values.whole("channel")](const std::array<int, 3>& hsv) {
+                    return static_cast<std::uint8_t>(hsv.at(channel));
+                });
+            },
+        .onDevice =
+            [](const DeviceCall& call) {
+                launch(call, "hsv_channel", "src src_step src_offset dst dst_step dst_offset rows cols channel",
+                       KernelArg::Constant(call.values.whole("channel")));
+            }};
+    return operation;
+}
+
+void addCode(Listing& code, const Values& values, const Content& /*input*/) {
+    const NumberList& bounds = values.list("hsv");
+    const bool wraps = bounds[0] > bounds[1];
+    const auto corners = [&](double firstHue, double lastHue) {
+        return std::vector{fmt::format("{}, {}, {}", firstHue, bounds[2], bounds[4]),
+                           fmt::format("{}, {}, {}", lastHue, bounds[3], bounds[5])};
+    };
+    code.note(wraps ? "Colour. The hue wraps around, which takes two ranges." : "Colour");
+    code.add("hsv = cv2.cvtColor(image, cv2.COLOR_BGR2HSV)\nmask = cv2.inRange(hsv, ($1), ($2))",
+             "cv::Mat hsv;\ncv::cvtColor(image, hsv, cv::COLOR_BGR2HSV);\ncv::inRange(hsv, cv::Scalar($1), "
+             "cv::Scalar($2), mask);",
+             corners(bounds[0], wraps ? 179 : bounds[1]));
+    if (wraps)
+        code.add("mask |= cv2.inRange(hsv, ($1), ($2))",
+                 "cv::Mat fromZero;\ncv::inRange(hsv, cv::Scalar($1), cv::Scalar($2), fromZero);\nmask |= fromZero;",
+                 corners(0, bounds[1]));
+    addInversion(code, values);
 }
 
 } // namespace
@@ -82,35 +130,26 @@ Operation hsvOperation() {
                       "whole hues from 0 to 179, and S1 to S2 and V1 to V2 within 0 to 255"},
         .standardFor = [](const Subject&) -> Value { return NumberList{0, hues - 1, 80, 255, 50, 255}; },
         .spokenName = "the colour"};
-    return {.name = "hsv",
-            .title = "Colour (HSV)",
-            .help = "A range of colours. A click on the picture picks one.",
-            .stage = Stage::Select,
-            .parameters = {maskTypeParameter(), bounds, maxvalParameter()},
-            .trigger = "hsv",
-            .settle = requireColour,
-            .needsColour = true,
-            .mergesChannels = true,
-            .onHost = selectOnHost,
-            .onDevice = selectOnDevice};
-}
-
-const Operation& hsvChannelOperation() {
-    static const Operation operation{
-        .name = "hsv-channel",
-        .mergesChannels = true,
-        .onHost =
-            [](const HostCall& call) {
-                return mapColours(call.src, [channel = call.values.whole("channel")](const std::array<int, 3>& hsv) {
-                    return static_cast<std::uint8_t>(hsv.at(channel));
-                });
+    return {
+        .name = "hsv",
+        .title = "Colour (HSV)",
+        .help = "A range of colours. A click on the picture picks one.",
+        .stage = Stage::Select,
+        .parameters = {maskTypeParameter(), bounds, maxvalParameter()},
+        .trigger = "hsv",
+        .takes = {{.channels = 3, .depths = {Depth::U8}}},
+        .gives = mergedMask,
+        .summary = [](const Values& values) { return values.word("type") + " within HSV " + valueText(values["hsv"]); },
+        .code = addCode,
+        .plots = 3,
+        .plotted = &channelOperation(),
+        .pick =
+            [](std::span<const double> colour) {
+                const auto level = [&](std::size_t channel) { return static_cast<int>(colour[channel]); };
+                return Values{{"hsv", boundsAround(hsvOf(level(0), level(1), level(2)))}};
             },
-        .onDevice =
-            [](const DeviceCall& call) {
-                launch(call, "hsv_channel", "src src_step src_offset dst dst_step dst_offset rows cols channel",
-                       KernelArg::Constant(call.values.whole("channel")));
-            }};
-    return operation;
+        .onHost = selectOnHost,
+        .onDevice = selectOnDevice};
 }
 
 std::array<int, 3> hsvOf(int red, int green, int blue) {
@@ -124,16 +163,6 @@ std::array<int, 3> hsvOf(int red, int green, int blue) {
                        : value == green ? blue - red + 2 * chroma
                                         : red - green + 4 * chroma;
     return {(scaled(sixths, chroma, hues / 6) + hues) % hues, scaled(chroma, value, 255), value};
-}
-
-NumberList boundsAround(const std::array<int, 3>& hsv) {
-    const auto [hue, saturation, value] = hsv;
-    const auto level = [](int wanted) { return std::clamp(wanted, 0, 255) * 1.0; };
-    // Greys have no hue to speak of, and colours keep theirs from light to shade.
-    if (saturation < 40 || value < 30)
-        return {0, hues - 1, 0, value < 30 ? 255 : level(saturation + 30), level(value - 40), level(value + 40)};
-    return {
-        1.0 * ((hue + hues - 10) % hues), 1.0 * ((hue + 10) % hues), level(saturation / 2), 255, level(value / 2), 255};
 }
 
 } // namespace umatscope

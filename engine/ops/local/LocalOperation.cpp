@@ -99,6 +99,7 @@ std::vector<Parameter> parameters() {
                  return Range{isFloat(subject.shape.depth) ? top / 100 : 1, top};
              },
          .appliesTo = [](const Values& values) { return usesR(methodOf(values)); },
+         .isImplied = true,
          .jsonName = "local.r",
          .spokenName = "R"},
         {.name = "contrast",
@@ -119,9 +120,10 @@ std::vector<Parameter> parameters() {
         maxvalParameter()};
 }
 
-void requireUsableDepth(Values& /*values*/, const Shape& input) {
-    if (input.depth != Depth::U8 && input.depth != Depth::U16 && input.depth != Depth::F32)
-        throw Error(fmt::format("local methods work on u8, u16 and f32, and this image is {}", name(input.depth)));
+Values suggestWindow(const Subject& input) {
+    const double levels = (input.range.highest / 2 - input.range.lowest / 2) / 20;
+    return {{"window", std::clamp(std::min(input.shape.width, input.shape.height) / 24, 7, 50) * 2 + 1.0},
+            {"offset", isFloat(input.shape.depth) ? levels : std::floor(levels)}};
 }
 
 } // namespace
@@ -133,9 +135,19 @@ Operation localOperation() {
             .stage = Stage::Select,
             .parameters = parameters(),
             .trigger = "local",
-            .settle = requireUsableDepth,
+            .takes = {{.depths = {Depth::U8, Depth::U16, Depth::F32}}},
+            .gives = [](const Values& values, Content input) { return selectedContent(values, input); },
+            .gaps = GapRule::NotANumber,
             .needsDoubles = isFloat,
             .advise = adviseOnR,
+            .summary =
+                [](const Values& values) {
+                    return fmt::format("{} at the local {} of window {}", values.word("type"), values.word("local"),
+                                       values.whole("window"));
+                },
+            .code = addLocalCode,
+            .share = Share::AboveALevel,
+            .suggest = suggestWindow,
             .onHost =
                 [](const HostCall& call) {
                     return (isBernsen(call.values) ? hostBernsen : hostLocalThreshold)(

@@ -7,4 +7,6 @@ namespace umatscope {
 /// A threshold for each pixel, from the square around it.
 Operation localOperation();
 
+void addLocalCode(Listing& code, const Values& values, const Content& input);
+
 } // namespace umatscope

@@ -45,7 +45,7 @@ void medianRow(const Image& src, int radius, int y, std::span<T> out) {
 }
 
 Image onHost(const HostCall& call) {
-    const auto& [src, values, stop, gaps] = call;
+    const auto& [src, values, stop, other, table] = call;
     const StopCheck check(stop);
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
@@ -90,6 +90,14 @@ void onDevice(const DeviceCall& call) {
              static_cast<std::int64_t>(rows * run), call.stop);
 }
 
+void addCode(Listing& code, const Values& values, const Content& input) {
+    requireCommonDepth("median", input.shape.depth);
+    if (input.shape.depth == Depth::F64)
+        refuseCode("median on f64");
+    code.note("Median");
+    code.call("image", "medianBlur", "image, @, $1", {valueText(values["size"])});
+}
+
 } // namespace
 
 Operation medianOperation() {
@@ -102,7 +110,9 @@ Operation medianOperation() {
                             .role = Role::BuildOption,
                             .domain = Numbers{.among = {3, 5}},
                             .standard = 3.0}},
+            .gaps = GapRule::Filled,
             .needsDoubles = [](Depth) { return false; },
+            .code = addCode,
             .onHost = onHost,
             .onDevice = onDevice};
 }

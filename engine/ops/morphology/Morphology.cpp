@@ -1,6 +1,7 @@
 #include "engine/ops/morphology/Morphology.h"
 
 #include "engine/base/StopCheck.h"
+#include "engine/base/Text.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ocl/ScratchBuffer.h"
 #include "engine/ops/PixelWork.h"
@@ -51,7 +52,7 @@ Image onHost(const HostCall& call) {
     const StopCheck check(call.stop);
     // Nothing spreads from the gaps, as nothing does from beyond the image's edge.
     const auto spread = [&](const HostMask& from) {
-        return dilated(call.gaps.empty() ? from : from.without(HostMask::ofNonZero(call.gaps)), spans, check);
+        return dilated(call.other.empty() ? from : from.without(HostMask::ofNonZero(call.other)), spans, check);
     };
     HostMask mask = HostMask::ofNonZero(call.src);
     for (int pass = 0; pass < passesOf(kind); ++pass)
@@ -81,14 +82,14 @@ void onDevice(const DeviceCall& call) {
     cl::Buffer bits = buffers.bits[0].reserve(device, layout.bytes());
     cl::Buffer spare = buffers.bits[1].reserve(device, layout.bytes());
     pack(call.cache, call.src, {.inverts = erodesFirst(kind)}, layout, bits);
-    if (call.gaps != nullptr)
-        pack(call.cache, *call.gaps, {}, layout, buffers.gaps.reserve(device, layout.bytes()));
+    if (call.other != nullptr)
+        pack(call.cache, *call.other, {}, layout, buffers.gaps.reserve(device, layout.bytes()));
 
     const auto program = call.cache.get(device, {"morphology", sourceOf({kernels::mask, kernels::morphology})},
                                         {fmt::format("-D LANES={}", lanes)});
     Kernel kernel(*program, "dilate", "src dst rows cols stride margin size spans flip");
     for (int pass = 0; pass < passesOf(kind); ++pass) {
-        if (call.gaps != nullptr)
+        if (call.other != nullptr)
             runItems(
                 Kernel(*program, "clear_gaps", "bits gaps count").args(bits, buffers.gaps.buffer(), layout.words()),
                 layout.words());
@@ -98,6 +99,14 @@ void onDevice(const DeviceCall& call) {
         std::swap(bits, spare);
     }
     unpack(call.cache, bits, layout, call.maskValue, 0, call.dst);
+}
+
+template <Morphology kind>
+void addCode(Listing& code, const Values& values, const Content& /*input*/) {
+    const Operation operation = morphologyOperation(kind);
+    code.note(operation.title);
+    code.call("mask", "morphologyEx", "mask, @, cv2.MORPH_$1, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, ($2, $2))",
+              {raised(operation.name), valueText(values["size"])});
 }
 
 template <Morphology kind>
@@ -113,7 +122,9 @@ Operation describe(const char* name, const char* title, const char* help) {
                             .standard = 3.0,
                             .slider = {1, 71},
                             .sliderStep = 2}},
+            .takes = maskAndGaps(),
             .advise = adviseOddSize,
+            .code = addCode<kind>,
             .onHost = onHost<kind>,
             .onDevice = onDevice<kind>};
 }

@@ -34,14 +34,16 @@ Shape tableShape(std::size_t bytes) {
 
 } // namespace
 
-ObjectTable DeviceObjects::measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey, MatPool& tables) {
+Table DeviceObjects::measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey) {
     if (labels.objectCount() == 0)
-        return {};
+        return tableOf(0, {});
     const Device& device = grey.device();
     const Shape& shape = grey.shape();
     const ObjectRecord record(shape.depth);
     const std::size_t bytes = labels.objectCount() * record.words() * sizeof(std::uint32_t);
-    const std::shared_ptr<UMat> table = tables.lease(tableShape(bytes));
+    if (!m_tables)
+        m_tables = std::make_shared<MatPool>(device);
+    const std::shared_ptr<UMat> table = m_tables->lease(tableShape(bytes));
 
     const auto program = programFor(cache, grey);
     Kernel kernel(*program, "measure", "src src_step src_offset rows cols stride margin");
@@ -56,9 +58,9 @@ ObjectTable DeviceObjects::measure(ProgramCache& cache, const DeviceLabels& labe
     if (isFloat(shape.depth))
         run(table->buffer(), m_bounds.zeroed(device, bytes));
     run(m_bounds.reserve(device, 1), table->buffer());
-    return {labels.objectCount(), [record, rows = tables.toHost(table)](std::size_t row) {
-                return record.decode(rows.row<std::uint32_t>(0).data() + row * record.words());
-            }};
+    return tableOf(labels.objectCount(), [record, rows = m_tables->toHost(table)](std::size_t row) {
+        return record.decode(rows.row<std::uint32_t>(0).data() + row * record.words());
+    });
 }
 
 void DeviceObjects::paint(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey, const ObjectStyle& style,

@@ -8,12 +8,13 @@ namespace umatscope {
 /// Measures and paints labelled objects. An object of this class serves one device. `grey` has one channel.
 class DeviceObjects {
 public:
-    /// The table lies in a buffer of `tables`.
-    ObjectTable measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey, MatPool& tables);
+    Table measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey);
     /// `dst` is u8 with three channels.
     void paint(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey, const ObjectStyle& style, UMat& dst);
 
 private:
+    /// A table lies in one of its buffers for as long as it lives.
+    std::shared_ptr<MatPool> m_tables;
     ScratchBuffer m_bounds;
     ScratchBuffer m_colours;
 };

@@ -77,7 +77,7 @@ HostLabels HostLabels::of(const HostMask& mask, Connectivity connectivity) {
     return labels;
 }
 
-ObjectTable hostMeasure(const HostLabels& labels, const Image& grey) {
+Table hostMeasure(const HostLabels& labels, const Image& grey) {
     requireMemory(labels.count * sizeof(Tally));
     const auto tallies = std::make_shared<std::vector<Tally>>(labels.count);
     visitDepth(grey.depth(), [&]<class T>(T) {
@@ -88,7 +88,7 @@ ObjectTable hostMeasure(const HostLabels& labels, const Image& grey) {
             }
         }
     });
-    return {labels.count, [tallies](std::size_t row) { return (*tallies)[row].object(); }};
+    return tableOf(labels.count, [tallies](std::size_t row) { return (*tallies)[row].object(); });
 }
 
 Image hostPaint(const HostLabels& labels, const Image& grey, const ObjectStyle& style) {
@@ -107,14 +107,6 @@ Image hostPaint(const HostLabels& labels, const Image& grey, const ObjectStyle& 
         }
     }
     return painting;
-}
-
-bool areAlike(const Object& first, const Object& second) {
-    const auto isSame = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
-    const double rounding = 1e-13 * std::max(-first.lowest, first.highest);
-    return first.area == second.area && first.x == second.x && first.y == second.y && first.box == second.box &&
-           isSame(first.lowest, second.lowest) && isSame(first.highest, second.highest) &&
-           (isSame(first.mean, second.mean) || std::abs(first.mean - second.mean) <= rounding);
 }
 
 } // namespace umatscope

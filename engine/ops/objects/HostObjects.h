@@ -25,10 +25,7 @@ struct HostLabels {
     }
 };
 
-ObjectTable hostMeasure(const HostLabels& labels, const Image& grey);
+Table hostMeasure(const HostLabels& labels, const Image& grey);
 Image hostPaint(const HostLabels& labels, const Image& grey, const ObjectStyle& style);
-
-/// The same in every measure, apart from rounding in the mean.
-bool areAlike(const Object& first, const Object& second);
 
 } // namespace umatscope

@@ -1,13 +1,142 @@
 #include "engine/ops/objects/Objects.h"
 
-namespace umatscope {
+#include "engine/ops/DeviceCall.h"
+#include "engine/ops/objects/DeviceObjects.h"
+#include "engine/ops/objects/HostObjects.h"
 
-Operation objectsOperation() {
-    return {.name = "objects",
-            .title = "Objects",
-            .help = "Labels and measures the objects of the result.",
-            .stage = Stage::Measure,
-            .parameters = {connectivityParameter()}};
+namespace umatscope {
+namespace {
+
+/// In the order of Object's members.
+constexpr auto columns = std::to_array<Column>({{"area"},
+                                                {"x", 2},
+                                                {"y", 2},
+                                                {"left"},
+                                                {"top"},
+                                                {"width"},
+                                                {"height"},
+                                                {"mean", -1, 1e-13},
+                                                {"min", -1},
+                                                {"max", -1}});
+
+HostLabels labelsOf(const HostCall& call) {
+    return HostLabels::ofMask(call.src, connectivityOf(call.values));
+}
+
+/// Looking at objects uses the labels that measuring has left, if nothing has labelled another mask since.
+const DeviceLabels& labelsOf(const DeviceCall& call, bool anew) {
+    auto& labels = call.states.get<DeviceLabels>();
+    if (anew || !labels.areOf(call.serial, connectivityOf(call.values)))
+        labels.label(call.cache, call.src, {}, connectivityOf(call.values), call.serial);
+    return labels;
+}
+
+Image pixelOf(std::size_t id) {
+    Image pixel({1, 1, 1, Depth::S32});
+    pixel.row<std::int32_t>(0)[0] = static_cast<std::int32_t>(id);
+    return pixel;
+}
+
+void addCode(Listing& code, const Values& values, const Content& /*input*/) {
+    code.note("Objects. Row 0 of stats and centroids is the background's.");
+    code.add("count, labels, stats, centroids = cv2.connectedComponentsWithStats(mask, connectivity=$1)\nprint(count - "
+             "1, \"objects\")",
+             "cv::Mat labels, stats, centroids;\nstd::cout << cv::connectedComponentsWithStats(mask, labels, stats, "
+             "centroids, $1) - 1 << \" objects\\n\";",
+             {valueText(values["connectivity"])});
+}
+
+} // namespace
+
+Table tableOf(std::size_t size, std::function<Object(std::size_t row)> at) {
+    return {columns, size, [measured = std::move(at)](std::size_t row, std::span<double> values) {
+                const auto [area, x, y, box, mean, lowest, highest] = measured(row);
+                std::ranges::copy(std::array<double, columns.size()>{static_cast<double>(area), x, y, 1.0 * box.x,
+                                                                     1.0 * box.y, 1.0 * box.width, 1.0 * box.height,
+                                                                     mean, lowest, highest},
+                                  values.begin());
+            }};
+}
+
+Object objectAt(const Table& table, std::size_t row) {
+    const std::vector<double> values = table.row(row);
+    const auto whole = [&](std::size_t column) { return static_cast<int>(values[column]); };
+    return {static_cast<std::uint64_t>(values[0]),
+            values[1],
+            values[2],
+            {whole(3), whole(4), whole(5), whole(6)},
+            values[7],
+            values[8],
+            values[9]};
+}
+
+const Operation& objectsOperation() {
+    static const Operation operation{.name = "objects",
+                                     .title = "Objects",
+                                     .help = "Labels and measures the objects of the result.",
+                                     .stage = Stage::Measure,
+                                     .parameters = {connectivityParameter()},
+                                     .takes = {{.kind = DataKind::Mask}, {Port::From::GreyOfSource}},
+                                     .gives =
+                                         [](const Values&, Content input) {
+                                             input.kind = DataKind::Table;
+                                             return input;
+                                         },
+                                     .code = addCode,
+                                     .onHost =
+                                         [](const HostCall& call) {
+                                             *call.table = hostMeasure(labelsOf(call), call.other);
+                                             return Image();
+                                         },
+                                     .onDevice =
+                                         [](const DeviceCall& call) {
+                                             *call.table = call.states.get<DeviceObjects>().measure(
+                                                 call.cache, labelsOf(call, true), *call.other);
+                                         }};
+    return operation;
+}
+
+Step paintingStep(const Values& measured, const ObjectStyle& style) {
+    static constexpr auto styleOf = [](const Values& values) {
+        return ObjectStyle{values.whole("outlines") != 0, {values.number("black"), values.number("white")}};
+    };
+    static const Operation operation{
+        .name = "paint",
+        .gives =
+            [](const Values&, Content input) {
+                return Content{{input.shape.width, input.shape.height, 3}};
+            },
+        .onHost = [](const HostCall& call) { return hostPaint(labelsOf(call), call.other, styleOf(call.values)); },
+        .onDevice =
+            [](const DeviceCall& call) {
+                call.states.get<DeviceObjects>().paint(call.cache, labelsOf(call, false), *call.other,
+                                                       styleOf(call.values), call.dst);
+            }};
+    Step step{&operation, measured};
+    step.values.take(
+        {{"outlines", style.outlines ? 1.0 : 0.0}, {"black", style.range.lowest}, {"white", style.range.highest}});
+    return step;
+}
+
+Step pickingStep(const Values& measured, int x, int y) {
+    static const Operation operation{
+        .name = "pick",
+        .gives =
+            [](const Values&, Content) {
+                return Content{{1, 1, 1, Depth::S32}};
+            },
+        .onHost =
+            [](const HostCall& call) {
+                return pixelOf(labelsOf(call).at(call.values.whole("x"), call.values.whole("y")));
+            },
+        .onDevice =
+            [](const DeviceCall& call) {
+                call.dst.upload(pixelOf(
+                    labelsOf(call, false).idAt(call.src.device(), call.values.whole("x"), call.values.whole("y"))));
+            }};
+    Step step{&operation, measured};
+    step.values.take({{"x", 1.0 * x}, {"y", 1.0 * y}});
+    return step;
 }
 
 Parameter connectivityParameter() {

@@ -21,12 +21,13 @@ struct Object {
     double highest = 0;
 };
 
-/// A mask's objects, in the reading order of their first pixels. An object's id is its row plus 1. Rows are worked
-/// out when they are asked for, on any thread.
-struct ObjectTable {
-    std::size_t size = 0;
-    std::function<Object(std::size_t row)> at;
-};
+/// The column that a pixel size calibrates.
+inline constexpr std::size_t areaColumn = 0;
+
+/// With the columns of an Object, which `at` gives for a row on any thread.
+Table tableOf(std::size_t size, std::function<Object(std::size_t row)> at);
+
+Object objectAt(const Table& table, std::size_t row);
 
 /// Whether pixels that meet only at a corner hang together.
 enum class Connectivity : std::uint8_t { Edges = 4, Corners = 8 };
@@ -49,7 +50,12 @@ inline constexpr std::array<std::uint32_t, 12> objectColours{0xff5a5f, 0x2ec4f2,
                                                              0x3ddc84, 0xff8ad8, 0x4f8bff, 0xff9636,
                                                              0x19d3c0, 0xe05cff, 0xb4e33d, 0xf4b6a0};
 
-Operation objectsOperation();
+const Operation& objectsOperation();
+// Two ways to look at what a step of that operation has measured. Each takes the same inputs.
+/// Gives three channels of u8.
+Step paintingStep(const Values& measured, const ObjectStyle& style);
+/// Gives one pixel, which holds the id of the object at that place, or 0.
+Step pickingStep(const Values& measured, int x, int y);
 
 Parameter connectivityParameter();
 Connectivity connectivityOf(const Values& values);

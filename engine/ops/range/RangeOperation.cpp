@@ -26,7 +26,7 @@ std::pair<T, T> boundsOf(const Values& values) {
 }
 
 Image onHost(const HostCall& call) {
-    const auto& [src, values, stop, gaps] = call;
+    const auto& [src, values, stop, other, table] = call;
     Image dst({src.width(), src.height(), 1, src.depth()});
     const std::size_t channels = src.channels();
     visitDepth(src.depth(), [&]<class T>(T) {
@@ -62,6 +62,20 @@ void onDevice(const DeviceCall& call) {
     runItems(kernel, divideUp(shape.width, 16) * shape.height);
 }
 
+void addCode(Listing& code, const Values& values, const Content& input) {
+    const NumberList& bounds = values.list("range");
+    const Shape& shape = input.shape;
+    const Range held = limits(shape.depth);
+    const bool isWhole = !isFloat(shape.depth);
+    const double low = isWhole ? std::max(std::ceil(bounds[0]), held.lowest) : bounds[0];
+    const double high = isWhole ? std::min(std::floor(bounds[1]), held.highest) : bounds[1];
+    code.note("Two bounds");
+    code.add("mask = cv2.inRange(image, ($1,) * $3, ($2,) * $3)",
+             "cv::inRange(image, cv::Scalar::all($1), cv::Scalar::all($2), mask);",
+             {code.number(low), code.number(high), std::to_string(shape.channels)});
+    addInversion(code, values);
+}
+
 } // namespace
 
 Operation rangeOperation() {
@@ -79,15 +93,19 @@ Operation rangeOperation() {
         },
         .sliderFor = threshParameter().sliderFor,
         .spokenName = "the range"};
-    return {.name = "range",
-            .title = "Two bounds",
-            .help = "What lies between two values, as cv::inRange selects it.",
-            .stage = Stage::Select,
-            .parameters = {maskTypeParameter(), bounds, maxvalParameter()},
-            .trigger = "range",
-            .mergesChannels = true,
-            .onHost = onHost,
-            .onDevice = onDevice};
+    return {
+        .name = "range",
+        .title = "Two bounds",
+        .help = "What lies between two values, as cv::inRange selects it.",
+        .stage = Stage::Select,
+        .parameters = {maskTypeParameter(), bounds, maxvalParameter()},
+        .trigger = "range",
+        .gives = mergedMask,
+        .summary = [](const Values& values) { return values.word("type") + " within " + valueText(values["range"]); },
+        .code = addCode,
+        .plots = 1,
+        .onHost = onHost,
+        .onDevice = onDevice};
 }
 
 } // namespace umatscope

@@ -1,6 +1,5 @@
 #include "engine/ops/sieve/Sieve.h"
 
-#include "engine/base/Error.h"
 #include "engine/ops/mask/HostMask.h"
 #include "engine/ops/sieve/SieveRule.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
@@ -16,7 +15,7 @@ using RuleOf = SieveRule (*)(const Values& values, double maskValue);
 template <RuleOf ruleOf>
 Operation withVersions(Operation operation) {
     operation.onHost = [](const HostCall& call) {
-        return hostSieve(call.src, call.gaps, ruleOf(call.values, maskValueOf(call.src).value_or(0)));
+        return hostSieve(call.src, call.other, ruleOf(call.values, maskValueOf(call.src).value_or(0)));
     };
     operation.onDevice = [](const DeviceCall& call) { deviceSieve(call, ruleOf(call.values, call.maskValue)); };
     return operation;
@@ -48,10 +47,42 @@ SieveRule hysteresis(const Values& values, double /*maskValue*/) {
             .outcomes = outcomesOf(values)};
 }
 
-void settleHysteresis(Values& values, const Shape& input) {
-    if (input.channels != 1)
-        throw Error("hysteresis works on one channel. Choose one, or grey");
-    thresholdOperation().settle(values, input);
+/// A frame of that value joins all that touches the border, and one flood from its corner reaches it.
+void addFlood(Listing& code, const std::string& frame, const std::string& connectivity, const std::string& kept) {
+    code.add("framed = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=$1)\n"
+             "cv2.floodFill(framed, None, (0, 0), 1, flags=$2)\n"
+             "mask = (framed[1:-1, 1:-1] $3).astype(np.uint8) * 255",
+             "{\n    cv::Mat framed;\n    cv::copyMakeBorder(mask, framed, 1, 1, 1, 1, cv::BORDER_CONSTANT, $1);\n"
+             "    cv::floodFill(framed, {0, 0}, 1, nullptr, {}, {}, $2);\n"
+             "    mask = framed(cv::Rect(1, 1, mask.cols, mask.rows)) $3;\n}",
+             {frame, connectivity, kept});
+}
+
+void addMinArea(Listing& code, const Values& values, const Content& /*input*/) {
+    code.noteStandIn("Minimum area");
+    code.add("_, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=$1)\nkeep = stats[:, "
+             "cv2.CC_STAT_AREA] >= $2",
+             "{\n    cv::Mat labels, stats, centroids;\n    std::vector<bool> "
+             "keep(cv::connectedComponentsWithStats(mask, labels, stats, centroids, $1));\n"
+             "    for (int label = 0; label < stats.rows; ++label)\n        keep[label] = stats.at<int>(label, "
+             "cv::CC_STAT_AREA) >= $2;",
+             {valueText(values["connectivity"]), valueText(values["area"])});
+    code.addKeeping();
+}
+
+void addHysteresis(Listing& code, const Values& values, const Content& /*input*/) {
+    const double thresh = values.number("thresh");
+    code.noteStandIn("Hysteresis");
+    noteChosenNumber(code, values);
+    code.add("count, labels = cv2.connectedComponents((image > $1).astype(np.uint8), connectivity=4)\nkeep = "
+             "np.zeros(count, bool)\nkeep[labels[image > $2]] = True",
+             "{\n    cv::Mat labels;\n    mask = image > $1;\n    std::vector<bool> keep(cv::connectedComponents(mask, "
+             "labels, 4));\n"
+             "    std::vector<cv::Point> seeds;\n    cv::findNonZero(image > $2, seeds);\n    for (const cv::Point& "
+             "seed : seeds)\n        keep[labels.at<int>(seed)] = true;",
+             {code.number(std::min(values.number("hysteresis"), thresh)), code.number(thresh)});
+    code.addKeeping();
+    addInversion(code, values);
 }
 
 } // namespace
@@ -60,7 +91,12 @@ Operation fillHolesOperation() {
     return withVersions<fillHoles>({.name = "fill-holes",
                                     .title = "Fill holes",
                                     .help = "Fills the background that objects enclose.",
-                                    .stage = Stage::Clean});
+                                    .stage = Stage::Clean,
+                                    .takes = {{.kind = DataKind::Mask}},
+                                    .code = [](Listing& code, const Values&, const Content&) {
+                                        code.noteStandIn("Fill holes");
+                                        addFlood(code, "0", "4", "!= 1");
+                                    }});
 }
 
 Operation minAreaOperation() {
@@ -75,7 +111,9 @@ Operation minAreaOperation() {
                                                   .standard = 20.0,
                                                   .slider = {0, 1000},
                                                   .sliderStep = 1},
-                                                 connectivityParameter()}});
+                                                 connectivityParameter()},
+                                  .takes = {{.kind = DataKind::Mask}},
+                                  .code = addMinArea});
 }
 
 Operation clearBorderOperation() {
@@ -83,7 +121,12 @@ Operation clearBorderOperation() {
                                       .title = "Clear border",
                                       .help = "Drops objects that touch the image's edge, or pixels without data.",
                                       .stage = Stage::Clean,
-                                      .parameters = {connectivityParameter()}});
+                                      .parameters = {connectivityParameter()},
+                                      .takes = maskAndGaps(),
+                                      .code = [](Listing& code, const Values& values, const Content&) {
+                                          code.noteStandIn("Clear border");
+                                          addFlood(code, "255", valueText(values["connectivity"]), "== 255");
+                                      }});
 }
 
 Operation hysteresisOperation() {
@@ -106,7 +149,14 @@ Operation hysteresisOperation() {
          .stage = Stage::Select,
          .parameters = {maskTypeParameter(), threshParameter(), regionParameter(), low, maxvalParameter()},
          .trigger = "hysteresis",
-         .settle = settleHysteresis});
+         .takes = {{.channels = 1}},
+         .gives = mergedMask,
+         .gaps = GapRule::Lowest,
+         .settle = thresholdOperation().settle,
+         .summary =
+             [](const Values& values) { return threshSummary(values) + " down to " + valueText(values["hysteresis"]); },
+         .code = addHysteresis,
+         .plots = 1});
 }
 
 } // namespace umatscope

@@ -63,9 +63,9 @@ void deviceSieve(const DeviceCall& call, const SieveRule& rule) {
     const cl::Buffer tallies = buffers.tallies.zeroed(device, (labels.objectCount() + 1) * sizeof(std::uint32_t));
     if (rule.counted == Counted::AboveSeed)
         pack(call.cache, call.src, {rule.seed}, layout, bits);
-    const bool countsGaps = rule.counted == Counted::AtBorderOrGap && call.gaps != nullptr;
+    const bool countsGaps = rule.counted == Counted::AtBorderOrGap && call.other != nullptr;
     if (countsGaps)
-        pack(call.cache, *call.gaps, {}, layout, bits);
+        pack(call.cache, *call.other, {}, layout, bits);
 
     const auto program = call.cache.get(device, {"sieve", sourceOf({kernels::mask, kernels::runs, kernels::sieve})},
                                         DeviceLabels::options(device.info()));

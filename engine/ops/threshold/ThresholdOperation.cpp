@@ -1,8 +1,11 @@
 #include "engine/ops/threshold/ThresholdOperation.h"
 
+#include "engine/base/Text.h"
 #include "engine/ops/DeviceCall.h"
+#include "engine/ops/automatic/AutoThresh.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/HostThreshold.h"
+#include <fmt/core.h>
 
 namespace umatscope {
 namespace {
@@ -51,9 +54,46 @@ void settle(Values& values, const Shape& input) {
         input.cropped(*region);
 }
 
-} // namespace
+/// The types other than the two binary ones keep values of their input.
+Content gives(const Values& values, Content input) {
+    static const std::map<std::string, std::string_view> keepingSamples{
+        {"trunc", "the type is trunc"}, {"tozero", "the type is tozero"}, {"tozero-inv", "the type is tozero-inv"}};
+    const auto kept = keepingSamples.find(values.word("type"));
+    if (kept == keepingSamples.end())
+        return selectedContent(values, input);
+    input.whyNoMask = kept->second;
+    return input;
+}
 
-Operation thresholdOperation() {
+void addCode(Listing& code, const Values& values, const Content& input) {
+    const Shape& shape = input.shape;
+    const std::string method = valueText(values["method"]);
+    const bool isNative = shape.channels == 1 && !values.has("region") &&
+                          ((method == "otsu" && shape.depth == Depth::U16) ||
+                           ((method == "otsu" || method == "triangle") && shape.depth == Depth::U8));
+    std::string type = "cv2.THRESH_" + raised(values.word("type"));
+    std::ranges::replace(type, '-', '_');
+    code.note("Threshold");
+    if (!isNative)
+        noteChosenNumber(code, values);
+
+    // cv::threshold takes thresh as an int on integers, and lacks two depths, which f64 holds exactly.
+    const Range held = limits(shape.depth);
+    const double thresh = isFloat(shape.depth) ? values.number("thresh")
+                                               : std::clamp(values.number("thresh"), held.lowest - 1, held.highest);
+    const bool widens = shape.depth == Depth::S8 || shape.depth == Depth::S32;
+    if (widens)
+        code.add("image = image.astype(np.float64)", "image.convertTo(image, CV_64F);");
+    code.add("_, result = cv2.threshold(image, $1, $2, $3)", "cv::threshold(image, result, $1, $2, $3);",
+             {code.number(isNative ? 0 : thresh), code.number(writtenMaxval(values, shape.depth)),
+              isNative ? type + " | cv2.THRESH_" + raised(method) : type});
+    if (widens)
+        code.add("result = np.clip(result, $3, None).astype($1)", "result.convertTo(result, $2);",
+                 {typeNames(shape.depth)[0], typeNames(shape.depth)[1], code.number(held.lowest)});
+    code.holdsResult = true;
+}
+
+Operation describe() {
     std::vector parameters{typeParameter(allThresholdTypes), threshParameter(), regionParameter(), maxvalParameter()};
     std::ranges::move(launchParameters(), std::back_inserter(parameters));
     return {.name = "threshold",
@@ -61,7 +101,13 @@ Operation thresholdOperation() {
             .help = "The slider sets thresh.",
             .stage = Stage::Select,
             .parameters = parameters,
+            .gives = gives,
             .settle = settle,
+            .summary = threshSummary,
+            .code = addCode,
+            .share = Share::AboveThresh,
+            .plots = 1,
+            .takesWinner = true,
             .onHost = [](const HostCall& call) { return hostThreshold(call.src, thresholdParamsOf(call.values)); },
             .onDevice =
                 [](const DeviceCall& call) {
@@ -75,6 +121,51 @@ Operation thresholdOperation() {
                 [](const Image& src, const Values& values, const Image& result) {
                     return countThresholdDifferences(src, thresholdParamsOf(values), result);
                 }};
+}
+
+} // namespace
+
+const Operation& thresholdOperation() {
+    static const Operation operation = describe();
+    return operation;
+}
+
+double writtenMaxval(const Values& values, Depth depth) {
+    const Range held = limits(depth);
+    return visitDepth(depth, [&]<class T>(T) -> double {
+        return saturate<T>(std::clamp(values.number("maxval"), held.lowest, held.highest));
+    });
+}
+
+Content selectedContent(const Values& values, Content input, DataKind kind) {
+    const double maxval = writtenMaxval(values, input.shape.depth);
+    return {input.shape, maxval == 0 ? Range{0, 1} : Range{std::min(0.0, maxval), std::max(0.0, maxval)}, kind, maxval};
+}
+
+Content mergedMask(const Values& values, Content input) {
+    input.shape.channels = 1;
+    return selectedContent(values, input);
+}
+
+bool invertsSelection(const Values& values) {
+    return values["type"] == Value("binary-inv");
+}
+
+std::string threshSummary(const Values& values) {
+    return fmt::format("{} at {}{}", values.word("type"), values.number("thresh"),
+                       values.has("method") ? " (" + values.word("method") + ')' : "");
+}
+
+void addInversion(Listing& code, const Values& values) {
+    if (invertsSelection(values))
+        code.add("mask = ~mask", "mask = ~mask;");
+}
+
+void noteChosenNumber(Listing& code, const Values& values) {
+    if (const AutoMethod* method = findAutoMethod(valueText(values["method"])))
+        code.add("# $1", "// $1",
+                 {fmt::format("OpenCV lacks {} for this case, so thresh is the number that it chose for one image.",
+                              method->title)});
 }
 
 Parameter typeParameter(std::span<const ThresholdType> offered) {

@@ -6,7 +6,8 @@
 
 namespace umatscope {
 
-Operation thresholdOperation();
+/// What a chain selects with unless it is told otherwise.
+const Operation& thresholdOperation();
 
 // Parameters that other operations share.
 
@@ -16,6 +17,23 @@ Parameter maskTypeParameter();
 Parameter threshParameter();
 Parameter maxvalParameter();
 Parameter regionParameter();
+
+// What the selections share.
+
+/// The maxval that an image of that depth comes to hold.
+double writtenMaxval(const Values& values, Depth depth);
+/// What a selection gives whose pixels lie from 0 to maxval.
+Content selectedContent(const Values& values, Content input, DataKind kind = DataKind::Mask);
+/// The same in one channel.
+Content mergedMask(const Values& values, Content input);
+/// Whether the pixels that meet the rule get 0.
+bool invertsSelection(const Values& values);
+/// Such as "binary at 107 (otsu)".
+std::string threshSummary(const Values& values);
+/// Ends the code of a selection that has set `mask` where its rule is met.
+void addInversion(Listing& code, const Values& values);
+/// Says that thresh is a number that a method chose, if it is.
+void noteChosenNumber(Listing& code, const Values& values);
 
 // Between values and the types that the host and device versions take.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/edited/Capture.h"
+#include "engine/own/Capture.h"
 #include "engine/watch/Messages.h"
 #include "engine/watch/layer/Driver.h"
 

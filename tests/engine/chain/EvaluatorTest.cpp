@@ -22,7 +22,7 @@ private slots:
 
         std::set<const std::byte*> buffers;
         for (int thresh = -2; thresh <= 257; ++thresh) {
-            request.chain.selection.set("thresh", 1.0 * thresh);
+            request.chain.selector().values.set("thresh", 1.0 * thresh);
             shown = runOn(engine, request);
             buffers.insert(shown.picture.rowData(0));
             QCOMPARE(countThresholdDifferences(request.source.image, {.thresh = 1.0 * thresh}, shown.picture), 0U);
@@ -40,7 +40,7 @@ private slots:
         {
             Engine engine(scratch.storage());
             for (const double thresh : {0, 50, 100, 150})
-                held.push_back(runOn(engine, {image, {{{"thresh", thresh}}}}).picture);
+                held.push_back(runOn(engine, {image, chainOf({{"thresh", thresh}})}).picture);
             runOn(engine, {randomImage({100, 50}, 2)});
             runOn(engine, {randomImage({7, 7}), {}, "host"});
         }
@@ -63,7 +63,7 @@ private slots:
         const Scratch scratch;
         Engine engine(scratch.storage());
         const auto errorWith = [&](const Values& values, Depth depth = Depth::U8) {
-            return errorOf([&] { runOn(engine, {randomImage({4, 4, 1, depth}), {values}, "host"}); });
+            return errorOf([&] { runOn(engine, {randomImage({4, 4, 1, depth}), chainOf(values), "host"}); });
         };
         VERIFY_CONTAINS(errorWith({{"thresh", qQNaN()}}), "thresh takes a number");
         VERIFY_CONTAINS(errorWith({{"maxval", qQNaN()}}), "maxval takes a number");
@@ -78,7 +78,7 @@ private slots:
         const Scratch scratch;
         Engine engine(scratch.storage());
         engine.cache.setPolicy({.driver = false});
-        Evaluation cold = engine.evaluator.evaluate({randomImage({900, 700}), {{{"method", "otsu"}}}});
+        Evaluation cold = engine.evaluator.evaluate({randomImage({900, 700}), chainOf({{"method", "otsu"}})});
         cold.extend([&] {
             cold.download();
             engine.finishStoring();
@@ -144,7 +144,7 @@ private slots:
         Engine engine(scratch.storage());
         const Image image = randomImage({40, 30});
         runOn(engine, {image});
-        engine.evaluator.evaluate({image, {{{"stride", 2.0}}}}, Purpose::Background);
+        engine.evaluator.evaluate({image, chainOf({{"stride", 2.0}})}, Purpose::Background);
         const Report next = runOn(engine, {image}).report;
         QCOMPARE(qs(next.kernel()->lookup.reason), "nothing changed");
         QCOMPARE(next.counts, (CacheCounts{1, 0, 1}));

@@ -77,6 +77,29 @@ private slots:
         }
     }
 
+    void theDeviceFillsAndCountsAroundGapsAsTheHostDoes() {
+        Engine asGpu(m_scratch.storage(), {}, DeviceKind::Gpu);
+        Dice dice(3);
+        for (const Shape& shape : {Shape{203, 31, 3}, Shape{1, 9, 1, Depth::S16}, Shape{97, 40, 1, Depth::F64}}) {
+            // Rows of no-data alone, long runs of it, and single pixels.
+            const Image gaps = makeImage(shape.width, shape.height, Depth::U8, [&](int x, int y) {
+                return y % 7 < 2 || (x + 9 * y) % 150 < 80 || dice.between(0, 5) == 0 ? 255 : 0;
+            });
+            Request request{{randomImage(shape), {}, {gaps}}, recipeOf("--before median:3 --thresh li").chain, "host"};
+            const Ran expected = runOn(m_engine, request);
+            request.device.clear();
+            for (Engine* engine : {&m_engine, &asGpu}) {
+                Evaluation found = engine->evaluator.evaluate(request);
+                VERIFY_SAME_PIXELS(found.download(), expected.picture);
+                QCOMPARE(found.report().histogram->histogram, expected.report.histogram->histogram);
+                QVERIFY(!found.report().histogram->kernels.empty());
+                QVERIFY(std::ranges::none_of(found.report().trace.events, [](const Event& event) {
+                    return event.kind == Event::Kind::Download && event.name == "image";
+                }));
+            }
+        }
+    }
+
     void noDataIsABorderToEveryStep() {
         const Source source = sourceWith(Depth::U8, 255);
         const Source cropped(source.image.view(valid));

@@ -1,6 +1,6 @@
-#include "engine/chain/OperationTable.h"
 #include "engine/check/SampleChains.h"
 #include "engine/check/Trial.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/headless/Options.h"
 #include "gui/model/ChainJson.h"
 #include "gui/model/CommandText.h"
@@ -22,15 +22,15 @@ class OperationsTest : public QObject {
     static void addOperations() {
         QTest::addColumn<int>("row");
         for (int row = 0; row < std::ssize(operations()); ++row) {
-            if (operations()[row].hasHostVersion())
-                QTest::newRow(operations()[row].name.c_str()) << row;
+            if (operations()[row].get().hasHostVersion())
+                QTest::newRow(operations()[row].get().name.c_str()) << row;
         }
     }
 
     static Shape shapeFor(const Operation& operation, int variant, int round, Dice& dice) {
         return {round == 0 ? 1 : dice.between(2, round == 1 ? 2500 : 200), round == 2 ? 1 : dice.between(2, 60),
-                variant % 3 == 2 || operation.needsColour ? 3 : 1,
-                operation.needsColour
+                variant % 3 == 2 || operation.needsColour() ? 3 : 1,
+                operation.needsColour()
                     ? Depth::U8
                     : allDepths.at((variant + (operation.name == "local" ? round : 0)) % allDepths.size())};
     }
@@ -61,32 +61,35 @@ private slots:
     void valuesSurviveCommandTextAndJson() {
         QFETCH(int, row);
         const Operation& operation = operations()[row];
-        const Subject subject{{300, 200, 1, Depth::F32}, {-1, 1}};
+        const Subject subject{{{300, 200, 1, Depth::F32}, {-1, 1}}};
         const auto restore = qScopeGuard([folder = QDir::currentPath()] { QDir::setCurrent(folder); });
         QDir::setCurrent(m_scratch.path());
         Dice dice(row);
         for (int variant = 0; variant < variantsOf(operation); ++variant) {
             const Chain chain = sampleChain(operation, variant, subject, dice);
-            for (const auto& [name, value] : chain.selection.entries()) {
+            const Values options = optionsOf(chain);
+            for (const auto& [name, value] : options.entries()) {
                 if (const auto* file = std::get_if<SourceFile>(&value))
                     m_scratch.write(pathText(file->path), QByteArray::fromStdString(*file->text));
             }
             std::vector<std::string> words{"umatscope", "run", "in.png"};
             std::ranges::copy(chainOptions(chain, subject), std::back_inserter(words));
-            if (chain.measures)
+            if (chain.measures())
                 words.insert(words.end(), {"--objects", "objects.csv"});
             const Chain parsed = parseOptions(words).recipe.chain;
-            QVERIFY(parsed.before == chain.before && parsed.after == chain.after);
-            for (const auto& [name, value] : chain.selection.entries())
-                QVERIFY2(chain.effective(name) == nullptr || parsed.selection[name] == value, name.c_str());
+            QVERIFY(parsed.list(Stage::Prepare) == chain.list(Stage::Prepare) &&
+                    parsed.list(Stage::Clean) == chain.list(Stage::Clean));
+            for (const auto& [name, value] : options.entries())
+                QVERIFY2(chain.effective(name) == nullptr || optionsOf(parsed)[name] == value, name.c_str());
 
             QJsonArray steps;
             for (const Step& step : chain.steps())
                 steps << toJson(step);
             const Chain read = chainFromJson(QJsonDocument::fromJson(QJsonDocument(steps).toJson()).array());
-            QVERIFY(read.before == chain.before && read.after == chain.after);
-            for (const auto& [name, value] : chain.selection.entries())
-                QCOMPARE(qs(valueText(read.selection[name])), qs(valueText(value)));
+            QVERIFY(read.list(Stage::Prepare) == chain.list(Stage::Prepare) &&
+                    read.list(Stage::Clean) == chain.list(Stage::Clean));
+            for (const auto& [name, value] : options.entries())
+                QCOMPARE(qs(valueText(optionsOf(read)[name])), qs(valueText(value)));
         }
     }
 
@@ -100,7 +103,8 @@ private slots:
             QVERIFY2(!parameter.title.empty() && parameter.help.ends_with('.'), parameter.name.c_str());
             if (!std::holds_alternative<ChosenNumbers>(parameter.domain))
                 VERIFY_CONTAINS(help, qs(operation.isListed() ? operation.help : parameter.help));
-            if (const Value standard = parameter.defaultFor({{9, 9}, {0, 255}}); parameter.placement != Placement::None)
+            if (const Value standard = parameter.defaultFor({{{9, 9}, {0, 255}}});
+                parameter.placement != Placement::None)
                 QVERIFY2(accepts(parameter.domain, standard), parameter.name.c_str());
         }
     }

@@ -14,8 +14,7 @@ class AutoThreshTest : public QObject {
     Engine m_engine{m_scratch.storage()};
 
     Ran run(const Image& image, const QString& method = "otsu", const Value& region = {}) {
-        Chain chain{{{"maxval", 1.0}, {"method", method.toStdString()}}};
-        chain.selection.set("region", region);
+        const Chain chain = chainOf({{"maxval", 1.0}, {"method", method.toStdString()}, {"region", region}});
         return runOn(m_engine, {image, chain});
     }
 
@@ -73,7 +72,7 @@ private slots:
         for (const QStringList& row : tableRows("skimage/classes.tsv")) {
             const Image image =
                 readImage(row[0].endsWith(".png") ? ":/samples/" + row[0] : dataPath("skimage/" + row[0])).image;
-            const Ran ran = runOn(m_engine, {image, {{{"classes", row[1].toDouble()}, {"maxval", 240.0}}}});
+            const Ran ran = runOn(m_engine, {image, chainOf({{"classes", row[1].toDouble()}, {"maxval", 240.0}})});
             const NumberList found = ran.report.selection().list("thresholds");
             const QStringList expected = row[2].split(',');
             QCOMPARE(std::ssize(found), expected.size());

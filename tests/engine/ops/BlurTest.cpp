@@ -1,4 +1,4 @@
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/support/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/OpenCv.h"
@@ -27,7 +27,7 @@ class BlurTest : public QObject {
     }
 
     Image prepared(const Image& image, double sigma, const std::string& device) {
-        return m_engine.evaluator.evaluate({image, {.before = {blur(sigma)}}, device})
+        return m_engine.evaluator.evaluate({image, chainOf({}, {blur(sigma)}), device})
             .picturesOnHost(ViewMode::Result)[Picture::Prepared];
     }
 
@@ -56,11 +56,11 @@ private slots:
     }
 
     void aChangeRerunsOnlyWhatFollowsIt() {
-        Request request{randomImage({90, 50}), {{{"method", "otsu"}}, {blur(1), blur(2)}}};
+        Request request{randomImage({90, 50}), chainOf({{"method", "otsu"}}, {blur(1), blur(2)})};
         QCOMPARE(keptOf(runOn(m_engine, request).report), "rrrr");
-        request.chain.selection.set("maxval", 7.0);
+        request.chain.selector().values.set("maxval", 7.0);
         QCOMPARE(keptOf(runOn(m_engine, request).report), "kkkr");
-        request.chain.before[1] = blur(3);
+        request.chain.row[1] = blur(3);
         const Ran ran = runOn(m_engine, request);
         QCOMPARE(keptOf(ran.report), "krrr");
         QCOMPARE(qs(ran.report.headline()->lookup.reason), "only sigma changed");
@@ -72,12 +72,12 @@ private slots:
 
     void theBudgetDropsTheEarliestOutputs() {
         Engine engine(m_scratch.storage());
-        Request request{randomImage({100, 100}), {.before = {blur(1), blur(2), blur(3)}}};
+        Request request{randomImage({100, 100}), chainOf({}, {blur(1), blur(2), blur(3)})};
         engine.evaluator.setBudget(30'000);
         runOn(engine, request);
-        request.chain.before[2] = blur(4);
+        request.chain.row[2] = blur(4);
         QCOMPARE(keptOf(runOn(engine, request).report), "kkrr");
-        request.chain.before[1] = blur(5);
+        request.chain.row[1] = blur(5);
         const Ran ran = runOn(engine, request);
         QCOMPARE(keptOf(ran.report), "rrrr");
         VERIFY_SAME_PIXELS(ran.picture, runOn(m_engine, request).picture);

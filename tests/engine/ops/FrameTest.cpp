@@ -34,7 +34,8 @@ private slots:
                 if (depth == Depth::F32)
                     image.row<float>(0)[0] = qQNaN();
                 const Source source(image, randomImage({shape.width, shape.height, dice.between(1, 4), depth}, 99));
-                Evaluation run = engine.evaluator.evaluate({source, {{{"type", round % 2 == 0 ? "binary" : "trunc"}}}});
+                Evaluation run =
+                    engine.evaluator.evaluate({source, chainOf({{"type", round % 2 == 0 ? "binary" : "trunc"}})});
                 QVERIFY(run.isShownByDevice() || !run.report().notices.empty());
                 for (const ViewMode mode :
                      {ViewMode::Result, ViewMode::Original, ViewMode::Overlay, ViewMode::Split, ViewMode::Difference}) {

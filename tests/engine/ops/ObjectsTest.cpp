@@ -16,7 +16,7 @@ class ObjectsTest : public QObject {
     static Evaluation measure(Engine& engine, const Image& image, int connectivity, double thresh = 127) {
         return engine.evaluator.evaluate(
             {.source = image,
-             .chain = {.selection = {{"thresh", thresh}, {"connectivity", 1.0 * connectivity}}, .measures = true},
+             .chain = chainOf({{"thresh", thresh}, {"connectivity", 1.0 * connectivity}}, {{&objectsOperation()}}),
              .keepsAll = true});
     }
 
@@ -36,7 +36,7 @@ class ObjectsTest : public QObject {
             sums[label] += image.row<std::uint8_t>(i / image.width())[i % image.width()];
         }
         for (int row = 0; row < count; row += 1 + row / 500) {
-            const Object object = run.objects()->at(row);
+            const Object object = objectAt(*run.objects(), row);
             const int label = inReadingOrder[row];
             const int* theirs = stats.ptr<int>(label);
             QCOMPARE(object.box, (Rect{theirs[0], theirs[1], theirs[2], theirs[3]}));
@@ -70,7 +70,7 @@ private slots:
         for (const Depth depth : allDepths) {
             const Image image = rowImage(depth, {0, 0, 0, 100, 120, 110, 0, 0, 0});
             Chain chain = recipeOf("--before median:3 --thresh 50 --objects unused").chain;
-            const Object object = m_usual.evaluator.evaluate({image, chain}).objects()->at(0);
+            const Object object = objectAt(*m_usual.evaluator.evaluate({image, chain}).objects(), 0);
             QCOMPARE((QList{object.mean, object.lowest, object.highest, object.x}), (QList<double>{110, 100, 120, 4}));
         }
     }
@@ -78,7 +78,7 @@ private slots:
     void aPixelNamesItsObject() {
         const Image image = rowImage(Depth::U8, {200, 0, 200, 200, 0, 200});
         for (const char* device : {"", "host"}) {
-            Evaluation run = m_usual.evaluator.evaluate({image, {.measures = true}, device});
+            Evaluation run = m_usual.evaluator.evaluate({image, chainOf({}, {{&objectsOperation()}}), device});
             QCOMPARE((QList{run.objectAt(0, 0), run.objectAt(1, 0), run.objectAt(3, 0), run.objectAt(5, 0)}),
                      (QList<std::size_t>{1, 0, 2, 3}));
         }
@@ -89,7 +89,7 @@ private slots:
         for (const Shape& shape : {Shape{8192, 2100}, Shape{3'000'000, 2, 1, Depth::U16}}) {
             Image image(shape);
             toMat(image).setTo(limits(shape.depth).highest);
-            const Object object = measure(m_usual, image, 8).objects()->at(0);
+            const Object object = objectAt(*measure(m_usual, image, 8).objects(), 0);
             QCOMPARE(object.area, shape.pixels());
             QCOMPARE((QList{object.x, object.y, object.mean}),
                      (QList{(shape.width - 1) / 2.0, (shape.height - 1) / 2.0, limits(shape.depth).highest}));

@@ -1,7 +1,7 @@
 #include "engine/base/Text.h"
-#include "engine/chain/OperationTable.h"
 #include "engine/check/SampleChains.h"
 #include "engine/check/Trial.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/support/Format.h"
 #include "kernels/Sources.h"
 #include "tests/support/Cli.h"

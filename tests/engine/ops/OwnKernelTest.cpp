@@ -140,15 +140,16 @@ private slots:
 
     void stepsSurviveCommandTextAndJson() {
         const std::string file = m_scratch.write("a,b.cl", kernelWith(", float gain", "").toUtf8()).toStdString();
-        const auto chainOf = [](std::vector<std::string> words) {
+        const auto parsedChain = [](std::vector<std::string> words) {
             words.insert(words.begin(), {"umatscope", "run", "image"});
             return parseOptions(words).recipe.chain;
         };
-        const Chain chain = chainOf({"--after", "kernel:" + file + ",gain=2,build-options=-D A=1,local-size=8x2",
-                                     "--set", "bias=-1", "--entry", "mine"});
-        QCOMPARE(chain.after.at(0).values["set"], Value(NamedNumbers{{"gain", 2}, {"bias", -1}}));
-        QCOMPARE(chainOf(chainOptions(chain, {})).after, chain.after);
-        QCOMPARE(toJson(chainFromJson({toJson(chain.after[0])}).after.at(0)), toJson(chain.after[0]));
+        const Chain chain = parsedChain({"--after", "kernel:" + file + ",gain=2,build-options=-D A=1,local-size=8x2",
+                                         "--set", "bias=-1", "--entry", "mine"});
+        QCOMPARE(chain.list(Stage::Clean).at(0).values["set"], Value(NamedNumbers{{"gain", 2}, {"bias", -1}}));
+        QCOMPARE(parsedChain(chainOptions(chain, {})).list(Stage::Clean), chain.list(Stage::Clean));
+        QCOMPARE(toJson(chainFromJson({toJson(chain.list(Stage::Clean)[0])}).list(Stage::Clean).at(0)),
+                 toJson(chain.list(Stage::Clean)[0]));
     }
 
     void whatCannotBeBoundIsNamedWithAWorkingForm_data() {

@@ -1,6 +1,6 @@
 #include "engine/base/Bytes.h"
-#include "engine/ops/edited/BufferView.h"
-#include "engine/ops/edited/CaptureFile.h"
+#include "engine/own/BufferView.h"
+#include "engine/own/CaptureFile.h"
 #include "gui/support/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"

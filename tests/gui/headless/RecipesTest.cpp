@@ -40,9 +40,10 @@ private slots:
         Chain expected = recipeOf("--before blur:1.5 --before median:5 --thresh otsu --type binary-inv --region "
                                   "1,2,30,40 --after min-area:30 --connectivity 4 --objects unused")
                              .chain;
-        expected.before[1].isOn = false;
-        QCOMPARE(qs(*recipe.chain.after.at(1).values.find<SourceFile>("kernel").value().text), "// a kernel\n");
-        expected.after.push_back(recipe.chain.after[1]);
+        expected.row[1].isOn = false;
+        QCOMPARE(qs(*recipe.chain.list(Stage::Clean).at(1).values.find<SourceFile>("kernel").value().text),
+                 "// a kernel\n");
+        expected.add(recipe.chain.list(Stage::Clean).at(1));
         QVERIFY(recipe.chain == expected);
         QCOMPARE(recipe.channel, Channel::Green);
         writeRecipe(recipe, toPath(m_scratch.path("again.json")));

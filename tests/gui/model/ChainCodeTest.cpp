@@ -1,4 +1,4 @@
-#include "gui/model/code/ChainCode.h"
+#include "gui/model/ChainCode.h"
 #include "engine/check/Dice.h"
 #include "gui/support/Format.h"
 #include "tests/support/Cli.h"

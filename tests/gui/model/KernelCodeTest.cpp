@@ -1,4 +1,5 @@
 #include "gui/model/KernelCode.h"
+#include "engine/own/OwnRun.h"
 #include "gui/headless/Options.h"
 #include "gui/support/Format.h"
 #include "tests/support/Suite.h"
@@ -30,8 +31,8 @@ private slots:
             std::vector<std::string> words{"umatscope", "run", "image", "--kernel"};
             words.insert(words.end(), options.begin(), options.end());
             const Ran ran = runOn(engine, {image, parseOptions(words).recipe.chain});
-            code += qs(kernelCode(*ran.report.ownStep()));
-            calls += qs("show(run_" + ran.report.ownStep()->own->found.entry + "(image));\n");
+            code += qs(kernelCode(*ran.report.apart()));
+            calls += qs("show(run_" + ran.report.apart()->own->found.entry + "(image));\n");
             for (const double sample : samplesOf(ran.picture))
                 expected += QByteArray::number(sample) + ' ';
         }

@@ -1,4 +1,4 @@
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/model/HistoryExport.h"
 #include "gui/model/Methods.h"
 #include "tests/support/Suite.h"
@@ -19,7 +19,7 @@ class ModelsTest : public QObject {
         const Lookup lookup{.origin = origin, .options = {"-D A"}, .ms = ms, .compileMs = 100};
         const Launch launch{.hostMs = 0.5, .kernelMs = 0.5, .hidCompile = origin == Origin::Compiled};
         const double start = nowMs();
-        const Step step = Chain{values}.steps().back();
+        const Step step = chainOf(values).steps().back();
         return {.steps = {{.step = {step.operation, step.withDefaults({})}, .kernels = {{lookup, launch}}}},
                 .trace = {start,
                           start + ms + 3,
@@ -81,27 +81,27 @@ private slots:
 
     void aTypedThreshIsKeptOrItsResetIsSaid() {
         CarryOver carryOver;
-        Chain chain{{{"thresh", 900.0}}};
+        Recipe recipe{chainOf({{"thresh", 900.0}})};
         const Document bright = documentOf(rowImage(Depth::U16, {0, 1000}));
         const Document dim = documentOf(rowImage(Depth::U16, {0, 10}));
-        VERIFY_CONTAINS(carryOver.adapt(chain, bright, dim).join(' '), "Thresh stays at 900, which lies outside");
-        QCOMPARE(chain.selection.number("thresh"), 900);
-        VERIFY_CONTAINS(carryOver.adapt(chain, dim, documentOf(rowImage(Depth::U8, {0, 1}))).join(' '),
+        VERIFY_CONTAINS(carryOver.adapt(recipe, bright, dim).join(' '), "Thresh stays at 900, which lies outside");
+        QCOMPARE(recipe.options().number("thresh"), 900);
+        VERIFY_CONTAINS(carryOver.adapt(recipe, dim, documentOf(rowImage(Depth::U8, {0, 1}))).join(' '),
                         "Thresh is back at its default");
-        QVERIFY(!chain.selection.has("thresh"));
+        QVERIFY(!recipe.options().has("thresh"));
     }
 
     void anUntouchedThreshHoldsForAStackButNotBeyondIt() {
         CarryOver carryOver;
-        Chain chain;
+        Recipe recipe;
         const Document first = documentOf(rowImage(Depth::U16, {0, 1000}));
         const Document second = documentOf(rowImage(Depth::U16, {0, 10}), first.file);
         for (const auto& [from, to] : {std::pair{&first, &second}, {&second, &first}}) {
-            QVERIFY(carryOver.adapt(chain, *from, *to).isEmpty());
-            QCOMPARE(chain.selection.number("thresh"), 500);
+            QVERIFY(carryOver.adapt(recipe, *from, *to).isEmpty());
+            QCOMPARE(recipe.options().number("thresh"), 500);
         }
-        QVERIFY(carryOver.adapt(chain, first, documentOf(rowImage(Depth::U16, {0, 10}))).isEmpty());
-        QVERIFY(chain == Chain{});
+        QVERIFY(carryOver.adapt(recipe, first, documentOf(rowImage(Depth::U16, {0, 10}))).isEmpty());
+        QVERIFY(recipe == Recipe{});
     }
 
     void theWorkbenchRunsOnlyTheLatestEditAndKeepsTheLastGoodResult() {
@@ -122,13 +122,14 @@ private slots:
     }
 
     void aMethodsSettingsComeBackWithIt() {
-        Workbench workbench({.chain = {{{"local", "mean"}, {"window", 31.0}}}, .device = "host"}, m_scratch.storage());
+        Workbench workbench({.chain = chainOf({{"local", "mean"}, {"window", 31.0}}), .device = "host"},
+                            m_scratch.storage());
         const std::vector<Method> methods = allMethods();
         for (const Method& method : methods) {
             applyMethod(workbench, method);
-            QCOMPARE(std::ranges::count_if(methods, [&](const Method& each) { return each.isIn(workbench.chain()); }),
+            QCOMPARE(std::ranges::count_if(methods, [&](const Method& each) { return each.isIn(workbench.recipe()); }),
                      1);
-            QVERIFY(method.isIn(workbench.chain()));
+            QVERIFY(method.isIn(workbench.recipe()));
         }
         applyMethod(workbench, *std::ranges::find(methods, findOperation("local"), &Method::operation));
         QCOMPARE(workbench.chain().steps().back().values.number("window"), 31);

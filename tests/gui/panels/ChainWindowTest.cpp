@@ -43,7 +43,7 @@ private slots:
         const auto ran = [&] {
             QStringList names;
             for (const StepReport& done : ui.report().steps)
-                names << qs(done.title()) + (done.kept ? " kept" : "");
+                names << qs(done.name()) + (done.kept ? " kept" : "");
             return names.join(", ");
         };
         for (const char* step : {"Gaussian blur", "Open", "Fill holes"})
@@ -56,7 +56,7 @@ private slots:
         ui.click("Gaussian blur");
         QCOMPARE(ran(), "threshold, fill-holes, open");
         ui.click("Remove Open");
-        QCOMPARE(ui.workbench().chain().after.size(), 1U);
+        QCOMPARE(ui.workbench().chain().list(Stage::Clean).size(), 1U);
         for (int i = 0; i < 3; ++i)
             ui.press(QKeySequence("Ctrl+Z"));
         QCOMPARE(ran().remove(" kept"), "blur, threshold, open, fill-holes");
@@ -135,11 +135,11 @@ private slots:
         drag(plot, xOf(63), xOf(160));
         ui.settle();
         QCOMPARE(samplesOf(ui.picture()).count(255), 16);
-        const NumberList before = ui.workbench().chain().selection.list("range");
+        const NumberList before = ui.workbench().recipe().options().list("range");
         QTest::keyClick(&plot, Qt::Key_Right, Qt::ShiftModifier);
-        QCOMPARE(ui.workbench().chain().selection.list("range"), (NumberList{before[0], before[1] + 1}));
+        QCOMPARE(ui.workbench().recipe().options().list("range"), (NumberList{before[0], before[1] + 1}));
         ui.open(m_scratch.save("deep.png", rowImage(Depth::U16, {0, 2000, 4000})));
-        QCOMPARE(ui.workbench().chain().selection.list("range"), (NumberList{1000, 3000}));
+        QCOMPARE(ui.workbench().recipe().options().list("range"), (NumberList{1000, 3000}));
     }
 
     void aClickPicksAColourAndTheCodeIsCopied() {
@@ -151,7 +151,7 @@ private slots:
         ui.choose("Method", "Colour");
         clickPixel(ui, {0, 0});
         QCOMPARE(samplesOf(ui.picture()), (QList<double>{255, 0, 255, 0}));
-        QCOMPARE(ui.report().channelHistograms.at(0)->histogram.counts[60], 1U);
+        QCOMPARE(ui.report().plots.at(0)->histogram.counts[60], 1U);
         ui.workbench().readouts().pointAt(QPoint(1, 0));
         ui.settle();
         VERIFY_CONTAINS(ui.label("cursor"), "RGB (10; 200; 10)    HSV (60; 242; 200)");

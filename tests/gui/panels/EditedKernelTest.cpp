@@ -59,8 +59,8 @@ private slots:
         Engine engine(scratch.storage());
         Request request = ui.workbench().request();
         request.chain = request.chain.untuned();
-        request.chain.selection.take({{"stride", 1.0}, {"local-size", WorkSize{16, 1}}});
-        Tuner tuner(request, Search::FullGrid, ui.workbench().chain().selection);
+        request.chain.selector().values.take({{"stride", 1.0}, {"local-size", WorkSize{16, 1}}});
+        Tuner tuner(request, Search::FullGrid, ui.workbench().recipe().options());
         const TuningReport* report = &tuner.step(engine);
         while (!report->sweep.isDone())
             report = &tuner.step(engine);
@@ -167,7 +167,7 @@ private slots:
         QVERIFY(ui.matchesHost());
         ui.trigger("Use the built-in kernel");
         ui.type("Thresh", "30");
-        QVERIFY(ui.matchesHost() && !ui.report().isEdited());
+        QVERIFY(ui.matchesHost() && ui.report().apart() == nullptr);
 
         const Finished headless =
             runUmatscope({"run", m_file, "--device", "cpu", "--kernel", scratch.write("bad.cl", text.toUtf8()),
@@ -182,9 +182,10 @@ private slots:
         const qint64 self = QCoreApplication::applicationPid();
         {
             WindowDriver ui(
-                scratch, {.chain = {{{"kernel", SourceFile{{}, std::make_shared<std::string>(endless().toStdString())}},
-                                     {"time-limit", 1000.0}}},
-                          .device = "cpu"});
+                scratch,
+                {.chain = chainOf({{"kernel", SourceFile{{}, std::make_shared<std::string>(endless().toStdString())}},
+                                   {"time-limit", 1000.0}}),
+                 .device = "cpu"});
             ui.trigger("Kernel tab");
             ui.window().open(m_file.toStdString());
             waitUntil([&] { return !helpersOf(self).isEmpty(); });
@@ -224,7 +225,7 @@ private slots:
             for (const char* version : {"/* 2 */", "/* 3 */"}) {
                 scratch.write("mine.cl", builtInWith(version).replace("\n", "\r\n").toUtf8());
                 waitUntil([&] { return editor.toPlainText() == builtInWith(version); });
-                QCOMPARE(qs(*ui.workbench().chain().selection.find<SourceFile>("kernel")->text), builtInWith(version));
+                QCOMPARE(qs(*ui.workbench().recipe().options().find<SourceFile>("kernel")->text), builtInWith(version));
             }
             editor.replaceText("mine");
             scratch.write("mine.cl", "theirs");
@@ -241,7 +242,7 @@ private slots:
         }
         WindowDriver ui(scratch);
         QCOMPARE(ui.find<CodeEditor>("Kernel source").toPlainText(), "unsaved, later");
-        QVERIFY(!ui.workbench().chain().selection.has("kernel"));
+        QVERIFY(!ui.workbench().recipe().options().has("kernel"));
         ui.trigger("Use the built-in kernel");
         QVERIFY(rescued().contains("unsaved, later"));
     }

@@ -37,7 +37,7 @@ private slots:
     }
 
     void aDraggedRegionLimitsTheMethod() {
-        WindowDriver ui(m_scratch, {{{{"method", "otsu"}}}});
+        WindowDriver ui(m_scratch, {chainOf({{"method", "otsu"}})});
         ui.open(m_scratch.save("framed.png", makeImage(100, 100, Depth::U8, [](int x, int y) {
                                    return y < 30 || y > 60 ? 255 : x < 50 ? 140 : 155;
                                })));
@@ -53,7 +53,7 @@ private slots:
 
     void aRegionStaysOnlyOnAnImageOfTheSameSize() {
         const Rect region{2, 3, 10, 10};
-        WindowDriver ui(m_scratch, {{{{"method", "otsu"}, {"region", region}}}});
+        WindowDriver ui(m_scratch, {chainOf({{"method", "otsu"}, {"region", region}})});
         ui.open(m_scratch.save("first.png", randomImage({40, 30})));
         ui.open(m_scratch.save("second.png", randomImage({40, 30}, 2)));
         QCOMPARE(ui.report().selection().find<Rect>("region"), region);
@@ -71,7 +71,7 @@ private slots:
     }
 
     void localMethodsShowOnlyTheirOwnControls() {
-        WindowDriver ui(m_scratch, {{{{"type", "trunc"}}}});
+        WindowDriver ui(m_scratch, {chainOf({{"type", "trunc"}})});
         const auto visible = [&] {
             QStringList names{"Thresh", "Stride", "Window", "Offset", "k"};
             names.removeIf([&](const QString& name) { return !ui.find<QSlider>(name).isVisible(); });

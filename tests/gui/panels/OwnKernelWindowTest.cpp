@@ -74,7 +74,7 @@ private slots:
         ui.type("gain", "0.2");
         VERIFY_CONTAINS(ui.facts("Kernels"), "threshold kept from before");
         VERIFY_SAME_PIXELS(ui.picture(), mapped([](double v) { return v > 40 ? 51 : 0; }));
-        QVERIFY(ui.workbench().chain().before.empty());
+        QVERIFY(ui.workbench().chain().list(Stage::Prepare).empty());
         QList<QAction*> copiers = ui.window().findChildren<QAction*>();
         copiers.removeIf([](const QAction* action) { return action->text().remove('&') != "Copy as C++"; });
         QCOMPARE(copiers.size(), 2);
@@ -164,7 +164,7 @@ private slots:
         VERIFY_CONTAINS(ui.facts("Edited kernel"), "as captured");
         QCOMPARE(ui.picture().at(0, 0), -1.5);
         ui.open(m_file);
-        QVERIFY(ui.matchesHost() && !ui.report().isEdited());
+        QVERIFY(ui.matchesHost() && ui.report().apart() == nullptr);
         VERIFY_CONTAINS(ui.banner() + QDir(scratch.path("drafts")).entryList({"*.cl"}).join(' '), "replaced-");
     }
 

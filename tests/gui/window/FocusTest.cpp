@@ -1,4 +1,4 @@
-#include "engine/chain/OperationTable.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/support/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
@@ -69,14 +69,14 @@ private slots:
     void removingAStepDropsWhatIsBeingTypedInIt() {
         const Operation* blur = findOperation("blur");
         const Step second{blur, {{"sigma", 5.0}}};
-        WindowDriver ui(m_scratch, {.chain = {.before = {{blur}, second}}});
+        WindowDriver ui(m_scratch, {chainOf({}, {{blur}, second})});
         ui.open(":/samples/coins.png");
         for (const std::vector<Step>& left : {std::vector{second}, std::vector<Step>()}) {
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
             ui.find<QWidget>("Sigma value").setFocus();
             QTest::keyClicks(QApplication::focusWidget(), "4");
             ui.click("Remove " + qs(blur->title));
-            QVERIFY(ui.workbench().chain().before == left);
+            QVERIFY(ui.workbench().chain().list(Stage::Prepare) == left);
         }
     }
 

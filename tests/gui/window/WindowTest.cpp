@@ -69,7 +69,7 @@ private slots:
 
     void quitsInMidCompile() {
         const Scratch scratch;
-        WindowDriver ui(scratch, {{{{"stride", 37.0}}}});
+        WindowDriver ui(scratch, {chainOf({{"stride", 37.0}})});
         ui.window().open(m_file.toStdString());
         waitUntil([&] { return ui.workbench().activity().startsWith("Compiling"); });
         QTest::keyClick(&ui.window(), Qt::Key_Q, Qt::ControlModifier);

@@ -1,0 +1,55 @@
+#include "engine/devices/HostBackend.h"
+
+#include "engine/base/Memory.h"
+#include "engine/ops/frame/HostFrame.h"
+#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/threshold/HostThreshold.h"
+
+namespace umatscope {
+
+std::uint64_t HostBackend::budget() const {
+    return availableMemory() / 2;
+}
+
+Made HostBackend::run(const StepCall& call) {
+    const Operation& operation = *call.step.operation;
+    Table table;
+    const HostCall inputs{call.input.onHost(), call.step.values, call.stop,
+                          call.other != nullptr ? call.other->onHost() : Image(), &table};
+    const Timed timed(m_recorder, Event::Kind::HostVersion, operation.name);
+    const Image image = operation.onHost(inputs);
+    return image.empty() ? Made{.found = {.table = std::make_shared<const Table>(table)}}
+                         : Made{std::make_shared<Plane>(image)};
+}
+
+Histogram HostBackend::histogram(Plane& plane, const Rect& region) {
+    const Image pixels = plane.onHost().view(region);
+    const Timed timed(m_recorder, Event::Kind::HostVersion, "histogram");
+    return plane.gaps ? plane.validSamplesIn(region).histogram() : hostHistogram(pixels);
+}
+
+SplitSums HostBackend::splitSums(Plane& plane, const Rect& region, const SplitRule& rule) {
+    const Image pixels = plane.onHost().view(region);
+    const Timed timed(m_recorder, Event::Kind::HostVersion, "split_sums");
+    // A gap must also part the floats on its two sides, whose difference is no step of the data.
+    if (plane.gaps && isFloat(pixels.depth()))
+        return hostSplitSums(hostStamp(pixels, plane.gapsOnHost().view(region), NAN, pixels.depth()), rule);
+    return plane.gaps ? plane.validSamplesIn(region).splitBy(rule) : hostSplitSums(pixels, rule);
+}
+
+std::size_t HostBackend::countAbove(Plane& plane, double thresh) {
+    std::size_t above = 0;
+    for (const Image& piece : validSamples(plane.onHost(), plane.gapsOnHost()))
+        above += umatscope::countAbove(piece, thresh);
+    return above;
+}
+
+Image HostBackend::draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) {
+    constexpr int mostRows = 4;
+    PerPicture<Image> pictures;
+    for (const Picture picture : picturesOf(scene))
+        pictures[picture] = planes[picture]->onHost();
+    return hostFrame(scene, geometry, pictures, mostRows);
+}
+
+} // namespace umatscope

@@ -1,0 +1,53 @@
+#include "engine/devices/Plane.h"
+
+#include "engine/ops/gaps/Gaps.h"
+#include <atomic>
+
+namespace umatscope {
+namespace {
+
+std::uint64_t nextSerial() {
+    static std::atomic<std::uint64_t> count;
+    return ++count;
+}
+
+} // namespace
+
+Plane::Plane(Image image) : m_shape(image.shape()), m_serial(nextSerial()), m_image(std::move(image)) {}
+
+Plane::Plane(std::shared_ptr<UMat> mat, MatPool& pool)
+    : m_shape(mat->shape()), m_serial(nextSerial()), m_mat(std::move(mat)), m_pool(&pool) {}
+
+const Image& Plane::onHost() {
+    m_image = download();
+    return m_image;
+}
+
+const UMat& Plane::onDevice(MatPool& pool) {
+    if (!m_mat) {
+        std::shared_ptr<UMat> mat = pool.lease(m_shape);
+        mat->upload(m_image);
+        m_mat = std::move(mat);
+    }
+    return *m_mat;
+}
+
+void Plane::leaveDevice() {
+    if (!m_image.empty())
+        m_mat.reset();
+}
+
+Image Plane::download() const {
+    return m_image.empty() ? m_pool->toHost(m_mat) : m_image;
+}
+
+Image Plane::part(const Rect& region) const {
+    return m_image.empty() ? m_mat->view(region).download() : m_image.view(region);
+}
+
+PieceSamples Plane::validSamplesIn(const Rect& region) {
+    return PieceSamples::of(m_shape.depth,
+                            validSamples(onHost().view(region), gaps ? gaps->onHost().view(region) : Image()));
+}
+
+} // namespace umatscope

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/ocl/MatPool.h"
+#include "engine/ops/histogram/Histogram.h"
+#include "engine/ops/histogram/PieceSamples.h"
+#include "engine/trace/Trace.h"
+
+namespace umatscope {
+
+/// A histogram and how it came about. Every run on the same pixels shares it.
+struct CountedHistogram {
+    Histogram histogram;
+    /// Empty where the host counted.
+    std::vector<KernelRun> kernels;
+};
+
+/// An image that stays where it was made, and is copied to the other side only when that is asked for.
+class Plane {
+public:
+    explicit Plane(Image image);
+    /// `mat` is a lease of `pool`.
+    Plane(std::shared_ptr<UMat> mat, MatPool& pool);
+
+    const Shape& shape() const { return m_shape; }
+    /// No two planes of a process have the same.
+    std::uint64_t serial() const { return m_serial; }
+    bool isOnDevice() const { return m_mat != nullptr; }
+
+    /// Both keep the copy that they make.
+    const Image& onHost();
+    const UMat& onDevice(MatPool& pool);
+
+    /// Neither keeps one.
+    Image download() const;
+    Image part(const Rect& region) const;
+
+    /// Empty if it has no gaps.
+    Image gapsOnHost() const { return gaps ? gaps->onHost() : Image(); }
+
+    /// Frees its buffer on the device, if the host has the pixels too.
+    void leaveDevice();
+
+    /// The samples within a region that are no gaps, on the host.
+    PieceSamples validSamplesIn(const Rect& region);
+
+    /// Where it holds no data, or null.
+    std::shared_ptr<Plane> gaps;
+    /// Whether its gaps hold values from their rim, which a neighbourhood may see.
+    bool hasFilledGaps = false;
+    /// If its gaps were stamped, for verifying: what the operation took and gave.
+    std::shared_ptr<Plane> operand;
+    std::shared_ptr<Plane> unstamped;
+
+    /// The last histogram that was counted, and of which pixels.
+    std::shared_ptr<const CountedHistogram> histogram;
+    Rect histogramRegion;
+    std::vector<std::shared_ptr<const CountedHistogram>> plots;
+
+private:
+    Shape m_shape;
+    std::uint64_t m_serial;
+    Image m_image;
+    std::shared_ptr<UMat> m_mat;
+    MatPool* m_pool = nullptr;
+};
+
+} // namespace umatscope

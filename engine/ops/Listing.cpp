@@ -1,0 +1,80 @@
+#include "engine/ops/Listing.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Text.h"
+
+#include <array>
+#include <cmath>
+#include <fmt/core.h>
+#include <regex>
+
+namespace umatscope {
+
+void Listing::add(std::string_view python, std::string_view cpp, const std::vector<std::string>& values) {
+    std::string text(m_language == Language::Python ? python : cpp);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        text = replaced(text, fmt::format("${}", i + 1), values[i]);
+    for (const std::string& line : split(m_language == Language::Cpp ? replaced(text, "cv2.", "cv::") : text, '\n'))
+        m_body += (m_language == Language::Cpp ? "    " : "") + line + '\n';
+}
+
+void Listing::note(std::string_view text) {
+    m_body += '\n';
+    add("# $1", "// $1", {std::string(text)});
+}
+
+void Listing::noteStandIn(std::string_view title) {
+    note(std::string(title) + ". OpenCV lacks it, so these lines stand in for it.");
+}
+
+void Listing::call(std::string_view variable, std::string_view function, std::string_view arguments,
+                   const std::vector<std::string>& values) {
+    static const std::regex tuple(R"(, \(([^()]*)\))");
+    add(fmt::format("{} = cv2.{}({})", variable, function, replaced(arguments, ", @", "")),
+        fmt::format("cv::{}({});", function, std::regex_replace(replaced(arguments, "@", variable), tuple, ", {$1}")),
+        values);
+}
+
+void Listing::addKeeping() {
+    add("keep[0] = False\nmask = keep[labels].astype(np.uint8) * 255",
+        "    keep[0] = false;\n    mask.forEach<uchar>([&](uchar& pixel, const int* at) { pixel = "
+        "keep[labels.at<int>(at)] ? 255 : 0; });\n}");
+}
+
+std::string Listing::number(double value) const {
+    if (std::isinf(value))
+        return fmt::format("{}{}", value < 0 ? "-" : "", m_language == Language::Python ? "np.inf" : "HUGE_VAL");
+    return std::abs(value) < 1e9 ? fmt::format("{}", value) : fmt::format("{:.17e}", value);
+}
+
+std::string Listing::text() const {
+    if (m_language == Language::Python) {
+        return "import sys\n\nimport cv2\n" +
+               std::string(m_body.find("np.") != std::string::npos ? "import numpy as np\n" : "") +
+               "\nif len(sys.argv) != 3:\n    sys.exit(\"usage: program INPUT OUTPUT\")\n" + m_body;
+    }
+    return "#include <opencv2/imgcodecs.hpp>\n#include <opencv2/imgproc.hpp>\n\n#include <cmath>\n#include "
+           "<iostream>\n#include <vector>\n\n"
+           "int fail(const char* why)\n{\n    std::cerr << why << '\\n';\n    return 1;\n}\n\n"
+           "int main(int argc, char** argv)\n{\n    if (argc != 3)\n        return fail(\"usage: program INPUT "
+           "OUTPUT\");\n" +
+           m_body + "}\n";
+}
+
+void refuseCode(const std::string& what) {
+    throw Error("there is no OpenCV code for " + what);
+}
+
+std::vector<std::string> typeNames(Depth depth) {
+    constexpr std::array numpy{"uint8", "int8", "uint16", "int16", "int32", "float32", "float64"};
+    constexpr std::array openCv{"8U", "8S", "16U", "16S", "32S", "32F", "64F"};
+    const auto index = static_cast<std::size_t>(depth);
+    return {fmt::format("np.{}", numpy.at(index)), fmt::format("CV_{}", openCv.at(index))};
+}
+
+void requireCommonDepth(const std::string& step, Depth depth) {
+    if (depth == Depth::S8 || depth == Depth::S32)
+        refuseCode(fmt::format("{} on {}", step, name(depth)));
+}
+
+} // namespace umatscope

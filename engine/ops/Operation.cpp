@@ -1,0 +1,57 @@
+#include "engine/ops/Operation.h"
+
+#include "engine/base/Text.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+
+Values Step::withDefaults(const Subject& subject) const {
+    Values all = values;
+    for (const Parameter& parameter : operation->parameters) {
+        if (!all.has(parameter.name))
+            all.set(parameter.name, parameter.defaultFor(subject, all));
+    }
+    return all;
+}
+
+std::string Step::text() const {
+    std::vector<std::string> parts;
+    for (const Parameter& parameter : operation->parameters) {
+        const Value& value = values[parameter.name];
+        if (parameter.isShared)
+            continue;
+        // A step with a source file names its other values, since most of them are left out.
+        if (!operation->runsApart() || std::holds_alternative<NamedNumbers>(value))
+            parts.push_back(valueText(value));
+        else if (std::holds_alternative<SourceFiles>(parameter.domain))
+            parts.insert(parts.begin(), valueText(value));
+        else if (!valueText(value).empty() && value != parameter.standard)
+            parts.push_back(parameter.name + '=' + valueText(value));
+    }
+    return operation->name + (parts.empty() ? "" : ':' + join(parts, ","));
+}
+
+std::string whyUnfit(const Port& port, const Content& input) {
+    const Shape& shape = input.shape;
+    if (port.kind == DataKind::Mask && (input.kind != DataKind::Mask || shape.channels > 1))
+        return "needs a binary result of one channel, and " +
+               (shape.channels > 1 ? fmt::format("this one has {} channels", shape.channels)
+                                   : std::string(input.whyNoMask));
+    if (port.channels == 3 && shape.channels != 3)
+        return "needs a colour image, and this one is grey. Choose another method";
+    if (port.channels == 1 && shape.channels != 1)
+        return "works on one channel. Choose one, or grey";
+    if (port.depths.empty() || std::ranges::count(port.depths, shape.depth) > 0)
+        return {};
+    std::vector<std::string> names;
+    std::ranges::transform(port.depths, std::back_inserter(names),
+                           [](Depth depth) { return std::string(name(depth)); });
+    return fmt::format("works on {}, and this image is {}", listText(names, "and"), name(shape.depth));
+}
+
+std::vector<Port> maskAndGaps() {
+    return {{.kind = DataKind::Mask}, {Port::From::GapsOfSource}};
+}
+
+} // namespace umatscope

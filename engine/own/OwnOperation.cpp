@@ -1,0 +1,123 @@
+#include "engine/own/OwnOperation.h"
+
+#include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/own/HelperRunner.h"
+#include "engine/own/KernelPlan.h"
+#include "engine/own/SourceText.h"
+#include <utility>
+
+namespace umatscope {
+namespace {
+
+Content unknown(Content content) {
+    content.kind = DataKind::Unknown;
+    content.whyNoMask = "your kernel's has more than 0 and one other value";
+    return content;
+}
+
+std::vector<Parameter> sourceParameters() {
+    return {{.name = "kernel",
+             .title = "Kernel",
+             .help = "OpenCL C to run in place of the built-in kernel, in a helper process. Any kernel but our "
+                     "threshold is bound by its signature.",
+             .role = Role::Host,
+             .domain = SourceFiles{},
+             .placement = Placement::None},
+            {.name = "build-options",
+             .title = "Extra build options",
+             .help = "Extra build options for the edited kernel, such as \"-D N=4\".",
+             .role = Role::BuildOption,
+             .domain = Texts{},
+             .placement = Placement::None,
+             .jsonName = "build_options"},
+            {.name = "time-limit",
+             .title = "Time limit",
+             .help = "The seconds after which a launch of the edited kernel is stopped.",
+             .role = Role::Host,
+             .domain = Numbers{.range = {0, Numbers::finite}, .excludesLowest = true},
+             .standard = defaultTimeLimit,
+             .placement = Placement::None,
+             .jsonName = "time_limit"}};
+}
+
+std::unique_ptr<ApartRunner> makeRunner(ProgramCache& cache, const Device& device) {
+    return std::make_unique<HelperRunner>(cache, device);
+}
+
+Operation describeEdited() {
+    Operation edited = thresholdOperation();
+    edited.name = "edited";
+    edited.title = "Edited kernel";
+    edited.trigger = "kernel";
+    std::ranges::move(sourceParameters(), std::back_inserter(edited.parameters));
+    edited.onDevice = nullptr;
+    edited.code = nullptr;
+    edited.makeRunner = makeRunner;
+    edited.gaps = GapRule::Untouched;
+    edited.gives = [](const Values& values, Content input) {
+        return unknown(thresholdOperation().gives(values, input));
+    };
+    return edited;
+}
+
+Operation describeOwn(Stage stage) {
+    Parameter localSize = *thresholdOperation().find(key::localSize);
+    localSize.standardFor = nullptr;
+    std::vector<Parameter> parameters{localSize};
+    std::ranges::move(sourceParameters(), std::back_inserter(parameters));
+    parameters.push_back({.name = "entry",
+                          .title = "Entry",
+                          .help = "The kernel to run, where the source has several.",
+                          .role = Role::Host,
+                          .domain = Texts{},
+                          .placement = Placement::None});
+    parameters.push_back({.name = "set",
+                          .title = "Values",
+                          .help = "A value for one of the kernel's own arguments or declared defines. It may repeat.",
+                          .domain = Assignments{},
+                          .placement = Placement::None});
+    return {.name = "kernel",
+            .title = "Your kernel",
+            .help = "A kernel of your own, bound by its signature.",
+            .stage = stage,
+            .parameters = parameters,
+            .trigger = stage == Stage::Select ? "entry" : "",
+            .gives =
+                [](const Values&, Content input) {
+                    return unknown({input.shape, input.range});
+                },
+            .gaps = GapRule::Untouched,
+            .makeRunner = makeRunner};
+}
+
+} // namespace
+
+const Operation& editedOperation() {
+    static const Operation operation = describeEdited();
+    return operation;
+}
+
+const Operation& ownKernelOperation(Stage stage) {
+    static const std::array all{describeOwn(Stage::Prepare), describeOwn(Stage::Select), describeOwn(Stage::Clean)};
+    return *std::ranges::find(all, stage, &Operation::stage);
+}
+
+Chain withBuiltIn(Chain chain) {
+    if (Step& selector = chain.selector(); selector.operation->runsApart()) {
+        const Values given = std::exchange(selector, {&thresholdOperation()}).values;
+        for (const Parameter& parameter : selector.operation->parameters)
+            selector.values.set(parameter.name, given[parameter.name]);
+    }
+    return chain;
+}
+
+void settleEntry(Values& options) {
+    const auto kernel = options.find(key::kernel);
+    const std::string entry = valueText(options[key::entry]);
+    if (!kernel)
+        return;
+    const bool isThreshold = (entry.empty() || entry == "threshold") && mayBeThreshold(tokensOf(*kernel->text));
+    options.set(key::entry, isThreshold ? Value() : entry);
+}
+
+} // namespace umatscope

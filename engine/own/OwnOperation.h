@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/chain/Chain.h"
+
+namespace umatscope {
+
+/// The parameters of a user's kernel. Its text completes its operation at run time, with the values that `set` gives.
+namespace key {
+inline constexpr Key<SourceFile> kernel{"kernel"};
+inline constexpr Key<std::string> entry{"entry"}, buildOptions{"build-options"};
+inline constexpr Key<double> timeLimit{"time-limit"};
+inline constexpr Key<NamedNumbers> set{"set"};
+} // namespace key
+
+/// In seconds, for one launch.
+inline constexpr double defaultTimeLimit = 10;
+
+/// The threshold, with a user's kernel in place of ours.
+const Operation& editedOperation();
+
+/// Any kernel of the user's own, bound by its signature: as the selection, or as a step before or after it.
+const Operation& ownKernelOperation(Stage stage);
+
+/// Makes the option `entry`, which asks for the second, agree with `kernel`. It is left unset for a kernel that runs as
+/// the threshold, and is empty for the only kernel of any other source.
+void settleEntry(Values& options);
+
+/// The same chain with our threshold in place of a selector that is the user's.
+Chain withBuiltIn(Chain chain);
+
+} // namespace umatscope
