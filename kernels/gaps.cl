@@ -1,4 +1,4 @@
-// Copies an image, and puts one value into its no-data pixels. A work-item takes 16 pixels.
+// Copies an image, and puts one value into its no-data pixels. A work-item takes 16 samples.
 //
 // Build options:
 //   T1, T2     the sample types of the source and of the copy
@@ -14,6 +14,6 @@ __kernel void stamp(__global const uchar* src, int src_step, int src_offset, __g
     __global const T1* from = (__global const T1*)(src + src_offset + y * src_step);
     __global T2* to = (__global T2*)(dst + dst_offset + y * dst_step);
     gaps += gaps_offset + y * gaps_step;
-    for (size_t at = left * CHANNELS; at < min(left + 16, (size_t)cols) * CHANNELS; ++at)
+    for (size_t at = left; at < min(left + 16, (size_t)cols); ++at)
         to[at] = gaps[at / CHANNELS] != 0 ? value : (T2)from[at];
 }
