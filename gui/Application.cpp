@@ -1,14 +1,14 @@
 #include "gui/Application.h"
 
-#include "gui/headless/Commands.h"
-#include "gui/view/Theme.h"
+#include "gui/cli/Commands.h"
+#include "gui/look/Theme.h"
 #include "gui/window/MainWindow.h"
 #include "gui/window/WatchWindow.h"
 
 #include <QApplication>
 
-#include "gui/model/CacheComparison.h"
-#include "gui/support/Format.h"
+#include "gui/cache/CacheComparison.h"
+#include "gui/core/Format.h"
 #include <QTemporaryDir>
 #include <cstdlib>
 

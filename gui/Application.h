@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/headless/Console.h"
+#include "gui/cli/Console.h"
 
 namespace umatscope {
 

@@ -1,17 +1,20 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 
 # State and commands. They cannot reach Qt Widgets, and need QtGui only to decode BMP.
-file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS support/* model/* headless/*)
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS core/* cli/*)
 add_library(umatscope_model STATIC ${model_sources})
 umatscope_join_folders(umatscope_model)
 target_compile_definitions(umatscope_model PUBLIC UMATSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(umatscope_model PUBLIC umatscope_engine Qt6::Gui)
 umatscope_precompile(umatscope_model <QtCore> <CL/opencl.hpp> <filesystem> <fstream> <stop_token>)
 
-file(GLOB_RECURSE window_sources CONFIGURE_DEPENDS view/* widgets/* panels/* window/*)
+file(GLOB_RECURSE window_sources CONFIGURE_DEPENDS */*)
+list(REMOVE_ITEM window_sources ${model_sources})
 add_library(umatscope_gui STATIC Application.cpp ${window_sources})
 umatscope_join_folders(umatscope_gui)
 target_link_libraries(umatscope_gui PUBLIC umatscope_model Qt6::Widgets)
+# A command prints the same sentences as its feature's panel shows.
+target_link_libraries(umatscope_model INTERFACE $<LINK_ONLY:umatscope_gui>)
 umatscope_precompile(umatscope_gui <QtWidgets> <filesystem> <fstream> <stop_token>)
 set_target_properties(umatscope_model umatscope_gui PROPERTIES AUTOMOC ON)
 

@@ -1,4 +1,4 @@
-#include "engine/own/HelperMain.h"
+#include "engine/own/helper/HelperMain.h"
 #include "gui/Application.h"
 
 int main(int argc, char** argv) {

@@ -1,5 +1,5 @@
-#include "engine/own/HelperMain.h"
-#include "gui/view/Theme.h"
+#include "engine/own/helper/HelperMain.h"
+#include "gui/look/Theme.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 

@@ -48,10 +48,11 @@ bool areAlike(std::span<const Column> columns, const std::vector<double>& found,
 
 } // namespace
 
-Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Parts parts, Request request)
+Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Outputs outputs,
+                       Request request)
     : m_backend(&backend), m_host(&host), m_recorder(&recorder), m_request(std::move(request)),
-      m_report(std::move(report)), m_planes(std::move(parts.planes)), m_original(std::move(parts.original)),
-      m_grey(std::move(parts.grey)), m_objects(std::move(parts.objects)) {
+      m_report(std::move(report)), m_planes(std::move(outputs.planes)), m_original(std::move(outputs.original)),
+      m_grey(std::move(outputs.grey)), m_objects(std::move(outputs.objects)) {
     const bool endsWithSelector = m_planes[m_report.selectorIndex() + 1] == m_planes.back();
     const Source& source = m_request.source;
     std::shared_ptr<Plane>& reference = m_made[Picture::Reference];

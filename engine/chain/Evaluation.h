@@ -19,7 +19,7 @@ struct PixelValues {
 /// It must not outlive its engine.
 class Evaluation {
 public:
-    struct Parts {
+    struct Outputs {
         /// The inputs of the steps and then the result. Those in between may be null.
         std::vector<std::shared_ptr<Plane>> planes;
         std::shared_ptr<Plane> original;
@@ -28,7 +28,7 @@ public:
         std::shared_ptr<const Table> objects;
     };
 
-    Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Parts parts, Request request);
+    Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Outputs outputs, Request request);
 
     Report& report() { return m_report; }
     const Report& report() const { return m_report; }

@@ -1,17 +1,17 @@
 #include "engine/files/ImageSource.h"
 
-#include "engine/files/Gif.h"
-#include "engine/files/Jpeg.h"
 #include "engine/files/Orientation.h"
-#include "engine/files/Png.h"
-#include "engine/files/Pnm.h"
-#include "engine/files/TiffReader.h"
-#include "engine/files/Webp.h"
+#include "engine/files/gif/Gif.h"
+#include "engine/files/jpeg/Jpeg.h"
+#include "engine/files/png/Png.h"
+#include "engine/files/pnm/Pnm.h"
+#include "engine/files/tiff/TiffReader.h"
+#include "engine/files/webp/Webp.h"
 
 #include <fmt/core.h>
 
-#include "engine/files/Heif.h"
-#include "engine/files/Jpeg2000.h"
+#include "engine/files/heif/Heif.h"
+#include "engine/files/jpeg2000/Jpeg2000.h"
 #include "engine/image/Channel.h"
 #include <sstream>
 #include <utility>

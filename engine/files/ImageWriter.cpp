@@ -1,9 +1,9 @@
 #include "engine/files/ImageWriter.h"
 
 #include "engine/base/Text.h"
-#include "engine/files/Png.h"
-#include "engine/files/Pnm.h"
-#include "engine/files/TiffWriter.h"
+#include "engine/files/png/Png.h"
+#include "engine/files/pnm/Pnm.h"
+#include "engine/files/tiff/TiffWriter.h"
 
 #include <fmt/core.h>
 

@@ -3,8 +3,8 @@
 #include "engine/base/Error.h"
 #include "engine/base/Text.h"
 #include "engine/ops/TypeNames.h"
-#include "engine/own/ScalarType.h"
-#include "engine/own/SourceText.h"
+#include "engine/own/source/ScalarType.h"
+#include "engine/own/source/SourceText.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #include "engine/own/Comparing.h"
 
 #include "engine/base/Statistics.h"
-#include "engine/own/Capture.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
+#include "engine/own/capture/Capture.h"
 
 namespace umatscope {
 namespace {

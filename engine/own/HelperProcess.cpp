@@ -1,6 +1,6 @@
 #include "engine/own/HelperProcess.h"
 
-#include "engine/own/Protocol.h"
+#include "engine/own/helper/Protocol.h"
 
 #include <fcntl.h>
 #include <spawn.h>

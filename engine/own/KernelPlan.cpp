@@ -7,7 +7,7 @@
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/OwnOperation.h"
-#include "engine/own/SourceText.h"
+#include "engine/own/source/SourceText.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/own/Directives.h"
+#include "engine/own/source/Directives.h"
 #include "engine/trace/BuildOptions.h"
 
 namespace umatscope {

@@ -1,9 +1,9 @@
 #include "engine/own/OwnOperation.h"
 
 #include "engine/ops/threshold/ThresholdOperation.h"
-#include "engine/own/HelperRunner.h"
 #include "engine/own/KernelPlan.h"
-#include "engine/own/SourceText.h"
+#include "engine/own/helper/HelperRunner.h"
+#include "engine/own/source/SourceText.h"
 #include <utility>
 
 namespace umatscope {

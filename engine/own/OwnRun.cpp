@@ -1,7 +1,7 @@
 #include "engine/own/OwnRun.h"
 
-#include "engine/own/ScalarType.h"
-#include "engine/own/SourceText.h"
+#include "engine/own/source/ScalarType.h"
+#include "engine/own/source/SourceText.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "engine/tuning/Grid.h"
 
-#include "engine/own/Directives.h"
 #include "engine/own/OwnOperation.h"
+#include "engine/own/source/Directives.h"
 #include "engine/trace/BuildOptions.h"
 
 namespace umatscope {

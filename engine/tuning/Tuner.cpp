@@ -7,9 +7,9 @@
 #include "engine/ocl/Status.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
-#include "engine/own/Capture.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
+#include "engine/own/capture/Capture.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/watch/RecordLine.h"
+#include "engine/watch/record/RecordLine.h"
 
 #include <deque>
 #include <functional>

@@ -4,11 +4,11 @@
 #include "engine/watch/ChildProcess.h"
 #include "engine/watch/Collector.h"
 #include "engine/watch/OutputTap.h"
-#include "engine/watch/RecordParser.h"
-#include "engine/watch/RecordWriter.h"
 #include "engine/watch/SignalRelay.h"
 #include "engine/watch/Summary.h"
 #include "engine/watch/WatchFolder.h"
+#include "engine/watch/record/RecordParser.h"
+#include "engine/watch/record/RecordWriter.h"
 
 #include <list>
 

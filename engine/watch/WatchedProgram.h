@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/trace/Lookup.h"
-#include "engine/watch/Declarations.h"
+#include "engine/watch/record/Declarations.h"
 
 #include <map>
 #include <memory>

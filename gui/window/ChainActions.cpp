@@ -2,10 +2,10 @@
 
 #include "engine/image/Channel.h"
 #include "engine/own/OwnRun.h"
-#include "gui/model/ChainCode.h"
-#include "gui/model/KernelCode.h"
-#include "gui/model/RecipeFile.h"
-#include "gui/support/Format.h"
+#include "gui/cli/ChainCode.h"
+#include "gui/cli/RecipeFile.h"
+#include "gui/core/Format.h"
+#include "gui/kernel/KernelCode.h"
 
 #include <QApplication>
 #include <QClipboard>

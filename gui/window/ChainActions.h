@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/ops/Listing.h"
-#include "gui/model/ChainUndo.h"
-#include "gui/model/KernelDocument.h"
+#include "gui/image/controls/ChainUndo.h"
+#include "gui/kernel/KernelDocument.h"
 
 class QMenu;
 

@@ -1,9 +1,9 @@
 #include "gui/window/ClipboardActions.h"
 
 #include "engine/own/OwnOperation.h"
-#include "gui/model/CommandText.h"
-#include "gui/model/Files.h"
-#include "gui/support/Format.h"
+#include "gui/cli/CommandText.h"
+#include "gui/core/Files.h"
+#include "gui/core/Format.h"
 
 #include <QApplication>
 #include <QBuffer>

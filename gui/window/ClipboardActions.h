@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/model/Workbench.h"
+#include "gui/core/Workbench.h"
 
 class QMenu;
 

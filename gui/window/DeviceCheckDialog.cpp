@@ -1,7 +1,7 @@
 #include "gui/window/DeviceCheckDialog.h"
 
-#include "gui/support/ProductProgram.h"
-#include "gui/widgets/Parts.h"
+#include "gui/core/ProductProgram.h"
+#include "gui/look/WidgetMakers.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,6 +1,6 @@
 #include "gui/window/EditorDock.h"
 
-#include "gui/widgets/Parts.h"
+#include "gui/look/WidgetMakers.h"
 
 #include <QAction>
 #include <QSplitter>

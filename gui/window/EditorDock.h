@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/panels/KernelPanel.h"
-#include "gui/widgets/TabDrawer.h"
+#include "gui/kernel/KernelPanel.h"
+#include "gui/look/TabDrawer.h"
 
 class QAction;
 

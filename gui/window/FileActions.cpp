@@ -1,13 +1,13 @@
 #include "gui/window/FileActions.h"
 
 #include "engine/files/ImageWriter.h"
-#include "gui/model/Files.h"
-#include "gui/model/LargeSamples.h"
-#include "gui/support/Format.h"
-#include "gui/widgets/Label.h"
-#include "gui/window/FolderDialog.h"
-#include "gui/window/InfoDialog.h"
-#include "gui/window/SaveChoices.h"
+#include "gui/core/Files.h"
+#include "gui/core/Format.h"
+#include "gui/core/LargeSamples.h"
+#include "gui/image/files/FolderDialog.h"
+#include "gui/image/files/InfoDialog.h"
+#include "gui/image/files/SaveChoices.h"
+#include "gui/look/Label.h"
 #include "gui/window/WatchWindow.h"
 
 #include <QFileDialog>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "gui/model/BatchJob.h"
-#include "gui/model/FolderWalk.h"
-#include "gui/model/Saver.h"
-#include "gui/model/Settings.h"
-#include "gui/model/Workbench.h"
+#include "gui/core/Settings.h"
+#include "gui/core/Workbench.h"
+#include "gui/image/files/BatchJob.h"
+#include "gui/image/files/FolderWalk.h"
+#include "gui/image/files/Saver.h"
 
 class QMenu;
 

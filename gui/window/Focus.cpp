@@ -1,6 +1,6 @@
 #include "gui/window/Focus.h"
 
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 
 #include <QAction>
 #include <QApplication>

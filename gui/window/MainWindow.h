@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/model/Settings.h"
-#include "gui/model/Workbench.h"
+#include "gui/core/Settings.h"
+#include "gui/core/Workbench.h"
 #include "gui/window/ChainActions.h"
 #include "gui/window/FileActions.h"
 #include "gui/window/Tabs.h"

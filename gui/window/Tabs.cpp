@@ -1,12 +1,12 @@
 #include "gui/window/Tabs.h"
 
-#include "gui/panels/CachePanel.h"
-#include "gui/panels/ComparisonPanel.h"
-#include "gui/panels/HistoryPanel.h"
-#include "gui/panels/TunerPanel.h"
+#include "gui/cache/CachePanel.h"
+#include "gui/cache/ComparisonPanel.h"
+#include "gui/history/HistoryPanel.h"
+#include "gui/tune/TunerPanel.h"
 
-#include "gui/support/Format.h"
-#include "gui/support/ProductProgram.h"
+#include "gui/core/Format.h"
+#include "gui/core/ProductProgram.h"
 #include <QMenu>
 #include <QProcess>
 

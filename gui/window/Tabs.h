@@ -1,10 +1,10 @@
 #pragma once
 
-#include "gui/model/CacheControl.h"
-#include "gui/model/History.h"
-#include "gui/model/KernelDocument.h"
-#include "gui/model/TuningControl.h"
-#include "gui/widgets/TabDrawer.h"
+#include "gui/cache/CacheControl.h"
+#include "gui/core/History.h"
+#include "gui/kernel/KernelDocument.h"
+#include "gui/look/TabDrawer.h"
+#include "gui/tune/TuningControl.h"
 
 class QMenu;
 

@@ -1,6 +1,6 @@
 #include "gui/window/ToolBar.h"
 
-#include "gui/widgets/Icons.h"
+#include "gui/look/Icons.h"
 
 namespace umatscope {
 

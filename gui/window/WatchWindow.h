@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/model/CallList.h"
-#include "gui/support/TaskThread.h"
+#include "gui/core/TaskThread.h"
+#include "gui/history/CallList.h"
 
 #include <QMainWindow>
 #include <QPointer>

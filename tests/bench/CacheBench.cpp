@@ -2,8 +2,8 @@
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/tuning/Tuner.h"
-#include "gui/model/CacheComparison.h"
-#include "gui/support/Format.h"
+#include "gui/cache/CacheComparison.h"
+#include "gui/core/Format.h"
 #include "tests/bench/Sections.h"
 
 namespace umatscope::test {

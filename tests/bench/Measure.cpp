@@ -2,8 +2,8 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
-#include "gui/headless/Console.h"
-#include "gui/support/Format.h"
+#include "gui/cli/Console.h"
+#include "gui/core/Format.h"
 
 namespace umatscope::test {
 

@@ -1,7 +1,7 @@
-#include "engine/check/Race.h"
-#include "gui/model/LargeSamples.h"
-#include "gui/model/RaceText.h"
-#include "gui/support/Format.h"
+#include "engine/chain/Race.h"
+#include "gui/core/Format.h"
+#include "gui/core/LargeSamples.h"
+#include "gui/race/RaceText.h"
 #include "tests/bench/Measure.h"
 #include "tests/bench/Sections.h"
 

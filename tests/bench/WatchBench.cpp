@@ -1,7 +1,7 @@
 #include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "gui/window/WatchWindow.h"
 #include "tests/bench/Sections.h"
 #include "tests/support/Watching.h"

@@ -14,7 +14,7 @@ void timeDrag(Rig& rig, const QString& path, const QString& mode) {
     QObject::connect(&ui.view(), &ImageView::painted, [&paintMs](double ms) { paintMs = ms; });
     const std::vector<double> times = dragThresh(ui, 200);
     const Timings ms = Timings::byJob(ui.report().trace);
-    Figures::row({shapeText(ui.report().shape), mode, ui.workbench().runs().outcome().look.frame ? "kernel" : "host",
+    Figures::row({shapeText(ui.report().shape), mode, ui.workbench().runs().outcome().drawing.frame ? "kernel" : "host",
                   timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95)), timeText(ms.launch),
                   ms.frame > 0 ? timeText(ms.frame) : "", timeText(paintMs)});
 }

@@ -1,7 +1,7 @@
-#include "engine/own/HelperMain.h"
-#include "gui/headless/Console.h"
-#include "gui/support/Format.h"
-#include "gui/view/Theme.h"
+#include "engine/own/helper/HelperMain.h"
+#include "gui/cli/Console.h"
+#include "gui/core/Format.h"
+#include "gui/look/Theme.h"
 #include "tests/bench/Sections.h"
 #include "tests/support/OpenCv.h"
 

@@ -1,5 +1,5 @@
-#include "gui/panels/MethodPanel.h"
-#include "gui/widgets/BusyIndicator.h"
+#include "gui/image/controls/MethodPanel.h"
+#include "gui/look/BusyIndicator.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"

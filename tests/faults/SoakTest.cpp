@@ -1,5 +1,5 @@
-#include "gui/model/Methods.h"
-#include "gui/panels/RacePanel.h"
+#include "gui/image/controls/Methods.h"
+#include "gui/race/RacePanel.h"
 #include "tests/support/MemoryProbe.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"

@@ -10,9 +10,9 @@ if(NOT UMATSCOPE_FUZZ)
 endif()
 
 find_package(fmt REQUIRED)
-set(parsers engine/files/Pnm engine/files/Input engine/files/Decoded engine/files/SampleCoding engine/files/Exif
-            engine/files/ImageJ engine/files/Ome engine/files/Metadata engine/files/SavedPage engine/files/TiffMetadata
-            engine/files/TiffFile
+set(parsers engine/files/pnm/Pnm engine/files/Input engine/files/Decoded engine/files/SampleCoding engine/files/Exif
+            engine/files/tiff/ImageJ engine/files/tiff/Ome engine/files/Metadata engine/files/SavedPage engine/files/tiff/TiffMetadata
+            engine/files/tiff/TiffFile
             engine/cache/StoredProgram engine/image/Image engine/image/Shape engine/image/Depth engine/base/Memory
             engine/base/Text)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")

@@ -2,12 +2,12 @@
 
 #include "engine/cache/StoredProgram.h"
 #include "engine/files/Exif.h"
-#include "engine/files/Pnm.h"
 #include "engine/files/SampleCoding.h"
+#include "engine/files/pnm/Pnm.h"
 
-#include "engine/files/ImageJ.h"
-#include "engine/files/Ome.h"
-#include "engine/files/TiffMetadata.h"
+#include "engine/files/tiff/ImageJ.h"
+#include "engine/files/tiff/Ome.h"
+#include "engine/files/tiff/TiffMetadata.h"
 #include <cmath>
 #include <sstream>
 

@@ -5,9 +5,9 @@
 #include "engine/base/Text.h"
 #include "engine/check/Dice.h"
 #include "engine/files/ImageWriter.h"
-#include "gui/headless/Options.h"
-#include "gui/model/Files.h"
-#include "gui/support/Format.h"
+#include "gui/cli/Options.h"
+#include "gui/core/Files.h"
+#include "gui/core/Format.h"
 #include "kernels/Sources.h"
 
 #include <QBuffer>

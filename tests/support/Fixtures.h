@@ -8,7 +8,7 @@
 #include "engine/ops/objects/Objects.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/recipe/OperationTable.h"
-#include "gui/model/Recipe.h"
+#include "gui/cli/Recipe.h"
 
 #include <QTemporaryDir>
 

@@ -1,8 +1,8 @@
 #include "tests/support/WindowDriver.h"
 
 #include "engine/own/OwnRun.h"
-#include "gui/widgets/Banner.h"
-#include "gui/widgets/FactList.h"
+#include "gui/look/Banner.h"
+#include "gui/look/FactList.h"
 #include "tests/support/OpenCv.h"
 
 #include <QAbstractButton>

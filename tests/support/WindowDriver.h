@@ -2,7 +2,7 @@
 
 #include "engine/base/Error.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
-#include "gui/panels/ViewPanel.h"
+#include "gui/image/view/ViewPanel.h"
 #include "gui/window/MainWindow.h"
 #include "tests/support/Fixtures.h"
 

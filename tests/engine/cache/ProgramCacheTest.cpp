@@ -2,8 +2,8 @@
 #include "engine/base/Files.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/HostThreshold.h"
-#include "engine/own/BinaryHelper.h"
-#include "gui/support/Format.h"
+#include "engine/own/helper/BinaryHelper.h"
+#include "gui/core/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 

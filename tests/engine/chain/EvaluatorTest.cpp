@@ -1,6 +1,6 @@
 #include "engine/image/Channel.h"
 #include "engine/ops/threshold/HostThreshold.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/MemoryProbe.h"

@@ -1,7 +1,7 @@
 #include "engine/chain/Engine.h"
 #include "engine/check/Dice.h"
 #include "engine/ops/gaps/Gaps.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 #include <QTest>

@@ -1,4 +1,4 @@
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"
 #include "tests/support/Suite.h"

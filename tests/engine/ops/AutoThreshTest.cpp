@@ -1,5 +1,5 @@
 #include "engine/ops/automatic/AutoThresh.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"

@@ -1,6 +1,6 @@
 #include "engine/ops/local/DeviceLocal.h"
 #include "engine/ops/local/HostLocal.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"
 #include "tests/support/Suite.h"

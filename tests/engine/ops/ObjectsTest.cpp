@@ -1,5 +1,5 @@
 #include "engine/check/Dice.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"
 #include "tests/support/Suite.h"

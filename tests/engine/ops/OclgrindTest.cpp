@@ -2,7 +2,7 @@
 #include "engine/check/SampleChains.h"
 #include "engine/check/Trial.h"
 #include "engine/recipe/OperationTable.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "kernels/Sources.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"

@@ -2,7 +2,7 @@
 #include "engine/check/Dice.h"
 #include "engine/check/Trial.h"
 #include "engine/ops/hsv/Hsv.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"
 #include "tests/support/Suite.h"

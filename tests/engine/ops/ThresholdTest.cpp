@@ -1,6 +1,6 @@
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/HostThreshold.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"
 #include "tests/support/Suite.h"

@@ -3,7 +3,7 @@
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/tuning/Tuner.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/OpenCv.h"

@@ -1,7 +1,7 @@
 #include "engine/base/Bytes.h"
-#include "engine/own/BufferView.h"
-#include "engine/own/CaptureFile.h"
-#include "gui/support/Format.h"
+#include "engine/own/capture/BufferView.h"
+#include "engine/own/capture/CaptureFile.h"
+#include "gui/core/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
 

@@ -1,7 +1,7 @@
-#include "engine/watch/Declarations.h"
-#include "engine/watch/RecordFile.h"
 #include "engine/watch/Summary.h"
-#include "gui/support/Format.h"
+#include "engine/watch/record/Declarations.h"
+#include "engine/watch/record/RecordFile.h"
+#include "gui/core/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
 

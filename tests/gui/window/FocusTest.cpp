@@ -1,5 +1,5 @@
 #include "engine/recipe/OperationTable.h"
-#include "gui/support/Format.h"
+#include "gui/core/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 

@@ -1,0 +1,104 @@
+#include "engine/own/capture/BufferView.h"
+
+#include "engine/base/Memory.h"
+#include "engine/ops/TypeNames.h"
+#include "engine/trace/BuildOptions.h"
+
+#include <climits>
+#include <cmath>
+#include <cstring>
+
+namespace umatscope {
+namespace {
+
+std::optional<std::size_t> intAt(const Capture& capture, std::size_t index) {
+    std::int32_t value = -1;
+    if (index < capture.arguments.size() && capture.arguments[index].kind == Capture::Passed::Kind::Bytes &&
+        capture.arguments[index].bytes.size() == sizeof(value))
+        std::memcpy(&value, capture.arguments[index].bytes.data(), sizeof(value));
+    return value >= 0 ? std::optional<std::size_t>(value) : std::nullopt;
+}
+
+/// The first of those defines that has a value.
+std::string_view firstDefined(const BuildOptions& options, std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) {
+        if (const auto value = definedValue(name, options); value && !value->empty())
+            return *value;
+    }
+    return {};
+}
+
+void guessType(BufferView& view, const BuildOptions& options, bool isWritten) {
+    const std::string_view type = isWritten
+                                      ? firstDefined(options, {"dstT1", "dstT", "DT", "T1", "T", "depth", "DEPTH"})
+                                      : firstDefined(options, {"srcT1", "srcT", "T1", "T", "depth", "DEPTH"});
+    // OpenCV's depth codes are in the order of ours.
+    for (const Depth depth : allDepths) {
+        if (type.substr(0, type.find_first_of("0123456789")) == openClType(depth) ||
+            type == std::to_string(static_cast<int>(depth)))
+            view.depth = depth;
+    }
+    const std::string_view channels = isWritten ? firstDefined(options, {"dcn", "DCN", "cn", "CN"})
+                                                : firstDefined(options, {"scn", "SCN", "cn", "CN"});
+    if (channels.size() == 1 && channels >= "1" && channels <= "4")
+        view.channels = channels.front() - '0';
+    if (view.step % (view.channels * sampleBytes(view.depth)) != 0)
+        std::tie(view.depth, view.channels) = std::pair(Depth::U8, 1);
+}
+
+/// OpenCV's buffers are larger than their images. The rows are the first of the later ints that comes with fitting
+/// columns and fills most of the buffer.
+int guessRows(const Capture& capture, const BufferView& view, std::size_t size) {
+    const std::size_t most = (size - view.offset) / view.step;
+    for (std::size_t i = view.argument + 3; i < capture.arguments.size(); ++i) {
+        const auto rows = intAt(capture, i);
+        const auto isColumns = [&](std::size_t index) {
+            const auto columns = intAt(capture, index);
+            return index > view.argument + 2 && columns > 0U && view.step % *columns == 0;
+        };
+        if (rows > most * 3 / 4 && rows <= most && (isColumns(i + 1) || isColumns(i - 1)))
+            return static_cast<int>(*rows);
+    }
+    return static_cast<int>(most);
+}
+
+} // namespace
+
+Shape BufferView::shape() const {
+    return {static_cast<int>(std::max<std::size_t>(1, step / (channels * sampleBytes(depth)))), rows, channels, depth};
+}
+
+Image BufferView::imageOf(std::string_view bytes) const {
+    Image image(shape());
+    for (int y = 0; y < rows && offset + y * step < bytes.size(); ++y)
+        bytes.copy(reinterpret_cast<char*>(image.rowData(y)), image.shape().rowBytes(), offset + y * step);
+    return image;
+}
+
+std::vector<BufferView> guessViews(const Capture& capture) {
+    const BuildOptions options = splitOptions(capture.options);
+    std::vector<BufferView> views;
+    for (std::size_t i = 0; i < capture.arguments.size(); ++i) {
+        const Capture::Passed& argument = capture.arguments[i];
+        if (argument.kind != Capture::Passed::Kind::Memory ||
+            std::ranges::count(views, argument.number, &BufferView::buffer) > 0)
+            continue;
+        const Capture::Buffer& buffer = capture.buffers[argument.number];
+        const std::size_t size = buffer.before.size();
+        BufferView view{argument.number, i, intAt(capture, i + 2).value_or(size), intAt(capture, i + 1).value_or(0)};
+        view.followsConvention = view.step > 0 && view.offset + view.step <= size;
+        if (view.followsConvention) {
+            view.rows = guessRows(capture, view, size);
+            guessType(view, options, !buffer.changed.empty());
+        } else {
+            // Rows of whole pixels at every depth and channel count.
+            view.offset = 0;
+            view.step = roundUp(static_cast<std::size_t>(std::sqrt(size)) + 1, 96);
+            view.rows = static_cast<int>(divideUp(size, view.step));
+        }
+        views.push_back(view);
+    }
+    return views;
+}
+
+} // namespace umatscope

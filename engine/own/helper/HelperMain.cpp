@@ -1,0 +1,174 @@
+#include "engine/own/helper/HelperMain.h"
+
+#include "engine/base/ScopeExit.h"
+#include "engine/base/Text.h"
+#include "engine/own/Link.h"
+#include "engine/own/helper/BinaryHelper.h"
+#include "engine/own/helper/HelpedStep.h"
+#include "engine/own/helper/Protocol.h"
+#include "engine/own/helper/SharedImage.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+namespace umatscope {
+namespace {
+
+using ReplyKind = HelperReply::Kind;
+
+cl::Device findDevice(const std::string& identity) {
+    const Discovery found = discoverDevices();
+    for (std::size_t index = 0; index < found.handles.size(); ++index) {
+        if (found.list.devices[index].identity() == identity)
+            return found.handles[index];
+    }
+    throw Error("the helper process cannot find the device " + identity);
+}
+
+HelperReply makeBinary(const HelperJob& job) {
+    Recorder recorder;
+    const Device device(findDevice(job.deviceIdentity), recorder);
+    return {.binary = Program::compile(device, job.plan.source, join(job.plan.options, " "), job.flags).binary()};
+}
+
+/// Runs jobs on the device and the cache folder that the first one names.
+class Helper {
+public:
+    Helper(const Link& link, const HelperJob& first)
+        : m_link(link), m_device(findDevice(first.deviceIdentity), m_recorder),
+          m_cache(BinaryStore(first.cacheFolder), m_recorder,
+                  {[this](const Lookup&) { announce(ReplyKind::Compiling); },
+                   first.makesBinariesApart ? binaryFromHelper : nullptr}) {}
+
+    HelperReply run(const HelperJob& job, const std::vector<Descriptor>& files) {
+        HelperReply reply;
+        m_cache.collectStored();
+        Recording recording(m_recorder, Purpose::Chain);
+        if (std::exchange(m_generation, job.cacheGeneration) != job.cacheGeneration)
+            m_cache.clearMemory();
+        m_cache.setPolicy(job.policy);
+        Slot& slot = slotFor(job);
+        const ScopeExit printAgain([this] { dup2(m_output.get(), STDOUT_FILENO); });
+        const auto endReport = [&] {
+            reply.events = recording.finish().events;
+            dup2(m_nowhere.get(), STDOUT_FILENO);
+        };
+        try {
+            reply.found =
+                slot.step->run({job, m_device, m_cache, files.at(0), resultIn(slot, files.at(1), job.plan.result),
+                                [this](const auto& launch) { return announced(launch); }, endReport});
+        } catch (const Error&) {
+            m_cache.discardCompiled();
+            throw;
+        }
+        return withStoring(std::move(reply));
+    }
+
+    HelperReply finishStoring() {
+        m_cache.finishStoring();
+        return withStoring({});
+    }
+
+    /// Stores new programs and does the next run's wipe now, while the parent paints.
+    void prepareNext() {
+        for (auto& [index, slot] : m_slots)
+            slot.step->prepareNext();
+        m_cache.storeCompiled();
+    }
+
+private:
+    struct Slot {
+        bool isReplay = false;
+        std::unique_ptr<HelpedStep> step;
+        /// The parent's files for results, all of one shape.
+        std::map<std::uint64_t, Image> results;
+    };
+
+    void announce(ReplyKind kind) const { m_link.send(HelperReply{kind}.encode()); }
+
+    HelperReply withStoring(HelperReply reply) {
+        reply.storing = m_recorder.takeBackground();
+        reply.notices = m_cache.takeNotices();
+        return reply;
+    }
+
+    double announced(const std::function<double()>& launch) const {
+        announce(ReplyKind::Launching);
+        const double ms = launch();
+        // Some drivers print through the C library.
+        std::fflush(stdout);
+        announce(ReplyKind::Finishing);
+        return ms;
+    }
+
+    Slot& slotFor(const HelperJob& job) {
+        Slot& slot = m_slots[job.slot];
+        const bool isReplay = job.plan.kind == KernelPlan::Kind::Replay;
+        if (!slot.step || slot.isReplay != isReplay)
+            slot = {isReplay, isReplay ? makeReplayStep() : makeImageStep()};
+        return slot;
+    }
+
+    static Image& resultIn(Slot& slot, const Descriptor& file, const Shape& shape) {
+        // The parent keeps fewer than this, so the others are gone.
+        constexpr std::size_t mostFiles = 6;
+        if (slot.results.size() > mostFiles || (!slot.results.empty() && slot.results.begin()->second.shape() != shape))
+            slot.results.clear();
+        if (!slot.results.contains(identityOf(file)))
+            slot.results[identityOf(file)] = mapImage(file, shape, Access::Write);
+        return slot.results[identityOf(file)];
+    }
+
+    const Link& m_link;
+    Descriptor m_output{fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
+    Descriptor m_nowhere{open("/dev/null", O_WRONLY | O_CLOEXEC)};
+    Recorder m_recorder;
+    Device m_device;
+    ProgramCache m_cache;
+    int m_generation = 0;
+    std::map<std::size_t, Slot> m_slots;
+};
+
+} // namespace
+
+void becomeHelperIfAsked(int argc, char** argv) {
+    if (argc != 2 || argv[1] != helperFlag)
+        return;
+    // However the parent ends, so does the helper, even inside a kernel. If it has ended already, no job will come.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const rlimit noCoreFile{0, 0};
+    setrlimit(RLIMIT_CORE, &noCoreFile);
+    const Link link{Descriptor(helperSocket)};
+    std::optional<Helper> helper;
+    while (const std::optional<Link::Message> message = link.receive()) {
+        // The parent waits for each reply, so more to read can only be its end.
+        if (link.waitForMessage({}))
+            break;
+        HelperReply reply{ReplyKind::Failed};
+        try {
+            const HelperJob job = HelperJob::decode(message->bytes);
+            prctl(PR_SET_NAME, job.kind == HelperJob::Kind::Binary ? "umatscope-store" : "umatscope-cl");
+            if (job.kind == HelperJob::Kind::Run && !helper)
+                helper.emplace(link, job);
+            reply = !helper                            ? makeBinary(job)
+                    : job.kind == HelperJob::Kind::Run ? helper->run(job, message->files)
+                                                       : helper->finishStoring();
+        } catch (const Error& error) {
+            reply.kind = dynamic_cast<const Corruption*>(&error) != nullptr ? ReplyKind::Corrupted : ReplyKind::Failed;
+            reply.error = error.what();
+            reply.details = error.details();
+        }
+        link.send(reply.encode());
+        if (helper && reply.kind == ReplyKind::Done)
+            helper->prepareNext();
+    }
+    // Destructors could hang in a driver that a kernel has damaged.
+    std::_Exit(0);
+}
+
+} // namespace umatscope

@@ -1,0 +1,170 @@
+#include "engine/own/helper/HelperRunner.h"
+
+#include "engine/base/Bytes.h"
+#include "engine/base/Stopwatch.h"
+#include "engine/base/Text.h"
+#include "engine/ocl/PoclCache.h"
+#include "engine/own/OwnOperation.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+using ReplyKind = HelperReply::Kind;
+
+/// For everything but the launch: starting the driver, uploading and compiling.
+constexpr double patienceSeconds = 120;
+
+bool includesFiles(const std::string& source) {
+    return std::ranges::any_of(split(source, '\n'), [](std::string line) {
+        std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
+        return line.starts_with("#include");
+    });
+}
+
+/// One that nobody looks at any more, or else a new one.
+std::shared_ptr<SharedImage> freeResult(std::vector<std::shared_ptr<SharedImage>>& results, const Shape& shape) {
+    std::erase_if(results, [&](const auto& result) { return result->shape() != shape; });
+    const auto idle = std::ranges::find_if(results, [](const auto& result) { return !result->isLent(); });
+    return idle != results.end() ? *idle : results.emplace_back(std::make_shared<SharedImage>(shape));
+}
+
+} // namespace
+
+HelperJob HelperRunner::jobFor(const Call& call) const {
+    HelperJob job{.deviceIdentity = m_device.info().identity(),
+                  .plan =
+                      (call.step.operation->hasHostVersion() ? thresholdPlan : ownPlan)(call.step.values, call.subject),
+                  .cacheFolder = m_cache.store().folder(),
+                  .policy = m_cache.policy(),
+                  .cacheGeneration = m_cache.generation(),
+                  .makesBinariesApart = static_cast<bool>(m_cache.hooks().makeBinary),
+                  .slot = call.slot,
+                  .inputSerial = call.inputSerial,
+                  .view = call.subject.view ? *call.subject.view : BufferView(),
+                  .wantsMedian = call.wantsMedian};
+    // The key cannot see included files, so such a program must not outlive the helper.
+    job.policy.disk = job.policy.disk && !includesFiles(job.plan.source);
+    return job;
+}
+
+/// Puts the input, or the capture, into shared memory if it is new.
+void HelperRunner::share(const Call& call, Slot& slot) const {
+    if (call.subject.capture == slot.capture && (call.subject.capture || call.inputSerial == slot.inputSerial))
+        return;
+    const Timed timed(m_device.recorder(), Event::Kind::Upload, "shared memory");
+    if (call.subject.capture) {
+        slot.input = shareBytes(ByteWriter()(*call.subject.capture).bytes());
+    } else {
+        if (slot.capture || !slot.input || slot.input->shape() != call.input.shape())
+            slot.input = std::make_shared<SharedImage>(call.input.shape());
+        copyPixels(call.input, slot.input->pixels());
+    }
+    slot.capture = call.subject.capture;
+    slot.inputSerial = call.inputSerial;
+}
+
+Image HelperRunner::run(const Call& call, StepFindings& found) {
+    const HelperJob job = jobFor(call);
+    Slot& slot = m_slots[call.slot];
+    share(call, slot);
+    const std::shared_ptr<SharedImage> result = freeResult(slot.results, job.plan.result);
+    // An idle helper has nothing to say, unless it has died.
+    if (!m_helper || m_helper->link().waitForMessage({}))
+        m_helper.emplace();
+    m_helper->link().send(job.encode(), {slot.input->file().get(), result->file().get()});
+    HelperReply reply = await(job, call.step.values.number(key::timeLimit), call.stop);
+    record(reply, job);
+    if (m_cache.policy().disk && !job.policy.disk)
+        reply.notices.emplace_back(
+            "The kernel includes files, which are no part of its key. Clear the memory cache after changing one.");
+    OwnRun run{job.plan, std::move(reply.found), m_helper->takePrinted()};
+    if (m_device.info().traits.hasFalseClock)
+        run.found.medianMs.reset();
+    std::ranges::move(run.describeParameters(), std::back_inserter(reply.notices));
+    found = {.notices = std::move(reply.notices),
+             .title = call.step.operation->hasHostVersion() ? "" : run.found.entry,
+             .values = run.values,
+             .range = run.plan.range,
+             .unwrittenPixels = run.found.unwrittenPixels,
+             .medianMs = run.found.medianMs};
+    found.own = std::make_shared<const OwnRun>(std::move(run));
+    return result->lend();
+}
+
+void HelperRunner::record(HelperReply& reply, const HelperJob& job) {
+    for (Event& event : reply.events) {
+        if (auto* lookup = std::get_if<Lookup>(&event.details)) {
+            lookup->options = job.plan.options;
+            m_cache.adopt(*lookup, m_device, {lookup->kernel, job.plan.source});
+        } else if (auto* launch = std::get_if<Launch>(&event.details)) {
+            launch->kernelMs = m_device.info().traits.hasFalseClock ? launch->hostMs : launch->kernelMs;
+        }
+        m_device.recorder().add(std::move(event));
+    }
+    for (const Event& event : reply.storing)
+        m_device.recorder().addBackground(event);
+}
+
+void HelperRunner::finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices) {
+    if (!m_helper)
+        return;
+    m_helper->link().send(HelperJob{HelperJob::Kind::FinishStoring}.encode());
+    try {
+        HelperReply reply = nextReply(std::chrono::duration<double>(patience).count(), {}, false);
+        for (Event& event : reply.storing)
+            m_device.recorder().add(std::move(event));
+        std::ranges::move(reply.notices, std::back_inserter(notices));
+    } catch (const Error& error) {
+        notices.push_back(fmt::format("The edited kernel's program may not be on disk: {}.", error.what()));
+    }
+}
+
+HelperReply HelperRunner::nextReply(double limitSeconds, const std::stop_token& stop, bool launching) {
+    for (const Stopwatch waited; !m_helper->link().waitForMessage(std::chrono::milliseconds(10));) {
+        if (stop.stop_requested())
+            abandon("the kernel was stopped");
+        if (waited.ms() > 1000 * limitSeconds)
+            abandon(fmt::format("the {} did not end within the time limit of {} s and was stopped",
+                                launching ? "kernel" : "build", limitSeconds));
+    }
+    const std::optional<Link::Message> message = m_helper->link().receive();
+    if (!message) {
+        const bool wasPoclsCache = m_device.info().isPocl() && removeEmptyPoclLibraries() > 0;
+        abandon(fmt::format("the {} crashed ({}){}", launching ? "kernel" : "helper process", m_helper->causeOfDeath(),
+                            wasPoclsCache ? ". PoCL's cache held empty files, which are now removed, so run it again"
+                                          : ""));
+    }
+    return HelperReply::decode(message->bytes);
+}
+
+HelperReply HelperRunner::await(const HelperJob& job, double timeLimit, const std::stop_token& stop) {
+    for (bool launching = false;;) {
+        HelperReply reply = nextReply(launching ? timeLimit : patienceSeconds, stop, launching);
+        switch (reply.kind) {
+        case ReplyKind::Done:
+            return reply;
+        case ReplyKind::Corrupted:
+            abandon(reply.error);
+        case ReplyKind::Failed:
+            // A GPU reports a wild access as a failed launch, and its context is of no use afterwards.
+            reply.details.printed = m_helper->takePrinted();
+            if (launching)
+                m_helper.reset();
+            throw Error(reply.error, reply.details);
+        default:
+            if (reply.kind == ReplyKind::Compiling && m_cache.hooks().onCompile)
+                m_cache.hooks().onCompile({.kernel = "the edited kernel", .options = job.plan.options});
+            launching = reply.kind == ReplyKind::Launching;
+        }
+    }
+}
+
+void HelperRunner::abandon(const std::string& cause) {
+    const ErrorDetails details{.printed = m_helper->takePrinted()};
+    m_helper.reset();
+    throw Error(cause, details);
+}
+
+} // namespace umatscope

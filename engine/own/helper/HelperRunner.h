@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/cache/ProgramCache.h"
+#include "engine/ops/ApartRunner.h"
+#include "engine/own/HelperProcess.h"
+#include "engine/own/helper/Protocol.h"
+#include "engine/own/helper/SharedImage.h"
+
+#include <stop_token>
+
+namespace umatscope {
+
+/// Runs edited kernels in a helper process, which stays alive between runs and shares the pixels.
+/// After a crash, an overrun, a time-out or a stop, the next run starts a new one.
+/// That limits the harm of a mistake, but is no security boundary: the helper has all the user's rights.
+class HelperRunner final : public ApartRunner {
+public:
+    /// The helper follows the folder, the policy and the hooks of `cache`.
+    HelperRunner(ProgramCache& cache, const Device& device) : m_cache(cache), m_device(device) {}
+
+    Image run(const Call& call, StepFindings& found) override;
+    void finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices) override;
+
+private:
+    struct Slot {
+        std::uint64_t inputSerial = 0;
+        std::shared_ptr<const Capture> capture;
+        std::shared_ptr<SharedImage> input;
+        std::vector<std::shared_ptr<SharedImage>> results;
+    };
+
+    HelperJob jobFor(const Call& call) const;
+    void record(HelperReply& reply, const HelperJob& job);
+    void share(const Call& call, Slot& slot) const;
+    HelperReply nextReply(double limitSeconds, const std::stop_token& stop, bool launching);
+    HelperReply await(const HelperJob& job, double timeLimit, const std::stop_token& stop);
+    [[noreturn]] void abandon(const std::string& cause);
+
+    ProgramCache& m_cache;
+    const Device& m_device;
+    std::optional<HelperProcess> m_helper;
+    std::map<std::size_t, Slot> m_slots;
+};
+
+} // namespace umatscope

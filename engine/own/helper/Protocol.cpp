@@ -1,0 +1,89 @@
+#include "engine/own/helper/Protocol.h"
+
+#include "engine/base/Bytes.h"
+
+namespace umatscope {
+namespace {
+
+// Each list of fields serves both directions, so that they cannot drift apart.
+
+template <class Items, class Each>
+void transferAll(ByteWriter& writer, const Items& items, const Each& each) {
+    writer(items.size());
+    std::ranges::for_each(items, each);
+}
+
+template <class Items, class Each>
+void transferAll(ByteReader& reader, Items& items, const Each& each) {
+    std::size_t count = 0;
+    for (reader(count); count > 0; --count)
+        each(items.emplace_back());
+}
+
+template <class Archive, class Job>
+void transferJob(Archive& archive, Job& job) {
+    archive(job.kind, job.flags, job.makesBinariesApart, job.deviceIdentity, job.cacheFolder, job.policy,
+            job.cacheGeneration, job.plan, job.slot, job.inputSerial, job.view, job.wantsMedian);
+}
+
+/// The details of that type, which reading first has to put there.
+template <class Details>
+const Details& detailsOf(const Event& event) {
+    return std::get<Details>(event.details);
+}
+
+template <class Details>
+Details& detailsOf(Event& event) {
+    return event.details.emplace<Details>();
+}
+
+template <class Archive, class AnyEvent>
+void transferEvent(Archive& archive, AnyEvent& event) {
+    archive(event.kind, event.name, event.startMs, event.ms);
+    if (event.kind == Event::Kind::Lookup) {
+        auto& lookup = detailsOf<Lookup>(event);
+        archive(lookup.kernel, lookup.origin, lookup.key, lookup.ms, lookup.compileMs, lookup.buildLog);
+    } else if (event.kind == Event::Kind::Launch) {
+        auto& launch = detailsOf<Launch>(event);
+        archive(launch.kernel, launch.global, launch.local, launch.hostMs, launch.kernelMs, launch.hidCompile,
+                launch.arguments);
+    }
+}
+
+template <class Archive, class Reply>
+void transferReply(Archive& archive, Reply& reply) {
+    archive(reply.kind, reply.found, reply.notices, reply.binary, reply.error, reply.details.status,
+            reply.details.options, reply.details.buildLog);
+    for (auto* events : {&reply.events, &reply.storing})
+        transferAll(archive, *events, [&](auto& event) { transferEvent(archive, event); });
+}
+
+} // namespace
+
+std::string HelperJob::encode() const {
+    ByteWriter writer;
+    transferJob(writer, *this);
+    return writer.bytes();
+}
+
+HelperJob HelperJob::decode(std::string_view bytes) {
+    HelperJob job;
+    ByteReader reader(bytes);
+    transferJob(reader, job);
+    return job;
+}
+
+std::string HelperReply::encode() const {
+    ByteWriter writer;
+    transferReply(writer, *this);
+    return writer.bytes();
+}
+
+HelperReply HelperReply::decode(std::string_view bytes) {
+    HelperReply reply;
+    ByteReader reader(bytes);
+    transferReply(reader, reply);
+    return reply;
+}
+
+} // namespace umatscope

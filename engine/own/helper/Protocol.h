@@ -1,0 +1,66 @@
+#pragma once
+
+#include "engine/base/Error.h"
+#include "engine/cache/ProgramInfo.h"
+#include "engine/own/OwnRun.h"
+#include "engine/own/capture/BufferView.h"
+#include "engine/trace/Trace.h"
+
+namespace umatscope {
+
+// The messages between a process and its helper. Both are the same executable, so the format has no version.
+
+inline constexpr std::string_view helperFlag = "--kernel-helper";
+inline constexpr int helperSocket = 3;
+
+struct HelperJob {
+    enum class Kind : std::uint8_t {
+        /// The files of the source's and the result's SharedImage travel with it.
+        Run,
+        /// Answer once every program has been written.
+        FinishStoring,
+        /// Build the source and answer with its binary. It needs only the device, the flags, and the plan's source and
+        /// options.
+        Binary,
+    };
+
+    Kind kind = Kind::Run;
+    std::string deviceIdentity;
+    KernelPlan plan;
+    std::string flags;
+    std::string cacheFolder;
+    CachePolicy policy;
+    int cacheGeneration = 0;
+    /// See CacheHooks::makeBinary.
+    bool makesBinariesApart = false;
+    /// Each step of a chain keeps its own buffers, and its input while the serial stays.
+    std::size_t slot = 0;
+    std::uint64_t inputSerial = 0;
+    /// For a replay, whose source file holds the Capture: what to show.
+    BufferView view;
+    bool wantsMedian = false;
+
+    std::string encode() const;
+    static HelperJob decode(std::string_view bytes);
+};
+
+struct HelperReply {
+    /// The first three tell what the helper starts on. A job ends with one of the others.
+    enum class Kind : std::uint8_t { Compiling, Launching, Finishing, Done, Failed, Corrupted };
+
+    Kind kind = Kind::Done;
+    /// Of this job. Its look-up has neither options nor a reason.
+    std::vector<Event> events;
+    /// Of storing the programs of earlier jobs.
+    std::vector<Event> storing;
+    KernelFindings found;
+    std::string binary;
+    std::vector<std::string> notices;
+    std::string error;
+    ErrorDetails details;
+
+    std::string encode() const;
+    static HelperReply decode(std::string_view bytes);
+};
+
+} // namespace umatscope

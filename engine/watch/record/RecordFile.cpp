@@ -1,0 +1,67 @@
+#include "engine/watch/record/RecordFile.h"
+
+#include "engine/base/Error.h"
+#include "engine/files/FilePlan.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+
+bool looksLikeRecord(const Path& path) {
+    std::error_code ignored;
+    return path.extension() == ".jsonl" || (is_regular_file(path, ignored) && std::ifstream(path).peek() == '{');
+}
+
+void copyRecord(const Path& from, const Path& to) {
+    if (isSameFile(from, to))
+        return;
+    FilePlan().writesData(to, "the record");
+    saveAtomically(to, [&](std::ostream& out) {
+        if (std::filebuf file = openForReading(from); file.sgetc() != EOF)
+            out << &file;
+    });
+}
+
+template <class Action>
+auto RecordFile::naming(const Action& action) {
+    try {
+        return action();
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot read the record {}: {}", m_path.string(), error.what()));
+    }
+}
+
+RecordFile::RecordFile(Path path)
+    : m_path(std::move(path)), m_file(naming([this] { return openForReading(m_path); })) {}
+
+std::string_view RecordFile::read(std::uint64_t offset, std::size_t count) {
+    m_buffer.resize(count);
+    m_file.pubseekpos(static_cast<std::streamoff>(offset));
+    return {m_buffer.data(),
+            static_cast<std::size_t>(m_file.sgetn(m_buffer.data(), static_cast<std::streamsize>(count)))};
+}
+
+bool RecordFile::readMore(const RecordParser::Receiver& receive) {
+    const std::string_view bytes = read(m_position, std::size_t{1} << 20);
+    m_position += bytes.size();
+    naming([&] { m_parser.feed(bytes, receive); });
+    return !bytes.empty();
+}
+
+std::string RecordFile::finish(const RecordParser::Receiver& receive) {
+    if (naming([&] { return m_parser.finish(receive); }))
+        return {};
+    return fmt::format("The record ends in the middle of line {}, which is left out.", m_parser.lines() + 1);
+}
+
+std::string RecordFile::readAll(const RecordParser::Receiver& receive) {
+    while (readMore(receive)) {
+    }
+    return finish(receive);
+}
+
+EventDetails RecordFile::detailsOf(const WatchedEvent& event) {
+    return naming([&] { return m_parser.detailsOf(read(event.offset, event.length)); });
+}
+
+} // namespace umatscope

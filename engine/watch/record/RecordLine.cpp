@@ -1,0 +1,118 @@
+#include "engine/watch/record/RecordLine.h"
+
+#include "engine/base/Overloaded.h"
+#include "engine/ocl/Status.h"
+#include "engine/watch/JsonText.h"
+#include "engine/watch/record/ArgumentJson.h"
+
+#include <fmt/format.h>
+
+namespace umatscope {
+namespace {
+
+class LineWriter {
+public:
+    explicit LineWriter(std::string& record) : m_record(record) {}
+
+    void json(std::string_view key, std::string_view value) {
+        m_record.append(",\"").append(key).append("\":").append(value);
+    }
+    void word(std::string_view key, std::string_view value) { json(key, '"' + std::string(value) + '"'); }
+    void count(std::string_view key, std::uint64_t value) { json(key, fmt::format_int(value).c_str()); }
+    /// To a tenth of a microsecond.
+    void time(std::string_view key, double ms) { json(key, fmt::to_string(std::round(ms * 1e4) / 1e4)); }
+    void size(std::string_view key, const NdRange::Sizes& size, std::uint64_t dimensions) {
+        json(key, fmt::format("[{}]", fmt::join(size.begin(), size.begin() + std::min(dimensions, size.size()), ",")));
+    }
+
+private:
+    std::string& m_record;
+};
+
+void writeProgram(LineWriter& line, const WatchedCall& call, const std::string& kernel, const std::string& reason) {
+    line.json("kernel", jsonStringOrNull(kernel));
+    line.word("origin", name(call.origin));
+    line.json("reason", jsonStringOrNull(reason));
+    line.count("program", call.program->number);
+    line.json("options", call.program->optionsJson);
+}
+
+void writeBuild(LineWriter& line, const WatchedCall& call) {
+    const WatchedProgram& program = *call.program;
+    writeProgram(line, call, program.firstKernel, program.firstKernel.empty() ? call.reason : program.reason);
+    line.time("binary_ms", program.binaryMs);
+    line.json("device", jsonStringOrNull(program.device));
+    line.json("log", jsonString(call.built.log));
+    line.json("source", jsonStringOrNull(program.source));
+}
+
+void writeLaunch(LineWriter& line, const WatchedCall& call, const LaunchBegun& launch) {
+    writeProgram(line, call, launch.kernel, call.reason);
+    const NdRange& range = launch.range;
+    line.size("global", range.global, range.dimensions);
+    if (!range.hasLocal())
+        line.json("local", "null");
+    else
+        line.size("local", range.local, range.dimensions);
+    if (range.offset != NdRange::Sizes{})
+        line.size("offset", range.offset, range.dimensions);
+    const auto [declared, isNew] = call.program->declarations.try_emplace(launch.kernel);
+    if (isNew || (!declared->second.empty() && declared->second.size() != launch.arguments.size()))
+        declared->second = declarationsOf(launch, call.program->source, call.program->options);
+    line.json("arguments", argumentsJson(launch.arguments, declared->second));
+    line.json("hid_compile", call.driverCompileMs > 0 ? "true" : "false");
+    if (call.driverCompileMs > 0)
+        line.time("driver_compile_ms", call.driverCompileMs);
+}
+
+void writeTransfer(LineWriter& line, const TransferBegun& transfer) {
+    constexpr std::array ways{"copy", "map", "creation"};
+    line.word("how", ways.at(static_cast<std::size_t>(transfer.way)));
+    line.count("buffer", transfer.buffer);
+    line.count("bytes", transfer.bytes);
+    if (transfer.isReturn)
+        line.json("returns", "true");
+}
+
+std::string_view eventOf(const WatchedCall& call) {
+    if (const auto* transfer = std::get_if<TransferBegun>(&call.begun))
+        return transfer->isUpload ? "upload" : "download";
+    return std::holds_alternative<BuildBegun>(call.begun) ? "build" : "launch";
+}
+
+} // namespace
+
+void appendRecordLine(std::string& record, const WatchedCall& call, double originMs) {
+    const CallReturned returned = call.returned.value_or(CallReturned{});
+    const CommandCompleted completed = call.completed.value_or(CommandCompleted{});
+    const double startMs = call.start.startMs - originMs - call.built.creationMs;
+    record.append("{\"format\":").append(fmt::format_int(recordFormat).c_str());
+    LineWriter line(record);
+    line.word("event", eventOf(call));
+    line.count("process", call.process);
+    line.count("thread", call.start.thread);
+    line.time("start_ms", startMs);
+    line.time("ms", returned.ms + call.built.creationMs);
+    line.json("function", jsonStringOrNull(call.start.function));
+    if (call.start.call != 0)
+        line.count("call", call.start.call);
+    if (completed.endNs != 0 && completed.endNs >= completed.startNs) {
+        const std::uint64_t delayNs = completed.startNs - std::min(completed.startNs, completed.queuedNs);
+        line.time("device_start_ms", startMs + static_cast<double>(delayNs) / 1e6);
+        if (!call.waitedForCompile)
+            line.time("device_ms", static_cast<double>(completed.endNs - completed.startNs) / 1e6);
+    }
+    if (returned.status != 0 || completed.status != 0)
+        line.word("error", statusName(returned.status != 0 ? returned.status : completed.status));
+    if (!call.hasFinished() && !call.wasAwaited)
+        line.json("unfinished", "true");
+    if (call.lostCalls > 0)
+        line.count("lost_calls", call.lostCalls);
+    std::visit(Overloaded{[&](const BuildBegun&) { writeBuild(line, call); },
+                          [&](const LaunchBegun& launch) { writeLaunch(line, call, launch); },
+                          [&](const TransferBegun& transfer) { writeTransfer(line, transfer); }},
+               call.begun);
+    record += "}\n";
+}
+
+} // namespace umatscope

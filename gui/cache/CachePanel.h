@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gui/cache/CacheControl.h"
+#include "gui/look/WidgetMakers.h"
+
+#include <QTimer>
+
+class QProgressBar;
+
+namespace umatscope {
+
+/// The Cache tab: the table of programs, the selected one's texts, and the switches.
+class CachePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `levels` is the page that "Compare levels" brings to the front.
+    CachePanel(CacheControl& cache, QWidget* levels);
+
+signals:
+    void comparisonWanted();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QLayout* makeToolbar(const std::function<void()>& compare);
+    std::string selectedKey() const;
+    void fillTable(const std::vector<ProgramInfo>& programs);
+    void showSelection();
+    void showProgram(const StoredProgram& program);
+    void showBuilding(int done, int total);
+
+    CacheControl& m_cache;
+    QTreeWidget* m_table;
+    QPlainTextEdit* m_source = makeTextPage("Program source");
+    QPlainTextEdit* m_log = makeTextPage("Program build log");
+    QPlainTextEdit* m_binary = makeTextPage("Program binary");
+    QPushButton* m_evict = nullptr;
+    QPushButton* m_buildAhead = nullptr;
+    QProgressBar* m_progress;
+    /// Listing reads every entry, so it happens only now and then, and only while the tab shows.
+    QTimer m_refresh;
+};
+
+} // namespace umatscope

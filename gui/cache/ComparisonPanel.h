@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gui/cache/CacheComparison.h"
+#include "gui/core/Workbench.h"
+
+#include <QWidget>
+
+namespace umatscope {
+
+/// Measures what our cache adds to the driver's, and draws the four levels side by side.
+class ComparisonPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ComparisonPanel(Workbench& workbench);
+
+    void measure();
+    const CacheComparison& comparison() const { return m_comparison; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void display(const CacheComparison& comparison, const QString& message);
+
+    Workbench& m_workbench;
+    CacheComparison m_comparison;
+    QString m_message;
+    TaskThread m_thread;
+};
+
+} // namespace umatscope

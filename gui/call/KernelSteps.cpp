@@ -1,0 +1,35 @@
+#include "gui/call/KernelSteps.h"
+
+#include "gui/call/ReportFacts.h"
+#include "gui/look/WidgetMakers.h"
+
+#include <QVBoxLayout>
+
+namespace umatscope {
+
+KernelSteps::KernelSteps(int argumentColumns) : m_arguments(new FactList("Arguments", argumentColumns)) {
+    m_options->setFont(codeFont());
+    m_options->setNamesProminent();
+    m_key->setFont(scaledFont(codeFont(), 0.88));
+    QVBoxLayout* layout = makeColumn(this, 1);
+    addSection(layout, "1  Compile",
+               "The source, these options and the device make the key. Only a key that is new compiles.",
+               {m_options, m_key});
+    addSection(layout, "2  Arguments",
+               "They are set for each run and are no part of the key. The threshold's cols counts vectors.",
+               {m_arguments});
+    addSection(layout, "3  Run",
+               "The global size counts work-items, and the local size those of a group. The threshold's work-item "
+               "handles one vector in each of STRIDE_SIZE rows.",
+               {m_launch});
+}
+
+void KernelSteps::display(const Lookup& lookup, const QList<Fact>& key, const QList<Fact>& arguments,
+                          const QList<Fact>& launch) {
+    m_options->setFacts(optionFacts(lookup));
+    m_key->setFacts(key);
+    m_arguments->setFacts(arguments);
+    m_launch->setFacts(launch);
+}
+
+} // namespace umatscope

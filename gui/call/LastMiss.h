@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gui/core/History.h"
+#include "gui/look/FactList.h"
+
+namespace umatscope {
+
+/// Keeps the latest compile or disk hit in sight during the memory hits that follow it.
+class LastMiss : public FactList {
+public:
+    LastMiss(const QString& name, const History& history);
+};
+
+} // namespace umatscope

@@ -1,0 +1,104 @@
+#include "gui/cli/Console.h"
+
+#include "engine/base/Error.h"
+#include "engine/chain/Report.h"
+#include "engine/own/OwnRun.h"
+#include "gui/core/Format.h"
+#include "gui/core/ProductProgram.h"
+
+#include <QJsonDocument>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace umatscope {
+namespace {
+
+constexpr int jsonFormat = 1;
+
+/// A file name or a build log must not be able to steer the terminal.
+QString withoutControls(QString text) {
+    for (QChar& c : text) {
+        if (c.category() == QChar::Other_Control && c != '\n' && c != '\t')
+            c = QChar::ReplacementCharacter;
+    }
+    return text;
+}
+
+void write(std::FILE* stream, const QByteArray& bytes) {
+    std::fwrite(bytes.data(), 1, bytes.size(), stream);
+    std::fflush(stream);
+}
+
+void writeLine(std::FILE* stream, const QByteArray& line) {
+    showProgress({});
+    write(stream, line + '\n');
+}
+
+} // namespace
+
+void printLine(const QString& text) {
+    writeLine(stdout, withoutControls(text).toUtf8());
+}
+
+void printJson(const QJsonObject& object) {
+    printJsonLine(jsonLine(object));
+}
+
+QString jsonLine(QJsonObject object) {
+    object["format"] = jsonFormat;
+    return QJsonDocument(object).toJson(QJsonDocument::Compact);
+}
+
+void printJsonLine(const QString& line) {
+    writeLine(stdout, line.toUtf8());
+}
+
+QStringList tableLines(const QList<QStringList>& rows) {
+    QStringList lines;
+    QList<qsizetype> widths(rows.first().size());
+    for (const QStringList& row : rows) {
+        for (qsizetype column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], row[column].size());
+    }
+    for (const QStringList& row : rows) {
+        QString line;
+        for (qsizetype column = 0; column < row.size(); ++column)
+            line += row[column].leftJustified(column + 1 < row.size() ? widths[column] + 2 : 0);
+        lines << line;
+    }
+    return lines;
+}
+
+void printTable(const QList<QStringList>& rows) {
+    printLine(tableLines(rows).join('\n'));
+}
+
+void printError(const QString& text) {
+    writeLine(stderr, "umatscope: " + withoutControls(text).toUtf8());
+}
+
+void printKernelOutput(const Report& report) {
+    for (const StepReport& done : report.steps) {
+        if (done.own && !done.kept)
+            write(stderr, withoutControls(printedText(done.own->printed, OwnRun::mostPrinted)).toUtf8());
+    }
+}
+
+void requireOutputWritten() {
+    if (std::ferror(stdout) != 0)
+        throw Error("cannot write to standard output");
+}
+
+void showProgress(const QString& text) {
+    if (qEnvironmentVariableIsSet(progressVariable) && !text.isEmpty())
+        write(stderr, progressMark + withoutControls(text).simplified().toUtf8() + '\n');
+    winsize terminal{};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0)
+        return;
+    const int columns = terminal.ws_col > 0 ? terminal.ws_col : 80;
+    write(stderr, "\r\033[K" + withoutControls(text).simplified().left(columns - 1).toUtf8());
+}
+
+} // namespace umatscope

@@ -1,0 +1,69 @@
+#include "gui/core/DocumentLoader.h"
+
+#include "engine/own/capture/CaptureFile.h"
+#include "gui/core/Files.h"
+#include "gui/core/Format.h"
+
+namespace umatscope {
+namespace {
+
+/// A band that belongs to the file before this one gives way, with a notice.
+Channel decodeNew(Document& document, Reading reading, const std::stop_token& stop) {
+    const std::string band = std::exchange(reading.band, {});
+    const Channel channel = document.decode(reading, stop);
+    try {
+        if (!band.empty())
+            reading.band = std::to_string(findChannel(document.decoded.channelNames, band));
+    } catch (const Error& error) {
+        document.substitutions.push_back(sentence(error.what()).toStdString());
+    }
+    // Nameless channels with one plane each are as well seen as pages.
+    const Decoded& whole = document.decoded;
+    const bool isHyperstack =
+        whole.hasChannelPlanes && (whole.pages > std::ssize(whole.channelNames) || !whole.channelNames.front().empty());
+    if (reading.band.empty() && document.band.empty() && isHyperstack && reading.page == 1)
+        reading.band = std::to_string(1);
+    if (!reading.band.empty())
+        document.decode(reading, stop);
+    return channel;
+}
+
+Document complete(Document document, const Reading& reading, const std::stop_token& stop) {
+    if (!document.file && looksLikeCapture(document.path))
+        return Document::ofCapture(document.path);
+    if (!document.file)
+        document.file = std::make_shared<ImageSource>(openImage(document.path));
+    document.substitutions.clear();
+    Channel channel = document.empty() ? decodeNew(document, reading, stop) : document.decode(reading, stop);
+    if (!offers(document.decoded.image.shape(), channel)) {
+        document.substitutions.push_back("The image has no " + std::string(name(channel)) +
+                                         " channel, so grey is used.");
+        channel = Channel::Grey;
+    }
+    document.select(channel, reading.noData);
+    if (!document.band.empty())
+        document.band = document.channelName();
+    return document;
+}
+
+} // namespace
+
+void DocumentLoader::load(const Document& start, const Reading& reading) {
+    m_askedPath = start.path;
+    m_thread.start([this, start, reading](const std::stop_token& stop) -> TaskThread::Continuation {
+        try {
+            return [this, document = complete(start, reading, stop)] {
+                m_loading.reset();
+                emit loaded(document);
+            };
+        } catch (const std::exception& exception) {
+            return [this, failure = Failure::from(exception)] {
+                m_loading.reset();
+                emit failed(failure);
+            };
+        }
+    });
+    m_loading = start;
+}
+
+} // namespace umatscope

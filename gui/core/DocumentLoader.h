@@ -1,0 +1,35 @@
+#pragma once
+
+#include "gui/cli/Document.h"
+#include "gui/core/Failure.h"
+#include "gui/core/TaskThread.h"
+
+namespace umatscope {
+
+/// Opens documents in the background. Each load supersedes the one under way.
+class DocumentLoader : public QObject {
+    Q_OBJECT
+
+public:
+    /// Keeps what `start` has already: its open file, and its decoded page if that is the one wanted.
+    /// A channel that the image lacks gives way to grey, with a notice.
+    /// A hyperstack that is new opens on its first channel.
+    void load(const Document& start, const Reading& reading);
+
+    /// What the load under way started from.
+    const std::optional<Document>& loading() const { return m_loading; }
+
+    /// The file that was last asked for, even if it failed, so that stepping through a folder gets past a bad one.
+    const Path& askedPath() const { return m_askedPath; }
+
+signals:
+    void loaded(const umatscope::Document& document);
+    void failed(const umatscope::Failure& failure);
+
+private:
+    std::optional<Document> m_loading;
+    Path m_askedPath;
+    TaskThread m_thread;
+};
+
+} // namespace umatscope

@@ -1,0 +1,76 @@
+#include "gui/core/Format.h"
+
+#include "engine/base/Text.h"
+
+#include <QRegularExpression>
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+QString localised(const std::string& number, const QLocale& locale) {
+    return qs(number).replace('.', locale.decimalPoint());
+}
+
+} // namespace
+
+QString numberText(double value, const QLocale& locale) {
+    return localised(fmt::format("{}", value), locale);
+}
+
+QString roundedText(double value, int digits) {
+    return localised(fmt::format("{:.{}g}", value, digits), {});
+}
+
+QString sampleText(double value, Depth depth) {
+    return depth == Depth::F32 ? localised(fmt::format("{}", saturate<float>(value)), {}) : numberText(value);
+}
+
+std::optional<double> parseNumber(QString text, const QLocale& locale) {
+    text = text.trimmed().replace(QChar(0x2212), '-');
+    static const QRegularExpression grouped(R"(^[+-]?[1-9]\d{0,2}\.\d{3}$)");
+    if (locale.groupSeparator() == "." && grouped.match(text).hasMatch())
+        return std::nullopt;
+    bool isNumber = false;
+    const double value = text.replace(locale.decimalPoint(), ".").toDouble(&isNumber);
+    return isNumber && !std::isnan(value) ? std::optional(value) : std::nullopt;
+}
+
+QString decimalText(double value, int decimals, const QLocale& locale) {
+    return localised(fmt::format("{:.{}f}", value, decimals), locale);
+}
+
+QString durationText(double ms, const QLocale& locale) {
+    const double value = ms >= 1000 ? ms / 1000 : ms >= 1 ? ms : ms * 1000;
+    const char* unit = ms >= 1000 ? "s" : ms >= 1 ? "ms" : "µs";
+    return decimalText(value, value >= 100 ? 0 : value >= 10 ? 1 : 2, locale) + ' ' + unit;
+}
+
+QString sizeText(const WorkSize& size) {
+    return QString("%1 × %2").arg(size.x).arg(size.y);
+}
+
+QString throughputText(double gigabytesPerSecond) {
+    return decimalText(gigabytesPerSecond, gigabytesPerSecond >= 100 ? 0 : gigabytesPerSecond >= 1 ? 1 : 2) + " GB/s";
+}
+
+QString countText(std::size_t count, const QString& noun) {
+    return QString::number(count) + ' ' + noun + (count == 1 ? "" : noun.endsWith("ch") ? "es" : "s");
+}
+
+QString printedText(std::string_view printed, std::size_t most) {
+    return qs(printed.substr(0, most)) +
+           (printed.size() >= most ? qs("\n[Only the first " + byteText(most) + " are shown.]\n") : "");
+}
+
+QString sentence(QString text) {
+    if (!text.isEmpty())
+        text[0] = text[0].toUpper();
+    return text.isEmpty() || text.endsWith('.') ? text : text + '.';
+}
+
+QString asRichText(const QString& plain) {
+    return "<p style=\"white-space: pre-wrap\">" + plain.toHtmlEscaped() + "</p>";
+}
+
+} // namespace umatscope

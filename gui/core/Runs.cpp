@@ -1,0 +1,158 @@
+#include "gui/core/Runs.h"
+
+#include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/own/Comparing.h"
+#include "engine/own/OwnRun.h"
+
+namespace umatscope {
+namespace {
+
+Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
+    // The last result of other pixels will never be looked at again, and would take room beside the new ones.
+    if (engine.shown && !engine.shown->request().source.isSame(request.source))
+        engine.shown.reset();
+    Drawing drawing;
+    Evaluation evaluation = engine.evaluator.evaluate(request, Purpose::Chain, [&](Evaluation& made) {
+        made.countHistogram();
+        drawing = Drawing::at(made, view);
+    });
+    Outcome outcome{evaluation.report(),     evaluation.appearance(),  std::move(drawing),
+                    evaluation.knownAbove(), isComparable(evaluation), evaluation.objects()};
+    std::ranges::move(engine.takeNotices(), std::back_inserter(outcome.report.notices));
+
+    const bool changesDevice = engine.shown && engine.shown->request().device != request.device;
+    engine.shown = std::move(evaluation);
+    if (changesDevice)
+        engine.devices.forEachOpen(&DeviceBackend::releaseIdle);
+    return outcome;
+}
+
+/// Our kernel's time depends on neither thresh nor maxval, and a captured one's on no edit, so neither need
+/// be measured again.
+bool isSameJob(const Report& before, const Report& now) {
+    if (before.comparison->against == Comparison::Against::Capture)
+        return before.device.name == now.device.name;
+    return before.comparison->against == Comparison::Against::Host && now.comparesWithHost() &&
+           now.kernel()->lookup.sameProgram && launchChoiceOf(before.selection()) == launchChoiceOf(now.selection());
+}
+
+} // namespace
+
+Drawing Drawing::at(Evaluation& evaluation, const View& view) {
+    Drawing drawing;
+    try {
+        if (evaluation.isShownByDevice())
+            return {evaluation.frame(view)};
+    } catch (const Error& error) {
+        drawing.notice = std::string("The host draws the picture, since the device cannot: ") + error.what() + '.';
+    }
+    drawing.pictures = evaluation.picturesOnHost(view.mode);
+    return drawing;
+}
+
+void Runs::startOver(const Source& source) {
+    m_source = source;
+    m_latest = {};
+    m_outcome = {};
+    m_stale = false;
+    m_comparing = false;
+    emit outcomeChanged();
+}
+
+void Runs::start(Request request, const View& view) {
+    // Stopping an edited kernel ends its helper process, which a drag could not afford.
+    const bool isEdited = request.chain.runsApart();
+    if (!std::exchange(m_lastWasEdited, isEdited) || !isEdited)
+        stopRun();
+    request.stop = m_runStop.get_token();
+    m_latest = request;
+    m_worker.submit(EngineWorker::Slot::Run,
+                    {[this, request, view](Engine& engine) {
+                         return [this, request, outcome = runForWindow(engine, request, view)] {
+                             accept(request, outcome);
+                         };
+                     },
+                     [this, request](const Failure& failure) { reject(request, failure); },
+                     isEdited ? "Running the edited kernel. Ctrl+. stops it" : "Running. Ctrl+. stops it"});
+}
+
+void Runs::stop() {
+    emit stopped();
+    stopRun();
+    std::exchange(m_fetchStop, {}).request_stop();
+    for (std::stop_source& awaited : std::exchange(m_awaitedStops, {}))
+        awaited.request_stop();
+}
+
+void Runs::ask(EngineWorker::Slot slot, const Question& question) {
+    m_worker.submit(slot, {[this, question, source = m_source](Engine& engine) -> TaskThread::Continuation {
+                        if (!engine.shown || !engine.shown->request().source.isSame(source))
+                            return nullptr;
+                        return [this, source, answer = question(*engine.shown)] {
+                            if (source.isSame(m_source))
+                                answer();
+                        };
+                    }});
+}
+
+void Runs::fetch(Request request, const QString& activity, const std::function<void(const Image&)>& onResult,
+                 const EngineWorker::FailureHandler& onFailure) {
+    using enum EngineWorker::Slot;
+    if (m_worker.has(Run) && !m_worker.isWaiting(Run) && m_latest.asksTheSame(request))
+        m_awaitedStops.push_back(std::exchange(m_runStop, {}));
+    request.stop = m_fetchStop.get_token();
+    m_worker.post({[request, onResult](Engine& engine) {
+                       const Image result = engine.shown && engine.shown->request().asksTheSame(request)
+                                                ? engine.shown->download()
+                                                : engine.evaluator.evaluate(request, Purpose::Background).download();
+                       return [result, onResult] { onResult(result); };
+                   },
+                   onFailure, activity});
+}
+
+void Runs::releaseFetched() {
+    m_worker.postStep({[](Engine& engine) {
+        engine.devices.forEachOpen(&DeviceBackend::releaseIdle);
+        return nullptr;
+    }});
+}
+
+void Runs::accept(const Request& request, const Outcome& outcome) {
+    emit finished(outcome.report);
+    if (!request.source.isSame(m_source))
+        return;
+    const Report before = std::exchange(m_outcome, outcome).report;
+    m_stale = false;
+    m_comparing = outcome.isComparable;
+    if (m_comparing)
+        compare(before.comparison && isSameJob(before, outcome.report) ? before.comparison->baselineMs : std::nullopt);
+    emit outcomeChanged();
+}
+
+/// Compares while the frame is painted. Posted work goes before the next request, so the outcome is still this one.
+void Runs::compare(std::optional<double> baselineMs) {
+    m_worker.post({[this, baselineMs](Engine& engine) {
+                       const Comparison comparison = umatscope::compare(engine, engine.shown.value(), baselineMs);
+                       return [this, comparison] {
+                           if (!std::exchange(m_comparing, false))
+                               return;
+                           m_outcome.report.comparison = comparison;
+                           emit compared(comparison);
+                       };
+                   },
+                   [this](const Failure& failure) {
+                       m_comparing = false;
+                       emit incomparable("Nothing is compared: " + failure.message + '.');
+                   }});
+}
+
+void Runs::reject(const Request& request, const Failure& failure) {
+    const bool isSuperseded = request.stop.stop_requested() && m_worker.isWaiting(EngineWorker::Slot::Run);
+    if (isSuperseded || !request.source.isSame(m_source))
+        return;
+    m_stale = true;
+    emit outcomeChanged();
+    emit failed(failure);
+}
+
+} // namespace umatscope

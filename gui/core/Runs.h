@@ -1,0 +1,105 @@
+#pragma once
+
+#include "gui/core/EngineWorker.h"
+
+namespace umatscope {
+
+/// What the engine hands over for a View: a frame from the device, or else the pictures to draw it from.
+struct Drawing {
+    std::optional<Frame> frame;
+    PerPicture<Image> pictures;
+    /// Why a device that should have drawn did not.
+    std::string notice;
+
+    /// For the engine's thread.
+    static Drawing at(Evaluation& evaluation, const View& view);
+};
+
+/// A good run, as far as it leaves the engine.
+struct Outcome {
+    Report report;
+    Appearance appearance;
+    Drawing drawing;
+    /// The samples above thresh, if the histogram tells.
+    std::optional<std::size_t> above;
+    bool isComparable = false;
+    /// Null unless the chain has measured.
+    std::shared_ptr<const Table> objects;
+
+    bool empty() const { return report.steps.empty(); }
+};
+
+/// Runs the window's requests, and holds the latest result. The latest request wins, and every finished one is shown.
+class Runs : public QObject {
+    Q_OBJECT
+
+public:
+    /// Runs on the engine's thread. What it returns runs on the GUI thread.
+    using Question = std::function<TaskThread::Continuation(Evaluation&)>;
+
+    explicit Runs(EngineWorker& worker) : m_worker(worker) {}
+    ~Runs() override { stop(); }
+
+    /// Forgets the outcome, and whatever is still to come of other pixels than these.
+    void startOver(const Source& source);
+
+    /// The same for the next page of a stack, but the outcome stays until that page has one.
+    void turnTo(const Source& source) { m_source = source; }
+    /// Ends long work of the request before it, unless both are for an edited kernel.
+    void start(Request request, const View& view);
+
+    /// Ends the long work of every request and `fetch` so far. Those that wait fail as soon as they prove long.
+    void stop();
+    /// The same without the fetches.
+    void stopRun() { std::exchange(m_runStop, {}).request_stop(); }
+
+    /// Asks about the result that shows. No answer comes once other pixels are open.
+    void ask(EngineWorker::Slot slot, const Question& question);
+
+    /// Brings the whole result of a request to the host, whatever is run after it. One of the two handlers follows.
+    void fetch(Request request, const QString& activity, const std::function<void(const Image&)>& onResult,
+               const EngineWorker::FailureHandler& onFailure);
+
+    /// Frees the memory that a `fetch` took, once its result is no longer held.
+    void releaseFetched();
+
+    /// The latest good result for the open pixels. It is empty until there is one.
+    const Outcome& outcome() const { return m_outcome; }
+
+    /// Whether the latest run failed, so that the outcome no longer matches the recipe.
+    bool isStale() const { return m_stale; }
+
+    /// Whether the run's comparison is still to come. `compared` follows.
+    bool isComparing() const { return m_comparing; }
+
+signals:
+    /// The outcome or its staleness has changed.
+    void outcomeChanged();
+    /// The user wants all long work to end.
+    void stopped();
+    /// For every run, also one of pixels that are no longer open.
+    void finished(const umatscope::Report& report);
+    /// Why the result cannot be compared.
+    void incomparable(const QString& cause);
+    void failed(const umatscope::Failure& failure);
+    void compared(const umatscope::Comparison& comparison);
+
+private:
+    void accept(const Request& request, const Outcome& outcome);
+    void reject(const Request& request, const Failure& failure);
+    void compare(std::optional<double> baselineMs);
+
+    EngineWorker& m_worker;
+    Source m_source;
+    Outcome m_outcome;
+    bool m_stale = false;
+    bool m_comparing = false;
+    bool m_lastWasEdited = false;
+    std::stop_source m_runStop;
+    std::stop_source m_fetchStop;
+    Request m_latest;
+    /// Those of runs whose result a fetch waits for. A newer request must not end them.
+    std::vector<std::stop_source> m_awaitedStops;
+};
+
+} // namespace umatscope

@@ -1,0 +1,76 @@
+#include "gui/core/Settings.h"
+
+#include "engine/base/Files.h"
+#include "gui/core/Format.h"
+#include "gui/core/StoredJson.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QStandardPaths>
+
+namespace umatscope {
+namespace {
+
+constexpr int settingsVersion = 1;
+constexpr int maxRecentFiles = 10;
+
+QStringList themeNames() {
+    return {"system", "light", "dark"};
+}
+
+} // namespace
+
+QString Settings::standardPath() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/umatscope/settings.json";
+}
+
+Settings::Settings(QString path) : m_path(std::move(path)) {
+    const StoredJson stored = StoredJson::read(m_path, settingsVersion);
+    if (stored.state == StoredJson::State::Newer)
+        m_notice = m_path + " is from a newer UMatScope. It is left intact, and settings are not saved.";
+    if (stored.state == StoredJson::State::Damaged)
+        m_notice = m_path + " is damaged, so the defaults apply. It will be kept with the suffix .damaged.";
+    const QJsonObject& json = stored.object;
+    const auto bytes = [&](const char* key) { return QByteArray::fromBase64(json[key].toString().toLatin1()); };
+    geometry = bytes("geometry");
+    columns = bytes("columns");
+    rows = bytes("rows");
+    openTab = json["open_tab"].toString();
+    lastFolder = json["last_folder"].toString();
+    logarithmicHistogram = json["logarithmic_histogram"].toBool();
+    editorBesidePicture = json["editor_beside_picture"].toBool();
+    recentFiles = json["recent_files"].toVariant().toStringList();
+    hiddenPanels = json["hidden_panels"].toVariant().toStringList();
+    theme = static_cast<Theme>(std::max<qsizetype>(0, themeNames().indexOf(json["theme"].toString())));
+}
+
+void Settings::save() const {
+    // Another program may have written the file since it was read.
+    const StoredJson::State state = StoredJson::read(m_path, settingsVersion).state;
+    if (state == StoredJson::State::Newer)
+        return;
+    if (state == StoredJson::State::Damaged)
+        setAside(m_path.toStdString(), "damaged");
+    const auto text = [](const QByteArray& bytes) { return QString::fromLatin1(bytes.toBase64()); };
+    const QJsonObject json{{"geometry", text(geometry)},
+                           {"columns", text(columns)},
+                           {"rows", text(rows)},
+                           {"open_tab", openTab},
+                           {"last_folder", lastFolder},
+                           {"logarithmic_histogram", logarithmicHistogram},
+                           {"editor_beside_picture", editorBesidePicture},
+                           {"recent_files", QJsonArray::fromStringList(recentFiles)},
+                           {"hidden_panels", QJsonArray::fromStringList(hiddenPanels)},
+                           {"theme", themeNames().at(static_cast<int>(theme))}};
+    StoredJson::write(m_path, settingsVersion, json);
+}
+
+void Settings::addRecent(const QString& file) {
+    recentFiles.removeAll(file);
+    recentFiles.prepend(file);
+    recentFiles = recentFiles.mid(0, maxRecentFiles);
+    std::error_code ignored;
+    lastFolder = pathText(weakly_canonical(toPath(file).parent_path(), ignored));
+}
+
+} // namespace umatscope

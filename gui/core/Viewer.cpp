@@ -1,0 +1,177 @@
+#include "gui/core/Viewer.h"
+
+#include "engine/ops/frame/HostFrame.h"
+#include "gui/core/Format.h"
+
+namespace umatscope {
+
+Viewer::Viewer(Runs& runs, Messages& messages) : m_runs(runs), m_messages(messages) {
+    for (const auto& [timer, ms] : {std::pair{&m_stillTimer, 120}, {&m_patience, 30}}) {
+        timer->setSingleShot(true);
+        timer->setInterval(ms);
+    }
+    connect(&m_stillTimer, &QTimer::timeout, this, &Viewer::refine);
+    connect(&m_patience, &QTimer::timeout, this, &Viewer::doWithoutDevice);
+    connect(&runs, &Runs::outcomeChanged, this, &Viewer::takeOutcome);
+}
+
+void Viewer::setSource(const Source& source, bool turnsPage) {
+    const bool isAlike = source.original.shape() == m_source.original.shape() && !source.noData && !m_source.noData;
+    m_source = source;
+    if (turnsPage && isAlike && !m_runs.outcome().empty()) {
+        m_runs.turnTo(source);
+        return;
+    }
+    m_viewport.setImageSize({source.image.width(), source.image.height()});
+    m_runs.startOver(source);
+    emit moved();
+}
+
+void Viewer::move(const std::function<void(Viewport&)>& change) {
+    change(m_viewport);
+    refresh();
+    emit moved();
+}
+
+void Viewer::setMode(ViewMode mode) {
+    m_mode = mode;
+    refresh();
+}
+
+void Viewer::setPeeking(bool peeking) {
+    if (std::exchange(m_peeking, peeking) != peeking)
+        refresh();
+}
+
+void Viewer::setDivider(double share) {
+    m_divider = share;
+    refresh();
+}
+
+void Viewer::setContrast(std::optional<Range> contrast) {
+    m_contrast = contrast;
+    refresh();
+}
+
+PerPicture<Image> Viewer::sourcePictures() const {
+    PerPicture<Image> pictures;
+    pictures[Picture::Original] = m_source.original;
+    pictures[Picture::Gaps] = m_source.noData.gaps;
+    return pictures;
+}
+
+View Viewer::view() const {
+    View shown = wanted();
+    if (m_runs.outcome().empty())
+        shown.mode = ViewMode::Original;
+    return shown;
+}
+
+void Viewer::takeOutcome() {
+    if (m_runs.isStale()) {
+        emit changed();
+        return;
+    }
+    // The refiner must let go of the old pictures, so that the engine can reuse their buffers.
+    m_refiner.cancel();
+    m_refiner.wait();
+    const Drawing original{.pictures = sourcePictures()};
+    take(m_runs.outcome().empty() ? original : m_runs.outcome().drawing);
+}
+
+void Viewer::take(const Drawing& drawing) {
+    m_pictures = drawing.pictures;
+    m_isBehind = false;
+    if (!drawing.notice.empty())
+        m_messages.notify(qs(drawing.notice));
+    if (drawing.frame) {
+        m_frame = *drawing.frame;
+        ++m_frameNumber;
+        m_patience.stop();
+        emit changed();
+    }
+    refresh();
+}
+
+void Viewer::refresh() {
+    m_stillTimer.stop();
+    m_refiner.cancel();
+    if (isEmpty())
+        return;
+    const bool isOnHost = !m_pictures[Picture::Original].empty();
+    const bool lacksPicture = std::ranges::any_of(picturesOf(sceneFor(view(), m_runs.outcome().appearance)),
+                                                  [this](Picture picture) { return m_pictures[picture].empty(); });
+
+    m_state = isOnHost ? State::Outdated : m_frame.view == view() ? State::Final : State::Asked;
+    if (m_state == State::Asked || (isOnHost && lacksPicture)) {
+        m_runs.ask(EngineWorker::Slot::Frame, [this, view = view()](Evaluation& evaluation) {
+            return [this, drawing = Drawing::at(evaluation, view)] { take(drawing); };
+        });
+    }
+    if (isOnHost)
+        emit changed();
+    else if (m_state == State::Asked && !m_patience.isActive())
+        m_patience.start();
+}
+
+const Frame& Viewer::frame() {
+    if (m_state == State::Outdated && !isEmpty()) {
+        drawSampled(m_pictures);
+        m_state = m_frame.view.geometry.scale() < 1 ? State::Sampled : State::Final;
+        if (m_state == State::Sampled)
+            m_stillTimer.start();
+    }
+    return m_frame;
+}
+
+Frame Viewer::blankFrame() const {
+    Appearance appearance = m_runs.outcome().appearance;
+    appearance.sourceRange = m_source.range;
+    appearance.hasGaps = static_cast<bool>(m_source.noData);
+    appearance.hasReference = !m_pictures[Picture::Reference].empty();
+    appearance.hasObjects =
+        !m_pictures[view().mode == ViewMode::Outlines ? Picture::Outlines : Picture::Objects].empty();
+    return {view(), sceneFor(view(), appearance)};
+}
+
+void Viewer::drawSampled(const PerPicture<Image>& pictures) {
+    m_frame = blankFrame();
+    const FrameGeometry& geometry = m_frame.view.geometry;
+    if (m_canvas.shape() != geometry.shape())
+        m_canvas = Image(geometry.shape());
+    renderNearest(m_frame.scene, geometry, pictures, m_canvas);
+    m_frame.pixels = m_canvas;
+    if (geometry.scale() >= Frame::valueScale) {
+        for (const Picture picture : picturesOf(m_frame.scene))
+            m_frame.values[picture] = pictures[picture].view(geometry.visible());
+    }
+    ++m_frameNumber;
+}
+
+/// The original is always on the host. For any other view, the last frame is painted in its new place.
+void Viewer::doWithoutDevice() {
+    m_isBehind = m_state == State::Asked && view().mode != ViewMode::Original;
+    if (m_state == State::Asked && !m_isBehind)
+        drawSampled(sourcePictures());
+    emit changed();
+}
+
+void Viewer::refine() {
+    m_refiner.start([this, frame = blankFrame(),
+                     pictures = m_pictures](const std::stop_token& stop) mutable -> TaskThread::Continuation {
+        try {
+            frame.pixels = Image(frame.view.geometry.shape());
+            renderAveraged(frame.scene, frame.view.geometry, pictures, frame.pixels, stop);
+        } catch (const std::exception&) {
+            // For want of memory the sampled frame stays.
+            return nullptr;
+        }
+        return [this, frame] {
+            m_frame = frame;
+            m_state = State::Final;
+            emit changed();
+        };
+    });
+}
+
+} // namespace umatscope

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "engine/own/OwnOperation.h"
+#include "gui/cli/Recipe.h"
+#include "gui/core/CarryOver.h"
+#include "gui/core/DocumentLoader.h"
+#include "gui/core/HistogramZoom.h"
+#include "gui/core/ObjectList.h"
+#include "gui/core/Readouts.h"
+#include "gui/core/Viewer.h"
+
+namespace umatscope {
+
+/// The open document and the user's recipe, and the rule that a change of either starts a run.
+/// Panels read, edit and listen to it and its parts, and so never need to know each other.
+class Workbench : public QObject {
+    Q_OBJECT
+
+public:
+    Workbench(Recipe recipe, const Storage& storage);
+
+    Messages& messages() { return m_messages; }
+    EngineWorker& worker() { return m_worker; }
+    Runs& runs() { return m_runs; }
+    Viewer& viewer() { return m_viewer; }
+    Readouts& readouts() { return m_readouts; }
+    ObjectList& objects() { return m_objects; }
+    HistogramZoom& zoom() { return m_zoom; }
+
+    /// The folder that --cache-dir would name for the same storage, or empty for the standard ones.
+    const Path& cacheFolder() const { return m_cacheFolder; }
+    const Recipe& recipe() const { return m_recipe; }
+    const Chain& chain() const { return m_recipe.chain; }
+    const Document& document() const { return m_document; }
+    const Report& report() const { return m_runs.outcome().report; }
+
+    /// What the recipe asks of the open document.
+    Request request() const;
+    /// A plan that reads the open image and the recipe's files, for whoever saves anything.
+    FilePlan filePlan() const;
+    /// What the selector takes, which a user's kernel before it can have given another depth.
+    Subject subject() const { return report().steps.empty() ? m_document.source.subject() : report().selected; }
+
+    /// What a parameter of the selection shows: a method's latest answer, else the user's value, else what ran.
+    Value shownValue(const Parameter& parameter) const;
+
+    bool isOpening() const { return m_loader.loading().has_value(); }
+
+    /// Whether nothing is being opened or run.
+    bool isSettled() const { return !m_loader.loading() && !m_worker.has(EngineWorker::Slot::Run); }
+
+    /// Whether the current settings have no result, and none is on its way.
+    bool lacksResult() const { return m_document.empty() || awaitsRun() || (isSettled() && m_runs.isStale()); }
+
+    /// What the user is waiting for, or empty.
+    QString activity() const;
+
+    /// Changes the recipe, and reruns if that changed anything.
+    void edit(const std::function<void(Recipe&)>& change);
+
+    /// Sets one option. Setting what a method chooses takes over from that method.
+    void set(std::string_view name, const Value& value);
+
+    /// Sets one of the values that only the user's kernel in that step knows.
+    void setOwn(std::size_t step, const std::string& name, double value);
+    void setMeasuring(bool measures);
+    /// Shows what one entry of the chain gives in place of the result, until the row of steps changes.
+    void showAlone(std::optional<std::size_t> place);
+    const std::optional<std::size_t>& shownAlone() const { return m_shownAlone; }
+    /// A capture runs only once its kernel has been asked for.
+    bool awaitsRun() const { return m_document.source.capture && !m_recipe.options().has(key::kernel); }
+    void rerun();
+
+    /// Makes the current result, with its kernel's time, the reference.
+    void pinResult();
+    void showBuffer(const BufferView& view);
+
+    /// Each supersedes a load that is under way. On failure the open document stays.
+    void open(const Path& path);
+    void openPasted(const QByteArray& encoded);
+    void reload();
+
+    const Path& askedPath() const { return m_loader.askedPath(); }
+
+signals:
+    void recipeChanged();
+    void documentChanged();
+    void activityChanged();
+    void openFailed(const umatscope::Failure& failure);
+
+private:
+    void load(const Document& start);
+    void followChain(const Recipe& before);
+    void adopt(const Document& document);
+    QStringList carryOverTo(const Document& document);
+    void abandonLoad(const Failure& failure);
+
+    Recipe m_recipe;
+    Path m_cacheFolder;
+    Document m_document;
+    CarryOver m_carryOver;
+    std::optional<std::size_t> m_shownAlone;
+    /// The channel to go back to once the selection no longer needs colours.
+    Channel m_plainChannel = Channel::Grey;
+    Messages m_messages;
+    EngineWorker m_worker;
+    Runs m_runs{m_worker};
+    Viewer m_viewer{m_runs, m_messages};
+    Readouts m_readouts{m_runs};
+    ObjectList m_objects{m_runs};
+    HistogramZoom m_zoom{m_runs};
+    DocumentLoader m_loader;
+};
+
+} // namespace umatscope

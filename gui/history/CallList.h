@@ -1,0 +1,48 @@
+#pragma once
+
+#include "gui/program/Watch.h"
+
+#include <QAbstractTableModel>
+
+namespace umatscope {
+
+/// The events of a Watch that pass the filter, one to a row.
+class CallList : public QAbstractTableModel {
+    Q_OBJECT
+public:
+    enum Column : std::uint8_t { Start, Function, Event, Kernel, Source, Host, Device, Thread, Reason, ColumnCount };
+
+    explicit CallList(const Watch& watch);
+
+    /// An event passes if each word is part of its function, kernel, kind, origin, reason, options, error or thread.
+    void setFilter(const QString& words);
+
+    const Watch& watch() const { return m_watch; }
+    const WatchedEvent& eventAt(int row) const { return m_watch.events()[m_rows[row]]; }
+    /// The indices of the rows' events, in order.
+    const std::vector<std::uint32_t>& rows() const { return m_rows; }
+
+    int rowCount(const QModelIndex& parent = {}) const override {
+        return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+    }
+    int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : ColumnCount; }
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    /// A bit for each word.
+    using Matches = std::uint64_t;
+
+    Matches matchesIn(std::string_view text) const;
+    std::vector<std::uint32_t> newRows();
+    void takeNewEvents();
+    QString cell(const WatchedEvent& event, Column column) const;
+
+    const Watch& m_watch;
+    QStringList m_words;
+    std::vector<Matches> m_matchesByText;
+    std::size_t m_seen = 0;
+    std::vector<std::uint32_t> m_rows;
+};
+
+} // namespace umatscope

@@ -1,0 +1,89 @@
+#include "gui/image/controls/MethodGallery.h"
+
+#include "gui/core/Format.h"
+#include "gui/look/FrameImage.h"
+#include "gui/look/Theme.h"
+
+#include <QGridLayout>
+#include <QPointer>
+#include <QResizeEvent>
+#include <QToolButton>
+
+namespace umatscope {
+namespace {
+
+constexpr int columns = 6;
+
+QPixmap thumbnailOf(const Frame& frame, double pixelRatio) {
+    const Rect& covered = frame.view.geometry.covered;
+    QPixmap pixmap = QPixmap::fromImage(asQImage(frame).copy(covered.x, covered.y, covered.width, covered.height));
+    pixmap.setDevicePixelRatio(pixelRatio);
+    return pixmap;
+}
+
+} // namespace
+
+MethodGallery::MethodGallery(Workbench& workbench, QWidget* parent) : QDialog(parent), m_workbench(workbench) {
+    setWindowTitle("Try all methods: click one to apply it");
+    setAttribute(Qt::WA_DeleteOnClose);
+    setModal(true);
+    QPalette legible = palette();
+    legible.setColor(QPalette::Disabled, QPalette::ButtonText, quietText(legible));
+    setPalette(legible);
+    auto* grid = new QGridLayout(this);
+    grid->setSpacing(4);
+    for (const Method& method : allMethods()) {
+        if (method.choice.name.empty())
+            continue;
+        grid->addWidget(m_tiles.emplace_back(method, makeTile(method)).second, grid->count() / columns,
+                        grid->count() % columns);
+    }
+    connect(&workbench.runs(), &Runs::stopped, this, [this] { m_stop.request_stop(); });
+    m_resting.setSingleShot(true);
+    m_resting.setInterval(200);
+    connect(&m_resting, &QTimer::timeout, this, &MethodGallery::tryAll);
+    resize(parent->window()->size() * 0.92);
+}
+
+QToolButton* MethodGallery::makeTile(const Method& method) {
+    auto* tile = new QToolButton;
+    tile->setAccessibleName(qs(method.choice.title));
+    tile->setText(tile->accessibleName() + ": …");
+    tile->setToolTip(qs(method.choice.help));
+    tile->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+    tile->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    tile->setMinimumSize(120, 90);
+    connect(tile, &QToolButton::clicked, this, [this, method] {
+        m_stop.request_stop();
+        applyMethod(m_workbench, method, sensibleSettings(m_workbench, method));
+        accept();
+    });
+    return tile;
+}
+
+void MethodGallery::resizeEvent(QResizeEvent* event) {
+    if (event->oldSize().isValid())
+        m_resting.start();
+    else
+        tryAll();
+}
+
+void MethodGallery::tryAll() {
+    std::exchange(m_stop, {}).request_stop();
+    const QSize size = m_tiles.front().second->size() - QSize(10, fontMetrics().height() + 14);
+    const double ratio = devicePixelRatioF();
+    for (const auto& [method, button] : m_tiles) {
+        tryMethod(m_workbench, method, size * ratio, m_stop.get_token(),
+                  [tile = button, size, ratio, depth = m_workbench.subject().shape.depth](const Trial& trial) {
+                      const bool hasAnswer = !trial.thumbnail.pixels.empty();
+                      tile->setEnabled(hasAnswer);
+                      tile->setText(tile->accessibleName() + (trial.thresh ? ": " + sampleText(*trial.thresh, depth)
+                                                              : hasAnswer  ? ""
+                                                                           : ": no answer"));
+                      tile->setIconSize(size);
+                      tile->setIcon(hasAnswer ? thumbnailOf(trial.thumbnail, ratio) : QIcon());
+                  });
+    }
+}
+
+} // namespace umatscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/own/OwnRun.h"
+#include "gui/look/ParameterControl.h"
+
+namespace umatscope {
+
+/// A control for each argument and define of a user's kernel, which only a run of it reveals.
+class OwnControls : public QWidget {
+    Q_OBJECT
+public:
+    OwnControls();
+
+    /// `given` are the user's values, which can be newer than the run. Null removes the controls.
+    void display(const std::shared_ptr<const OwnRun>& run, const NamedNumbers& given);
+
+signals:
+    void chosen(const std::string& name, double value);
+    void refused(const QString& message);
+    /// The controls have been made anew.
+    void rebuilt();
+
+private:
+    void rebuild();
+
+    /// The controls point into its parameters.
+    std::shared_ptr<const OwnRun> m_run;
+    std::vector<ParameterControl*> m_controls;
+};
+
+} // namespace umatscope

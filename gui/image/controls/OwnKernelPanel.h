@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/own/OwnRun.h"
+#include "gui/core/Workbench.h"
+#include "gui/image/controls/OwnControls.h"
+
+namespace umatscope {
+
+/// The controls of the user's kernel in one step of the chain. They stay while an edit of it fails.
+class OwnKernelPanel : public OwnControls {
+    Q_OBJECT
+public:
+    /// `index` counts within the list of that stage, and means nothing for the selector.
+    OwnKernelPanel(Workbench& workbench, Stage stage, std::size_t index);
+
+private:
+    std::optional<std::size_t> placeInChain() const;
+
+    void refresh();
+
+    Workbench& m_workbench;
+    Stage m_stage;
+    std::size_t m_index;
+    std::shared_ptr<const OwnRun> m_latest;
+};
+
+} // namespace umatscope

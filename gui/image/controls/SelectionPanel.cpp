@@ -1,0 +1,103 @@
+#include "gui/image/controls/SelectionPanel.h"
+
+#include "engine/recipe/OperationTable.h"
+#include "gui/image/controls/BoundsPanel.h"
+#include "gui/image/controls/OwnKernelPanel.h"
+#include "gui/image/controls/SplitsPanel.h"
+#include "gui/look/WidgetMakers.h"
+
+#include <QToolButton>
+
+namespace umatscope {
+
+SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string, QWidget*>& ownControls)
+    : m_workbench(workbench), m_controls(ownControls),
+      m_reset(makeButton("Reset", "Go back to the tuned settings, or else to the device's defaults.",
+                         [this] { m_workbench.edit([](Recipe& recipe) { recipe.chain = recipe.chain.untuned(); }); })) {
+    auto* more = new QWidget;
+    QVBoxLayout* mainColumn = makeColumn(this, 6);
+    QVBoxLayout* moreColumn = makeColumn(more, 6);
+    auto* own = new OwnKernelPanel(workbench, Stage::Select, 0);
+    connect(own, &OwnControls::rebuilt, this, &SelectionPanel::rebuilt);
+    mainColumn->addWidget(own);
+    for (const Parameter* parameter : selectionParameters()) {
+        if (std::holds_alternative<Intervals>(parameter->domain))
+            m_controls[parameter->name] = new BoundsPanel(workbench, *parameter);
+        else if (std::holds_alternative<ChosenNumbers>(parameter->domain))
+            m_controls[parameter->name] = new SplitsPanel(workbench, *parameter);
+        else if (parameter->placement == Placement::None && !m_controls.contains(parameter->name))
+            continue;
+        if (!m_controls.contains(parameter->name)) {
+            ParameterControl* control = makeControl(*parameter);
+            connect(control, &ParameterControl::chosen, this,
+                    [this, parameter](const Value& value) { m_workbench.set(parameter->name, value); });
+            connect(control, &ParameterControl::refused, &workbench.messages(), &Messages::refuse);
+            connect(control, &ParameterControl::left, this, &SelectionPanel::left);
+            m_controls[parameter->name] = control;
+        }
+        (parameter->placement == Placement::More ? moreColumn : mainColumn)->addWidget(m_controls[parameter->name]);
+    }
+
+    m_asOpenCv = makeCheckBox(
+        "As OpenCV would",
+        "Unpadded rows, OpenCV's stride and vector width, and no local size. An odd width then needs another program.");
+    connect(m_asOpenCv, &QCheckBox::clicked, this,
+            [this](bool isOn) { m_workbench.edit([&](Recipe& recipe) { recipe.asOpenCv = isOn; }); });
+    moreColumn->addWidget(m_asOpenCv);
+    m_source->setObjectName("launch source");
+    QVBoxLayout* section = makeColumn(m_moreSection, 2);
+    section->addLayout(makeRow({makeDisclosure(more), nullptr, m_source, m_reset}));
+    section->addWidget(more);
+    more->hide();
+    mainColumn->addWidget(m_moreSection);
+
+    connect(&workbench, &Workbench::recipeChanged, this, &SelectionPanel::refresh);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &SelectionPanel::refresh);
+    refresh();
+}
+
+QWidget* SelectionPanel::makeDisclosure(QWidget* more) {
+    auto* disclosure = new QToolButton;
+    disclosure->setText("More");
+    disclosure->setToolTip("Further launch settings");
+    disclosure->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    disclosure->setArrowType(Qt::RightArrow);
+    disclosure->setAutoRaise(true);
+    connect(disclosure, &QToolButton::clicked, this, [disclosure, more] {
+        more->setVisible(more->isHidden());
+        disclosure->setArrowType(more->isHidden() ? Qt::RightArrow : Qt::DownArrow);
+    });
+    return disclosure;
+}
+
+void SelectionPanel::setMarks(const QString& parameter, const QList<int>& positions) {
+    MarkedSlider* slider = qobject_cast<ParameterControl*>(m_controls.at(parameter.toStdString()))->slider();
+    slider->setMarks(positions);
+    slider->setToolTip(positions.isEmpty() ? "" : "A dot marks a value that is compiled already.");
+}
+
+void SelectionPanel::refresh() {
+    const Chain& chain = m_workbench.chain();
+    const Operation& selector = *chain.selector().operation;
+    const Subject subject = m_workbench.subject();
+    const bool isBuiltIn = &selector == &thresholdOperation();
+    const bool asOpenCv = isBuiltIn && m_workbench.recipe().asOpenCv;
+    m_asOpenCv->setVisible(isBuiltIn);
+    m_asOpenCv->setChecked(asOpenCv);
+    for (const auto& [name, widget] : m_controls) {
+        const Parameter* parameter = selector.find(name);
+        const bool applies = parameter != nullptr && parameter->applies(chain.selector().values);
+        widget->setHidden(!applies);
+        widget->setEnabled(!applies || !asOpenCv || !parameter->isTunable);
+        if (auto* control = qobject_cast<ParameterControl*>(widget); control != nullptr && applies)
+            control->display(*parameter, m_workbench.shownValue(*parameter), subject);
+    }
+    const bool isUsers = chain != chain.untuned();
+    m_moreSection->setHidden(std::ranges::count(selector.parameters, Placement::More, &Parameter::placement) == 0);
+    m_source->setText(asOpenCv                                                               ? "OpenCV chooses these"
+                      : m_workbench.report().launchSource == LaunchSource::Tuned && !isUsers ? "tuned"
+                                                                                             : "");
+    m_reset->setVisible(isUsers && !asOpenCv);
+}
+
+} // namespace umatscope

@@ -1,0 +1,136 @@
+#include "gui/image/view/StatusPanel.h"
+
+#include "engine/ops/hsv/Hsv.h"
+#include "gui/core/Format.h"
+
+namespace umatscope {
+namespace {
+
+QString pixelText(const std::vector<double>& values, Depth depth) {
+    QStringList samples;
+    for (const double value : values)
+        samples << sampleText(value, depth);
+    return samples.size() == 1 ? samples.first() : "(" + samples.join("; ") + ")";
+}
+
+} // namespace
+
+StatusPanel::StatusPanel(Workbench& workbench, const ImageView& view)
+    : m_workbench(workbench), m_image(new Label), m_cursor(new Label), m_objects(new QToolButton),
+      m_share(addField("share", "> 99.9 % selected")), m_zoom(addField("zoom", "zoom 25600 %")) {
+    // In full screen no size grip keeps the last field from the edge.
+    m_zoom->setContentsMargins(0, 0, 6, 0);
+    m_image->setObjectName("image");
+    m_image->setContentsMargins(8, 0, 24, 0);
+    m_cursor->setObjectName("cursor");
+    m_cursor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_cursor->setToolTip(
+        "The pixel under the cursor: its source value, its prepared one if there is a step, and its result.");
+    m_share->setToolTip("The share of the samples that lie above thresh, or meet another rule of selection.");
+    addWidget(m_image);
+    addWidget(m_cursor, 1);
+    m_objects->setAccessibleName("Object count");
+    m_objects->setToolTip("Count the result's objects after every run. The Objects tab lists them.");
+    m_objects->setCheckable(true);
+    m_objects->setAutoRaise(true);
+    m_objects->setFocusPolicy(Qt::TabFocus);
+    m_objects->setFixedSize(fontMetrics().horizontalAdvance("00000000 objects") + 12, fontMetrics().height() + 4);
+    insertPermanentWidget(2, m_objects);
+    connect(m_objects, &QToolButton::clicked, &workbench, &Workbench::setMeasuring);
+    connect(&workbench, &Workbench::recipeChanged, this, &StatusPanel::showObjects);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &StatusPanel::showObjects);
+    showObjects();
+    connect(&workbench, &Workbench::documentChanged, this, &StatusPanel::showDocument);
+    Readouts& readouts = workbench.readouts();
+    connect(&view, &ImageView::hoverChanged, &readouts, [&readouts, &view] { readouts.pointAt(view.hoveredPixel()); });
+    connect(&readouts, &Readouts::pixelRead, this, &StatusPanel::showCursor);
+    connect(&readouts, &Readouts::counting, this, [this] { m_share->setQuiet(true); });
+    connect(&readouts, &Readouts::counted, this, &StatusPanel::showShare);
+    connect(&workbench.viewer(), &Viewer::moved, this, &StatusPanel::showZoom);
+}
+
+Label* StatusPanel::addField(const QString& name, const QString& widest) {
+    auto* label = new Label;
+    label->setObjectName(name);
+    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    label->setFixedWidth(fontMetrics().horizontalAdvance(widest) + 16);
+    addPermanentWidget(label);
+    return label;
+}
+
+void StatusPanel::showDocument() {
+    const Document& document = m_workbench.document();
+    const Shape& shape = document.shape();
+    QString text = QString("%1 × %2 %3").arg(shape.width).arg(shape.height).arg(qs(name(shape.depth)));
+    if (shape.depth != Depth::U8)
+        text += ", " + sampleText(document.source.range.lowest, shape.depth) + " to " +
+                sampleText(document.source.range.highest, shape.depth);
+    m_image->setText(text);
+}
+
+void StatusPanel::showCursor(QPoint pixel, const PixelValues& values) {
+    QStringList stages;
+    const Report& report = m_workbench.report();
+    const Shape& opened = m_workbench.document().shape();
+    for (const auto& [samples, shape] :
+         {std::pair{values.source, opened},
+          {values.prepared, report.selected.shape},
+          {values.result, report.steps.empty() ? opened : report.steps.back().gave.shape}}) {
+        if (!samples.empty())
+            stages << pixelText(samples, shape.depth);
+    }
+    if (const NoData& noData = m_workbench.document().source.noData;
+        !stages.isEmpty() && noData && noData.gaps.shape().contains({pixel.x(), pixel.y(), 1, 1}) &&
+        noData.gaps.at(pixel.x(), pixel.y()) != 0)
+        stages = QStringList{"no data (" + stages.first() + ")"};
+    m_cursor->setText(stages.isEmpty() ? ""
+                                       : QString("x %1, y %2: ").arg(pixel.x()).arg(pixel.y()) + stages.join(" → ") +
+                                             colourText(pixel));
+}
+
+QString StatusPanel::colourText(QPoint pixel) const {
+    const Image& image = m_workbench.document().decoded.image;
+    if (image.channels() < 3 || !image.shape().contains({pixel.x(), pixel.y(), 1, 1}))
+        return {};
+    std::vector<double> rgb = image.pixel(pixel.x(), pixel.y());
+    rgb.resize(3);
+    QString text = "    RGB " + pixelText(rgb, image.depth());
+    if (image.depth() != Depth::U8)
+        return text;
+    const std::array hsv = hsvOf(static_cast<int>(rgb[0]), static_cast<int>(rgb[1]), static_cast<int>(rgb[2]));
+    return text + "    HSV " + pixelText({hsv.begin(), hsv.end()}, Depth::U8);
+}
+
+void StatusPanel::showObjects() {
+    const bool measures = m_workbench.chain().measures();
+    const std::optional<std::size_t> count =
+        m_workbench.runs().isStale() ? std::nullopt : m_workbench.report().objects();
+    m_objects->setChecked(measures);
+    m_objects->setText(!measures ? "Count objects" : count ? countText(*count, "object") : "No count");
+}
+
+void StatusPanel::showZoom() {
+    const double percent = m_workbench.viewer().viewport().scale() * 100;
+    m_zoom->setText(m_workbench.document().empty() ? "" : "zoom " + decimalText(percent, percent < 10 ? 1 : 0) + " %");
+}
+
+void StatusPanel::showShare(std::optional<std::size_t> above) {
+    const Report& report = m_workbench.report();
+    if (!above || report.steps.empty()) {
+        m_share->clear();
+        return;
+    }
+    const Shape& counted = report.selectsByThresh() ? report.selected.shape : report.selector().gave.shape;
+    const std::size_t all = std::max<std::size_t>(1, counted.samples() - report.gaps * counted.channels);
+    const double percent = 100.0 * static_cast<double>(*above) / static_cast<double>(all);
+    // Rounding must not pass a few pixels off as none, or as all.
+    const double shown = *above == 0 || above == all ? percent : std::clamp(percent, 0.1, 99.9);
+    m_share->setQuiet(false);
+    m_share->setText((shown > percent   ? "< "
+                      : shown < percent ? "> "
+                                        : "") +
+                     decimalText(shown, 1) +
+                     (report.selector().step.operation->share != Share::Selected ? " % above" : " % selected"));
+}
+
+} // namespace umatscope

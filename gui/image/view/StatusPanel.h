@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gui/core/Workbench.h"
+#include "gui/image/view/ImageView.h"
+#include "gui/look/Label.h"
+
+#include <QStatusBar>
+#include <QToolButton>
+
+namespace umatscope {
+
+/// The status bar: the image, the pixel under the cursor, the share above thresh, the objects and the zoom.
+class StatusPanel : public QStatusBar {
+    Q_OBJECT
+
+public:
+    StatusPanel(Workbench& workbench, const ImageView& view);
+
+private:
+    Label* addField(const QString& name, const QString& widest);
+    void showDocument();
+    void showCursor(QPoint pixel, const PixelValues& values);
+    void showZoom();
+    void showObjects();
+    QString colourText(QPoint pixel) const;
+    void showShare(std::optional<std::size_t> above);
+
+    Workbench& m_workbench;
+    Label* m_image;
+    Label* m_cursor;
+    QToolButton* m_objects;
+    Label* m_share;
+    Label* m_zoom;
+};
+
+} // namespace umatscope

@@ -1,0 +1,311 @@
+#include "gui/kernel/KernelDocument.h"
+
+#include "engine/own/OwnOperation.h"
+#include "engine/own/source/SourceText.h"
+#include "engine/recipe/OperationTable.h"
+#include "gui/core/Files.h"
+#include "gui/core/Format.h"
+#include "gui/core/KernelFile.h"
+#include "kernels/Sources.h"
+
+#include <QFileInfo>
+
+namespace umatscope {
+namespace {
+
+Draft builtIn() {
+    return {.text = qs(kernels::threshold), .savedText = qs(kernels::threshold)};
+}
+
+QStringList kernelsIn(const QString& text) {
+    QStringList names;
+    const std::string source = text.toStdString();
+    std::ranges::transform(kernelNamesIn(tokensOf(source)), std::back_inserter(names), qs);
+    return names;
+}
+
+Draft captured(const Capture& capture) {
+    return {.text = qs(capture.source), .savedText = qs(capture.source), .entry = qs(capture.kernel)};
+}
+
+/// Takes the user's kernel out of the recipe, and gives its values, with its entry if it stood in that stage.
+std::pair<Values, std::optional<std::size_t>> takeOwnStep(Recipe& recipe, Stage wanted) {
+    const Step focused = recipe.chain.focused();
+    if (!focused.operation->isListed()) {
+        const Values options = recipe.options();
+        Values rest = options;
+        rest.unset(key::kernel);
+        rest.unset(key::entry);
+        recipe.setOptions(rest);
+        return {rest != options ? options : Values(), std::nullopt};
+    }
+    const std::size_t entry = recipe.chain.entryOf(recipe.chain.focus());
+    recipe.chain.row.erase(recipe.chain.row.begin() + static_cast<std::ptrdiff_t>(entry));
+    return {focused.values, focused.operation->stage == wanted ? std::optional(entry) : std::nullopt};
+}
+
+/// Absolute, or empty for a file that is bundled or whose name Qt cannot spell.
+QString watchablePath(const Path& path) {
+    if (path.empty() || isBundled(path) || toPath(pathText(path)) != path)
+        return {};
+    // Qt's watcher and dialogs would take ".." for text, so the system resolves the folder first.
+    std::error_code ignored;
+    return pathText(weakly_canonical(absolute(path, ignored).parent_path(), ignored) / path.filename());
+}
+
+} // namespace
+
+KernelDocument::KernelDocument(Workbench& workbench, const QString& draftFolder)
+    : m_workbench(workbench), m_store(draftFolder), m_draft(builtIn()) {
+    for (QTimer* timer : {&m_draftTimer, &m_settleTimer}) {
+        timer->setSingleShot(true);
+        timer->setInterval(150);
+    }
+    connect(&workbench, &Workbench::documentChanged, this, &KernelDocument::followDocument);
+    connect(&m_draftTimer, &QTimer::timeout, this, &KernelDocument::keepDraft);
+    connect(&m_settleTimer, &QTimer::timeout, this, &KernelDocument::followFile);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settleTimer, qOverload<>(&QTimer::start));
+    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, &m_settleTimer, qOverload<>(&QTimer::start));
+}
+
+KernelDocument::~KernelDocument() {
+    if (m_draftTimer.isActive())
+        keepDraft();
+}
+
+bool KernelDocument::takeFromChain() {
+    const auto [operation, values, isOn] = m_workbench.chain().focused();
+    if (const auto kernel = values.find(key::kernel)) {
+        const QString text = qs(*kernel->text);
+        if (isModified() && text != m_draft.text)
+            guarded([this] { rescue(m_draft.text, "Your unsaved kernel text"); });
+        m_timeLimit = values.find(key::timeLimit).value_or(defaultTimeLimit);
+        adopt({text, qs(valueText(values[key::buildOptions])), watchablePath(kernel->path), text,
+               qs(valueText(values[key::entry])), operation->stage});
+        return true;
+    }
+    return false;
+}
+
+void KernelDocument::restore() {
+    // A capture brings a text of its own, so a draft waits for another start.
+    if (takeFromChain() || m_workbench.recipe().options().has(key::entry))
+        return;
+    QStringList notices;
+    if (const std::optional<Draft> draft = m_store.recover(notices)) {
+        adopt(*draft);
+        notices << "Your unsaved kernel text is back in the Kernel tab. It runs when you press Ctrl+Enter.";
+    }
+    for (const QString& notice : std::as_const(notices))
+        m_workbench.messages().notify(notice);
+}
+
+void KernelDocument::setText(const QString& text) {
+    if (std::exchange(m_draft.text, text) == text)
+        return;
+    m_kernelNames = kernelsIn(text);
+    // The timer is not restarted, so that steady typing is saved too.
+    if (!m_draftTimer.isActive())
+        m_draftTimer.start();
+    emit stateChanged();
+}
+
+void KernelDocument::setOptions(const QString& options) {
+    m_draft.options = options;
+    m_draftTimer.start();
+}
+
+void KernelDocument::setEntry(const QString& entry) {
+    m_draft.entry = entry;
+    run();
+}
+
+void KernelDocument::setPlace(Stage place) {
+    m_draft.place = place;
+    run();
+}
+
+Recipe KernelDocument::recipeWithText() const {
+    const bool hasCapture = m_workbench.document().source.capture != nullptr;
+    const Stage stage = hasCapture ? Stage::Select : place();
+    Recipe recipe = m_workbench.recipe();
+    const auto [earlier, index] = takeOwnStep(recipe, stage);
+    const bool wasThreshold = m_workbench.chain().selector().operation->hasHostVersion();
+    // The launch settings of another kernel are nothing for the threshold.
+    if (!wasThreshold)
+        recipe.chain = recipe.chain.untuned();
+    const std::string extra = options().simplified().toStdString();
+    if (text() == qs(kernels::threshold) && extra.empty() && stage == Stage::Select && !hasCapture)
+        return recipe;
+
+    // An entry that the text has lost, as by renaming its only kernel, gives way.
+    Values values{{"kernel", SourceFile{isModified() ? Path() : toPath(path()),
+                                        std::make_shared<const std::string>(text().toStdString())}},
+                  {"entry", m_kernelNames.size() == 1 && !hasCapture ? "" : entry().toStdString()},
+                  {"time-limit", m_timeLimit}};
+    values.set(key::buildOptions, extra.empty() ? Value() : extra);
+    if (stage == Stage::Select && !hasCapture)
+        settleEntry(values);
+    const bool keepsValues = !m_isFresh && earlier.has(key::entry) == values.has(key::entry);
+    values.set(key::set, keepsValues ? earlier[key::set] : Value());
+    values.set(key::localSize, keepsValues && !text().contains("// umat: local") ? earlier[key::localSize] : Value());
+    if (stage != Stage::Select) {
+        std::vector<Step>& row = recipe.chain.row;
+        if (const Step step{&ownKernelOperation(stage), values}; index)
+            row.insert(row.begin() + static_cast<std::ptrdiff_t>(*index), step);
+        else
+            recipe.chain.add(step);
+        return recipe;
+    }
+    Values given = recipe.options();
+    given.unset(recipe.chain.selector().operation->trigger);
+    for (const Parameter& parameter : ownKernelOperation(stage).parameters) {
+        if (!parameter.isTunable || values.has(key::entry) || !wasThreshold)
+            given.set(parameter.name, values[parameter.name]);
+    }
+    recipe.setOptions(given);
+    return recipe;
+}
+
+void KernelDocument::followDocument() {
+    const std::shared_ptr<const Capture>& capture = m_workbench.document().source.capture;
+    const bool hadCapture = std::exchange(m_hasCapture, capture != nullptr);
+    if (std::exchange(m_capture, capture).lock() == capture && hadCapture == m_hasCapture)
+        return;
+    // With --kernel the user has given the text, and asked for the run.
+    if (!m_workbench.recipe().options().has(key::kernel))
+        guarded([&] {
+            if (isModified())
+                rescue(text(), "Your unsaved kernel text");
+            adopt(capture ? captured(*capture) : builtIn());
+            keepDraft();
+        });
+    if (capture)
+        emit wantsAttention();
+}
+
+void KernelDocument::run() {
+    keepDraft();
+    const Recipe before = m_workbench.recipe();
+    const Recipe wanted = recipeWithText();
+    m_isFresh = false;
+    if (before.chain.runsApart() && wanted.chain != before.chain)
+        m_workbench.runs().stopRun();
+    m_workbench.edit([&](Recipe& recipe) { recipe = wanted; });
+    if (m_workbench.recipe() == before)
+        m_workbench.rerun();
+}
+
+void KernelDocument::open(const Path& path) {
+    guarded([&] {
+        const QString text = readKernelFile(path);
+        m_isFresh = true;
+        replace({text,
+                 options(),
+                 watchablePath(path),
+                 text,
+                 {},
+                 mayBeThreshold(tokensOf(text.toStdString())) ? Stage::Select : place()});
+    });
+}
+
+void KernelDocument::useBuiltIn() {
+    const auto& capture = m_workbench.document().source.capture;
+    m_isFresh = true;
+    guarded([&] { replace(capture ? captured(*capture) : builtIn()); });
+}
+
+void KernelDocument::saveAs(const QString& path) {
+    guarded([&] {
+        const QString target = watchablePath(toPath(path));
+        FilePlan plan;
+        plan.reads(m_workbench.document().path, "the open file");
+        plan.writesData(toPath(path), "the kernel");
+        if (target == m_draft.path && QFileInfo::exists(target)) {
+            if (const QString theirs = readKernelFile(toPath(target)); theirs != m_draft.savedText && theirs != text())
+                rescue(theirs, "What another program wrote to " + target);
+        }
+        saveAtomically(toPath(target), text().toStdString());
+        m_draft.path = target;
+        m_draft.savedText = text();
+        keepDraft();
+        watch();
+        m_workbench.edit([&](Recipe& recipe) {
+            Values& values = recipe.chain.focused().values;
+            if (const auto kernel = values.find(key::kernel))
+                values.set(key::kernel,
+                           SourceFile{qs(*kernel->text) == text() ? toPath(target) : Path(), kernel->text});
+        });
+        emit stateChanged();
+        m_workbench.messages().confirm("Saved " + target);
+    });
+}
+
+void KernelDocument::guarded(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        m_workbench.messages().refuse(error.what());
+    }
+}
+
+void KernelDocument::rescue(const QString& text, const QString& what) {
+    m_workbench.messages().notify(what + " is kept in " + m_store.rescue(text));
+}
+
+void KernelDocument::adopt(const Draft& draft) {
+    m_draft = draft;
+    m_kernelNames = kernelsIn(draft.text);
+    watch();
+    emit replaced();
+    emit stateChanged();
+}
+
+void KernelDocument::replace(const Draft& draft) {
+    if (isModified() && text() != draft.text)
+        rescue(text(), "Your unsaved kernel text");
+    adopt(draft);
+    run();
+}
+
+void KernelDocument::keepDraft() {
+    m_draftTimer.stop();
+    try {
+        if (isModified())
+            m_store.keep(m_draft);
+        else
+            m_store.discard();
+    } catch (const Error& error) {
+        m_workbench.messages().notify(QString("Unsaved kernel text will not survive a quit: %1.").arg(error.what()));
+    }
+}
+
+/// The folder is watched too, because a save by rename ends the watch on the file.
+void KernelDocument::watch() {
+    if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.isEmpty())
+        m_watcher.removePaths(watched);
+    if (path().isEmpty())
+        return;
+    for (const QString& target : {path(), QFileInfo(path()).absolutePath()}) {
+        if (QFileInfo::exists(target))
+            m_watcher.addPath(target);
+    }
+}
+
+void KernelDocument::followFile() {
+    watch();
+    if (!QFileInfo::exists(path()))
+        return;
+    guarded([&] {
+        const QString theirs = readKernelFile(toPath(path()));
+        if (theirs == m_draft.savedText)
+            return;
+        if (isModified() && theirs != text())
+            m_workbench.messages().notify(
+                path() + " has changed on disk. Your unsaved text stays. Open the file again to take the new version.");
+        else
+            replace({theirs, options(), path(), theirs, entry(), place()});
+    });
+}
+
+} // namespace umatscope

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "engine/own/OwnOperation.h"
+#include "gui/core/Workbench.h"
+#include "gui/kernel/DraftStore.h"
+
+#include <QFileSystemWatcher>
+
+namespace umatscope {
+
+/// The kernel text that is being edited, its file and its draft. Text that exists nowhere else is never replaced
+/// without a copy in the drafts folder and a notice.
+class KernelDocument : public QObject {
+    Q_OBJECT
+
+public:
+    KernelDocument(Workbench& workbench, const QString& draftFolder);
+    ~KernelDocument() override;
+
+    /// Takes the recipe's kernel if it has one, and otherwise a draft from an earlier start, which it does not run.
+    void restore();
+    /// Shows the kernel that the chain holds. False if it holds none.
+    bool takeFromChain();
+
+    const QString& text() const { return m_draft.text; }
+    const QString& options() const { return m_draft.options; }
+    const QString& path() const { return m_draft.path; }
+    const QString& entry() const { return m_draft.entry; }
+    Stage place() const { return m_draft.place; }
+    /// Those that are in sight in the text.
+    const QStringList& kernelNames() const { return m_kernelNames; }
+    double timeLimit() const { return m_timeLimit; }
+    bool isModified() const { return m_draft.text != m_draft.savedText; }
+
+    // These three change nothing that runs until `run` is called.
+    void setText(const QString& text);
+    void setOptions(const QString& options);
+    void setTimeLimit(double seconds) { m_timeLimit = seconds; }
+
+    void run();
+    /// Both run it.
+    void setEntry(const QString& entry);
+    void setPlace(Stage place);
+
+    /// Opens and runs a file, or a bundled example, which is not watched.
+    void open(const Path& path);
+    void saveAs(const QString& path);
+    void useBuiltIn();
+
+signals:
+    /// The text has changed other than by `setText`.
+    void replaced();
+    void stateChanged();
+    /// A capture has been opened, and waits to be run.
+    void wantsAttention();
+
+private:
+    Recipe recipeWithText() const;
+    void followDocument();
+    void guarded(const std::function<void()>& action);
+    void rescue(const QString& text, const QString& what);
+    void adopt(const Draft& draft);
+    void replace(const Draft& draft);
+    void keepDraft();
+    void watch();
+    void followFile();
+
+    Workbench& m_workbench;
+    DraftStore m_store;
+    Draft m_draft;
+    QStringList m_kernelNames;
+    double m_timeLimit = defaultTimeLimit;
+    /// The open capture, whose source the text began as.
+    std::weak_ptr<const Capture> m_capture;
+    bool m_hasCapture = false;
+    /// The text is another kernel's than the one that ran last, whose values it must not get.
+    bool m_isFresh = false;
+    QFileSystemWatcher m_watcher;
+    QTimer m_draftTimer;
+    /// Another editor's save is several events, and the file is whole only after the last.
+    QTimer m_settleTimer;
+};
+
+} // namespace umatscope

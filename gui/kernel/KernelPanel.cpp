@@ -1,0 +1,176 @@
+#include "gui/kernel/KernelPanel.h"
+
+#include "engine/own/OwnRun.h"
+#include "gui/call/ReportFacts.h"
+#include "gui/core/Format.h"
+#include "gui/kernel/FindBar.h"
+#include "gui/kernel/KernelMenus.h"
+#include "gui/look/WidgetMakers.h"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QSplitter>
+#include <QVBoxLayout>
+
+namespace umatscope {
+namespace {
+
+constexpr std::array places{Stage::Select, Stage::Prepare, Stage::Clean};
+
+QPushButton* makeMenuButton(const QString& text, const QString& help) {
+    QPushButton* button = makeButton(text, help, [] {});
+    button->setMenu(new QMenu(button));
+    return button;
+}
+
+} // namespace
+
+KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const std::function<void()>& stop)
+    : m_workbench(workbench), m_document(document), m_output(new KernelOutputPanel(workbench)), m_body(new QSplitter),
+      m_place(new QComboBox), m_entry(new QComboBox), m_options(new QLineEdit), m_timeLimit(new QDoubleSpinBox) {
+    m_editor->setAccessibleName("Kernel source");
+    m_editor->setPlainText(document.text());
+    auto* text = new QWidget;
+    QVBoxLayout* column = makeColumn(text, 3);
+    column->addWidget(m_editor, 1);
+    column->addWidget(new FindBar(*m_editor, this));
+    m_body->addWidget(text);
+    m_body->addWidget(makeSide());
+    m_body->setChildrenCollapsible(false);
+    auto* layout = makePageLayout(this);
+    layout->addLayout(makeToolbar(stop));
+    layout->addWidget(m_body, 1);
+    setFocusProxy(m_editor);
+    setTall(false);
+
+    connect(m_editor, &QPlainTextEdit::textChanged, this, [this] { m_document.setText(m_editor->toPlainText()); });
+    connect(m_output, &KernelOutputPanel::problemsChanged, m_editor, &CodeEditor::markProblems);
+    connect(m_output, &KernelOutputPanel::problemPicked, this, [this](const BuildProblem& problem) {
+        if (problem.line > 0) {
+            m_editor->goTo(problem.line, problem.column);
+            m_editor->setFocus();
+        }
+    });
+    connect(&document, &KernelDocument::replaced, this, &KernelPanel::showText);
+    connect(
+        &document, &KernelDocument::wantsAttention, this,
+        [this] {
+            const QTextCursor start = m_editor->document()->find(
+                QRegularExpression("void\\s+" + QRegularExpression::escape(m_document.entry()) + "\\s*\\("));
+            m_editor->goTo(start.blockNumber() + 1, 1);
+        },
+        Qt::QueuedConnection);
+    connect(&document, &KernelDocument::stateChanged, this, &KernelPanel::showState);
+    connect(&workbench, &Workbench::recipeChanged, this, &KernelPanel::showState);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &KernelPanel::showState);
+    showText();
+    showState();
+}
+
+void KernelPanel::setTall(bool isTall) {
+    m_body->setOrientation(isTall ? Qt::Vertical : Qt::Horizontal);
+    m_body->setSizes(isTall ? QList{480, 160} : QList{760, 500});
+    m_body->setStretchFactor(0, 1);
+    m_move->setText(isTall ? "Below" : "Beside the picture");
+}
+
+QLayout* KernelPanel::makeToolbar(const std::function<void()>& stop) {
+    QPushButton* kernel = makeMenuButton("Kernel", "A new kernel, the examples, files, and the code for OpenCV.");
+    fillKernelMenu(kernel->menu(), m_workbench, m_document);
+    m_reference = makeMenuButton("Reference", "What Diff, the figures and the tuner compare the result with.");
+    fillReferenceMenu(m_reference->menu(), m_workbench);
+    m_move = makeButton("", "Move the editor between the drawer and the window's full height (Ctrl+E).",
+                        [this] { emit moveWanted(); });
+    return makeRow({makeButton("Run", "Build this text and run it with the current sliders (Ctrl+Enter).",
+                               [this] { m_document.run(); }),
+                    makeButton("Stop", "End a kernel that hangs (Ctrl+.).", stop), kernel, m_reference, nullptr,
+                    m_move});
+}
+
+QWidget* KernelPanel::makeSide() {
+    m_state->setObjectName("kernel state");
+    m_state->setQuiet(true);
+    m_limits->setObjectName("kernel limits");
+    m_limits->setQuiet(true);
+    m_limits->setToolTip("What the driver says of this kernel.");
+    m_place->setAccessibleName("Place in the chain");
+    m_place->addItems({"In place of the threshold", "Before the threshold", "After the threshold"});
+    m_entry->setAccessibleName("Entry");
+    m_entry->setToolTip("The kernel to run, since the text has several.");
+    m_entry->setPlaceholderText("Choose a kernel");
+    m_entry->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_options->setAccessibleName("Extra build options");
+    m_options->setPlaceholderText("Extra build options, such as -D N=4");
+    m_timeLimit->setAccessibleName("Time limit");
+    m_timeLimit->setToolTip("A launch that takes longer is stopped. It applies from the next Run.");
+    m_timeLimit->setRange(0.1, 3600);
+    m_timeLimit->setDecimals(1);
+    m_timeLimit->setPrefix("Limit ");
+    m_timeLimit->setSuffix(" s");
+    connect(m_place, &QComboBox::activated, this, [this](int row) { m_document.setPlace(places.at(row)); });
+    connect(m_entry, &QComboBox::textActivated, &m_document, &KernelDocument::setEntry);
+    connect(m_options, &QLineEdit::textEdited, &m_document, &KernelDocument::setOptions);
+    connect(m_options, &QLineEdit::returnPressed, &m_document, &KernelDocument::run);
+    connect(m_timeLimit, &QDoubleSpinBox::valueChanged, &m_document, &KernelDocument::setTimeLimit);
+
+    auto* side = new QWidget;
+    QVBoxLayout* layout = makeColumn(side, 4);
+    QHBoxLayout* where = makeRow({m_place, m_entry});
+    where->setStretch(0, 1);
+    where->setStretch(1, 1);
+    layout->addWidget(m_state);
+    layout->addLayout(where);
+    layout->addLayout(makeRow({m_options, m_timeLimit}));
+    layout->addWidget(m_output, 1);
+    layout->addWidget(m_limits);
+    return side;
+}
+
+void KernelPanel::showText() {
+    if (m_editor->toPlainText() != m_document.text())
+        m_editor->replaceText(QString(m_document.text()));
+    m_options->setText(m_document.options());
+    m_timeLimit->setValue(m_document.timeLimit());
+    m_output->showProblems({});
+}
+
+QString KernelPanel::stateText() const {
+    const Chain& chain = m_workbench.chain();
+    if (m_workbench.awaitsRun())
+        return "Nothing has run yet. Ctrl+Enter runs this text.";
+    if (chain.runsApart())
+        return m_workbench.runs().isStale() ? "Your kernel failed. Ctrl+Enter runs this text."
+                                            : "Your kernel runs. Ctrl+Enter runs this text.";
+    return chain.selector().operation == &thresholdOperation()
+               ? "The built-in kernel runs. Ctrl+Enter runs this text."
+               : "A " + qs(chain.selector().operation->title).toLower() + " runs. Ctrl+Enter runs this text instead.";
+}
+
+void KernelPanel::showState() {
+    const QString file = m_document.path().isEmpty() ? "" : QFileInfo(m_document.path()).fileName() + ". ";
+    m_state->setText(file + (m_document.isModified() ? "Unsaved. " : "") + stateText());
+    const bool hasCapture = m_workbench.document().source.capture != nullptr;
+    m_place->setHidden(hasCapture);
+    m_reference->setHidden(hasCapture);
+    m_place->setCurrentIndex(static_cast<int>(std::ranges::find(places, m_document.place()) - places.begin()));
+    if (const QStringList& names = m_document.kernelNames(); std::exchange(m_listedNames, names) != names) {
+        m_entry->clear();
+        m_entry->addItems(names);
+    }
+    m_entry->setVisible(m_entry->count() > 1);
+    m_entry->setCurrentIndex(m_entry->findText(m_document.entry()));
+
+    const StepReport* done = m_workbench.report().apart();
+    QStringList limits;
+    for (const Fact& fact : done != nullptr ? limitFacts(done->own->found.limits) : QList<Fact>())
+        limits << fact.name + ' ' + fact.value;
+    m_limits->setText(sentence(limits.join(", ")));
+    m_limits->setVisible(!limits.isEmpty());
+}
+
+} // namespace umatscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gui/kernel/CodeEditor.h"
+#include "gui/kernel/KernelDocument.h"
+#include "gui/kernel/KernelOutputPanel.h"
+#include "gui/look/Label.h"
+
+class QComboBox;
+class QDoubleSpinBox;
+class QLineEdit;
+class QPushButton;
+class QSplitter;
+
+namespace umatscope {
+
+/// The Kernel tab: the editor, where its kernel runs and with which options, and what came of it.
+class KernelPanel : public QWidget {
+    Q_OBJECT
+public:
+    KernelPanel(Workbench& workbench, KernelDocument& document, const std::function<void()>& stop);
+
+    /// Tall and narrow beside the picture, or low and wide in the drawer.
+    void setTall(bool isTall);
+
+signals:
+    /// The user wants it in the other of those places.
+    void moveWanted();
+
+private:
+    QLayout* makeToolbar(const std::function<void()>& stop);
+    QWidget* makeSide();
+    void showText();
+    void showState();
+    QString stateText() const;
+
+    Workbench& m_workbench;
+    KernelDocument& m_document;
+    CodeEditor* m_editor = new CodeEditor;
+    KernelOutputPanel* m_output;
+    QSplitter* m_body;
+    Label* m_state = Label::paragraph();
+    QComboBox* m_place;
+    QComboBox* m_entry;
+    QStringList m_listedNames;
+    QPushButton* m_reference = nullptr;
+    QPushButton* m_move = nullptr;
+    QLineEdit* m_options;
+    QDoubleSpinBox* m_timeLimit;
+    Label* m_limits = Label::paragraph();
+};
+
+} // namespace umatscope

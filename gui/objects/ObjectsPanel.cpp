@@ -1,0 +1,186 @@
+#include "gui/objects/ObjectsPanel.h"
+
+#include "engine/recipe/OperationTable.h"
+#include "gui/cli/ObjectCsv.h"
+#include "gui/core/Format.h"
+#include "gui/look/Label.h"
+#include "gui/look/WidgetMakers.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QHeaderView>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QTableView>
+#include <QVBoxLayout>
+
+namespace umatscope {
+
+ObjectsPanel::ObjectsPanel(Workbench& workbench)
+    : m_workbench(workbench),
+      m_measures(makeCheckBox("Count objects", "Label and measure the result after every run.")),
+      m_connectivity(new QComboBox), m_summary(Label::quiet()),
+      m_export(makeButton("Export objects…", "One row of CSV for each object, in the order of their ids.",
+                          [this] { chooseExport(); })),
+      m_table(new QTableView) {
+    m_connectivity->setAccessibleName("Connectivity");
+    m_connectivity->setToolTip(asRichText(qs(selectionParameter(key::connectivity).help)));
+    m_connectivity->addItem("Edges and corners join (8)", 8);
+    m_connectivity->addItem("Only edges join (4)", 4);
+    m_connectivity->setFocusPolicy(Qt::TabFocus);
+    m_summary->setObjectName("objects summary");
+    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    buildTable();
+    QHBoxLayout* top = makeRow({m_measures, m_connectivity, m_summary, m_export});
+    top->setStretchFactor(m_summary, 1);
+    QVBoxLayout* page = makePageLayout(this);
+    page->addLayout(top);
+    page->addWidget(m_table, 1);
+
+    connect(m_measures, &QCheckBox::clicked, &workbench, &Workbench::setMeasuring);
+    connect(m_connectivity, &QComboBox::activated, this,
+            [this] { m_workbench.set(key::connectivity, m_connectivity->currentData().toDouble()); });
+    connect(&workbench, &Workbench::recipeChanged, this, &ObjectsPanel::refresh);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &ObjectsPanel::refresh);
+    refresh();
+}
+
+ObjectsPanel::~ObjectsPanel() {
+    m_writer.wait();
+}
+
+void ObjectsPanel::buildTable() {
+    ObjectList& objects = m_workbench.objects();
+    m_table->setAccessibleName("Objects");
+    m_table->setModel(&objects);
+    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setAlternatingRowColors(true);
+    m_table->setShowGrid(false);
+    m_table->setTabKeyNavigation(false);
+    m_table->verticalHeader()->hide();
+    m_table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    m_table->verticalHeader()->setMinimumSectionSize(1);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
+    QHeaderView* heading = m_table->horizontalHeader();
+    heading->setSectionResizeMode(QHeaderView::Stretch);
+    heading->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    // To highlight a heading, Qt would ask about every row of its column.
+    heading->setHighlightSections(false);
+    heading->setSortIndicator(0, Qt::AscendingOrder);
+    m_table->setSortingEnabled(true);
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) {
+                if (m_isFollowing || selected.isEmpty())
+                    return;
+                m_workbench.objects().pickRow(selected.first().top());
+                bringPickIntoView();
+            });
+    connect(&objects, &ObjectList::pickChanged, this, &ObjectsPanel::followPick);
+    connect(&objects, &ObjectList::modelReset, this, &ObjectsPanel::followPick);
+}
+
+void ObjectsPanel::followPick() {
+    const QScopedValueRollback following(m_isFollowing, true);
+    const int row = m_workbench.objects().pickedRow();
+    if (row < 0) {
+        m_table->clearSelection();
+    } else if (!m_table->selectionModel()->isSelected(m_table->model()->index(row, 0))) {
+        m_table->selectRow(row);
+        m_table->scrollTo(m_table->model()->index(row, 0), QAbstractItemView::PositionAtCenter);
+    }
+}
+
+/// The view moves only where the object is out of sight, or too small to see.
+void ObjectsPanel::bringPickIntoView() {
+    const ObjectList& objects = m_workbench.objects();
+    if (objects.picked() == 0)
+        return;
+    const Rect found = objectAt(*objects.table(), objects.picked() - 1).box;
+    const QRectF box(found.x, found.y, found.width, found.height);
+    m_workbench.viewer().move([&](Viewport& viewport) {
+        const QRectF frame({}, viewport.frameSize());
+        const double side = std::max(box.width(), box.height());
+        if (side * viewport.scale() < 6)
+            viewport.zoomTo(std::min(32 / side, 8.0), frame.center());
+        else if (frame.contains(QRectF(viewport.toFrame(box.topLeft()), box.size() * viewport.scale())))
+            return;
+        viewport.panBy(frame.center() - viewport.toFrame(box.center()));
+    });
+}
+
+void ObjectsPanel::showEvent(QShowEvent* /*event*/) {
+    m_workbench.objects().setWatched(true);
+}
+
+void ObjectsPanel::hideEvent(QHideEvent* /*event*/) {
+    m_workbench.objects().setWatched(false);
+}
+
+void ObjectsPanel::refresh() {
+    const auto& objects = m_workbench.objects().table();
+    const bool measures = m_workbench.chain().measures();
+    m_measures->setChecked(measures);
+    m_connectivity->setCurrentIndex(m_connectivity->findData(
+        static_cast<int>(std::get<double>(m_workbench.shownValue(selectionParameter(key::connectivity))))));
+    m_export->setEnabled(objects != nullptr && !m_isWriting);
+    m_summary->setText(
+        !objects ? (measures ? "No objects yet. They come with a binary result of one channel." : "")
+        : objects->size > ObjectList::mostRows
+            ? QString("The table lists %1 of %2. The export has them all.").arg(ObjectList::mostRows).arg(objects->size)
+            : "Click a row to find its object, or an object to find its row.");
+}
+
+void ObjectsPanel::chooseExport() {
+    const Document document = m_workbench.document();
+    bool wantsAllPages = false;
+    if (document.decoded.pages > 1 && document.isFile()) {
+        QMessageBox question(QMessageBox::Question, "Export the objects",
+                             QString("The stack has %1 pages. Whose objects do you want?").arg(document.decoded.pages),
+                             QMessageBox::Cancel, this);
+        const QPushButton* all = question.addButton("&All pages", QMessageBox::AcceptRole);
+        question.addButton(QString("Only &page %1").arg(document.page), QMessageBox::AcceptRole);
+        if (question.exec() == QMessageBox::Cancel)
+            return;
+        wantsAllPages = question.clickedButton() == all;
+    }
+    const QString path = QFileDialog::getSaveFileName(this, "Export the objects",
+                                                      pathText(document.objectsName(wantsAllPages)), "CSV (*.csv)");
+    if (!path.isEmpty())
+        wantsAllPages ? emit allPagesWanted(toPath(path)) : exportTo(toPath(path));
+}
+
+void ObjectsPanel::exportTo(const Path& path) {
+    const Document& document = m_workbench.document();
+    if (m_workbench.lacksResult() || !m_workbench.isSettled() || !m_workbench.objects().table()) {
+        m_workbench.messages().reportLoss("Nothing was exported, since the current settings have no objects yet.");
+        return;
+    }
+    m_isWriting = true;
+    refresh();
+    m_writer.start([this, path, document, plan = m_workbench.filePlan(),
+                    objects = m_workbench.objects().table()](const std::stop_token&) -> TaskThread::Continuation {
+        QString problem;
+        try {
+            FilePlan(plan).writesData(path, "the table of objects");
+            saveAtomically(path, [&](std::ostream& out) {
+                out << objectHeading();
+                writeObjectRows(out, *objects, document);
+            });
+        } catch (const std::exception& error) {
+            problem = Failure::from(error).message;
+        }
+        return [this, path, problem] {
+            m_isWriting = false;
+            refresh();
+            if (problem.isEmpty())
+                m_workbench.messages().confirm("Saved " + pathText(path));
+            else
+                m_workbench.messages().reportLoss(problem);
+        };
+    });
+}
+
+} // namespace umatscope

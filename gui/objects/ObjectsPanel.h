@@ -1,0 +1,54 @@
+#pragma once
+
+#include "gui/core/TaskThread.h"
+#include "gui/core/Workbench.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QPushButton;
+class QTableView;
+
+namespace umatscope {
+
+class Label;
+
+/// The Objects tab: the measured objects as a table that is linked with the picture.
+class ObjectsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ObjectsPanel(Workbench& workbench);
+    ~ObjectsPanel() override;
+
+    /// Writes the objects that show as CSV, in the background.
+    void exportTo(const Path& path);
+
+signals:
+    /// The objects of every page are to go into that file.
+    void allPagesWanted(const umatscope::Path& table);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void chooseExport();
+    void buildTable();
+    void followPick();
+    void bringPickIntoView();
+    void refresh();
+
+    Workbench& m_workbench;
+    QCheckBox* m_measures;
+    QComboBox* m_connectivity;
+    Label* m_summary;
+    QPushButton* m_export;
+    QTableView* m_table;
+    bool m_isFollowing = false;
+    bool m_isWriting = false;
+    TaskThread m_writer;
+};
+
+} // namespace umatscope

@@ -1,0 +1,168 @@
+#include "gui/program/Watch.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/Stopwatch.h"
+#include "engine/watch/record/RecordWriter.h"
+#include "gui/core/Format.h"
+#include "gui/program/WatchPartner.h"
+
+#include <span>
+
+namespace umatscope {
+
+Watch::Watch() {
+    m_next.setSingleShot(true);
+    m_announcement.setSingleShot(true);
+    m_announcement.setInterval(250);
+    connect(&m_next, &QTimer::timeout, this, &Watch::advance);
+    connect(&m_announcement, &QTimer::timeout, this, &Watch::changed);
+    m_next.start(0);
+}
+
+Watch::~Watch() {
+    if (std::error_code ignored; isLive())
+        std::filesystem::remove(m_folder->temporaryRecord(), ignored);
+}
+
+std::unique_ptr<Watch> Watch::ofRecord(const Path& record) {
+    std::unique_ptr<Watch> watch(new Watch);
+    watch->m_state = {.record = record, .hasStarted = true, .hasEnded = true};
+    watch->openRecord();
+    return watch;
+}
+
+std::unique_ptr<Watch> Watch::ofFolder(const Path& folder) {
+    std::unique_ptr<Watch> watch(new Watch);
+    watch->m_folder = std::make_unique<WatchFolder>(folder);
+    watch->m_output.emplace(watch->m_folder->output());
+    return watch;
+}
+
+std::unique_ptr<Watch> Watch::start(const WatchOrder& order) {
+    if (std::error_code ignored; !is_directory(order.workingFolder, ignored))
+        throw Error(order.workingFolder.string() + " is not a folder");
+    QStringList arguments{"watch"};
+    if (order.emptiesCache)
+        arguments << "--empty-cache";
+    for (const CaptureOrder& capture : order.captures)
+        arguments << "--capture" << qs(capture.kernel + ':' + std::to_string(capture.launch) + '=' + capture.file);
+    arguments << "--";
+    for (const std::string& word : order.command) {
+        if ((arguments << qs(word)).last().toStdString() != word)
+            throw Error("the window cannot start a command that is not UTF-8. Use \"umatscope watch --window\"");
+    }
+    std::unique_ptr<Watch> watch = ofFolder({});
+    watch->m_state.order = order;
+    startPartner(arguments, watch->m_folder->path(), order.workingFolder);
+    return watch;
+}
+
+void Watch::stop() {
+    if (isLive() && !m_state.hasEnded)
+        m_folder->askToStop();
+    emit changed();
+}
+
+WatchOrder Watch::orderCapturing(std::size_t launch, const Path& file) const {
+    const WatchedEvent& wanted = m_events[launch];
+    const auto earlier = std::count_if(m_events.begin(), m_events.end(), [&](const WatchedEvent& event) {
+        return event.kind == wanted.kind && event.process == wanted.process && event.kernel == wanted.kernel &&
+               event.startMs < wanted.startMs;
+    });
+    WatchOrder order = m_state.order;
+    order.captures = {{text(wanted.kernel), static_cast<std::uint64_t>(earlier) + 1, absolute(file)}};
+    return order;
+}
+
+void Watch::select(std::optional<std::size_t> index) {
+    if (std::exchange(m_selected, index) != index)
+        emit selectionChanged();
+}
+
+EventDetails Watch::detailsOf(const WatchedEvent& event) {
+    try {
+        return m_file->detailsOf(event);
+    } catch (const Error& error) {
+        emit failed(error.what());
+        return {};
+    }
+}
+
+void Watch::advance() {
+    const std::size_t before = m_events.size();
+    if (isLive() && !m_state.hasEnded)
+        followFolder();
+    const bool hasMore = readRecord();
+    if (m_state.hasEnded && !hasMore) {
+        complete();
+        return;
+    }
+    if (m_events.size() > before && !m_announcement.isActive())
+        m_announcement.start();
+    m_next.start(hasMore ? 0 : 50);
+}
+
+void Watch::followFolder() {
+    // In this order, so that a state that is published at the last moment is seen.
+    const bool wasAlone = m_folder->isAlone();
+    const bool hadStarted = m_state.hasStarted;
+    const std::size_t capturedBefore = m_state.captured.size();
+    m_state = m_folder->state().value_or(m_state);
+    for (const std::string& file : std::span(m_state.captured).subspan(capturedBefore))
+        emit captured(m_state.order.workingFolder / file);
+    if (wasAlone && m_state.hasStarted && !m_state.hasEnded) {
+        m_state.hasEnded = true;
+        m_state.ending = "is no longer watched, since umatscope watch was killed";
+    }
+    if (const QString text = m_output->takeNew(); !text.isEmpty())
+        emit printed(text);
+    if (m_state.hasStarted != hadStarted)
+        emit changed();
+}
+
+void Watch::openRecord() {
+    m_file.emplace(m_state.record);
+    m_summary.emplace(m_file->texts());
+}
+
+void Watch::take(const WatchedEvent& event) {
+    if (m_events.size() == mostShownEvents)
+        throw Error("the window shows the first " + std::to_string(mostShownEvents) +
+                    " events. \"umatscope summary\" reads a record of any length");
+    m_events.push_back(event);
+    m_summary->add(event);
+}
+
+bool Watch::readRecord() {
+    if (!m_state.hasStarted || m_isDamaged)
+        return false;
+    const auto receive = [this](const WatchedEvent& event) { take(event); };
+    try {
+        if (!m_file)
+            openRecord();
+        for (const Stopwatch spent; m_file->readMore(receive);) {
+            if (spent.ms() > 15)
+                return true;
+        }
+        if (const std::string notice = m_state.hasEnded ? m_file->finish(receive) : ""; !notice.empty())
+            emit noticed(qs(notice));
+    } catch (const Error& error) {
+        m_isDamaged = true;
+        emit failed(error.what());
+    }
+    return false;
+}
+
+void Watch::complete() {
+    m_isComplete = true;
+    if (m_summary)
+        m_summary->finish();
+    if (!m_state.hasStarted)
+        emit failed(qs(m_state.ending));
+    for (const std::string& notice : m_state.notices)
+        emit noticed(qs(notice));
+    m_announcement.stop();
+    emit changed();
+}
+
+} // namespace umatscope

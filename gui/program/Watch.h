@@ -1,0 +1,84 @@
+#pragma once
+
+#include "engine/watch/Summary.h"
+#include "engine/watch/WatchFolder.h"
+#include "engine/watch/record/RecordFile.h"
+#include "gui/program/ProgramOutput.h"
+
+#include <QObject>
+#include <QTimer>
+
+namespace umatscope {
+
+/// A record in the window: one that is being written, or one from earlier. It is read a little at a time, so that the
+/// window stays live.
+class Watch : public QObject {
+    Q_OBJECT
+public:
+    /// All three throw Error.
+    static std::unique_ptr<Watch> ofRecord(const Path& record);
+    /// Joins the watch that `umatscope watch --window` has begun.
+    static std::unique_ptr<Watch> ofFolder(const Path& folder);
+    /// The program runs under a process of its own, and outlives this object.
+    static std::unique_ptr<Watch> start(const WatchOrder& order);
+    ~Watch() override;
+
+    /// Its command is empty for a record from earlier.
+    const WatchState& state() const { return m_state; }
+    bool isLive() const { return m_folder != nullptr; }
+    /// Whether the program has ended and all is read.
+    bool isComplete() const { return m_isComplete; }
+    /// Whether reading has stopped before the end.
+    bool isDamaged() const { return m_isDamaged; }
+    /// Asks the program and its children to end. The second time, it kills them.
+    void stop();
+    bool isStopping() const { return isLive() && m_folder->stopsAsked() > 0; }
+
+    const std::deque<WatchedEvent>& events() const { return m_events; }
+    /// Null until the record has been opened.
+    const Summary* summary() const { return m_summary ? &*m_summary : nullptr; }
+    const std::string& text(TextId id) const { return m_file->texts()[id]; }
+    /// Empty, with a failure, if the record has been changed meanwhile.
+    EventDetails detailsOf(const WatchedEvent& event);
+
+    /// For running the program again, to save the launch of that index.
+    WatchOrder orderCapturing(std::size_t launch, const Path& file) const;
+
+    /// The event that the user has picked, by its index.
+    std::optional<std::size_t> selected() const { return m_selected; }
+    void select(std::optional<std::size_t> index);
+
+signals:
+    /// The events or the state have changed. It comes a few times a second at most.
+    void changed();
+    void selectionChanged();
+    void captured(const umatscope::Path& file);
+    void printed(const QString& text);
+    void noticed(const QString& message);
+    void failed(const QString& message);
+
+private:
+    Watch();
+
+    void advance();
+    void followFolder();
+    /// Tells whether there is more to read at once.
+    bool readRecord();
+    void openRecord();
+    void take(const WatchedEvent& event);
+    void complete();
+
+    std::unique_ptr<WatchFolder> m_folder;
+    std::optional<ProgramOutput> m_output;
+    WatchState m_state;
+    std::optional<RecordFile> m_file;
+    std::optional<Summary> m_summary;
+    std::deque<WatchedEvent> m_events;
+    std::optional<std::size_t> m_selected;
+    bool m_isDamaged = false;
+    bool m_isComplete = false;
+    QTimer m_next;
+    QTimer m_announcement;
+};
+
+} // namespace umatscope

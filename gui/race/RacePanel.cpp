@@ -1,0 +1,95 @@
+#include "gui/race/RacePanel.h"
+
+#include "gui/core/Format.h"
+#include "gui/look/WidgetMakers.h"
+#include "gui/race/RaceChart.h"
+#include "gui/race/RaceText.h"
+#include <QPointer>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace umatscope {
+
+RacePanel::RacePanel(Workbench& workbench)
+    : m_workbench(workbench),
+      m_start(makeButton("Race",
+                         "Run the chain on every device and the host, from the host's pixels to a result there.",
+                         [this] { isRacing() ? end("Cancelled.") : start(); })),
+      m_chart(new RaceChart) {
+    m_summary->setObjectName("race summary");
+    m_summary->setText(
+        "Which device is fastest for this chain, once the transfers count? File > Open sample has large images.");
+    QHBoxLayout* top = makeRow({m_start, m_summary});
+    top->setStretchFactor(m_summary, 1);
+    QVBoxLayout* page = makePageLayout(this);
+    page->addLayout(top);
+    page->addWidget(m_chart, 1);
+    connect(&workbench, &Workbench::documentChanged, this, &RacePanel::markOutdated);
+    connect(&workbench, &Workbench::recipeChanged, this, [this] {
+        if (m_chain != m_workbench.chain())
+            markOutdated();
+    });
+    connect(&workbench.runs(), &Runs::stopped, this, [this] {
+        if (isRacing())
+            end("Cancelled.");
+    });
+}
+
+void RacePanel::start() {
+    const Document& document = m_workbench.document();
+    if (document.empty() || document.source.capture) {
+        m_workbench.messages().refuse("A race needs an open image.");
+        return;
+    }
+    Request request = m_workbench.request();
+    m_stop = {};
+    request.stop = m_stop.get_token();
+    m_race = std::make_shared<Race>(request);
+    m_subject = document.title() + QString(", %1 × %2. ").arg(document.shape().width).arg(document.shape().height);
+    m_chain = m_workbench.chain();
+    m_start->setText("Cancel");
+    m_summary->setText(m_subject + "Racing…");
+    m_chart->setLaps({});
+    runNext();
+}
+
+void RacePanel::markOutdated() {
+    if (!std::exchange(m_chain, std::nullopt))
+        return;
+    const QString mark = "Before the last change: ";
+    m_subject.prepend(mark);
+    m_summary->setText(mark + m_summary->text());
+}
+
+void RacePanel::runNext() {
+    const auto isCurrent = [panel = QPointer(this), race = std::weak_ptr(m_race)] {
+        return panel && panel->m_race && panel->m_race == race.lock();
+    };
+    m_workbench.worker().postStep(
+        {[this, isCurrent, weak = std::weak_ptr(m_race)](Engine& engine) -> TaskThread::Continuation {
+             const std::shared_ptr<Race> race = weak.lock();
+             if (!race)
+                 return nullptr;
+             const bool hasMore = race->runNext(engine);
+             return [this, isCurrent, hasMore, laps = race->laps()] {
+                 if (!isCurrent())
+                     return;
+                 m_chart->setLaps(laps);
+                 hasMore ? runNext() : end(raceSummary(laps));
+             };
+         },
+         [this, isCurrent](const Failure& failure) {
+             if (isCurrent())
+                 end(sentence(failure.message));
+         },
+         "Racing. Ctrl+. stops it"});
+}
+
+void RacePanel::end(const QString& summary) {
+    m_stop.request_stop();
+    m_race.reset();
+    m_start->setText("Race");
+    m_summary->setText(m_subject + summary);
+}
+
+} // namespace umatscope

@@ -1,0 +1,42 @@
+#include "gui/race/RaceText.h"
+
+#include "gui/core/Format.h"
+#include <QRegularExpression>
+
+namespace umatscope {
+
+QString shortName(const DeviceInfo& device) {
+    static const QRegularExpression noise(
+        R"(^(pthread|basic|cpu)-([a-z0-9]+-)*|\((R|TM|tm)\)|\b(CPU|Processor|\d+-Core)\b|@ *[\d.]+ *GHz|\([^()]*(LLVM|DRM)[^()]*\))");
+    const QString name = qs(device.name).remove(noise).simplified();
+    const QString driver = !device.isPocl() ? "" : device.name.starts_with("basic") ? " (PoCL, one core)" : " (PoCL)";
+    return (name.isEmpty() ? qs(device.name) : name) + driver;
+}
+
+QString raceSummary(const std::vector<Lap>& laps) {
+    std::vector<Lap> ran;
+    std::ranges::copy_if(laps, std::back_inserter(ran), [](const Lap& lap) { return lap.failure.empty(); });
+    if (ran.size() < 2)
+        return "Fewer than two could run this chain, so there is nothing to compare.";
+    const auto factor = [](double slower, double faster) {
+        return decimalText(slower / std::max(faster, 1e-6), 1) + " times";
+    };
+    const auto differing =
+        std::ranges::find_if(ran, [](const Lap& lap) { return lap.report.comparison->differingPixels > 0; });
+    const QString check = differing == ran.end()
+                              ? " All results are equal."
+                              : " The result of " + shortName(differing->device) + " differs in " +
+                                    countText(differing->report.comparison->differingPixels, "pixel") + '.';
+
+    std::ranges::sort(ran, {}, &Lap::totalMs);
+    const Lap& winner = ran.front();
+    const Lap& worker = *std::ranges::min_element(ran, {}, &Lap::kernelsMs);
+    if (&worker == &winner)
+        return shortName(winner.device) + " wins, " + factor(ran[1].totalMs(), winner.totalMs()) +
+               " as fast as the next." + check;
+    return shortName(worker.device) + " computes " + factor(winner.kernelsMs(), worker.kernelsMs()) +
+           " as fast, but loses to " + shortName(winner.device) +
+           " on the transfers. It gains once the image stays there, as in a drag or a longer chain." + check;
+}
+
+} // namespace umatscope

@@ -1,0 +1,94 @@
+#include "gui/tune/HeatMap.h"
+
+#include "gui/core/Format.h"
+#include "gui/look/Theme.h"
+#include "gui/tune/TuningText.h"
+
+#include <QHeaderView>
+
+namespace umatscope {
+
+HeatMap::HeatMap() {
+    setAccessibleName("Heat map");
+    setEditTriggers(NoEditTriggers);
+    setSelectionMode(NoSelection);
+    setTabKeyNavigation(false);
+    setWordWrap(false);
+    for (QHeaderView* header : {horizontalHeader(), verticalHeader()})
+        header->setSectionResizeMode(QHeaderView::Stretch);
+    const auto pick = [this](int row, int column) {
+        if (const auto config = m_configs.find({row, column}); config != m_configs.end())
+            emit picked(Values(config->second));
+    };
+    connect(this, &QTableWidget::cellClicked, this, pick);
+    connect(this, &QTableWidget::cellActivated, this, pick);
+}
+
+void HeatMap::fill(const std::optional<TuningReport>& report, const Slice& slice) {
+    m_configs.clear();
+    clearContents();
+    const std::vector<TuningAxis> axes = report ? report->sweep.grid().axes : std::vector<TuningAxis>();
+    const auto labelsOf = [&](std::size_t axis) {
+        QStringList labels;
+        for (std::size_t i = 0; axis < axes.size() && i < axes[axis].values.size(); ++i)
+            labels << settingText(axes[axis], axes[axis].values[i]);
+        return labels.isEmpty() && report ? QStringList{"kernel"} : labels;
+    };
+    setColumnCount(static_cast<int>(labelsOf(slice.across).size()));
+    setRowCount(static_cast<int>(labelsOf(slice.down).size()));
+    setHorizontalHeaderLabels(labelsOf(slice.across));
+    setVerticalHeaderLabels(labelsOf(slice.down));
+    if (!report)
+        return;
+    // A winner speaks for its cell, even where the noise favoured another candidate.
+    std::vector<Candidate> ranked = fastestFirst(*report);
+    std::erase_if(ranked, [](const Candidate& candidate) { return isOpenCvChoice(candidate.config); });
+    std::ranges::stable_partition(ranked, [&](const Candidate& candidate) { return report->isWinner(candidate); });
+    for (int place = 0; place < rowCount() * columnCount(); ++place) {
+        const auto [row, column] = std::div(place, columnCount());
+        Settings cell(slice.fixed.entries().begin(), slice.fixed.entries().end());
+        for (const auto& [axis, index] : {std::pair{slice.across, column}, {slice.down, row}}) {
+            if (axis < axes.size())
+                cell.emplace_back(axes[axis].name, axes[axis].values[index]);
+        }
+        fillCell(row, column, *report, ranked, cell);
+    }
+}
+
+void HeatMap::fillCell(int row, int column, const TuningReport& report, const std::vector<Candidate>& ranked,
+                       const Settings& cell) {
+    const auto inCell = [&](Values config) {
+        for (const auto& [name, value] : cell)
+            config.set(name, value);
+        return config;
+    };
+    const auto found = std::ranges::find_if(
+        ranked, [&](const Candidate& candidate) { return inCell(candidate.config) == candidate.config; });
+    const Values config = found == ranked.end() ? inCell(report.sweep.standard()) : found->config;
+    m_configs[{row, column}] = config;
+    auto* item = new QTableWidgetItem;
+    QString text;
+    if (found != ranked.end() && !found->ok()) {
+        text = "failed";
+        item->setForeground(colourOf(Tone::Failed, palette()));
+        item->setToolTip(asRichText(qs(found->failure)));
+    } else if (found != ranked.end()) {
+        const auto heat = static_cast<float>(found->ms > 0 ? std::min(1.0, ranked.front().ms / found->ms) : 0);
+        text = (report.isWinner(*found) ? "★ " : "") + durationText(found->ms);
+        item->setBackground(
+            blend(palette().base().color(), colourOf(Tone::Memory, palette()), 0.04F + 0.5F * heat * heat));
+        QStringList settings;
+        for (const TuningAxis& axis : report.sweep.grid().axes)
+            settings << settingText(axis, config[axis.name]);
+        item->setToolTip(asRichText(sentence(settings.join(", ")) +
+                                    (report.hasRates() ? ' ' + throughputText(report.rateOf(*found)) + ", which is " +
+                                                             copyShareText(report, *found) + " of a plain copy's rate."
+                                                       : "") +
+                                    " Click to apply."));
+    }
+    item->setText(text);
+    item->setTextAlignment(Qt::AlignCenter);
+    setItem(row, column, item);
+}
+
+} // namespace umatscope

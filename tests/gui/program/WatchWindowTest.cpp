@@ -1,0 +1,175 @@
+#include "gui/window/WatchWindow.h"
+#include "gui/core/Format.h"
+#include "gui/history/Timeline.h"
+#include "gui/look/Banner.h"
+#include "gui/look/FactList.h"
+#include "gui/program/WatchDialog.h"
+#include "gui/program/WatchText.h"
+#include "tests/support/Suite.h"
+#include "tests/support/Watching.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QAbstractItemModelTester>
+#include <QtWidgets>
+
+#include <csignal>
+
+namespace umatscope::test {
+
+class WatchWindowTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_scratch;
+
+    static WatchOrder orderOf(const QStringList& command) {
+        WatchOrder order{{}, "/"};
+        for (const QString& word : command)
+            order.command.push_back(word.toStdString());
+        return order;
+    }
+
+    static WatchWindow& openWindow() {
+        for (QWidget* widget : QApplication::topLevelWidgets()) {
+            if (auto* window = qobject_cast<WatchWindow*>(widget))
+                return *window;
+        }
+        throw Error("no watch is open");
+    }
+
+    static void complete(WatchWindow& window) {
+        window.show();
+        waitUntil([&] { return window.watch().isComplete(); });
+    }
+
+    static void click(QWidget& window, const QString& text) {
+        for (QAbstractButton* button : window.findChildren<QAbstractButton*>()) {
+            if (button->text().remove('&') == text) {
+                button->click();
+                return;
+            }
+        }
+        throw Error("no button " + text.toStdString());
+    }
+
+private slots:
+    void cleanup() {
+        for (QWidget* widget : QApplication::topLevelWidgets()) {
+            if (qobject_cast<WatchWindow*>(widget) != nullptr)
+                widget->close();
+        }
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+
+    void theFileMenuWatchesAProgramAndExplainsIt() {
+        WindowDriver driver(m_scratch);
+        driver.trigger("Watch a program…");
+        auto* dialog = driver.window().findChild<WatchDialog*>();
+        findIn<QLineEdit>(*dialog, "Command").setText(watchedCommandText(orderOf(watchedCommand({"sizes"})).command));
+        dialog->findChild<QCheckBox*>()->setChecked(true);
+        click(*dialog, "Watch");
+        WatchWindow& window = openWindow();
+        const QAbstractItemModelTester tester(findIn<QTableView>(window, "Calls").model());
+        complete(window);
+        VERIFY_CONTAINS(findIn<QLabel>(window, "state").text(), "It ended with status 0");
+        VERIFY_CONTAINS(findIn<QPlainTextEdit>(window, "Findings").toPlainText(),
+                        "cv::adaptiveThreshold moved the image");
+        QVERIFY(!findIn<QTreeWidget>(window, "Summary").findItems("cv::threshold", Qt::MatchExactly).isEmpty());
+        QVERIFY(findIn<QPlainTextEdit>(window, "Program output")
+                    .toPlainText()
+                    .contains(QRegularExpression(R"(\d{6}\n\d{6})")));
+
+        findIn<QLineEdit>(window, "Filter").setText("cv::THRESHOLD launch compiled");
+        auto& calls = findIn<QTableView>(window, "Calls");
+        QVERIFY(calls.isVisible());
+        QCOMPARE(calls.model()->rowCount(), 2);
+        auto& timeline = findIn<Timeline>(window, "Timeline");
+        QTest::mouseClick(&timeline, Qt::LeftButton, {},
+                          timeline.placeOf(static_cast<CallList*>(calls.model())->eventAt(1)));
+        QCOMPARE(calls.currentIndex().row(), 1);
+        QCOMPARE(findIn<QLabel>(window, "verdict").text(), "COMPILED");
+        VERIFY_CONTAINS(findIn<QLabel>(window, "reason").text(), "→ uchar");
+        VERIFY_CONTAINS(findIn<FactList>(window, "Build options").text(), "-D T=uchar ← changed");
+        VERIFY_CONTAINS(findIn<FactList>(window, "Arguments").text(), "cols 1001");
+        VERIFY_CONTAINS(findIn<FactList>(window, "Launch").text(), "the driver's choice");
+        window.findChild<QTabWidget*>()->setCurrentIndex(2);
+        VERIFY_CONTAINS(findIn<QPlainTextEdit>(window, "Program source").toPlainText(), "void threshold");
+
+        window.saveRecord(toPath(m_scratch.path("kept.jsonl")));
+        window.exportTraceTo(toPath(m_scratch.path("trace.json")));
+        waitUntil([&] { return QFile::exists(m_scratch.path("trace.json")); });
+        const auto events = std::ssize(window.watch().events());
+        QCOMPARE(recordLines(m_scratch.path("kept.jsonl")).size(), events);
+        cleanup();
+        driver.window().open(toPath(m_scratch.path("kept.jsonl")));
+        complete(openWindow());
+        QCOMPARE(std::ssize(openWindow().watch().events()), events);
+    }
+
+    void callsShowLiveUntilStopAndRunAgainStartsAnew() {
+        WatchWindow window(Watch::start(orderOf(watchedCommand({"until", m_scratch.path("never")}))));
+        window.show();
+        waitUntil([&] { return findIn<QTableView>(window, "Calls").model()->rowCount() > 10; });
+        QCOMPARE(findIn<QLabel>(window, "verdict").text(), "MEMORY HIT");
+        click(window, "Stop");
+        complete(window);
+        QCOMPARE(window.watch().state().status, 128 + SIGTERM);
+        m_scratch.write("never", "");
+        click(window, "Run again");
+        waitUntil([&] { return window.watch().isComplete() && window.watch().state().status == 0; });
+        QCOMPARE(window.watch().events().size(), std::size_t{4});
+    }
+
+    void aSecondStopKillsWhatIgnoresTheFirst() {
+        WatchWindow window(Watch::start(
+            orderOf({"sh", "-c", R"(trap '' TERM; printf '\033[1m<b>ready</b>\r\n'; sleep 200 & sleep 200)"})));
+        auto& output = findIn<QPlainTextEdit>(window, "Program output");
+        waitUntil([&] { return !output.toPlainText().isEmpty(); });
+        QCOMPARE(output.toPlainText(), "<b>ready</b>\n");
+        click(window, "Stop");
+        click(window, "Kill");
+        complete(window);
+        QCOMPARE(window.watch().state().status, 128 + SIGKILL);
+    }
+
+    void aClosedWindowLeavesTheProgramRunning() {
+        auto watch = Watch::start(orderOf(watchedCommand({"until", m_scratch.path("go")})));
+        waitUntil([&] { return !watch->events().empty(); });
+        const Path folder = watch->state().record.parent_path();
+        watch.reset();
+        m_scratch.write("go", "");
+        waitUntil([&] { return !exists(folder); });
+        QVERIFY(QFile::exists(m_scratch.path("go.seen")));
+    }
+
+    void theCommandLinesWindowCanHangOrDie() {
+        // The program freezes the window, prints more than any pipe holds, and then kills the window.
+        const QString script = "folder=$(dirname $UMATSCOPE_WATCH_SPOOL); cd /proc; for p in [0-9]*; do "
+                               "grep -qsaF WATCH_FOLDER=$folder $p/environ && w=$p; done; "
+                               "kill -STOP $w; head -c 5000000 /dev/zero; echo own >&2; kill -KILL $w && exit 7";
+        const Finished run = runWatch({"--window"}, {"sh", "-c", script + "; exit 1"});
+        QCOMPARE(run.status, 7);
+        VERIFY_CONTAINS(run.err, "own\n");
+        const Finished blind =
+            runWatch({"--window"}, {"echo", "ran"}, {"QT_QPA_PLATFORM=", "DISPLAY=", "WAYLAND_DISPLAY="});
+        QCOMPARE(blind.status, 1);
+        QCOMPARE(blind.out, "");
+        VERIFY_CONTAINS(blind.err, "there is no display");
+    }
+
+    void failuresAreSaidInTheBanner() {
+        WatchWindow missing(Watch::start(orderOf({"<i>nothing"})));
+        complete(missing);
+        VERIFY_CONTAINS(missing.findChild<Banner*>()->text(), "Cannot start <i>nothing");
+        const QByteArray whole = contentOf(dataPath("stored/v1/record.jsonl"));
+        WatchWindow damaged(Watch::ofRecord(toPath(m_scratch.write("bad.jsonl", whole + "{]\n" + whole))));
+        complete(damaged);
+        VERIFY_CONTAINS(damaged.findChild<Banner*>()->text(), QString("line %1 cannot").arg(whole.count('\n') + 1));
+        QCOMPARE(std::ssize(damaged.watch().events()), whole.count('\n'));
+    }
+};
+
+REGISTER_SUITE(WatchWindowTest);
+
+} // namespace umatscope::test
+
+#include "WatchWindowTest.moc"

@@ -1,0 +1,158 @@
+#include "gui/cache/ComparisonPanel.h"
+#include "gui/cache/ProgramText.h"
+#include "gui/history/HistoryChart.h"
+#include "gui/look/MarkedSlider.h"
+#include "gui/tune/HeatMap.h"
+#include "tests/support/Suite.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QtWidgets>
+
+namespace umatscope::test {
+
+class TabsTest : public QObject {
+    Q_OBJECT
+
+    static void waitForMarks(WindowDriver& ui, const char* slider, const QList<int>& marks) {
+        waitUntil([&] { return ui.find<MarkedSlider>(slider).marks() == marks; });
+    }
+
+private slots:
+    void aBarShowsItsReport() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        ui.press(Qt::Key_Right);
+        ui.type("Local", "9999x9");
+        QCOMPARE(ui.label("verdict"), "FAILED");
+        ui.press(QKeySequence("Alt+1"));
+        auto& chart = ui.find<HistoryChart>("History chart");
+        const auto reportOf = [&](std::size_t bar) {
+            QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.slotOf(bar).center().toPoint());
+            return ui.find<QPlainTextEdit>("Selected run").toPlainText();
+        };
+        VERIFY_CONTAINS(reportOf(0), "COMPILED, first use");
+        VERIFY_CONTAINS(reportOf(1), "thresh\t101");
+        VERIFY_CONTAINS(reportOf(2), "FAILED: cannot run the kernel threshold with local size 9999 x 9");
+        VERIFY_CONTAINS(ui.label("totals"), "3 runs. Compiling took");
+        ui.click("Reset");
+        QCOMPARE(ui.banner(), "");
+        QVERIFY(ui.matchesHost());
+    }
+
+    void theCacheTabControlsEachLevel() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        ui.type("Stride", "4");
+        waitForMarks(ui, "Stride", {0, 3});
+        waitForMarks(ui, "Type", {0});
+        ui.trigger("Cache tab");
+        auto& table = ui.find<QTreeWidget>("Programs");
+        waitUntil([&] { return table.findItems("threshold", Qt::MatchExactly).size() == 2; });
+        waitUntil([&] { return table.topLevelItem(0)->text(7) == "memory, disk"; });
+        table.setCurrentItem(table.findItems("STRIDE_SIZE=1", Qt::MatchContains, 1).first());
+        waitUntil([&] {
+            return ui.find<QPlainTextEdit>("Program source").toPlainText().contains("__kernel void threshold");
+        });
+        ui.click("Evict");
+        waitForMarks(ui, "Stride", {3});
+
+        const auto verdictAfter = [&](const QString& button) {
+            ui.click(button);
+            ui.trigger("Run again");
+            return ui.label("verdict");
+        };
+        QCOMPARE(verdictAfter("Clear memory"), "DISK HIT");
+        QCOMPARE(verdictAfter("Memory"), "DISK HIT");
+        QCOMPARE(verdictAfter("Disk"), "COMPILED");
+        QCOMPARE(verdictAfter("Driver's cache"), "COMPILED");
+        QCOMPARE(verdictAfter("Disk"), "DISK HIT");
+        QCOMPARE(verdictAfter("Clear disk"), "COMPILED");
+        QCOMPARE(verdictAfter("Memory"), "MEMORY HIT");
+        QVERIFY(ui.matchesHost());
+        QCOMPARE(binaryText(std::string("ld.u8\n\0", 7)), "ld.u8\n");
+        VERIFY_CONTAINS(binaryText(std::string("a\0b", 3)), "not text");
+    }
+
+    void buildsVariantsAheadAndComparesLevels() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        ui.trigger("Cache tab");
+        ui.click("Build all variants");
+        waitForMarks(ui, "Type", {0, 1, 2, 3, 4});
+        QCOMPARE(ui.find<QProgressBar>("Variants built").maximum(), 320);
+        ui.click("Cancel building");
+        ui.type("Type", "trunc");
+        QCOMPARE(ui.report().counts, (CacheCounts{1, 0, 1}));
+        QVERIFY(!ui.report().kernel()->launch.hidCompile);
+
+        ui.click("Compare levels");
+        waitUntil([&] { return ui.find<ComparisonPanel>("Cache levels").comparison().levels.size() == 4; });
+    }
+
+    void tunesWhileTheSlidersWork() {
+        const Scratch scratch;
+        {
+            WindowDriver ui(scratch);
+            const TuningControl& tuning = ui.window().models().tuning;
+            ui.open(defaultSample);
+            ui.trigger("Tuner tab");
+            ui.click("Tune");
+            waitUntil([&] { return tuning.report() && tuning.report()->sweep.candidates().size() >= 2; });
+            ui.press(Qt::Key_Right);
+            QVERIFY(tuning.isRunning());
+            QCOMPARE(ui.label("reason"), "only thresh changed");
+            QVERIFY(ui.matchesHost());
+            waitUntil([&] { return !tuning.isRunning(); });
+            ui.settle();
+            QCOMPARE(valuesOf(ui.launch()), tuning.report()->sweep.winner()->config);
+
+            VERIFY_CONTAINS(ui.facts("Cache counts"), "tuner and others");
+            auto& map = ui.find<HeatMap>("Heat map");
+            QCOMPARE(map.findItems("★", Qt::MatchContains).size(), 1);
+            QVERIFY(tuning.report()->openCv.value().ok() && !tuning.report()->openCv->config.has("local-size"));
+            QTest::mouseClick(map.viewport(), Qt::LeftButton, {}, map.visualItemRect(map.item(2, 1)).center());
+            ui.settle();
+            VERIFY_CONTAINS(ui.facts("Build options"), "T=uchar4");
+            QCOMPARE(ui.launch().stride, 2);
+        }
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        QCOMPARE(ui.label("launch source"), "tuned");
+        ui.trigger("Tuner tab");
+        ui.click("Forget");
+        QCOMPARE(ui.report().launchSource, LaunchSource::Default);
+    }
+
+    void closingTheTabsGivesTheRoomBack() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        const int height = ui.view().height();
+        ui.trigger("Cache tab");
+        QCOMPARE_LT(ui.view().height(), height - 100);
+        ui.trigger("Cache tab");
+        QCOMPARE(ui.view().height(), height);
+    }
+
+    void theTourHasFiveSteps() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(defaultSample);
+        ui.trigger("Tour of the cache");
+        ui.click("Next");
+        QCOMPARE(QApplication::focusWidget(), &ui.find<QSlider>("Stride"));
+        for (int i = 0; i < 3; ++i)
+            ui.click("Next");
+        VERIFY_CONTAINS(ui.label("tour title"), "5 of 5");
+        QVERIFY(ui.find<HeatMap>("Heat map").isVisible());
+    }
+};
+
+REGISTER_SUITE(TabsTest);
+
+} // namespace umatscope::test
+
+#include "TabsTest.moc"
