@@ -15,7 +15,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 add_subdirectory(watch/layer)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-list(FILTER sources EXCLUDE REGEX /watch/layer/[^/]+$)
+list(FILTER sources EXCLUDE REGEX "/(watch/layer/[^/]+|Guest.cpp)$")
 add_library(umatscope_engine STATIC ${sources})
 umatscope_join_folders(umatscope_engine)
 target_include_directories(umatscope_engine PUBLIC ${PROJECT_SOURCE_DIR})

@@ -1,16 +1,12 @@
 #pragma once
 
+#include "engine/platform/Memory.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 
 namespace umatscope {
-
-/// Bytes that this process can still use: the least of free RAM, its cgroup's room and its own limits.
-std::uint64_t availableMemory();
-
-/// The part of that which `ulimit -v` and `ulimit -d` decide.
-std::uint64_t roomUnderLimits();
 
 /// Throws if `bytes` exceed the available memory. Linux would grant them and kill the process later.
 void requireMemory(std::uint64_t bytes);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
+#include "engine/platform/Error.h"
 
 #include <stop_token>
 

@@ -1,11 +1,9 @@
 #include "engine/cache/BinaryStore.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Files.h"
+#include "engine/platform/Error.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -78,7 +76,7 @@ std::optional<StoredProgram> BinaryStore::load(const ProgramKey& key) const {
     if (entry->key != key)
         throw Error(entry->key.device != key.device ? "from another device or driver" : "from another program");
     // The modification time serves as the time of last use. A read-only folder merely keeps the old one.
-    utimensat(AT_FDCWD, pathOf(hex).c_str(), nullptr, 0);
+    umatscope::touch(pathOf(hex));
     return entry;
 }
 

@@ -1,8 +1,8 @@
 #include "engine/cache/ProgramCache.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

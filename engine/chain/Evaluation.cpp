@@ -1,9 +1,9 @@
 #include "engine/chain/Evaluation.h"
 
-#include "engine/base/Error.h"
 #include "engine/chain/AroundGaps.h"
 #include "engine/devices/PlaneSamples.h"
 #include "engine/ops/objects/Objects.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

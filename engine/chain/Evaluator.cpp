@@ -1,12 +1,12 @@
 #include "engine/chain/Evaluator.h"
 
-#include "engine/base/Error.h"
 #include "engine/chain/ReuseReason.h"
 #include "engine/devices/PlaneSamples.h"
 #include "engine/image/Channel.h"
 #include "engine/ocl/Status.h"
 #include "engine/ops/mask/HostMask.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

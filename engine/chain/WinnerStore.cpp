@@ -1,13 +1,11 @@
 #include "engine/chain/WinnerStore.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Files.h"
 #include "engine/base/Text.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/platform/Error.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include <charconv>
 #include <utility>
@@ -102,8 +100,7 @@ void WinnerStore::change(const std::function<void()>& edit) {
     // The lock is on the folder, since the file is replaced. If it cannot be had, the write reports why.
     std::error_code ignored;
     create_directories(m_file.parent_path(), ignored);
-    const Descriptor folder(open(m_file.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-    flock(folder.get(), LOCK_EX);
+    const Handle lock = lockFolder(m_file.parent_path());
 
     const FileState state = load();
     m_notice.clear();

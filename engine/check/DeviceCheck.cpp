@@ -1,8 +1,8 @@
 #include "engine/check/DeviceCheck.h"
 
-#include "engine/base/Error.h"
 #include "engine/check/SampleChains.h"
 #include "engine/check/Trial.h"
+#include "engine/platform/Error.h"
 #include "engine/recipe/OperationTable.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/base/Error.h"
 #include "engine/chain/Engine.h"
+#include "engine/platform/Error.h"
 
 namespace umatscope {
 

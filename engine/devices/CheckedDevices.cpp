@@ -1,6 +1,6 @@
 #include "engine/devices/CheckedDevices.h"
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 #include <xxhash.h>

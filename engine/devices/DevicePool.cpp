@@ -1,10 +1,10 @@
 #include "engine/devices/DevicePool.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
 #include "engine/ocl/PoclCache.h"
 #include "engine/ocl/SelfTest.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "engine/files/Decoded.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "engine/files/FilePlan.h"
 
-#include "engine/base/Error.h"
 #include "engine/files/Signatures.h"
+#include "engine/platform/Error.h"
 
 #include <algorithm>
 #include <fmt/core.h>

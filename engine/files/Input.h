@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 
 #include <cstdint>
 #include <memory>

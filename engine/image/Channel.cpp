@@ -1,7 +1,7 @@
 #include "engine/image/Channel.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Text.h"
+#include "engine/platform/Error.h"
 
 #include "engine/base/Parallel.h"
 #include <cstring>

@@ -1,7 +1,7 @@
 #include "engine/image/Image.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Memory.h"
+#include "engine/platform/Error.h"
 
 #include <cstring>
 

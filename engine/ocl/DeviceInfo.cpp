@@ -1,7 +1,7 @@
 #include "engine/ocl/DeviceInfo.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Text.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

@@ -3,10 +3,9 @@
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
 #include "engine/ocl/PoclCache.h"
+#include "engine/platform/Process.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -18,15 +17,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool hasNvidiaLibrary() {
-    // The handle stays open, since unloading a driver is not safe.
-    return dlopen("libnvidia-opencl.so.1", RTLD_LAZY | RTLD_LOCAL) != nullptr;
-}
-
 bool isWritableFolder(const fs::path& folder) {
     // PoCL has tried to create the folder by now, so its absence is a failure too.
     std::error_code ignored;
-    return is_directory(folder, ignored) && access(folder.c_str(), W_OK) == 0;
+    return is_directory(folder, ignored) && isWritable(folder);
 }
 
 } // namespace
@@ -49,7 +43,7 @@ std::string driverAdvice(const DriverSurvey& survey) {
         return std::ranges::any_of(survey.platforms, [&](const auto& name) { return name.find(part) != name.npos; });
     };
     std::vector<std::string> advice;
-    if (!survey.hasGpu && !hasPlatform("NVIDIA") && hasNvidiaLibrary()) {
+    if (!survey.hasGpu && !hasPlatform("NVIDIA") && canLoadLibrary("libnvidia-opencl.so.1")) {
         advice.emplace_back("NVIDIA's OpenCL library is present but not registered, or finds no GPU. Write the line "
                             "libnvidia-opencl.so.1 to /etc/OpenCL/vendors/nvidia.icd, or to nvidia.icd in a folder "
                             "that OCL_ICD_VENDORS names.");

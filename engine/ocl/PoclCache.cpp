@@ -1,36 +1,16 @@
 #include "engine/ocl/PoclCache.h"
+#include "engine/platform/Interrupts.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <atomic>
-#include <csignal>
 #include <cstdlib>
 #include <mutex>
 
 namespace umatscope {
 namespace {
 
-/// What the signal handler needs, which can reach nothing else. It is filled once and never freed.
-struct Alarm {
-    std::string mark;
-    std::string message;
-};
-
-std::atomic<const Alarm*> armed;
 std::atomic<int> runningCalls;
-
-void onCrash(int signal) {
-    if (runningCalls > 0) {
-        const Alarm& alarm = *armed;
-        close(open(alarm.mark.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-        [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, alarm.message.data(), alarm.message.size());
-        _exit(1);
-    }
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-}
 
 } // namespace
 
@@ -63,12 +43,11 @@ std::string guardAgainstPoclCache() {
         fmt::format("remove the folder {}, which is only PoCL's cache", poclCacheFolder().string());
     static std::once_flag once;
     std::call_once(once, [&] {
-        armed = new Alarm{
-            mark, fmt::format("\numatscope: PoCL has crashed, as it does if its own cache is damaged. The next start "
-                              "tries to mend that. If it crashes too, {}.\n",
-                              remedy)};
-        for (const int signal : {SIGABRT, SIGBUS})
-            std::signal(signal, onCrash);
+        armCrashAlarm(
+            runningCalls, mark,
+            fmt::format("\numatscope: PoCL has crashed, as it does if its own cache is damaged. The next start "
+                        "tries to mend that. If it crashes too, {}.\n",
+                        remedy));
     });
     if (std::error_code ignored; !std::filesystem::remove(mark, ignored))
         return {};

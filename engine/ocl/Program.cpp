@@ -1,9 +1,9 @@
 #include "engine/ocl/Program.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Text.h"
 #include "engine/ocl/DriverAdvice.h"
 #include "engine/ocl/Status.h"
+#include "engine/platform/Error.h"
 
 namespace umatscope {
 

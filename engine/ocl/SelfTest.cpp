@@ -1,8 +1,8 @@
 #include "engine/ocl/SelfTest.h"
 
-#include "engine/base/Error.h"
 #include "engine/ocl/Kernel.h"
 #include "engine/ocl/ScratchBuffer.h"
+#include "engine/platform/Error.h"
 #include "kernels/Sources.h"
 
 #include <fmt/core.h>

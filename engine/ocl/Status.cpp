@@ -1,6 +1,6 @@
 #include "engine/ocl/Status.h"
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 
 #include <CL/cl_ext.h>
 #include <fmt/core.h>

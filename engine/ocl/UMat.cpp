@@ -1,9 +1,9 @@
 #include "engine/ocl/UMat.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
 #include "engine/ocl/Status.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

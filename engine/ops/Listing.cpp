@@ -1,7 +1,7 @@
 #include "engine/ops/Listing.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Text.h"
+#include "engine/platform/Error.h"
 
 #include <array>
 #include <cmath>

@@ -1,10 +1,10 @@
 #include "engine/own/Binding.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Text.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/own/source/ScalarType.h"
 #include "engine/own/source/SourceText.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

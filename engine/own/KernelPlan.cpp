@@ -1,6 +1,5 @@
 #include "engine/own/KernelPlan.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
 #include "engine/ops/TypeNames.h"
@@ -8,6 +7,7 @@
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/source/SourceText.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

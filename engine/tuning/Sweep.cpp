@@ -1,7 +1,7 @@
 #include "engine/tuning/Sweep.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Statistics.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,5 @@
 #include "engine/tuning/Tuner.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/chain/Engine.h"
 #include "engine/ocl/Kernel.h"
@@ -10,6 +9,7 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
 #include "engine/own/capture/Capture.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

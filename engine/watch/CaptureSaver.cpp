@@ -5,7 +5,6 @@
 #include "engine/watch/Messages.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
@@ -15,7 +14,7 @@ namespace umatscope {
 CaptureSaver::CaptureSaver(const WatchFolder& folder, const WatchOrder& order) : m_folder(folder) {
     for (const CaptureOrder& capture : order.captures) {
         const Path file = absolute(Path(capture.file));
-        if (access(linkTarget(file).parent_path().c_str(), W_OK) != 0)
+        if (!isWritable(linkTarget(file).parent_path()))
             throw Error(fmt::format("cannot write the capture {}: {}", capture.file, systemErrorText()));
         m_awaited.emplace(m_awaited.size(), capture);
     }

@@ -2,11 +2,10 @@
 
 #include "engine/base/Text.h"
 #include "engine/files/FilePlan.h"
+#include "engine/platform/Streams.h"
 #include "engine/watch/Ring.h"
 
 #include <fmt/core.h>
-#include <sys/prctl.h>
-#include <unistd.h>
 
 #include <cstring>
 #include <utility>
@@ -16,12 +15,12 @@ namespace {
 
 /// Beside the program in a build, and under lib/ once installed.
 Path findLayer() {
-    const Path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const Path folder = thisProgram().parent_path();
     const Path built = folder / "libumatscope-watch.so";
     const Path installed = folder.parent_path() / "lib/umatscope" / built.filename();
     if (!exists(built) && !exists(installed))
         throw Error("cannot watch, since the layer " + installed.string() + " is missing");
-    if (folder.native().find(':') != std::string::npos)
+    if (folder.string().find(':') != std::string::npos)
         throw Error("cannot watch from " + folder.string() + ", since OPENCL_LAYERS cannot hold a name with a colon");
     return exists(built) ? built : installed;
 }
@@ -71,16 +70,13 @@ Spawn Supervisor::spawnOfProgram() const {
 
 void Supervisor::start() {
     Spawn spawn = spawnOfProgram();
-    std::vector<Descriptor> ends;
+    std::vector<Handle> ends;
     if (m_audience != Audience::Nobody) {
-        // Orphans stay our descendants, within the reach of Stop.
-        prctl(PR_SET_CHILD_SUBREAPER, 1);
+        adoptOrphans();
         // Two streams that lead to one place share a tap, which keeps their order.
-        const bool isOnePlace = isSameFile("/proc/self/fd/1", "/proc/self/fd/2") ||
-                                m_audience == Audience::WindowAlone ||
-                                (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0);
-        for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-            const bool asTerminal = m_audience == Audience::WindowAlone || isatty(stream) != 0;
+        const bool isOnePlace = areStreamsJoined() || m_audience == Audience::WindowAlone;
+        for (const int stream : {standardOutput, standardError}) {
+            const bool asTerminal = m_audience == Audience::WindowAlone || isTerminal(stream);
             if (ends.empty() || !isOnePlace)
                 ends.push_back(m_taps.emplace_back(stream, m_folder.output(), asTerminal).takeProgramsEnd());
             spawn.streams[stream] = ends.back().get();
@@ -143,9 +139,7 @@ void Supervisor::follow(const std::function<void(const std::string&)>& tell) {
 void Supervisor::obeyStops() {
     if (m_audience == Audience::Nobody || m_folder.stopsAsked() <= m_stopsObeyed)
         return;
-    for (const int process : descendantsOf(getpid()))
-        kill(process, m_stopsObeyed == 0 ? SIGTERM : SIGKILL);
-    ++m_stopsObeyed;
+    endDescendants(m_stopsObeyed++ > 0);
 }
 
 std::size_t Supervisor::collect(bool isLast) {
@@ -160,12 +154,11 @@ void Supervisor::conclude() {
     collect(true);
     m_summary.finish();
     m_captures.giveUp(m_state, m_summary.kernels());
-    const int status = *m_program->poll();
+    const Ending ending = *m_program->poll();
     m_state.hasEnded = true;
-    m_state.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    m_state.ending = WIFSIGNALED(status)
-                         ? fmt::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
-                         : fmt::format("ended with status {}", m_state.status);
+    m_state.status = ending.status;
+    m_state.ending = ending.signal != 0 ? fmt::format("was ended by signal {} ({})", ending.signal, ending.signalName)
+                                        : fmt::format("ended with status {}", ending.status);
     m_state.hasLoadedLayer = m_collector.hasSeenProcess();
     if (m_record && !m_record->failure().empty())
         m_state.notices.push_back(m_record->failure());

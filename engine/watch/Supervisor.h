@@ -1,10 +1,10 @@
 #pragma once
 
+#include "engine/platform/OutputTap.h"
+#include "engine/platform/Process.h"
+#include "engine/platform/SignalRelay.h"
 #include "engine/watch/CaptureSaver.h"
-#include "engine/watch/ChildProcess.h"
 #include "engine/watch/Collector.h"
-#include "engine/watch/OutputTap.h"
-#include "engine/watch/SignalRelay.h"
 #include "engine/watch/Summary.h"
 #include "engine/watch/WatchFolder.h"
 #include "engine/watch/record/RecordParser.h"

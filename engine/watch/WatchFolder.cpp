@@ -2,54 +2,32 @@
 
 #include "engine/base/Bytes.h"
 
-#include <fcntl.h>
-
 #include <fstream>
 
 namespace umatscope {
 namespace {
 
-Path makeFolder() {
-    std::error_code status;
-    std::string name = absolute(std::filesystem::temp_directory_path(status) / "umatscope-watch-XXXXXX");
-    if (status || mkdtemp(name.data()) == nullptr)
-        throw Error("cannot make a temporary folder: " + (status ? status.message() : systemErrorText()));
-    return name;
-}
+constexpr std::string_view folderPrefix = "umatscope-watch-";
 
 } // namespace
 
 WatchFolder::WatchFolder(Path path)
-    : m_path(path.empty() ? makeFolder() : std::move(path)),
-      m_lock(open((m_path / "users").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
-    struct flock shared {
-        .l_type = F_RDLCK
-    };
+    : m_path(path.empty() ? makeTemporaryFolder(folderPrefix) : std::move(path)), m_presence(m_path / "users") {
     // Whatever is joined gets removed in the end, so it must be a folder of ours.
-    if (!m_path.filename().native().starts_with("umatscope-watch-") || fcntl(m_lock.get(), F_OFD_SETLK, &shared) != 0)
+    if (!m_path.filename().string().starts_with(folderPrefix) || !m_presence)
         throw Error("cannot use " + m_path.string() + " as the folder of a watch");
     create_directory(spools());
 }
 
 WatchFolder::~WatchFolder() {
-    struct flock none {
-        .l_type = F_UNLCK
-    };
-    fcntl(m_lock.get(), F_OFD_SETLK, &none);
+    m_presence.leave();
     if (std::error_code ignored; isAlone())
         remove_all(m_path, ignored);
 }
 
-bool WatchFolder::isAlone() const {
-    struct flock wanted {
-        .l_type = F_WRLCK
-    };
-    return fcntl(m_lock.get(), F_OFD_GETLK, &wanted) == 0 && wanted.l_type == F_UNLCK;
-}
-
 void WatchFolder::publish(const WatchState& state) const {
     ByteWriter writer;
-    writer(state.order.workingFolder.native(), state.order.emptiesCache, state.record.native(), state.hasStarted,
+    writer(state.order.workingFolder.string(), state.order.emptiesCache, state.record.string(), state.hasStarted,
            state.hasEnded, state.status, state.ending, state.hasLoadedLayer, state.order.command, state.order.captures,
            state.captured, state.notices);
     saveAtomically(m_path / "state", writer.bytes());

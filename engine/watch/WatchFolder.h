@@ -66,14 +66,14 @@ public:
     void publish(const WatchState& state) const;
     /// Nothing until the program has been started.
     std::optional<WatchState> state() const;
-    bool isAlone() const;
+    bool isAlone() const { return m_presence.isAlone(); }
 
     void askToStop() const;
     std::uintmax_t stopsAsked() const;
 
 private:
     Path m_path;
-    Descriptor m_lock;
+    Presence m_presence;
 };
 
 } // namespace umatscope

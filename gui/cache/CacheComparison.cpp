@@ -1,6 +1,6 @@
 #include "gui/cache/CacheComparison.h"
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 #include "gui/cli/CommandText.h"
 #include "gui/core/ProductProgram.h"
 

@@ -1,6 +1,6 @@
 #include "gui/cli/BatchTable.h"
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 
 namespace umatscope {
 

@@ -1,6 +1,6 @@
-#include "engine/base/Interrupts.h"
 #include "engine/cache/BinaryStore.h"
 #include "engine/chain/Engine.h"
+#include "engine/platform/Interrupts.h"
 #include "gui/cache/CacheComparison.h"
 #include "gui/cache/ProgramText.h"
 #include "gui/cli/Commands.h"

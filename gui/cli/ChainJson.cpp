@@ -1,8 +1,8 @@
 #include "gui/cli/ChainJson.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Overloaded.h"
 #include "engine/own/OwnOperation.h"
+#include "engine/platform/Error.h"
 #include "engine/recipe/OperationTable.h"
 #include "gui/core/Format.h"
 

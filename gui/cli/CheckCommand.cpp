@@ -1,7 +1,7 @@
-#include "engine/base/Error.h"
 #include "engine/base/Text.h"
 #include "engine/check/DeviceCheck.h"
 #include "engine/ocl/SelfTest.h"
+#include "engine/platform/Error.h"
 #include "gui/cli/Commands.h"
 #include "gui/cli/ReportJson.h"
 #include "gui/core/Format.h"

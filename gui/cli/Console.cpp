@@ -1,14 +1,13 @@
 #include "gui/cli/Console.h"
 
-#include "engine/base/Error.h"
 #include "engine/chain/Report.h"
 #include "engine/own/OwnRun.h"
+#include "engine/platform/Error.h"
+#include "engine/platform/Streams.h"
 #include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"
 
 #include <QJsonDocument>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <cstdio>
 
@@ -94,11 +93,8 @@ void requireOutputWritten() {
 void showProgress(const QString& text) {
     if (qEnvironmentVariableIsSet(progressVariable) && !text.isEmpty())
         write(stderr, progressMark + withoutControls(text).simplified().toUtf8() + '\n');
-    winsize terminal{};
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0)
-        return;
-    const int columns = terminal.ws_col > 0 ? terminal.ws_col : 80;
-    write(stderr, "\r\033[K" + withoutControls(text).simplified().left(columns - 1).toUtf8());
+    if (const std::optional<int> columns = columnsOf(standardError))
+        write(stderr, "\r\033[K" + withoutControls(text).simplified().left(*columns - 1).toUtf8());
 }
 
 } // namespace umatscope

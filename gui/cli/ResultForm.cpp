@@ -1,8 +1,8 @@
 #include "gui/cli/ResultForm.h"
 
-#include "engine/base/Error.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/ops/gaps/Gaps.h"
+#include "engine/platform/Error.h"
 #include <fmt/core.h>
 
 namespace umatscope {

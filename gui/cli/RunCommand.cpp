@@ -1,4 +1,3 @@
-#include "engine/base/Interrupts.h"
 #include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
 #include "engine/base/ScopeExit.h"
@@ -6,6 +5,7 @@
 #include "engine/base/Text.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/files/tiff/TiffWriter.h"
+#include "engine/platform/Interrupts.h"
 #include "gui/cli/BatchLog.h"
 #include "gui/cli/ChainOptions.h"
 #include "gui/cli/CheckedRun.h"

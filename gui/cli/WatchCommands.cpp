@@ -1,3 +1,4 @@
+#include "engine/platform/Interrupts.h"
 #include "engine/watch/Supervisor.h"
 #include "engine/watch/record/RecordFile.h"
 #include "engine/watch/record/RecordTrace.h"
@@ -37,7 +38,7 @@ QString summaryText(const Summary& summary, std::optional<bool> hasLoadedLayer) 
 void openWindow(const WatchFolder& folder) {
     const qint64 process = startPartner({}, folder.path(), {});
     while (folder.isAlone()) {
-        if (!QFile::exists(QString("/proc/%1/exe").arg(process)))
+        if (!isRunning(static_cast<int>(process)))
             throw Error("the window did not open, so the program was not started");
         QThread::msleep(10);
     }
@@ -90,9 +91,8 @@ std::pair<int, bool> watchUntilOver(const Options& options) {
 
 ExitStatus watchProgram(const Options& options) {
     const auto [status, wasInterrupted] = watchUntilOver(options);
-    // A shell ends its loop only if the command has died of the user's Ctrl+C.
-    if (wasInterrupted && status == 128 + SIGINT)
-        std::raise(SIGINT);
+    if (wasInterrupted)
+        passOnInterrupt(status);
     return static_cast<ExitStatus>(status);
 }
 

@@ -43,7 +43,7 @@ std::vector<std::string> filesIn(const Path& folder, bool wantsImages) {
 } // namespace
 
 bool isBundled(const Path& path) {
-    return path.native().starts_with(":/") && (QFileInfo(pathText(path)).isFile() || LargeSample::at(path) != nullptr);
+    return path.string().starts_with(":/") && (QFileInfo(pathText(path)).isFile() || LargeSample::at(path) != nullptr);
 }
 
 QByteArray readBytes(const Path& path, std::uint64_t limit) {
@@ -83,7 +83,7 @@ QStringList imageNamePatterns() {
 }
 
 bool comesBefore(const std::string& first, const std::string& second) {
-    const int order = strverscmp(lowered(first).c_str(), lowered(second).c_str());
+    const int order = compareNaturally(lowered(first), lowered(second));
     return order != 0 ? order < 0 : first < second;
 }
 

@@ -15,7 +15,7 @@ inline QString qs(std::string_view text) {
 
 /// For showing. Bytes that are not UTF-8 do not survive it.
 inline QString pathText(const Path& path) {
-    return qs(path.native());
+    return qs(path.string());
 }
 
 inline Path toPath(const QString& text) {

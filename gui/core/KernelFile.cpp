@@ -1,6 +1,6 @@
 #include "gui/core/KernelFile.h"
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 #include "gui/core/Files.h"
 
 #include <QStringDecoder>

@@ -1,7 +1,7 @@
 #include "gui/program/Watch.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
+#include "engine/platform/Error.h"
 #include "engine/watch/record/RecordWriter.h"
 #include "gui/core/Format.h"
 #include "gui/program/WatchPartner.h"

@@ -1,6 +1,6 @@
 #include "gui/program/WatchPartner.h"
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 #include "engine/watch/WatchFolder.h"
 #include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"

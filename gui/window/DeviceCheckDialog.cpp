@@ -1,5 +1,6 @@
 #include "gui/window/DeviceCheckDialog.h"
 
+#include "engine/platform/Process.h"
 #include "gui/core/ProductProgram.h"
 #include "gui/look/WidgetMakers.h"
 
@@ -10,9 +11,6 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QVBoxLayout>
-#include <sys/prctl.h>
-
-#include <csignal>
 
 namespace umatscope {
 
@@ -46,7 +44,7 @@ DeviceCheckDialog::DeviceCheckDialog(QWidget* window) : QDialog(window) {
         if (end == QProcess::NormalExit)
             state->setText(status == 0 ? "Every device has passed." : "The check has failed.");
     });
-    m_process.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
+    m_process.setChildProcessModifier(endWithParent);
     m_process.start(productProgram(), {"devices", "--check"});
 }
 

@@ -1,6 +1,6 @@
 #include "gui/window/WatchWindow.h"
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 #include "engine/watch/record/RecordTrace.h"
 #include "gui/core/Failure.h"
 #include "gui/core/Format.h"

@@ -1,7 +1,7 @@
 #include "tests/bench/Measure.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
+#include "engine/platform/Error.h"
 #include "gui/cli/Console.h"
 #include "gui/core/Format.h"
 

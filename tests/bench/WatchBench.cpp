@@ -1,6 +1,6 @@
-#include "engine/base/Error.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
+#include "engine/platform/Error.h"
 #include "gui/core/Format.h"
 #include "gui/window/WatchWindow.h"
 #include "tests/bench/Sections.h"

@@ -1,6 +1,6 @@
 #include "tests/support/Cli.h"
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 #include "tests/support/Fixtures.h"
 
 #include <QCoreApplication>

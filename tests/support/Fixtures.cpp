@@ -1,10 +1,10 @@
 #include "tests/support/Fixtures.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Files.h"
 #include "engine/base/Text.h"
 #include "engine/check/Dice.h"
 #include "engine/files/ImageWriter.h"
+#include "engine/platform/Error.h"
 #include "gui/cli/Options.h"
 #include "gui/core/Files.h"
 #include "gui/core/Format.h"

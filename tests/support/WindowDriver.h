@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/base/Error.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/platform/Error.h"
 #include "gui/image/view/ViewPanel.h"
 #include "gui/window/MainWindow.h"
 #include "tests/support/Fixtures.h"

@@ -1,7 +1,7 @@
 #include "engine/files/tiff/Ome.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Text.h"
+#include "engine/platform/Error.h"
 #include <algorithm>
 #include <array>
 #include <cmath>

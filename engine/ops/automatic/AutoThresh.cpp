@@ -1,8 +1,8 @@
 #include "engine/ops/automatic/AutoThresh.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Text.h"
 #include "engine/ops/threshold/ThresholdParams.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

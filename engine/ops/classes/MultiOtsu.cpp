@@ -1,6 +1,6 @@
-#include "engine/base/Error.h"
 #include "engine/ops/classes/Classes.h"
 #include "engine/ops/threshold/ThresholdParams.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

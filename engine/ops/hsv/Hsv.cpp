@@ -1,10 +1,10 @@
 #include "engine/ops/hsv/Hsv.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Memory.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/platform/Error.h"
 #include "kernels/Sources.h"
 
 #include <algorithm>

@@ -1,11 +1,11 @@
 #include "engine/ops/local/LocalOperation.h"
 
-#include "engine/base/Error.h"
 #include "engine/ops/DeviceCall.h"
 #include "engine/ops/local/Bernsen.h"
 #include "engine/ops/local/DeviceLocal.h"
 #include "engine/ops/local/HostLocal.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #include "engine/ops/mask/DeviceMask.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Memory.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/threshold/ThresholdParams.h"
+#include "engine/platform/Error.h"
 #include "kernels/Sources.h"
 
 #include <climits>

@@ -1,8 +1,8 @@
 #include "engine/ops/objects/DeviceLabels.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Memory.h"
 #include "engine/ocl/Pieces.h"
+#include "engine/platform/Error.h"
 #include "kernels/Sources.h"
 
 #include <bit>

@@ -1,6 +1,6 @@
 #include "engine/own/helper/BinaryHelper.h"
 
-#include "engine/own/HelperProcess.h"
+#include "engine/own/helper/HelperProcess.h"
 #include "engine/own/helper/Protocol.h"
 
 namespace umatscope {

@@ -17,7 +17,7 @@ struct HelpedRun {
     const HelperJob& job;
     const Device& device;
     ProgramCache& cache;
-    const Descriptor& input;
+    const Handle& input;
     Image& result;
     /// Runs a launch under the parent's time limit, and gives the kernel's time.
     std::function<double(const std::function<double()>&)> launch;

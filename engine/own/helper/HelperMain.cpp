@@ -2,18 +2,14 @@
 
 #include "engine/base/ScopeExit.h"
 #include "engine/base/Text.h"
-#include "engine/own/Link.h"
 #include "engine/own/helper/BinaryHelper.h"
 #include "engine/own/helper/HelpedStep.h"
 #include "engine/own/helper/Protocol.h"
 #include "engine/own/helper/SharedImage.h"
+#include "engine/platform/Link.h"
+#include "engine/platform/Process.h"
+#include "engine/platform/Streams.h"
 
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdio>
 
 namespace umatscope {
@@ -45,7 +41,7 @@ public:
                   {[this](const Lookup&) { announce(ReplyKind::Compiling); },
                    first.makesBinariesApart ? binaryFromHelper : nullptr}) {}
 
-    HelperReply run(const HelperJob& job, const std::vector<Descriptor>& files) {
+    HelperReply run(const HelperJob& job, const std::vector<Handle>& files) {
         HelperReply reply;
         m_cache.collectStored();
         Recording recording(m_recorder, Purpose::Chain);
@@ -53,10 +49,10 @@ public:
             m_cache.clearMemory();
         m_cache.setPolicy(job.policy);
         Slot& slot = slotFor(job);
-        const ScopeExit printAgain([this] { dup2(m_output.get(), STDOUT_FILENO); });
+        const ScopeExit printAgain([this] { m_output.set(true); });
         const auto endReport = [&] {
             reply.events = recording.finish().events;
-            dup2(m_nowhere.get(), STDOUT_FILENO);
+            m_output.set(false);
         };
         try {
             reply.found =
@@ -114,7 +110,7 @@ private:
         return slot;
     }
 
-    static Image& resultIn(Slot& slot, const Descriptor& file, const Shape& shape) {
+    static Image& resultIn(Slot& slot, const Handle& file, const Shape& shape) {
         // The parent keeps fewer than this, so the others are gone.
         constexpr std::size_t mostFiles = 6;
         if (slot.results.size() > mostFiles || (!slot.results.empty() && slot.results.begin()->second.shape() != shape))
@@ -125,8 +121,7 @@ private:
     }
 
     const Link& m_link;
-    Descriptor m_output{fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
-    Descriptor m_nowhere{open("/dev/null", O_WRONLY | O_CLOEXEC)};
+    OutputSwitch m_output;
     Recorder m_recorder;
     Device m_device;
     ProgramCache m_cache;
@@ -140,10 +135,9 @@ void becomeHelperIfAsked(int argc, char** argv) {
     if (argc != 2 || argv[1] != helperFlag)
         return;
     // However the parent ends, so does the helper, even inside a kernel. If it has ended already, no job will come.
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    const rlimit noCoreFile{0, 0};
-    setrlimit(RLIMIT_CORE, &noCoreFile);
-    const Link link{Descriptor(helperSocket)};
+    endWithParent();
+
+    const Link link = Link::toParent();
     std::optional<Helper> helper;
     while (const std::optional<Link::Message> message = link.receive()) {
         // The parent waits for each reply, so more to read can only be its end.
@@ -152,7 +146,7 @@ void becomeHelperIfAsked(int argc, char** argv) {
         HelperReply reply{ReplyKind::Failed};
         try {
             const HelperJob job = HelperJob::decode(message->bytes);
-            prctl(PR_SET_NAME, job.kind == HelperJob::Kind::Binary ? "umatscope-store" : "umatscope-cl");
+            nameThisProcess(job.kind == HelperJob::Kind::Binary ? "umatscope-store" : "umatscope-cl");
             if (job.kind == HelperJob::Kind::Run && !helper)
                 helper.emplace(link, job);
             reply = !helper                            ? makeBinary(job)

@@ -2,7 +2,7 @@
 
 #include "engine/cache/ProgramCache.h"
 #include "engine/ops/ApartRunner.h"
-#include "engine/own/HelperProcess.h"
+#include "engine/own/helper/HelperProcess.h"
 #include "engine/own/helper/Protocol.h"
 #include "engine/own/helper/SharedImage.h"
 

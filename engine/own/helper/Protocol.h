@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/base/Error.h"
 #include "engine/cache/ProgramInfo.h"
 #include "engine/own/OwnRun.h"
 #include "engine/own/capture/BufferView.h"
+#include "engine/platform/Error.h"
 #include "engine/trace/Trace.h"
 
 namespace umatscope {
@@ -11,7 +11,6 @@ namespace umatscope {
 // The messages between a process and its helper. Both are the same executable, so the format has no version.
 
 inline constexpr std::string_view helperFlag = "--kernel-helper";
-inline constexpr int helperSocket = 3;
 
 struct HelperJob {
     enum class Kind : std::uint8_t {

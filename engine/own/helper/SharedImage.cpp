@@ -1,11 +1,7 @@
 #include "engine/own/helper/SharedImage.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Memory.h"
-
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "engine/platform/Error.h"
 
 namespace umatscope {
 
@@ -18,10 +14,9 @@ Shape shapeForBytes(std::size_t bytes) {
 
 } // namespace
 
-SharedImage::SharedImage(const Shape& shape) : m_file(memfd_create("umatscope-pixels", MFD_CLOEXEC)) {
+SharedImage::SharedImage(const Shape& shape) {
     requireMemory(shape.bytes());
-    if (!m_file || ftruncate(m_file.get(), static_cast<off_t>(shape.bytes())) != 0)
-        throw Error("cannot create shared memory: " + systemErrorText());
+    m_file = makeSharedMemory(shape.bytes());
     m_pixels = mapImage(m_file, shape, Access::Write);
 }
 
@@ -32,15 +27,8 @@ Image SharedImage::lend() {
             m_pixels.step()};
 }
 
-Image mapImage(const Descriptor& file, const Shape& shape, Access access) {
-    const std::size_t bytes = shape.bytes();
-    void* memory = mmap(nullptr, bytes, PROT_READ | (access == Access::Write ? PROT_WRITE : 0),
-                        MAP_SHARED | MAP_POPULATE, file.get(), 0);
-    if (memory == MAP_FAILED)
-        throw Error("cannot map shared memory: " + systemErrorText());
-    return {shape,
-            {static_cast<std::byte*>(memory), [bytes](std::byte* pages) { munmap(pages, bytes); }},
-            shape.rowBytes()};
+Image mapImage(const Handle& file, const Shape& shape, Access access) {
+    return {shape, mapShared(file, shape.bytes(), access), shape.rowBytes()};
 }
 
 std::shared_ptr<SharedImage> shareBytes(std::string_view bytes) {
@@ -49,15 +37,8 @@ std::shared_ptr<SharedImage> shareBytes(std::string_view bytes) {
     return shared;
 }
 
-Image mapBytes(const Descriptor& file) {
-    return mapImage(file, shapeForBytes(lseek(file.get(), 0, SEEK_END)), Access::Read);
-}
-
-std::uint64_t identityOf(const Descriptor& file) {
-    struct stat status {};
-    if (fstat(file.get(), &status) != 0)
-        throw Error("cannot use shared memory: " + systemErrorText());
-    return status.st_ino;
+Image mapBytes(const Handle& file) {
+    return mapImage(file, shapeForBytes(sizeOf(file)), Access::Read);
 }
 
 } // namespace umatscope

@@ -2,17 +2,18 @@
 
 #include "engine/base/Files.h"
 #include "engine/image/Image.h"
+#include "engine/platform/Memory.h"
 
 #include <atomic>
 
 namespace umatscope {
 
-/// Pixels in memory that another process can map through a file descriptor.
+/// Pixels in memory that another process can map through a handle.
 class SharedImage : public std::enable_shared_from_this<SharedImage> {
 public:
     explicit SharedImage(const Shape& shape);
 
-    const Descriptor& file() const { return m_file; }
+    const Handle& file() const { return m_file; }
     const Shape& shape() const { return m_pixels.shape(); }
     Image& pixels() { return m_pixels; }
 
@@ -21,21 +22,16 @@ public:
     bool isLent() const { return m_lent; }
 
 private:
-    Descriptor m_file;
+    Handle m_file;
     Image m_pixels;
     std::atomic<bool> m_lent = false;
 };
 
-enum class Access : bool { Read, Write };
-
 /// Maps a SharedImage's file.
-Image mapImage(const Descriptor& file, const Shape& shape, Access access);
+Image mapImage(const Handle& file, const Shape& shape, Access access);
 
 /// Any bytes as a SharedImage, which has zeros after them, and such a file for reading.
 std::shared_ptr<SharedImage> shareBytes(std::string_view bytes);
-Image mapBytes(const Descriptor& file);
-
-/// Tells one file from another for as long as both are open or mapped.
-std::uint64_t identityOf(const Descriptor& file);
+Image mapBytes(const Handle& file);
 
 } // namespace umatscope

@@ -1,9 +1,9 @@
 #include "engine/own/source/Signature.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/Text.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/own/source/SourceText.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 # The layer is loaded into other people's programs. It shows them four symbols, and brings its own C++ library, since
 # theirs may be older.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
-add_library(umatscope-watch MODULE ${sources})
+add_library(umatscope-watch MODULE ${sources} ${PROJECT_SOURCE_DIR}/engine/platform/linux/Guest.cpp)
 umatscope_join_folders(umatscope-watch)
 set_target_properties(umatscope-watch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 target_include_directories(umatscope-watch PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})

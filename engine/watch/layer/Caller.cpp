@@ -1,8 +1,7 @@
 #include "engine/watch/layer/Caller.h"
 
+#include "engine/platform/Guest.h"
 #include "engine/watch/layer/StackWalk.h"
-
-#include <unistd.h>
 
 namespace umatscope {
 namespace {
@@ -35,7 +34,7 @@ thread_local OpenCall openCall;
 
 int currentThread() {
     if (threadId == 0)
-        threadId = gettid();
+        threadId = currentThreadId();
     return threadId;
 }
 

@@ -1,11 +1,8 @@
 #include "engine/watch/layer/Capturing.h"
 
 #include "engine/base/Stopwatch.h"
+#include "engine/platform/Guest.h"
 #include "engine/watch/layer/Objects.h"
-
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -61,13 +58,8 @@ std::unique_ptr<Capturing> Capturing::claim(const std::string& kernel) {
     auto capturing = std::make_unique<Capturing>();
     std::string_view rest = list;
     for (int place = 0; rest.find(' ') != std::string_view::npos; ++place, rest.remove_prefix(rest.find(' ') + 1)) {
-        const int claim = rest.starts_with(wanted) ? open(pathFor(claimedPrefix, place).c_str(),
-                                                          O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)
-                                                   : -1;
-        if (claim >= 0) {
-            close(claim);
+        if (rest.starts_with(wanted) && claimFile(pathFor(claimedPrefix, place)))
             capturing->m_places.push_back(place);
-        }
     }
     return capturing->m_places.empty() ? nullptr : std::move(capturing);
 }
@@ -164,17 +156,9 @@ void Capturing::after(cl_int status, const std::string& function) {
         leave(refusedPrefix, m_refusal);
 }
 
-/// The claim gets that name too once it is whole.
 void Capturing::leave(std::string_view prefix, std::string_view bytes) const {
-    rlimit fileSize{};
-    const bool mayWrite = getrlimit(RLIMIT_FSIZE, &fileSize) == 0 && fileSize.rlim_cur >= bytes.size();
-    for (const int place : m_places) {
-        const std::string claim = pathFor(claimedPrefix, place);
-        std::FILE* file = mayWrite ? std::fopen(claim.c_str(), "we") : nullptr;
-        const bool isWritten = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-        if (file != nullptr && std::fclose(file) == 0 && isWritten)
-            std::ignore = link(claim.c_str(), pathFor(prefix, place).c_str());
-    }
+    for (const int place : m_places)
+        fillClaim(pathFor(claimedPrefix, place), pathFor(prefix, place), bytes);
 }
 
 } // namespace umatscope

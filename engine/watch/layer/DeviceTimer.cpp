@@ -1,11 +1,9 @@
 #include "engine/watch/layer/DeviceTimer.h"
 
+#include "engine/platform/Guest.h"
 #include "engine/watch/layer/Caller.h"
 #include "engine/watch/layer/Reporter.h"
 
-#include <pthread.h>
-
-#include <csignal>
 #include <thread>
 
 namespace umatscope {
@@ -59,20 +57,11 @@ void DeviceTimer::noteWaiting() {
 }
 
 void DeviceTimer::startPolling() {
-    // The program's signals are for its own threads.
-    sigset_t all;
-    sigset_t usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
-    pthread_t thread{};
     const auto run = [](void* self) -> void* {
         static_cast<DeviceTimer*>(self)->poll();
         return nullptr;
     };
-    m_isPolling = pthread_create(&thread, nullptr, run, this) == 0;
-    if (m_isPolling)
-        pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+    m_isPolling = startQuietThread(run, this);
 }
 
 /// For commands that the program does not wait for. The thread ends when there are none, so it keeps no process alive.

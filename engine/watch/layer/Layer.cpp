@@ -1,8 +1,7 @@
+#include "engine/platform/Guest.h"
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/ReportedCall.h"
 #include "engine/watch/layer/StackWalk.h"
-
-#include <pthread.h>
 
 namespace umatscope {
 namespace {
@@ -66,7 +65,7 @@ extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_
         return CL_SUCCESS;
     for (const auto hook : {hookQueues, hookPrograms, hookKernels, hookMemory, hookTransfers})
         hook(table);
-    pthread_atfork(lockForFork, unlockAfterFork, becomeChild);
+    callAroundFork(lockForFork, unlockAfterFork, becomeChild);
     Reporter::instance().open();
     return CL_SUCCESS;
 }

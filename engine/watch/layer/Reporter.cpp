@@ -1,10 +1,5 @@
 #include "engine/watch/layer/Reporter.h"
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
+#include "engine/platform/Guest.h"
 
 namespace umatscope {
 namespace {
@@ -12,19 +7,6 @@ namespace {
 Reporter*& currentReporter() {
     static auto* reporter = new Reporter;
     return reporter;
-}
-
-/// The space is reserved, since a write to a mapping on a full disk would kill the program.
-Ring* mapRing(int file) {
-    rlimit fileSize{};
-    if (getrlimit(RLIMIT_FSIZE, &fileSize) != 0 || fileSize.rlim_cur < sizeof(Ring) ||
-        posix_fallocate(file, 0, sizeof(Ring)) != 0)
-        return nullptr;
-    void* memory = mmap(nullptr, sizeof(Ring), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (memory == MAP_FAILED)
-        return nullptr;
-    madvise(memory, sizeof(Ring), MADV_DONTFORK);
-    return static_cast<Ring*>(memory);
 }
 
 } // namespace
@@ -39,18 +21,9 @@ void Reporter::startAfresh() {
 
 void Reporter::open() {
     std::call_once(m_opened, [this] {
-        const char* folder = std::getenv(spoolVariable);
-        if (folder == nullptr)
-            return;
-        std::string path = std::string(folder) + '/' + std::to_string(getpid()) + "-XXXXXX";
-        const int file = mkostemp(path.data(), O_CLOEXEC);
-        if (file < 0)
-            return;
-        // The mapping holds this lock until the process ends, however that happens, and the collector tries it.
-        flock(file, LOCK_EX);
-        m_ring = mapRing(file);
-        close(file);
-        std::rename(path.c_str(), (path + (m_ring != nullptr ? ".spool" : ".failed")).c_str());
+        if (const char* folder = std::getenv(spoolVariable))
+            m_ring = static_cast<Ring*>(
+                createSpool(std::string(folder) + '/' + std::to_string(currentProcessId()), sizeof(Ring)));
     });
 }
 

@@ -1,8 +1,5 @@
 #include "engine/watch/layer/StackWalk.h"
-
-#include <cxxabi.h>
-#include <dlfcn.h>
-#include <unwind.h>
+#include "engine/platform/Guest.h"
 
 #include <algorithm>
 #include <array>
@@ -19,23 +16,17 @@ namespace {
 std::mutex placesMutex;
 
 /// Such as "cv::UMat::copyTo", without parameters.
-std::string functionName(const char* symbol) {
-    const std::unique_ptr<char, void (*)(void*)> demangled(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
-                                                           std::free);
-    const std::string name = demangled ? demangled.get() : symbol;
+std::string withoutParameters(const std::string& name) {
     const std::size_t call = name.find("operator()");
     return name.substr(0, name.find('(', call == std::string::npos ? 0 : name.find(')', call)));
 }
 
 Place lookUp(std::uintptr_t address) {
-    Dl_info info{};
     // The call itself lies before the return address, which may already belong to the next function.
-    if (dladdr(reinterpret_cast<void*>(address - 1), &info) == 0) // NOLINT(performance-no-int-to-ptr)
-        return {};
-    const std::string_view symbol = info.dli_sname != nullptr ? info.dli_sname : "";
-    if (symbol.starts_with("_ZN2cv") || symbol.starts_with("_ZNK2cv"))
-        return {true, functionName(info.dli_sname)};
-    return {info.dli_fname != nullptr && std::strstr(info.dli_fname, "libopencv_") != nullptr};
+    const Symbol symbol = symbolAt(address - 1);
+    if (symbol.scope == "cv")
+        return {true, withoutParameters(symbol.function)};
+    return {symbol.library.find("libopencv_") != std::string_view::npos};
 }
 
 const Place& placeOf(std::uintptr_t address) {
@@ -45,7 +36,7 @@ const Place& placeOf(std::uintptr_t address) {
         if (const auto known = places->find(address); known != places->end())
             return known->second;
     }
-    // Not under our lock: dladdr takes the linker's, whose holder may be calling OpenCL.
+    // Not under our lock: the look-up takes the linker's, whose holder may be calling OpenCL.
     Place place = lookUp(address);
     const std::lock_guard lock(placesMutex);
     return places->emplace(address, std::move(place)).first->second;
@@ -68,13 +59,9 @@ public:
     static KnownWalk unwind(const char* base) {
         KnownWalk known;
         known.m_base = base;
-        _Unwind_Backtrace(
-            [](_Unwind_Context* frame, void* self) {
-                return static_cast<KnownWalk*>(self)->visit(_Unwind_GetIP(frame), _Unwind_GetCFA(frame))
-                           ? _URC_NO_REASON
-                           : _URC_END_OF_STACK;
-            },
-            &known);
+        unwindStack([](void* self, std::uintptr_t address,
+                       std::uintptr_t frame) { return static_cast<KnownWalk*>(self)->visit(address, frame); },
+                    &known);
         return known;
     }
 
@@ -123,7 +110,7 @@ private:
     bool m_isRepeatable = true;
     const char* m_base = nullptr;
     /// Room for the frames of this layer, other layers and the loader.
-    int m_framesBeforeOpenCv = 14;
+    int m_framesBeforeOpenCv = 15;
 };
 
 // These have no destructors, since OpenCL is still called after a thread's would have run.

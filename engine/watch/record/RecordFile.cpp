@@ -1,7 +1,7 @@
 #include "engine/watch/record/RecordFile.h"
 
-#include "engine/base/Error.h"
 #include "engine/files/FilePlan.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 

@@ -27,7 +27,7 @@ private:
     bool m_isTemporary;
     /// It is ours alone, and has not begun.
     bool m_isUnused;
-    Descriptor m_file;
+    GrowingFile m_file;
     std::uint64_t m_lines = 0;
     std::string m_failure;
 };

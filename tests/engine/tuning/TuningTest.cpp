@@ -1,7 +1,7 @@
-#include "engine/base/Error.h"
 #include "engine/chain/WinnerStore.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/platform/Error.h"
 #include "engine/tuning/Tuner.h"
 #include "gui/core/Format.h"
 #include "tests/support/Cli.h"

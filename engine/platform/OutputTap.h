@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/Files.h"
+#include "engine/platform/Files.h"
 
 #include <atomic>
 #include <thread>
@@ -17,7 +17,7 @@ public:
     OutputTap(int stream, const Path& copy, bool asTerminal);
 
     /// For the program. Ours must be closed once it has started.
-    Descriptor takeProgramsEnd() { return std::move(m_programsEnd); }
+    Handle takeProgramsEnd() { return std::move(m_programsEnd); }
     /// Whether every process has closed that end, and all is passed on.
     bool isDone() const { return m_isDone; }
 
@@ -25,9 +25,9 @@ private:
     void relay(const std::stop_token& stop);
 
     int m_stream;
-    Descriptor m_copy;
-    Descriptor m_ourEnd;
-    Descriptor m_programsEnd;
+    Handle m_copy;
+    Handle m_ourEnd;
+    Handle m_programsEnd;
     std::atomic<bool> m_isDone = false;
     std::jthread m_thread;
 };

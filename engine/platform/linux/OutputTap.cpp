@@ -1,6 +1,6 @@
-#include "engine/watch/OutputTap.h"
+#include "engine/platform/OutputTap.h"
 
-#include "engine/base/Error.h"
+#include "engine/platform/Error.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -15,11 +15,11 @@ namespace umatscope {
 namespace {
 
 /// Our end, and the program's.
-std::pair<Descriptor, Descriptor> openTerminal(int like) {
-    Descriptor ours(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+std::pair<Handle, Handle> openTerminal(int like) {
+    Handle ours(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
     if (!ours || unlockpt(ours.get()) != 0)
-        return {Descriptor(), Descriptor()};
-    Descriptor theirs(open(ptsname(ours.get()), O_RDWR | O_NOCTTY | O_CLOEXEC));
+        return {Handle(), Handle()};
+    Handle theirs(open(ptsname(ours.get()), O_RDWR | O_NOCTTY | O_CLOEXEC));
     termios modes{};
     tcgetattr(theirs.get(), &modes);
     cfmakeraw(&modes);
@@ -30,11 +30,11 @@ std::pair<Descriptor, Descriptor> openTerminal(int like) {
     return {std::move(ours), std::move(theirs)};
 }
 
-std::pair<Descriptor, Descriptor> openPipe() {
+std::pair<Handle, Handle> openPipe() {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        return {Descriptor(), Descriptor()};
-    return {Descriptor(ends[0]), Descriptor(ends[1])};
+        return {Handle(), Handle()};
+    return {Handle(ends[0]), Handle(ends[1])};
 }
 
 } // namespace
@@ -63,7 +63,7 @@ void OutputTap::relay(const std::stop_token& stop) {
             fallocate(m_copy.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, end - 2 * kept);
     }
     // If our stream has closed, the program now finds its own closed, as it would have without us.
-    m_ourEnd = Descriptor();
+    m_ourEnd = Handle();
     m_isDone = true;
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/base/Files.h"
+#include "engine/platform/Handle.h"
 
 #include <chrono>
-#include <csignal>
+#include <cstdint>
 
 namespace umatscope {
 
@@ -15,7 +15,8 @@ public:
     SignalRelay& operator=(const SignalRelay&) = delete;
     ~SignalRelay();
 
-    const sigset_t& usuallyBlocked() const { return m_usuallyBlocked; }
+    /// See Spawn.
+    std::uint64_t usuallyBlocked() const { return m_usuallyBlocked; }
 
     /// Waits at most that long for one, and passes it on unless `program` is 0. Tells whether it asks us to end.
     bool relay(std::chrono::milliseconds patience, int program);
@@ -25,11 +26,11 @@ public:
 private:
     bool reachedTheGroup(int signal) const;
 
-    sigset_t m_usuallyBlocked{};
+    std::uint64_t m_usuallyBlocked = 0;
     /// A signal does not say whether it was sent to our whole group, and so to the program too. This idle member of
     /// the group reports those that reach it.
-    pid_t m_witness = 0;
-    Descriptor m_reports;
+    int m_witness = 0;
+    Handle m_reports;
     bool m_wasInterrupted = false;
 };
 

@@ -1,4 +1,5 @@
-#include "engine/watch/SignalRelay.h"
+#include "engine/platform/SignalRelay.h"
+#include "engine/platform/linux/SignalSet.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -49,12 +50,14 @@ SignalRelay::SignalRelay() {
     // An ignored SIGCHLD would take the program's status away.
     std::signal(SIGCHLD, SIG_DFL);
     const sigset_t taken = takenSignals();
-    pthread_sigmask(SIG_BLOCK, &taken, &m_usuallyBlocked);
+    sigset_t usual;
+    pthread_sigmask(SIG_BLOCK, &taken, &usual);
+    m_usuallyBlocked = bitsOf(usual);
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0)
         return;
-    m_reports = Descriptor(ends[0]);
-    const Descriptor theirs(ends[1]);
+    m_reports = Handle(ends[0]);
+    const Handle theirs(ends[1]);
     m_witness = fork();
     if (m_witness == 0)
         beWitness(theirs.get());
@@ -67,7 +70,8 @@ SignalRelay::~SignalRelay() {
     const sigset_t taken = takenSignals();
     for (const timespec now{}; sigtimedwait(&taken, nullptr, &now) > 0;) {
     }
-    pthread_sigmask(SIG_SETMASK, &m_usuallyBlocked, nullptr);
+    const sigset_t usual = signalSetOf(m_usuallyBlocked);
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
 }
 
 bool SignalRelay::reachedTheGroup(int signal) const {

@@ -1,7 +1,9 @@
-#include "engine/own/Link.h"
+#include "engine/platform/Link.h"
 
-#include "engine/base/Bytes.h"
+#include "engine/platform/Error.h"
 
+#include <array>
+#include <cstring>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -26,8 +28,16 @@ ssize_t persist(const Transfer& transfer) {
 
 } // namespace
 
+std::pair<Link, Handle> Link::forChild() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        throw Error("cannot connect two processes: " + systemErrorText());
+    return {Link(Handle(ends[0])), Handle(ends[1])};
+}
+
 bool Link::send(std::string_view bytes, const std::vector<int>& files) const {
-    std::string framed = ByteWriter()(bytes).bytes();
+    const std::uint64_t length = bytes.size();
+    std::string framed = std::string(reinterpret_cast<const char*>(&length), sizeof(length)).append(bytes);
     iovec rest{framed.data(), framed.size()};
     Control control;
     msghdr message{.msg_iov = &rest, .msg_iovlen = 1};

@@ -1,21 +1,27 @@
 #pragma once
 
-#include "engine/base/Files.h"
+#include "engine/platform/Handle.h"
 
 #include <chrono>
+#include <optional>
 #include <vector>
 
 namespace umatscope {
 
-/// One end of a socket pair that carries whole messages, with file descriptors attached.
+/// One end of a connection between two processes. It carries whole messages, with handles attached.
 class Link {
 public:
     struct Message {
         std::string bytes;
-        std::vector<Descriptor> files;
+        std::vector<Handle> files;
     };
 
-    explicit Link(Descriptor socket) : m_socket(std::move(socket)) {}
+    /// The stream that a child process gets its end as. See Spawn.
+    static constexpr int childsStream = 3;
+
+    /// Our end, and that for a child. Throws Error.
+    static std::pair<Link, Handle> forChild();
+    static Link toParent() { return Link(Handle(childsStream)); }
 
     /// Tells whether the other end was still there.
     bool send(std::string_view bytes, const std::vector<int>& files = {}) const;
@@ -27,7 +33,9 @@ public:
     std::optional<Message> receive() const;
 
 private:
-    Descriptor m_socket;
+    explicit Link(Handle socket) : m_socket(std::move(socket)) {}
+
+    Handle m_socket;
 };
 
 } // namespace umatscope

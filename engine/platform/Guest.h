@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace umatscope {
+
+// What the watch's layer needs of the system. It runs inside somebody else's process, so none of this throws, and none
+// of it links more than the standard library.
+
+int currentProcessId();
+int currentThreadId();
+
+/// Maps a new file of zeros, whose name starts with `stem` and ends in ".spool". On failure it is null, and the name
+/// ends in ".failed". See SpoolFile for the other side.
+void* createSpool(const std::string& stem, std::size_t bytes);
+
+/// Creates an empty file, and tells whether no other process or thread has come first.
+bool claimFile(const std::string& path);
+/// Fills a claimed file, and gives it `name` too once it is whole.
+void fillClaim(const std::string& claim, const std::string& name, std::string_view bytes);
+
+/// A detached thread that takes none of the program's signals. Tells whether it has started.
+bool startQuietThread(void* (*run)(void*), void* argument);
+
+/// The three run around each fork, where the system has those.
+void callAroundFork(void (*before)(), void (*inParent)(), void (*inChild)());
+
+/// What the loaded libraries say of an address. Either part can be empty.
+struct Symbol {
+    std::string_view library;
+    /// Demangled, such as "cv::UMat::copyTo(cv::_OutputArray const&) const".
+    std::string function;
+    /// The outermost namespace or class of that function.
+    std::string_view scope;
+};
+
+Symbol symbolAt(std::uintptr_t address);
+
+/// Hands `visit` each return address on the stack and the start of its frame, from the innermost, until it gives false.
+void unwindStack(bool (*visit)(void* context, std::uintptr_t address, std::uintptr_t frame), void* context);
+
+} // namespace umatscope

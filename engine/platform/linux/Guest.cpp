@@ -1,0 +1,117 @@
+#include "engine/platform/Guest.h"
+
+#include <csignal>
+#include <cstdio>
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <memory>
+#include <pthread.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <unwind.h>
+
+namespace umatscope {
+namespace {
+
+/// Writing past the limit would kill the program.
+bool allowsFileOf(std::size_t bytes) {
+    rlimit fileSize{};
+    return getrlimit(RLIMIT_FSIZE, &fileSize) == 0 && fileSize.rlim_cur >= bytes;
+}
+
+/// The space is reserved, since a write to a mapping on a full disk would kill the program.
+void* mapReserved(int file, std::size_t bytes) {
+    if (!allowsFileOf(bytes) || posix_fallocate(file, 0, static_cast<off_t>(bytes)) != 0)
+        return nullptr;
+    void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED)
+        return nullptr;
+    madvise(memory, bytes, MADV_DONTFORK);
+    return memory;
+}
+
+} // namespace
+
+int currentProcessId() {
+    return getpid();
+}
+
+int currentThreadId() {
+    return gettid();
+}
+
+void* createSpool(const std::string& stem, std::size_t bytes) {
+    std::string path = stem + "-XXXXXX";
+    const int file = mkostemp(path.data(), O_CLOEXEC);
+    if (file < 0)
+        return nullptr;
+    // The mapping holds this lock until the process ends, however that happens, and the collector tries it.
+    flock(file, LOCK_EX);
+    void* memory = mapReserved(file, bytes);
+    close(file);
+    std::rename(path.c_str(), (path + (memory != nullptr ? ".spool" : ".failed")).c_str());
+    return memory;
+}
+
+bool claimFile(const std::string& path) {
+    const int claim = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return claim >= 0 && close(claim) == 0;
+}
+
+void fillClaim(const std::string& claim, const std::string& name, std::string_view bytes) {
+    std::FILE* file = allowsFileOf(bytes.size()) ? std::fopen(claim.c_str(), "we") : nullptr;
+    const bool isWritten = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+    if (file != nullptr && std::fclose(file) == 0 && isWritten)
+        std::ignore = link(claim.c_str(), name.c_str());
+}
+
+bool startQuietThread(void* (*run)(void*), void* argument) {
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    pthread_t thread{};
+    const bool hasStarted = pthread_create(&thread, nullptr, run, argument) == 0;
+    if (hasStarted)
+        pthread_detach(thread);
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+    return hasStarted;
+}
+
+void callAroundFork(void (*before)(), void (*inParent)(), void (*inChild)()) {
+    pthread_atfork(before, inParent, inChild);
+}
+
+Symbol symbolAt(std::uintptr_t address) {
+    Dl_info info{};
+    if (dladdr(reinterpret_cast<void*>(address), &info) == 0) // NOLINT(performance-no-int-to-ptr)
+        return {};
+    Symbol symbol{info.dli_fname != nullptr ? info.dli_fname : ""};
+    if (info.dli_sname == nullptr)
+        return symbol;
+    const std::unique_ptr<char, void (*)(void*)> demangled(
+        abi::__cxa_demangle(info.dli_sname, nullptr, nullptr, nullptr), std::free);
+    symbol.function = demangled ? demangled.get() : info.dli_sname;
+    // A nested name starts with "_ZN", a "K" for const, and the length of its first part.
+    if (const std::string_view mangled = info.dli_sname; mangled.starts_with("_ZN")) {
+        char* first = nullptr;
+        const std::size_t length = std::strtoul(info.dli_sname + (mangled.starts_with("_ZNK") ? 4 : 3), &first, 10);
+        symbol.scope = std::string_view(first).substr(0, length);
+    }
+    return symbol;
+}
+
+void unwindStack(bool (*visit)(void* context, std::uintptr_t address, std::uintptr_t frame), void* context) {
+    std::pair visitor{visit, context};
+    _Unwind_Backtrace(
+        [](_Unwind_Context* frame, void* held) {
+            const auto& [function, argument] = *static_cast<decltype(visitor)*>(held);
+            return function(argument, _Unwind_GetIP(frame), _Unwind_GetCFA(frame)) ? _URC_NO_REASON : _URC_END_OF_STACK;
+        },
+        &visitor);
+}
+
+} // namespace umatscope
