@@ -22,8 +22,9 @@ target_include_directories(umatscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(umatscope_engine PUBLIC CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
                                                    CL_HPP_MINIMUM_OPENCL_VERSION=120)
 target_link_libraries(umatscope_engine PUBLIC umatscope_kernels OpenCL::OpenCL fmt::fmt Threads::Threads
+                                              nlohmann_json::nlohmann_json
                                        PRIVATE PkgConfig::XXHASH PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF PkgConfig::WEBP
                                                ZLIB::ZLIB PkgConfig::CODECS
-                                               ${CMAKE_DL_LIBS} simdjson::simdjson nlohmann_json::nlohmann_json)
-umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/core.h> <algorithm> <chrono> <filesystem> <map>
+                                               ${CMAKE_DL_LIBS} simdjson::simdjson)
+umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/core.h> <nlohmann/json.hpp> <algorithm> <chrono> <filesystem> <map>
                      <fstream> <functional> <stop_token>)

@@ -6,11 +6,11 @@ add_library(umatscope_model STATIC ${model_sources})
 umatscope_join_folders(umatscope_model)
 target_compile_definitions(umatscope_model PUBLIC UMATSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(umatscope_model PUBLIC umatscope_engine Qt6::Gui)
-umatscope_precompile(umatscope_model <QtCore> <CL/opencl.hpp> <filesystem> <fstream> <stop_token>)
+umatscope_precompile(umatscope_model <QtCore> <nlohmann/json.hpp> <CL/opencl.hpp> <filesystem> <fstream> <stop_token>)
 
 file(GLOB_RECURSE window_sources CONFIGURE_DEPENDS */*)
 list(REMOVE_ITEM window_sources ${model_sources})
-add_library(umatscope_gui STATIC Application.cpp ${window_sources})
+add_library(umatscope_gui STATIC ${window_sources})
 umatscope_join_folders(umatscope_gui)
 target_link_libraries(umatscope_gui PUBLIC umatscope_model Qt6::Widgets)
 # A command prints the same sentences as its feature's panel shows.

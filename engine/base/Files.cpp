@@ -1,5 +1,6 @@
 #include "engine/base/Files.h"
 
+#include "engine/base/Text.h"
 #include "engine/platform/Error.h"
 
 #include <fmt/core.h>
@@ -36,6 +37,17 @@ std::optional<std::string> readFile(const std::filesystem::path& path) {
     std::ostringstream bytes;
     bytes << stream.rdbuf();
     return std::move(bytes).str();
+}
+
+std::string readFile(const Path& path, std::uint64_t limit) {
+    try {
+        std::filebuf file = openForReading(path);
+        if (std::error_code ignored; file_size(path, ignored) > limit)
+            throw Error("it may have at most " + byteText(limit));
+        return {std::istreambuf_iterator(&file), {}};
+    } catch (const Error& error) {
+        throw Error("cannot open " + path.string() + ": " + error.what());
+    }
 }
 
 Path setAside(const Path& path, std::string_view ending) {

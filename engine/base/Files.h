@@ -12,6 +12,9 @@ namespace umatscope {
 /// The whole of a regular file, or nothing if it cannot be opened.
 std::optional<std::string> readFile(const std::filesystem::path& path);
 
+/// The same, but it throws Error, naming the file, if it cannot be read or has more than `limit` bytes.
+std::string readFile(const Path& path, std::uint64_t limit);
+
 /// Opens a regular file. Throws with the cause alone, for the caller to name the file.
 std::filebuf openForReading(const Path& path);
 

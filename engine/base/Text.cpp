@@ -1,4 +1,5 @@
 #include "engine/base/Text.h"
+#include "engine/base/Json.h"
 
 #include <fmt/core.h>
 
@@ -75,6 +76,19 @@ std::optional<double> numberIn(std::string_view text) {
     double number = 0;
     const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
     return status == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with("ch") ? "es" : "s");
+}
+
+std::string textCell(std::string_view text) {
+    const bool looksLikeFormula = text.find_first_of("=+-@\t\r") == 0;
+    return (looksLikeFormula ? "\"'" : "\"") + replaced(asUtf8(text), "\"", "\"\"") + '"';
+}
+
+std::string asUtf8(std::string_view bytes) {
+    return Json::parse(jsonText(bytes));
 }
 
 } // namespace umatscope

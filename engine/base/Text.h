@@ -28,4 +28,13 @@ std::optional<double> numberIn(std::string_view text);
 /// Such as "512 B" or "1.5 GiB".
 std::string byteText(std::uint64_t bytes);
 
+/// Such as "1 program" or "2 programs".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// With U+FFFD for the bytes that are not UTF-8.
+std::string asUtf8(std::string_view bytes);
+
+/// Text as a quoted cell of CSV that no spreadsheet takes for a formula.
+std::string textCell(std::string_view text);
+
 } // namespace umatscope

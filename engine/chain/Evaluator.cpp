@@ -238,6 +238,10 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
         const Timed timed(m_recorder, Event::Kind::Analysis, "histogram");
         PlaneSamples samples(*m_backend, m_recorder, *input, step.values, request.stop);
         Chosen chosen = request.chosen ? *request.chosen : operation.choose(samples, step.values);
+        if (!chosen.objection.empty() && !request.mayBeBlank)
+            throw Error(chosen.objection);
+        if (!chosen.objection.empty())
+            chosen.notices.push_back("Nothing is selected, since " + chosen.objection + '.');
         output.histogram = samples.counted();
         output.chosen = std::move(chosen.values);
         done.notices = std::move(chosen.notices);

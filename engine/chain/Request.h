@@ -41,6 +41,8 @@ struct Request {
     std::optional<std::size_t> shownStep;
     /// What the chain's method has chosen from more than this image.
     std::optional<Chosen> chosen;
+    /// A method that finds too few values to choose among selects nothing, with a notice, as one page of a stack needs.
+    bool mayBeBlank = false;
     /// The built-in threshold is launched as OpenCV would launch its own, whatever the chain's launch settings.
     bool asOpenCv = false;
 

@@ -1,5 +1,7 @@
 #include "engine/files/FilePlan.h"
 
+#include "engine/files/ImageWriter.h"
+#include "engine/files/Sidecars.h"
 #include "engine/files/Signatures.h"
 #include "engine/platform/Error.h"
 
@@ -15,6 +17,18 @@ Path resolved(const Path& path) {
     const Path target = absolute(linkTarget(path), status);
     const Path real = weakly_canonical(target, status);
     return status ? target : real;
+}
+
+/// Some image formats, such as FITS, begin with pages of text.
+bool isForeignData(const Path& path, std::string_view signature) {
+    constexpr std::array ourExtensions{"csv", "json", "jsonl"};
+    if (std::error_code ignored;
+        !is_regular_file(path, ignored) || std::ranges::count(ourExtensions, extensionOf(path)) > 0)
+        return false;
+    std::string start(std::size_t{1} << 16, 0);
+    start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+    return (signature.empty() || !start.starts_with(signature)) &&
+           std::ranges::any_of(start, [](unsigned char byte) { return byte < '\t'; });
 }
 
 } // namespace
@@ -47,10 +61,19 @@ void FilePlan::writesImage(const Path& path) {
     writes(path, "the result");
 }
 
-void FilePlan::writesData(const Path& path, const std::string& role) {
+void FilePlan::writesData(const Path& path, const std::string& role, std::string_view signature) {
     writes(path, role);
     if (isImageFile(path))
         throw Error(fmt::format("will not overwrite the image {} with {}. Choose another name.", path.string(), role));
+    if (isForeignData(path, signature))
+        throw Error(fmt::format("will not overwrite {}, which may be an image, with {}. Choose another name.",
+                                path.string(), role));
+}
+
+void FilePlan::readsImage(const Path& path, const std::string& role) {
+    reads(path, role);
+    for (const Path& sidecar : sidecarsOf(path))
+        reads(sidecar, "the description of " + role);
 }
 
 } // namespace umatscope

@@ -14,10 +14,13 @@ class FilePlan {
 public:
     void reads(const Path& path, const std::string& role);
 
+    /// The same with the files beside it that describe it.
+    void readsImage(const Path& path, const std::string& role);
     /// Throws if the file is taken.
     void writesImage(const Path& path);
-    /// For a table, a recipe, a record or the like. It also throws if the file holds an image.
-    void writesData(const Path& path, const std::string& role);
+    /// For a table, a recipe, a record or the like. It also throws if the file holds an image, or is no text and
+    /// does not start with `signature`.
+    void writesData(const Path& path, const std::string& role, std::string_view signature = {});
 
     bool isFree(const Path& path) const { return roleOf(path) == nullptr; }
 

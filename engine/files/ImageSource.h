@@ -31,6 +31,8 @@ public:
     /// The names that the file gives to its channels. Only TIFF has any.
     std::vector<std::string> channelNames();
 
+    bool isFile() const { return dynamic_cast<const std::filebuf*>(m_bytes.get()) != nullptr; }
+
 private:
     Decoded decode(Input& input, int page, std::string_view channel);
     const TiffIndex& tiffIndex(Input& input);
@@ -41,5 +43,8 @@ private:
     ExtraDecoder m_extra;
     std::shared_ptr<const TiffIndex> m_tiff;
 };
+
+/// The application's way to open a name, which can add decoders and names that are no files.
+using ImageOpener = ImageSource (*)(const Path& path);
 
 } // namespace umatscope

@@ -59,4 +59,13 @@ std::vector<std::string> sidecarNotices(const Path& image) {
     return notices;
 }
 
+std::vector<Path> sidecarsOf(const Path& image) {
+    std::vector<Path> found;
+    for (const char* ending : {".aux.xml", ".msk", ".ovr"}) {
+        if (const Path sidecar = Path(image) += ending; !isMissing(sidecar))
+            found.push_back(sidecar);
+    }
+    return found;
+}
+
 } // namespace umatscope

@@ -63,6 +63,8 @@ struct HostCall {
 struct Chosen {
     Values values;
     std::vector<std::string> notices;
+    /// Why the samples are too few to choose from. The values then select nothing.
+    std::string objection;
 };
 
 /// All that there is to know about one operation. recipe/OperationTable.cpp lists them.

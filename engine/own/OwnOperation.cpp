@@ -1,9 +1,12 @@
 #include "engine/own/OwnOperation.h"
 
+#include "engine/base/Text.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/KernelPlan.h"
+#include "engine/own/OwnRun.h"
 #include "engine/own/helper/HelperRunner.h"
 #include "engine/own/source/SourceText.h"
+#include <fmt/core.h>
 #include <utility>
 
 namespace umatscope {
@@ -118,6 +121,21 @@ void settleEntry(Values& options) {
         return;
     const bool isThreshold = (entry.empty() || entry == "threshold") && mayBeThreshold(tokensOf(*kernel->text));
     options.set(key::entry, isThreshold ? Value() : entry);
+}
+
+void requireKnownValues(const Report& report) {
+    for (const StepReport& done : report.steps) {
+        for (const auto& [name, value] : done.step.values.find(key::set).value_or(NamedNumbers())) {
+            std::vector<std::string> names;
+            std::ranges::transform(done.own->parameters, std::back_inserter(names), &Parameter::name);
+            const auto known = std::ranges::find(done.own->parameters, name, &Parameter::name);
+            if (known == done.own->parameters.end())
+                throw Error::ofUsage(fmt::format("the kernel {} has no value {} to set. It has {}", done.name(), name,
+                                                 names.empty() ? "none" : listText(names, "and")));
+            if (!accepts(known->domain, value))
+                throw Error::ofUsage(fmt::format("{} takes {}, not {}", name, expectation(known->domain), value));
+        }
+    }
 }
 
 } // namespace umatscope

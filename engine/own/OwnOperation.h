@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/chain/Chain.h"
+#include "engine/chain/Report.h"
 
 namespace umatscope {
 
@@ -27,5 +28,8 @@ void settleEntry(Values& options);
 
 /// The same chain with our threshold in place of a selector that is the user's.
 Chain withBuiltIn(Chain chain);
+
+/// Only a run tells which values a user's kernel has. Throws an Error of usage if it was given another, or a wrong one.
+void requireKnownValues(const Report& report);
 
 } // namespace umatscope

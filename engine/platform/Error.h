@@ -16,6 +16,8 @@ struct ErrorDetails {
     std::string printed;
     /// A channel was asked for by a name that the file does not have.
     bool isUnknownChannel = false;
+    /// What was asked for is wrong in itself, whatever the files hold. A command then ends with status 2.
+    bool isUsage = false;
 };
 
 /// The one exception type of the engine. Its message is written for users and names the cause.
@@ -23,6 +25,14 @@ class Error : public std::runtime_error {
 public:
     explicit Error(const std::string& message, ErrorDetails details = {})
         : std::runtime_error(message), m_details(std::move(details)) {}
+
+    static Error from(const std::exception& exception) {
+        if (const auto* error = dynamic_cast<const Error*>(&exception))
+            return *error;
+        return Error(dynamic_cast<const std::bad_alloc*>(&exception) != nullptr ? "not enough memory"
+                                                                                : exception.what());
+    }
+    static Error ofUsage(const std::string& message) { return Error(message, {.isUsage = true}); }
 
     const ErrorDetails& details() const { return m_details; }
 

@@ -2,6 +2,7 @@
 
 #include "engine/base/Text.h"
 #include "engine/files/FilePlan.h"
+#include "engine/own/capture/CaptureFile.h"
 #include "engine/platform/Streams.h"
 #include "engine/watch/Ring.h"
 
@@ -47,7 +48,7 @@ Supervisor::Supervisor(const WatchFolder& folder, SignalRelay& relay, const Watc
     }
     plan.writesData(record, "the record");
     for (const CaptureOrder& capture : order.captures)
-        plan.writesData(capture.file, "the capture");
+        plan.writesData(capture.file, "the capture", captureSignature);
     if (!record.empty() || audience != Audience::Nobody) {
         m_state.record = record.empty() ? folder.temporaryRecord() : absolute(record);
         m_record.emplace(m_state.record, record.empty());

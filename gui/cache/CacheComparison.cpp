@@ -1,18 +1,19 @@
 #include "gui/cache/CacheComparison.h"
 
 #include "engine/platform/Error.h"
-#include "gui/cli/CommandText.h"
+#include "engine/recipe/CommandText.h"
+#include "gui/core/Files.h"
+#include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"
 
-#include <QJsonDocument>
 #include <QProcess>
 #include <QTemporaryDir>
 
 namespace umatscope {
 namespace {
 
-QList<QJsonObject> runFresh(const Recipe& recipe, const QString& ourCache, const QString& driverCache,
-                            const std::function<bool()>& isStopped) {
+std::vector<Json> runFresh(const Recipe& recipe, const QString& ourCache, const QString& driverCache,
+                           const std::function<bool()>& isStopped) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : driverCacheVariables)
         environment.insert(name, driverCache);
@@ -21,9 +22,9 @@ QList<QJsonObject> runFresh(const Recipe& recipe, const QString& ourCache, const
     environment.insert("UMATSCOPE_SKIP_SELF_TEST", "1");
     QProcess process;
     process.setProcessEnvironment(environment);
-    process.start(productProgram(),
-                  QStringList{"run", defaultSample, "--json", "--repeat", "2", "--cache-dir", ourCache} +
-                      programOptions(recipe));
+    QStringList arguments{"run", defaultSample, "--json", "--repeat", "2", "--cache-dir", ourCache};
+    std::ranges::transform(programOptions(recipe), std::back_inserter(arguments), qs);
+    process.start(productProgram(), arguments);
     while (process.state() != QProcess::NotRunning && !process.waitForFinished(50)) {
         if (isStopped && isStopped())
             process.kill();
@@ -33,20 +34,20 @@ QList<QJsonObject> runFresh(const Recipe& recipe, const QString& ourCache, const
         const QString output = QString(process.readAllStandardError()).remove("umatscope: ").trimmed();
         throw Error("the comparison failed: " + (output.isEmpty() ? process.errorString() : output).toStdString());
     }
-    QList<QJsonObject> runs;
+    std::vector<Json> runs;
     while (process.canReadLine())
-        runs << QJsonDocument::fromJson(process.readLine()).object();
+        runs.push_back(Json::parse(process.readLine().toStdString()));
     return runs;
 }
 
-CacheLevel levelOf(const QJsonObject& run, const QString& origin, const QString& name, const QString& meaning) {
-    if (run["program"].isNull())
+CacheLevel levelOf(const Json& run, const char* origin, const QString& name, const QString& meaning) {
+    if (run["program"].is_null())
         throw Error("the comparison needs an OpenCL device, and the host version has no programs");
     if (run["program"]["origin"] != origin)
         throw Error("the comparison failed: the level \"" + name.toStdString() + "\" could not be set up");
-    const QJsonValue ms = run["ms"];
-    return {name, meaning, ms["build"].toDouble() + ms["launch"].toDouble() + ms["download"].toDouble(),
-            ms["build"].toDouble()};
+    const Json& ms = run["ms"];
+    return {name, meaning, ms["build"].get<double>() + ms["launch"].get<double>() + ms["download"].get<double>(),
+            ms["build"].get<double>()};
 }
 
 } // namespace
@@ -59,13 +60,13 @@ CacheComparison compareCacheLevels(const Recipe& recipe, const std::function<boo
         return runFresh(recipe, folder.filePath(ours), folder.filePath(drivers), isStopped);
     };
 
-    const QJsonObject cold = run("ours", "driver").value(0);
+    const Json cold = run("ours", "driver").at(0);
     QList<CacheLevel> levels{levelOf(cold, "compiled", "cold", "both caches empty")};
-    levels << levelOf(run("ours-empty", "driver").value(0), "compiled", "driver", "the driver's cache only");
-    const QList<QJsonObject> warm = run("ours", "driver-empty");
-    levels << levelOf(warm.value(0), "disk", "disk", "our disk cache only")
-           << levelOf(warm.value(1), "memory", "memory", "our memory cache");
-    return {cold["device"].toObject(), levels};
+    levels << levelOf(run("ours-empty", "driver").at(0), "compiled", "driver", "the driver's cache only");
+    const std::vector<Json> warm = run("ours", "driver-empty");
+    levels << levelOf(warm.at(0), "disk", "disk", "our disk cache only")
+           << levelOf(warm.at(1), "memory", "memory", "our memory cache");
+    return {cold["device"], levels};
 }
 
 } // namespace umatscope

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "gui/cli/Recipe.h"
+#include "engine/base/Json.h"
+#include "engine/recipe/Recipe.h"
 
-#include <QJsonObject>
+#include <QList>
+#include <QString>
 
 #include <functional>
 
@@ -18,7 +20,7 @@ struct CacheLevel {
 };
 
 struct CacheComparison {
-    QJsonObject device;
+    Json device = Json::object();
     QList<CacheLevel> levels;
 };
 

@@ -11,7 +11,7 @@ CacheControl::CacheControl(Workbench& workbench) : m_workbench(workbench) {
     connect(&workbench.worker(), &EngineWorker::traced, this, &CacheControl::changed);
     connect(&workbench, &Workbench::documentChanged, this, &CacheControl::cancelBuilding);
     connect(&workbench, &Workbench::recipeChanged, this, [this] {
-        if (m_building && m_building->request.device != m_workbench.recipe().device.toStdString())
+        if (m_building && m_building->request.device != m_workbench.recipe().device)
             cancelBuilding();
     });
 }

@@ -33,7 +33,7 @@ void ComparisonPanel::display(const CacheComparison& comparison, const QString& 
     for (const CacheLevel& level : comparison.levels)
         spoken << level.meaning + ": " + durationText(level.ms);
     setAccessibleDescription(spoken.join('\n'));
-    setToolTip(asRichText(comparison.device["name"].toString()));
+    setToolTip(asRichText(qs(comparison.device.value("name", ""))));
     update();
 }
 

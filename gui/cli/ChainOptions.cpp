@@ -4,6 +4,7 @@
 #include "engine/base/Text.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
+#include "engine/recipe/Consistency.h"
 #include "engine/recipe/OperationTable.h"
 #include "gui/core/Format.h"
 #include "gui/core/KernelFile.h"
@@ -32,32 +33,8 @@ std::string defaultSentence(const Parameter& parameter) {
     return isSet(parameter.standard) ? " Default: " + valueText(parameter.standard) + '.' : "";
 }
 
-QList<Command> commandsFor(const Parameter& parameter) {
-    QList<Command> commands{Command::Window, Command::Run, Command::Code};
-    const auto canBeTuned = [&](const Operation& operation) {
-        return operation.find(parameter.name) != nullptr &&
-               std::ranges::any_of(operation.parameters, &Parameter::isTunable);
-    };
-    if (std::ranges::any_of(operations(), canBeTuned))
-        commands << Command::Tune;
-    if (ownKernelOperation(Stage::Select).find(parameter.name) != nullptr)
-        commands << Command::Replay;
-    if (parameter.shapesProgram() && thresholdOperation().find(parameter.name) != nullptr)
-        commands << Command::CacheCompare;
-    return commands;
-}
-
-/// Assignments add to those that are there.
-bool setFromText(Values& values, const Parameter& parameter, const std::string& text) {
-    Value value = parseValue(parameter.domain, text);
-    if (auto* numbers = std::get_if<NamedNumbers>(&value))
-        numbers->merge(values.find<NamedNumbers>(parameter.name).value_or(NamedNumbers()));
-    values.set(parameter.name, value);
-    return isSet(value);
-}
-
 /// Several parameters can share an option, whose value then goes to the first that accepts it.
-OptionSpec optionFor(const std::vector<const Parameter*>& parameters) {
+Option optionFor(const std::vector<const Parameter*>& parameters, Recipe& recipe) {
     const Parameter& first = *parameters.front();
     std::vector<std::string> values;
     std::vector<std::string> help;
@@ -65,9 +42,9 @@ OptionSpec optionFor(const std::vector<const Parameter*>& parameters) {
         values.push_back(expectation(parameter->domain));
         help.push_back(parameter->help);
     }
-    const auto apply = [parameters](Options& options, const std::string& text) {
+    const auto apply = [parameters, &recipe](const std::string& text) {
         return std::ranges::any_of(
-            parameters, [&](const Parameter* parameter) { return setFromText(options.recipe.idle, *parameter, text); });
+            parameters, [&](const Parameter* parameter) { return setFromText(recipe.idle, *parameter, text); });
     };
     const bool isObvious =
         std::holds_alternative<Texts>(first.domain) || std::holds_alternative<SourceFiles>(first.domain);
@@ -76,9 +53,10 @@ OptionSpec optionFor(const std::vector<const Parameter*>& parameters) {
         valueNameOf(first.domain),
         qs(join(values, ", or ")),
         qs(join(help, " ") + (isObvious ? "" : " It takes " + join(values, ", or ") + '.') + defaultSentence(first)),
-        commandsFor(first),
+
         apply,
-        std::holds_alternative<Assignments>(first.domain)};
+        std::holds_alternative<Assignments>(first.domain),
+        true};
 }
 
 /// A value for each parameter in turn, with commas between them. What is left out takes its default.
@@ -131,7 +109,7 @@ std::string formOf(const Operation& operation) {
     return operation.name + (names.empty() ? "" : fmt::format(":{} ({})", join(names, ","), join(rules, "; ")));
 }
 
-OptionSpec stepOption(const char* name, Stage stage) {
+Option stepOption(const char* name, Stage stage, Recipe& recipe) {
     std::vector<std::string> forms;
     std::string help = fmt::format("A step {} the threshold. It may repeat, and the steps apply in order.", name);
     for (const Operation& operation : operations()) {
@@ -142,71 +120,14 @@ OptionSpec stepOption(const char* name, Stage stage) {
             "STEP",
             qs(listText(forms, "or")),
             qs(help),
-            {Command::Window, Command::Run, Command::Code, Command::Tune},
-            [stage](Options& options, const std::string& text) { return addStep(options.recipe.chain, stage, text); },
+            [stage, &recipe](const std::string& text) { return addStep(recipe.chain, stage, text); },
+            true,
             true};
-}
-
-/// Such as "--local mean". Empty for the operation that needs no option.
-std::string triggerText(const Operation& operation, const Values& values) {
-    if (!operation.hasHostVersion())
-        return "a kernel of your own, whose values --set gives";
-    const Parameter* trigger = operation.find(operation.trigger);
-    return trigger == nullptr
-               ? ""
-               : "--" + trigger->option() + (values.has(trigger->name) ? ' ' + valueText(values[trigger->name]) : "");
-}
-
-std::string whyIgnored(const Parameter& parameter, const Operation& selector, const Values& options) {
-    if (parameter.isShared)
-        return "needs --objects, min-area or clear-border";
-    if (isTrigger(parameter.name) && !selector.trigger.empty() && !selector.runsApart())
-        return "does not apply to " + triggerText(selector, options);
-    const Operation& owner = *std::ranges::find_if(operations(), [&](const Operation& operation) {
-        return !operation.isListed() && operation.find(parameter.name) != nullptr;
-    });
-    if (!owner.hasHostVersion() && selector.runsApart())
-        return "does not apply to the kernel threshold with our argument list";
-    if (!owner.hasHostVersion() && !options.has(key::kernel))
-        return "needs --kernel";
-    if (owner.hasHostVersion() && !owner.trigger.empty() && !options.has(owner.trigger))
-        return "needs " + triggerText(owner, {});
-    return "does not apply to " + triggerText(selector, options);
-}
-
-void requireConsistent(const Recipe& recipe) {
-    const Values options = recipe.options();
-    const Operation& selector = *recipe.chain.selector().operation;
-    for (const auto& [name, value] : options.entries()) {
-        const Parameter& given = selectionParameter(name);
-        const Parameter* used = recipe.chain.effective(name);
-        const Parameter* own = selector.find(name);
-        if (used == nullptr && !given.isTunable && (own == nullptr || !own->applies(options)))
-            throw UsageError(qs("--" + given.option() + ' ' + whyIgnored(given, selector, options)));
-        if (used != nullptr && !accepts(used->domain, value))
-            throw UsageError(qs(fmt::format("--{} must be {} with {}", given.option(), expectation(used->domain),
-                                            triggerText(selector, {}))));
-    }
-}
-
-void readSourceFile(Values& values) {
-    if (const auto file = values.find(key::kernel))
-        values.set(key::kernel, SourceFile{file->path, std::make_shared<const std::string>(
-                                                           readKernelFile(file->path).toStdString())});
-}
-
-/// Without --kernel, the options for a kernel are for the one among the steps.
-void handToOwnStep(Step& step, Values& options) {
-    for (const Parameter& parameter : step.operation->parameters) {
-        if (options.has(parameter.name))
-            setFromText(step.values, parameter, valueText(options[parameter.name]));
-        options.unset(parameter.name);
-    }
 }
 
 } // namespace
 
-QList<OptionSpec> chainOptionTable() {
+QList<Option> selectionOptions(Recipe& recipe, ParameterFilter filter) {
     std::vector<std::vector<const Parameter*>> groups;
     for (const Parameter* parameter : selectionParameters()) {
         if (std::holds_alternative<ChosenNumbers>(parameter->domain))
@@ -215,65 +136,17 @@ QList<OptionSpec> chainOptionTable() {
                                              [](const auto& members) { return members.front()->option(); });
         (group != groups.end() ? *group : groups.emplace_back()).push_back(parameter);
     }
-    QList<OptionSpec> table{stepOption("before", Stage::Prepare), stepOption("after", Stage::Clean)};
-    std::ranges::transform(groups, std::back_inserter(table), optionFor);
-    return table;
-}
-
-std::vector<std::string> idleNotices(const Recipe& recipe) {
-    const Chain& chain = recipe.chain;
-    const Values options = recipe.options();
-    std::vector<std::string> notices;
-    std::vector<std::string> launchOptions;
-    for (const auto& [name, value] : options.entries()) {
-        if (const Parameter& given = selectionParameter(name); chain.effective(name) == nullptr && given.isTunable)
-            launchOptions.push_back("--" + given.option());
-        else if (chain.effective(name) == nullptr)
-            notices.push_back(fmt::format("The {} has no effect, since no method chooses thresh.", given.spoken()));
+    QList<Option> options;
+    for (const std::vector<const Parameter*>& group : groups) {
+        if (filter == nullptr || filter(*group.front()))
+            options << optionFor(group, recipe);
     }
-    if (!launchOptions.empty())
-        notices.push_back(fmt::format("Launch settings ({}) have no effect with {}.", join(launchOptions, ", "),
-                                      triggerText(*chain.selector().operation, options)));
-    return notices;
+    return options;
 }
 
-void readKernels(Recipe& recipe) {
-    for (Step& step : recipe.chain.row)
-        readSourceFile(step.values);
-    readSourceFile(recipe.idle);
-}
-
-void completeChain(Recipe& recipe, bool hasCapture) {
-    Values options = recipe.options();
-    if (hasCapture && std::ranges::any_of(recipe.chain.row, &Operation::isListed, &Step::operation))
-        throw UsageError("a capture takes no steps before or after it");
-    // An entry alone would make a kernel of the user's own the selector.
-    recipe.chain = selecting({}, recipe.chain);
-    if (hasCapture)
-        options.set(key::entry, valueText(options[key::entry]));
-    else if (options.has(key::kernel))
-        settleEntry(options);
-    else if (recipe.chain.runsApart())
-        handToOwnStep(recipe.chain.focused(), options);
-    else if (options.has(key::entry))
-        throw UsageError("--entry needs --kernel");
-    recipe.setOptions(options);
-    requireConsistent(recipe);
-}
-
-void requireKnownValues(const Report& report) {
-    for (const StepReport& done : report.steps) {
-        for (const auto& [name, value] : done.step.values.find(key::set).value_or(NamedNumbers())) {
-            std::vector<std::string> names;
-            std::ranges::transform(done.own->parameters, std::back_inserter(names), &Parameter::name);
-            const auto known = std::ranges::find(done.own->parameters, name, &Parameter::name);
-            if (known == done.own->parameters.end())
-                throw UsageError(qs(fmt::format("the kernel {} has no value {} to set. It has {}", done.name(), name,
-                                                names.empty() ? "none" : listText(names, "and"))));
-            if (!accepts(known->domain, value))
-                throw UsageError(qs(fmt::format("{} takes {}, not {}", name, expectation(known->domain), value)));
-        }
-    }
+QList<Option> chainOptions(Recipe& recipe, ParameterFilter filter) {
+    return QList{stepOption("before", Stage::Prepare, recipe), stepOption("after", Stage::Clean, recipe)} +
+           selectionOptions(recipe, filter);
 }
 
 } // namespace umatscope

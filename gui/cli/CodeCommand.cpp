@@ -1,24 +1,67 @@
+#include "engine/base/Text.h"
+#include "engine/batch/OutputPlan.h"
 #include "engine/chain/Engine.h"
-#include "gui/cli/ChainCode.h"
-#include "gui/cli/Commands.h"
-#include "gui/cli/OutputPlan.h"
-#include "gui/cli/RecipeFile.h"
+#include "engine/own/capture/CaptureFile.h"
+#include "engine/recipe/ChainCode.h"
+#include "engine/recipe/RecipeFile.h"
+#include "gui/cli/SharedOptions.h"
+#include "gui/core/Files.h"
 #include "gui/core/Format.h"
 
 namespace umatscope {
+namespace {
 
-ExitStatus printCode(const Options& options) {
-    const Recipe& recipe = options.recipe;
-    const OutputPlan checked(options);
-    const Document document = Document::read(options.images.front(), recipe.reading());
-    Engine engine(options.storage());
-    // The run finds the numbers that stand in for the methods that OpenCV lacks.
-    const Report report = engine.evaluator.evaluate(recipe.requestFor(document)).report();
-    printLine(qs(chainCode(report, document, options.language)).chopped(1));
-    if (!options.savedRecipe.empty())
-        writeRecipe(recipe, options.savedRecipe);
-    engine.finishStoring();
-    return ExitStatus::Success;
+std::optional<Language> languageNamed(const std::string& name) {
+    return name == "python"                 ? std::optional(Language::Python)
+           : name == "c++" || name == "cpp" ? std::optional(Language::Cpp)
+                                            : std::nullopt;
+}
+
+class CodeCommand : public Command {
+public:
+    QList<Option> options() override {
+        return QList<Option>{
+                   {{"language"},
+                    "NAME",
+                    "python or c++",
+                    "The program's language: %values. Default: python.",
+                    [this](const std::string& text) { return store(m_language, languageNamed(lowered(text))); }},
+                   fileOption("save-recipe", "Write the chain as a recipe.", m_savedRecipe)} +
+               m_shared.options();
+    }
+
+    void complete(const Given& given) override {
+        m_input = given.operands.front();
+        m_shared.complete(given, looksLikeCapture(m_input));
+    }
+
+    ExitStatus run() override {
+        const Recipe& recipe = m_shared.recipe;
+        const BatchOrder files{
+            .images = {m_input}, .recipe = recipe, .recipeFile = m_shared.recipeFile, .savedRecipe = m_savedRecipe};
+        const OutputPlan checked(files);
+        const Document document = Document::read(m_input, recipe.reading(), openImage);
+        Engine engine(m_shared.storage());
+        // The run finds the numbers that stand in for the methods that OpenCV lacks.
+        const Report report = engine.evaluator.evaluate(recipe.requestFor(document)).report();
+        printLine(qs(chainCode(report, document, m_language)).chopped(1));
+        if (!m_savedRecipe.empty())
+            writeRecipe(recipe, m_savedRecipe);
+        engine.finishStoring();
+        return ExitStatus::Success;
+    }
+
+private:
+    RecipeOptions m_shared;
+    Path m_input;
+    Path m_savedRecipe;
+    Language m_language = Language::Python;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeCodeCommand() {
+    return std::make_unique<CodeCommand>();
 }
 
 } // namespace umatscope

@@ -7,8 +7,6 @@
 #include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"
 
-#include <QJsonDocument>
-
 #include <cstdio>
 
 namespace umatscope {
@@ -41,17 +39,17 @@ void printLine(const QString& text) {
     writeLine(stdout, withoutControls(text).toUtf8());
 }
 
-void printJson(const QJsonObject& object) {
-    printJsonLine(jsonLine(object));
+void printJson(Json object) {
+    printJsonLine(jsonLine(std::move(object)));
 }
 
-QString jsonLine(QJsonObject object) {
+std::string jsonLine(Json object) {
     object["format"] = jsonFormat;
-    return QJsonDocument(object).toJson(QJsonDocument::Compact);
+    return jsonText(std::move(object));
 }
 
-void printJsonLine(const QString& line) {
-    writeLine(stdout, line.toUtf8());
+void printJsonLine(const std::string& line) {
+    writeLine(stdout, QByteArray::fromStdString(line));
 }
 
 QStringList tableLines(const QList<QStringList>& rows) {
@@ -78,6 +76,10 @@ void printError(const QString& text) {
     writeLine(stderr, "umatscope: " + withoutControls(text).toUtf8());
 }
 
+void printNotice(const std::string& text) {
+    printError("notice: " + qs(text));
+}
+
 void printKernelOutput(const Report& report) {
     for (const StepReport& done : report.steps) {
         if (done.own && !done.kept)
@@ -90,11 +92,16 @@ void requireOutputWritten() {
         throw Error("cannot write to standard output");
 }
 
-void showProgress(const QString& text) {
+void showProgress(const QString& text, std::optional<double> share) {
     if (qEnvironmentVariableIsSet(progressVariable) && !text.isEmpty())
         write(stderr, progressMark + withoutControls(text).simplified().toUtf8() + '\n');
-    if (const std::optional<int> columns = columnsOf(standardError))
-        write(stderr, "\r\033[K" + withoutControls(text).simplified().left(*columns - 1).toUtf8());
+    const std::optional<int> columns = columnsOf(standardError);
+    if (!columns)
+        return;
+    constexpr int barWidth = 20;
+    const int filled = qRound(barWidth * share.value_or(0));
+    const QString bar = share ? QString(filled, u'█') + QString(barWidth - filled, u'░') + ' ' : QString();
+    write(stderr, "\r\033[K" + (bar + withoutControls(text).simplified()).left(*columns - 1).toUtf8());
 }
 
 } // namespace umatscope

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QJsonObject>
+#include "engine/base/Json.h"
+
 #include <QStringList>
 
 namespace umatscope {
@@ -14,10 +15,10 @@ enum class ExitStatus : std::uint8_t { Success, Failure, Usage };
 void printLine(const QString& text);
 
 /// One JSON object on one line of standard output, with the "format" key added.
-void printJson(const QJsonObject& object);
+void printJson(Json object);
 /// The same in two steps.
-QString jsonLine(QJsonObject object);
-void printJsonLine(const QString& line);
+std::string jsonLine(Json object);
+void printJsonLine(const std::string& line);
 
 /// Aligned columns. The first row is the heading.
 QStringList tableLines(const QList<QStringList>& rows);
@@ -28,6 +29,8 @@ void printTable(const QList<QStringList>& rows);
 /// On standard error, behind the program's name.
 void printError(const QString& text);
 
+void printNotice(const std::string& text);
+
 /// What users' kernels have printed in a run, on standard error.
 void printKernelOutput(const Report& report);
 
@@ -36,6 +39,7 @@ void requireOutputWritten();
 
 /// Replaces the line of progress on standard error, if that is a terminal. Other output clears it.
 /// For the window, which sets `progressVariable`, each text is a line of its own behind `progressMark`.
-void showProgress(const QString& text);
+/// With the share that is done, a bar stands before it.
+void showProgress(const QString& text, std::optional<double> share = {});
 
 } // namespace umatscope

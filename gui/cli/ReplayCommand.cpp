@@ -1,33 +1,27 @@
 #include "engine/own/Comparing.h"
+#include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
-#include "gui/cli/ChainOptions.h"
-#include "gui/cli/Commands.h"
-#include "gui/cli/ReportJson.h"
+#include "engine/recipe/ReportJson.h"
+#include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
-
-#include <QJsonArray>
 
 namespace umatscope {
 namespace {
 
-QJsonObject replayJson(const Document& document, const Report& report) {
+Json replayJson(const Document& document, const Report& report) {
     const Capture& capture = *document.source.capture;
     const OwnRun& own = *report.selector().own;
-    QJsonArray buffers;
+    Json buffers = Json::array();
     for (const BufferView& view : document.views) {
-        buffers << QJsonObject{{"argument", qs(report.kernel()->launch.arguments.at(view.argument).name)},
-                               {"bytes", static_cast<qint64>(capture.buffers[view.buffer].before.size())},
-                               {"differing_bytes", static_cast<qint64>(own.found.differingBytes.at(view.buffer))}};
+        buffers += Json{{"argument", report.kernel()->launch.arguments.at(view.argument).name},
+                        {"bytes", capture.buffers[view.buffer].before.size()},
+                        {"differing_bytes", own.found.differingBytes.at(view.buffer)}};
     }
-    const QJsonObject run = toJson(report);
-    QJsonObject json{{"input", pathText(document.path)},
-                     {"kernel", qs(own.found.entry)},
-                     {"function", capture.function.empty() ? QJsonValue() : qs(capture.function)},
-                     {"captured_on", qs(capture.device)},
-                     {"kernel_ms", report.selector().kernelMs()},
-                     {"captured_kernel_ms", *report.comparison->baselineMs},
-                     {"differing_bytes", static_cast<qint64>(own.differingBytes())},
-                     {"buffers", buffers}};
+    const Json run = toJson(report);
+    Json json{{"input", document.path.string()},           {"kernel", own.found.entry},
+              {"function", textOrNull(capture.function)},  {"captured_on", capture.device},
+              {"kernel_ms", report.selector().kernelMs()}, {"captured_kernel_ms", *report.comparison->baselineMs},
+              {"differing_bytes", own.differingBytes()},   {"buffers", buffers}};
     for (const char* key : {"device", "program", "launch", "ms", "steps", "notices"})
         json[key] = run[key];
     return json;
@@ -45,30 +39,57 @@ QString replayLine(const Document& document, const Report& report) {
     return pathText(document.path) + ": " + parts.join(", ");
 }
 
+class ReplayCommand : public Command {
+public:
+    QList<Option> options() override {
+        const auto isOfOwnKernel = [](const Parameter& parameter) {
+            return ownKernelOperation(Stage::Select).find(parameter.name) != nullptr;
+        };
+        return QList{flagOption("verify", "Fail if any byte differs from the capture.", m_verifies),
+                     jsonOption(m_printsJson)} +
+               m_shared.EngineOptions::options() + selectionOptions(m_shared.recipe, isOfOwnKernel);
+    }
+
+    void complete(const Given& given) override {
+        m_input = given.operands.front();
+        m_shared.complete(given, true);
+    }
+
+    ExitStatus run() override {
+        const Document document = Document::ofCapture(m_input);
+        Engine engine(m_shared.storage());
+        Evaluation evaluation = engine.evaluator.evaluate(m_shared.recipe.requestFor(document));
+        Report& report = evaluation.report();
+        requireKnownValues(report);
+        printKernelOutput(report);
+        report.comparison = compare(engine, evaluation);
+        engine.finishStoring();
+        std::ranges::move(engine.takeNotices(), std::back_inserter(report.notices));
+        const std::uint64_t differing = report.selector().own->differingBytes();
+        if (const std::string& other = document.source.capture->device; differing > 0 && other != report.device.name)
+            report.notices.push_back("It was captured on " + other + ", which may round differently.");
+        if (m_printsJson)
+            printJson(replayJson(document, report));
+        else
+            printLine(replayLine(document, report));
+        for (const std::string& notice : m_printsJson ? std::vector<std::string>() : report.notices)
+            printNotice(notice);
+        if (m_verifies && differing > 0)
+            throw Error(std::to_string(differing) + " bytes differ from the capture");
+        return ExitStatus::Success;
+    }
+
+private:
+    RecipeOptions m_shared;
+    Path m_input;
+    bool m_verifies = false;
+    bool m_printsJson = false;
+};
+
 } // namespace
 
-ExitStatus replayCapture(const Options& options) {
-    const Document document = Document::ofCapture(options.images.front());
-    Engine engine(options.storage());
-    Evaluation evaluation = engine.evaluator.evaluate(options.recipe.requestFor(document));
-    Report& report = evaluation.report();
-    requireKnownValues(report);
-    printKernelOutput(report);
-    report.comparison = compare(engine, evaluation);
-    engine.finishStoring();
-    std::ranges::move(engine.takeNotices(), std::back_inserter(report.notices));
-    const std::uint64_t differing = report.selector().own->differingBytes();
-    if (const std::string& other = document.source.capture->device; differing > 0 && other != report.device.name)
-        report.notices.push_back("It was captured on " + other + ", which may round differently.");
-    if (options.json)
-        printJson(replayJson(document, report));
-    else
-        printLine(replayLine(document, report));
-    for (const std::string& notice : options.json ? std::vector<std::string>() : report.notices)
-        printError("notice: " + qs(notice));
-    if (options.verify && differing > 0)
-        throw Error(std::to_string(differing) + " bytes differ from the capture");
-    return ExitStatus::Success;
+std::unique_ptr<Command> makeReplayCommand() {
+    return std::make_unique<ReplayCommand>();
 }
 
 } // namespace umatscope

@@ -1,9 +1,10 @@
 #include "engine/chain/Engine.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/capture/CaptureFile.h"
-#include "gui/cli/ChainOptions.h"
-#include "gui/cli/Commands.h"
-#include "gui/cli/ReportJson.h"
+#include "engine/recipe/OperationTable.h"
+#include "engine/recipe/ReportJson.h"
+#include "gui/cli/SharedOptions.h"
+#include "gui/core/Files.h"
 #include "gui/core/Format.h"
 #include "gui/tune/TuningText.h"
 
@@ -12,13 +13,13 @@ namespace {
 
 void printRows(const TuningReport& report) {
     for (const Candidate& candidate : report.allCandidates()) {
-        const auto ifOk = [&](double value) { return candidate.ok() ? QJsonValue(value) : QJsonValue(); };
+        const auto ifOk = [&](double value) { return candidate.ok() ? Json(value) : Json(); };
         NamedNumbers defines;
         for (const TuningAxis& axis : report.sweep.grid().axes) {
             if (axis.isDefine)
                 defines[axis.name] = candidate.config.number(axis.name);
         }
-        const auto ifRated = [&](double value) { return report.hasRates() ? ifOk(value) : QJsonValue(); };
+        const auto ifRated = [&](double value) { return report.hasRates() ? ifOk(value) : Json(); };
         printJson({{"stride", toJson(candidate.config[key::stride])},
                    {"vector_width", toJson(candidate.config[key::vectorWidth])},
                    {"local", toJson(candidate.config[key::localSize])},
@@ -27,7 +28,7 @@ void printRows(const TuningReport& report) {
                    {"gb_per_s", ifRated(report.rateOf(candidate))},
                    {"copy_share", ifRated(report.copyShareOf(candidate))},
                    {"ok", candidate.ok()},
-                   {"error", candidate.ok() ? QJsonValue() : qs(candidate.failure)},
+                   {"error", textOrNull(candidate.failure)},
                    {"best", report.isWinner(candidate)},
                    {"default", candidate.config == report.sweep.standard()},
                    {"opencv", isOpenCvChoice(candidate.config)},
@@ -46,40 +47,73 @@ ExitStatus forgetWinner(Engine& engine, const Request& request, bool json) {
     return ExitStatus::Success;
 }
 
+bool isOfTunableOperation(const Parameter& parameter) {
+    return std::ranges::any_of(operations(), [&](const Operation& operation) {
+        return operation.find(parameter.name) != nullptr &&
+               std::ranges::any_of(operation.parameters, &Parameter::isTunable);
+    });
+}
+
+class TuneCommand : public Command {
+public:
+    QList<Option> options() override {
+        return QList{flagOption("full", "Try the full grid.", m_triesAll),
+                     flagOption("forget", "Remove the stored winner for such an image.", m_forgets),
+                     jsonOption(m_printsJson)} +
+               m_shared.options(isOfTunableOperation);
+    }
+
+    void complete(const Given& given) override {
+        m_input = given.operands.front();
+        m_shared.complete(given, looksLikeCapture(m_input));
+    }
+
+    ExitStatus run() override {
+        const Recipe& recipe = m_shared.recipe;
+        const Request request =
+            recipe.requestFor(looksLikeCapture(m_input) ? Document::ofCapture(m_input)
+                                                        : Document::read(m_input, recipe.reading(), openImage));
+        Engine engine(m_shared.storage());
+        if (m_forgets)
+            return forgetWinner(engine, request, m_printsJson);
+
+        if (request.chain.focused().values.has(key::set))
+            requireKnownValues(engine.evaluator.evaluate(request, Purpose::Background).report());
+        Tuner tuner(request, m_triesAll ? Search::FullGrid : Search::Quick);
+        const TuningReport& report = tuner.step(engine);
+        while (!tuner.step(engine).sweep.isDone())
+            showProgress(tuningSummary(report), report.sweep.progress());
+        engine.finishStoring();
+        std::vector<std::string> notices = engine.takeNotices();
+        notices.insert(notices.end(), report.notices.begin(), report.notices.end());
+        for (const std::string& notice : notices)
+            printNotice(notice);
+        if (m_printsJson) {
+            printRows(report);
+        } else {
+            QList<QStringList> rows{candidateHeadings(report)};
+            for (const Candidate& candidate : fastestFirst(report))
+                rows << candidateCells(report, candidate, {"winner", "as OpenCV", ", "});
+            printTable(rows);
+            printLine('\n' + qs(report.device.name) + ": " + tuningSummary(report));
+        }
+        if (!report.sweep.winner())
+            throw Error("every candidate failed, the first with: " + report.sweep.candidates().front().failure);
+        return ExitStatus::Success;
+    }
+
+private:
+    RecipeOptions m_shared;
+    Path m_input;
+    bool m_triesAll = false;
+    bool m_forgets = false;
+    bool m_printsJson = false;
+};
+
 } // namespace
 
-ExitStatus tuneImage(const Options& options) {
-    const Recipe& recipe = options.recipe;
-    const Path& input = options.images.front();
-    const Request request = recipe.requestFor(looksLikeCapture(input) ? Document::ofCapture(input)
-                                                                      : Document::read(input, recipe.reading()));
-    Engine engine(options.storage());
-    if (options.forget)
-        return forgetWinner(engine, request, options.json);
-
-    if (request.chain.focused().values.has(key::set))
-        requireKnownValues(engine.evaluator.evaluate(request, Purpose::Background).report());
-    Tuner tuner(request, options.fullGrid ? Search::FullGrid : Search::Quick);
-    const TuningReport& report = tuner.step(engine);
-    while (!tuner.step(engine).sweep.isDone())
-        showProgress(QString("%1 %  ").arg(qRound(100 * report.sweep.progress())) + tuningSummary(report));
-    engine.finishStoring();
-    std::vector<std::string> notices = engine.takeNotices();
-    notices.insert(notices.end(), report.notices.begin(), report.notices.end());
-    for (const std::string& notice : notices)
-        printError("notice: " + qs(notice));
-    if (options.json) {
-        printRows(report);
-    } else {
-        QList<QStringList> rows{candidateHeadings(report)};
-        for (const Candidate& candidate : fastestFirst(report))
-            rows << candidateCells(report, candidate, {"winner", "as OpenCV", ", "});
-        printTable(rows);
-        printLine('\n' + qs(report.device.name) + ": " + tuningSummary(report));
-    }
-    if (!report.sweep.winner())
-        throw Error("every candidate failed, the first with: " + report.sweep.candidates().front().failure);
-    return ExitStatus::Success;
+std::unique_ptr<Command> makeTuneCommand() {
+    return std::make_unique<TuneCommand>();
 }
 
 } // namespace umatscope

@@ -1,8 +1,9 @@
+#include "engine/own/source/SourceText.h"
 #include "engine/platform/Interrupts.h"
 #include "engine/watch/Supervisor.h"
 #include "engine/watch/record/RecordFile.h"
 #include "engine/watch/record/RecordTrace.h"
-#include "gui/cli/Commands.h"
+#include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
 #include "gui/program/Findings.h"
 #include "gui/program/WatchPartner.h"
@@ -10,11 +11,28 @@
 
 #include <QFile>
 #include <QThread>
-
 #include <span>
 
 namespace umatscope {
 namespace {
+
+struct WatchOptions {
+    WatchOrder order;
+    Path record;
+    bool showsWindow = false;
+};
+
+bool addCapture(WatchOrder& order, const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::string launch = text.substr(0, equals);
+    const std::size_t colon = launch.find(':');
+    const std::string kernel = launch.substr(0, colon);
+    const std::optional<int> number = colon == std::string::npos ? 1 : countIn(launch.substr(colon + 1));
+    if (equals >= text.size() - 1 || kernel.empty() || !std::ranges::all_of(kernel, isWordCharacter) || !number)
+        return false;
+    order.captures.push_back({kernel, static_cast<std::uint64_t>(*number), text.substr(equals + 1)});
+    return true;
+}
 
 QString summaryText(const Summary& summary, std::optional<bool> hasLoadedLayer) {
     constexpr std::size_t mostRows = 25;
@@ -44,11 +62,9 @@ void openWindow(const WatchFolder& folder) {
     }
 }
 
-WatchState supervise(const Options& options, const WatchFolder& folder, SignalRelay& relay,
+WatchState supervise(const WatchOptions& options, const WatchFolder& folder, SignalRelay& relay,
                      Supervisor::Audience audience) {
-    Supervisor supervisor(folder, relay,
-                          {options.watched, std::filesystem::current_path(), options.emptiesCache, options.captures},
-                          options.record, audience);
+    Supervisor supervisor(folder, relay, options.order, options.record, audience);
     WatchState state = supervisor.run([](const std::string& news) { printError(qs(news)); });
     if (!state.hasStarted) {
         printError(qs(state.ending));
@@ -60,12 +76,12 @@ WatchState supervise(const Options& options, const WatchFolder& folder, SignalRe
     for (const std::string& file : state.captured)
         printError("captured " + qs(file));
     for (const std::string& notice : state.notices)
-        printError("notice: " + qs(notice));
+        printNotice(notice);
     return state;
 }
 
 /// The program's status, and whether Ctrl+C was pressed.
-std::pair<int, bool> watchUntilOver(const Options& options) {
+std::pair<int, bool> watchUntilOver(const WatchOptions& options) {
     using enum Supervisor::Audience;
     const Path windowsFolder = qgetenv(watchFolderVariable).toStdString();
     const WatchFolder folder(windowsFolder);
@@ -77,7 +93,7 @@ std::pair<int, bool> watchUntilOver(const Options& options) {
     try {
         state = supervise(options, folder, relay, audience);
     } catch (const Error& error) {
-        folder.publish({.order = {options.watched}, .hasEnded = true, .status = 1, .ending = error.what()});
+        folder.publish({.order = options.order, .hasEnded = true, .status = 1, .ending = error.what()});
         throw;
     }
     if (audience != Nobody)
@@ -87,26 +103,71 @@ std::pair<int, bool> watchUntilOver(const Options& options) {
     return {state.status, relay.wasInterrupted()};
 }
 
+class WatchCommand : public Command {
+public:
+    QList<Option> options() override {
+        return {fileOption("record", "Where to write the record, one JSON object a line.", m_options.record),
+                {{"capture"},
+                 "KERNEL=FILE",
+                 "KERNEL=FILE, or KERNEL:N=FILE for its Nth launch",
+                 "Save a launch for \"replay\". It takes %values, and may repeat.",
+                 [this](const std::string& text) { return addCapture(m_options.order, text); },
+                 true},
+                flagOption("window", "Show the calls live in a window.", m_options.showsWindow),
+                flagOption("empty-cache", "Give OpenCV an empty disk cache, in a temporary folder.",
+                           m_options.order.emptiesCache)};
+    }
+
+    void complete(const Given& given) override {
+        m_options.order.command = given.program;
+        m_options.order.workingFolder = std::filesystem::current_path();
+    }
+
+    ExitStatus run() override {
+        const auto [status, wasInterrupted] = watchUntilOver(m_options);
+        if (wasInterrupted)
+            passOnInterrupt(status);
+        return static_cast<ExitStatus>(status);
+    }
+
+private:
+    WatchOptions m_options;
+};
+
+class SummaryCommand : public Command {
+public:
+    QList<Option> options() override {
+        return {fileOption("trace", "Also export the record as a Chrome trace.", m_trace)};
+    }
+
+    void complete(const Given& given) override { m_input = given.operands.front(); }
+
+    ExitStatus run() override {
+        RecordFile file(m_input);
+        Summary summary(file.texts());
+        const std::string notice = file.readAll([&](const WatchedEvent& event) { summary.add(event); });
+        summary.finish();
+        printLine(summaryText(summary, std::nullopt));
+        if (!notice.empty())
+            printNotice(notice);
+        if (!m_trace.empty())
+            exportTrace(file.path(), m_trace);
+        return ExitStatus::Success;
+    }
+
+private:
+    Path m_input;
+    Path m_trace;
+};
+
 } // namespace
 
-ExitStatus watchProgram(const Options& options) {
-    const auto [status, wasInterrupted] = watchUntilOver(options);
-    if (wasInterrupted)
-        passOnInterrupt(status);
-    return static_cast<ExitStatus>(status);
+std::unique_ptr<Command> makeWatchCommand() {
+    return std::make_unique<WatchCommand>();
 }
 
-ExitStatus summariseRecord(const Options& options) {
-    RecordFile file(options.images.front());
-    Summary summary(file.texts());
-    const std::string notice = file.readAll([&](const WatchedEvent& event) { summary.add(event); });
-    summary.finish();
-    printLine(summaryText(summary, std::nullopt));
-    if (!notice.empty())
-        printError("notice: " + qs(notice));
-    if (!options.trace.empty())
-        exportTrace(file.path(), options.trace);
-    return ExitStatus::Success;
+std::unique_ptr<Command> makeSummaryCommand() {
+    return std::make_unique<SummaryCommand>();
 }
 
 } // namespace umatscope

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/cli/Document.h"
-#include "gui/cli/Recipe.h"
+#include "engine/recipe/Document.h"
+#include "engine/recipe/Recipe.h"
 
 #include <QStringList>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/cli/Document.h"
+#include "engine/recipe/Document.h"
 #include "gui/core/Failure.h"
 #include "gui/core/TaskThread.h"
 

@@ -5,9 +5,8 @@
 namespace umatscope {
 
 Failure Failure::from(const std::exception& exception) {
-    if (const auto* error = dynamic_cast<const Error*>(&exception))
-        return {error->what(), error->details()};
-    return {dynamic_cast<const std::bad_alloc*>(&exception) != nullptr ? "not enough memory" : exception.what()};
+    const Error error = Error::from(exception);
+    return {error.what(), error.details()};
 }
 
 QString Failure::fullText() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/files/Folders.h"
 #include "engine/files/ImageSource.h"
 
 #include <QByteArray>
@@ -9,6 +10,8 @@
 namespace umatscope {
 
 // The engine's files, with what Qt adds to them: the BMP decoder, and the samples and examples inside the program.
+
+inline const char* const defaultSample = ":/samples/camera.png";
 
 /// Whether a name such as ":/samples/camera.png" stands for a file inside the program.
 bool isBundled(const Path& path);
@@ -25,11 +28,7 @@ Path localPath(const QUrl& url);
 /// Patterns such as "*.png", for dialogs.
 QStringList imageNamePatterns();
 
-/// "scan2" comes before "scan10", as in a file manager, whatever the case and the locale.
-bool comesBefore(const std::string& first, const std::string& second);
-/// The names in a folder that have an image's extension and are not hidden, in that order.
-std::vector<std::string> imagesIn(const Path& folder);
-/// A sentence that names the other files in it, which a batch skips. Empty if there are none.
-std::string skippedText(const Path& folder);
+/// See imagesIn. It also lists the samples.
+std::vector<std::string> imagesOrSamplesIn(const Path& folder);
 
 } // namespace umatscope

@@ -55,7 +55,7 @@ QString throughputText(double gigabytesPerSecond) {
 }
 
 QString countText(std::size_t count, const QString& noun) {
-    return QString::number(count) + ' ' + noun + (count == 1 ? "" : noun.endsWith("ch") ? "es" : "s");
+    return qs(counted(count, noun.toStdString()));
 }
 
 QString printedText(std::string_view printed, std::size_t most) {

@@ -4,6 +4,7 @@
 #include "gui/core/Format.h"
 #include "gui/core/StoredJson.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QJsonArray>
 #include <QStandardPaths>
@@ -71,6 +72,16 @@ void Settings::addRecent(const QString& file) {
     recentFiles = recentFiles.mid(0, maxRecentFiles);
     std::error_code ignored;
     lastFolder = pathText(weakly_canonical(toPath(file).parent_path(), ignored));
+}
+
+Storage standardStorage() {
+    const auto under = [](QStandardPaths::StandardLocation location) {
+        return Storage::inFolder(QDir(QStandardPaths::writableLocation(location)).filesystemAbsolutePath() /
+                                 "umatscope");
+    };
+    // Programs can be compiled again, but tuning results must survive a cleaned cache folder.
+    return {under(QStandardPaths::GenericCacheLocation).programFolder,
+            under(QStandardPaths::GenericDataLocation).tuningFile};
 }
 
 } // namespace umatscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/chain/Storage.h"
 #include <QStringList>
 
 namespace umatscope {
@@ -37,5 +38,8 @@ private:
     QString m_path;
     QString m_notice;
 };
+
+/// In the user's standard folders.
+Storage standardStorage();
 
 } // namespace umatscope

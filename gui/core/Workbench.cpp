@@ -18,7 +18,7 @@ Workbench::Workbench(Recipe recipe, const Storage& storage) : m_recipe(std::move
 }
 
 QString Workbench::activity() const {
-    return m_loader.loading() ? "Opening " + m_loader.loading()->title() : m_worker.activity();
+    return m_loader.loading() ? "Opening " + qs(m_loader.loading()->title()) : m_worker.activity();
 }
 
 Value Workbench::shownValue(const Parameter& parameter) const {
@@ -70,7 +70,7 @@ void Workbench::followChain(const Recipe& before) {
 
 FilePlan Workbench::filePlan() const {
     FilePlan plan = m_recipe.filePlan();
-    plan.reads(m_document.path, "the open image");
+    plan.readsImage(m_document.path, "the open image");
     return plan;
 }
 

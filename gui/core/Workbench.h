@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/own/OwnOperation.h"
-#include "gui/cli/Recipe.h"
+#include "engine/recipe/Recipe.h"
 #include "gui/core/CarryOver.h"
 #include "gui/core/DocumentLoader.h"
 #include "gui/core/HistogramZoom.h"

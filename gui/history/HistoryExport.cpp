@@ -1,13 +1,10 @@
 #include "gui/history/HistoryExport.h"
 
 #include "engine/base/Text.h"
+#include "engine/recipe/CommandText.h"
 #include "engine/recipe/OperationTable.h"
-#include "gui/cli/CommandText.h"
-#include "gui/cli/Csv.h"
-#include "gui/cli/ReportJson.h"
+#include "engine/recipe/ReportJson.h"
 #include "gui/core/Format.h"
-
-#include <QJsonDocument>
 
 #include <set>
 
@@ -28,22 +25,25 @@ std::vector<const Parameter*> laterParameters() {
     return later;
 }
 
+QString cellOf(const QString& text) {
+    return qs(textCell(text.toStdString()));
+}
+
 QString valueCell(const Value& value) {
-    return std::holds_alternative<double>(value) || !isSet(value) ? qs(valueText(value))
-                                                                  : textCell(qs(valueText(value)));
+    return std::holds_alternative<double>(value) || !isSet(value) ? qs(valueText(value)) : cellOf(qs(valueText(value)));
 }
 
 QString csvRow(const HistoryEntry& entry) {
     const Report& report = entry.report;
     const KernelRun run = report.headline() != nullptr ? *report.headline() : KernelRun{};
     const Values values = report.selection();
-    const auto word = [&](std::string_view text) { return textCell(entry.failure ? QString() : qs(text)); };
+    const auto word = [&](std::string_view text) { return cellOf(entry.failure ? QString() : qs(text)); };
     const auto time = [&](double ms) { return entry.failure ? QString() : QString::number(ms, 'f', 4); };
     QStringList cells{QString::number(entry.number),
                       QString::number(entry.startMs, 'f', 3),
-                      textCell(entry.input.image),
+                      cellOf(entry.input.image),
                       entry.origin(),
-                      textCell(entry.failure ? entry.failure->fullText() : qs(run.lookup.reason)),
+                      cellOf(entry.failure ? entry.failure->fullText() : qs(run.lookup.reason)),
                       word(report.device.name),
                       word(valueText(values[key::type])),
                       valueCell(values[key::thresh]),
@@ -65,7 +65,7 @@ QString csvRow(const HistoryEntry& entry) {
         return word(join(texts, " "));
     };
     cells << QString::number(entry.input.page)
-          << (parseChannel(entry.input.channel) ? qs(entry.input.channel) : textCell(qs(entry.input.channel)))
+          << (parseChannel(entry.input.channel) ? qs(entry.input.channel) : cellOf(qs(entry.input.channel)))
           << stepsOf(Stage::Prepare) << word(run.lookup.kernel);
     for (const Parameter* parameter : laterParameters())
         cells << (values.has(parameter->name) && parameter->applies(values) ? valueCell(values[parameter->name])
@@ -75,7 +75,7 @@ QString csvRow(const HistoryEntry& entry) {
 }
 
 /// Whole microseconds, rounded at both ends, so that rounding never lets a step stick out of its run.
-QJsonObject slice(const QString& title, double startMs, double ms, const QJsonObject& arguments = {}) {
+Json slice(std::string_view title, double startMs, double ms, const Json& arguments) {
     const double start = std::floor(startMs * 1000);
     return {{"name", title},
             {"cat", "umatscope"},
@@ -87,17 +87,18 @@ QJsonObject slice(const QString& title, double startMs, double ms, const QJsonOb
             {"args", arguments}};
 }
 
-QJsonObject slice(const Event& event, double originMs) {
-    QJsonObject arguments;
+Json slice(const Event& event, double originMs) {
+    Json arguments;
     if (const Lookup* lookup = event.lookup())
         arguments = toJson(*lookup);
     const Launch* launch = event.launch();
     if (launch != nullptr)
         arguments = {{"global", toJson(launch->global)}, {"kernel_ms", launch->kernelMs}};
-    arguments["of"] = qs(event.name);
+    arguments["of"] = event.name;
     const bool enclosesOthers = event.kind <= Event::Kind::Frame;
-    const QString title = launch != nullptr && launch->hidCompile ? "launch, with a driver compile"
-                                                                  : qs(enclosesOthers ? event.name : name(event.kind));
+    const std::string_view title = launch != nullptr && launch->hidCompile ? "launch, with a driver compile"
+                                   : enclosesOthers                        ? event.name
+                                                                           : name(event.kind);
     return slice(title, event.startMs - originMs, event.ms, arguments);
 }
 
@@ -116,24 +117,22 @@ QByteArray historyCsv(const History& history) {
 }
 
 QByteArray historyTrace(const History& history) {
-    QJsonArray events{
-        QJsonObject{{"name", "process_name"}, {"ph", "M"}, {"pid", 1}, {"args", QJsonObject{{"name", "UMatScope"}}}}};
+    Json events = Json::array({{{"name", "process_name"}, {"ph", "M"}, {"pid", 1}, {"args", {{"name", "UMatScope"}}}}});
     for (const auto& entry : history.entries()) {
         const Trace& trace = entry->report.trace;
-        QJsonObject arguments =
-            entry->failure ? QJsonObject{{"error", entry->failure->fullText()}} : toJson(entry->report);
-        arguments["input"] = entry->input.image;
-        events << slice(entry->origin(), entry->startMs, trace.endMs - trace.startMs, arguments);
+        Json arguments =
+            entry->failure ? Json{{"error", entry->failure->fullText().toStdString()}} : toJson(entry->report);
+        arguments["input"] = entry->input.image.toStdString();
+        events += slice(entry->origin().toStdString(), entry->startMs, trace.endMs - trace.startMs, arguments);
         for (const Event& event : trace.events)
-            events << slice(event, history.originMs());
+            events += slice(event, history.originMs());
     }
     for (const Event& event : history.background()) {
-        QJsonObject beside = slice(event, history.originMs());
+        Json beside = slice(event, history.originMs());
         beside["tid"] = event.kind == Event::Kind::Binary || event.kind == Event::Kind::Write ? 3 : 2;
-        events << beside;
+        events += beside;
     }
-    return QJsonDocument(QJsonObject{{"traceEvents", events}, {"displayTimeUnit", "ms"}})
-        .toJson(QJsonDocument::Compact);
+    return QByteArray::fromStdString(jsonText({{"traceEvents", events}, {"displayTimeUnit", "ms"}}));
 }
 
 } // namespace umatscope

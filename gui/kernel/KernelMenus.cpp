@@ -1,6 +1,7 @@
 #include "gui/kernel/KernelMenus.h"
 
 #include "engine/own/OwnRun.h"
+#include "gui/core/Files.h"
 #include "gui/core/Format.h"
 #include "gui/kernel/KernelCode.h"
 
@@ -41,7 +42,7 @@ void copyCode(Workbench& workbench) {
 void chooseReference(QWidget* parent, Workbench& workbench) {
     try {
         if (const QString path = QFileDialog::getOpenFileName(parent, "Compare with an image"); !path.isEmpty())
-            workbench.edit([&](Recipe& recipe) { recipe.reference = readReference(toPath(path)); });
+            workbench.edit([&](Recipe& recipe) { recipe.reference = readReference(toPath(path), openImage); });
     } catch (const Error& error) {
         workbench.messages().refuse(error.what());
     }

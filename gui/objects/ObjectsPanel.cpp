@@ -1,7 +1,7 @@
 #include "gui/objects/ObjectsPanel.h"
 
+#include "engine/batch/ObjectCsv.h"
 #include "engine/recipe/OperationTable.h"
-#include "gui/cli/ObjectCsv.h"
 #include "gui/core/Format.h"
 #include "gui/look/Label.h"
 #include "gui/look/WidgetMakers.h"

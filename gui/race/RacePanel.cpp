@@ -45,7 +45,7 @@ void RacePanel::start() {
     m_stop = {};
     request.stop = m_stop.get_token();
     m_race = std::make_shared<Race>(request);
-    m_subject = document.title() + QString(", %1 × %2. ").arg(document.shape().width).arg(document.shape().height);
+    m_subject = qs(document.title()) + QString(", %1 × %2. ").arg(document.shape().width).arg(document.shape().height);
     m_chain = m_workbench.chain();
     m_start->setText("Cancel");
     m_summary->setText(m_subject + "Racing…");

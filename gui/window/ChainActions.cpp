@@ -2,8 +2,8 @@
 
 #include "engine/image/Channel.h"
 #include "engine/own/OwnRun.h"
-#include "gui/cli/ChainCode.h"
-#include "gui/cli/RecipeFile.h"
+#include "engine/recipe/ChainCode.h"
+#include "engine/recipe/RecipeFile.h"
 #include "gui/core/Format.h"
 #include "gui/kernel/KernelCode.h"
 

@@ -1,7 +1,7 @@
 #include "gui/window/ClipboardActions.h"
 
 #include "engine/own/OwnOperation.h"
-#include "gui/cli/CommandText.h"
+#include "engine/recipe/CommandText.h"
 #include "gui/core/Files.h"
 #include "gui/core/Format.h"
 
@@ -79,7 +79,7 @@ void copyCommand(Workbench& workbench) {
         workbench.messages().refuse("A command needs the edited kernel in a file. Save it first.");
         return;
     }
-    const QString command = commandText(workbench.recipe(), workbench.document());
+    const QString command = qs(commandText(workbench.recipe(), workbench.document()));
     QApplication::clipboard()->setText(command);
     workbench.messages().confirm("Copied: " + command);
 }

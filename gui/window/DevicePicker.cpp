@@ -13,11 +13,11 @@ DevicePicker::DevicePicker(Workbench& workbench) : m_workbench(workbench) {
     setMinimumContentsLength(12);
     connect(&workbench.worker(), &EngineWorker::devicesFound, this, &DevicePicker::fill);
     connect(&workbench, &Workbench::recipeChanged, this, [this] {
-        if (const int index = findData(m_workbench.recipe().device); index >= 0)
+        if (const int index = findData(qs(m_workbench.recipe().device)); index >= 0)
             setCurrentIndex(index);
     });
     connect(this, &QComboBox::activated, this, [this](int index) {
-        m_workbench.edit([&](Recipe& recipe) { recipe.device = itemData(index).toString(); });
+        m_workbench.edit([&](Recipe& recipe) { recipe.device = itemData(index).toString().toStdString(); });
     });
 }
 
@@ -30,7 +30,7 @@ void DevicePicker::fill(const DeviceList& list) {
         setItemData(count() - 1, asRichText(qs(device.name)), Qt::ToolTipRole);
     }
     try {
-        setCurrentIndex(static_cast<int>(list.find(m_workbench.recipe().device.toStdString())));
+        setCurrentIndex(static_cast<int>(list.find(m_workbench.recipe().device)));
     } catch (const Error&) {
         // The first run reports the selector that matches nothing.
         setPlaceholderText("Choose a device");

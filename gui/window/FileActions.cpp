@@ -178,7 +178,7 @@ void FileActions::chooseFolder() {
     }
 }
 
-void FileActions::startBatch(const BatchOrder& order) {
+void FileActions::startBatch(const JobOrder& order) {
     auto progress = std::make_unique<QProgressDialog>(m_window);
     BatchJob* job = nullptr;
     try {

@@ -23,7 +23,7 @@ public:
     void open(const Path& path);
 
     /// Shows its progress in a dialog that can cancel it.
-    void startBatch(const BatchOrder& order);
+    void startBatch(const JobOrder& order);
 
     Saver& saver() { return m_saver; }
     const FolderWalk& folder() const { return m_folder; }

@@ -3,7 +3,6 @@
 #include "gui/cache/TourPanel.h"
 #include "gui/call/RunPanel.h"
 #include "gui/cli/Console.h"
-#include "gui/cli/Options.h"
 #include "gui/core/Files.h"
 #include "gui/core/Format.h"
 #include "gui/image/controls/MethodGallery.h"
@@ -74,7 +73,7 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     m_models.kernel.restore();
     keepFocusOnSliders(*m_columns, m_workbench);
     connect(&m_workbench, &Workbench::documentChanged, this,
-            [this] { setWindowTitle(windowTitleFor(m_workbench.document().title())); });
+            [this] { setWindowTitle(windowTitleFor(qs(m_workbench.document().title()))); });
 }
 
 MainWindow::~MainWindow() {
@@ -85,7 +84,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::openAnother(const Path& path) {
-    auto* window = new MainWindow({}, Options().storage(), Settings::standardPath());
+    auto* window = new MainWindow({}, standardStorage(), Settings::standardPath());
     window->setAttribute(Qt::WA_DeleteOnClose);
     window->open(path);
     window->show();

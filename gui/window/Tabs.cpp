@@ -17,7 +17,7 @@ namespace {
 /// A driver reads the name of its cache only when it starts, so this takes a new process.
 void startCold(Workbench& workbench) {
     QStringList arguments{"--cold"};
-    if (const QString& device = workbench.recipe().device; !device.isEmpty())
+    if (const QString device = qs(workbench.recipe().device); !device.isEmpty())
         arguments << "--device" << device;
     if (const Path& path = workbench.document().path; !path.empty())
         arguments << pathText(path);
@@ -31,7 +31,7 @@ TabModels::TabModels(Workbench& bench, const QString& draftFolder)
     : workbench(bench), cache(bench), tuning(bench), kernel(bench, draftFolder) {
     const auto input = [this] {
         const Document& document = workbench.document();
-        return RunInput{document.title(), document.page, document.channelName()};
+        return RunInput{qs(document.title()), document.page, document.channelName()};
     };
     QObject::connect(&workbench.runs(), &Runs::finished, &history,
                      [this, input](const Report& report) { history.add(input(), report); });

@@ -1,4 +1,4 @@
-#include "gui/cli/Document.h"
+#include "engine/recipe/Document.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"

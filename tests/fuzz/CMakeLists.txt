@@ -14,7 +14,7 @@ set(parsers engine/files/pnm/Pnm engine/files/Input engine/files/Decoded engine/
             engine/files/tiff/ImageJ engine/files/tiff/Ome engine/files/Metadata engine/files/SavedPage engine/files/tiff/TiffMetadata
             engine/files/tiff/TiffFile
             engine/cache/StoredProgram engine/image/Image engine/image/Shape engine/image/Depth engine/base/Memory
-            engine/base/Text engine/platform/linux/Memory engine/platform/linux/Handle)
+            engine/base/Text engine/base/Json engine/platform/linux/Memory engine/platform/linux/Handle)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")
 add_executable(umatscope-fuzz Entry.cpp Targets.cpp ${parsers})
 target_include_directories(umatscope-fuzz PRIVATE ${PROJECT_SOURCE_DIR})

@@ -5,9 +5,11 @@
 #include "engine/check/Dice.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/platform/Error.h"
-#include "gui/cli/Options.h"
+#include "gui/cli/CommandLine.h"
+#include "gui/cli/RunCommand.h"
 #include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/window/WindowCommand.h"
 #include "kernels/Sources.h"
 
 #include <QBuffer>
@@ -69,6 +71,10 @@ Chain chainOf(const Values& options, const std::vector<Step>& steps) {
     return selecting(options, chain);
 }
 
+Recipe parsedRecipe(const std::vector<std::string>& words) {
+    return dynamic_cast<const RunCommand&>(*parseCommandLine(words, makeWindowCommand)).order().recipe;
+}
+
 QString builtInWith(const QString& statement) {
     return qs(kernels::threshold)
         .replace("    const size_t x =",
@@ -126,7 +132,7 @@ QList<double> samplesOf(const Image& image) {
 }
 
 Recipe recipeOf(const QString& options) {
-    return parseOptions(split("umatscope run image " + options.toStdString(), ' ')).recipe;
+    return parsedRecipe(split("umatscope run image " + options.toStdString(), ' '));
 }
 
 Image hardMask(const QString& pattern, int side) {

@@ -8,7 +8,8 @@
 #include "engine/ops/objects/Objects.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/recipe/OperationTable.h"
-#include "gui/cli/Recipe.h"
+#include "engine/recipe/Recipe.h"
+#include "gui/core/Files.h"
 
 #include <QTemporaryDir>
 
@@ -68,6 +69,9 @@ Recipe recipeOf(const QString& options);
 
 /// The threshold with these options, and these steps before and after it.
 Chain chainOf(const Values& options, const std::vector<Step>& steps = {});
+
+/// For the words of a whole command line of `run`.
+Recipe parsedRecipe(const std::vector<std::string>& words);
 
 /// The built-in kernel, with a statement that one work-item runs first.
 QString builtInWith(const QString& statement);

@@ -92,7 +92,7 @@ Operation multiOtsuOperation() {
             .trigger = "classes",
             .chooses = "thresholds",
             .choose = [](Samples& samples, const Values& values) {
-                return Chosen{{{"thresholds", multiOtsu(samples.histogram(), values.whole("classes"))}}};
+                return multiOtsu(samples.histogram(), values.whole("classes"));
             }};
 }
 

@@ -11,6 +11,6 @@ Operation multiOtsuOperation();
 Operation classesOperation();
 
 /// The last value of each class but the highest. Throws if the histogram has fewer values than classes.
-NumberList multiOtsu(const Histogram& histogram, int classes);
+Chosen multiOtsu(const Histogram& histogram, int classes);
 
 } // namespace umatscope

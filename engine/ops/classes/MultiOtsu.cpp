@@ -78,15 +78,16 @@ private:
 
 } // namespace
 
-NumberList multiOtsu(const Histogram& histogram, int classes) {
+Chosen multiOtsu(const Histogram& histogram, int classes) {
     Division division(histogram);
     if (std::cmp_less(division.size(), classes))
-        throw Error(fmt::format("{} classes need as many different values, and the histogram has {}", classes,
-                                division.size()));
+        return {.values = {{"thresholds", NumberList(classes - 1, limits(histogram.depth).highest)}},
+                .objection = fmt::format("{} classes need as many different values, and the histogram has {}", classes,
+                                         division.size())};
     NumberList thresholds;
     for (const std::size_t bin : division.into(classes))
         thresholds.push_back(effectiveThresh(histogram.depth, histogram.valueOf(static_cast<double>(bin))));
-    return thresholds;
+    return {{{"thresholds", thresholds}}};
 }
 
 } // namespace umatscope

@@ -13,7 +13,6 @@
 namespace umatscope {
 namespace {
 
-constexpr std::string_view magic = "UMSCAPT\n";
 constexpr std::uint32_t version = 1;
 /// The buffers before and after, and room for the source.
 constexpr std::uint64_t mostFileBytes = 2 * Capture::mostBytes + (std::uint64_t{64} << 20);
@@ -38,27 +37,28 @@ void requireSound(const Capture& capture) {
 } // namespace
 
 bool looksLikeCapture(const Path& path) {
-    std::string start(magic.size(), '\0');
+    std::string start(captureSignature.size(), '\0');
     if (std::error_code ignored; is_regular_file(path, ignored))
         std::ifstream(path).read(start.data(), std::ssize(start));
-    return start == magic || path.extension() == ".umscapture";
+    return start == captureSignature || path.extension() == ".umscapture";
 }
 
 void saveCapture(const Path& path, std::string_view body) {
     saveAtomically(path, [&](std::ostream& out) {
-        out << magic << ByteWriter()(version, XXH3_64bits(body.data(), body.size()), body.size()).bytes() << body;
+        out << captureSignature << ByteWriter()(version, XXH3_64bits(body.data(), body.size()), body.size()).bytes()
+            << body;
     });
 }
 
 Capture decodeCapture(std::string_view bytes) {
     constexpr std::size_t headBytes = 28;
-    if (!bytes.starts_with(magic))
+    if (!bytes.starts_with(captureSignature))
         throw Error("it is not a capture. \"umatscope watch --capture KERNEL=FILE\" makes one");
     std::uint32_t found = version;
     std::uint64_t checksum = 0;
     std::uint64_t length = 0;
     if (bytes.size() >= headBytes)
-        ByteReader(bytes.substr(magic.size()))(found, checksum, length);
+        ByteReader(bytes.substr(captureSignature.size()))(found, checksum, length);
     if (found != version)
         throw Error(fmt::format("it has version {}, and this release reads version {}", found, version));
     if (bytes.size() < headBytes || bytes.size() - headBytes < length)

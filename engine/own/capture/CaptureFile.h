@@ -5,6 +5,8 @@
 
 namespace umatscope {
 
+inline constexpr std::string_view captureSignature = "UMSCAPT\n";
+
 /// Whether a file starts as a capture does, or has a capture's ending.
 bool looksLikeCapture(const Path& path);
 

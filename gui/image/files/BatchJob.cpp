@@ -1,7 +1,7 @@
 #include "gui/image/files/BatchJob.h"
 
 #include "engine/files/ImageWriter.h"
-#include "gui/cli/RecipeFile.h"
+#include "engine/recipe/RecipeFile.h"
 #include "gui/core/Files.h"
 #include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"
@@ -14,7 +14,7 @@ namespace umatscope {
 
 namespace {
 
-QStringList argumentsFor(const Recipe& recipe, const BatchOrder& order) {
+QStringList argumentsFor(const Recipe& recipe, const JobOrder& order) {
     QStringList words{"run", "--json"};
     const auto addIf = [&](bool wanted, const QStringList& more) { words += wanted ? more : QStringList(); };
     addIf(order.table.empty(), {"-o", pathText(order.output) + (order.isFolder() ? "/" : "")});
@@ -26,19 +26,19 @@ QStringList argumentsFor(const Recipe& recipe, const BatchOrder& order) {
     addIf(order.bits != SavedBits::AsResult, {"--bits", order.bits == SavedBits::One ? "1" : "8"});
     addIf(!order.format.isEmpty(), {"--format", order.format});
     addIf(!order.replaces, {"--keep-existing"});
-    addIf(!recipe.device.isEmpty(), {"--device", recipe.device});
+    addIf(!recipe.device.empty(), {"--device", qs(recipe.device)});
     addIf(recipe.chain.measures() && order.isFolder(), {"--objects", pathText(order.objectsFile())});
     return words << pathText(absolute(order.input));
 }
 
 } // namespace
 
-bool BatchOrder::isFolder() const {
+bool JobOrder::isFolder() const {
     std::error_code ignored;
     return is_directory(input, ignored);
 }
 
-std::vector<std::string> BatchOrder::endangered() const {
+std::vector<std::string> JobOrder::endangered() const {
     static const QRegularExpression number(R"(-\d+\z)");
     std::set<QString> stems;
     for (const std::string& name : imagesIn(input))
@@ -57,7 +57,7 @@ std::vector<std::string> BatchOrder::endangered() const {
     return names;
 }
 
-BatchJob::BatchJob(const Recipe& recipe, BatchOrder order, int steps, const Path& cacheFolder, QObject* parent)
+BatchJob::BatchJob(const Recipe& recipe, JobOrder order, int steps, const Path& cacheFolder, QObject* parent)
     : QObject(parent), m_order(std::move(order)), m_steps(steps), m_measures(recipe.chain.measures()) {
     const QString recipeFile = m_scratch.filePath("recipe.json");
     writeRecipe(recipe, toPath(recipeFile));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/cli/Recipe.h"
-#include "gui/cli/ResultForm.h"
+#include "engine/batch/ResultForm.h"
+#include "engine/recipe/Recipe.h"
 #include <QJsonObject>
 #include <QProcess>
 #include <QTemporaryDir>
@@ -9,7 +9,7 @@
 namespace umatscope {
 
 /// What is to be done to every page of a file, or to every image of a folder.
-struct BatchOrder {
+struct JobOrder {
     Path input;
     /// A file for a file, and a folder for a folder.
     Path output;
@@ -37,7 +37,7 @@ class BatchJob : public QObject {
 
 public:
     /// Throws Error if it cannot start. `steps` is the number of files, or of the one file's pages.
-    BatchJob(const Recipe& recipe, BatchOrder order, int steps, const Path& cacheFolder, QObject* parent = nullptr);
+    BatchJob(const Recipe& recipe, JobOrder order, int steps, const Path& cacheFolder, QObject* parent = nullptr);
     ~BatchJob() override;
 
     int steps() const { return m_steps; }
@@ -54,7 +54,7 @@ private:
     void takeMessages();
     void finish();
 
-    BatchOrder m_order;
+    JobOrder m_order;
     int m_steps;
     bool m_measures;
     int m_begun = 0;

@@ -15,7 +15,7 @@ class FolderDialog : public QDialog {
 public:
     FolderDialog(const Recipe& recipe, const Document& document, SavedBits preferred, QWidget* parent);
 
-    const BatchOrder& order() const { return m_order; }
+    const JobOrder& order() const { return m_order; }
     void accept() override;
 
 private:
@@ -25,7 +25,7 @@ private:
     QLineEdit* m_output;
     QComboBox* m_format;
     SaveChoices* m_choices;
-    BatchOrder m_order;
+    JobOrder m_order;
 };
 
 } // namespace umatscope

@@ -13,7 +13,7 @@ std::shared_ptr<const FolderWalk::Listing> FolderWalk::list(const Path& folder, 
     // A change within the same tick of the file system's clock would go unnoticed, so a fresh time is not trusted.
     if (std::chrono::file_clock::now() - listing.changed < std::chrono::milliseconds(50))
         listing.changed = {};
-    listing.names = imagesIn(folder);
+    listing.names = imagesOrSamplesIn(folder);
     return std::make_shared<const Listing>(std::move(listing));
 }
 

@@ -23,7 +23,7 @@ QList<Fact> factsOf(const Document& document) {
     const Shape& shape = document.shape();
     const Source& source = document.source;
     const auto& size = metadata.pixelSize;
-    QList<Fact> facts{{"File", document.title()},
+    QList<Fact> facts{{"File", qs(document.title())},
                       {"Size", QString("%1 × %2 pixels").arg(shape.width).arg(shape.height)},
                       {"Depth", qs(name(shape.depth))},
                       {"Channels", QString::number(decoded.channelNames.size())},

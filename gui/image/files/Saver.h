@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/cli/ResultForm.h"
+#include "engine/batch/ResultForm.h"
 #include "gui/core/Workbench.h"
 
 namespace umatscope {

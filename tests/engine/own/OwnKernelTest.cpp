@@ -1,6 +1,5 @@
-#include "gui/cli/ChainJson.h"
-#include "gui/cli/CommandText.h"
-#include "gui/cli/Options.h"
+#include "engine/recipe/ChainJson.h"
+#include "engine/recipe/CommandText.h"
 #include "gui/core/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
@@ -142,13 +141,13 @@ private slots:
         const std::string file = m_scratch.write("a,b.cl", kernelWith(", float gain", "").toUtf8()).toStdString();
         const auto parsedChain = [](std::vector<std::string> words) {
             words.insert(words.begin(), {"umatscope", "run", "image"});
-            return parseOptions(words).recipe.chain;
+            return parsedRecipe(words).chain;
         };
         const Chain chain = parsedChain({"--after", "kernel:" + file + ",gain=2,build-options=-D A=1,local-size=8x2",
                                          "--set", "bias=-1", "--entry", "mine"});
         QCOMPARE(chain.list(Stage::Clean).at(0).values["set"], Value(NamedNumbers{{"gain", 2}, {"bias", -1}}));
-        QCOMPARE(parsedChain(chainOptions(chain, {})).list(Stage::Clean), chain.list(Stage::Clean));
-        QCOMPARE(toJson(chainFromJson({toJson(chain.list(Stage::Clean)[0])}).list(Stage::Clean).at(0)),
+        QCOMPARE(parsedChain(chainWordsOf(chain, {})).list(Stage::Clean), chain.list(Stage::Clean));
+        QCOMPARE(toJson(chainFromJson(Json::array({toJson(chain.list(Stage::Clean)[0])})).list(Stage::Clean).at(0)),
                  toJson(chain.list(Stage::Clean)[0]));
     }
 

@@ -1,4 +1,4 @@
-#include "gui/cli/ChainCode.h"
+#include "engine/recipe/ChainCode.h"
 #include "engine/check/Dice.h"
 #include "gui/core/Format.h"
 #include "tests/support/Cli.h"
@@ -60,7 +60,7 @@ private slots:
                  {colours, "--thresh 99"},
                  {dataPath("forms/five-pages.tif"), "--page 3 --thresh mean"}}) {
             const Recipe recipe = recipeOf(options);
-            const Document document = Document::read(toPath(input), recipe.reading());
+            const Document document = Document::read(toPath(input), recipe.reading(), openImage);
             const Ran ran = runOn(engine, recipe.requestFor(document));
             Image expected(ran.picture.shape());
             copyPixels(ran.picture, expected);

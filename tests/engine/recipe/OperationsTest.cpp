@@ -1,9 +1,8 @@
 #include "engine/check/SampleChains.h"
 #include "engine/check/Trial.h"
+#include "engine/recipe/ChainJson.h"
+#include "engine/recipe/CommandText.h"
 #include "engine/recipe/OperationTable.h"
-#include "gui/cli/ChainJson.h"
-#include "gui/cli/CommandText.h"
-#include "gui/cli/Options.h"
 #include "gui/core/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
@@ -73,19 +72,19 @@ private slots:
                     m_scratch.write(pathText(file->path), QByteArray::fromStdString(*file->text));
             }
             std::vector<std::string> words{"umatscope", "run", "in.png"};
-            std::ranges::copy(chainOptions(chain, subject), std::back_inserter(words));
+            std::ranges::copy(chainWordsOf(chain, subject), std::back_inserter(words));
             if (chain.measures())
                 words.insert(words.end(), {"--objects", "objects.csv"});
-            const Chain parsed = parseOptions(words).recipe.chain;
+            const Chain parsed = parsedRecipe(words).chain;
             QVERIFY(parsed.list(Stage::Prepare) == chain.list(Stage::Prepare) &&
                     parsed.list(Stage::Clean) == chain.list(Stage::Clean));
             for (const auto& [name, value] : options.entries())
                 QVERIFY2(chain.effective(name) == nullptr || optionsOf(parsed)[name] == value, name.c_str());
 
-            QJsonArray steps;
+            Json steps;
             for (const Step& step : chain.steps())
-                steps << toJson(step);
-            const Chain read = chainFromJson(QJsonDocument::fromJson(QJsonDocument(steps).toJson()).array());
+                steps += toJson(step);
+            const Chain read = chainFromJson(Json::parse(jsonText(steps)));
             QVERIFY(read.list(Stage::Prepare) == chain.list(Stage::Prepare) &&
                     read.list(Stage::Clean) == chain.list(Stage::Clean));
             for (const auto& [name, value] : options.entries())
@@ -98,7 +97,7 @@ private slots:
     void isDescribedWhole() {
         QFETCH(int, row);
         const Operation& operation = operations()[row];
-        const QString help = helpText().simplified();
+        static const QString help = runUmatscope({"--help-all"}).out.simplified();
         for (const Parameter& parameter : operation.parameters) {
             QVERIFY2(!parameter.title.empty() && parameter.help.ends_with('.'), parameter.name.c_str());
             if (!std::holds_alternative<ChosenNumbers>(parameter.domain))

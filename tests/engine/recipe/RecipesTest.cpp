@@ -1,5 +1,4 @@
-#include "gui/cli/Options.h"
-#include "gui/cli/RecipeFile.h"
+#include "engine/recipe/RecipeFile.h"
 #include "gui/core/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"

@@ -71,7 +71,7 @@ private slots:
         const Image result = openCvThreshold(image, ui.params());
         ui.trigger("Copy result");
         ui.trigger("Paste image");
-        QCOMPARE(ui.workbench().document().title(), "Pasted image");
+        QCOMPARE(qs(ui.workbench().document().title()), "Pasted image");
         VERIFY_SAME_PIXELS(ui.workbench().document().source.image, result);
         QApplication::clipboard()->setText("words");
         ui.trigger("Paste image");

@@ -1,6 +1,5 @@
 #include "gui/kernel/KernelCode.h"
 #include "engine/own/OwnRun.h"
-#include "gui/cli/Options.h"
 #include "gui/core/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
@@ -30,7 +29,7 @@ private slots:
                                                    {odd.toStdString(), "--build-options", "-D TEXT=?\?/x"}}) {
             std::vector<std::string> words{"umatscope", "run", "image", "--kernel"};
             words.insert(words.end(), options.begin(), options.end());
-            const Ran ran = runOn(engine, {image, parseOptions(words).recipe.chain});
+            const Ran ran = runOn(engine, {image, parsedRecipe(words).chain});
             code += qs(kernelCode(*ran.report.apart()));
             calls += qs("show(run_" + ran.report.apart()->own->found.entry + "(image));\n");
             for (const double sample : samplesOf(ran.picture))

@@ -1,0 +1,363 @@
+#include "engine/batch/Batch.h"
+
+#include "engine/base/Memory.h"
+#include "engine/base/Parallel.h"
+#include "engine/base/ScopeExit.h"
+#include "engine/base/StopCheck.h"
+#include "engine/base/Text.h"
+#include "engine/batch/BatchLog.h"
+#include "engine/batch/CheckedRun.h"
+#include "engine/batch/ObjectCsv.h"
+#include "engine/batch/OutputPlan.h"
+#include "engine/batch/ReadAhead.h"
+#include "engine/batch/WholeStack.h"
+#include "engine/files/Folders.h"
+#include "engine/files/ImageWriter.h"
+#include "engine/files/Sidecars.h"
+#include "engine/files/tiff/TiffWriter.h"
+#include "engine/platform/Interrupts.h"
+#include "engine/recipe/CommandText.h"
+#include "engine/recipe/Consistency.h"
+#include "engine/recipe/RecipeFile.h"
+
+#include <fmt/core.h>
+#include <sstream>
+
+namespace umatscope {
+namespace {
+
+using Notices = std::vector<std::string>;
+
+/// Other threads read ahead of it and write behind it, and all that is told keeps the order of the inputs.
+class Batch {
+public:
+    Batch(const BatchOrder& order, const Storage& storage, BatchListener& listener)
+        : m_order(order), m_listener(listener), m_outputs(order), m_log(order, listener),
+          m_inputs(order.images, order.recipe.reading(), order.open), m_engine(storage) {
+        if (order.verify && !order.recipe.reference && !order.recipe.chain.selector().operation->hasHostVersion())
+            throw Error::ofUsage("--verify needs --reference, since a kernel of your own has no host version");
+        // No slider moves here, so no step's output is worth keeping for a later run.
+        m_engine.evaluator.setBudget(0);
+        // A wrong device is one failure, not one for each image.
+        const std::string& device = order.recipe.device;
+        if (!device.empty() && lowered(device) != "host")
+            m_engine.devices.list().find(device);
+        if (m_inputs.isSlowerThan(std::chrono::milliseconds(20)))
+            startDriver(device);
+    }
+    Batch(const Batch&) = delete;
+    Batch& operator=(const Batch&) = delete;
+    ~Batch() { m_engine.finishStoring(); }
+
+    BatchTotals processAll() {
+        // Where results are saved, Ctrl+C has to wait until the messages and the tables agree with them.
+        std::optional<DeferredInterrupts> interrupts;
+        const std::vector<Path>& paths = m_order.images;
+        if (!m_order.output.empty() && (paths.size() > 1 || !m_order.objects.empty() || !m_order.values.empty()))
+            m_stop = interrupts.emplace().token();
+        announce();
+        for (std::size_t i = 0; i < paths.size() && !DeferredInterrupts::hasCome(); ++i) {
+            m_place = {paths[i], i + 1};
+            m_listener.reach(m_place);
+            try {
+                process(m_inputs.next());
+            } catch (const std::exception& exception) {
+                m_log.drop();
+                const Error error = Error::from(exception);
+                if (error.details().isUsage) {
+                    conclude();
+                    throw;
+                }
+                finishWrites(0);
+                if (!DeferredInterrupts::hasCome())
+                    fail(paths[i], error);
+            }
+        }
+        const bool areTablesSaved = conclude();
+        return {m_done, m_log.failures(), m_log.objects(), areTablesSaved};
+    }
+
+private:
+    void announce() const {
+        for (const Path& folder : m_order.folders) {
+            if (const std::string skipped = skippedText(folder); !skipped.empty())
+                m_listener.notice(folder.string() + ": " + skipped);
+        }
+        if (m_order.wholeStack && m_order.images.size() > 1)
+            m_listener.notice("The method chooses once for each file, and not once for all of them. For one thresh "
+                              "throughout, give its number, or join the files into one stack.");
+    }
+
+    /// Saves what describes the results. Gives false if a table cannot be saved.
+    bool conclude() {
+        finishWrites(0);
+        if (DeferredInterrupts::hasCome())
+            m_listener.notice(
+                fmt::format("Stopped with {} of {} done.", m_done, counted(m_order.images.size(), "image")));
+        if (m_done == 0) {
+            for (const Path& table : {m_order.objects, m_order.values}) {
+                if (!table.empty() && m_log.failures() > 0)
+                    m_listener.fail({}, Error(table.string() + " is not written, since no image gave a result"));
+            }
+            return true;
+        }
+        const bool areSaved = m_log.saveTables();
+        if (!m_order.savedRecipe.empty())
+            writeRecipe(m_order.recipe, m_order.savedRecipe);
+        if (!m_order.savedRecipe.empty() && m_order.allPages && m_order.values.empty())
+            m_listener.notice("A recipe holds the chain. Give --page all and --whole-stack beside it.");
+        return areSaved;
+    }
+
+    void startDriver(const std::string& device) {
+        try {
+            Notices again;
+            m_engine.devices.choose(device, {.shape = {1, 1}, .images = 1}, again);
+        } catch (const Error&) {
+            // The first run meets the same failure, and reports it with its image.
+            return;
+        }
+    }
+
+    void process(const Document& document) {
+        if (m_order.allPages && document.decoded.pages > 1) {
+            finishWrites(0);
+            processStack(document);
+            ++m_done;
+            return;
+        }
+        if (m_order.allDevices) {
+            race(document);
+            return;
+        }
+        for (int left = m_order.repeat; left > 1; --left) {
+            finishWrites(0);
+            m_log.tell(run(document, {}, false).first);
+        }
+        auto [row, result] = run(document, {}, true);
+        if (document.decoded.pages > 1)
+            row.report.notices.push_back(fmt::format("Only page {} of {} is done. --page all does every page.",
+                                                     document.page, document.decoded.pages));
+        std::future<Notices> written;
+        if (!m_order.output.empty()) {
+            SavedPage page = pageOf(document, result, row);
+            row.output = m_outputs.claim(document.path, page, false);
+            noteReplacing(row);
+            written = startWriting(std::move(page), row.output);
+        }
+        m_writes.emplace_back(std::move(row), std::move(written));
+        finishWrites(coreCount());
+    }
+
+    /// A large result is written before the next is made, and so is the last one.
+    std::future<Notices> startWriting(SavedPage page, const Path& output) const {
+        const bool overlaps =
+            m_order.images.size() > 1 && coreCount() > 1 && page.image.shape().bytes() < m_mostWaitingBytes;
+        if (overlaps && m_order.bits == SavedBits::AsResult) {
+            // The result lies in a buffer that the engine wants back.
+            Image copy(page.image.shape());
+            copyPixels(page.image, copy);
+            page.image = copy;
+        }
+        std::future<Notices> written = std::async(
+            overlaps ? std::launch::async : std::launch::deferred,
+            [held = std::move(page), output]() mutable { return writeImage(std::exchange(held, {}), output); });
+        if (!overlaps)
+            written.wait();
+        return written;
+    }
+
+    /// Waits until no more than so many are unfinished.
+    void finishWrites(std::size_t left) {
+        const auto isReady = [](const std::future<Notices>& written) {
+            return !written.valid() || written.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+        };
+        for (; !m_writes.empty() && (m_writes.size() > left || isReady(m_writes.front().second));
+             m_writes.pop_front()) {
+            auto& [row, written] = m_writes.front();
+            try {
+                if (written.valid())
+                    std::ranges::move(written.get(), std::back_inserter(row.report.notices));
+                m_log.tell(row);
+                ++m_done;
+            } catch (const std::exception& error) {
+                fail(row.subject.path, Error::from(error));
+            }
+        }
+    }
+
+    void race(const Document& document) {
+        Race race(m_order.recipe.requestFor(document));
+        while (race.runNext(m_engine))
+            m_listener.reach(m_place);
+        if (race.result().empty())
+            throw Error(document.path.string() + ": " + race.laps().back().failure);
+        RunRow row{RunSubject(document), {.notices = document.notices()}};
+        if (!m_order.output.empty()) {
+            const SavedPage page = pageOf(document, race.result(), row);
+            row.output = m_outputs.claim(document.path, page, false);
+            noteReplacing(row);
+            std::ranges::move(writeImage(page, row.output), std::back_inserter(row.report.notices));
+        }
+        m_listener.tellRace(row, race.laps());
+        if (m_order.verify && std::ranges::any_of(race.laps(), [](const Lap& lap) {
+                return lap.report.comparison.value_or(Comparison()).differingPixels > 0;
+            }))
+            throw Error(document.path.string() + ": the devices' results differ");
+        ++m_done;
+    }
+
+    void processStack(const Document& first) {
+        const std::optional<Chosen> chosen =
+            m_order.wholeStack ? std::optional(chooseForStack(m_engine, m_order.recipe, first, m_stop)) : std::nullopt;
+        const Path output = m_order.output.empty() ? Path() : m_outputs.claim(first.path, {}, true);
+        const ScopeExit forgetThresh([this] { m_stackThresh = {}; });
+        std::vector<std::string> command;
+        const auto runPages = [&](TiffWriter* writer) {
+            forEachPage(first, [&](const Document& page) {
+                m_listener.reach({page.path, m_place.image, page.page, first.decoded.pages});
+                StopCheck(m_stop).throwIfStopped(HUGE_VAL);
+                auto [row, result] = run(page, chosen, true);
+                // A default that follows the data's range holds for all pages, as in the window. A blank page has none.
+                if (const Range& range = row.report.selected.range;
+                    row.report.selectsByThresh() && range.lowest < range.highest &&
+                    m_order.recipe.chain.chooser() == nullptr && !m_stackThresh.has(key::thresh))
+                    m_stackThresh.set(key::thresh, row.report.selection()[key::thresh]);
+                if (page.page == 1 && writer != nullptr && first.decoded.hasUnkeptAxes)
+                    row.report.notices.emplace_back("The result keeps the pages' order, but not their channels, slices "
+                                                    "and frames. With --channel it keeps those.");
+                row.output = output;
+                if (page.page == 1)
+                    noteReplacing(row);
+                if (page.page == 1)
+                    command = row.command;
+                row.command = command;
+                if (writer == nullptr) {
+                    m_log.tell(row);
+                    return;
+                }
+                writer->add(pageOf(page, result, row));
+                m_log.hold(row);
+            });
+        };
+        if (output.empty()) {
+            runPages(nullptr);
+            return;
+        }
+        saveAtomically(output, [&](std::ostream& stream) {
+            if (!isTiffName(output))
+                throw Error(fmt::format("only TIFF (.tif) holds all {} pages", first.decoded.pages));
+            TiffWriter writer(stream, first.decoded.axes.value_or(StackAxes{.slices = first.decoded.pages}));
+            runPages(&writer);
+        });
+        m_log.release();
+    }
+
+    std::pair<RunRow, Image> run(const Document& document, const std::optional<Chosen>& chosen, bool listsObjects) {
+        Request request = m_order.recipe.requestFor(document);
+        request.keepsAll = m_order.verify;
+        request.keepsOnlyResult = !m_order.verify && m_order.repeat == 1 && !request.chain.runsApart();
+        request.stop = m_stop;
+        request.chosen = chosen;
+        request.mayBeBlank = m_order.allPages && document.decoded.pages > 1;
+        if (document.page > 1 && request.reference.pages == document.decoded.pages)
+            request.reference = readReference(request.reference.path, m_order.open, document.page);
+        request.chain.selector().values.take(m_stackThresh);
+        auto [evaluation, result] = runChecked(
+            m_engine, m_order, m_listener,
+            document.path.string() + (m_order.allPages ? fmt::format(", page {}", document.page) : ""), request);
+        std::ostringstream objects;
+        if (!m_order.objects.empty() && listsObjects)
+            writeObjectRows(objects, *evaluation.objects(), document);
+        if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
+            evaluation.extend([this] { m_engine.finishStoring(); });
+
+        Report report = std::move(evaluation.report());
+        const Notices ofFile = document.notices(m_order.recipe.options().find(key::thresh));
+        report.notices.insert(report.notices.begin(), ofFile.begin(), ofFile.end());
+        if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
+            report.notices.push_back("The kernel leaves " + unwritten + '.');
+        std::ranges::move(idleNotices(m_order.recipe), std::back_inserter(report.notices));
+        std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
+        return {RunRow{RunSubject(document), std::move(report), std::move(objects).str(), commandFor(document)},
+                result};
+    }
+
+    std::vector<std::string> commandFor(const Document& document) const {
+        if (m_order.values.empty())
+            return {};
+        // No option can hold the text of a kernel that came in a recipe.
+        std::vector<std::string> chainWords;
+        if (m_order.recipe.chain.runsApart() && !m_order.recipeFile.empty()) {
+            chainWords = m_order.savedRecipe.empty() ? m_order.recipeOverrides : chainWords;
+            chainWords.insert(
+                chainWords.begin(),
+                {"--recipe", (m_order.savedRecipe.empty() ? m_order.recipeFile : m_order.savedRecipe).string()});
+        }
+        std::vector<std::string> words{"umatscope", "run", document.path.string()};
+        std::ranges::move(runOptions(m_order.recipe, document, chainWords), std::back_inserter(words));
+        if (m_order.allPages && document.decoded.pages > 1)
+            words.insert(words.end(), {"--page", "all"});
+        if (m_order.wholeStack && document.decoded.pages > 1)
+            words.emplace_back("--whole-stack");
+        if (m_order.bits != SavedBits::AsResult)
+            words.insert(words.end(), {"--bits", m_order.bits == SavedBits::One ? "1" : "8"});
+        if (!m_order.objects.empty())
+            words.insert(words.end(), {"--objects", document.objectsName(m_order.allPages).string()});
+        return words;
+    }
+
+    SavedPage pageOf(const Document& document, const Image& result, RunRow& row) const {
+        try {
+            return ResultForm(m_order.recipe.chain, document, m_order.bits).pageOf(result, row.report.notices);
+        } catch (const Error& error) {
+            throw Error(document.path.string() + ": " + error.what());
+        }
+    }
+
+    void noteReplacing(RunRow& row) const {
+        row.replacesFile = m_outputs.replaces(row.output);
+        if (!row.replacesFile)
+            return;
+        row.report.notices.push_back("The result replaces " + row.output.string() + '.');
+        for (const Path& sidecar : sidecarsOf(row.output))
+            row.report.notices.push_back(sidecar.string() +
+                                         " describes the old file, and GDAL will apply it to the new one. Remove it.");
+    }
+
+    void fail(const Path& path, const Error& error) {
+        std::string message = error.what();
+        if (error.details().isUnknownChannel && m_order.images.size() == 1 && m_order.folders.empty() &&
+            m_order.recipeFile.empty())
+            throw Error::ofUsage(
+                "--channel takes grey, red, green, blue, alpha or all, a number from 1, or a name in the file; " +
+                message);
+        if (std::error_code ignored; is_directory(path, ignored))
+            message += " that holds no image" + (skippedText(path).empty() ? "" : ". " + skippedText(path));
+        m_log.fail(path, Error(message, error.details()));
+    }
+
+    const BatchOrder& m_order;
+    BatchListener& m_listener;
+    BatchListener::Place m_place;
+    /// It makes the folder for results, in which the tables may lie too.
+    OutputPlan m_outputs;
+    BatchLog m_log;
+    ReadAhead m_inputs;
+    Engine m_engine;
+    std::uint64_t m_mostWaitingBytes = availableMemory() / 16 / coreCount();
+    /// A future is not valid where nothing is written.
+    std::deque<std::pair<RunRow, std::future<Notices>>> m_writes;
+    std::stop_token m_stop;
+    Values m_stackThresh;
+    /// The images that are done and saved.
+    std::size_t m_done = 0;
+};
+
+} // namespace
+
+BatchTotals runBatch(const BatchOrder& order, const Storage& storage, BatchListener& listener) {
+    return Batch(order, storage, listener).processAll();
+}
+
+} // namespace umatscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "engine/batch/BatchListener.h"
+#include "engine/batch/BatchOrder.h"
+#include "engine/batch/BatchTable.h"
+
+#include <set>
+
+namespace umatscope {
+
+/// All that a batch tells and puts into its tables. It tells of a result only once that has been saved.
+class BatchLog {
+public:
+    BatchLog(const BatchOrder& order, BatchListener& listener);
+
+    /// For a result that has been saved, or needs no saving.
+    void tell(const RunRow& row);
+    /// For a page of a stack whose file is not whole yet. `release` tells of those, and `fail` or `drop` forgets them.
+    void hold(const RunRow& row);
+    void release();
+    void drop();
+    void fail(const Path& input, const Error& error);
+
+    /// Saves the tables. Gives false, after saying why, if that fails.
+    bool saveTables();
+
+    /// Those of the rows that have been told.
+    const std::optional<std::size_t>& objects() const { return m_objectCount; }
+    std::size_t failures() const { return m_failures; }
+
+private:
+    struct Line {
+        std::string text;
+        std::optional<std::size_t> objects;
+        std::vector<std::string> notices;
+    };
+
+    const BatchOrder& m_order;
+    BatchListener& m_listener;
+    BatchTable m_objects;
+    BatchTable m_values;
+    std::vector<Line> m_held;
+    bool m_heldReplacesFile = false;
+    std::set<std::pair<Path, std::string>> m_noticed;
+    std::size_t m_failures = 0;
+    std::optional<std::size_t> m_objectCount;
+};
+
+} // namespace umatscope

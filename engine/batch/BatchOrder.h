@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/batch/ResultForm.h"
+#include "engine/recipe/Recipe.h"
+
+namespace umatscope {
+
+/// What is to be done to a list of images. An empty path asks for nothing.
+struct BatchOrder {
+    ImageOpener open = nullptr;
+    std::vector<Path> images;
+    /// Those from which any of `images` come. The output is then a folder too.
+    std::vector<Path> folders;
+    Recipe recipe;
+    /// The file that the recipe was read from, and the options that were given beside it.
+    Path recipeFile;
+    std::vector<std::string> recipeOverrides;
+
+    Path output;
+    Path objects;
+    Path values;
+    Path savedRecipe;
+    SavedBits bits = SavedBits::AsResult;
+    /// The extension of results in a folder. Empty for the usual one.
+    std::string format;
+    bool keepsExisting = false;
+
+    bool allPages = false;
+    /// The method chooses once for all pages of a file.
+    bool wholeStack = false;
+    bool allDevices = false;
+    int repeat = 1;
+    bool verify = false;
+
+    /// Adds a file, or the images of a folder.
+    void addInput(const Path& path);
+};
+
+} // namespace umatscope

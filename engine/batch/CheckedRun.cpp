@@ -1,0 +1,50 @@
+#include "engine/batch/CheckedRun.h"
+
+#include "engine/own/Comparing.h"
+#include "engine/own/OwnOperation.h"
+
+namespace umatscope {
+
+namespace {
+
+void check(Engine& engine, const BatchOrder& order, Evaluation& evaluation) {
+    Report& report = evaluation.report();
+    const auto requireNone = [&](const Comparison& comparison) {
+        if (comparison.differingPixels > 0)
+            throw Error(std::to_string(comparison.differingPixels) + " pixels differ from " +
+                        whatWasCompared(comparison) +
+                        (report.unwrittenText().empty() ? "" : ". The kernel leaves " + report.unwrittenText()));
+    };
+    if (order.verify)
+        requireNone(report.comparison.emplace(Comparison{evaluation.verify()}));
+    if (isComparable(evaluation))
+        report.comparison = compare(engine, evaluation);
+    if (order.verify)
+        requireNone(*report.comparison);
+    if (order.verify && !order.recipe.reference && report.apart() != nullptr && !report.comparesWithHost())
+        report.notices.emplace_back("Your kernel has no host version, so only the other steps are verified. "
+                                    "--reference checks the whole result.");
+}
+
+} // namespace
+
+std::pair<Evaluation, Image> runChecked(Engine& engine, const BatchOrder& order, BatchListener& listener,
+                                        const std::string& subject, const Request& request) {
+    try {
+        Image result;
+        Evaluation evaluation =
+            engine.evaluator.evaluate(request, Purpose::Chain, [&](Evaluation& made) { result = made.holdResult(); });
+        requireKnownValues(evaluation.report());
+        if (request.chain.measures() && !evaluation.objects())
+            throw Error(evaluation.report().steps.back().notices.front());
+        listener.hearKernels(evaluation.report());
+        check(engine, order, evaluation);
+        return {std::move(evaluation), result};
+    } catch (const Error& error) {
+        if (error.details().isUsage)
+            throw;
+        throw Error(subject + ": " + error.what(), error.details());
+    }
+}
+
+} // namespace umatscope

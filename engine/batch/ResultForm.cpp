@@ -1,0 +1,79 @@
+#include "engine/batch/ResultForm.h"
+
+#include "engine/files/ImageWriter.h"
+#include "engine/ops/gaps/Gaps.h"
+#include "engine/platform/Error.h"
+#include <fmt/core.h>
+
+namespace umatscope {
+
+namespace {
+
+Image asBytes(const Image& result) {
+    Image bytes({result.width(), result.height(), result.channels()});
+    visitDepth(result.depth(), [&]<class T>(T) {
+        T selected{};
+        for (int y = 0; y < result.height(); ++y) {
+            const auto row = result.row<T>(y);
+            if (const auto first = std::ranges::find_if(row, [](T sample) { return sample != 0; });
+                selected == 0 && first != row.end())
+                selected = *first;
+            if (std::ranges::count(row, T{}) + (selected != 0 ? std::ranges::count(row, selected) : 0) !=
+                std::ssize(row))
+                throw Error(fewerBitsRule);
+            std::ranges::transform(row, bytes.row<std::uint8_t>(y).begin(),
+                                   [](T sample) { return sample != 0 ? 255 : 0; });
+        }
+    });
+    return bytes;
+}
+
+bool marksExactly(double noData, const Image& result, const Image& gaps) {
+    const Image marked = findGaps(result, noData, {});
+    return marked.empty() || gaps.empty() ? marked.empty() == gaps.empty() : countDifferences(marked, gaps) == 0;
+}
+
+} // namespace
+
+ResultForm::ResultForm(const Chain& chain, const Document& document, SavedBits wanted)
+    : mayBeBinary(canBeBinary(chain)), metadata(document.metadata()), gaps(document.source.noData.gaps), bits(wanted) {
+    const Content result = chain.after(Stage::Clean, document.source.subject());
+    if (result.kind != DataKind::Image) {
+        metadata.noData.reset();
+        metadata.scale.reset();
+    }
+    if (metadata.scale && result.isDifference)
+        metadata.scale->offset = 0;
+    if (document.decoded.hasUnkeptAxes)
+        metadata.steps = {};
+}
+
+SavedPage ResultForm::pageOf(const Image& result, std::vector<std::string>& notices) const {
+    SavedPage page{result, metadata, bits == SavedBits::One, gaps};
+    if (bits != SavedBits::AsResult && !mayBeBinary)
+        throw Error(fewerBitsRule);
+    if (bits == SavedBits::One && result.channels() > 1)
+        throw Error("1 bit holds one channel, and the result has several");
+    if (bits != SavedBits::AsResult)
+        page.image = asBytes(result);
+    if (const std::optional<double> noData = metadata.noData; noData && marksExactly(*noData, result, gaps)) {
+        page.gaps = {};
+    } else if (noData) {
+        page.metadata.noData.reset();
+        notices.push_back(
+            fmt::format("The no-data value {} would also mark valid pixels of the result, so the result has {}.",
+                        *noData, gaps.empty() ? "none" : "a mask in its place"));
+    }
+    return page;
+}
+
+bool canBeBinary(const Chain& chain) {
+    const DataKind kind = chain.after(Stage::Clean, {}).kind;
+    return kind == DataKind::Mask || kind == DataKind::Unknown;
+}
+
+SavedBits bitsFor(const Path& output, SavedBits wanted) {
+    return extensionOf(output) == "pbm" ? SavedBits::One : wanted;
+}
+
+} // namespace umatscope

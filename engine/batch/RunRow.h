@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/base/Json.h"
+#include "engine/chain/Report.h"
+#include "engine/recipe/Document.h"
+
+namespace umatscope {
+
+/// What a batch says of the file behind a run. It holds no pixels.
+struct RunSubject {
+    explicit RunSubject(const Document& document);
+
+    Path path;
+    int page;
+    int pages;
+    /// As it was decoded.
+    Shape shape;
+    std::string channel;
+    Metadata metadata;
+};
+
+/// A run that is still to be told of.
+struct RunRow {
+    RunSubject subject;
+    Report report;
+    /// As CSV.
+    std::string objects;
+    /// The command that repeats it, without its output.
+    std::vector<std::string> command;
+    Path output;
+    bool replacesFile = false;
+
+    /// docs/command-line.md lists the keys.
+    Json json() const;
+};
+
+const char* whatWasCompared(const Comparison& comparison);
+
+} // namespace umatscope

@@ -1,0 +1,44 @@
+#include "engine/batch/WholeStack.h"
+
+#include "engine/base/StopCheck.h"
+#include "engine/batch/ReadAhead.h"
+#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/histogram/PieceSamples.h"
+#include <fmt/core.h>
+
+namespace umatscope {
+
+namespace {
+
+Image preparedOf(Engine& engine, const Recipe& recipe, const Document& page) {
+    Request request = recipe.requestFor(page);
+    request.chain = {};
+    for (const Step& step : recipe.chain.list(Stage::Prepare))
+        request.chain.add(step);
+    if (request.chain.selectorIndex() == 0)
+        return page.source.image;
+    return engine.evaluator.evaluate(request, Purpose::Background).outputOf(request.chain.selectorIndex() - 1);
+}
+
+} // namespace
+
+Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& first, const std::stop_token& stop) {
+    const Step chooser = *recipe.chain.chooser();
+    const Depth depth = preparedOf(engine, recipe, first).depth();
+    PieceSamples samples(depth, [&](const PieceSamples::Visit& visit) {
+        forEachPage(first, [&](const Document& page) {
+            StopCheck(stop).throwIfStopped(HUGE_VAL);
+            const Image prepared = preparedOf(engine, recipe, page);
+            if (prepared.depth() != depth)
+                throw Error(fmt::format("{}: one thresh cannot serve all pages, since page 1 is {} and page {} is {}",
+                                        first.path.string(), name(depth), page.page, name(prepared.depth())));
+            const Rect region =
+                chooser.values.find(key::region).value_or(Rect{0, 0, prepared.width(), prepared.height()});
+            const NoData& noData = page.source.noData;
+            visit(validSamples(prepared.view(region), noData ? noData.gaps.view(region) : Image()));
+        });
+    });
+    return chooser.operation->choose(samples, chooser.withDefaults(first.source.subject()));
+}
+
+} // namespace umatscope

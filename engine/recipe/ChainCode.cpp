@@ -1,0 +1,96 @@
+#include "engine/recipe/ChainCode.h"
+
+#include "engine/base/Text.h"
+#include "engine/image/Channel.h"
+#include "engine/ops/Listing.h"
+
+#include <fmt/format.h>
+
+namespace umatscope {
+
+namespace {
+
+void addReading(Listing& code, const Document& document) {
+    const Channel channel = document.channel;
+    const std::string flags =
+        channel == Channel::Alpha ? "cv2.IMREAD_UNCHANGED" : "cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR";
+    if (document.source.noData)
+        refuseCode("pixels that hold no data");
+    if (document.decoded.channel > 0 && !document.decoded.hasChannelPlanes)
+        refuseCode("a band by its number or name");
+    code.note("Read");
+    if (document.decoded.filePage == 1) {
+        code.add(
+            "image = cv2.imread(sys.argv[1], $1)\nif image is None:\n    sys.exit(\"cannot read the input\")",
+            "cv::Mat image = cv::imread(argv[1], $1);\nif (image.empty())\n    return fail(\"cannot read the input\");",
+            {flags});
+    } else {
+        code.add("_, pages = cv2.imreadmulti(sys.argv[1], flags=$1)\nif len(pages) < $2:\n    sys.exit(\"cannot read "
+                 "page $2 of the input\")\nimage = pages[$2 - 1]",
+                 "std::vector<cv::Mat> pages;\nif (!cv::imreadmulti(argv[1], pages, $1) || pages.size() < $2)\n    "
+                 "return fail(\"cannot read page $2 of the input\");\ncv::Mat image = pages[$2 - 1];",
+                 {flags, std::to_string(document.decoded.filePage)});
+    }
+    const Shape& opened = document.decoded.image.shape();
+    if (channel == Channel::Grey || (channel == Channel::All && colourChannels(opened) == 1)) {
+        if (colourChannels(opened) > 1 && opened.depth != Depth::U8 && opened.depth != Depth::U16 &&
+            opened.depth != Depth::F32)
+            refuseCode(fmt::format("the grey of {} colours", name(opened.depth)));
+        code.add("if image.ndim == 3:\n    image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)",
+                 "if (image.channels() > 1)\n    cv::cvtColor(image, image, cv::COLOR_BGR2GRAY);");
+    } else if (channel != Channel::All) {
+        code.call("image", "extractChannel", "image, @, $1",
+                  {channel == Channel::Alpha   ? "3"
+                   : channel == Channel::Red   ? "2"
+                   : channel == Channel::Green ? "1"
+                                               : "0"});
+    }
+    code.add("", "cv::Mat mask, result;");
+}
+
+void addWriting(Listing& code, const Content& last) {
+    const Shape& shape = last.shape;
+    const double maxval = last.maskValue;
+    const bool isMaskItself = !code.holdsResult && shape.depth == Depth::U8 && maxval == 255;
+    code.note("Write");
+    if (!code.holdsResult && !isMaskItself) {
+        code.add("result = np.where(mask, $3, 0).astype($1)",
+                 "result = cv::Mat::zeros(mask.size(), $2);\nresult.setTo($3, mask);",
+                 {typeNames(shape.depth)[0], typeNames(shape.depth)[1], code.number(maxval)});
+    }
+    // OpenCV's usual compression of colour floats is lossy.
+    const bool isPlain = isFloat(shape.depth) && shape.channels > 1;
+    code.add(fmt::format("if not cv2.imwrite(sys.argv[2], $1{}):\n    sys.exit(\"cannot write the output\")",
+                         isPlain ? ", [$2]" : ""),
+             fmt::format("if (!cv::imwrite(argv[2], $1{}))\n    return fail(\"cannot write the output\");",
+                         isPlain ? ", {$2}" : ""),
+             {isMaskItself ? "mask" : "result", "cv2.IMWRITE_TIFF_COMPRESSION, 1"});
+}
+
+} // namespace
+
+std::string chainCode(const Report& report, const Document& document, Language language) {
+    for (const StepReport& done : report.steps) {
+        if (done.step.operation->code == nullptr && done.step.operation->stage != Stage::Choose)
+            refuseCode(done.step.operation->runsApart()
+                           ? "the kernel " + done.name() +
+                                 ", which is your own. The Kernel tab copies the C++ that runs it"
+                           : "the step " + done.name());
+    }
+    Listing code(language);
+    addReading(code, document);
+    Content input = document.source.subject();
+    for (const StepReport& done : report.steps) {
+        const Operation& operation = *done.step.operation;
+        if (!operation.givesImage() && !done.objects)
+            continue;
+        if (operation.takes.front().kind == DataKind::Mask && std::exchange(code.holdsResult, false))
+            code.add("mask = (result != 0).astype(np.uint8) * 255", "mask = result != 0;");
+        operation.code(code, operation.stage == Stage::Select ? report.selection() : done.step.values, input);
+        input = done.gave;
+    }
+    addWriting(code, input);
+    return code.text();
+}
+
+} // namespace umatscope

@@ -1,0 +1,102 @@
+#include "engine/recipe/CommandText.h"
+
+#include "engine/base/Text.h"
+#include "engine/own/source/SourceText.h"
+#include "engine/recipe/OperationTable.h"
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+std::string shellWord(const std::string& word) {
+    const auto isPlain = [](char c) {
+        return isWordCharacter(c) || std::string_view("./,+:-").find(c) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, isPlain))
+        return word;
+    if (asUtf8(word) == word)
+        return '\'' + replaced(word, "'", R"('\'')") + '\'';
+    // The clipboard holds only text, so the shell has to make bytes that are none.
+    std::string escaped;
+    for (const char c : word)
+        escaped += isWordCharacter(c) ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    return "\"$(printf '" + escaped + "')\"";
+}
+
+} // namespace
+
+std::vector<std::string> programOptions(const Recipe& recipe) {
+    std::vector<std::string> words;
+    for (const Parameter& parameter : thresholdOperation().parameters) {
+        if (parameter.shapesProgram() && recipe.options().has(parameter.name))
+            words.insert(words.end(), {"--" + parameter.option(), valueText(recipe.options()[parameter.name])});
+    }
+    if (!recipe.device.empty())
+        words.insert(words.end(), {"--device", recipe.device});
+    return words;
+}
+
+std::vector<std::string> chainWordsOf(const Chain& chain, const Subject& subject) {
+    const Values options = optionsOf(chain);
+    std::vector<std::string> words;
+    const auto addSteps = [&](const char* option, const std::vector<Step>& steps) {
+        for (const Step& step : steps) {
+            if (step.isOn)
+                words.insert(words.end(), {option, Step{step.operation, step.withDefaults(subject)}.text()});
+        }
+    };
+    addSteps("--before", chain.list(Stage::Prepare));
+    for (const Parameter* shared : selectionParameters()) {
+        const Parameter* parameter = chain.effective(shared->name);
+        if (parameter == nullptr)
+            continue;
+        const Value& given = options[parameter->name];
+        const std::string text =
+            valueText(isSet(given) || parameter->isTunable || parameter->isShared || parameter->isImplied
+                          ? given
+                          : parameter->defaultFor(chain.after(Stage::Prepare, subject), options));
+        if (!text.empty())
+            words.insert(words.end(), {"--" + parameter->option(), text});
+    }
+    addSteps("--after", chain.list(Stage::Clean));
+    return words;
+}
+
+std::vector<std::string> runOptions(const Recipe& recipe, const Document& document,
+                                    const std::vector<std::string>& chainWords) {
+    const bool asOpenCv = recipe.requestFor(document).launchesAsOpenCv();
+    std::vector<std::string> words =
+        chainWords.empty() ? chainWordsOf(asOpenCv ? recipe.chain.untuned() : recipe.chain, document.source.subject())
+                           : chainWords;
+    if (asOpenCv)
+        words.emplace_back("--as-opencv");
+    if (!recipe.reference.path.empty())
+        words.insert(words.end(), {"--reference", recipe.reference.path.string()});
+    if (!recipe.device.empty())
+        words.insert(words.end(), {"--device", recipe.device});
+    if (document.channel != Channel::Grey || !document.band.empty())
+        words.insert(words.end(), {"--channel", document.channelName()});
+    if (!document.noData.followsFile)
+        words.insert(words.end(), {"--nodata", document.noData.text()});
+    if (document.page > 1)
+        words.insert(words.end(), {"--page", std::to_string(document.page)});
+    return words;
+}
+
+std::string shellLine(const std::vector<std::string>& words) {
+    std::vector<std::string> line;
+    std::ranges::transform(words, std::back_inserter(line), shellWord);
+    return join(line, " ");
+}
+
+std::string commandText(const Recipe& recipe, const Document& document) {
+    std::vector<std::string> words{"umatscope", document.source.capture ? "replay" : "run", document.path.string()};
+    std::ranges::move(runOptions(recipe, document), std::back_inserter(words));
+    if (recipe.chain.measures())
+        words.insert(words.end(), {"--objects", document.objectsName().string()});
+    if (!document.source.capture)
+        words.insert(words.end(), {"-o", document.resultName().string()});
+    return shellLine(words);
+}
+
+} // namespace umatscope

@@ -1,0 +1,162 @@
+#include "engine/recipe/Document.h"
+
+#include "engine/base/Text.h"
+#include "engine/files/ImageWriter.h"
+#include "engine/files/Sidecars.h"
+#include "engine/ops/gaps/Gaps.h"
+#include "engine/own/capture/CaptureFile.h"
+#include "engine/own/source/SourceText.h"
+#include <fmt/core.h>
+
+namespace umatscope {
+
+namespace {
+
+std::string scaleNotice(const ValueScale& scale, std::optional<double> thresh, const Range& stored) {
+    const std::string offset = fmt::format(" {} {:g}", scale.offset < 0 ? '-' : '+', std::abs(scale.offset));
+    std::string notice = fmt::format("The file's values mean {:g} × stored{}, and thresh is a stored value.",
+                                     scale.factor, scale.offset == 0 ? "" : offset);
+    if (!thresh)
+        return notice;
+    notice += fmt::format(" So thresh {:g} means {:g}.", *thresh, *thresh * scale.factor + scale.offset);
+    // The user may have meant a scaled value, if the data has any near it.
+    const double meant = (*thresh - scale.offset) / scale.factor;
+    const double span = stored.highest - stored.lowest;
+    if (meant >= stored.lowest - span && meant <= stored.highest + span)
+        notice += fmt::format(" The stored thresh that means {:g} is {:.10g}.", *thresh, meant);
+    return notice;
+}
+
+/// At most 40 bytes, with one underscore for each run of signs that a file name is better without.
+std::string asPartOfName(std::string_view text) {
+    std::string part;
+    for (const char c : text) {
+        const bool goesOnWithLetter = (static_cast<unsigned char>(c) & 0xc0U) == 0x80;
+        if (part.size() >= 40 && !goesOnWithLetter)
+            break;
+        if (static_cast<unsigned char>(c) >= 0x80 || isWordCharacter(c) || c == '+')
+            part += c;
+        else if (!part.ends_with('_'))
+            part += '_';
+    }
+    return asUtf8(part);
+}
+
+} // namespace
+
+Document Document::read(const Path& path, const Reading& reading, ImageOpener open) {
+    Document document{path, std::make_shared<ImageSource>(open(path))};
+    document.select(document.decode(reading), reading.noData);
+    return document;
+}
+
+Channel Document::decode(const Reading& reading, const std::stop_token& stop) {
+    const bool isNamed = reading.band.empty() && reading.channel != Channel::Grey && reading.channel != Channel::All &&
+                         std::ranges::count(file->channelNames(), name(reading.channel),
+                                            [](const std::string& each) { return lowered(each); }) > 0;
+    const std::string wanted = isNamed ? std::string(name(reading.channel)) : reading.band;
+    if (decoded.image.empty() || page != reading.page || band != wanted)
+        decoded = file->read(reading.page, stop, wanted);
+    page = reading.page;
+    band = wanted;
+    return isNamed ? Channel::Grey : reading.channel;
+}
+
+Document Document::ofCapture(const Path& path) {
+    Document document{path};
+    const auto capture = std::make_shared<const Capture>(readCapture(path));
+    document.source.capture = capture;
+    document.views = guessViews(*capture);
+    const auto written = std::ranges::find_if(
+        document.views, [&](const BufferView& view) { return !capture->buffers[view.buffer].changed.empty(); });
+    document.showBuffer(written != document.views.end() ? *written : document.views.back());
+    return document;
+}
+
+void Document::showBuffer(const BufferView& view) {
+    const std::shared_ptr<const Capture> capture = source.capture;
+    const Image after = view.imageOf(capture->buffers[view.buffer].after());
+    // What went in is another buffer of that size if there is one, and else this one as it was.
+    const auto input = std::ranges::find_if(views, [&](const BufferView& other) {
+        return capture->buffers[other.buffer].changed.empty() && !capture->buffers[view.buffer].changed.empty() &&
+               other.shape().width == after.width() && other.rows == after.height() && other.depth == view.depth;
+    });
+    const BufferView before = input != views.end() ? *input : view;
+    decoded.image = before.imageOf(capture->buffers[before.buffer].before);
+    source = {after, decoded.image};
+    source.capture = capture;
+    source.view = std::make_shared<const BufferView>(view);
+    *std::ranges::find(views, view.buffer, &BufferView::buffer) = view;
+}
+
+void Document::select(Channel wanted, const NoDataChoice& without) {
+    try {
+        const Image samples = selectChannel(decoded.image, wanted);
+        noData = without;
+        const std::optional<double> value = metadata().noData;
+        // A grey value is made of all colours, and the colours of u8 hold no data only together.
+        const Image& whole = decoded.colours.empty() ? decoded.image : decoded.colours;
+        const bool asksAllColours = wanted == Channel::Grey || (wanted != Channel::Alpha && whole.depth() == Depth::U8);
+        const Image gaps = findGaps(value && asksAllColours ? selectChannel(whole, Channel::All) : samples, value,
+                                    value || noData.followsFile ? decoded.missing : Image());
+        source = {samples, wanted == Channel::Grey ? decoded.image : Image(), {gaps, value.value_or(0)}};
+        channel = wanted;
+    } catch (const Error& error) {
+        throw Error("cannot use " + path.string() + ": " + error.what());
+    }
+}
+
+bool Document::isFile() const {
+    return !path.empty() && (!file || file->isFile());
+}
+
+std::string Document::title() const {
+    return path.empty() ? "Pasted image" : path.filename().string();
+}
+
+std::string Document::channelName() const {
+    if (decoded.channel == 0)
+        return std::string(name(channel));
+    const std::string& given = decoded.channelNames.at(decoded.channel - 1);
+    const bool isUnambiguous =
+        !given.empty() && !parseChannel(given) && findChannel(decoded.channelNames, given) == decoded.channel;
+    return isUnambiguous ? given : std::to_string(decoded.channel);
+}
+
+Metadata Document::metadata() const {
+    Metadata kept = decoded.metadata;
+    if (!noData.followsFile)
+        kept.noData = noData.value;
+    return kept;
+}
+
+std::vector<std::string> Document::notices(std::optional<double> thresh) const {
+    std::vector<std::string> all = decoded.notices;
+    all.insert(all.end(), substitutions.begin(), substitutions.end());
+    if (channel != Channel::Alpha && !source.capture && showsOnlyInAlpha(decoded.image))
+        all.emplace_back("The colour is flat, and the picture lies in the alpha channel. Choose the channel alpha.");
+    if (source.noData && metadata().noData)
+        all.push_back(fmt::format("Pixels of the no-data value {} are left out.", source.noData.value));
+    if (const std::optional<ValueScale>& scale = decoded.metadata.scale)
+        all.push_back(scaleNotice(*scale, thresh, source.range));
+    if (isFile())
+        std::ranges::move(sidecarNotices(path), std::back_inserter(all));
+    return all;
+}
+
+Path Document::resultName(bool allPages) const {
+    std::string stem = path.empty() ? "Pasted image" : path.stem().string();
+    if (decoded.channel > 0)
+        stem += '-' + asPartOfName(channelName());
+    if (decoded.pages > 1 && !allPages)
+        stem += fmt::format("-page{}", page);
+    const bool needsTiff = allPages || decoded.metadata.pixelSize || !decoded.metadata.place.empty() || source.noData;
+    return stem + "-threshold." + (needsTiff ? "tif" : extensionFor(shape().depth));
+}
+
+Path Document::objectsName(bool allPages) const {
+    return (path.empty() ? "Pasted image" : path.stem().string()) +
+           (decoded.pages > 1 && !allPages ? fmt::format("-page{}", page) : "") + "-objects.csv";
+}
+
+} // namespace umatscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/chain/Request.h"
+#include "engine/files/ImageSource.h"
+#include "engine/image/Channel.h"
+
+#include "engine/own/capture/BufferView.h"
+#include "engine/recipe/Reading.h"
+
+namespace umatscope {
+
+/// One page of an image, with the channel that is thresholded.
+struct Document {
+    /// Starts with ":/" for a bundled sample, and is empty for a pasted image.
+    Path path;
+    /// For reading other pages, on one thread at a time.
+    std::shared_ptr<ImageSource> file;
+    int page = 1;
+    Channel channel = Channel::Grey;
+    Decoded decoded;
+    Source source;
+    /// For a capture, one for each buffer.
+    std::vector<BufferView> views;
+    /// See Reading.
+    std::string band;
+    NoDataChoice noData;
+    /// Where it was read otherwise than asked, for want of that channel.
+    std::vector<std::string> substitutions;
+
+    /// Throws Error, naming the file, if it cannot be read or has no such page or channel.
+    static Document read(const Path& path, const Reading& reading, ImageOpener open);
+
+    /// The same for a capture. It shows the first buffer that the launch changed.
+    static Document ofCapture(const Path& path);
+
+    /// For a capture: makes what the launch left in a buffer the source.
+    void showBuffer(const BufferView& view);
+
+    /// Decodes from the open file, unless `decoded` is that page and band already. A name that the file gives to a
+    /// channel goes before a keyword such as "red". Gives the channel that is then left to select.
+    Channel decode(const Reading& reading, const std::stop_token& stop = {});
+    /// Makes that channel of `decoded` the source.
+    void select(Channel wanted, const NoDataChoice& without = {});
+
+    bool empty() const { return source.image.empty(); }
+    const Shape& shape() const { return source.image.shape(); }
+    bool isFile() const;
+    std::string title() const;
+    /// The keyword, or the band's name, or else its number.
+    std::string channelName() const;
+    /// What a result is to keep.
+    Metadata metadata() const;
+    /// Those of the decoder, and those about the channel and the gaps. `thresh` is the one that the user gave.
+    std::vector<std::string> notices(std::optional<double> thresh = {}) const;
+
+    /// A file name for the result, such as "scan-threshold.png" or "stack-GFP-page3-threshold.tif".
+    Path resultName(bool allPages = false) const;
+    /// The same for the table of objects.
+    Path objectsName(bool allPages = false) const;
+};
+
+} // namespace umatscope

@@ -1,0 +1,85 @@
+#include "engine/recipe/Recipe.h"
+
+#include "engine/base/Text.h"
+#include "engine/ops/objects/Objects.h"
+#include "engine/own/Comparing.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/own/capture/Capture.h"
+#include "engine/recipe/OperationTable.h"
+
+namespace umatscope {
+namespace {
+
+/// A define among the extra options takes the place of the captured one.
+std::string optionsWith(const std::string& captured, const std::string& extra) {
+    const BuildOptions added = splitOptions(extra);
+    BuildOptions options = splitOptions(captured);
+    std::erase_if(options,
+                  [&](const std::string& option) { return definedValue(Define::of(option).name, added).has_value(); });
+    options.insert(options.end(), added.begin(), added.end());
+    return join(options, " ");
+}
+
+} // namespace
+
+Values Recipe::options() const {
+    Values all = idle;
+    all.take(optionsOf(chain));
+    return all;
+}
+
+void Recipe::setOptions(const Values& given) {
+    chain = selecting(given, chain);
+    idle = given;
+    for (const Values used = optionsOf(chain); const auto& [name, value] : used.entries()) {
+        // A shared value outlives the last step that has it.
+        if (!selectionParameter(name).isShared)
+            idle.unset(name);
+    }
+}
+
+std::size_t Recipe::add(const Step& step) {
+    const Values before = options();
+    const std::size_t entry = chain.add(step);
+    setOptions(before);
+    return entry;
+}
+
+void Recipe::setMeasuring(bool measures) {
+    if (!measures)
+        chain.remove(Stage::Measure);
+    else if (!chain.measures())
+        add({&objectsOperation()});
+}
+
+Request Recipe::requestFor(const Document& document) const {
+    Request request{
+        .source = document.source, .chain = chain, .device = device, .reference = reference, .asOpenCv = asOpenCv};
+    if (const auto& capture = document.source.capture) {
+        request.reference = {document.source.image, Reference::From::Capture};
+        request.chain = replayChain(*capture);
+        Step& replay = request.chain.selector();
+        const Values given = options();
+        for (const Parameter& parameter : replay.operation->parameters) {
+            if (const Value& value = given[parameter.name]; isSet(value) && value != Value(""))
+                replay.values.set(parameter.name, value);
+        }
+        replay.values.set(key::buildOptions, optionsWith(capture->options, valueText(given[key::buildOptions])));
+    }
+    return request;
+}
+
+FilePlan Recipe::filePlan() const {
+    FilePlan plan;
+    plan.reads(reference.path, "the reference");
+    for (const Step& step : chain.row)
+        plan.reads(step.values.find(key::kernel).value_or(SourceFile()).path, "the kernel");
+    return plan;
+}
+
+Reference readReference(const Path& path, ImageOpener open, int page) {
+    const Document document = Document::read(path, {.page = page, .channel = Channel::All, .noData = {false}}, open);
+    return {.image = document.source.image, .path = path, .pages = document.decoded.pages};
+}
+
+} // namespace umatscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/files/FilePlan.h"
+#include "engine/recipe/Document.h"
+
+namespace umatscope {
+
+/// What the user has chosen, by options or by controls.
+struct Recipe {
+    Chain chain;
+    Channel channel = Channel::Grey;
+    int page = 1;
+    std::string device;
+    Reference reference;
+    /// See Reading.
+    std::string band;
+    NoDataChoice noData;
+    /// See Request.
+    bool asOpenCv = false;
+
+    /// The options that no step of the chain has, so that going back to a method brings its settings back.
+    Values idle;
+
+    /// See optionsOf. The idle ones are among them.
+    Values options() const;
+    /// Makes the chain select as they ask.
+    void setOptions(const Values& given);
+    /// Adds a step, which gets the values that steps share, and gives its entry.
+    std::size_t add(const Step& step);
+    void setMeasuring(bool measures);
+
+    Reading reading() const { return {page, channel, band, noData}; }
+
+    /// With a capture, the chain only says what is to differ from the captured launch.
+    Request requestFor(const Document& document) const;
+
+    /// A plan that reads the reference and the kernels' files.
+    FilePlan filePlan() const;
+
+    bool operator==(const Recipe&) const = default;
+};
+
+/// Throws Error, naming the file.
+Reference readReference(const Path& path, ImageOpener open, int page = 1);
+
+} // namespace umatscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/recipe/Recipe.h"
+
+namespace umatscope {
+
+// A chain and its channel in a file. docs/stored-files.md describes it. Both throw Error, naming the file.
+
+Recipe readRecipe(const Path& path);
+/// Values that have no effect are left out. A user's kernel goes in with its text.
+void writeRecipe(const Recipe& recipe, const Path& path);
+
+/// The recipe's chain with the `given` one in place of whatever of it that contradicts.
+void takeStoredChain(Recipe& recipe, const Chain& stored);
+
+} // namespace umatscope

@@ -1,0 +1,119 @@
+#include "engine/recipe/ReportJson.h"
+
+#include "engine/base/Text.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/own/OwnRun.h"
+
+namespace umatscope {
+namespace {
+
+/// `path` is a key, or two with a dot between them.
+void putAt(Json& json, const std::string& path, Json value) {
+    json[Json::json_pointer('/' + replaced(path, ".", "/"))] = std::move(value);
+}
+
+void addSelection(Json& json, const Report& report) {
+    const KernelRun* run = report.kernel();
+    for (const StepReport& done : report.steps) {
+        for (const Parameter& parameter : done.step.operation->parameters) {
+            const Value& value = done.step.values[parameter.name];
+            if (done.step.operation->isListed() || !isSet(value) || (parameter.isTunable && run == nullptr))
+                continue;
+            putAt(json, parameter.jsonPath(), toJson(value));
+            if (parameter.isTunable)
+                putAt(json, "launch.source", name(report.launchSource));
+        }
+    }
+    if (run == nullptr)
+        return;
+    json["program"] = toJson(run->lookup);
+    putAt(json, "launch.global", toJson(run->launch.global));
+    putAt(json, "launch.local", run->launch.local ? toJson(*run->launch.local) : Json());
+    putAt(json, "launch.hid_compile", run->launch.hidCompile);
+}
+
+Json stepsJson(const Report& report) {
+    Json steps = Json::array();
+    for (const StepReport& done : report.steps) {
+        Json step = toJson(done.step);
+        step["ms"] = done.kept ? 0 : done.ms;
+        step["kept"] = done.kept;
+        step["program"] = done.kernels.empty() ? Json() : toJson(done.kernels.front().lookup);
+        if (done.own)
+            step["kernel"] = toJson(*done.own);
+        steps.push_back(std::move(step));
+    }
+    return steps;
+}
+
+} // namespace
+
+Json toJson(const DeviceInfo& device) {
+    return {
+        {"name", device.name}, {"kind", name(device.kind)}, {"platform", device.platform}, {"driver", device.driver}};
+}
+
+Json toJson(const Lookup& lookup) {
+    return {{"kernel", lookup.kernel},
+            {"origin", name(lookup.origin)},
+            {"reason", lookup.reason},
+            {"options", join(lookup.options, " ")},
+            {"key", lookup.key}};
+}
+
+Json toJson(const OwnRun& own) {
+    const KernelLimits& limits = own.found.limits;
+    return {{"entry", own.found.entry},
+            {"values", toJson(Value(own.values))},
+            {"work_group_limit", limits.groupLimit},
+            {"local_bytes", limits.localBytes},
+            {"private_bytes", limits.privateBytes}};
+}
+
+Json toJson(const Report& report) {
+    const Timings ms = Timings::byJob(report.trace);
+    Json json{{"device", toJson(report.device)},
+              {"image",
+               {{"width", report.shape.width},
+                {"height", report.shape.height},
+                {"channels", report.shape.channels},
+                {"depth", name(report.shape.depth)}}},
+              {"thresh", nullptr},
+              {"program", nullptr},
+              {"launch", nullptr},
+              {"steps", stepsJson(report)},
+              {"ms",
+               {{"build", ms.build},
+                {"upload", ms.upload},
+                {"launch", ms.launch},
+                {"kernel", ms.kernel},
+                {"download", ms.download},
+                {"histogram", ms.histogram},
+                {"store", ms.store},
+                {"binary", ms.binary},
+                {"frame", ms.frame},
+                {"other", ms.other},
+                {"total", ms.total}}},
+              {"gb_per_s", report.gigabytesPerSecond()},
+              {"cache",
+               {{"memory_hits", report.counts.memoryHits},
+                {"disk_hits", report.counts.diskHits},
+                {"compiles", report.counts.compiles}}},
+              {"notices", report.notices}};
+    addSelection(json, report);
+    if (const std::optional<std::size_t> objects = report.objects())
+        json["objects"] = *objects;
+    if (report.histogram && !report.histogram->kernels.empty())
+        json["histogram_program"] = toJson(report.histogram->kernels.front().lookup);
+    if (report.apart() != nullptr && report.selector().own && !report.comparesWithHost())
+        json["entry"] = report.selector().own->found.entry;
+    if (report.apart() != nullptr)
+        json["unwritten_pixels"] = report.unwrittenPixels();
+    if (report.comparison)
+        json["differing_pixels"] = report.comparison->differingPixels;
+    if (report.comparison && report.comparison->against == Comparison::Against::Host && report.comparison->baselineMs)
+        json["built_in_kernel_ms"] = *report.comparison->baselineMs;
+    return json;
+}
+
+} // namespace umatscope

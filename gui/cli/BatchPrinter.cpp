@@ -1,0 +1,122 @@
+#include "gui/cli/BatchPrinter.h"
+
+#include "engine/base/Text.h"
+#include "engine/recipe/ReportJson.h"
+#include "engine/trace/Timings.h"
+#include "gui/cli/Console.h"
+#include "gui/core/Failure.h"
+#include "gui/core/Format.h"
+#include "gui/race/RaceText.h"
+
+namespace umatscope {
+namespace {
+
+QString runLine(const RunRow& row) {
+    const RunSubject& subject = row.subject;
+    const Report& report = row.report;
+    const Path& output = row.output;
+    const QLocale c = QLocale::c();
+    QStringList parts{
+        QString("%1 x %2 %3").arg(report.shape.width).arg(report.shape.height).arg(qs(name(report.shape.depth))),
+        qs(report.summary()), qs(report.device.name)};
+    if (subject.pages > 1)
+        parts.prepend(QString("page %1 of %2").arg(subject.page).arg(subject.pages));
+    const Timings ms = Timings::byJob(report.trace);
+    if (const KernelRun* run = report.headline()) {
+        const Lookup& lookup = run->lookup;
+        parts << qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? " (" : " hit (") + qs(lookup.reason) +
+                     ")"
+              << "kernel " + durationText(ms.kernel, c);
+    }
+    if (report.launchSource == LaunchSource::Tuned)
+        parts << "tuned";
+    parts << "total " + durationText(ms.total, c);
+    if (const auto& comparison = report.comparison) {
+        if (comparison->baselineMs)
+            parts << "built-in kernel " + durationText(*comparison->baselineMs);
+        parts << (comparison->differingPixels == 0
+                      ? "verified"
+                      : countText(comparison->differingPixels, "pixel") + " unlike " + whatWasCompared(*comparison));
+    }
+    return pathText(subject.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));
+}
+
+QList<QStringList> raceRows(const std::vector<Lap>& laps) {
+    QList<QStringList> rows{{"Device", "Upload", "Kernels", "Download", "Total", "Pixels unlike the first"}};
+    for (const Lap& lap : laps) {
+        if (lap.failure.empty())
+            rows << QStringList{shortName(lap.device),         durationText(lap.uploadMs()),
+                                durationText(lap.kernelsMs()), durationText(lap.downloadMs()),
+                                durationText(lap.totalMs()),   QString::number(lap.report.comparison->differingPixels)};
+        else
+            rows << QStringList{shortName(lap.device), "-", "-", "-", "-", "failed: " + qs(lap.failure)};
+    }
+    return rows;
+}
+
+} // namespace
+
+void BatchPrinter::reach(const Place& place) {
+    const double share = (static_cast<double>(place.image - 1) + std::max(0.0, place.page - 1.0) / place.pages) /
+                         static_cast<double>(m_images);
+    if (place.page > 0)
+        showProgress(pathText(place.path) + QString(", page %1 of %2").arg(place.page).arg(place.pages), share);
+    else if (m_images > 1)
+        showProgress(QString("[%1/%2] ").arg(place.image).arg(m_images) + pathText(place.path), share);
+}
+
+void BatchPrinter::hearKernels(const Report& report) {
+    printKernelOutput(report);
+}
+
+std::string BatchPrinter::describe(const RunRow& row) {
+    return m_form == Form::Text ? runLine(row).toStdString() : jsonLine(row.json());
+}
+
+void BatchPrinter::tell(const std::string& description, const std::vector<std::string>& notices) {
+    if (m_form != Form::Text) {
+        printJsonLine(description);
+        return;
+    }
+    printLine(qs(description));
+    std::ranges::for_each(notices, printNotice);
+}
+
+void BatchPrinter::tellRace(const RunRow& row, const std::vector<Lap>& laps) {
+    if (m_form == Form::Text) {
+        printTable(raceRows(laps));
+        tell(row.subject.path.string() + ": " + raceSummary(laps).toStdString(), row.report.notices);
+        return;
+    }
+    for (const Lap& lap : laps) {
+        RunRow ofLap{.subject = row.subject, .report = lap.report, .output = row.output};
+        ofLap.report.notices.insert(ofLap.report.notices.begin(), row.report.notices.begin(), row.report.notices.end());
+        printJson(
+            lap.failure.empty()
+                ? ofLap.json()
+                : Json{{"input", row.subject.path.string()}, {"device", toJson(lap.device)}, {"error", lap.failure}});
+    }
+}
+
+void BatchPrinter::notice(const std::string& text) {
+    printNotice(text);
+}
+
+void BatchPrinter::fail(const Path& input, const Error& error) {
+    printError(Failure::from(error).fullText());
+    if (m_form == Form::RowsWithErrors && !input.empty())
+        printJson({{"input", input.string()}, {"output", nullptr}, {"error", error.what()}});
+}
+
+void BatchPrinter::printTotal(const BatchTotals& totals) const {
+    if (m_form != Form::Text || m_images < 2 || totals.done == 0)
+        return;
+    QStringList parts{QString("%1 of %2 done").arg(totals.done).arg(countText(m_images, "image"))};
+    if (totals.failed > 0)
+        parts << QString("%1 failed").arg(totals.failed);
+    if (totals.objects)
+        parts << countText(*totals.objects, "object");
+    printLine("Total: " + parts.join(", ") + ", in " + durationText(m_started.ms()));
+}
+
+} // namespace umatscope

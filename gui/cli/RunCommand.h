@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/batch/BatchOrder.h"
+#include "gui/cli/SharedOptions.h"
+
+namespace umatscope {
+
+class RunCommand : public Command {
+public:
+    QList<Option> options() override;
+    void complete(const Given& given) override;
+    ExitStatus run() override;
+
+    const BatchOrder& order() const { return m_order; }
+
+private:
+    RecipeOptions m_shared;
+    BatchOrder m_order;
+    bool m_printsJson = false;
+    bool m_printsJsonErrors = false;
+};
+
+} // namespace umatscope

@@ -1,0 +1,98 @@
+#include "gui/cli/SharedOptions.h"
+
+#include "engine/base/Text.h"
+#include "engine/own/OwnOperation.h"
+#include "engine/recipe/Consistency.h"
+#include "engine/recipe/RecipeFile.h"
+#include "gui/core/Files.h"
+#include "gui/core/KernelFile.h"
+#include "gui/core/Settings.h"
+
+namespace umatscope {
+namespace {
+
+bool setChannel(Recipe& recipe, const std::string& text) {
+    return store(recipe.channel, parseChannel(text)) || (store(recipe.band, text) && numberIn(text).value_or(1) >= 1);
+}
+
+void readSourceFile(Values& values) {
+    if (const auto file = values.find(key::kernel))
+        values.set(key::kernel, SourceFile{file->path, std::make_shared<const std::string>(
+                                                           readKernelFile(file->path).toStdString())});
+}
+
+void takeRecipe(Recipe& recipe, const Recipe& stored, const QStringList& given) {
+    takeStoredChain(recipe, stored.chain);
+    if (!given.contains("channel") &&
+        stored.chain.selector().operation->needsColour() == recipe.chain.selector().operation->needsColour()) {
+        recipe.channel = stored.channel;
+        recipe.band = stored.band;
+    }
+    if (!given.contains("nodata"))
+        recipe.noData = stored.noData;
+}
+
+} // namespace
+
+QList<Option> EngineOptions::options() {
+    return {{{"device"},
+             "DEVICE",
+             "an index from \"umatscope devices\", part of a name, gpu, cpu or host",
+             "Where to run: %values. Default: a GPU, else any device.",
+             [this](const std::string& text) { return store(device, text); }},
+            {{"cache-dir"},
+             "FOLDER",
+             "a folder",
+             "Holds programs and tuning results in place of the user's standard folders.",
+             [this](const std::string& text) { return store(cacheFolder, Path(text)); }}};
+}
+
+Storage EngineOptions::storage() const {
+    std::error_code ignored;
+    return cacheFolder.empty() ? standardStorage() : Storage::inFolder(absolute(cacheFolder, ignored));
+}
+
+QList<Option> RecipeOptions::options(ParameterFilter filter) {
+    using Text = const std::string&;
+    const QList<Option> ofImage{
+        {{"channel"},
+         "NAME",
+         "grey, red, green, blue, alpha, all, or a channel's number from 1 or its name in the file",
+         "What to threshold: %values. Default: grey.",
+         [this](Text text) { return setChannel(recipe, text); }},
+        {{"page"},
+         "N",
+         "a whole number from 1, or for \"run\" all",
+         "The page of a stack: %values.",
+         [this](Text text) { return store(recipe.page, countIn(text)); }},
+        {{"nodata"},
+         "VALUE",
+         "a number, nan or none",
+         "What marks pixels without data: %values. Default: the file's tag.",
+         [this](Text text) { return store(recipe.noData, NoDataChoice::parse(text)); }},
+        fileOption("recipe", "Take the chain from a recipe. Options beside it win.", recipeFile),
+        fileOption("reference", "An image of what the result should be.", recipe.reference.path)};
+    return chainOptions(recipe, filter) + ofImage + EngineOptions::options();
+}
+
+Option RecipeOptions::asOpenCvOption() {
+    return flagOption("as-opencv", "Launch the threshold as OpenCV would.", recipe.asOpenCv);
+}
+
+void RecipeOptions::complete(const Given& given, bool hasCapture) {
+    recipe.device = device;
+    for (Step& step : recipe.chain.row)
+        readSourceFile(step.values);
+    readSourceFile(recipe.idle);
+    if (!recipeFile.empty())
+        takeRecipe(recipe, readRecipe(recipeFile), given.options);
+    completeChain(recipe, hasCapture);
+    if (recipe.chain.selector().operation->needsColour() && !given.options.contains("channel"))
+        recipe.channel = Channel::All;
+    if (!recipe.reference.path.empty())
+        recipe.reference = readReference(recipe.reference.path, openImage);
+    if (recipe.asOpenCv && (!recipe.requestFor({}).launchesAsOpenCv() || recipe.chain != recipe.chain.untuned()))
+        throw Error::ofUsage("--as-opencv is for the built-in threshold, and takes the place of its launch settings");
+}
+
+} // namespace umatscope
