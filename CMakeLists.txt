@@ -50,6 +50,9 @@ function(umatscope_join_folders target)
   endforeach()
 endfunction()
 
+# The moc of Qt 6.4 cannot parse libstdc++'s <concepts>, whose include guard this is.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+
 find_package(PkgConfig REQUIRED)
 add_subdirectory(kernels)
 add_subdirectory(engine)

@@ -9,7 +9,6 @@ find_package(GIF 5.1 REQUIRED)
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebpdemux libwebp)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate libheif>=1.12 libopenjp2>=2.5 pugixml)
-find_package(simdjson 3 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 add_subdirectory(watch/layer)
@@ -25,6 +24,6 @@ target_link_libraries(umatscope_engine PUBLIC umatscope_kernels OpenCL::OpenCL f
                                               nlohmann_json::nlohmann_json
                                        PRIVATE PkgConfig::XXHASH PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF PkgConfig::WEBP
                                                ZLIB::ZLIB PkgConfig::CODECS
-                                               ${CMAKE_DL_LIBS} simdjson::simdjson)
+                                               ${CMAKE_DL_LIBS})
 umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/core.h> <nlohmann/json.hpp> <algorithm> <chrono> <filesystem> <map>
                      <fstream> <functional> <stop_token>)

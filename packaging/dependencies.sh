@@ -6,7 +6,7 @@ readonly -a build_packages=(
     g++ cmake ninja-build pkg-config ccache
     qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev fonts-dejavu-core
     ocl-icd-opencl-dev opencl-clhpp-headers clinfo libfmt-dev libxxhash-dev
-    libpng-dev libjpeg-dev libtiff-dev libgif-dev libwebp-dev libsimdjson-dev nlohmann-json3-dev
+    libpng-dev libjpeg-dev libtiff-dev libgif-dev libwebp-dev nlohmann-json3-dev
     zlib1g-dev libdeflate-dev libheif-dev libopenjp2-7-dev libpugixml-dev
 )
 readonly -a test_packages=(
@@ -28,7 +28,7 @@ name_requirements() {
 This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
   a C++20 compiler, CMake 3.22, pkg-config, Qt 6.4 (Widgets), the OpenCL ICD loader with its C and C++
   headers, an OpenCL driver (PoCL where there is no GPU), fmt, xxHash, libpng, libjpeg, libtiff 4.5,
-  giflib, libwebp, libheif, OpenJPEG 2.5, zlib, libdeflate, pugixml, simdjson 3,
+  giflib, libwebp, libheif, OpenJPEG 2.5, zlib, libdeflate, pugixml,
   nlohmann/json 3.11 and a static libstdc++.
 The tests also need Qt Test, PoCL, OpenCV (core, imgproc, imgcodecs and its Python module) and Oclgrind.
 The packaging tests need Xvfb, xdotool, git, dpkg-dev, desktop-file-utils, AppStream and mandoc. A bundle needs patchelf and xz.

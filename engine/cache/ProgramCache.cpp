@@ -53,7 +53,7 @@ std::shared_ptr<Program> ProgramCache::get(const Device& device, const KernelSou
     lookup.compileMs = entry->stored.compileMs;
     lookup.buildLog = entry->stored.buildLog;
     lookup.ms = stopwatch.ms();
-    m_recorder.add({Event::Kind::Lookup, lookup.kernel, stopwatch.startMs(), lookup.ms, std::move(lookup)});
+    m_recorder.add(Event::of(std::move(lookup), stopwatch.startMs()));
     return entry->program;
 }
 

@@ -46,7 +46,7 @@ void ProgramWriter::write(Job& job, const std::stop_token& stop) const {
     const auto timed = [&](Event::Kind kind, const auto& action) {
         const Stopwatch stopwatch;
         action();
-        job.events.push_back({kind, job.program.kernel, stopwatch.startMs(), stopwatch.ms()});
+        job.events.push_back(Event::of(kind, job.program.kernel, stopwatch.startMs(), stopwatch.ms()));
     };
     try {
         if (job.program.binary.empty())

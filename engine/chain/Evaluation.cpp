@@ -220,7 +220,11 @@ std::size_t Evaluation::countWrong(std::size_t step) {
     const Image& output = (made.unstamped ? *made.unstamped : made).onHost();
     return operation->countWrong != nullptr
                ? operation->countWrong(input, values, output)
-               : countDifferences(output, operation->onHost({input, values, {}, m_planes.at(step)->gapsOnHost()}));
+               : countDifferences(output, operation->onHost({input,
+                                                             values,
+                                                             {},
+                                                             m_planes.at(step)->gapsOnHost(),
+                                                             step > 0 ? m_report.steps[step - 1].gave.maskValue : 0}));
 }
 
 std::size_t Evaluation::countUnlikeReference() {

@@ -275,7 +275,8 @@ void Evaluator::resolveKind() {
         return;
     if (const std::optional<double> value = maskValueOf(m_outputs.back().plane->onHost())) {
         content.kind = DataKind::Mask;
-        content.maskValue = *value;
+        // An empty mask does not show its value.
+        content.maskValue = *value != 0 ? *value : content.maskValue != 0 ? content.maskValue : content.range.highest;
     }
 }
 
@@ -294,8 +295,11 @@ Plane* Evaluator::otherInputOf(const Operation& operation) {
 void Evaluator::explain(Output& output, std::size_t mark) {
     const bool isNewImage = m_previous.empty() || m_previous.front().inputSerial != m_source->serial();
     for (Event& event : m_recorder.since(mark)) {
-        if (auto* lookup = std::get_if<Lookup>(&event.details); lookup != nullptr && lookup->sameProgram)
-            lookup->reason = reuseReason(m_previous, m_outputs.size(), output.report, *lookup, isNewImage);
+        if (event.lookup() == nullptr || !event.lookup()->sameProgram)
+            continue;
+        Lookup lookup = *event.lookup();
+        lookup.reason = reuseReason(m_previous, m_outputs.size(), output.report, lookup, isNewImage);
+        event.facts = Event::of(std::move(lookup), event.startMs).facts;
     }
     output.report.kernels = kernelsOf(m_recorder.since(mark));
 }

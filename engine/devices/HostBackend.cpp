@@ -14,8 +14,12 @@ std::uint64_t HostBackend::budget() const {
 Made HostBackend::run(const StepCall& call) {
     const Operation& operation = *call.step.operation;
     Table table;
-    const HostCall inputs{call.input.onHost(), call.step.values, call.stop,
-                          call.other != nullptr ? call.other->onHost() : Image(), &table};
+    const HostCall inputs{call.input.onHost(),
+                          call.step.values,
+                          call.stop,
+                          call.other != nullptr ? call.other->onHost() : Image(),
+                          call.subject.maskValue,
+                          &table};
     const Timed timed(m_recorder, Event::Kind::HostVersion, operation.name);
     const Image image = operation.onHost(inputs);
     return image.empty() ? Made{.found = {.table = std::make_shared<const Table>(table)}}

@@ -113,8 +113,7 @@ double Kernel::run(NdRange range) {
     launch.hidCompile = m_program.noteLaunch(m_name, local) && launch.hostMs - launch.kernelMs > hiddenCompileMs;
     launch.arguments = describe();
     const double kernelMs = launch.kernelMs;
-    const double hostMs = launch.hostMs;
-    device().recorder().add({Event::Kind::Launch, m_name, stopwatch.startMs(), hostMs, std::move(launch)});
+    device().recorder().add(Event::of(std::move(launch), stopwatch.startMs()));
     return kernelMs;
 }
 

@@ -55,6 +55,8 @@ struct HostCall {
     std::stop_token stop;
     /// The second input. It is empty for the gaps of an image that has none.
     Image other;
+    /// See Content.
+    double maskValue = 0;
     /// For an operation that gives a table.
     Table* table = nullptr;
 };

@@ -51,7 +51,7 @@ Trace Recording::finish() {
 }
 
 Timed::Timed(Recorder& recorder, Event::Kind kind, std::string_view name)
-    : m_recorder(recorder), m_outerPurpose(recorder.m_purpose), m_event{kind, std::string(name), nowMs()} {
+    : m_recorder(recorder), m_outerPurpose(recorder.m_purpose), m_event(Event::of(kind, name, nowMs())) {
     if (kind == Event::Kind::Analysis || kind == Event::Kind::Frame)
         recorder.m_purpose = Purpose::Helper;
 }

@@ -18,7 +18,7 @@ Timings sumOf(const Trace& trace, bool helpersApart) {
         }
         return ms;
     };
-    Timings ms{.build = sum(Kind::Lookup),
+    Timings ms{.build = sum(Kind::Build),
                .upload = sum(Kind::Upload),
                .launch = sum(Kind::Launch) + sum(Kind::HostVersion),
                .download = sum(Kind::Download),

@@ -5,24 +5,6 @@
 
 namespace umatscope {
 
-std::string_view name(Event::Kind kind) {
-    constexpr std::array names{"step",   "analysis",     "frame",    "build",  "upload",
-                               "launch", "host version", "download", "binary", "store"};
-    return names.at(static_cast<std::size_t>(kind));
-}
-
-double Event::compileMs() const {
-    if (const Lookup* found = lookup())
-        return found->origin == Origin::Compiled ? ms : 0;
-    const Launch* ran = launch();
-    return ran != nullptr && ran->hidCompile ? ran->hostMs - ran->kernelMs : 0;
-}
-
-bool Event::isCostly() const {
-    return compileMs() > 0 || kind == Kind::Binary || kind == Kind::Write ||
-           (lookup() != nullptr && lookup()->origin == Origin::Disk);
-}
-
 std::vector<KernelRun> kernelsOf(std::span<const Event> events) {
     std::vector<KernelRun> runs;
     const Lookup* program = nullptr;

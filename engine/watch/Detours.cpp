@@ -18,8 +18,8 @@ bool onlyMoves(std::string_view function) {
 
 } // namespace
 
-void Detours::Transfers::add(const WatchedEvent& transfer) {
-    const bool isDownload = transfer.kind == WatchedEvent::Kind::Download;
+void Detours::Transfers::add(const Event& transfer) {
+    const bool isDownload = transfer.kind == Event::Kind::Download;
     // A detour starts with a download.
     if (bytesDown == 0 && !isDownload)
         return;
@@ -34,18 +34,18 @@ void Detours::Transfers::addTo(Total& total) const {
     total = {total.count + 1, total.bytesDown + bytesDown, total.bytesUp + bytesUp, total.ms + endMs - startMs};
 }
 
-void Detours::add(const WatchedEvent& event) {
+void Detours::add(const Event& event) {
     Thread& thread = m_threads[{event.process, event.thread}];
-    if (event.function != thread.function || event.call != thread.call) {
+    if (event.facts->function != thread.function || event.call != thread.call) {
         endCall(thread);
-        thread.function = event.function;
+        thread.function = event.facts->function;
         thread.call = event.call;
     }
     if (event.hasFailed())
         return;
-    if (event.kind == WatchedEvent::Kind::Launch)
-        noteLaunch(thread, event.kernel);
-    else if (event.isTransfer() && event.function != TextId::Empty && !onlyMoves(m_texts[event.function]))
+    if (event.kind == Event::Kind::Launch)
+        noteLaunch(thread, event.facts->name);
+    else if (event.isTransfer() && !event.facts->function.empty() && !onlyMoves(event.facts->function))
         thread.ofCall.add(event);
     else if (event.isTransfer() && event.bytes >= smallestImageBytes)
         thread.sinceLaunch.add(event);
@@ -58,11 +58,11 @@ void Detours::endCall(Thread& thread) {
     thread.ofCall = {};
 }
 
-void Detours::noteLaunch(Thread& thread, TextId kernel) {
+void Detours::noteLaunch(Thread& thread, std::string_view kernel) {
     m_rank.try_emplace(kernel, m_rank.size());
     const Transfers& between = thread.sinceLaunch;
     // Where a loop starts over, a result goes down and the next frame comes up. That is no round trip.
-    if (thread.lastKernel != TextId::Empty && between.bytesUp > 0 &&
+    if (!thread.lastKernel.empty() && between.bytesUp > 0 &&
         (between.hasReturned || m_rank[kernel] > m_rank[thread.lastKernel]))
         between.addTo(m_roundTrips[{thread.lastKernel, kernel}]);
     thread.hasLaunched = true;

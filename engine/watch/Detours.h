@@ -1,12 +1,12 @@
 #pragma once
 
-#include "engine/watch/WatchedEvent.h"
+#include "engine/trace/Event.h"
 
 #include <map>
 
 namespace umatscope {
 
-/// Finds where an image left the device for work on the CPU.
+/// Finds where an image left the device for work on the CPU. The events' facts must outlive it.
 class Detours {
 public:
     struct Total {
@@ -17,16 +17,14 @@ public:
         double ms = 0;
     };
 
-    explicit Detours(const TextTable& texts) : m_texts(texts) {}
-
-    void add(const WatchedEvent& event);
+    void add(const Event& event);
     /// Until then, each thread's latest call may still launch something.
     void finish();
 
     /// By function: its calls that downloaded and launched nothing.
-    const std::map<TextId, Total>& fallbacks() const { return m_fallbacks; }
+    const std::map<std::string_view, Total>& fallbacks() const { return m_fallbacks; }
     /// By the kernels before and after, for transfers that the program makes itself, or in no known function.
-    const std::map<std::pair<TextId, TextId>, Total>& roundTrips() const { return m_roundTrips; }
+    const std::map<std::pair<std::string_view, std::string_view>, Total>& roundTrips() const { return m_roundTrips; }
 
 private:
     struct Transfers {
@@ -36,27 +34,26 @@ private:
         double endMs = 0;
         bool hasReturned = false;
 
-        void add(const WatchedEvent& transfer);
+        void add(const Event& transfer);
         void addTo(Total& total) const;
     };
     struct Thread {
-        TextId function{};
+        std::string_view function;
         std::uint32_t call = 0;
         bool hasLaunched = false;
         Transfers ofCall;
-        TextId lastKernel{};
+        std::string_view lastKernel;
         Transfers sinceLaunch;
     };
 
     void endCall(Thread& thread);
-    void noteLaunch(Thread& thread, TextId kernel);
+    void noteLaunch(Thread& thread, std::string_view kernel);
 
-    const TextTable& m_texts;
     std::map<std::pair<std::uint32_t, std::uint32_t>, Thread> m_threads;
     /// The kernels in the order of their first launch.
-    std::map<TextId, std::size_t> m_rank;
-    std::map<TextId, Total> m_fallbacks;
-    std::map<std::pair<TextId, TextId>, Total> m_roundTrips;
+    std::map<std::string_view, std::size_t> m_rank;
+    std::map<std::string_view, Total> m_fallbacks;
+    std::map<std::pair<std::string_view, std::string_view>, Total> m_roundTrips;
 };
 
 } // namespace umatscope

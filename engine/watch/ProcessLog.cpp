@@ -1,8 +1,8 @@
 #include "engine/watch/ProcessLog.h"
 
+#include "engine/base/Json.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/trace/Launch.h"
-#include "engine/watch/JsonText.h"
 
 #include <utility>
 
@@ -79,7 +79,7 @@ WatchedCall& ProcessLog::begin(std::uint64_t number, ByteReader& reader) {
 void ProcessLog::beginBuild(WatchedCall& call, BuildBegun build) {
     call.origin = build.isFromBinary ? Origin::Disk : Origin::Compiled;
     call.program = std::make_shared<WatchedProgram>(WatchedProgram{++m_builds, call.origin, splitOptions(build.options),
-                                                                   jsonString(build.options), std::move(build.source)});
+                                                                   jsonText(build.options), std::move(build.source)});
     call.begun = BuildBegun{};
 }
 

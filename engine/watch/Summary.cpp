@@ -5,62 +5,63 @@
 
 namespace umatscope {
 
-void Summary::add(const WatchedEvent& event) {
+void Summary::add(const Event& event) {
     m_startMs = m_events++ == 0 ? event.startMs : std::min(m_startMs, event.startMs);
     m_endMs = std::max(m_endMs, event.endMs());
     m_lostCalls += event.lostCalls;
+    m_facts.insert(event.facts);
     m_detours.add(event);
     if (event.isUnfinished && !event.isTransfer())
         m_unfinished.try_emplace(event.process, event);
     if (event.isTransfer()) {
         addTransfer(event);
-    } else if (event.kind == WatchedEvent::Kind::Launch) {
+    } else if (event.kind == Event::Kind::Launch) {
         addLaunch(event);
     } else {
-        m_programIndex[{event.process, event.program, event.options}] = m_programs.size();
+        m_programIndex[{event.process, event.program, event.facts->options}] = m_programs.size();
         m_programs.push_back({event});
         m_compiling.emplace(event.startMs, event.hostEndMs());
     }
 }
 
-const Summary::Program* Summary::programOf(const WatchedEvent& event) const {
-    const auto found = m_programIndex.find({event.process, event.program, event.options});
+const Summary::Program* Summary::programOf(const Event& event) const {
+    const auto found = m_programIndex.find({event.process, event.program, event.facts->options});
     return found == m_programIndex.end() || event.isTransfer() ? nullptr : &m_programs[found->second];
 }
 
-void Summary::addLaunch(const WatchedEvent& launch) {
-    Row& row = m_rows[{launch.function, launch.kernel, false}];
+void Summary::addLaunch(const Event& launch) {
+    Row& row = m_rows[{launch.facts->function, launch.facts->name, false}];
     ++row.calls;
     row.compileMs += launch.driverMs;
     row.deviceMs += std::max(0.F, launch.deviceMs);
     ++m_launches.at(static_cast<std::size_t>(launch.origin));
     if (launch.hasFailed())
-        ++m_failedLaunches[{launch.kernel, launch.error}];
+        ++m_failedLaunches[{launch.facts->name, launch.facts->error}];
 
-    const auto [latest, isFirst] = m_latest.try_emplace({launch.process, launch.function, launch.kernel});
-    const WatchedEvent earlier = std::exchange(latest->second, launch);
+    const auto [latest, isFirst] = m_latest.try_emplace({launch.process, launch.facts->function, launch.facts->name});
+    const Event earlier = std::exchange(latest->second, launch);
     if (launch.driverMs > 0) {
         m_compiling.emplace(launch.driverStartMs(), launch.driverStartMs() + launch.driverMs);
         m_driverCompiles = {m_driverCompiles.count + 1, m_driverCompiles.ms + launch.driverMs};
     }
-    const auto found = m_programIndex.find({launch.process, launch.program, launch.options});
+    const auto found = m_programIndex.find({launch.process, launch.program, launch.facts->options});
     if (found == m_programIndex.end())
         return;
     Program& program = m_programs[found->second];
-    if (!program.kernels.insert(launch.kernel).second && launch.driverMs > 0 && !launch.hasLocalSize) {
-        Tally& tally = m_sizeCompiles[launch.kernel];
+    if (!program.kernels.insert(launch.facts->name).second && launch.driverMs > 0 && !launch.hasLocalSize) {
+        Tally& tally = m_sizeCompiles[launch.facts->name];
         tally = {tally.count + 1, tally.ms + launch.driverMs};
     }
     if (program.launches++ == 0) {
         program.firstLaunch = launch;
-        program.earlierOptions = isFirst ? std::nullopt : std::optional(earlier.options);
+        program.earlierOptions = isFirst ? std::nullopt : std::optional<std::string_view>(earlier.facts->options);
         program.followsInOneCall = launch.call != 0 && launch.call == earlier.call && launch.thread == earlier.thread;
         program.driverCompileMs = launch.driverMs;
     }
 }
 
-void Summary::addTransfer(const WatchedEvent& transfer) {
-    Row& row = m_rows[{transfer.function, TextId::Empty, true}];
+void Summary::addTransfer(const Event& transfer) {
+    Row& row = m_rows[{transfer.facts->function, "", true}];
     const std::uint32_t latest =
         std::exchange(m_latestTransferCall[{transfer.process, transfer.thread}], transfer.call);
     row.calls += transfer.call == 0 || transfer.call != latest ? 1 : 0;
@@ -71,7 +72,7 @@ void Summary::addTransfer(const WatchedEvent& transfer) {
 std::vector<std::string> Summary::kernels() const {
     std::set<std::string> names;
     for (const auto& [key, launch] : m_latest)
-        names.insert(m_texts[launch.kernel]);
+        names.insert(launch.facts->name);
     return {names.begin(), names.end()};
 }
 
@@ -88,7 +89,7 @@ double Summary::compilingMs() const {
 std::vector<Summary::Row> Summary::rows() const {
     std::map<RowKey, Row> byKey = m_rows;
     for (const Program& program : m_programs) {
-        Row& row = byKey[{program.named().function, program.named().kernel, false}];
+        Row& row = byKey[{program.named().facts->function, program.named().facts->name, false}];
         (program.build.origin == Origin::Compiled ? row.compiles : row.diskHits) += program.build.hasFailed() ? 0 : 1;
         row.compileMs += program.build.ms + program.build.driverMs;
     }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <tuple>
+#include <unordered_set>
 
 namespace umatscope {
 
@@ -12,9 +13,9 @@ namespace umatscope {
 class Summary {
 public:
     struct Row {
-        TextId function{};
+        std::string_view function;
         /// Empty for transfers, and for programs that were never launched.
-        TextId kernel{};
+        std::string_view kernel;
         bool isTransfers = false;
         /// Launches. For transfers, the function's calls that made any.
         std::uint64_t calls = 0;
@@ -27,19 +28,19 @@ public:
     };
 
     struct Program {
-        WatchedEvent build;
-        std::optional<WatchedEvent> firstLaunch;
+        Event build;
+        std::optional<Event> firstLaunch;
         /// The options with which the same function last launched that kernel before.
-        std::optional<TextId> earlierOptions;
+        std::optional<std::string_view> earlierOptions;
         /// That launch was another step of the very same call, as an erosion is of an opening.
         bool followsInOneCall = false;
         std::uint64_t launches = 0;
-        std::set<TextId> kernels;
+        std::set<std::string_view> kernels;
         double driverCompileMs = 0;
 
         double ms() const { return build.ms + build.driverMs + driverCompileMs; }
         /// The event that knows its function, kernel and reason best.
-        const WatchedEvent& named() const { return firstLaunch ? *firstLaunch : build; }
+        const Event& named() const { return firstLaunch ? *firstLaunch : build; }
     };
 
     struct Tally {
@@ -47,12 +48,9 @@ public:
         double ms = 0;
     };
 
-    explicit Summary(const TextTable& texts) : m_texts(texts), m_detours(texts) {}
-
-    void add(const WatchedEvent& event);
+    void add(const Event& event);
     void finish() { m_detours.finish(); }
 
-    const TextTable& texts() const { return m_texts; }
     /// The costliest first.
     std::vector<Row> rows() const;
     /// The names of those that were launched, sorted.
@@ -60,7 +58,7 @@ public:
     /// In the order of their builds.
     const std::vector<Program>& programs() const { return m_programs; }
     /// Null for a transfer, or where the build is not in the record.
-    const Program* programOf(const WatchedEvent& event) const;
+    const Program* programOf(const Event& event) const;
     const Detours& detours() const { return m_detours; }
 
     std::uint64_t events() const { return m_events; }
@@ -73,26 +71,29 @@ public:
     /// The launches in which the driver compiled.
     const Tally& driverCompiles() const { return m_driverCompiles; }
     /// By kernel, those of them that had run before, and gave no local size.
-    const std::map<TextId, Tally>& sizeCompiles() const { return m_sizeCompiles; }
+    const std::map<std::string_view, Tally>& sizeCompiles() const { return m_sizeCompiles; }
     /// By kernel and error.
-    const std::map<std::pair<TextId, TextId>, std::uint64_t>& failedLaunches() const { return m_failedLaunches; }
+    const std::map<std::pair<std::string_view, std::string_view>, std::uint64_t>& failedLaunches() const {
+        return m_failedLaunches;
+    }
     /// By process, its first build or launch that was not seen to finish.
-    const std::map<std::uint32_t, WatchedEvent>& unfinished() const { return m_unfinished; }
+    const std::map<std::uint32_t, Event>& unfinished() const { return m_unfinished; }
 
 private:
-    using RowKey = std::tuple<TextId, TextId, bool>;
+    using RowKey = std::tuple<std::string_view, std::string_view, bool>;
 
-    void addLaunch(const WatchedEvent& launch);
-    void addTransfer(const WatchedEvent& transfer);
+    void addLaunch(const Event& launch);
+    void addTransfer(const Event& transfer);
 
-    const TextTable& m_texts;
+    /// They hold the texts that the rows and keys refer to.
+    std::unordered_set<std::shared_ptr<const EventFacts>> m_facts;
     Detours m_detours;
     std::map<RowKey, Row> m_rows;
     std::vector<Program> m_programs;
     /// By process, number and options, so that a record without numbers works too.
-    std::map<std::tuple<std::uint32_t, std::uint32_t, TextId>, std::size_t> m_programIndex;
+    std::map<std::tuple<std::uint32_t, std::uint32_t, std::string_view>, std::size_t> m_programIndex;
     /// By process, function and kernel: the latest launch.
-    std::map<std::tuple<std::uint32_t, TextId, TextId>, WatchedEvent> m_latest;
+    std::map<std::tuple<std::uint32_t, std::string_view, std::string_view>, Event> m_latest;
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> m_latestTransferCall;
     std::uint64_t m_events = 0;
     std::array<std::uint64_t, 3> m_launches{};
@@ -102,9 +103,9 @@ private:
     /// Starts and ends.
     std::multimap<double, double> m_compiling;
     Tally m_driverCompiles;
-    std::map<TextId, Tally> m_sizeCompiles;
-    std::map<std::pair<TextId, TextId>, std::uint64_t> m_failedLaunches;
-    std::map<std::uint32_t, WatchedEvent> m_unfinished;
+    std::map<std::string_view, Tally> m_sizeCompiles;
+    std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> m_failedLaunches;
+    std::map<std::uint32_t, Event> m_unfinished;
 };
 
 } // namespace umatscope

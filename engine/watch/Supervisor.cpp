@@ -147,7 +147,7 @@ std::size_t Supervisor::collect(bool isLast) {
     const std::string lines = m_collector.collect(isLast);
     if (m_record)
         m_record->append(lines);
-    m_parser.feed(lines, [this](const WatchedEvent& event) { m_summary.add(event); });
+    m_parser.feed(lines, [this](const Event& event) { m_summary.add(event); });
     return lines.size();
 }
 

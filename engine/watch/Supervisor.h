@@ -46,7 +46,7 @@ private:
     CaptureSaver m_captures;
     Collector m_collector;
     RecordParser m_parser;
-    Summary m_summary{m_parser.texts()};
+    Summary m_summary;
     std::list<OutputTap> m_taps;
     std::optional<ChildProcess> m_program;
     std::uintmax_t m_stopsObeyed = 0;

@@ -2,7 +2,6 @@
 #include "engine/platform/Interrupts.h"
 #include "engine/watch/Supervisor.h"
 #include "engine/watch/record/RecordFile.h"
-#include "engine/watch/record/RecordTrace.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
 #include "gui/program/Findings.h"
@@ -40,7 +39,7 @@ QString summaryText(const Summary& summary, std::optional<bool> hasLoadedLayer) 
     if (const std::vector<Summary::Row> rows = summary.rows(); !rows.empty()) {
         QList<QStringList> cells{summaryHeadings()};
         for (const Summary::Row& row : std::span(rows).first(std::min(rows.size(), mostRows)))
-            cells << summaryCells(row, summary.texts());
+            cells << summaryCells(row);
         lines << totalsText(summary) + ".\n" << tableLines(cells);
         if (rows.size() > mostRows)
             lines << QString("%1 more cost less. With --window, all are shown.")
@@ -144,8 +143,8 @@ public:
 
     ExitStatus run() override {
         RecordFile file(m_input);
-        Summary summary(file.texts());
-        const std::string notice = file.readAll([&](const WatchedEvent& event) { summary.add(event); });
+        Summary summary;
+        const std::string notice = file.readAll([&](const Event& event) { summary.add(event); });
         summary.finish();
         printLine(summaryText(summary, std::nullopt));
         if (!notice.empty())

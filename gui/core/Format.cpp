@@ -73,4 +73,16 @@ QString asRichText(const QString& plain) {
     return "<p style=\"white-space: pre-wrap\">" + plain.toHtmlEscaped() + "</p>";
 }
 
+QString shortened(const QString& text, qsizetype length) {
+    return text.size() > length ? text.left(length - 1) + "…" : text;
+}
+
+QString shortName(const DeviceInfo& device) {
+    static const QRegularExpression noise(
+        R"(^(pthread|basic|cpu)-([a-z0-9]+-)*|\((R|TM|tm)\)|\b(CPU|Processor|\d+-Core)\b|@ *[\d.]+ *GHz|\([^()]*(LLVM|DRM)[^()]*\))");
+    const QString name = qs(device.name).remove(noise).simplified();
+    const QString driver = !device.isPocl() ? "" : device.name.starts_with("basic") ? " (PoCL, one core)" : " (PoCL)";
+    return (name.isEmpty() ? qs(device.name) : name) + driver;
+}
+
 } // namespace umatscope

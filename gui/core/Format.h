@@ -2,6 +2,7 @@
 
 #include "engine/base/Files.h"
 #include "engine/image/Shape.h"
+#include "engine/ocl/DeviceInfo.h"
 #include "engine/trace/Launch.h"
 
 #include <QLocale>
@@ -54,5 +55,12 @@ QString sentence(QString text);
 
 /// For tooltips and message boxes, which would otherwise take markup in a user's text for their own.
 QString asRichText(const QString& plain);
+
+/// Cuts a text that would fill the screen, as a define with a filter's weights does.
+QString shortened(const QString& text, qsizetype length = 100);
+
+/// Such as "NVIDIA H100 80GB HBM3" or "Intel Xeon (PoCL)": without trademark signs, clock rates and a driver's
+/// prefixes.
+QString shortName(const DeviceInfo& device);
 
 } // namespace umatscope

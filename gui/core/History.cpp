@@ -9,13 +9,30 @@ QString HistoryEntry::origin() const {
     return failure ? "failed" : report.headline() != nullptr ? qs(name(report.headline()->lookup.origin)) : "host";
 }
 
-void History::book(std::span<const Event> events) {
-    m_totals.add(events);
-    m_sinceOpened.add(events);
+void History::book(std::span<const Event> added, bool isBesideRuns) {
+    m_totals.add(added);
+    m_sinceOpened.add(added);
+    for (Event event : added) {
+        event.startMs -= originMs();
+        event.thread = !isBesideRuns ? 1 : event.kind < Event::Kind::Binary ? 2 : 3;
+        addEvent(event);
+    }
+    // The older half goes, but for some of its costly events.
+    if (constexpr std::size_t mostEvents = 10 * capacity; events().size() > mostEvents) {
+
+        const bool keepsCostly = std::ranges::count_if(events(), &Event::isCostly) < std::ssize(events()) / 4;
+        dropEvents([keepsCostly, middleMs = events()[mostEvents / 2].startMs](const Event& event) {
+            return event.startMs < middleMs && !(keepsCostly && event.isCostly());
+        });
+    }
+}
+
+QString History::threadName(std::uint32_t thread) const {
+    return thread == 1 ? "runs" : thread == 2 ? "beside them" : "storing";
 }
 
 void History::add(const RunInput& input, Report report) {
-    book(report.trace.events);
+    book(report.trace.events, false);
     report.histogram.reset();
     report.selected.capture.reset();
     for (StepReport& done : report.steps) {
@@ -30,10 +47,7 @@ void History::addFailure(const RunInput& input, const Failure& failure) {
 }
 
 void History::addBackground(const std::vector<Event>& events) {
-    book(events);
-    m_background.insert(m_background.end(), events.begin(), events.end());
-    while (m_background.size() > capacity)
-        m_background.pop_front();
+    book(events, true);
     emit changed();
 }
 
@@ -66,7 +80,7 @@ void History::append(HistoryEntry entry) {
 void History::clear() {
     m_entries.clear();
     m_lastMiss.reset();
-    m_background.clear();
+    dropEvents([](const Event&) { return true; });
     m_runs = 0;
     m_totals = {};
     emit changed();

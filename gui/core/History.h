@@ -4,6 +4,7 @@
 #include "engine/chain/Report.h"
 #include "engine/image/Channel.h"
 #include "gui/core/CompileTotals.h"
+#include "gui/core/EventHistory.h"
 #include "gui/core/Failure.h"
 
 #include <QObject>
@@ -39,7 +40,7 @@ struct HistoryEntry {
 };
 
 /// The runs so far. It is bounded, but common runs never push out the rare ones.
-class History : public QObject {
+class History : public EventHistory {
     Q_OBJECT
 
 public:
@@ -60,7 +61,6 @@ public:
     const Entries& entries() const { return m_entries; }
     /// The latest run whose program was not in memory, or null.
     const std::shared_ptr<const HistoryEntry>& lastMiss() const { return m_lastMiss; }
-    const std::deque<Event>& background() const { return m_background; }
     /// When the window opened, by nowMs().
     double originMs() const { return m_opened.startMs(); }
 
@@ -72,18 +72,16 @@ public:
     /// At most `count` entries in order: the latest ones, with up to half of the room kept for older rare ones.
     Entries thinned(std::size_t count) const;
 
-signals:
-    void changed();
+    QString threadName(std::uint32_t thread) const override;
 
 private:
     void append(HistoryEntry entry);
 
-    void book(std::span<const Event> events);
+    void book(std::span<const Event> added, bool isBesideRuns);
 
     Stopwatch m_opened;
     Entries m_entries;
     std::shared_ptr<const HistoryEntry> m_lastMiss;
-    std::deque<Event> m_background;
     int m_runs = 0;
     std::string m_device;
     CompileTotals m_totals;

@@ -2,20 +2,20 @@
 
 #include "engine/base/Text.h"
 #include "gui/core/Format.h"
-#include "gui/program/WatchText.h"
 
 namespace umatscope {
 namespace {
 
 /// Such as "memory" or "failed". Empty for a transfer that went well.
-std::string_view sourceOf(const WatchedEvent& event) {
+std::string_view sourceOf(const Event& event) {
     return event.hasFailed() ? "failed" : event.isTransfer() ? "" : name(event.origin);
 }
 
 } // namespace
 
-CallList::CallList(const Watch& watch) : m_watch(watch) {
-    connect(&watch, &Watch::changed, this, &CallList::takeNewEvents);
+CallList::CallList(const EventHistory& history) : m_history(history) {
+    connect(&history, &EventHistory::changed, this, &CallList::takeNewEvents);
+    connect(&history, &EventHistory::eventsDropped, this, &CallList::startOver);
 }
 
 CallList::Matches CallList::matchesIn(std::string_view text) const {
@@ -27,23 +27,24 @@ CallList::Matches CallList::matchesIn(std::string_view text) const {
 
 std::vector<std::uint32_t> CallList::newRows() {
     const Matches all = (Matches{1} << m_words.size()) - 1;
-    const auto inText = [&](TextId text) {
-        while (m_matchesByText.size() <= static_cast<std::size_t>(text))
-            m_matchesByText.push_back(matchesIn(m_watch.text(static_cast<TextId>(m_matchesByText.size()))));
-        return m_matchesByText[static_cast<std::size_t>(text)];
+    const auto inFacts = [&](const EventFacts& facts) {
+        const auto [known, isNew] = m_matchesByFacts.try_emplace(&facts);
+        for (const std::string* text : {&facts.function, &facts.name, &facts.reason, &facts.options, &facts.error})
+            known->second |= isNew ? matchesIn(*text) : 0;
+        return known->second;
     };
-    std::map<std::tuple<WatchedEvent::Kind, const char*, std::uint32_t>, Matches> byRest;
-    const auto passes = [&](const WatchedEvent& event) {
+    std::map<std::tuple<Event::Kind, const char*, std::uint32_t>, Matches> byRest;
+    const auto passes = [&](const Event& event) {
         const auto [rest, isNew] = byRest.try_emplace({event.kind, sourceOf(event).data(), event.thread});
         if (isNew)
             rest->second =
                 matchesIn(name(event.kind)) | matchesIn(sourceOf(event)) | matchesIn(std::to_string(event.thread));
-        return (rest->second | inText(event.function) | inText(event.kernel) | inText(event.reason) |
-                inText(event.options) | inText(event.error)) == all;
+        return (rest->second | inFacts(*event.facts)) == all;
     };
     std::vector<std::uint32_t> rows;
-    for (; m_seen < m_watch.events().size(); ++m_seen) {
-        if (m_words.isEmpty() || passes(m_watch.events()[m_seen]))
+    for (; m_seen < m_history.events().size(); ++m_seen) {
+        if (const Event& event = m_history.events()[m_seen];
+            !event.enclosesOthers() && (m_words.isEmpty() || passes(event)))
             rows.push_back(m_seen);
     }
     return rows;
@@ -58,9 +59,13 @@ void CallList::takeNewEvents() {
 }
 
 void CallList::setFilter(const QString& words) {
-    beginResetModel();
     m_words = words.split(' ', Qt::SkipEmptyParts).mid(0, std::numeric_limits<Matches>::digits - 1);
-    m_matchesByText.clear();
+    startOver();
+}
+
+void CallList::startOver() {
+    beginResetModel();
+    m_matchesByFacts.clear();
     m_seen = 0;
     m_rows = newRows();
     endResetModel();
@@ -72,17 +77,17 @@ QVariant CallList::headerData(int section, Qt::Orientation orientation, int role
     return orientation == Qt::Horizontal && role == Qt::DisplayRole ? QString(titles.at(section)) : QVariant();
 }
 
-QString CallList::cell(const WatchedEvent& event, Column column) const {
-    const bool hidCompile = event.kind == WatchedEvent::Kind::Launch && event.driverMs > 0;
+QString CallList::cell(const Event& event, Column column) const {
+    const bool hidCompile = event.kind == Event::Kind::Launch && event.driverMs > 0;
     switch (column) {
     case Start:
         return decimalText(event.startMs / 1000, 4) + " s";
     case Function:
-        return qs(m_watch.text(event.function));
-    case Event:
+        return qs(event.facts->function);
+    case Kind:
         return qs(name(event.kind));
     case Kernel:
-        return qs(event.isTransfer() ? byteText(event.bytes) : m_watch.text(event.kernel));
+        return qs(event.isTransfer() ? byteText(event.bytes) : event.facts->name);
     case Source:
         return qs(sourceOf(event)) + (hidCompile ? "*" : "");
     case Host:
@@ -92,7 +97,7 @@ QString CallList::cell(const WatchedEvent& event, Column column) const {
     case Thread:
         return QString::number(event.thread);
     default:
-        return shortened(qs(m_watch.text(event.hasFailed() ? event.error : event.reason)), 300);
+        return shortened(qs(event.hasFailed() ? event.facts->error : event.facts->reason), 300);
     }
 }
 

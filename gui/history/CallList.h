@@ -1,24 +1,24 @@
 #pragma once
 
-#include "gui/program/Watch.h"
+#include "gui/core/EventHistory.h"
 
 #include <QAbstractTableModel>
 
 namespace umatscope {
 
-/// The events of a Watch that pass the filter, one to a row.
+/// The events of a history that pass the filter, one to a row.
 class CallList : public QAbstractTableModel {
     Q_OBJECT
 public:
-    enum Column : std::uint8_t { Start, Function, Event, Kernel, Source, Host, Device, Thread, Reason, ColumnCount };
+    enum Column : std::uint8_t { Start, Function, Kind, Kernel, Source, Host, Device, Thread, Reason, ColumnCount };
 
-    explicit CallList(const Watch& watch);
+    explicit CallList(const EventHistory& history);
 
     /// An event passes if each word is part of its function, kernel, kind, origin, reason, options, error or thread.
     void setFilter(const QString& words);
 
-    const Watch& watch() const { return m_watch; }
-    const WatchedEvent& eventAt(int row) const { return m_watch.events()[m_rows[row]]; }
+    const EventHistory& history() const { return m_history; }
+    const Event& eventAt(int row) const { return m_history.events()[m_rows[row]]; }
     /// The indices of the rows' events, in order.
     const std::vector<std::uint32_t>& rows() const { return m_rows; }
 
@@ -36,11 +36,12 @@ private:
     Matches matchesIn(std::string_view text) const;
     std::vector<std::uint32_t> newRows();
     void takeNewEvents();
-    QString cell(const WatchedEvent& event, Column column) const;
+    void startOver();
+    QString cell(const Event& event, Column column) const;
 
-    const Watch& m_watch;
+    const EventHistory& m_history;
     QStringList m_words;
-    std::vector<Matches> m_matchesByText;
+    std::unordered_map<const EventFacts*, Matches> m_matchesByFacts;
     std::size_t m_seen = 0;
     std::vector<std::uint32_t> m_rows;
 };

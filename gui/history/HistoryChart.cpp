@@ -3,7 +3,6 @@
 #include "gui/look/LogAxis.h"
 #include "gui/look/Theme.h"
 
-#include "gui/race/RaceText.h"
 #include <QMouseEvent>
 #include <QPainter>
 

@@ -4,9 +4,11 @@
 #include "engine/recipe/CommandText.h"
 #include "engine/recipe/OperationTable.h"
 #include "engine/recipe/ReportJson.h"
+#include "engine/trace/TraceWriter.h"
 #include "gui/core/Format.h"
 
 #include <set>
+#include <sstream>
 
 namespace umatscope {
 namespace {
@@ -74,34 +76,6 @@ QString csvRow(const HistoryEntry& entry) {
     return cells.join(',');
 }
 
-/// Whole microseconds, rounded at both ends, so that rounding never lets a step stick out of its run.
-Json slice(std::string_view title, double startMs, double ms, const Json& arguments) {
-    const double start = std::floor(startMs * 1000);
-    return {{"name", title},
-            {"cat", "umatscope"},
-            {"ph", "X"},
-            {"pid", 1},
-            {"tid", 1},
-            {"ts", start},
-            {"dur", std::floor((startMs + ms) * 1000) - start},
-            {"args", arguments}};
-}
-
-Json slice(const Event& event, double originMs) {
-    Json arguments;
-    if (const Lookup* lookup = event.lookup())
-        arguments = toJson(*lookup);
-    const Launch* launch = event.launch();
-    if (launch != nullptr)
-        arguments = {{"global", toJson(launch->global)}, {"kernel_ms", launch->kernelMs}};
-    arguments["of"] = event.name;
-    const bool enclosesOthers = event.kind <= Event::Kind::Frame;
-    const std::string_view title = launch != nullptr && launch->hidCompile ? "launch, with a driver compile"
-                                   : enclosesOthers                        ? event.name
-                                                                           : name(event.kind);
-    return slice(title, event.startMs - originMs, event.ms, arguments);
-}
-
 } // namespace
 
 QByteArray historyCsv(const History& history) {
@@ -117,22 +91,21 @@ QByteArray historyCsv(const History& history) {
 }
 
 QByteArray historyTrace(const History& history) {
-    Json events = Json::array({{{"name", "process_name"}, {"ph", "M"}, {"pid", 1}, {"args", {{"name", "UMatScope"}}}}});
+    std::ostringstream out;
+    TraceWriter writer(out);
     for (const auto& entry : history.entries()) {
         const Trace& trace = entry->report.trace;
         Json arguments =
             entry->failure ? Json{{"error", entry->failure->fullText().toStdString()}} : toJson(entry->report);
         arguments["input"] = entry->input.image.toStdString();
-        events += slice(entry->origin().toStdString(), entry->startMs, trace.endMs - trace.startMs, arguments);
-        for (const Event& event : trace.events)
-            events += slice(event, history.originMs());
+        writer.addRound(
+            Event::of(Event::Kind::Step, entry->origin().toStdString(), entry->startMs, trace.endMs - trace.startMs),
+            arguments);
     }
-    for (const Event& event : history.background()) {
-        Json beside = slice(event, history.originMs());
-        beside["tid"] = event.kind == Event::Kind::Binary || event.kind == Event::Kind::Write ? 3 : 2;
-        events += beside;
-    }
-    return QByteArray::fromStdString(jsonText({{"traceEvents", events}, {"displayTimeUnit", "ms"}}));
+    for (const Event& event : history.events())
+        writer.add(event);
+    writer.finish();
+    return QByteArray::fromStdString(std::move(out).str());
 }
 
 } // namespace umatscope

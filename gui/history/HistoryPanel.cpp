@@ -3,6 +3,7 @@
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
 #include "gui/history/HistoryExport.h"
+#include "gui/history/Timeline.h"
 #include "gui/look/WidgetMakers.h"
 
 #include <QFileDialog>
@@ -35,6 +36,14 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
     auto* layout = makePageLayout(this);
     layout->addLayout(top);
     layout->addLayout(body, 1);
+    auto* timeline = new Timeline(m_calls);
+    layout->addWidget(timeline);
+    connect(timeline, &Timeline::picked, this, [this](std::optional<std::size_t> index) {
+        m_history.select(index);
+        const auto later = std::ranges::upper_bound(
+            m_history.entries(), index ? m_history.events()[*index].startMs : -1, {}, &HistoryEntry::startMs);
+        select(later == m_history.entries().begin() ? nullptr : *(later - 1));
+    });
 
     connect(&history, &History::changed, this, &HistoryPanel::refresh);
     connect(m_chart, &HistoryChart::selected, this, [this](const auto& entry) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/core/Workbench.h"
+#include "gui/history/CallList.h"
 #include "gui/history/HistoryChart.h"
 #include "gui/look/Label.h"
 
@@ -27,6 +28,7 @@ private:
 
     Workbench& m_workbench;
     History& m_history;
+    CallList m_calls{m_history};
     HistoryChart* m_chart;
     QPlainTextEdit* m_report;
     Label* m_totals = new Label;

@@ -25,7 +25,7 @@ QColor colourOfRank(std::uint8_t rank, const QPalette& palette) {
 
 } // namespace
 
-std::optional<Tone> toneOf(const WatchedEvent& event) {
+std::optional<Tone> toneOf(const Event& event) {
     return event.hasFailed() ? Tone::Failed : event.isTransfer() ? std::nullopt : std::optional(toneOf(event.origin));
 }
 
@@ -33,13 +33,16 @@ Timeline::Timeline(const CallList& calls) : m_calls(calls) {
     setAccessibleName("Timeline");
     setToolTip("Click a call to see its steps. The wheel zooms, a drag pans, and a double click shows all.");
     connect(&calls, &CallList::rowsInserted, this, &Timeline::invalidate);
-    connect(&calls, &CallList::modelReset, this, &Timeline::invalidate);
-    connect(&calls.watch(), &Watch::selectionChanged, this, qOverload<>(&QWidget::update));
+    connect(&calls, &CallList::modelReset, this, [this] {
+        m_eventsSeen = 0;
+        invalidate();
+    });
+    connect(&calls.history(), &EventHistory::selectionChanged, this, qOverload<>(&QWidget::update));
     invalidate();
 }
 
 void Timeline::invalidate() {
-    for (const auto& events = m_calls.watch().events();
+    for (const auto& events = m_calls.history().events();
          m_eventsSeen < events.size() && m_threads.size() <= mostThreadLanes; ++m_eventsSeen) {
         if (std::ranges::count(m_threads, events[m_eventsSeen].thread) == 0)
             m_threads.push_back(events[m_eventsSeen].thread);
@@ -51,13 +54,14 @@ void Timeline::invalidate() {
 }
 
 Timeline::Span Timeline::whole() const {
-    const Summary* summary = m_calls.watch().summary();
-    return {0, summary != nullptr && summary->endMs() > 0 ? summary->endMs() * 1.01 : 1000};
+    const EventHistory& history = m_calls.history();
+    const double startMs = history.events().empty() ? 0 : 0.99 * history.events().front().startMs;
+    return {startMs, history.endMs() > startMs ? 1.01 * history.endMs() - startMs : 1000};
 }
 
 void Timeline::zoomTo(Span span) {
     span.ms = std::max(span.ms, 0.02);
-    span.startMs = std::clamp(span.startMs, 0.0, std::max(0.0, whole().ms - span.ms));
+    span.startMs = std::clamp(span.startMs, whole().startMs, whole().startMs + std::max(0.0, whole().ms - span.ms));
     m_zoomed = span.ms < whole().ms ? std::optional(span) : std::nullopt;
     invalidate();
 }
@@ -71,11 +75,11 @@ QRect Timeline::laneArea(std::size_t lane) const {
     return {plotArea().left(), plotArea().top() + static_cast<int>(lane) * pitch + 2, plotArea().width(), pitch - 4};
 }
 
-std::size_t Timeline::laneOf(const WatchedEvent& event) const {
+std::size_t Timeline::laneOf(const Event& event) const {
     return std::min<std::size_t>(std::ranges::find(m_threads, event.thread) - m_threads.begin(), mostThreadLanes - 1);
 }
 
-QPoint Timeline::placeOf(const WatchedEvent& event) const {
+QPoint Timeline::placeOf(const Event& event) const {
     const QRect lane = laneArea(laneOf(event));
     const double share = std::clamp((event.startMs - shown().startMs) / shown().ms, -1.0, 2.0);
     return {lane.left() + static_cast<int>(share * lane.width()), lane.center().y()};
@@ -93,13 +97,13 @@ void Timeline::fillCells() {
             lane[x] = cell.rank > lane[x].rank ? cell : lane[x];
     };
     for (const std::uint32_t index : m_calls.rows()) {
-        const WatchedEvent& event = m_calls.watch().events()[index];
+        const Event& event = m_calls.history().events()[index];
         const Cell cell{rankOf(toneOf(event)), index};
         mark(m_lanes[std::min(laneOf(event), m_lanes.size() - 2)], event.startMs, event.hostEndMs(), cell);
         const double startMs = event.startMs + event.deviceDelayMs;
         if (event.deviceMs >= 0)
             mark(m_lanes.back(), startMs, startMs + event.deviceMs, cell);
-        if (event.driverMs > 0 && event.kind == WatchedEvent::Kind::Launch)
+        if (event.driverMs > 0 && event.kind == Event::Kind::Launch)
             mark(m_lanes.back(), event.driverStartMs(), event.driverStartMs() + event.driverMs,
                  {rankOf(Tone::Compiled), index});
     }
@@ -131,8 +135,8 @@ void Timeline::paintLane(QPainter& painter, std::size_t lane) const {
     painter.drawText(QRect(0, area.top(), area.left() - 8, area.height()), Qt::AlignRight | Qt::AlignVCenter,
                      lane + 1 == m_lanes.size() ? "device"
                      : isShared                 ? "other threads"
-                     : m_threads.size() <= 1    ? "program"
-                                                : QString::number(m_threads[lane]));
+                     : m_threads.size() <= 1    ? "host"
+                                                : m_calls.history().threadName(m_threads[lane]));
     for (int x = 0; x < std::ssize(m_lanes[lane]); ++x) {
         if (const Cell cell = m_lanes[lane][x]; cell.rank > 0)
             painter.fillRect(area.left() + x, area.top(), 1, area.height(), colourOfRank(cell.rank, palette()));
@@ -147,10 +151,10 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     paintAxis(painter);
     for (std::size_t lane = 0; lane < m_lanes.size(); ++lane)
         paintLane(painter, lane);
-    if (const auto index = m_calls.watch().selected()) {
+    if (const auto index = m_calls.history().selected()) {
         const QRect area = plotArea();
         painter.setClipRect(area.adjusted(0, -6, 0, 4));
-        painter.fillRect(placeOf(m_calls.watch().events()[*index]).x() - 1, 0, 2, height(), palette().highlight());
+        painter.fillRect(placeOf(m_calls.history().events()[*index]).x() - 1, 0, 2, height(), palette().highlight());
     }
 }
 

@@ -8,16 +8,16 @@
 namespace umatscope {
 
 /// The tone of a launch or a build. A transfer has none unless it failed.
-std::optional<Tone> toneOf(const WatchedEvent& event);
+std::optional<Tone> toneOf(const Event& event);
 
-/// A watched program's calls over time: a lane for each thread, and one for the device.
+/// Calls over time: a lane for each thread, and one for the device.
 class Timeline : public QWidget {
     Q_OBJECT
 public:
     explicit Timeline(const CallList& calls);
 
     /// Where an event's time on the host is drawn.
-    QPoint placeOf(const WatchedEvent& event) const;
+    QPoint placeOf(const Event& event) const;
 
 signals:
     /// With the index of an event, or with nothing after a click beside them all.
@@ -48,7 +48,7 @@ private:
     void zoomTo(Span span);
     QRect plotArea() const;
     QRect laneArea(std::size_t lane) const;
-    std::size_t laneOf(const WatchedEvent& event) const;
+    std::size_t laneOf(const Event& event) const;
     void invalidate();
     void fillCells();
     void paintAxis(QPainter& painter) const;

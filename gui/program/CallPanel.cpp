@@ -13,7 +13,7 @@
 namespace umatscope {
 namespace {
 
-using Kind = WatchedEvent::Kind;
+using Kind = Event::Kind;
 
 QString sizesText(const std::vector<std::uint64_t>& sizes) {
     QStringList numbers;
@@ -22,17 +22,17 @@ QString sizesText(const std::vector<std::uint64_t>& sizes) {
     return numbers.isEmpty() ? "the driver's choice" : numbers.join(" × ");
 }
 
-QString transferText(const WatchedEvent& transfer, const EventDetails& details) {
+QString transferText(const Event& transfer, const EventDetails& details) {
     return qs(byteText(transfer.bytes)) + (details.how == "map"        ? ", by mapping the buffer"
                                            : details.how == "creation" ? ", as a buffer made from host memory"
                                                                        : ", copied");
 }
 
-QList<Fact> timesOf(const WatchedEvent& event, const Summary::Program* program) {
+QList<Fact> timesOf(const Event& event, const Summary::Program* program) {
     QList<Fact> facts{{"at", decimalText(event.startMs / 1000, 4) + " s"}};
-    if (const WatchedEvent* build = event.kind == Kind::Build ? &event
-                                    : program != nullptr      ? &program->build
-                                                              : nullptr;
+    if (const Event* build = event.kind == Kind::Build ? &event
+                             : program != nullptr      ? &program->build
+                                                       : nullptr;
         build != nullptr && event.origin != Origin::Memory) {
         facts.append({"build", durationText(build->ms), toneOf(event.origin)});
         if (build->driverMs > 0)
@@ -78,7 +78,7 @@ CallPanel::CallPanel(Watch& watch)
 }
 
 void CallPanel::refresh() {
-    const std::deque<WatchedEvent>& events = m_watch.events();
+    const std::deque<Event>& events = m_watch.events();
     for (; m_eventsSeen < events.size(); ++m_eventsSeen) {
         if (!events[m_eventsSeen].isTransfer() || !m_latestLaunch)
             m_latestLaunch = m_eventsSeen;
@@ -93,18 +93,18 @@ void CallPanel::refresh() {
         m_reason->setText(m_watch.isComplete() ? "" : "for the first OpenCL call");
         return;
     }
-    const WatchedEvent& event = events[*index];
+    const Event& event = events[*index];
     const EventDetails details = m_watch.detailsOf(event);
     const Summary& summary = *m_watch.summary();
     m_verdict->setText(event.hasFailed()    ? "FAILED"
                        : event.isTransfer() ? qs(name(event.kind)).toUpper()
                                             : verdictOf(event.origin));
     m_verdict->setTone(toneOf(event));
-    m_reason->setText(event.hasFailed()    ? qs(m_watch.text(event.error))
+    m_reason->setText(event.hasFailed()    ? qs(event.facts->error)
                       : event.isTransfer() ? transferText(event, details)
-                                           : shortened(qs(m_watch.text(event.reason)), 200));
-    QList<Fact> caller{{"function", qs(m_watch.text(event.function))},
-                       {"kernel", qs(m_watch.text(event.kernel))},
+                                           : shortened(qs(event.facts->reason), 200));
+    QList<Fact> caller{{"function", qs(event.facts->function)},
+                       {"kernel", qs(event.facts->name)},
                        {"process, thread", QString("%1, %2").arg(event.process).arg(event.thread)}};
     caller.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });
     m_caller->setFacts(caller);
@@ -115,12 +115,11 @@ void CallPanel::refresh() {
     m_counts->setFacts(cacheFacts({count(Origin::Memory), count(Origin::Disk), count(Origin::Compiled)}, {}));
 }
 
-void CallPanel::showSteps(const WatchedEvent& event, const EventDetails& details) {
-    Lookup lookup{.origin = event.origin, .options = splitOptions(m_watch.text(event.options))};
+void CallPanel::showSteps(const Event& event, const EventDetails& details) {
+    Lookup lookup{.origin = event.origin, .options = splitOptions(event.facts->options)};
     const Summary::Program* program = m_watch.summary()->programOf(event);
     if (program != nullptr && program->earlierOptions && event.origin != Origin::Memory)
-        lookup.changedOptions =
-            optionsMissingFrom(splitOptions(m_watch.text(*program->earlierOptions)), lookup.options);
+        lookup.changedOptions = optionsMissingFrom(splitOptions(*program->earlierOptions), lookup.options);
     // A build shows the steps that followed it.
     const bool hasLaunch = event.kind == Kind::Launch || (program != nullptr && program->firstLaunch);
     const EventDetails launch =

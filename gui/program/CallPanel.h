@@ -21,7 +21,7 @@ signals:
 private:
     std::optional<std::size_t> shown() const { return m_watch.selected() ? m_watch.selected() : m_latestLaunch; }
     void refresh();
-    void showSteps(const WatchedEvent& event, const EventDetails& details);
+    void showSteps(const Event& event, const EventDetails& details);
 
     Watch& m_watch;
     std::optional<std::size_t> m_latestLaunch;

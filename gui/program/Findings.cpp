@@ -40,11 +40,9 @@ private:
             m_sentences << QString("The record shows %1 more of that kind.").arg(count - mostOfKind);
     }
 
-    QString text(TextId id) const { return qs(m_summary.texts()[id]); }
-
-    QString kernelIn(const WatchedEvent& event) const {
-        return (event.kernel != TextId::Empty ? "the kernel " + text(event.kernel) : "a program") +
-               (event.function != TextId::Empty ? " in " + text(event.function) : "");
+    QString kernelIn(const Event& event) const {
+        return (!event.facts->name.empty() ? "the kernel " + qs(event.facts->name) : "a program") +
+               (!event.facts->function.empty() ? " in " + qs(event.facts->function) : "");
     }
 
     static QString timesText(std::uint64_t count) { return count == 1 ? "once" : countText(count, "time"); }
@@ -67,26 +65,26 @@ private:
 
     void failedBuilds() {
         // OpenCV can try a broken program again at every call.
-        std::map<std::tuple<TextId, TextId, TextId>, std::vector<const WatchedEvent*>> groups;
+        std::map<std::tuple<std::string_view, std::string_view, std::string_view>, std::vector<const Event*>> groups;
         for (const Program& program : m_summary.programs()) {
-            if (const WatchedEvent& build = program.build; build.hasFailed())
-                groups[{build.function, build.options, build.error}].push_back(&build);
+            if (const Event& build = program.build; build.hasFailed())
+                groups[{build.facts->function, build.facts->options, build.facts->error}].push_back(&build);
         }
         for (const auto& [key, builds] : groups) {
-            const WatchedEvent& build = *builds.front();
-            const QString log = shortened(text(build.log).trimmed(), 4000);
+            const Event& build = *builds.front();
+            const QString log = shortened(qs(build.facts->log).trimmed(), 4000);
             say("The build of " + kernelIn(build) + " failed " +
-                (builds.size() > 1 ? timesText(builds.size()) + ' ' : "") + "with " + text(build.error) + '.' +
-                (build.options != TextId::Empty ? "\nBuild options: " + shortened(text(build.options).trimmed(), 400)
-                                                : "") +
+                (builds.size() > 1 ? timesText(builds.size()) + ' ' : "") + "with " + qs(build.facts->error) + '.' +
+                (!build.facts->options.empty()
+                     ? "\nBuild options: " + shortened(qs(build.facts->options).trimmed(), 400)
+                     : "") +
                 (log.isEmpty() ? "" : '\n' + log));
         }
     }
 
     void failedLaunches() {
         for (const auto& [key, count] : m_summary.failedLaunches())
-            say(QString("The launch of %1 failed %2 with %3.")
-                    .arg(text(key.first), timesText(count), text(key.second)));
+            say(QString("The launch of %1 failed %2 with %3.").arg(qs(key.first), timesText(count), qs(key.second)));
     }
 
     void unfinished() {
@@ -128,26 +126,25 @@ private:
 
     void repeatedCompiles() {
         struct Group {
-            const WatchedEvent* launch = nullptr;
+            const Event* launch = nullptr;
             Summary::Tally tally;
             QStringList changes;
             bool narrowsVectors = false;
         };
         static const QRegularExpression vectorChange(R"(\b([a-z]{3,6})\d* → \1\d*\b)");
-        std::map<std::tuple<TextId, TextId, std::vector<std::string>>, Group> groups;
+        std::map<std::tuple<std::string_view, std::string_view, std::vector<std::string>>, Group> groups;
         for (const Program& program : m_summary.programs()) {
             if (program.build.origin != Origin::Compiled || !program.earlierOptions || program.followsInOneCall)
                 continue;
-            const WatchedEvent& launch = *program.firstLaunch;
-            const TextTable& texts = m_summary.texts();
+            const Event& launch = *program.firstLaunch;
             std::vector<std::string> settings;
             QStringList changes;
             for (const OptionChange& change :
-                 changesBetween(splitOptions(texts[*program.earlierOptions]), splitOptions(texts[launch.options]))) {
+                 changesBetween(splitOptions(*program.earlierOptions), splitOptions(launch.facts->options))) {
                 settings.push_back(change.setting);
                 changes << shortened(qs(change.text), 60);
             }
-            Group& group = groups[{launch.function, launch.kernel, settings}];
+            Group& group = groups[{launch.facts->function, launch.facts->name, settings}];
             group = {&launch,
                      {group.tally.count + 1, group.tally.ms + program.ms()},
                      std::move(group.changes),
@@ -175,7 +172,7 @@ private:
         std::vector<std::string> kernels;
         for (const auto& [kernel, tally] : m_summary.sizeCompiles()) {
             all = {all.count + tally.count, all.ms + tally.ms};
-            kernels.push_back(m_summary.texts()[kernel]);
+            kernels.emplace_back(kernel);
         }
         if (all.count > 0)
             say(QString("A new image size made the driver compile again %1, which cost %2, in launches that leave the "
@@ -190,15 +187,15 @@ private:
 
     void fallbacks() {
         for (const auto& [function, total] : m_summary.detours().fallbacks())
-            say(text(function) + " moved the image to the CPU and launched nothing, in " +
-                    QString::number(total.count) + " of its calls. " + movedText(total),
+            say(qs(function) + " moved the image to the CPU and launched nothing, in " + QString::number(total.count) +
+                    " of its calls. " + movedText(total),
                 total.ms);
     }
 
     void roundTrips() {
         for (const auto& [kernels, total] : m_summary.detours().roundTrips())
             say(QString("Between the kernels %1 and %2 the image made a round trip to the CPU %3. %4")
-                    .arg(text(kernels.first), text(kernels.second), timesText(total.count), movedText(total)),
+                    .arg(qs(kernels.first), qs(kernels.second), timesText(total.count), movedText(total)),
                 total.ms);
     }
 

@@ -39,7 +39,7 @@ void SummaryPanel::refresh() {
     QList<QStringList> rows;
     for (const Summary::Row& row : summary->rows()) {
         if (rows.size() < mostRows)
-            rows << summaryCells(row, summary->texts());
+            rows << summaryCells(row);
     }
     fillRows(m_table, rows);
     if (summary->events() == 0 && (!m_watch.isComplete() || m_watch.isDamaged()))

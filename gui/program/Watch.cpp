@@ -64,22 +64,17 @@ void Watch::stop() {
 }
 
 WatchOrder Watch::orderCapturing(std::size_t launch, const Path& file) const {
-    const WatchedEvent& wanted = m_events[launch];
-    const auto earlier = std::count_if(m_events.begin(), m_events.end(), [&](const WatchedEvent& event) {
-        return event.kind == wanted.kind && event.process == wanted.process && event.kernel == wanted.kernel &&
-               event.startMs < wanted.startMs;
+    const Event& wanted = events()[launch];
+    const auto earlier = std::count_if(events().begin(), events().end(), [&](const Event& event) {
+        return event.kind == wanted.kind && event.process == wanted.process &&
+               event.facts->name == wanted.facts->name && event.startMs < wanted.startMs;
     });
     WatchOrder order = m_state.order;
-    order.captures = {{text(wanted.kernel), static_cast<std::uint64_t>(earlier) + 1, absolute(file)}};
+    order.captures = {{wanted.facts->name, static_cast<std::uint64_t>(earlier) + 1, absolute(file)}};
     return order;
 }
 
-void Watch::select(std::optional<std::size_t> index) {
-    if (std::exchange(m_selected, index) != index)
-        emit selectionChanged();
-}
-
-EventDetails Watch::detailsOf(const WatchedEvent& event) {
+EventDetails Watch::detailsOf(const Event& event) {
     try {
         return m_file->detailsOf(event);
     } catch (const Error& error) {
@@ -89,7 +84,7 @@ EventDetails Watch::detailsOf(const WatchedEvent& event) {
 }
 
 void Watch::advance() {
-    const std::size_t before = m_events.size();
+    const std::size_t before = events().size();
     if (isLive() && !m_state.hasEnded)
         followFolder();
     const bool hasMore = readRecord();
@@ -97,7 +92,7 @@ void Watch::advance() {
         complete();
         return;
     }
-    if (m_events.size() > before && !m_announcement.isActive())
+    if (events().size() > before && !m_announcement.isActive())
         m_announcement.start();
     m_next.start(hasMore ? 0 : 50);
 }
@@ -122,21 +117,21 @@ void Watch::followFolder() {
 
 void Watch::openRecord() {
     m_file.emplace(m_state.record);
-    m_summary.emplace(m_file->texts());
+    m_summary.emplace();
 }
 
-void Watch::take(const WatchedEvent& event) {
-    if (m_events.size() == mostShownEvents)
+void Watch::take(const Event& event) {
+    if (events().size() == mostShownEvents)
         throw Error("the window shows the first " + std::to_string(mostShownEvents) +
                     " events. \"umatscope summary\" reads a record of any length");
-    m_events.push_back(event);
+    addEvent(event);
     m_summary->add(event);
 }
 
 bool Watch::readRecord() {
     if (!m_state.hasStarted || m_isDamaged)
         return false;
-    const auto receive = [this](const WatchedEvent& event) { take(event); };
+    const auto receive = [this](const Event& event) { take(event); };
     try {
         if (!m_file)
             openRecord();

@@ -3,6 +3,7 @@
 #include "engine/watch/Summary.h"
 #include "engine/watch/WatchFolder.h"
 #include "engine/watch/record/RecordFile.h"
+#include "gui/core/EventHistory.h"
 #include "gui/program/ProgramOutput.h"
 
 #include <QObject>
@@ -11,8 +12,8 @@
 namespace umatscope {
 
 /// A record in the window: one that is being written, or one from earlier. It is read a little at a time, so that the
-/// window stays live.
-class Watch : public QObject {
+/// window stays live, and `changed` comes a few times a second at most.
+class Watch : public EventHistory {
     Q_OBJECT
 public:
     /// All three throw Error.
@@ -34,24 +35,15 @@ public:
     void stop();
     bool isStopping() const { return isLive() && m_folder->stopsAsked() > 0; }
 
-    const std::deque<WatchedEvent>& events() const { return m_events; }
     /// Null until the record has been opened.
     const Summary* summary() const { return m_summary ? &*m_summary : nullptr; }
-    const std::string& text(TextId id) const { return m_file->texts()[id]; }
     /// Empty, with a failure, if the record has been changed meanwhile.
-    EventDetails detailsOf(const WatchedEvent& event);
+    EventDetails detailsOf(const Event& event);
 
     /// For running the program again, to save the launch of that index.
     WatchOrder orderCapturing(std::size_t launch, const Path& file) const;
 
-    /// The event that the user has picked, by its index.
-    std::optional<std::size_t> selected() const { return m_selected; }
-    void select(std::optional<std::size_t> index);
-
 signals:
-    /// The events or the state have changed. It comes a few times a second at most.
-    void changed();
-    void selectionChanged();
     void captured(const umatscope::Path& file);
     void printed(const QString& text);
     void noticed(const QString& message);
@@ -65,7 +57,7 @@ private:
     /// Tells whether there is more to read at once.
     bool readRecord();
     void openRecord();
-    void take(const WatchedEvent& event);
+    void take(const Event& event);
     void complete();
 
     std::unique_ptr<WatchFolder> m_folder;
@@ -73,8 +65,6 @@ private:
     WatchState m_state;
     std::optional<RecordFile> m_file;
     std::optional<Summary> m_summary;
-    std::deque<WatchedEvent> m_events;
-    std::optional<std::size_t> m_selected;
     bool m_isDamaged = false;
     bool m_isComplete = false;
     QTimer m_next;

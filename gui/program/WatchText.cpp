@@ -9,9 +9,9 @@ QStringList summaryHeadings() {
     return {"Function", "Kernel", "Calls", "Compiles", "Compiling", "On the device", "Moved"};
 }
 
-QStringList summaryCells(const Summary::Row& row, const TextTable& texts) {
+QStringList summaryCells(const Summary::Row& row) {
     const auto time = [](double ms) { return ms > 0 ? durationText(ms) : "-"; };
-    const auto orElse = [&](TextId text, const char* none) { return text != TextId::Empty ? qs(texts[text]) : none; };
+    const auto orElse = [&](std::string_view text, const char* none) { return !text.empty() ? qs(text) : none; };
     return {orElse(row.function, "-"),
             orElse(row.kernel, row.isTransfers ? "(transfers)" : "(never launched)"),
             QString::number(row.calls),
@@ -45,10 +45,6 @@ QString watchedCommandText(const std::vector<std::string>& command) {
 QString titleOf(const WatchState& state) {
     return shortened(state.order.command.empty() ? pathText(state.record.filename())
                                                  : watchedCommandText(state.order.command).simplified());
-}
-
-QString shortened(const QString& text, qsizetype length) {
-    return text.size() > length ? text.left(length - 1) + "…" : text;
 }
 
 } // namespace umatscope

@@ -10,7 +10,7 @@ namespace umatscope {
 // The summary of a watched program in words, for the terminal and the window.
 
 QStringList summaryHeadings();
-QStringList summaryCells(const Summary::Row& row, const TextTable& texts);
+QStringList summaryCells(const Summary::Row& row);
 
 /// Such as "7 builds and 18 launches: 7 compiled, 0 disk hits, 11 memory hits".
 QString totalsText(const Summary& summary);
@@ -20,8 +20,5 @@ QString watchedCommandText(const std::vector<std::string>& command);
 
 /// The command, or the name of a record from earlier.
 QString titleOf(const WatchState& state);
-
-/// Cuts a text that would fill the screen, as a define with a filter's weights does.
-QString shortened(const QString& text, qsizetype length = 100);
 
 } // namespace umatscope

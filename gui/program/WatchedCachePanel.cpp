@@ -48,11 +48,11 @@ void WatchedCachePanel::fillTable() {
     const std::vector<Summary::Program>& programs = m_watch.summary()->programs();
     QList<QStringList> rows;
     for (const Summary::Program& program : std::span(programs).first(std::min(programs.size(), mostRows))) {
-        const WatchedEvent& build = program.build;
-        rows.append({QString::number(build.program), qs(m_watch.text(program.named().kernel)),
+        const Event& build = program.build;
+        rows.append({QString::number(build.program), qs(program.named().facts->name),
                      build.hasFailed() ? "failed" : qs(name(build.origin)), durationText(program.ms()),
                      QString::number(std::max<std::uint64_t>(program.launches, 1) - 1),
-                     shortened(qs(m_watch.text(build.options)).simplified(), 400)});
+                     shortened(qs(build.facts->options).simplified(), 400)});
     }
     fillRows(m_table, rows);
 }
@@ -81,9 +81,8 @@ void WatchedCachePanel::showProgram() {
     m_log->setPlainText(details.log.empty() ? "The compiler had nothing to say." : qs(details.log));
     const std::optional<std::size_t> selected = m_watch.selected();
     if (!selected || m_watch.summary()->programOf(m_watch.events()[*selected]) != &program) {
-        const std::deque<WatchedEvent>& events = m_watch.events();
-        m_watch.select(std::ranges::lower_bound(events, program.named().offset, {}, &WatchedEvent::offset) -
-                       events.begin());
+        const std::deque<Event>& events = m_watch.events();
+        m_watch.select(std::ranges::lower_bound(events, program.named().offset, {}, &Event::offset) - events.begin());
     }
 }
 

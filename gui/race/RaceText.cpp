@@ -5,14 +5,6 @@
 
 namespace umatscope {
 
-QString shortName(const DeviceInfo& device) {
-    static const QRegularExpression noise(
-        R"(^(pthread|basic|cpu)-([a-z0-9]+-)*|\((R|TM|tm)\)|\b(CPU|Processor|\d+-Core)\b|@ *[\d.]+ *GHz|\([^()]*(LLVM|DRM)[^()]*\))");
-    const QString name = qs(device.name).remove(noise).simplified();
-    const QString driver = !device.isPocl() ? "" : device.name.starts_with("basic") ? " (PoCL, one core)" : " (PoCL)";
-    return (name.isEmpty() ? qs(device.name) : name) + driver;
-}
-
 QString raceSummary(const std::vector<Lap>& laps) {
     std::vector<Lap> ran;
     std::ranges::copy_if(laps, std::back_inserter(ran), [](const Lap& lap) { return lap.failure.empty(); });

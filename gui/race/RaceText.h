@@ -5,10 +5,6 @@
 
 namespace umatscope {
 
-/// Such as "NVIDIA H100 80GB HBM3" or "Intel Xeon (PoCL)": without trademark signs, clock rates and a driver's
-/// prefixes.
-QString shortName(const DeviceInfo& device);
-
 /// Who won and why, and whether the results agree, in sentences.
 QString raceSummary(const std::vector<Lap>& laps);
 

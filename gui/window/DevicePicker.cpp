@@ -1,7 +1,6 @@
 #include "gui/window/DevicePicker.h"
 
 #include "gui/core/Format.h"
-#include "gui/race/RaceText.h"
 
 namespace umatscope {
 

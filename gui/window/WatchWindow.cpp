@@ -1,12 +1,11 @@
 #include "gui/window/WatchWindow.h"
 
 #include "engine/platform/Error.h"
-#include "engine/watch/record/RecordTrace.h"
 #include "gui/core/Failure.h"
 #include "gui/core/Format.h"
-#include "gui/history/CallHistoryPanel.h"
 #include "gui/history/Timeline.h"
 #include "gui/look/Banner.h"
+#include "gui/program/CallHistoryPanel.h"
 #include "gui/program/CallPanel.h"
 #include "gui/program/SummaryPanel.h"
 #include "gui/program/WatchBar.h"
@@ -202,7 +201,7 @@ void WatchWindow::askForName(const QString& title, const QString& name, void (Wa
 }
 
 void WatchWindow::askForCapture(std::size_t launch) {
-    const QString name = qs(m_watch->text(m_watch->events()[launch].kernel)) + ".umscapture";
+    const QString name = qs(m_watch->events()[launch].facts->name) + ".umscapture";
     if (const QString path = QFileDialog::getSaveFileName(this, "Run the program again, and save the launch", name);
         !path.isEmpty())
         capture(launch, toPath(path));

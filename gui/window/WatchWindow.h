@@ -2,6 +2,7 @@
 
 #include "gui/core/TaskThread.h"
 #include "gui/history/CallList.h"
+#include "gui/program/Watch.h"
 
 #include <QMainWindow>
 #include <QPointer>

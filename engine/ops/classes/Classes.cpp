@@ -37,7 +37,8 @@ std::vector<std::pair<T, T>> stairsOf(const Values& values) {
 }
 
 Image onHost(const HostCall& call) {
-    const auto& [src, values, stop, other, table] = call;
+    const Image& src = call.src;
+    const Values& values = call.values;
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
         const std::vector stairs = stairsOf<T>(values);

@@ -16,10 +16,11 @@ constexpr std::array<Extreme, 2> passesOf(Hat hat) {
 
 template <Hat hat>
 Image onHost(const HostCall& call) {
-    const auto& [src, values, stop, other, table] = call;
+    const Image& src = call.src;
+    const Values& values = call.values;
     Image dst = src;
     for (const Extreme extreme : passesOf(hat))
-        dst = hostExtremes(dst, values.whole("size"), extreme, stop);
+        dst = hostExtremes(dst, values.whole("size"), extreme, call.stop);
     visitDepth(src.depth(), [&]<class T>(T) {
         for (int y = 0; y < src.height(); ++y) {
             std::ranges::transform(src.row<T>(y), dst.row<T>(y), dst.row<T>(y).begin(), [](T sample, T background) {

@@ -36,7 +36,8 @@ void launch(const DeviceCall& call, const char* entry, std::string_view names, c
 }
 
 Image selectOnHost(const HostCall& call) {
-    const auto& [src, values, stop, other, table] = call;
+    const Image& src = call.src;
+    const Values& values = call.values;
     const NumberList& bounds = values.list("hsv");
     const std::array outcomes = outcomesOf(values);
     return mapColours(src, [&](const std::array<int, 3>& hsv) {

@@ -45,8 +45,9 @@ void medianRow(const Image& src, int radius, int y, std::span<T> out) {
 }
 
 Image onHost(const HostCall& call) {
-    const auto& [src, values, stop, other, table] = call;
-    const StopCheck check(stop);
+    const Image& src = call.src;
+    const Values& values = call.values;
+    const StopCheck check(call.stop);
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
         for (int y = 0; y < src.height(); ++y) {

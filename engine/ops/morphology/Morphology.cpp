@@ -57,7 +57,7 @@ Image onHost(const HostCall& call) {
     HostMask mask = HostMask::ofNonZero(call.src);
     for (int pass = 0; pass < passesOf(kind); ++pass)
         mask = erodesFirst(kind) == (pass == 0) ? spread(mask.inverted()).inverted() : spread(mask);
-    return mask.toImage(call.src.depth(), maskValueOf(call.src).value_or(0));
+    return mask.toImage(call.src.depth(), call.maskValue);
 }
 
 struct MorphologyBuffers {

@@ -26,7 +26,8 @@ std::pair<T, T> boundsOf(const Values& values) {
 }
 
 Image onHost(const HostCall& call) {
-    const auto& [src, values, stop, other, table] = call;
+    const Image& src = call.src;
+    const Values& values = call.values;
     Image dst({src.width(), src.height(), 1, src.depth()});
     const std::size_t channels = src.channels();
     visitDepth(src.depth(), [&]<class T>(T) {

@@ -15,7 +15,7 @@ using RuleOf = SieveRule (*)(const Values& values, double maskValue);
 template <RuleOf ruleOf>
 Operation withVersions(Operation operation) {
     operation.onHost = [](const HostCall& call) {
-        return hostSieve(call.src, call.other, ruleOf(call.values, maskValueOf(call.src).value_or(0)));
+        return hostSieve(call.src, call.other, ruleOf(call.values, call.maskValue));
     };
     operation.onDevice = [](const DeviceCall& call) { deviceSieve(call, ruleOf(call.values, call.maskValue)); };
     return operation;

@@ -95,11 +95,15 @@ Image HelperRunner::run(const Call& call, StepFindings& found) {
 
 void HelperRunner::record(HelperReply& reply, const HelperJob& job) {
     for (Event& event : reply.events) {
-        if (auto* lookup = std::get_if<Lookup>(&event.details)) {
-            lookup->options = job.plan.options;
-            m_cache.adopt(*lookup, m_device, {lookup->kernel, job.plan.source});
-        } else if (auto* launch = std::get_if<Launch>(&event.details)) {
-            launch->kernelMs = m_device.info().traits.hasFalseClock ? launch->hostMs : launch->kernelMs;
+        if (event.lookup() != nullptr) {
+            Lookup lookup = *event.lookup();
+            lookup.options = job.plan.options;
+            m_cache.adopt(lookup, m_device, {lookup.kernel, job.plan.source});
+            event = Event::of(std::move(lookup), event.startMs);
+        } else if (event.launch() != nullptr && m_device.info().traits.hasFalseClock) {
+            Launch launch = *event.launch();
+            launch.kernelMs = launch.hostMs;
+            event = Event::of(std::move(launch), event.startMs);
         }
         m_device.recorder().add(std::move(event));
     }

@@ -26,28 +26,19 @@ void transferJob(Archive& archive, Job& job) {
             job.cacheGeneration, job.plan, job.slot, job.inputSerial, job.view, job.wantsMedian);
 }
 
-/// The details of that type, which reading first has to put there.
-template <class Details>
-const Details& detailsOf(const Event& event) {
-    return std::get<Details>(event.details);
-}
-
-template <class Details>
-Details& detailsOf(Event& event) {
-    return event.details.emplace<Details>();
-}
-
 template <class Archive, class AnyEvent>
 void transferEvent(Archive& archive, AnyEvent& event) {
-    archive(event.kind, event.name, event.startMs, event.ms);
-    if (event.kind == Event::Kind::Lookup) {
-        auto& lookup = detailsOf<Lookup>(event);
-        archive(lookup.kernel, lookup.origin, lookup.key, lookup.ms, lookup.compileMs, lookup.buildLog);
-    } else if (event.kind == Event::Kind::Launch) {
-        auto& launch = detailsOf<Launch>(event);
-        archive(launch.kernel, launch.global, launch.local, launch.hostMs, launch.kernelMs, launch.hidCompile,
-                launch.arguments);
-    }
+    constexpr bool reads = !std::is_const_v<AnyEvent>;
+    std::string name = reads ? "" : event.facts->name;
+    Lookup lookup = !reads && event.lookup() != nullptr ? *event.lookup() : Lookup();
+    Launch launch = !reads && event.launch() != nullptr ? *event.launch() : Launch();
+    archive(event.kind, name, event.startMs, event.ms, lookup.kernel, lookup.origin, lookup.key, lookup.ms,
+            lookup.compileMs, lookup.buildLog, launch.kernel, launch.global, launch.local, launch.hostMs,
+            launch.kernelMs, launch.hidCompile, launch.arguments);
+    if constexpr (reads)
+        event = event.kind == Event::Kind::Build    ? Event::of(lookup, event.startMs)
+                : event.kind == Event::Kind::Launch ? Event::of(launch, event.startMs)
+                                                    : Event::of(event.kind, name, event.startMs, event.ms);
 }
 
 template <class Archive, class Reply>

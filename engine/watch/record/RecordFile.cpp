@@ -2,6 +2,7 @@
 
 #include "engine/files/FilePlan.h"
 #include "engine/platform/Error.h"
+#include "engine/trace/TraceWriter.h"
 
 #include <fmt/core.h>
 
@@ -60,8 +61,20 @@ std::string RecordFile::readAll(const RecordParser::Receiver& receive) {
     return finish(receive);
 }
 
-EventDetails RecordFile::detailsOf(const WatchedEvent& event) {
-    return naming([&] { return m_parser.detailsOf(read(event.offset, event.length)); });
+EventDetails RecordFile::detailsOf(const Event& event) {
+    return naming([&] { return RecordParser::detailsOf(read(event.offset, event.length)); });
+}
+
+void exportTrace(const Path& record, const Path& trace) {
+    FilePlan plan;
+    plan.reads(record, "the record");
+    plan.writesData(trace, "the trace");
+    RecordFile file(record);
+    saveAtomically(trace, [&](std::ostream& out) {
+        TraceWriter writer(out);
+        file.readAll([&](const Event& event) { writer.add(event); });
+        writer.finish();
+    });
 }
 
 } // namespace umatscope

@@ -25,8 +25,7 @@ public:
     /// Both of these.
     std::string readAll(const RecordParser::Receiver& receive);
 
-    EventDetails detailsOf(const WatchedEvent& event);
-    const TextTable& texts() const { return m_parser.texts(); }
+    EventDetails detailsOf(const Event& event);
     const Path& path() const { return m_path; }
 
 private:
@@ -40,5 +39,8 @@ private:
     std::string m_buffer;
     RecordParser m_parser;
 };
+
+/// Writes a record as a trace. Throws Error, and leaves an old file whole, on a failure.
+void exportTrace(const Path& record, const Path& trace);
 
 } // namespace umatscope

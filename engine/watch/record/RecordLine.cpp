@@ -1,8 +1,8 @@
 #include "engine/watch/record/RecordLine.h"
 
+#include "engine/base/Json.h"
 #include "engine/base/Overloaded.h"
 #include "engine/ocl/Status.h"
-#include "engine/watch/JsonText.h"
 #include "engine/watch/record/ArgumentJson.h"
 
 #include <fmt/format.h>
@@ -30,9 +30,9 @@ private:
 };
 
 void writeProgram(LineWriter& line, const WatchedCall& call, const std::string& kernel, const std::string& reason) {
-    line.json("kernel", jsonStringOrNull(kernel));
+    line.json("kernel", jsonText(textOrNull(kernel)));
     line.word("origin", name(call.origin));
-    line.json("reason", jsonStringOrNull(reason));
+    line.json("reason", jsonText(textOrNull(reason)));
     line.count("program", call.program->number);
     line.json("options", call.program->optionsJson);
 }
@@ -41,9 +41,9 @@ void writeBuild(LineWriter& line, const WatchedCall& call) {
     const WatchedProgram& program = *call.program;
     writeProgram(line, call, program.firstKernel, program.firstKernel.empty() ? call.reason : program.reason);
     line.time("binary_ms", program.binaryMs);
-    line.json("device", jsonStringOrNull(program.device));
-    line.json("log", jsonString(call.built.log));
-    line.json("source", jsonStringOrNull(program.source));
+    line.json("device", jsonText(textOrNull(program.device)));
+    line.json("log", jsonText(call.built.log));
+    line.json("source", jsonText(textOrNull(program.source)));
 }
 
 void writeLaunch(LineWriter& line, const WatchedCall& call, const LaunchBegun& launch) {
@@ -93,7 +93,7 @@ void appendRecordLine(std::string& record, const WatchedCall& call, double origi
     line.count("thread", call.start.thread);
     line.time("start_ms", startMs);
     line.time("ms", returned.ms + call.built.creationMs);
-    line.json("function", jsonStringOrNull(call.start.function));
+    line.json("function", jsonText(textOrNull(call.start.function)));
     if (call.start.call != 0)
         line.count("call", call.start.call);
     if (completed.endNs != 0 && completed.endNs >= completed.startNs) {

@@ -1,53 +1,61 @@
 #include "engine/watch/record/RecordParser.h"
 
+#include "engine/base/Bytes.h"
+#include "engine/base/Json.h"
+#include "engine/base/Parallel.h"
 #include "engine/base/Text.h"
 #include "engine/watch/record/RecordLine.h"
 
 #include <fmt/core.h>
-#include <simdjson.h>
 
 #include <charconv>
 
 namespace umatscope {
 namespace {
 
-using simdjson::dom::element;
-using Kind = WatchedEvent::Kind;
+using Kind = Event::Kind;
 
 /// One key of a line with its value, which is read as the type that the key must have.
 struct Field {
     std::string_view key;
-    element value;
+    const Json& value;
 
-    template <class Type>
-    Type as(const char* expected) const {
-        Type result{};
-        if (value.get(result) != simdjson::SUCCESS)
+    const Json& require(bool isRight, const char* expected) const {
+        if (!isRight)
             throw Error(fmt::format("\"{}\" must be {}", key, expected));
-        return result;
+        return value;
     }
-    std::string_view text() const { return value.is_null() ? "" : as<std::string_view>("text"); }
-    bool flag() const { return as<bool>("true or false"); }
-    std::uint64_t count() const { return as<std::uint64_t>("a whole number from 0"); }
+
+    std::string_view text() const {
+        return value.is_null() ? std::string_view() : require(value.is_string(), "text").get_ref<const std::string&>();
+    }
+    bool flag() const { return require(value.is_boolean(), "true or false"); }
+    std::uint64_t count() const { return require(value.is_number_unsigned(), "a whole number from 0"); }
+    const Json& list() const { return require(value.is_array(), "a list"); }
+
     double time() const {
         // Over 30 years, and what a float can sum.
         constexpr double longestMs = 1e12;
-        const auto ms = as<double>("a number");
+        const double ms = require(value.is_number(), "a number");
         if (ms < 0 || ms > longestMs)
             throw Error(fmt::format("\"{}\" must be from 0 to {}", key, longestMs));
         return ms;
     }
-    template <class Enum, std::size_t Count>
-    Enum among(const std::array<std::string_view, Count>& names) const {
-        const auto found = std::ranges::find(names, text());
-        if (found == names.end())
-            throw Error(fmt::format("\"{}\" must be {}", key, listText({names.begin(), names.end()}, "or")));
-        return static_cast<Enum>(found - names.begin());
+    template <class Enum>
+    Enum among(std::initializer_list<Enum> all) const {
+        std::vector<std::string> names;
+        for (const Enum each : all) {
+            if (name(each) == text())
+                return each;
+        }
+        std::ranges::transform(all, std::back_inserter(names), [](Enum each) { return std::string(name(each)); });
+        throw Error(fmt::format("\"{}\" must be {}", key, listText(names, "or")));
     }
+
     std::vector<std::uint64_t> sizes() const {
         std::vector<std::uint64_t> numbers;
         if (!value.is_null()) {
-            for (const element number : as<simdjson::dom::array>("a list"))
+            for (const Json& number : list())
                 numbers.push_back(Field{key, number}.count());
         }
         return numbers;
@@ -55,73 +63,114 @@ struct Field {
 };
 
 /// An event while its line is read.
-struct Reading {
-    TextTable& texts;
-    WatchedEvent event;
+struct ReadLine {
+    Event event{.process = 0, .thread = 0};
+    EventFacts facts;
     double deviceStartMs = 0;
-    std::string_view log;
-    /// A bit for each of the keys that it has had.
-    std::uint32_t seen = 0;
+    /// Tells its facts from all others. It is empty for a blank line.
+    std::string identity;
+    std::string problem;
 };
 
-struct Key {
+struct LineKey {
     std::string_view name;
-    void (*read)(Reading&, const Field&);
+    void (*read)(ReadLine&, const Field&);
 };
 
 /// All lines need the first five, builds the sixth too, and launches the seventh.
 // clang-format off
 constexpr std::array keys{
-    Key{"format", [](Reading&, const Field& f) {
+    LineKey{"format", [](ReadLine&, const Field& f) {
         if (f.count() != recordFormat)
             throw Error(fmt::format("it has format {}, and this release reads format {}", f.count(), recordFormat));
     }},
-    Key{"event", [](Reading& r, const Field& f) { r.event.kind = f.among<Kind>(watchedEventNames); }},
-    Key{"process", [](Reading& r, const Field& f) { r.event.process = f.count(); }},
-    Key{"start_ms", [](Reading& r, const Field& f) { r.event.startMs = f.time(); }},
-    Key{"ms", [](Reading& r, const Field& f) { r.event.ms = f.time(); }},
-    Key{"origin", [](Reading& r, const Field& f) {
-        r.event.origin = f.among<Origin>(std::array{name(Origin::Memory), name(Origin::Disk), name(Origin::Compiled)});
+    LineKey{"event", [](ReadLine& r, const Field& f) { r.event.kind = f.among({Kind::Build, Kind::Launch, Kind::Upload, Kind::Download}); }},
+    LineKey{"process", [](ReadLine& r, const Field& f) { r.event.process = f.count(); }},
+    LineKey{"start_ms", [](ReadLine& r, const Field& f) { r.event.startMs = f.time(); }},
+    LineKey{"ms", [](ReadLine& r, const Field& f) { r.event.ms = f.time(); }},
+    LineKey{"origin", [](ReadLine& r, const Field& f) {
+        r.event.origin = f.among({Origin::Memory, Origin::Disk, Origin::Compiled});
     }},
-    Key{"kernel", [](Reading& r, const Field& f) { r.event.kernel = r.texts.idOf(f.text()); }},
-    Key{"thread", [](Reading& r, const Field& f) { r.event.thread = f.count(); }},
-    Key{"function", [](Reading& r, const Field& f) { r.event.function = r.texts.idOf(f.text()); }},
-    Key{"call", [](Reading& r, const Field& f) { r.event.call = f.count(); }},
-    Key{"device_start_ms", [](Reading& r, const Field& f) { r.deviceStartMs = f.time(); }},
-    Key{"device_ms", [](Reading& r, const Field& f) { r.event.deviceMs = f.time(); }},
-    Key{"reason", [](Reading& r, const Field& f) { r.event.reason = r.texts.idOf(f.text()); }},
-    Key{"program", [](Reading& r, const Field& f) { r.event.program = f.count(); }},
-    Key{"options", [](Reading& r, const Field& f) { r.event.options = r.texts.idOf(f.text()); }},
-    Key{"local", [](Reading& r, const Field& f) { r.event.hasLocalSize = !f.value.is_null(); }},
-    Key{"bytes", [](Reading& r, const Field& f) { r.event.bytes = f.count(); }},
-    Key{"returns", [](Reading& r, const Field& f) { r.event.isReturn = f.flag(); }},
-    Key{"binary_ms", [](Reading& r, const Field& f) { r.event.driverMs = f.time(); }},
-    Key{"driver_compile_ms", [](Reading& r, const Field& f) { r.event.driverMs = f.time(); }},
-    Key{"error", [](Reading& r, const Field& f) { r.event.error = r.texts.idOf(f.text()); }},
-    Key{"log", [](Reading& r, const Field& f) { r.log = f.text(); }},
-    Key{"unfinished", [](Reading& r, const Field& f) { r.event.isUnfinished = f.flag(); }},
-    Key{"lost_calls", [](Reading& r, const Field& f) { r.event.lostCalls = f.count(); }},
+    LineKey{"kernel", [](ReadLine& r, const Field& f) { r.facts.name = f.text(); }},
+    LineKey{"thread", [](ReadLine& r, const Field& f) { r.event.thread = f.count(); }},
+    LineKey{"function", [](ReadLine& r, const Field& f) { r.facts.function = f.text(); }},
+    LineKey{"call", [](ReadLine& r, const Field& f) { r.event.call = f.count(); }},
+    LineKey{"device_start_ms", [](ReadLine& r, const Field& f) { r.deviceStartMs = f.time(); }},
+    LineKey{"device_ms", [](ReadLine& r, const Field& f) { r.event.deviceMs = f.time(); }},
+    LineKey{"reason", [](ReadLine& r, const Field& f) { r.facts.reason = f.text(); }},
+    LineKey{"program", [](ReadLine& r, const Field& f) { r.event.program = f.count(); }},
+    LineKey{"options", [](ReadLine& r, const Field& f) { r.facts.options = f.text(); }},
+    LineKey{"local", [](ReadLine& r, const Field& f) { r.event.hasLocalSize = !f.value.is_null(); }},
+    LineKey{"bytes", [](ReadLine& r, const Field& f) { r.event.bytes = f.count(); }},
+    LineKey{"returns", [](ReadLine& r, const Field& f) { r.event.isReturn = f.flag(); }},
+    LineKey{"binary_ms", [](ReadLine& r, const Field& f) { r.event.driverMs = f.time(); }},
+    LineKey{"driver_compile_ms", [](ReadLine& r, const Field& f) { r.event.driverMs = f.time(); }},
+    LineKey{"error", [](ReadLine& r, const Field& f) { r.facts.error = f.text(); }},
+    LineKey{"log", [](ReadLine& r, const Field& f) { r.facts.log = f.text(); }},
+    LineKey{"unfinished", [](ReadLine& r, const Field& f) { r.event.isUnfinished = f.flag(); }},
+    LineKey{"lost_calls", [](ReadLine& r, const Field& f) { r.event.lostCalls = f.count(); }},
 };
 // clang-format on
 
-WatchedEvent eventOf(simdjson::dom::object line, TextTable& texts) {
-    Reading reading{texts};
-    // A later format may give the other keys other types, so it is named first.
-    if (element format; line["format"].get(format) == simdjson::SUCCESS)
-        keys[0].read(reading, {"format", format});
-    for (const auto [name, value] : line) {
-        if (const auto* key = std::ranges::find(keys, name, &Key::name); key != keys.end()) {
-            key->read(reading, {name, value});
-            reading.seen |= 1U << (key - keys.begin());
-        }
+/// Picks the values of `keys` from a line, and builds nothing of the rest, which is most of it.
+class KeyPicker {
+public:
+    std::array<std::optional<Json>, keys.size()> values;
+
+    // NOLINTBEGIN(readability-identifier-naming): the library calls these.
+    bool null() { return take(nullptr); }
+    bool boolean(bool value) { return take(value); }
+    bool number_integer(std::int64_t value) { return take(value); }
+    bool number_unsigned(std::uint64_t value) { return take(value); }
+    bool number_float(double value, const std::string& /*text*/) { return take(value); }
+    bool string(const std::string& value) { return take(value); }
+    bool binary(const Json::binary_t& /*value*/) { return false; }
+    bool start_object(std::size_t /*size*/) { return m_depth++ == 0 || take(Json::value_t::object); }
+    bool start_array(std::size_t /*size*/) { return m_depth++ > 0 && take(Json::value_t::array); }
+    bool end_object() { return m_depth-- > 0; }
+    bool end_array() { return m_depth-- > 0; }
+    bool parse_error(std::size_t /*place*/, const std::string& /*token*/, const Json::exception& /*error*/) {
+        return false;
     }
-    WatchedEvent& event = reading.event;
-    const auto present = static_cast<std::size_t>(std::countr_one(reading.seen));
-    if (present < (event.isTransfer() ? 5 : event.kind == Kind::Build ? 6 : 7))
-        throw Error(fmt::format("it has no \"{}\"", keys.at(present).name));
-    event.deviceDelayMs = std::max(0.0, reading.deviceStartMs - event.startMs);
-    event.log = event.hasFailed() ? texts.idOf(reading.log) : TextId::Empty;
-    return event;
+    // NOLINTEND(readability-identifier-naming)
+
+    bool key(const std::string& name) {
+        m_wanted = m_depth == 1 ? std::ranges::find(keys, name, &LineKey::name) - keys.begin() : keys.size();
+        return true;
+    }
+
+private:
+    bool take(const auto& value) {
+        if (m_wanted < keys.size())
+            values.at(std::exchange(m_wanted, keys.size())).emplace(value);
+        return m_depth > 0;
+    }
+
+    int m_depth = 0;
+    std::size_t m_wanted = keys.size();
+};
+
+constexpr const char* notAnObject = "it is not a whole JSON object";
+
+void readLine(std::string_view text, ReadLine& line) {
+    KeyPicker picker;
+    if (!Json::sax_parse(text, &picker))
+        throw Error(notAnObject);
+    // The format comes first, since a later one may give the other keys other types.
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (const std::optional<Json>& value = picker.values.at(i))
+            keys.at(i).read(line, {keys.at(i).name, *value});
+        else if (i < (line.event.isTransfer() ? 5 : line.event.kind == Kind::Build ? 6 : 7))
+            throw Error(fmt::format("it has no \"{}\"", keys.at(i).name));
+    }
+    line.event.deviceDelayMs = std::max(0.0, line.deviceStartMs - line.event.startMs);
+    EventFacts& facts = line.facts;
+    if (facts.error.empty())
+        facts.log.clear();
+    ByteWriter identity;
+    line.identity = identity(line.event.kind, line.event.origin, facts.name, facts.function, facts.options,
+                             facts.reason, facts.error, facts.log)
+                        .bytes();
 }
 
 /// Four bytes of an unknown type are shown both ways.
@@ -133,20 +182,20 @@ std::string bytesText(std::string_view hex) {
     return fmt::format("{}f or {}", std::bit_cast<float>(bits), std::bit_cast<std::int32_t>(bits));
 }
 
-Argument argumentOf(element json, std::size_t number) {
+Argument argumentOf(const Json& json, std::size_t number) {
     Argument argument{std::to_string(number)};
     if (!json.is_object())
-        return {argument.name, simdjson::minify(json)};
-    for (const auto [key, value] : simdjson::dom::object(json)) {
+        return {argument.name, json.dump()};
+    for (const auto& [key, value] : json.items()) {
         const Field field{key, value};
         if (key == "name")
             argument.name = field.text();
         else if (key == "value")
-            argument.value = value.is_string() ? std::string(field.text()) : simdjson::minify(value);
+            argument.value = value.is_string() ? std::string(field.text()) : value.dump();
         else if (key == "hex")
             argument.value = bytesText(field.text());
         else if (key == "buffer" || key == "image")
-            argument.value = fmt::format("{} {}", key, field.count());
+            argument.value.insert(0, fmt::format("{} {}", key, field.count()));
         else if (key == "bytes")
             argument.value += ", " + byteText(field.count());
         else if (key == "local")
@@ -157,48 +206,44 @@ Argument argumentOf(element json, std::size_t number) {
 
 } // namespace
 
-struct RecordParser::Json {
-    simdjson::dom::parser parser;
-
-    /// It is valid until the next call.
-    simdjson::dom::object parse(std::string_view line) {
-        simdjson::dom::object object;
-        if (parser.parse(line.data(), line.size()).get(object) != simdjson::SUCCESS)
-            throw Error("it is not a whole JSON object");
-        return object;
+/// Parsing takes most of the time, so all cores share it.
+void RecordParser::takeLines(std::span<const std::string_view> lines, const Receiver& receive) {
+    constexpr std::size_t workOfALine = 20'000;
+    std::vector<ReadLine> read(lines.size());
+    inBands(static_cast<int>(lines.size()), workOfALine, [&](int first, int end) {
+        for (int i = first; i < end; ++i) {
+            try {
+                if (lines[i].find_first_not_of(" \t\r") != std::string_view::npos)
+                    readLine(lines[i], read[i]);
+            } catch (const Error& error) {
+                read[i].problem = error.what();
+            }
+        }
+    });
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        ReadLine& line = read[i];
+        line.event.offset = std::exchange(m_offset, m_offset + lines[i].size() + 1);
+        line.event.length = lines[i].size();
+        ++m_lines;
+        if (!line.problem.empty())
+            throw Error(fmt::format("line {} cannot be read: {}", m_lines, line.problem));
+        if (line.identity.empty())
+            continue;
+        std::shared_ptr<const EventFacts>& facts = m_facts[line.identity];
+        if (!facts)
+            facts = std::make_shared<EventFacts>(std::move(line.facts));
+        line.event.facts = facts;
+        receive(line.event);
     }
-};
-
-RecordParser::RecordParser() : m_json(std::make_unique<Json>()) {}
-
-RecordParser::~RecordParser() = default;
-
-void RecordParser::takeLine(std::string_view line, const Receiver& receive) {
-    const std::uint64_t end = m_offset + line.size();
-    if (m_offset == 0 && line.starts_with("\xEF\xBB\xBF"))
-        line.remove_prefix(3);
-    m_offset = end + 1;
-    ++m_lines;
-    if (line.find_first_not_of(" \t\r") == std::string_view::npos)
-        return;
-    WatchedEvent event;
-    try {
-        event = eventOf(m_json->parse(line), m_texts);
-    } catch (const Error& error) {
-        throw Error(fmt::format("line {} cannot be read: {}", m_lines, error.what()));
-    }
-    event.offset = end - line.size();
-    event.length = line.size();
-    receive(event);
 }
 
 void RecordParser::feed(std::string_view bytes, const Receiver& receive) {
-    for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos; bytes.remove_prefix(end + 1)) {
-        if (m_partial.empty())
-            takeLine(bytes.substr(0, end), receive);
-        else
-            takeLine(std::exchange(m_partial, {}).append(bytes.substr(0, end)), receive);
-    }
+    std::string first;
+    std::vector<std::string_view> lines;
+    for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos; bytes.remove_prefix(end + 1))
+        lines.push_back(lines.empty() ? (first = std::exchange(m_partial, {}).append(bytes.substr(0, end)))
+                                      : bytes.substr(0, end));
+    takeLines(lines, receive);
     if (m_partial.append(bytes).size() > longestLine)
         throw Error(fmt::format("line {} is longer than {}", m_lines + 1, byteText(longestLine)));
 }
@@ -207,10 +252,10 @@ bool RecordParser::finish(const Receiver& receive) {
     const std::string last = std::exchange(m_partial, {});
     // After a power cut a file can also end in zeros.
     const bool mayBeCut = last.starts_with('{') || (m_lines > 0 && last.starts_with('\0'));
-    if (mayBeCut && m_json->parser.parse(last).error() != simdjson::SUCCESS)
+    if (mayBeCut && (last.ends_with('\0') || !Json::accept(last)))
         return false;
     if (!last.empty())
-        takeLine(last, receive);
+        takeLines(std::array{std::string_view(last)}, receive);
     return true;
 }
 
@@ -218,7 +263,10 @@ EventDetails RecordParser::detailsOf(std::string_view line) {
     EventDetails details;
     const std::map<std::string_view, std::string*> texts{
         {"how", &details.how}, {"device", &details.device}, {"log", &details.log}, {"source", &details.source}};
-    for (const auto [key, value] : m_json->parse(line)) {
+    const Json json = Json::parse(line, nullptr, false);
+    if (!json.is_object())
+        throw Error(notAnObject);
+    for (const auto& [key, value] : json.items()) {
         const Field field{key, value};
         if (texts.contains(key))
             *texts.at(key) = field.text();
@@ -226,7 +274,7 @@ EventDetails RecordParser::detailsOf(std::string_view line) {
             (key == "global" ? details.global : details.local) = field.sizes();
         if (key != "arguments")
             continue;
-        for (const element argument : field.as<simdjson::dom::array>("a list"))
+        for (const Json& argument : field.list())
             details.arguments.push_back(argumentOf(argument, details.arguments.size()));
     }
     return details;

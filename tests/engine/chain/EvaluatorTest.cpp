@@ -93,7 +93,7 @@ private slots:
         double end = trace.startMs;
         for (const Event& event : trace.events) {
             QVERIFY(event.startMs >= trace.startMs && event.startMs + event.ms <= trace.endMs);
-            if (event.kind == Event::Kind::Lookup || event.kind == Event::Kind::Launch)
+            if (event.kind == Event::Kind::Build || event.kind == Event::Kind::Launch)
                 QCOMPARE_GE(event.startMs, std::exchange(end, event.startMs + event.ms));
         }
         const std::vector<ListedKernel> kernels = cold.report().kernels();

@@ -94,7 +94,7 @@ private slots:
                 QCOMPARE(found.report().histogram->histogram, expected.report.histogram->histogram);
                 QVERIFY(!found.report().histogram->kernels.empty());
                 QVERIFY(std::ranges::none_of(found.report().trace.events, [](const Event& event) {
-                    return event.kind == Event::Kind::Download && event.name == "image";
+                    return event.kind == Event::Kind::Download && event.facts->name == "image";
                 }));
             }
         }

@@ -31,8 +31,8 @@ class RecordTest : public QObject {
 private slots:
     void theStoredRecordOpensWhole() {
         RecordFile file(toPath(m_stored));
-        Summary summary(file.texts());
-        QCOMPARE(file.readAll([&](const WatchedEvent& event) { summary.add(event); }), "");
+        Summary summary;
+        QCOMPARE(file.readAll([&](const Event& event) { summary.add(event); }), "");
         QCOMPARE(summary.events(), static_cast<std::uint64_t>(contentOf(m_stored).count('\n')));
         QCOMPARE(summary.programs().size(), std::size_t{1});
         const Summary::Program& program = summary.programs().front();
@@ -66,7 +66,7 @@ private slots:
         for (qsizetype length = 0; length <= whole.size(); ++length) {
             RecordParser parser;
             int events = 0;
-            const auto count = [&](const WatchedEvent&) { ++events; };
+            const auto count = [&](const Event&) { ++events; };
             parser.feed(whole.left(length / 2).toStdString(), count);
             parser.feed(whole.mid(length / 2, length - length / 2).toStdString(), count);
             parser.finish(count);
@@ -110,9 +110,8 @@ private slots:
             std::string bytes = contentOf(m_stored).toStdString();
             bytes[dice.between(0, static_cast<int>(bytes.size()) - 1)] = "0919e-\"{,\xff"[dice.between(0, 9)];
             RecordParser parser;
-            Summary summary(parser.texts());
-            const QString error =
-                errorOf([&] { parser.feed(bytes, [&](const WatchedEvent& event) { summary.add(event); }); });
+            Summary summary;
+            const QString error = errorOf([&] { parser.feed(bytes, [&](const Event& event) { summary.add(event); }); });
             read += error == "nothing thrown" ? 1 : 0;
             QVERIFY2(error == "nothing thrown" || error.startsWith("line "), qPrintable(error));
             QVERIFY(std::isfinite(summary.compilingMs() + summary.endMs()));

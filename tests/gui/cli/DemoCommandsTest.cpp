@@ -18,7 +18,7 @@ class DemoCommandsTest : public QObject {
     static Lap lapOf(const char* name, double uploadMs, double totalMs, std::size_t differing = 0) {
         Lap lap{{.name = name}};
         lap.report.trace.ms = totalMs;
-        lap.report.trace.events.push_back({.kind = Event::Kind::Upload, .ms = uploadMs});
+        lap.report.trace.events.push_back(Event::of(Event::Kind::Upload, "", 0, uploadMs));
         lap.report.comparison = Comparison{differing};
         return lap;
     }

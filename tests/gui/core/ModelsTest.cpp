@@ -17,15 +17,12 @@ class ModelsTest : public QObject {
 
     static Report reportFrom(Origin origin, double ms, const Values& values = {}) {
         const Lookup lookup{.origin = origin, .options = {"-D A"}, .ms = ms, .compileMs = 100};
-        const Launch launch{.hostMs = 0.5, .kernelMs = 0.5, .hidCompile = origin == Origin::Compiled};
+        const Launch launch{.hostMs = 0.75, .kernelMs = 0.5, .hidCompile = origin == Origin::Compiled};
         const double start = nowMs();
         const Step step = chainOf(values).steps().back();
-        return {.steps = {{.step = {step.operation, step.withDefaults({})}, .kernels = {{lookup, launch}}}},
-                .trace = {start,
-                          start + ms + 3,
-                          ms + 3,
-                          {{Event::Kind::Lookup, "k", start, ms, lookup},
-                           {Event::Kind::Launch, "k", start + ms + 2, 0.5, launch}}}};
+        return {
+            .steps = {{.step = {step.operation, step.withDefaults({})}, .kernels = {{lookup, launch}}}},
+            .trace = {start, start + ms + 3, ms + 3, {Event::of(lookup, start), Event::of(launch, start + ms + 2)}}};
     }
 
     static void settle(Workbench& workbench) {
@@ -72,11 +69,19 @@ private slots:
                               cell("method")}),
                  (QStringList{"3", "red", "\"sauvola\"", "15", "", "-0.5", ""}));
 
-        const QJsonArray events = QJsonDocument::fromJson(historyTrace(history))["traceEvents"].toArray();
-        QCOMPARE(events[1]["ph"], "X");
-        QCOMPARE(events[1]["args"]["input"], "=SUM(A1),\"x\".png");
-        QCOMPARE(events[3]["name"], "launch, with a driver compile");
-        QCOMPARE_LE(std::abs(events[3]["ts"].toDouble() - events[2]["ts"].toDouble() - 102'000), 1);
+        QList<QJsonObject> events;
+        for (const QJsonValue event : QJsonDocument::fromJson(historyTrace(history))["traceEvents"].toArray()) {
+            if (event["ph"] == "X")
+                events << event.toObject();
+        }
+        const auto named = [&](const QString& name) {
+            return *std::ranges::find_if(std::as_const(events),
+                                         [&](const QJsonObject& event) { return event["name"] == name; });
+        };
+        QCOMPARE(named("compiled")["args"].toObject()["input"], "=SUM(A1),\"x\".png");
+        QCOMPARE_LE(std::abs(named("launch, with a driver compile")["ts"].toDouble() - named("build")["ts"].toDouble() -
+                             102'000),
+                    1);
     }
 
     void aTypedThreshIsKeptOrItsResetIsSaid() {

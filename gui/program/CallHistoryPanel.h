@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/history/CallList.h"
+#include "gui/program/Watch.h"
 
 #include <QTableView>
 

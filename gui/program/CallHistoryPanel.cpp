@@ -1,4 +1,4 @@
-#include "gui/history/CallHistoryPanel.h"
+#include "gui/program/CallHistoryPanel.h"
 
 #include "gui/history/Timeline.h"
 

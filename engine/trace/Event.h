@@ -1,0 +1,102 @@
+#pragma once
+
+#include "engine/trace/Launch.h"
+#include "engine/trace/Lookup.h"
+
+#include <memory>
+#include <variant>
+
+namespace umatscope {
+
+/// Who asks. Each purpose has its own counts and reasons, so that helper kernels and sweeps do not blur the chain's.
+enum class Purpose : std::uint8_t { Chain, Helper, Background };
+
+/// The texts of an event, which a million events of a record may share. Those that do not apply are empty.
+struct EventFacts {
+    /// Of the kernel, the step, or what is moved.
+    std::string name;
+    /// The function of OpenCV that made the call.
+    std::string function;
+    std::string options;
+    /// See Lookup.
+    std::string reason;
+    std::string error;
+    /// Only of a build that failed.
+    std::string log;
+    /// What only our own builds and launches know.
+    std::variant<std::monostate, Lookup, Launch> details;
+};
+
+/// Something that took time, in one of our runs or in a watched program.
+struct Event {
+    enum class Kind : std::uint8_t {
+        // These three enclose others: a step that makes an image, a look at the samples, and drawing a frame.
+        Step,
+        Analysis,
+        Frame,
+        /// Getting a program, from a cache or from the compiler.
+        Build,
+        Upload,
+        Launch,
+        HostVersion,
+        Download,
+        /// Asking the driver for a program's binary, which makes PoCL compile once more.
+        Binary,
+        /// Writing that binary to the disk cache.
+        Write,
+    };
+
+    /// Never null in an event that has been recorded or read.
+    std::shared_ptr<const EventFacts> facts;
+    /// By nowMs(), or since a record began.
+    double startMs = 0;
+    /// The host's time in the call.
+    double ms = 0;
+    std::uint64_t bytes = 0;
+    /// Where its line lies in a record.
+    std::uint64_t offset = 0;
+    std::uint32_t length = 0;
+    /// Negative where the device gave no time.
+    float deviceMs = -1;
+    /// From `startMs` to the start on the device.
+    float deviceDelayMs = 0;
+    /// What the driver took beyond the build: to give its binary, or within a first launch.
+    float driverMs = 0;
+    std::uint32_t process = 1;
+    std::uint32_t thread = 1;
+    /// These count a watched thread's calls of OpenCV, and a record's builds.
+    std::uint32_t call = 0;
+    std::uint32_t program = 0;
+    std::uint32_t lostCalls = 0;
+    Kind kind = Kind::Step;
+    Purpose purpose = Purpose::Chain;
+    Origin origin = Origin::Memory;
+    bool hasLocalSize = false;
+    /// An upload of what was downloaded before.
+    bool isReturn = false;
+    bool isUnfinished = false;
+
+    static Event of(Kind kind, std::string_view name, double startMs, double ms = 0);
+    static Event of(Lookup lookup, double startMs);
+    static Event of(Launch launch, double startMs);
+
+    const Lookup* lookup() const { return std::get_if<Lookup>(&facts->details); }
+    const Launch* launch() const { return std::get_if<Launch>(&facts->details); }
+    bool enclosesOthers() const { return kind <= Kind::Frame; }
+    bool isTransfer() const { return kind == Kind::Upload || kind == Kind::Download; }
+    bool hasFailed() const { return !facts->error.empty(); }
+    /// How long a driver compiled in a build or inside a launch.
+    double compileMs() const { return kind == Kind::Launch ? driverMs : origin == Origin::Compiled ? ms : 0; }
+    /// Whether it is a compile, a disk hit or a part of storing, which are worth keeping wherever they happen.
+    bool isCostly() const { return driverMs > 0 || origin != Origin::Memory || kind >= Kind::Binary; }
+    double hostEndMs() const { return startMs + ms + (kind == Kind::Build ? driverMs : 0); }
+    /// When `driverMs` began: after a build, and before a launch's kernel.
+    double driverStartMs() const {
+        return startMs + (kind == Kind::Build ? ms : std::max(0.F, deviceDelayMs - driverMs));
+    }
+    double endMs() const { return std::max(hostEndMs(), startMs + deviceDelayMs + deviceMs); }
+};
+
+std::string_view name(Event::Kind kind);
+
+} // namespace umatscope
