@@ -5,6 +5,7 @@
 #include "engine/ops/classes/Classes.h"
 #include "engine/ops/hat/Hat.h"
 #include "engine/ops/hsv/Hsv.h"
+#include "engine/ops/invert/Invert.h"
 #include "engine/ops/local/LocalOperation.h"
 #include "engine/ops/median/Median.h"
 #include "engine/ops/morphology/Morphology.h"
@@ -78,6 +79,7 @@ const std::vector<std::reference_wrapper<const Operation>>& operations() {
         keep(fillHolesOperation()),                    //
         keep(minAreaOperation()),                      //
         keep(clearBorderOperation()),                  //
+        keep(invertOperation()),                       //
         ownKernelOperation(Stage::Clean),              //
         objectsOperation(),                            //
     };

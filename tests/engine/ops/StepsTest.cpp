@@ -121,6 +121,18 @@ private slots:
         QCOMPARE(noticesOf(Depth::F32, 1, "--local bernsen"), "");
     }
 
+    void invertingEqualsTheInverseThreshold() {
+        const Image image = randomImage({67, 19, 1, Depth::U16});
+        // Above 65535 nothing is selected, so no pixel shows the mask's value.
+        for (const double thresh : {30000, 65535}) {
+            cv::Mat expected;
+            cv::threshold(toMat(image), expected, thresh, 7, cv::THRESH_BINARY_INV);
+            const QString options = QString("--thresh %1 --maxval 7 --after invert").arg(thresh);
+            expect(image, options, expected);
+            VERIFY_SAME_PIXELS(runOn(m_usual, {image, recipeOf(options).chain, "host"}).picture, fromMat(expected));
+        }
+    }
+
     void cleaningNeedsAMask() {
         const auto refusal = [&](const Shape& shape, const QString& options) {
             return errorOf([&] { runOn(m_usual, {randomImage(shape), recipeOf(options).chain}); });

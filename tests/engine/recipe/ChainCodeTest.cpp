@@ -39,8 +39,9 @@ private slots:
         for (const auto& [input, options] : QList<std::pair<QString, QString>>{
                  {coins, "--before blur:2 --thresh otsu --after open:5 --objects unused"},
                  {coins, "--before median:5 --before tophat:41 --thresh huang --type tozero"},
-                 {coins, "--thresh 120 --maxval 7 --after fill-holes --after min-area:9 --after clear-border "
-                         "--connectivity 4"},
+                 {coins,
+                  "--thresh 120 --maxval 7 --after invert --after fill-holes --after min-area:9 --after clear-border "
+                  "--connectivity 4"},
                  {coins, "--thresh 200 --hysteresis 120 --type binary-inv --after erode:4"},
                  {coins, "--classes 4"},
                  {coins, "--local mean --window 31 --offset 2.5 --type binary-inv"},
