@@ -128,6 +128,38 @@ private slots:
         QCOMPARE(QDir().entryList({"*.csv*"}).size(), 2);
     }
 
+    void aTableSparesImagesOfOtherFormatsAndSidecars() {
+        m_scratch->write("sky.fits", QByteArray("SIMPLE  =").leftJustified(2880) + QByteArray(2880, 0));
+        m_scratch->write("in/a.png.aux.xml", "<PAMDataset/>");
+        const auto before = allFiles();
+        VERIFY_CONTAINS(run("run in/a.png --objects sky.fits").err, "sky.fits, which may be an image");
+        VERIFY_CONTAINS(run("run in/a.png --objects in/a.png.aux.xml").err, "the description of the input");
+        QCOMPARE(allFiles(), before);
+        VERIFY_CONTAINS(run("run in/b.png -o in/a.png").err, "a.png.aux.xml describes the old file");
+    }
+
+    void aBlankPageNeitherFailsAStackNorSetsItsThresh() {
+        writeTestTiff("blank.tif", {TiffPage{.bits = 16, .stored = [](int, int, int) { return 0; }},
+                                    TiffPage{.bits = 16, .stored = [](int x, int, int) { return 10 * x; }}});
+        QCOMPARE(run("run blank.tif --page all --json").rows().at(1)["thresh"], 180);
+        const Finished classes = run("run blank.tif --page all --classes 3");
+        QCOMPARE(classes.status, 0);
+        VERIFY_CONTAINS(classes.err, "Nothing is selected, since 3 classes need as many different values");
+        QCOMPARE(run("run blank.tif --classes 3").status, 1);
+    }
+
+    void aCommandKeepsTheOptionsBesideARecipeWithAKernel() {
+        const QString own = "run in/a.png --device cpu --values v.csv ";
+        QCOMPARE(runUmatscope((own + "--before kernel::/kernels/sobel.cl --save-recipe r.json").split(' ')).status, 0);
+        QCOMPARE(runUmatscope((own + "--recipe r.json --thresh 9").split(' ')).status, 0);
+        VERIFY_CONTAINS(contentOf("v.csv"), "--recipe r.json --thresh 9 ");
+    }
+
+    void severalImagesEndWithATotal() {
+        VERIFY_CONTAINS(run("run in/a.png in/b.png missing.png").out, "Total: 2 of 3 images done, 1 failed, in ");
+        QVERIFY(!run("run in/a.png").out.contains("Total"));
+    }
+
     void aFullDiskIsNamedAndLeavesNoTableThatLies() {
         m_scratch->write("o.csv", "old");
         const Finished noResult = runWith("full", wordsOf("run in -o out --objects o.csv"), m_scratch->path("out"));

@@ -119,6 +119,14 @@ private slots:
         VERIFY_SAME_PIXELS(readImage(scratch.path("a-3.png")).image, openCvThreshold(m_image, {}));
     }
 
+    void theHelpFitsAScreenAndEachCommandHasItsOwn() {
+        const QStringList lines = runUmatscope({"--help"}).out.split('\n');
+        QCOMPARE_LE(lines.size(), 24);
+        QVERIFY(std::ranges::all_of(lines, [](const QString& line) { return line.size() <= 80; }));
+        const QString summary = runUmatscope({"summary", "--help"}).out;
+        QVERIFY(summary.contains("--trace") && !summary.contains("--thresh"));
+    }
+
     void compilesWithoutWarningsOnTheTerminal() {
         const QString floats = m_scratch.save("floats.tif", randomImage({97, 31, 1, Depth::F32}));
         for (const QStringList& arguments :
