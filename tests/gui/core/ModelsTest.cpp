@@ -17,7 +17,7 @@ class ModelsTest : public QObject {
 
     static Report reportFrom(Origin origin, double ms, const Values& values = {}) {
         const Lookup lookup{.origin = origin, .options = {"-D A"}, .ms = ms, .compileMs = 100};
-        const Launch launch{.hostMs = 0.75, .kernelMs = 0.5, .hidCompile = origin == Origin::Compiled};
+        const Launch launch{.hostMs = 0.5, .kernelMs = 0.5, .hidCompile = origin == Origin::Compiled};
         const double start = nowMs();
         const Step step = chainOf(values).steps().back();
         return {
