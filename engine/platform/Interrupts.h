@@ -3,7 +3,6 @@
 #include "engine/platform/Files.h"
 #include <array>
 #include <atomic>
-#include <csignal>
 #include <thread>
 
 namespace umatscope {

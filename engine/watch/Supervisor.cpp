@@ -31,7 +31,7 @@ std::string layersWith(const Path& layer) {
     const char* given = std::getenv("OPENCL_LAYERS");
     std::vector<std::string> layers = split(given != nullptr ? given : "", ':');
     std::erase_if(layers, [&](const Path& other) { return other.filename() == layer.filename(); });
-    layers.push_back(layer);
+    layers.push_back(layer.string());
     return join(layers, ":");
 }
 
@@ -58,13 +58,13 @@ Supervisor::Supervisor(const WatchFolder& folder, SignalRelay& relay, const Watc
 Spawn Supervisor::spawnOfProgram() const {
     Spawn spawn{.command = m_state.order.command,
                 .environment = {{"OPENCL_LAYERS", layersWith(m_layer)},
-                                {spoolVariable, m_folder.spools()},
+                                {spoolVariable, m_folder.spools().string()},
                                 {watchFolderVariable, std::nullopt}},
                 .blockedSignals = m_relay.usuallyBlocked()};
     spawn.environment.merge(m_captures.environment());
     if (m_state.order.emptiesCache) {
         create_directory(m_folder.path() / "opencv-cache");
-        spawn.environment["OPENCV_OPENCL_CACHE_DIR"] = m_folder.path() / "opencv-cache";
+        spawn.environment["OPENCV_OPENCL_CACHE_DIR"] = (m_folder.path() / "opencv-cache").string();
     }
     return spawn;
 }

@@ -70,7 +70,7 @@ WatchOrder Watch::orderCapturing(std::size_t launch, const Path& file) const {
                event.facts->name == wanted.facts->name && event.startMs < wanted.startMs;
     });
     WatchOrder order = m_state.order;
-    order.captures = {{wanted.facts->name, static_cast<std::uint64_t>(earlier) + 1, absolute(file)}};
+    order.captures = {{wanted.facts->name, static_cast<std::uint64_t>(earlier) + 1, absolute(file).string()}};
     return order;
 }
 

@@ -36,7 +36,7 @@ HelperJob HelperRunner::jobFor(const Call& call) const {
     HelperJob job{.deviceIdentity = m_device.info().identity(),
                   .plan =
                       (call.step.operation->hasHostVersion() ? thresholdPlan : ownPlan)(call.step.values, call.subject),
-                  .cacheFolder = m_cache.store().folder(),
+                  .cacheFolder = m_cache.store().folder().string(),
                   .policy = m_cache.policy(),
                   .cacheGeneration = m_cache.generation(),
                   .makesBinariesApart = static_cast<bool>(m_cache.hooks().makeBinary),

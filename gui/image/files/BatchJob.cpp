@@ -52,7 +52,7 @@ std::vector<std::string> JobOrder::endangered() const {
     });
     for (const Path& beside : {valuesFile(), objectsFile(), recipeFile()}) {
         if (std::error_code ignored; exists(beside, ignored))
-            names.push_back(beside.filename());
+            names.push_back(beside.filename().string());
     }
     return names;
 }

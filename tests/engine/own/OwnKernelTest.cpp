@@ -147,8 +147,9 @@ private slots:
                                          "--set", "bias=-1", "--entry", "mine"});
         QCOMPARE(chain.list(Stage::Clean).at(0).values["set"], Value(NamedNumbers{{"gain", 2}, {"bias", -1}}));
         QCOMPARE(parsedChain(chainWordsOf(chain, {})).list(Stage::Clean), chain.list(Stage::Clean));
-        QCOMPARE(toJson(chainFromJson(Json::array({toJson(chain.list(Stage::Clean)[0])})).list(Stage::Clean).at(0)),
-                 toJson(chain.list(Stage::Clean)[0]));
+        QCOMPARE(
+            toJson(chainFromJson(Json::array({toJson(chain.list(Stage::Clean)[0])})).list(Stage::Clean).at(0)).dump(),
+            toJson(chain.list(Stage::Clean)[0]).dump());
     }
 
     void whatCannotBeBoundIsNamedWithAWorkingForm_data() {
