@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/ops/frame/HostFrame.h"
 #include "engine/ops/mask/HostMask.h"
 #include <numeric>
 
@@ -15,6 +16,12 @@ namespace {
 
 std::vector<double> samplesAt(const Plane& plane, int x, int y) {
     return plane.part({x, y, 1, 1}).pixel(0, 0);
+}
+
+/// 0 for a result that is no mask. One that selects nothing has no such value, and any will tell it from the reference.
+double selectedValueIn(const Image& result) {
+    const std::optional<double> value = maskValueOf(result);
+    return !value ? 0 : *value != 0 ? *value : 255;
 }
 
 /// Empty unless the u8 samples are all 0 or 255.
@@ -80,11 +87,12 @@ Image Evaluation::expectedResult() {
     Shape asBytes = result.shape();
     asBytes.depth = Depth::U8;
     const Content& content = m_report.steps.back().gave;
-    std::optional<double> selected = content.kind == DataKind::Mask ? std::optional(content.maskValue) : std::nullopt;
-    if (content.kind == DataKind::Unknown && asBytes != result.shape())
-        selected = maskValueOf(result.onHost());
-    if (given.shape() == asBytes && selected && (*selected != 255 || asBytes != result.shape())) {
-        if (Image mask = withSelectedValue(given, result.shape().depth, *selected); !mask.empty())
+    const double selected = content.kind == DataKind::Mask ? content.maskValue
+                            : content.kind == DataKind::Unknown && asBytes != result.shape()
+                                ? selectedValueIn(result.onHost())
+                                : 0;
+    if (given.shape() == asBytes && selected != 0 && (selected != 255 || asBytes != result.shape())) {
+        if (Image mask = withSelectedValue(given, result.shape().depth, selected); !mask.empty())
             return mask;
     }
     return given.shape() == result.shape() ? given : Image();
@@ -130,6 +138,37 @@ Frame Evaluation::frame(const View& view) {
     }
     frame.pixels = viewer().draw(frame.scene, view.geometry, planes);
     return frame;
+}
+
+Image Evaluation::thumbnail(std::size_t card, int side, const Range& contrast, bool mustBeQuick) {
+    constexpr std::size_t mostPaintedPixels = std::size_t{32} << 20;
+    const bool showsObjects = m_objects && card + 1 == m_planes.size() && m_report.shape.pixels() <= mostPaintedPixels;
+    if (!m_planes.at(card) || (mustBeQuick && showsObjects && !m_made[Picture::Objects]))
+        return {};
+    Plane& plane = showsObjects ? planeOf(Picture::Objects) : card == 0 ? *m_original : *m_planes[card];
+    const Shape& shape = plane.shape();
+    const bool isOnDevice = card > 0 && plane.isOnDevice() && m_backend->showsResults();
+    if (mustBeQuick && isOnDevice && (shape.depth != m_report.shape.depth || !isShownByDevice()))
+        return {};
+
+    const Range range = showsObjects ? limits(Depth::U8)
+                        : card == 0  ? m_appearance.sourceRange
+                                     : m_report.steps[card - 1].gave.range;
+    const Scene scene{{{Picture::Step, range == m_appearance.sourceRange ? contrast : range}, {0, 0, side, side}}};
+    const int square = std::min(shape.width, shape.height);
+    const auto axis = [&](int length) { return Axis{(length - square) / 2.0, 1.0 * side / square, length}; };
+    const FrameGeometry geometry{side, side, axis(shape.width), axis(shape.height), scene.front().area, true};
+    const Timed timed(*m_recorder, Event::Kind::Frame, "thumbnail");
+    if (isOnDevice) {
+        PerPicture<Plane*> planes{};
+        planes[Picture::Step] = &plane;
+        return m_backend->draw(scene, geometry, planes);
+    }
+    PerPicture<Image> pictures;
+    pictures[Picture::Step] = plane.onHost();
+    Image pixels(geometry.shape());
+    renderNearest(scene, geometry, pictures, pixels);
+    return pixels;
 }
 
 PerPicture<Image> Evaluation::picturesOnHost(ViewMode mode) {

@@ -47,6 +47,9 @@ public:
     /// for as long as they are held.
     PerPicture<Image> picturesOnHost(ViewMode mode);
 
+    /// The middle square of the source, for `card` 0, or of what a step gave, as a frame's pixels. It is empty if that
+    /// output is gone, or if it `mustBeQuick` and would need the objects painted or another kernel compiled.
+    Image thumbnail(std::size_t card, int side, const Range& contrast, bool mustBeQuick);
     PixelValues sample(int x, int y) const;
 
     /// Null unless the chain has measured a mask.

@@ -120,7 +120,13 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     for (Output& output : m_outputs)
         output.report.kept = true;
     while (m_outputs.size() < steps.size()) {
-        m_outputs.push_back(run(completed(steps[m_outputs.size()], m_outputs.size(), request), request));
+        try {
+            m_outputs.push_back(run(completed(steps[m_outputs.size()], m_outputs.size(), request), request));
+        } catch (const Error& error) {
+            ErrorDetails details = error.details();
+            details.step = m_outputs.size();
+            throw Error(error.what(), details);
+        }
         if (request.keepsOnlyResult)
             keepOnlyLatest(request);
         else if (!request.keepsAll)

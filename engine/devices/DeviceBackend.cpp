@@ -86,9 +86,13 @@ Image DeviceBackend::draw(const Scene& scene, const FrameGeometry& geometry, con
     PerPicture<const UMat*> pictures{};
     for (const Picture picture : picturesOf(scene))
         pictures[picture] = &matOf(*planes[picture]);
-    const std::shared_ptr<UMat> frame = m_frames.lease(geometry.shape());
-    m_states.get<DeviceFrame>().render(m_cache, scene, geometry, pictures, *frame);
-    return m_frames.toHost(frame);
+    // Thumbnails have buffers of their own, so that those of the picture stay as they are.
+    struct DeviceThumbnail : DeviceFrame {};
+    MatPool& pool = geometry.isSampled ? m_thumbnails : m_frames;
+    DeviceFrame& renderer = geometry.isSampled ? m_states.get<DeviceThumbnail>() : m_states.get<DeviceFrame>();
+    const std::shared_ptr<UMat> frame = pool.lease(geometry.shape());
+    renderer.render(m_cache, scene, geometry, pictures, *frame);
+    return pool.toHost(frame);
 }
 
 void DeviceBackend::releaseIdle() {

@@ -57,6 +57,7 @@ private:
     /// By channels and depth, since a pool keeps idle buffers of one shape only.
     std::map<std::pair<int, Depth>, MatPool> m_pools;
     MatPool m_frames;
+    MatPool m_thumbnails{m_device};
     DeviceStates m_states;
     std::unique_ptr<ApartRunner> m_runner;
 };

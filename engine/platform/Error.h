@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -16,6 +17,8 @@ struct ErrorDetails {
     std::string printed;
     /// A channel was asked for by a name that the file does not have.
     bool isUnknownChannel = false;
+    /// The place of the step that has failed, among those of its chain that are on.
+    std::optional<std::size_t> step;
     /// What was asked for is wrong in itself, whatever the files hold. A command then ends with status 2.
     bool isUsage = false;
 };

@@ -74,7 +74,7 @@ std::string chainCode(const Report& report, const Document& document, Language l
         if (done.step.operation->code == nullptr && done.step.operation->stage != Stage::Choose)
             refuseCode(done.step.operation->runsApart()
                            ? "the kernel " + done.name() +
-                                 ", which is your own. The Kernel tab copies the C++ that runs it"
+                                 ", which is your own. The Kernel workspace copies the C++ that runs it"
                            : "the step " + done.name());
     }
     Listing code(language);

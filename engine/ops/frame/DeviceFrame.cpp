@@ -32,8 +32,9 @@ const cl::Buffer& DeviceFrame::spansFor(const Device& device, const FrameGeometr
     for (const auto& [axis, length] :
          {std::pair{geometry.horizontal, geometry.width}, {geometry.vertical, geometry.height}}) {
         for (int pixel = 0; pixel < length; ++pixel) {
-            spans.push_back(axis.scale < 1 ? cl_int2{{axis.begin(pixel), axis.end(pixel)}}
-                                           : cl_int2{{axis.centre(pixel), axis.centre(pixel) + 1}});
+            spans.push_back(axis.scale < 1 && !geometry.isSampled
+                                ? cl_int2{{axis.begin(pixel), axis.end(pixel)}}
+                                : cl_int2{{axis.centre(pixel), axis.centre(pixel) + 1}});
         }
     }
     m_spanned.reset();

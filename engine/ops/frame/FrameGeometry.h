@@ -36,6 +36,9 @@ struct FrameGeometry {
     /// The frame's pixels whose centres lie on the image. The others are never drawn.
     Rect covered{0, 0, 1, 1};
 
+    /// One sample stands for each frame pixel at any scale, so that a thumbnail costs the same for any image.
+    bool isSampled = false;
+
     double scale() const { return horizontal.scale; }
 
     /// A frame's pixels are 32-bit words of 0xffRRGGBB.

@@ -3,7 +3,7 @@
 namespace umatscope {
 namespace {
 
-constexpr std::uint32_t selectionTint = 0xffff2040;
+constexpr std::uint32_t selectionTint = 0xff4aa0ff;
 constexpr std::uint32_t differenceTint = 0xffff00ff;
 
 Layer layerFor(ViewMode mode, const Appearance& appearance) {

@@ -74,8 +74,8 @@ struct Layer {
     bool showsGaps = false;
 };
 
-/// A blue that neither grey nor a tint can be taken for.
-inline constexpr std::uint32_t gapColour = 0xff2f5d9e;
+/// A brown that neither grey nor a tint can be taken for.
+inline constexpr std::uint32_t gapColour = 0xff7a5528;
 
 /// A layer with the part of the frame that shows it.
 struct Side {

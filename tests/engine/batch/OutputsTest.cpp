@@ -209,6 +209,14 @@ private slots:
             }
         }
     }
+
+    void aKernelThatSelectsNothingDiffersFromAMask() {
+        const QString image = dataPath("forms/grey16.png");
+        run("run " + image + " --thresh otsu -o mask.tif --bits 8");
+        const QString line =
+            "run " + image + " --reference mask.tif --verify --thresh 65535 --kernel :/kernels/naive-scalar.cl";
+        VERIFY_CONTAINS(runUmatscope(QProcess::splitCommand(line)).err, "pixels differ");
+    }
 };
 
 REGISTER_SUITE(OutputsTest);
