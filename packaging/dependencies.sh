@@ -4,7 +4,7 @@
 # PoCL calls ld at run time, which g++ brings along.
 readonly -a build_packages=(
     g++ cmake ninja-build pkg-config ccache
-    qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev fonts-dejavu-core
+    qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev fonts-dejavu-core fonts-inter fonts-jetbrains-mono
     ocl-icd-opencl-dev opencl-clhpp-headers clinfo libfmt-dev libxxhash-dev
     libpng-dev libjpeg-dev libtiff-dev libgif-dev libwebp-dev nlohmann-json3-dev
     zlib1g-dev libdeflate-dev libheif-dev libopenjp2-7-dev libpugixml-dev

@@ -81,7 +81,7 @@ endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
 set(slow_suites CaptureTest ChainCodeTest ChainWindowTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
                 InterruptionTest KernelCodeTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest OwnKernelTest
-                OwnKernelWindowTest ReleasedTest SoakTest StepsTest TabsTest ViewTest WholeFilesTest)
+                OwnKernelWindowTest ReleasedTest SoakTest StepsTest ViewTest WholeFilesTest WorkspacesTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME ${name} COMMAND umatscope-tests ${name})

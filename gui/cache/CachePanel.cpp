@@ -6,7 +6,6 @@
 
 #include <QHeaderView>
 #include <QProgressBar>
-#include <QSplitter>
 #include <QTabWidget>
 
 namespace umatscope {
@@ -30,22 +29,19 @@ CachePanel::CachePanel(CacheControl& cache, QWidget* levels)
     auto* details = new QTabWidget;
     details->setDocumentMode(true);
     details->tabBar()->setAccessibleName("Program details");
-    m_source->setPlaceholderText("Select a program.");
+    details->addTab(m_table, "Programs");
+    m_source->setPlaceholderText("Select one of the programs first.");
     for (const auto& [page, title] : {std::pair{m_source, "Source"}, {m_log, "Build log"}, {m_binary, "Binary"}}) {
         page->setLineWrapMode(QPlainTextEdit::NoWrap);
         details->addTab(page, title);
     }
     details->addTab(levels, "Levels");
-    auto* body = new QSplitter;
-    body->addWidget(m_table);
-    body->addWidget(details);
-    body->setSizes({900, 360});
     auto* layout = makePageLayout(this);
     layout->addLayout(makeToolbar([this, details, levels] {
         details->setCurrentWidget(levels);
         emit comparisonWanted();
     }));
-    layout->addWidget(body, 1);
+    layout->addWidget(details, 1);
 
     m_refresh.setSingleShot(true);
     m_refresh.setInterval(200);
@@ -58,13 +54,14 @@ CachePanel::CachePanel(CacheControl& cache, QWidget* levels)
     connect(&cache, &CacheControl::inspected, this, &CachePanel::showProgram);
     connect(&cache, &CacheControl::buildProgressed, this, &CachePanel::showBuilding);
     connect(m_table, &QTreeWidget::itemSelectionChanged, this, &CachePanel::showSelection);
+    connect(m_table, &QTreeWidget::activated, details, [this, details] { details->setCurrentWidget(m_source); });
     showBuilding(0, 0);
     showSelection();
 }
 
 QLayout* CachePanel::makeToolbar(const std::function<void()>& compare) {
     auto* memory =
-        makeCheckBox("Memory", "Drawing in memory first. Switched off, every run loads or compiles its program.", true);
+        makeCheckBox("Memory", "Look in memory first. Switched off, every run loads or compiles its program.", true);
     auto* disk = makeCheckBox("Disk", "Keep programs on disk for the next start.", true);
     auto* driver = makeCheckBox("Driver's cache",
                                 "Switched off, each compile gets a fresh define, so the driver really compiles.", true);
@@ -78,11 +75,13 @@ QLayout* CachePanel::makeToolbar(const std::function<void()>& compare) {
                               [this] { m_cache.isBuilding() ? m_cache.cancelBuilding() : m_cache.buildAhead(); });
     m_progress->setAccessibleName("Variants built");
     m_progress->setFormat("%v of %m");
-    return makeRow(
-        {Label::quiet("Use"), memory, disk, driver, nullptr, m_progress, m_buildAhead, m_evict,
-         makeButton("Clear memory", "The next run of each program is a disk hit.", [this] { m_cache.clearMemory(); }),
+    auto* rows = new QVBoxLayout;
+    rows->addLayout(makeRow({Label::quiet("Use"), memory, disk, driver, nullptr, m_progress, m_buildAhead}));
+    rows->addLayout(makeRow(
+        {makeButton("Clear memory", "The next run of each program is a disk hit.", [this] { m_cache.clearMemory(); }),
          makeButton("Clear disk", "Remove UMatScope's own entries. Other files stay.", [this] { m_cache.clearDisk(); }),
-         makeButton("Compare levels", "What does our cache add to the driver's?", compare)});
+         m_evict, nullptr, makeButton("Compare levels", "What does our cache add to the driver's?", compare)}));
+    return rows;
 }
 
 void CachePanel::showEvent(QShowEvent* /*event*/) {

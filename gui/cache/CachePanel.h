@@ -9,7 +9,7 @@ class QProgressBar;
 
 namespace umatscope {
 
-/// The Cache tab: the table of programs, the selected one's texts, and the switches.
+/// The Cache sheet: the table of programs, the selected one's texts, and the switches.
 class CachePanel : public QWidget {
     Q_OBJECT
 
@@ -39,7 +39,7 @@ private:
     QPushButton* m_evict = nullptr;
     QPushButton* m_buildAhead = nullptr;
     QProgressBar* m_progress;
-    /// Listing reads every entry, so it happens only now and then, and only while the tab shows.
+    /// Listing reads every entry, so it happens only now and then, and only while the sheet shows.
     QTimer m_refresh;
 };
 

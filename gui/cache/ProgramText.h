@@ -7,7 +7,7 @@
 
 namespace umatscope {
 
-// A cached program in words, for the Cache tab and for `umatscope cache list`.
+// A cached program in words, for the Cache sheet and for `umatscope cache list`.
 
 /// The last two are the hits and where it is held.
 QStringList programHeadings();

@@ -5,34 +5,36 @@
 namespace umatscope {
 namespace {
 
-struct Step {
+struct TourStop {
     const char* title;
     const char* text;
     const char* control;
-    const char* tab;
+    const char* place;
 };
 
 constexpr std::array steps{
-    Step{"Drag Thresh",
-         "Each move runs a small program, a kernel, on your device. Thresh is only an argument to it, so the program "
-         "that is in memory serves again: the panel on the right says MEMORY HIT.",
-         "Thresh", ""},
-    Step{"Move Stride to a value with no dot",
-         "Stride is a build option: it is baked into the program. A new value needs a new program, so the panel says "
-         "COMPILED, and the run takes far longer.",
-         "Stride", ""},
-    Step{"Click the first dot under Stride",
-         "A dot marks a program that is in the cache, so jumping to it is a hit. Dragging there would compile each "
-         "value on the way. Below, tall bars are compiles and short ones are hits.",
-         "Stride", "History"},
-    Step{"Press \"Clear memory\", then drag Thresh",
-         "Every program is also kept on disk. A DISK HIT loads it without compiling, just as the next start of "
-         "UMatScope will. The panel keeps it in sight while memory hits follow.",
-         "Thresh", "Cache"},
-    Step{"Press \"Tune\"",
-         "Stride, vector width and local size change the speed and never the result. The tuner measures them on your "
-         "device and remembers the winner.",
-         "Thresh", "Tuner"},
+    TourStop{
+        "Drag Thresh",
+        "Each move runs a small program, a kernel, on your device. Thresh is only an argument to it, so the program "
+        "that is in memory serves again: the right side says Memory hit.",
+        "Thresh", ""},
+    TourStop{"Move Stride to a value with no dot",
+             "Stride is a build option: it is baked into the program. A new value needs a new program, so the right "
+             "side says Compiled, and the run takes far longer.",
+             "Stride", ""},
+    TourStop{"Click the first dot under Stride",
+             "A dot marks a program that is in the cache, so jumping to it is a hit. Dragging there would compile each "
+             "value on the way. Below, tall bars are compiles and short ones are hits.",
+             "Stride", "History"},
+    TourStop{"Press \"Clear memory\", then drag Thresh",
+             "Every program is also kept on disk. A disk hit loads it without compiling, just as the next start of "
+             "UMatScope will. The right side keeps it in sight while memory hits follow.",
+             "Thresh", "Cache"},
+    TourStop{
+        "Press \"Start tuning\"",
+        "Stride, vector width and local size change the speed and never the result. The tuner measures them on your "
+        "device and remembers the winner.",
+        "Thresh", "Tune"},
 };
 
 } // namespace
@@ -60,7 +62,7 @@ void TourPanel::goTo(int step) {
     m_back->setEnabled(step > 0);
     m_next->setEnabled(step + 1 < std::ssize(steps));
     show();
-    emit pointsAt(steps.at(step).control, steps.at(step).tab);
+    emit pointsAt(steps.at(step).control, steps.at(step).place);
 }
 
 } // namespace umatscope

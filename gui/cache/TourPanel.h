@@ -16,8 +16,9 @@ public:
     void start() { goTo(0); }
 
 signals:
-    /// A step is about the control with this accessible name, and about this tab or none.
-    void pointsAt(const QString& control, const QString& tab);
+    /// A step is about the control with this accessible name, and about the sheet or workspace with this title, or
+    /// none.
+    void pointsAt(const QString& control, const QString& place);
 
 private:
     void goTo(int step);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/trace/Lookup.h"
+#include "gui/call/CallFacts.h"
 #include "gui/look/FactList.h"
 
 namespace umatscope {
@@ -9,15 +10,16 @@ namespace umatscope {
 class KernelSteps : public QWidget {
     Q_OBJECT
 public:
-    explicit KernelSteps(int argumentColumns);
+    /// `beside`, which may be null, stands at the right of the first heading.
+    explicit KernelSteps(QWidget* beside = nullptr);
 
     /// `key` stands under the options.
     void display(const Lookup& lookup, const QList<Fact>& key, const QList<Fact>& arguments, const QList<Fact>& launch);
 
 private:
-    FactList* m_options = new FactList("Build options");
+    FactList* m_options = new OptionChips;
     FactList* m_key = new FactList("Program key");
-    FactList* m_arguments;
+    FactList* m_arguments = new ArgumentList;
     FactList* m_launch = new FactList("Launch");
 };
 

@@ -4,13 +4,14 @@
 
 namespace umatscope {
 
-LastMiss::LastMiss(const QString& name, const History& history) : FactList(name) {
+LastMiss::LastMiss(const QString& name, const History& history, Form form) : FactList(name) {
     setNamesProminent();
     setToolTip("The latest run whose program was not in memory.");
-    // Its two rows stay while they are empty, so that nothing below it jumps.
-    const auto refresh = [this, &history] {
+    // Its rows stay while they are empty, so that nothing below it jumps.
+    const auto refresh = [this, &history, form] {
         const Fact miss = lastMissFact(history);
-        setFacts({{miss.name, {}, miss.tone}, {miss.value, {}, miss.tone}});
+        setFacts(
+            QList<Fact>{{miss.name, {}, miss.tone}, {miss.value, {}, miss.tone}}.first(form == Form::OneRow ? 1 : 2));
     };
     connect(&history, &History::changed, this, refresh);
     refresh();

@@ -3,6 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"
+#include <QRegularExpression>
 
 namespace umatscope {
 namespace {
@@ -14,12 +15,12 @@ QString stepText(double ms) {
 } // namespace
 
 QString verdictOf(Origin origin) {
-    return qs(name(origin)).toUpper() + (origin == Origin::Compiled ? "" : " HIT");
+    return origin == Origin::Compiled ? "Compiled" : origin == Origin::Disk ? "Disk hit" : "Memory hit";
 }
 
 QString verdictOf(const Report& report) {
     const KernelRun* run = report.headline();
-    return run != nullptr ? verdictOf(run->lookup.origin) : "HOST VERSION";
+    return run != nullptr ? verdictOf(run->lookup.origin) : "Host version";
 }
 
 std::optional<Tone> toneOf(const Report& report) {
@@ -34,11 +35,45 @@ QString reasonOf(const Report& report) {
     return qs((run == report.kernel() ? "" : run->lookup.kernel + ": ") + run->lookup.reason);
 }
 
+QString cardTitleOf(const Step& step, const std::string& ownTitle) {
+    const Operation& operation = *step.operation;
+    return !ownTitle.empty()                                                ? qs(ownTitle)
+           : operation.stage == Stage::Select && operation.hasHostVersion() ? "Threshold"
+                                                                            : qs(operation.title);
+}
+
+QString explanationOf(const Lookup& lookup, const Step& step, const Step* before) {
+    for (const Parameter& parameter : step.operation->parameters) {
+        const Value& value = step.values[parameter.name];
+        if (before == nullptr || parameter.role != Role::BuildOption || before->values[parameter.name] == value ||
+            lookup.changedOptions.size() != 1 ||
+            !std::holds_alternative<Choices>(parameter.domain) == !std::holds_alternative<double>(value))
+            continue;
+        constexpr std::array forms{"%1 %2 was still in memory.", "%1 %2 was compiled earlier, and kept on disk.",
+                                   "%1 is a build option, and %2 is new."};
+        return QString(forms.at(static_cast<std::size_t>(lookup.origin)))
+            .arg(qs(parameter.title), qs(valueText(value)));
+    }
+    if (lookup.reason == "first use")
+        return lookup.origin == Origin::Compiled ? "No cache had this program yet."
+                                                 : "An earlier run left this program on disk.";
+    return sentence(shortened(qs(lookup.reason), 200));
+}
+
 QList<Fact> optionFacts(const Lookup& lookup) {
     QList<Fact> facts;
     for (const std::string& option : lookup.options) {
         const bool changed = std::ranges::count(lookup.changedOptions, option) > 0;
-        facts.append(changed ? Fact{qs(option), "← changed", toneOf(lookup.origin)} : Fact{qs(option)});
+        // The reason has what a define was before.
+        const Define define = Define::of(option);
+        const QString before =
+            QRegularExpression("(?:^| )" + QRegularExpression::escape(qs(define.name)) + R"( (\S+) → )")
+                .match(changed ? qs(lookup.reason) : "")
+                .captured(1);
+        const QString text = qs(option.starts_with("-D ") ? option.substr(3) : option);
+        facts.append({before.isEmpty() ? text : QString(text).replace('=', '=' + before + " → "),
+                      changed && before.isEmpty() ? "new" : "",
+                      changed ? std::optional(toneOf(lookup.origin)) : std::nullopt});
     }
     return facts;
 }
@@ -62,38 +97,23 @@ QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel) {
             {"settings", isTunable ? sources.at(static_cast<std::size_t>(report.launchSource)) : "fixed"}};
 }
 
-std::vector<ListedKernel> foldedKernels(const std::vector<ListedKernel>& kernels, std::optional<std::size_t> open) {
-    std::vector<ListedKernel> rows;
-    for (ListedKernel kernel : kernels) {
-        const auto members = std::ranges::count(kernels, kernel.group, &ListedKernel::group);
-        if (members > 1)
-            kernel.job += kernel.group == open ? ": " + kernel.run.launch.kernel : " ▸";
-        if (rows.empty() || rows.back().group != kernel.group || kernel.group == open) {
-            rows.push_back(std::move(kernel));
-            continue;
-        }
-        KernelRun& shown = rows.back().run;
-        if (kernel.run.lookup.origin > shown.lookup.origin)
-            std::swap(kernel.run, shown);
-        shown.lookup.ms += kernel.run.lookup.ms;
-        shown.launch.hostMs += kernel.run.launch.hostMs;
-        shown.launch.hidCompile = shown.launch.hidCompile || kernel.run.launch.hidCompile;
-    }
-    return rows;
+Fact keyFact(const Lookup& lookup) {
+    const QString key = qs(lookup.key);
+    return {"key", "source " + key.left(4) + " + options " + key.mid(key.size() / 2, 4)};
 }
 
-QList<Fact> kernelFacts(const std::vector<ListedKernel>& kernels) {
-    QList<Fact> facts;
-    std::map<std::string, int> seen;
-    for (const ListedKernel& kernel : kernels) {
-        const auto& [lookup, launch] = kernel.run;
-        const bool repeats = std::ranges::count(kernels, kernel.job, &ListedKernel::job) > 1;
-        const QString title = qs(kernel.job) + (repeats ? QString(" %1").arg(++seen[kernel.job]) : "");
-        const QString cost =
-            qs(name(lookup.origin)) + ", " + durationText(lookup.ms + launch.hostMs) + (launch.hidCompile ? "*" : "");
-        facts << (kernel.kept ? Fact{title, "kept from before"} : Fact{title, cost, toneOf(lookup.origin)});
+Fact mainArguments(const QList<Fact>& arguments) {
+    static const QRegularExpression ofLayout("^(src|dst|rows$|cols$)|_(step|offset|rows|cols)$");
+    QStringList names;
+    QStringList values;
+    for (const Fact& argument : arguments) {
+        if (names.size() < 2 && !argument.name.contains(ofLayout) && argument.value.size() <= 10 &&
+            argument.value != "…" && argument.value != "buffer") {
+            names << argument.name;
+            values << argument.value;
+        }
     }
-    return facts;
+    return {names.join(", "), values.join(", ")};
 }
 
 QList<TimePart> timeParts(const Report& report) {
@@ -101,20 +121,22 @@ QList<TimePart> timeParts(const Report& report) {
     const bool hidesCompile = std::ranges::any_of(report.trace.events, [](const Event& event) {
         return event.kind == Event::Kind::Launch && event.compileMs() > 0;
     });
-    return {{TimeKind::Build, "build", ms.build},
-            {TimeKind::Upload, "upload", ms.upload},
-            {TimeKind::Kernels, hidesCompile ? "launch*" : "launch", ms.launch},
-            {TimeKind::Download, "download", ms.download},
+    const bool compiles = std::ranges::count(report.trace.events, Origin::Compiled, &Event::origin) > 0;
+    return {{compiles ? TimeKind::Build : TimeKind::LookUp, compiles ? "compile" : "look-up", ms.build},
+            {TimeKind::Kernels, hidesCompile ? "launch and driver's compile" : "launch", ms.launch},
+            {TimeKind::Download, "transfers", ms.upload + ms.download},
             {TimeKind::Other, "other", ms.other + ms.store}};
 }
 
-QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs) {
+QList<Fact> timeFacts(const Report& report) {
     const bool isReplay = report.apart() != nullptr && !report.apart()->own->found.differingBytes.empty();
-    const double kernelMs = Timings::byKind(report.trace).kernel;
+    const Timings ms = Timings::byKind(report.trace);
+    const double kernelMs = ms.kernel;
     const QString rate = throughputText(report.gigabytesPerSecond());
     return {kernelMs > 0 ? Fact{"on the device", durationText(kernelMs) + (isReplay ? "" : ", " + rate)}
                          : Fact{"rate", rate},
-            {"paint", stepText(paintMs.value_or(0))}};
+            {"upload", stepText(ms.upload)},
+            {"download", stepText(ms.download)}};
 }
 
 Fact lastMissFact(const History& history) {
@@ -175,16 +197,20 @@ QString reportText(const Report& report) {
     QList<Fact> times;
     for (const TimePart& part : timeParts(report))
         times << Fact{part.name, stepText(part.ms)};
-    times << Fact{"total", stepText(report.trace.ms)} << timeFacts(report, std::nullopt);
+    times << Fact{"total", stepText(report.trace.ms)} << timeFacts(report);
     times.removeIf([](const Fact& fact) { return fact.value == stepText(0); });
     QStringList lines{verdictOf(report) + ", " + reasonOf(report), line("Times", times)};
     for (const ListedKernel& kernel : report.kernels()) {
         const auto& [lookup, launch] = kernel.run;
-        lines << qs(kernel.job) + ": " + kernelFacts({kernel}).first().value;
+        lines << qs(kernel.job) + ": " +
+                     (kernel.kept ? "kept from before"
+                                  : qs(name(lookup.origin)) + ", " + durationText(lookup.ms + launch.hostMs));
+        if (kernel.kept && lines.last() == lines[lines.size() - 2])
+            lines.removeLast();
         if (kernel.kept || kernel.isHelper)
             continue;
         if (launch.hidCompile)
-            lines << "  * This first launch hides a second compile by the driver.";
+            lines << "  This first launch hides a second compile by the driver.";
         lines << line("  1 Compile", optionFacts(lookup) << Fact{"key", qs(lookup.key)})
               << line("  2 Arguments", argumentFacts(launch)) << line("  3 Run", launchFacts(report, kernel));
     }

@@ -11,26 +11,27 @@ namespace umatscope {
 
 // A Report in words, for every panel that shows one.
 
-/// "MEMORY HIT", "DISK HIT" or "COMPILED".
+/// "Memory hit", "Disk hit" or "Compiled".
 QString verdictOf(Origin origin);
-/// One of those, or "HOST VERSION".
+/// One of those, or "Host version".
 QString verdictOf(const Report& report);
 std::optional<Tone> toneOf(const Report& report);
 QString reasonOf(const Report& report);
+/// What a step is called on its card. `ownTitle` is that of its report, if it has one.
+QString cardTitleOf(const Step& step, const std::string& ownTitle = {});
+/// Why a step's look-up went as it did, in a sentence. `before` is that step's last run, if it has had one.
+QString explanationOf(const Lookup& lookup, const Step& step, const Step* before);
 
 QList<Fact> optionFacts(const Lookup& lookup);
 QList<Fact> argumentFacts(const Launch& launch);
 QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel);
 
-/// One row for the kernels of each step: the one whose program was farthest away, with the time of all. Those of the
-/// group `open` stay apart.
-std::vector<ListedKernel> foldedKernels(const std::vector<ListedKernel>& kernels, std::optional<std::size_t> open);
-/// For each, where its program came from and what look-up and launch took together.
-QList<Fact> kernelFacts(const std::vector<ListedKernel>& kernels);
-
-/// The first five add up to the total. `paintMs` is the view's share, which the engine cannot know.
-QList<Fact> timeFacts(const Report& report, std::optional<double> paintMs);
-
+/// The start of each of its two hashes.
+Fact keyFact(const Lookup& lookup);
+/// The first two that are neither a buffer nor its layout, as one fact. It is empty if there are none.
+Fact mainArguments(const QList<Fact>& arguments);
+/// What lies within the parts of timeParts: the device's time and rate, and each way of the transfers.
+QList<Fact> timeFacts(const Report& report);
 /// The chain's look-ups, and what was compiled and stored beside them.
 QList<Fact> cacheFacts(const CacheCounts& counts, const CompileTotals& ledger);
 

@@ -29,7 +29,7 @@ public:
     };
 
     /// In each, only the latest job that has not started counts.
-    enum class Slot : std::uint8_t { Run, Frame, Cursor, Share, Pick, Zoom };
+    enum class Slot : std::uint8_t { Run, Frame, Cursor, Share, Pick, Zoom, Thumbnails };
 
     /// Starts the drivers in the background.
     explicit EngineWorker(const Storage& storage);

@@ -150,6 +150,8 @@ void Runs::reject(const Request& request, const Failure& failure) {
     const bool isSuperseded = request.stop.stop_requested() && m_worker.isWaiting(EngineWorker::Slot::Run);
     if (isSuperseded || !request.source.isSame(m_source))
         return;
+    if (!request.stop.stop_requested() && request.asksTheSame(m_latest) && m_rescue(failure))
+        return;
     m_stale = true;
     emit outcomeChanged();
     emit failed(failure);

@@ -53,6 +53,9 @@ public:
     /// The same without the fetches.
     void stopRun() { std::exchange(m_runStop, {}).request_stop(); }
 
+    /// It hears of the failure of the latest request first, and tells whether it has started another in its place.
+    void setRescue(std::function<bool(const Failure&)> rescue) { m_rescue = std::move(rescue); }
+
     /// Asks about the result that shows. No answer comes once other pixels are open.
     void ask(EngineWorker::Slot slot, const Question& question);
 
@@ -90,6 +93,7 @@ private:
     void compare(std::optional<double> baselineMs);
 
     EngineWorker& m_worker;
+    std::function<bool(const Failure&)> m_rescue = [](const Failure&) { return false; };
     Source m_source;
     Outcome m_outcome;
     bool m_stale = false;

@@ -34,15 +34,17 @@ Settings::Settings(QString path) : m_path(std::move(path)) {
     const QJsonObject& json = stored.object;
     const auto bytes = [&](const char* key) { return QByteArray::fromBase64(json[key].toString().toLatin1()); };
     geometry = bytes("geometry");
-    columns = bytes("columns");
-    rows = bytes("rows");
     openTab = json["open_tab"].toString();
     lastFolder = json["last_folder"].toString();
     logarithmicHistogram = json["logarithmic_histogram"].toBool();
-    editorBesidePicture = json["editor_beside_picture"].toBool();
+    // Version 0.2 had an editor beside the picture where there is now a workspace.
+    if (json["editor_beside_picture"].toBool())
+        openTab = "Kernel";
+    m_isFirstStart = stored.state == StoredJson::State::Missing;
     recentFiles = json["recent_files"].toVariant().toStringList();
     hiddenPanels = json["hidden_panels"].toVariant().toStringList();
-    theme = static_cast<Theme>(std::max<qsizetype>(0, themeNames().indexOf(json["theme"].toString())));
+    if (const qsizetype named = themeNames().indexOf(json["theme"].toString()); named >= 0)
+        theme = static_cast<Theme>(named);
 }
 
 void Settings::save() const {
@@ -54,12 +56,9 @@ void Settings::save() const {
         setAside(m_path.toStdString(), "damaged");
     const auto text = [](const QByteArray& bytes) { return QString::fromLatin1(bytes.toBase64()); };
     const QJsonObject json{{"geometry", text(geometry)},
-                           {"columns", text(columns)},
-                           {"rows", text(rows)},
                            {"open_tab", openTab},
                            {"last_folder", lastFolder},
                            {"logarithmic_histogram", logarithmicHistogram},
-                           {"editor_beside_picture", editorBesidePicture},
                            {"recent_files", QJsonArray::fromStringList(recentFiles)},
                            {"hidden_panels", QJsonArray::fromStringList(hiddenPanels)},
                            {"theme", themeNames().at(static_cast<int>(theme))}};

@@ -21,22 +21,24 @@ public:
     const QString& path() const { return m_path; }
     const QString& notice() const { return m_notice; }
 
+    /// Whether there was no file.
+    bool isFirstStart() const { return m_isFirstStart; }
+
     void addRecent(const QString& file);
 
     QByteArray geometry;
-    QByteArray columns;
-    QByteArray rows;
+    /// The sheet or the workspace that was open, such as "Cache" or "Kernel".
     QString openTab;
     QString lastFolder;
     QStringList recentFiles;
     QStringList hiddenPanels;
-    Theme theme = Theme::System;
+    Theme theme = Theme::Dark;
     bool logarithmicHistogram = false;
-    bool editorBesidePicture = false;
 
 private:
     QString m_path;
     QString m_notice;
+    bool m_isFirstStart = false;
 };
 
 /// In the user's standard folders.

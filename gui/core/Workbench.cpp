@@ -5,6 +5,14 @@
 #include "gui/core/Files.h"
 
 namespace umatscope {
+namespace {
+
+std::pair<Stage, std::size_t> placeIn(const Chain& chain, std::size_t entry) {
+    const Stage stage = chain.row.at(entry).operation->stage;
+    return {stage, entry - chain.firstOf(stage)};
+}
+
+} // namespace
 
 Workbench::Workbench(Recipe recipe, const Storage& storage) : m_recipe(std::move(recipe)), m_worker(storage) {
     if (const Path folder = storage.tuningFile.parent_path();
@@ -13,6 +21,11 @@ Workbench::Workbench(Recipe recipe, const Storage& storage) : m_recipe(std::move
     connect(&m_worker, &EngineWorker::activityChanged, this, &Workbench::activityChanged);
     connect(&m_worker, &EngineWorker::noticed, &m_messages, &Messages::notify);
     connect(&m_runs, &Runs::incomparable, &m_messages, &Messages::notify);
+    m_runs.setRescue([this](const Failure& failure) { return dropWhatFails(failure); });
+    connect(&m_runs, &Runs::finished, this, [this] {
+        for (const QString& notice : std::exchange(m_droppedNotices, {}))
+            m_messages.notify(notice);
+    });
     connect(&m_loader, &DocumentLoader::loaded, this, &Workbench::adopt);
     connect(&m_loader, &DocumentLoader::failed, this, &Workbench::abandonLoad);
 }
@@ -39,26 +52,24 @@ void Workbench::edit(const std::function<void(Recipe&)>& change) {
     change(m_recipe);
     if (m_recipe == before)
         return;
+    m_isCarriedOver = false;
+    const auto wasSelected = m_selected;
     followChain(before);
     if (m_recipe.reading() == before.reading())
         rerun();
     else if (m_loader.loading() || !m_document.empty())
         load(m_loader.loading().value_or(m_document));
     emit recipeChanged();
+    if (m_selected != wasSelected)
+        emit selectionChanged();
 }
 
 void Workbench::followChain(const Recipe& before) {
-    const auto isSameRow = [](const Step& one, const Step& other) {
-        return one.operation == other.operation && one.isOn == other.isOn;
-    };
-    if (m_shownAlone) {
-        // A method that comes or goes moves the entries behind it.
-        const Stage stage = before.chain.row.at(*m_shownAlone).operation->stage;
-        if (!std::ranges::equal(chain().list(stage), before.chain.list(stage), isSameRow))
-            m_shownAlone.reset();
-        else
-            m_shownAlone = *m_shownAlone + chain().firstOf(stage) - before.chain.firstOf(stage);
-    }
+    const auto ownPlace = [](const Chain& each) { return each.runsApart() ? each.focused().operation : nullptr; };
+    if (ownPlace(chain()) != nullptr && ownPlace(chain()) != ownPlace(before.chain))
+        m_selected = placeIn(chain(), chain().entryOf(chain().focus()));
+    else if (selected())
+        m_selected = placeIn(chain(), *selected());
     const bool needsColour = chain().selector().operation->needsColour();
     if (needsColour && !before.chain.selector().operation->needsColour()) {
         m_plainChannel = before.channel;
@@ -76,8 +87,8 @@ FilePlan Workbench::filePlan() const {
 
 Request Workbench::request() const {
     Request request = m_recipe.requestFor(m_document);
-    if (m_shownAlone)
-        request.shownStep = request.chain.placeOf(*m_shownAlone);
+    if (shownAlone())
+        request.shownStep = request.chain.placeOf(*shownAlone());
     return request;
 }
 
@@ -85,11 +96,65 @@ void Workbench::setMeasuring(bool measures) {
     edit([&](Recipe& recipe) { recipe.setMeasuring(measures); });
 }
 
-void Workbench::showAlone(std::optional<std::size_t> place) {
-    if (std::exchange(m_shownAlone, place) == place)
-        return;
-    rerun();
-    emit recipeChanged();
+std::optional<std::size_t> Workbench::selected() const {
+    if (!m_selected)
+        return std::nullopt;
+    const auto [stage, index] = *m_selected;
+    const std::size_t entry = chain().firstOf(stage) + index;
+    return entry < chain().row.size() && chain().row[entry].operation->stage == stage ? entry
+                                                                                      : chain().firstOf(Stage::Select);
+}
+
+void Workbench::select(std::optional<std::size_t> entry) {
+    const std::optional<std::size_t> wasAlone = shownAlone();
+    m_selected = entry ? std::optional(placeIn(chain(), *entry)) : std::nullopt;
+    if (shownAlone() != wasAlone)
+        rerun();
+    emit selectionChanged();
+}
+
+const StepReport* Workbench::reportOf(std::size_t entry) const {
+    const std::optional<std::size_t> place = chain().placeOf(entry);
+    const std::vector<StepReport>& ran = report().steps;
+    return place && *place < ran.size() && ran[*place].step.operation == chain().row[entry].operation ? &ran[*place]
+                                                                                                      : nullptr;
+}
+
+bool Workbench::canShowAlone() const {
+    const std::optional<std::size_t> entry = selected();
+    const auto makesPicture = [](const Step& step) { return step.isOn && step.operation->givesImage(); };
+    return entry && makesPicture(chain().row[*entry]) &&
+           std::ranges::any_of(std::span(chain().row).subspan(*entry + 1), makesPicture);
+}
+
+void Workbench::showAlone(bool isAlone) {
+    const std::optional<std::size_t> wasAlone = shownAlone();
+    m_showsAlone = isAlone;
+    if (shownAlone() != wasAlone)
+        rerun();
+    emit selectionChanged();
+}
+
+/// A step that does not suit the new image is switched off, and a method gives way to the plain threshold.
+bool Workbench::dropWhatFails(const Failure& failure) {
+    if (!m_isCarriedOver || !failure.details.step || !failure.details.status.empty() || chain().runsApart())
+        return false;
+    const Recipe before = m_recipe;
+    const std::size_t entry = chain().entryOf(*failure.details.step);
+    const Operation& failed = *chain().row.at(entry).operation;
+    edit([&](Recipe& recipe) {
+        Values options = recipe.options();
+        options.unset(failed.trigger);
+        if (failed.isListed())
+            recipe.chain.row[entry].isOn = false;
+        else
+            recipe.setOptions(options);
+    });
+    m_isCarriedOver = m_recipe != before;
+    if (m_isCarriedOver)
+        m_droppedNotices << sentence(failure.message) + ' ' + qs(failed.title) +
+                                (failed.isListed() ? " is switched off." : " is no longer used.");
+    return m_isCarriedOver;
 }
 
 void Workbench::set(std::string_view name, const Value& value) {
@@ -168,7 +233,7 @@ void Workbench::load(const Document& start) {
 
 QStringList Workbench::carryOverTo(const Document& document) {
     if (document.source.capture != m_document.source.capture) {
-        m_shownAlone.reset();
+        m_selected = {Stage::Select, 0};
         m_recipe.chain = {};
         m_recipe.idle = {};
     }
@@ -182,6 +247,7 @@ void Workbench::adopt(const Document& document) {
     const QStringList said = m_document.empty() ? QStringList() : carryOverTo(document);
     const bool turnsPage = document.file == m_document.file && document.channelName() == m_document.channelName() &&
                            document.shape().depth == m_document.shape().depth;
+    m_isCarriedOver = !m_document.empty() && (document.file != m_document.file || !m_droppedNotices.isEmpty());
     m_document = document;
     if (!document.source.capture)
         m_carryOver.startWithinRobustRange(m_recipe, document.source);

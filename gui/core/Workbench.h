@@ -64,9 +64,18 @@ public:
     /// Sets one of the values that only the user's kernel in that step knows.
     void setOwn(std::size_t step, const std::string& name, double value);
     void setMeasuring(bool measures);
-    /// Shows what one entry of the chain gives in place of the result, until the row of steps changes.
-    void showAlone(std::optional<std::size_t> place);
-    const std::optional<std::size_t>& shownAlone() const { return m_shownAlone; }
+
+    /// The entry of the chain whose card is selected, or nothing for the source's card.
+    std::optional<std::size_t> selected() const;
+    void select(std::optional<std::size_t> entry);
+    /// The latest run of an entry. Null if it is switched off, or has not run as it stands.
+    const StepReport* reportOf(std::size_t entry) const;
+    const StepReport* selectedReport() const { return selected() ? reportOf(*selected()) : nullptr; }
+    /// Whether the selected step gives a picture that is not the result.
+    bool canShowAlone() const;
+    /// Shows what the selected step gives in place of the result.
+    void showAlone(bool isAlone);
+    std::optional<std::size_t> shownAlone() const { return m_showsAlone && canShowAlone() ? selected() : std::nullopt; }
     /// A capture runs only once its kernel has been asked for.
     bool awaitsRun() const { return m_document.source.capture && !m_recipe.options().has(key::kernel); }
     void rerun();
@@ -84,6 +93,8 @@ public:
 
 signals:
     void recipeChanged();
+    /// Another card is selected, or is shown alone.
+    void selectionChanged();
     void documentChanged();
     void activityChanged();
     void openFailed(const umatscope::Failure& failure);
@@ -93,13 +104,20 @@ private:
     void followChain(const Recipe& before);
     void adopt(const Document& document);
     QStringList carryOverTo(const Document& document);
+    bool dropWhatFails(const Failure& failure);
     void abandonLoad(const Failure& failure);
 
     Recipe m_recipe;
     Path m_cacheFolder;
     Document m_document;
     CarryOver m_carryOver;
-    std::optional<std::size_t> m_shownAlone;
+    /// By its stage and its place in that, since a method that comes or goes moves the entries behind it.
+    std::optional<std::pair<Stage, std::size_t>> m_selected{{Stage::Select, 0}};
+    bool m_showsAlone = false;
+    /// The chain comes from the document before, and the user has not touched it since.
+    bool m_isCarriedOver = false;
+    /// They are told with the next result, since dropping a method can open the image anew, which clears all notices.
+    QStringList m_droppedNotices;
     /// The channel to go back to once the selection no longer needs colours.
     Channel m_plainChannel = Channel::Grey;
     Messages m_messages;

@@ -1,6 +1,7 @@
 #include "gui/history/HistoryChart.h"
 
 #include "gui/look/LogAxis.h"
+#include "gui/look/Painting.h"
 #include "gui/look/Theme.h"
 
 #include <QMouseEvent>
@@ -10,11 +11,13 @@ namespace umatscope {
 
 HistoryChart::HistoryChart(const History& history, Form form) : m_history(history), m_form(form) {
     setAccessibleName(form == Form::Full ? "History chart" : "History strip");
-    setToolTip(
-        "One bar a run. Its height is the run's time, on a logarithmic axis. A star marks a compile of a helper or "
-        "inside a launch, and a line a change of device. Click one for its report.");
-    setFocusPolicy(form == Form::Full ? Qt::StrongFocus : Qt::NoFocus);
+    setToolTip("One bar a run. Its height is the run's time, on a logarithmic axis. C is a compile, D a disk hit and F "
+               "a failure. A star marks a compile of a helper or "
+               "inside a launch, and a line a change of device. Click one for its report.");
+    setFocusPolicy(form == Form::Full ? Qt::StrongFocus : Qt::TabFocus);
     setSizePolicy(QSizePolicy::Expanding, form == Form::Full ? QSizePolicy::Expanding : QSizePolicy::Preferred);
+    setFont(fontOf(TypeSize::Small));
+    setCursor(Qt::PointingHandCursor);
     connect(&history, &History::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -25,7 +28,7 @@ QRectF HistoryChart::plotArea() const {
 }
 
 double HistoryChart::slotWidth() const {
-    return m_form == Form::Strip ? 5 : fontMetrics().horizontalAdvance('D');
+    return m_form == Form::Strip ? 8 : fontMetrics().horizontalAdvance('D');
 }
 
 History::Entries HistoryChart::shown() const {
@@ -85,6 +88,8 @@ void HistoryChart::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     if (m_form == Form::Full)
         paintAxis(painter);
+    if (hasFocus())
+        drawFocus(painter, rect(), palette());
     const History::Entries entries = shown();
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const QRectF slot = slotOf(i);
@@ -117,6 +122,8 @@ void HistoryChart::mousePressEvent(QMouseEvent* event) {
 
 void HistoryChart::keyPressEvent(QKeyEvent* event) {
     const History::Entries entries = shown();
+    if (event->key() == Qt::Key_Space || event->key() == Qt::Key_Return)
+        select(m_selected);
     const int step = event->key() == Qt::Key_Left ? -1 : event->key() == Qt::Key_Right ? 1 : 0;
     if (step == 0 || entries.empty()) {
         QWidget::keyPressEvent(event);

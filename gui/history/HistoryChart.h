@@ -11,7 +11,7 @@ class HistoryChart : public QWidget {
     Q_OBJECT
 
 public:
-    /// A strip has no axis and no letters, and fits beside a tab bar.
+    /// A strip has no axis and no letters.
     enum class Form : bool { Strip, Full };
 
     HistoryChart(const History& history, Form form);

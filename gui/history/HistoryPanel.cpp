@@ -15,29 +15,26 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
       m_report(makeTextPage("Selected run")) {
     m_totals->setObjectName("totals");
     m_totals->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_totals->setContentsMargins(12, 0, 0, 0);
     m_report->setFont(font());
     m_report->setTabStopDistance(fontMetrics().horizontalAdvance("      on the device    "));
     auto* top =
-        makeRow({Label::legend("■ C compiled", Tone::Compiled), Label::legend("■ D disk", Tone::Disk),
-                 Label::legend("■ memory", Tone::Memory), Label::legend("■ F failed", Tone::Failed),
-                 Label::quiet("■ host"), m_totals,
-                 makeButton("Export CSV…", "One row a run.", [this] { exportAs("umatscope-history.csv", historyCsv); }),
-                 makeButton("Export trace…", "A Chrome trace, which Perfetto opens.",
+        makeRow({m_totals,
+                 makeButton("CSV…", "Export one row a run.", [this] { exportAs("umatscope-history.csv", historyCsv); }),
+                 makeButton("Trace…", "Export a Chrome trace, which Perfetto opens.",
                             [this] { exportAs("umatscope-trace.json", historyTrace); }),
-                 makeButton("Clear history", "Forget the runs so far. The cache stays.", [this] {
+                 makeButton("Clear", "Forget the runs so far. The cache stays.", [this] {
                      select(nullptr);
                      m_history.clear();
                  })});
     top->setStretchFactor(m_totals, 1);
-    auto* body = makeRow({m_chart, m_report});
+    auto* timeline = new Timeline(m_calls);
+    m_report->setFrameShape(QFrame::NoFrame);
+    auto* body = makeRow({stacked({m_chart, timeline}, m_chart), m_report});
     body->setStretch(0, 3);
     body->setStretch(1, 2);
     auto* layout = makePageLayout(this);
     layout->addLayout(top);
     layout->addLayout(body, 1);
-    auto* timeline = new Timeline(m_calls);
-    layout->addWidget(timeline);
     connect(timeline, &Timeline::picked, this, [this](std::optional<std::size_t> index) {
         m_history.select(index);
         const auto later = std::ranges::upper_bound(
@@ -69,7 +66,7 @@ void HistoryPanel::refresh() {
     const QString text =
         !entry ? QString()
                : QString("Run %1 on ").arg(entry->number) + entry->input.image + '\n' +
-                     (entry->failure ? "FAILED: " + entry->failure->fullText() : reportText(entry->report));
+                     (entry->failure ? "Failed: " + entry->failure->fullText() : reportText(entry->report));
     if (text != m_report->toPlainText())
         m_report->setPlainText(text);
 }

@@ -9,7 +9,7 @@ class QPlainTextEdit;
 
 namespace umatscope {
 
-/// The History tab: the chart, the selected run's report, the totals and the exports.
+/// The History sheet: the chart, the selected run's report, the totals and the exports.
 class HistoryPanel : public QWidget {
     Q_OBJECT
 

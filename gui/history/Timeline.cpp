@@ -31,6 +31,7 @@ std::optional<Tone> toneOf(const Event& event) {
 
 Timeline::Timeline(const CallList& calls) : m_calls(calls) {
     setAccessibleName("Timeline");
+    setFont(fontOf(TypeSize::Small));
     setToolTip("Click a call to see its steps. The wheel zooms, a drag pans, and a double click shows all.");
     connect(&calls, &CallList::rowsInserted, this, &Timeline::invalidate);
     connect(&calls, &CallList::modelReset, this, [this] {
@@ -48,7 +49,7 @@ void Timeline::invalidate() {
             m_threads.push_back(events[m_eventsSeen].thread);
     }
     const auto lanes = static_cast<int>(std::clamp<std::size_t>(m_threads.size(), 1, mostThreadLanes)) + 1;
-    setFixedHeight(lanes * (fontMetrics().height() + 8) + fontMetrics().height() + 14);
+    setFixedHeight(lanes * (fontMetrics().height() + 4) + fontMetrics().height() + 14);
     m_lanes.clear();
     update();
 }
@@ -71,7 +72,7 @@ QRect Timeline::plotArea() const {
 }
 
 QRect Timeline::laneArea(std::size_t lane) const {
-    const int pitch = fontMetrics().height() + 8;
+    const int pitch = fontMetrics().height() + 4;
     return {plotArea().left(), plotArea().top() + static_cast<int>(lane) * pitch + 2, plotArea().width(), pitch - 4};
 }
 
@@ -154,7 +155,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     if (const auto index = m_calls.history().selected()) {
         const QRect area = plotArea();
         painter.setClipRect(area.adjusted(0, -6, 0, 4));
-        painter.fillRect(placeOf(m_calls.history().events()[*index]).x() - 1, 0, 2, height(), palette().highlight());
+        painter.fillRect(placeOf(m_calls.history().events()[*index]).x() - 1, 0, 2, height(), accentOf(palette()));
     }
 }
 

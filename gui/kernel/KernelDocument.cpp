@@ -94,7 +94,7 @@ void KernelDocument::restore() {
     QStringList notices;
     if (const std::optional<Draft> draft = m_store.recover(notices)) {
         adopt(*draft);
-        notices << "Your unsaved kernel text is back in the Kernel tab. It runs when you press Ctrl+Enter.";
+        notices << "Your unsaved kernel text is back in the Kernel workspace. It runs when you press Ctrl+Enter.";
     }
     for (const QString& notice : std::as_const(notices))
         m_workbench.messages().notify(notice);
@@ -207,6 +207,11 @@ void KernelDocument::open(const Path& path) {
                  {},
                  mayBeThreshold(tokensOf(text.toStdString())) ? Stage::Select : place()});
     });
+}
+
+void KernelDocument::startAt(Stage place) {
+    m_draft.place = place;
+    mayBeThreshold(tokensOf(text().toStdString())) ? open(kernelTemplate) : run();
 }
 
 void KernelDocument::useBuiltIn() {

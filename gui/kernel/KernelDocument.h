@@ -8,6 +8,8 @@
 
 namespace umatscope {
 
+inline const char* const kernelTemplate = ":/kernels/template.cl";
+
 /// The kernel text that is being edited, its file and its draft. Text that exists nowhere else is never replaced
 /// without a copy in the drafts folder and a notice.
 class KernelDocument : public QObject {
@@ -44,6 +46,8 @@ public:
 
     /// Opens and runs a file, or a bundled example, which is not watched.
     void open(const Path& path);
+    /// Runs a new kernel at that place of the chain, or moves the user's own there.
+    void startAt(Stage place);
     void saveAs(const QString& path);
     void useBuiltIn();
 

@@ -15,7 +15,6 @@ namespace umatscope {
 namespace {
 
 const char* const kernelFilter = "OpenCL C (*.cl);;All files (*)";
-const char* const templateFile = ":/kernels/template.cl";
 
 void save(QWidget* parent, KernelDocument& document, bool underNewName) {
     QString path = document.path();
@@ -29,9 +28,7 @@ void save(QWidget* parent, KernelDocument& document, bool underNewName) {
 
 void copyCode(Workbench& workbench) {
     const StepReport* done = workbench.report().apart();
-    if (workbench.document().source.capture) {
-        workbench.messages().refuse("A captured kernel is launched by its own program. Save the text instead.");
-    } else if (done == nullptr || workbench.lacksResult() || !workbench.isSettled()) {
+    if (done == nullptr || workbench.lacksResult() || !workbench.isSettled()) {
         workbench.messages().refuse("The code comes from a finished run of your kernel. Run it first.");
     } else {
         QApplication::clipboard()->setText(qs(kernelCode(*done)));
@@ -39,23 +36,14 @@ void copyCode(Workbench& workbench) {
     }
 }
 
-void chooseReference(QWidget* parent, Workbench& workbench) {
-    try {
-        if (const QString path = QFileDialog::getOpenFileName(parent, "Compare with an image"); !path.isEmpty())
-            workbench.edit([&](Recipe& recipe) { recipe.reference = readReference(toPath(path), openImage); });
-    } catch (const Error& error) {
-        workbench.messages().refuse(error.what());
-    }
-}
-
 } // namespace
 
 void fillKernelMenu(QMenu* menu, Workbench& workbench, KernelDocument& document) {
     QWidget* parent = menu->parentWidget();
-    menu->addAction("&New kernel", &document, [&document] { document.open(templateFile); });
+    menu->addAction("&New kernel", &document, [&document] { document.open(kernelTemplate); });
     QMenu* examples = menu->addMenu("&Examples");
     for (const QFileInfo& file : QDir(":/kernels").entryInfoList()) {
-        if (file.filePath() != templateFile)
+        if (file.filePath() != kernelTemplate)
             examples->addAction(file.fileName(), &document,
                                 [&document, file] { document.open(toPath(file.filePath())); });
     }
@@ -67,26 +55,12 @@ void fillKernelMenu(QMenu* menu, Workbench& workbench, KernelDocument& document)
     menu->addAction("&Save", &document, [parent, &document] { save(parent, document, false); });
     menu->addAction("Save &as…", &document, [parent, &document] { save(parent, document, true); });
     menu->addSeparator();
-    menu->addAction("&Copy as C++", &workbench, [&workbench] { copyCode(workbench); });
+    QAction* copy = menu->addAction("&Copy as C++", &workbench, [&workbench] { copyCode(workbench); });
     QAction* back = menu->addAction("Use &built-in", &document, &KernelDocument::useBuiltIn);
-    QObject::connect(&workbench, &Workbench::documentChanged, back, [back, &workbench] {
+    QObject::connect(&workbench, &Workbench::documentChanged, back, [back, copy, &workbench] {
+        // A captured kernel is launched by its own program.
+        copy->setVisible(!workbench.document().source.capture);
         back->setText(workbench.document().source.capture ? "Go &back to the captured source" : "Use &built-in");
-    });
-}
-
-void fillReferenceMenu(QMenu* menu, Workbench& workbench) {
-    QAction* pinned = menu->addAction("&Keep this result as right", &workbench, &Workbench::pinResult);
-    QAction* file = menu->addAction("An image &file…", &workbench,
-                                    [menu, &workbench] { chooseReference(menu->parentWidget(), workbench); });
-    QAction* none = menu->addAction("&None", &workbench,
-                                    [&workbench] { workbench.edit([](Recipe& recipe) { recipe.reference = {}; }); });
-    QObject::connect(menu, &QMenu::aboutToShow, menu, [=, &workbench] {
-        const Reference& reference = workbench.recipe().reference;
-        const QAction* chosen = !reference ? none : reference.path.empty() ? pinned : file;
-        for (QAction* action : menu->actions()) {
-            action->setCheckable(true);
-            action->setChecked(action == chosen);
-        }
     });
 }
 

@@ -9,7 +9,4 @@ namespace umatscope {
 /// New, examples, opening and saving, and the code for OpenCV.
 void fillKernelMenu(QMenu* menu, Workbench& workbench, KernelDocument& document);
 
-/// What the result is compared with.
-void fillReferenceMenu(QMenu* menu, Workbench& workbench);
-
 } // namespace umatscope

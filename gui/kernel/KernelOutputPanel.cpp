@@ -15,7 +15,8 @@ KernelOutputPanel::KernelOutputPanel(Workbench& workbench)
     m_list->setAccessibleName("Problems");
     m_list->setWordWrap(true);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_list->setMinimumHeight(3 * fontMetrics().height());
+    m_list->setMinimumHeight(2 * fontMetrics().height() + 6);
+    m_printed->setMinimumHeight(m_list->minimumHeight());
     m_printed->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_printed->setPlaceholderText("What the kernel's printf wrote in its latest run.");
     setDocumentMode(true);

@@ -31,8 +31,9 @@ QPushButton* makeMenuButton(const QString& text, const QString& help) {
 } // namespace
 
 KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const std::function<void()>& stop)
-    : m_workbench(workbench), m_document(document), m_output(new KernelOutputPanel(workbench)), m_body(new QSplitter),
-      m_place(new QComboBox), m_entry(new QComboBox), m_options(new QLineEdit), m_timeLimit(new QDoubleSpinBox) {
+    : m_workbench(workbench), m_document(document), m_output(new KernelOutputPanel(workbench)),
+      m_body(new QSplitter(Qt::Vertical)), m_place(new QComboBox), m_entry(new QComboBox), m_options(new QLineEdit),
+      m_timeLimit(new QDoubleSpinBox) {
     m_editor->setAccessibleName("Kernel source");
     m_editor->setPlainText(document.text());
     auto* text = new QWidget;
@@ -46,7 +47,8 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const s
     layout->addLayout(makeToolbar(stop));
     layout->addWidget(m_body, 1);
     setFocusProxy(m_editor);
-    setTall(false);
+    m_body->setStretchFactor(0, 1);
+    m_body->setSizes({480, 100});
 
     connect(m_editor, &QPlainTextEdit::textChanged, this, [this] { m_document.setText(m_editor->toPlainText()); });
     connect(m_output, &KernelOutputPanel::problemsChanged, m_editor, &CodeEditor::markProblems);
@@ -72,24 +74,12 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const s
     showState();
 }
 
-void KernelPanel::setTall(bool isTall) {
-    m_body->setOrientation(isTall ? Qt::Vertical : Qt::Horizontal);
-    m_body->setSizes(isTall ? QList{480, 160} : QList{760, 500});
-    m_body->setStretchFactor(0, 1);
-    m_move->setText(isTall ? "Below" : "Beside the picture");
-}
-
 QLayout* KernelPanel::makeToolbar(const std::function<void()>& stop) {
-    QPushButton* kernel = makeMenuButton("Kernel", "A new kernel, the examples, files, and the code for OpenCV.");
+    QPushButton* kernel = makeMenuButton("Source", "A new kernel, the examples, files, and the code for OpenCV.");
     fillKernelMenu(kernel->menu(), m_workbench, m_document);
-    m_reference = makeMenuButton("Reference", "What Diff, the figures and the tuner compare the result with.");
-    fillReferenceMenu(m_reference->menu(), m_workbench);
-    m_move = makeButton("", "Move the editor between the drawer and the window's full height (Ctrl+E).",
-                        [this] { emit moveWanted(); });
     return makeRow({makeButton("Run", "Build this text and run it with the current sliders (Ctrl+Enter).",
                                [this] { m_document.run(); }),
-                    makeButton("Stop", "End a kernel that hangs (Ctrl+.).", stop), kernel, m_reference, nullptr,
-                    m_move});
+                    makeButton("Stop", "End a kernel that hangs (Ctrl+.).", stop), kernel, nullptr, m_entry, m_place});
 }
 
 QWidget* KernelPanel::makeSide() {
@@ -103,7 +93,7 @@ QWidget* KernelPanel::makeSide() {
     m_entry->setAccessibleName("Entry");
     m_entry->setToolTip("The kernel to run, since the text has several.");
     m_entry->setPlaceholderText("Choose a kernel");
-    m_entry->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_entry->setFixedWidth(140);
     m_options->setAccessibleName("Extra build options");
     m_options->setPlaceholderText("Extra build options, such as -D N=4");
     m_timeLimit->setAccessibleName("Time limit");
@@ -118,14 +108,15 @@ QWidget* KernelPanel::makeSide() {
     connect(m_options, &QLineEdit::returnPressed, &m_document, &KernelDocument::run);
     connect(m_timeLimit, &QDoubleSpinBox::valueChanged, &m_document, &KernelDocument::setTimeLimit);
 
+    auto* options = new QWidget;
+    options->setLayout(makeRow({m_options, m_timeLimit}));
+    options->layout()->setContentsMargins({});
+    m_output->addTab(options, "Options");
+
     auto* side = new QWidget;
     QVBoxLayout* layout = makeColumn(side, 4);
-    QHBoxLayout* where = makeRow({m_place, m_entry});
-    where->setStretch(0, 1);
-    where->setStretch(1, 1);
     layout->addWidget(m_state);
-    layout->addLayout(where);
-    layout->addLayout(makeRow({m_options, m_timeLimit}));
+
     layout->addWidget(m_output, 1);
     layout->addWidget(m_limits);
     return side;
@@ -156,7 +147,6 @@ void KernelPanel::showState() {
     m_state->setText(file + (m_document.isModified() ? "Unsaved. " : "") + stateText());
     const bool hasCapture = m_workbench.document().source.capture != nullptr;
     m_place->setHidden(hasCapture);
-    m_reference->setHidden(hasCapture);
     m_place->setCurrentIndex(static_cast<int>(std::ranges::find(places, m_document.place()) - places.begin()));
     if (const QStringList& names = m_document.kernelNames(); std::exchange(m_listedNames, names) != names) {
         m_entry->clear();

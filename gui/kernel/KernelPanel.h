@@ -13,18 +13,11 @@ class QSplitter;
 
 namespace umatscope {
 
-/// The Kernel tab: the editor, where its kernel runs and with which options, and what came of it.
+/// The Kernel workspace's left part: the editor, where its kernel runs and with which options, and what came of it.
 class KernelPanel : public QWidget {
     Q_OBJECT
 public:
     KernelPanel(Workbench& workbench, KernelDocument& document, const std::function<void()>& stop);
-
-    /// Tall and narrow beside the picture, or low and wide in the drawer.
-    void setTall(bool isTall);
-
-signals:
-    /// The user wants it in the other of those places.
-    void moveWanted();
 
 private:
     QLayout* makeToolbar(const std::function<void()>& stop);
@@ -42,8 +35,6 @@ private:
     QComboBox* m_place;
     QComboBox* m_entry;
     QStringList m_listedNames;
-    QPushButton* m_reference = nullptr;
-    QPushButton* m_move = nullptr;
     QLineEdit* m_options;
     QDoubleSpinBox* m_timeLimit;
     Label* m_limits = Label::paragraph();

@@ -82,8 +82,8 @@ void Banner::refresh() {
 void Banner::paintEvent(QPaintEvent* /*event*/) {
     const QColor tone = colourOf(m_error.isEmpty() && m_keptErrors.isEmpty() ? Tone::Disk : Tone::Failed, palette());
     QPainter painter(this);
-    painter.fillRect(rect(), blend(palette().window().color(), tone, 0.16F));
-    painter.fillRect(0, 0, 4, height(), tone);
+    painter.fillRect(rect(), blend(palette().window().color(), tone, 0.12F));
+    painter.fillRect(0, 0, 3, height(), tone);
 }
 
 } // namespace umatscope

@@ -1,10 +1,12 @@
 #include "gui/look/FactList.h"
+#include "gui/look/Painting.h"
 
+#include <QKeyEvent>
 #include <QPainter>
 
 namespace umatscope {
 
-FactList::FactList(const QString& name, int columns, QWidget* parent) : QWidget(parent), m_columns(columns) {
+FactList::FactList(const QString& name) {
     setAccessibleName(name);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
@@ -12,10 +14,10 @@ FactList::FactList(const QString& name, int columns, QWidget* parent) : QWidget(
 void FactList::setFacts(const QList<Fact>& facts) {
     if (facts == m_facts)
         return;
-    const int rowsBefore = rows();
+    const QSize before = sizeHint();
     m_facts = facts;
     setAccessibleDescription(text());
-    if (rows() != rowsBefore)
+    if (sizeHint() != before)
         updateGeometry();
     update();
 }
@@ -28,30 +30,41 @@ QString FactList::text() const {
 }
 
 QSize FactList::sizeHint() const {
-    return {100, rows() * rowHeight()};
+    return {100, static_cast<int>(m_facts.size()) * rowHeight()};
+}
+
+void FactList::paintRow(QPainter& painter, int row, const Fact& fact) const {
+    const QRectF line(0, row * rowHeight(), width(), rowHeight());
+    const QColor ink = fact.tone ? colourOf(*fact.tone, palette()) : palette().windowText().color();
+    // Only a name that is the content, such as a long define, gives way to its value.
+    const double reserved = m_prominentNames ? fontMetrics().horizontalAdvance(fact.value) : 0;
+    painter.setPen(m_prominentNames ? ink : quietText(palette()));
+    const double nameWidth = drawFigures(painter, line.adjusted(0, 0, -reserved, 0), fact.name);
+    painter.setPen(ink);
+    drawFigures(painter, line.adjusted(m_prominentNames ? 0 : nameWidth + spacing::gap, 0, 0, 0), fact.value,
+                Qt::AlignRight);
 }
 
 void FactList::paintEvent(QPaintEvent* /*event*/) {
-    constexpr int gap = 14;
     QPainter painter(this);
-    const QFontMetrics font = fontMetrics();
-    const int columnWidth = (contentsRect().width() - gap * (m_columns - 1)) / m_columns;
-    for (int i = 0; i < m_facts.size(); ++i) {
-        const Fact& fact = m_facts[i];
-        const int left = contentsRect().left() + i / rows() * (columnWidth + gap);
-        const int baseline = i % rows() * rowHeight() + font.ascent();
-        const QColor ink = fact.tone ? colourOf(*fact.tone, palette()) : palette().windowText().color();
-        painter.setPen(m_prominentNames ? ink : quietText(palette()));
-        // Only a name that is the content, such as a long define, gives way to its value.
-        const QString name = m_prominentNames ? font.elidedText(fact.name, Qt::ElideRight,
-                                                                columnWidth - font.horizontalAdvance(fact.value) - 4)
-                                              : fact.name;
-        painter.drawText(left, baseline, name);
-        const int room = columnWidth - font.horizontalAdvance(name) - 4;
-        const QString value = font.elidedText(fact.value, Qt::ElideMiddle, room);
-        painter.setPen(ink);
-        painter.drawText(left + columnWidth - font.horizontalAdvance(value), baseline, value);
-    }
+    for (int row = 0; row < m_facts.size(); ++row)
+        paintRow(painter, row, m_facts[row]);
+}
+
+FactButton::FactButton(const QString& name) : FactList(name) {
+    setFocusPolicy(Qt::TabFocus);
+    setCursor(Qt::PointingHandCursor);
+}
+
+void FactButton::mousePressEvent(QMouseEvent* /*event*/) {
+    emit pressed();
+}
+
+void FactButton::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Space || event->key() == Qt::Key_Return)
+        emit pressed();
+    else
+        FactList::keyPressEvent(event);
 }
 
 } // namespace umatscope

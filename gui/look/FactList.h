@@ -16,13 +16,13 @@ struct Fact {
     bool operator==(const Fact&) const = default;
 };
 
-/// Names on the left and values on the right, in one or more columns. It paints them itself, because it changes
+/// Names on the left and values on the right. It paints them itself, because it changes
 /// with every frame of a drag, and labels would lay out the whole panel each time.
 class FactList : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FactList(const QString& name, int columns = 1, QWidget* parent = nullptr);
+    explicit FactList(const QString& name);
 
     void setFacts(const QList<Fact>& facts);
 
@@ -36,13 +36,28 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-    int rowHeight() const { return fontMetrics().height() + 1; }
-    int rows() const { return static_cast<int>((m_facts.size() + m_columns - 1) / m_columns); }
+    int rowHeight() const { return fontMetrics().height() + 3; }
+    const QList<Fact>& facts() const { return m_facts; }
+    void paintRow(QPainter& painter, int row, const Fact& fact) const;
 
 private:
-    int m_columns;
     bool m_prominentNames = false;
     QList<Fact> m_facts;
+};
+
+/// A FactList that a click, Space or Enter presses.
+class FactButton : public FactList {
+    Q_OBJECT
+
+public:
+    explicit FactButton(const QString& name);
+
+signals:
+    void pressed();
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 };
 
 } // namespace umatscope

@@ -1,4 +1,5 @@
 #include "gui/look/Label.h"
+#include "gui/look/Painting.h"
 
 #include <QApplication>
 #include <QEvent>
@@ -7,6 +8,8 @@ namespace umatscope {
 
 Label::Label(const QString& text, QWidget* parent) : QLabel(parent) {
     setTextFormat(Qt::PlainText);
+    // Qt would take another colour on the canvas.
+    setForegroundRole(QPalette::WindowText);
     setText(text);
 }
 
@@ -34,10 +37,34 @@ Label* Label::legend(const QString& text, Tone tone) {
 
 Label* Label::heading(const QString& text) {
     auto* label = new Label(text);
-    QFont bold;
-    bold.setBold(true);
-    label->setFont(bold);
+    label->setFont(fontOf(TypeSize::Body, true));
     return label;
+}
+
+Label* Label::section(const QString& text) {
+    Label* label = quiet(text);
+    QFont font = fontOf(TypeSize::Small, true);
+    font.setCapitalization(QFont::AllUppercase);
+    font.setLetterSpacing(QFont::AbsoluteSpacing, 0.5);
+    label->setFont(font);
+    return label;
+}
+
+Label* Label::figures(Qt::Alignment side) {
+    auto* label = new Label;
+    label->m_isFigures = true;
+    label->setAlignment(side);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
+void Label::paintEvent(QPaintEvent* event) {
+    if (!m_isFigures) {
+        QLabel::paintEvent(event);
+        return;
+    }
+    QPainter painter(this);
+    drawFigures(painter, contentsRect(), text(), alignment());
 }
 
 void Label::setTone(std::optional<Tone> tone) {

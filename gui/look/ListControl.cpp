@@ -2,6 +2,7 @@
 
 #include "engine/ops/threshold/LaunchConfig.h"
 #include "gui/core/Format.h"
+#include "gui/look/Theme.h"
 #include "gui/look/WidgetMakers.h"
 
 #include <QComboBox>
@@ -33,6 +34,7 @@ ListControl::ListControl(const Parameter& parameter, QComboBox* box)
     : ParameterControl(parameter, box, std::holds_alternative<Choices>(parameter.domain) ? new MarkedSlider : nullptr),
       m_box(box), m_parameter(&parameter) {
     box->setEditable(true);
+    box->setFont(codeFont());
     box->setInsertPolicy(QComboBox::NoInsert);
     const auto pick = [this](int index) {
         m_box->lineEdit()->setModified(false);
@@ -40,12 +42,13 @@ ListControl::ListControl(const Parameter& parameter, QComboBox* box)
     };
     connect(box, &QComboBox::activated, this, pick);
     if (slider() != nullptr) {
-        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        box->setFixedWidth(box->fontMetrics().horizontalAdvance("BINARY_INV") + 34);
         slider()->setPageStep(1);
         connect(slider(), &QSlider::valueChanged, this, pick);
     } else {
         box->setCompleter(nullptr);
-        box->setFixedWidth(fontMetrics().horizontalAdvance("1024 × 1") + 32);
+        box->setFixedWidth(box->fontMetrics().horizontalAdvance("1024 × 1") + 32);
     }
     connect(box->lineEdit(), &QLineEdit::editingFinished, this, &ListControl::takeTyped);
     connect(box->lineEdit(), &QLineEdit::returnPressed, this, &ListControl::endTyping);
@@ -69,13 +72,8 @@ void ListControl::display(const Parameter& parameter, const Value& value, const 
     if (std::vector<Value> listed = listedValues(parameter.domain, subject); listed != m_listed) {
         m_listed = std::move(listed);
         m_box->clear();
-        QStringList stops;
-        for (const Value& each : m_listed) {
+        for (const Value& each : m_listed)
             m_box->addItem(textOf(each));
-            stops << qs(valueText(each)).section('-', -1);
-        }
-        if (slider() != nullptr)
-            slider()->setLabels(stops);
     }
     showValue();
 }

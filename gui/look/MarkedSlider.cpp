@@ -18,13 +18,7 @@ int MarkedSlider::inset() const {
 }
 
 QSize MarkedSlider::sizeHint() const {
-    return QSlider::sizeHint() + QSize(0, m_labels.isEmpty() ? 12 : 22);
-}
-
-void MarkedSlider::setLabels(const QStringList& labels) {
-    m_labels = labels;
-    updateGeometry();
-    update();
+    return {QSlider::sizeHint().width(), 28};
 }
 
 int MarkedSlider::xOf(int position) const {
@@ -34,8 +28,7 @@ int MarkedSlider::xOf(int position) const {
 void MarkedSlider::mousePressEvent(QMouseEvent* event) {
     const auto distance = [&](int mark) { return std::abs(xOf(mark) - event->position().x()); };
     const auto nearest = std::ranges::min_element(std::as_const(m_marks), {}, distance);
-    if (nearest != m_marks.cend() && event->position().y() > height() - 8 && distance(*nearest) < 12 &&
-        m_labels.isEmpty())
+    if (nearest != m_marks.cend() && event->position().y() > height() - 7 && distance(*nearest) < 12)
         setValue(*nearest);
     else
         QSlider::mousePressEvent(event);
@@ -45,17 +38,10 @@ void MarkedSlider::paintEvent(QPaintEvent* event) {
     QSlider::paintEvent(event);
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(scaledFont(font(), 0.8));
-    for (int position = 0; position < m_labels.size(); ++position) {
-        const int length = painter.fontMetrics().horizontalAdvance(m_labels[position]);
-        painter.setPen(position == value() ? palette().windowText().color() : quietText(palette()));
-        painter.drawText(std::max(0, std::min(xOf(position) - length / 2, width() - length)), height() - 2,
-                         m_labels[position]);
-    }
     painter.setPen(Qt::NoPen);
     painter.setBrush(colourOf(Tone::Memory, palette()));
     for (const int mark : std::as_const(m_marks))
-        painter.drawEllipse(QPointF(xOf(mark) + 0.5, m_labels.isEmpty() ? height() - 3 : 6), 2.2, 2.2);
+        painter.drawEllipse(QPointF(xOf(mark), height() - 2.5), 2.2, 2.2);
 }
 
 } // namespace umatscope

@@ -12,8 +12,6 @@ public:
     MarkedSlider() : QSlider(Qt::Horizontal) {}
 
     void setMarks(const QList<int>& positions);
-    /// One for each position.
-    void setLabels(const QStringList& labels);
     const QList<int>& marks() const { return m_marks; }
 
     /// The distance from either end of the widget to the handle's centre at that end.
@@ -31,7 +29,6 @@ private:
     int xOf(int position) const;
 
     QList<int> m_marks;
-    QStringList m_labels;
 };
 
 } // namespace umatscope

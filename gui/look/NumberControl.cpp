@@ -1,6 +1,7 @@
 #include "gui/look/NumberControl.h"
 
 #include "gui/core/Format.h"
+#include "gui/look/Theme.h"
 #include "gui/look/WidgetMakers.h"
 
 #include <QLineEdit>
@@ -26,7 +27,9 @@ NumberControl::NumberControl(const Parameter& parameter) : NumberControl(paramet
 NumberControl::NumberControl(const Parameter& parameter, QLineEdit* field)
     : ParameterControl(parameter, field, new MarkedSlider), m_parameter(&parameter), m_field(field) {
     m_field->setAlignment(Qt::AlignRight);
-    m_field->setFixedWidth(fontMetrics().horizontalAdvance(QString(fieldLength, '0')) + 8);
+    m_field->setFont(codeFont());
+    m_field->setTextMargins(3, 0, 5, 0);
+    m_field->setFixedWidth(0);
     connect(m_field, &QLineEdit::editingFinished, this, &NumberControl::takeTyped);
     // Single-key shortcuts and the arrow keys work again as soon as a value has been entered.
     connect(m_field, &QLineEdit::returnPressed, this, [this] {
@@ -66,6 +69,11 @@ void NumberControl::setValue(double value) {
         m_field->setText(text);
         m_field->setCursorPosition(0);
     }
+    // It only grows, so that it does not twitch during a drag.
+    const qsizetype length =
+        std::max({qsizetype{3}, m_field->text().size(), fittingText(m_scale.valueAt(m_scale.steps())).size()});
+    m_field->setFixedWidth(
+        std::max(m_field->minimumWidth(), m_field->fontMetrics().horizontalAdvance(QString(length, '0')) + 18));
     m_field->setToolTip(m_field->text().startsWith(roundedSign) ? numberText(value) : "");
 }
 

@@ -10,7 +10,7 @@
 namespace umatscope {
 
 ParameterControl::ParameterControl(const Parameter& parameter, QWidget* editor, MarkedSlider* slider)
-    : m_title(qs(parameter.title)), m_layout(new QVBoxLayout(this)), m_slider(slider) {
+    : m_title(qs(parameter.title)), m_layout(new QVBoxLayout(this)), m_top(new QHBoxLayout), m_slider(slider) {
     constexpr std::array roles{"argument", "build option", "launch setting", ""};
     constexpr std::array effects{"It is a kernel argument, so changing it never compiles.",
                                  "It is a build option, so each new value compiles once.",
@@ -21,17 +21,18 @@ ParameterControl::ParameterControl(const Parameter& parameter, QWidget* editor, 
     setToolTip(asRichText(explanation));
 
     auto* badge = Label::quiet(roles.at(static_cast<std::size_t>(parameter.role)));
-    badge->setFont(scaledFont(font(), 0.88));
+    badge->setFont(fontOf(TypeSize::Small));
     if (parameter.role == Role::BuildOption)
         badge->setTone(Tone::Compiled);
-    auto* top = new QHBoxLayout;
-    top->setSpacing(6);
-    top->addWidget(Label::heading(m_title));
-    top->addWidget(badge, 1);
-    top->addWidget(editor);
+    m_top->setSpacing(6);
+    m_top->addWidget(Label::heading(m_title));
+    badge->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    badge->setContentsMargins(0, 2, 0, 0);
+    m_top->addWidget(badge, 1);
+    m_top->addWidget(editor);
     m_layout->setContentsMargins({});
-    m_layout->setSpacing(1);
-    m_layout->addLayout(top);
+    m_layout->setSpacing(0);
+    m_layout->addLayout(m_top);
     editor->setAccessibleName(m_title + " value");
     editor->setAccessibleDescription(explanation);
     if (slider == nullptr)
@@ -39,6 +40,22 @@ ParameterControl::ParameterControl(const Parameter& parameter, QWidget* editor, 
     m_layout->addWidget(slider);
     slider->setAccessibleName(m_title);
     slider->setAccessibleDescription(explanation);
+}
+
+/// Where there is room, as under the picture beside the editor, the slider moves up between the name and the value.
+void ParameterControl::resizeEvent(QResizeEvent* /*event*/) {
+    constexpr int leastWidthOfOneRow = 390;
+    constexpr int nameWidth = 122;
+    const bool isOneRow = width() >= leastWidthOfOneRow;
+    if (m_slider == nullptr || isOneRow == (m_top->indexOf(m_slider) >= 0))
+        return;
+    (isOneRow ? static_cast<QBoxLayout*>(m_layout) : m_top)->removeWidget(m_slider);
+    isOneRow ? m_top->insertWidget(2, m_slider, 1) : m_layout->addWidget(m_slider);
+    m_top->setStretch(1, isOneRow ? 0 : 1);
+    QWidget* badge = m_top->itemAt(1)->widget();
+    badge->setSizePolicy(isOneRow ? QSizePolicy::Minimum : QSizePolicy::Ignored, QSizePolicy::Preferred);
+    badge->setMinimumWidth(
+        isOneRow ? std::max(badge->sizeHint().width(), nameWidth - m_top->itemAt(0)->sizeHint().width()) : 0);
 }
 
 void ParameterControl::endTyping() {
@@ -59,8 +76,7 @@ ParameterControl* makeControl(const Parameter& parameter) {
 }
 
 void ParameterControl::insertAboveSlider(QWidget* widget) {
-    m_layout->insertSpacing(1, 4);
-    m_layout->insertWidget(2, widget);
+    m_layout->insertWidget(1, widget);
 }
 
 } // namespace umatscope

@@ -3,6 +3,7 @@
 #include "engine/ops/Parameter.h"
 #include "gui/look/MarkedSlider.h"
 
+class QHBoxLayout;
 class QVBoxLayout;
 
 namespace umatscope {
@@ -30,6 +31,7 @@ signals:
 protected:
     ParameterControl(const Parameter& parameter, QWidget* editor, MarkedSlider* slider);
 
+    void resizeEvent(QResizeEvent* event) override;
     /// Hands the keyboard back, so that single keys are shortcuts again.
     void endTyping();
     void refuse(const QString& expected, const QString& typed);
@@ -37,6 +39,7 @@ protected:
 private:
     QString m_title;
     QVBoxLayout* m_layout;
+    QHBoxLayout* m_top;
     MarkedSlider* m_slider;
 };
 

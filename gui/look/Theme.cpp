@@ -1,92 +1,116 @@
 #include "gui/look/Theme.h"
 
+#include "gui/look/Style.h"
+
 #include <QApplication>
 #include <QDir>
 #include <QFontDatabase>
-#include <QFontInfo>
-#include <QPainter>
-#include <QProxyStyle>
-#include <QStyleOption>
-
-#include <array>
+#include <QToolTip>
+#include <cmath>
 
 namespace umatscope {
 namespace {
 
-/// Fusion, with sliders that jump to a click.
-class Style : public QProxyStyle {
-public:
-    Style() : QProxyStyle("fusion") {}
-
-    /// Fusion marks check boxes and chosen buttons only by a shade, which vanishes on dark.
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        const bool isChosenButton = element == PE_PanelButtonTool && option->state.testFlag(State_On);
-        if (element != PE_IndicatorCheckBox && !isChosenButton)
-            return;
-        painter->save();
-        painter->setPen(isChosenButton ? option->palette.highlight().color() : quietText(option->palette));
-        painter->setBrush(Qt::NoBrush);
-        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-        painter->restore();
-    }
-
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* data) const override {
-        return hint == SH_Slider_AbsoluteSetButtons ? int{Qt::LeftButton}
-                                                    : QProxyStyle::styleHint(hint, option, widget, data);
-    }
+struct Scheme {
+    std::array<QRgb, 5> surfaces;
+    /// Behind an editor or a table.
+    QRgb page;
+    QRgb rule;
+    QRgb text;
+    QRgb quiet;
+    QRgb accent;
+    /// Behind white text.
+    QRgb highlight;
+    std::array<QRgb, 4> tones;
 };
 
-double pointSizeOf(const QFont& font) {
-    return font.pointSizeF() > 0 ? font.pointSizeF() : QFontInfo(font).pointSizeF();
+constexpr Scheme darkScheme{.surfaces = {0x101215, 0x1b1e23, 0x272b32, 0x3a404b, 0x253246},
+                            .page = 0x15171b,
+                            .rule = 0x2d323a,
+                            .text = 0xe6e8eb,
+                            .quiet = 0x99a0ab,
+                            .accent = 0x4a90e2,
+                            .highlight = 0x2b68b4,
+                            .tones = {0x5cd092, 0x70b3ff, 0xffb054, 0xff7d88}};
+constexpr Scheme lightScheme{.surfaces = {0xdde1e7, 0xf8f9fb, 0xeaedf1, 0xffffff, 0xdce9fa},
+                             .page = 0xffffff,
+                             .rule = 0xd3d8df,
+                             .text = 0x1b1f24,
+                             .quiet = 0x565e6a,
+                             .accent = 0x2f78d2,
+                             .highlight = 0x2668bb,
+                             .tones = {0x11703f, 0x1a5cb0, 0x9c4d00, 0xb52532}};
+
+constexpr const char* systemIsDark = "systemIsDark";
+
+bool isDark(const QPalette& palette) {
+    return palette.window().color().lightness() < 128;
 }
 
-QPalette paletteOf(const QColor& window, const QColor& base, const QColor& text) {
-    // Fusion shades buttons, handles and outlines from the button colour, which on dark has to stand out.
-    QPalette palette(window.lightness() < 128 ? blend(window, text, 0.2F) : window, window);
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
-        palette.setColor(role, text);
-        palette.setColor(QPalette::Disabled, role, blend(text, window, window.lightness() < 128 ? 0.4F : 0.55F));
+const Scheme& schemeOf(const QPalette& palette) {
+    return isDark(palette) ? darkScheme : lightScheme;
+}
+
+QPalette paletteOf(const Scheme& scheme) {
+    const auto [canvas, panel, raised, chosen, selected] = scheme.surfaces;
+    QPalette palette(QColor{raised}, QColor{panel});
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, scheme.text);
+        palette.setColor(QPalette::Disabled, role, blend(scheme.quiet, panel, 0.3F));
     }
-    palette.setColor(QPalette::Base, base);
-    palette.setColor(QPalette::AlternateBase, blend(base, window, 0.5F));
-    palette.setColor(QPalette::PlaceholderText, blend(text, base, 0.5F));
-    palette.setColor(QPalette::Highlight, QColor(0x2f7fd6));
-    palette.setColor(QPalette::HighlightedText, Qt::white);
+    for (const auto& [role, colour] : {std::pair{QPalette::Base, scheme.page},
+                                       {QPalette::AlternateBase, blend(scheme.page, raised, 0.35F).rgb()},
+                                       {QPalette::Dark, canvas},
+                                       {QPalette::Mid, scheme.rule},
+                                       {QPalette::ToolTipBase, raised},
+                                       {QPalette::PlaceholderText, scheme.quiet},
+                                       {QPalette::Highlight, scheme.highlight},
+                                       {QPalette::HighlightedText, 0xffffffU},
+                                       {QPalette::Link, scheme.tones[1]}})
+        palette.setColor(role, colour);
     return palette;
 }
 
 } // namespace
 
 void installStyle() {
+    qApp->setProperty(systemIsDark, isDark(QApplication::palette()));
     QApplication::setStyle(new Style);
-    // A bundle brings fonts along, for a machine that has none.
-    if (QFontInfo(QApplication::font()).pixelSize() <= 0) {
-        for (const QFileInfo& font : QDir(QApplication::applicationDirPath() + "/../fonts").entryInfoList({"*.ttf"}))
-            QFontDatabase::addApplicationFont(font.filePath());
-        QApplication::setFont(QFont("DejaVu Sans", 9));
-    }
+    // A bundle brings its fonts along.
+    for (const QFileInfo& font : QDir(QApplication::applicationDirPath() + "/../fonts").entryInfoList({"*.?tf"}))
+        QFontDatabase::addApplicationFont(font.filePath());
+    QApplication::setFont(fontOf(TypeSize::Body));
 }
 
 void applyTheme(Theme theme) {
-    if (theme == Theme::System)
-        QApplication::setPalette(QPalette());
-    else if (theme == Theme::Light)
-        QApplication::setPalette(paletteOf(QColor(0xf1f2f4), Qt::white, QColor(0x1b1f24)));
-    else
-        QApplication::setPalette(paletteOf(QColor(0x2b2f36), QColor(0x1e2126), QColor(0xe6e8eb)));
+    const bool wantsDark = theme == Theme::System ? qApp->property(systemIsDark).toBool() : theme == Theme::Dark;
+    const QPalette palette = paletteOf(wantsDark ? darkScheme : lightScheme);
+    QApplication::setPalette(palette);
+    QToolTip::setPalette(palette);
 }
 
 Tone toneOf(Origin origin) {
     return origin == Origin::Memory ? Tone::Memory : origin == Origin::Disk ? Tone::Disk : Tone::Compiled;
 }
 
+QColor colourOf(Surface surface, const QPalette& palette) {
+    return schemeOf(palette).surfaces.at(static_cast<std::size_t>(surface));
+}
+
 QColor colourOf(Tone tone, const QPalette& palette) {
-    constexpr std::array<QRgb, 4> onLight{0x177a46, 0x1d65c1, 0xb35900, 0xc22a38};
-    constexpr std::array<QRgb, 4> onDark{0x5cd092, 0x70b3ff, 0xffb054, 0xff7d88};
-    return (palette.window().color().lightness() < 128 ? onDark : onLight).at(static_cast<std::size_t>(tone));
+    return schemeOf(palette).tones.at(static_cast<std::size_t>(tone));
+}
+
+QColor quietText(const QPalette& palette) {
+    return schemeOf(palette).quiet;
+}
+
+QColor accentOf(const QPalette& palette) {
+    return schemeOf(palette).accent;
+}
+
+QColor ruleOf(const QPalette& palette) {
+    return schemeOf(palette).rule;
 }
 
 QColor blend(const QColor& from, const QColor& to, float share) {
@@ -94,21 +118,20 @@ QColor blend(const QColor& from, const QColor& to, float share) {
                             std::lerp(from.blueF(), to.blueF(), share));
 }
 
-QColor quietText(const QPalette& palette) {
-    return blend(palette.windowText().color(), palette.window().color(), 0.36F);
-}
-
-QFont codeFont() {
-    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    font.setFamilies(font.families() << "DejaVu Sans Mono");
-    font.setStyleHint(QFont::Monospace);
-    font.setPointSizeF(pointSizeOf(QApplication::font()));
+QFont fontOf(TypeSize size, bool isStrong) {
+    QFont font({"Inter", "DejaVu Sans"}, -1, isStrong ? QFont::DemiBold : QFont::Normal);
+    font.setPixelSize(static_cast<int>(size));
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
     return font;
 }
 
-QFont scaledFont(QFont font, double factor, bool bold) {
-    font.setPointSizeF(pointSizeOf(font) * factor);
-    font.setBold(bold);
+QFont codeFont(TypeSize size) {
+    QFont font = fontOf(size);
+    // Without ligatures, which would join the signs of an operator.
+    font.setFamilies({"JetBrains Mono NL", "JetBrains Mono", "DejaVu Sans Mono"});
+    font.setStyleHint(QFont::Monospace, QFont::StyleStrategy(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
+    font.setPixelSize(size == TypeSize::Small ? font.pixelSize() : font.pixelSize() - 1);
     return font;
 }
 

@@ -1,29 +1,33 @@
 #include "gui/look/TimeBar.h"
 
 #include "gui/core/Format.h"
+#include "gui/look/Painting.h"
 #include <QPainter>
 
 namespace umatscope {
 
 namespace {
 
-constexpr int legendRows = 3;
+constexpr int legendRows = 4;
 
 } // namespace
 
 QColor colourOf(TimeKind kind, const QPalette& palette) {
-    constexpr std::array<QRgb, 5> colours{0, 0x9b6fd6, 0x2f7fd6, 0x2bb3a3, 0x9aa1ab};
-    return kind == TimeKind::Build ? colourOf(Tone::Compiled, palette)
-                                   : QColor(colours.at(static_cast<std::size_t>(kind)));
+    constexpr std::array<QRgb, 6> colours{0, 0, 0x2bb3a3, 0x4a90e2, 0x9b6fd6, 0x9aa1ab};
+    if (kind == TimeKind::Build || kind == TimeKind::LookUp)
+        return colourOf(kind == TimeKind::Build ? Tone::Compiled : Tone::Memory, palette);
+    return colours.at(static_cast<std::size_t>(kind));
 }
 
 void paintParts(QPainter& painter, const QRectF& area, const QList<TimePart>& parts, double wholeMs,
                 const QPalette& palette) {
+    const double radius = std::min(4.0, area.height() / 2);
     double left = area.left();
     for (const TimePart& part : parts) {
         const double width = wholeMs > 0 ? area.width() * part.ms / wholeMs : 0;
-        painter.fillRect(QRectF(left, area.top(), part.ms > 0 ? std::max(1.0, width) : 0, area.height()),
-                         colourOf(part.kind, palette));
+        if (const double shown = std::max(2.0, width - 1); part.ms > 0)
+            fillRounded(painter, {std::min(left, area.right() - shown), area.top(), shown, area.height()},
+                        colourOf(part.kind, palette), std::min(radius, shown / 2));
         left += width;
     }
 }
@@ -46,28 +50,24 @@ void TimeBar::setParts(const QList<TimePart>& parts) {
 }
 
 QSize TimeBar::sizeHint() const {
-    return {100, (legendRows + 1) * (fontMetrics().height() + 1) + 2};
+    return {100, fontMetrics().height() * 7 / 8 + legendRows * (fontMetrics().height() + 3)};
 }
 
 void TimeBar::paintEvent(QPaintEvent* /*event*/) {
     if (m_parts.isEmpty())
         return;
     QPainter painter(this);
-    const double line = fontMetrics().height() + 1;
-    paintParts(painter, {0, 1, 1.0 * width(), line - 3}, m_parts, m_totalMs, palette());
-    const double columnWidth = (width() - line) / 2;
-    for (int i = 0; i <= m_parts.size(); ++i) {
-        const auto [column, row] = std::div(i, legendRows);
-        const QRectF cell(column * (columnWidth + line), (row + 1) * line + 2, columnWidth, line);
-        const bool isTotal = i == m_parts.size();
-        const double ms = isTotal ? m_totalMs : m_parts[i].ms;
-        if (!isTotal)
-            painter.fillRect(QRectF(cell.left(), cell.center().y() - line / 4, line / 3, line / 2),
-                             colourOf(m_parts[i].kind, palette()));
-        painter.setPen(isTotal ? palette().windowText().color() : quietText(palette()));
-        painter.drawText(cell.adjusted(line * 0.55, 0, 0, 0), Qt::AlignVCenter, isTotal ? "total" : m_parts[i].name);
+    const double line = fontMetrics().height() + 3;
+    const double mark = fontMetrics().height() / 2.0;
+    paintParts(painter, {0, 1, 1.0 * width(), mark}, m_parts, m_totalMs, palette());
+    QRectF row(0, height() - legendRows * line, width(), line);
+    for (const TimePart& part : std::as_const(m_parts)) {
+        fillRounded(painter, {0, row.center().y() - mark / 2, mark, mark}, colourOf(part.kind, palette()), mark / 4);
+        painter.setPen(quietText(palette()));
+        drawFigures(painter, row.adjusted(mark * 1.8, 0, 0, 0), part.name);
         painter.setPen(palette().windowText().color());
-        painter.drawText(cell, Qt::AlignVCenter | Qt::AlignRight, ms > 0 ? durationText(ms) : "–");
+        drawFigures(painter, row, part.ms > 0 ? durationText(part.ms) : "–", Qt::AlignRight);
+        row.translate(0, line);
     }
 }
 

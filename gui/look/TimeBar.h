@@ -4,7 +4,7 @@
 
 namespace umatscope {
 
-enum class TimeKind : std::uint8_t { Build, Upload, Kernels, Download, Other };
+enum class TimeKind : std::uint8_t { Build, LookUp, Upload, Kernels, Download, Other };
 
 struct TimePart {
     TimeKind kind;
@@ -17,7 +17,7 @@ QColor colourOf(TimeKind kind, const QPalette& palette);
 void paintParts(QPainter& painter, const QRectF& area, const QList<TimePart>& parts, double wholeMs,
                 const QPalette& palette);
 
-/// Where a run's time went: one stacked bar, over a legend that also has the total.
+/// Where a run's time went: one stacked bar, over a row for each part.
 class TimeBar : public QWidget {
     Q_OBJECT
 

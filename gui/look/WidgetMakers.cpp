@@ -2,9 +2,11 @@
 
 #include "gui/core/Format.h"
 #include "gui/look/Label.h"
+#include "gui/look/Painting.h"
 #include "gui/look/Theme.h"
 
 #include <QKeyEvent>
+#include <QScrollArea>
 #include <QStyledItemDelegate>
 
 namespace umatscope {
@@ -38,6 +40,22 @@ private:
     std::function<void()> m_undo;
 };
 
+class LinkButton : public QToolButton {
+public:
+    QSize sizeHint() const override { return fontMetrics().size(0, text()) + QSize(8, 4); }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        if (isChecked())
+            fillRounded(painter, rect(), colourOf(Surface::Chosen, palette()), 4);
+        if (hasFocus())
+            drawFocus(painter, rect(), palette());
+        painter.setPen(underMouse() || isChecked() ? palette().windowText().color() : quietText(palette()));
+        painter.drawText(rect(), Qt::AlignCenter, text());
+    }
+};
+
 } // namespace
 
 void onEscape(QWidget* field, const std::function<void()>& undo) {
@@ -58,7 +76,7 @@ QToolButton* makeSignButton(const QString& sign, const QString& name, const std:
     button->setText(sign);
     button->setAutoRaise(true);
     button->setFocusPolicy(Qt::TabFocus);
-    button->setFixedSize(QSize(1, 1) * (button->fontMetrics().height() + 5));
+    button->setFixedSize(QSize(1, 1) * spacing::controlHeight);
     button->setAccessibleName(name);
     button->setToolTip(name);
     QObject::connect(button, &QToolButton::clicked, button, onClick);
@@ -90,6 +108,7 @@ QTreeWidget* makeTable(const QString& name, const QStringList& headings) {
     table->setRootIsDecorated(false);
     table->setUniformRowHeights(true);
     table->setAlternatingRowColors(true);
+    table->setFrameShape(QFrame::NoFrame);
     return table;
 }
 
@@ -106,7 +125,7 @@ void fillRows(QTreeWidget* table, const QList<QStringList>& rows) {
 
 QHBoxLayout* makeRow(const QList<QWidget*>& widgets) {
     auto* row = new QHBoxLayout;
-    row->setSpacing(6);
+    row->setSpacing(spacing::gap);
     for (QWidget* widget : widgets) {
         if (widget == nullptr)
             row->addStretch(1);
@@ -124,8 +143,10 @@ QVBoxLayout* makeColumn(QWidget* owner, int spacing) {
 }
 
 void addSection(QVBoxLayout* layout, const QString& title, const QString& help, const QList<QWidget*>& parts) {
-    layout->addSpacing(7);
-    for (QWidget* part : QList<QWidget*>{Label::heading(title)} + parts) {
+    layout->addSpacing(spacing::margin);
+    Label* heading = Label::section(title);
+    heading->setContentsMargins(0, 0, 0, 3);
+    for (QWidget* part : QList<QWidget*>{heading} + parts) {
         part->setToolTip(asRichText(help));
         layout->addWidget(part);
     }
@@ -133,9 +154,73 @@ void addSection(QVBoxLayout* layout, const QString& title, const QString& help, 
 
 QVBoxLayout* makePageLayout(QWidget* page) {
     auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(10, 6, 10, 2);
-    layout->setSpacing(5);
+    layout->setContentsMargins(spacing::margin, 8, spacing::margin, 8);
+    layout->setSpacing(spacing::gap);
     return layout;
+}
+
+QToolButton* makeLink(const QString& text, const QString& help, TypeSize size) {
+    auto* link = new LinkButton;
+    link->setText(text);
+    link->setToolTip(asRichText(help));
+    link->setFont(fontOf(size));
+    link->setFocusPolicy(Qt::TabFocus);
+    link->setCursor(Qt::PointingHandCursor);
+    link->setAttribute(Qt::WA_Hover);
+    return link;
+}
+
+QWidget* makeRule(Qt::Orientation orientation) {
+    auto* rule = new QWidget;
+    rule->setAutoFillBackground(true);
+    rule->setBackgroundRole(QPalette::Mid);
+    orientation == Qt::Horizontal ? rule->setFixedHeight(1) : rule->setFixedWidth(1);
+    return rule;
+}
+
+namespace {
+
+/// Asks for the height of what it holds, which a QScrollArea measures only once.
+class Column : public QScrollArea {
+public:
+    QSize sizeHint() const override { return widget()->sizeHint(); }
+
+protected:
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::LayoutRequest)
+            updateGeometry();
+        return QScrollArea::event(event);
+    }
+};
+
+} // namespace
+
+QWidget* sideColumn(QWidget* content, int width) {
+    auto* page = new QWidget;
+    QVBoxLayout* layout = makePageLayout(page);
+    layout->setContentsMargins(spacing::margin, 10, spacing::margin, 4);
+    layout->setSpacing(0);
+    layout->addWidget(content);
+    layout->addStretch();
+
+    auto* column = new Column;
+    column->setWidget(page);
+    column->setWidgetResizable(true);
+    column->setFrameShape(QFrame::NoFrame);
+    column->setFocusPolicy(Qt::NoFocus);
+    column->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    column->setFixedWidth(width);
+    return column;
+}
+
+QWidget* stacked(const QList<QWidget*>& widgets, const QWidget* growing) {
+    auto* stack = new QWidget;
+    auto* layout = new QVBoxLayout(stack);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* widget : widgets)
+        layout->addWidget(widget, widget == growing ? 1 : 0);
+    return stack;
 }
 
 } // namespace umatscope

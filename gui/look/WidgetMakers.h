@@ -7,6 +7,7 @@
 #include <QToolButton>
 #include <QTreeWidget>
 
+#include "gui/look/Theme.h"
 #include <functional>
 
 namespace umatscope {
@@ -39,7 +40,19 @@ QVBoxLayout* makeColumn(QWidget* owner, int spacing);
 /// A heading with its parts, which all get `help` as their tooltip.
 void addSection(QVBoxLayout* layout, const QString& title, const QString& help, const QList<QWidget*>& parts);
 
-/// The column that a tab's page is laid out in.
+/// The column that a page is laid out in.
 QVBoxLayout* makePageLayout(QWidget* page);
+
+/// Quiet words that act as a button, for what is rarely needed.
+QToolButton* makeLink(const QString& text, const QString& help, TypeSize size = TypeSize::Body);
+
+/// A thin line between two parts of the window.
+QWidget* makeRule(Qt::Orientation orientation);
+
+/// A column `width` wide, which scrolls only where the screen is too low for it.
+QWidget* sideColumn(QWidget* content, int width);
+
+/// The widgets from top to bottom with no gaps. `growing` gets the spare height.
+QWidget* stacked(const QList<QWidget*>& widgets, const QWidget* growing);
 
 } // namespace umatscope

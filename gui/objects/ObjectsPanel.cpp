@@ -19,27 +19,24 @@
 namespace umatscope {
 
 ObjectsPanel::ObjectsPanel(Workbench& workbench)
-    : m_workbench(workbench),
-      m_measures(makeCheckBox("Count objects", "Label and measure the result after every run.")),
-      m_connectivity(new QComboBox), m_summary(Label::quiet()),
+    : m_workbench(workbench), m_connectivity(new QComboBox), m_summary(Label::paragraph()),
       m_export(makeButton("Export objects…", "One row of CSV for each object, in the order of their ids.",
                           [this] { chooseExport(); })),
       m_table(new QTableView) {
+    setFocusProxy(m_table);
     m_connectivity->setAccessibleName("Connectivity");
     m_connectivity->setToolTip(asRichText(qs(selectionParameter(key::connectivity).help)));
     m_connectivity->addItem("Edges and corners join (8)", 8);
     m_connectivity->addItem("Only edges join (4)", 4);
     m_connectivity->setFocusPolicy(Qt::TabFocus);
     m_summary->setObjectName("objects summary");
-    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     buildTable();
-    QHBoxLayout* top = makeRow({m_measures, m_connectivity, m_summary, m_export});
-    top->setStretchFactor(m_summary, 1);
-    QVBoxLayout* page = makePageLayout(this);
-    page->addLayout(top);
-    page->addWidget(m_table, 1);
+    m_summary->setQuiet(true);
+    QVBoxLayout* column = makeColumn(m_controls, 10);
+    for (QWidget* part : QList<QWidget*>{m_connectivity, m_export, m_summary})
+        column->addWidget(part);
+    makeColumn(this, 0)->addWidget(m_table);
 
-    connect(m_measures, &QCheckBox::clicked, &workbench, &Workbench::setMeasuring);
     connect(m_connectivity, &QComboBox::activated, this,
             [this] { m_workbench.set(key::connectivity, m_connectivity->currentData().toDouble()); });
     connect(&workbench, &Workbench::recipeChanged, this, &ObjectsPanel::refresh);
@@ -59,6 +56,7 @@ void ObjectsPanel::buildTable() {
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setAlternatingRowColors(true);
     m_table->setShowGrid(false);
+    m_table->setFrameShape(QFrame::NoFrame);
     m_table->setTabKeyNavigation(false);
     m_table->verticalHeader()->hide();
     m_table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
@@ -122,7 +120,6 @@ void ObjectsPanel::hideEvent(QHideEvent* /*event*/) {
 void ObjectsPanel::refresh() {
     const auto& objects = m_workbench.objects().table();
     const bool measures = m_workbench.chain().measures();
-    m_measures->setChecked(measures);
     m_connectivity->setCurrentIndex(m_connectivity->findData(
         static_cast<int>(std::get<double>(m_workbench.shownValue(selectionParameter(key::connectivity))))));
     m_export->setEnabled(objects != nullptr && !m_isWriting);

@@ -5,7 +5,6 @@
 
 #include <QWidget>
 
-class QCheckBox;
 class QComboBox;
 class QPushButton;
 class QTableView;
@@ -14,13 +13,16 @@ namespace umatscope {
 
 class Label;
 
-/// The Objects tab: the measured objects as a table that is linked with the picture.
+/// The measured objects as a table that is linked with the picture, and the controls of their card.
 class ObjectsPanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit ObjectsPanel(Workbench& workbench);
     ~ObjectsPanel() override;
+
+    /// For the left side, which takes it over.
+    QWidget* controls() const { return m_controls; }
 
     /// Writes the objects that show as CSV, in the background.
     void exportTo(const Path& path);
@@ -41,7 +43,7 @@ private:
     void refresh();
 
     Workbench& m_workbench;
-    QCheckBox* m_measures;
+    QWidget* m_controls = new QWidget;
     QComboBox* m_connectivity;
     Label* m_summary;
     QPushButton* m_export;

@@ -34,6 +34,7 @@ CallHistoryPanel::CallHistoryPanel(Watch& watch, CallList& calls) : m_watch(watc
     setSelectionMode(SingleSelection);
     setAlternatingRowColors(true);
     setShowGrid(false);
+    setFrameShape(NoFrame);
     setWordWrap(false);
     setTabKeyNavigation(false);
     verticalHeader()->hide();

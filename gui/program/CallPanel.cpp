@@ -42,7 +42,7 @@ QList<Fact> timesOf(const Event& event, const Summary::Program* program) {
         return facts;
     facts.append({"the call, on the host", durationText(event.ms)});
     if (event.driverMs > 0)
-        facts.append({"the driver's compile*", durationText(event.driverMs), Tone::Compiled});
+        facts.append({"the driver's compile", durationText(event.driverMs), Tone::Compiled});
     facts.append({"on the device", event.deviceMs >= 0  ? durationText(event.deviceMs)
                                    : event.isUnfinished ? "not seen to finish"
                                                         : "–"});
@@ -57,21 +57,19 @@ CallPanel::CallPanel(Watch& watch)
                                            "in the editor. The program must have ended first.",
                                            [this] { emit captureWanted(*shown()); })) {
     m_verdict->setObjectName("verdict");
-    m_verdict->setFont(scaledFont(font(), 1.6, true));
+    m_verdict->setFont(fontOf(TypeSize::Verdict, true));
     m_reason->setObjectName("reason");
-    m_hiddenCompile->setTone(Tone::Compiled);
-    m_hiddenCompile->setFont(scaledFont(font(), 0.88));
-    QVBoxLayout* layout = makeColumn(this, 1);
+    m_reason->setQuiet(true);
+    QVBoxLayout* layout = makeColumn(this, 0);
     layout->addWidget(m_verdict);
     layout->addWidget(m_reason);
     layout->addSpacing(5);
     layout->addWidget(m_caller);
     layout->addSpacing(3);
     layout->addWidget(m_capture);
-    addSection(layout, "Times", "A launch usually returns at once, and its kernel runs afterwards.",
-               {m_times, m_hiddenCompile});
+    addSection(layout, "Times", "A launch usually returns at once, and its kernel runs afterwards.", {m_times});
+    layout->addSpacing(spacing::gap);
     layout->addWidget(m_steps);
-    addSection(layout, "Cache", "The launches so far, by where their program came from.", {m_counts});
     connect(&watch, &Watch::changed, this, &CallPanel::refresh);
     connect(&watch, &Watch::selectionChanged, this, &CallPanel::refresh);
     refresh();
@@ -87,22 +85,21 @@ void CallPanel::refresh() {
     m_capture->setVisible(m_watch.isLive() && index && events[*index].kind == Kind::Launch);
     m_capture->setEnabled(m_watch.state().hasEnded);
     m_steps->setVisible(index && !events[*index].isTransfer());
-    m_hiddenCompile->setVisible(index && events[*index].kind == Kind::Launch && events[*index].driverMs > 0);
     if (!index) {
-        m_verdict->setText(m_watch.isComplete() ? "NO CALLS" : "WAITING");
-        m_reason->setText(m_watch.isComplete() ? "" : "for the first OpenCL call");
+        m_verdict->setText(m_watch.isComplete() ? "No calls" : "Waiting");
+        m_reason->setText(m_watch.isComplete() ? "" : "No OpenCL call has come yet.");
         return;
     }
     const Event& event = events[*index];
     const EventDetails details = m_watch.detailsOf(event);
     const Summary& summary = *m_watch.summary();
-    m_verdict->setText(event.hasFailed()    ? "FAILED"
-                       : event.isTransfer() ? qs(name(event.kind)).toUpper()
+    m_verdict->setText(event.hasFailed()    ? "Failed"
+                       : event.isTransfer() ? sentence(qs(name(event.kind))).chopped(1)
                                             : verdictOf(event.origin));
     m_verdict->setTone(toneOf(event));
     m_reason->setText(event.hasFailed()    ? qs(event.facts->error)
                       : event.isTransfer() ? transferText(event, details)
-                                           : shortened(qs(event.facts->reason), 200));
+                                           : sentence(shortened(qs(event.facts->reason), 70)));
     QList<Fact> caller{{"function", qs(event.facts->function)},
                        {"kernel", qs(event.facts->name)},
                        {"process, thread", QString("%1, %2").arg(event.process).arg(event.thread)}};
@@ -111,12 +108,10 @@ void CallPanel::refresh() {
     if (!event.isTransfer())
         showSteps(event, details);
     m_times->setFacts(timesOf(event, summary.programOf(event)));
-    const auto count = [&](Origin origin) { return static_cast<int>(summary.launches(origin)); };
-    m_counts->setFacts(cacheFacts({count(Origin::Memory), count(Origin::Disk), count(Origin::Compiled)}, {}));
 }
 
 void CallPanel::showSteps(const Event& event, const EventDetails& details) {
-    Lookup lookup{.origin = event.origin, .options = splitOptions(event.facts->options)};
+    Lookup lookup{.origin = event.origin, .reason = event.facts->reason, .options = splitOptions(event.facts->options)};
     const Summary::Program* program = m_watch.summary()->programOf(event);
     if (program != nullptr && program->earlierOptions && event.origin != Origin::Memory)
         lookup.changedOptions = optionsMissingFrom(splitOptions(*program->earlierOptions), lookup.options);

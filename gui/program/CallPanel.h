@@ -26,14 +26,12 @@ private:
     Watch& m_watch;
     std::optional<std::size_t> m_latestLaunch;
     std::size_t m_eventsSeen = 0;
-    Label* m_verdict = new Label("WAITING");
+    Label* m_verdict = new Label("Waiting");
     Label* m_reason = Label::paragraph();
     QPushButton* m_capture;
     FactList* m_caller = new FactList("Caller");
-    KernelSteps* m_steps = new KernelSteps(1);
+    KernelSteps* m_steps = new KernelSteps;
     FactList* m_times = new FactList("Times");
-    Label* m_hiddenCompile = Label::paragraph("* The driver compiled again inside this first launch.");
-    FactList* m_counts = new FactList("Cache counts");
 };
 
 } // namespace umatscope

@@ -19,7 +19,8 @@ WatchBar::WatchBar(Watch& watch)
       m_stop(makeButton("Stop", "Ask the program and its children to end (Ctrl+.). A second time kills them.",
                         [&watch] { watch.stop(); })) {
     m_state->setObjectName("state");
-    m_title->setFont(scaledFont(font(), 1.2, true));
+    m_state->setQuiet(true);
+    m_title->setFont(fontOf(TypeSize::Title, true));
     auto* words = new QWidget;
     words->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QVBoxLayout* column = makeColumn(words, 0);
@@ -27,7 +28,7 @@ WatchBar::WatchBar(Watch& watch)
     column->addWidget(m_state);
     QHBoxLayout* row = makeRow({words, m_emptiesCache, m_runAgain, m_stop});
     row->setStretch(0, 1);
-    row->setContentsMargins(10, 6, 10, 6);
+    row->setContentsMargins(spacing::margin, 10, spacing::margin, 2);
     setLayout(row);
     for (QWidget* control : QList<QWidget*>{m_emptiesCache, m_runAgain, m_stop})
         control->setVisible(watch.isLive());

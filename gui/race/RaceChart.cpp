@@ -1,6 +1,7 @@
 #include "gui/race/RaceChart.h"
 
 #include "gui/core/Format.h"
+#include "gui/look/Painting.h"
 #include "gui/look/TimeBar.h"
 #include "gui/race/RaceText.h"
 #include <QPainter>
@@ -13,6 +14,17 @@ QList<TimePart> partsOf(const Lap& lap) {
     return {{TimeKind::Upload, "upload", lap.uploadMs()},
             {TimeKind::Kernels, "kernels", lap.kernelsMs()},
             {TimeKind::Download, "download", lap.downloadMs()}};
+}
+
+void paintLegend(QPainter& painter, QRectF line, const Lap& lap, const QPalette& palette) {
+    for (const TimePart& part : partsOf(lap)) {
+        if (part.ms <= 0)
+            continue;
+        fillRounded(painter, {line.left(), line.center().y() - 4, 8, 8}, colourOf(part.kind, palette), 2);
+        line.setLeft(line.left() + 14);
+        painter.setPen(quietText(palette));
+        line.setLeft(line.left() + drawFigures(painter, line, part.name + ' ' + durationText(part.ms)) + 20);
+    }
 }
 
 } // namespace
@@ -31,45 +43,39 @@ void RaceChart::setLaps(const std::vector<Lap>& laps) {
     update();
 }
 
+/// Each lap has its name and its total, then its bar, and then the parts of that in words.
 void RaceChart::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    painter.fillRect(rect(), palette().base());
-    if (m_laps.empty())
+    if (m_laps.empty()) {
+        paintPlaceholder(*this, "A race shows each device's upload, kernels and download here.");
         return;
-    const double line = fontMetrics().height() + 4;
-    const double rowHeight = std::min(2.6 * line, (height() - line - 12) / static_cast<double>(m_laps.size()));
-    const double nameWidth = fontMetrics().horizontalAdvance("NVIDIA GeForce RTX 0000 Laptop") + 16;
-    const double cellWidth = fontMetrics().horizontalAdvance("■ download") + 16;
-    const double tableLeft = width() - 4 * cellWidth - 10;
-    const auto drawCell = [&](qsizetype column, double top, double cellHeight, const QString& text) {
-        painter.drawText(QRectF(tableLeft + static_cast<double>(column) * cellWidth, top, cellWidth, cellHeight),
-                         Qt::AlignRight | Qt::AlignVCenter, text);
-    };
-    const QList<TimePart> heading = partsOf({});
-    for (qsizetype column = 0; column <= heading.size(); ++column) {
-        painter.setPen(column < heading.size() ? colourOf(heading[column].kind, palette()) : quietText(palette()));
-        drawCell(column, 6, line, column < heading.size() ? "■ " + heading[column].name : "total");
     }
-
+    QPainter painter(this);
+    fillRounded(painter, rect(), palette().base().color(), spacing::radius + 2);
+    const double line = fontMetrics().height() + 6;
+    const QRectF area = QRectF(rect()).adjusted(24, 20, -24, -10);
+    const double pitch = std::min(6.5 * line, area.height() / static_cast<double>(m_laps.size()));
+    const double barHeight = std::clamp(pitch - 3.2 * line, 4.0, 2 * line);
     const double slowest = std::ranges::max_element(m_laps, {}, &Lap::totalMs)->totalMs();
-    double top = line + 6;
+    QFont strong = font();
+    strong.setPixelSize(fontInfo().pixelSize() * 5 / 4);
+    strong.setWeight(QFont::DemiBold);
+    QRectF row(area.topLeft(), QSizeF(area.width(), line));
     for (const Lap& lap : m_laps) {
-        const QRectF bar(nameWidth, top + rowHeight * 0.18, tableLeft - nameWidth - 10, rowHeight * 0.64);
+        painter.setFont(strong);
         painter.setPen(palette().text().color());
-        painter.drawText(
-            QRectF(10, top, nameWidth - 16, rowHeight), Qt::AlignVCenter,
-            fontMetrics().elidedText(shortName(lap.device), Qt::ElideRight, static_cast<int>(nameWidth) - 16));
-        if (const QList<TimePart> parts = partsOf(lap); lap.failure.empty()) {
-            paintParts(painter, bar, parts, slowest, palette());
-            for (qsizetype column = 0; column < parts.size(); ++column)
-                drawCell(column, top, rowHeight, parts[column].ms > 0 ? durationText(parts[column].ms) : "–");
-            drawCell(parts.size(), top, rowHeight, durationText(lap.totalMs()));
+        drawFigures(painter, row.adjusted(0, 0, -6 * line, 0), shortName(lap.device));
+        drawFigures(painter, row, lap.failure.empty() ? durationText(lap.totalMs()) : "", Qt::AlignRight);
+        painter.setFont(font());
+        const QRectF words = row.translated(0, line + barHeight + 8);
+        if (lap.failure.empty()) {
+            paintParts(painter, {row.left(), row.bottom() + 4, row.width(), barHeight}, partsOf(lap), slowest,
+                       palette());
+            paintLegend(painter, words, lap, palette());
         } else {
             painter.setPen(colourOf(Tone::Failed, palette()));
-            painter.drawText(QRectF(nameWidth, top, width() - nameWidth, rowHeight), Qt::AlignVCenter,
-                             sentence(qs(lap.failure)));
+            drawFigures(painter, row.translated(0, line), sentence(qs(lap.failure)));
         }
-        top += rowHeight;
+        row.translate(0, pitch);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "gui/race/RacePanel.h"
 
 #include "gui/core/Format.h"
+#include "gui/look/Theme.h"
 #include "gui/look/WidgetMakers.h"
 #include "gui/race/RaceChart.h"
 #include "gui/race/RaceText.h"
@@ -12,18 +13,20 @@ namespace umatscope {
 
 RacePanel::RacePanel(Workbench& workbench)
     : m_workbench(workbench),
-      m_start(makeButton("Race",
+      m_start(makeButton("Start the race",
                          "Run the chain on every device and the host, from the host's pixels to a result there.",
                          [this] { isRacing() ? end("Cancelled.") : start(); })),
       m_chart(new RaceChart) {
     m_summary->setObjectName("race summary");
     m_summary->setText(
         "Which device is fastest for this chain, once the transfers count? File > Open sample has large images.");
-    QHBoxLayout* top = makeRow({m_start, m_summary});
-    top->setStretchFactor(m_summary, 1);
+    Label* title = Label::heading("Every device on the same chain");
+    title->setFont(fontOf(TypeSize::Title, true));
     QVBoxLayout* page = makePageLayout(this);
-    page->addLayout(top);
+    page->addLayout(makeRow({title, nullptr, m_start}));
+    page->addWidget(m_summary);
     page->addWidget(m_chart, 1);
+    setFocusProxy(m_start);
     connect(&workbench, &Workbench::documentChanged, this, &RacePanel::markOutdated);
     connect(&workbench, &Workbench::recipeChanged, this, [this] {
         if (m_chain != m_workbench.chain())
@@ -88,7 +91,7 @@ void RacePanel::runNext() {
 void RacePanel::end(const QString& summary) {
     m_stop.request_stop();
     m_race.reset();
-    m_start->setText("Race");
+    m_start->setText("Start the race");
     m_summary->setText(m_subject + summary);
 }
 

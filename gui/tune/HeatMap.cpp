@@ -1,12 +1,33 @@
 #include "gui/tune/HeatMap.h"
 
 #include "gui/core/Format.h"
+#include "gui/look/Painting.h"
 #include "gui/look/Theme.h"
 #include "gui/tune/TuningText.h"
 
 #include <QHeaderView>
+#include <QStyledItemDelegate>
 
 namespace umatscope {
+namespace {
+
+class Tiles : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const QRect tile = option.rect.adjusted(2, 2, -2, -2);
+        const QVariant heat = index.data(Qt::BackgroundRole);
+        const QVariant ink = index.data(Qt::ForegroundRole);
+        fillRounded(*painter, tile, heat.isValid() ? heat.value<QBrush>().color() : option.palette.base().color());
+        if (option.state.testFlag(QStyle::State_HasFocus))
+            drawFocus(*painter, tile, option.palette);
+        painter->setPen(ink.isValid() ? ink.value<QBrush>().color() : option.palette.text().color());
+        drawFigures(*painter, tile, index.data().toString(), Qt::AlignHCenter);
+    }
+};
+
+} // namespace
 
 HeatMap::HeatMap() {
     setAccessibleName("Heat map");
@@ -14,6 +35,11 @@ HeatMap::HeatMap() {
     setSelectionMode(NoSelection);
     setTabKeyNavigation(false);
     setWordWrap(false);
+    setShowGrid(false);
+    setFrameShape(NoFrame);
+    setCornerButtonEnabled(false);
+    setItemDelegate(new Tiles(this));
+    viewport()->setBackgroundRole(QPalette::Window);
     for (QHeaderView* header : {horizontalHeader(), verticalHeader()})
         header->setSectionResizeMode(QHeaderView::Stretch);
     const auto pick = [this](int row, int column) {
@@ -22,6 +48,14 @@ HeatMap::HeatMap() {
     };
     connect(this, &QTableWidget::cellClicked, this, pick);
     connect(this, &QTableWidget::cellActivated, this, pick);
+}
+
+void HeatMap::paintEvent(QPaintEvent* event) {
+    if (rowCount() > 0) {
+        QTableWidget::paintEvent(event);
+        return;
+    }
+    paintPlaceholder(*viewport(), "A map of the times shows here, with the fastest settings in the strongest colour.");
 }
 
 void HeatMap::fill(const std::optional<TuningReport>& report, const Slice& slice) {
@@ -76,7 +110,7 @@ void HeatMap::fillCell(int row, int column, const TuningReport& report, const st
         const auto heat = static_cast<float>(found->ms > 0 ? std::min(1.0, ranked.front().ms / found->ms) : 0);
         text = (report.isWinner(*found) ? "★ " : "") + durationText(found->ms);
         item->setBackground(
-            blend(palette().base().color(), colourOf(Tone::Memory, palette()), 0.04F + 0.5F * heat * heat));
+            blend(colourOf(Surface::Raised, palette()), colourOf(Tone::Memory, palette()), 0.42F * heat * heat));
         QStringList settings;
         for (const TuningAxis& axis : report.sweep.grid().axes)
             settings << settingText(axis, config[axis.name]);

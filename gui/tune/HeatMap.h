@@ -26,6 +26,9 @@ public:
 signals:
     void picked(const umatscope::Values& config);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     using Settings = std::vector<std::pair<std::string, Value>>;
 

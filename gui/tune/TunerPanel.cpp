@@ -14,7 +14,7 @@ namespace umatscope {
 
 TunerPanel::TunerPanel(TuningControl& tuning)
     : m_tuning(tuning), m_fullGrid(makeCheckBox("Full grid", "Try every combination, which takes minutes on PoCL.")),
-      m_tune(makeButton("Tune",
+      m_tune(makeButton("Start tuning",
                         "Find the fastest launch settings for the open image, or for your kernel its local size and "
                         "the defines that it declares for tuning.",
                         [this] {
@@ -27,7 +27,13 @@ TunerPanel::TunerPanel(TuningControl& tuning)
     m_progress->setAccessibleName("Tuning progress");
     m_progress->setFixedWidth(140);
     m_summary->setObjectName("tuning summary");
-    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_summary->setWordWrap(true);
+    m_summary->setMinimumWidth(1);
+    m_summary->setAlignment(Qt::AlignTop);
+    m_summary->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
+    m_legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    Label* title = Label::heading("The fastest launch settings");
+    title->setFont(fontOf(TypeSize::Title, true));
     for (const auto& [box, name] : {std::pair{m_across, "Across the heat map"},
                                     {m_down, "Down the heat map"},
                                     {m_fixed, "Other settings in the heat map"}}) {
@@ -36,18 +42,22 @@ TunerPanel::TunerPanel(TuningControl& tuning)
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     }
     m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    auto* top = makeRow({m_tune, m_fullGrid, m_progress, m_summary,
+    auto* top = makeRow({title, nullptr, m_progress, m_fullGrid, m_tune,
                          makeButton("Forget", "Remove the stored winner for this device and such an image.",
                                     [this] { m_tuning.forget(); })});
-    top->setStretchFactor(m_summary, 1);
-    auto* body = new QSplitter;
+    auto* body = new QSplitter(Qt::Vertical);
     body->addWidget(m_map);
     body->addWidget(m_table);
-    body->setSizes({760, 500});
+    body->setSizes({660, 340});
     auto* layout = makePageLayout(this);
     layout->addLayout(top);
+    layout->addWidget(m_summary);
+    QHBoxLayout* axes = makeRow({m_across, m_down, m_fixed, m_legend});
+    axes->setStretchFactor(m_legend, 1);
+    layout->addLayout(axes);
     layout->addWidget(body, 1);
-    layout->addLayout(makeRow({m_across, m_down, m_fixed, m_legend, nullptr}));
+
+    setFocusProxy(m_tune);
 
     connect(&tuning, &TuningControl::changed, this, &TunerPanel::refresh);
     connect(m_across, &QComboBox::activated, this, [this] { takeAxis(m_across, m_down); });
@@ -68,20 +78,23 @@ void TunerPanel::changeEvent(QEvent* event) {
 void TunerPanel::refresh() {
     const std::optional<TuningReport>& report = m_tuning.report();
     const bool running = m_tuning.isRunning();
-    m_tune->setText(running ? "Cancel" : "Tune");
+    m_tune->setText(running ? "Cancel" : "Start tuning");
     m_fullGrid->setEnabled(!running);
     m_progress->setVisible(running);
     m_progress->setValue(report ? qRound(100 * report->sweep.progress()) : 0);
     if (report && (running || report->sweep.isDone()))
         m_summary->setText(tuningSummary(*report));
     else
-        m_summary->setText(running  ? "Starting."
-                           : report ? "Cancelled. Nothing was stored."
-                                    : "Tuning works on the open image. Large images tell the most.");
+        m_summary->setText(
+            running  ? "Starting."
+            : report ? "Cancelled. Nothing was stored."
+                     : "Stride, vector width and local size change the speed and never the result. Tune measures them "
+                       "on the open image, and remembers the winner. Large images tell the most.");
     m_summary->setToolTip(asRichText(m_summary->text()));
     m_legend->setText(!report ? ""
-                              : QString("Each cell: the kernel's time. Click one to apply it.    ★ winner") +
-                                    (report->openCv ? "    ◆ OpenCV's launch, in the table" : ""));
+                              : QString("  Click a time to apply it.   ★ winner") +
+                                    (report->openCv ? "   ◆ OpenCV's launch" : ""));
+    m_table->setVisible(report.has_value());
     fillAxes();
     m_map->fill(report,
                 {static_cast<std::size_t>(m_across->currentIndex()), static_cast<std::size_t>(m_down->currentIndex()),

@@ -10,7 +10,7 @@ class QProgressBar;
 
 namespace umatscope {
 
-/// The Tuner tab: a heat map that fills in as the sweep goes, and the table of all candidates.
+/// The Tune workspace: a heat map that fills in as the sweep goes, and the table of all candidates.
 class TunerPanel : public QWidget {
     Q_OBJECT
 

@@ -6,7 +6,7 @@
 
 namespace umatscope {
 
-// A TuningReport in words, for the Tuner tab and for `umatscope tune`.
+// A TuningReport in words, for the Tune workspace and for `umatscope tune`.
 
 /// Failed candidates come last.
 std::vector<Candidate> fastestFirst(const TuningReport& report);

@@ -6,6 +6,7 @@
 #include "engine/recipe/RecipeFile.h"
 #include "gui/core/Format.h"
 #include "gui/kernel/KernelCode.h"
+#include "gui/window/Models.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -32,8 +33,8 @@ void ChainActions::addUndoActions(QMenu* menu) {
 }
 
 void ChainActions::addCodeActions(QMenu* menu) {
-    menu->addAction("Copy as P&ython", this, [this] { copyCode(Language::Python); });
-    menu->addAction("Copy as C+&+", this, [this] { copyCode(Language::Cpp); });
+    offerForImagesOnly(menu->addAction("Copy as P&ython", this, [this] { copyCode(Language::Python); }), m_workbench);
+    offerForImagesOnly(menu->addAction("Copy as C+&+", this, [this] { copyCode(Language::Cpp); }), m_workbench);
 }
 
 void ChainActions::addRecipeActions(QMenu* menu, QAction* before) {
@@ -47,6 +48,8 @@ void ChainActions::addRecipeActions(QMenu* menu, QAction* before) {
             !path.isEmpty())
             saveRecipe(toPath(path));
     }));
+    for (QAction* action : menu->actions().first(menu->actions().indexOf(before)).last(2))
+        offerForImagesOnly(action, m_workbench);
 }
 
 void ChainActions::openRecipe(const Path& path) {
@@ -90,8 +93,7 @@ void ChainActions::copyCode(Language language) {
     try {
         if (m_workbench.lacksResult() || !m_workbench.isSettled())
             throw Error("the current settings have no result yet");
-        if (const StepReport* own = m_workbench.report().apart();
-            own != nullptr && language != Language::Python && !m_workbench.document().source.capture) {
+        if (const StepReport* own = m_workbench.report().apart(); own != nullptr && language != Language::Python) {
             QApplication::clipboard()->setText(qs(kernelCode(*own)));
             m_workbench.messages().confirm("Copied your kernel's step alone, as the function run_" +
                                            qs(own->own->found.entry));

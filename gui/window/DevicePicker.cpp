@@ -9,7 +9,8 @@ DevicePicker::DevicePicker(Workbench& workbench) : m_workbench(workbench) {
     setToolTip("The device that runs the kernel. Each has its own programs in the cache.");
     setPlaceholderText("Looking for devices…");
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-    setMinimumContentsLength(12);
+    setFixedWidth(230);
+    setFocusPolicy(Qt::TabFocus);
     connect(&workbench.worker(), &EngineWorker::devicesFound, this, &DevicePicker::fill);
     connect(&workbench, &Workbench::recipeChanged, this, [this] {
         if (const int index = findData(qs(m_workbench.recipe().device)); index >= 0)

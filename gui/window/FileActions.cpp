@@ -8,7 +8,8 @@
 #include "gui/image/files/InfoDialog.h"
 #include "gui/image/files/SaveChoices.h"
 #include "gui/look/Label.h"
-#include "gui/window/WatchWindow.h"
+#include "gui/program/ProgramPanel.h"
+#include "gui/window/Models.h"
 
 #include <QFileDialog>
 #include <QGridLayout>
@@ -19,8 +20,8 @@
 
 namespace umatscope {
 
-FileActions::FileActions(Workbench& workbench, Settings& settings, QWidget* window)
-    : m_workbench(workbench), m_settings(settings), m_window(window) {
+FileActions::FileActions(Workbench& workbench, Settings& settings, ProgramPanel& program, QWidget* window)
+    : m_workbench(workbench), m_settings(settings), m_program(program), m_window(window) {
     connect(&workbench, &Workbench::documentChanged, this, [this] {
         // The settings are text, so they cannot hold a name that is none.
         if (const Document& document = m_workbench.document();
@@ -58,19 +59,20 @@ QAction* FileActions::fill(QMenu* menu) {
     menu->addAction("Pre&vious page", QKeySequence("Ctrl+PgUp"), this, [this] { stepThroughPages(-1); });
     menu->addSeparator();
     menu->addAction("&Save result as…", QKeySequence("Ctrl+S"), this, &FileActions::chooseResultName);
-    menu->addAction("Apply to a fol&der…", QKeySequence("Ctrl+Shift+S"), this, &FileActions::chooseFolder);
+    offerForImagesOnly(
+        menu->addAction("Apply to a fol&der…", QKeySequence("Ctrl+Shift+S"), this, &FileActions::chooseFolder),
+        m_workbench);
     QAction* endOfSaving = menu->addSeparator();
-    menu->addAction("&Watch a program…", QKeySequence("Ctrl+Shift+W"), this,
-                    [this] { WatchWindow::askForProgram(m_window, {}); });
+    menu->addAction("&Watch a program…", QKeySequence("Ctrl+Shift+W"), this, [this] { m_program.askForProgram(); });
     menu->addSeparator();
-    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), m_window, &QWidget::close);
+    menu->addAction("&Quit", m_window, &QWidget::close)->setShortcuts({{"Ctrl+Q"}, {"Ctrl+W"}});
     return endOfSaving;
 }
 
 void FileActions::open(const Path& path) {
     try {
         if (looksLikeRecord(path))
-            WatchWindow::open(Watch::ofRecord(path));
+            m_program.openRecord(path);
         else
             m_workbench.open(path);
     } catch (const Error& error) {
@@ -167,10 +169,6 @@ void FileActions::chooseResultName() {
 }
 
 void FileActions::chooseFolder() {
-    if (m_workbench.document().source.capture) {
-        m_workbench.messages().refuse("A capture has no chain to apply.");
-        return;
-    }
     if (FolderDialog dialog(m_workbench.recipe(), m_workbench.document(), m_folderBits, m_window);
         dialog.exec() == QDialog::Accepted) {
         m_folderBits = dialog.order().bits;

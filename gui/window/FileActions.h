@@ -5,6 +5,7 @@
 #include "gui/image/files/BatchJob.h"
 #include "gui/image/files/FolderWalk.h"
 #include "gui/image/files/Saver.h"
+#include "gui/program/ProgramPanel.h"
 
 class QMenu;
 
@@ -15,11 +16,11 @@ class FileActions : public QObject {
     Q_OBJECT
 
 public:
-    FileActions(Workbench& workbench, Settings& settings, QWidget* window);
+    FileActions(Workbench& workbench, Settings& settings, ProgramPanel& program, QWidget* window);
 
     /// Returns the separator that ends the items for saving.
     QAction* fill(QMenu* menu);
-    /// An image, or a record in a window of its own.
+    /// An image, a capture or a record.
     void open(const Path& path);
 
     /// Shows its progress in a dialog that can cancel it.
@@ -38,6 +39,7 @@ private:
 
     Workbench& m_workbench;
     Settings& m_settings;
+    ProgramPanel& m_program;
     QWidget* m_window;
     QString m_resultFolder;
     /// Each dialog remembers its own choice.

@@ -63,6 +63,16 @@ void focusMainSlider(const QWidget& controls, const Chain& chain) {
     focusSlider(controls, mainSliderOf(chain));
 }
 
+bool focusFirstSlider(const QWidget& controls) {
+    for (QSlider* slider : controls.findChildren<QSlider*>()) {
+        if (slider->isVisibleTo(&controls)) {
+            slider->setFocus();
+            return true;
+        }
+    }
+    return false;
+}
+
 void orderTabs(QWidget& column) {
     QList<QWidget*> widgets;
     collectInOrder(*column.layout(), widgets);

@@ -14,6 +14,9 @@ void focusSlider(const QWidget& parent, const QString& name);
 /// The slider of the selection's first argument, such as Thresh.
 void focusMainSlider(const QWidget& controls, const Chain& chain);
 
+/// Tells whether there is one that shows.
+bool focusFirstSlider(const QWidget& controls);
+
 /// Makes Tab go through the controls from top to bottom, in whatever order they were made.
 void orderTabs(QWidget& column);
 

@@ -25,8 +25,9 @@ QString headingRow(const QString& title) {
 QString shortcutsHtml(const QMainWindow& window) {
     QString rows = headingRow("Sliders and image") +
                    shortcutRow("Arrows, Page Up, Page Down", "Move the slider that has the focus") +
-                   shortcutRow("Hold Space or O", "Show the original") + shortcutRow("Wheel", "Zoom at the cursor") +
-                   shortcutRow("Drag", "Pan") +
+                   shortcutRow("Hold Space or O", "Show the original") +
+                   shortcutRow("Hold S", "Show what the selected step gives") +
+                   shortcutRow("Wheel", "Zoom at the cursor") + shortcutRow("Drag", "Pan") +
                    shortcutRow("Shift and drag", "Mark a region. Shift and a click clears it") +
                    shortcutRow("Double click", "Switch between fit and 1:1") +
                    shortcutRow("Esc", "Dismiss messages, and leave full screen");

@@ -1,42 +1,27 @@
 #include "gui/window/MainWindow.h"
 
 #include "gui/cache/TourPanel.h"
-#include "gui/call/RunPanel.h"
 #include "gui/cli/Console.h"
 #include "gui/core/Files.h"
 #include "gui/core/Format.h"
-#include "gui/image/controls/MethodGallery.h"
-#include "gui/image/controls/MethodPanel.h"
-#include "gui/image/controls/SelectionPanel.h"
-#include "gui/image/controls/StepsPanel.h"
 #include "gui/image/controls/ThreshPanel.h"
-#include "gui/image/view/SourcePanel.h"
 #include "gui/image/view/StatusPanel.h"
-#include "gui/image/view/ViewActions.h"
-#include "gui/kernel/CapturePanel.h"
-#include "gui/look/WidgetMakers.h"
+#include "gui/look/Theme.h"
 #include "gui/objects/ObjectsPanel.h"
-#include "gui/race/RacePanel.h"
+#include "gui/program/WatchText.h"
 #include "gui/window/ClipboardActions.h"
 #include "gui/window/DevicePicker.h"
-#include "gui/window/EditorDock.h"
 #include "gui/window/Focus.h"
 #include "gui/window/HelpActions.h"
-#include "gui/window/Layout.h"
 #include "gui/window/MessagePanel.h"
-#include "gui/window/StagePanel.h"
-#include "gui/window/ToolBar.h"
+#include "gui/window/TopBar.h"
 
-#include <QCheckBox>
+#include <QActionGroup>
 #include <QDropEvent>
 #include <QFileInfo>
-#include <QHBoxLayout>
-#include <QLayout>
-#include <QMenuBar>
 #include <QMimeData>
-#include <QPlainTextEdit>
 #include <QShortcut>
-#include <QSplitter>
+#include <QToolButton>
 
 namespace umatscope {
 namespace {
@@ -49,112 +34,77 @@ Path droppedFile(const QMimeData& data) {
 
 MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QString& settingsPath)
     : m_settings(settingsPath), m_workbench(recipe, storage),
-      m_models(m_workbench, QFileInfo(settingsPath).absolutePath() + "/drafts"), m_files(m_workbench, m_settings, this),
-      m_messages(new MessagePanel(m_workbench)), m_view(new ViewPanel(m_workbench)),
-      m_viewActions(new ViewActions(*m_view, m_workbench, m_settings, this)),
-      m_steps(new StepsPanel(m_workbench, Stage::Prepare)), m_cleaning(new StepsPanel(m_workbench, Stage::Clean)),
-      m_thresh(new ThreshPanel(m_workbench)), m_stage(new StagePanel(m_workbench, m_models.history)),
-      m_tour(new TourPanel), m_tabs(makeTabs(m_models)),
-      m_editor(new EditorDock(new KernelPanel(m_workbench, m_models.kernel, [this] { m_models.stop(); }), m_tabs)),
-      m_columns(new QSplitter), m_rows(new QSplitter(Qt::Vertical)) {
+      m_models(m_workbench, QFileInfo(settingsPath).absolutePath() + "/drafts"),
+      m_desk(new Desk(m_models, m_settings, this)), m_files(m_workbench, m_settings, m_desk->program(), this) {
     applyTheme(m_settings.theme);
-    setWindowTitle("UMatScope");
     setAcceptDrops(true);
-    auto* objects = new ObjectsPanel(m_workbench);
-    connect(objects, &ObjectsPanel::allPagesWanted, this, [this](const Path& table) {
-        files().startBatch({.input = m_workbench.document().path, .replaces = true, .table = table});
-    });
-    m_tabs->addPage("Objects", objects);
-    m_tabs->addPage("Race", new RacePanel(m_workbench));
-    buildPanels();
+    setCentralWidget(m_desk);
+    auto* status = new StatusPanel(m_workbench, m_desk->view());
+    setStatusBar(status);
+    buildWorkspaces();
     buildMenus();
-    restoreLayout();
-    m_messages->addNotice(m_settings.notice());
+
+    const auto say = [status](const QString& text) { status->showMessage("  " + text, 4000); };
+    connect(&m_workbench.messages(), &Messages::confirmed, status, say);
+    connect(&m_desk->program(), &ProgramPanel::said, status, say);
+    connect(&m_desk->program(), &ProgramPanel::captured, this, &MainWindow::open);
+    connect(&m_desk->program(), &ProgramPanel::titleChanged, this, &MainWindow::showTitle);
+    connect(&m_desk->tour(), &TourPanel::pointsAt, this, &MainWindow::pointAt);
+    connect(&m_desk->objects(), &ObjectsPanel::allPagesWanted, this, [this](const Path& table) {
+        m_files.startBatch({.input = m_workbench.document().path, .replaces = true, .table = table});
+    });
+    connect(&m_workbench, &Workbench::documentChanged, this, &MainWindow::followDocument);
+    connect(&m_workbench, &Workbench::openFailed, this, &MainWindow::followDocument);
+    connect(m_desk, &Desk::workspaceChanged, this, &MainWindow::followWorkspace);
+
+    resize(1280, 720);
+    restoreGeometry(m_settings.geometry);
+    setWindowState(windowState() & ~Qt::WindowFullScreen);
+    m_desk->thresh().logarithmicButton().setChecked(m_settings.logarithmicHistogram);
+    applyFolds();
+    m_desk->openTitled(m_settings.openTab);
+    m_desk->messages().addNotice(m_settings.notice());
     m_models.kernel.restore();
-    keepFocusOnSliders(*m_columns, m_workbench);
-    connect(&m_workbench, &Workbench::documentChanged, this,
-            [this] { setWindowTitle(windowTitleFor(qs(m_workbench.document().title()))); });
+    if (m_desk->workspace() == Workspace::Image)
+        focusMainSlider(*m_desk, m_workbench.chain());
 }
 
 MainWindow::~MainWindow() {
     // These refer to the workbench and the view, so they must go first.
-    delete m_viewActions;
+    delete &m_desk->viewActions();
     delete statusBar();
-    delete centralWidget();
+    delete m_device;
+    delete m_desk;
 }
 
-void MainWindow::openAnother(const Path& path) {
-    auto* window = new MainWindow({}, standardStorage(), Settings::standardPath());
-    window->setAttribute(Qt::WA_DeleteOnClose);
-    window->open(path);
-    window->show();
-}
-
-void MainWindow::buildPanels() {
-    auto* method = new MethodPanel(m_workbench);
-    connect(method, &MethodPanel::galleryWanted, this, [this, method] {
-        auto* gallery = new MethodGallery(m_workbench, method);
-        // It is modal, and would block Stop and Quit.
-        for (QAction* action : actions()) {
-            if (action->shortcut() == QKeySequence("Ctrl+.") || action->shortcut() == QKeySequence("Ctrl+Q"))
-                gallery->addAction(action);
-        }
-        gallery->show();
+void MainWindow::openSample() {
+    open(m_settings.isFirstStart() ? ":/samples/coins.png" : defaultSample);
+    if (!m_settings.isFirstStart())
+        return;
+    ViewPanel& view = m_desk->view();
+    m_desk->viewActions().setMode(ViewMode::Overlay);
+    view.setHint("Drag Thresh, and then Stride. The right side says what each costs.");
+    connect(&m_workbench, &Workbench::recipeChanged, &view, [this, &view] {
+        if (m_workbench.recipe().options().has(key::stride) || m_workbench.document().isFile() ||
+            m_workbench.chain().row.size() > 1)
+            view.setHint({});
     });
-    auto* selection = new SelectionPanel(m_workbench, {{std::string(key::thresh), m_thresh}});
-    auto* source = new SourcePanel(m_workbench);
-    connect(&m_models.cache, &CacheControl::marksChanged, selection, &SelectionPanel::setMarks);
-    const auto backToSlider = [this] { focusMainSlider(*m_columns, m_workbench.chain()); };
-    connect(selection, &SelectionPanel::left, this, backToSlider);
-    connect(source, &SourcePanel::left, this, backToSlider);
-    const auto reorder = [this] { orderTabs(*m_steps->parentWidget()); };
+}
 
-    for (const StepsPanel* steps : {m_steps, m_cleaning}) {
-        connect(steps, &StepsPanel::controlsChanged, this, reorder);
-        connect(steps, &StepsPanel::rebuilt, this, [this, reorder, backToSlider] {
-            reorder();
-            // The editor keeps the keyboard when its kernel moves.
-            if (qobject_cast<QPlainTextEdit*>(focusWidget()) == nullptr)
-                backToSlider();
-        });
+void MainWindow::buildWorkspaces() {
+    constexpr std::array keys{"Alt+0", "Alt+4", "Alt+3", "Alt+6", "Alt+7"};
+    auto* group = new QActionGroup(this);
+    for (const QString& title : workspaceTitles()) {
+        const auto workspace = static_cast<Workspace>(m_workspaces.size());
+        QAction* action = m_workspaces.emplace_back(group->addAction(title));
+        action->setCheckable(true);
+        action->setShortcut(QKeySequence(keys.at(static_cast<std::size_t>(workspace))));
+        action->setToolTip(title + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
+        connect(action, &QAction::triggered, this, [this, workspace] { m_desk->open(workspace); });
     }
-    connect(selection, &SelectionPanel::rebuilt, this, reorder);
-    connect(&m_models.kernel, &KernelDocument::wantsAttention, this, [this] { m_editor->action()->setChecked(true); });
-    connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);
-    connect(m_tour, &TourPanel::pointsAt, this, &MainWindow::pointAt);
-    connect(m_tabs, &TabDrawer::opened, this, [this](const QString& title) {
-        if (title == "Objects" && isVisible())
-            m_workbench.setMeasuring(true);
-    });
-    connect(m_tabs, &TabDrawer::toggled, this, &MainWindow::makeRoomForTabs);
-    auto* run = new RunPanel(m_workbench, m_models.history);
-    auto* status = new StatusPanel(m_workbench, *m_view);
-    connect(m_view, &ImageView::painted, run, &RunPanel::showPaintTime, Qt::QueuedConnection);
-    connect(&m_workbench.messages(), &Messages::confirmed, status,
-            [status](const QString& text) { status->showMessage(text, 4000); });
-
-    m_columns->addWidget(sideColumn({new CapturePanel(m_workbench), m_steps, method, selection, m_cleaning},
-                                    m_viewActions->makeModeButtons(), 38));
-    orderTabs(*m_steps->parentWidget());
-    auto* middle = new QSplitter;
-    middle->addWidget(m_editor->column());
-    middle->addWidget(stacked({m_view, source}, m_view));
-    middle->setChildrenCollapsible(false);
-    m_columns->addWidget(stacked({m_tour, m_messages, middle}, middle));
-    m_columns->addWidget(sideColumn({new DevicePicker(m_workbench), run}, nullptr, 40));
-    m_columns->setChildrenCollapsible(false);
-    m_columns->setStretchFactor(1, 1);
-    m_columns->setSizes({1, 1000, 1});
-    m_rows->addWidget(m_columns);
-    m_rows->addWidget(m_tabs);
-    m_rows->setChildrenCollapsible(false);
-    m_rows->setStretchFactor(0, 1);
-    auto* centre = new QWidget;
-    centre->setLayout(makeRow({m_rows, m_stage}));
-    centre->layout()->setContentsMargins({});
-    centre->layout()->setSpacing(0);
-    setCentralWidget(centre);
-    setStatusBar(status);
+    offerForImagesOnly(m_workspaces.at(static_cast<int>(Workspace::Race)), m_workbench);
+    m_device = new DevicePicker(m_workbench);
+    setMenuBar(new TopBar(m_workspaces, m_device));
 }
 
 void MainWindow::buildMenus() {
@@ -164,102 +114,123 @@ void MainWindow::buildMenus() {
     m_chainActions.addUndoActions(edit);
     edit->addSeparator();
     addClipboardActions(edit, m_workbench);
-    edit->addSeparator();
     m_chainActions.addCodeActions(edit);
     edit->addSeparator();
-    m_steps->fill(edit->addMenu("Add a step &before the threshold"));
-    m_cleaning->fill(edit->addMenu("Add a step &after the threshold"));
+    m_desk->stepActions().fill(edit);
     QMenu* view = menuBar()->addMenu("&View");
-    m_viewActions->fill(view);
-    view->addSeparator();
-    for (const auto& [name, text, keys] : {std::tuple{"controls", "&Controls", "F7"},
-                                           {"tabs", "Tab&s below", "F8"},
-                                           {"run", "Run &panel", "F9"},
-                                           {"toolbar", "Too&lbar", ""}}) {
-        QAction* action = m_panelActions[name] =
-            view->addAction(text, QKeySequence(keys), this, &MainWindow::showPanels);
-        action->setCheckable(true);
-        action->setChecked(!m_settings.hiddenPanels.contains(name));
-    }
-    connect(m_tabs, &TabDrawer::opened, this, [this] {
-        m_panelActions["tabs"]->setChecked(m_panelActions["tabs"]->isChecked() || isVisible());
-        showPanels();
-    });
-    view->addAction(m_editor->action());
-    m_fullScreen = view->addAction("Fu&ll screen with large figures");
-    m_fullScreen->setShortcut(Qt::Key_F11);
-    m_fullScreen->setCheckable(true);
-    connect(m_fullScreen, &QAction::toggled, this, &MainWindow::setPresenting);
-    addEngineActions(menuBar()->addMenu("E&ngine"), m_tabs, m_models);
+    fillViewMenu(view);
+    QMenu* engine = menuBar()->addMenu("E&ngine");
+    addEngineActions(engine, m_models);
+    m_programMenu = menuBar()->addMenu("&Program");
+    m_desk->program().fill(m_programMenu);
     QMenu* help = menuBar()->addMenu("&Help");
-    help->addAction("&Tour of the cache", m_tour, &TourPanel::start);
+    help->addAction("&Tour of the cache", &m_desk->tour(), &TourPanel::start);
     addHelpActions(help, this);
+    m_chainMenus = {edit, engine};
 
-    // The toolbar and the gallery take their actions from the window.
-    for (const QAction* title : menuBar()->actions())
-        addActions(title->menu()->actions());
-    takeTypingBefore(actions(), this);
-    m_toolBar = makeToolBar(actions());
-    // Over the picture it takes no height from the panels beside it.
-    qobject_cast<QBoxLayout*>(m_columns->widget(1)->layout())->insertWidget(0, m_toolBar);
-    showPanels();
+    for (const QMenu* menu : {file, view}) {
+        for (QAction* action : menu->actions()) {
+            if (!action->shortcut().isEmpty() &&
+                std::ranges::count(m_programMenu->actions(), action->shortcut(), &QAction::shortcut) > 0)
+                m_actionsWithProgramKeys[action] = action->shortcut();
+        }
+    }
+    takeTypingBefore(file->actions() + edit->actions() + view->actions() + engine->actions() + help->actions(), this);
     new QShortcut(Qt::Key_Escape, this, [this] {
-        m_messages->dismiss();
+        m_desk->messages().dismiss();
+        m_desk->program().escape();
         m_fullScreen->setChecked(false);
     });
 }
 
-void MainWindow::restoreLayout() {
-    resize(1280, 720);
-    restoreGeometry(m_settings.geometry);
-    setWindowState(windowState() & ~Qt::WindowFullScreen);
-    m_columns->restoreState(m_settings.columns);
-    m_editor->action()->setChecked(m_settings.editorBesidePicture);
-    m_tabs->open(m_settings.openTab);
-    m_rows->restoreState(m_settings.rows);
-    m_thresh->logarithmicBox().setChecked(m_settings.logarithmicHistogram);
+void MainWindow::fillViewMenu(QMenu* view) {
+    view->addActions(m_workspaces);
+    view->addAction("Kernel &editor, or back", QKeySequence("Ctrl+E"), this, [this] {
+        m_desk->open(m_desk->workspace() == Workspace::Kernel ? Workspace::Image : Workspace::Kernel);
+    });
+    view->addSeparator();
+    for (const auto& [text, keys, page] : {std::tuple{"&History", "Alt+1", Sheet::Page::History},
+                                           {"&Cache", "Alt+2", Sheet::Page::Cache},
+                                           {"Table of ob&jects", "Alt+5", Sheet::Page::Objects}}) {
+        QAction* action = view->addAction(text, QKeySequence(keys), this, [this, wanted = page] {
+            m_desk->openSheet(m_desk->sheet().isVisible() && m_desk->sheet().page() == wanted ? Sheet::Page::None
+                                                                                              : wanted);
+        });
+        if (page == Sheet::Page::Objects)
+            offerForImagesOnly(action, m_workbench);
+    }
+    view->addSeparator();
+    m_desk->viewActions().fill(view);
+    view->addSeparator();
+    for (const auto& [name, text, keys] :
+         {std::tuple{"controls", "Contro&ls", "F7"}, {"tabs", "Strip of steps", "F8"}, {"run", "Ri&ght side", "F9"}}) {
+        QAction* action = m_foldActions[name] =
+            view->addAction(text, QKeySequence(keys), this, &MainWindow::applyFolds);
+        action->setCheckable(true);
+        action->setChecked(!m_settings.hiddenPanels.contains(name));
+    }
+    m_fullScreen = view->addAction("Full screen &with large figures");
+    m_fullScreen->setShortcut(Qt::Key_F11);
+    m_fullScreen->setCheckable(true);
+    connect(m_fullScreen, &QAction::toggled, this, [this](bool isPresenting) {
+        applyFolds();
+        setWindowState(windowState().setFlag(Qt::WindowFullScreen, isPresenting));
+        if (isPresenting)
+            m_workbench.messages().confirm("Esc leaves full screen");
+    });
 }
 
-void MainWindow::pointAt(const QString& control, const QString& tab) {
+/// A menu that is hidden has no shortcuts, so the Program menu and those of the chain can share keys.
+void MainWindow::followWorkspace() {
+    const bool isProgram = m_desk->workspace() == Workspace::Program;
+    m_workspaces.at(static_cast<int>(m_desk->workspace()))->setChecked(true);
+    m_programMenu->menuAction()->setVisible(isProgram);
+    for (const QMenu* menu : std::as_const(m_chainMenus))
+        menu->menuAction()->setVisible(!isProgram);
+    for (const auto& [action, keys] : m_actionsWithProgramKeys)
+        action->setShortcut(isProgram ? QKeySequence() : keys);
+    m_device->setVisible(!isProgram);
+    for (QWidget* field : statusBar()->findChildren<QLabel*>())
+        field->setVisible(m_desk->workspace() <= Workspace::Kernel);
+    // A window that began with a program has run no kernel of its own beside it.
+    if (!isProgram && isVisible() && m_workbench.askedPath().empty() && m_workbench.document().empty() &&
+        m_desk->program().watch() != nullptr)
+        openSample();
+    showTitle();
+}
+
+void MainWindow::followDocument() {
+    const Workspace workspace = m_desk->workspace();
+    if (workspace == Workspace::Program || (workspace == Workspace::Race && m_workbench.document().source.capture))
+        m_desk->open(Workspace::Image);
+    showTitle();
+}
+
+void MainWindow::showTitle() {
+    const Watch* watch = m_desk->workspace() == Workspace::Program ? m_desk->program().watch() : nullptr;
+    QString subject = watch != nullptr                 ? titleOf(watch->state())
+                      : m_workbench.document().empty() ? ""
+                                                       : qs(m_workbench.document().title());
+    // Qt takes "[*]" in a title for a placeholder, and a doubled one for itself.
+    setWindowTitle(subject.isEmpty() ? "UMatScope" : subject.replace("[*]", "[*][*]") + " – UMatScope");
+}
+
+void MainWindow::pointAt(const QString& control, const QString& place) {
     // Other selections hide the sliders that the tour is about.
     if (const Operation& selector = *m_workbench.chain().selector().operation; !selector.runsApart())
         m_workbench.set(selector.trigger, {});
-    for (QAction* panel : std::as_const(m_panelActions))
-        panel->setChecked(true);
-    showPanels();
     m_workbench.edit([](Recipe& recipe) { recipe.asOpenCv = false; });
-    m_tabs->open(tab);
+    m_workbench.select(m_workbench.chain().firstOf(Stage::Select));
+    for (QAction* fold : std::as_const(m_foldActions))
+        fold->setChecked(true);
+    applyFolds();
+    m_desk->openTitled(place);
     focusSlider(*this, control);
 }
 
-void MainWindow::makeRoomForTabs(bool isOpen) {
-    m_tabs->layout()->activate();
-    const int wanted = isOpen ? 17 * fontMetrics().height() + 12 : m_tabs->maximumHeight();
-    m_rows->setSizes({height() - wanted, wanted});
-}
-
-void MainWindow::showPanels() {
-    const bool presenting = m_fullScreen->isChecked();
-    // The window would grow to hold both panels if one were shown before the layout had let go of the other.
-    (presenting ? m_columns->widget(2) : m_stage)->hide();
-    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-    m_toolBar->setVisible(m_panelActions["toolbar"]->isChecked() && !presenting);
-    m_columns->widget(0)->setVisible(m_panelActions["controls"]->isChecked());
-    m_columns->widget(2)->setVisible(m_panelActions["run"]->isChecked() && !presenting);
-    m_tabs->setVisible(m_panelActions["tabs"]->isChecked());
-    m_stage->setVisible(m_panelActions["run"]->isChecked() && presenting);
-}
-
-void MainWindow::setPresenting(bool presenting) {
-    QFont large;
-    if (presenting)
-        large.setPointSizeF(1.3 * large.pointSizeF());
-    m_tour->setFont(large);
-    findChild<RacePanel*>()->setFont(large);
-    showPanels();
-    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
-    if (presenting)
-        statusBar()->showMessage("Esc leaves full screen", 4000);
+void MainWindow::applyFolds() {
+    m_desk->setFolds({m_foldActions["controls"]->isChecked(), m_foldActions["tabs"]->isChecked(),
+                      m_foldActions["run"]->isChecked(), m_fullScreen->isChecked()});
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -278,15 +249,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     }
     m_fullScreen->setChecked(false);
     m_settings.geometry = saveGeometry();
-    m_settings.hiddenPanels = m_panelActions.keys();
-    m_settings.hiddenPanels.removeIf([this](const QString& name) { return m_panelActions[name]->isChecked(); });
-    m_settings.columns = m_columns->saveState();
-    m_settings.rows = m_rows->saveState();
-    m_settings.openTab = m_tabs->openTitle();
-    // A capture brings the editor there by itself.
+    m_settings.hiddenPanels = m_foldActions.keys();
+    m_settings.hiddenPanels.removeIf([this](const QString& name) { return m_foldActions[name]->isChecked(); });
+    // A capture opens the editor by itself.
     if (!m_workbench.document().source.capture)
-        m_settings.editorBesidePicture = m_editor->action()->isChecked();
-    m_settings.logarithmicHistogram = m_thresh->logarithmicBox().isChecked();
+        m_settings.openTab = m_desk->openTitle();
+    m_settings.logarithmicHistogram = m_desk->thresh().logarithmicButton().isChecked();
     try {
         m_settings.save();
     } catch (const Error& error) {
@@ -301,7 +269,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     if (const Path path = droppedFile(*event->mimeData()); pathText(path).endsWith(".cl", Qt::CaseInsensitive)) {
-        m_editor->reveal();
+        m_desk->open(Workspace::Kernel);
         m_models.kernel.open(path);
     } else if (pathText(path).endsWith(".json", Qt::CaseInsensitive)) {
         m_chainActions.openRecipe(path);

@@ -1,27 +1,15 @@
 #pragma once
 
 #include "gui/core/Settings.h"
-#include "gui/core/Workbench.h"
 #include "gui/window/ChainActions.h"
+#include "gui/window/Desk.h"
 #include "gui/window/FileActions.h"
-#include "gui/window/Tabs.h"
 
 #include <QMainWindow>
 
-class QSplitter;
-
 namespace umatscope {
 
-class EditorDock;
-class MessagePanel;
-class StagePanel;
-class StepsPanel;
-class ThreshPanel;
-class TourPanel;
-class ViewActions;
-class ViewPanel;
-
-/// Lays the panels out around one Workbench, and remembers that layout.
+/// The menus and the desk around one Workbench. It remembers its layout.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -29,14 +17,15 @@ public:
     MainWindow(const Recipe& recipe, const Storage& storage, const QString& settingsPath);
     ~MainWindow() override;
 
-    /// Shows a file in a window that deletes itself when it is closed.
-    static void openAnother(const Path& path);
-
     void open(const Path& path) { m_files.open(path); }
+    /// For a start without a file. The very first one shows the tint, with a hint.
+    void openSample();
+
     Workbench& workbench() { return m_workbench; }
     FileActions& files() { return m_files; }
     ChainActions& chainActions() { return m_chainActions; }
-    TabModels& models() { return m_models; }
+    Models& models() { return m_models; }
+    Desk& desk() { return *m_desk; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -44,35 +33,30 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void buildPanels();
+    void buildWorkspaces();
     void buildMenus();
-    void restoreLayout();
-    void pointAt(const QString& control, const QString& tab);
-    void makeRoomForTabs(bool isOpen);
-    void showPanels();
-    void setPresenting(bool presenting);
+    void fillViewMenu(QMenu* view);
+    void followWorkspace();
+    void followDocument();
+    void showTitle();
+    void pointAt(const QString& control, const QString& place);
+    void applyFolds();
 
     Settings m_settings;
     Workbench m_workbench;
-    TabModels m_models;
+    Models m_models;
+    Desk* m_desk;
     FileActions m_files;
     ChainActions m_chainActions{m_workbench, m_models.kernel, this};
-    MessagePanel* m_messages;
-    ViewPanel* m_view;
-    ViewActions* m_viewActions;
-    StepsPanel* m_steps;
-    StepsPanel* m_cleaning;
-    ThreshPanel* m_thresh;
-    StagePanel* m_stage;
-    TourPanel* m_tour;
-    TabDrawer* m_tabs;
-    EditorDock* m_editor;
-    QSplitter* m_columns;
-    QSplitter* m_rows;
+    QList<QAction*> m_workspaces;
     QAction* m_fullScreen = nullptr;
-    QToolBar* m_toolBar = nullptr;
-    /// By their names in the settings. They are checked while their panel is wanted.
-    QMap<QString, QAction*> m_panelActions;
+    /// By their names in the settings. They are checked while their part of the desk is wanted.
+    QMap<QString, QAction*> m_foldActions;
+    QMenu* m_programMenu = nullptr;
+    QList<QMenu*> m_chainMenus;
+    /// The actions of the other menus whose keys the Program menu has too.
+    std::map<QAction*, QKeySequence> m_actionsWithProgramKeys;
+    QWidget* m_device = nullptr;
 };
 
 } // namespace umatscope

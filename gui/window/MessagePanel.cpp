@@ -16,7 +16,8 @@ MessagePanel::MessagePanel(Workbench& workbench) : m_workbench(workbench) {
     connect(&workbench, &Workbench::recipeChanged, this, [this] { m_errorPasses = true; });
     connect(&workbench.messages(), &Messages::confirmed, this, [this] { showError({}); });
     connect(&workbench.runs(), &Runs::failed, this, [this](const Failure& failure) {
-        showPassing(failure.message + (failure.details.buildLog.empty() ? "" : ". The Kernel tab lists the errors"));
+        showPassing(failure.message +
+                    (failure.details.buildLog.empty() ? "" : ". The Kernel workspace lists the errors"));
     });
     connect(&workbench.worker(), &EngineWorker::workFailed, this, showFailure);
 }

@@ -7,7 +7,7 @@
 
 namespace umatscope {
 
-/// The lesson in letters for the back of a room: the device, the verdict, the three steps and where the time went.
+/// The lesson in letters for the back of a room: the verdict, the three steps and where the time went.
 class StagePanel : public QWidget {
 public:
     StagePanel(Workbench& workbench, const History& history);

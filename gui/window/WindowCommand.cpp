@@ -6,8 +6,8 @@
 #include "gui/core/Files.h"
 #include "gui/core/Format.h"
 #include "gui/look/Theme.h"
+#include "gui/program/ProgramPanel.h"
 #include "gui/window/MainWindow.h"
-#include "gui/window/WatchWindow.h"
 
 #include <QApplication>
 #include <QTemporaryDir>
@@ -77,24 +77,22 @@ public:
         QApplication::setDesktopFileName("org.umatscope.UMatScope");
         installStyle();
 
-        if (std::unique_ptr<Watch> watch = watchToShow(m_input)) {
-            applyTheme(Settings(Settings::standardPath()).theme);
-            WatchWindow::open(std::move(watch));
-            QApplication::exec();
-        } else {
-            MainWindow window(m_shared.recipe, m_shared.storage(), Settings::standardPath());
-            window.open(m_input.empty() ? defaultSample : m_input);
-            if (m_startsCold) {
-                // Qt adds it to the title.
-                QApplication::setApplicationDisplayName("cold start");
-                window.workbench().messages().notify(
-                    "A cold start: the caches are empty and temporary, and yours are left alone.");
-            }
-            window.show();
-            QApplication::exec();
+        std::unique_ptr<Watch> watch = watchToShow(m_input);
+        MainWindow window(m_shared.recipe, m_shared.storage(), Settings::standardPath());
+        if (watch)
+            window.desk().program().adopt(std::move(watch));
+        else if (m_input.empty())
+            window.openSample();
+        else
+            window.open(m_input);
+        if (m_startsCold) {
+            // Qt adds it to the title.
+            QApplication::setApplicationDisplayName("cold start");
+            window.workbench().messages().notify(
+                "A cold start: the caches are empty and temporary, and yours are left alone.");
         }
-        // The last window to close has folders to leave and programs to store.
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        window.show();
+        QApplication::exec();
         return ExitStatus::Success;
     }
 

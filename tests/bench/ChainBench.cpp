@@ -68,7 +68,7 @@ void timeChainDrag(Rig& rig) {
         ui.open(path);
         ui.click(QString("Show ") + mode);
         const std::vector<double> times = dragThresh(ui, 100, Verify::No);
-        if (ui.find<QToolButton>("Object count").text() != countText(theirObjects(toMat(ui.picture())), "object"))
+        if (!ui.card("Objects").startsWith(QString::number(theirObjects(toMat(ui.picture()))) + " found"))
             throw Error("the window's count is wrong");
         Figures::row({mode, timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95))});
     }

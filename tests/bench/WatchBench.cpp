@@ -2,9 +2,10 @@
 #include "engine/base/Text.h"
 #include "engine/platform/Error.h"
 #include "gui/core/Format.h"
-#include "gui/window/WatchWindow.h"
+#include "gui/program/ProgramPanel.h"
 #include "tests/bench/Sections.h"
 #include "tests/support/Watching.h"
+#include "tests/support/WindowDriver.h"
 
 #include <QApplication>
 #include <QFileInfo>
@@ -72,7 +73,9 @@ void openLongRecord(const Scratch& scratch) {
     inflateRecord(scratch.path("real.jsonl"), path, events);
 
     const Stopwatch opening;
-    WatchWindow window(Watch::ofRecord(toPath(path)));
+    ProgramPanel window;
+    window.resize(1280, 720);
+    window.openRecord(toPath(path));
     window.show();
     const auto turnMs = [] {
         const Stopwatch turn;
@@ -80,14 +83,14 @@ void openLongRecord(const Scratch& scratch) {
         return turn.ms();
     };
     double longestMs = 0;
-    for (turnMs(); !window.watch().isComplete();)
+    for (turnMs(); !window.watch()->isComplete();)
         longestMs = std::max(longestMs, turnMs());
     window.grab();
     const double openMs = opening.ms();
-    if (window.watch().events().size() != events)
+    if (window.watch()->events().size() != events)
         throw Error("the record was not read whole");
     const Stopwatch filtering;
-    window.findChild<QLineEdit*>()->setText("threshold launch");
+    findIn<QLineEdit>(window, "Filter").setText("threshold launch");
     window.grab();
     const Figures table("A record of a million events in the window",
                         {"Size", "Until all is shown", "Longest pause meanwhile", "A new filter"});

@@ -14,7 +14,7 @@ class InterruptionTest : public QObject {
 
     /// Starts a run that takes many minutes on a CPU and seconds on a large GPU.
     static void startEndlessRun(WindowDriver& ui, const Scratch& scratch) {
-        ui.choose("Method", "Manual");
+        ui.chooseMethod("Manual");
         ui.open(scratch.save("wide.pgm", randomImage({32'000, 1500})));
         ui.workbench().edit([](Recipe& recipe) {
             recipe.chain = chainOf({{"local", "gaussian"}, {"window", 63'001.0}});
@@ -35,7 +35,7 @@ private slots:
             QVERIFY(ui.workbench().runs().isStale());
 
             startEndlessRun(ui, scratch);
-            ui.choose("Method", "Manual");
+            ui.chooseMethod("Manual");
             QCOMPARE(ui.banner(), "");
             QVERIFY(ui.matchesHost());
 

@@ -76,7 +76,10 @@ private slots:
                 shortcut({"1", "2", "3", "4", "5", "+", "-", "F", "A", "Esc"});
             },
             [&] {
-                shortcut({"Alt+1", "Alt+2", "Alt+3", "Alt+4", "Ctrl+PgDown", "Ctrl+PgUp", "F5", "Ctrl+R"});
+                shortcut({"Alt+0", "Alt+1", "Alt+2", "Alt+3", "Alt+4", "Ctrl+PgDown", "Ctrl+PgUp", "F5", "Ctrl+R"});
+            },
+            [&] {
+                shortcut({"Ctrl+Left", "Ctrl+Right", "Ctrl+T", "Delete", "Ctrl+Shift+Left", "S"});
             },
             [&] { pick(dice.between(0, 3) == 0 ? "Device" : "Channel"); },
             [&] { applyMethod(ui.workbench(), allMethods().at(dice.between(1, 6))); },

@@ -10,6 +10,8 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
 #include <QTest>
 
 namespace umatscope::test {
@@ -61,6 +63,29 @@ void WindowDriver::choose(const QString& comboBox, const QString& item) {
         throw Error("there is no item " + item.toStdString());
     box.setCurrentIndex(index);
     emit box.activated(index);
+    emit box.textActivated(box.itemText(index));
+    settle();
+}
+
+void WindowDriver::chooseMethod(const QString& method) {
+    for (QAction* action : find<QPushButton>("Method").menu()->findChildren<QAction*>()) {
+        if (action->isCheckable() && action->text().contains(method)) {
+            action->trigger();
+            settle();
+            return;
+        }
+    }
+    throw Error("there is no method " + method.toStdString());
+}
+
+void WindowDriver::addStep(const QString& title, const QString& card) {
+    click("Add a step after " + card);
+    QWidget* offer = QApplication::activePopupWidget();
+    if (offer == nullptr)
+        throw Error("nothing is offered after " + card.toStdString());
+    auto& search = findIn<QLineEdit>(*offer, "Search the steps");
+    QTest::keyClicks(&search, title);
+    QTest::keyClick(&search, Qt::Key_Return);
     settle();
 }
 
@@ -118,6 +143,14 @@ QString WindowDriver::facts(const QString& name) {
 
 QString WindowDriver::banner() {
     return find<Banner>("Messages").text();
+}
+
+QString WindowDriver::reason() {
+    return find<QLabel>("reason").accessibleDescription();
+}
+
+QString WindowDriver::card(const QString& title) {
+    return find<QWidget>(title + " card").accessibleDescription();
 }
 
 Image WindowDriver::shownPixels() {

@@ -46,6 +46,9 @@ public:
     void press(const QKeySequence& keys);
     void type(const QString& control, const QString& text);
     void choose(const QString& comboBox, const QString& item);
+    void chooseMethod(const QString& method);
+    /// Takes a step from the "+" behind a card.
+    void addStep(const QString& title, const QString& card);
     void click(const QString& button);
     void trigger(const QString& menuItem);
     void settle();
@@ -56,6 +59,10 @@ public:
     QString label(const QString& name);
     QString facts(const QString& name);
     QString banner();
+    /// Why the program was compiled or reused, in the engine's words.
+    QString reason();
+    /// The lines of a card under its title.
+    QString card(const QString& title);
 
     /// The colour on screen at the centre of each image pixel, as an RGB image. The view must be enlarged.
     Image shownPixels();

@@ -3,6 +3,7 @@
 #include "gui/look/Theme.h"
 
 #include "gui/core/Format.h"
+#include "gui/look/Painting.h"
 #include <QMetaMethod>
 #include <QMouseEvent>
 #include <QPainter>
@@ -14,7 +15,7 @@ HistogramPlot::HistogramPlot(int inset) : m_inset(inset) {
     setAccessibleName("Histogram");
     setToolTip("How many samples have each value. Drag on it to set thresh, and turn the wheel to zoom.");
     setCursor(Qt::SplitHCursor);
-    setFixedHeight(fontMetrics().height() * 5);
+    setFixedHeight(fontMetrics().height() * 7);
 }
 
 void HistogramPlot::setHistogram(std::shared_ptr<const CountedHistogram> histogram, const Range& span) {
@@ -78,23 +79,20 @@ void HistogramPlot::measure() {
 
 void HistogramPlot::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    const QColor base = palette().base().color();
     const QColor ink = palette().text().color();
-    painter.fillRect(rect(), base);
-
-    const QColor below = blend(base, ink, 0.35F);
+    const QColor below = blend(palette().window().color(), quietText(palette()), 0.8F);
     for (int column = 0; column < static_cast<int>(m_heights.size()); ++column) {
-        const int bar = qCeil(m_heights[column] * (height() - fontMetrics().height()));
+        const int bar = qCeil(m_heights[column] * (height() - fontMetrics().height() - 6));
         const bool hasChanged =
             std::ranges::count_if(m_marks, [&](double mark) { return m_inset + column + 0.5 > xOf(mark); }) % 2 != 0;
         painter.fillRect(m_inset + column, height() - 1 - bar, 1, bar,
-                         hasChanged != m_startsSelected ? palette().highlight().color() : below);
+                         hasChanged != m_startsSelected ? accentOf(palette()) : below);
     }
     paintAxis(painter);
     for (const double mark : m_marks)
-        painter.fillRect(QRectF(xOf(mark) - 0.5, fontMetrics().height() - 2, 1.5, height()), ink);
-    painter.setPen(blend(base, ink, 0.25F));
-    painter.drawRect(rect().adjusted(0, 0, -1, -1));
+        painter.fillRect(QRectF(xOf(mark) - 0.5, fontMetrics().height() + 4, 1, height()),
+                         blend(palette().window().color(), ink, 0.6F));
+    painter.fillRect(m_inset, height() - 1, columns(), 1, ruleOf(palette()));
 }
 
 void HistogramPlot::paintAxis(QPainter& painter) const {
@@ -103,12 +101,9 @@ void HistogramPlot::paintAxis(QPainter& painter) const {
     const auto text = [this](double value) {
         return isFloat(m_histogram->histogram.depth) ? roundedText(value, 4) : numberText(std::round(value));
     };
-    const QRect strip = rect().adjusted(4, 1, -4, 0);
-    painter.setFont(scaledFont(font(), 0.8));
+    painter.setFont(fontOf(TypeSize::Small));
     painter.setPen(quietText(palette()));
-    painter.drawText(strip, Qt::AlignLeft, text(m_span.lowest));
-    painter.drawText(strip, Qt::AlignHCenter, text(std::midpoint(m_span.lowest, m_span.highest)));
-    painter.drawText(strip, Qt::AlignRight, text(m_span.highest));
+    drawFigures(painter, {0, 1, width() / 2.0, 18}, text(m_span.lowest) + " to " + text(m_span.highest));
 }
 
 void HistogramPlot::wheelEvent(QWheelEvent* event) {

@@ -3,43 +3,62 @@
 #include "gui/core/Format.h"
 #include "gui/look/WidgetMakers.h"
 
+#include <QActionGroup>
 #include <QComboBox>
+#include <QMenu>
 
 namespace umatscope {
 
 MethodPanel::MethodPanel(Workbench& workbench)
-    : m_workbench(workbench), m_box(new QComboBox),
+    : m_workbench(workbench),
+      m_button(makeButton(
+          "", "How the threshold is found. An automatic method follows the image until you move the slider.", [] {})),
       m_tryAll(makeButton("Try all", "Show what each automatic and local method makes of this image.",
                           [this] { emit galleryWanted(); })) {
-    for (std::size_t index = 0; index < m_methods.size(); ++index) {
-        if (index > 0 && m_methods[index].operation != m_methods[index - 1].operation &&
-            !(m_methods[index].choice.name.empty() && m_methods[index - 1].choice.name.empty()))
-            m_box->insertSeparator(m_box->count());
-        m_box->addItem(qs(m_methods[index].choice.title), static_cast<int>(index));
-        m_box->setItemData(m_box->count() - 1, qs(m_methods[index].choice.help), Qt::ToolTipRole);
-    }
-    m_box->setAccessibleName("Method");
-    m_box->setPlaceholderText("Your kernel");
-    m_box->setToolTip("How the threshold is found. An automatic method follows the image until you move the slider.");
-    m_box->setMaxVisibleItems(m_box->count());
-    auto* layout = makeRow({m_box, m_tryAll});
-    layout->setContentsMargins({});
-    layout->setStretch(0, 1);
-    setLayout(layout);
-    connect(m_box, &QComboBox::activated, this,
-            [this](int row) { applyMethod(m_workbench, m_methods.at(m_box->itemData(row).toInt())); });
+    m_button->setAccessibleName("Method");
+    m_button->setMenu(new QMenu(m_button));
+    fill(m_button->menu());
+    setLayout(makeRow({m_button, m_tryAll}));
+    layout()->setContentsMargins({});
+    layout()->setSpacing(4);
     connect(&workbench, &Workbench::recipeChanged, this, &MethodPanel::refresh);
     refresh();
+}
+
+/// Each operation's first method stands in the menu, and its others lie one level down.
+void MethodPanel::fill(QMenu* menu) {
+    QList<QMenu*> lower;
+    auto* group = new QActionGroup(this);
+    for (const Method& method : m_methods) {
+        const bool isFirst = &method == m_methods.data() || method.operation != (&method - 1)->operation;
+        const QString title = "More: " + qs(method.operation->title).toLower();
+        if (!isFirst && (lower.isEmpty() || lower.last()->title() != title))
+            lower << new QMenu(title, menu);
+        QMenu* owner = isFirst ? menu : lower.last();
+        QAction* action = m_actions.emplace_back(
+            owner->addAction(qs(method.choice.title), this, [this, &method] { applyMethod(m_workbench, method); }));
+        action->setCheckable(true);
+        action->setToolTip(asRichText(qs(method.choice.help)));
+        group->addAction(action);
+        owner->setToolTipsVisible(true);
+    }
+    group->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
+    menu->addSeparator();
+    for (QMenu* each : std::as_const(lower))
+        menu->addMenu(each);
 }
 
 void MethodPanel::refresh() {
     const auto method =
         std::ranges::find_if(m_methods, [this](const Method& each) { return each.isIn(m_workbench.recipe()); });
-    m_box->setCurrentIndex(m_workbench.chain().selector().operation->hasHostVersion()
-                               ? m_box->findData(static_cast<int>(method - m_methods.begin()))
-                               : -1);
-    if (parentWidget() != nullptr)
-        setHidden(m_workbench.document().source.capture != nullptr);
+    const bool isOwn = !m_workbench.chain().selector().operation->hasHostVersion() || method == m_methods.end();
+    for (qsizetype index = 0; index < m_actions.size(); ++index)
+        m_actions[index]->setChecked(!isOwn && index == method - m_methods.begin());
+    const QString title = isOwn ? "Method" : qs(method->choice.title);
+    constexpr int mostWidth = 68;
+    m_button->setText(
+        fontMetrics().elidedText(method == m_methods.begin() && !isOwn ? "Manual" : title, Qt::ElideRight, mostWidth));
+    m_button->setAccessibleDescription(title);
     m_tryAll->setEnabled(!m_workbench.document().empty());
 }
 

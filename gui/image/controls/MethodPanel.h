@@ -4,7 +4,8 @@
 
 #include <QWidget>
 
-class QComboBox;
+class QAction;
+class QMenu;
 class QPushButton;
 
 namespace umatscope {
@@ -20,11 +21,14 @@ signals:
     void galleryWanted();
 
 private:
+    void fill(QMenu* menu);
     void refresh();
 
     Workbench& m_workbench;
     const std::vector<Method> m_methods = allMethods();
-    QComboBox* m_box;
+    QPushButton* m_button;
+    /// One for each method.
+    QList<QAction*> m_actions;
     QPushButton* m_tryAll;
 };
 

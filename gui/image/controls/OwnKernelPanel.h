@@ -13,10 +13,10 @@ public:
     /// `index` counts within the list of that stage, and means nothing for the selector.
     OwnKernelPanel(Workbench& workbench, Stage stage, std::size_t index);
 
+    void refresh();
+
 private:
     std::optional<std::size_t> placeInChain() const;
-
-    void refresh();
 
     Workbench& m_workbench;
     Stage m_stage;

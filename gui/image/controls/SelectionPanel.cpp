@@ -57,15 +57,11 @@ SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string,
 }
 
 QWidget* SelectionPanel::makeDisclosure(QWidget* more) {
-    auto* disclosure = new QToolButton;
-    disclosure->setText("More");
-    disclosure->setToolTip("Further launch settings");
-    disclosure->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    disclosure->setArrowType(Qt::RightArrow);
-    disclosure->setAutoRaise(true);
+    QToolButton* disclosure = makeLink("▸ Launch settings", "The vector width and the local size.");
+    disclosure->setAccessibleName("Launch settings");
     connect(disclosure, &QToolButton::clicked, this, [disclosure, more] {
         more->setVisible(more->isHidden());
-        disclosure->setArrowType(more->isHidden() ? Qt::RightArrow : Qt::DownArrow);
+        disclosure->setText((more->isHidden() ? "▸ " : "▾ ") + disclosure->accessibleName());
     });
     return disclosure;
 }
@@ -94,7 +90,7 @@ void SelectionPanel::refresh() {
     }
     const bool isUsers = chain != chain.untuned();
     m_moreSection->setHidden(std::ranges::count(selector.parameters, Placement::More, &Parameter::placement) == 0);
-    m_source->setText(asOpenCv                                                               ? "OpenCV chooses these"
+    m_source->setText(asOpenCv                                                               ? "OpenCV's"
                       : m_workbench.report().launchSource == LaunchSource::Tuned && !isUsers ? "tuned"
                                                                                              : "");
     m_reset->setVisible(isUsers && !asOpenCv);

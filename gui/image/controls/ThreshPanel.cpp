@@ -9,30 +9,37 @@ namespace umatscope {
 ThreshPanel::ThreshPanel(Workbench& workbench)
     : m_workbench(workbench), m_thresh(new NumberControl(selectionParameter(key::thresh))),
       m_plot(new HistogramPlot(m_thresh->slider()->inset())),
-      m_logarithmic(makeCheckBox("Log", "Draw the counts on a logarithmic scale, so that rare values show.")),
-      m_region(makeButton(
+      m_logarithmic(
+          makeLink("Log", "Draw the counts on a logarithmic scale, so that rare values show.", TypeSize::Small)),
+      m_region(makeLink(
           "", "Limit the histogram, and so the method, to a rectangle. Shift and a drag on the image also marks one.",
-          [this] {
-              if (m_workbench.recipe().options().has(key::region))
-                  m_workbench.set(key::region, {});
-              else
-                  emit regionWanted();
-          })) {
+          TypeSize::Small)),
+      m_unzoom(makeLink("Unzoom", "Reset the histogram's zoom.", TypeSize::Small)) {
     m_logarithmic->setAccessibleName("Logarithmic histogram");
-
+    m_logarithmic->setCheckable(true);
+    QVBoxLayout* over = makeColumn(m_plot, 0);
+    over->setContentsMargins(0, 1, 0, 0);
+    QHBoxLayout* links = makeRow({nullptr, m_unzoom, m_region, m_logarithmic});
+    links->setSpacing(0);
+    over->addLayout(links);
+    over->addStretch();
     m_thresh->insertAboveSlider(m_plot);
+    makeColumn(this, 0)->addWidget(m_thresh);
 
-    QVBoxLayout* layout = makeColumn(this, 0);
-    layout->addWidget(m_thresh);
-    m_unzoom = makeSignButton("⟷", "Reset the histogram's zoom", [this] { m_workbench.zoom().set({}); });
-    layout->addLayout(makeRow({m_region, nullptr, m_unzoom, m_logarithmic}));
+    connect(m_unzoom, &QToolButton::clicked, this, [this] { m_workbench.zoom().set({}); });
+    connect(m_region, &QToolButton::clicked, this, [this] {
+        if (m_workbench.recipe().options().has(key::region))
+            m_workbench.set(key::region, {});
+        else
+            emit regionWanted();
+    });
     connect(m_plot, &HistogramPlot::zoomed, this,
             [this](double around, double factor) { m_workbench.zoom().zoom(m_workbench.subject(), around, factor); });
     connect(&workbench.zoom(), &HistogramZoom::changed, this, &ThreshPanel::refresh);
 
     connect(m_thresh, &NumberControl::chosen, this, &ThreshPanel::setThresh);
     connect(m_thresh, &NumberControl::refused, &workbench.messages(), &Messages::refuse);
-    connect(m_logarithmic, &QCheckBox::toggled, m_plot, &HistogramPlot::setLogarithmic);
+    connect(m_logarithmic, &QToolButton::toggled, m_plot, &HistogramPlot::setLogarithmic);
     connect(m_plot, &HistogramPlot::picked, this, [this](double value) {
         setThresh(m_thresh->scale().valueAt(m_thresh->scale().positionOf(value)));
         m_thresh->slider()->setFocus();
@@ -49,7 +56,7 @@ void ThreshPanel::setThresh(const Value& value) {
 void ThreshPanel::refresh() {
     const Parameter& parameter = selectionParameter(key::thresh);
     const Value thresh = m_workbench.shownValue(parameter);
-    m_region->setText(m_workbench.recipe().options().has(key::region) ? "Clear region" : "Mark region");
+    m_region->setText(m_workbench.recipe().options().has(key::region) ? "Clear region" : "Region");
     m_thresh->display(parameter, thresh, m_workbench.zoom().narrowed(m_workbench.subject()));
     m_unzoom->setVisible(m_workbench.zoom().isZoomed());
     m_plot->setHistogram(m_workbench.zoom().histogram(), m_thresh->scale().range());

@@ -4,8 +4,7 @@
 #include "gui/image/controls/HistogramPlot.h"
 #include "gui/look/NumberControl.h"
 
-class QCheckBox;
-class QPushButton;
+class QToolButton;
 
 namespace umatscope {
 
@@ -16,7 +15,9 @@ class ThreshPanel : public QWidget {
 public:
     explicit ThreshPanel(Workbench& workbench);
 
-    QCheckBox& logarithmicBox() { return *m_logarithmic; }
+    QToolButton& logarithmicButton() { return *m_logarithmic; }
+    /// Where room is short, the slider stands alone.
+    void setPlotShown(bool isShown) { m_plot->setVisible(isShown); }
 
 signals:
     /// The next drag on the image should mark a region.
@@ -29,9 +30,9 @@ private:
     Workbench& m_workbench;
     NumberControl* m_thresh;
     HistogramPlot* m_plot;
-    QCheckBox* m_logarithmic;
-    QPushButton* m_region;
-    QWidget* m_unzoom = nullptr;
+    QToolButton* m_logarithmic;
+    QToolButton* m_region;
+    QToolButton* m_unzoom;
 };
 
 } // namespace umatscope

@@ -30,7 +30,6 @@ ContrastPanel::ContrastPanel(Workbench& workbench)
     : m_workbench(workbench), m_black(new NumberControl(endParameter(false))),
       m_white(new NumberControl(endParameter(true))) {
     QVBoxLayout* column = makeColumn(this, 6);
-    column->setContentsMargins(10, 8, 10, 8);
     column->addWidget(m_black);
     column->addWidget(m_white);
     column->addLayout(
@@ -43,6 +42,7 @@ ContrastPanel::ContrastPanel(Workbench& workbench)
     connect(m_white, &NumberControl::chosen, this, [this](const Value& value) {
         set(Range{std::min(std::get<double>(value), m_workbench.viewer().contrast().lowest), std::get<double>(value)});
     });
+    connect(&workbench, &Workbench::documentChanged, this, &ContrastPanel::refresh);
     for (const NumberControl* control : {m_black, m_white})
         connect(control, &NumberControl::refused, &workbench.messages(), &Messages::refuse);
 }

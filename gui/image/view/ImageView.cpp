@@ -16,13 +16,18 @@ ImageView::ImageView(Viewer& viewer) : m_viewer(viewer) {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
-    setMinimumSize(200, 150);
+    setMinimumSize(200, 100);
     connect(&viewer, &Viewer::changed, this, qOverload<>(&QWidget::update));
     connect(&viewer, &Viewer::moved, this, &ImageView::hoverChanged);
 }
 
 void ImageView::setCaption(const QString& text) {
     if (std::exchange(m_caption, text) != text)
+        update();
+}
+
+void ImageView::setHint(const QString& text) {
+    if (std::exchange(m_hint, text) != text)
         update();
 }
 
@@ -89,8 +94,7 @@ QPointF ImageView::frameCentre() const {
 }
 
 QColor ImageView::backdrop() const {
-    // Neither black nor white, so that the edge of a binary image shows.
-    return blend(palette().window().color(), QColor(0x454b54), 0.8F);
+    return colourOf(Surface::Canvas, palette());
 }
 
 void ImageView::paintEvent(QPaintEvent* /*event*/) {
@@ -101,7 +105,7 @@ void ImageView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     if (m_viewer.isEmpty()) {
         painter.fillRect(rect(), backdrop());
-        painter.setPen(Qt::white);
+        painter.setPen(quietText(palette()));
         painter.drawText(rect(), Qt::AlignCenter, m_caption);
         return;
     }
@@ -122,6 +126,9 @@ void ImageView::paintFrame(QPainter& painter, const Frame& frame) {
     if (drawn == viewport().geometry()) {
         for (const QRect& margin : QRegion(whole) - covered)
             painter.fillRect(margin, backdrop());
+        // The edge of a black image would not show on the dark canvas.
+        painter.setPen(QPen(ruleOf(palette()), 0));
+        painter.drawRect(covered.adjusted(-1, -1, 0, 0));
     } else {
         painter.fillRect(whole, backdrop());
         painter.translate(viewport().toFrame({drawn.horizontal.origin, drawn.vertical.origin}));
@@ -143,8 +150,11 @@ void ImageView::paintOverlays(QPainter& painter, const Frame& frame) {
         drawBox(painter, m_highlight, m_highlightCaption, viewport(), devicePixelRatioF());
     if (m_marking || !m_caption.isEmpty())
         drawCaption(painter, m_marking ? "Drag a rectangle on the image" : m_caption, {8, 8});
-    if (hasFocus()) {
-        painter.setPen(QPen(palette().highlight(), 3));
+    if (!m_hint.isEmpty())
+        drawCaption(painter, m_hint, {(width() - fontMetrics().horizontalAdvance(m_hint)) / 2.0 - 8, 10});
+    // The ring covers pixels, so it shows only for someone who has come here with Tab.
+    if (hasFocus() && m_wasTabbedTo) {
+        painter.setPen(QPen(accentOf(palette()), 3));
         painter.setBrush(Qt::NoBrush);
         painter.drawRect(rect());
     }
@@ -165,6 +175,12 @@ ImageView::Drag ImageView::dragAt(const QMouseEvent& event) const {
         return Drag::Region;
     const bool onDivider = isSplit() && std::abs(event.position().x() - m_viewer.view().divider * width()) <= 11;
     return onDivider ? Drag::Divider : Drag::Pan;
+}
+
+void ImageView::focusInEvent(QFocusEvent* event) {
+    if (event->reason() != Qt::ActiveWindowFocusReason && event->reason() != Qt::PopupFocusReason)
+        m_wasTabbedTo = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+    update();
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event) {

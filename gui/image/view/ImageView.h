@@ -18,6 +18,9 @@ public:
     /// Shown over the top left corner, or in the middle if there is no image.
     void setCaption(const QString& text);
 
+    /// Shown at the top, in the middle.
+    void setHint(const QString& text);
+    const QString& hint() const { return m_hint; }
     /// The rectangle to outline, in image pixels.
     void setRegion(const std::optional<Rect>& region);
 
@@ -51,6 +54,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -73,6 +77,8 @@ private:
 
     Viewer& m_viewer;
     QString m_caption;
+    QString m_hint;
+    bool m_wasTabbedTo = false;
     int m_paintedFrame = 0;
     Drag m_drag = Drag::None;
     std::optional<QPointF> m_mouse;

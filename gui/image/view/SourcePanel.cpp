@@ -2,7 +2,7 @@
 
 #include "gui/core/Format.h"
 #include "gui/image/view/ContrastPanel.h"
-#include "gui/image/view/StackBar.h"
+#include "gui/look/FactList.h"
 #include "gui/look/Label.h"
 #include "gui/look/WidgetMakers.h"
 #include <QComboBox>
@@ -15,29 +15,21 @@ namespace umatscope {
 
 SourcePanel::SourcePanel(Workbench& workbench)
     : m_workbench(workbench), m_title(Label::heading("Channel")), m_channel(new QComboBox),
-      m_contrast(new QToolButton) {
+      m_contrast(new ContrastPanel(workbench)), m_facts(new FactList("Source facts")) {
     m_channel->setAccessibleName("Channel");
     m_channel->setToolTip("What to threshold. \"all\" treats each colour channel on its own.");
     m_channel->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_channel->setMinimumContentsLength(7);
-    auto* controls = new QWidgetAction(this);
-    controls->setDefaultWidget(new ContrastPanel(workbench));
-    m_contrast->setText("Contrast");
-    m_contrast->setToolTip("The values that show as black and as white. The result stays the same.");
-    m_contrast->setFocusPolicy(Qt::TabFocus);
-    m_contrast->setPopupMode(QToolButton::InstantPopup);
-    m_contrast->setMenu(new QMenu(this));
-    m_contrast->menu()->addAction(controls);
-    auto* stack = new StackBar(workbench);
-    QHBoxLayout* row = makeRow({m_title, m_channel, stack, nullptr, m_contrast});
-    row->setStretchFactor(stack, 100);
-    setLayout(row);
-    row->setContentsMargins(6, 4, 6, 4);
-    connect(stack, &StackBar::left, this, &SourcePanel::left);
+    m_channel->setMinimumContentsLength(11);
+    QVBoxLayout* column = makeColumn(this, 10);
+    column->addWidget(m_facts);
+    column->addLayout(makeRow({m_title, nullptr, m_channel}));
+    column->addWidget(m_contrast);
+    for (QWidget* part : QList<QWidget*>{m_title, m_channel, m_contrast})
+        part->hide();
+
     connect(m_channel, &QComboBox::activated, this, &SourcePanel::chooseChannel);
     connect(&workbench, &Workbench::documentChanged, this, &SourcePanel::showDocument);
     connect(&workbench, &Workbench::recipeChanged, this, &SourcePanel::showChannel);
-    hide();
 }
 
 void SourcePanel::chooseChannel(int index) {
@@ -74,10 +66,18 @@ void SourcePanel::showDocument() {
         m_channel->addItem(names[band - 1].empty() ? QString("channel %1").arg(band)
                                                    : qs(names[band - 1]).simplified().left(60),
                            -band);
-    m_title->setVisible(m_channel->count() > 1);
-    m_channel->setVisible(m_channel->count() > 1);
+    for (QWidget* part : QList<QWidget*>{m_title, m_channel})
+        part->setVisible(m_channel->count() > 1 && !document.source.capture);
     m_contrast->setVisible(document.shape().depth != Depth::U8);
-    setVisible((m_channel->count() > 1 || decoded.pages > 1 || !m_contrast->isHidden()) && !document.source.capture);
+    const Shape& shape = document.shape();
+    const Range& range = document.source.range;
+    QList<Fact> facts{{"size", QString("%1 × %2").arg(shape.width).arg(shape.height)},
+                      {"depth", qs(name(shape.depth))}};
+    if (shape.depth != Depth::U8)
+        facts << Fact{"values", roundedText(range.lowest, 6) + " to " + roundedText(range.highest, 6)};
+    if (decoded.pages > 1)
+        facts << Fact{"pages", QString::number(decoded.pages)};
+    m_facts->setFacts(facts);
 }
 
 void SourcePanel::showChannel() {

@@ -1,25 +1,21 @@
 #pragma once
 
 #include "gui/core/Workbench.h"
+#include "gui/look/FactList.h"
 #include <QWidget>
 
 class QComboBox;
-class QToolButton;
 
 namespace umatscope {
 
 class Label;
 
-/// The bar under the picture: channel, place in a stack and contrast. It shows only what the open file has.
+/// The controls of the source's card: its facts, its channel and its contrast. It shows only what the open file has.
 class SourcePanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit SourcePanel(Workbench& workbench);
-
-signals:
-    /// The user is done typing.
-    void left();
 
 private:
     void chooseChannel(int index);
@@ -30,7 +26,8 @@ private:
     Label* m_title;
     /// An item's data is a Channel, or a band's number negated.
     QComboBox* m_channel;
-    QToolButton* m_contrast;
+    QWidget* m_contrast;
+    FactList* m_facts;
 };
 
 } // namespace umatscope

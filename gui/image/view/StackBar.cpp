@@ -21,7 +21,9 @@ StackBar::StackBar(Workbench& workbench)
     m_play->setCheckable(true);
     m_play->setFocusPolicy(Qt::TabFocus);
     setLayout(makeRow({m_slice.title, m_slice.slider, m_time.title, m_time.slider, m_page, m_play}));
-    layout()->setContentsMargins({});
+    layout()->setContentsMargins(spacing::margin, 4, spacing::margin, 4);
+    setAutoFillBackground(true);
+    hide();
 
     m_player.setInterval(80);
     connect(&m_player, &QTimer::timeout, this, &StackBar::advance);

@@ -2,6 +2,7 @@
 
 #include "engine/ops/hsv/Hsv.h"
 #include "gui/core/Format.h"
+#include "gui/look/Theme.h"
 
 namespace umatscope {
 namespace {
@@ -16,31 +17,20 @@ QString pixelText(const std::vector<double>& values, Depth depth) {
 } // namespace
 
 StatusPanel::StatusPanel(Workbench& workbench, const ImageView& view)
-    : m_workbench(workbench), m_image(new Label), m_cursor(new Label), m_objects(new QToolButton),
-      m_share(addField("share", "> 99.9 % selected")), m_zoom(addField("zoom", "zoom 25600 %")) {
-    // In full screen no size grip keeps the last field from the edge.
-    m_zoom->setContentsMargins(0, 0, 6, 0);
-    m_image->setObjectName("image");
-    m_image->setContentsMargins(8, 0, 24, 0);
+    : m_workbench(workbench), m_cursor(Label::figures()), m_share(addField("share", "> 99.9 % selected")),
+      m_zoom(addField("zoom", "zoom 25600 %")) {
+    setSizeGripEnabled(false);
+    setFixedHeight(24);
+    m_zoom->setContentsMargins(0, 0, spacing::margin - 2, 0);
+    m_cursor->setContentsMargins(spacing::margin - 2, 0, 0, 0);
+    m_cursor->setQuiet(true);
+    m_zoom->setQuiet(true);
+    setFont(fontOf(TypeSize::Small));
     m_cursor->setObjectName("cursor");
-    m_cursor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_cursor->setToolTip(
         "The pixel under the cursor: its source value, its prepared one if there is a step, and its result.");
     m_share->setToolTip("The share of the samples that lie above thresh, or meet another rule of selection.");
-    addWidget(m_image);
     addWidget(m_cursor, 1);
-    m_objects->setAccessibleName("Object count");
-    m_objects->setToolTip("Count the result's objects after every run. The Objects tab lists them.");
-    m_objects->setCheckable(true);
-    m_objects->setAutoRaise(true);
-    m_objects->setFocusPolicy(Qt::TabFocus);
-    m_objects->setFixedSize(fontMetrics().horizontalAdvance("00000000 objects") + 12, fontMetrics().height() + 4);
-    insertPermanentWidget(2, m_objects);
-    connect(m_objects, &QToolButton::clicked, &workbench, &Workbench::setMeasuring);
-    connect(&workbench, &Workbench::recipeChanged, this, &StatusPanel::showObjects);
-    connect(&workbench.runs(), &Runs::outcomeChanged, this, &StatusPanel::showObjects);
-    showObjects();
-    connect(&workbench, &Workbench::documentChanged, this, &StatusPanel::showDocument);
     Readouts& readouts = workbench.readouts();
     connect(&view, &ImageView::hoverChanged, &readouts, [&readouts, &view] { readouts.pointAt(view.hoveredPixel()); });
     connect(&readouts, &Readouts::pixelRead, this, &StatusPanel::showCursor);
@@ -50,22 +40,12 @@ StatusPanel::StatusPanel(Workbench& workbench, const ImageView& view)
 }
 
 Label* StatusPanel::addField(const QString& name, const QString& widest) {
-    auto* label = new Label;
+    Label* label = Label::figures(Qt::AlignRight);
     label->setObjectName(name);
-    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    label->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     label->setFixedWidth(fontMetrics().horizontalAdvance(widest) + 16);
     addPermanentWidget(label);
     return label;
-}
-
-void StatusPanel::showDocument() {
-    const Document& document = m_workbench.document();
-    const Shape& shape = document.shape();
-    QString text = QString("%1 × %2 %3").arg(shape.width).arg(shape.height).arg(qs(name(shape.depth)));
-    if (shape.depth != Depth::U8)
-        text += ", " + sampleText(document.source.range.lowest, shape.depth) + " to " +
-                sampleText(document.source.range.highest, shape.depth);
-    m_image->setText(text);
 }
 
 void StatusPanel::showCursor(QPoint pixel, const PixelValues& values) {
@@ -99,14 +79,6 @@ QString StatusPanel::colourText(QPoint pixel) const {
         return text;
     const std::array hsv = hsvOf(static_cast<int>(rgb[0]), static_cast<int>(rgb[1]), static_cast<int>(rgb[2]));
     return text + "    HSV " + pixelText({hsv.begin(), hsv.end()}, Depth::U8);
-}
-
-void StatusPanel::showObjects() {
-    const bool measures = m_workbench.chain().measures();
-    const std::optional<std::size_t> count =
-        m_workbench.runs().isStale() ? std::nullopt : m_workbench.report().objects();
-    m_objects->setChecked(measures);
-    m_objects->setText(!measures ? "Count objects" : count ? countText(*count, "object") : "No count");
 }
 
 void StatusPanel::showZoom() {

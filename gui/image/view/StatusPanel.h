@@ -18,17 +18,13 @@ public:
 
 private:
     Label* addField(const QString& name, const QString& widest);
-    void showDocument();
     void showCursor(QPoint pixel, const PixelValues& values);
     void showZoom();
-    void showObjects();
     QString colourText(QPoint pixel) const;
     void showShare(std::optional<std::size_t> above);
 
     Workbench& m_workbench;
-    Label* m_image;
     Label* m_cursor;
-    QToolButton* m_objects;
     Label* m_share;
     Label* m_zoom;
 };

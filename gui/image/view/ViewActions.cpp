@@ -1,6 +1,8 @@
 #include "gui/image/view/ViewActions.h"
 
 #include "gui/image/controls/HistogramPlot.h"
+#include "gui/image/view/ReferenceMenu.h"
+#include "gui/look/Segments.h"
 #include "gui/look/Theme.h"
 #include "gui/look/WidgetMakers.h"
 
@@ -29,27 +31,22 @@ bool isPeekKey(const QKeyEvent& event, const QWidget& focused) {
 
 ViewActions::ViewActions(ViewPanel& view, Workbench& workbench, Settings& settings, QWidget* window)
     : QObject(window), m_view(view), m_workbench(workbench), m_viewer(workbench.viewer()), m_settings(settings),
-      m_modes(new QActionGroup(this)) {
+      m_modes(new QActionGroup(this)), m_alone(new QAction("This ste&p", this)) {
     addMode(ViewMode::Result, "&Result", "The thresholded image")->setChecked(true);
     addMode(ViewMode::Original, "&Original", "The image as it was opened. Holding Space or O shows it too");
     addMode(ViewMode::Overlay, "&Tint", "The selected pixels, tinted over the original");
     addMode(ViewMode::Split, "&Split", "Original and result beside a divider that can be dragged");
-    QAction* difference = addMode(ViewMode::Difference, "&Diff", {});
+    addMode(ViewMode::Difference, "&Diff",
+            "Where the result differs from the reference, the capture or the host version");
     addMode(ViewMode::Objects, "O&bjects", "Each object in a colour of its own");
     addMode(ViewMode::Outlines, "Outli&nes", "The objects' outlines over the image");
     connect(&workbench, &Workbench::recipeChanged, this, &ViewActions::followChain);
-    const auto offerDifference = [this, difference] {
-        const bool applies = m_workbench.runs().outcome().appearance.hasReference || m_workbench.recipe().reference ||
-                             m_workbench.document().source.capture;
-        difference->setEnabled(applies || difference->isChecked());
-        difference->setToolTip(
-            applies
-                ? "Where the result differs from the reference, the capture or the host version (5)"
-                : "There is nothing to compare with. Edit the threshold or keep a result as right, in the Kernel tab");
-    };
-    connect(&workbench.runs(), &Runs::outcomeChanged, this, offerDifference);
-    connect(m_modes, &QActionGroup::triggered, this, offerDifference);
-    offerDifference();
+    m_alone->setCheckable(true);
+    m_alone->setToolTip("What the selected step gives, in place of the result. Holding S shows it too");
+    connect(m_alone, &QAction::toggled, &workbench, &Workbench::showAlone);
+    connect(&workbench, &Workbench::selectionChanged, this, &ViewActions::followChain);
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &ViewActions::offerWhatApplies);
+    offerWhatApplies();
     qApp->installEventFilter(this);
 }
 
@@ -63,22 +60,56 @@ QAction* ViewActions::addMode(ViewMode mode, const QString& text, const QString&
         m_viewer.setMode(mode);
         if (mode >= ViewMode::Objects)
             m_workbench.setMeasuring(true);
-        m_workbench.showAlone({});
+        m_alone->setChecked(false);
+        offerWhatApplies();
     });
+    QAction* button = m_buttons.emplace_back(new QAction(action->iconText(), this));
+    button->setCheckable(true);
+    button->setToolTip(action->toolTip());
+    connect(button, &QAction::triggered, action, &QAction::trigger);
     return action;
 }
 
 void ViewActions::followChain() {
     const bool lacksObjects = m_viewer.mode() >= ViewMode::Objects && !m_workbench.chain().measures();
     const bool hidesTheStep = m_viewer.mode() == ViewMode::Original && m_workbench.shownAlone();
-    if (!lacksObjects && !hidesTheStep)
-        return;
-    m_modes->actions().first()->setChecked(true);
-    m_viewer.setMode(ViewMode::Result);
+    if (lacksObjects || hidesTheStep) {
+        m_modes->actions().first()->setChecked(true);
+        m_viewer.setMode(ViewMode::Result);
+    }
+    offerWhatApplies();
+}
+
+void ViewActions::setMode(ViewMode mode) {
+    m_modes->actions().at(static_cast<int>(mode))->trigger();
+}
+
+void ViewActions::setNarrow(bool isNarrow) {
+    m_isNarrow = isNarrow;
+    offerWhatApplies();
+}
+
+/// The keys of the objects' modes start the counting, so those modes stay in the menu while their buttons are hidden.
+void ViewActions::offerWhatApplies() {
+    const bool hasCapture = m_workbench.document().source.capture != nullptr;
+    const bool canDiffer =
+        m_workbench.runs().outcome().appearance.hasReference || m_workbench.recipe().reference || hasCapture;
+    for (qsizetype index = 0; index < m_buttons.size(); ++index) {
+        const auto mode = static_cast<ViewMode>(index);
+        QAction* action = m_modes->actions()[index];
+        const bool isOfObjects = mode >= ViewMode::Objects;
+        action->setVisible(action->isChecked() ||
+                           (mode == ViewMode::Difference ? canDiffer : !isOfObjects || !hasCapture));
+        m_buttons[index]->setVisible(action->isVisible() &&
+                                     (!isOfObjects || (m_workbench.chain().measures() && !m_isNarrow)));
+        m_buttons[index]->setChecked(action->isChecked() && !m_workbench.shownAlone());
+    }
+    m_alone->setVisible(m_workbench.canShowAlone());
 }
 
 void ViewActions::fill(QMenu* menu) {
     menu->addActions(m_modes->actions());
+    menu->addAction(m_alone);
     menu->addSeparator();
     menu->addAction("Zoom &in", this, [this] { m_view.zoomBy(M_SQRT2); })
         ->setShortcuts({{"+"}, {"="}, {"Ctrl++"}, {"Ctrl+="}});
@@ -86,7 +117,7 @@ void ViewActions::fill(QMenu* menu) {
     menu->addAction("&Fit", &m_view, &ImageView::fit)->setShortcuts({{"F"}, {"Ctrl+0"}});
     menu->addAction("&Actual pixels (1:1)", &m_view, &ImageView::zoomToActualPixels)->setShortcuts({{"A"}, {"Ctrl+1"}});
     menu->addSeparator();
-    fillThemes(menu->addMenu("T&heme"));
+    fillThemes(menu->addMenu("The&me"));
 }
 
 void ViewActions::fillThemes(QMenu* menu) {
@@ -108,31 +139,21 @@ void ViewActions::fillThemes(QMenu* menu) {
     }
 }
 
-/// Those for objects have a row of their own, which shows while they are counted.
-QWidget* ViewActions::makeModeButtons() const {
-    auto* both = new QWidget;
-    QVBoxLayout* column = makeColumn(both, 2);
-    const auto usual = static_cast<qsizetype>(ViewMode::Objects);
-    for (const QList<QAction*>& modes : {m_modes->actions().mid(usual), m_modes->actions().first(usual)}) {
-        auto* row = new QWidget;
-        auto* layout = new QHBoxLayout(row);
-        layout->setContentsMargins({});
-        layout->setSpacing(2);
-        for (QAction* mode : modes) {
-            auto* button = new QToolButton;
-            button->setDefaultAction(mode);
-            button->setAccessibleName("Show " + mode->iconText());
-            button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-            button->setFocusPolicy(Qt::TabFocus);
-            layout->addWidget(button, button->fontMetrics().horizontalAdvance(mode->iconText()) + 14);
-        }
-        column->addWidget(row);
-    }
-    QWidget* forObjects = column->itemAt(0)->widget();
-    forObjects->hide();
-    connect(&m_workbench, &Workbench::recipeChanged, forObjects,
-            [this, forObjects] { forObjects->setVisible(m_workbench.chain().measures()); });
-    return both;
+QWidget* ViewActions::makeModeBar() {
+    QToolButton* reference = makeLink("Reference ▾", "What Diff, the figures and the tuner compare the result with.");
+    reference->setAccessibleName("Reference");
+    reference->setPopupMode(QToolButton::InstantPopup);
+    reference->setMenu(new QMenu(reference));
+    fillReferenceMenu(reference->menu(), m_workbench);
+    connect(&m_workbench, &Workbench::documentChanged, reference,
+            [this, reference] { reference->setHidden(m_workbench.document().source.capture != nullptr); });
+
+    auto* bar = new QWidget;
+
+    bar->setFixedHeight(spacing::barHeight);
+    bar->setLayout(makeRow({nullptr, new Segments(m_buttons + QList{m_alone}, "Show"), reference, nullptr}));
+    bar->layout()->setContentsMargins(4, 0, 4, 0);
+    return bar;
 }
 
 bool ViewActions::eventFilter(QObject* watched, QEvent* event) {
@@ -143,6 +164,9 @@ bool ViewActions::eventFilter(QObject* watched, QEvent* event) {
     if ((type != QEvent::KeyPress && type != QEvent::KeyRelease) || widget == nullptr || widget->window() != parent())
         return false;
     const auto& key = static_cast<const QKeyEvent&>(*event);
+    const bool isText = widget->testAttribute(Qt::WA_InputMethodEnabled);
+    if (key.key() == Qt::Key_S && key.modifiers() == Qt::NoModifier && !isText && !key.isAutoRepeat())
+        m_alone->setChecked(type == QEvent::KeyPress);
     if (type == QEvent::KeyPress && isPeekKey(key, *widget)) {
         m_viewer.setPeeking(true);
         return true;

@@ -8,7 +8,8 @@ class QMenu;
 
 namespace umatscope {
 
-/// The View menu, the row of mode buttons, and the key that shows the original while it is held.
+/// The View menu, the row of mode buttons, and the keys that show the original or the selected step while they are
+/// held.
 class ViewActions : public QObject {
     Q_OBJECT
 
@@ -16,7 +17,11 @@ public:
     ViewActions(ViewPanel& view, Workbench& workbench, Settings& settings, QWidget* window);
 
     void fill(QMenu* menu);
-    QWidget* makeModeButtons() const;
+    /// The bar over the picture.
+    QWidget* makeModeBar();
+    /// Beside the editor there is no room for the buttons of the objects' modes.
+    void setNarrow(bool isNarrow);
+    void setMode(ViewMode mode);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -24,6 +29,7 @@ protected:
 private:
     QAction* addMode(ViewMode mode, const QString& text, const QString& help);
     void followChain();
+    void offerWhatApplies();
     void fillThemes(QMenu* menu);
 
     ViewPanel& m_view;
@@ -31,6 +37,10 @@ private:
     Viewer& m_viewer;
     Settings& m_settings;
     QActionGroup* m_modes;
+    QAction* m_alone;
+    /// For each mode, the action of its button, which is hidden where the mode does not apply.
+    QList<QAction*> m_buttons;
+    bool m_isNarrow = false;
 };
 
 } // namespace umatscope

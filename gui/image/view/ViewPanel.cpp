@@ -1,6 +1,7 @@
 #include "gui/image/view/ViewPanel.h"
 
 #include "engine/ops/objects/Objects.h"
+#include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
 #include "gui/look/BusyIndicator.h"
 
@@ -12,6 +13,7 @@ ViewPanel::ViewPanel(Workbench& workbench) : ImageView(workbench.viewer()), m_wo
     connect(&workbench.viewer(), &Viewer::changed, this, [this] { setCaption(caption()); });
     connect(&workbench, &Workbench::recipeChanged, this,
             [this] { setRegion(takesRegion() ? m_workbench.recipe().options().find(key::region) : std::nullopt); });
+    connect(&workbench, &Workbench::selectionChanged, this, [this] { setCaption(caption()); });
     connect(this, &ImageView::regionMarked, this, &ViewPanel::takeRegion);
     connect(this, &ImageView::clicked, this, &ViewPanel::takeClick);
     connect(&workbench.objects(), &ObjectList::pickChanged, this, &ViewPanel::showPick);
@@ -65,8 +67,8 @@ QString ViewPanel::caption() const {
         return "The view follows once the run has ended";
     if (m_workbench.runs().isStale())
         return "Stale: the last good result";
-    if (const auto& alone = m_workbench.shownAlone())
-        return qs(m_workbench.chain().row.at(*alone).operation->title) + " alone";
+    if (const auto alone = m_workbench.shownAlone())
+        return cardTitleOf(m_workbench.chain().row.at(*alone)) + " alone";
     if (const std::string unwritten = m_workbench.report().unwrittenText(); !unwritten.empty())
         return QString::fromStdString("The kernel leaves " + unwritten);
     if (mode != ViewMode::Difference)
@@ -74,7 +76,7 @@ QString ViewPanel::caption() const {
     if (!m_workbench.runs().outcome().appearance.hasReference && m_workbench.recipe().reference)
         return "The reference has another size or depth than the result";
     if (!m_workbench.runs().outcome().appearance.hasReference)
-        return "There is no reference. The Kernel tab can keep a result as right";
+        return "There is no reference. The button Reference can keep a result as right";
     return m_workbench.document().source.capture ? "Magenta: pixels unlike the capture"
            : m_workbench.recipe().reference      ? "Magenta: pixels unlike the reference"
                                                  : "Magenta: pixels unlike the host version";

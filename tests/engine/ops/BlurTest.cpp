@@ -104,16 +104,16 @@ private slots:
         WindowDriver ui(m_scratch);
         ui.open(m_scratch.save("in.png", image));
         ui.type("Thresh", "127");
-        ui.trigger("Gaussian blur");
+        ui.addStep("Gaussian blur", "in.png");
         QCOMPARE(QApplication::focusWidget(), &ui.find<QSlider>("Sigma"));
         ui.press(Qt::Key_Right);
-        QCOMPARE(ui.label("verdict") + ": " + ui.label("reason"), "MEMORY HIT: blur: only sigma changed");
+        QCOMPARE(ui.label("verdict") + ": " + ui.reason(), "Memory hit: blur: only sigma changed");
         VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(openCvThreshold(openCvBlur(image, 2.1), {.thresh = 127})));
         ui.type("Thresh", "120");
-        VERIFY_CONTAINS(ui.facts("Kernels"), "blur kept");
+        VERIFY_CONTAINS(ui.card("Gaussian blur"), "kept");
         ui.trigger("Copy as command");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "--before blur:2.1 ");
-        ui.click("Remove Gaussian blur");
+        ui.press(Qt::Key_Delete);
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(image, {.thresh = 120}));
     }
 };

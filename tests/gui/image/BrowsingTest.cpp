@@ -110,7 +110,7 @@ private slots:
         QCOMPARE(Settings(scratch.path("settings.json")).lastFolder, scratch.path());
         WindowDriver ui(scratch, {}, QSize());
         QCOMPARE(ui.window().height(), 600);
-        QVERIFY(ui.find<QCheckBox>("Logarithmic histogram").isChecked());
+        QVERIFY(ui.find<QToolButton>("Logarithmic histogram").isChecked());
         for (QMenu* menu : ui.window().findChildren<QMenu*>())
             emit menu->aboutToShow();
         ui.trigger(QString(file).remove('&'));
@@ -123,9 +123,9 @@ private slots:
         ui.press(Qt::Key_F11);
         QVERIFY(ui.window().isFullScreen());
         ui.press(Qt::Key_Right);
-        QCOMPARE(ui.label("large verdict"), "MEMORY HIT");
-        VERIFY_CONTAINS(ui.facts("Large arguments"), "thresh 101");
-        QVERIFY(ui.find<QWidget>("Large device").isVisible());
+        QCOMPARE(ui.label("large verdict"), "Memory hit");
+        VERIFY_CONTAINS(ui.facts("Large arguments"), "thresh, maxval 101, 255");
+        QVERIFY(ui.find<QWidget>("Device").isVisible());
         ui.press(Qt::Key_F11);
         QVERIFY(!ui.window().isFullScreen());
         ui.press(Qt::Key_F1);

@@ -20,7 +20,7 @@ class ChainWindowTest : public QObject {
 
     const Scratch m_scratch;
 
-    static QString count(WindowDriver& ui) { return ui.find<QToolButton>("Object count").text(); }
+    static QString count(WindowDriver& ui) { return ui.card("Objects").section('\n', 0, 0); }
 
     static void clickPixel(WindowDriver& ui, QPoint pixel) {
         QTest::mouseClick(&ui.view(), Qt::LeftButton, {}, ui.view().positionOf(pixel).toPoint());
@@ -46,16 +46,20 @@ private slots:
                 names << qs(done.name()) + (done.kept ? " kept" : "");
             return names.join(", ");
         };
-        for (const char* step : {"Gaussian blur", "Open", "Fill holes"})
-            ui.trigger(step);
+        ui.addStep("Gaussian blur", "coins.png");
+        ui.addStep("Open", "Threshold");
+        ui.addStep("Fill holes", "Open");
+        ui.click("Open card");
         ui.type("Size", "9");
         QCOMPARE(ran(), "blur kept, threshold kept, open, fill-holes");
-        QCOMPARE(ui.label("cost of Gaussian blur").trimmed(), "kept");
-        ui.click("Move Fill holes up");
+        QCOMPARE(ui.card("Gaussian blur"), "sigma 2\nkept");
+        ui.press(QKeySequence("Ctrl+Shift+Right"));
         QCOMPARE(ran(), "blur kept, threshold kept, fill-holes, open");
-        ui.click("Gaussian blur");
+        ui.click("Gaussian blur card");
+        ui.click("On");
         QCOMPARE(ran(), "threshold, fill-holes, open");
-        ui.click("Remove Open");
+        ui.click("Open card");
+        ui.click("Remove");
         QCOMPARE(ui.workbench().chain().list(Stage::Clean).size(), 1U);
         for (int i = 0; i < 3; ++i)
             ui.press(QKeySequence("Ctrl+Z"));
@@ -70,18 +74,23 @@ private slots:
         const Rect underCaption{0, 20, 199, 110};
         cv::Mat expected;
         cv::medianBlur(toMat(ui.workbench().document().source.image), expected, 3);
-        ui.click("Look at Median alone");
+        ui.click("Median card");
+        ui.click("Show This step");
         VERIFY_SAME_PIXELS(ui.shownPixels().view(underCaption), asRgb(fromMat(expected)).view(underCaption));
         ui.click("Show Result");
+        VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(ui.picture()));
+        QTest::keyPress(QApplication::focusWidget(), Qt::Key_S);
+        VERIFY_SAME_PIXELS(ui.shownPixels().view(underCaption), asRgb(fromMat(expected)).view(underCaption));
+        QTest::keyRelease(QApplication::focusWidget(), Qt::Key_S);
         VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(ui.picture()));
     }
 
     void theCountFollowsTheSliderAndTheTableThePicture() {
         WindowDriver ui(m_scratch);
         ui.open(squares());
-        QCOMPARE(count(ui), "Count objects");
-        ui.trigger("Objects tab");
-        QCOMPARE(count(ui), "3 objects");
+        QVERIFY(!ui.workbench().chain().measures());
+        ui.trigger("Table of objects");
+        QCOMPARE(count(ui), "3 found");
         auto& table = ui.find<QTableView>("Objects");
         ObjectList& objects = ui.workbench().objects();
         table.sortByColumn(1, Qt::DescendingOrder);
@@ -95,7 +104,7 @@ private slots:
         QCOMPARE(objects.picked(), 1U);
 
         ui.type("Thresh", "160");
-        QCOMPARE(count(ui), "2 objects");
+        QCOMPARE(count(ui), "2 found");
         ui.click("Show Objects");
         const Image shown = ui.shownPixels();
         QVERIFY(shown.pixel(8, 3) != shown.pixel(14, 3) && shown.at(8, 3, 0) != shown.at(8, 3, 1));
@@ -117,7 +126,7 @@ private slots:
     void aMillionRowsSort() {
         WindowDriver ui(m_scratch, recipeOf("--objects unused --connectivity 4"));
         ui.open(m_scratch.save("board.pgm", hardMask("checkerboard", 1500)));
-        ui.trigger("Objects tab");
+        ui.trigger("Table of objects");
         ObjectList& objects = ui.workbench().objects();
         ui.find<QTableView>("Objects").sortByColumn(3, Qt::DescendingOrder);
         waitUntil([&] { return !objects.isSorting(); });
@@ -128,7 +137,7 @@ private slots:
     void twoHandlesSelectARange() {
         WindowDriver ui(m_scratch);
         ui.open(squares());
-        ui.choose("Method", "Two bounds");
+        ui.chooseMethod("Two bounds");
         auto& plot = ui.find<BoundsPlot>("Range");
         const auto xOf = [&](double value) { return QPoint(qRound(7 + value / 255 * (plot.width() - 14)), 20); };
         drag(plot, xOf(191), xOf(180));
@@ -148,7 +157,7 @@ private slots:
                           colours.row<std::uint8_t>(0).begin());
         WindowDriver ui(m_scratch);
         ui.open(m_scratch.save("colours.png", colours));
-        ui.choose("Method", "Colour");
+        ui.chooseMethod("Colour");
         clickPixel(ui, {0, 0});
         QCOMPARE(samplesOf(ui.picture()), (QList<double>{255, 0, 255, 0}));
         QCOMPARE(ui.report().plots.at(0)->histogram.counts[60], 1U);
@@ -157,7 +166,7 @@ private slots:
         VERIFY_CONTAINS(ui.label("cursor"), "RGB (10; 200; 10)    HSV (60; 242; 200)");
         ui.trigger("Copy as Python");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "cv2.inRange(hsv, (169, 122, 125), (179, 255, 255))");
-        ui.choose("Method", "Otsu");
+        ui.chooseMethod("Otsu");
         QCOMPARE(ui.workbench().document().channel, Channel::Grey);
     }
 
@@ -166,9 +175,10 @@ private slots:
         ui.open(":/samples/text.png");
         const Chain chain = ui.workbench().chain();
         ui.window().chainActions().saveRecipe(toPath(m_scratch.path("recipe.json")));
-        ui.choose("Method", "Classes");
+        ui.chooseMethod("Classes");
         VERIFY_CONTAINS(ui.banner(), "more than 2 classes");
-        ui.click("Remove Open");
+        ui.click("Open card");
+        ui.click("Remove");
         VERIFY_CONTAINS(ui.label("thresholds"), "Thresholds: ");
         ui.window().chainActions().openRecipe(toPath(m_scratch.path("recipe.json")));
         ui.settle();

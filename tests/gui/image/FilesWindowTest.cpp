@@ -52,7 +52,7 @@ private slots:
     void theObjectsTabHasTheCalibratedAreaWhereThereIsOne() {
         WindowDriver ui(m_scratch, recipeOf("--thresh otsu"));
         ui.open(dataPath("work/sparse.tif"));
-        ui.trigger("Objects tab");
+        ui.trigger("Table of objects");
         const ObjectList& objects = ui.workbench().objects();
         const int last = objects.columnCount() - 1;
         QCOMPARE(objects.headerData(last, Qt::Horizontal).toString(), "area, m²");
@@ -165,7 +165,7 @@ private slots:
     void theObjectsOfAllPagesCanBeExported() {
         WindowDriver ui(m_scratch, recipeOf("--thresh otsu"));
         ui.open(dataPath("work/book.tif"));
-        ui.trigger("Objects tab");
+        ui.trigger("Table of objects");
         const QString image = m_scratch.write("picture.png", contentOf(dataPath("work/scan.png")));
         auto* panel = ui.window().findChild<ObjectsPanel*>();
         for (const QString& path : {image, m_scratch.path("all.csv")}) {

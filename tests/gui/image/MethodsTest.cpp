@@ -16,12 +16,12 @@ private slots:
         WindowDriver ui(m_scratch);
         const auto& slider = ui.find<QSlider>("Thresh");
         ui.open(":/samples/camera.png");
-        ui.choose("Method", "Otsu");
+        ui.chooseMethod("Otsu");
         QCOMPARE(slider.value(), 102);
         ui.open(":/samples/coins.png");
         QCOMPARE(slider.value(), 107);
         ui.press(Qt::Key_Right);
-        QCOMPARE(ui.find<QComboBox>("Method").currentText(), "Manual thresh");
+        QCOMPARE(ui.find<QWidget>("Method").accessibleDescription(), "Manual thresh");
         ui.open(":/samples/cell.png");
         QCOMPARE(ui.params().thresh, 108);
     }
@@ -41,7 +41,7 @@ private slots:
         ui.open(m_scratch.save("framed.png", makeImage(100, 100, Depth::U8, [](int x, int y) {
                                    return y < 30 || y > 60 ? 255 : x < 50 ? 140 : 155;
                                })));
-        ui.click("Mark region");
+        ui.click("Region");
         drag(ui.view(), ui.view().positionOf({70, 55}).toPoint(), ui.view().positionOf({20, 35}).toPoint());
         ui.settle();
         QCOMPARE(ui.report().selection().find<Rect>("region"), (Rect{20, 35, 51, 21}));
@@ -79,23 +79,23 @@ private slots:
         };
         ui.open(":/samples/text.png");
         QCOMPARE(visible(), "Thresh Stride");
-        ui.choose("Method", "Local mean");
+        ui.chooseMethod("Local mean");
         QCOMPARE(visible(), "Window Offset");
         VERIFY_CONTAINS(ui.window().statusBar()->currentMessage(), "Type is now BINARY");
         QCOMPARE(ui.find<QSlider>("Type").maximum(), 1);
         ui.type("Offset", "7");
         ui.type("Window", "31");
-        QCOMPARE(ui.label("verdict"), "MEMORY HIT");
-        QCOMPARE(ui.label("reason"), "only the window changed");
+        QCOMPARE(ui.label("verdict"), "Memory hit");
+        QCOMPARE(ui.reason(), "only the window changed");
         QVERIFY(ui.matchesHost());
         ui.type("Window", "30");
         VERIFY_CONTAINS(ui.banner(), "odd number");
 
-        ui.choose("Method", "Sauvola");
+        ui.chooseMethod("Sauvola");
         QCOMPARE(visible(), "Window k");
-        QCOMPARE(ui.label("reason"), "LOCAL_MEAN → LOCAL_SAUVOLA");
+        QCOMPARE(ui.reason(), "LOCAL_MEAN → LOCAL_SAUVOLA");
         QVERIFY(ui.matchesHost());
-        ui.choose("Method", "Manual");
+        ui.chooseMethod("Manual");
         QCOMPARE(visible(), "Thresh Stride");
     }
 };

@@ -91,7 +91,7 @@ private slots:
         WindowDriver ui(scratch);
         ui.open(scratch.save("one-peak.png", rowImage(Depth::U8, {1, 2, 2, 3})));
         QApplication::clipboard()->setText("before");
-        ui.choose("Method", "Minimum");
+        ui.chooseMethod("Minimum");
         ui.press(QKeySequence("Ctrl+C"));
         VERIFY_CONTAINS(ui.banner(), "Nothing was copied");
         QCOMPARE(QApplication::clipboard()->text(), "before");

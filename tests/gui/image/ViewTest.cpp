@@ -46,7 +46,7 @@ private slots:
         ui.trigger("Tint");
         const Image tinted = ui.shownPixels();
         for (int x = 0; x < m_image.width(); ++x)
-            QCOMPARE(tinted.at(x, 20, 0) > tinted.at(x, 20, 1), m_image.at(x, 20) > 100);
+            QCOMPARE(tinted.at(x, 20, 2) > tinted.at(x, 20, 0), m_image.at(x, 20) > 100);
 
         ui.trigger("Result");
         QTest::keyPress(&ui.find<QSlider>("Thresh"), Qt::Key_Space);
@@ -147,11 +147,10 @@ private slots:
         drag(plot, {20, 20}, {plot.width() / 2, 20});
         ui.settle();
         QCOMPARE_LE(std::abs(ui.params().thresh - 128), 1);
-        VERIFY_CONTAINS(ui.facts("Kernels"), "histogram kept");
-        auto& kernels = ui.find<QWidget>("Kernels");
-        QTest::keyClick(&kernels, Qt::Key_Down);
+        ui.choose("Kernel of the step", "histogram");
+        VERIFY_CONTAINS(ui.facts("Launch"), "on the device, earlier");
         VERIFY_CONTAINS(ui.facts("Build options"), "BINS=256");
-        QTest::mouseClick(&kernels, Qt::LeftButton, {}, {5, 2});
+        ui.choose("Kernel of the step", "threshold");
         VERIFY_CONTAINS(ui.facts("Build options"), "THRESH_BINARY");
         QCOMPARE(ui.report().counts.compiles, 1);
     }

@@ -48,7 +48,7 @@ private slots:
         const QString scalar = qs(kernels::threshold).replace(QRegularExpression(R"(\bT\b)"), "T1");
         WindowDriver ui(scratch);
         ui.open(m_file);
-        ui.trigger("Kernel tab");
+        ui.trigger("Kernel");
         run(ui, scalar);
         VERIFY_CONTAINS(firstProblem(ui), "of the pixels");
         VERIFY_CONTAINS(firstProblem(ui), "unwritten");
@@ -73,12 +73,12 @@ private slots:
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(m_file);
-        ui.trigger("Kernel tab");
+        ui.trigger("Kernel");
         run(ui, qs(kernels::threshold).replace("pixels > (T)(thresh)", "pixels >= (T)(thresh)"));
-        QCOMPARE(ui.label("verdict") + ": " + ui.label("reason"), "COMPILED: source changed");
+        QCOMPARE(ui.label("verdict") + ": " + ui.reason(), "Compiled: source changed");
         const QStringList helper = helpersOf(QCoreApplication::applicationPid());
         ui.type("Thresh", "90");
-        QCOMPARE(ui.label("reason"), "only thresh changed");
+        QCOMPARE(ui.reason(), "only thresh changed");
         QCOMPARE(helpersOf(QCoreApplication::applicationPid()), helper);
         QCOMPARE(helper.size(), 1);
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(m_image, {.thresh = 89}));
@@ -87,15 +87,17 @@ private slots:
         QCOMPARE(ui.window().models().history.entries().back()->report.comparison->differingPixels,
                  static_cast<std::size_t>(samplesOf(m_image).count(90)));
 
+        ui.trigger("Image");
         ui.trigger("Diff");
         const Image shown = ui.shownPixels();
         for (int y = 10; y < 70; ++y) {
             for (int x = 0; x < 100; ++x)
                 QCOMPARE(shown.at(x, y, 0) != shown.at(x, y, 1), m_image.at(x, y) == 90);
         }
+        ui.trigger("Kernel");
         ui.find<CodeEditor>("Kernel source").undo();
         ui.click("Run");
-        QCOMPARE(ui.label("verdict"), "MEMORY HIT");
+        QCOMPARE(ui.label("verdict"), "Memory hit");
         QVERIFY(ui.matchesHost());
     }
 
@@ -103,7 +105,7 @@ private slots:
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(m_file);
-        ui.trigger("Kernel tab");
+        ui.trigger("Kernel");
         const QString text = builtInWith("oops = 1;");
         const auto line = static_cast<int>(text.left(text.indexOf("oops")).count('\n')) + 1;
         run(ui, text);
@@ -161,7 +163,7 @@ private slots:
         ui.find<QDoubleSpinBox>("Time limit").setValue(text == endless() ? 3 : 60);
         run(ui, text);
         VERIFY_CONTAINS(firstProblem(ui), message);
-        QCOMPARE(ui.label("verdict"), "FAILED");
+        QCOMPARE(ui.label("verdict"), "Failed");
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(m_image, {}));
         run(ui, builtInWith(""));
         QVERIFY(ui.matchesHost());
@@ -186,7 +188,7 @@ private slots:
                 {.chain = chainOf({{"kernel", SourceFile{{}, std::make_shared<std::string>(endless().toStdString())}},
                                    {"time-limit", 1000.0}}),
                  .device = "cpu"});
-            ui.trigger("Kernel tab");
+            ui.trigger("Kernel");
             ui.window().open(m_file.toStdString());
             waitUntil([&] { return !helpersOf(self).isEmpty(); });
             ui.click("Stop");

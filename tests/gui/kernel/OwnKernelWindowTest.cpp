@@ -1,7 +1,7 @@
 #include "gui/core/Format.h"
 #include "gui/kernel/CodeEditor.h"
+#include "gui/program/ProgramPanel.h"
 #include "gui/tune/HeatMap.h"
-#include "gui/window/WatchWindow.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
 #include "tests/support/WindowDriver.h"
@@ -23,7 +23,7 @@ class OwnKernelWindowTest : public QObject {
         ui.press(QKeySequence("Ctrl+Return"));
     }
 
-    static QString verdict(WindowDriver& ui) { return ui.label("verdict") + ": " + ui.label("reason"); }
+    static QString verdict(WindowDriver& ui) { return ui.label("verdict") + ": " + ui.reason(); }
 
     Image mapped(const std::function<double(double)>& map) const {
         return makeImage(100, 70, Depth::U8, [&](int x, int y) { return map(m_image.at(x, y)); });
@@ -34,13 +34,13 @@ private slots:
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(m_file);
-        ui.trigger("Kernel tab");
+        ui.trigger("Kernel");
         ui.trigger("New kernel");
         QVERIFY(!ui.find<QSlider>("Thresh").isVisible());
         VERIFY_CONTAINS(ui.find<QSlider>("gain").accessibleDescription(), "It is a kernel argument");
         VERIFY_CONTAINS(ui.label("kernel limits"), "Work-group limit");
         ui.type("gain", "2");
-        QCOMPARE(verdict(ui), "MEMORY HIT: only gain changed");
+        QCOMPARE(verdict(ui), "Memory hit: only gain changed");
         VERIFY_SAME_PIXELS(ui.picture(), mapped([](double v) { return std::min(255.0, 2 * v); }));
         QCOMPARE(ui.facts("Edited kernel"), "");
 
@@ -48,7 +48,7 @@ private slots:
              "gain * in[c] + LIFT); if (x + y == 0) printf(\"<b>%d\", LIFT);\n// umat: define LIFT 0..9");
         VERIFY_CONTAINS(ui.find<QSlider>("LIFT").accessibleDescription(), "It is a build option");
         ui.type("LIFT", "7");
-        QCOMPARE(verdict(ui), "COMPILED: LIFT 0 → 7");
+        QCOMPARE(verdict(ui), "Compiled: LIFT 0 → 7");
         QCOMPARE(ui.find<QPlainTextEdit>("Kernel output").toPlainText(), "<b>7");
         VERIFY_SAME_PIXELS(ui.picture(), mapped([](double v) { return std::min(255.0, 2 * v + 7); }));
 
@@ -63,16 +63,16 @@ private slots:
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(m_file);
-        ui.trigger("Kernel tab");
+        ui.trigger("Kernel");
         ui.trigger("New kernel");
         ui.type("gain", "2");
         ui.choose("Place in the chain", "Before the threshold");
         VERIFY_SAME_PIXELS(ui.picture(), mapped([](double v) { return v > 50 ? 255 : 0; }));
         ui.type("Thresh", "40");
-        VERIFY_CONTAINS(ui.facts("Kernels"), "brighten kept from before");
+        VERIFY_CONTAINS(ui.card("brighten"), "kept");
         ui.choose("Place in the chain", "After the threshold");
         ui.type("gain", "0.2");
-        VERIFY_CONTAINS(ui.facts("Kernels"), "threshold kept from before");
+        VERIFY_CONTAINS(ui.card("Threshold"), "kept");
         VERIFY_SAME_PIXELS(ui.picture(), mapped([](double v) { return v > 40 ? 51 : 0; }));
         QVERIFY(ui.workbench().chain().list(Stage::Prepare).empty());
         QList<QAction*> copiers = ui.window().findChildren<QAction*>();
@@ -110,8 +110,8 @@ private slots:
         ui.open(m_file);
         ui.trigger("New kernel");
         edit(ui, "// umat: result u8", "// umat: tune A 1, 2, 3\n// umat: tune B 4, 8\n// umat: local B 1");
-        ui.trigger("Tuner tab");
-        ui.click("Tune");
+        ui.trigger("Tune");
+        ui.click("Start tuning");
         waitUntil([&] { return !ui.window().models().tuning.isRunning(); });
         auto& map = ui.find<HeatMap>("Heat map");
         QCOMPARE(map.columnCount(), 3);
@@ -119,7 +119,7 @@ private slots:
         QCOMPARE(map.columnCount(), 2);
         QTest::mouseClick(map.viewport(), Qt::LeftButton, {}, map.visualItemRect(map.item(2, 1)).center());
         ui.settle();
-        VERIFY_CONTAINS(ui.facts("Build options"), "A=3");
+        VERIFY_CONTAINS(ui.facts("Build options"), "A=1 → 3");
         VERIFY_CONTAINS(ui.facts("Launch"), "local size 8 × 1");
     }
 
@@ -163,6 +163,12 @@ private slots:
         VERIFY_CONTAINS(ui.facts("Edited kernel"), "bytes unlike the capture 4096");
         VERIFY_CONTAINS(ui.facts("Edited kernel"), "as captured");
         QCOMPARE(ui.picture().at(0, 0), -1.5);
+        for (const QAction* action : ui.window().findChildren<QAction*>()) {
+            if (QStringList{"Race", "Table of objects", "Outlines", "Copy as C++", "Copy as Python", "Add a step…"}
+                    .contains(action->text().remove('&')))
+                QVERIFY2(!action->isVisible(), qPrintable(action->text()));
+        }
+
         ui.open(m_file);
         QVERIFY(ui.matchesHost() && ui.report().apart() == nullptr);
         VERIFY_CONTAINS(ui.banner() + QDir(scratch.path("drafts")).entryList({"*.cl"}).join(' '), "replaced-");
@@ -172,19 +178,16 @@ private slots:
         WatchOrder order{{}, "/"};
         for (const QString& word : watchedCommand({"plain", "bbb"}))
             order.command.push_back(word.toStdString());
-        WatchWindow window(Watch::start(order));
-        waitUntil([&] { return window.watch().isComplete(); });
-        window.capture(window.watch().events().size() - 1, toPath(m_files.path("third.umscapture")));
-        MainWindow* editor = nullptr;
-        waitUntil([&] {
-            for (QWidget* widget : QApplication::topLevelWidgets())
-                editor = editor != nullptr ? editor : qobject_cast<MainWindow*>(widget);
-            return editor != nullptr && !editor->workbench().document().empty() && window.watch().isComplete();
-        });
-        const std::unique_ptr<MainWindow> owned(editor);
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ProgramPanel& program = ui.window().desk().program();
+        program.adopt(Watch::start(order));
+        waitUntil([&] { return program.watch()->isComplete(); });
+        program.capture(program.watch()->events().size() - 1, toPath(m_files.path("third.umscapture")));
+        waitUntil([&] { return ui.workbench().document().source.capture && program.watch()->isComplete(); });
+        QVERIFY(ui.find<CodeEditor>("Kernel source").isVisible());
         float before = 0;
-        std::memcpy(&before, editor->workbench().document().source.capture->buffers.at(0).before.data(),
-                    sizeof(before));
+        std::memcpy(&before, ui.workbench().document().source.capture->buffers.at(0).before.data(), sizeof(before));
         QCOMPARE(before, 2.F);
     }
 };

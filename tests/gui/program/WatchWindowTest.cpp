@@ -1,8 +1,8 @@
-#include "gui/window/WatchWindow.h"
 #include "gui/core/Format.h"
 #include "gui/history/Timeline.h"
 #include "gui/look/Banner.h"
 #include "gui/look/FactList.h"
+#include "gui/program/ProgramPanel.h"
 #include "gui/program/WatchDialog.h"
 #include "gui/program/WatchText.h"
 #include "tests/support/Suite.h"
@@ -28,17 +28,9 @@ class WatchWindowTest : public QObject {
         return order;
     }
 
-    static WatchWindow& openWindow() {
-        for (QWidget* widget : QApplication::topLevelWidgets()) {
-            if (auto* window = qobject_cast<WatchWindow*>(widget))
-                return *window;
-        }
-        throw Error("no watch is open");
-    }
-
-    static void complete(WatchWindow& window) {
+    static void complete(ProgramPanel& window) {
         window.show();
-        waitUntil([&] { return window.watch().isComplete(); });
+        waitUntil([&] { return window.watch()->isComplete(); });
     }
 
     static void click(QWidget& window, const QString& text) {
@@ -52,14 +44,6 @@ class WatchWindowTest : public QObject {
     }
 
 private slots:
-    void cleanup() {
-        for (QWidget* widget : QApplication::topLevelWidgets()) {
-            if (qobject_cast<WatchWindow*>(widget) != nullptr)
-                widget->close();
-        }
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    }
-
     void theFileMenuWatchesAProgramAndExplainsIt() {
         WindowDriver driver(m_scratch);
         driver.trigger("Watch a program…");
@@ -67,7 +51,8 @@ private slots:
         findIn<QLineEdit>(*dialog, "Command").setText(watchedCommandText(orderOf(watchedCommand({"sizes"})).command));
         dialog->findChild<QCheckBox*>()->setChecked(true);
         click(*dialog, "Watch");
-        WatchWindow& window = openWindow();
+        ProgramPanel& window = driver.window().desk().program();
+        QVERIFY(window.isVisible());
         const QAbstractItemModelTester tester(findIn<QTableView>(window, "Calls").model());
         complete(window);
         VERIFY_CONTAINS(findIn<QLabel>(window, "state").text(), "It ended with status 0");
@@ -86,9 +71,9 @@ private slots:
         QTest::mouseClick(&timeline, Qt::LeftButton, {},
                           timeline.placeOf(static_cast<CallList*>(calls.model())->eventAt(1)));
         QCOMPARE(calls.currentIndex().row(), 1);
-        QCOMPARE(findIn<QLabel>(window, "verdict").text(), "COMPILED");
+        QCOMPARE(findIn<QLabel>(window, "verdict").text(), "Compiled");
         VERIFY_CONTAINS(findIn<QLabel>(window, "reason").text(), "→ uchar");
-        VERIFY_CONTAINS(findIn<FactList>(window, "Build options").text(), "-D T=uchar ← changed");
+        VERIFY_CONTAINS(findIn<FactList>(window, "Build options").text(), QRegularExpression("T=uchar\\d+ → uchar"));
         VERIFY_CONTAINS(findIn<FactList>(window, "Arguments").text(), "cols 1001");
         VERIFY_CONTAINS(findIn<FactList>(window, "Launch").text(), "the driver's choice");
         window.findChild<QTabWidget*>()->setCurrentIndex(2);
@@ -97,30 +82,32 @@ private slots:
         window.saveRecord(toPath(m_scratch.path("kept.jsonl")));
         window.exportTraceTo(toPath(m_scratch.path("trace.json")));
         waitUntil([&] { return QFile::exists(m_scratch.path("trace.json")); });
-        const auto events = std::ssize(window.watch().events());
+        const auto events = std::ssize(window.watch()->events());
         QCOMPARE(recordLines(m_scratch.path("kept.jsonl")).size(), events);
-        cleanup();
+        driver.trigger("Image");
         driver.window().open(toPath(m_scratch.path("kept.jsonl")));
-        complete(openWindow());
-        QCOMPARE(std::ssize(openWindow().watch().events()), events);
+        complete(window);
+        QCOMPARE(std::ssize(window.watch()->events()), events);
     }
 
     void callsShowLiveUntilStopAndRunAgainStartsAnew() {
-        WatchWindow window(Watch::start(orderOf(watchedCommand({"until", m_scratch.path("never")}))));
+        ProgramPanel window;
+        window.adopt(Watch::start(orderOf(watchedCommand({"until", m_scratch.path("never")}))));
         window.show();
         waitUntil([&] { return findIn<QTableView>(window, "Calls").model()->rowCount() > 10; });
-        QCOMPARE(findIn<QLabel>(window, "verdict").text(), "MEMORY HIT");
+        QCOMPARE(findIn<QLabel>(window, "verdict").text(), "Memory hit");
         click(window, "Stop");
         complete(window);
-        QCOMPARE(window.watch().state().status, 128 + SIGTERM);
+        QCOMPARE(window.watch()->state().status, 128 + SIGTERM);
         m_scratch.write("never", "");
         click(window, "Run again");
-        waitUntil([&] { return window.watch().isComplete() && window.watch().state().status == 0; });
-        QCOMPARE(window.watch().events().size(), std::size_t{4});
+        waitUntil([&] { return window.watch()->isComplete() && window.watch()->state().status == 0; });
+        QCOMPARE(window.watch()->events().size(), std::size_t{4});
     }
 
     void aSecondStopKillsWhatIgnoresTheFirst() {
-        WatchWindow window(Watch::start(
+        ProgramPanel window;
+        window.adopt(Watch::start(
             orderOf({"sh", "-c", R"(trap '' TERM; printf '\033[1m<b>ready</b>\r\n'; sleep 200 & sleep 200)"})));
         auto& output = findIn<QPlainTextEdit>(window, "Program output");
         waitUntil([&] { return !output.toPlainText().isEmpty(); });
@@ -128,7 +115,7 @@ private slots:
         click(window, "Stop");
         click(window, "Kill");
         complete(window);
-        QCOMPARE(window.watch().state().status, 128 + SIGKILL);
+        QCOMPARE(window.watch()->state().status, 128 + SIGKILL);
     }
 
     void aClosedWindowLeavesTheProgramRunning() {
@@ -157,14 +144,16 @@ private slots:
     }
 
     void failuresAreSaidInTheBanner() {
-        WatchWindow missing(Watch::start(orderOf({"<i>nothing"})));
+        ProgramPanel missing;
+        missing.adopt(Watch::start(orderOf({"<i>nothing"})));
         complete(missing);
         VERIFY_CONTAINS(missing.findChild<Banner*>()->text(), "Cannot start <i>nothing");
         const QByteArray whole = contentOf(dataPath("stored/v1/record.jsonl"));
-        WatchWindow damaged(Watch::ofRecord(toPath(m_scratch.write("bad.jsonl", whole + "{]\n" + whole))));
+        ProgramPanel damaged;
+        damaged.adopt(Watch::ofRecord(toPath(m_scratch.write("bad.jsonl", whole + "{]\n" + whole))));
         complete(damaged);
         VERIFY_CONTAINS(damaged.findChild<Banner*>()->text(), QString("line %1 cannot").arg(whole.count('\n') + 1));
-        QCOMPARE(std::ssize(damaged.watch().events()), whole.count('\n'));
+        QCOMPARE(std::ssize(damaged.watch()->events()), whole.count('\n'));
     }
 };
 

@@ -21,8 +21,9 @@ private slots:
         ui.type("Stride", "40");
         for (const char* thresh : {"101", "102", "103"})
             ui.type("Thresh", thresh);
-        QCOMPARE(ui.label("verdict"), "MEMORY HIT");
-        VERIFY_CONTAINS(ui.facts("Last miss"), QRegularExpression("COMPILED in .*, 3 runs ago\nSTRIDE_SIZE"));
+        QCOMPARE(ui.label("verdict"), "Memory hit");
+        VERIFY_CONTAINS(ui.facts("Last miss"), QRegularExpression("Compiled in .*, 3 runs ago"));
+        VERIFY_CONTAINS(ui.facts("Large last miss"), "STRIDE_SIZE");
 
         auto& stride = ui.find<MarkedSlider>("Stride");
         waitUntil([&] { return stride.marks().size() == 2; });
@@ -38,7 +39,7 @@ private slots:
         WindowDriver ui(scratch);
         ui.open(scratch.save("odd.png", randomImage({1001, 9})));
         ui.trigger("Launch as OpenCV would");
-        VERIFY_CONTAINS(ui.label("reason"), "T uchar16 → uchar");
+        VERIFY_CONTAINS(ui.reason(), "T uchar16 → uchar");
         VERIFY_CONTAINS(ui.facts("Arguments"), "src_step 1001");
         VERIFY_CONTAINS(ui.facts("Launch"), "the driver's choice");
         QVERIFY(ui.matchesHost() && !ui.find<QSlider>("Stride").isEnabled());
@@ -49,11 +50,12 @@ private slots:
         WindowDriver ui(scratch);
         ui.trigger("Cells, 24 megapixels");
         QCOMPARE(ui.report().shape.pixels(), 24'000'000);
-        ui.trigger("Race tab");
-        ui.click("Race");
+        ui.trigger("Race");
+        ui.click("Start the race");
         waitUntil([&] { return !ui.window().findChild<RacePanel*>()->isRacing(); });
         VERIFY_CONTAINS(ui.label("race summary"), "All results are equal");
         QVERIFY(!ui.label("race summary").contains("Before"));
+        ui.trigger("Image");
         ui.press(Qt::Key_Right);
         QVERIFY(ui.matchesHost());
         VERIFY_CONTAINS(ui.label("race summary"), "Before the last change: ");
@@ -76,23 +78,21 @@ private slots:
         }
     }
 
-    void hiddenPanelsStayHiddenAndIdleControlsSayWhy() {
+    void foldedPanelsStayFoldedAndDiffNeedsAReference() {
         const Scratch scratch;
         {
             WindowDriver ui(scratch);
             ui.open(defaultSample);
-            const auto& difference = ui.find<QToolButton>("Show Diff");
-            QVERIFY(!difference.isEnabled());
-            VERIFY_CONTAINS(difference.toolTip(), "nothing to compare");
+            QVERIFY(!ui.find<QToolButton>("Show Diff").isVisible());
             ui.press(Qt::Key_F9);
             ui.press(Qt::Key_F8);
             ui.window().close();
         }
         WindowDriver ui(scratch);
         ui.open(defaultSample);
-        QVERIFY(!ui.find<QWidget>("verdict").isVisible() && !ui.find<QWidget>("Tabs").isVisible());
-        ui.trigger("Cache tab");
-        QVERIFY(ui.find<QWidget>("Tabs").isVisible());
+        QVERIFY(!ui.find<QWidget>("verdict").isVisible() && !ui.find<QWidget>("Steps").isVisible());
+        ui.trigger("Cache");
+        QVERIFY(ui.find<QWidget>("Sheet").isVisible());
     }
 };
 

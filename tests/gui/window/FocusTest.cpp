@@ -20,7 +20,7 @@ private slots:
         ui.open(":/samples/coins.png");
         QTest::mouseClick(&ui.view(), Qt::LeftButton);
         QCOMPARE(focused(), "Thresh");
-        ui.trigger("Kernel tab");
+        ui.trigger("Kernel");
         for (const char* field : {"Kernel source", "Thresh value", "Type value"}) {
             ui.find<QWidget>(field).setFocus();
             QTest::mouseClick(&ui.view(), Qt::LeftButton);
@@ -73,9 +73,10 @@ private slots:
         ui.open(":/samples/coins.png");
         for (const std::vector<Step>& left : {std::vector{second}, std::vector<Step>()}) {
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+            ui.click(qs(blur->title) + " card");
             ui.find<QWidget>("Sigma value").setFocus();
             QTest::keyClicks(QApplication::focusWidget(), "4");
-            ui.click("Remove " + qs(blur->title));
+            ui.trigger("Remove step");
             QVERIFY(ui.workbench().chain().list(Stage::Prepare) == left);
         }
     }
@@ -83,10 +84,10 @@ private slots:
     void aMethodHandsTheFocusToItsOwnSlider() {
         WindowDriver ui(m_scratch);
         ui.open(":/samples/text.png");
-        QVERIFY((ui.find<QComboBox>("Method").focusPolicy() & Qt::ClickFocus) == 0);
-        ui.choose("Method", "Local mean");
+        QVERIFY((ui.find<QWidget>("Method").focusPolicy() & Qt::ClickFocus) == 0);
+        ui.chooseMethod("Local mean");
         QCOMPARE(focused(), "Window");
-        ui.choose("Method", "Manual");
+        ui.chooseMethod("Manual");
         QCOMPARE(focused(), "Thresh");
     }
 };

@@ -23,20 +23,21 @@ private slots:
         WindowDriver ui(scratch);
         ui.open(m_file);
         QCOMPARE(QApplication::focusWidget(), &ui.find<QSlider>("Thresh"));
-        QCOMPARE(ui.label("verdict"), "COMPILED");
+        QCOMPARE(ui.label("verdict"), "Compiled");
         VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(openCvThreshold(m_image, {})));
 
         ui.press(Qt::Key_Right);
         ui.press(Qt::Key_PageUp);
-        QCOMPARE(ui.label("verdict"), "MEMORY HIT");
-        QCOMPARE(ui.label("reason"), "only thresh changed");
+        QCOMPARE(ui.label("verdict"), "Memory hit");
+        QCOMPARE(ui.reason(), "only thresh changed");
         VERIFY_CONTAINS(ui.facts("Arguments"), "thresh 111");
         ui.type("Maxval", "180");
         VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(openCvThreshold(m_image, {.thresh = 111, .maxval = 180})));
 
         ui.type("Stride", "4");
-        QCOMPARE(ui.label("reason"), "STRIDE_SIZE 1 → 4");
-        VERIFY_CONTAINS(ui.facts("Build options"), "-D STRIDE_SIZE=4 ← changed");
+        QCOMPARE(ui.reason(), "STRIDE_SIZE 1 → 4");
+        VERIFY_CONTAINS(ui.facts("Build options"), "STRIDE_SIZE=1 → 4");
+        QCOMPARE(ui.label("reason"), "Stride is a build option, and 4 is new.");
         VERIFY_CONTAINS(ui.facts("Launch"), "× 23");
 
         auto& type = ui.find<QSlider>("Type");
@@ -45,12 +46,12 @@ private slots:
         VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(openCvThreshold(m_image, {ThresholdType::Trunc, 111})));
         ui.type("Type", "0");
         VERIFY_CONTAINS(ui.facts("Cache counts"), "memory hits 4\ndisk hits 0\ncompiles 3");
-        QVERIFY(!ui.facts("Times").contains("paint –"));
+        VERIFY_CONTAINS(ui.label("paint time"), QRegularExpression("then \\d.* to paint"));
 
-        waitUntil([&] { return ui.facts("Cache counts").contains(QRegularExpression("storing .*disk \\d")); });
+        waitUntil([&] { return ui.label("other compiles").contains(QRegularExpression("storing: .*disk \\d")); });
         WindowDriver later(scratch);
         later.open(m_file);
-        QCOMPARE(later.label("verdict"), "DISK HIT");
+        QCOMPARE(later.label("verdict"), "Disk hit");
     }
 
     void theLatestValueWinsAndTheWindowStaysLive() {
@@ -133,10 +134,10 @@ private slots:
         WindowDriver ui(scratch);
         ui.open(m_file);
         ui.choose("Device", "Host");
-        QCOMPARE(ui.label("verdict"), "HOST VERSION");
+        QCOMPARE(ui.label("verdict"), "Host version");
         QVERIFY(ui.matchesHost());
         ui.choose("Device", "PU: ");
-        QCOMPARE(ui.label("verdict"), "MEMORY HIT");
+        QCOMPARE(ui.label("verdict"), "Memory hit");
         QVERIFY(ui.matchesHost());
     }
 };

@@ -1,9 +1,4 @@
-#include "gui/window/Tabs.h"
-
-#include "gui/cache/CachePanel.h"
-#include "gui/cache/ComparisonPanel.h"
-#include "gui/history/HistoryPanel.h"
-#include "gui/tune/TunerPanel.h"
+#include "gui/window/Models.h"
 
 #include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"
@@ -27,7 +22,7 @@ void startCold(Workbench& workbench) {
 
 } // namespace
 
-TabModels::TabModels(Workbench& bench, const QString& draftFolder)
+Models::Models(Workbench& bench, const QString& draftFolder)
     : workbench(bench), cache(bench), tuning(bench), kernel(bench, draftFolder) {
     const auto input = [this] {
         const Document& document = workbench.document();
@@ -42,48 +37,32 @@ TabModels::TabModels(Workbench& bench, const QString& draftFolder)
     QObject::connect(&tuning, &TuningControl::changed, &cache, &CacheControl::noteChange);
 }
 
-void TabModels::stop() {
+void Models::stop() {
     workbench.runs().stop();
     if (tuning.isRunning())
         tuning.cancel();
 }
 
-TabDrawer* makeTabs(TabModels& models) {
-    auto* strip = new HistoryChart(models.history, HistoryChart::Form::Strip);
-    auto* history = new HistoryPanel(models.workbench, models.history);
-    auto* comparison = new ComparisonPanel(models.workbench);
-    auto* cache = new CachePanel(models.cache, comparison);
-    QObject::connect(cache, &CachePanel::comparisonWanted, comparison, &ComparisonPanel::measure);
-    auto* tabs = new TabDrawer(strip);
-    tabs->addPage("History", history);
-    tabs->addPage("Cache", cache);
-    tabs->addPage("Tuner", new TunerPanel(models.tuning));
-    QObject::connect(strip, &HistoryChart::selected, history, [tabs, history](const auto& entry) {
-        tabs->open("History");
-        history->select(entry);
-    });
-    return tabs;
-}
-
-void addEngineActions(QMenu* menu, TabDrawer* tabs, TabModels& models) {
+void addEngineActions(QMenu* menu, Models& models) {
     menu->addAction("&Run again", QKeySequence("Ctrl+R"), &models.workbench, &Workbench::rerun);
     menu->addAction("Run the &edited kernel", &models.kernel, &KernelDocument::run)
         ->setShortcuts({{"Ctrl+Return"}, {"Ctrl+Enter"}});
-    menu->addAction("&Stop", QKeySequence("Ctrl+."), tabs, [&models] { models.stop(); });
+    menu->addAction("&Stop", QKeySequence("Ctrl+."), menu, [&models] { models.stop(); });
     menu->addAction("Use the &built-in kernel", QKeySequence("Ctrl+B"), &models.kernel, &KernelDocument::useBuiltIn);
     menu->addSeparator();
     QAction* asOpenCv = menu->addAction("Launch as &OpenCV would", &models.workbench, [&models](bool isOn) {
         models.workbench.edit([&](Recipe& recipe) { recipe.asOpenCv = isOn; });
     });
     asOpenCv->setCheckable(true);
+    offerForImagesOnly(asOpenCv, models.workbench);
     QObject::connect(&models.workbench, &Workbench::recipeChanged, asOpenCv,
                      [asOpenCv, &models] { asOpenCv->setChecked(models.workbench.recipe().asOpenCv); });
     menu->addAction("Start co&ld in a new window", &models.workbench, [&models] { startCold(models.workbench); });
-    menu->addSeparator();
-    int number = 0;
-    for (const QString& title : tabs->titles())
-        menu->addAction('&' + title + " tab", QKeySequence(QString("Alt+%1").arg(++number)), tabs,
-                        [tabs, title] { tabs->toggle(title); });
+}
+
+void offerForImagesOnly(QAction* action, Workbench& workbench) {
+    QObject::connect(&workbench, &Workbench::documentChanged, action,
+                     [action, &workbench] { action->setVisible(!workbench.document().source.capture); });
 }
 
 } // namespace umatscope

@@ -10,7 +10,7 @@
 
 namespace umatscope::test {
 
-class TabsTest : public QObject {
+class WorkspacesTest : public QObject {
     Q_OBJECT
 
     static void waitForMarks(WindowDriver& ui, const char* slider, const QList<int>& marks) {
@@ -24,30 +24,30 @@ private slots:
         ui.open(defaultSample);
         ui.press(Qt::Key_Right);
         ui.type("Local", "9999x9");
-        QCOMPARE(ui.label("verdict"), "FAILED");
+        QCOMPARE(ui.label("verdict"), "Failed");
         ui.press(QKeySequence("Alt+1"));
         auto& chart = ui.find<HistoryChart>("History chart");
         const auto reportOf = [&](std::size_t bar) {
             QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.slotOf(bar).center().toPoint());
             return ui.find<QPlainTextEdit>("Selected run").toPlainText();
         };
-        VERIFY_CONTAINS(reportOf(0), "COMPILED, first use");
+        VERIFY_CONTAINS(reportOf(0), "Compiled, first use");
         VERIFY_CONTAINS(reportOf(1), "thresh\t101");
-        VERIFY_CONTAINS(reportOf(2), "FAILED: cannot run the kernel threshold with local size 9999 x 9");
+        VERIFY_CONTAINS(reportOf(2), "Failed: cannot run the kernel threshold with local size 9999 x 9");
         VERIFY_CONTAINS(ui.label("totals"), "3 runs. Compiling took");
         ui.click("Reset");
         QCOMPARE(ui.banner(), "");
         QVERIFY(ui.matchesHost());
     }
 
-    void theCacheTabControlsEachLevel() {
+    void theCacheSheetControlsEachLevel() {
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(defaultSample);
         ui.type("Stride", "4");
         waitForMarks(ui, "Stride", {0, 3});
         waitForMarks(ui, "Type", {0});
-        ui.trigger("Cache tab");
+        ui.trigger("Cache");
         auto& table = ui.find<QTreeWidget>("Programs");
         waitUntil([&] { return table.findItems("threshold", Qt::MatchExactly).size() == 2; });
         waitUntil([&] { return table.topLevelItem(0)->text(7) == "memory, disk"; });
@@ -63,13 +63,13 @@ private slots:
             ui.trigger("Run again");
             return ui.label("verdict");
         };
-        QCOMPARE(verdictAfter("Clear memory"), "DISK HIT");
-        QCOMPARE(verdictAfter("Memory"), "DISK HIT");
-        QCOMPARE(verdictAfter("Disk"), "COMPILED");
-        QCOMPARE(verdictAfter("Driver's cache"), "COMPILED");
-        QCOMPARE(verdictAfter("Disk"), "DISK HIT");
-        QCOMPARE(verdictAfter("Clear disk"), "COMPILED");
-        QCOMPARE(verdictAfter("Memory"), "MEMORY HIT");
+        QCOMPARE(verdictAfter("Clear memory"), "Disk hit");
+        QCOMPARE(verdictAfter("Memory"), "Disk hit");
+        QCOMPARE(verdictAfter("Disk"), "Compiled");
+        QCOMPARE(verdictAfter("Driver's cache"), "Compiled");
+        QCOMPARE(verdictAfter("Disk"), "Disk hit");
+        QCOMPARE(verdictAfter("Clear disk"), "Compiled");
+        QCOMPARE(verdictAfter("Memory"), "Memory hit");
         QVERIFY(ui.matchesHost());
         QCOMPARE(binaryText(std::string("ld.u8\n\0", 7)), "ld.u8\n");
         VERIFY_CONTAINS(binaryText(std::string("a\0b", 3)), "not text");
@@ -79,7 +79,7 @@ private slots:
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(defaultSample);
-        ui.trigger("Cache tab");
+        ui.trigger("Cache");
         ui.click("Build all variants");
         waitForMarks(ui, "Type", {0, 1, 2, 3, 4});
         QCOMPARE(ui.find<QProgressBar>("Variants built").maximum(), 320);
@@ -98,42 +98,44 @@ private slots:
             WindowDriver ui(scratch);
             const TuningControl& tuning = ui.window().models().tuning;
             ui.open(defaultSample);
-            ui.trigger("Tuner tab");
-            ui.click("Tune");
+            ui.trigger("Tune");
+            ui.click("Start tuning");
             waitUntil([&] { return tuning.report() && tuning.report()->sweep.candidates().size() >= 2; });
+            ui.trigger("Image");
             ui.press(Qt::Key_Right);
             QVERIFY(tuning.isRunning());
-            QCOMPARE(ui.label("reason"), "only thresh changed");
+            QCOMPARE(ui.reason(), "only thresh changed");
             QVERIFY(ui.matchesHost());
             waitUntil([&] { return !tuning.isRunning(); });
             ui.settle();
             QCOMPARE(valuesOf(ui.launch()), tuning.report()->sweep.winner()->config);
 
-            VERIFY_CONTAINS(ui.facts("Cache counts"), "tuner and others");
+            VERIFY_CONTAINS(ui.label("other compiles"), "tuner and others");
+            ui.trigger("Tune");
             auto& map = ui.find<HeatMap>("Heat map");
             QCOMPARE(map.findItems("★", Qt::MatchContains).size(), 1);
             QVERIFY(tuning.report()->openCv.value().ok() && !tuning.report()->openCv->config.has("local-size"));
             QTest::mouseClick(map.viewport(), Qt::LeftButton, {}, map.visualItemRect(map.item(2, 1)).center());
             ui.settle();
-            VERIFY_CONTAINS(ui.facts("Build options"), "T=uchar4");
+            VERIFY_CONTAINS(ui.facts("Build options"), QRegularExpression(R"(\bT=(\w+ → )?uchar4\n)"));
             QCOMPARE(ui.launch().stride, 2);
         }
         WindowDriver ui(scratch);
         ui.open(defaultSample);
         QCOMPARE(ui.label("launch source"), "tuned");
-        ui.trigger("Tuner tab");
+        ui.trigger("Tune");
         ui.click("Forget");
         QCOMPARE(ui.report().launchSource, LaunchSource::Default);
     }
 
-    void closingTheTabsGivesTheRoomBack() {
+    void closingTheSheetGivesTheRoomBack() {
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(defaultSample);
         const int height = ui.view().height();
-        ui.trigger("Cache tab");
+        ui.trigger("Cache");
         QCOMPARE_LT(ui.view().height(), height - 100);
-        ui.trigger("Cache tab");
+        ui.press(QKeySequence("Alt+2"));
         QCOMPARE(ui.view().height(), height);
     }
 
@@ -151,8 +153,8 @@ private slots:
     }
 };
 
-REGISTER_SUITE(TabsTest);
+REGISTER_SUITE(WorkspacesTest);
 
 } // namespace umatscope::test
 
-#include "TabsTest.moc"
+#include "WorkspacesTest.moc"

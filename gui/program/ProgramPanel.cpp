@@ -1,10 +1,11 @@
-#include "gui/window/WatchWindow.h"
+#include "gui/program/ProgramPanel.h"
 
 #include "engine/platform/Error.h"
 #include "gui/core/Failure.h"
 #include "gui/core/Format.h"
 #include "gui/history/Timeline.h"
 #include "gui/look/Banner.h"
+#include "gui/look/Theme.h"
 #include "gui/program/CallHistoryPanel.h"
 #include "gui/program/CallPanel.h"
 #include "gui/program/SummaryPanel.h"
@@ -12,14 +13,13 @@
 #include "gui/program/WatchDialog.h"
 #include "gui/program/WatchText.h"
 #include "gui/program/WatchedCachePanel.h"
-#include "gui/window/Layout.h"
-#include "gui/window/MainWindow.h"
 
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QScrollBar>
 #include <QShortcut>
 #include <QStatusBar>
@@ -55,32 +55,59 @@ QPlainTextEdit* makeOutputPage(const Watch& watch) {
 
 } // namespace
 
-WatchWindow::WatchWindow(std::unique_ptr<Watch> watch) {
-    resize(1280, 720);
-    buildMenus();
-    statusBar();
-    adopt(std::move(watch));
+ProgramPanel::ProgramPanel() : m_banner(new Banner), m_content(makeOffer()) {
+    QVBoxLayout* column = makeColumn(this, 0);
+    column->addWidget(m_banner);
+    column->addWidget(m_content, 1);
 }
 
-WatchWindow::~WatchWindow() {
+ProgramPanel::~ProgramPanel() {
     // The panels refer to the watch, and a save reads its record.
-    delete centralWidget();
+    delete m_content;
     m_saving.wait();
 }
 
-WatchWindow* WatchWindow::open(std::unique_ptr<Watch> watch) {
-    auto* window = new WatchWindow(std::move(watch));
-    window->setAttribute(Qt::WA_DeleteOnClose);
-    window->show();
-    return window;
+QWidget* ProgramPanel::makeOffer() {
+    auto* offer = new QWidget;
+    offer->setAutoFillBackground(true);
+    offer->setBackgroundRole(QPalette::Dark);
+    Label* title = Label::heading("See what OpenCL does inside your own program");
+    title->setFont(fontOf(TypeSize::Verdict, true));
+    QVBoxLayout* column = makeColumn(offer, 14);
+    column->addStretch(2);
+    column->addWidget(title, 0, Qt::AlignHCenter);
+    column->addWidget(Label::quiet("Every compile, launch and transfer, with its reason. The program needs no change."),
+                      0, Qt::AlignHCenter);
+    column->addLayout(makeRow({nullptr, makeButton("Watch a program…", "Ctrl+Shift+W", [this] { askForProgram(); }),
+                               makeButton("Open a record…", "One that \"umatscope watch --record\" has written.",
+                                          [this] {
+                                              if (const QString path = QFileDialog::getOpenFileName(
+                                                      this, "Open a record", {}, "Records (*.jsonl);;All files (*)");
+                                                  !path.isEmpty())
+                                                  QTimer::singleShot(0, this,
+                                                                     [this, path] { openRecord(toPath(path)); });
+                                          }),
+                               nullptr}));
+    column->addStretch(3);
+    setFocusProxy(offer->findChild<QPushButton*>());
+    return offer;
 }
 
-void WatchWindow::askForProgram(QWidget* parent, const WatchOrder& suggestion) {
-    auto* dialog = new WatchDialog(suggestion, parent);
+void ProgramPanel::openRecord(const Path& path) {
+    try {
+        adopt(Watch::ofRecord(path));
+    } catch (const Error& error) {
+        m_banner->showError(sentence(error.what()));
+        emit wantsAttention();
+    }
+}
+
+void ProgramPanel::askForProgram() {
+    auto* dialog = new WatchDialog(m_watch ? m_watch->state().order : WatchOrder(), window());
     connect(dialog, &QDialog::rejected, dialog, &QObject::deleteLater);
-    connect(dialog, &QDialog::accepted, dialog, [dialog] {
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
         try {
-            open(Watch::start(dialog->order()));
+            adopt(Watch::start(dialog->order()));
             dialog->deleteLater();
         } catch (const Error& error) {
             QMessageBox::warning(dialog, "Watch a program", asRichText(sentence(error.what())));
@@ -90,40 +117,42 @@ void WatchWindow::askForProgram(QWidget* parent, const WatchOrder& suggestion) {
     dialog->open();
 }
 
-void WatchWindow::adopt(std::unique_ptr<Watch> watch) {
+void ProgramPanel::adopt(std::unique_ptr<Watch> watch) {
     const int tab = m_tabs != nullptr ? m_tabs->currentIndex() : 0;
-    delete centralWidget();
+    delete m_content;
+    m_banner->forget();
     m_saving.wait();
     m_calls = std::make_unique<CallList>(*watch);
     m_watch = std::move(watch);
     m_bar = new WatchBar(*m_watch);
-    m_banner = new Banner;
     QWidget* pages = makePages();
     m_tabs->setCurrentIndex(tab);
-    auto* columns = new QSplitter;
-    columns->addWidget(stacked({m_bar, m_banner, pages}, pages));
+    setFocusProxy(m_tabs);
     auto* call = new CallPanel(*m_watch);
-    columns->addWidget(sideColumn({call}, nullptr, 40));
-    columns->setChildrenCollapsible(false);
-    columns->setStretchFactor(0, 1);
-    columns->setSizes({1000, 1});
-    setCentralWidget(columns);
+    m_content = new QWidget;
+    m_content->setLayout(makeRow({stacked({m_bar, pages}, pages), makeRule(Qt::Vertical), sideColumn(call, 276)}));
+    m_content->layout()->setContentsMargins({});
+    m_content->layout()->setSpacing(0);
+    qobject_cast<QBoxLayout*>(layout())->addWidget(m_content, 1);
+    m_content->show();
+    for (QAction* action : std::as_const(m_actions))
+        action->setEnabled(true);
+    emit wantsAttention();
+    emit titleChanged();
     m_tabs->setFocus();
 
-    const auto showTitle = [this] { setWindowTitle(windowTitleFor(titleOf(m_watch->state()))); };
-    showTitle();
-    connect(m_watch.get(), &Watch::changed, this, showTitle);
+    connect(m_watch.get(), &Watch::changed, this, &ProgramPanel::titleChanged);
     connect(m_watch.get(), &Watch::noticed, m_banner, &Banner::addNotice);
     connect(m_watch.get(), &Watch::failed, m_banner,
             [this](const QString& text) { m_banner->showError(sentence(text)); });
-    connect(m_watch.get(), &Watch::captured, this, &MainWindow::openAnother);
+    connect(m_watch.get(), &Watch::captured, this, &ProgramPanel::captured);
     // Later, since the panels that ask are replaced.
-    connect(call, &CallPanel::captureWanted, this, &WatchWindow::askForCapture, Qt::QueuedConnection);
+    connect(call, &CallPanel::captureWanted, this, &ProgramPanel::askForCapture, Qt::QueuedConnection);
     connect(m_bar, &WatchBar::startWanted, this,
             [this](const WatchOrder& order) { QTimer::singleShot(0, this, [this, order] { restart(order); }); });
 }
 
-QWidget* WatchWindow::makePages() {
+QWidget* ProgramPanel::makePages() {
     auto* timeline = new Timeline(*m_calls);
     auto* summary = new SummaryPanel(*m_watch);
     auto* history = new CallHistoryPanel(*m_watch, *m_calls);
@@ -131,12 +160,14 @@ QWidget* WatchWindow::makePages() {
     m_filter->setAccessibleName("Filter");
     m_filter->setPlaceholderText("Filter the calls, such as: threshold compiled");
     m_filter->setClearButtonEnabled(true);
+    m_filter->setTextMargins(5, 0, 0, 0);
     m_filter->setFixedWidth(46 * fontMetrics().horizontalAdvance('x'));
     m_tabs = new QTabWidget;
     m_tabs->setDocumentMode(true);
+    m_tabs->tabBar()->setAccessibleName("Views of the record");
     m_tabs->addTab(summary, "Summary");
-    m_tabs->addTab(history, "History");
-    m_tabs->addTab(new WatchedCachePanel(*m_watch), "Cache");
+    m_tabs->addTab(history, "Calls");
+    m_tabs->addTab(new WatchedCachePanel(*m_watch), "Programs");
     m_tabs->addTab(makeOutputPage(*m_watch), "Output");
     connect(timeline, &Timeline::picked, m_watch.get(), &Watch::select);
     connect(summary, &SummaryPanel::filterWanted, m_filter, &QLineEdit::setText);
@@ -156,38 +187,34 @@ QWidget* WatchWindow::makePages() {
     return pages;
 }
 
-void WatchWindow::buildMenus() {
-    QMenu* file = menuBar()->addMenu("&File");
-    file->addAction("&Watch a program…", QKeySequence("Ctrl+Shift+W"), this,
-                    [this] { askForProgram(this, m_watch->state().order); });
-    file->addSeparator();
-    file->addAction("&Save the record as…", QKeySequence("Ctrl+S"), this,
-                    [this] { askForName("Save the record", "record.jsonl", &WatchWindow::saveRecord); });
-    file->addAction("&Export a Chrome trace…", QKeySequence("Ctrl+Shift+E"), this,
-                    [this] { askForName("Export a Chrome trace", "trace.json", &WatchWindow::exportTraceTo); });
-    file->addSeparator();
-    file->addAction("&Close", this, &QWidget::close)->setShortcuts({{"Ctrl+W"}, {"Ctrl+Q"}});
-
-    QMenu* program = menuBar()->addMenu("&Program");
-    program->addAction("&Run again", QKeySequence("Ctrl+R"), this, [this] { m_bar->runAgain(); });
-    program->addAction("&Stop", QKeySequence("Ctrl+."), this, [this] { m_watch->stop(); });
-
-    QMenu* view = menuBar()->addMenu("&View");
-    view->addAction("&Filter", QKeySequence("Ctrl+F"), this, [this] { m_filter->setFocus(Qt::ShortcutFocusReason); });
-    view->addAction("Follow the &latest launch", QKeySequence("Esc"), this, [this] {
-        m_banner->dismiss();
+void ProgramPanel::escape() {
+    m_banner->dismiss();
+    if (m_watch)
         m_watch->select(std::nullopt);
-    });
-    view->addSeparator();
+}
+
+void ProgramPanel::fill(QMenu* menu) {
+    menu->addAction("&Run the program again", QKeySequence("Ctrl+R"), this, [this] { m_bar->runAgain(); });
+    menu->addAction("S&top the program", QKeySequence("Ctrl+."), this, [this] { m_watch->stop(); });
+    menu->addSeparator();
+    menu->addAction("Save the record &as…", QKeySequence("Ctrl+S"), this,
+                    [this] { askForName("Save the record", "record.jsonl", &ProgramPanel::saveRecord); });
+    menu->addAction("&Export a Chrome trace…", QKeySequence("Ctrl+Shift+E"), this,
+                    [this] { askForName("Export a Chrome trace", "trace.json", &ProgramPanel::exportTraceTo); });
+    menu->addSeparator();
+    menu->addAction("&Filter", QKeySequence("Ctrl+F"), this, [this] { m_filter->setFocus(Qt::ShortcutFocusReason); });
     int tab = 0;
-    for (const char* title : {"&Summary", "&History", "&Cache", "&Output"}) {
-        view->addAction(title, QKeySequence(QString("Alt+%1").arg(tab + 1)), this,
+    for (const char* title : {"&Summary", "&Calls", "&Programs", "&Output"}) {
+        menu->addAction(title, QKeySequence(QString("Alt+%1").arg(tab + 1)), this,
                         [this, tab] { m_tabs->setCurrentIndex(tab); });
         ++tab;
     }
+    m_actions = menu->actions();
+    for (QAction* action : std::as_const(m_actions))
+        action->setEnabled(false);
 }
 
-void WatchWindow::restart(const WatchOrder& order) {
+void ProgramPanel::restart(const WatchOrder& order) {
     try {
         adopt(Watch::start(order));
     } catch (const Error& error) {
@@ -195,37 +222,37 @@ void WatchWindow::restart(const WatchOrder& order) {
     }
 }
 
-void WatchWindow::askForName(const QString& title, const QString& name, void (WatchWindow::*save)(const Path&)) {
+void ProgramPanel::askForName(const QString& title, const QString& name, void (ProgramPanel::*save)(const Path&)) {
     if (const QString path = QFileDialog::getSaveFileName(this, title, name); !path.isEmpty())
         (this->*save)(toPath(path));
 }
 
-void WatchWindow::askForCapture(std::size_t launch) {
+void ProgramPanel::askForCapture(std::size_t launch) {
     const QString name = qs(m_watch->events()[launch].facts->name) + ".umscapture";
     if (const QString path = QFileDialog::getSaveFileName(this, "Run the program again, and save the launch", name);
         !path.isEmpty())
         capture(launch, toPath(path));
 }
 
-void WatchWindow::saveRecord(const Path& path) {
+void ProgramPanel::saveRecord(const Path& path) {
     saveInBackground(path, [record = m_watch->state().record, path] { copyRecord(record, path); });
 }
 
-void WatchWindow::exportTraceTo(const Path& path) {
+void ProgramPanel::exportTraceTo(const Path& path) {
     saveInBackground(path, [record = m_watch->state().record, path] { exportTrace(record, path); });
 }
 
-void WatchWindow::saveInBackground(const Path& path, const std::function<void()>& save) {
+void ProgramPanel::saveInBackground(const Path& path, const std::function<void()>& save) {
     // A new task would take the place of one that has not ended.
     m_saving.wait();
-    statusBar()->showMessage("Saving " + pathText(path));
+    emit said("Saving " + pathText(path));
     m_saving.start([this, path, save](const std::stop_token&) -> TaskThread::Continuation {
         try {
             save();
-            return [this, path] { statusBar()->showMessage("Saved " + pathText(path), 4000); };
+            return [this, path] { emit said("Saved " + pathText(path)); };
         } catch (const std::exception& error) {
             return [this, failure = Failure::from(error)] {
-                statusBar()->clearMessage();
+                emit said({});
                 m_banner->addKeptError(sentence(failure.message));
             };
         }

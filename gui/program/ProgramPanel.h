@@ -1,0 +1,71 @@
+#pragma once
+
+#include "gui/core/TaskThread.h"
+#include "gui/history/CallList.h"
+#include "gui/program/Watch.h"
+
+#include <QPointer>
+#include <QWidget>
+
+class QLineEdit;
+class QMenu;
+class QTabWidget;
+
+namespace umatscope {
+
+class Banner;
+class WatchBar;
+
+/// The Program workspace: one watched program or its record, or the offer to open one.
+class ProgramPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    ProgramPanel();
+    ~ProgramPanel() override;
+
+    /// A program that was being watched goes on running.
+    void adopt(std::unique_ptr<Watch> watch);
+    void openRecord(const Path& path);
+    void askForProgram();
+    void fill(QMenu* menu);
+    /// Dismisses the messages, and follows the latest launch again.
+    void escape();
+
+    /// Null until there is one.
+    Watch* watch() { return m_watch.get(); }
+
+    /// Runs the program again. `captured` follows.
+    void capture(std::size_t launch, const Path& file) { restart(m_watch->orderCapturing(launch, file)); }
+    /// Both work in the background, and end with `said` or an error.
+    void saveRecord(const Path& path);
+    void exportTraceTo(const Path& path);
+
+signals:
+    /// It has something new to show.
+    void wantsAttention();
+    void titleChanged();
+    void captured(const umatscope::Path& file);
+    void said(const QString& news);
+
+private:
+    QWidget* makeOffer();
+    QWidget* makePages();
+    void restart(const WatchOrder& order);
+    void askForCapture(std::size_t launch);
+    void askForName(const QString& title, const QString& name, void (ProgramPanel::*save)(const Path&));
+    void saveInBackground(const Path& path, const std::function<void()>& save);
+
+    std::unique_ptr<Watch> m_watch;
+    std::unique_ptr<CallList> m_calls;
+    WatchBar* m_bar = nullptr;
+    Banner* m_banner;
+    QWidget* m_content;
+    /// Those that need a watch.
+    QList<QAction*> m_actions;
+    QLineEdit* m_filter = nullptr;
+    QPointer<QTabWidget> m_tabs;
+    TaskThread m_saving;
+};
+
+} // namespace umatscope

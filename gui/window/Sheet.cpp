@@ -1,0 +1,64 @@
+#include "gui/window/Sheet.h"
+
+#include "gui/cache/CachePanel.h"
+#include "gui/cache/ComparisonPanel.h"
+#include "gui/call/ReportFacts.h"
+#include "gui/history/HistoryPanel.h"
+#include "gui/look/Segments.h"
+#include "gui/look/WidgetMakers.h"
+
+#include <QAction>
+#include <QToolButton>
+
+namespace umatscope {
+
+Sheet::Sheet(Models& models, QWidget* objects) : m_history(new HistoryPanel(models.workbench, models.history)) {
+    setAccessibleName("Sheet");
+    auto* comparison = new ComparisonPanel(models.workbench);
+    auto* cache = new CachePanel(models.cache, comparison);
+    connect(cache, &CachePanel::comparisonWanted, comparison, &ComparisonPanel::measure);
+    for (QWidget* page : QList<QWidget*>{m_history, cache, objects})
+        m_pages->addWidget(page);
+    for (const auto& [title, page] : {std::pair{"History", Page::History}, {"Cache", Page::Cache}}) {
+        QAction* action = m_titles.emplace_back(new QAction(title, this));
+        action->setCheckable(true);
+        connect(action, &QAction::triggered, this, [this, wanted = page] { open(wanted); });
+    }
+
+    Label* others = Label::figures();
+    others->setObjectName("other compiles");
+    others->setQuiet(true);
+    others->setFont(fontOf(TypeSize::Small));
+    others->setToolTip("What was compiled and stored beside the chain since the window opened.");
+    connect(&models.history, &History::changed, others, [others, &models] {
+        QStringList parts;
+        for (const Fact& fact : cacheFacts({}, models.history.sinceOpened()).mid(3))
+            parts << fact.name + ": " + fact.value;
+        others->setText(parts.join("   "));
+    });
+    QHBoxLayout* row = makeRow(
+        {new Segments(m_titles, "Open"), others, makeSignButton("×", "Close the sheet", [this] { open(Page::None); })});
+    row->setStretch(1, 1);
+    row->setContentsMargins(spacing::margin, 8, spacing::margin, 0);
+    m_heading->setLayout(row);
+
+    QVBoxLayout* column = makeColumn(this, 0);
+    column->addWidget(makeRule(Qt::Horizontal));
+    column->addWidget(m_heading);
+    column->addWidget(m_pages, 1);
+    hide();
+}
+
+void Sheet::open(Page page) {
+    m_page = page;
+    m_titles[0]->setChecked(page == Page::History);
+    m_titles[1]->setChecked(page == Page::Cache);
+    m_heading->setVisible(page != Page::Objects);
+    if (page != Page::None) {
+        m_pages->setCurrentIndex(static_cast<int>(page) - 1);
+        setFixedHeight(page == Page::Objects ? 190 : 330);
+    }
+    emit turned();
+}
+
+} // namespace umatscope
