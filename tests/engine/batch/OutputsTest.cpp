@@ -149,7 +149,7 @@ private slots:
     }
 
     void aCommandKeepsTheOptionsBesideARecipeWithAKernel() {
-        const QString own = "run in/a.png --device cpu --values v.csv ";
+        const QString own = "run in/a.png --values v.csv ";
         QCOMPARE(runUmatscope((own + "--before kernel::/kernels/sobel.cl --save-recipe r.json").split(' ')).status, 0);
         QCOMPARE(runUmatscope((own + "--recipe r.json --thresh 9").split(' ')).status, 0);
         VERIFY_CONTAINS(contentOf("v.csv"), "--recipe r.json --thresh 9 ");
