@@ -10,6 +10,7 @@ pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebpdemux libwebp)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate libheif>=1.12 libopenjp2>=2.5 pugixml)
 find_package(nlohmann_json 3.11 REQUIRED)
+pkg_check_modules(DWARF REQUIRED IMPORTED_TARGET libdw)
 
 add_subdirectory(watch/layer)
 
@@ -23,7 +24,7 @@ target_compile_definitions(umatscope_engine PUBLIC CL_TARGET_OPENCL_VERSION=120 
 target_link_libraries(umatscope_engine PUBLIC umatscope_kernels OpenCL::OpenCL fmt::fmt Threads::Threads
                                               nlohmann_json::nlohmann_json
                                        PRIVATE PkgConfig::XXHASH PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF PkgConfig::WEBP
-                                               ZLIB::ZLIB PkgConfig::CODECS
+                                               ZLIB::ZLIB PkgConfig::CODECS PkgConfig::DWARF
                                                ${CMAKE_DL_LIBS})
 umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/core.h> <nlohmann/json.hpp> <algorithm> <chrono> <filesystem> <map>
                      <fstream> <functional> <stop_token>)

@@ -4,6 +4,8 @@ set(app_id org.umatscope.UMatScope)
 install(TARGETS umatscope)
 # The program looks there, from its own folder.
 install(TARGETS umatscope-watch DESTINATION lib/umatscope)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/engine/watch/python DESTINATION lib/umatscope FILES_MATCHING PATTERN *.py
+        PATTERN __pycache__ EXCLUDE)
 install(FILES ${app_id}.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES ${app_id}.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
 install(FILES ../resources/umatscope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps RENAME ${app_id}.svg)

@@ -7,7 +7,7 @@ readonly -a build_packages=(
     qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev fonts-dejavu-core fonts-inter fonts-jetbrains-mono
     ocl-icd-opencl-dev opencl-clhpp-headers clinfo libfmt-dev libxxhash-dev
     libpng-dev libjpeg-dev libtiff-dev libgif-dev libwebp-dev nlohmann-json3-dev
-    zlib1g-dev libdeflate-dev libheif-dev libopenjp2-7-dev libpugixml-dev
+    zlib1g-dev libdeflate-dev libheif-dev libopenjp2-7-dev libpugixml-dev libdw-dev
 )
 readonly -a test_packages=(
     libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev python3-opencv pocl-opencl-icd
@@ -28,7 +28,7 @@ name_requirements() {
 This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
   a C++20 compiler, CMake 3.22, pkg-config, Qt 6.4 (Widgets), the OpenCL ICD loader with its C and C++
   headers, an OpenCL driver (PoCL where there is no GPU), fmt, xxHash, libpng, libjpeg, libtiff 4.5,
-  giflib, libwebp, libheif, OpenJPEG 2.5, zlib, libdeflate, pugixml,
+  giflib, libwebp, libheif, OpenJPEG 2.5, zlib, libdeflate, pugixml, libdw,
   nlohmann/json 3.11 and a static libstdc++.
 The tests also need Qt Test, PoCL, OpenCV (core, imgproc, imgcodecs and its Python module) and Oclgrind.
 The packaging tests need Xvfb, xdotool, git, dpkg-dev, desktop-file-utils, AppStream and mandoc. A bundle needs patchelf and xz.

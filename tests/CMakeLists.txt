@@ -48,7 +48,7 @@ add_executable(umatscope-watched watched/Watched.cpp watched/PlainOpenCl.cpp)
 target_include_directories(umatscope-watched PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(umatscope-watched SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_compile_definitions(umatscope-watched PRIVATE CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
-target_compile_options(umatscope-watched PRIVATE -fno-sanitize=all)
+target_compile_options(umatscope-watched PRIVATE -fno-sanitize=all -g)
 target_link_options(umatscope-watched PRIVATE -fno-sanitize=all)
 target_link_libraries(umatscope-watched PRIVATE ${OPENCV_IMGPROC} ${OPENCV_CORE} OpenCL::OpenCL Threads::Threads)
 
@@ -80,7 +80,7 @@ if(UMATSCOPE_SANITIZE)
 endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
 set(slow_suites CaptureTest ChainCodeTest ChainWindowTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
-                InterruptionTest KernelCodeTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest OwnKernelTest
+                InterruptionTest KernelCodeTest LinesTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest OwnKernelTest
                 OwnKernelWindowTest ReleasedTest SoakTest StepsTest ViewTest WholeFilesTest WorkspacesTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)

@@ -155,9 +155,8 @@ Image Evaluation::thumbnail(std::size_t card, int side, const Range& contrast, b
                         : card == 0  ? m_appearance.sourceRange
                                      : m_report.steps[card - 1].gave.range;
     const Scene scene{{{Picture::Step, range == m_appearance.sourceRange ? contrast : range}, {0, 0, side, side}}};
-    const int square = std::min(shape.width, shape.height);
-    const auto axis = [&](int length) { return Axis{(length - square) / 2.0, 1.0 * side / square, length}; };
-    const FrameGeometry geometry{side, side, axis(shape.width), axis(shape.height), scene.front().area, true};
+    FrameGeometry geometry = FrameGeometry::ofMiddle(shape, side);
+    geometry.isSampled = true;
     const Timed timed(*m_recorder, Event::Kind::Frame, "thumbnail");
     if (isOnDevice) {
         PerPicture<Plane*> planes{};

@@ -9,7 +9,9 @@ namespace umatscope {
 std::string reuseReason(const std::vector<StepReport>& previous, std::size_t index, const StepReport& current,
                         const Lookup& lookup, bool isNewImage) {
     const auto ranThisProgram = [&](const StepReport& earlier) {
-        return std::ranges::any_of(earlier.kernels, [&](const KernelRun& run) { return run.lookup.key == lookup.key; });
+        // Several operations share some programs.
+        return earlier.step.operation == current.step.operation &&
+               std::ranges::any_of(earlier.kernels, [&](const KernelRun& run) { return run.lookup.key == lookup.key; });
     };
     const auto before = index < previous.size() && ranThisProgram(previous[index])
                             ? previous.begin() + static_cast<std::ptrdiff_t>(index)

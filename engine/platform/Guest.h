@@ -34,6 +34,9 @@ struct Symbol {
     std::string function;
     /// The outermost namespace or class of that function.
     std::string_view scope;
+    /// The whole name of the file that holds the address, and the address as that file has it.
+    std::string file;
+    std::uintptr_t addressInFile = 0;
 };
 
 Symbol symbolAt(std::uintptr_t address);

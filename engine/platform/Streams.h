@@ -9,6 +9,9 @@ namespace umatscope {
 inline constexpr int standardOutput = 1;
 inline constexpr int standardError = 2;
 
+/// Whether a file name that the user has given means standard output, as "-" does.
+bool namesStandardOutput(const std::string& name);
+
 bool isTerminal(int stream);
 /// Nothing unless the stream is a terminal.
 std::optional<int> columnsOf(int stream);

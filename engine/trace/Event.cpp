@@ -7,7 +7,7 @@
 namespace umatscope {
 
 std::string_view name(Event::Kind kind) {
-    constexpr std::array names{"step",   "analysis",     "frame",    "build",  "upload",
+    constexpr std::array names{"step",   "call",         "analysis", "frame",  "build", "upload",
                                "launch", "host version", "download", "binary", "store"};
     return names.at(static_cast<std::size_t>(kind));
 }

@@ -3,6 +3,7 @@
 #include "engine/trace/Launch.h"
 #include "engine/trace/Lookup.h"
 
+#include <array>
 #include <memory>
 #include <variant>
 
@@ -25,13 +26,36 @@ struct EventFacts {
     std::string log;
     /// What only our own builds and launches know.
     std::variant<std::monostate, Lookup, Launch> details;
+    /// The place in a watched program's own code. Without debug information, only the function that it lies in.
+    std::string file;
+    std::uint32_t line = 0;
+    std::string caller;
+};
+
+/// What few events of a watched program have. docs/watching.md describes each under its key in the record.
+struct EventNotes {
+    std::string code;
+    std::string whyOpenClIsUnused;
+    double waitStartMs = 0;
+    double waitMs = 0;
+    std::optional<double> newQueueMs;
+    std::uint64_t heldQueues = 0;
+    std::uint64_t heldPrograms = 0;
+    std::optional<std::uint64_t> heldBuffers;
+    std::uint64_t heldBytes = 0;
+    std::optional<double> matMs;
+    std::uint64_t samples = 0;
+    std::uint64_t differingSamples = 0;
+    double largestDifference = 0;
 };
 
 /// Something that took time, in one of our runs or in a watched program.
 struct Event {
     enum class Kind : std::uint8_t {
-        // These three enclose others: a step that makes an image, a look at the samples, and drawing a frame.
+        // These four enclose others: a step that makes an image, a script's call of OpenCV, a look at the samples,
+        // and drawing a frame.
         Step,
+        Call,
         Analysis,
         Frame,
         /// Getting a program, from a cache or from the compiler.
@@ -48,6 +72,8 @@ struct Event {
 
     /// Never null in an event that has been recorded or read.
     std::shared_ptr<const EventFacts> facts;
+    /// Mostly null.
+    std::shared_ptr<const EventNotes> notes;
     /// By nowMs(), or since a record began.
     double startMs = 0;
     /// The host's time in the call.
@@ -68,12 +94,21 @@ struct Event {
     std::uint32_t call = 0;
     std::uint32_t program = 0;
     std::uint32_t lostCalls = 0;
+    /// The first few of a watched launch or transfer, by their numbers in the process. The rest are 0.
+    std::array<std::uint32_t, 4> buffers{};
+    /// A hash of a launch's global size or of a call's shapes, and how many sides of that size exceed 1.
+    std::uint32_t sizes = 0;
+    std::uint8_t dimensions = 0;
     Kind kind = Kind::Step;
     Purpose purpose = Purpose::Chain;
     Origin origin = Origin::Memory;
     bool hasLocalSize = false;
     /// An upload of what was downloaded before.
     bool isReturn = false;
+    /// An upload from the memory that any buffer was lately downloaded to.
+    bool isFromDownload = false;
+    bool overwritesItsSource = false;
+    bool takesUMat = false;
     bool isUnfinished = false;
 
     static Event of(Kind kind, std::string_view name, double startMs, double ms = 0);

@@ -29,6 +29,8 @@ const TraceWriter::Words& TraceWriter::wordsOf(const Event& event) {
         return words;
     const EventFacts& facts = *event.facts;
     Json arguments{{"function", textOrNull(facts.function)}, {"of", textOrNull(facts.name)}};
+    if (!facts.file.empty())
+        arguments.update({{"file", facts.file}, {"line", facts.line}});
     if (event.hasFailed())
         arguments["error"] = facts.error;
     if (event.kind == Event::Kind::Build || (event.kind == Event::Kind::Launch && event.launch() == nullptr))

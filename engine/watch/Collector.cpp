@@ -39,6 +39,8 @@ bool Collector::drain(Spool& spool, bool isLast, std::string& lines) {
     // One busy process must not hold up the others, or the program's signals.
     constexpr int mostMessages = 30'000;
     bool hasEnded = isLast || spool.file.hasMakerEnded();
+    if (m_wasStopped)
+        spool.log.noteStopped();
     spool.log.noteLostCalls(spool.ring().takeLostCalls());
     try {
         std::string message;

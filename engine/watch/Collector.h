@@ -19,6 +19,12 @@ public:
     /// The whole lines that have become ready. With `isLast` they include calls that have not finished.
     std::string collect(bool isLast = false);
 
+    /// See ProcessLog.
+    void noteStopped() { m_wasStopped = true; }
+    bool wasStopped() const { return m_wasStopped; }
+    /// The moment from which the record counts its times.
+    double originMs() const { return m_started.startMs(); }
+
     /// Whether any that has loaded OpenCL has not ended.
     bool hasRunningProcess() const;
     bool hasSeenProcess() const { return m_hasSeenProcess; }
@@ -37,6 +43,7 @@ private:
     std::list<Spool> m_spools;
     std::uint64_t m_builds = 0;
     bool m_hasSeenProcess = false;
+    bool m_wasStopped = false;
     int m_unwatched = 0;
 };
 

@@ -23,10 +23,45 @@ inline constexpr std::string_view claimedPrefix = "/../claimed-";
 inline constexpr std::string_view capturedPrefix = "/../captured-";
 inline constexpr std::string_view refusedPrefix = "/../refused-";
 
+/// These tell the Python hook where the layer is, and that it has to repeat calls on a Mat.
+inline constexpr const char* layerVariable = "UMATSCOPE_WATCH_LAYER";
+inline constexpr const char* againstMatVariable = "UMATSCOPE_WATCH_AGAINST_MAT";
+
+/// The number of the frame whose pictures are wanted. The layer leaves each in a file of the folder below, named
+/// PROCESS-THREAD-MICROSECONDS-NUMBER. It holds a CallPicture if it ends in ".picture", and a Capture with ".launch".
+inline constexpr const char* snapshotVariable = "UMATSCOPE_WATCH_SNAPSHOT";
+inline constexpr std::string_view picturesFolder = "/../pictures/";
+
 /// A transfer of less is a sum or a histogram rather than an image.
 inline constexpr std::uint64_t smallestImageBytes = 2048;
 
-enum class MessageKind : std::uint8_t { Build, Launch, Transfer, Returned, Built, Completed, BinaryQuery, Waited };
+enum class MessageKind : std::uint8_t {
+    // These four begin a call.
+    Build,
+    Launch,
+    Transfer,
+    Script,
+    Returned,
+    Built,
+    Completed,
+    Repeated,
+    Unused,
+    // These are about no call.
+    BinaryQuery,
+    Waited,
+    Waiting,
+    Freed,
+    QueueMade
+};
+
+/// A return address as the file of its program or library has it.
+struct CodeAddress {
+    /// Empty if it is that of the address before.
+    std::string file;
+    std::uint64_t address = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.file, self.address); }
+};
 
 /// Who made an OpenCL call, and when. It comes first in the messages of builds, launches and transfers.
 struct CallStart {
@@ -37,7 +72,46 @@ struct CallStart {
     /// Counts the calls of such functions in this thread.
     std::uint32_t call = 0;
 
-    static void fields(auto& self, auto& archive) { archive(self.thread, self.startMs, self.function, self.call); }
+    /// A script knows its line.
+    std::string file;
+    std::uint32_t line = 0;
+    /// Of compiled code: the innermost CodeAddresses outside OpenCV, as a ByteWriter packs their list.
+    std::string callers;
+    /// What the program has called has no symbol, so `function` is only one that was called in turn.
+    bool isFunctionHidden = false;
+
+    static void fields(auto& self, auto& archive) {
+        archive(self.thread, self.startMs, self.function, self.call, self.file, self.line, self.callers,
+                self.isFunctionHidden);
+    }
+};
+
+/// A call of OpenCV from a script, which encloses the OpenCL calls that follow until it returns.
+struct ScriptCallBegun {
+    static constexpr MessageKind kind = MessageKind::Script;
+    /// Such as "UMat 640x480 u8x3;Mat 5x5 u8".
+    std::string shapes;
+
+    static void fields(auto& self, auto& archive) { archive(self.shapes); }
+};
+
+/// What a script's call took on a Mat, and how the results differ.
+struct CallRepeated {
+    static constexpr MessageKind kind = MessageKind::Repeated;
+    double ms = 0;
+    std::uint64_t samples = 0;
+    std::uint64_t differing = 0;
+    double largest = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.ms, self.samples, self.differing, self.largest); }
+};
+
+/// Why OpenCV uses no OpenCL for a script's UMat.
+struct OpenClUnused {
+    static constexpr MessageKind kind = MessageKind::Unused;
+    std::string cause;
+
+    static void fields(auto& self, auto& archive) { archive(self.cause); }
 };
 
 struct BuildBegun {
@@ -57,8 +131,11 @@ struct BuildEnded {
     double creationMs = 0;
     std::string device;
     std::string log;
+    std::uint64_t heldPrograms = 0;
 
-    static void fields(auto& self, auto& archive) { archive(self.program, self.creationMs, self.device, self.log); }
+    static void fields(auto& self, auto& archive) {
+        archive(self.program, self.creationMs, self.device, self.log, self.heldPrograms);
+    }
 };
 
 struct PassedArgument {
@@ -99,9 +176,11 @@ struct TransferBegun {
     std::uint64_t bytes = 0;
     /// An upload from the very memory to which this buffer was last downloaded.
     bool isReturn = false;
+    /// The same for a recent download of any buffer.
+    bool isFromDownload = false;
 
     static void fields(auto& self, auto& archive) {
-        archive(self.isUpload, self.way, self.buffer, self.bytes, self.isReturn);
+        archive(self.isUpload, self.way, self.buffer, self.bytes, self.isReturn, self.isFromDownload);
     }
 };
 
@@ -136,6 +215,35 @@ struct ThreadWaited {
     int thread = 0;
 
     static void fields(auto& self, auto& archive) { archive(self.thread); }
+};
+
+/// Sent before and after clFinish and clWaitForEvents.
+struct ThreadWaiting {
+    static constexpr MessageKind kind = MessageKind::Waiting;
+    int thread = 0;
+    bool hasEnded = false;
+    double startMs = 0;
+    double ms = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.thread, self.hasEnded, self.startMs, self.ms); }
+};
+
+/// The program has released a buffer or an image for the last time.
+struct MemoryFreed {
+    static constexpr MessageKind kind = MessageKind::Freed;
+    std::uint64_t buffer = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.buffer); }
+};
+
+struct QueueMade {
+    static constexpr MessageKind kind = MessageKind::QueueMade;
+    int thread = 0;
+    double ms = 0;
+    /// How many the process has not released.
+    std::uint64_t held = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.thread, self.ms, self.held); }
 };
 
 /// Sent before and after a query of a program's binary, in which PoCL compiles once more.

@@ -22,6 +22,8 @@ Message readMessage(ByteReader& reader) {
 }
 
 bool isSettled(const WatchedCall& call) {
+    if (call.waiting && !call.waiting->hasEnded)
+        return false;
     if (!call.hasFinished() || !std::holds_alternative<BuildBegun>(call.begun))
         return call.hasFinished();
     const WatchedProgram& program = *call.program;
@@ -35,15 +37,11 @@ void ProcessLog::take(std::string_view message) {
     MessageKind kind{};
     std::uint64_t number = 0;
     reader(kind, number);
-    if (kind == MessageKind::BinaryQuery) {
-        noteBinary(readMessage<BinaryQueried>(reader));
+    if (kind >= MessageKind::BinaryQuery) {
+        takeNews(kind, reader);
         return;
     }
-    if (kind == MessageKind::Waited) {
-        noteWaited(readMessage<ThreadWaited>(reader).thread);
-        return;
-    }
-    const bool begins = kind <= MessageKind::Transfer;
+    const bool begins = kind <= MessageKind::Script;
     if (!begins && !m_byNumber.contains(number))
         return;
     WatchedCall& call = begins ? begin(number, reader) : *m_byNumber[number];
@@ -52,10 +50,17 @@ void ProcessLog::take(std::string_view message) {
     } else if (kind == MessageKind::Launch) {
         beginLaunch(call, readMessage<LaunchBegun>(reader));
     } else if (kind == MessageKind::Transfer) {
-        call.begun = readMessage<TransferBegun>(reader);
+        const auto& transfer = call.begun.emplace<TransferBegun>(readMessage<TransferBegun>(reader));
+        noteUse(call, transfer.buffer, transfer.bytes);
+    } else if (kind == MessageKind::Script) {
+        call.begun = readMessage<ScriptCallBegun>(reader);
+    } else if (kind == MessageKind::Repeated) {
+        call.repeated = readMessage<CallRepeated>(reader);
+    } else if (kind == MessageKind::Unused) {
+        call.whyOpenClIsUnused = readMessage<OpenClUnused>(reader).cause;
     } else if (kind == MessageKind::Returned) {
         call.returned = readMessage<CallReturned>(reader);
-        if (std::holds_alternative<BuildBegun>(call.begun))
+        if (std::holds_alternative<BuildBegun>(call.begun) && m_openCompiles.erase(call.start.startMs) > 0)
             m_compiles[call.start.startMs + call.returned->ms] = call.start.startMs;
     } else if (kind == MessageKind::Completed) {
         noteCompleted(call, readMessage<CommandCompleted>(reader));
@@ -68,10 +73,57 @@ void ProcessLog::take(std::string_view message) {
     }
 }
 
+void ProcessLog::takeNews(MessageKind kind, ByteReader& reader) {
+    if (kind == MessageKind::BinaryQuery) {
+        noteBinary(readMessage<BinaryQueried>(reader));
+    } else if (kind == MessageKind::Waited) {
+        noteWaited(readMessage<ThreadWaited>(reader).thread);
+    } else if (kind == MessageKind::Waiting) {
+        noteWaiting(readMessage<ThreadWaiting>(reader));
+    } else if (kind == MessageKind::QueueMade) {
+        const auto made = readMessage<QueueMade>(reader);
+        m_newQueues[made.thread] = made;
+    } else if (const auto freed = m_heldBuffers.extract(readMessage<MemoryFreed>(reader).buffer)) {
+        const auto [place, bytes] = freed.mapped();
+        --place->heldBuffers;
+        place->heldBytes -= bytes;
+    }
+}
+
+void ProcessLog::noteUse(WatchedCall& call, std::uint64_t buffer, std::uint64_t bytes) {
+    constexpr std::uint64_t manyBuffers = 8;
+    CallPlace& place = *call.place;
+    if (buffer == 0 || !m_heldBuffers.try_emplace(buffer, &place, bytes).second)
+        return;
+    place.heldBytes += bytes;
+    place.hasHeldMany = ++place.heldBuffers >= manyBuffers || place.hasHeldMany;
+    if (place.hasHeldMany)
+        call.heldBuffersAndBytes = {place.heldBuffers, place.heldBytes};
+}
+
+/// A wait with no command left to wait for is too short to matter.
+void ProcessLog::noteWaiting(const ThreadWaiting& waiting) {
+    auto& calls = m_threads[waiting.thread];
+    for (auto latest = calls.rbegin(); latest != calls.rend() && latest - calls.rbegin() < 100; ++latest) {
+        WatchedCall& call = latest->second;
+        if (!call.returned || !call.returned->isQueued)
+            continue;
+        if (!call.waiting || !call.waiting->hasEnded)
+            call.waiting = waiting;
+        return;
+    }
+}
+
 WatchedCall& ProcessLog::begin(std::uint64_t number, ByteReader& reader) {
-    const auto start = readMessage<CallStart>(reader);
-    WatchedCall& call =
-        m_threads[start.thread].emplace_back(number, WatchedCall{m_process, start, TransferBegun{}}).second;
+    auto start = readMessage<CallStart>(reader);
+    CallPlace& place = m_places.placeOf(start);
+    const int thread = start.thread;
+    WatchedCall& call = m_threads[thread]
+                            .emplace_back(number, WatchedCall{m_process, std::move(start), TransferBegun{}, &place,
+                                                              std::exchange(place.code, {})})
+                            .second;
+    if (const auto made = m_newQueues.extract(thread))
+        call.queue = made.mapped();
     m_byNumber[number] = &call;
     return call;
 }
@@ -81,6 +133,7 @@ void ProcessLog::beginBuild(WatchedCall& call, BuildBegun build) {
     call.program = std::make_shared<WatchedProgram>(WatchedProgram{++m_builds, call.origin, splitOptions(build.options),
                                                                    jsonText(build.options), std::move(build.source)});
     call.begun = BuildBegun{};
+    m_openCompiles.insert(call.start.startMs);
 }
 
 void ProcessLog::beginLaunch(WatchedCall& call, LaunchBegun launch) {
@@ -88,7 +141,9 @@ void ProcessLog::beginLaunch(WatchedCall& call, LaunchBegun launch) {
     if (!program)
         program = std::make_shared<WatchedProgram>();
     call.program = program;
-    call.reason = m_reasons.forLaunch(program, call.start.function, launch.kernel);
+    call.reason = m_reasons.forLaunch(program, call.place->function, launch.kernel);
+    for (const PassedArgument& argument : launch.arguments)
+        noteUse(call, argument.buffer, argument.size);
     if (program->firstKernel.empty()) {
         program->firstKernel = launch.kernel;
         program->reason = call.reason;
@@ -125,10 +180,15 @@ void ProcessLog::noteWaited(int thread) {
 }
 
 void ProcessLog::noteBinary(const BinaryQueried& query) {
+    if (query.hasEnded) {
+        m_openCompiles.erase(query.startMs);
+        m_compiles[query.startMs + query.ms] = query.startMs;
+    } else {
+        m_openCompiles.insert(query.startMs);
+    }
     if (const auto known = m_programs.find(query.program); known != m_programs.end()) {
         known->second->isGivingBinary = !query.hasEnded;
         known->second->binaryMs += query.ms;
-        m_compiles[query.startMs + query.ms] = query.startMs;
         known->second->heardMs = nowMs();
     }
 }
@@ -136,12 +196,20 @@ void ProcessLog::noteBinary(const BinaryQueried& query) {
 /// PoCL ends no kernel while another thread compiles, and its clock counts that wait as the kernel's.
 bool ProcessLog::endedWithACompile(const WatchedCall& call) const {
     constexpr double nearMs = 3;
-    if (!call.completed || m_compiles.empty())
+    if (!call.completed || static_cast<double>(call.completed->endNs - call.completed->startNs) < hiddenCompileMs * 1e6)
         return false;
     const auto hostMs = [&](std::uint64_t ns) {
         return call.start.startMs + (static_cast<double>(ns) - static_cast<double>(call.completed->queuedNs)) / 1e6;
     };
     const double endMs = hostMs(call.completed->endNs);
+    // It may also end the kernel between two parts of one compile. A device elsewhere runs on beside a compile.
+    if (call.program && (call.program->device.starts_with("pthread") || call.program->device.starts_with("cpu"))) {
+        const double middleMs = (hostMs(call.completed->startNs) + endMs) / 2;
+        const auto around = m_compiles.lower_bound(middleMs);
+        if ((around != m_compiles.end() && around->second < endMs - hiddenCompileMs / 2) ||
+            (!m_openCompiles.empty() && *m_openCompiles.begin() < endMs - hiddenCompileMs / 2))
+            return true;
+    }
     const auto compile = m_compiles.lower_bound(endMs - nearMs);
     return compile != m_compiles.end() && compile->first < endMs + nearMs &&
            endMs - std::max(hostMs(call.completed->startNs), compile->second) > hiddenCompileMs;
@@ -152,6 +220,7 @@ void ProcessLog::release(bool hasEnded, const std::function<void(const WatchedCa
         while (!calls.empty() && (hasEnded || calls.size() > mostWaitingCalls || isSettled(calls.front().second))) {
             calls.front().second.lostCalls = std::exchange(m_lostCalls, 0);
             calls.front().second.waitedForCompile = endedWithACompile(calls.front().second);
+            calls.front().second.wasAwaited = calls.front().second.wasAwaited || m_wasStopped;
             receive(calls.front().second);
             m_byNumber.erase(calls.front().first);
             calls.pop_front();

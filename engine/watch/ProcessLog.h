@@ -18,10 +18,16 @@ public:
     void take(std::string_view message);
     void noteLostCalls(std::uint64_t count) { m_lostCalls += count; }
 
+    /// The user has ended the program, so what it leaves unfinished is no fault.
+    void noteStopped() { m_wasStopped = true; }
+
     /// Hands over the calls of which nothing more will be heard, in each thread's order.
     void release(bool hasEnded, const std::function<void(const WatchedCall&)>& receive);
 
 private:
+    void takeNews(MessageKind kind, ByteReader& reader);
+    void noteUse(WatchedCall& call, std::uint64_t buffer, std::uint64_t bytes);
+    void noteWaiting(const ThreadWaiting& waiting);
     WatchedCall& begin(std::uint64_t number, ByteReader& reader);
     void beginBuild(WatchedCall& call, BuildBegun build);
     void beginLaunch(WatchedCall& call, LaunchBegun launch);
@@ -37,8 +43,15 @@ private:
     std::unordered_map<std::uint64_t, WatchedCall*> m_byNumber;
     std::unordered_map<std::uint64_t, std::shared_ptr<WatchedProgram>> m_programs;
     std::unordered_map<std::uint64_t, std::uint64_t> m_queueEndNs;
-    /// The starts of builds and binary queries, by their ends.
+    /// The starts of builds and binary queries, by their ends, and those that have not ended.
     std::map<double, double> m_compiles;
+    std::set<double> m_openCompiles;
+    PlaceFinder m_places;
+    /// By buffer: the place that first used it, and its size.
+    std::unordered_map<std::uint64_t, std::pair<CallPlace*, std::uint64_t>> m_heldBuffers;
+    /// By thread, until its next call.
+    std::unordered_map<int, QueueMade> m_newQueues;
+    bool m_wasStopped = false;
     ReasonFinder m_reasons;
 };
 

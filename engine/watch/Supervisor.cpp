@@ -5,6 +5,8 @@
 #include "engine/own/capture/CaptureFile.h"
 #include "engine/platform/Streams.h"
 #include "engine/watch/Ring.h"
+#include "engine/watch/snapshot/SnapshotFile.h"
+#include "engine/watch/snapshot/SnapshotSaver.h"
 
 #include <fmt/core.h>
 
@@ -35,6 +37,15 @@ std::string layersWith(const Path& layer) {
     return join(layers, ":");
 }
 
+/// Python gets a copy of the hook, since it writes its caches beside it.
+std::string pythonPathWithHook(const Path& layer, const WatchFolder& folder) {
+    const Path hook = folder.path() / "python";
+    std::error_code ignored;
+    copy(layer.parent_path() / "python", hook, std::filesystem::copy_options::recursive, ignored);
+    const char* given = std::getenv("PYTHONPATH");
+    return hook.string() + (given != nullptr && *given != 0 ? ':' + std::string(given) : "");
+}
+
 } // namespace
 
 Supervisor::Supervisor(const WatchFolder& folder, SignalRelay& relay, const WatchOrder& order, const Path& record,
@@ -46,13 +57,21 @@ Supervisor::Supervisor(const WatchFolder& folder, SignalRelay& relay, const Watc
         if (std::error_code ignored; exists(word, ignored))
             plan.reads(word, "the command's own file");
     }
-    plan.writesData(record, "the record");
+    const bool isFile = !record.empty() && !namesStandardOutput(record.string());
+    if (isFile)
+        plan.writesData(record, "the record");
     for (const CaptureOrder& capture : order.captures)
         plan.writesData(capture.file, "the capture", captureSignature);
-    if (!record.empty() || audience != Audience::Nobody) {
-        m_state.record = record.empty() ? folder.temporaryRecord() : absolute(record);
-        m_record.emplace(m_state.record, record.empty());
-    }
+    plan.writesData(order.snapshot.file, "the snapshot", snapshotFormat.signature);
+    const bool takesSnapshot = order.snapshot.frame > 0;
+    if (takesSnapshot && !isWritable(linkTarget(absolute(Path(order.snapshot.file))).parent_path()))
+        throw Error(fmt::format("cannot write the snapshot {}: {}", order.snapshot.file, systemErrorText()));
+
+    m_state.record = isFile ? absolute(record) : folder.temporaryRecord();
+    if (!record.empty())
+        m_records.emplace_back(isFile ? m_state.record : record, false);
+    if (takesSnapshot || (audience != Audience::Nobody && !isFile))
+        m_records.emplace_back(folder.temporaryRecord(), true);
 }
 
 Spawn Supervisor::spawnOfProgram() const {
@@ -62,6 +81,13 @@ Spawn Supervisor::spawnOfProgram() const {
                                 {watchFolderVariable, std::nullopt}},
                 .blockedSignals = m_relay.usuallyBlocked()};
     spawn.environment.merge(m_captures.environment());
+    const WatchOrder& order = m_state.order;
+    spawn.environment[layerVariable] = m_layer.string();
+    spawn.environment["PYTHONPATH"] = pythonPathWithHook(m_layer, m_folder);
+    spawn.environment[againstMatVariable] = order.repeatsOnMat ? std::optional<std::string>("1") : std::nullopt;
+    spawn.environment[snapshotVariable] =
+        order.snapshot.frame > 0 ? std::optional(std::to_string(order.snapshot.frame)) : std::nullopt;
+    create_directory(m_folder.pictures());
     if (m_state.order.emptiesCache) {
         create_directory(m_folder.path() / "opencv-cache");
         spawn.environment["OPENCV_OPENCL_CACHE_DIR"] = (m_folder.path() / "opencv-cache").string();
@@ -96,8 +122,8 @@ const WatchState& Supervisor::run(const std::function<void(const std::string&)>&
         return m_state;
     }
     m_state.hasStarted = true;
-    if (m_record)
-        m_record->begin();
+    for (RecordWriter& record : m_records)
+        record.begin();
     publish(tell);
     follow(tell);
     conclude();
@@ -121,6 +147,8 @@ void Supervisor::follow(const std::function<void(const std::string&)>& tell) {
         const bool isAskedToEnd =
             m_relay.relay(std::chrono::milliseconds(isBusy ? 0 : 20), sinceEnd ? 0 : m_program->id());
         obeyStops();
+        if (isAskedToEnd || m_stopsObeyed > 0)
+            m_collector.noteStopped();
         if (!sinceEnd && m_program->poll())
             sinceEnd.emplace();
         isBusy = collect(false) > busyBytes;
@@ -145,8 +173,8 @@ void Supervisor::obeyStops() {
 
 std::size_t Supervisor::collect(bool isLast) {
     const std::string lines = m_collector.collect(isLast);
-    if (m_record)
-        m_record->append(lines);
+    for (RecordWriter& record : m_records)
+        record.append(lines);
     m_parser.feed(lines, [this](const Event& event) { m_summary.add(event); });
     return lines.size();
 }
@@ -158,11 +186,19 @@ void Supervisor::conclude() {
     const Ending ending = *m_program->poll();
     m_state.hasEnded = true;
     m_state.status = ending.status;
-    m_state.ending = ending.signal != 0 ? fmt::format("was ended by signal {} ({})", ending.signal, ending.signalName)
-                                        : fmt::format("ended with status {}", ending.status);
+    m_state.ending = m_collector.wasStopped() && ending.signal != 0 ? "was stopped"
+                     : ending.signal != 0 ? fmt::format("was ended by signal {} ({})", ending.signal, ending.signalName)
+                                          : fmt::format("ended with status {}", ending.status);
     m_state.hasLoadedLayer = m_collector.hasSeenProcess();
-    if (m_record && !m_record->failure().empty())
-        m_state.notices.push_back(m_record->failure());
+    for (const RecordWriter& record : m_records) {
+        if (!record.failure().empty())
+            m_state.notices.push_back(record.failure());
+    }
+    if (m_state.order.snapshot.frame > 0)
+        saveSnapshot(m_folder, m_summary.profile(), m_collector.originMs(), m_state);
+    if (m_state.order.repeatsOnMat && !m_summary.profile().hasScriptCalls())
+        m_state.notices.emplace_back(
+            "Nothing was repeated on a Mat, since that needs a Python program that calls cv2.");
     if (const int count = m_collector.unwatchedProcesses(); count > 0)
         m_state.notices.push_back(fmt::format("{} of the processes could not be recorded. Each needs {} in {}.", count,
                                               byteText(Ring::capacity), m_folder.path().parent_path().string()));

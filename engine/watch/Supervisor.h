@@ -42,7 +42,8 @@ private:
     Audience m_audience;
     Path m_layer;
     WatchState m_state;
-    std::optional<RecordWriter> m_record;
+    /// The user's, and one in the folder where a window or a snapshot needs that.
+    std::list<RecordWriter> m_records;
     CaptureSaver m_captures;
     Collector m_collector;
     RecordParser m_parser;

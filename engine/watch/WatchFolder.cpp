@@ -29,7 +29,7 @@ void WatchFolder::publish(const WatchState& state) const {
     ByteWriter writer;
     writer(state.order.workingFolder.string(), state.order.emptiesCache, state.record.string(), state.hasStarted,
            state.hasEnded, state.status, state.ending, state.hasLoadedLayer, state.order.command, state.order.captures,
-           state.captured, state.notices);
+           state.captured, state.notices, state.order.repeatsOnMat, state.order.snapshot, state.snapshot);
     saveAtomically(m_path / "state", writer.bytes());
 }
 
@@ -42,8 +42,8 @@ std::optional<WatchState> WatchFolder::state() const {
     std::string record;
     ByteReader reader(*bytes);
     reader(workingFolder, state.order.emptiesCache, record, state.hasStarted, state.hasEnded, state.status,
-           state.ending, state.hasLoadedLayer, state.order.command, state.order.captures, state.captured,
-           state.notices);
+           state.ending, state.hasLoadedLayer, state.order.command, state.order.captures, state.captured, state.notices,
+           state.order.repeatsOnMat, state.order.snapshot, state.snapshot);
     state.order.workingFolder = workingFolder;
     state.record = record;
     return state;

@@ -17,6 +17,15 @@ struct CaptureOrder {
     static void fields(auto& self, auto& archive) { archive(self.kernel, self.launch, self.file); }
 };
 
+/// A frame to save with its pictures.
+struct SnapshotOrder {
+    /// From 1. It is 0 for none.
+    std::uint64_t frame = 0;
+    std::string file;
+
+    static void fields(auto& self, auto& archive) { archive(self.frame, self.file); }
+};
+
 /// What to watch, and how.
 struct WatchOrder {
     /// The program and its arguments, as bytes.
@@ -24,6 +33,8 @@ struct WatchOrder {
     Path workingFolder;
     bool emptiesCache = false;
     std::vector<CaptureOrder> captures;
+    bool repeatsOnMat = false;
+    SnapshotOrder snapshot;
 };
 
 /// How a watch stands.
@@ -40,6 +51,8 @@ struct WatchState {
     /// The files of the captures that have been saved.
     std::vector<std::string> captured;
     std::vector<std::string> notices;
+    /// Its file, once it has been saved.
+    std::string snapshot;
 
     static constexpr int cannotStart = 127;
 };
@@ -59,6 +72,7 @@ public:
 
     const Path& path() const { return m_path; }
     Path spools() const { return m_path / "spools"; }
+    Path pictures() const { return m_path / "pictures"; }
     Path output() const { return m_path / "output"; }
     /// Where the record lies unless the user has named a file.
     Path temporaryRecord() const { return m_path / "record.jsonl"; }

@@ -1,8 +1,11 @@
+#include "engine/files/FilePlan.h"
 #include "engine/own/source/SourceText.h"
 #include "engine/platform/Interrupts.h"
+#include "engine/platform/Streams.h"
 #include "engine/watch/Supervisor.h"
 #include "engine/watch/record/RecordFile.h"
 #include "gui/cli/SharedOptions.h"
+#include "gui/cli/SummaryReport.h"
 #include "gui/core/Format.h"
 #include "gui/program/Findings.h"
 #include "gui/program/WatchPartner.h"
@@ -33,22 +36,13 @@ bool addCapture(WatchOrder& order, const std::string& text) {
     return true;
 }
 
-QString summaryText(const Summary& summary, std::optional<bool> hasLoadedLayer) {
-    constexpr std::size_t mostRows = 25;
-    QStringList lines;
-    if (const std::vector<Summary::Row> rows = summary.rows(); !rows.empty()) {
-        QList<QStringList> cells{summaryHeadings()};
-        for (const Summary::Row& row : std::span(rows).first(std::min(rows.size(), mostRows)))
-            cells << summaryCells(row);
-        lines << totalsText(summary) + ".\n" << tableLines(cells);
-        if (rows.size() > mostRows)
-            lines << QString("%1 more cost less. With --window, all are shown.")
-                         .arg(countText(rows.size() - mostRows, "row"));
-        lines << "";
-    }
-    for (QString finding : findingsOf(summary, hasLoadedLayer))
-        lines << "- " + finding.replace('\n', "\n    ");
-    return lines.join('\n').trimmed();
+bool setSnapshot(WatchOrder& order, const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::optional<int> frame = countIn(text.substr(0, equals));
+    if (!frame || equals >= text.size() - 1)
+        return false;
+    order.snapshot = {static_cast<std::uint64_t>(*frame), text.substr(equals + 1)};
+    return true;
 }
 
 /// The window is a process of its own, so that whatever happens to it leaves the program alone.
@@ -70,10 +64,13 @@ WatchState supervise(const WatchOptions& options, const WatchFolder& folder, Sig
         return state;
     }
     printError(qs(state.order.command.front() + ' ' + state.ending) +
-               (supervisor.summary().events() > 0 ? ". " : ".\n") +
-               summaryText(supervisor.summary(), state.hasLoadedLayer));
+               (supervisor.summary().profile().callCount() > 0 ? ". " : ".\n") +
+               summaryText(supervisor.summary(), nullptr, state.hasLoadedLayer));
     for (const std::string& file : state.captured)
         printError("captured " + qs(file));
+    if (!state.snapshot.empty())
+        printError(
+            QString("saved frame %1 as %2").arg(QString::number(state.order.snapshot.frame), qs(state.snapshot)));
     for (const std::string& notice : state.notices)
         printNotice(notice);
     return state;
@@ -105,13 +102,21 @@ std::pair<int, bool> watchUntilOver(const WatchOptions& options) {
 class WatchCommand : public Command {
 public:
     QList<Option> options() override {
-        return {fileOption("record", "Where to write the record, one JSON object a line.", m_options.record),
+        return {fileOption("record", "Where to write the record, one JSON object a line. \"-\" is standard output.",
+                           m_options.record),
                 {{"capture"},
                  "KERNEL=FILE",
                  "KERNEL=FILE, or KERNEL:N=FILE for its Nth launch",
                  "Save a launch for \"replay\". It takes %values, and may repeat.",
                  [this](const std::string& text) { return addCapture(m_options.order, text); },
                  true},
+                {{"snapshot"},
+                 "N=FILE",
+                 "N=FILE, with N from 1",
+                 "Save the Nth frame with the images that its calls took and gave.",
+                 [this](const std::string& text) { return setSnapshot(m_options.order, text); }},
+                flagOption("against-mat", "Repeat Python's calls on a Mat, and compare their times and results.",
+                           m_options.order.repeatsOnMat),
                 flagOption("window", "Show the calls live in a window.", m_options.showsWindow),
                 flagOption("empty-cache", "Give OpenCV an empty disk cache, in a temporary folder.",
                            m_options.order.emptiesCache)};
@@ -136,27 +141,59 @@ private:
 class SummaryCommand : public Command {
 public:
     QList<Option> options() override {
-        return {fileOption("trace", "Also export the record as a Chrome trace.", m_trace)};
+        return {fileOption("trace", "Also export the record as a Chrome trace. \"-\" is standard output.", m_trace),
+                jsonOption(m_asJson)};
     }
 
-    void complete(const Given& given) override { m_input = given.operands.front(); }
+    void complete(const Given& given) override {
+        m_records = given.operands;
+        if (m_asJson && namesStandardOutput(m_trace.string()))
+            throw Error::ofUsage("--json and the trace cannot both go to standard output");
+    }
 
     ExitStatus run() override {
-        RecordFile file(m_input);
-        Summary summary;
-        const std::string notice = file.readAll([&](const Event& event) { summary.add(event); });
-        summary.finish();
-        printLine(summaryText(summary, std::nullopt));
-        if (!notice.empty())
-            printNotice(notice);
+        FilePlan plan;
+        for (const Path& record : m_records)
+            plan.reads(record, "the record");
+        if (!namesStandardOutput(m_trace.string()))
+            plan.writesData(m_trace, "the trace");
+
+        std::optional<RunBefore> before;
+        if (m_records.size() > 1) {
+            const std::unique_ptr<Summary> earlier = summaryOf(m_records.front());
+            before = {earlier->profile().lines(), Frames(earlier->profile())};
+        }
+        print(*summaryOf(m_records.back()), before ? &*before : nullptr);
         if (!m_trace.empty())
-            exportTrace(file.path(), m_trace);
+            exportTrace(m_records.back(), m_trace);
         return ExitStatus::Success;
     }
 
 private:
-    Path m_input;
+    static std::unique_ptr<Summary> summaryOf(const Path& record) {
+        auto summary = std::make_unique<Summary>();
+        const std::string notice = RecordFile(record).readAll([&](const Event& event) { summary->add(event); });
+        summary->finish();
+        if (!notice.empty())
+            printNotice(notice);
+        return summary;
+    }
+
+    void print(const Summary& summary, const RunBefore* before) const {
+        if (!m_asJson) {
+            (namesStandardOutput(m_trace.string()) ? printError
+                                                   : printLine)(summaryText(summary, before, std::nullopt));
+            return;
+        }
+        for (const std::string& row : summaryJson(summary, before))
+            printLine(qs(row));
+        for (const QString& remark : remarksOn(summary, std::nullopt))
+            printNotice(remark.toStdString());
+    }
+
+    std::vector<Path> m_records;
     Path m_trace;
+    bool m_asJson = false;
 };
 
 } // namespace

@@ -5,25 +5,44 @@
 
 namespace umatscope {
 
-Viewer::Viewer(Runs& runs, Messages& messages) : m_runs(runs), m_messages(messages) {
+Viewer::Viewer() {
     for (const auto& [timer, ms] : {std::pair{&m_stillTimer, 120}, {&m_patience, 30}}) {
         timer->setSingleShot(true);
         timer->setInterval(ms);
     }
     connect(&m_stillTimer, &QTimer::timeout, this, &Viewer::refine);
     connect(&m_patience, &QTimer::timeout, this, &Viewer::doWithoutDevice);
+}
+
+Viewer::Viewer(Runs& runs, Messages& messages) : Viewer() {
+    m_runs = &runs;
+    m_messages = &messages;
     connect(&runs, &Runs::outcomeChanged, this, &Viewer::takeOutcome);
+}
+
+void Viewer::showPair(const Source& original, const Source& result) {
+    m_refiner.cancel();
+    m_refiner.wait();
+    m_source = original;
+    m_givenAppearance.resultRange = result.robustRange;
+    if (!isEmpty())
+        m_viewport.setImageSize({original.image.width(), original.image.height()});
+    Drawing given{.pictures = sourcePictures()};
+    given.pictures[Picture::Result] = result.image;
+    take(given);
+    emit changed();
+    emit moved();
 }
 
 void Viewer::setSource(const Source& source, bool turnsPage) {
     const bool isAlike = source.original.shape() == m_source.original.shape() && !source.noData && !m_source.noData;
     m_source = source;
-    if (turnsPage && isAlike && !m_runs.outcome().empty()) {
-        m_runs.turnTo(source);
+    if (turnsPage && isAlike && !m_runs->outcome().empty()) {
+        m_runs->turnTo(source);
         return;
     }
     m_viewport.setImageSize({source.image.width(), source.image.height()});
-    m_runs.startOver(source);
+    m_runs->startOver(source);
     emit moved();
 }
 
@@ -62,13 +81,13 @@ PerPicture<Image> Viewer::sourcePictures() const {
 
 View Viewer::view() const {
     View shown = wanted();
-    if (m_runs.outcome().empty())
+    if (m_runs != nullptr && m_runs->outcome().empty())
         shown.mode = ViewMode::Original;
     return shown;
 }
 
 void Viewer::takeOutcome() {
-    if (m_runs.isStale()) {
+    if (m_runs->isStale()) {
         emit changed();
         return;
     }
@@ -76,14 +95,14 @@ void Viewer::takeOutcome() {
     m_refiner.cancel();
     m_refiner.wait();
     const Drawing original{.pictures = sourcePictures()};
-    take(m_runs.outcome().empty() ? original : m_runs.outcome().drawing);
+    take(m_runs->outcome().empty() ? original : m_runs->outcome().drawing);
 }
 
 void Viewer::take(const Drawing& drawing) {
     m_pictures = drawing.pictures;
     m_isBehind = false;
     if (!drawing.notice.empty())
-        m_messages.notify(qs(drawing.notice));
+        m_messages->notify(qs(drawing.notice));
     if (drawing.frame) {
         m_frame = *drawing.frame;
         ++m_frameNumber;
@@ -99,12 +118,12 @@ void Viewer::refresh() {
     if (isEmpty())
         return;
     const bool isOnHost = !m_pictures[Picture::Original].empty();
-    const bool lacksPicture = std::ranges::any_of(picturesOf(sceneFor(view(), m_runs.outcome().appearance)),
+    const bool lacksPicture = std::ranges::any_of(picturesOf(sceneFor(view(), appearance())),
                                                   [this](Picture picture) { return m_pictures[picture].empty(); });
 
     m_state = isOnHost ? State::Outdated : m_frame.view == view() ? State::Final : State::Asked;
-    if (m_state == State::Asked || (isOnHost && lacksPicture)) {
-        m_runs.ask(EngineWorker::Slot::Frame, [this, view = view()](Evaluation& evaluation) {
+    if (m_runs != nullptr && (m_state == State::Asked || (isOnHost && lacksPicture))) {
+        m_runs->ask(EngineWorker::Slot::Frame, [this, view = view()](Evaluation& evaluation) {
             return [this, drawing = Drawing::at(evaluation, view)] { take(drawing); };
         });
     }
@@ -125,7 +144,7 @@ const Frame& Viewer::frame() {
 }
 
 Frame Viewer::blankFrame() const {
-    Appearance appearance = m_runs.outcome().appearance;
+    Appearance appearance = this->appearance();
     appearance.sourceRange = m_source.range;
     appearance.hasGaps = static_cast<bool>(m_source.noData);
     appearance.hasReference = !m_pictures[Picture::Reference].empty();

@@ -13,6 +13,11 @@ class Viewer : public QObject {
 
 public:
     Viewer(Runs& runs, Messages& messages);
+    /// One that shows only what `showPair` gives it.
+    Viewer();
+
+    /// Pictures that come from no run. They need one size, and either may be the other.
+    void showPair(const Source& original, const Source& result);
 
     /// It shows until there is an outcome.
     /// With `turnsPage`, the picture of the page before it stays meanwhile, so that a stack plays without flicker.
@@ -58,6 +63,9 @@ signals:
 private:
     enum class State : std::uint8_t { Outdated, Asked, Sampled, Final };
 
+    const Appearance& appearance() const {
+        return m_runs != nullptr ? m_runs->outcome().appearance : m_givenAppearance;
+    }
     void takeOutcome();
     void take(const Drawing& drawing);
     void refresh();
@@ -67,8 +75,10 @@ private:
     void doWithoutDevice();
     void refine();
 
-    Runs& m_runs;
-    Messages& m_messages;
+    /// Both are null for a viewer of given pictures.
+    Runs* m_runs = nullptr;
+    Messages* m_messages = nullptr;
+    Appearance m_givenAppearance;
     Source m_source;
     Viewport m_viewport;
     ViewMode m_mode = ViewMode::Result;

@@ -152,7 +152,7 @@ bool Workbench::dropWhatFails(const Failure& failure) {
     });
     m_isCarriedOver = m_recipe != before;
     if (m_isCarriedOver)
-        m_droppedNotices << sentence(failure.message) + ' ' + qs(failed.title) +
+        m_droppedNotices << sentence(failure.message).remove(" Choose another method.") + ' ' + qs(failed.title) +
                                 (failed.isListed() ? " is switched off." : " is no longer used.");
     return m_isCarriedOver;
 }
@@ -233,8 +233,11 @@ void Workbench::load(const Document& start) {
 
 QStringList Workbench::carryOverTo(const Document& document) {
     if (document.source.capture != m_document.source.capture) {
+        // A capture is a chain of its own, and the images get theirs back afterwards. Its kernel takes over the editor.
+        if (!m_document.source.capture)
+            m_chainOfImages = withBuiltIn(m_recipe.chain);
         m_selected = {Stage::Select, 0};
-        m_recipe.chain = {};
+        m_recipe.chain = document.source.capture ? Chain() : std::exchange(m_chainOfImages, {});
         m_recipe.idle = {};
     }
     QStringList said = m_carryOver.adapt(m_recipe, m_document, document);
@@ -266,6 +269,7 @@ void Workbench::adopt(const Document& document) {
     rerun();
     emit documentChanged();
     emit recipeChanged();
+    emit selectionChanged();
     emit activityChanged();
     if (!said.isEmpty())
         m_messages.confirm(said.join(' '));

@@ -116,6 +116,8 @@ private:
     bool m_showsAlone = false;
     /// The chain comes from the document before, and the user has not touched it since.
     bool m_isCarriedOver = false;
+    /// While a capture is open.
+    Chain m_chainOfImages;
     /// They are told with the next result, since dropping a method can open the image anew, which clears all notices.
     QStringList m_droppedNotices;
     /// The channel to go back to once the selection no longer needs colours.

@@ -142,7 +142,8 @@ void RunPanel::showVerdict() {
 void RunPanel::showCall() {
     const Report& report = m_workbench.report();
     const std::vector<ListedKernel> kernels = kernelsOfStep(report, m_workbench.selectedReport());
-    m_steps->setVisible(!kernels.empty());
+    const std::optional<std::size_t> entry = m_workbench.selected();
+    m_steps->setVisible(!kernels.empty() && (!entry || m_workbench.chain().row[*entry].isOn));
     if (kernels.empty())
         return;
     QStringList names;

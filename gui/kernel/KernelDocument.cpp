@@ -210,6 +210,8 @@ void KernelDocument::open(const Path& path) {
 }
 
 void KernelDocument::startAt(Stage place) {
+    if (m_workbench.chain().runsApart() && place != m_draft.place)
+        m_workbench.messages().confirm("Your kernel has moved here, since the editor holds one at a time");
     m_draft.place = place;
     mayBeThreshold(tokensOf(text().toStdString())) ? open(kernelTemplate) : run();
 }

@@ -19,7 +19,7 @@ inline constexpr int barHeight = 40;
 } // namespace spacing
 
 /// In pixels.
-enum class TypeSize : std::uint8_t { Small = 11, Body = 13, Title = 15, Verdict = 19 };
+enum class TypeSize : std::uint8_t { Small = 11, Caption = 12, Body = 13, Title = 15, Verdict = 19 };
 
 /// What things stand on, from the lowest to the highest.
 enum class Surface : std::uint8_t { Canvas, Panel, Raised, Chosen, Selected };

@@ -64,6 +64,14 @@ void ObjectsPanel::buildTable() {
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
     QHeaderView* heading = m_table->horizontalHeader();
     heading->setSectionResizeMode(QHeaderView::Stretch);
+    heading->setResizeContentsPrecision(0);
+    m_table->setFont(fontOf(TypeSize::Caption));
+    // The last column can be a calibrated area, whose heading and figures need more than an equal share.
+    connect(&objects, &ObjectList::modelReset, heading, [heading] {
+        heading->setSectionResizeMode(QHeaderView::Stretch);
+        if (heading->count() > 0)
+            heading->setSectionResizeMode(heading->count() - 1, QHeaderView::ResizeToContents);
+    });
     heading->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     // To highlight a heading, Qt would ask about every row of its column.
     heading->setHighlightSections(false);

@@ -3,10 +3,10 @@
 #include "engine/base/Text.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
-#include "gui/history/Timeline.h"
 #include "gui/look/WidgetMakers.h"
 #include "gui/program/WatchText.h"
 
+#include <QComboBox>
 #include <QPushButton>
 #include <QVBoxLayout>
 
@@ -22,95 +22,135 @@ QString sizesText(const std::vector<std::uint64_t>& sizes) {
     return numbers.isEmpty() ? "the driver's choice" : numbers.join(" × ");
 }
 
-QString transferText(const Event& transfer, const EventDetails& details) {
-    return qs(byteText(transfer.bytes)) + (details.how == "map"        ? ", by mapping the buffer"
-                                           : details.how == "creation" ? ", as a buffer made from host memory"
-                                                                       : ", copied");
-}
-
-QList<Fact> timesOf(const Event& event, const Summary::Program* program) {
-    QList<Fact> facts{{"at", decimalText(event.startMs / 1000, 4) + " s"}};
-    if (const Event* build = event.kind == Kind::Build ? &event
-                             : program != nullptr      ? &program->build
-                                                       : nullptr;
-        build != nullptr && event.origin != Origin::Memory) {
-        facts.append({"build", durationText(build->ms), toneOf(event.origin)});
-        if (build->driverMs > 0)
-            facts.append({"its binary, for a cache", durationText(build->driverMs), Tone::Compiled});
+QString transferText(const Call& call) {
+    QStringList parts;
+    for (const auto& [bytes, direction] : {std::pair{call.downloadedBytes, " down"}, {call.uploadedBytes, " up"}}) {
+        if (bytes > 0)
+            parts << qs(byteText(bytes)) + direction;
     }
-    if (event.kind == Kind::Build)
-        return facts;
-    facts.append({"the call, on the host", durationText(event.ms)});
-    if (event.driverMs > 0)
-        facts.append({"the driver's compile", durationText(event.driverMs), Tone::Compiled});
-    facts.append({"on the device", event.deviceMs >= 0  ? durationText(event.deviceMs)
-                                   : event.isUnfinished ? "not seen to finish"
-                                                        : "–"});
-    return facts;
+    return parts.join(" and ");
 }
 
 } // namespace
 
-CallPanel::CallPanel(Watch& watch)
-    : m_watch(watch), m_capture(makeButton("Capture and edit this launch…",
-                                           "Runs the program again, saves this launch with its buffers, and opens it "
-                                           "in the editor. The program must have ended first.",
-                                           [this] { emit captureWanted(*shown()); })) {
+CallPanel::CallPanel(Inspection& inspection)
+    : m_inspection(inspection), m_watch(inspection.watch()), m_kernel(new QComboBox),
+      m_steps(new KernelSteps(m_kernel)),
+      m_capture(makeButton("Capture and edit this launch…",
+                           "Runs the program again, saves this launch with its buffers, and opens it in the editor. "
+                           "The program must have ended first.",
+                           [this] { emit captureWanted(*m_inspection.pickedEvent()); })) {
     m_verdict->setObjectName("verdict");
-    m_verdict->setFont(fontOf(TypeSize::Verdict, true));
+    for (Label* large : {m_verdict, m_total})
+        large->setFont(fontOf(TypeSize::Verdict, true));
     m_reason->setObjectName("reason");
     m_reason->setQuiet(true);
-    QVBoxLayout* layout = makeColumn(this, 0);
-    layout->addWidget(m_verdict);
-    layout->addWidget(m_reason);
-    layout->addSpacing(5);
-    layout->addWidget(m_caller);
-    layout->addSpacing(3);
-    layout->addWidget(m_capture);
-    addSection(layout, "Times", "A launch usually returns at once, and its kernel runs afterwards.", {m_times});
-    layout->addSpacing(spacing::gap);
-    layout->addWidget(m_steps);
-    connect(&watch, &Watch::changed, this, &CallPanel::refresh);
-    connect(&watch, &Watch::selectionChanged, this, &CallPanel::refresh);
+    m_reason->setAlignment(Qt::AlignTop);
+    m_reason->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
+    m_place->setQuiet(true);
+    m_place->setFont(fontOf(TypeSize::Small, true));
+    m_kernel->setAccessibleName("Launch of the call");
+    m_kernel->setFont(codeFont(TypeSize::Small));
+    m_kernel->setFixedSize(150, 20);
+
+    QVBoxLayout* details = makeColumn(m_details, 0);
+    details->addWidget(m_place);
+    details->addSpacing(3);
+    details->addWidget(m_source);
+    addSection(
+        details, "Time",
+        "A call that launches a kernel returns at once. The wait for that kernel counts here, wherever it happened.",
+        {m_timeBar, m_times});
+    details->addSpacing(spacing::gap);
+    details->addWidget(m_steps);
+    details->addSpacing(spacing::gap);
+    details->addWidget(m_capture);
+    QVBoxLayout* column = makeColumn(this, 3);
+    QHBoxLayout* top = makeRow({m_verdict, m_total});
+    top->setStretch(1, 1);
+    column->addLayout(top);
+    column->addWidget(m_reason);
+    column->addWidget(m_details);
+
+    connect(m_kernel, &QComboBox::activated, this, [this](int row) { m_watch.select(m_launches.at(row)); });
+    connect(&inspection, &Inspection::selectionChanged, this, &CallPanel::refresh);
     refresh();
 }
 
 void CallPanel::refresh() {
-    const std::deque<Event>& events = m_watch.events();
-    for (; m_eventsSeen < events.size(); ++m_eventsSeen) {
-        if (!events[m_eventsSeen].isTransfer() || !m_latestLaunch)
-            m_latestLaunch = m_eventsSeen;
-    }
-    const std::optional<std::size_t> index = shown();
-    m_capture->setVisible(m_watch.isLive() && index && events[*index].kind == Kind::Launch);
-    m_capture->setEnabled(m_watch.state().hasEnded);
-    m_steps->setVisible(index && !events[*index].isTransfer());
+    constexpr std::size_t mostLaunches = 200;
+    const std::optional<std::uint64_t> index = m_inspection.call();
+    m_details->setVisible(index.has_value());
     if (!index) {
         m_verdict->setText(m_watch.isComplete() ? "No calls" : "Waiting");
-        m_reason->setText(m_watch.isComplete() ? "" : "No OpenCL call has come yet.");
+        m_reason->setText(m_watch.isComplete() ? "" : "No call has come yet.");
         return;
     }
-    const Event& event = events[*index];
-    const EventDetails details = m_watch.detailsOf(event);
-    const Summary& summary = *m_watch.summary();
-    m_verdict->setText(event.hasFailed()    ? "Failed"
-                       : event.isTransfer() ? sentence(qs(name(event.kind))).chopped(1)
-                                            : verdictOf(event.origin));
-    m_verdict->setTone(toneOf(event));
-    m_reason->setText(event.hasFailed()    ? qs(event.facts->error)
-                      : event.isTransfer() ? transferText(event, details)
-                                           : sentence(shortened(qs(event.facts->reason), 70)));
-    QList<Fact> caller{{"function", qs(event.facts->function)},
-                       {"kernel", qs(event.facts->name)},
-                       {"process, thread", QString("%1, %2").arg(event.process).arg(event.thread)}};
-    caller.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });
-    m_caller->setFacts(caller);
-    if (!event.isTransfer())
-        showSteps(event, details);
-    m_times->setFacts(timesOf(event, summary.programOf(event)));
+    const Call& call = m_inspection.profile().calls()[*index];
+    const Line& line = m_inspection.profile().lines()[call.line];
+    const Event& event = m_watch.events()[*m_inspection.pickedEvent()];
+    showVerdict(call, line, event);
+    m_place->setText((placeText(line) + "  " + qs(line.function)).trimmed());
+    m_source->display(line);
+    showTimes(call, line);
+
+    std::vector<std::size_t> launches = m_inspection.eventsOf(*index);
+    std::erase_if(launches, [this](std::size_t each) { return m_watch.events()[each].kind != Kind::Launch; });
+    launches.resize(std::min(launches.size(), mostLaunches));
+    if (std::exchange(m_launches, launches) != launches) {
+        m_kernel->clear();
+        for (const std::size_t launch : launches)
+            m_kernel->addItem(qs(m_watch.events()[launch].facts->name));
+    }
+    m_kernel->setCurrentIndex(
+        static_cast<int>(std::ranges::find(launches, m_inspection.pickedEvent()) - launches.begin()));
+    m_capture->setVisible(m_watch.isLive() && event.kind == Kind::Launch);
+    m_capture->setEnabled(m_watch.state().hasEnded);
+    m_steps->setVisible(event.kind == Kind::Launch || event.kind == Kind::Build);
+    if (!m_steps->isHidden())
+        showSteps(event);
 }
 
-void CallPanel::showSteps(const Event& event, const EventDetails& details) {
+void CallPanel::showVerdict(const Call& call, const Line& line, const Event& event) {
+    const auto say = [this](const QString& verdict, std::optional<Tone> tone, const QString& reason) {
+        m_verdict->setText(verdict);
+        m_verdict->setTone(tone);
+        m_reason->setText(reason);
+    };
+    const Event& first = m_watch.events()[call.firstEvent];
+    m_reason->setToolTip(asRichText(first.kind == Kind::Call ? qs(join(m_watch.detailsOf(first).shapes, "\n")) : ""));
+    m_total->setText(durationText(call.ms()));
+    if (event.hasFailed())
+        say("Failed", Tone::Failed, qs(event.facts->error));
+    else if (event.kind == Kind::Launch || event.kind == Kind::Build)
+        say(verdictOf(event.origin), toneOf(event.origin), sentence(shortened(qs(event.facts->reason), 70)));
+    else if (call.fallsBack)
+        say("On the CPU", Tone::Failed, "It launched no kernel, and moved " + transferText(call) + '.');
+    else if (call.downloadedBytes + call.uploadedBytes > 0)
+        say(event.kind == Kind::Upload || call.downloadedBytes == 0 ? "Upload" : "Download", std::nullopt,
+            "It moved " + transferText(call) + '.');
+    else
+        say("No OpenCL", std::nullopt, qs(line.function) + " did not use the device.");
+}
+
+void CallPanel::showTimes(const Call& call, const Line& line) {
+    m_timeBar->setParts({{TimeKind::Build, "compile", call.compileMs},
+                         {TimeKind::Download, "transfers", call.transferMs},
+                         {TimeKind::Kernels, "waiting for its kernels", call.kernelWaitMs},
+                         {TimeKind::Other, "on the host", call.workMs}});
+    const auto each = [](double ms, std::uint64_t count) { return durationText(ms / static_cast<double>(count)); };
+    QList<Fact> facts{{"by the device's clock", call.deviceMs > 0 ? durationText(call.deviceMs) : "–"}};
+    if (const Habit& onMat = line.warmOnMat ? line.warmOnMat : line.repeats)
+        facts.append({"on a Mat", each(onMat.ms, onMat.count)});
+    const auto pair = std::ranges::find(m_inspection.lines(), &line, &LinePair::now);
+    if (const Line* before = pair != m_inspection.lines().end() ? pair->before : nullptr)
+        facts.append(
+            {"last run, now", each(before->steadyMs(), before->calls) + " → " + each(line.steadyMs(), line.calls)});
+    m_times->setFacts(facts);
+}
+
+void CallPanel::showSteps(const Event& event) {
+    const EventDetails details = m_watch.detailsOf(event);
     Lookup lookup{.origin = event.origin, .reason = event.facts->reason, .options = splitOptions(event.facts->options)};
     const Summary::Program* program = m_watch.summary()->programOf(event);
     if (program != nullptr && program->earlierOptions && event.origin != Origin::Memory)

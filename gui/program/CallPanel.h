@@ -2,36 +2,47 @@
 
 #include "gui/call/KernelSteps.h"
 #include "gui/look/Label.h"
-#include "gui/program/Watch.h"
+#include "gui/look/TimeBar.h"
+#include "gui/program/Inspection.h"
+#include "gui/program/SourceExcerpt.h"
 
+class QComboBox;
 class QPushButton;
 
 namespace umatscope {
 
-/// The picked call of a watched program, or else its latest launch: the verdict, the three steps and the times.
+/// The selected call of a watched program: the verdict, its source line, its time, and the three steps of its launch.
 class CallPanel : public QWidget {
     Q_OBJECT
+
 public:
-    explicit CallPanel(Watch& watch);
+    explicit CallPanel(Inspection& inspection);
 
 signals:
     /// With the index of a launch.
     void captureWanted(std::size_t launch);
 
 private:
-    std::optional<std::size_t> shown() const { return m_watch.selected() ? m_watch.selected() : m_latestLaunch; }
     void refresh();
-    void showSteps(const Event& event, const EventDetails& details);
+    void showVerdict(const Call& call, const Line& line, const Event& event);
+    void showTimes(const Call& call, const Line& line);
+    void showSteps(const Event& event);
 
+    Inspection& m_inspection;
     Watch& m_watch;
-    std::optional<std::size_t> m_latestLaunch;
-    std::size_t m_eventsSeen = 0;
     Label* m_verdict = new Label("Waiting");
+    Label* m_total = Label::figures(Qt::AlignRight);
     Label* m_reason = Label::paragraph();
-    QPushButton* m_capture;
-    FactList* m_caller = new FactList("Caller");
-    KernelSteps* m_steps = new KernelSteps;
+    QWidget* m_details = new QWidget;
+    Label* m_place = Label::figures();
+    SourceExcerpt* m_source = new SourceExcerpt;
+    TimeBar* m_timeBar = new TimeBar("Time of the call");
     FactList* m_times = new FactList("Times");
+    /// It lists these, which are the indices of the call's launches.
+    QComboBox* m_kernel;
+    std::vector<std::size_t> m_launches;
+    KernelSteps* m_steps;
+    QPushButton* m_capture;
 };
 
 } // namespace umatscope

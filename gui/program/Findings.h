@@ -1,13 +1,49 @@
 #pragma once
 
 #include "engine/watch/Summary.h"
+#include "engine/watch/profile/Frames.h"
 
 #include <QStringList>
 
 namespace umatscope {
 
-/// What a watched program's author should know, in sentences, each only where the record shows it.
+/// Something that a watched program's author should change, or at least know.
+struct Finding {
+    enum class Kind : std::uint8_t {
+        // These three are about wrong results, and come before all others.
+        Failure,
+        InPlace,
+        DiffersFromMat,
+        FirstCall,
+        Recompile,
+        CpuFallback,
+        RoundTrip,
+        HotKernel,
+        QueueChurn,
+        MemoryGrowth,
+        SlowerThanMat,
+    };
+
+    Kind kind = Kind::Failure;
+    /// It lies in the summary's profile.
+    const Line* line = nullptr;
+    /// How often it happened, what that cost in all, and a call that shows it.
+    Habit habit;
+    QString text;
+    QString remedy;
+
+    bool isAboutResults() const { return kind <= Kind::DiffersFromMat; }
+    bool isAboutCompiling() const { return kind == Kind::FirstCall || kind == Kind::Recompile; }
+};
+
+/// As JSON has it, such as "cpu-fallback".
+std::string_view name(Finding::Kind kind);
+
+/// Each only where the record shows it, and the costliest first.
+QList<Finding> findingsOf(const Summary& summary, const Frames& frames);
+
+/// What limits the record as a whole: calls that it lacks, or why it holds no OpenCL call.
 /// `hasLoadedLayer` is unknown for a record that is opened later.
-QStringList findingsOf(const Summary& summary, std::optional<bool> hasLoadedLayer);
+QStringList remarksOn(const Summary& summary, std::optional<bool> hasLoadedLayer);
 
 } // namespace umatscope

@@ -1,59 +1,32 @@
 #include "gui/program/ProgramPanel.h"
 
+#include "engine/base/Files.h"
+#include "engine/files/FilePlan.h"
 #include "engine/platform/Error.h"
+#include "engine/watch/snapshot/SnapshotFile.h"
 #include "gui/core/Failure.h"
 #include "gui/core/Format.h"
-#include "gui/history/Timeline.h"
+#include "gui/image/view/ImageView.h"
 #include "gui/look/Banner.h"
 #include "gui/look/Theme.h"
-#include "gui/program/CallHistoryPanel.h"
 #include "gui/program/CallPanel.h"
-#include "gui/program/SummaryPanel.h"
+#include "gui/program/CallStrip.h"
+#include "gui/program/FindingList.h"
+#include "gui/program/FrameChart.h"
+#include "gui/program/ProgramPages.h"
 #include "gui/program/WatchBar.h"
 #include "gui/program/WatchDialog.h"
 #include "gui/program/WatchText.h"
-#include "gui/program/WatchedCachePanel.h"
 
 #include <QFileDialog>
 #include <QHBoxLayout>
-#include <QLineEdit>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QScrollBar>
 #include <QShortcut>
 #include <QStatusBar>
-#include <QTabWidget>
 
 namespace umatscope {
-namespace {
-
-QPlainTextEdit* makeOutputPage(const Watch& watch) {
-    QPlainTextEdit* page = makeTextPage("Program output");
-    page->setMaximumBlockCount(5000);
-    page->setLineWrapMode(QPlainTextEdit::NoWrap);
-    page->setPlaceholderText(watch.isLive() ? "The program has printed nothing."
-                                            : "A record does not hold the output.");
-    QObject::connect(&watch, &Watch::printed, page, [page, overwrites = false](const QString& text) mutable {
-        QScrollBar* bar = page->verticalScrollBar();
-        const bool follows = bar->value() == bar->maximum();
-        QTextCursor end(page->document());
-        end.movePosition(QTextCursor::End);
-        // What follows a carriage return replaces its line, as a progress bar expects.
-        const QStringList pieces = text.split('\r');
-        for (const QString& piece : pieces) {
-            overwrites = overwrites || &piece != &pieces.first();
-            if (!piece.isEmpty() && std::exchange(overwrites, false) && piece.front() != '\n')
-                end.movePosition(QTextCursor::StartOfBlock, QTextCursor::KeepAnchor);
-            end.insertText(piece);
-        }
-        if (follows)
-            bar->setValue(bar->maximum());
-    });
-    return page;
-}
-
-} // namespace
 
 ProgramPanel::ProgramPanel() : m_banner(new Banner), m_content(makeOffer()) {
     QVBoxLayout* column = makeColumn(this, 0);
@@ -71,23 +44,25 @@ QWidget* ProgramPanel::makeOffer() {
     auto* offer = new QWidget;
     offer->setAutoFillBackground(true);
     offer->setBackgroundRole(QPalette::Dark);
-    Label* title = Label::heading("See what OpenCL does inside your own program");
+    Label* title = Label::heading("Find the lines that make your OpenCV program slow, or wrong");
     title->setFont(fontOf(TypeSize::Verdict, true));
     QVBoxLayout* column = makeColumn(offer, 14);
     column->addStretch(2);
     column->addWidget(title, 0, Qt::AlignHCenter);
-    column->addWidget(Label::quiet("Every compile, launch and transfer, with its reason. The program needs no change."),
-                      0, Qt::AlignHCenter);
-    column->addLayout(makeRow({nullptr, makeButton("Watch a program…", "Ctrl+Shift+W", [this] { askForProgram(); }),
-                               makeButton("Open a record…", "One that \"umatscope watch --record\" has written.",
-                                          [this] {
-                                              if (const QString path = QFileDialog::getOpenFileName(
-                                                      this, "Open a record", {}, "Records (*.jsonl);;All files (*)");
-                                                  !path.isEmpty())
-                                                  QTimer::singleShot(0, this,
-                                                                     [this, path] { openRecord(toPath(path)); });
-                                          }),
-                               nullptr}));
+    column->addWidget(
+        Label::quiet(
+            "Each call with its time, its picture and what to change. The program needs no change to be watched."),
+        0, Qt::AlignHCenter);
+    column->addLayout(makeRow(
+        {nullptr, makeButton("Watch a program…", "Ctrl+Shift+W", [this] { askForProgram(); }),
+         makeButton("Open a record…", "One that \"umatscope watch --record\" has written.",
+                    [this] {
+                        if (const QString path = QFileDialog::getOpenFileName(
+                                this, "Open a record", {}, "Watched programs (*.jsonl *.umssnapshot);;All files (*)");
+                            !path.isEmpty())
+                            QTimer::singleShot(0, this, [this, path] { openRecord(toPath(path)); });
+                    }),
+         nullptr}));
     column->addStretch(3);
     setFocusProxy(offer->findChild<QPushButton*>());
     return offer;
@@ -117,29 +92,41 @@ void ProgramPanel::askForProgram() {
     dialog->open();
 }
 
-void ProgramPanel::adopt(std::unique_ptr<Watch> watch) {
-    const int tab = m_tabs != nullptr ? m_tabs->currentIndex() : 0;
+void ProgramPanel::adopt(std::unique_ptr<Watch> watch, std::shared_ptr<const RunBefore> before) {
+    using Page = ProgramPages::Page;
+    const bool hasPictures = watch->snapshot().frame + watch->state().order.snapshot.frame > 0;
+    const Page page = hasPictures                                              ? Page::Picture
+                      : m_pages != nullptr && m_pages->page() != Page::Picture ? m_pages->page()
+                                                                               : Page::Lines;
     delete m_content;
     m_banner->forget();
     m_saving.wait();
-    m_calls = std::make_unique<CallList>(*watch);
+    m_inspection = std::make_unique<Inspection>(*watch, std::move(before));
     m_watch = std::move(watch);
-    m_bar = new WatchBar(*m_watch);
-    QWidget* pages = makePages();
-    m_tabs->setCurrentIndex(tab);
-    setFocusProxy(m_tabs);
-    auto* call = new CallPanel(*m_watch);
+
+    m_bar = new WatchBar(*m_inspection);
+    m_pages = new ProgramPages(*m_inspection);
+    m_pages->open(page);
+    auto* call = new CallPanel(*m_inspection);
     m_content = new QWidget;
-    m_content->setLayout(makeRow({stacked({m_bar, pages}, pages), makeRule(Qt::Vertical), sideColumn(call, 276)}));
-    m_content->layout()->setContentsMargins({});
-    m_content->layout()->setSpacing(0);
+    auto* grid = new QGridLayout(m_content);
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->addWidget(makeOverview(), 0, 0);
+    grid->addWidget(makeRule(Qt::Vertical), 0, 1);
+    grid->addWidget(m_pages, 0, 2);
+    grid->addWidget(stacked({makeRule(Qt::Horizontal), new CallStrip(*m_inspection)}, nullptr), 1, 0, 1, 3);
+    grid->addWidget(makeRule(Qt::Vertical), 0, 3, 2, 1);
+    grid->addWidget(sideColumn(call, 276), 0, 4, 2, 1);
+    grid->setRowStretch(0, 1);
+    grid->setColumnStretch(2, 1);
     qobject_cast<QBoxLayout*>(layout())->addWidget(m_content, 1);
     m_content->show();
     for (QAction* action : std::as_const(m_actions))
         action->setEnabled(true);
     emit wantsAttention();
     emit titleChanged();
-    m_tabs->setFocus();
+    setFocus();
 
     connect(m_watch.get(), &Watch::changed, this, &ProgramPanel::titleChanged);
     connect(m_watch.get(), &Watch::noticed, m_banner, &Banner::addNotice);
@@ -150,41 +137,48 @@ void ProgramPanel::adopt(std::unique_ptr<Watch> watch) {
     connect(call, &CallPanel::captureWanted, this, &ProgramPanel::askForCapture, Qt::QueuedConnection);
     connect(m_bar, &WatchBar::startWanted, this,
             [this](const WatchOrder& order) { QTimer::singleShot(0, this, [this, order] { restart(order); }); });
+    connect(&m_pages->pictures(), &CallPictures::picturesWanted, this, &ProgramPanel::takePictures,
+            Qt::QueuedConnection);
 }
 
-QWidget* ProgramPanel::makePages() {
-    auto* timeline = new Timeline(*m_calls);
-    auto* summary = new SummaryPanel(*m_watch);
-    auto* history = new CallHistoryPanel(*m_watch, *m_calls);
-    m_filter = new QLineEdit;
-    m_filter->setAccessibleName("Filter");
-    m_filter->setPlaceholderText("Filter the calls, such as: threshold compiled");
-    m_filter->setClearButtonEnabled(true);
-    m_filter->setTextMargins(5, 0, 0, 0);
-    m_filter->setFixedWidth(46 * fontMetrics().horizontalAdvance('x'));
-    m_tabs = new QTabWidget;
-    m_tabs->setDocumentMode(true);
-    m_tabs->tabBar()->setAccessibleName("Views of the record");
-    m_tabs->addTab(summary, "Summary");
-    m_tabs->addTab(history, "Calls");
-    m_tabs->addTab(new WatchedCachePanel(*m_watch), "Programs");
-    m_tabs->addTab(makeOutputPage(*m_watch), "Output");
-    connect(timeline, &Timeline::picked, m_watch.get(), &Watch::select);
-    connect(summary, &SummaryPanel::filterWanted, m_filter, &QLineEdit::setText);
-    connect(m_filter, &QLineEdit::textChanged, history, [this, history](const QString& words) {
-        m_calls->setFilter(words);
-        if (!words.isEmpty())
-            m_tabs->setCurrentWidget(history);
+QWidget* ProgramPanel::makeOverview() {
+    auto* frames = new FrameChart(*m_inspection);
+    Label* position = Label::figures(Qt::AlignRight);
+    position->setObjectName("frame");
+    position->setQuiet(true);
+    position->setFont(fontOf(TypeSize::Small));
+    connect(m_inspection.get(), &Inspection::selectionChanged, position, [position, &inspection = *m_inspection] {
+        const std::optional<std::size_t> frame = inspection.frame();
+        position->setText(
+            frame ? QString("frame %1, %2").arg(*frame + 1).arg(durationText(inspection.frames().all[*frame].ms)) : "");
     });
+    setFocusProxy(frames);
 
-    auto* pages = new QWidget;
-    QVBoxLayout* layout = makePageLayout(pages);
-    layout->addLayout(makeRow({Label::legend("■ compiled", Tone::Compiled), Label::legend("■ disk", Tone::Disk),
-                               Label::legend("■ memory", Tone::Memory), Label::legend("■ failed", Tone::Failed),
-                               Label::quiet("■ transfer"), nullptr, m_filter}));
-    layout->addWidget(timeline);
-    layout->addWidget(m_tabs, 1);
-    return pages;
+    auto* overview = new QWidget;
+    overview->setFixedWidth(284);
+    QVBoxLayout* column = makePageLayout(overview);
+    column->setContentsMargins(spacing::margin, 10, spacing::margin, 0);
+    column->addWidget(m_bar);
+    column->addWidget(frames);
+    QHBoxLayout* heading = makeRow({Label::section("What to change"), position});
+    heading->setStretch(1, 1);
+    column->addLayout(heading);
+    column->addWidget(new FindingList(*m_inspection), 1);
+    return overview;
+}
+
+void ProgramPanel::takePictures(std::uint64_t frame) {
+    WatchOrder order = m_bar->order();
+    order.snapshot = {frame,
+                      (m_snapshots ? *m_snapshots : m_snapshots.emplace()).filePath("frame.umssnapshot").toStdString()};
+    restart(order);
+}
+
+void ProgramPanel::saveSnapshot(const Path& path) {
+    saveInBackground(path, [from = m_watch->state().order.workingFolder / m_watch->state().snapshot, path] {
+        FilePlan().writesData(path, "the snapshot", snapshotFormat.signature);
+        saveAtomically(path, readFile(from, 2 * Snapshot::mostBytes));
+    });
 }
 
 void ProgramPanel::escape() {
@@ -199,24 +193,47 @@ void ProgramPanel::fill(QMenu* menu) {
     menu->addSeparator();
     menu->addAction("Save the record &as…", QKeySequence("Ctrl+S"), this,
                     [this] { askForName("Save the record", "record.jsonl", &ProgramPanel::saveRecord); });
+    menu->addAction("Save the s&napshot as…", this, [this] {
+        if (m_watch->snapshot().frame > 0)
+            askForName("Save the snapshot", "frame.umssnapshot", &ProgramPanel::saveSnapshot);
+        else
+            m_banner->showError("There is no snapshot yet. The page Picture takes one.");
+    });
     menu->addAction("&Export a Chrome trace…", QKeySequence("Ctrl+Shift+E"), this,
                     [this] { askForName("Export a Chrome trace", "trace.json", &ProgramPanel::exportTraceTo); });
     menu->addSeparator();
-    menu->addAction("&Filter", QKeySequence("Ctrl+F"), this, [this] { m_filter->setFocus(Qt::ShortcutFocusReason); });
-    int tab = 0;
-    for (const char* title : {"&Summary", "&Calls", "&Programs", "&Output"}) {
-        menu->addAction(title, QKeySequence(QString("Alt+%1").arg(tab + 1)), this,
-                        [this, tab] { m_tabs->setCurrentIndex(tab); });
-        ++tab;
-    }
+    using Page = ProgramPages::Page;
+    for (const auto& [title, keys, page] : {std::tuple{"P&icture", "Alt+5", Page::Picture},
+                                            {"&Lines", "Alt+1", Page::Lines},
+                                            {"&Calls", "Alt+2", Page::Calls},
+                                            {"&Programs", "Alt+3", Page::Programs},
+                                            {"C&onsole", "Alt+4", Page::Console}})
+        menu->addAction(title, QKeySequence(keys), this, [this, wanted = page] { m_pages->open(wanted); });
+    menu->addAction("&Filter", QKeySequence("Ctrl+F"), this, [this] { m_pages->focusFilter(); });
+    menu->addSeparator();
+    menu->addAction("Select the call before", QKeySequence("Ctrl+Left"), this,
+                    [this] { m_inspection->selectNeighbour(-1); });
+    menu->addAction("Select the call after", QKeySequence("Ctrl+Right"), this,
+                    [this] { m_inspection->selectNeighbour(1); });
+    using Mode = CallPictures::Mode;
+    for (const auto& [title, keys, mode] : {std::tuple{"Its output", "1", Mode::Output},
+                                            {"Its input", "2", Mode::Input},
+                                            {"Both, split", "4", Mode::Split}})
+        menu->addAction(title, QKeySequence(keys), this,
+                        [this, wanted = mode] { m_pages->pictures().setMode(wanted); });
+    menu->addAction("Fit its picture", QKeySequence("F"), this, [this] { m_pages->pictures().view().fit(); });
     m_actions = menu->actions();
     for (QAction* action : std::as_const(m_actions))
         action->setEnabled(false);
 }
 
+/// A run that only takes pictures or a capture follows no edit, so it keeps the comparison that there is.
 void ProgramPanel::restart(const WatchOrder& order) {
     try {
-        adopt(Watch::start(order));
+        const bool isPlain = order.captures.empty() && order.snapshot.frame == 0;
+        adopt(Watch::start(order),
+              isPlain ? std::make_shared<RunBefore>(RunBefore{m_inspection->profile().lines(), m_inspection->frames()})
+                      : m_inspection->before());
     } catch (const Error& error) {
         m_banner->showError(sentence(error.what()));
     }

@@ -1,19 +1,17 @@
 #pragma once
 
 #include "gui/core/TaskThread.h"
-#include "gui/history/CallList.h"
-#include "gui/program/Watch.h"
+#include "gui/program/Inspection.h"
 
-#include <QPointer>
+#include <QTemporaryDir>
 #include <QWidget>
 
-class QLineEdit;
 class QMenu;
-class QTabWidget;
 
 namespace umatscope {
 
 class Banner;
+class ProgramPages;
 class WatchBar;
 
 /// The Program workspace: one watched program or its record, or the offer to open one.
@@ -25,7 +23,7 @@ public:
     ~ProgramPanel() override;
 
     /// A program that was being watched goes on running.
-    void adopt(std::unique_ptr<Watch> watch);
+    void adopt(std::unique_ptr<Watch> watch, std::shared_ptr<const RunBefore> before = {});
     void openRecord(const Path& path);
     void askForProgram();
     void fill(QMenu* menu);
@@ -35,10 +33,13 @@ public:
     /// Null until there is one.
     Watch* watch() { return m_watch.get(); }
 
+    Inspection* inspection() { return m_inspection.get(); }
+
     /// Runs the program again. `captured` follows.
     void capture(std::size_t launch, const Path& file) { restart(m_watch->orderCapturing(launch, file)); }
-    /// Both work in the background, and end with `said` or an error.
+    /// These work in the background, and end with `said` or an error.
     void saveRecord(const Path& path);
+    void saveSnapshot(const Path& path);
     void exportTraceTo(const Path& path);
 
 signals:
@@ -50,21 +51,23 @@ signals:
 
 private:
     QWidget* makeOffer();
-    QWidget* makePages();
+    QWidget* makeOverview();
+    void takePictures(std::uint64_t frame);
     void restart(const WatchOrder& order);
     void askForCapture(std::size_t launch);
     void askForName(const QString& title, const QString& name, void (ProgramPanel::*save)(const Path&));
     void saveInBackground(const Path& path, const std::function<void()>& save);
 
     std::unique_ptr<Watch> m_watch;
-    std::unique_ptr<CallList> m_calls;
+    std::unique_ptr<Inspection> m_inspection;
     WatchBar* m_bar = nullptr;
     Banner* m_banner;
     QWidget* m_content;
     /// Those that need a watch.
     QList<QAction*> m_actions;
-    QLineEdit* m_filter = nullptr;
-    QPointer<QTabWidget> m_tabs;
+    ProgramPages* m_pages = nullptr;
+    /// It is made for the first pictures that are asked for.
+    std::optional<QTemporaryDir> m_snapshots;
     TaskThread m_saving;
 };
 

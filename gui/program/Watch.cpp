@@ -3,6 +3,7 @@
 #include "engine/base/Stopwatch.h"
 #include "engine/platform/Error.h"
 #include "engine/watch/record/RecordWriter.h"
+#include "engine/watch/snapshot/SnapshotFile.h"
 #include "gui/core/Format.h"
 #include "gui/program/WatchPartner.h"
 
@@ -27,6 +28,15 @@ Watch::~Watch() {
 std::unique_ptr<Watch> Watch::ofRecord(const Path& record) {
     std::unique_ptr<Watch> watch(new Watch);
     watch->m_state = {.record = record, .hasStarted = true, .hasEnded = true};
+    if (snapshotFormat.isMeantBy(record)) {
+        watch->m_snapshot = readSnapshot(record);
+        QTemporaryFile& file = watch->m_snapshotsRecord;
+        const std::string lines = std::exchange(watch->m_snapshot.record, {});
+        if (!file.open() || file.write(lines.data(), std::ssize(lines)) != std::ssize(lines) || !file.flush())
+            throw Error("cannot unpack the snapshot's record: " + file.errorString().toStdString());
+        watch->m_state.record = toPath(file.fileName());
+        watch->m_state.snapshot = record.string();
+    }
     watch->openRecord();
     return watch;
 }
@@ -44,6 +54,10 @@ std::unique_ptr<Watch> Watch::start(const WatchOrder& order) {
     QStringList arguments{"watch"};
     if (order.emptiesCache)
         arguments << "--empty-cache";
+    if (order.repeatsOnMat)
+        arguments << "--against-mat";
+    if (order.snapshot.frame > 0)
+        arguments << "--snapshot" << qs(std::to_string(order.snapshot.frame) + '=' + order.snapshot.file);
     for (const CaptureOrder& capture : order.captures)
         arguments << "--capture" << qs(capture.kernel + ':' + std::to_string(capture.launch) + '=' + capture.file);
     arguments << "--";
@@ -70,6 +84,7 @@ WatchOrder Watch::orderCapturing(std::size_t launch, const Path& file) const {
                event.facts->name == wanted.facts->name && event.startMs < wanted.startMs;
     });
     WatchOrder order = m_state.order;
+    order.snapshot = {};
     order.captures = {{wanted.facts->name, static_cast<std::uint64_t>(earlier) + 1, absolute(file).string()}};
     return order;
 }
@@ -152,12 +167,22 @@ void Watch::complete() {
     m_isComplete = true;
     if (m_summary)
         m_summary->finish();
+    try {
+        if (isLive() && !m_state.snapshot.empty())
+            (m_snapshot = readSnapshot(m_state.order.workingFolder / m_state.snapshot)).record = {};
+    } catch (const Error& error) {
+        emit failed(error.what());
+    }
     if (!m_state.hasStarted)
         emit failed(qs(m_state.ending));
     for (const std::string& notice : m_state.notices)
         emit noticed(qs(notice));
     m_announcement.stop();
     emit changed();
+}
+
+bool isOfWatch(const Path& path) {
+    return looksLikeRecord(path) || snapshotFormat.isMeantBy(path);
 }
 
 } // namespace umatscope

@@ -3,10 +3,12 @@
 #include "engine/watch/Summary.h"
 #include "engine/watch/WatchFolder.h"
 #include "engine/watch/record/RecordFile.h"
+#include "engine/watch/snapshot/Snapshot.h"
 #include "gui/core/EventHistory.h"
 #include "gui/program/ProgramOutput.h"
 
 #include <QObject>
+#include <QTemporaryFile>
 #include <QTimer>
 
 namespace umatscope {
@@ -17,6 +19,7 @@ class Watch : public EventHistory {
     Q_OBJECT
 public:
     /// All three throw Error.
+    /// It also takes a snapshot.
     static std::unique_ptr<Watch> ofRecord(const Path& record);
     /// Joins the watch that `umatscope watch --window` has begun.
     static std::unique_ptr<Watch> ofFolder(const Path& folder);
@@ -37,6 +40,8 @@ public:
 
     /// Null until the record has been opened.
     const Summary* summary() const { return m_summary ? &*m_summary : nullptr; }
+    /// Without its record. Its frame is 0 unless one has been opened, or the program has saved one.
+    const Snapshot& snapshot() const { return m_snapshot; }
     /// Empty, with a failure, if the record has been changed meanwhile.
     EventDetails detailsOf(const Event& event);
 
@@ -65,10 +70,15 @@ private:
     WatchState m_state;
     std::optional<RecordFile> m_file;
     std::optional<Summary> m_summary;
+    Snapshot m_snapshot;
+    QTemporaryFile m_snapshotsRecord;
     bool m_isDamaged = false;
     bool m_isComplete = false;
     QTimer m_next;
     QTimer m_announcement;
 };
+
+/// Whether a file is meant as a record or a snapshot.
+bool isOfWatch(const Path& path);
 
 } // namespace umatscope

@@ -10,55 +10,61 @@
 
 namespace umatscope {
 
-WatchBar::WatchBar(Watch& watch)
-    : m_watch(watch),
-      m_emptiesCache(makeCheckBox("Empty disk cache",
-                                  "The next run gives OpenCV an empty disk cache in a temporary folder, "
-                                  "so that every program compiles and shows its source.")),
+WatchBar::WatchBar(Inspection& inspection)
+    : m_inspection(inspection), m_watch(inspection.watch()),
+      m_emptiesCache(makeCheckBox("Empty cache", "The next run gives OpenCV an empty disk cache in a temporary folder, "
+                                                 "so that every program compiles and shows its source.")),
+      m_repeatsOnMat(makeCheckBox(
+          "Against Mat", "The next run repeats Python's calls on a Mat, and compares their times and results.")),
       m_runAgain(makeButton("Run again", "Start the program anew (Ctrl+R).", [this] { runAgain(); })),
       m_stop(makeButton("Stop", "Ask the program and its children to end (Ctrl+.). A second time kills them.",
-                        [&watch] { watch.stop(); })) {
+                        [this] { m_watch.stop(); })) {
     m_state->setObjectName("state");
     m_state->setQuiet(true);
     m_title->setFont(fontOf(TypeSize::Title, true));
-    auto* words = new QWidget;
-    words->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QVBoxLayout* column = makeColumn(words, 0);
-    column->addWidget(m_title);
-    column->addWidget(m_state);
-    QHBoxLayout* row = makeRow({words, m_emptiesCache, m_runAgain, m_stop});
+    m_title->setMinimumHeight(28);
+    QVBoxLayout* column = makeColumn(this, spacing::gap);
+    QHBoxLayout* row = makeRow({m_title, m_runAgain, m_stop});
     row->setStretch(0, 1);
-    row->setContentsMargins(spacing::margin, 10, spacing::margin, 2);
-    setLayout(row);
-    for (QWidget* control : QList<QWidget*>{m_emptiesCache, m_runAgain, m_stop})
-        control->setVisible(watch.isLive());
-    connect(&watch, &Watch::changed, this, &WatchBar::refresh);
+    column->addLayout(row);
+    column->addLayout(makeRow({m_emptiesCache, m_repeatsOnMat}));
+    column->addWidget(m_state);
+    for (QCheckBox* box : {m_emptiesCache, m_repeatsOnMat})
+        box->setVisible(m_watch.isLive());
+    connect(&inspection, &Inspection::changed, this, &WatchBar::refresh);
     refresh();
 }
 
+WatchOrder WatchBar::order() const {
+    const WatchOrder& last = m_watch.state().order;
+    return {last.command, last.workingFolder, m_emptiesCache->isChecked(), {}, m_repeatsOnMat->isChecked()};
+}
+
 void WatchBar::runAgain() {
-    if (m_watch.isLive() && m_watch.state().hasEnded) {
-        WatchOrder order = m_watch.state().order;
-        order.emptiesCache = m_emptiesCache->isChecked();
-        order.captures.clear();
-        emit startWanted(order);
-    }
+    if (m_watch.isLive() && m_watch.state().hasEnded)
+        emit startWanted(order());
 }
 
 void WatchBar::refresh() {
     const WatchState& state = m_watch.state();
     if (const QString title = titleOf(state); title != m_title->text()) {
         m_title->setText(title);
+        m_title->setToolTip(asRichText(title));
         m_emptiesCache->setChecked(state.order.emptiesCache);
+        m_repeatsOnMat->setChecked(state.order.repeatsOnMat);
     }
     const QString stand = !m_watch.isLive()  ? (m_watch.isComplete() ? "" : "Reading. ")
                           : !state.hasEnded  ? (m_watch.isStopping() ? "Stopping. " : "Running. ")
                           : state.hasStarted ? "It " + qs(state.ending) + ". "
-                                             : "It did not start.";
-    m_state->setText(stand + (m_watch.summary() != nullptr ? totalsText(*m_watch.summary()) + '.' : ""));
-    m_stop->setText(m_watch.isStopping() && !state.hasEnded ? "Kill" : "Stop");
-    m_stop->setEnabled(!state.hasEnded);
-    m_runAgain->setEnabled(state.hasEnded);
+                                             : "It did not start. ";
+    const RunBefore* before = m_inspection.before().get();
+    m_state->setText(
+        stand + framesText(m_inspection.frames()) + '.' +
+        (before != nullptr ? " The run before took " + durationText(before->frames.medianMs()) + '.' : ""));
+    m_state->setToolTip(m_watch.summary() != nullptr ? totalsText(*m_watch.summary()) : "");
+    m_stop->setText(m_watch.isStopping() ? "Kill" : "Stop");
+    m_stop->setVisible(!state.hasEnded);
+    m_runAgain->setVisible(m_watch.isLive() && state.hasEnded);
 }
 
 } // namespace umatscope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/look/Label.h"
-#include "gui/program/Watch.h"
+#include "gui/program/Inspection.h"
 
 class QCheckBox;
 class QPushButton;
@@ -12,7 +12,10 @@ namespace umatscope {
 class WatchBar : public QWidget {
     Q_OBJECT
 public:
-    explicit WatchBar(Watch& watch);
+    explicit WatchBar(Inspection& inspection);
+
+    /// For the next run, with no capture and no snapshot.
+    WatchOrder order() const;
 
     void runAgain();
 
@@ -22,10 +25,12 @@ signals:
 private:
     void refresh();
 
+    Inspection& m_inspection;
     Watch& m_watch;
-    Label* m_title = Label::heading({});
-    Label* m_state = Label::quiet();
+    Label* m_title = Label::figures();
+    Label* m_state = Label::paragraph();
     QCheckBox* m_emptiesCache;
+    QCheckBox* m_repeatsOnMat;
     QPushButton* m_runAgain;
     QPushButton* m_stop;
 };

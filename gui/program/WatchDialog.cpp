@@ -20,7 +20,9 @@ WatchDialog::WatchDialog(const WatchOrder& suggestion, QWidget* parent)
       m_emptiesCache(makeCheckBox("Start with OpenCV's disk cache &empty",
                                   "It gets a temporary folder, so every program compiles and shows its source. Your "
                                   "own cache stays.",
-                                  suggestion.emptiesCache)) {
+                                  suggestion.emptiesCache)),
+      m_repeatsOnMat(makeCheckBox("Compare each call with the same on a &Mat",
+                                  "For Python. The program's results stay the same.", suggestion.repeatsOnMat)) {
     setWindowTitle("Watch a program");
     m_command->setAccessibleName("Command");
     m_command->setPlaceholderText("python3 app.py");
@@ -58,11 +60,12 @@ WatchDialog::WatchDialog(const WatchOrder& suggestion, QWidget* parent)
     form->addRow("", words);
     form->addRow("Start in", makeRow({m_folder, browse}));
     form->addRow("", m_emptiesCache);
+    form->addRow("", m_repeatsOnMat);
     form->addRow(buttons);
 }
 
 WatchOrder WatchDialog::order() const {
-    WatchOrder order{{}, toPath(m_folder->text()), m_emptiesCache->isChecked()};
+    WatchOrder order{{}, toPath(m_folder->text()), m_emptiesCache->isChecked(), {}, m_repeatsOnMat->isChecked()};
     for (const QString& word : QProcess::splitCommand(m_command->text()))
         order.command.push_back(word.toStdString());
     return order;

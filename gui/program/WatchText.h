@@ -2,15 +2,36 @@
 
 #include "engine/watch/Summary.h"
 #include "engine/watch/WatchFolder.h"
+#include "engine/watch/profile/LinePairs.h"
+#include "gui/program/Findings.h"
 
 #include <QStringList>
+#include <span>
 
 namespace umatscope {
 
 // The summary of a watched program in words, for the terminal and the window.
 
-QStringList summaryHeadings();
-QStringList summaryCells(const Summary::Row& row);
+/// Such as "app.py:15", or the caller's name where there is no debug information.
+QString placeText(const Line& line);
+
+/// Such as "6.1 ms a frame" or "2 stalls, 410 ms".
+QString costText(const Finding& finding, const Frames& frames);
+
+/// Such as "36 frames, 14.2 ms each after the first".
+QString framesText(const Frames& frames);
+
+/// What is kept of a run, to compare the next one with.
+struct RunBefore {
+    std::deque<Line> lines;
+    Frames frames;
+};
+
+/// The costliest first. `before` may be null.
+std::vector<LinePair> rankedLines(const Profile& profile, const RunBefore* before);
+
+/// The headings, and then a row for each line.
+QList<QStringList> lineTable(std::span<const LinePair> lines);
 
 /// Such as "7 builds and 18 launches: 7 compiled, 0 disk hits, 11 memory hits".
 QString totalsText(const Summary& summary);

@@ -71,7 +71,7 @@ QAction* FileActions::fill(QMenu* menu) {
 
 void FileActions::open(const Path& path) {
     try {
-        if (looksLikeRecord(path))
+        if (isOfWatch(path))
             m_program.openRecord(path);
         else
             m_workbench.open(path);
@@ -113,7 +113,7 @@ void FileActions::chooseImage() {
     const QString path = QFileDialog::getOpenFileName(
         m_window, "Open", m_settings.lastFolder,
         "Images (" + patterns +
-            ");;Records of watched programs (*.jsonl);;Captured launches (*.umscapture);;All files (*)");
+            ");;Watched programs (*.jsonl *.umssnapshot);;Captured launches (*.umscapture);;All files (*)");
     if (!path.isEmpty())
         open(toPath(path));
 }

@@ -132,7 +132,7 @@ void MainWindow::buildMenus() {
         for (QAction* action : menu->actions()) {
             if (!action->shortcut().isEmpty() &&
                 std::ranges::count(m_programMenu->actions(), action->shortcut(), &QAction::shortcut) > 0)
-                m_actionsWithProgramKeys[action] = action->shortcut();
+                m_actionsWithProgramKeys[action] = action->shortcuts();
         }
     }
     takeTypingBefore(file->actions() + edit->actions() + view->actions() + engine->actions() + help->actions(), this);
@@ -188,7 +188,7 @@ void MainWindow::followWorkspace() {
     for (const QMenu* menu : std::as_const(m_chainMenus))
         menu->menuAction()->setVisible(!isProgram);
     for (const auto& [action, keys] : m_actionsWithProgramKeys)
-        action->setShortcut(isProgram ? QKeySequence() : keys);
+        action->setShortcuts(isProgram ? QList<QKeySequence>() : keys);
     m_device->setVisible(!isProgram);
     for (QWidget* field : statusBar()->findChildren<QLabel*>())
         field->setVisible(m_desk->workspace() <= Workspace::Kernel);
@@ -220,6 +220,8 @@ void MainWindow::pointAt(const QString& control, const QString& place) {
     if (const Operation& selector = *m_workbench.chain().selector().operation; !selector.runsApart())
         m_workbench.set(selector.trigger, {});
     m_workbench.edit([](Recipe& recipe) { recipe.asOpenCv = false; });
+    if (m_workbench.runs().isStale())
+        m_workbench.set("type", {});
     m_workbench.select(m_workbench.chain().firstOf(Stage::Select));
     for (QAction* fold : std::as_const(m_foldActions))
         fold->setChecked(true);

@@ -55,7 +55,7 @@ private:
     QMenu* m_programMenu = nullptr;
     QList<QMenu*> m_chainMenus;
     /// The actions of the other menus whose keys the Program menu has too.
-    std::map<QAction*, QKeySequence> m_actionsWithProgramKeys;
+    std::map<QAction*, QList<QKeySequence>> m_actionsWithProgramKeys;
     QWidget* m_device = nullptr;
 };
 

@@ -34,7 +34,7 @@ std::unique_ptr<Watch> watchToShow(const Path& input) {
         qunsetenv(watchFolderVariable);
         return Watch::ofFolder(folder.toStdString());
     }
-    return looksLikeRecord(input) ? Watch::ofRecord(input) : nullptr;
+    return isOfWatch(input) ? Watch::ofRecord(input) : nullptr;
 }
 
 /// Points our caches and the drivers' at a folder that goes with the returned object.

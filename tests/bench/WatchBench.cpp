@@ -44,10 +44,10 @@ private:
     QProcess m_process;
 };
 
-void compareWatched(const Scratch& scratch, const QString& title, const QStringList& job) {
+void compareWatched(const Scratch& scratch, const QString& title, const QStringList& command) {
     constexpr int turns = 41;
     constexpr double turnMs = 100;
-    const QStringList command = watchedCommand(job);
+
     Contender plain(command);
     Contender watched(QStringList{umatscopePath(), "watch", "--record", scratch.path("timed.jsonl"), "--"} + command);
     plain.roundMs(3);
@@ -59,16 +59,16 @@ void compareWatched(const Scratch& scratch, const QString& title, const QStringL
         const double ms = watched.roundMs(rounds);
         addedMs.push_back(ms - plainMs.emplace_back(plain.roundMs(rounds)));
     }
-    if (const QString summary = watched.end(); !summary.contains("cv::threshold") || summary.contains("record lacks"))
+    if (const QString summary = watched.end(); !summary.contains("threshold") || summary.contains("record lacks"))
         throw Error("the record is not whole: " + summary.toStdString());
     const double added = median(addedMs);
     Figures::row({title, timeText(median(plainMs)), (added < 0 ? "-" : "") + timeText(std::abs(added)),
                   QString::number(100 * added / median(plainMs), 'f', 1) + " %"});
 }
 
-void openLongRecord(const Scratch& scratch) {
+void openLongRecord(const Scratch& scratch, const QString& kind, const QStringList& command) {
     constexpr int events = 1'000'000;
-    runWatch({"--record", scratch.path("real.jsonl")}, watchedCommand({"sizes"}));
+    runWatch({"--record", scratch.path("real.jsonl")}, command);
     const QString path = scratch.path("long.jsonl");
     inflateRecord(scratch.path("real.jsonl"), path, events);
 
@@ -92,7 +92,7 @@ void openLongRecord(const Scratch& scratch) {
     const Stopwatch filtering;
     findIn<QLineEdit>(window, "Filter").setText("threshold launch");
     window.grab();
-    const Figures table("A record of a million events in the window",
+    const Figures table("A record of a million " + kind + " in the window",
                         {"Size", "Until all is shown", "Longest pause meanwhile", "A new filter"});
     Figures::row(
         {qs(byteText(QFileInfo(path).size())), timeText(openMs), timeText(longestMs), timeText(filtering.ms())});
@@ -103,10 +103,16 @@ void openLongRecord(const Scratch& scratch) {
 void benchWatching(Rig& rig) {
     const Figures table("An OpenCV program, alone and watched with a record",
                         {"Round", "Alone", "Watching adds", "Share"});
-    compareWatched(rig.scratch, "A launch on 64 x 64, queued", {"time-launches"});
-    compareWatched(rig.scratch, "A launch on 64 x 64, awaited", {"time-launches", "waiting"});
-    compareWatched(rig.scratch, "A 1080p frame through four calls", {"time-frames"});
-    openLongRecord(rig.scratch);
+    compareWatched(rig.scratch, "A launch on 64 x 64, queued", watchedCommand({"time-launches"}));
+    compareWatched(rig.scratch, "A launch on 64 x 64, awaited", watchedCommand({"time-launches", "waiting"}));
+    compareWatched(rig.scratch, "A 1080p frame through four calls", watchedCommand({"time-frames"}));
+    for (const auto& [title, job] : {std::pair{"Python: a call on a small Mat", "mat"},
+                                     {"Python: a launch on 64 x 64, queued", "launch"},
+                                     {"Python: a 1080p frame through four calls", "frame"}})
+        compareWatched(rig.scratch, title, pythonCommand({dataPath("programs/timed.py"), job}));
+    openLongRecord(rig.scratch, "C++ events", watchedCommand({"sizes"}));
+    openLongRecord(rig.scratch, "Python calls on a Mat",
+                   pythonCommand({"-c", "import cv2, numpy\nfor _ in range(99): cv2.flip(numpy.eye(9), 0)"}));
 }
 
 } // namespace umatscope::test

@@ -32,9 +32,15 @@ def value_of(method: str, image: np.ndarray) -> str:
 
 
 def write_global() -> None:
-    spans = [("uint8", 0, 255)] * 4 + [("int8", -120, 120), ("uint16", 0, 1023), ("uint16", 30000, 31500),
-                                       ("int16", -900, 400), ("int32", -1e9, 2e9), ("float32", 0, 0.003),
-                                       ("float64", -50, 50)]
+    spans = [("uint8", 0, 255)] * 4 + [
+        ("int8", -120, 120),
+        ("uint16", 0, 1023),
+        ("uint16", 30000, 31500),
+        ("int16", -900, 400),
+        ("int32", -1e9, 2e9),
+        ("float32", 0, 0.003),
+        ("float64", -50, 50),
+    ]
     lines = ["\t".join(("file", *METHODS))]
     for seed, (dtype, low, high) in enumerate(spans):
         image = two_classes(seed, dtype, low, high)
@@ -53,7 +59,11 @@ def write_local() -> None:
         for method in ("niblack", "sauvola"):
             for window, k in ((15, 0.2), (201, -0.1)):
                 # The float64 copy keeps the sums precise, but it would change the default R.
-                extra = {"r": 1 if image.dtype.kind == "f" else np.iinfo(image.dtype).max / 2} if method == "sauvola" else {}
+                extra = (
+                    {"r": 1 if image.dtype.kind == "f" else np.iinfo(image.dtype).max / 2}
+                    if method == "sauvola"
+                    else {}
+                )
                 level = getattr(filters, f"threshold_{method}")(image.astype("float64"), window, k, **extra)
                 mask = f"{name}-{method}-{window}.png"
                 io.imsave(OUT / mask, (image > level).astype("uint8") * 255, check_contrast=False)

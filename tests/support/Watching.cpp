@@ -15,6 +15,11 @@ QStringList watchedCommand(const QStringList& arguments) {
            arguments;
 }
 
+QStringList pythonCommand(const QStringList& arguments) {
+    return watchedCommand({}).first(2) << qEnvironmentVariable("UMATSCOPE_TEST_PYTHON", "/usr/bin/python3")
+                                       << arguments;
+}
+
 Finished runWatch(const QStringList& options, const QStringList& command, const QStringList& environment) {
     return runUmatscope(QStringList{"watch"} + options + QStringList{"--"} + command, environment);
 }
@@ -49,6 +54,8 @@ void inflateRecord(const QString& real, const QString& path, int count) {
     for (QJsonObject line : lines.mid(lines.size() / 2)) {
         line.remove("start_ms");
         line.remove("device_start_ms");
+        line.remove("wait_start_ms");
+        line.remove("wait_ms");
         if (line.value("event") != "build" && line.value("origin").toString("memory") == "memory" &&
             !line.value("hid_compile").toBool())
             repeated.push_back(QJsonDocument(line).toJson(QJsonDocument::Compact).mid(1).toStdString());

@@ -8,6 +8,9 @@ namespace umatscope::test {
 /// The OpenCV program of tests/watched with these arguments, as a command that makes OpenCV use our device.
 QStringList watchedCommand(const QStringList& arguments);
 
+/// The same for a Python that has OpenCV: the system's, or the one that UMATSCOPE_TEST_PYTHON names.
+QStringList pythonCommand(const QStringList& arguments);
+
 /// Runs `umatscope watch`, with `options` before the command.
 Finished runWatch(const QStringList& options, const QStringList& command, const QStringList& environment = {});
 

@@ -35,6 +35,7 @@ void runPlainOpenCl(const std::string& steps) {
     cl::CommandQueue forLaunches = queue;
     const auto sized = [&](std::size_t local) { return cl::EnqueueArgs(forLaunches, count, local); };
     cl::Event event;
+    std::vector<cl::Program> leaked;
     for (const char step : steps) {
         for (int round = launchesIn(step); round > 0; --round) {
             event = a(sized(64), buffer, 1.5F, -3, cl::Local(256));
@@ -43,6 +44,12 @@ void runPlainOpenCl(const std::string& steps) {
         }
         if (step == 'b')
             b(sized(64), buffer, {{1, 2}});
+        if (step == 'q') {
+            forLaunches = cl::CommandQueue(context);
+            b(sized(64), buffer, {{1, 2}}).wait();
+        }
+        if (step == 'l')
+            leaked.emplace_back(context, "kernel void c() {}", true);
         if (step == 'f')
             b(sized(63), buffer, {{1, 2}});
         if (step == 'i')

@@ -76,6 +76,11 @@ void twoThreads() {
     const std::array<std::jthread, 2> threads{std::jthread(work), std::jthread(work)};
 }
 
+void shortThreads() {
+    for (int count = 0; count < 70; ++count)
+        std::thread([] { sample(64, 64); }).join();
+}
+
 void withChildren() {
     // The first is forked before OpenCL starts, and leaves as Python's workers do.
     for (const bool execs : {false, true}) {
@@ -161,6 +166,7 @@ int main(int argc, char** argv) {
         {"one-place", [&] { onePlace(detail); }},
         {"five", [&] { fiveFilters(std::stoi(detail)); }},
         {"threads", twoThreads},
+        {"short-threads", shortThreads},
         {"children", withChildren},
         {"crash", crash},
         {"broken", brokenKernel},

@@ -39,6 +39,13 @@ struct FrameGeometry {
     /// One sample stands for each frame pixel at any scale, so that a thumbnail costs the same for any image.
     bool isSampled = false;
 
+    /// A square of that side, filled with the middle of an image.
+    static FrameGeometry ofMiddle(const Shape& image, int side) {
+        const int square = std::min(image.width, image.height);
+        const auto axis = [&](int length) { return Axis{(length - square) / 2.0, 1.0 * side / square, length}; };
+        return {side, side, axis(image.width), axis(image.height), {0, 0, side, side}};
+    }
+
     double scale() const { return horizontal.scale; }
 
     /// A frame's pixels are 32-bit words of 0xffRRGGBB.

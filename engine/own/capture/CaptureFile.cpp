@@ -1,11 +1,10 @@
 #include "engine/own/capture/CaptureFile.h"
 
 #include "engine/base/Bytes.h"
-#include "engine/base/Memory.h"
+#include "engine/base/SealedFormat.h"
 #include "engine/base/Text.h"
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <fstream>
@@ -13,7 +12,8 @@
 namespace umatscope {
 namespace {
 
-constexpr std::uint32_t version = 1;
+constexpr SealedFormat captureFormat{captureSignature, ".umscapture", 1,
+                                     R"(it is not a capture. "umatscope watch --capture KERNEL=FILE" makes one)"};
 /// The buffers before and after, and room for the source.
 constexpr std::uint64_t mostFileBytes = 2 * Capture::mostBytes + (std::uint64_t{64} << 20);
 
@@ -37,37 +37,16 @@ void requireSound(const Capture& capture) {
 } // namespace
 
 bool looksLikeCapture(const Path& path) {
-    std::string start(captureSignature.size(), '\0');
-    if (std::error_code ignored; is_regular_file(path, ignored))
-        std::ifstream(path).read(start.data(), std::ssize(start));
-    return start == captureSignature || path.extension() == ".umscapture";
+    return captureFormat.isMeantBy(path);
 }
 
 void saveCapture(const Path& path, std::string_view body) {
-    saveAtomically(path, [&](std::ostream& out) {
-        out << captureSignature << ByteWriter()(version, XXH3_64bits(body.data(), body.size()), body.size()).bytes()
-            << body;
-    });
+    captureFormat.save(path, body);
 }
 
 Capture decodeCapture(std::string_view bytes) {
-    constexpr std::size_t headBytes = 28;
-    if (!bytes.starts_with(captureSignature))
-        throw Error("it is not a capture. \"umatscope watch --capture KERNEL=FILE\" makes one");
-    std::uint32_t found = version;
-    std::uint64_t checksum = 0;
-    std::uint64_t length = 0;
-    if (bytes.size() >= headBytes)
-        ByteReader(bytes.substr(captureSignature.size()))(found, checksum, length);
-    if (found != version)
-        throw Error(fmt::format("it has version {}, and this release reads version {}", found, version));
-    if (bytes.size() < headBytes || bytes.size() - headBytes < length)
-        throw Error("it is damaged: it is cut short");
-    const std::string_view body = bytes.substr(headBytes);
-    if (XXH3_64bits(body.data(), body.size()) != checksum)
-        throw Error("it is damaged: its checksum is wrong");
     Capture capture;
-    ByteReader reader(body);
+    ByteReader reader(captureFormat.bodyOf(bytes));
     reader(capture);
     requireSound(capture);
     return capture;
@@ -75,15 +54,8 @@ Capture decodeCapture(std::string_view bytes) {
 
 Capture readCapture(const Path& path) {
     try {
-        std::filebuf file = openForReading(path);
-        const std::uintmax_t size = file_size(path);
-        if (size > mostFileBytes)
-            throw Error(fmt::format("it has {}, and a capture's buffers may have {}", byteText(size),
-                                    byteText(Capture::mostBytes)));
-        requireMemory(2 * size);
-        std::string bytes(size, '\0');
-        bytes.resize(file.sgetn(bytes.data(), std::ssize(bytes)));
-        return decodeCapture(bytes);
+        return decodeCapture(
+            SealedFormat::read(path, mostFileBytes, "a capture's buffers may have " + byteText(Capture::mostBytes)));
     } catch (const Error& error) {
         throw Error(fmt::format("cannot open the capture {}: {}", path.string(), error.what()));
     }

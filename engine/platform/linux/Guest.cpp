@@ -5,6 +5,7 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <memory>
 #include <pthread.h>
 #include <sys/file.h>
@@ -87,9 +88,17 @@ void callAroundFork(void (*before)(), void (*inParent)(), void (*inChild)()) {
 
 Symbol symbolAt(std::uintptr_t address) {
     Dl_info info{};
-    if (dladdr(reinterpret_cast<void*>(address), &info) == 0) // NOLINT(performance-no-int-to-ptr)
+    link_map* module = nullptr;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (dladdr1(reinterpret_cast<void*>(address), &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0)
         return {};
     Symbol symbol{info.dli_fname != nullptr ? info.dli_fname : ""};
+    // The program itself has no name there.
+    if (const std::unique_ptr<char, void (*)(void*)> file(
+            realpath(*module->l_name != 0 ? module->l_name : "/proc/self/exe", nullptr), std::free);
+        file)
+        symbol.file = file.get();
+    symbol.addressInFile = address - module->l_addr;
     if (info.dli_sname == nullptr)
         return symbol;
     const std::unique_ptr<char, void (*)(void*)> demangled(

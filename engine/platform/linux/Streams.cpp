@@ -10,6 +10,10 @@
 
 namespace umatscope {
 
+bool namesStandardOutput(const std::string& name) {
+    return name == "-" || name == "/dev/stdout" || name == "/dev/fd/1";
+}
+
 bool isTerminal(int stream) {
     return isatty(stream) != 0;
 }

@@ -1,4 +1,4 @@
-# The layer is loaded into other people's programs. It shows them four symbols, and brings its own C++ library, since
+# The layer is loaded into other people's programs. It shows them few symbols, and brings its own C++ library, since
 # theirs may be older.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(umatscope-watch MODULE ${sources} ${PROJECT_SOURCE_DIR}/engine/platform/linux/Guest.cpp)
@@ -10,3 +10,9 @@ target_compile_options(umatscope-watch PRIVATE -fno-sanitize=all -fno-semantic-i
 target_link_options(umatscope-watch PRIVATE -fno-sanitize=all -static-libstdc++ LINKER:-z,nodelete LINKER:--gc-sections
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_libraries(umatscope-watch PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+# The hook for Python lies beside the layer.
+file(GLOB_RECURSE scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/../python CONFIGURE_DEPENDS ../python/*.py)
+foreach(script IN LISTS scripts)
+  configure_file(../python/${script} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/python/${script} COPYONLY)
+endforeach()

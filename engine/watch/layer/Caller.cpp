@@ -1,6 +1,8 @@
 #include "engine/watch/layer/Caller.h"
 
 #include "engine/platform/Guest.h"
+#include "engine/watch/layer/Driver.h"
+#include "engine/watch/layer/Pictures.h"
 #include "engine/watch/layer/StackWalk.h"
 
 namespace umatscope {
@@ -17,9 +19,11 @@ struct OpenCall {
     int argumentsOnCpu = 0;
 
     bool goesOnWith(const Walk& walk, Deed deed, bool takesArgumentToCpu) const {
-        if (function == nullptr || function->function != walk.outermost->function || site != walk.site ||
-            walk.path == firstPath)
+        if (function == nullptr || site != walk.site || walk.path == firstPath)
             return false;
+        // A hidden function, such as an algorithm's method, calls many others.
+        if (walk.isEntryHidden || function->function != walk.outermost->function)
+            return walk.isEntryHidden;
         // OpenCV returns after a launch, and its CPU versions begin by taking both source and result to the CPU.
         return takesArgumentToCpu ? !hasLaunched : argumentsOnCpu < 2 || (deed != Deed::Launch && deed != Deed::Build);
     }
@@ -29,6 +33,11 @@ struct OpenCall {
 thread_local int threadId = 0;
 thread_local std::uint32_t callCount = 0;
 thread_local OpenCall openCall;
+thread_local ScriptPlace scriptPlace;
+
+CallStart startInScript() {
+    return {currentThread(), 0, scriptPlace.function, callCount, scriptPlace.file, scriptPlace.line};
+}
 
 } // namespace
 
@@ -38,22 +47,47 @@ int currentThread() {
     return threadId;
 }
 
+CallStart enterScriptCall(const ScriptPlace& place) {
+    scriptPlace = place;
+    openCall = {};
+    ++callCount;
+    return startInScript();
+}
+
+void leaveScriptCall() {
+    scriptPlace = {};
+}
+
+bool isInScriptCall() {
+    return scriptPlace.function != nullptr;
+}
+
+std::string callingFunction() {
+    const Place* outermost = walkStack().outermost;
+    return outermost != nullptr ? outermost->function : isInScriptCall() ? scriptPlace.function : "";
+}
+
 CallStart identifyCaller(Deed deed) {
+    if (isInScriptCall())
+        return startInScript();
     const Walk walk = walkStack();
-    if (walk.outermost == nullptr)
-        return {currentThread()};
+    if (walk.outermost == nullptr) {
+        beginCallForSnapshot(numberOf(walk.callers));
+        return {.thread = currentThread(), .callers = *walk.callers};
+    }
 
     const bool takesArgumentToCpu = deed == Deed::ImageDownload && walk.calledByOutermost != nullptr &&
                                     walk.calledByOutermost->function.starts_with("cv::_InputArray::getMat");
     if (!openCall.goesOnWith(walk, deed, takesArgumentToCpu)) {
         openCall = {walk.outermost, walk.site};
         ++callCount;
+        beginCallForSnapshot(walk.site);
     }
     if (openCall.firstPath == 0 && deed != Deed::Build)
         openCall.firstPath = walk.path;
     openCall.hasLaunched = openCall.hasLaunched || deed == Deed::Launch;
     openCall.argumentsOnCpu += takesArgumentToCpu ? 1 : 0;
-    return {currentThread(), 0, walk.outermost->function, callCount};
+    return {currentThread(), 0, walk.outermost->function, callCount, {}, 0, *walk.callers, walk.isEntryHidden};
 }
 
 void forgetThread() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/watch/Messages.h"
+#include "engine/watch/layer/ThreadClock.h"
 
 namespace umatscope {
 
@@ -10,8 +11,23 @@ enum class Deed : std::uint8_t { Build, Launch, ImageDownload, OtherTransfer };
 
 int currentThread();
 
-/// Reads the stack for the outermost cv:: function.
+/// Where a script calls OpenCV.
+struct ScriptPlace {
+    const char* function = nullptr;
+    const char* file = nullptr;
+    std::uint32_t line = 0;
+};
+
+/// Until it is left, this thread's OpenCL calls belong to that call.
+CallStart enterScriptCall(const ScriptPlace& place);
+void leaveScriptCall();
+
+/// The script's call, or else what the stack says of the outermost cv:: function and its callers.
 CallStart identifyCaller(Deed deed);
+
+bool isInScriptCall();
+/// The same function as identifyCaller gives, without counting a call.
+std::string callingFunction();
 
 /// For the child of a fork.
 void forgetThread();

@@ -3,6 +3,8 @@
 #include "engine/base/Stopwatch.h"
 #include "engine/platform/Guest.h"
 #include "engine/watch/layer/Objects.h"
+#include "engine/watch/layer/Pictures.h"
+#include "engine/watch/layer/ThreadClock.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -101,7 +103,9 @@ void Capturing::describe(cl_program program, const LaunchBegun& launch) {
     for (const PassedArgument& argument : launch.arguments)
         add(argument);
     const std::uint64_t bytes = std::accumulate(m_sizes.begin(), m_sizes.end(), std::uint64_t{0});
-    if (m_refusal.empty() && m_capture.source.empty())
+    if (m_refusal.empty() && m_places.empty())
+        m_refusal = reservePictureBytes(2 * bytes) ? "" : "the snapshot is full";
+    else if (m_refusal.empty() && m_capture.source.empty())
         m_refusal = "its program was not built from source. The program may have a cache of its own, which must be off";
     else if (m_refusal.empty() && m_buffers.empty())
         m_refusal = "it has no buffer, and so no result";
@@ -111,6 +115,7 @@ void Capturing::describe(cl_program program, const LaunchBegun& launch) {
 }
 
 bool Capturing::readAll(std::string Capture::Buffer::*into, std::span<const cl_event> waitList) {
+
     // A queue may run out of order, and the launch's own events may belong to another.
     cl_event ready = nullptr;
     if (driver().clEnqueueMarkerWithWaitList(m_queue, waitList.size(), waitList.empty() ? nullptr : waitList.data(),
@@ -128,6 +133,7 @@ bool Capturing::readAll(std::string Capture::Buffer::*into, std::span<const cl_e
 
 void Capturing::before(cl_command_queue queue, cl_program program, const LaunchBegun& launch,
                        std::span<const cl_event> waitList) {
+    const UnseenWork unseen;
     m_queue = queue;
     describe(program, launch);
     try {
@@ -139,6 +145,7 @@ void Capturing::before(cl_command_queue queue, cl_program program, const LaunchB
 }
 
 void Capturing::after(cl_int status, const std::string& function) {
+    const UnseenWork unseen;
     try {
         if (m_refusal.empty() && (status != CL_SUCCESS || !readAll(&Capture::Buffer::changed, {})))
             m_refusal = "the launch failed, or did not end within a minute";
@@ -147,7 +154,9 @@ void Capturing::after(cl_int status, const std::string& function) {
                 std::string().swap(buffer.changed);
         }
         m_capture.function = function;
-        if (m_refusal.empty())
+        if (m_refusal.empty() && m_places.empty())
+            leavePicture(threadMs(), ".launch", ByteWriter()(m_capture).bytes());
+        else if (m_refusal.empty())
             leave(capturedPrefix, ByteWriter()(m_capture).bytes());
     } catch (const std::bad_alloc&) {
         m_refusal = "there is not enough memory";

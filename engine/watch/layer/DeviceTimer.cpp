@@ -52,7 +52,7 @@ void DeviceTimer::follow(std::uint64_t call, cl_command_queue queue, cl_event ev
 void DeviceTimer::noteWaiting() {
     constexpr int fewCommands = 32;
     Reporter::instance().send(0, ThreadWaited{currentThread()});
-    if (m_recentCommands <= fewCommands)
+    if (m_holdsFreedMemory.exchange(false) || m_recentCommands <= fewCommands)
         reportCompleted();
 }
 

@@ -24,6 +24,10 @@ public:
     /// NVIDIA's driver takes 6 µs a command, so those of a busy program are left to a thread of ours.
     void noteWaiting();
 
+    /// An event keeps its buffers alive, so the next wait has to let go of the events, or the program gets new memory
+    /// where it would have got the freed one.
+    void noteFreeing() { m_holdsFreedMemory = true; }
+
     /// Reports what is complete. The driver is never called again afterwards.
     void stopForGood();
 
@@ -43,6 +47,7 @@ private:
     std::map<cl_command_queue, std::deque<Command>> m_waiting;
     /// The commands since that thread last looked.
     std::atomic<int> m_recentCommands = 0;
+    std::atomic<bool> m_holdsFreedMemory = false;
     bool m_isPolling = false;
     bool m_isExiting = false;
     std::once_flag m_exitPrepared;

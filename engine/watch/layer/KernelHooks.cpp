@@ -1,5 +1,6 @@
 #include "engine/watch/layer/Capturing.h"
 #include "engine/watch/layer/Objects.h"
+#include "engine/watch/layer/Pictures.h"
 #include "engine/watch/layer/ReportedCall.h"
 #include "engine/watch/layer/StackWalk.h"
 
@@ -88,15 +89,24 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
         if (from != nullptr)
             std::copy_n(from, begun.range.dimensions, to->begin());
     }
+    const std::span<const cl_event> awaited(waitList, waitList != nullptr ? waitCount : 0);
     const std::unique_ptr<Capturing> capturing = Capturing::claim(begun.kernel);
     if (capturing)
-        capturing->before(queue, known.program, begun, {waitList, waitList != nullptr ? waitCount : 0});
-    const cl_int status = ReportedCall(Deed::Launch, begun).enqueue(queue, false, wanted, [&](cl_event* event) {
+        capturing->before(queue, known.program, begun, awaited);
+    const ReportedCall call(Deed::Launch, begun);
+    // A script gives its own images.
+    const std::unique_ptr<Capturing> pictures =
+        isCallInSnapshot() && !isInScriptCall() ? Capturing::forSnapshot() : nullptr;
+    if (pictures)
+        pictures->before(queue, known.program, begun, awaited);
+    const cl_int status = call.enqueue(queue, false, wanted, [&](cl_event* event) {
         return driver().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waitList,
                                                event);
     });
-    if (const Place* caller = capturing ? walkStack().outermost : nullptr; capturing)
-        capturing->after(status, caller != nullptr ? caller->function : "");
+    if (pictures)
+        pictures->after(status, {});
+    if (capturing)
+        capturing->after(status, callingFunction());
     return status;
 }
 

@@ -31,6 +31,37 @@ struct KnownMemory {
     std::multimap<const void*, TransferBegun> writtenMappings;
 };
 
+/// See beginCallForSnapshot. Both go by the places that one thread calls from.
+struct SnapshotStretches {
+    std::unordered_map<std::uint64_t, std::uint64_t> calls;
+    std::unordered_map<std::uint64_t, int> callsLeft;
+};
+
+/// Counts the program's own references to one kind of object, since a driver's count includes the driver's.
+class References {
+public:
+    void add(const void* object) {
+        if (object != nullptr)
+            m_counts[object] = 1;
+    }
+
+    void retain(const void* object) {
+        if (const auto known = m_counts.find(object); known != m_counts.end())
+            ++known->second;
+    }
+
+    /// Tells whether it was the last.
+    bool release(const void* object) {
+        const auto known = m_counts.find(object);
+        return known != m_counts.end() && --known->second == 0 && m_counts.erase(object) > 0;
+    }
+
+    std::uint64_t held() const { return m_counts.size(); }
+
+private:
+    std::unordered_map<const void*, int> m_counts;
+};
+
 /// What OpenCL does not tell of its objects later on. An entry stays until the driver uses its handle again.
 struct Objects {
     std::unordered_map<cl_program, KnownProgram> programs;
@@ -40,6 +71,11 @@ struct Objects {
     /// Those that have profiling only for our sake.
     std::unordered_set<cl_command_queue> secretlyProfiled;
     std::uint64_t memoryCount = 0;
+    References heldMemory;
+    References heldQueues;
+    References heldPrograms;
+    /// By thread, and only while a snapshot is asked for.
+    std::unordered_map<int, SnapshotStretches> stretches;
     /// Only while a capture is asked for.
     std::unordered_map<std::string, std::uint64_t> launchCounts;
 };
@@ -60,5 +96,17 @@ public:
 private:
     std::lock_guard<std::mutex> m_lock{mutex()};
 };
+
+template <auto Retain, References Objects::*Held, class Object>
+cl_int retain(Object object) {
+    (LockedObjects().operator->()->*Held).retain(object);
+    return (driver().*Retain)(object);
+}
+
+template <auto Release, References Objects::*Held, class Object>
+cl_int release(Object object) {
+    (LockedObjects().operator->()->*Held).release(object);
+    return (driver().*Release)(object);
+}
 
 } // namespace umatscope

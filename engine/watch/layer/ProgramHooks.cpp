@@ -16,6 +16,7 @@ cl_program createProgram(Arguments... arguments) {
     const Stopwatch stopwatch;
     cl_program program = (driver().*Create)(arguments...);
     LockedObjects()->programs[program] = {IsFromBinary, stopwatch.ms()};
+    LockedObjects()->heldPrograms.add(program);
     return program;
 }
 
@@ -46,6 +47,7 @@ cl_int ended(const ReportedCall& call, cl_int status, cl_program program, const 
         build.log =
             queriedText(driver().clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG).substr(0, longestText);
     }
+    build.heldPrograms = LockedObjects()->heldPrograms.held();
     call.add(build);
     call.add(CallReturned{ms, status});
     return status;
@@ -79,10 +81,10 @@ cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* de
 cl_int getProgramInfo(cl_program program, cl_program_info name, std::size_t room, void* out, std::size_t* size) {
     if (name != CL_PROGRAM_BINARY_SIZES && name != CL_PROGRAM_BINARIES)
         return driver().clGetProgramInfo(program, name, room, out, size);
-    Reporter::instance().send(0, BinaryQueried{numberOf(program)});
-    const Stopwatch stopwatch;
+    const double startMs = threadMs();
+    Reporter::instance().send(0, BinaryQueried{numberOf(program), false, startMs});
     const cl_int status = driver().clGetProgramInfo(program, name, room, out, size);
-    Reporter::instance().send(0, BinaryQueried{numberOf(program), true, stopwatch.startMs(), stopwatch.ms()});
+    Reporter::instance().send(0, BinaryQueried{numberOf(program), true, startMs, threadMs() - startMs});
     return status;
 }
 
@@ -90,6 +92,8 @@ cl_int getProgramInfo(cl_program program, cl_program_info name, std::size_t room
 
 void hookPrograms(cl_icd_dispatch& table) {
     using Table = cl_icd_dispatch;
+    replace(table.clRetainProgram, retain<&Table::clRetainProgram, &Objects::heldPrograms>);
+    replace(table.clReleaseProgram, release<&Table::clReleaseProgram, &Objects::heldPrograms>);
     replace(table.clCreateProgramWithSource, createProgram<&Table::clCreateProgramWithSource, false>);
     replace(table.clCreateProgramWithIL, createProgram<&Table::clCreateProgramWithIL, false>);
     replace(table.clCreateProgramWithBinary, createProgram<&Table::clCreateProgramWithBinary, true>);

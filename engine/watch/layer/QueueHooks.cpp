@@ -1,17 +1,28 @@
+#include "engine/watch/layer/Caller.h"
 #include "engine/watch/layer/DeviceTimer.h"
 #include "engine/watch/layer/Objects.h"
+#include "engine/watch/layer/Reporter.h"
 
 namespace umatscope {
 namespace {
 
 // Every queue gets profiling, for the device's times. A program that did not ask for it is not told.
 
-cl_command_queue noted(cl_command_queue queue, cl_command_queue_properties asked) {
-    const LockedObjects objects;
-    if ((asked & CL_QUEUE_PROFILING_ENABLE) == 0)
-        objects->secretlyProfiled.insert(queue);
-    else
-        objects->secretlyProfiled.erase(queue);
+template <class Create>
+cl_command_queue noted(cl_command_queue_properties asked, const Create& create) {
+    const Stopwatch stopwatch;
+    cl_command_queue queue = create();
+    QueueMade made{currentThread(), stopwatch.ms()};
+    {
+        const LockedObjects objects;
+        if ((asked & CL_QUEUE_PROFILING_ENABLE) == 0)
+            objects->secretlyProfiled.insert(queue);
+        else
+            objects->secretlyProfiled.erase(queue);
+        objects->heldQueues.add(queue);
+        made.held = objects->heldQueues.held();
+    }
+    Reporter::instance().send(0, made);
     return queue;
 }
 
@@ -21,7 +32,9 @@ bool isSecretlyProfiled(cl_command_queue queue) {
 
 cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command_queue_properties asked,
                              cl_int* status) {
-    return noted(driver().clCreateCommandQueue(context, device, asked | CL_QUEUE_PROFILING_ENABLE, status), asked);
+    return noted(asked, [&] {
+        return driver().clCreateCommandQueue(context, device, asked | CL_QUEUE_PROFILING_ENABLE, status);
+    });
 }
 
 cl_command_queue createQueueWithProperties(cl_context context, cl_device_id device, const cl_queue_properties* given,
@@ -35,7 +48,8 @@ cl_command_queue createQueueWithProperties(cl_context context, cl_device_id devi
             properties.insert(properties.end(), given, given + 2);
     }
     properties.insert(properties.end(), {CL_QUEUE_PROPERTIES, asked | CL_QUEUE_PROFILING_ENABLE, 0});
-    return noted(driver().clCreateCommandQueueWithProperties(context, device, properties.data(), status), asked);
+    return noted(
+        asked, [&] { return driver().clCreateCommandQueueWithProperties(context, device, properties.data(), status); });
 }
 
 cl_int getQueueInfo(cl_command_queue queue, cl_command_queue_info name, std::size_t room, void* out,
@@ -53,7 +67,14 @@ cl_int getProfilingInfo(cl_event event, cl_profiling_info name, std::size_t room
                : driver().clGetEventProfilingInfo(event, name, room, out, size);
 }
 
-cl_int afterWaiting(cl_int status) {
+template <auto Wait, class... Arguments>
+cl_int timeWaiting(Arguments... arguments) {
+    if (ThreadClock::current().isPaused())
+        return (driver().*Wait)(arguments...);
+    Reporter::instance().send(0, ThreadWaiting{currentThread()});
+    const double startMs = threadMs();
+    const cl_int status = (driver().*Wait)(arguments...);
+    Reporter::instance().send(0, ThreadWaiting{currentThread(), true, startMs, threadMs() - startMs});
     DeviceTimer::instance().noteWaiting();
     return status;
 }
@@ -65,11 +86,11 @@ void hookQueues(cl_icd_dispatch& table) {
     replace(table.clCreateCommandQueueWithProperties, createQueueWithProperties);
     replace(table.clGetCommandQueueInfo, getQueueInfo);
     replace(table.clGetEventProfilingInfo, getProfilingInfo);
-    replace(
-        table.clFinish, +[](cl_command_queue queue) { return afterWaiting(driver().clFinish(queue)); });
-    replace(
-        table.clWaitForEvents,
-        +[](cl_uint count, const cl_event* events) { return afterWaiting(driver().clWaitForEvents(count, events)); });
+    using Table = cl_icd_dispatch;
+    replace(table.clFinish, timeWaiting<&Table::clFinish>);
+    replace(table.clWaitForEvents, timeWaiting<&Table::clWaitForEvents>);
+    replace(table.clRetainCommandQueue, retain<&Table::clRetainCommandQueue, &Objects::heldQueues>);
+    replace(table.clReleaseCommandQueue, release<&Table::clReleaseCommandQueue, &Objects::heldQueues>);
 }
 
 } // namespace umatscope

@@ -12,8 +12,10 @@ class ReportedCall {
 public:
     template <class Message>
     ReportedCall(Deed deed, const Message& message) {
+        if (ThreadClock::current().isPaused())
+            return;
         CallStart start = identifyCaller(deed);
-        m_startMs = start.startMs = nowMs();
+        m_startMs = start.startMs = threadMs();
         m_number = Reporter::instance().begin(start, message);
     }
 
@@ -23,7 +25,7 @@ public:
             Reporter::instance().send(m_number, message);
     }
 
-    double ms() const { return nowMs() - m_startMs; }
+    double ms() const { return threadMs() - m_startMs; }
 
     /// Has `command` enqueue with an event, which goes to `wanted` too unless that is null.
     template <class Command>

@@ -1,4 +1,5 @@
 #include "engine/watch/layer/StackWalk.h"
+#include "engine/base/Bytes.h"
 #include "engine/platform/Guest.h"
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <mutex>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 namespace umatscope {
@@ -24,9 +26,24 @@ std::string withoutParameters(const std::string& name) {
 Place lookUp(std::uintptr_t address) {
     // The call itself lies before the return address, which may already belong to the next function.
     const Symbol symbol = symbolAt(address - 1);
+    const auto isIn = [&](std::string_view library) { return symbol.library.find(library) != std::string_view::npos; };
     if (symbol.scope == "cv")
         return {true, withoutParameters(symbol.function)};
-    return {symbol.library.find("libopencv_") != std::string_view::npos};
+    return {isIn("libopencv_"),
+            {},
+            isIn("libumatscope-watch") || isIn("libOpenCL") || isIn("/libc.so") || symbol.file.empty(),
+            {symbol.file, symbol.addressInFile}};
+}
+
+const std::string* packed(std::span<const Place* const> callers) {
+    static auto* const known = new std::unordered_set<std::string>;
+    std::vector<CodeAddress> addresses;
+    std::string_view file;
+    for (const Place* caller : callers)
+        addresses.push_back({std::exchange(file, caller->code.file) == caller->code.file ? "" : caller->code.file,
+                             caller->code.address});
+    const std::lock_guard lock(placesMutex);
+    return &*known->insert(ByteWriter()(addresses).bytes()).first;
 }
 
 const Place& placeOf(std::uintptr_t address) {
@@ -62,6 +79,7 @@ public:
         unwindStack([](void* self, std::uintptr_t address,
                        std::uintptr_t frame) { return static_cast<KnownWalk*>(self)->visit(address, frame); },
                     &known);
+        known.m_walk.callers = packed(std::span(known.m_callers).first(known.m_callerCount));
         return known;
     }
 
@@ -95,9 +113,18 @@ private:
         remember(address, frame);
         const Place& place = placeOf(address);
         if (!place.isInOpenCv) {
-            m_walk.site = address;
-            return m_walk.path == 0 && --m_framesBeforeOpenCv > 0;
+            if (!place.isPlumbing && m_callerCount < m_callers.size())
+                m_callers.at(m_callerCount++) = &place;
+            if (m_walk.path == 0)
+                return --m_framesBeforeOpenCv > 0;
+            m_walk.site = m_walk.site != 0 ? m_walk.site : address;
+            return !place.isPlumbing && m_callerCount < m_callers.size();
         }
+        // The program's code may itself have been called by OpenCV, as in parallel_for_.
+        if (m_walk.site != 0)
+            return false;
+        m_callerCount = 0;
+        m_walk.isEntryHidden = place.function.empty();
         m_walk.path = (m_walk.path ^ address) * 0x100000001b3;
         if (!place.function.empty())
             m_walk.calledByOutermost = std::exchange(m_walk.outermost, &place);
@@ -105,7 +132,10 @@ private:
     }
 
     Walk m_walk;
-    std::array<Frame, 24> m_frames{};
+    /// The innermost can be functions from the headers of libraries.
+    std::array<const Place*, 5> m_callers{};
+    std::size_t m_callerCount = 0;
+    std::array<Frame, 28> m_frames{};
     std::size_t m_frameCount = 0;
     bool m_isRepeatable = true;
     const char* m_base = nullptr;

@@ -2,9 +2,11 @@
 
 #include "engine/files/FilePlan.h"
 #include "engine/platform/Error.h"
+#include "engine/platform/Streams.h"
 #include "engine/trace/TraceWriter.h"
 
 #include <fmt/core.h>
+#include <iostream>
 
 namespace umatscope {
 
@@ -66,15 +68,22 @@ EventDetails RecordFile::detailsOf(const Event& event) {
 }
 
 void exportTrace(const Path& record, const Path& trace) {
-    FilePlan plan;
-    plan.reads(record, "the record");
-    plan.writesData(trace, "the trace");
     RecordFile file(record);
-    saveAtomically(trace, [&](std::ostream& out) {
+    const auto write = [&](std::ostream& out) {
         TraceWriter writer(out);
         file.readAll([&](const Event& event) { writer.add(event); });
         writer.finish();
-    });
+    };
+    if (namesStandardOutput(trace.string())) {
+        write(std::cout);
+        if (!std::cout.flush())
+            throw Error("cannot write the trace: " + systemErrorText());
+        return;
+    }
+    FilePlan plan;
+    plan.reads(record, "the record");
+    plan.writesData(trace, "the trace");
+    saveAtomically(trace, write);
 }
 
 } // namespace umatscope

@@ -2,7 +2,9 @@
 
 #include "engine/base/Json.h"
 #include "engine/base/Overloaded.h"
+#include "engine/base/Text.h"
 #include "engine/ocl/Status.h"
+#include "engine/watch/InPlace.h"
 #include "engine/watch/record/ArgumentJson.h"
 
 #include <fmt/format.h>
@@ -41,6 +43,7 @@ void writeBuild(LineWriter& line, const WatchedCall& call) {
     const WatchedProgram& program = *call.program;
     writeProgram(line, call, program.firstKernel, program.firstKernel.empty() ? call.reason : program.reason);
     line.time("binary_ms", program.binaryMs);
+    line.count("held_programs", call.built.heldPrograms);
     line.json("device", jsonText(textOrNull(program.device)));
     line.json("log", jsonText(call.built.log));
     line.json("source", jsonText(textOrNull(program.source)));
@@ -60,6 +63,8 @@ void writeLaunch(LineWriter& line, const WatchedCall& call, const LaunchBegun& l
     if (isNew || (!declared->second.empty() && declared->second.size() != launch.arguments.size()))
         declared->second = declarationsOf(launch, call.program->source, call.program->options);
     line.json("arguments", argumentsJson(launch.arguments, declared->second));
+    if (overwritesItsSource(launch))
+        line.json("in_place", "true");
     line.json("hid_compile", call.driverCompileMs > 0 ? "true" : "false");
     if (call.driverCompileMs > 0)
         line.time("driver_compile_ms", call.driverCompileMs);
@@ -72,12 +77,45 @@ void writeTransfer(LineWriter& line, const TransferBegun& transfer) {
     line.count("bytes", transfer.bytes);
     if (transfer.isReturn)
         line.json("returns", "true");
+    if (transfer.isFromDownload)
+        line.json("from_download", "true");
+}
+
+void writeScriptCall(LineWriter& line, const WatchedCall& call, const ScriptCallBegun& script) {
+    line.json("shapes", jsonText(split(script.shapes, ';')));
+    if (!call.whyOpenClIsUnused.empty())
+        line.json("no_opencl", jsonText(call.whyOpenClIsUnused));
+    if (const std::optional<CallRepeated>& repeated = call.repeated) {
+        line.time("mat_ms", repeated->ms);
+        line.count("samples", repeated->samples);
+        line.count("differing_samples", repeated->differing);
+        line.json("largest_difference", jsonText(repeated->largest));
+    }
+}
+
+void writeNotes(LineWriter& line, const WatchedCall& call, double originMs) {
+    if (!call.code.empty())
+        line.json("code", jsonText(call.code));
+    if (call.waiting && call.waiting->ms > 0) {
+        line.time("wait_start_ms", call.waiting->startMs - originMs);
+        line.time("wait_ms", call.waiting->ms);
+    }
+    if (call.queue) {
+        line.time("new_queue_ms", call.queue->ms);
+        line.count("held_queues", call.queue->held);
+    }
+    if (call.heldBuffersAndBytes) {
+        line.count("held_buffers", call.heldBuffersAndBytes->first);
+        line.count("held_bytes", call.heldBuffersAndBytes->second);
+    }
 }
 
 std::string_view eventOf(const WatchedCall& call) {
     if (const auto* transfer = std::get_if<TransferBegun>(&call.begun))
         return transfer->isUpload ? "upload" : "download";
-    return std::holds_alternative<BuildBegun>(call.begun) ? "build" : "launch";
+    return std::holds_alternative<BuildBegun>(call.begun)    ? "build"
+           : std::holds_alternative<LaunchBegun>(call.begun) ? "launch"
+                                                             : "call";
 }
 
 } // namespace
@@ -93,7 +131,7 @@ void appendRecordLine(std::string& record, const WatchedCall& call, double origi
     line.count("thread", call.start.thread);
     line.time("start_ms", startMs);
     line.time("ms", returned.ms + call.built.creationMs);
-    line.json("function", jsonText(textOrNull(call.start.function)));
+    record += call.place->json;
     if (call.start.call != 0)
         line.count("call", call.start.call);
     if (completed.endNs != 0 && completed.endNs >= completed.startNs) {
@@ -108,7 +146,9 @@ void appendRecordLine(std::string& record, const WatchedCall& call, double origi
         line.json("unfinished", "true");
     if (call.lostCalls > 0)
         line.count("lost_calls", call.lostCalls);
-    std::visit(Overloaded{[&](const BuildBegun&) { writeBuild(line, call); },
+    writeNotes(line, call, originMs);
+    std::visit(Overloaded{[&](const ScriptCallBegun& script) { writeScriptCall(line, call, script); },
+                          [&](const BuildBegun&) { writeBuild(line, call); },
                           [&](const LaunchBegun& launch) { writeLaunch(line, call, launch); },
                           [&](const TransferBegun& transfer) { writeTransfer(line, transfer); }},
                call.begun);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/watch/PlaceFinder.h"
 #include "engine/watch/WatchedProgram.h"
 
 #include <optional>
@@ -10,15 +11,26 @@ namespace umatscope {
 /// The record's version. docs/watching.md describes it.
 inline constexpr int recordFormat = 1;
 
-/// All that is known of one OpenCL call of a watched process.
+/// All that is known of one call of a watched process.
 struct WatchedCall {
     int process = 0;
     CallStart start;
-    std::variant<BuildBegun, LaunchBegun, TransferBegun> begun;
+    std::variant<BuildBegun, LaunchBegun, TransferBegun, ScriptCallBegun> begun;
+    CallPlace* place = nullptr;
+    /// Only with the first call from its place.
+    std::string code;
     std::optional<CallReturned> returned;
     std::optional<CommandCompleted> completed;
     bool wasAwaited = false;
-    /// Null for a transfer.
+    /// The thread has waited for its queue, in which this was the last command.
+    std::optional<ThreadWaiting> waiting;
+    /// It is the thread's first call since it made a queue.
+    std::optional<QueueMade> queue;
+    /// What its place holds, where that is much and this call has added to it.
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> heldBuffersAndBytes;
+    std::optional<CallRepeated> repeated;
+    std::string whyOpenClIsUnused;
+    /// Only of builds and launches.
     std::shared_ptr<WatchedProgram> program;
     BuildEnded built;
     Origin origin = Origin::Memory;

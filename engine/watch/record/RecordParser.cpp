@@ -67,9 +67,12 @@ struct ReadLine {
     Event event{.process = 0, .thread = 0};
     EventFacts facts;
     double deviceStartMs = 0;
+    std::shared_ptr<EventNotes> rare;
     /// Tells its facts from all others. It is empty for a blank line.
     std::string identity;
     std::string problem;
+
+    EventNotes& notes() { return *(rare ? rare : rare = std::make_shared<EventNotes>()); }
 };
 
 struct LineKey {
@@ -84,7 +87,7 @@ constexpr std::array keys{
         if (f.count() != recordFormat)
             throw Error(fmt::format("it has format {}, and this release reads format {}", f.count(), recordFormat));
     }},
-    LineKey{"event", [](ReadLine& r, const Field& f) { r.event.kind = f.among({Kind::Build, Kind::Launch, Kind::Upload, Kind::Download}); }},
+    LineKey{"event", [](ReadLine& r, const Field& f) { r.event.kind = f.among({Kind::Build, Kind::Launch, Kind::Upload, Kind::Download, Kind::Call}); }},
     LineKey{"process", [](ReadLine& r, const Field& f) { r.event.process = f.count(); }},
     LineKey{"start_ms", [](ReadLine& r, const Field& f) { r.event.startMs = f.time(); }},
     LineKey{"ms", [](ReadLine& r, const Field& f) { r.event.ms = f.time(); }},
@@ -109,6 +112,25 @@ constexpr std::array keys{
     LineKey{"log", [](ReadLine& r, const Field& f) { r.facts.log = f.text(); }},
     LineKey{"unfinished", [](ReadLine& r, const Field& f) { r.event.isUnfinished = f.flag(); }},
     LineKey{"lost_calls", [](ReadLine& r, const Field& f) { r.event.lostCalls = f.count(); }},
+    LineKey{"file", [](ReadLine& r, const Field& f) { r.facts.file = f.text(); }},
+    LineKey{"line", [](ReadLine& r, const Field& f) { r.facts.line = f.value.is_null() ? 0 : f.count(); }},
+    LineKey{"caller", [](ReadLine& r, const Field& f) { r.facts.caller = f.text(); }},
+    LineKey{"buffer", [](ReadLine& r, const Field& f) { r.event.buffers[0] = f.count(); }},
+    LineKey{"from_download", [](ReadLine& r, const Field& f) { r.event.isFromDownload = f.flag(); }},
+    LineKey{"in_place", [](ReadLine& r, const Field& f) { r.event.overwritesItsSource = f.flag(); }},
+    LineKey{"code", [](ReadLine& r, const Field& f) { r.notes().code = f.text(); }},
+    LineKey{"no_opencl", [](ReadLine& r, const Field& f) { r.notes().whyOpenClIsUnused = f.text(); }},
+    LineKey{"wait_start_ms", [](ReadLine& r, const Field& f) { r.notes().waitStartMs = f.time(); }},
+    LineKey{"wait_ms", [](ReadLine& r, const Field& f) { r.notes().waitMs = f.time(); }},
+    LineKey{"new_queue_ms", [](ReadLine& r, const Field& f) { r.notes().newQueueMs = f.time(); }},
+    LineKey{"held_queues", [](ReadLine& r, const Field& f) { r.notes().heldQueues = f.count(); }},
+    LineKey{"held_programs", [](ReadLine& r, const Field& f) { r.notes().heldPrograms = f.count(); }},
+    LineKey{"held_buffers", [](ReadLine& r, const Field& f) { r.notes().heldBuffers = f.count(); }},
+    LineKey{"held_bytes", [](ReadLine& r, const Field& f) { r.notes().heldBytes = f.count(); }},
+    LineKey{"mat_ms", [](ReadLine& r, const Field& f) { r.notes().matMs = f.time(); }},
+    LineKey{"samples", [](ReadLine& r, const Field& f) { r.notes().samples = f.count(); }},
+    LineKey{"differing_samples", [](ReadLine& r, const Field& f) { r.notes().differingSamples = f.count(); }},
+    LineKey{"largest_difference", [](ReadLine& r, const Field& f) { r.notes().largestDifference = f.require(f.value.is_number(), "a number"); }},
 };
 // clang-format on
 
@@ -117,13 +139,31 @@ class KeyPicker {
 public:
     std::array<std::optional<Json>, keys.size()> values;
 
+    /// It gets what lies deeper in the line: its buffers, its dimensions, and whether a UMat is among its shapes.
+    explicit KeyPicker(Event& event) : m_event(event) {}
+
     // NOLINTBEGIN(readability-identifier-naming): the library calls these.
     bool null() { return take(nullptr); }
     bool boolean(bool value) { return take(value); }
     bool number_integer(std::int64_t value) { return take(value); }
-    bool number_unsigned(std::uint64_t value) { return take(value); }
+    bool number_unsigned(std::uint64_t value) {
+        if (auto* const free = std::ranges::find(m_event.buffers, 0);
+            std::exchange(m_isAtBuffer, false) && free != m_event.buffers.end())
+            *free = value;
+        if (m_depth == 2 && m_isInGlobal) {
+            m_event.dimensions += value > 1 ? 1 : 0;
+            m_event.sizes = m_event.sizes * 65599 + value;
+        }
+        return take(value);
+    }
     bool number_float(double value, const std::string& /*text*/) { return take(value); }
-    bool string(const std::string& value) { return take(value); }
+    bool string(const std::string& value) {
+        if (m_depth == 2 && value.starts_with("UMat")) {
+            m_event.takesUMat = true;
+            m_event.sizes = m_event.sizes * 65599 + std::hash<std::string>()(value);
+        }
+        return take(value);
+    }
     bool binary(const Json::binary_t& /*value*/) { return false; }
     bool start_object(std::size_t /*size*/) { return m_depth++ == 0 || take(Json::value_t::object); }
     bool start_array(std::size_t /*size*/) { return m_depth++ > 0 && take(Json::value_t::array); }
@@ -135,7 +175,10 @@ public:
     // NOLINTEND(readability-identifier-naming)
 
     bool key(const std::string& name) {
-        m_wanted = m_depth == 1 ? std::ranges::find(keys, name, &LineKey::name) - keys.begin() : keys.size();
+        const std::string_view key = name;
+        m_isInGlobal = m_depth == 1 && key == "global";
+        m_isAtBuffer = m_depth == 3 && (key == "buffer" || key == "image");
+        m_wanted = m_depth == 1 ? std::ranges::find(keys, key, &LineKey::name) - keys.begin() : keys.size();
         return true;
     }
 
@@ -146,6 +189,9 @@ private:
         return m_depth > 0;
     }
 
+    Event& m_event;
+    bool m_isInGlobal = false;
+    bool m_isAtBuffer = false;
     int m_depth = 0;
     std::size_t m_wanted = keys.size();
 };
@@ -153,23 +199,27 @@ private:
 constexpr const char* notAnObject = "it is not a whole JSON object";
 
 void readLine(std::string_view text, ReadLine& line) {
-    KeyPicker picker;
+    KeyPicker picker(line.event);
     if (!Json::sax_parse(text, &picker))
         throw Error(notAnObject);
     // The format comes first, since a later one may give the other keys other types.
     for (std::size_t i = 0; i < keys.size(); ++i) {
         if (const std::optional<Json>& value = picker.values.at(i))
             keys.at(i).read(line, {keys.at(i).name, *value});
-        else if (i < (line.event.isTransfer() ? 5 : line.event.kind == Kind::Build ? 6 : 7))
+        else if (i < (line.event.kind == Kind::Launch ? 7 : line.event.kind == Kind::Build ? 6 : 5))
             throw Error(fmt::format("it has no \"{}\"", keys.at(i).name));
     }
     line.event.deviceDelayMs = std::max(0.0, line.deviceStartMs - line.event.startMs);
+    line.event.notes = std::move(line.rare);
     EventFacts& facts = line.facts;
+    if (line.event.kind == Kind::Call)
+        facts.name = facts.function;
     if (facts.error.empty())
         facts.log.clear();
     ByteWriter identity;
+    identity.reserve(256);
     line.identity = identity(line.event.kind, line.event.origin, facts.name, facts.function, facts.options,
-                             facts.reason, facts.error, facts.log)
+                             facts.reason, facts.error, facts.log, facts.file, facts.line, facts.caller)
                         .bytes();
 }
 
@@ -272,6 +322,10 @@ EventDetails RecordParser::detailsOf(std::string_view line) {
             *texts.at(key) = field.text();
         if (key == "global" || key == "local")
             (key == "global" ? details.global : details.local) = field.sizes();
+        if (key == "shapes") {
+            for (const Json& shape : field.list())
+                details.shapes.emplace_back(Field{key, shape}.text());
+        }
         if (key != "arguments")
             continue;
         for (const Json& argument : field.list())

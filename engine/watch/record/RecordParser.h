@@ -15,6 +15,7 @@ struct EventDetails {
     std::vector<std::uint64_t> global;
     std::vector<std::uint64_t> local;
     std::vector<Argument> arguments;
+    std::vector<std::string> shapes;
     std::string how;
     std::string device;
     std::string log;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Files.h"
+#include <optional>
 
 namespace umatscope {
 
@@ -27,7 +28,8 @@ private:
     bool m_isTemporary;
     /// It is ours alone, and has not begun.
     bool m_isUnused;
-    GrowingFile m_file;
+    /// Nothing for standard output, which is never emptied.
+    std::optional<GrowingFile> m_file;
     std::uint64_t m_lines = 0;
     std::string m_failure;
 };

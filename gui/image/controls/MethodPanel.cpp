@@ -55,7 +55,7 @@ void MethodPanel::refresh() {
     for (qsizetype index = 0; index < m_actions.size(); ++index)
         m_actions[index]->setChecked(!isOwn && index == method - m_methods.begin());
     const QString title = isOwn ? "Method" : qs(method->choice.title);
-    constexpr int mostWidth = 68;
+    constexpr int mostWidth = 130;
     m_button->setText(
         fontMetrics().elidedText(method == m_methods.begin() && !isOwn ? "Manual" : title, Qt::ElideRight, mostWidth));
     m_button->setAccessibleDescription(title);

@@ -73,6 +73,10 @@ void StepControls::refresh() {
                      : m_workbench.document().empty() ? "No image"
                                                       : qs(m_workbench.document().title()));
     m_pages.method->setHidden(page != m_pages.selector || m_workbench.document().source.capture);
+    // A method's long name stands in for the title.
+    if (!m_pages.method->isHidden() &&
+        m_pages.method->sizeHint().width() + m_title->sizeHint().width() + spacing::gap > width() && isVisible())
+        m_title->clear();
     if (std::exchange(m_shown, page) == page)
         return;
     for (QWidget* each : {m_pages.source, m_pages.selector, m_pages.objects})

@@ -66,17 +66,20 @@ void StepCard::paintEvent(QPaintEvent* /*event*/) {
                                                  : blend(ruleOf(palette()), quietText(palette()), 0.3F),
                        hasFocus() ? 3 : 1, corner);
     const QColor titleInk = m_text.isOn ? palette().windowText().color() : quietText(palette());
-    if (width() < leastWidthForLines) {
+    if (width() < leastWidthForLines && m_text.hasThumbnail) {
         const double side = std::min(50, width() - 6);
         paintThumbnail(painter, {(width() - side) / 2, 7 + (50 - side) / 2, side, side});
         painter.setFont(fontOf(TypeSize::Small));
         painter.setPen(m_text.tone && *m_text.tone != Tone::Memory ? colourOf(*m_text.tone, palette()) : titleInk);
-        drawFigures(painter, {2, height() - 22.0, width() - 4.0, 18}, m_text.title, Qt::AlignHCenter);
+        drawFigures(painter, {2, height() - 22.0, width() - 4.0, 18}, // A sign says what the colour does.
+                    (m_text.tone && *m_text.tone != Tone::Memory ? "*" : "") + m_text.title, Qt::AlignHCenter);
         return;
     }
-    const double side = width() < fullWidth - 10 ? 44 : thumbnailSide;
-    paintThumbnail(painter, {8, (height() - side) / 2, side, side});
-    QRectF line(side + 17, height() / 2.0 - 32, width() - side - 20, 20);
+    const double side = !m_text.hasThumbnail ? 0 : width() < fullWidth - 10 ? 44 : thumbnailSide;
+    if (m_text.hasThumbnail)
+        paintThumbnail(painter, {8, (height() - side) / 2, side, side});
+    const double left = m_text.hasThumbnail ? side + 17 : 10;
+    QRectF line(left, height() / 2.0 - 32, width() - left - 3, 20);
     painter.setFont(fontOf(TypeSize::Body, true));
     painter.setPen(titleInk);
     drawFigures(painter, line, m_text.title);

@@ -16,6 +16,8 @@ struct CardText {
     QString time;
     std::optional<Tone> tone;
     bool isOn = true;
+    /// Without one, the lines take the whole card.
+    bool hasThumbnail = true;
 
     bool operator==(const CardText&) const = default;
 };

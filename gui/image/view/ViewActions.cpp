@@ -100,8 +100,8 @@ void ViewActions::offerWhatApplies() {
         const bool isOfObjects = mode >= ViewMode::Objects;
         action->setVisible(action->isChecked() ||
                            (mode == ViewMode::Difference ? canDiffer : !isOfObjects || !hasCapture));
-        m_buttons[index]->setVisible(action->isVisible() &&
-                                     (!isOfObjects || (m_workbench.chain().measures() && !m_isNarrow)));
+        m_buttons[index]->setVisible(action->isVisible() && (!isOfObjects || action->isChecked() ||
+                                                             (m_workbench.chain().measures() && !m_isNarrow)));
         m_buttons[index]->setChecked(action->isChecked() && !m_workbench.shownAlone());
     }
     m_alone->setVisible(m_workbench.canShowAlone());

@@ -44,7 +44,9 @@ private slots:
             arguments << qs(argument.name + '=' + argument.value);
         QCOMPARE(arguments, QStringList({"data=buffer 1, 16.0 KiB", "gain=1.5", "bias=-3", "scratch=local, 256 B"}));
         QCOMPARE(launch.local, std::vector<std::uint64_t>{64});
-        QCOMPARE(summary.detours().roundTrips().size(), std::size_t{1});
+        QCOMPARE(std::ranges::count_if(summary.profile().lines(),
+                                       [](const Line& line) { return line.roundTrips.count > 0; }),
+                 1);
         QCOMPARE(summary.failedLaunches().size(), std::size_t{1});
     }
 
@@ -86,7 +88,7 @@ private slots:
         };
         row("{", "x", "not a whole JSON object");
         row("\"format\":1", "\"format\":2", "it has format 2");
-        row("\"launch\"", "\"lunch\"", "\"event\" must be build, launch, upload or download");
+        row("\"launch\"", "\"lunch\"", "\"event\" must be build, launch, upload, download or call");
         row("\"ms\":", "\"ms\":-", "\"ms\" must be from 0");
         row("\"kernel\":\"a\"", "\"kernel\":3", "\"kernel\" must be text");
         row("\"origin\"", "\"other\"", "it has no \"origin\"");

@@ -74,7 +74,7 @@ private slots:
         QCOMPARE(valuesOf(launches, "origin"), QStringList({"compiled", "memory", "compiled"}));
         QCOMPARE(launches[1]["reason"], "same program");
         QVERIFY(QRegularExpression(R"(T uchar\d+ → uchar(,|$))").match(launches[2]["reason"].toString()).hasMatch());
-        VERIFY_CONTAINS(run.err, "made the kernel threshold in cv::threshold compile again once");
+        VERIFY_CONTAINS(run.err, "cv::threshold needs another program for each new value of T");
         VERIFY_CONTAINS(run.err, "cv::threshold moved the image to the CPU and launched nothing, in 3 of its calls");
         VERIFY_CONTAINS(run.err,
                         "cv::adaptiveThreshold moved the image to the CPU and launched nothing, in 3 of its calls");
@@ -98,7 +98,7 @@ private slots:
         const bool isPocl = Rig().device.info().isPocl();
         QCOMPARE(launchesOf("a")[1]["hid_compile"], false);
         QVERIFY(launchesOf("a")[0]["hid_compile"].toBool() || !isPocl);
-        QVERIFY(run.err.contains("in 1 first launch in which the driver compiled again") || !isPocl);
+        QVERIFY(run.err.contains("The driver compiled again in 1 launch") || !isPocl);
     }
 
     void threadsAreRecordedWhole() {
@@ -136,8 +136,12 @@ private slots:
     void plainOpenClHasItsArgumentsAndRoundTrips() {
         const Finished run = runWatch(m_recording, watchedCommand({"plain", "arbnarbnapf"}));
         QCOMPARE(run.out, runAlone(watchedCommand({"plain", "ap"})).out);
-        VERIFY_CONTAINS(run.err, "Between the kernels a and b the image made a round trip to the CPU 2 times");
-        QCOMPARE(run.err.count("round trip"), 1);
+        VERIFY_CONTAINS(run.err, "download brings down an image of 16.0 KiB that line");
+        const QList<QJsonObject> rows = runUmatscope({"summary", m_record, "--json"}).rows();
+        QCOMPARE(std::ranges::find(rows, "round-trip", [](const QJsonObject& row) { return row["finding"]; })
+                     ->value("count"),
+                 2);
+        QCOMPARE(run.err.count("brings down"), 1);
         VERIFY_CONTAINS(run.err, "The launch of b failed once with CL_INVALID_WORK_GROUP_SIZE");
         QCOMPARE(recordLines(m_record, "upload").first()["how"], "creation");
         const QJsonObject launch = launchesOf("a").first();
@@ -172,7 +176,9 @@ private slots:
     }
 
     void theLayerServesLoadersThatPassProperties() {
-        QLibrary layer(QCoreApplication::applicationDirPath() + "/libumatscope-watch.so");
+        const QString folder = QCoreApplication::applicationDirPath();
+        QLibrary layer(folder + (QFile::exists(folder + "/libumatscope-watch.so") ? "" : "/../lib/umatscope") +
+                       "/libumatscope-watch.so");
         const auto begin = reinterpret_cast<cl_int (*)(cl_uint, const void*, cl_uint*, void***, const cl_ulong*)>(
             layer.resolve("clInitLayerWithProperties"));
         const auto end = reinterpret_cast<cl_int (*)()>(layer.resolve("clDeinitLayer"));

@@ -127,6 +127,19 @@ private slots:
         QCOMPARE(halves("Threshold"), (QList{255, 255}));
     }
 
+    void theChainOutlastsACapture() {
+        const Scratch scratch;
+        WindowDriver ui(scratch, recipeOf("--after open:5"));
+        ui.open(":/samples/coins.png");
+        ui.trigger("Table of objects");
+        ui.open(dataPath("stored/v1/launch.umscapture"));
+        ui.trigger("Image");
+        QVERIFY(!ui.find<QWidget>("Sheet").isVisible());
+        ui.open(":/samples/coins.png");
+        QCOMPARE(row(ui), "threshold, open, objects");
+        QCOMPARE(ui.report().steps.size(), 3U);
+    }
+
     void theMethodListIsShort() {
         WindowDriver ui(m_scratch);
         const QMenu& menu = *ui.find<QPushButton>("Method").menu();

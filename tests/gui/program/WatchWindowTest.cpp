@@ -1,5 +1,7 @@
 #include "gui/core/Format.h"
 #include "gui/history/Timeline.h"
+#include "gui/image/strip/StepCard.h"
+#include "gui/image/view/ImageView.h"
 #include "gui/look/Banner.h"
 #include "gui/look/FactList.h"
 #include "gui/program/ProgramPanel.h"
@@ -10,6 +12,7 @@
 #include "tests/support/WindowDriver.h"
 
 #include <QAbstractItemModelTester>
+#include <QListWidget>
 #include <QtWidgets>
 
 #include <csignal>
@@ -31,6 +34,13 @@ class WatchWindowTest : public QObject {
     static void complete(ProgramPanel& window) {
         window.show();
         waitUntil([&] { return window.watch()->isComplete(); });
+    }
+
+    static QStringList findingsIn(const QWidget& window) {
+        QStringList texts;
+        for (const QListWidgetItem* card : findIn<QListWidget>(window, "Findings").findItems("", Qt::MatchContains))
+            texts << card->text();
+        return texts;
     }
 
     static void click(QWidget& window, const QString& text) {
@@ -56,13 +66,13 @@ private slots:
         const QAbstractItemModelTester tester(findIn<QTableView>(window, "Calls").model());
         complete(window);
         VERIFY_CONTAINS(findIn<QLabel>(window, "state").text(), "It ended with status 0");
-        VERIFY_CONTAINS(findIn<QPlainTextEdit>(window, "Findings").toPlainText(),
-                        "cv::adaptiveThreshold moved the image");
-        QVERIFY(!findIn<QTreeWidget>(window, "Summary").findItems("cv::threshold", Qt::MatchExactly).isEmpty());
+        VERIFY_CONTAINS(findingsIn(window).join('\n'), "cv::adaptiveThreshold moved the image");
+        QVERIFY(!findIn<QTreeWidget>(window, "Lines").findItems("cv::threshold", Qt::MatchExactly, 1).isEmpty());
         QVERIFY(findIn<QPlainTextEdit>(window, "Program output")
                     .toPlainText()
                     .contains(QRegularExpression(R"(\d{6}\n\d{6})")));
 
+        driver.trigger("Filter");
         findIn<QLineEdit>(window, "Filter").setText("cv::THRESHOLD launch compiled");
         auto& calls = findIn<QTableView>(window, "Calls");
         QVERIFY(calls.isVisible());
@@ -76,7 +86,7 @@ private slots:
         VERIFY_CONTAINS(findIn<FactList>(window, "Build options").text(), QRegularExpression("T=uchar\\d+ → uchar"));
         VERIFY_CONTAINS(findIn<FactList>(window, "Arguments").text(), "cols 1001");
         VERIFY_CONTAINS(findIn<FactList>(window, "Launch").text(), "the driver's choice");
-        window.findChild<QTabWidget*>()->setCurrentIndex(2);
+        driver.click("Page Programs");
         VERIFY_CONTAINS(findIn<QPlainTextEdit>(window, "Program source").toPlainText(), "void threshold");
 
         window.saveRecord(toPath(m_scratch.path("kept.jsonl")));
@@ -90,6 +100,50 @@ private slots:
         QCOMPARE(std::ssize(window.watch()->events()), events);
     }
 
+    void aFindingLeadsToItsCallItsPictureAndTheNextRun() {
+        const QByteArray source = contentOf(dataPath("programs/ramp.py"));
+        const QString script =
+            m_scratch.write("edited.py", QByteArray(source).replace("cv2.THRESH_BINARY", "cv2.THRESH_OTSU"));
+        WindowDriver ui(m_scratch);
+        ProgramPanel& window = ui.window().desk().program();
+        window.adopt(Watch::start(orderOf(pythonCommand({script}))));
+        complete(window);
+        VERIFY_CONTAINS(findIn<QLabel>(window, "state").text(), "4 frames");
+        VERIFY_CONTAINS(findIn<QListWidget>(window, "Findings").selectedItems().at(0)->text(), "edited.py:12");
+        QCOMPARE(findIn<QLabel>(window, "verdict").text(), "On the CPU");
+        VERIFY_CONTAINS(findIn<QPlainTextEdit>(window, "Source line").toPlainText(), "12 _, mask = cv2.threshold(blue");
+        VERIFY_CONTAINS(ui.card("threshold"), "line 12\nCPU");
+
+        QTest::keyClick(&findIn<QWidget>(window, "Frames"), Qt::Key_Left);
+        VERIFY_CONTAINS(ui.label("frame"), "frame 3,");
+        ui.click("Page Picture");
+        ui.click("Take this frame's pictures");
+        waitUntil([&] { return window.watch()->snapshot().frame == 3; });
+        ui.click("extractChannel card");
+        auto& view = findIn<ImageView>(window, "Picture of the call");
+        const QPointF at = view.positionOf({10, 5});
+        QMouseEvent move(QEvent::MouseMove, at, view.mapToGlobal(at), Qt::NoButton, Qt::NoButton, {});
+        QApplication::sendEvent(&view, &move);
+        QCOMPARE(ui.label("call cursor"), "x 10, y 5: BGR (30; 0; 0) → 30");
+        QCOMPARE(view.grab().toImage().pixel(at.toPoint()), qRgb(30, 30, 30));
+        ui.press(Qt::Key_2);
+        QCOMPARE(view.grab().toImage().pixel(at.toPoint()), qRgb(0, 0, 30));
+
+        m_scratch.write("edited.py", "\n\n" + source);
+        ui.click("Run again");
+        waitUntil([&] { return window.watch()->isComplete() && window.watch()->snapshot().frame == 0; });
+        QCOMPARE(findingsIn(window).filter("launched nothing"), QStringList());
+        VERIFY_CONTAINS(findIn<QLabel>(window, "state").text(), "The run before took");
+        const QTreeWidgetItem* row =
+            findIn<QTreeWidget>(window, "Lines").findItems("edited.py:14", Qt::MatchExactly).at(0);
+        VERIFY_CONTAINS(row->text(1) + ' ' + row->text(4), QRegularExpression("cv2.threshold \\d"));
+
+        ui.open(dataPath("stored/v1/frame.umssnapshot"));
+        complete(window);
+        QVERIFY(findIn<ImageView>(window, "Picture of the call").isVisible());
+        QVERIFY(!findIn<StepCard>(window, "threshold card").thumbnail().isNull());
+    }
+
     void callsShowLiveUntilStopAndRunAgainStartsAnew() {
         ProgramPanel window;
         window.adopt(Watch::start(orderOf(watchedCommand({"until", m_scratch.path("never")}))));
@@ -99,6 +153,8 @@ private slots:
         click(window, "Stop");
         complete(window);
         QCOMPARE(window.watch()->state().status, 128 + SIGTERM);
+        VERIFY_CONTAINS(findIn<QLabel>(window, "state").text(), "It was stopped.");
+        QCOMPARE(findingsIn(window).filter("Failed"), QStringList());
         m_scratch.write("never", "");
         click(window, "Run again");
         waitUntil([&] { return window.watch()->isComplete() && window.watch()->state().status == 0; });

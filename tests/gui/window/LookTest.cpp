@@ -89,7 +89,7 @@ private slots:
             for (const QString& flaw : flawsOf(ui.window()))
                 flaws << place + ": " + flaw;
         };
-        ui.window().desk().program().openRecord(toPath(dataPath("stored/v1/record.jsonl")));
+        ui.window().desk().program().openRecord(toPath(dataPath("stored/v1/frame.umssnapshot")));
         waitUntil([&] { return ui.window().desk().program().watch()->isComplete(); });
         for (const char* place : {"Program", "Race", "Tune", "Kernel", "History", "Cache", "Image"}) {
             ui.trigger(place);

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/platform/DebugInfo.h"
+#include "engine/watch/Messages.h"
+
+#include <map>
+#include <unordered_map>
+
+namespace umatscope {
+
+/// One place in a watched process that calls OpenCV or OpenCL.
+struct CallPlace {
+    std::string function;
+    /// The keys that name it on each of its lines of the record, with a comma before each.
+    std::string json;
+    /// The text of its source line, until the record has it.
+    std::string code;
+    /// The buffers that were first used here, and that the program still holds.
+    std::uint64_t heldBuffers = 0;
+    std::uint64_t heldBytes = 0;
+    bool hasHeldMany = false;
+};
+
+/// Finds the line of the user's own code that a call comes from, outside the watched process.
+class PlaceFinder {
+public:
+    /// It lives as long as the finder. Throws Error if the callers are no list.
+    CallPlace& placeOf(const CallStart& start);
+
+private:
+    struct Caller {
+        SourcePlace source;
+        /// Where there is no debug information.
+        std::string function;
+    };
+
+    Caller callerIn(const std::string& packedCallers);
+    std::string codeAt(const SourcePlace& source);
+
+    std::unordered_map<std::string, CallPlace> m_places;
+    std::map<std::string, DebugInfo> m_modules;
+    std::map<std::string, std::string> m_sources;
+    std::string m_key;
+};
+
+/// Counted from 1 and without its end, or empty beyond the last.
+std::string_view lineOfText(std::string_view text, int number);
+
+/// The text of a source file, or nothing for one that is missing or has more than 4 MiB.
+std::string sourceText(const Path& file);
+
+} // namespace umatscope

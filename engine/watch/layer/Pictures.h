@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace umatscope {
+
+/// Notes that this thread begins a call from a place, and tells whether its pictures may belong to the snapshot.
+///
+/// The frames are known only afterwards. The wanted one starts with the Nth call from some place and ends with the
+/// next, so every such stretch is kept, and `umatscope watch` picks from them.
+bool beginCallForSnapshot(std::uint64_t place);
+
+/// The answer that this thread's latest call got.
+bool isCallInSnapshot();
+
+/// Tells whether so many more bytes fit the budget, and counts them if they do.
+bool reservePictureBytes(std::uint64_t bytes);
+
+/// `atMs` is a moment during the call, and `ending` that of the file.
+void leavePicture(double atMs, std::string_view ending, std::string_view bytes);
+
+} // namespace umatscope

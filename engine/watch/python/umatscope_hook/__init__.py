@@ -1,0 +1,50 @@
+"""Waits for the watched program to import cv2, and then wraps it. A program that never does loads nothing more."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+
+
+class OpenCvFinder:
+    """Lets the other finders find cv2, and adds the wrapping to the end of its import."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name != "cv2":
+            return None
+        for finder in sys.meta_path:
+            if finder is not self and hasattr(finder, "find_spec"):
+                spec = finder.find_spec(name, path, target)
+                if spec is not None:
+                    self.follow(spec.loader)
+                    return spec
+        return None
+
+    def follow(self, loader: object) -> None:
+        execute = getattr(loader, "exec_module", None)
+        if execute is None or isinstance(loader, type) or not hasattr(loader, "__dict__"):
+            return
+
+        def exec_module(module: ModuleType) -> None:
+            # The wheel's cv2 imports a native module of the same name, which must not be wrapped a second time.
+            del vars(loader)["exec_module"]
+            if self in sys.meta_path:
+                sys.meta_path.remove(self)
+            execute(module)  # type: ignore[misc]
+            try:
+                from .wrapping import wrap_opencv
+
+                wrap_opencv(sys.modules["cv2"])
+            except Exception:
+                pass
+
+        vars(loader)["exec_module"] = exec_module
+
+
+def install() -> None:
+    sys.meta_path.insert(0, OpenCvFinder())

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/base/SealedFormat.h"
+#include "engine/image/Image.h"
+#include "engine/watch/snapshot/Snapshot.h"
+
+namespace umatscope {
+
+inline constexpr SealedFormat snapshotFormat{"UMSSNAP\n", ".umssnapshot", 1,
+                                             R"(it is not a snapshot. "umatscope watch --snapshot N=FILE" makes one)"};
+
+/// Throws Error, naming the file and the cause.
+Snapshot readSnapshot(const Path& path);
+
+/// A copy of its pixels, with blue and red where our images have them. Throws Error if the fields disagree.
+Image imageOf(const CallPicture& picture);
+
+} // namespace umatscope

@@ -1,0 +1,107 @@
+#include "gui/cli/SummaryReport.h"
+
+#include "engine/base/Json.h"
+#include "gui/cli/SharedOptions.h"
+#include "gui/core/Format.h"
+
+namespace umatscope {
+namespace {
+
+QString loopText(const Frames& frames, const RunBefore* before) {
+    QString text = framesText(frames) + '.';
+    if (frames.all.size() > 1) {
+        double gapMs = 0;
+        for (const ProgramFrame& frame : frames.all)
+            gapMs += frame.gapMs;
+        text += QString(" The first took %1, and the slowest %2. Between the calls lie %3 a frame.")
+                    .arg(durationText(frames.all.front().ms), durationText(frames.slowestMs()),
+                         durationText(frames.share(gapMs)));
+    }
+    return before != nullptr ? text + "\nBefore: " + framesText(before->frames) + '.' : text;
+}
+
+Json figuresOf(const Frames& frames) {
+    return {{"count", frames.all.size()},
+            {"first_ms", frames.all.empty() ? 0 : frames.all.front().ms},
+            {"median_ms", frames.medianMs()},
+            {"slowest_ms", frames.slowestMs()}};
+}
+
+Json placeOf(const Line& line) {
+    Json json{{"file", textOrNull(line.file)},
+              {"line", line.file.empty() ? Json() : Json(line.number)},
+              {"function", line.function}};
+    if (!line.caller.empty())
+        json["caller"] = line.caller;
+    return json;
+}
+
+Json figuresOf(const Line& line) {
+    Json json = placeOf(line);
+    json.update({{"calls", line.calls},
+                 {"host_ms", line.hostMs},
+                 {"compile_ms", line.compileMs},
+                 {"device_ms", line.deviceMs},
+                 {"compiles", line.compiles},
+                 {"moved_bytes", line.movedBytes}});
+    if (line.repeats)
+        json["mat_ms"] = line.repeats.ms;
+    return json;
+}
+
+} // namespace
+
+QString summaryText(const Summary& summary, const RunBefore* before, std::optional<bool> hasLoadedLayer) {
+    constexpr std::size_t mostRows = 25;
+    constexpr qsizetype mostFindings = 12;
+    const Frames frames(summary.profile());
+    QStringList text;
+    if (const std::vector<LinePair> lines = rankedLines(summary.profile(), before); !lines.empty()) {
+        text << totalsText(summary) + '.' << loopText(frames, before) + '\n'
+             << tableLines(lineTable(std::span(lines).first(std::min(lines.size(), mostRows))));
+        if (lines.size() > mostRows)
+            text << QString("%1 more cost less. The window and \"summary --json\" have all.")
+                        .arg(lines.size() - mostRows);
+        text << "";
+    }
+    const QList<Finding> findings = findingsOf(summary, frames);
+    for (const Finding& finding : findings.mid(0, mostFindings)) {
+        const QString place = placeText(*finding.line);
+        text << "- " + (place.isEmpty() ? "" : place + ": ") + costText(finding, frames) +
+                    QString('\n' + finding.text + '\n' + finding.remedy).replace('\n', "\n    ");
+    }
+    if (findings.size() > mostFindings)
+        text << QString("- %1 more findings cost less.").arg(findings.size() - mostFindings);
+    for (const QString& remark : remarksOn(summary, hasLoadedLayer))
+        text << "- " + remark;
+    return text.join('\n').trimmed();
+}
+
+std::vector<std::string> summaryJson(const Summary& summary, const RunBefore* before) {
+    const Frames frames(summary.profile());
+    std::vector<std::string> rows;
+    const auto add = [&](const char* kind, Json row, const Json& earlier) {
+        row["kind"] = kind;
+        if (before != nullptr)
+            row["before"] = earlier;
+        rows.push_back(jsonText(std::move(row)));
+    };
+    add("frames", figuresOf(frames), before != nullptr ? figuresOf(before->frames) : Json());
+    for (const auto& [earlier, now] : rankedLines(summary.profile(), before))
+        add("line", figuresOf(now != nullptr ? *now : Line{.function = earlier->function}),
+            earlier != nullptr ? figuresOf(*earlier) : Json());
+    for (const Finding& finding : findingsOf(summary, frames)) {
+        Json row = placeOf(*finding.line);
+        row.update({{"kind", "finding"},
+                    {"finding", name(finding.kind)},
+                    {"count", finding.habit.count},
+                    {"ms", finding.habit.ms},
+                    {"frame_ms", frames.share(finding.habit.ms)},
+                    {"text", finding.text.toStdString()},
+                    {"remedy", finding.remedy.toStdString()}});
+        rows.push_back(jsonText(std::move(row)));
+    }
+    return rows;
+}
+
+} // namespace umatscope

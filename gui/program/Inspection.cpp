@@ -1,0 +1,129 @@
+#include "gui/program/Inspection.h"
+
+namespace umatscope {
+
+Inspection::Inspection(Watch& watch, std::shared_ptr<const RunBefore> before)
+    : m_watch(watch), m_before(std::move(before)) {
+    connect(&watch, &Watch::changed, this, &Inspection::followRecord);
+    connect(&watch, &Watch::selectionChanged, this, &Inspection::followSelection);
+}
+
+const Profile& Inspection::profile() const {
+    static const Profile empty;
+    return m_watch.summary() != nullptr ? m_watch.summary()->profile() : empty;
+}
+
+void Inspection::followRecord() {
+    const std::deque<Event>& events = m_watch.events();
+    for (; m_eventsSeen < events.size(); ++m_eventsSeen) {
+        if (events[m_eventsSeen].kind == Event::Kind::Launch || !m_latestLaunch)
+            m_latestLaunch = m_eventsSeen;
+    }
+    m_frames = Frames(profile());
+    m_findings = m_watch.summary() != nullptr ? findingsOf(*m_watch.summary(), m_frames) : QList<Finding>();
+    m_lines = rankedLines(profile(), m_watch.isComplete() ? m_before.get() : nullptr);
+    m_pictures.clear();
+    for (const CallPicture& picture : m_watch.snapshot().pictures) {
+        if (const auto owner =
+                m_watch.isComplete() ? profile().callAt(picture.process, picture.thread, picture.atMs) : std::nullopt)
+            m_pictures.emplace(*owner, &picture);
+    }
+    emit changed();
+
+    const auto first = std::ranges::find_if_not(m_findings, &Finding::isAboutCompiling);
+    if (m_watch.isComplete() && !m_watch.selected() && !m_pictures.empty())
+        selectCall(m_pictures.begin()->first);
+    else if (m_watch.isComplete() && !m_watch.selected() && first != m_findings.end())
+        selectFinding(*first);
+    else
+        followSelection();
+}
+
+void Inspection::followSelection() {
+    m_event = m_watch.selected() ? m_watch.selected() : m_latestLaunch;
+    m_call.reset();
+    if (const std::deque<Call>& calls = profile().calls(); m_event) {
+        // Other threads' calls can lie between an event and the start of its own.
+        const Event& event = m_watch.events()[*m_event];
+        auto call = std::ranges::upper_bound(calls, *m_event, {}, &Call::firstEvent);
+        while (!m_call && call-- != calls.begin()) {
+            if (const Event& first = m_watch.events()[call->firstEvent];
+                first.thread == event.thread && first.process == event.process)
+                m_call = call - calls.begin();
+        }
+    }
+    emit selectionChanged();
+}
+
+std::vector<std::uint64_t> Inspection::neighbours() const {
+    return frame()  ? m_frames.callsOf(*frame(), profile())
+           : m_call ? std::vector{*m_call}
+                    : std::vector<std::uint64_t>();
+}
+
+std::vector<std::size_t> Inspection::eventsOf(std::uint64_t call) const {
+    const std::deque<Event>& events = m_watch.events();
+    std::vector<std::size_t> own{profile().calls().at(call).firstEvent};
+    const Event& first = events[own.front()];
+    for (std::size_t index = own.front() + 1; index < events.size() && first.call != 0; ++index) {
+        if (events[index].thread != first.thread || events[index].process != first.process)
+            continue;
+        if (events[index].call != first.call)
+            break;
+        own.push_back(index);
+    }
+    return own;
+}
+
+std::vector<const CallPicture*> Inspection::picturesOf(std::uint64_t call) const {
+    std::vector<const CallPicture*> pictures;
+    for (auto [picture, end] = m_pictures.equal_range(call); picture != end; ++picture)
+        pictures.push_back(picture->second);
+    return pictures;
+}
+
+/// The launch whose program was farthest away speaks for the call.
+void Inspection::selectCall(std::uint64_t call) {
+    if (call < profile().calls().size())
+        m_watch.select(std::ranges::max(eventsOf(call), {}, [this](std::size_t index) {
+            const Event& event = m_watch.events()[index];
+            return std::tuple(event.hasFailed(), event.kind == Event::Kind::Launch, event.origin);
+        }));
+}
+
+bool Inspection::selectLineIn(std::size_t frame, const Line& line) {
+    for (const std::uint64_t call : m_frames.callsOf(frame, profile())) {
+        if (&profile().lines()[profile().calls()[call].line] == &line) {
+            selectCall(call);
+            return true;
+        }
+    }
+    return false;
+}
+
+void Inspection::selectFrame(std::size_t frame) {
+    if (frame < m_frames.all.size() &&
+        !(m_call && selectLineIn(frame, profile().lines()[profile().calls()[*m_call].line])))
+        selectCall(m_frames.all[frame].firstCall);
+}
+
+void Inspection::selectLine(const Line& line) {
+    const auto pictured = m_pictures.empty() ? frame() : m_frames.frameOf(m_pictures.begin()->first, profile());
+    if (!pictured || !selectLineIn(*pictured, line))
+        selectCall(line.lastCall);
+}
+
+void Inspection::selectFinding(const Finding& finding) {
+    if (!m_pictures.empty() && !finding.isAboutCompiling() && finding.habit.count == finding.line->calls)
+        selectLine(*finding.line);
+    else
+        selectCall(finding.habit.call);
+}
+
+void Inspection::selectNeighbour(int direction) {
+    if (const std::vector<std::uint64_t> calls = neighbours(); !calls.empty())
+        selectCall(calls[std::clamp<std::ptrdiff_t>(std::ranges::find(calls, m_call) - calls.begin() + direction, 0,
+                                                    std::ssize(calls) - 1)]);
+}
+
+} // namespace umatscope

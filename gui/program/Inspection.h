@@ -1,0 +1,65 @@
+#pragma once
+
+#include "gui/program/Watch.h"
+#include "gui/program/WatchText.h"
+
+namespace umatscope {
+
+/// What the Program workspace makes of a watch: its frames, its findings, and the call that is looked at.
+class Inspection : public QObject {
+    Q_OBJECT
+
+public:
+    Inspection(Watch& watch, std::shared_ptr<const RunBefore> before);
+
+    Watch& watch() const { return m_watch; }
+    /// It is empty until the record has been opened.
+    const Profile& profile() const;
+    const Frames& frames() const { return m_frames; }
+    const QList<Finding>& findings() const { return m_findings; }
+    /// Null for a first run.
+    const std::shared_ptr<const RunBefore>& before() const { return m_before; }
+    const std::vector<LinePair>& lines() const { return m_lines; }
+
+    /// The picked event, or else the latest launch, and the call and the frame that it belongs to.
+    std::optional<std::size_t> pickedEvent() const { return m_event; }
+    std::optional<std::uint64_t> call() const { return m_call; }
+    std::optional<std::size_t> frame() const { return m_call ? m_frames.frameOf(*m_call, profile()) : std::nullopt; }
+    /// The calls of that frame. For a call outside the loop, itself alone.
+    std::vector<std::uint64_t> neighbours() const;
+
+    /// The indices of a call's events.
+    std::vector<std::size_t> eventsOf(std::uint64_t call) const;
+    std::vector<const CallPicture*> picturesOf(std::uint64_t call) const;
+
+    void selectCall(std::uint64_t call);
+    /// It stays on the same line where that frame has it.
+    void selectFrame(std::size_t frame);
+    /// In the frame that has pictures, if the line ran in it.
+    void selectLine(const Line& line);
+    void selectFinding(const Finding& finding);
+    void selectNeighbour(int direction);
+
+signals:
+    /// The record has grown.
+    void changed();
+    void selectionChanged();
+
+private:
+    void followRecord();
+    void followSelection();
+    bool selectLineIn(std::size_t frame, const Line& line);
+
+    Watch& m_watch;
+    std::shared_ptr<const RunBefore> m_before;
+    Frames m_frames;
+    QList<Finding> m_findings;
+    std::vector<LinePair> m_lines;
+    std::multimap<std::uint64_t, const CallPicture*> m_pictures;
+    std::optional<std::size_t> m_latestLaunch;
+    std::size_t m_eventsSeen = 0;
+    std::optional<std::size_t> m_event;
+    std::optional<std::uint64_t> m_call;
+};
+
+} // namespace umatscope

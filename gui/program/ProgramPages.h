@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gui/history/CallList.h"
+#include "gui/program/CallPictures.h"
+
+class QLineEdit;
+class QStackedWidget;
+
+namespace umatscope {
+
+/// The middle of the Program workspace.
+class ProgramPages : public QWidget {
+    Q_OBJECT
+
+public:
+    enum class Page : std::uint8_t { Picture, Lines, Calls, Programs, Console };
+
+    explicit ProgramPages(Inspection& inspection);
+    ~ProgramPages() override;
+
+    Page page() const;
+    void open(Page page);
+    void focusFilter();
+    CallPictures& pictures() const { return *m_pictures; }
+
+private:
+    QWidget* makeCallsPage(Watch& watch);
+
+    CallList m_calls;
+    CallPictures* m_pictures;
+    QLineEdit* m_filter;
+    QStackedWidget* m_pages;
+    QList<QAction*> m_titles;
+};
+
+} // namespace umatscope
