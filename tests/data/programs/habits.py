@@ -6,7 +6,7 @@ import sys
 import threading
 
 import numpy
-from cv2 import THRESH_BINARY, UMat, threshold
+from cv2 import THRESH_BINARY, THRESH_OTSU, THRESH_TRIANGLE, UMat, threshold
 
 
 class Holder:
@@ -25,4 +25,4 @@ print(Holder().function(image, 9, maxval=1, type=THRESH_BINARY)[1].sum())  # on 
 print(pickle.loads(pickle.dumps(threshold)) is threshold, copy.deepcopy(threshold) is threshold, threshold)
 print(threshold.__name__, threshold.__doc__[:30], isinstance(UMat(image), UMat), type(UMat(image)))
 print(getattr(sys.modules["sitecustomize"], "MARK", None), [folder for folder in sys.path if "-watch-" in folder])
-threshold(image, 1, 1, 7)
+threshold(image, 1, 1, THRESH_OTSU | THRESH_TRIANGLE)
