@@ -152,7 +152,7 @@ private slots:
         const QString own = "run in/a.png --values v.csv ";
         QCOMPARE(runUmatscope((own + "--before kernel::/kernels/sobel.cl --save-recipe r.json").split(' ')).status, 0);
         QCOMPARE(runUmatscope((own + "--recipe r.json --thresh 9").split(' ')).status, 0);
-        VERIFY_CONTAINS(contentOf("v.csv"), "--recipe r.json --thresh 9 ");
+        VERIFY_CONTAINS(contentOf("v.csv"), "umatscope run in/a.png --recipe r.json --thresh 9\"");
     }
 
     void severalImagesEndWithATotal() {
