@@ -1,8 +1,6 @@
 #include "gui/program/CallStrip.h"
 
-#include "engine/chain/Source.h"
-#include "engine/ops/frame/HostFrame.h"
-#include "engine/watch/snapshot/SnapshotFile.h"
+#include "engine/watch/snapshot/Thumbnail.h"
 #include "gui/core/Format.h"
 #include "gui/look/FrameImage.h"
 #include "gui/look/WidgetMakers.h"
@@ -49,14 +47,8 @@ QImage CallStrip::thumbnailOf(std::uint64_t call) {
     const CallPicture* picture = std::ranges::max(pictures, {}, &CallPicture::isOutput);
     QImage& thumbnail = m_thumbnails[picture];
     if (thumbnail.isNull()) {
-        const Source source(imageOf(*picture));
         const int side = qRound(StepCard::thumbnailSide * devicePixelRatioF());
-        const FrameGeometry geometry = FrameGeometry::ofMiddle(source.image.shape(), side);
-        PerPicture<Image> images;
-        images[Picture::Original] = source.image;
-        thumbnail = asQImage({.pixels = hostFrame({{{Picture::Original, source.robustRange}, geometry.covered}},
-                                                  geometry, images)})
-                        .copy();
+        thumbnail = asQImage({.pixels = thumbnailFrame(*picture, side)}).copy();
     }
     return thumbnail;
 }
