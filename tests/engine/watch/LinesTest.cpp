@@ -69,11 +69,16 @@ private slots:
                 expected << QString("%1 %2").arg(line).arg(text.section("  # ", 1));
             ++line;
         }
+        // OpenCV 5 copies the source of a warp in place, so there the line has no fault.
+        const bool warpsInPlace =
+            runAlone(pythonCommand({"-c", "import cv2; print(cv2.getVersionMajor())"})).out.toInt() < 5;
+        if (!warpsInPlace)
+            expected.removeIf([](const QString& finding) { return finding.endsWith("in-place"); });
         expected.sort();
         QCOMPARE(findings().join(", "), expected.join(", "));
         QCOMPARE(rowsOf("frames", {m_record}).at(0)["count"], 24);
         const QList<QJsonObject> ranked = rowsOf("finding", {m_record});
-        QCOMPARE(ranked.first()["finding"], "in-place");
+        QCOMPARE(ranked.first()["finding"] == "in-place", warpsInPlace);
         QVERIFY(std::ranges::is_sorted(ranked.mid(1), std::greater(),
                                        [](const QJsonObject& row) { return row["ms"].toDouble(); }));
         for (const QJsonObject& event : recordLines(m_record))
