@@ -188,6 +188,7 @@ private:
         constexpr double leastShare = 0.35;
         constexpr double leastMs = 2;
         std::vector<const Line*> lines;
+        lines.reserve(m_lines.size());
         for (const Line& line : m_lines)
             lines.push_back(&line);
         std::ranges::sort(lines, std::greater(), &Line::deviceMs);

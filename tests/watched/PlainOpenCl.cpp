@@ -12,6 +12,12 @@ int launchesIn(char step) {
     return step == 'a' ? 1 : 0;
 }
 
+void printProfiling(const cl::CommandQueue& queue, const cl::Event& event) {
+    if (cl_ulong time = 0; event.wait() == CL_SUCCESS)
+        std::cout << queue.getInfo<CL_QUEUE_PROPERTIES>() << ' '
+                  << event.getProfilingInfo(CL_PROFILING_COMMAND_END, &time) << '\n';
+}
+
 } // namespace
 
 void runPlainOpenCl(const std::string& steps) {
@@ -61,9 +67,8 @@ void runPlainOpenCl(const std::string& steps) {
             queue.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(float), result.data());
             queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, count * sizeof(float), (step == 'r' ? result : frame).data());
         }
-        if (cl_ulong time = 0; step == 'p' && event.wait() == CL_SUCCESS)
-            std::cout << queue.getInfo<CL_QUEUE_PROPERTIES>() << ' '
-                      << event.getProfilingInfo(CL_PROFILING_COMMAND_END, &time) << '\n';
+        if (step == 'p')
+            printProfiling(queue, event);
     }
     queue.finish();
 }

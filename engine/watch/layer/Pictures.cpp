@@ -38,7 +38,8 @@ bool isCallInSnapshot() {
 }
 
 bool reservePictureBytes(std::uint64_t bytes) {
-    if ((pictureBytes += bytes) <= Snapshot::mostBytes)
+    const std::uint64_t reserved = pictureBytes += bytes;
+    if (reserved <= Snapshot::mostBytes)
         return true;
     pictureBytes -= bytes;
     leavePicture(threadMs(), ".refused", {});

@@ -4,6 +4,8 @@
 #include "engine/trace/BuildOptions.h"
 #include "engine/watch/Messages.h"
 
+#include <utility>
+
 namespace umatscope {
 namespace {
 

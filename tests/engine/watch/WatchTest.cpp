@@ -138,9 +138,10 @@ private slots:
         QCOMPARE(run.out, runAlone(watchedCommand({"plain", "ap"})).out);
         VERIFY_CONTAINS(run.err, "download brings down an image of 16.0 KiB that line");
         const QList<QJsonObject> rows = runUmatscope({"summary", m_record, "--json"}).rows();
-        QCOMPARE(std::ranges::find(rows, "round-trip", [](const QJsonObject& row) { return row["finding"]; })
-                     ->value("count"),
-                 2);
+        const auto trip =
+            std::ranges::find_if(rows, [](const QJsonObject& row) { return row["finding"] == "round-trip"; });
+        QVERIFY(trip != rows.end());
+        QCOMPARE(trip->value("count"), 2);
         QCOMPARE(run.err.count("brings down"), 1);
         VERIFY_CONTAINS(run.err, "The launch of b failed once with CL_INVALID_WORK_GROUP_SIZE");
         QCOMPARE(recordLines(m_record, "upload").first()["how"], "creation");
