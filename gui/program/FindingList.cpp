@@ -4,6 +4,7 @@
 #include "gui/look/Painting.h"
 
 #include <QPainter>
+#include <QResizeEvent>
 #include <QStyledItemDelegate>
 
 namespace umatscope {
@@ -74,7 +75,6 @@ FindingList::FindingList(Inspection& inspection) : m_inspection(inspection) {
     setAccessibleName("Findings");
     setItemDelegate(new FindingCards(this));
     setFrameShape(NoFrame);
-    setResizeMode(Adjust);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFont(fontOf(TypeSize::Caption));
@@ -87,6 +87,13 @@ FindingList::FindingList(Inspection& inspection) : m_inspection(inspection) {
             [this, pick] { pick(selectedItems().isEmpty() ? -1 : currentRow()); });
     connect(&inspection, &Inspection::changed, this, &FindingList::refresh);
     connect(&inspection, &Inspection::selectionChanged, this, &FindingList::followSelection);
+}
+
+void FindingList::resizeEvent(QResizeEvent* event) {
+    QListWidget::resizeEvent(event);
+    // A scroll bar that appears narrows the cards, and their text then needs more lines.
+    if (event->size().width() != event->oldSize().width())
+        scheduleDelayedItemsLayout();
 }
 
 void FindingList::refresh() {

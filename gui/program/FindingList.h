@@ -11,6 +11,9 @@ class FindingList : public QListWidget {
 public:
     explicit FindingList(Inspection& inspection);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void refresh();
     void followSelection();
