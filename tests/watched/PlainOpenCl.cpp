@@ -63,7 +63,7 @@ void runPlainOpenCl(const std::string& steps) {
                 sized(1), buffer, cl::Image2D(context, CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, 4, 4));
         if (step == 'h')
             b(sized(64), cl::Buffer(context, CL_MEM_READ_WRITE, std::size_t{513} << 20), {{1, 2}});
-        if (step == 'r' || step == 'n') {
+        if (std::string_view("rn").find(step) != std::string_view::npos) {
             queue.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(float), result.data());
             queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, count * sizeof(float), (step == 'r' ? result : frame).data());
         }

@@ -9,6 +9,7 @@ namespace umatscope {
 std::vector<LinePair> pairLines(const std::deque<Line>& before, const std::deque<Line>& now) {
     std::vector<LinePair> pairs;
     std::multimap<std::string_view, const Line*> unpaired;
+    pairs.reserve(now.size());
     for (const Line& line : now)
         pairs.push_back({nullptr, &line});
     for (const Line& line : before)
