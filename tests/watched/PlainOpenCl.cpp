@@ -48,27 +48,38 @@ void runPlainOpenCl(const std::string& steps) {
             if (round % 100 == 0)
                 queue.finish();
         }
-        if (step == 'b')
+        switch (step) {
+        case 'b':
             b(sized(64), buffer, {{1, 2}});
-        if (step == 'q') {
+            break;
+        case 'q':
             forLaunches = cl::CommandQueue(context);
             b(sized(64), buffer, {{1, 2}}).wait();
-        }
-        if (step == 'l')
+            break;
+        case 'l':
             leaked.emplace_back(context, "kernel void c() {}", true);
-        if (step == 'f')
+            break;
+        case 'f':
             b(sized(63), buffer, {{1, 2}});
-        if (step == 'i')
+            break;
+        case 'i':
             cl::KernelFunctor<cl::Buffer, cl::Image2D>(program, "pictured")(
                 sized(1), buffer, cl::Image2D(context, CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, 4, 4));
-        if (step == 'h')
+            break;
+        case 'h':
             b(sized(64), cl::Buffer(context, CL_MEM_READ_WRITE, std::size_t{513} << 20), {{1, 2}});
-        if (std::string_view("rn").find(step) != std::string_view::npos) {
+            break;
+        case 'r':
+        case 'n':
             queue.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(float), result.data());
             queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, count * sizeof(float), (step == 'r' ? result : frame).data());
-        }
-        if (step == 'p')
+            break;
+        case 'p':
             printProfiling(queue, event);
+            break;
+        default:
+            break;
+        }
     }
     queue.finish();
 }
