@@ -79,7 +79,7 @@ private slots:
         QCOMPARE(rowsOf("frames", {m_record}).at(0)["count"], 24);
         const QList<QJsonObject> ranked = rowsOf("finding", {m_record});
         QCOMPARE(ranked.first()["finding"] == "in-place", warpsInPlace);
-        QVERIFY(std::ranges::is_sorted(ranked.mid(1), std::greater(),
+        QVERIFY(std::ranges::is_sorted(ranked.mid(warpsInPlace ? 1 : 0), std::greater(),
                                        [](const QJsonObject& row) { return row["ms"].toDouble(); }));
         for (const QJsonObject& event : recordLines(m_record))
             QVERIFY(event["file"] == program("faulty.py") && event["line"].toInt() > 0);
