@@ -16,7 +16,7 @@ SourceExcerpt::SourceExcerpt() {
     setFont(codeFont(TypeSize::Small));
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     document()->setDocumentMargin(0);
-    setFixedHeight(5 * fontMetrics().lineSpacing() + 2);
+    setFixedHeight(5 * qCeil(QFontMetricsF(font()).lineSpacing()) + 2);
     viewport()->setAutoFillBackground(false);
 }
 
