@@ -122,8 +122,8 @@ QFont fontOf(TypeSize size, bool isStrong) {
     QFont font({"Inter", "DejaVu Sans"}, -1, isStrong ? QFont::DemiBold : QFont::Normal);
     font.setPixelSize(static_cast<int>(size));
     font.setHintingPreference(QFont::PreferVerticalHinting);
-    // Shaping Inter would take a fifth of the time in which a drag paints the figures. Scripts that need it still get
-    // it.
+    // Shaping Inter would take a fifth of the time in which a drag paints the figures.
+    // Scripts that need shaping still get it.
     font.setStyleStrategy(QFont::StyleStrategy(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
     return font;
 }
