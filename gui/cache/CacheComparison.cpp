@@ -2,9 +2,9 @@
 
 #include "engine/platform/Error.h"
 #include "engine/recipe/CommandText.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"
+#include "gui/core/files/Files.h"
 
 #include <QProcess>
 #include <QTemporaryDir>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/core/History.h"
+#include "gui/core/history/History.h"
 #include "gui/look/FactList.h"
 
 namespace umatscope {

@@ -2,8 +2,8 @@
 
 #include "engine/chain/Report.h"
 #include "engine/own/OwnRun.h"
-#include "gui/core/CompileTotals.h"
-#include "gui/core/History.h"
+#include "gui/core/history/CompileTotals.h"
+#include "gui/core/history/History.h"
 #include "gui/look/FactList.h"
 #include "gui/look/TimeBar.h"
 

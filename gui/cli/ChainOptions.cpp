@@ -7,7 +7,7 @@
 #include "engine/recipe/Consistency.h"
 #include "engine/recipe/OperationTable.h"
 #include "gui/core/Format.h"
-#include "gui/core/KernelFile.h"
+#include "gui/core/files/KernelFile.h"
 
 #include <QRegularExpression>
 #include <fmt/core.h>

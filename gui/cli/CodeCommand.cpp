@@ -5,8 +5,8 @@
 #include "engine/recipe/ChainCode.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/cli/SharedOptions.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 
 namespace umatscope {
 namespace {

@@ -4,7 +4,7 @@
 #include "engine/files/ImageWriter.h"
 #include "engine/ops/objects/Objects.h"
 #include "gui/cli/BatchPrinter.h"
-#include "gui/core/Files.h"
+#include "gui/core/files/Files.h"
 
 namespace umatscope {
 namespace {

@@ -4,9 +4,9 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/recipe/Consistency.h"
 #include "engine/recipe/RecipeFile.h"
-#include "gui/core/Files.h"
-#include "gui/core/KernelFile.h"
-#include "gui/core/Settings.h"
+#include "gui/core/files/Files.h"
+#include "gui/core/files/KernelFile.h"
+#include "gui/core/files/Settings.h"
 
 namespace umatscope {
 namespace {

@@ -4,8 +4,8 @@
 #include "engine/recipe/OperationTable.h"
 #include "engine/recipe/ReportJson.h"
 #include "gui/cli/SharedOptions.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 #include "gui/tune/TuningText.h"
 
 namespace umatscope {

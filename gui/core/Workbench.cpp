@@ -2,7 +2,7 @@
 
 #include "engine/own/OwnOperation.h"
 #include "engine/recipe/OperationTable.h"
-#include "gui/core/Files.h"
+#include "gui/core/files/Files.h"
 
 namespace umatscope {
 namespace {

@@ -3,11 +3,11 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/recipe/Recipe.h"
 #include "gui/core/CarryOver.h"
-#include "gui/core/DocumentLoader.h"
-#include "gui/core/HistogramZoom.h"
-#include "gui/core/ObjectList.h"
-#include "gui/core/Readouts.h"
-#include "gui/core/Viewer.h"
+#include "gui/core/view/HistogramZoom.h"
+#include "gui/core/view/ObjectList.h"
+#include "gui/core/view/Readouts.h"
+#include "gui/core/view/Viewer.h"
+#include "gui/core/worker/DocumentLoader.h"
 
 namespace umatscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/core/EventHistory.h"
+#include "gui/core/history/EventHistory.h"
 
 #include <QAbstractTableModel>
 

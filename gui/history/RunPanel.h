@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gui/call/KernelSteps.h"
-#include "gui/core/History.h"
 #include "gui/core/Workbench.h"
+#include "gui/core/history/History.h"
 #include "gui/look/Label.h"
 #include "gui/look/TimeBar.h"
 

@@ -1,7 +1,7 @@
 #include "gui/kernel/DraftStore.h"
 
 #include "gui/core/Format.h"
-#include "gui/core/StoredJson.h"
+#include "gui/core/files/StoredJson.h"
 
 #include <QDateTime>
 #include <QDir>

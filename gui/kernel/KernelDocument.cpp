@@ -3,9 +3,9 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/own/source/SourceText.h"
 #include "engine/recipe/OperationTable.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
-#include "gui/core/KernelFile.h"
+#include "gui/core/files/Files.h"
+#include "gui/core/files/KernelFile.h"
 #include "kernels/Sources.h"
 
 #include <QFileInfo>

@@ -1,8 +1,8 @@
 #include "gui/kernel/KernelMenus.h"
 
 #include "engine/own/OwnRun.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 #include "gui/kernel/KernelCode.h"
 
 #include <QApplication>

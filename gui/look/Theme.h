@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/trace/Lookup.h"
-#include "gui/core/Settings.h"
+#include "gui/core/files/Settings.h"
 
 #include <QFont>
 #include <QPalette>

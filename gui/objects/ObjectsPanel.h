@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/core/TaskThread.h"
 #include "gui/core/Workbench.h"
+#include "gui/core/worker/TaskThread.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/core/TaskThread.h"
+#include "gui/core/worker/TaskThread.h"
 #include "gui/program/Inspection.h"
 
 #include <QTemporaryDir>

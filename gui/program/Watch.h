@@ -4,7 +4,7 @@
 #include "engine/watch/WatchFolder.h"
 #include "engine/watch/record/RecordFile.h"
 #include "engine/watch/snapshot/Snapshot.h"
-#include "gui/core/EventHistory.h"
+#include "gui/core/history/EventHistory.h"
 #include "gui/program/ProgramOutput.h"
 
 #include <QObject>

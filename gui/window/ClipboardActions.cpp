@@ -2,8 +2,8 @@
 
 #include "engine/own/OwnOperation.h"
 #include "engine/recipe/CommandText.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 
 #include <QApplication>
 #include <QBuffer>

@@ -1,9 +1,9 @@
 #include "gui/window/FileActions.h"
 
 #include "engine/files/ImageWriter.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
-#include "gui/core/LargeSamples.h"
+#include "gui/core/files/Files.h"
+#include "gui/core/files/LargeSamples.h"
 #include "gui/image/files/FolderDialog.h"
 #include "gui/image/files/InfoDialog.h"
 #include "gui/image/files/SaveChoices.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/core/Settings.h"
 #include "gui/core/Workbench.h"
+#include "gui/core/files/Settings.h"
 #include "gui/image/files/BatchJob.h"
 #include "gui/image/files/FolderWalk.h"
 #include "gui/image/files/Saver.h"

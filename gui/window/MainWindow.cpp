@@ -2,8 +2,8 @@
 
 #include "gui/cache/TourPanel.h"
 #include "gui/cli/Console.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 #include "gui/image/controls/ThreshPanel.h"
 #include "gui/image/view/StatusPanel.h"
 #include "gui/look/Theme.h"

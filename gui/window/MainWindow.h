@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/core/Settings.h"
+#include "gui/core/files/Settings.h"
 #include "gui/window/ChainActions.h"
 #include "gui/window/Desk.h"
 #include "gui/window/FileActions.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/cache/CacheControl.h"
-#include "gui/core/History.h"
+#include "gui/core/history/History.h"
 #include "gui/kernel/KernelDocument.h"
 #include "gui/tune/TuningControl.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/core/History.h"
 #include "gui/core/Workbench.h"
+#include "gui/core/history/History.h"
 #include "gui/look/Label.h"
 #include "gui/look/TimeBar.h"
 

@@ -1,6 +1,6 @@
 #include "engine/own/OwnOperation.h"
 #include "gui/core/Format.h"
-#include "gui/core/KernelFile.h"
+#include "gui/core/files/KernelFile.h"
 #include "kernels/Sources.h"
 #include "tests/bench/Sections.h"
 #include "tests/bench/WindowProbe.h"

@@ -1,6 +1,6 @@
 #include "engine/chain/Race.h"
 #include "gui/core/Format.h"
-#include "gui/core/LargeSamples.h"
+#include "gui/core/files/LargeSamples.h"
 #include "gui/race/RaceText.h"
 #include "tests/bench/Measure.h"
 #include "tests/bench/Sections.h"

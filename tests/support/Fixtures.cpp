@@ -7,8 +7,8 @@
 #include "engine/platform/Error.h"
 #include "gui/cli/CommandLine.h"
 #include "gui/cli/RunCommand.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 #include "gui/window/WindowCommand.h"
 #include "kernels/Sources.h"
 

@@ -9,7 +9,7 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/recipe/OperationTable.h"
 #include "engine/recipe/Recipe.h"
-#include "gui/core/Files.h"
+#include "gui/core/files/Files.h"
 
 #include <QTemporaryDir>
 

@@ -2,9 +2,9 @@
 
 #include "engine/files/ImageWriter.h"
 #include "engine/recipe/RecipeFile.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"
+#include "gui/core/files/Files.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>

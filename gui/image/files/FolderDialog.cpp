@@ -1,8 +1,8 @@
 #include "gui/image/files/FolderDialog.h"
 
 #include "engine/files/ImageWriter.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 #include "gui/image/files/SaveChoices.h"
 #include "gui/look/Label.h"
 #include "gui/look/WidgetMakers.h"

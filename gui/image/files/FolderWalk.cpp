@@ -1,7 +1,7 @@
 #include "gui/image/files/FolderWalk.h"
 
 #include "engine/own/OwnRun.h"
-#include "gui/core/Files.h"
+#include "gui/core/files/Files.h"
 
 namespace umatscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/core/Viewer.h"
+#include "gui/core/view/Viewer.h"
 
 #include <QWidget>
 

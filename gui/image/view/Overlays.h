@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/ops/frame/Scene.h"
-#include "gui/core/Viewport.h"
+#include "gui/core/view/Viewport.h"
 
 #include <QPainter>
 

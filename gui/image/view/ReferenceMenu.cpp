@@ -1,7 +1,7 @@
 #include "gui/image/view/ReferenceMenu.h"
 
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 
 #include <QFileDialog>
 

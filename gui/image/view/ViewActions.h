@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/core/Settings.h"
+#include "gui/core/files/Settings.h"
 #include "gui/image/view/ViewPanel.h"
 
 class QActionGroup;

@@ -1,6 +1,6 @@
 #include "engine/check/Trial.h"
 #include "gui/core/Format.h"
-#include "gui/core/Viewport.h"
+#include "gui/core/view/Viewport.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 

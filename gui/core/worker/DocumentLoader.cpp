@@ -1,8 +1,8 @@
-#include "gui/core/DocumentLoader.h"
+#include "gui/core/worker/DocumentLoader.h"
 
 #include "engine/own/capture/CaptureFile.h"
-#include "gui/core/Files.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 
 namespace umatscope {
 namespace {

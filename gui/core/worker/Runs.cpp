@@ -1,4 +1,4 @@
-#include "gui/core/Runs.h"
+#include "gui/core/worker/Runs.h"
 
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/Comparing.h"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gui/core/Messages.h"
-#include "gui/core/Runs.h"
-#include "gui/core/Viewport.h"
+#include "gui/core/view/Viewport.h"
+#include "gui/core/worker/Runs.h"
 
 namespace umatscope {
 

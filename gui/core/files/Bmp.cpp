@@ -1,4 +1,4 @@
-#include "gui/core/Bmp.h"
+#include "gui/core/files/Bmp.h"
 
 #include "engine/base/Memory.h"
 #include "engine/files/Endian.h"

@@ -3,9 +3,9 @@
 #include "engine/base/Stopwatch.h"
 #include "engine/chain/Report.h"
 #include "engine/image/Channel.h"
-#include "gui/core/CompileTotals.h"
-#include "gui/core/EventHistory.h"
 #include "gui/core/Failure.h"
+#include "gui/core/history/CompileTotals.h"
+#include "gui/core/history/EventHistory.h"
 
 #include <QObject>
 

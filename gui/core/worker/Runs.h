@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/core/EngineWorker.h"
+#include "gui/core/worker/EngineWorker.h"
 
 namespace umatscope {
 

@@ -1,4 +1,4 @@
-#include "gui/core/StoredJson.h"
+#include "gui/core/files/StoredJson.h"
 
 #include "engine/base/Files.h"
 #include "gui/core/Format.h"

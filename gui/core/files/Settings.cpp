@@ -1,8 +1,8 @@
-#include "gui/core/Settings.h"
+#include "gui/core/files/Settings.h"
 
 #include "engine/base/Files.h"
 #include "gui/core/Format.h"
-#include "gui/core/StoredJson.h"
+#include "gui/core/files/StoredJson.h"
 
 #include <QDir>
 #include <QFileInfo>

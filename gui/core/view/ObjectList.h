@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/files/Metadata.h"
-#include "gui/core/Runs.h"
-#include "gui/core/TaskThread.h"
+#include "gui/core/worker/Runs.h"
+#include "gui/core/worker/TaskThread.h"
 
 #include <QAbstractTableModel>
 #include <QPoint>

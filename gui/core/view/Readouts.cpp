@@ -1,4 +1,4 @@
-#include "gui/core/Readouts.h"
+#include "gui/core/view/Readouts.h"
 
 namespace umatscope {
 

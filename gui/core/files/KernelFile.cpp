@@ -1,7 +1,7 @@
-#include "gui/core/KernelFile.h"
+#include "gui/core/files/KernelFile.h"
 
 #include "engine/platform/Error.h"
-#include "gui/core/Files.h"
+#include "gui/core/files/Files.h"
 
 #include <QStringDecoder>
 

@@ -1,4 +1,4 @@
-#include "gui/core/ObjectList.h"
+#include "gui/core/view/ObjectList.h"
 
 #include "engine/ops/objects/Objects.h"
 #include "gui/core/Format.h"

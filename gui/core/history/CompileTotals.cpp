@@ -1,4 +1,4 @@
-#include "gui/core/CompileTotals.h"
+#include "gui/core/history/CompileTotals.h"
 
 namespace umatscope {
 

@@ -1,4 +1,4 @@
-#include "gui/core/EngineWorker.h"
+#include "gui/core/worker/EngineWorker.h"
 
 #include "engine/base/Text.h"
 #include "engine/own/helper/BinaryHelper.h"

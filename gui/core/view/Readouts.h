@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/core/Runs.h"
+#include "gui/core/worker/Runs.h"
 
 #include <QPoint>
 

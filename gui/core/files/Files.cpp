@@ -1,11 +1,11 @@
-#include "gui/core/Files.h"
+#include "gui/core/files/Files.h"
 
 #include "engine/base/Text.h"
-#include "gui/core/Bmp.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Bmp.h"
 
 #include "engine/files/ImageWriter.h"
-#include "gui/core/LargeSamples.h"
+#include "gui/core/files/LargeSamples.h"
 #include <QDir>
 #include <QFileInfo>
 #include <QResource>

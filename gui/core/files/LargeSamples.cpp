@@ -1,4 +1,4 @@
-#include "gui/core/LargeSamples.h"
+#include "gui/core/files/LargeSamples.h"
 
 #include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"

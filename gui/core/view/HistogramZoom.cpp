@@ -1,4 +1,4 @@
-#include "gui/core/HistogramZoom.h"
+#include "gui/core/view/HistogramZoom.h"
 
 namespace umatscope {
 

@@ -2,7 +2,7 @@
 
 #include "engine/recipe/Document.h"
 #include "gui/core/Failure.h"
-#include "gui/core/TaskThread.h"
+#include "gui/core/worker/TaskThread.h"
 
 namespace umatscope {
 

@@ -1,4 +1,4 @@
-#include "gui/core/Viewport.h"
+#include "gui/core/view/Viewport.h"
 
 #include <algorithm>
 #include <cmath>

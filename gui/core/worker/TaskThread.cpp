@@ -1,4 +1,4 @@
-#include "gui/core/TaskThread.h"
+#include "gui/core/worker/TaskThread.h"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "gui/core/EventHistory.h"
+#include "gui/core/history/EventHistory.h"
 
 namespace umatscope {
 

@@ -1,4 +1,4 @@
-#include "gui/core/History.h"
+#include "gui/core/history/History.h"
 
 #include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"

@@ -1,4 +1,4 @@
-#include "gui/core/Viewer.h"
+#include "gui/core/view/Viewer.h"
 
 #include "engine/ops/frame/HostFrame.h"
 #include "gui/core/Format.h"
