@@ -1,5 +1,6 @@
 #include "engine/tuning/Sweep.h"
 
+#include "engine/base/Contest.h"
 #include "engine/base/Statistics.h"
 #include "engine/platform/Error.h"
 
@@ -10,10 +11,8 @@
 namespace umatscope {
 namespace {
 
-constexpr std::size_t finalRounds = 7;
+constexpr std::size_t finalRounds = 11;
 constexpr std::size_t challengers = 3;
-/// A gain below this share never counts, however steady the clock.
-constexpr double leastGain = 0.02;
 /// A value of the main axis whose best time is this many times the overall best is not explored further.
 constexpr double reach = 1.3;
 /// About what a quick search tries.
@@ -123,7 +122,9 @@ void Sweep::startFinals() {
 }
 
 void Sweep::runFinal(const Measure& measure) {
-    Finalist& finalist = m_finalists[m_finalsRun++ % m_finalists.size()];
+    // Each round starts with another finalist, so that none always follows the same one.
+    Finalist& finalist = m_finalists[(m_finalsRun + m_finalsRun / m_finalists.size()) % m_finalists.size()];
+    ++m_finalsRun;
     if (Candidate& candidate = m_candidates[finalist.candidate]; candidate.ok())
         finalist.rounds.push_back(tryMeasure(measure, candidate));
     const std::size_t all = finalRounds * m_finalists.size();
@@ -147,12 +148,21 @@ void Sweep::decide() {
     if (standard == m_finalists.end())
         return;
 
-    // Comparing round by round cancels a drifting load. The gain must show in all rounds but one.
-    std::vector<double> gains(finalRounds);
-    for (std::size_t round = 0; round < finalRounds; ++round)
-        gains[round] = standard->rounds[round] > 0 ? 1 - best->rounds[round] / standard->rounds[round] : 0;
-    if (median(gains) < leastGain || std::ranges::count_if(gains, [](double gain) { return gain <= 0; }) > 1)
+    const auto beats = [](const Finalist& first, const Finalist& second) {
+        return Contest::of(first.rounds, second.rounds).verdict == Contest::Verdict::Faster;
+    };
+    const auto changes = [this](const Candidate& candidate) {
+        return std::ranges::count_if(
+            m_grid.axes, [&](const TuningAxis& axis) { return candidate.config[axis.name] != m_standard[axis.name]; });
+    };
+    if (!beats(*best, *standard))
         m_winner = m_candidates[standard->candidate];
+    // A setting that makes no difference keeps its default.
+    for (const Finalist& other : m_finalists) {
+        if (beats(other, *standard) && !beats(*best, other) &&
+            changes(m_candidates[other.candidate]) < changes(*m_winner))
+            m_winner = m_candidates[other.candidate];
+    }
 }
 
 } // namespace umatscope

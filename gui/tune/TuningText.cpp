@@ -79,7 +79,7 @@ QString tuningSummary(const TuningReport& report) {
                                ? " Not stored, since a setting was fixed or the kernel is your own."
                                : " Not stored.";
     if (winner.config == standard.config)
-        return "The default stays: nothing beat it by more than the noise." + stored + peer + copy;
+        return "The default stays: no difference in speed stands out from the noise." + stored + peer + copy;
     const QString gain =
         standard.ok() ? ", " + decimalText(standard.ms / winner.ms, 2) + " times as fast as the default" : "";
     std::vector<std::string> settings;
