@@ -43,14 +43,21 @@ std::string_view SealedFormat::bodyOf(std::string_view bytes) const {
     std::uint64_t length = 0;
     if (bytes.size() >= headBytes)
         ByteReader(bytes.substr(signature.size()))(found, checksum, length);
-    if (found != version)
-        throw Error(fmt::format("it has version {}, and this release reads version {}", found, version));
+    if (found == 0 || found > version)
+        throw Error(fmt::format("it has version {}, and this release reads {}version {}", found,
+                                version > 1 ? "up to " : "", version));
     if (bytes.size() < headBytes || bytes.size() - headBytes < length)
         throw Error("it is damaged: it is cut short");
     const std::string_view body = bytes.substr(headBytes);
     if (XXH3_64bits(body.data(), body.size()) != checksum)
         throw Error("it is damaged: its checksum is wrong");
     return body;
+}
+
+std::uint32_t SealedFormat::versionOf(std::string_view bytes) const {
+    std::uint32_t found = 0;
+    ByteReader(bytes.substr(signature.size()))(found);
+    return found;
 }
 
 } // namespace umatscope

@@ -8,6 +8,7 @@ namespace umatscope {
 struct SealedFormat {
     std::string_view signature;
     std::string_view extension;
+    /// The newest. Those before it are read too.
     std::uint32_t version = 1;
     /// What a file without the signature gets to hear.
     std::string_view whyForeign;
@@ -18,6 +19,8 @@ struct SealedFormat {
     /// Both throw Error with the cause alone. `whyTooLong` follows the size of a file of more than `mostBytes`.
     static std::string read(const Path& path, std::uint64_t mostBytes, const std::string& whyTooLong);
     std::string_view bodyOf(std::string_view bytes) const;
+    /// For bytes that have a body.
+    std::uint32_t versionOf(std::string_view bytes) const;
 };
 
 } // namespace umatscope

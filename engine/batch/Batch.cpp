@@ -201,7 +201,7 @@ private:
         }
         m_listener.tellRace(row, race.laps());
         if (m_order.verify && std::ranges::any_of(race.laps(), [](const Lap& lap) {
-                return lap.report.comparison.value_or(Comparison()).differingPixels > 0;
+                return lap.report.comparison.value_or(Comparison()).difference.pixels > 0;
             }))
             throw Error(document.path.string() + ": the devices' results differ");
         ++m_done;

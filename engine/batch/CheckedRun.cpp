@@ -3,6 +3,8 @@
 #include "engine/own/Comparing.h"
 #include "engine/own/OwnOperation.h"
 
+#include <fmt/core.h>
+
 namespace umatscope {
 
 namespace {
@@ -10,17 +12,21 @@ namespace {
 void check(Engine& engine, const BatchOrder& order, Evaluation& evaluation) {
     Report& report = evaluation.report();
     const auto requireNone = [&](const Comparison& comparison) {
-        if (comparison.differingPixels > 0)
-            throw Error(std::to_string(comparison.differingPixels) + " pixels differ from " +
-                        whatWasCompared(comparison) +
-                        (report.unwrittenText().empty() ? "" : ". The kernel leaves " + report.unwrittenText()));
+        if (comparison.difference.pixels > 0)
+            throw Error(
+                std::to_string(comparison.difference.pixels) + " pixels differ from " + whatWasCompared(comparison) +
+                (comparison.difference.largest > 0 ? fmt::format(", by up to {:g}", comparison.difference.largest)
+                                                   : "") +
+                (report.unwrittenText().empty() ? "" : ". The kernel leaves " + report.unwrittenText()));
     };
     if (order.verify)
-        requireNone(report.comparison.emplace(Comparison{evaluation.verify()}));
+        requireNone(report.comparison.emplace(Comparison{{evaluation.verify()}}));
     if (isComparable(evaluation))
-        report.comparison = compare(engine, evaluation);
+        report.comparison = compare(evaluation);
     if (order.verify)
         requireNone(*report.comparison);
+    if (isComparable(evaluation))
+        report.comparison->contest = contestOf(engine, evaluation.request(), report);
     if (order.verify && !order.recipe.reference && report.apart() != nullptr && !report.comparesWithHost())
         report.notices.emplace_back("Your kernel has no host version, so only the other steps are verified. "
                                     "--reference checks the whole result.");

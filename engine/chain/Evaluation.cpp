@@ -71,6 +71,7 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
                     endsWithSelector && selector().values[key::type] == Value("trunc"),
                     reference || (!m_request.reference && endsWithSelector && m_report.comparesWithHost()),
                     m_objects != nullptr};
+    m_appearance.differences.lowest = m_request.tolerance;
     m_made[Picture::Gaps] = m_planes.front()->gaps;
     m_appearance.hasGaps = static_cast<bool>(source.noData);
     if (const auto step = m_request.shownStep) {
@@ -189,7 +190,8 @@ std::size_t Evaluation::objectAt(int x, int y) {
 PixelValues Evaluation::sample(int x, int y) const {
     const Plane& opened = *m_planes.front();
     return {samplesAt(opened, x, y), &prepared() == &opened ? std::vector<double>() : samplesAt(prepared(), x, y),
-            samplesAt(*m_planes.back(), x, y)};
+            samplesAt(*m_planes.back(), x, y),
+            m_made[Picture::Reference] ? samplesAt(*m_made[Picture::Reference], x, y) : std::vector<double>()};
 }
 
 void Evaluation::countPlots(const Operation& plotted, int count) {
@@ -265,7 +267,13 @@ std::size_t Evaluation::countWrong(std::size_t step) {
                                                              step > 0 ? m_report.steps[step - 1].gave.maskValue : 0}));
 }
 
-std::size_t Evaluation::countUnlikeReference() {
+Difference Evaluation::differenceFromHost(std::size_t step) {
+    const Step& ran = m_report.steps.at(step).step;
+    return differenceOf(m_planes.at(step + 1)->onHost(),
+                        ran.operation->onHost({m_planes.at(step)->onHost(), ran.values}), m_request.tolerance);
+}
+
+Difference Evaluation::differenceFromReference() {
     const std::shared_ptr<Plane>& reference = m_made[Picture::Reference];
     if (!reference) {
         const auto text = [](const Shape& shape) {
@@ -275,7 +283,7 @@ std::size_t Evaluation::countUnlikeReference() {
         throw Error(fmt::format("the reference is {}, and the result {}", text(m_request.reference.image.shape()),
                                 text(m_planes.back()->shape())));
     }
-    return countDifferences(m_planes.back()->onHost(), reference->onHost());
+    return differenceOf(m_planes.back()->onHost(), reference->onHost(), m_request.tolerance);
 }
 
 void Evaluation::verifyChoice(std::size_t step) {
@@ -314,7 +322,7 @@ std::size_t Evaluation::verify() {
             verifyChoice(step);
         else if (operation.givesImage() && operation.hasHostVersion() &&
                  !(m_request.reference && operation.runsApart()))
-            wrong += countWrong(step);
+            wrong += operation.runsApart() ? differenceFromHost(step).pixels : countWrong(step);
     }
     return wrong;
 }

@@ -13,6 +13,8 @@ struct PixelValues {
     std::vector<double> source;
     std::vector<double> prepared;
     std::vector<double> result;
+    /// Empty unless there is a reference to compare with.
+    std::vector<double> reference;
 };
 
 /// A chain's result where it was made, and the answers that can be had from it without moving it.
@@ -77,7 +79,9 @@ public:
     Image outputOf(std::size_t step) const { return m_planes.at(step + 1)->download(); }
 
     /// For a request with a reference. Throws if the reference has another shape than the result.
-    std::size_t countUnlikeReference();
+    Difference differenceFromReference();
+    /// The same between a step that ran apart and its host version.
+    Difference differenceFromHost(std::size_t step);
     /// The pixels of one step's output that the host version finds wrong, given that step's input.
     std::size_t countWrong(std::size_t step);
 

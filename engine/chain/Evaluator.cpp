@@ -116,22 +116,7 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
         report.notices.push_back(m_sourceNotice);
 
     Recording recording(m_recorder, purpose);
-    m_outputs.resize(reusableOf(steps, request));
-    for (Output& output : m_outputs)
-        output.report.kept = true;
-    while (m_outputs.size() < steps.size()) {
-        try {
-            m_outputs.push_back(run(completed(steps[m_outputs.size()], m_outputs.size(), request), request));
-        } catch (const Error& error) {
-            ErrorDetails details = error.details();
-            details.step = m_outputs.size();
-            throw Error(error.what(), details);
-        }
-        if (request.keepsOnlyResult)
-            keepOnlyLatest(request);
-        else if (!request.keepsAll)
-            keepWithinBudget(request);
-    }
+    runUpTo(steps.size(), steps, request);
     report.trace = recording.finish();
 
     std::vector planes{m_source};
@@ -155,6 +140,39 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
         m_previous = report.steps;
     return {backend, m_devices.host(), m_recorder, std::move(report), {std::move(planes), m_original, m_grey, objects},
             request};
+}
+
+void Evaluator::runUpTo(std::size_t end, const std::vector<Step>& steps, const Request& request) {
+    m_outputs.resize(reusableOf(steps, request));
+    for (Output& output : m_outputs)
+        output.report.kept = true;
+    while (m_outputs.size() < end) {
+        try {
+            m_outputs.push_back(run(completed(steps[m_outputs.size()], m_outputs.size(), request), request));
+        } catch (const Error& error) {
+            ErrorDetails details = error.details();
+            details.step = m_outputs.size();
+            throw Error(error.what(), details);
+        }
+        if (request.keepsOnlyResult)
+            keepOnlyLatest(request);
+        else if (!request.keepsAll)
+            keepWithinBudget(request);
+    }
+}
+
+void Evaluator::approach(Request request, const std::function<void(ApartRunner&, const ApartRunner::Call&)>& use) {
+    const std::vector<Step> steps = request.chain.steps();
+    const std::size_t focus = request.chain.focus();
+    DeviceBackend& backend = m_devices.require(request.device, Needs::of(steps, workingShape(request)));
+    hold(backend, request);
+    const Recording recording(m_recorder, Purpose::Background);
+    request.timedStep = focus;
+    runUpTo(focus, steps, request);
+    const Step step = completed(steps[focus], focus, request);
+    Plane& input = focus == 0 ? *m_source : *m_outputs.back().plane;
+    use(backend.runnerFor(*step.operation),
+        {step, inputOf(focus, request), input.onHost(), input.serial(), focus, false, request.stop, request.tolerance});
 }
 
 void Evaluator::hold(Backend& backend, const Request& request) {
@@ -254,8 +272,8 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
     } else {
         const Timed timed(m_recorder, Event::Kind::Step, operation.name);
         const std::size_t place = m_outputs.size();
-        const StepCall call{step,         *input, otherInputOf(operation),   subject,
-                            request.stop, place,  request.timedStep == place};
+        const StepCall call{step,         *input, otherInputOf(operation),    subject,
+                            request.stop, place,  request.timedStep == place, request.tolerance};
         Made made = input->gaps ? runAroundGaps(*m_backend, call, input, request) : m_backend->run(call);
         static_cast<StepFindings&>(done) = std::move(made.found);
         if (done.table) {

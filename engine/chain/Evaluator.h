@@ -20,6 +20,9 @@ public:
     Evaluation evaluate(const Request& request, Purpose purpose = Purpose::Chain,
                         const std::function<void(Evaluation&)>& then = {});
 
+    /// Runs the steps before the focused one, which must run apart, and hands `use` the call that it would get.
+    void approach(Request request, const std::function<void(ApartRunner&, const ApartRunner::Call&)>& use);
+
     /// The selector's values for such an input: the user's, else the tuned ones, else the defaults.
     std::pair<Values, LaunchSource> selectorValues(const Chain& chain, const Subject& input) const;
 
@@ -38,6 +41,7 @@ private:
     };
 
     Evaluation attempt(const Request& request, Purpose purpose);
+    void runUpTo(std::size_t end, const std::vector<Step>& steps, const Request& request);
     void hold(Backend& backend, const Request& request);
     Subject inputOf(std::size_t step, const Request& request) const;
     Step completed(Step step, std::size_t index, const Request& request) const;

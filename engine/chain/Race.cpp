@@ -47,7 +47,7 @@ void Race::measure(Engine& engine, Lap& lap) {
         m_result = Image(first.shape());
         copyPixels(first, m_result);
     }
-    comparison.differingPixels = countDifferences(std::exchange(first, {}), m_result);
+    comparison.difference.pixels = countDifferences(std::exchange(first, {}), m_result);
     // A device's first run compiles, and its first two allocate the buffers that then take turns.
     if (lap.device.kind != DeviceKind::Host) {
         run();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Contest.h"
 #include "engine/chain/Request.h"
 #include "engine/devices/Plane.h"
 #include "engine/ops/ApartRunner.h"
@@ -42,10 +43,10 @@ struct ListedKernel {
 struct Comparison {
     using Against = Reference::From;
 
-    std::size_t differingPixels = 0;
-    /// The time on the same job of our kernel, of the pinned result's or of the captured one, by the device's clock.
-    std::optional<double> baselineMs;
+    Difference difference;
     Against against = Against::Host;
+    /// Against our kernel, the pinned result's or the captured one.
+    std::optional<Contest> contest;
 };
 
 /// What one run did and cost. Panels, JSON and tests all read this.

@@ -13,8 +13,8 @@ struct Reference {
     From from = From::File;
     /// Empty unless it comes from a file.
     Path path;
-    /// What the kernel of a pinned result took.
-    std::optional<double> kernelMs;
+    /// The step that made a pinned result, with the values that it used. It is the rival in speed.
+    std::optional<Step> step;
     /// Those of its file.
     int pages = 1;
 
@@ -34,6 +34,8 @@ struct Request {
     bool keepsOnlyResult = false;
     std::stop_token stop;
     Reference reference;
+    /// The largest difference from the reference that counts as none. With 0, every bit must agree.
+    double tolerance = 0;
     /// A step that must run even if its output is still there. A step that runs apart gives the median of several
     /// launches.
     std::optional<std::size_t> timedStep;

@@ -47,7 +47,7 @@ Value sampleValue(const Parameter& parameter, int variant, const Subject& subjec
             [&](const Regions&) -> Value { return variant % 2 == 0 ? Value() : dice.rectIn(subject.shape); },
             [](const Texts&) -> Value { return "-D UNUSED=1"; }, [](const Assignments&) { return Value(); },
             [&](const Intervals& intervals) -> Value { return sampleBounds(parameter, intervals, subject, dice); },
-            [](const ChosenNumbers&) { return Value(); },
+            [](const ChosenNumbers&) { return Value(); }, [](const ImageFiles&) { return Value(); },
             [](const SourceFiles&) -> Value {
                 return SourceFile{"it's.cl", std::make_shared<const std::string>(kernels::threshold)};
             }},

@@ -19,6 +19,7 @@ struct StepCall {
     /// See ApartRunner::Call.
     std::size_t slot = 0;
     bool wantsMedian = false;
+    double tolerance = 0;
 };
 
 struct Made {

@@ -32,16 +32,22 @@ void DeviceBackend::bringIn(const Step& step, Plane& plane) {
         matOf(plane);
 }
 
+ApartRunner& DeviceBackend::runnerFor(const Operation& operation) {
+    if (!m_runner)
+        m_runner = operation.makeRunner(m_cache, m_device);
+    return *m_runner;
+}
+
 Made DeviceBackend::run(const StepCall& call) {
     const auto& [operation, values, isOn] = call.step;
     const bool spoils = std::exchange(m_spoilsNextOutput, false);
     Made made;
     if (operation->runsApart()) {
-        if (!m_runner)
-            m_runner = operation->makeRunner(m_cache, m_device);
-        made.plane = std::make_shared<Plane>(m_runner->run(
-            {call.step, call.subject, call.input.onHost(), call.input.serial(), call.slot, call.wantsMedian, call.stop},
-            made.found));
+        made.plane =
+            std::make_shared<Plane>(runnerFor(*operation)
+                                        .run({call.step, call.subject, call.input.onHost(), call.input.serial(),
+                                              call.slot, call.wantsMedian, call.stop, call.tolerance},
+                                             made.found));
         return made;
     }
 

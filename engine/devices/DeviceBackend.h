@@ -43,6 +43,8 @@ public:
     /// Also frees what operations keep. The device stays open, since programs in the cache belong to it.
     void release();
 
+    /// For an operation that runs apart.
+    ApartRunner& runnerFor(const Operation& operation);
     void releaseHelper() { m_runner.reset(); }
 
 private:

@@ -52,6 +52,12 @@ bool isFloat(Depth depth);
 /// The finite values that the depth can hold.
 Range limits(Depth depth);
 
+/// How far a sample lies above another. Two NaNs are alike, and a NaN lies infinitely far from any number.
+inline double signedDistance(double sample, double other) {
+    const double distance = sample - other;
+    return !std::isnan(distance) ? distance : std::isnan(sample) == std::isnan(other) ? 0 : HUGE_VAL;
+}
+
 /// The nearest value of T, with halves rounded to even. Floats keep their infinities.
 template <class T>
 T saturate(double value) {

@@ -102,23 +102,30 @@ Range finiteRange(const Image& image) {
     });
 }
 
-std::size_t countFurtherApart(const Image& first, const Image& second, double allowed) {
+Difference numericDifference(const Image& first, const Image& second, double allowed) {
     requireSameShape(first, second);
-    const auto isNear = [allowed](double a, double b) {
-        return a == b || std::abs(a - b) <= allowed || (std::isnan(a) && std::isnan(b));
-    };
     const std::size_t channels = first.channels();
     return visitDepth(first.depth(), [&]<class T>(T) {
-        std::size_t count = 0;
+        Difference found;
         for (int y = 0; y < first.height(); ++y) {
-            for (std::size_t at = 0; at < first.shape().rowSamples(); at += channels)
-                count += std::ranges::equal(first.row<T>(y).subspan(at, channels),
-                                            second.row<T>(y).subspan(at, channels), isNear)
-                             ? 0
-                             : 1;
+            const std::span<const T> ours = first.row<T>(y);
+            const std::span<const T> theirs = second.row<T>(y);
+            for (std::size_t pixel = 0; pixel < ours.size(); pixel += channels) {
+                double farthest = 0;
+                for (std::size_t at = pixel; at < pixel + channels; ++at)
+                    farthest = std::max(farthest, std::abs(signedDistance(ours[at], theirs[at])));
+                found.pixels += farthest > allowed ? 1 : 0;
+                found.largest = std::max(found.largest, farthest);
+            }
         }
-        return count;
+        return found;
     });
+}
+
+Difference differenceOf(const Image& first, const Image& second, double tolerance) {
+    const std::size_t unlike = countDifferences(first, second);
+    const Difference found = unlike > 0 ? numericDifference(first, second, tolerance) : Difference();
+    return {tolerance > 0 ? found.pixels : unlike, found.largest};
 }
 
 } // namespace umatscope

@@ -70,8 +70,18 @@ std::size_t countDifferences(const Image& first, const Image& second);
 std::size_t countDifferences(std::span<const std::byte> first, std::span<const std::byte> second,
                              std::size_t pixelBytes);
 
-/// The pixels in which a sample differs by more than `allowed`. All NaNs are alike here, and so are both zeros.
-std::size_t countFurtherApart(const Image& first, const Image& second, double allowed);
+/// How two images of one shape differ.
+struct Difference {
+    std::size_t pixels = 0;
+    /// Between any two samples. It is infinite where only one of them is NaN.
+    double largest = 0;
+};
+
+/// Counts the pixels in which a sample differs by more than `allowed`. All NaNs are alike here, and so are both zeros.
+Difference numericDifference(const Image& first, const Image& second, double allowed);
+
+/// The same, but with a tolerance of 0 it counts the pixels whose bits differ.
+Difference differenceOf(const Image& first, const Image& second, double tolerance);
 
 /// The lowest and highest finite sample, or 0 to 0 if there is none.
 Range finiteRange(const Image& image);

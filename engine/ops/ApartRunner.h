@@ -7,6 +7,7 @@
 namespace umatscope {
 
 struct OwnRun;
+struct ResultBuffer;
 
 /// What only running a step can tell.
 struct StepFindings {
@@ -25,6 +26,8 @@ struct StepFindings {
     std::optional<double> medianMs;
     /// The details, for the folder own/ and its panels.
     std::shared_ptr<const OwnRun> own;
+    /// What it left in its buffers of results, which History does not keep. Null if it has none.
+    std::shared_ptr<const std::vector<ResultBuffer>> buffers;
 };
 
 /// Runs steps in another process, which limits the harm of a crash or an endless loop.
@@ -40,6 +43,8 @@ public:
         std::size_t slot = 0;
         bool wantsMedian = false;
         std::stop_token stop;
+        /// See Request.
+        double tolerance = 0;
     };
 
     virtual ~ApartRunner() = default;

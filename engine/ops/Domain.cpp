@@ -84,6 +84,23 @@ Value parse(Assignments /*domain*/, std::string_view text) {
     return numbers;
 }
 
+/// A comma belongs to a file's name unless NAME= follows it.
+Value parse(ImageFiles /*domain*/, std::string_view text) {
+    NamedImages images;
+    Path* latest = nullptr;
+    for (const std::string& part : split(text, ',')) {
+        const std::size_t end =
+            part.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+        if (end > 0 && end < part.size() - 1 && part[end] == '=')
+            *(latest = &images[part.substr(0, end)].path) = part.substr(end + 1);
+        else if (latest != nullptr)
+            *latest += ',' + part;
+        else
+            return {};
+    }
+    return images;
+}
+
 Value parse(ChosenNumbers /*domain*/, std::string_view text) {
     NumberList numbers;
     for (const std::string& part : split(text, ',')) {
@@ -161,6 +178,7 @@ bool accepts(const Domain& domain, const Value& value) {
                    [](const Texts&, const std::string&) { return true; },
                    [](const SourceFiles&, const SourceFile&) { return true; },
                    [](const Assignments&, const NamedNumbers& numbers) { return !numbers.empty(); },
+                   [](const ImageFiles&, const NamedImages& images) { return !images.empty(); },
                    [](const Intervals& intervals, const NumberList& numbers) { return areBounds(intervals, numbers); },
                    [](const ChosenNumbers&, const NumberList&) { return true; },
                    [](const auto&, const auto&) { return false; }},
@@ -181,6 +199,7 @@ std::string expectation(const Domain& domain) {
                    [](const Intervals& intervals) { return fmt::format("{} with {}", intervals.form, intervals.rule); },
                    [](const ChosenNumbers&) { return std::string("numbers with commas between them"); },
                    [](const SourceFiles&) { return std::string("a file"); },
+                   [](const ImageFiles&) { return std::string("NAME=IMAGE, such as mask=mask.png"); },
                    [](const Assignments&) { return std::string("NAME=NUMBER, such as gain=1.5"); }},
         domain);
 }

@@ -47,6 +47,9 @@ struct SourceFiles {};
 /// NAME=VALUE, with commas between several.
 struct Assignments {};
 
+/// NAME=FILE, with commas between several. As with SourceFiles, whoever parses also reads the pixels.
+struct ImageFiles {};
+
 /// A lower and an upper bound.
 struct Interval {
     std::string title;
@@ -66,8 +69,8 @@ struct Intervals {
 /// What only a Choose operation can set, so that there is no option for it.
 struct ChosenNumbers {};
 
-using Domain =
-    std::variant<Numbers, Choices, Sizes, Regions, Texts, SourceFiles, Assignments, Intervals, ChosenNumbers>;
+using Domain = std::variant<Numbers, Choices, Sizes, Regions, Texts, SourceFiles, Assignments, ImageFiles, Intervals,
+                            ChosenNumbers>;
 
 bool accepts(const Domain& domain, const Value& value);
 

@@ -24,6 +24,10 @@ std::string Step::text() const {
         // A step with a source file names its other values, since most of them are left out.
         if (!operation->runsApart() || std::holds_alternative<NamedNumbers>(value))
             parts.push_back(valueText(value));
+        else if (const auto* images = std::get_if<NamedImages>(&value))
+            std::ranges::transform(*images, std::back_inserter(parts), [&](const auto& named) {
+                return parameter.name + '=' + valueText(NamedImages{named});
+            });
         else if (std::holds_alternative<SourceFiles>(parameter.domain))
             parts.insert(parts.begin(), valueText(value));
         else if (!valueText(value).empty() && value != parameter.standard)

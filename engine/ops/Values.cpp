@@ -16,6 +16,12 @@ std::string valueText(const Value& value) {
                    [](const Rect& rect) { return fmt::format("{},{},{},{}", rect.x, rect.y, rect.width, rect.height); },
                    [](const SourceFile& file) { return file.path.string(); },
                    [](const NumberList& numbers) { return fmt::format("{}", fmt::join(numbers, ",")); },
+                   [](const NamedImages& images) {
+                       std::string text;
+                       for (const auto& [name, file] : images)
+                           text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, file.path.string());
+                       return text;
+                   },
                    [](const NamedNumbers& numbers) {
                        std::string text;
                        for (const auto& [name, number] : numbers)

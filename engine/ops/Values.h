@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/base/Files.h"
-#include "engine/image/Shape.h"
+#include "engine/image/Image.h"
 #include "engine/trace/Launch.h"
 
 #include <map>
@@ -27,8 +27,21 @@ using NamedNumbers = std::map<std::string, double>;
 
 using NumberList = std::vector<double>;
 
+/// Pixels with the file that they came from.
+struct ImageFile {
+    Path path;
+    /// Empty until the file has been read.
+    Image image;
+
+    bool operator==(const ImageFile& other) const { return path == other.path && image.isSame(other.image); }
+};
+
+/// Images for the further sources of a user's kernel.
+using NamedImages = std::map<std::string, ImageFile>;
+
 /// What a Parameter can be set to. A choice is its name, and the first alternative means "not set".
-using Value = std::variant<std::monostate, double, std::string, WorkSize, Rect, SourceFile, NamedNumbers, NumberList>;
+using Value = std::variant<std::monostate, double, std::string, WorkSize, Rect, SourceFile, NamedNumbers, NumberList,
+                           NamedImages>;
 
 inline bool isSet(const Value& value) {
     return value.index() != 0;

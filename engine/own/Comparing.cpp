@@ -1,40 +1,22 @@
 #include "engine/own/Comparing.h"
 
-#include "engine/base/Statistics.h"
 #include "engine/own/OwnOperation.h"
-#include "engine/own/OwnRun.h"
-#include "engine/own/capture/Capture.h"
+#include "engine/own/helper/HelperRunner.h"
 
 namespace umatscope {
 namespace {
 
-double timeBuiltIn(Engine& engine, Request request) {
-    request.chain = withBuiltIn(request.chain);
-    request.chain.remove(Stage::Clean);
-    request.chain.remove(Stage::Measure);
-    request.timedStep = request.chain.selectorIndex();
-    std::vector<double> times(3);
-    for (double& time : times)
-        time = engine.evaluator.evaluate(request, Purpose::Background).report().selector().kernelMs();
-    return median(times);
-}
-
-double timeCaptured(Engine& engine, Evaluation& evaluation, std::optional<double> knownMs) {
-    const auto launchOf = [](const Report& report) {
-        const KernelPlan& plan = report.selector().own->plan;
-        return std::tie(plan.source, plan.options, plan.entry, plan.local);
-    };
-    Request request = evaluation.request();
-    const Capture& capture = *request.source.capture;
-    if (launchOf(evaluation.report()) ==
-        std::tuple(capture.source, splitOptions(capture.options), capture.kernel, std::optional<WorkSize>()))
-        return evaluation.report().selector().kernelMs();
-    if (knownMs)
-        return *knownMs;
-    const Value timeLimit = request.chain.selector().values[key::timeLimit];
-    request.chain = replayChain(capture);
-    request.chain.selector().values.set(key::timeLimit, timeLimit);
-    return engine.evaluator.evaluate(request, Purpose::Background).report().selector().kernelMs();
+/// The step that the focused one has to beat.
+std::optional<Step> rivalOf(const Request& request, const StepReport& done) {
+    const Reference& reference = request.reference;
+    if (!reference)
+        return Step{&thresholdOperation(), done.step.values};
+    if (reference.from == Reference::From::Capture)
+        return replayChain(*request.source.capture).selector();
+    const bool canRunThere = reference.step && (reference.step->operation->runsApart() ||
+                                                reference.step->operation == &thresholdOperation());
+    return canRunThere && reference.step->operation->stage == done.step.operation->stage ? reference.step
+                                                                                         : std::nullopt;
 }
 
 } // namespace
@@ -43,22 +25,35 @@ bool isComparable(const Evaluation& evaluation) {
     return evaluation.request().reference || evaluation.report().comparesWithHost();
 }
 
-Comparison compare(Engine& engine, Evaluation& evaluation, std::optional<double> baselineMs) {
-    using enum Comparison::Against;
-    const Request& request = evaluation.request();
-    if (const Reference& reference = request.reference)
-        return {evaluation.countUnlikeReference(),
-                reference.from == Capture ? timeCaptured(engine, evaluation, baselineMs) : reference.kernelMs,
-                reference.from};
-    return {evaluation.countWrong(evaluation.report().selectorIndex()),
-            baselineMs ? *baselineMs : timeBuiltIn(engine, request), Host};
+Comparison compare(Evaluation& evaluation) {
+    if (const Reference& reference = evaluation.request().reference)
+        return {evaluation.differenceFromReference(), reference.from};
+    return {evaluation.differenceFromHost(evaluation.report().selectorIndex())};
+}
+
+std::optional<Contest> contestOf(Engine& engine, const Request& request, const Report& report) {
+    const StepReport* done = report.apart();
+    std::optional<Step> rival = done != nullptr ? rivalOf(request, *done) : std::nullopt;
+    std::optional<Contest> contest;
+    if (!rival)
+        return contest;
+    if (!rival->operation->runsApart())
+        rival->values.unset(key::buildOptions);
+    engine.evaluator.approach(request, [&](ApartRunner& runner, const ApartRunner::Call& call) {
+        auto& helper = dynamic_cast<HelperRunner&>(runner);
+        HelperJob job = helper.jobFor(call);
+        job.kind = HelperJob::Kind::Duel;
+        job.rival = planOf(*rival, call.subject);
+        job.rival.further = job.plan.further;
+        contest = job.rival == job.plan ? Contest{done->kernelMs(), done->kernelMs()} : helper.ask(call, job).contest;
+    });
+    return contest;
 }
 
 Chain replayChain(const Capture& capture) {
     return {{{&ownKernelOperation(Stage::Select),
               {{key::kernel, SourceFile{{}, std::make_shared<const std::string>(capture.source)}},
-               {key::entry, capture.kernel},
-               {key::buildOptions, capture.options}}}}};
+               {key::entry, capture.kernel}}}}};
 }
 
 } // namespace umatscope

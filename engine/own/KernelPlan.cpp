@@ -8,6 +8,7 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/own/source/SourceText.h"
 #include "engine/platform/Error.h"
+#include "kernels/Sources.h"
 
 #include <fmt/core.h>
 
@@ -88,14 +89,34 @@ WorkSize usualLocalSize(const Tokens& tokens, const DeviceInfo& device) {
     return device.kind == DeviceKind::Cpu ? WorkSize{128, 1} : WorkSize{64, 4};
 }
 
-} // namespace
-
-std::size_t KernelPlan::columns() const {
-    return vectorWidth > 0 ? divideUp(result.rowSamples(), vectorWidth) : result.width;
+/// A define of the captured program that held a side of its local size, as OpenCV's LSIZE0 and LSIZE1 do. The local
+/// size has to follow it.
+std::string defineOfLocalSide(std::size_t axis, const Directives& directives, const Capture& capture) {
+    const BuildOptions captured = splitOptions(capture.options);
+    const std::array<std::vector<std::string>, 2> endings{{{"0", "x", "_w", "width"}, {"1", "y", "_h", "height"}}};
+    const std::string side = std::to_string(std::max<std::uint64_t>(1, capture.range.local.at(axis)));
+    for (const Parameter& define : directives.parameters) {
+        const std::string name = lowered(define.name);
+        const auto ends = [&](const std::string& ending) { return name.ends_with(ending); };
+        const bool isOfAxis = std::ranges::any_of(endings.at(axis), ends) ||
+                              (axis == 0 && capture.range.local[1] <= 1 && std::ranges::none_of(endings[1], ends));
+        if (define.role == Role::BuildOption && definedValue(define.name, captured) == side && side != "1" && isOfAxis)
+            return define.name;
+    }
+    return side;
 }
 
-WorkSize KernelPlan::global() const {
-    return {divideUp(columns(), item.x), divideUp(result.height, item.y)};
+/// Declared defines and the user's own options take the place of captured ones of the same name.
+void addCaptured(KernelPlan& plan, Directives& directives, const Capture& capture) {
+    BuildOptions kept = splitOptions(capture.options);
+    std::erase_if(kept, [&](const std::string& option) {
+        return definedValue(Define::of(option).name, plan.options).has_value();
+    });
+    plan.options.insert(plan.options.begin(), kept.begin(), kept.end());
+    const std::vector sides{defineOfLocalSide(0, directives, capture), defineOfLocalSide(1, directives, capture)};
+    if (directives.local.empty() &&
+        !std::ranges::all_of(sides, [](const std::string& side) { return numberIn(side).has_value(); }))
+        directives.local = sides;
 }
 
 KernelPlan thresholdPlan(const Values& values, const Subject& input) {
@@ -120,7 +141,7 @@ KernelPlan thresholdPlan(const Values& values, const Subject& input) {
 
 KernelPlan ownPlan(const Values& values, const Subject& input) {
     const std::string source = sourceIn(values);
-    const Directives directives = Directives::of(source);
+    Directives directives = Directives::of(source, splitOptions(input.capture ? input.capture->options : ""));
     const Tokens tokens = tokensOf(source);
     const std::vector<std::string> names = kernelNamesIn(tokens);
     const BuildOptions given = splitOptions(valueText(values[key::buildOptions]));
@@ -135,12 +156,18 @@ KernelPlan ownPlan(const Values& values, const Subject& input) {
     if (plan.kind == KernelPlan::Kind::Bound) {
         plan.source += directives.tableSource;
         plan.tables = directives.tables;
+        plan.buffers = directives.buffers;
+        plan.samplers = directives.samplers;
+        for (const auto& [name, file] : values.find(key::input).value_or(NamedImages()))
+            plan.further[name] = file.image.shape();
         plan.result.depth = directives.depth.value_or(input.shape.depth);
         plan.result.channels = directives.channels.value_or(input.shape.channels);
         plan.range = directives.range;
         plan.options = imageOptions(plan, input.device, tokens, given);
     }
     addDeclared(plan, directives, given);
+    if (input.capture)
+        addCaptured(plan, directives, *input.capture);
     plan.vectorWidth = vectorWidthOf(plan);
     plan.item = directives.item.empty() ? WorkSize{} : sizeOf("item", directives.item, plan.options);
     plan.isLocalFixed = !directives.local.empty();
@@ -152,6 +179,34 @@ KernelPlan ownPlan(const Values& values, const Subject& input) {
     if (plan.isLocalAWish)
         plan.local = usualLocalSize(tokens, input.device);
     return plan;
+}
+
+} // namespace
+
+std::size_t KernelPlan::columns() const {
+    return vectorWidth > 0 ? divideUp(result.rowSamples(), vectorWidth) : result.width;
+}
+
+WorkSize KernelPlan::global() const {
+    return {divideUp(columns(), item.x), divideUp(result.height, item.y)};
+}
+
+NdRange replayRange(const KernelPlan& plan, NdRange captured) {
+    if (captured.dimensions == 1 && ((plan.local && plan.local->y > 1) || plan.item.y > 1))
+        throw Error("the captured launch has one dimension, and so must its local size and its item");
+    captured.global[0] = divideUp(captured.global[0], plan.item.x);
+    captured.global[1] = divideUp(captured.global[1], plan.item.y);
+    if (plan.local)
+        captured.local = {plan.local->x, plan.local->y, std::max<std::uint64_t>(1, captured.local[2])};
+    return captured;
+}
+
+KernelPlan planOf(const Step& step, const Subject& input) {
+    if (step.operation->runsApart())
+        return (step.operation->hasHostVersion() ? thresholdPlan : ownPlan)(step.values, input);
+    Values values = step.values;
+    values.set(key::kernel, SourceFile{{}, std::make_shared<const std::string>(kernels::threshold)});
+    return thresholdPlan(values, input);
 }
 
 } // namespace umatscope

@@ -79,6 +79,14 @@ Operation describeOwn(Stage stage) {
                           .help = "A value for one of the kernel's own arguments or declared defines. It may repeat.",
                           .domain = Assignments{},
                           .placement = Placement::None});
+    parameters.push_back(
+        {.name = "input",
+         .title = "Further sources",
+         .help = "An image for a further source of the kernel, read with the same channel. It may repeat.",
+         .domain = ImageFiles{},
+         .placement = Placement::None,
+         .jsonName = "inputs",
+         .spokenName = "a further source"});
     return {.name = "kernel",
             .title = "Your kernel",
             .help = "A kernel of your own, bound by its signature.",
@@ -91,6 +99,20 @@ Operation describeOwn(Stage stage) {
                 },
             .gaps = GapRule::Untouched,
             .makeRunner = makeRunner};
+}
+
+void requireKnownImages(const StepReport& done) {
+    const std::vector<std::string> sources = done.own->furtherSources();
+    const NamedImages given = done.step.values.find(key::input).value_or(NamedImages());
+    for (const auto& [name, file] : given) {
+        if (std::ranges::count(sources, name) == 0)
+            throw Error::ofUsage(fmt::format("the kernel {} has no further source {}. It has {}", done.name(), name,
+                                             sources.empty() ? "none" : listText(sources, "and")));
+    }
+    for (const std::string& name : sources) {
+        if (!given.contains(name))
+            throw Error::ofUsage(fmt::format("the kernel's source {0} needs an image: --input {0}=IMAGE", name));
+    }
 }
 
 } // namespace
@@ -125,10 +147,15 @@ void settleEntry(Values& options) {
 
 void requireKnownValues(const Report& report) {
     for (const StepReport& done : report.steps) {
+        if (done.own)
+            requireKnownImages(done);
         for (const auto& [name, value] : done.step.values.find(key::set).value_or(NamedNumbers())) {
             std::vector<std::string> names;
             std::ranges::transform(done.own->parameters, std::back_inserter(names), &Parameter::name);
-            const auto known = std::ranges::find(done.own->parameters, name, &Parameter::name);
+            // A vector's name stands for all its lanes.
+            const auto known = std::ranges::find_if(done.own->parameters, [wanted = name](const Parameter& each) {
+                return each.name == wanted || each.name == laneName(wanted, 0, 2);
+            });
             if (known == done.own->parameters.end())
                 throw Error::ofUsage(fmt::format("the kernel {} has no value {} to set. It has {}", done.name(), name,
                                                  names.empty() ? "none" : listText(names, "and")));

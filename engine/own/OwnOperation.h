@@ -11,6 +11,7 @@ inline constexpr Key<SourceFile> kernel{"kernel"};
 inline constexpr Key<std::string> entry{"entry"}, buildOptions{"build-options"};
 inline constexpr Key<double> timeLimit{"time-limit"};
 inline constexpr Key<NamedNumbers> set{"set"};
+inline constexpr Key<NamedImages> input{"input"};
 } // namespace key
 
 /// In seconds, for one launch.
@@ -29,7 +30,8 @@ void settleEntry(Values& options);
 /// The same chain with our threshold in place of a selector that is the user's.
 Chain withBuiltIn(Chain chain);
 
-/// Only a run tells which values a user's kernel has. Throws an Error of usage if it was given another, or a wrong one.
+/// Only a run tells which values a user's kernel has. Throws an Error of usage if it was given another or a wrong one,
+/// or lacks an image.
 void requireKnownValues(const Report& report);
 
 } // namespace umatscope

@@ -5,13 +5,14 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
 #include <numeric>
 
 namespace umatscope {
 namespace {
 
 Parameter scalarParameter(const BoundArgument& scalar, const std::vector<Parameter>& declared, const KernelPlan& plan) {
-    const ScalarType& type = *ScalarType::find(scalar.type);
+    const ScalarType& type = *ValueType::of(scalar.type).scalar;
     const auto known = std::ranges::find(declared, scalar.name, &Parameter::name);
     Parameter parameter =
         known != declared.end()
@@ -30,26 +31,72 @@ Parameter scalarParameter(const BoundArgument& scalar, const std::vector<Paramet
     return parameter;
 }
 
+/// Gives each lane its control, and says what is amiss with its value.
+void describeNumbers(OwnRun& run, const BoundArgument& argument, const std::vector<Parameter>& declared,
+                     std::vector<std::string>& notices) {
+    const NamedNumbers& given = run.plan.values;
+    for (std::size_t lane = 0; lane < argument.lanes.size(); ++lane) {
+        Parameter& parameter = run.parameters.emplace_back(scalarParameter(argument, declared, run.plan));
+        const std::string name = parameter.title = parameter.name =
+            laneName(argument.name, lane, argument.lanes.size());
+        const double value = run.values[name] = argument.lanes[lane];
+        const auto wanted = given.find(given.contains(name) ? name : argument.name);
+        if (wanted == given.end())
+            notices.push_back(fmt::format("Nothing sets the kernel's argument {}, so it is {}.", name, value));
+        else if (ValueType::of(argument.type).scalar->isWhole && wanted->second != value)
+            notices.push_back(fmt::format("The kernel's argument {} is {}, since its type {} cannot hold {}.", name,
+                                          value, argument.type, wanted->second));
+    }
+}
+
+void describeArguments(OwnRun& run, const std::vector<Parameter>& declared, std::vector<std::string>& notices) {
+    using enum BoundArgument::Gets;
+    for (const BoundArgument& argument : run.found.arguments) {
+        if (argument.gets == Numbers)
+            describeNumbers(run, argument, declared, notices);
+        else if (argument.gets == Further && !run.plan.further.contains(argument.name))
+            notices.push_back(fmt::format("The kernel's source {} has no image of its own, so it gets the first one.",
+                                          argument.name));
+        else if ((argument.gets == Buffer || argument.gets == Local) && !run.plan.buffers.contains(argument.name))
+            notices.push_back(fmt::format(
+                "Nothing declares {0}, so it has {1}. A line such as \"// umat: buffer {0} {2}[256]\" sets that.",
+                argument.name,
+                argument.entries > 0 ? fmt::format("{} entries", argument.entries)
+                                     : "one entry for each work-item of a group",
+                argument.type));
+    }
+}
+
 } // namespace
+
+NumberList ResultBuffer::numbers() const {
+    const ValueType entry = ValueType::of(type);
+    return visitScalar(*entry.scalar, [&]<class Number>(Number number) {
+        NumberList all;
+        for (std::size_t at = 0; at < bytes.size(); at += sizeof(number)) {
+            std::memcpy(&number, &bytes[at], sizeof(number));
+            if (at % entry.bytes() < entry.lanes * sizeof(number))
+                all.push_back(static_cast<double>(number));
+        }
+        return all;
+    });
+}
+
+std::vector<std::string> OwnRun::furtherSources() const {
+    std::vector<std::string> names;
+    for (const BoundArgument& argument : found.arguments) {
+        if (argument.gets == BoundArgument::Gets::Further)
+            names.push_back(argument.name);
+    }
+    return names;
+}
 
 std::vector<std::string> OwnRun::describeParameters() {
     if (plan.kind == KernelPlan::Kind::Threshold)
         return {};
     std::vector<std::string> notices;
     const std::vector<Parameter> declared = Directives::of(plan.source).parameters;
-    for (const BoundArgument& argument : found.arguments) {
-        if (argument.gets != BoundArgument::Gets::Scalar)
-            continue;
-        parameters.push_back(scalarParameter(argument, declared, plan));
-        values[argument.name] = argument.value;
-        if (!plan.values.contains(argument.name))
-            notices.push_back(
-                fmt::format("Nothing sets the kernel's argument {}, so it is {}.", argument.name, argument.value));
-        else if (const double wanted = plan.values.at(argument.name);
-                 ScalarType::find(argument.type)->isWhole && wanted != argument.value)
-            notices.push_back(fmt::format("The kernel's argument {} is {}, since its type {} cannot hold {}.",
-                                          argument.name, argument.value, argument.type, wanted));
-    }
+    describeArguments(*this, declared, notices);
     for (const Parameter& parameter : declared) {
         const double value = plan.values.at(parameter.name);
         if (parameter.role == Role::BuildOption && declaresItself(tokensOf(plan.source), parameter.name))
@@ -63,7 +110,8 @@ std::vector<std::string> OwnRun::describeParameters() {
         if (!values.contains(parameter.name) && (parameter.role == Role::Argument ? feedsTable : isInForce)) {
             parameters.push_back(parameter);
             values[parameter.name] = value;
-        } else if (!values.contains(parameter.name) && parameter.role == Role::Argument && plan.entry.empty()) {
+        } else if (!values.contains(parameter.name) && !values.contains(laneName(parameter.name, 0, 2)) &&
+                   parameter.role == Role::Argument && plan.entry.empty()) {
             notices.push_back(fmt::format(
                 "The slider {} has no effect, since neither an argument nor a table has that name.", parameter.name));
         }

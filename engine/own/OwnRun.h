@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/own/Binding.h"
+#include "engine/own/source/ScalarType.h"
 
 namespace umatscope {
 
@@ -19,17 +20,35 @@ struct KernelFindings {
     /// Empty for a replay.
     std::vector<BoundArgument> arguments;
     KernelLimits limits;
+    /// As it is launched. Without one the driver chooses.
+    std::optional<WorkSize> local;
+    /// Written beyond the ends of the result's rows, where our padding has caught them.
+    std::size_t strayBytes = 0;
     std::size_t unwrittenPixels = 0;
     /// Of several launches, where that was asked for. A replay always has it.
     std::optional<double> medianMs;
     /// For a replay: against the capture, for each buffer, and a hash of them all.
     std::vector<std::uint64_t> differingBytes;
     std::uint64_t resultHash = 0;
+    /// The same in samples, by the tolerance.
+    Difference fromCapture;
 
     static void fields(auto& self, auto& archive) {
         archive(self.entry, self.arguments, self.limits, self.unwrittenPixels, self.medianMs, self.differingBytes,
-                self.resultHash);
+                self.resultHash, self.fromCapture, self.local, self.strayBytes);
     }
+};
+
+/// What a kernel has left in a buffer of results.
+struct ResultBuffer {
+    std::string name;
+    std::string type;
+    std::string bytes;
+
+    /// Each entry's lanes in turn.
+    NumberList numbers() const;
+
+    static void fields(auto& self, auto& archive) { archive(self.name, self.type, self.bytes); }
 };
 
 /// One run of a user's kernel.
@@ -48,6 +67,8 @@ struct OwnRun {
     /// Fills in the last two. It gives a notice for each scalar that nobody has given a value.
     std::vector<std::string> describeParameters();
     std::uint64_t differingBytes() const;
+    /// The names of the sources beside the chain's image.
+    std::vector<std::string> furtherSources() const;
 };
 
 } // namespace umatscope

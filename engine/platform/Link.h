@@ -19,6 +19,9 @@ public:
     /// The stream that a child process gets its end as. See Spawn.
     static constexpr int childsStream = 3;
 
+    /// In one message.
+    static constexpr std::size_t mostFiles = 16;
+
     /// Our end, and that for a child. Throws Error.
     static std::pair<Link, Handle> forChild();
     static Link toParent() { return Link(Handle(childsStream)); }

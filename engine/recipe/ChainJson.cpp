@@ -55,6 +55,12 @@ Json toJson(const Value& value) {
                        return array;
                    },
                    [](const NamedNumbers& numbers) { return Json(numbers); },
+                   [](const NamedImages& images) {
+                       Json paths;
+                       for (const auto& [name, file] : images)
+                           paths[name] = file.path.string();
+                       return paths;
+                   },
                    [&](const auto&) { return Json(valueText(value)); }},
         value);
 }

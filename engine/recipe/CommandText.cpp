@@ -72,6 +72,8 @@ std::vector<std::string> runOptions(const Recipe& recipe, const Document& docume
         words.emplace_back("--as-opencv");
     if (!recipe.reference.path.empty())
         words.insert(words.end(), {"--reference", recipe.reference.path.string()});
+    if (recipe.tolerance > 0)
+        words.insert(words.end(), {"--tolerance", valueText(recipe.tolerance)});
     if (!recipe.device.empty())
         words.insert(words.end(), {"--device", recipe.device});
     if (document.channel != Channel::Grey || !document.band.empty())

@@ -66,6 +66,8 @@ bool setFromText(Values& values, const Parameter& parameter, const std::string& 
     Value value = parseValue(parameter.domain, text);
     if (auto* numbers = std::get_if<NamedNumbers>(&value))
         numbers->merge(values.find<NamedNumbers>(parameter.name).value_or(NamedNumbers()));
+    if (auto* images = std::get_if<NamedImages>(&value))
+        images->merge(values.find<NamedImages>(parameter.name).value_or(NamedImages()));
     values.set(parameter.name, value);
     return isSet(value);
 }

@@ -64,7 +64,8 @@ Channel Document::decode(const Reading& reading, const std::stop_token& stop) {
 
 Document Document::ofCapture(const Path& path) {
     Document document{path};
-    const auto capture = std::make_shared<const Capture>(readCapture(path));
+    const auto capture = std::make_shared<Capture>(readCapture(path));
+    capture->source = indented(capture->source);
     document.source.capture = capture;
     document.views = guessViews(*capture);
     const auto written = std::ranges::find_if(
@@ -81,7 +82,8 @@ void Document::showBuffer(const BufferView& view) {
         return capture->buffers[other.buffer].changed.empty() && !capture->buffers[view.buffer].changed.empty() &&
                other.shape().width == after.width() && other.rows == after.height() && other.depth == view.depth;
     });
-    const BufferView before = input != views.end() ? *input : view;
+    BufferView before = input != views.end() ? *input : view;
+    before.isBgr = view.isBgr;
     decoded.image = before.imageOf(capture->buffers[before.buffer].before);
     source = {after, decoded.image};
     source.capture = capture;

@@ -8,19 +8,6 @@
 #include "engine/recipe/OperationTable.h"
 
 namespace umatscope {
-namespace {
-
-/// A define among the extra options takes the place of the captured one.
-std::string optionsWith(const std::string& captured, const std::string& extra) {
-    const BuildOptions added = splitOptions(extra);
-    BuildOptions options = splitOptions(captured);
-    std::erase_if(options,
-                  [&](const std::string& option) { return definedValue(Define::of(option).name, added).has_value(); });
-    options.insert(options.end(), added.begin(), added.end());
-    return join(options, " ");
-}
-
-} // namespace
 
 Values Recipe::options() const {
     Values all = idle;
@@ -53,8 +40,12 @@ void Recipe::setMeasuring(bool measures) {
 }
 
 Request Recipe::requestFor(const Document& document) const {
-    Request request{
-        .source = document.source, .chain = chain, .device = device, .reference = reference, .asOpenCv = asOpenCv};
+    Request request{.source = document.source,
+                    .chain = chain,
+                    .device = device,
+                    .reference = reference,
+                    .tolerance = tolerance,
+                    .asOpenCv = asOpenCv};
     if (const auto& capture = document.source.capture) {
         request.reference = {document.source.image, Reference::From::Capture};
         request.chain = replayChain(*capture);
@@ -64,7 +55,6 @@ Request Recipe::requestFor(const Document& document) const {
             if (const Value& value = given[parameter.name]; isSet(value) && value != Value(""))
                 replay.values.set(parameter.name, value);
         }
-        replay.values.set(key::buildOptions, optionsWith(capture->options, valueText(given[key::buildOptions])));
     }
     return request;
 }
@@ -72,9 +62,25 @@ Request Recipe::requestFor(const Document& document) const {
 FilePlan Recipe::filePlan() const {
     FilePlan plan;
     plan.reads(reference.path, "the reference");
-    for (const Step& step : chain.row)
+    for (const Step& step : chain.row) {
         plan.reads(step.values.find(key::kernel).value_or(SourceFile()).path, "the kernel");
+        for (const auto& [name, file] : step.values.find(key::input).value_or(NamedImages()))
+            plan.reads(file.path, "the kernel's source " + name);
+    }
     return plan;
+}
+
+void Recipe::readInputs(ImageOpener open) {
+    for (Step& step : chain.row) {
+        std::optional<NamedImages> images = step.values.find(key::input);
+        if (!images)
+            continue;
+        for (auto& [name, file] : *images) {
+            if (file.image.empty())
+                file.image = Document::read(file.path, {.channel = channel, .noData = {false}}, open).source.image;
+        }
+        step.values.set(key::input, *images);
+    }
 }
 
 Reference readReference(const Path& path, ImageOpener open, int page) {

@@ -17,6 +17,7 @@ struct Recipe {
     NoDataChoice noData;
     /// See Request.
     bool asOpenCv = false;
+    double tolerance = 0;
 
     /// The options that no step of the chain has, so that going back to a method brings its settings back.
     Values idle;
@@ -34,7 +35,9 @@ struct Recipe {
     /// With a capture, the chain only says what is to differ from the captured launch.
     Request requestFor(const Document& document) const;
 
-    /// A plan that reads the reference and the kernels' files.
+    /// Reads the further sources of users' kernels that have only a path yet. Throws Error, naming the file.
+    void readInputs(ImageOpener open);
+    /// A plan that reads the reference and the kernels' files and images.
     FilePlan filePlan() const;
 
     bool operator==(const Recipe&) const = default;

@@ -32,6 +32,22 @@ void addSelection(Json& json, const Report& report) {
     putAt(json, "launch.hid_compile", run->launch.hidCompile);
 }
 
+void addComparison(Json& json, const Comparison& comparison) {
+    json["differing_pixels"] = comparison.difference.pixels;
+    json["largest_difference"] = toJson(Value(comparison.difference.largest));
+    if (comparison.contest)
+        json.update({{"speed", name(comparison.contest->verdict)}, {"edited_kernel_ms", comparison.contest->ms}});
+    if (comparison.contest && comparison.against == Comparison::Against::Host)
+        json["built_in_kernel_ms"] = comparison.contest->baselineMs;
+}
+
+void addBuffers(Json& json, const Report& report) {
+    for (const StepReport& done : report.steps) {
+        for (std::size_t i = 0; done.buffers && i < done.buffers->size(); ++i)
+            json["buffers"][(*done.buffers)[i].name] = toJson(Value((*done.buffers)[i].numbers()));
+    }
+}
+
 Json stepsJson(const Report& report) {
     Json steps = Json::array();
     for (const StepReport& done : report.steps) {
@@ -110,9 +126,8 @@ Json toJson(const Report& report) {
     if (report.apart() != nullptr)
         json["unwritten_pixels"] = report.unwrittenPixels();
     if (report.comparison)
-        json["differing_pixels"] = report.comparison->differingPixels;
-    if (report.comparison && report.comparison->against == Comparison::Against::Host && report.comparison->baselineMs)
-        json["built_in_kernel_ms"] = *report.comparison->baselineMs;
+        addComparison(json, *report.comparison);
+    addBuffers(json, report);
     return json;
 }
 

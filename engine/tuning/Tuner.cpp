@@ -9,6 +9,7 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
 #include "engine/own/capture/Capture.h"
+#include "engine/own/source/SourceText.h"
 #include "engine/platform/Error.h"
 
 #include <fmt/core.h>
@@ -27,6 +28,20 @@ double timeCopy(const UMat& src, const UMat& dst) {
         "copy the image");
     check(event.wait(), "copy the image");
     return deviceMs(src.device().info(), event, stopwatch.ms());
+}
+
+/// Beside saying so, a source fixes its local size by counting within groups whose size it never asks for. A captured
+/// program has also sized its local memory for its own groups.
+bool fixesLocalSize(const OwnRun& own, const Capture* capture) {
+    const Tokens tokens = tokensOf(own.plan.source);
+    const auto calls = [&](std::string_view function) { return std::ranges::count(tokens, function) > 0; };
+    if (own.plan.isLocalFixed || own.found.limits.requiresLocalSize)
+        return true;
+    if (capture != nullptr && !capture->range.hasLocal())
+        return false;
+    const bool sharesMemory = calls("__local") || calls("local");
+    return (calls("get_local_id") || calls("get_group_id")) &&
+           (!calls("get_local_size") || (capture != nullptr && sharesMemory));
 }
 
 } // namespace
@@ -104,7 +119,7 @@ std::pair<Grid, Values> Tuner::ownGrid(Engine& engine) const {
     start.take(withLocal.pointOf(given));
     const StepReport first = *run(engine, withLocal, start).report().apart();
     Values standard = grid.pointOf({{"set", first.own->values}});
-    if (!first.own->plan.isLocalFixed && !first.own->found.limits.requiresLocalSize) {
+    if (!fixesLocalSize(*first.own, m_request.source.capture.get())) {
         const std::optional<WorkSize>& local = first.kernels.back().launch.local;
         standard.set(key::localSize, local ? Value(*local) : Value());
         if (given.has(key::localSize))
@@ -127,7 +142,7 @@ void Tuner::keepExpected(Evaluation& first, std::vector<std::string>& notices) {
                                 "against. Set a launch with which it is right",
                                 unwritten));
     }
-    if (own.differingBytes() > 0)
+    if (own.found.fromCapture.pixels > 0)
         notices.push_back(fmt::format("The kernel differs from the capture in {} bytes, so candidates are checked "
                                       "against its own result.",
                                       own.differingBytes()));
@@ -151,7 +166,7 @@ void Tuner::begin(Engine& engine) {
         report.bytes = m_request.source.capture ? 0 : (plan.input.bytes() + plan.result.bytes()) / 2;
         if (!hasGivenReference())
             keepExpected(first, report.notices);
-        else if (const std::size_t wrong = first.countUnlikeReference(); wrong > 0)
+        else if (const std::size_t wrong = first.differenceFromReference().pixels; wrong > 0)
             report.notices.push_back(fmt::format("With your own settings {} pixels differ from the reference already, "
                                                  "and a candidate that does so fails.",
                                                  wrong));
@@ -174,14 +189,15 @@ void Tuner::verify(Evaluation& checked) const {
     if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
         throw Error("it leaves " + unwritten);
     if (hasGivenReference())
-        requireNone(checked.countUnlikeReference(), "the reference");
+        requireNone(checked.differenceFromReference().pixels, "the reference");
     else if (report.apart() == nullptr)
         requireNone(checked.countWrong(report.focus), "the host version");
-    else if (const OwnRun& own = *report.apart()->own; own.found.resultHash != m_expectedHash)
+    else if (const OwnRun& own = *report.apart()->own;
+             own.found.resultHash != m_expectedHash && (m_request.tolerance == 0 || own.found.fromCapture.pixels > 0))
         throw Error(fmt::format("its result is not that of your launch, and {} bytes differ from the capture",
                                 own.differingBytes()));
     else
-        requireNone(countDifferences(checked.outputOf(report.focus), m_expected),
+        requireNone(differenceOf(checked.outputOf(report.focus), m_expected, m_request.tolerance).pixels,
                     "this kernel's result with your launch");
 }
 

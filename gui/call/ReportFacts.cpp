@@ -166,19 +166,27 @@ QList<Fact> cacheFacts(const CacheCounts& counts, const CompileTotals& ledger) {
 QList<Fact> editedFacts(const Report& report) {
     if (!report.comparison)
         return {};
-    constexpr std::array baselines{"built-in kernel", "", "the kept result's", "as captured"};
+    constexpr std::array baselines{"built-in", "", "the kept one", "as captured"};
     constexpr std::array differences{"pixels unlike the host's", "pixels unlike the reference",
-                                     "pixels unlike the kept one", "bytes unlike the capture"};
-    const auto& [pixels, baselineMs, against] = *report.comparison;
-    const StepReport& done = report.steps[report.focus];
+                                     "pixels unlike the kept one", "samples unlike the capture"};
+    const auto& [pixels, against, contest] = *report.comparison;
+    const Difference& difference =
+        against == Comparison::Against::Capture ? report.apart()->own->found.fromCapture : pixels;
     QList<Fact> facts;
-    if (const double ms = done.kernelMs(); baselineMs)
-        facts = {{done.own ? "edited kernel" : "this kernel",
-                  durationText(ms) + (*baselineMs > 0 ? " (× " + decimalText(ms / *baselineMs, 2) + ")" : "")},
-                 {baselines.at(static_cast<std::size_t>(against)), durationText(*baselineMs)}};
-    const std::uint64_t differing = against == Comparison::Against::Capture ? done.own->differingBytes() : pixels;
-    return facts << Fact{differences.at(static_cast<std::size_t>(against)), QString::number(differing),
-                         differing == 0 ? Tone::Memory : Tone::Failed};
+    if (contest) {
+        constexpr std::array tones{std::optional<Tone>(), std::optional(Tone::Memory), std::optional(Tone::Compiled)};
+        facts << Fact{durationText(contest->ms) + ", " + baselines.at(static_cast<std::size_t>(against)) + ' ' +
+                          durationText(contest->baselineMs),
+                      contestText(*contest), tones.at(static_cast<std::size_t>(contest->verdict))};
+    } else if (report.apart() != nullptr && against != Comparison::Against::File) {
+        facts << Fact{"on the device", durationText(report.apart()->kernelMs())};
+    }
+    return facts << Fact{differences.at(static_cast<std::size_t>(against)),
+                         QString::number(difference.pixels) +
+                             (difference.largest > 0 ? (difference.pixels > 0 ? ", by up to " : ", within ") +
+                                                           roundedText(difference.largest, 3)
+                                                     : ""),
+                         difference.pixels == 0 ? Tone::Memory : Tone::Failed};
 }
 
 QList<Fact> limitFacts(const KernelLimits& limits) {

@@ -32,11 +32,12 @@ QString runLine(const RunRow& row) {
         parts << "tuned";
     parts << "total " + durationText(ms.total, c);
     if (const auto& comparison = report.comparison) {
-        if (comparison->baselineMs)
-            parts << "built-in kernel " + durationText(*comparison->baselineMs);
-        parts << (comparison->differingPixels == 0
+        if (const auto& contest = comparison->contest)
+            parts << "in turns " + durationText(contest->ms) + " against the built-in kernel " +
+                         durationText(contest->baselineMs) + " (" + contestText(*contest) + ')';
+        parts << (comparison->difference.pixels == 0
                       ? "verified"
-                      : countText(comparison->differingPixels, "pixel") + " unlike " + whatWasCompared(*comparison));
+                      : countText(comparison->difference.pixels, "pixel") + " unlike " + whatWasCompared(*comparison));
     }
     return pathText(subject.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));
 }
@@ -45,9 +46,10 @@ QList<QStringList> raceRows(const std::vector<Lap>& laps) {
     QList<QStringList> rows{{"Device", "Upload", "Kernels", "Download", "Total", "Pixels unlike the first"}};
     for (const Lap& lap : laps) {
         if (lap.failure.empty())
-            rows << QStringList{shortName(lap.device),         durationText(lap.uploadMs()),
-                                durationText(lap.kernelsMs()), durationText(lap.downloadMs()),
-                                durationText(lap.totalMs()),   QString::number(lap.report.comparison->differingPixels)};
+            rows << QStringList{
+                shortName(lap.device),         durationText(lap.uploadMs()),
+                durationText(lap.kernelsMs()), durationText(lap.downloadMs()),
+                durationText(lap.totalMs()),   QString::number(lap.report.comparison->difference.pixels)};
         else
             rows << QStringList{shortName(lap.device), "-", "-", "-", "-", "failed: " + qs(lap.failure)};
     }

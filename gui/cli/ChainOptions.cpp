@@ -23,6 +23,7 @@ QString valueNameOf(const Domain& domain) {
                    [](const Choices&) { return "NAME"; }, [](const Sizes&) { return "XxY"; },
                    [](const Regions&) { return "X,Y,W,H"; }, [](const Texts&) { return "TEXT"; },
                    [](const SourceFiles&) { return "FILE"; }, [](const Assignments&) { return "NAME=VALUE"; },
+                   [](const ImageFiles&) { return "NAME=IMAGE"; },
                    [](const Intervals& intervals) { return intervals.form; }, [](const ChosenNumbers&) { return ""; }},
         domain));
 }
@@ -55,7 +56,7 @@ Option optionFor(const std::vector<const Parameter*>& parameters, Recipe& recipe
         qs(join(help, " ") + (isObvious ? "" : " It takes " + join(values, ", or ") + '.') + defaultSentence(first)),
 
         apply,
-        std::holds_alternative<Assignments>(first.domain),
+        std::holds_alternative<Assignments>(first.domain) || std::holds_alternative<ImageFiles>(first.domain),
         true};
 }
 
@@ -75,7 +76,9 @@ bool takeKernel(Step& step, std::string text) {
     static const QRegularExpression last(R"(^.*(,([\w-]+)=(.*))$)", QRegularExpression::DotMatchesEverythingOption);
     for (QRegularExpressionMatch match; (match = last.match(QString::fromLatin1(text))).hasMatch();
          text.resize(match.capturedStart(1))) {
-        const Parameter* option = step.operation->find(match.captured(2).toStdString());
+        // A kernel may well have a number that is named input.
+        const bool isOwnValue = match.captured(2) == qs(key::input) && !match.captured(3).contains('=');
+        const Parameter* option = isOwnValue ? nullptr : step.operation->find(match.captured(2).toStdString());
         if (!setFromText(step.values, option != nullptr ? *option : *step.operation->find(key::set),
                          text.substr(match.capturedStart(option != nullptr ? 3 : 2))))
             return false;

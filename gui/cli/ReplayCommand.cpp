@@ -1,6 +1,7 @@
 #include "engine/own/Comparing.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
+#include "engine/recipe/ChainJson.h"
 #include "engine/recipe/ReportJson.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
@@ -17,11 +18,19 @@ Json replayJson(const Document& document, const Report& report) {
                         {"bytes", capture.buffers[view.buffer].before.size()},
                         {"differing_bytes", own.found.differingBytes.at(view.buffer)}};
     }
+    const Contest& contest = *report.comparison->contest;
     const Json run = toJson(report);
-    Json json{{"input", document.path.string()},           {"kernel", own.found.entry},
-              {"function", textOrNull(capture.function)},  {"captured_on", capture.device},
-              {"kernel_ms", report.selector().kernelMs()}, {"captured_kernel_ms", *report.comparison->baselineMs},
-              {"differing_bytes", own.differingBytes()},   {"buffers", buffers}};
+    Json json{{"input", document.path.string()},
+              {"kernel", own.found.entry},
+              {"function", textOrNull(capture.function)},
+              {"captured_on", capture.device},
+              {"kernel_ms", contest.ms},
+              {"captured_kernel_ms", contest.baselineMs},
+              {"speed", name(contest.verdict)},
+              {"differing_samples", own.found.fromCapture.pixels},
+              {"largest_difference", toJson(Value(own.found.fromCapture.largest))},
+              {"differing_bytes", own.differingBytes()},
+              {"buffers", buffers}};
     for (const char* key : {"device", "program", "launch", "ms", "steps", "notices"})
         json[key] = run[key];
     return json;
@@ -30,12 +39,18 @@ Json replayJson(const Document& document, const Report& report) {
 QString replayLine(const Document& document, const Report& report) {
     const std::uint64_t differing = report.selector().own->differingBytes();
     const Lookup& lookup = report.kernel()->lookup;
+    const Contest& contest = *report.comparison->contest;
+    const bool isEdited = report.selector().own->plan.source != document.source.capture->source;
     QStringList parts{qs(report.selector().name()), qs(report.device.name),
                       qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? "" : " hit"),
-                      "kernel " + durationText(report.selector().kernelMs())};
-    if (report.selector().kernelMs() != report.comparison->baselineMs)
-        parts << "as captured " + durationText(*report.comparison->baselineMs);
-    parts << (differing == 0 ? "no byte differs" : countText(differing, "byte") + " unlike the capture");
+                      "kernel " + durationText(contest.ms)};
+    if (isEdited || contest.ms != contest.baselineMs)
+        parts << "as captured " + durationText(contest.baselineMs) + " (" + contestText(contest) + ')';
+    const Difference& difference = report.selector().own->found.fromCapture;
+    const QString largest = roundedText(difference.largest, 3);
+    parts << (differing == 0           ? "no byte differs"
+              : difference.pixels == 0 ? "all samples within " + largest
+                                       : countText(differing, "byte") + " unlike the capture, by up to " + largest);
     return pathText(document.path) + ": " + parts.join(", ");
 }
 
@@ -43,10 +58,10 @@ class ReplayCommand : public Command {
 public:
     QList<Option> options() override {
         const auto isOfOwnKernel = [](const Parameter& parameter) {
-            return ownKernelOperation(Stage::Select).find(parameter.name) != nullptr;
+            return ownKernelOperation(Stage::Select).find(parameter.name) != nullptr && parameter.name != key::input;
         };
         return QList{flagOption("verify", "Fail if any byte differs from the capture.", m_verifies),
-                     jsonOption(m_printsJson)} +
+                     m_shared.toleranceOption(), jsonOption(m_printsJson)} +
                m_shared.EngineOptions::options() + selectionOptions(m_shared.recipe, isOfOwnKernel);
     }
 
@@ -62,7 +77,8 @@ public:
         Report& report = evaluation.report();
         requireKnownValues(report);
         printKernelOutput(report);
-        report.comparison = compare(engine, evaluation);
+        report.comparison = compare(evaluation);
+        report.comparison->contest = contestOf(engine, evaluation.request(), report);
         engine.finishStoring();
         std::ranges::move(engine.takeNotices(), std::back_inserter(report.notices));
         const std::uint64_t differing = report.selector().own->differingBytes();
@@ -74,7 +90,8 @@ public:
             printLine(replayLine(document, report));
         for (const std::string& notice : m_printsJson ? std::vector<std::string>() : report.notices)
             printNotice(notice);
-        if (m_verifies && differing > 0)
+        if (m_verifies && differing > 0 &&
+            (m_shared.recipe.tolerance == 0 || report.selector().own->found.fromCapture.pixels > 0))
             throw Error(std::to_string(differing) + " bytes differ from the capture");
         return ExitStatus::Success;
     }

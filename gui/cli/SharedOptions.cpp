@@ -71,12 +71,24 @@ QList<Option> RecipeOptions::options(ParameterFilter filter) {
          "What marks pixels without data: %values. Default: the file's tag.",
          [this](Text text) { return store(recipe.noData, NoDataChoice::parse(text)); }},
         fileOption("recipe", "Take the chain from a recipe. Options beside it win.", recipeFile),
-        fileOption("reference", "An image of what the result should be.", recipe.reference.path)};
+        fileOption("reference", "An image of what the result should be.", recipe.reference.path),
+        toleranceOption()};
     return chainOptions(recipe, filter) + ofImage + EngineOptions::options();
 }
 
 Option RecipeOptions::asOpenCvOption() {
     return flagOption("as-opencv", "Launch the threshold as OpenCV would.", recipe.asOpenCv);
+}
+
+Option RecipeOptions::toleranceOption() {
+    return {{"tolerance"},
+            "X",
+            "a number from 0",
+            "The largest difference from the reference that counts as none. Default: 0.",
+            [this](const std::string& text) {
+                const Value value = parseValue(Numbers{.range = {0, Numbers::finite}}, text);
+                return isSet(value) && store(recipe.tolerance, std::get<double>(value));
+            }};
 }
 
 void RecipeOptions::complete(const Given& given, bool hasCapture) {
@@ -89,6 +101,7 @@ void RecipeOptions::complete(const Given& given, bool hasCapture) {
     completeChain(recipe, hasCapture);
     if (recipe.chain.selector().operation->needsColour() && !given.options.contains("channel"))
         recipe.channel = Channel::All;
+    recipe.readInputs(openImage);
     if (!recipe.reference.path.empty())
         recipe.reference = readReference(recipe.reference.path, openImage);
     if (recipe.asOpenCv && (!recipe.requestFor({}).launchesAsOpenCv() || recipe.chain != recipe.chain.untuned()))

@@ -22,6 +22,7 @@ struct RecipeOptions : EngineOptions {
     /// All for a command that opens an image, with those of the chain that pass the filter.
     QList<Option> options(ParameterFilter filter = nullptr);
     Option asOpenCvOption();
+    Option toleranceOption();
     /// Reads the files that the options name, and checks the options against each other.
     void complete(const Given& given, bool hasCapture);
 };

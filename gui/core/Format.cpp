@@ -46,6 +46,14 @@ QString durationText(double ms, const QLocale& locale) {
     return decimalText(value, value >= 100 ? 0 : value >= 10 ? 1 : 2, locale) + ' ' + unit;
 }
 
+QString contestText(const Contest& contest) {
+    if (contest.verdict == Contest::Verdict::NoDifference)
+        return qs(name(contest.verdict));
+    return contest.verdict == Contest::Verdict::Faster
+               ? decimalText(contest.baselineMs / contest.ms, 2) + " times as fast"
+               : decimalText(contest.ms / contest.baselineMs, 2) + " times as slow";
+}
+
 QString sizeText(const WorkSize& size) {
     return QString("%1 × %2").arg(size.x).arg(size.y);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Contest.h"
 #include "engine/base/Files.h"
 #include "engine/image/Shape.h"
 #include "engine/ocl/DeviceInfo.h"
@@ -39,6 +40,9 @@ QString decimalText(double value, int decimals, const QLocale& locale = {});
 
 /// With three significant digits, in µs, ms or s.
 QString durationText(double ms, const QLocale& locale = {});
+
+/// Such as "no difference" or "2.31 times as fast".
+QString contestText(const Contest& contest);
 
 QString sizeText(const WorkSize& size);
 

@@ -186,15 +186,13 @@ void Workbench::pinResult() {
         m_messages.refuse("There is no finished result to keep.");
         return;
     }
-    const double ms = report().steps[report().focus].kernelMs();
-    const auto pin = [this, ms, source = m_document.source.image](const Image& result) {
+    const auto pin = [this, step = report().steps[report().focus].step,
+                      source = m_document.source.image](const Image& result) {
         // A copy, since the result is the engine's buffer.
         Image kept(result.shape());
         copyPixels(result, kept);
         if (source.isSame(m_document.source.image))
-            edit([&](Recipe& recipe) {
-                recipe.reference = {kept, Reference::From::Pinned, {}, ms > 0 ? std::optional(ms) : std::nullopt};
-            });
+            edit([&](Recipe& recipe) { recipe.reference = {kept, Reference::From::Pinned, {}, step}; });
     };
     m_runs.fetch(request(), "Keeping the result", pin,
                  [this](const Failure& failure) { m_messages.refuse(failure.message); });

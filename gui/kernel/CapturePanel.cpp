@@ -28,7 +28,7 @@ CapturePanel::CapturePanel(Workbench& workbench)
     layout->addLayout(makeRow({m_depth, m_channels}));
     layout->addWidget(m_hint);
     setToolTip("A buffer does not say what it holds. Depth and channels are a guess, which changes only the picture. "
-               "Three channels are shown as RGB.");
+               "Colours are taken as BGR, as OpenCV has them.");
 
     connect(m_buffer, &QComboBox::activated, this,
             [this](int row) { m_workbench.showBuffer(m_workbench.document().views.at(row)); });

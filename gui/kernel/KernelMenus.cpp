@@ -28,11 +28,13 @@ void save(QWidget* parent, KernelDocument& document, bool underNewName) {
 
 void copyCode(Workbench& workbench) {
     const StepReport* done = workbench.report().apart();
-    if (done == nullptr || workbench.lacksResult() || !workbench.isSettled()) {
-        workbench.messages().refuse("The code comes from a finished run of your kernel. Run it first.");
-    } else {
-        QApplication::clipboard()->setText(qs(kernelCode(*done)));
+    try {
+        if (done == nullptr || workbench.lacksResult() || !workbench.isSettled())
+            throw Error("the code comes from a finished run of your kernel. Run it first");
+        QApplication::clipboard()->setText(qs(kernelCode(*done, workbench.document().source.capture.get())));
         workbench.messages().confirm("Copied the function run_" + qs(done->own->found.entry));
+    } catch (const Error& error) {
+        workbench.messages().refuse(sentence(error.what()));
     }
 }
 
@@ -55,11 +57,9 @@ void fillKernelMenu(QMenu* menu, Workbench& workbench, KernelDocument& document)
     menu->addAction("&Save", &document, [parent, &document] { save(parent, document, false); });
     menu->addAction("Save &as…", &document, [parent, &document] { save(parent, document, true); });
     menu->addSeparator();
-    QAction* copy = menu->addAction("&Copy as C++", &workbench, [&workbench] { copyCode(workbench); });
+    menu->addAction("&Copy as C++", &workbench, [&workbench] { copyCode(workbench); });
     QAction* back = menu->addAction("Use &built-in", &document, &KernelDocument::useBuiltIn);
-    QObject::connect(&workbench, &Workbench::documentChanged, back, [back, copy, &workbench] {
-        // A captured kernel is launched by its own program.
-        copy->setVisible(!workbench.document().source.capture);
+    QObject::connect(&workbench, &Workbench::documentChanged, back, [back, &workbench] {
         back->setText(workbench.document().source.capture ? "Go &back to the captured source" : "Use &built-in");
     });
 }

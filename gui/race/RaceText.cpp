@@ -14,11 +14,11 @@ QString raceSummary(const std::vector<Lap>& laps) {
         return decimalText(slower / std::max(faster, 1e-6), 1) + " times";
     };
     const auto differing =
-        std::ranges::find_if(ran, [](const Lap& lap) { return lap.report.comparison->differingPixels > 0; });
+        std::ranges::find_if(ran, [](const Lap& lap) { return lap.report.comparison->difference.pixels > 0; });
     const QString check = differing == ran.end()
                               ? " All results are equal."
                               : " The result of " + shortName(differing->device) + " differs in " +
-                                    countText(differing->report.comparison->differingPixels, "pixel") + '.';
+                                    countText(differing->report.comparison->difference.pixels, "pixel") + '.';
 
     std::ranges::sort(ran, {}, &Lap::totalMs);
     const Lap& winner = ran.front();

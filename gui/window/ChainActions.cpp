@@ -5,6 +5,7 @@
 #include "engine/recipe/ChainCode.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
 #include "gui/kernel/KernelCode.h"
 #include "gui/window/Models.h"
 
@@ -54,7 +55,8 @@ void ChainActions::addRecipeActions(QMenu* menu, QAction* before) {
 
 void ChainActions::openRecipe(const Path& path) {
     try {
-        const Recipe stored = readRecipe(path);
+        Recipe stored = readRecipe(path);
+        stored.readInputs(openImage);
         const Document& document = m_workbench.document();
         if (document.source.capture)
             throw Error("a capture takes no recipe");

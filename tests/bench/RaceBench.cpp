@@ -17,7 +17,7 @@ void benchRace(Rig& rig) {
         while (race.runNext(engine)) {
         }
         for (const Lap& lap : race.laps()) {
-            if (!lap.failure.empty() || lap.report.comparison->differingPixels > 0)
+            if (!lap.failure.empty() || lap.report.comparison->difference.pixels > 0)
                 throw Error("the race has a wrong result on " + lap.device.name);
             Figures::row({shapeText(source.image.shape()), options, shortName(lap.device), timeText(lap.uploadMs()),
                           timeText(lap.kernelsMs()), timeText(lap.downloadMs()), timeText(lap.totalMs())});

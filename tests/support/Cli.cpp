@@ -76,7 +76,8 @@ Finished compileWithOpenCv(const QString& source, const QString& program) {
     QStringList words = QString(contentOf(QCoreApplication::applicationDirPath() + "/../opencv-command.txt"))
                             .split('\n', Qt::SkipEmptyParts);
     const QString compiler = words.takeFirst();
-    return runProgram(compiler, QStringList{"-Wall", "-Werror", source, "-o", program} + words);
+    return runProgram(compiler,
+                      QStringList{"-Wall", "-Werror", source, "-o", program} + words + QStringList{"-lOpenCL"});
 }
 
 } // namespace umatscope::test

@@ -10,7 +10,7 @@ std::size_t countWrong(const Image& src, const Values& values, const Image& resu
     const Range range = finiteRange(src);
     const double rounding = (src.depth() == Depth::F64 ? 1e-13 : 1e-5) * std::max(-range.lowest, range.highest);
     const double allowed = isFloat(src.depth()) ? rounding : src.depth() == Depth::U8 ? 0 : 1;
-    return countFurtherApart(result, hostBlur(src, values, {}), allowed);
+    return numericDifference(result, hostBlur(src, values, {}), allowed).pixels;
 }
 
 } // namespace

@@ -59,6 +59,33 @@ void tintMarked(const Layer& layer, const PerPicture<Image>& pictures, int y, st
     }
 }
 
+/// From a third of the colour for a difference that only just counts, to all of it for the largest.
+Colour differenceColour(double difference, double largest) {
+    const double share = std::abs(difference) < largest ? std::sqrt(std::abs(difference) / largest) : 1;
+    const auto weight = static_cast<Colour>(100 + 156 * share);
+    const Colour full = difference > 0 ? higherColour : lowerColour;
+    return opaque | ((full & 0xff00ffU) * weight >> 8U & 0xff00ffU) | ((full & 0xff00U) * weight >> 8U & 0xff00U);
+}
+
+/// Pixels that agree are dimmed, and a colour's channel that differs most speaks for it.
+template <class T>
+void markDifferences(const Layer& layer, const PerPicture<Image>& pictures, int y, std::span<const int> columns,
+                     Colour* out) {
+    const std::size_t channels = pictures[layer.picture].channels();
+    const std::span<const T> result = pictures[layer.picture].row<T>(y);
+    const std::span<const T> reference = pictures[*layer.against].row<T>(y);
+    for (const int x : columns) {
+        double farthest = 0;
+        for (std::size_t at = x * channels; at < (x + 1) * channels; ++at) {
+            const double distance = signedDistance(result[at], reference[at]);
+            farthest = std::abs(distance) > std::abs(farthest) ? distance : farthest;
+        }
+        *out = std::abs(farthest) > layer.differences->lowest ? differenceColour(farthest, layer.differences->highest)
+                                                              : opaque | (*out >> 2U & 0x3f3f3fU);
+        ++out;
+    }
+}
+
 } // namespace
 
 void layerColours(const Layer& layer, const PerPicture<Image>& pictures, int y, std::span<const int> columns,
@@ -72,6 +99,8 @@ void layerColours(const Layer& layer, const PerPicture<Image>& pictures, int y, 
     if (layer.tint != 0)
         visitDepth(pictures[Picture::Result].depth(),
                    [&]<class T>(T) { tintMarked<T>(layer, pictures, y, columns, out); });
+    if (layer.differences)
+        visitDepth(image.depth(), [&]<class T>(T) { markDifferences<T>(layer, pictures, y, columns, out); });
     for (std::size_t i = 0; layer.showsGaps && i < columns.size(); ++i) {
         if (pictures[Picture::Gaps].row<std::uint8_t>(y)[columns[i]] != 0)
             out[i] = gapColour;

@@ -4,7 +4,6 @@ namespace umatscope {
 namespace {
 
 constexpr std::uint32_t selectionTint = 0xff4aa0ff;
-constexpr std::uint32_t differenceTint = 0xffff00ff;
 
 Layer layerFor(ViewMode mode, const Appearance& appearance) {
     if (mode == ViewMode::Original)
@@ -15,7 +14,7 @@ Layer layerFor(ViewMode mode, const Appearance& appearance) {
         return {Picture::Source, appearance.sourceRange, selectionTint,
                 appearance.selectsChanged ? std::optional(Picture::Prepared) : std::nullopt};
     if (mode == ViewMode::Difference && appearance.hasReference)
-        return {Picture::Result, appearance.resultRange, differenceTint, Picture::Reference};
+        return {.range = appearance.resultRange, .against = Picture::Reference, .differences = appearance.differences};
     if (mode >= ViewMode::Objects && appearance.hasObjects)
         return {mode == ViewMode::Objects ? Picture::Objects : Picture::Outlines, limits(Depth::U8)};
 

@@ -62,6 +62,8 @@ struct Appearance {
     /// Set while a step is looked at alone. It then stands in for every view of the result.
     std::optional<Range> stepRange;
     bool hasGaps = false;
+    /// From the tolerance up to the largest difference from the reference, which is 0 until it has been measured.
+    Range differences;
 };
 
 /// A picture as it is shown: `range` runs from black to white, and alpha is left out.
@@ -72,7 +74,14 @@ struct Layer {
     std::uint32_t tint = 0;
     std::optional<Picture> against;
     bool showsGaps = false;
+    /// With these, pixels are coloured by the sign and the size of their difference from `against`. Only the host draws
+    /// that.
+    std::optional<Range> differences;
 };
+
+/// For the largest differences above and below the reference.
+inline constexpr std::uint32_t higherColour = 0xffff6a3d;
+inline constexpr std::uint32_t lowerColour = 0xff3db4ff;
 
 /// A brown that neither grey nor a tint can be taken for.
 inline constexpr std::uint32_t gapColour = 0xff7a5528;

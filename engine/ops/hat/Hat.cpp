@@ -76,7 +76,7 @@ Operation describe(const char* name, const char* title, const char* help) {
             .onHost = onHost<hat>,
             .onDevice = onDevice<hat>,
             .countWrong = [](const Image& src, const Values& values, const Image& result) {
-                return countFurtherApart(result, onHost<hat>({src, values}), 0);
+                return numericDifference(result, onHost<hat>({src, values}), 0).pixels;
             }};
 }
 

@@ -4,9 +4,12 @@
 #include "engine/ops/TypeNames.h"
 #include "engine/trace/BuildOptions.h"
 
+#include <CL/opencl.hpp>
+
 #include <climits>
 #include <cmath>
 #include <cstring>
+#include <map>
 
 namespace umatscope {
 namespace {
@@ -62,6 +65,25 @@ int guessRows(const Capture& capture, const BufferView& view, std::size_t size) 
     return static_cast<int>(most);
 }
 
+/// Samples that we have no depth for, such as halves, are shown as their bytes.
+BufferView viewOfImage(const ImageForm& form, std::size_t argument) {
+    static const std::map<std::uint64_t, Depth> depths{
+        {CL_SNORM_INT8, Depth::S8},      {CL_SIGNED_INT8, Depth::S8},     {CL_UNORM_INT16, Depth::U16},
+        {CL_UNSIGNED_INT16, Depth::U16}, {CL_SNORM_INT16, Depth::S16},    {CL_SIGNED_INT16, Depth::S16},
+        {CL_SIGNED_INT32, Depth::S32},   {CL_UNSIGNED_INT32, Depth::S32}, {CL_FLOAT, Depth::F32}};
+    const auto known = depths.find(form.channelType);
+    const Depth depth = known != depths.end() ? known->second : Depth::U8;
+    const std::uint64_t channels = form.pixelBytes / sampleBytes(depth);
+    return {.buffer = form.buffer,
+            .argument = argument,
+            .step = form.region[0] * form.pixelBytes,
+            .rows = static_cast<int>(form.region[1] * form.region[2]),
+            .depth = depth,
+            .channels = channels >= 1 && channels <= 4 ? static_cast<int>(channels) : 1,
+            .followsConvention = true,
+            .isBgr = form.channelOrder == CL_BGRA};
+}
+
 } // namespace
 
 Shape BufferView::shape() const {
@@ -72,6 +94,11 @@ Image BufferView::imageOf(std::string_view bytes) const {
     Image image(shape());
     for (int y = 0; y < rows && offset + y * step < bytes.size(); ++y)
         bytes.copy(reinterpret_cast<char*>(image.rowData(y)), image.shape().rowBytes(), offset + y * step);
+    const std::size_t sample = sampleBytes(depth);
+    for (int y = 0; isBgr && channels >= 3 && y < rows; ++y) {
+        for (std::size_t at = 0; at < image.shape().rowBytes(); at += channels * sample)
+            std::swap_ranges(image.rowData(y) + at, image.rowData(y) + at + sample, image.rowData(y) + at + 2 * sample);
+    }
     return image;
 }
 
@@ -83,6 +110,10 @@ std::vector<BufferView> guessViews(const Capture& capture) {
         if (argument.kind != Capture::Passed::Kind::Memory ||
             std::ranges::count(views, argument.number, &BufferView::buffer) > 0)
             continue;
+        if (const ImageForm* form = capture.formOf(argument.number)) {
+            views.push_back(viewOfImage(*form, i));
+            continue;
+        }
         const Capture::Buffer& buffer = capture.buffers[argument.number];
         const std::size_t size = buffer.before.size();
         BufferView view{argument.number, i, intAt(capture, i + 2).value_or(size), intAt(capture, i + 1).value_or(0)};

@@ -17,9 +17,11 @@ struct BufferView {
     int channels = 1;
     /// Step and offset are the arguments' own. If not, the bytes are only cut into rows.
     bool followsConvention = false;
+    /// Its colours start with blue, as OpenCV's do.
+    bool isBgr = true;
 
     Shape shape() const;
-    /// A copy, with zeros for what lies beyond the bytes.
+    /// A copy whose colours start with red, with zeros for what lies beyond the bytes.
     Image imageOf(std::string_view bytes) const;
 
     bool operator==(const BufferView&) const = default;

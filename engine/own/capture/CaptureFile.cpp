@@ -12,7 +12,7 @@
 namespace umatscope {
 namespace {
 
-constexpr SealedFormat captureFormat{captureSignature, ".umscapture", 1,
+constexpr SealedFormat captureFormat{captureSignature, ".umscapture", 2,
                                      R"(it is not a capture. "umatscope watch --capture KERNEL=FILE" makes one)"};
 /// The buffers before and after, and room for the source.
 constexpr std::uint64_t mostFileBytes = 2 * Capture::mostBytes + (std::uint64_t{64} << 20);
@@ -25,11 +25,19 @@ void requireSound(const Capture& capture) {
         isSound = range.global.at(axis) > 0 && (range.local.at(axis) > 0) == range.hasLocal();
     for (const Capture::Passed& argument : capture.arguments) {
         using enum Capture::Passed::Kind;
-        isSound =
-            isSound && argument.kind <= Local && (argument.kind != Memory || argument.number < capture.buffers.size());
+        isSound = isSound && argument.kind <= Sampler &&
+                  (argument.kind != Sampler || argument.bytes.size() == sizeof(SamplerMode)) &&
+                  (argument.kind != Memory || argument.number < capture.buffers.size());
     }
     for (const Capture::Buffer& buffer : capture.buffers)
         isSound = isSound && !buffer.before.empty() && buffer.after().size() == buffer.before.size();
+    for (const ImageForm& form : capture.images) {
+        double bytes = static_cast<double>(form.pixelBytes);
+        for (const std::uint64_t side : form.region)
+            bytes *= static_cast<double>(side);
+        isSound = isSound && form.buffer < capture.buffers.size() &&
+                  bytes == static_cast<double>(capture.buffers[form.buffer].before.size());
+    }
     if (!isSound)
         throw Error("it is damaged: it describes no launch that can have run");
 }
@@ -47,7 +55,10 @@ void saveCapture(const Path& path, std::string_view body) {
 Capture decodeCapture(std::string_view bytes) {
     Capture capture;
     ByteReader reader(captureFormat.bodyOf(bytes));
-    reader(capture);
+    if (captureFormat.versionOf(bytes) == 1)
+        Capture::fieldsOfFirstVersion(capture, reader);
+    else
+        reader(capture);
     requireSound(capture);
     return capture;
 }

@@ -11,8 +11,6 @@ namespace umatscope {
 namespace {
 
 constexpr std::size_t guardBytes = 1 << 17;
-/// A long pattern fills faster. A row's step is a multiple of it.
-constexpr std::size_t blockBytes = 16;
 
 cl::Buffer interior(cl::Buffer whole, std::size_t bytes) {
     const cl_buffer_region region{guardBytes, bytes};

@@ -9,11 +9,10 @@ class GuardedBuffer {
 public:
     /// Middle grey, and neither 0 nor 255, which a threshold writes most.
     static constexpr std::uint8_t pattern = 0x85;
+    /// A long pattern fills faster. A row's step is a multiple of it.
+    static constexpr std::size_t blockBytes = 16;
 
     GuardedBuffer(const Device& device, std::size_t bytes);
-    /// With room for a UMat of that shape.
-    GuardedBuffer(const Device& device, const Shape& shape)
-        : GuardedBuffer(device, UMat::stepFor(shape) * shape.height) {}
 
     const cl::Buffer& inside() const { return m_inside; }
     UMat mat(const Shape& shape) const { return {m_device, shape, m_inside}; }

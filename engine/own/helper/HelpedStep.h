@@ -3,6 +3,7 @@
 #include "engine/base/Files.h"
 #include "engine/cache/ProgramCache.h"
 #include "engine/own/helper/Protocol.h"
+#include "engine/own/helper/StagedLaunch.h"
 
 namespace umatscope {
 
@@ -17,8 +18,13 @@ struct HelpedRun {
     const HelperJob& job;
     const Device& device;
     ProgramCache& cache;
-    const Handle& input;
-    Image& result;
+    /// The files of the input and of the plan's further sources, in their order.
+    std::span<const Handle> inputs;
+    /// Where the result goes. Only a run has it.
+    Image* result;
+    HelperReply& reply;
+    /// Builds a program that the user has not asked for, outside the cache and its counts.
+    std::function<std::shared_ptr<Program>(const std::string& source, const BuildOptions& options)> buildAside;
     /// Runs a launch under the parent's time limit, and gives the kernel's time.
     std::function<double(const std::function<double()>&)> launch;
     /// Ends what is reported. What is launched and printed after it only serves checks and timing.
@@ -30,7 +36,14 @@ class HelpedStep {
 public:
     virtual ~HelpedStep() = default;
 
-    virtual KernelFindings run(const HelpedRun& run) = 0;
+    /// Fills the reply, and the result.
+    virtual void run(const HelpedRun& run) = 0;
+    /// Gives the job's kernel its arguments, and says in the reply what is known before a launch.
+    virtual StagedLaunch stage(const HelpedRun& run) = 0;
+    /// The same for the job's rival, on the same memory. It follows `stage`.
+    virtual StagedLaunch stageRival(const HelpedRun& run) = 0;
+    /// Puts back what a launch has changed, as far as that may decide how much work the next one does.
+    virtual void reset() = 0;
     /// For work that can be done while the parent paints.
     virtual void prepareNext() {}
 };

@@ -3,6 +3,7 @@
 #include "engine/base/ScopeExit.h"
 #include "engine/base/Text.h"
 #include "engine/own/helper/BinaryHelper.h"
+#include "engine/own/helper/Duel.h"
 #include "engine/own/helper/HelpedStep.h"
 #include "engine/own/helper/Protocol.h"
 #include "engine/own/helper/SharedImage.h"
@@ -11,6 +12,7 @@
 #include "engine/platform/Streams.h"
 
 #include <cstdio>
+#include <list>
 
 namespace umatscope {
 namespace {
@@ -54,10 +56,22 @@ public:
             reply.events = recording.finish().events;
             m_output.set(false);
         };
+        const bool isRun = job.kind == HelperJob::Kind::Run;
+        const HelpedRun helped{job,
+                               m_device,
+                               m_cache,
+                               files,
+                               isRun ? &resultIn(slot, files.back(), job.plan.result) : nullptr,
+                               reply,
+                               [this](const auto& source, const auto& options) { return buildAside(source, options); },
+                               [this](const auto& launch) { return announced(launch); },
+                               endReport};
+        m_output.set(isRun);
         try {
-            reply.found =
-                slot.step->run({job, m_device, m_cache, files.at(0), resultIn(slot, files.at(1), job.plan.result),
-                                [this](const auto& launch) { return announced(launch); }, endReport});
+            if (isRun)
+                slot.step->run(helped);
+            else
+                reply.contest = duel(*slot.step, helped);
         } catch (const Error&) {
             m_cache.discardCompiled();
             throw;
@@ -102,6 +116,17 @@ private:
         return ms;
     }
 
+    std::shared_ptr<Program> buildAside(const std::string& source, const BuildOptions& options) {
+        constexpr std::size_t mostKept = 16;
+        const std::pair key(source, join(options, " "));
+        if (const auto known = std::ranges::find(m_aside, key, &Aside::first); known != m_aside.end())
+            return known->second;
+        m_aside.emplace_front(
+            key, std::make_shared<Program>(Program::compile(m_device, source, key.second, " -cl-kernel-arg-info")));
+        m_aside.resize(std::min(m_aside.size(), mostKept));
+        return m_aside.front().second;
+    }
+
     Slot& slotFor(const HelperJob& job) {
         Slot& slot = m_slots[job.slot];
         const bool isReplay = job.plan.kind == KernelPlan::Kind::Replay;
@@ -125,6 +150,9 @@ private:
     Recorder m_recorder;
     Device m_device;
     ProgramCache m_cache;
+    /// By source and options, the latest first.
+    using Aside = std::pair<std::pair<std::string, std::string>, std::shared_ptr<Program>>;
+    std::list<Aside> m_aside;
     int m_generation = 0;
     std::map<std::size_t, Slot> m_slots;
 };
@@ -147,11 +175,12 @@ void becomeHelperIfAsked(int argc, char** argv) {
         try {
             const HelperJob job = HelperJob::decode(message->bytes);
             nameThisProcess(job.kind == HelperJob::Kind::Binary ? "umatscope-store" : "umatscope-cl");
-            if (job.kind == HelperJob::Kind::Run && !helper)
+            const bool needsDevice = job.kind < HelperJob::Kind::FinishStoring;
+            if (needsDevice && !helper)
                 helper.emplace(link, job);
-            reply = !helper                            ? makeBinary(job)
-                    : job.kind == HelperJob::Kind::Run ? helper->run(job, message->files)
-                                                       : helper->finishStoring();
+            reply = !helper       ? makeBinary(job)
+                    : needsDevice ? helper->run(job, message->files)
+                                  : helper->finishStoring();
         } catch (const Error& error) {
             reply.kind = dynamic_cast<const Corruption*>(&error) != nullptr ? ReplyKind::Corrupted : ReplyKind::Failed;
             reply.error = error.what();

@@ -34,8 +34,7 @@ std::shared_ptr<SharedImage> freeResult(std::vector<std::shared_ptr<SharedImage>
 
 HelperJob HelperRunner::jobFor(const Call& call) const {
     HelperJob job{.deviceIdentity = m_device.info().identity(),
-                  .plan =
-                      (call.step.operation->hasHostVersion() ? thresholdPlan : ownPlan)(call.step.values, call.subject),
+                  .plan = planOf(call.step, call.subject),
                   .cacheFolder = m_cache.store().folder().string(),
                   .policy = m_cache.policy(),
                   .cacheGeneration = m_cache.generation(),
@@ -43,7 +42,8 @@ HelperJob HelperRunner::jobFor(const Call& call) const {
                   .slot = call.slot,
                   .inputSerial = call.inputSerial,
                   .view = call.subject.view ? *call.subject.view : BufferView(),
-                  .wantsMedian = call.wantsMedian};
+                  .wantsMedian = call.wantsMedian,
+                  .tolerance = call.tolerance};
     // The key cannot see included files, so such a program must not outlive the helper.
     job.policy.disk = job.policy.disk && !includesFiles(job.plan.source);
     return job;
@@ -65,16 +65,37 @@ void HelperRunner::share(const Call& call, Slot& slot) const {
     slot.inputSerial = call.inputSerial;
 }
 
-Image HelperRunner::run(const Call& call, StepFindings& found) {
-    const HelperJob job = jobFor(call);
+HelperReply HelperRunner::exchange(const Call& call, const HelperJob& job, const SharedImage* result) {
+    constexpr std::size_t mostFurther = Link::mostFiles - 2;
     Slot& slot = m_slots[call.slot];
     share(call, slot);
-    const std::shared_ptr<SharedImage> result = freeResult(slot.results, job.plan.result);
+    std::vector files{slot.input->file().get()};
+    const NamedImages further = job.plan.further.empty() ? NamedImages() : *call.step.values.find(key::input);
+    if (further.size() > mostFurther)
+        throw Error(
+            fmt::format("a kernel can have {} further sources, and this one is given {}", mostFurther, further.size()));
+    std::erase_if(slot.further, [&](const auto& shared) { return !further.contains(shared.first); });
+    for (const auto& [name, file] : further) {
+        auto& [held, shared] = slot.further[name];
+        if (!shared || !held.isSame(file.image)) {
+            shared = std::make_shared<SharedImage>(file.image.shape());
+            copyPixels(held = file.image, shared->pixels());
+        }
+        files.push_back(shared->file().get());
+    }
+    if (result != nullptr)
+        files.push_back(result->file().get());
     // An idle helper has nothing to say, unless it has died.
     if (!m_helper || m_helper->link().waitForMessage({}))
         m_helper.emplace();
-    m_helper->link().send(job.encode(), {slot.input->file().get(), result->file().get()});
-    HelperReply reply = await(job, call.step.values.number(key::timeLimit), call.stop);
+    m_helper->link().send(job.encode(), files);
+    return await(job, call.step.values.number(key::timeLimit), call.stop);
+}
+
+Image HelperRunner::run(const Call& call, StepFindings& found) {
+    const HelperJob job = jobFor(call);
+    const std::shared_ptr<SharedImage> result = freeResult(m_slots[call.slot].results, job.plan.result);
+    HelperReply reply = exchange(call, job, result.get());
     record(reply, job);
     if (m_cache.policy().disk && !job.policy.disk)
         reply.notices.emplace_back(
@@ -89,6 +110,8 @@ Image HelperRunner::run(const Call& call, StepFindings& found) {
              .range = run.plan.range,
              .unwrittenPixels = run.found.unwrittenPixels,
              .medianMs = run.found.medianMs};
+    if (!reply.buffers.empty())
+        found.buffers = std::make_shared<const std::vector<ResultBuffer>>(std::move(reply.buffers));
     found.own = std::make_shared<const OwnRun>(std::move(run));
     return result->lend();
 }

@@ -19,6 +19,10 @@ public:
     HelperRunner(ProgramCache& cache, const Device& device) : m_cache(cache), m_device(device) {}
 
     Image run(const Call& call, StepFindings& found) override;
+    /// What a run of that call would ask of the helper. Throws Error.
+    HelperJob jobFor(const Call& call) const;
+    /// For such a job with another kind. It is not recorded, and throws as a run does.
+    HelperReply ask(const Call& call, const HelperJob& job) { return exchange(call, job, nullptr); }
     void finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices) override;
 
 private:
@@ -26,10 +30,12 @@ private:
         std::uint64_t inputSerial = 0;
         std::shared_ptr<const Capture> capture;
         std::shared_ptr<SharedImage> input;
+        /// Each with the image that it holds.
+        std::map<std::string, std::pair<Image, std::shared_ptr<SharedImage>>> further;
         std::vector<std::shared_ptr<SharedImage>> results;
     };
 
-    HelperJob jobFor(const Call& call) const;
+    HelperReply exchange(const Call& call, const HelperJob& job, const SharedImage* result);
     void record(HelperReply& reply, const HelperJob& job);
     void share(const Call& call, Slot& slot) const;
     HelperReply nextReply(double limitSeconds, const std::stop_token& stop, bool launching);

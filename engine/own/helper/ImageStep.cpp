@@ -1,148 +1,255 @@
+#include "engine/base/Memory.h"
 #include "engine/base/Statistics.h"
-#include "engine/base/Text.h"
 #include "engine/ocl/Kernel.h"
-#include "engine/own/helper/GuardedBuffer.h"
+#include "engine/own/Arrangement.h"
 #include "engine/own/helper/HelpedStep.h"
 #include "engine/own/helper/SharedImage.h"
 #include "engine/own/helper/Unwritten.h"
-#include "engine/own/source/ScalarType.h"
 #include "engine/own/source/Signature.h"
+
+#include <fmt/core.h>
 
 namespace umatscope {
 namespace {
 
 using Gets = BoundArgument::Gets;
 
-KernelArg::Value scalarValue(const BoundArgument& scalar) {
-    return visitScalar(*ScalarType::find(scalar.type),
-                       [&]<class Number>(Number) { return KernelArg::Value(static_cast<Number>(scalar.value)); });
+Placing paddedPlacing(const BoundArgument& /*image*/, const Shape& shape) {
+    return {UMat::stepFor(shape), 0, UMat::stepFor(shape) * shape.height};
 }
 
-/// Runs a kernel from one image into another.
+/// Its signature is empty if the driver does not describe it.
+FoundKernel kernelIn(const std::shared_ptr<Program>& program, const KernelPlan& plan) {
+    if (plan.kind == KernelPlan::Kind::Threshold)
+        return {program, plan.entry, thresholdSignature(plan.input.depth)};
+    const std::string entry = entryOf(*program, plan);
+    return {program, entry, signatureOf(*program, entry, plan.source).value_or(std::vector<KernelParameter>())};
+}
+
+/// Runs a kernel that is bound by its signature.
 class ImageStep final : public HelpedStep {
 public:
-    KernelFindings run(const HelpedRun& run) override {
+    void run(const HelpedRun& run) override {
         const KernelPlan& plan = run.job.plan;
-        hold(run);
-        const bool isNew = find(run);
-        KernelFindings found{m_entry, bindSignature(m_signature, plan), limitsOf(*m_program, m_entry)};
-        fillTables(run);
-        std::string names;
-        for (const BoundArgument& argument : found.arguments)
-            names += argument.name + ' ';
-        Kernel kernel(*m_program, m_entry, names);
-        kernel.args(valuesOf(found.arguments, plan));
-        const std::optional<WorkSize> local = localSizeOf(*m_program, m_entry, plan);
-        const auto launch = [&] { return run.launch([&] { return kernel.run(plan.global(), local); }); };
-
-        if (std::exchange(m_dstIsUsed, true))
-            m_dst->wipe();
+        KernelFindings& found = run.reply.found;
+        const StagedLaunch staged = stage(run);
+        const auto launch = [&] { return run.launch([&] { return staged.run(); }); };
+        const Held* result = heldAs(Gets::Result);
+        if (result != nullptr && !m_isResultWiped)
+            result->memory.wipe(GuardedBuffer::pattern);
+        m_isResultWiped = false;
         launch();
-        requireWhole(plan, isNew);
-        m_dst->mat(plan.result).download(run.result);
+        requireWhole();
+        found.strayBytes = *(m_strayBytes = m_strayBytes ? m_strayBytes : countStrayBytes(plan));
+        collect(run);
         run.endReport();
 
-        if (mayLeavePixels(plan) && holdsFilling(run.result, GuardedBuffer::pattern)) {
+        if (result != nullptr && mayLeavePixels(plan) && holdsFilling(*run.result, GuardedBuffer::pattern)) {
             constexpr std::uint8_t otherFilling = 0x7a;
-            m_dst->wipe(otherFilling);
+            result->memory.wipe(otherFilling);
+            reset();
             launch();
             found.unwrittenPixels =
-                countUnwritten(run.result, GuardedBuffer::pattern, m_dst->mat(plan.result).download(), otherFilling);
+                countUnwritten(*run.result, GuardedBuffer::pattern, result->download(), otherFilling);
         }
         m_whole = found.unwrittenPixels == 0 ? std::optional(plan) : std::nullopt;
         if (run.job.wantsMedian)
-            found.medianMs = medianOf(launch);
-        return found;
+            found.medianMs = medianOf([&] {
+                reset();
+                return launch();
+            });
+    }
+
+    StagedLaunch stage(const HelpedRun& run) override {
+        find(run);
+        m_used.clear();
+        StagedLaunch staged = stageOf(m_kernel, run.job.plan, run, run.reply.found);
+        std::erase_if(m_held, [this](const auto& held) { return std::ranges::count(m_used, &held.second) == 0; });
+        m_isResultWiped = m_isResultWiped && run.result != nullptr;
+        reset();
+        return staged;
+    }
+
+    StagedLaunch stageRival(const HelpedRun& run) override {
+        const KernelPlan& plan = run.job.rival;
+        KernelFindings found;
+        return stageOf(kernelIn(run.buildAside(plan.source, plan.options), plan), plan, run, found);
+    }
+
+    void reset() override {
+        for (const Held* held : m_used) {
+            if (held->holding.argument.gets == Gets::Buffer)
+                held->memory.wipe(0);
+        }
     }
 
     void prepareNext() override {
-        if (std::exchange(m_dstIsUsed, false))
-            m_dst->wipe();
+        if (const Held* result = heldAs(Gets::Result); result != nullptr && !std::exchange(m_isResultWiped, true))
+            result->memory.wipe(GuardedBuffer::pattern);
     }
 
 private:
-    /// Uploads the input if it is new.
-    void hold(const HelpedRun& run) {
-        const KernelPlan& plan = run.job.plan;
-        if (std::exchange(m_resultShape, plan.result) != plan.result || !m_dst)
-            m_dst.emplace(run.device, plan.result);
-        if (run.job.inputSerial == m_inputSerial)
-            return;
-        m_inputSerial = 0;
-        if (identityOf(run.input) != m_inputIdentity) {
-            m_src.emplace(run.device, plan.input);
-            m_input = mapImage(run.input, plan.input, Access::Read);
-            m_inputIdentity = identityOf(run.input);
+    struct Held {
+        Holding holding;
+        LaunchMemory memory;
+        /// Of a source: its file, which is kept so that no other gets its identity, and what was last uploaded from it.
+        Image pixels;
+        std::uint64_t identity = 0;
+        std::uint64_t serial = 0;
+
+        Image download() const {
+            return holding.isImageObject() ? holding.unpack(memory.read())
+                                           : memory.buffer().mat(holding.shape).download();
         }
-        m_src->mat(plan.input).upload(m_input);
-        m_inputSerial = run.job.inputSerial;
+    };
+
+    const Held* heldAs(Gets gets) const {
+        const auto found =
+            std::ranges::find(m_used, gets, [](const Held* held) { return held->holding.argument.gets; });
+        return found != m_used.end() ? *found : nullptr;
     }
 
-    /// Gets the program and its signature, and tells whether the program is new to this process.
-    bool find(const HelpedRun& run) {
+    void find(const HelpedRun& run) {
         const KernelPlan& plan = run.job.plan;
         const auto lookUp = [&] { return run.cache.get(run.device, {plan.name, plan.source, true}, plan.options); };
-        std::shared_ptr<Program> program = lookUp();
-        const Origin origin = run.device.recorder().since(0).back().lookup()->origin;
-        if (plan.kind == KernelPlan::Kind::Threshold) {
-            if (origin != Origin::Memory)
-                requireThresholdSignature(*program, plan.input.depth);
-            std::tie(m_entry, m_signature) = std::pair(plan.entry, thresholdSignature(plan.input.depth));
-        } else if (const std::string entry = entryOf(*program, plan); program != m_program || entry != m_entry) {
-            auto signature = signatureOf(*program, entry, plan.source);
-            if (!signature && origin != Origin::Compiled) {
-                run.cache.evict(run.device.recorder().since(0).back().lookup()->key);
-                program = lookUp();
-                signature = signatureOf(*program, entry, plan.source);
-            }
-            if (!signature)
-                throw Error("this driver does not describe a kernel's arguments, so it can run only the threshold's");
-            std::tie(m_entry, m_signature) = std::pair(entry, *signature);
+        const std::shared_ptr<Program> program = lookUp();
+        const Lookup lookup = *run.device.recorder().since(0).back().lookup();
+        if (plan.kind == KernelPlan::Kind::Threshold && lookup.origin != Origin::Memory)
+            requireThresholdSignature(*program, plan.input.depth);
+        if (program == m_kernel.program &&
+            (plan.kind == KernelPlan::Kind::Threshold || entryOf(*program, plan) == m_kernel.entry))
+            return;
+        FoundKernel kernel = kernelIn(program, plan);
+        if (kernel.signature.empty() && lookup.origin != Origin::Compiled) {
+            run.cache.evict(lookup.key);
+            kernel = kernelIn(lookUp(), plan);
         }
-        m_program = program;
-        return origin != Origin::Memory;
+        if (kernel.signature.empty() &&
+            kernel.program->entryPoint(kernel.entry).handle.getInfo<CL_KERNEL_NUM_ARGS>() > 0)
+            throw Error("this driver does not describe a kernel's arguments, so it can run only the threshold's");
+        m_kernel = kernel;
+        // Comparing the sources costs a download, so only a program's first run pays for it.
+        m_isUnexamined = m_isUnexamined || lookup.origin != Origin::Memory;
+        m_strayBytes.reset();
     }
 
-    void fillTables(const HelpedRun& run) {
+    StagedLaunch stageOf(const FoundKernel& kernel, const KernelPlan& plan, const HelpedRun& run,
+                         KernelFindings& found) {
+        found = {kernel.entry, bindSignature(kernel.signature, plan), limitsOf(*kernel.program, kernel.entry),
+                 localSizeOf(*kernel.program, kernel.entry, plan)};
+        const Arrangement arranged(plan, found, paddedPlacing);
+        std::vector<KernelArg::Value> memories;
+        for (const Holding& holding : arranged.holdings) {
+            Held& held = hold(holding, arranged.launch.formOf(memories.size()), run.device);
+            if (holding.argument.gets == Gets::Table)
+                fillTable(held, *kernel.program, plan, run);
+            else if (holding.argument.gets < Gets::Result)
+                upload(held, run);
+            memories.push_back(held.memory.value());
+        }
+        return {kernel, arranged.launch, arranged.launch.range, memories};
+    }
+
+    /// The source and the result keep their memory whatever a kernel calls them. A rival's tables are its own.
+    Held& hold(const Holding& holding, const ImageForm* form, const Device& device) {
+        const BoundArgument& argument = holding.argument;
+        const bool isMain = argument.gets == Gets::Source || argument.gets == Gets::Result;
+        const std::string role = isMain                         ? ""
+                                 : argument.gets == Gets::Table ? std::to_string(m_used.size())
+                                                                : argument.name;
+        const auto [first, end] = m_held.equal_range({argument.gets, role});
+        auto known = std::find_if(first, end, [&](const auto& held) {
+            return held.second.memory.suits(holding.bytes, form) && held.second.holding.shape == holding.shape;
+        });
+        if (known == end) {
+            known = m_held.emplace(std::pair(argument.gets, role), Held{holding, {device, holding.bytes, form}});
+            m_isResultWiped = false;
+            m_strayBytes.reset();
+        }
+        known->second.holding = holding;
+        return *m_used.emplace_back(&known->second);
+    }
+
+    /// A further source without an image of its own gets the first.
+    static void upload(Held& held, const HelpedRun& run) {
+        const auto& further = run.job.plan.further;
+        const auto own =
+            held.holding.argument.gets == Gets::Further ? further.find(held.holding.argument.name) : further.end();
+        const Handle& file = run.inputs[own != further.end() ? 1 + std::distance(further.begin(), own) : 0];
+        const std::uint64_t serial = own != further.end() ? 1 : run.job.inputSerial;
+        if (identityOf(file) == held.identity && serial == held.serial)
+            return;
+        held.serial = 0;
+        if (std::exchange(held.identity, identityOf(file)) != identityOf(file))
+            held.pixels = mapImage(file, held.holding.shape, Access::Read);
+        if (held.holding.isImageObject())
+            held.memory.write(held.holding.pack(held.pixels));
+        else
+            held.memory.buffer().mat(held.holding.shape).upload(held.pixels);
+        held.serial = serial;
+    }
+
+    static void fillTable(const Held& held, Program& program, const KernelPlan& plan, const HelpedRun& run) {
         const Recording apart(run.device.recorder(), Purpose::Background);
-        for (const KernelTable& table : run.job.plan.tables) {
-            const std::size_t bytes = table.count * ScalarType::find(table.type)->bytes;
-            cl::Buffer& buffer = m_tables[table.name];
-            if (buffer.get() == nullptr || buffer.getInfo<CL_MEM_SIZE>() != bytes)
-                buffer = allocateBuffer(run.device, bytes);
-            std::vector<KernelArg::Value> values{buffer};
-            for (const std::string& input : table.inputs)
-                values.emplace_back(static_cast<float>(run.job.plan.values.at(input)));
-            Kernel kernel(*m_program, table.kernel(), "");
-            run.launch([&] { return kernel.args(values).run({1, {table.count}}); });
+        const KernelTable& table = *std::ranges::find(plan.tables, held.holding.argument.name, &KernelTable::name);
+        std::vector values{held.memory.value()};
+        for (const std::string& input : table.inputs)
+            values.emplace_back(static_cast<float>(plan.values.at(input)));
+        Kernel kernel(program, table.kernel(), "");
+        run.launch([&] { return kernel.args(values).run({1, {table.count}}); });
+        if (run.result == nullptr)
+            run.reply.buffers.push_back({table.name, table.type, held.memory.read()});
+    }
+
+    void requireWhole() {
+        for (const Held* held : m_used) {
+            const BoundArgument& argument = held->holding.argument;
+            if (argument.gets != Gets::Result && argument.gets != Gets::Buffer)
+                continue;
+            if (const std::string damage = held->memory.damage(); !damage.empty())
+                throw Corruption(fmt::format("the kernel wrote out of bounds: {} of {}", damage,
+                                             argument.gets == Gets::Result ? "dst" : argument.name));
+        }
+        if (!std::exchange(m_isUnexamined, false))
+            return;
+        for (const Held* held : m_used) {
+            const BoundArgument& argument = held->holding.argument;
+            if (argument.gets < Gets::Result &&
+                (!held->memory.damage().empty() || countDifferences(held->download(), held->pixels) > 0))
+                throw Corruption(fmt::format("the kernel wrote to {}, which is read-only",
+                                             argument.gets == Gets::Source ? "src" : argument.name));
         }
     }
 
-    std::vector<KernelArg::Value> valuesOf(const std::vector<BoundArgument>& arguments, const KernelPlan& plan) const {
-        std::vector<KernelArg::Value> values;
-        for (const BoundArgument& argument : arguments) {
-            if (argument.gets == Gets::Source || argument.gets == Gets::Result) {
-                const UMat image = argument.gets == Gets::Source ? m_src->mat(plan.input) : m_dst->mat(plan.result);
-                std::ranges::copy(KernelArg::ReadOnlyNoSize(image).values(), std::back_inserter(values));
-            } else if (argument.gets == Gets::Rows || argument.gets == Gets::Columns) {
-                values.emplace_back(argument.gets == Gets::Rows ? plan.result.height
-                                                                : static_cast<int>(plan.columns()));
-            } else if (argument.gets == Gets::Table) {
-                values.emplace_back(m_tables.at(argument.name));
-            } else if (argument.gets == Gets::Scalar) {
-                values.push_back(scalarValue(argument));
-            }
-        }
-        return values;
+    /// A kernel may write whole vectors and whole items, since that is what the padding is for.
+    std::size_t countStrayBytes(const KernelPlan& plan) const {
+        const Held* result = heldAs(Gets::Result);
+        if (result == nullptr || result->holding.isImageObject())
+            return 0;
+        const std::size_t allowed =
+            roundUp(plan.result.rowSamples(), plan.samplesAtOnce()) * sampleBytes(plan.result.depth);
+        const std::size_t step = result->holding.step;
+        const std::string bytes = allowed < step ? result->memory.read() : "";
+        std::size_t stray = 0;
+        for (std::size_t row = 0; row < bytes.size(); row += step)
+            stray += step - allowed -
+                     std::ranges::count(std::string_view(bytes).substr(row + allowed, step - allowed),
+                                        static_cast<char>(GuardedBuffer::pattern));
+        return stray;
     }
 
-    void requireWhole(const KernelPlan& plan, bool isNewProgram) const {
-        if (const std::string damage = m_dst->damage(); !damage.empty())
-            throw Corruption("the kernel wrote out of bounds: " + damage + " of dst");
-        // Comparing the source costs a download, so only a program's first run pays for it.
-        if (isNewProgram &&
-            (!m_src->damage().empty() || countDifferences(m_src->mat(plan.input).download(), m_input) > 0))
-            throw Corruption("the kernel wrote to src, which is read-only");
+    /// A kernel that only fills buffers lets its input through.
+    void collect(const HelpedRun& run) const {
+        if (const Held* result = heldAs(Gets::Result); result == nullptr)
+            copyPixels(mapImage(run.inputs.front(), run.job.plan.input, Access::Read), *run.result);
+        else if (result->holding.isImageObject())
+            copyPixels(result->download(), *run.result);
+        else
+            result->memory.buffer().mat(result->holding.shape).download(*run.result);
+        for (const Held* held : m_used) {
+            if (const BoundArgument& argument = held->holding.argument; argument.gets == Gets::Buffer)
+                run.reply.buffers.push_back({argument.name, argument.type, held->memory.read()});
+        }
     }
 
     /// Most results hold the filling somewhere, and a drag cannot afford a second launch for each frame.
@@ -153,17 +260,14 @@ private:
         return plan != *m_whole;
     }
 
-    std::uint64_t m_inputSerial = 0;
-    std::uint64_t m_inputIdentity = 0;
-    Image m_input;
-    Shape m_resultShape;
-    std::optional<GuardedBuffer> m_src;
-    std::optional<GuardedBuffer> m_dst;
-    bool m_dstIsUsed = false;
-    std::map<std::string, cl::Buffer> m_tables;
-    std::shared_ptr<Program> m_program;
-    std::string m_entry;
-    std::vector<KernelParameter> m_signature;
+    FoundKernel m_kernel;
+    std::multimap<std::pair<Gets, std::string>, Held> m_held;
+    /// Those of the staged launches, in the order of their arguments.
+    std::vector<Held*> m_used;
+    bool m_isResultWiped = false;
+    bool m_isUnexamined = false;
+    /// They are counted once for each program and shape.
+    std::optional<std::size_t> m_strayBytes;
     /// The last run, if it wrote every pixel.
     std::optional<KernelPlan> m_whole;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Contest.h"
 #include "engine/cache/ProgramInfo.h"
 #include "engine/own/OwnRun.h"
 #include "engine/own/capture/BufferView.h"
@@ -14,8 +15,10 @@ inline constexpr std::string_view helperFlag = "--kernel-helper";
 
 struct HelperJob {
     enum class Kind : std::uint8_t {
-        /// The files of the source's and the result's SharedImage travel with it.
+        /// The files of the input's, the further sources' and the result's SharedImage travel with it.
         Run,
+        /// Launch the plan and the rival in turns. The result's file stays behind, as for all that follow.
+        Duel,
         /// Answer once every program has been written.
         FinishStoring,
         /// Build the source and answer with its binary. It needs only the device, the flags, and the plan's source and
@@ -38,6 +41,8 @@ struct HelperJob {
     /// For a replay, whose source file holds the Capture: what to show.
     BufferView view;
     bool wantsMedian = false;
+    double tolerance = 0;
+    KernelPlan rival;
 
     std::string encode() const;
     static HelperJob decode(std::string_view bytes);
@@ -53,6 +58,9 @@ struct HelperReply {
     /// Of storing the programs of earlier jobs.
     std::vector<Event> storing;
     KernelFindings found;
+    /// What a run left in its buffers. For any other job, the tables.
+    std::vector<ResultBuffer> buffers;
+    Contest contest;
     std::string binary;
     std::vector<std::string> notices;
     std::string error;

@@ -1,11 +1,8 @@
 #include "engine/base/Bytes.h"
 #include "engine/base/Statistics.h"
-#include "engine/base/Text.h"
-#include "engine/ocl/Kernel.h"
-#include "engine/own/helper/GuardedBuffer.h"
+#include "engine/ops/TypeNames.h"
 #include "engine/own/helper/HelpedStep.h"
 #include "engine/own/helper/SharedImage.h"
-#include "engine/own/source/ScalarType.h"
 #include "engine/own/source/Signature.h"
 
 #include <fmt/core.h>
@@ -16,131 +13,138 @@
 namespace umatscope {
 namespace {
 
-using Passed = Capture::Passed;
-
-template <class Number>
-KernelArg::Value numberIn(const std::string& bytes) {
-    Number number{};
-    std::memcpy(&number, bytes.data(), sizeof(number));
-    return number;
-}
-
-/// As a number where its type is known, so that the panel can show it.
-KernelArg::Value valueOf(const std::string& bytes, const std::string& typeName) {
-    const ScalarType* type = ScalarType::find(typeName);
-    if (type == nullptr || type->bytes != bytes.size())
-        return RawValue{bytes};
-    return visitScalar(*type, [&]<class Number>(Number) { return numberIn<Number>(bytes); });
+Image asSamples(const std::string& bytes, Depth depth) {
+    Image samples({static_cast<int>(std::max<std::size_t>(1, bytes.size() / sampleBytes(depth))), 1, 1, depth});
+    bytes.copy(reinterpret_cast<char*>(samples.rowData(0)), samples.shape().bytes());
+    return samples;
 }
 
 /// Runs a captured launch on the buffers as they were before it.
 class ReplayStep final : public HelpedStep {
 public:
-    KernelFindings run(const HelpedRun& run) override {
-        const KernelPlan& plan = run.job.plan;
-        hold(run);
-        const auto program = run.cache.get(run.device, {plan.name, plan.source, true}, plan.options);
-        KernelFindings found{entryOf(*program, plan)};
-        found.limits = limitsOf(*program, found.entry);
-        const std::vector<KernelParameter> signature = signatureFor(*program, found.entry, plan);
-        std::string names;
-        for (const KernelParameter& parameter : signature)
-            names += parameter.name + ' ';
-        Kernel kernel(*program, found.entry, names);
-        kernel.args(valuesOf(signature));
-        const auto launch = [&] { return run.launch([&] { return kernel.run(rangeOf(plan)); }); };
-
-        for (std::size_t i = 0; i < m_buffers.size(); ++i)
-            m_buffers[i].write(m_capture.buffers[i].before);
+    void run(const HelpedRun& run) override {
+        const StagedLaunch staged = stage(run);
+        const auto launch = [&] { return run.launch([&] { return staged.run(); }); };
         launch();
-        compare(run, found);
+        compare(run);
         run.endReport();
-
-        // What a launch has changed is put back each time, since it may decide how much work the next one does.
-        found.medianMs = medianOf([&] {
-            for (const std::size_t i : m_changed)
-                m_buffers[i].write(m_capture.buffers[i].before);
+        run.reply.found.medianMs = medianOf([&] {
+            reset();
             return launch();
         });
-        return found;
+    }
+
+    StagedLaunch stage(const HelpedRun& run) override {
+        const KernelPlan& plan = run.job.plan;
+        hold(run);
+        m_kernel = kernelOf(run.cache.get(run.device, {plan.name, plan.source, true}, plan.options), plan);
+        run.reply.found = {
+            .entry = m_kernel.entry, .limits = limitsOf(*m_kernel.program, m_kernel.entry), .local = plan.local};
+        for (std::size_t i = 0; i < m_memories.size(); ++i)
+            m_memories[i].write(m_capture.buffers[i].before);
+        return stageOf(m_kernel, plan);
+    }
+
+    StagedLaunch stageRival(const HelpedRun& run) override {
+        const KernelPlan& plan = run.job.rival;
+        return stageOf(kernelOf(run.buildAside(plan.source, plan.options), plan), plan);
+    }
+
+    void reset() override {
+        for (std::size_t i = 0; i < m_memories.size(); ++i) {
+            if (m_isChanged[i] || !m_capture.buffers[i].changed.empty())
+                m_memories[i].write(m_capture.buffers[i].before);
+        }
     }
 
 private:
     void hold(const HelpedRun& run) {
-        if (identityOf(run.input) == m_identity)
+        if (identityOf(run.inputs.front()) == m_identity)
             return;
         m_identity = 0;
-        m_buffers.clear();
+        m_memories.clear();
         m_capture = {};
-        m_file = mapBytes(run.input);
+        m_file = mapBytes(run.inputs.front());
         ByteReader({reinterpret_cast<const char*>(m_file.rowData(0)), m_file.shape().bytes()})(m_capture);
         for (const Capture::Buffer& buffer : m_capture.buffers)
-            m_buffers.emplace_back(run.device, buffer.before.size());
-        m_identity = identityOf(run.input);
+            m_memories.emplace_back(run.device, buffer.before.size(), m_capture.formOf(m_memories.size()));
+        m_isChanged.assign(m_memories.size(), false);
+        m_identity = identityOf(run.inputs.front());
     }
 
-    /// Throws unless an edit has left the arguments as they were. They get numbers where the driver has no names.
-    std::vector<KernelParameter> signatureFor(Program& program, const std::string& entry,
-                                              const KernelPlan& plan) const {
-        const std::size_t count = program.entryPoint(entry).handle.getInfo<CL_KERNEL_NUM_ARGS>();
+    /// Throws unless an edit has left the arguments as they were.
+    FoundKernel kernelOf(const std::shared_ptr<Program>& program, const KernelPlan& plan) const {
+        const std::string entry = entryOf(*program, plan);
+        const std::size_t count = program->entryPoint(entry).handle.getInfo<CL_KERNEL_NUM_ARGS>();
         if (count != m_capture.arguments.size())
             throw Error(fmt::format("the kernel takes {} arguments, and the capture has {}", count,
                                     m_capture.arguments.size()));
-        const auto described = signatureOf(program, entry, plan.source);
-        std::vector<KernelParameter> signature = described.value_or(std::vector<KernelParameter>());
-        for (std::size_t i = 0; i < count; ++i) {
-            const Passed& passed = m_capture.arguments[i];
+        const std::vector signature =
+            signatureOf(*program, entry, plan.source).value_or(std::vector<KernelParameter>());
+        for (std::size_t i = 0; i < signature.size(); ++i) {
+            const Capture::Passed& passed = m_capture.arguments[i];
             const bool isNull = passed.bytes == std::string(sizeof(cl_mem), '\0');
-            if (!described)
-                signature.push_back({std::to_string(i)});
-            else if (!isNull &&
-                     (signature[i].space == KernelParameter::Space::Private) != (passed.kind == Passed::Kind::Bytes))
+            if (!isNull && kindOf(signature[i]) != kindOf(passed))
                 throw Error(fmt::format("argument {} of the kernel, {}, must be {}, as in the capture", i + 1,
-                                        signature[i].name,
-                                        passed.kind == Passed::Kind::Bytes ? "a value" : "a pointer"));
+                                        signature[i].name, kindOf(passed)));
         }
-        return signature;
+        return {program, entry, signature};
     }
 
-    std::vector<KernelArg::Value> valuesOf(const std::vector<KernelParameter>& signature) const {
-        std::vector<KernelArg::Value> values;
-        for (const Passed& passed : m_capture.arguments) {
-            const KernelParameter& parameter = signature[values.size()];
-            if (passed.kind == Passed::Kind::Memory)
-                values.emplace_back(m_buffers[passed.number].inside());
-            else if (passed.kind == Passed::Kind::Local)
-                values.emplace_back(cl::Local(passed.number));
-            else
-                values.push_back(
-                    valueOf(passed.bytes, parameter.space == KernelParameter::Space::Private ? parameter.type : ""));
-        }
-        return values;
+    static std::string_view kindOf(const KernelParameter& parameter) {
+        return parameter.type.starts_with("image")                  ? "an image"
+               : parameter.type == "sampler_t"                      ? "a sampler"
+               : parameter.space == KernelParameter::Space::Private ? "a value"
+                                                                    : "a pointer";
+    }
+    std::string_view kindOf(const Capture::Passed& passed) const {
+        using Kind = Capture::Passed::Kind;
+        return passed.kind == Kind::Memory && m_capture.formOf(passed.number) != nullptr ? "an image"
+               : passed.kind == Kind::Sampler                                            ? "a sampler"
+               : passed.kind == Kind::Bytes                                              ? "a value"
+                                                                                         : "a pointer";
     }
 
-    NdRange rangeOf(const KernelPlan& plan) const {
-        NdRange range = m_capture.range;
-        if (plan.local && range.dimensions == 1 && plan.local->y > 1)
-            throw Error("the captured launch has one dimension, and so must its local size");
-        if (plan.local)
-            range.local = {plan.local->x, plan.local->y, std::max<std::uint64_t>(1, range.local[2])};
-        return range;
+    StagedLaunch stageOf(const FoundKernel& kernel, const KernelPlan& plan) const {
+        std::vector<KernelArg::Value> memories;
+        std::ranges::transform(m_memories, std::back_inserter(memories), &LaunchMemory::value);
+        return {kernel, m_capture, replayRange(plan, m_capture.range), memories};
     }
 
-    void compare(const HelpedRun& run, KernelFindings& found) {
-        std::string bytes;
-        m_changed.clear();
-        for (std::size_t i = 0; i < m_buffers.size(); ++i) {
-            if (const std::string damage = m_buffers[i].damage(); !damage.empty())
+    /// What a buffer holds is the user's word for the one that is shown, else the type of its pointer, else a guess.
+    Depth depthOf(std::size_t buffer, const BufferView& shown) const {
+        const std::vector<BufferView> views = guessViews(m_capture);
+        const auto guess = std::ranges::find(views, buffer, &BufferView::buffer);
+        if (guess == views.end() || (buffer == shown.buffer && shown.depth != guess->depth))
+            return shown.depth;
+        const ScalarType* pointed =
+            m_kernel.signature.empty() ? nullptr : ValueType::of(m_kernel.signature[guess->argument].type).scalar;
+        const auto* depth = std::ranges::find_if(allDepths, [&](Depth each) {
+            return pointed != nullptr && pointed->bytes > 1 && pointed->name == openClType(each);
+        });
+        return depth != allDepths.end() ? *depth : guess->depth;
+    }
+
+    void compare(const HelpedRun& run) {
+        KernelFindings& found = run.reply.found;
+        for (std::size_t i = 0; i < m_memories.size(); ++i) {
+            if (const std::string damage = m_memories[i].damage(); !damage.empty())
                 throw Corruption(fmt::format("the kernel wrote out of bounds: {} of buffer {}", damage, i + 1));
-            m_buffers[i].read(bytes);
+            const std::string bytes = m_memories[i].read();
             const Capture::Buffer& captured = m_capture.buffers[i];
             found.differingBytes.push_back(
                 countDifferences(std::as_bytes(std::span(bytes)), std::as_bytes(std::span(captured.after())), 1));
+            if (found.differingBytes.back() > 0) {
+                const Depth depth = depthOf(i, run.job.view);
+                const Difference difference =
+                    differenceOf(asSamples(bytes, depth), asSamples(captured.after(), depth), run.job.tolerance);
+                found.fromCapture = {found.fromCapture.pixels + difference.pixels,
+                                     std::max(found.fromCapture.largest, difference.largest)};
+            }
             found.resultHash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), found.resultHash);
-            if (bytes != captured.before)
-                m_changed.push_back(i);
+            m_isChanged[i] = bytes != captured.before;
             if (i == run.job.view.buffer)
-                copyPixels(run.job.view.imageOf(bytes), run.result);
+                copyPixels(run.job.view.imageOf(bytes), *run.result);
         }
     }
 
@@ -148,8 +152,10 @@ private:
     /// Kept, so that no other file gets its identity.
     Image m_file;
     Capture m_capture;
-    std::deque<GuardedBuffer> m_buffers;
-    std::vector<std::size_t> m_changed;
+    FoundKernel m_kernel;
+    std::deque<LaunchMemory> m_memories;
+    /// By the last run.
+    std::vector<bool> m_isChanged;
 };
 
 } // namespace

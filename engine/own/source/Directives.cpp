@@ -5,6 +5,7 @@
 #include "engine/own/source/SourceText.h"
 #include "engine/platform/Error.h"
 
+#include <CL/opencl.hpp>
 #include <fmt/core.h>
 
 #include <span>
@@ -27,6 +28,7 @@ struct Line {
     int number = 0;
     std::vector<std::string> words;
     std::string value;
+    const BuildOptions* captured = nullptr;
 
     std::string name() const {
         require(words.size() > 2, "something is missing");
@@ -91,6 +93,8 @@ void readDefine(Directives& directives, const Line& line) {
                                                   define.slider.highest - define.slider.lowest + 1) <= mostTuned,
             fmt::format("at most {} values can be tuned", mostTuned));
     define.standard = values.among.empty() ? values.range.lowest : values.among.front();
+    if (const Value known = parseValue(values, definedValue(define.name, *line.captured).value_or("")); isSet(known))
+        define.standard = known;
     define.domain = values;
     add(directives, define, line);
 }
@@ -127,6 +131,87 @@ void readTable(Directives& directives, const Line& line) {
     directives.tables.push_back(table);
 }
 
+void readBuffer(Directives& directives, const Line& line) {
+    const std::string name = line.name();
+    const std::string form = line.from(2);
+    const std::size_t bracket = form.find('[');
+    require(bracket != std::string::npos && form.ends_with(']'), "something is missing");
+    const KernelBuffer buffer{form.substr(0, bracket), form.substr(bracket + 1, form.size() - bracket - 2)};
+    require(ValueType::of(buffer.type).scalar != nullptr, '"' + buffer.type + "\" is no type of numbers");
+    require(directives.buffers.emplace(name, buffer).second, name + " is declared twice");
+}
+
+void readSampler(Directives& directives, const Line& line) {
+    static const std::map<std::string, std::pair<std::uint32_t SamplerMode::*, std::uint32_t>> settings{
+        {"nearest", {&SamplerMode::filter, CL_FILTER_NEAREST}},
+        {"linear", {&SamplerMode::filter, CL_FILTER_LINEAR}},
+        {"edge", {&SamplerMode::addressing, CL_ADDRESS_CLAMP_TO_EDGE}},
+        {"zero", {&SamplerMode::addressing, CL_ADDRESS_CLAMP}},
+        {"repeat", {&SamplerMode::addressing, CL_ADDRESS_REPEAT}},
+        {"mirror", {&SamplerMode::addressing, CL_ADDRESS_MIRRORED_REPEAT}},
+        {"normalised", {&SamplerMode::isNormalised, CL_TRUE}},
+        {"normalized", {&SamplerMode::isNormalised, CL_TRUE}}};
+    SamplerMode& mode = directives.samplers[line.name()] = plainSampler();
+    for (const std::string& word : std::span(line.words).subspan(2)) {
+        require(settings.contains(word),
+                '"' + word + "\" is not nearest, linear, edge, zero, repeat, mirror or normalised");
+        mode.*settings.at(word).first = settings.at(word).second;
+    }
+    require(mode.isNormalised != 0 ||
+                (mode.addressing != CL_ADDRESS_REPEAT && mode.addressing != CL_ADDRESS_MIRRORED_REPEAT),
+            "repeat and mirror need normalised coordinates");
+}
+
+/// Gives NaN for anything but whole numbers and defines, joined by + - * / and brackets.
+class Arithmetic {
+public:
+    Arithmetic(std::string_view text, const BuildOptions& options) : m_words(tokensOf(text)), m_options(options) {}
+
+    double value() {
+        constexpr std::size_t mostWords = 100;
+        const double result = m_words.size() <= mostWords ? sum() : NAN;
+        return m_next == m_words.size() ? result : NAN;
+    }
+
+private:
+    bool take(std::string_view word) { return m_next < m_words.size() && m_words[m_next] == word && ++m_next > 0; }
+
+    // NOLINTBEGIN(misc-no-recursion)
+    double sum() {
+        for (double result = product();;) {
+            if (take("+"))
+                result += product();
+            else if (take("-"))
+                result -= product();
+            else
+                return result;
+        }
+    }
+    double product() {
+        for (double result = factor();;) {
+            if (take("*"))
+                result *= factor();
+            else if (take("/"))
+                result = std::trunc(result / factor());
+            else
+                return result;
+        }
+    }
+    double factor() {
+        if (take("(")) {
+            const double result = sum();
+            return take(")") ? result : NAN;
+        }
+        const std::string_view word = m_next < m_words.size() ? m_words[m_next++] : "";
+        return umatscope::numberIn(definedValue(word, m_options).value_or(word)).value_or(NAN);
+    }
+    // NOLINTEND(misc-no-recursion)
+
+    Tokens m_words;
+    const BuildOptions& m_options;
+    std::size_t m_next = 0;
+};
+
 void readResult(Directives& directives, const Line& line) {
     require(line.words.size() > 1, "something is missing");
     for (const std::string& word : std::span(line.words).subspan(1)) {
@@ -160,6 +245,8 @@ constexpr std::array kinds{
     Kind{"define", readDefine, "RADIUS 1..8 = 2"},
     Kind{"tune", readDefine, "TILE 8, 16, 32 = 16"},
     Kind{"table", readTable, "lut uchar[256] = 255 - i"},
+    Kind{"buffer", readBuffer, "counts int[256]"},
+    Kind{"sampler", readSampler, "smooth linear edge"},
     Kind{"result", readResult, "f32 1 0..1"},
     Kind{"local", readSize, "16 16"},
     Kind{"item", readSize, "4 1"},
@@ -194,11 +281,25 @@ Error errorIn(const Line& line, const std::string& text) {
 
 } // namespace
 
-Directives Directives::of(std::string_view source) {
-    const std::vector<Line> lines = linesIn(source);
-    for (const Line& line : lines) {
+std::size_t KernelBuffer::entries(const BuildOptions& options) const {
+    const double number = Arithmetic(count, options).value();
+    if (!accepts(Numbers{.range = {1, mostEntries}, .step = 1}, number))
+        throw Error(fmt::format(
+            "\"umat: buffer\" takes from 1 to {} entries, counted in whole numbers and declared defines, and not {}",
+            mostEntries, count));
+    return static_cast<std::size_t>(number);
+}
+
+SamplerMode plainSampler() {
+    return {CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST};
+}
+
+Directives Directives::of(std::string_view source, const BuildOptions& captured) {
+    std::vector<Line> lines = linesIn(source);
+    for (Line& line : lines) {
+        line.captured = &captured;
         if (line.words.empty() || std::ranges::count(kinds, line.words[0], &Kind::word) == 0)
-            throw errorIn(line, "\"umat:\" takes slider, define, tune, table, result, local or item");
+            throw errorIn(line, "\"umat:\" takes slider, define, tune, table, buffer, sampler, result, local or item");
     }
     Directives directives;
     for (const Kind& kind : kinds) {

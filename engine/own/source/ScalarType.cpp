@@ -20,6 +20,19 @@ const ScalarType* ScalarType::find(std::string_view name) {
     return found == types.end() ? nullptr : found;
 }
 
+ValueType ValueType::of(std::string_view name) {
+    for (const std::size_t lanes : {16, 8, 4, 3, 2}) {
+        if (const std::string digits = std::to_string(lanes); name.ends_with(digits))
+            return {ScalarType::find(name.substr(0, name.size() - digits.size())), lanes};
+    }
+    return {ScalarType::find(name)};
+}
+
+std::string laneName(const std::string& name, std::size_t lane, std::size_t lanes) {
+    constexpr std::string_view letters = "xyzw456789abcdef";
+    return lanes == 1 ? name : name + (lane < 4 ? "." : ".s") + letters.at(lane);
+}
+
 double ScalarType::held(double value) const {
     return !isWhole && std::isinf(value)
                ? value

@@ -3,6 +3,7 @@
 #include "engine/image/Depth.h"
 
 #include <array>
+#include <string>
 #include <string_view>
 
 namespace umatscope {
@@ -21,6 +22,20 @@ struct ScalarType {
     /// The nearest value that it holds.
     double held(double value) const;
 };
+
+/// A scalar type, or a vector of one.
+struct ValueType {
+    const ScalarType* scalar = nullptr;
+    std::size_t lanes = 1;
+
+    /// Its scalar is null if there is none of that name.
+    static ValueType of(std::string_view name);
+    /// Three lanes take the room of four.
+    std::size_t bytes() const { return scalar->bytes * (lanes == 3 ? 4 : lanes); }
+};
+
+/// The name of one lane's control, such as "colour.x". A scalar keeps its own.
+std::string laneName(const std::string& name, std::size_t lane, std::size_t lanes);
 
 /// Calls `visitor` with a zero of the type as C++ has it.
 template <class Visitor>

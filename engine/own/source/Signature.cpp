@@ -75,13 +75,14 @@ std::optional<std::vector<KernelParameter>> signatureOf(Program& program, const 
         std::erase(type, '*');
         const std::vector<std::string> words = split(type, ' ');
         const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
-        signature.push_back({name,
-                             underlyingType(tokens, words.front() == "unsigned" ? 'u' + words.back() : words.back()),
-                             space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? Space::Global
-                             : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? Space::Constant
-                             : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? Space::Local
-                                                                       : Space::Private,
-                             (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0});
+        signature.push_back(
+            {name, underlyingType(tokens, words.front() == "unsigned" ? 'u' + words.back() : words.back()),
+             space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? Space::Global
+             : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? Space::Constant
+             : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? Space::Local
+                                                       : Space::Private,
+             (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0 ||
+                 kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index) == CL_KERNEL_ARG_ACCESS_READ_ONLY});
     }
     return signature;
 }

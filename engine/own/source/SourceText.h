@@ -27,6 +27,10 @@ bool declaresItself(const Tokens& tokens, std::string_view name);
 /// The type that `typedef TYPE name;` names, or else `name`.
 std::string underlyingType(const Tokens& tokens, std::string name);
 
+/// The source with each line indented by its braces, if it has no indentation of its own. OpenCV strips that from its
+/// kernels. The lines keep their numbers.
+std::string indented(std::string_view source);
+
 /// False where the text shows that it has another kernel than `threshold` with that kernel's argument list.
 bool mayBeThreshold(const Tokens& tokens);
 

@@ -10,11 +10,10 @@
 namespace umatscope {
 namespace {
 
-constexpr std::size_t maxFiles = 2;
-constexpr std::uint64_t maxMessageBytes = 64 << 20;
+constexpr std::uint64_t maxMessageBytes = std::uint64_t{2} << 30;
 
 struct alignas(cmsghdr) Control {
-    std::array<char, CMSG_SPACE(maxFiles * sizeof(int))> bytes{};
+    std::array<char, CMSG_SPACE(Link::mostFiles * sizeof(int))> bytes{};
 };
 
 /// Calls `transfer` until it is not interrupted by a signal.
@@ -41,7 +40,7 @@ bool Link::send(std::string_view bytes, const std::vector<int>& files) const {
     iovec rest{framed.data(), framed.size()};
     Control control;
     msghdr message{.msg_iov = &rest, .msg_iovlen = 1};
-    if (const std::size_t size = std::min(files.size(), maxFiles) * sizeof(int); size > 0) {
+    if (const std::size_t size = std::min(files.size(), Link::mostFiles) * sizeof(int); size > 0) {
         message.msg_control = control.bytes.data();
         message.msg_controllen = CMSG_SPACE(size);
         cmsghdr* header = CMSG_FIRSTHDR(&message);

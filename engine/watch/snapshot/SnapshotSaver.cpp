@@ -57,7 +57,9 @@ std::optional<CallPicture> pictureOfLaunch(const Capture& launch, bool isOutput)
     if (isOutput)
         std::ranges::stable_partition(
             views, [&](const BufferView& view) { return launch.buffers[view.buffer].changed.empty(); });
-    const BufferView& view = isOutput ? views.back() : views.front();
+    BufferView view = isOutput ? views.back() : views.front();
+    // A snapshot keeps OpenCV's order.
+    view.isBgr = false;
     if (isOutput && launch.buffers[view.buffer].changed.empty() && view.buffer + 1 < launch.buffers.size())
         return std::nullopt;
     const Image image =

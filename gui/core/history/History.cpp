@@ -1,5 +1,6 @@
 #include "gui/core/history/History.h"
 
+#include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"
 
@@ -36,6 +37,8 @@ void History::add(const RunInput& input, Report report) {
     report.histogram.reset();
     report.selected.capture.reset();
     for (StepReport& done : report.steps) {
+        done.buffers.reset();
+        done.step.values.unset(key::input);
         if (done.own)
             done.own = std::make_shared<const OwnRun>(OwnRun{.found = done.own->found, .values = done.own->values});
     }

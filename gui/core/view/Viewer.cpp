@@ -18,6 +18,10 @@ Viewer::Viewer(Runs& runs, Messages& messages) : Viewer() {
     m_runs = &runs;
     m_messages = &messages;
     connect(&runs, &Runs::outcomeChanged, this, &Viewer::takeOutcome);
+    connect(&runs, &Runs::compared, this, [this] {
+        if (m_mode == ViewMode::Difference)
+            refresh();
+    });
 }
 
 void Viewer::showPair(const Source& original, const Source& result) {

@@ -27,21 +27,12 @@ Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
     return outcome;
 }
 
-/// Our kernel's time depends on neither thresh nor maxval, and a captured one's on no edit, so neither need
-/// be measured again.
-bool isSameJob(const Report& before, const Report& now) {
-    if (before.comparison->against == Comparison::Against::Capture)
-        return before.device.name == now.device.name;
-    return before.comparison->against == Comparison::Against::Host && now.comparesWithHost() &&
-           now.kernel()->lookup.sameProgram && launchChoiceOf(before.selection()) == launchChoiceOf(now.selection());
-}
-
 } // namespace
 
 Drawing Drawing::at(Evaluation& evaluation, const View& view) {
     Drawing drawing;
     try {
-        if (evaluation.isShownByDevice())
+        if (evaluation.isShownByDevice() && view.mode != ViewMode::Difference)
             return {evaluation.frame(view)};
     } catch (const Error& error) {
         drawing.notice = std::string("The host draws the picture, since the device cannot: ") + error.what() + '.';
@@ -121,29 +112,51 @@ void Runs::accept(const Request& request, const Outcome& outcome) {
     emit finished(outcome.report);
     if (!request.source.isSame(m_source))
         return;
-    const Report before = std::exchange(m_outcome, outcome).report;
+    // The colours of Diff keep their scale until the new one is known.
+    m_outcome.appearance.differences.highest = std::exchange(m_outcome, outcome).appearance.differences.highest;
     m_stale = false;
     m_comparing = outcome.isComparable;
     if (m_comparing)
-        compare(before.comparison && isSameJob(before, outcome.report) ? before.comparison->baselineMs : std::nullopt);
+        compare();
     emit outcomeChanged();
 }
 
 /// Compares while the frame is painted. Posted work goes before the next request, so the outcome is still this one.
-void Runs::compare(std::optional<double> baselineMs) {
-    m_worker.post({[this, baselineMs](Engine& engine) {
-                       const Comparison comparison = umatscope::compare(engine, engine.shown.value(), baselineMs);
-                       return [this, comparison] {
+void Runs::compare() {
+    m_worker.post({[this](Engine& engine) {
+                       return [this, comparison = umatscope::compare(engine.shown.value())] {
                            if (!std::exchange(m_comparing, false))
                                return;
                            m_outcome.report.comparison = comparison;
+                           m_outcome.appearance.differences.highest = comparison.difference.largest;
                            emit compared(comparison);
+                           if (m_outcome.report.apart() != nullptr && !m_isContestDue)
+                               holdContest();
                        };
                    },
                    [this](const Failure& failure) {
                        m_comparing = false;
                        emit incomparable("Nothing is compared: " + failure.message + '.');
                    }});
+}
+
+/// Timing takes many launches, so it waits until the sliders rest, and is then about whichever result shows.
+void Runs::holdContest() {
+    m_isContestDue = true;
+    const auto announce = [this](const std::optional<Contest>& contest) {
+        m_isContestDue = false;
+        if (!contest || !m_outcome.report.comparison)
+            return;
+        m_outcome.report.comparison->contest = contest;
+        emit compared(*m_outcome.report.comparison);
+    };
+    m_worker.postStep({[announce](Engine& engine) {
+                           const std::optional<Evaluation>& shown = engine.shown;
+                           const bool isDue = shown && isComparable(*shown) && !shown->request().stop.stop_requested();
+                           return [announce, contest = isDue ? contestOf(engine, shown->request(), shown->report())
+                                                             : std::nullopt] { announce(contest); };
+                       },
+                       [announce](const Failure&) { announce({}); }, "Timing both kernels in turns"});
 }
 
 void Runs::reject(const Request& request, const Failure& failure) {

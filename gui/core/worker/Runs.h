@@ -74,6 +74,8 @@ public:
 
     /// Whether the run's comparison is still to come. `compared` follows.
     bool isComparing() const { return m_comparing; }
+    /// The same for its contest, after which `compared` comes once more.
+    bool isTiming() const { return m_comparing || m_isContestDue; }
 
 signals:
     /// The outcome or its staleness has changed.
@@ -90,7 +92,8 @@ signals:
 private:
     void accept(const Request& request, const Outcome& outcome);
     void reject(const Request& request, const Failure& failure);
-    void compare(std::optional<double> baselineMs);
+    void compare();
+    void holdContest();
 
     EngineWorker& m_worker;
     std::function<bool(const Failure&)> m_rescue = [](const Failure&) { return false; };
@@ -98,6 +101,7 @@ private:
     Outcome m_outcome;
     bool m_stale = false;
     bool m_comparing = false;
+    bool m_isContestDue = false;
     bool m_lastWasEdited = false;
     std::stop_source m_runStop;
     std::stop_source m_fetchStop;

@@ -4,6 +4,7 @@
 #include "gui/core/files/Files.h"
 
 #include <QFileDialog>
+#include <QInputDialog>
 
 namespace umatscope {
 namespace {
@@ -17,6 +18,18 @@ void chooseReference(QWidget* parent, Workbench& workbench) {
     }
 }
 
+void askForTolerance(QWidget* parent, Workbench& workbench) {
+    bool isAccepted = false;
+    const QString text =
+        QInputDialog::getText(parent, "Tolerance", "The largest difference that counts as none, such as 0.0001",
+                              QLineEdit::Normal, numberText(workbench.recipe().tolerance), &isAccepted);
+    if (const std::optional<double> tolerance = parseNumber(text);
+        isAccepted && tolerance >= 0 && std::isfinite(*tolerance))
+        workbench.edit([&](Recipe& recipe) { recipe.tolerance = *tolerance; });
+    else if (isAccepted)
+        workbench.messages().refuse("The tolerance is a number from 0, not \"" + text + "\".");
+}
+
 } // namespace
 
 void fillReferenceMenu(QMenu* menu, Workbench& workbench) {
@@ -25,10 +38,13 @@ void fillReferenceMenu(QMenu* menu, Workbench& workbench) {
                                     [menu, &workbench] { chooseReference(menu->parentWidget(), workbench); });
     QAction* none = menu->addAction("&None", &workbench,
                                     [&workbench] { workbench.edit([](Recipe& recipe) { recipe.reference = {}; }); });
+    menu->addSeparator();
+    menu->addAction("&Tolerance…", &workbench,
+                    [menu, &workbench] { askForTolerance(menu->parentWidget(), workbench); });
     QObject::connect(menu, &QMenu::aboutToShow, menu, [=, &workbench] {
         const Reference& reference = workbench.recipe().reference;
         const QAction* chosen = !reference ? none : reference.path.empty() ? pinned : file;
-        for (QAction* action : menu->actions()) {
+        for (QAction* action : {pinned, file, none}) {
             action->setCheckable(true);
             action->setChecked(action == chosen);
         }

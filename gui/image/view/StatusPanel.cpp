@@ -59,6 +59,8 @@ void StatusPanel::showCursor(QPoint pixel, const PixelValues& values) {
         if (!samples.empty())
             stages << pixelText(samples, shape.depth);
     }
+    if (values.reference.size() == values.result.size() && values.reference != values.result)
+        stages.last() += ", but should be " + pixelText(values.reference, report.steps.back().gave.shape.depth);
     if (const NoData& noData = m_workbench.document().source.noData;
         !stages.isEmpty() && noData && noData.gaps.shape().contains({pixel.x(), pixel.y(), 1, 1}) &&
         noData.gaps.at(pixel.x(), pixel.y()) != 0)

@@ -77,9 +77,13 @@ QString ViewPanel::caption() const {
         return "The reference has another size or depth than the result";
     if (!m_workbench.runs().outcome().appearance.hasReference)
         return "There is no reference. The button Reference can keep a result as right";
-    return m_workbench.document().source.capture ? "Magenta: pixels unlike the capture"
-           : m_workbench.recipe().reference      ? "Magenta: pixels unlike the reference"
-                                                 : "Magenta: pixels unlike the host version";
+    const QString expected = m_workbench.document().source.capture ? "the capture"
+                             : m_workbench.recipe().reference      ? "the reference"
+                                                                   : "the host version";
+    const std::optional<Comparison>& comparison = m_workbench.report().comparison;
+    if (comparison && comparison->difference.pixels == 0)
+        return "No pixel differs from " + expected;
+    return "Orange is above " + expected + ", blue below";
 }
 
 } // namespace umatscope

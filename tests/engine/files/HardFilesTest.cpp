@@ -211,7 +211,8 @@ private slots:
     }
 
     void ordinaryFilesOpen() {
-        QCOMPARE_LT(countFurtherApart(readImage(hard("j2k.tif")).image, readImage(hard("slide.svs")).image, 12), 256U);
+        QCOMPARE_LT(numericDifference(readImage(hard("j2k.tif")).image, readImage(hard("slide.svs")).image, 12).pixels,
+                    256U);
         QCOMPARE(readImage(hard("header56.bmp")).image.pixel(0, 5), (std::vector<double>{0xc1, 0x81, 0x5e}));
         const Image clear = readImage(hard("alpha1.jp2")).image;
         const QList<double> alpha = samplesOf(selectChannel(clear, Channel::Alpha));
@@ -221,8 +222,9 @@ private slots:
 
     void limitedRangeGreyIsExpanded() {
         const Image ramp = makeImage(64, 16, Depth::U8, [](int x, int) { return x == 63 ? 255 : 4 * x; });
-        QCOMPARE(countFurtherApart(selectChannel(readImage(hard("limited-grey.avif")).image, Channel::Grey), ramp, 1),
-                 0U);
+        QCOMPARE(
+            numericDifference(selectChannel(readImage(hard("limited-grey.avif")).image, Channel::Grey), ramp, 1).pixels,
+            0U);
     }
 
     void whatDoesNotOpenIsNamedWithAWayOut() {

@@ -187,8 +187,9 @@ private slots:
             const QByteArray bytes = contentOf(dataPath(QString("work/") + path));
             const Image expected = readImage(dataPath(QString("forms/") + original)).image;
             const Image found = decodeBytes(bytes).image;
-            QVERIFY2(countFurtherApart(expected.channels() == 1 ? selectChannel(found, Channel::Grey) : found, expected,
-                                       allowed) == 0,
+            QVERIFY2(numericDifference(expected.channels() == 1 ? selectChannel(found, Channel::Grey) : found, expected,
+                                       allowed)
+                             .pixels == 0,
                      path);
             for (qsizetype length = 20; length < bytes.size() - 2; length += 37)
                 VERIFY_CONTAINS(errorOf([&] { decodeBytes(bytes.left(length)); }), "cannot open");

@@ -83,8 +83,9 @@ private slots:
         QCOMPARE(helper.size(), 1);
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(m_image, {.thresh = 89}));
         VERIFY_CONTAINS(ui.facts("Edited kernel"), QString("unlike the host's %1").arg(samplesOf(m_image).count(90)));
-        QCOMPARE_GT(ui.report().comparison->baselineMs.value(), 0);
-        QCOMPARE(ui.window().models().history.entries().back()->report.comparison->differingPixels,
+        waitUntil([&] { return !ui.workbench().runs().isTiming(); });
+        QCOMPARE_GT(ui.report().comparison->contest.value().baselineMs, 0);
+        QCOMPARE(ui.window().models().history.entries().back()->report.comparison->difference.pixels,
                  static_cast<std::size_t>(samplesOf(m_image).count(90)));
 
         ui.trigger("Image");

@@ -95,7 +95,8 @@ private slots:
         VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the kept one 0");
         edit(ui, "gain * in[c]);", "gain * in[c]) ^ (x == 30 && y == 40);");
         VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the kept one 1");
-        VERIFY_CONTAINS(ui.facts("Edited kernel"), "the kept result's");
+        waitUntil([&] { return !ui.workbench().runs().isTiming(); });
+        VERIFY_CONTAINS(ui.facts("Edited kernel"), ", the kept one ");
         ui.trigger("Diff");
         const Image shown = ui.shownPixels();
         QVERIFY(shown.at(30, 40, 0) != shown.at(30, 40, 1));
@@ -158,16 +159,21 @@ private slots:
         QCOMPARE(ui.workbench().document().source.image.at(0, 0), 1.5);
         QVERIFY(ui.window().models().history.entries().empty());
         ui.press(QKeySequence("Ctrl+Return"));
-        VERIFY_CONTAINS(ui.facts("Edited kernel"), "bytes unlike the capture 0");
+        VERIFY_CONTAINS(ui.facts("Edited kernel"), "samples unlike the capture 0");
         edit(ui, "= gain;", "= -gain;");
-        VERIFY_CONTAINS(ui.facts("Edited kernel"), "bytes unlike the capture 4096");
+        VERIFY_CONTAINS(ui.facts("Edited kernel"), "samples unlike the capture 4096, by up to 3");
+        waitUntil([&] { return !ui.workbench().runs().isTiming(); });
         VERIFY_CONTAINS(ui.facts("Edited kernel"), "as captured");
         QCOMPARE(ui.picture().at(0, 0), -1.5);
-        for (const QAction* action : ui.window().findChildren<QAction*>()) {
-            if (QStringList{"Race", "Table of objects", "Outlines", "Copy as C++", "Copy as Python", "Add a step…"}
-                    .contains(action->text().remove('&')))
+        QApplication::clipboard()->clear();
+        for (QAction* action : ui.window().findChildren<QAction*>()) {
+            if (action->text().remove('&') == "Copy as C++" && action->isVisible())
+                action->trigger();
+            if (QStringList{"Race", "Table of objects", "Outlines", "Copy as Python", "Add a step…"}.contains(
+                    action->text().remove('&')))
                 QVERIFY2(!action->isVisible(), qPrintable(action->text()));
         }
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "void run_a(cv::UMat& mat_data)");
 
         ui.open(m_file);
         QVERIFY(ui.matchesHost() && ui.report().apart() == nullptr);
