@@ -6,6 +6,7 @@
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/OwnOperation.h"
+#include "engine/own/capture/Variation.h"
 #include "engine/own/source/SourceText.h"
 #include "engine/platform/Error.h"
 #include "kernels/Sources.h"
@@ -89,34 +90,11 @@ WorkSize usualLocalSize(const Tokens& tokens, const DeviceInfo& device) {
     return device.kind == DeviceKind::Cpu ? WorkSize{128, 1} : WorkSize{64, 4};
 }
 
-/// A define of the captured program that held a side of its local size, as OpenCV's LSIZE0 and LSIZE1 do. The local
-/// size has to follow it.
-std::string defineOfLocalSide(std::size_t axis, const Directives& directives, const Capture& capture) {
-    const BuildOptions captured = splitOptions(capture.options);
-    const std::array<std::vector<std::string>, 2> endings{{{"0", "x", "_w", "width"}, {"1", "y", "_h", "height"}}};
-    const std::string side = std::to_string(std::max<std::uint64_t>(1, capture.range.local.at(axis)));
-    for (const Parameter& define : directives.parameters) {
-        const std::string name = lowered(define.name);
-        const auto ends = [&](const std::string& ending) { return name.ends_with(ending); };
-        const bool isOfAxis = std::ranges::any_of(endings.at(axis), ends) ||
-                              (axis == 0 && capture.range.local[1] <= 1 && std::ranges::none_of(endings[1], ends));
-        if (define.role == Role::BuildOption && definedValue(define.name, captured) == side && side != "1" && isOfAxis)
-            return define.name;
-    }
-    return side;
-}
-
-/// Declared defines and the user's own options take the place of captured ones of the same name.
 void addCaptured(KernelPlan& plan, Directives& directives, const Capture& capture) {
-    BuildOptions kept = splitOptions(capture.options);
-    std::erase_if(kept, [&](const std::string& option) {
-        return definedValue(Define::of(option).name, plan.options).has_value();
-    });
-    plan.options.insert(plan.options.begin(), kept.begin(), kept.end());
-    const std::vector sides{defineOfLocalSide(0, directives, capture), defineOfLocalSide(1, directives, capture)};
-    if (directives.local.empty() &&
-        !std::ranges::all_of(sides, [](const std::string& side) { return numberIn(side).has_value(); }))
-        directives.local = sides;
+    const BuildOptions captured = splitOptions(capture.options);
+    if (directives.local.empty() && !plan.local)
+        directives.local = tiedLocalSize(plan.options, captured, capture.range);
+    plan.options = overriding(captured, plan.options);
 }
 
 KernelPlan thresholdPlan(const Values& values, const Subject& input) {
@@ -191,14 +169,11 @@ WorkSize KernelPlan::global() const {
     return {divideUp(columns(), item.x), divideUp(result.height, item.y)};
 }
 
-NdRange replayRange(const KernelPlan& plan, NdRange captured) {
-    if (captured.dimensions == 1 && ((plan.local && plan.local->y > 1) || plan.item.y > 1))
+NdRange replayRange(const KernelPlan& plan, const NdRange& captured) {
+    const std::optional<NdRange> range = variedRange(captured, plan.item, plan.local);
+    if (!range)
         throw Error("the captured launch has one dimension, and so must its local size and its item");
-    captured.global[0] = divideUp(captured.global[0], plan.item.x);
-    captured.global[1] = divideUp(captured.global[1], plan.item.y);
-    if (plan.local)
-        captured.local = {plan.local->x, plan.local->y, std::max<std::uint64_t>(1, captured.local[2])};
-    return captured;
+    return *range;
 }
 
 KernelPlan planOf(const Step& step, const Subject& input) {

@@ -67,7 +67,7 @@ struct KernelPlan {
 };
 
 /// The sizes of a replay: the captured ones, as far as the plan leaves them alone. Throws Error.
-NdRange replayRange(const KernelPlan& plan, NdRange captured);
+NdRange replayRange(const KernelPlan& plan, const NdRange& captured);
 
 /// For a step that runs apart, or our threshold, which gets its source. Throws Error.
 KernelPlan planOf(const Step& step, const Subject& input);

@@ -1,19 +1,9 @@
 #include "engine/trace/BuildOptions.h"
 
-#include "engine/base/Text.h"
-
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace umatscope {
 namespace {
-
-/// Flags that share their first word, such as THRESH_BINARY and THRESH_TRUNC, are values of one setting.
-std::string settingOf(std::string_view option) {
-    const Define define = Define::of(option);
-    return std::string(define.value.empty() ? define.name.substr(0, define.name.find('_')) : define.name);
-}
 
 std::vector<std::string> wordsOf(std::string_view text) {
     std::vector<std::string> words(1);
@@ -56,33 +46,6 @@ std::optional<std::string_view> definedValue(std::string_view name, const BuildO
             return define.value;
     }
     return std::nullopt;
-}
-
-std::vector<OptionChange> changesBetween(const BuildOptions& before, const BuildOptions& after) {
-    BuildOptions removed = optionsMissingFrom(after, before);
-    std::vector<OptionChange> changes;
-    for (const std::string& option : optionsMissingFrom(before, after)) {
-        const auto replaced = std::ranges::find(removed, settingOf(option), settingOf);
-        if (replaced == removed.end()) {
-            changes.push_back({settingOf(option), option + " added"});
-            continue;
-        }
-        const Define now = Define::of(option);
-        const Define old = Define::of(*replaced);
-        changes.push_back({settingOf(option), now.value.empty()
-                                                  ? fmt::format("{} → {}", old.name, now.name)
-                                                  : fmt::format("{} {} → {}", now.name, old.value, now.value)});
-        removed.erase(replaced);
-    }
-    for (const std::string& option : removed)
-        changes.push_back({settingOf(option), option + " removed"});
-    return changes;
-}
-
-std::string describeChange(const BuildOptions& before, const BuildOptions& after) {
-    std::vector<std::string> texts;
-    std::ranges::transform(changesBetween(before, after), std::back_inserter(texts), &OptionChange::text);
-    return join(texts, ", ");
 }
 
 BuildOptions optionsMissingFrom(const BuildOptions& other, BuildOptions options) {

@@ -50,6 +50,8 @@ bool Collector::drain(Spool& spool, bool isLast, std::string& lines) {
         ++m_unwatched;
         hasEnded = true;
     }
+    for (const KernelSwapped& swap : spool.log.takeSwaps())
+        m_swaps.emplace_back(swap).atMs -= m_started.startMs();
     spool.log.release(hasEnded, [&](const WatchedCall& call) { appendRecordLine(lines, call, m_started.startMs()); });
     return hasEnded;
 }

@@ -19,6 +19,9 @@ public:
     /// The whole lines that have become ready. With `isLast` they include calls that have not finished.
     std::string collect(bool isLast = false);
 
+    /// Those since the last call, with their times as the record counts them.
+    std::vector<KernelSwapped> takeSwaps() { return std::exchange(m_swaps, {}); }
+
     /// See ProcessLog.
     void noteStopped() { m_wasStopped = true; }
     bool wasStopped() const { return m_wasStopped; }
@@ -41,6 +44,7 @@ private:
     Path m_folder;
     Stopwatch m_started;
     std::list<Spool> m_spools;
+    std::vector<KernelSwapped> m_swaps;
     std::uint64_t m_builds = 0;
     bool m_hasSeenProcess = false;
     bool m_wasStopped = false;

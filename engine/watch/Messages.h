@@ -32,6 +32,27 @@ inline constexpr const char* againstMatVariable = "UMATSCOPE_WATCH_AGAINST_MAT";
 inline constexpr const char* snapshotVariable = "UMATSCOPE_WATCH_SNAPSHOT";
 inline constexpr std::string_view picturesFolder = "/../pictures/";
 
+/// The file beside the spools that lists the Replacements in force. It can change while the program runs.
+inline constexpr std::string_view replacementsFile = "/../replacements";
+
+/// A text to build in place of each program that holds a certain kernel.
+struct Replacement {
+    /// Counts those of one watch, from 1.
+    std::uint64_t number = 0;
+    std::string kernel;
+    std::string source;
+    /// The first take the place of the program's own defines, and the others serve where it has none.
+    std::vector<std::string> options;
+    std::vector<std::string> defaults;
+    /// As in Directives.
+    std::vector<std::string> local;
+    std::vector<std::string> item;
+
+    static void fields(auto& self, auto& archive) {
+        archive(self.number, self.kernel, self.source, self.options, self.defaults, self.local, self.item);
+    }
+};
+
 /// A transfer of less is a sum or a histogram rather than an image.
 inline constexpr std::uint64_t smallestImageBytes = 2048;
 
@@ -51,7 +72,8 @@ enum class MessageKind : std::uint8_t {
     Waited,
     Waiting,
     Freed,
-    QueueMade
+    QueueMade,
+    Swap
 };
 
 /// A return address as the file of its program or library has it.
@@ -244,6 +266,19 @@ struct QueueMade {
     std::uint64_t held = 0;
 
     static void fields(auto& self, auto& archive) { archive(self.thread, self.ms, self.held); }
+};
+
+/// From now on a program's launches come from a Replacement, or it has failed. Number 0 is the original.
+struct KernelSwapped {
+    static constexpr MessageKind kind = MessageKind::Swap;
+
+    std::uint64_t number = 0;
+    std::string kernel;
+    /// Empty if it runs.
+    std::string problem;
+    double atMs = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.number, self.kernel, self.problem, self.atMs); }
 };
 
 /// Sent before and after a query of a program's binary, in which PoCL compiles once more.

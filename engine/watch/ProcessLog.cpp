@@ -80,6 +80,8 @@ void ProcessLog::takeNews(MessageKind kind, ByteReader& reader) {
         noteWaited(readMessage<ThreadWaited>(reader).thread);
     } else if (kind == MessageKind::Waiting) {
         noteWaiting(readMessage<ThreadWaiting>(reader));
+    } else if (kind == MessageKind::Swap) {
+        m_swaps.push_back(readMessage<KernelSwapped>(reader));
     } else if (kind == MessageKind::QueueMade) {
         const auto made = readMessage<QueueMade>(reader);
         m_newQueues[made.thread] = made;

@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <unordered_map>
+#include <utility>
 
 namespace umatscope {
 
@@ -17,6 +18,9 @@ public:
     /// Throws Error if the bytes are no message.
     void take(std::string_view message);
     void noteLostCalls(std::uint64_t count) { m_lostCalls += count; }
+
+    /// Those since the last call.
+    std::vector<KernelSwapped> takeSwaps() { return std::exchange(m_swaps, {}); }
 
     /// The user has ended the program, so what it leaves unfinished is no fault.
     void noteStopped() { m_wasStopped = true; }
@@ -51,6 +55,7 @@ private:
     std::unordered_map<std::uint64_t, std::pair<CallPlace*, std::uint64_t>> m_heldBuffers;
     /// By thread, until its next call.
     std::unordered_map<int, QueueMade> m_newQueues;
+    std::vector<KernelSwapped> m_swaps;
     bool m_wasStopped = false;
     ReasonFinder m_reasons;
 };

@@ -4,6 +4,7 @@
 #include "engine/files/FilePlan.h"
 #include "engine/own/capture/CaptureFile.h"
 #include "engine/platform/Streams.h"
+#include "engine/watch/Replacing.h"
 #include "engine/watch/Ring.h"
 #include "engine/watch/snapshot/SnapshotFile.h"
 #include "engine/watch/snapshot/SnapshotSaver.h"
@@ -57,6 +58,8 @@ Supervisor::Supervisor(const WatchFolder& folder, SignalRelay& relay, const Watc
         if (std::error_code ignored; exists(word, ignored))
             plan.reads(word, "the command's own file");
     }
+    for (const Path& file : order.replacementFiles)
+        plan.reads(file, "the replacement");
     const bool isFile = !record.empty() && !namesStandardOutput(record.string());
     if (isFile)
         plan.writesData(record, "the record");
@@ -88,6 +91,11 @@ Spawn Supervisor::spawnOfProgram() const {
     spawn.environment[snapshotVariable] =
         order.snapshot.frame > 0 ? std::optional(std::to_string(order.snapshot.frame)) : std::nullopt;
     create_directory(m_folder.pictures());
+    if (!order.replacements.empty()) {
+        m_folder.replace(order.replacements);
+        // Only with the original's source can its arguments be compared.
+        spawn.environment["OPENCV_OPENCL_CACHE_ENABLE"] = "0";
+    }
     if (m_state.order.emptiesCache) {
         create_directory(m_folder.path() / "opencv-cache");
         spawn.environment["OPENCV_OPENCL_CACHE_DIR"] = (m_folder.path() / "opencv-cache").string();
@@ -151,8 +159,9 @@ void Supervisor::follow(const std::function<void(const std::string&)>& tell) {
             m_collector.noteStopped();
         if (!sinceEnd && m_program->poll())
             sinceEnd.emplace();
+        const std::size_t swaps = m_state.swaps.size();
         isBusy = collect(false) > busyBytes;
-        if (m_captures.saveArrived(m_state))
+        if (m_captures.saveArrived(m_state) || m_state.swaps.size() > swaps)
             publish(tell);
         if (!sinceEnd)
             continue;
@@ -176,6 +185,7 @@ std::size_t Supervisor::collect(bool isLast) {
     for (RecordWriter& record : m_records)
         record.append(lines);
     m_parser.feed(lines, [this](const Event& event) { m_summary.add(event); });
+    std::ranges::move(m_collector.takeSwaps(), std::back_inserter(m_state.swaps));
     return lines.size();
 }
 
@@ -183,6 +193,7 @@ void Supervisor::conclude() {
     collect(true);
     m_summary.finish();
     m_captures.giveUp(m_state, m_summary.kernels());
+    std::ranges::move(replacementNotices(m_state, m_summary.kernels()), std::back_inserter(m_state.notices));
     const Ending ending = *m_program->poll();
     m_state.hasEnded = true;
     m_state.status = ending.status;

@@ -29,7 +29,7 @@ void WatchFolder::publish(const WatchState& state) const {
     ByteWriter writer;
     writer(state.order.workingFolder.string(), state.order.emptiesCache, state.record.string(), state.hasStarted,
            state.hasEnded, state.status, state.ending, state.hasLoadedLayer, state.order.command, state.order.captures,
-           state.captured, state.notices, state.order.repeatsOnMat, state.order.snapshot, state.snapshot);
+           state.captured, state.notices, state.order.repeatsOnMat, state.order.snapshot, state.snapshot, state.swaps);
     saveAtomically(m_path / "state", writer.bytes());
 }
 
@@ -43,10 +43,14 @@ std::optional<WatchState> WatchFolder::state() const {
     ByteReader reader(*bytes);
     reader(workingFolder, state.order.emptiesCache, record, state.hasStarted, state.hasEnded, state.status,
            state.ending, state.hasLoadedLayer, state.order.command, state.order.captures, state.captured, state.notices,
-           state.order.repeatsOnMat, state.order.snapshot, state.snapshot);
+           state.order.repeatsOnMat, state.order.snapshot, state.snapshot, state.swaps);
     state.order.workingFolder = workingFolder;
     state.record = record;
     return state;
+}
+
+void WatchFolder::replace(const std::vector<Replacement>& replacements) const {
+    saveAtomically(spools().string() + std::string(replacementsFile), ByteWriter()(replacements).bytes());
 }
 
 void WatchFolder::askToStop() const {

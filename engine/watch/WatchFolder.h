@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Files.h"
+#include "engine/watch/Messages.h"
 
 #include <optional>
 #include <vector>
@@ -35,6 +36,9 @@ struct WatchOrder {
     std::vector<CaptureOrder> captures;
     bool repeatsOnMat = false;
     SnapshotOrder snapshot;
+    std::vector<Replacement> replacements;
+    /// Where they were read from, so that nothing is written there.
+    std::vector<Path> replacementFiles;
 };
 
 /// How a watch stands.
@@ -53,6 +57,8 @@ struct WatchState {
     std::vector<std::string> notices;
     /// Its file, once it has been saved.
     std::string snapshot;
+    /// What has become of the replacements, in order.
+    std::vector<KernelSwapped> swaps;
 
     static constexpr int cannotStart = 127;
 };
@@ -82,6 +88,8 @@ public:
     std::optional<WatchState> state() const;
     bool isAlone() const { return m_presence.isAlone(); }
 
+    /// These take the place of all earlier ones, also while the program runs.
+    void replace(const std::vector<Replacement>& replacements) const;
     void askToStop() const;
     std::uintmax_t stopsAsked() const;
 

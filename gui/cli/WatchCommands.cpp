@@ -2,11 +2,13 @@
 #include "engine/own/source/SourceText.h"
 #include "engine/platform/Interrupts.h"
 #include "engine/platform/Streams.h"
+#include "engine/watch/Replacing.h"
 #include "engine/watch/Supervisor.h"
 #include "engine/watch/record/RecordFile.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/cli/SummaryReport.h"
 #include "gui/core/Format.h"
+#include "gui/core/files/KernelFile.h"
 #include "gui/program/Findings.h"
 #include "gui/program/WatchPartner.h"
 #include "gui/program/WatchText.h"
@@ -33,6 +35,19 @@ bool addCapture(WatchOrder& order, const std::string& text) {
     if (equals >= text.size() - 1 || kernel.empty() || !std::ranges::all_of(kernel, isWordCharacter) || !number)
         return false;
     order.captures.push_back({kernel, static_cast<std::uint64_t>(*number), text.substr(equals + 1)});
+    return true;
+}
+
+/// Throws Error if the file cannot be read.
+bool addReplacement(WatchOrder& order, const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::string kernel = text.substr(0, equals);
+    if (equals >= text.size() - 1 || kernel.empty() || !std::ranges::all_of(kernel, isWordCharacter))
+        return false;
+    const Path file = text.substr(equals + 1);
+    order.replacements.push_back(replacementOf(kernel, readKernelFile(file).toStdString()));
+    order.replacements.back().number = order.replacements.size();
+    order.replacementFiles.push_back(file);
     return true;
 }
 
@@ -68,6 +83,12 @@ WatchState supervise(const WatchOptions& options, const WatchFolder& folder, Sig
                summaryText(supervisor.summary(), nullptr, state.hasLoadedLayer));
     for (const std::string& file : state.captured)
         printError("captured " + qs(file));
+    for (const Replacement& replacement : state.order.replacements) {
+        if (std::ranges::any_of(state.swaps, [&](const KernelSwapped& swap) {
+                return swap.number == replacement.number && swap.problem.empty();
+            }))
+            printError("replaced " + qs(replacement.kernel));
+    }
     if (!state.snapshot.empty())
         printError(
             QString("saved frame %1 as %2").arg(QString::number(state.order.snapshot.frame), qs(state.snapshot)));
@@ -109,6 +130,13 @@ public:
                  "KERNEL=FILE, or KERNEL:N=FILE for its Nth launch",
                  "Save a launch for \"replay\". It takes %values, and may repeat.",
                  [this](const std::string& text) { return addCapture(m_options.order, text); },
+                 true},
+                {{"replace"},
+                 "KERNEL=FILE",
+                 "KERNEL=FILE",
+                 "Run your text in place of the program that holds that kernel. It runs inside the watched program, "
+                 "and can crash it. It may repeat.",
+                 [this](const std::string& text) { return addReplacement(m_options.order, text); },
                  true},
                 {{"snapshot"},
                  "N=FILE",

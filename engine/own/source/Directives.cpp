@@ -62,8 +62,10 @@ void add(Directives& directives, Parameter parameter, const Line& line) {
             parameter.name + " is declared twice");
     parameter.title = parameter.name;
     parameter.help = fmt::format("Line {} of the kernel declares it.", line.number);
-    if (!line.value.empty())
+    if (!line.value.empty()) {
         parameter.standard = numberIn(line.value, std::get<Numbers>(parameter.domain));
+        directives.withDefault.insert(parameter.name);
+    }
     const double standard = std::get<double>(parameter.standard);
     require(parameter.role != Role::Argument ||
                 (standard >= parameter.slider.lowest && standard <= parameter.slider.highest),

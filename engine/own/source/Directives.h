@@ -4,6 +4,8 @@
 #include "engine/own/capture/Capture.h"
 #include "engine/trace/BuildOptions.h"
 
+#include <set>
+
 namespace umatscope {
 
 /// An array that is filled on the device before each run.
@@ -43,6 +45,8 @@ SamplerMode plainSampler();
 struct Directives {
     /// Sliders have the role Argument, and defines BuildOption.
     std::vector<Parameter> parameters;
+    /// The names of those whose line gives a default.
+    std::set<std::string> withDefault;
     std::vector<KernelTable> tables;
     /// The kernels that fill them, to follow the source.
     std::string tableSource;

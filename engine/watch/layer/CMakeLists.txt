@@ -1,7 +1,9 @@
 # The layer is loaded into other people's programs. It shows them few symbols, and brings its own C++ library, since
 # theirs may be older.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
-add_library(umatscope-watch MODULE ${sources} ${PROJECT_SOURCE_DIR}/engine/platform/linux/Guest.cpp)
+set(borrowed platform/linux/Guest.cpp trace/BuildOptions.cpp own/capture/Variation.cpp)
+list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/engine/)
+add_library(umatscope-watch MODULE ${sources} ${borrowed})
 umatscope_join_folders(umatscope-watch)
 set_target_properties(umatscope-watch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 target_include_directories(umatscope-watch PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})

@@ -4,6 +4,7 @@
 #include "engine/platform/Guest.h"
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/Pictures.h"
+#include "engine/watch/layer/Sources.h"
 #include "engine/watch/layer/ThreadClock.h"
 
 #include <algorithm>
@@ -35,19 +36,51 @@ bool completes(cl_command_queue queue, cl_event event) {
 }
 
 /// By way of a copy, since the host may have no access to the buffer itself.
-bool readBuffer(cl_command_queue queue, cl_mem buffer, std::string& bytes) {
+bool readMemory(cl_command_queue queue, cl_mem memory, const ImageForm* form, std::string& bytes) {
     auto* context = queried<cl_context>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
     cl_mem copy = driver().clCreateBuffer(context, CL_MEM_READ_WRITE, bytes.size(), nullptr, nullptr);
     if (copy == nullptr)
         return false;
     cl_event copied = nullptr;
-    const bool isRead =
-        driver().clEnqueueCopyBuffer(queue, buffer, copy, 0, 0, bytes.size(), 0, nullptr, &copied) == CL_SUCCESS &&
-        completes(queue, copied) &&
-        driver().clEnqueueReadBuffer(queue, copy, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr) ==
-            CL_SUCCESS;
+    const std::array<std::size_t, 3> origin{};
+    const cl_int status =
+        form == nullptr ? driver().clEnqueueCopyBuffer(queue, memory, copy, 0, 0, bytes.size(), 0, nullptr, &copied)
+                        : driver().clEnqueueCopyImageToBuffer(
+                              queue, memory, copy, origin.data(),
+                              std::array<std::size_t, 3>{form->region[0], form->region[1], form->region[2]}.data(), 0,
+                              0, nullptr, &copied);
+    const bool isRead = status == CL_SUCCESS && completes(queue, copied) &&
+                        driver().clEnqueueReadBuffer(queue, copy, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr,
+                                                     nullptr) == CL_SUCCESS;
     driver().clReleaseMemObject(copy);
     return isRead;
+}
+
+template <class Object>
+Object handleIn(const PassedArgument& argument) {
+    Object object = nullptr;
+    std::memcpy(static_cast<void*>(&object), argument.bytes.data(), argument.bytes.size());
+    return object;
+}
+
+ImageForm formOfImage(cl_mem image, std::size_t buffer) {
+    const auto side = [image](cl_image_info name) {
+        return std::max<std::uint64_t>(1, queried<std::size_t>(driver().clGetImageInfo, image, name));
+    };
+    const auto format = queried<cl_image_format>(driver().clGetImageInfo, image, CL_IMAGE_FORMAT);
+    return {buffer,
+            queried<cl_mem_object_type>(driver().clGetMemObjectInfo, image, CL_MEM_TYPE),
+            format.image_channel_order,
+            format.image_channel_data_type,
+            side(CL_IMAGE_ELEMENT_SIZE),
+            {side(CL_IMAGE_WIDTH), side(CL_IMAGE_HEIGHT), std::max(side(CL_IMAGE_DEPTH), side(CL_IMAGE_ARRAY_SIZE))}};
+}
+
+SamplerMode modeOf(cl_sampler sampler) {
+    const auto ask = [sampler](cl_sampler_info name) {
+        return queried<cl_uint>(driver().clGetSamplerInfo, sampler, name);
+    };
+    return {ask(CL_SAMPLER_NORMALIZED_COORDS), ask(CL_SAMPLER_ADDRESSING_MODE), ask(CL_SAMPLER_FILTER_MODE)};
 }
 
 } // namespace
@@ -73,23 +106,31 @@ void Capturing::add(const PassedArgument& argument) {
         m_capture.arguments.push_back({Passed::Kind::Bytes, 0, argument.bytes});
     } else if (argument.kind == Kind::Local) {
         m_capture.arguments.push_back({Passed::Kind::Local, argument.size});
-    } else if (argument.kind == Kind::Buffer) {
-        cl_mem buffer = nullptr;
-        std::memcpy(static_cast<void*>(&buffer), argument.bytes.data(), argument.bytes.size());
-        const auto index = static_cast<std::size_t>(std::ranges::find(m_buffers, buffer) - m_buffers.begin());
-        if (index == m_buffers.size()) {
-            m_buffers.push_back(buffer);
-            m_sizes.push_back(argument.size);
-        }
-        m_capture.arguments.push_back({Passed::Kind::Memory, index});
+    } else if (argument.kind == Kind::Sampler) {
+        m_capture.arguments.push_back(
+            {Passed::Kind::Sampler, 0, ByteWriter()(modeOf(handleIn<cl_sampler>(argument))).bytes()});
+    } else if (argument.kind == Kind::Buffer || argument.kind == Kind::Image) {
+        m_capture.arguments.push_back({Passed::Kind::Memory, indexOf(argument)});
     } else if (m_refusal.empty()) {
         m_refusal = "its argument " + std::to_string(m_capture.arguments.size() + 1) + " is " +
-                    (argument.kind == Kind::Image     ? "an image"
-                     : argument.kind == Kind::Sampler ? "a sampler"
-                     : argument.kind == Kind::Unset   ? "not set"
-                                                      : "an SVM pointer") +
-                    ", and only buffers, local memory and values can be replayed";
+                    (argument.kind == Kind::Unset ? "not set" : "an SVM pointer, which cannot be replayed");
     }
+}
+
+std::size_t Capturing::indexOf(const PassedArgument& argument) {
+    auto* memory = handleIn<cl_mem>(argument);
+    const auto index = static_cast<std::size_t>(std::ranges::find(m_buffers, memory) - m_buffers.begin());
+    if (index < m_buffers.size())
+        return index;
+    m_buffers.push_back(memory);
+    m_sizes.push_back(argument.size);
+    if (argument.kind == PassedArgument::Kind::Image) {
+        const ImageForm& form = m_capture.images.emplace_back(formOfImage(memory, index));
+        m_sizes.back() = form.pixelBytes * form.region[0] * form.region[1] * form.region[2];
+        if (form.objectType == CL_MEM_OBJECT_IMAGE1D_ARRAY || form.objectType == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+            m_refusal = "it takes an image1d_array_t or an image1d_buffer_t, which cannot be replayed";
+    }
+    return index;
 }
 
 void Capturing::describe(cl_program program, const LaunchBegun& launch) {
@@ -97,7 +138,7 @@ void Capturing::describe(cl_program program, const LaunchBegun& launch) {
     const KnownProgram known = LockedObjects()->programs[program];
     m_capture = {.kernel = launch.kernel,
                  .device = queriedText(driver().clGetDeviceInfo, device, CL_DEVICE_NAME),
-                 .source = known.isFromBinary ? "" : queriedText(driver().clGetProgramInfo, program, CL_PROGRAM_SOURCE),
+                 .source = sourceOf(program),
                  .options = known.options,
                  .range = launch.range};
     for (const PassedArgument& argument : launch.arguments)
@@ -125,7 +166,7 @@ bool Capturing::readAll(std::string Capture::Buffer::*into, std::span<const cl_e
     m_capture.buffers.resize(m_buffers.size());
     for (std::size_t i = 0; i < m_buffers.size(); ++i) {
         (m_capture.buffers[i].*into).resize(m_sizes[i]);
-        if (!readBuffer(m_queue, m_buffers[i], m_capture.buffers[i].*into))
+        if (!readMemory(m_queue, m_buffers[i], m_capture.formOf(i), m_capture.buffers[i].*into))
             return false;
     }
     return true;

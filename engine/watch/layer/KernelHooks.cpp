@@ -3,6 +3,7 @@
 #include "engine/watch/layer/Pictures.h"
 #include "engine/watch/layer/ReportedCall.h"
 #include "engine/watch/layer/StackWalk.h"
+#include "engine/watch/layer/StandIn.h"
 
 namespace umatscope {
 namespace {
@@ -89,6 +90,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
         if (from != nullptr)
             std::copy_n(from, begun.range.dimensions, to->begin());
     }
+    const StandIn standIn(queue, known.program, begun);
     const std::span<const cl_event> awaited(waitList, waitList != nullptr ? waitCount : 0);
     const std::unique_ptr<Capturing> capturing = Capturing::claim(begun.kernel);
     if (capturing)
@@ -100,6 +102,8 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     if (pictures)
         pictures->before(queue, known.program, begun, awaited);
     const cl_int status = call.enqueue(queue, false, wanted, [&](cl_event* event) {
+        if (standIn.launch(queue, awaited, event))
+            return CL_SUCCESS;
         return driver().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waitList,
                                                event);
     });
@@ -119,8 +123,11 @@ cl_int launchTask(cl_command_queue queue, cl_kernel kernel, cl_uint waitCount, c
 template <auto Create, class... Arguments>
 cl_sampler createSampler(Arguments... arguments) {
     cl_sampler sampler = (driver().*Create)(arguments...);
-    if (sampler != nullptr)
-        LockedObjects()->samplers.insert(sampler);
+    if (const LockedObjects objects; sampler != nullptr) {
+        objects->samplers.insert(sampler);
+        // A buffer that is long gone may have had this handle.
+        objects->memory.erase(static_cast<cl_mem>(static_cast<void*>(sampler)));
+    }
     return sampler;
 }
 

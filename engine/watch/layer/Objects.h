@@ -14,6 +14,10 @@ struct KnownProgram {
     bool isFromBinary = false;
     double creationMs = 0;
     std::string options;
+    /// Of a program that is compiled and linked in two steps: a text that builds the same in one.
+    std::string joinedSource;
+    /// It tells a program from an earlier one with the same handle.
+    std::uint64_t serial = 0;
 };
 
 struct KnownKernel {
@@ -71,6 +75,7 @@ struct Objects {
     /// Those that have profiling only for our sake.
     std::unordered_set<cl_command_queue> secretlyProfiled;
     std::uint64_t memoryCount = 0;
+    std::uint64_t programCount = 0;
     References heldMemory;
     References heldQueues;
     References heldPrograms;
@@ -78,6 +83,11 @@ struct Objects {
     std::unordered_map<int, SnapshotStretches> stretches;
     /// Only while a capture is asked for.
     std::unordered_map<std::string, std::uint64_t> launchCounts;
+
+    void add(cl_program program, KnownProgram known) {
+        known.serial = ++programCount;
+        programs[program] = std::move(known);
+    }
 };
 
 /// Has the objects to itself while it lives. The driver must not be called meanwhile, since it may call back.

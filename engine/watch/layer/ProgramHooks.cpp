@@ -1,5 +1,7 @@
+#include "engine/watch/layer/Building.h"
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/ReportedCall.h"
+#include "engine/watch/layer/Sources.h"
 
 #include <utility>
 
@@ -15,7 +17,7 @@ template <auto Create, bool IsFromBinary, class... Arguments>
 cl_program createProgram(Arguments... arguments) {
     const Stopwatch stopwatch;
     cl_program program = (driver().*Create)(arguments...);
-    LockedObjects()->programs[program] = {IsFromBinary, stopwatch.ms()};
+    LockedObjects()->add(program, {IsFromBinary, stopwatch.ms()});
     LockedObjects()->heldPrograms.add(program);
     return program;
 }
@@ -62,9 +64,13 @@ cl_int buildProgram(cl_program program, cl_uint count, const cl_device_id* devic
 cl_int compileProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                       cl_uint headerCount, const cl_program* headers, const char** names, Notify notify, void* data) {
     const ReportedCall call(Deed::Build, buildOf(program, options));
-    return ended(call,
-                 driver().clCompileProgram(program, count, devices, options, headerCount, headers, names, notify, data),
-                 program, devices);
+    const cl_int status =
+        driver().clCompileProgram(program, count, devices, options, headerCount, headers, names, notify, data);
+    if (status == CL_SUCCESS) {
+        std::string source = withHeaders(program, {headers, headerCount}, names);
+        LockedObjects()->programs[program].joinedSource = std::move(source);
+    }
+    return ended(call, status, program, devices);
 }
 
 cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
@@ -73,7 +79,8 @@ cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* de
     StatusPlace status(wantedStatus);
     cl_program program =
         driver().clLinkProgram(context, count, devices, options, partCount, parts, notify, data, status.get());
-    LockedObjects()->programs[program] = {};
+    KnownProgram linked = program != nullptr ? linkedFrom({parts, partCount}) : KnownProgram();
+    LockedObjects()->add(program, std::move(linked));
     ended(call, *status.get(), program, devices);
     return program;
 }
@@ -89,6 +96,32 @@ cl_int getProgramInfo(cl_program program, cl_program_info name, std::size_t room
 }
 
 } // namespace
+
+cl_program buildAside(cl_command_queue queue, const std::string& source, const std::string& options,
+                      const std::function<std::string(cl_program)>& objection, std::string& problem) {
+    auto* device = queried<cl_device_id>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+    const char* text = source.c_str();
+    cl_program program = driver().clCreateProgramWithSource(
+        queried<cl_context>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT), 1, &text, nullptr, nullptr);
+    LockedObjects()->add(program, {.options = options});
+    std::optional<ReportedCall> call;
+    if (objection)
+        call.emplace(Deed::Build, buildOf(program, options.c_str()));
+    cl_int status =
+        driver().clBuildProgram(program, 1, &device, (options + " -cl-kernel-arg-info").c_str(), nullptr, nullptr);
+    if (status != CL_SUCCESS)
+        problem =
+            "it does not build:\n" +
+            queriedText(driver().clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG).substr(0, longestText);
+    else if (objection && !(problem = objection(program)).empty())
+        status = CL_INVALID_KERNEL_ARGS;
+    if (call)
+        ended(*call, status, program, &device);
+    if (status == CL_SUCCESS)
+        return program;
+    driver().clReleaseProgram(program);
+    return nullptr;
+}
 
 void hookPrograms(cl_icd_dispatch& table) {
     using Table = cl_icd_dispatch;

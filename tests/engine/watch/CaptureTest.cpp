@@ -1,6 +1,7 @@
 #include "engine/base/Bytes.h"
 #include "engine/own/capture/BufferView.h"
 #include "engine/own/capture/CaptureFile.h"
+#include "engine/own/source/SourceText.h"
 #include "gui/core/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
@@ -13,10 +14,13 @@ class CaptureTest : public QObject {
     Scratch m_scratch;
     const QString m_stored = dataPath("stored/v1/launch.umscapture");
     const QString m_file = m_scratch.path("launch.umscapture");
+    QList<std::pair<QString, QString>> m_filters;
 
 private slots:
+    void initTestCase() { m_filters = captureFiveFilters(m_scratch, 208); }
+
     void openCvsKernelsReplayExactlyAndAnEditIsNoticed() {
-        const QList<std::pair<QString, QString>> files = captureFiveFilters(m_scratch, 208);
+        const QList<std::pair<QString, QString>>& files = m_filters;
         QCOMPARE(files.size(), 5);
         for (const auto& [function, file] : files) {
             const Finished same = runUmatscope({"replay", file, "--verify", "--json"});
@@ -49,8 +53,7 @@ private slots:
     void whatCannotBeCapturedIsRefusedAndTheOldFileStays() {
         m_scratch.write("launch.umscapture", "old");
         for (const auto& [kernel, steps, cause] :
-             QList<std::tuple<QString, QString, QString>>{{"pictured", "i", "its argument 2 is an image"},
-                                                          {"b", "h", "its buffers have 513 MiB, and may have 512 MiB"},
+             QList<std::tuple<QString, QString, QString>>{{"b", "h", "its buffers have 513 MiB, and may have 512 MiB"},
                                                           {"b", "f", "the launch failed"},
                                                           {"a:2", "a", "no process launched it 2 times"},
                                                           {"c", "ab", "the program launched only a and b"}}) {
@@ -88,6 +91,48 @@ private slots:
         VERIFY_CONTAINS(
             runUmatscope({"replay", m_stored, "--kernel", m_scratch.write("beyond.cl", beyond.toUtf8())}).err,
             "out of bounds: 4 bytes after the end of buffer 1");
+    }
+
+    void imagesSamplersAndALinkedProgramReplay() {
+        QVERIFY(
+            !runWatch({"--capture", "sampled=" + m_file}, watchedCommand({"plain", "k"})).err.contains("not captured"));
+        for (const QString& file : {m_file, dataPath("stored/v2/sampled.umscapture")}) {
+            QCOMPARE(runUmatscope({"replay", file, "--verify", "--json"}).at("differing_bytes"), 0);
+            const Document document = Document::ofCapture(toPath(file));
+            QCOMPARE(document.shape(), (Shape{6, 5, 4, Depth::F32}));
+            QCOMPARE(document.source.image.pixel(2, 1), (std::vector<double>{9, 11, 13, 15}));
+            QCOMPARE(document.source.image.pixel(0, 0), (std::vector<double>{1, 1, 1, 1}));
+        }
+        const QString rounded = qs(readCapture(toPath(m_file)).source).replace("+ N;", "+ N + 0.001f;");
+        const QStringList edited{"replay", m_file, "--verify", "--kernel",
+                                 m_scratch.write("rounded.cl", rounded.toUtf8())};
+        QCOMPARE(runUmatscope(edited).status, 1);
+        VERIFY_CONTAINS(runUmatscope(edited + QStringList{"--tolerance", "0.002"}).out, "all samples within 0.001");
+        QCOMPARE(runUmatscope(edited + QStringList{"--tolerance", "0.002"}).status, 0);
+    }
+
+    void aCaptureShowsRedFirstAndItsSourceIndented() {
+        const BufferView view{.step = 3, .rows = 1, .channels = 3};
+        QCOMPARE(view.imageOf("\1\2\3").pixel(0, 0), (std::vector<double>{3, 2, 1}));
+        QCOMPARE(
+            qs(indented("void f(int a,\nint b)\n{\n#if A\nif (a) {\n#else\nif (b) {\n#endif\nfor (;;)\ng();\n}\n}\n")),
+            "void f(int a,\n        int b)\n{\n#if A\n    if (a) {\n#else\n    if (b) {\n#endif\n        for (;;)\n    "
+            "        g();\n    }\n}\n");
+    }
+
+    void aCapturesOwnDefinesAreTunedWithTheLocalSizeThatTheyFix() {
+        const QString file = std::ranges::find(m_filters, "erode", &std::pair<QString, QString>::first)->second;
+        const Capture capture = readCapture(toPath(file));
+        VERIFY_CONTAINS(runUmatscope({"tune", file}).err, "the kernel fixes its local size");
+        const QString tuned =
+            m_scratch.write("tuned.cl", ("// umat: tune LSIZE0 8, 16, 32\n" + qs(capture.source)).toUtf8());
+        const QList<QJsonObject> rows = runUmatscope({"tune", file, "--kernel", tuned, "--json"}).rows();
+        QCOMPARE(rows.size(), 3);
+        for (const QJsonObject& row : rows) {
+            QVERIFY2(row["ok"].toBool(), qPrintable(row["error"].toString()));
+            QCOMPARE(row["default"].toBool(),
+                     row["defines"]["LSIZE0"].toInteger() == static_cast<qint64>(capture.range.local[0]));
+        }
     }
 
     void damageIsRefused() {
