@@ -15,6 +15,8 @@
 #include "engine/files/ImageWriter.h"
 #include "engine/files/Sidecars.h"
 #include "engine/files/tiff/TiffWriter.h"
+#include "engine/own/OwnRun.h"
+#include "engine/own/checking/Checking.h"
 #include "engine/platform/Interrupts.h"
 #include "engine/recipe/CommandText.h"
 #include "engine/recipe/Consistency.h"
@@ -272,15 +274,33 @@ private:
         if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
             evaluation.extend([this] { m_engine.finishStoring(); });
 
+        const std::vector<KernelProblem> problems = problemsOf(evaluation);
         Report report = std::move(evaluation.report());
+        for (const KernelProblem& problem : problems)
+            report.notices.push_back("The kernel has a mistake. " + problem.text +
+                                     ". \"umatscope check\" finds its line.");
         const Notices ofFile = document.notices(m_order.recipe.options().find(key::thresh));
         report.notices.insert(report.notices.begin(), ofFile.begin(), ofFile.end());
         if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
             report.notices.push_back("The kernel leaves " + unwritten + '.');
         std::ranges::move(idleNotices(m_order.recipe), std::back_inserter(report.notices));
         std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
-        return {RunRow{RunSubject(document), std::move(report), std::move(objects).str(), commandFor(document)},
+        return {RunRow{.subject = RunSubject(document),
+                       .report = std::move(report),
+                       .objects = std::move(objects).str(),
+                       .command = commandFor(document),
+                       .problems = problems},
                 result};
+    }
+
+    /// A kernel that is compared may be called verified, so it first gets the glance that the window gives each text.
+    std::vector<KernelProblem> problemsOf(const Evaluation& evaluation) {
+        const StepReport* done = evaluation.report().apart();
+        if (done == nullptr || (!evaluation.report().comparison && done->own->found.strayBytes == 0))
+            return {};
+        if (!m_glanced || !isSameText(m_glanced->first, *done))
+            m_glanced = {*done, glanceAtKernel(m_engine, evaluation.request(), evaluation.report())};
+        return m_glanced->second;
     }
 
     std::vector<std::string> commandFor(const Document& document) const {
@@ -350,6 +370,7 @@ private:
     std::deque<std::pair<RunRow, std::future<Notices>>> m_writes;
     std::stop_token m_stop;
     Values m_stackThresh;
+    std::optional<std::pair<StepReport, std::vector<KernelProblem>>> m_glanced;
     /// The images that are done and saved.
     std::size_t m_done = 0;
 };

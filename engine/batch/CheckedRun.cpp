@@ -1,7 +1,9 @@
 #include "engine/batch/CheckedRun.h"
 
+#include "engine/base/Text.h"
 #include "engine/own/Comparing.h"
 #include "engine/own/OwnOperation.h"
+#include "engine/own/OwnRun.h"
 
 #include <fmt/core.h>
 
@@ -25,6 +27,9 @@ void check(Engine& engine, const BatchOrder& order, Evaluation& evaluation) {
         report.comparison = compare(evaluation);
     if (order.verify)
         requireNone(*report.comparison);
+    if (order.verify && report.apart() != nullptr && report.apart()->own->found.strayBytes > 0)
+        throw Error(fmt::format("the kernel writes {} beyond the ends of the rows. \"umatscope check\" finds the line",
+                                counted(report.apart()->own->found.strayBytes, "byte")));
     if (isComparable(evaluation))
         report.comparison->contest = contestOf(engine, evaluation.request(), report);
     if (order.verify && !order.recipe.reference && report.apart() != nullptr && !report.comparesWithHost())

@@ -32,6 +32,8 @@ Json RunRow::json() const {
     image["alpha"] = hasAlpha(subject.shape);
     image["pages"] = subject.pages;
     addMetadata(image, subject.metadata, report.gaps);
+    for (const KernelProblem& problem : problems)
+        json["problems"].push_back(toJson(problem));
     json["page"] = subject.page;
     json["channel"] = subject.channel;
     json["input"] = subject.path.string();

@@ -2,6 +2,7 @@
 
 #include "engine/base/Json.h"
 #include "engine/chain/Report.h"
+#include "engine/own/checking/KernelProblem.h"
 #include "engine/recipe/Document.h"
 
 namespace umatscope {
@@ -29,6 +30,8 @@ struct RunRow {
     std::vector<std::string> command;
     Path output;
     bool replacesFile = false;
+    /// What a glance at a user's kernel has shown.
+    std::vector<KernelProblem> problems;
 
     /// docs/command-line.md lists the keys.
     Json json() const;

@@ -1,7 +1,7 @@
 #include "engine/own/Comparing.h"
 
+#include "engine/own/HelpedKernel.h"
 #include "engine/own/OwnOperation.h"
-#include "engine/own/helper/HelperRunner.h"
 
 namespace umatscope {
 namespace {
@@ -39,13 +39,12 @@ std::optional<Contest> contestOf(Engine& engine, const Request& request, const R
         return contest;
     if (!rival->operation->runsApart())
         rival->values.unset(key::buildOptions);
-    engine.evaluator.approach(request, [&](ApartRunner& runner, const ApartRunner::Call& call) {
-        auto& helper = dynamic_cast<HelperRunner&>(runner);
-        HelperJob job = helper.jobFor(call);
-        job.kind = HelperJob::Kind::Duel;
-        job.rival = planOf(*rival, call.subject);
+    withKernelOf(engine, request, [&](HelpedKernel& kernel) {
+        HelperJob& job = kernel.job;
+        job.rival = planOf(*rival, kernel.call.subject);
         job.rival.further = job.plan.further;
-        contest = job.rival == job.plan ? Contest{done->kernelMs(), done->kernelMs()} : helper.ask(call, job).contest;
+        contest = job.rival == job.plan ? Contest{done->kernelMs(), done->kernelMs()}
+                                        : kernel.ask(HelperJob::Kind::Duel).contest;
     });
     return contest;
 }

@@ -36,7 +36,8 @@ QString runLine(const RunRow& row) {
             parts << "in turns " + durationText(contest->ms) + " against the built-in kernel " +
                          durationText(contest->baselineMs) + " (" + contestText(*contest) + ')';
         parts << (comparison->difference.pixels == 0
-                      ? "verified"
+                      ? row.problems.empty() ? "verified"
+                                             : "equal here, but with " + countText(row.problems.size(), "mistake")
                       : countText(comparison->difference.pixels, "pixel") + " unlike " + whatWasCompared(*comparison));
     }
     return pathText(subject.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));

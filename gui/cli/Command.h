@@ -76,6 +76,7 @@ std::unique_ptr<Command> makeCacheCompareCommand();
 std::unique_ptr<Command> makeWatchCommand();
 std::unique_ptr<Command> makeSummaryCommand();
 std::unique_ptr<Command> makeReplayCommand();
+std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeDevicesCommand();
 
 /// The options are ours alone, so Qt sees only the program's name.

@@ -3,7 +3,7 @@
 #include "engine/own/OwnRun.h"
 #include "engine/recipe/ChainJson.h"
 #include "engine/recipe/ReportJson.h"
-#include "gui/cli/SharedOptions.h"
+#include "gui/cli/ProbeOption.h"
 #include "gui/core/Format.h"
 
 namespace umatscope {
@@ -61,16 +61,26 @@ public:
             return ownKernelOperation(Stage::Select).find(parameter.name) != nullptr && parameter.name != key::input;
         };
         return QList{flagOption("verify", "Fail if any byte differs from the capture.", m_verifies),
-                     m_shared.toleranceOption(), jsonOption(m_printsJson)} +
+                     m_shared.toleranceOption(), m_probe.option(),
+                     Option{{"o", "output"},
+                            "FILE",
+                            "a file",
+                            "Where to save the values of --probe.",
+                            [this](const std::string& text) { return store(m_output, Path(text)); }},
+                     jsonOption(m_printsJson)} +
                m_shared.EngineOptions::options() + selectionOptions(m_shared.recipe, isOfOwnKernel);
     }
 
     void complete(const Given& given) override {
         m_input = given.operands.front();
         m_shared.complete(given, true);
+        if (!m_output.empty() && !m_probe.order)
+            throw Error::ofUsage("--output needs --probe");
     }
 
     ExitStatus run() override {
+        if (m_probe.order)
+            return m_probe.run(m_shared, m_input, m_output, m_printsJson);
         const Document document = Document::ofCapture(m_input);
         Engine engine(m_shared.storage());
         Evaluation evaluation = engine.evaluator.evaluate(m_shared.recipe.requestFor(document));
@@ -98,7 +108,9 @@ public:
 
 private:
     RecipeOptions m_shared;
+    ProbeOption m_probe;
     Path m_input;
+    Path m_output;
     bool m_verifies = false;
     bool m_printsJson = false;
 };

@@ -43,6 +43,7 @@ QList<Option> RunCommand::options() {
         {{"repeat"}, "N", "a whole number from 1", "Run N times, each as a slider move does.",
          [this](Text text) { return store(m_order.repeat, countIn(text)); }},
         flagOption("verify", "Fail if the host version or the reference differs.", m_order.verify),
+        m_probe.option(),
         m_shared.asOpenCvOption(),
         jsonOption(m_printsJson),
         flagOption("json-errors", "Like --json, with a row for each image that fails.", m_printsJsonErrors),
@@ -68,9 +69,17 @@ void RunCommand::complete(const Given& given) {
         throw Error::ofUsage(fewerBitsRule);
     for (const Path& input : given.operands)
         m_order.addInput(input);
+    constexpr std::array ofBatches{"objects", "values", "verify",      "repeat",
+                                   "bits",    "format", "save-recipe", "keep-existing"};
+    if (m_probe.order &&
+        (m_order.images.size() != 1 || m_order.allPages || m_order.allDevices ||
+         std::ranges::any_of(ofBatches, [&](const char* name) { return given.options.contains(name); })))
+        throw Error::ofUsage("--probe takes one page of one image, and gives only its values");
 }
 
 ExitStatus RunCommand::run() {
+    if (m_probe.order)
+        return m_probe.run(m_shared, m_order.images.front(), m_order.output, m_printsJson || m_printsJsonErrors);
     using enum BatchPrinter::Form;
     BatchPrinter printer(m_printsJsonErrors ? RowsWithErrors : m_printsJson ? Rows : Text, m_order.images.size());
     const BatchTotals totals = runBatch(m_order, m_shared.storage(), printer);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/batch/BatchOrder.h"
-#include "gui/cli/SharedOptions.h"
+#include "gui/cli/ProbeOption.h"
 
 namespace umatscope {
 
@@ -16,6 +16,7 @@ public:
 private:
     RecipeOptions m_shared;
     BatchOrder m_order;
+    ProbeOption m_probe;
     bool m_printsJson = false;
     bool m_printsJsonErrors = false;
 };

@@ -2,6 +2,7 @@
 
 #include "engine/base/Text.h"
 #include "engine/own/OwnOperation.h"
+#include "engine/own/capture/CaptureFile.h"
 #include "engine/recipe/Consistency.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/core/files/Files.h"
@@ -89,6 +90,10 @@ Option RecipeOptions::toleranceOption() {
                 const Value value = parseValue(Numbers{.range = {0, Numbers::finite}}, text);
                 return isSet(value) && store(recipe.tolerance, std::get<double>(value));
             }};
+}
+
+Document RecipeOptions::open(const Path& path) const {
+    return looksLikeCapture(path) ? Document::ofCapture(path) : Document::read(path, recipe.reading(), openImage);
 }
 
 void RecipeOptions::complete(const Given& given, bool hasCapture) {

@@ -25,6 +25,8 @@ struct RecipeOptions : EngineOptions {
     Option toleranceOption();
     /// Reads the files that the options name, and checks the options against each other.
     void complete(const Given& given, bool hasCapture);
+    /// For an image or a capture.
+    Document open(const Path& path) const;
 };
 
 } // namespace umatscope

@@ -69,15 +69,12 @@ public:
     }
 
     ExitStatus run() override {
-        const Recipe& recipe = m_shared.recipe;
-        const Request request =
-            recipe.requestFor(looksLikeCapture(m_input) ? Document::ofCapture(m_input)
-                                                        : Document::read(m_input, recipe.reading(), openImage));
+        const Request request = m_shared.recipe.requestFor(m_shared.open(m_input));
         Engine engine(m_shared.storage());
         if (m_forgets)
             return forgetWinner(engine, request, m_printsJson);
 
-        if (request.chain.focused().values.has(key::set))
+        if (request.chain.runsApart() && !request.chain.focused().operation->hasHostVersion())
             requireKnownValues(engine.evaluator.evaluate(request, Purpose::Background).report());
         Tuner tuner(request, m_triesAll ? Search::FullGrid : Search::Quick);
         const TuningReport& report = tuner.step(engine);

@@ -1,11 +1,13 @@
 #include "gui/kernel/CodeEditor.h"
 
+#include "gui/core/Format.h"
 #include "gui/kernel/KernelHighlighter.h"
 #include "gui/look/Theme.h"
 
 #include <QPainter>
 #include <QScrollBar>
 #include <QTextBlock>
+#include <QToolTip>
 
 namespace umatscope {
 
@@ -28,14 +30,24 @@ QString indentOfOpenBrace(const QString& text) {
 
 } // namespace
 
-CodeEditor::CodeEditor() : m_gutter(new QWidget(this)), m_highlighter(new KernelHighlighter(document())) {
-    setFont(codeFont());
-    setLineWrapMode(NoWrap);
+CodeEditor::CodeEditor()
+    : m_gutter(new QWidget(this)), m_noteColumn(new QWidget(this)), m_highlighter(new KernelHighlighter(document())) {
+    setFont(codeFont(TypeSize::Caption));
     setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
     setAccessibleDescription("Tab indents, and Ctrl+Tab leaves the editor.");
-    m_gutter->installEventFilter(this);
+    for (QWidget* side : {m_gutter, m_noteColumn}) {
+        side->installEventFilter(this);
+        connect(this, &QPlainTextEdit::updateRequest, side, qOverload<>(&QWidget::update));
+    }
+    m_resting.setSingleShot(true);
+    m_resting.setInterval(350);
+    connect(&m_resting, &QTimer::timeout, this, [this] {
+        showMarks();
+        emit pointedAt(document()->findBlock(m_pointed.selectionEnd()).blockNumber() + 1,
+                       m_pointed.selectedText().replace(QChar::ParagraphSeparator, ' '));
+    });
+    connect(this, &QPlainTextEdit::cursorPositionChanged, this, [this] { pointAt(textCursor()); });
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::placeGutter);
-    connect(this, &QPlainTextEdit::updateRequest, m_gutter, qOverload<>(&QWidget::update));
 }
 
 void CodeEditor::replaceText(const QString& text) {
@@ -44,13 +56,13 @@ void CodeEditor::replaceText(const QString& text) {
     QTextCursor all(document());
     all.select(QTextCursor::Document);
     all.insertText(text);
-    setExtraSelections({});
+    markProblems({});
     goTo(line, 1);
     verticalScrollBar()->setValue(scroll);
 }
 
-void CodeEditor::markProblems(const QList<BuildProblem>& problems) {
-    QList<QTextEdit::ExtraSelection> marks;
+void CodeEditor::markProblems(const std::vector<BuildProblem>& problems) {
+    m_marks.clear();
     for (const BuildProblem& problem : problems) {
         const QTextBlock block = document()->findBlockByNumber(problem.line - 1);
         if (!block.isValid())
@@ -59,10 +71,76 @@ void CodeEditor::markProblems(const QList<BuildProblem>& problems) {
         format.setBackground(blend(palette().base().color(),
                                    colourOf(problem.isError ? Tone::Failed : Tone::Compiled, palette()), 0.2F));
         format.setProperty(QTextFormat::FullWidthSelection, true);
-        marks.append({QTextCursor(block), format});
+        QTextCursor line(block);
+        line.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+        m_marks.append({line, format});
+    }
+    showMarks();
+}
+
+void CodeEditor::showMarks() {
+    QList<QTextEdit::ExtraSelection> marks = m_marks;
+    if (m_pointed.hasSelection()) {
+        QTextCharFormat format;
+        format.setBackground(blend(palette().base().color(), accentOf(palette()), 0.45F));
+        marks.append({m_pointed, format});
     }
     setExtraSelections(marks);
     m_gutter->update();
+}
+
+void CodeEditor::setNotes(const std::vector<LineNote>& notes) {
+    m_notes.clear();
+    for (const LineNote& note : notes)
+        m_notes[note.line] = note;
+    placeGutter();
+    m_noteColumn->update();
+}
+
+QString CodeEditor::noteAt(int line) const {
+    const auto note = m_notes.find(line);
+    return note == m_notes.end() ? "" : note->second.hasRun ? qs(note->second.text) : "not reached";
+}
+
+void CodeEditor::setPointing(bool isOn) {
+    m_isPointing = isOn;
+    viewport()->setMouseTracking(isOn);
+    m_resting.stop();
+    m_pointed = {};
+    showMarks();
+    pointAt(textCursor());
+}
+
+/// A member or a lane comes with what holds it, and an array with its index.
+void CodeEditor::pointAt(QTextCursor place) {
+    static const QRegularExpression variable(
+        R"((?<![\w.])([A-Za-z_]\w*+)(?!\s*\()(?:(\[(?:[^][]|(?2))*\])|(?:\.|->)\w+)*)");
+    const QTextBlock block = place.block();
+    const int column = place.positionInBlock();
+    for (qsizetype from = 0; m_isPointing && !place.hasSelection() && from <= column;) {
+        const QRegularExpressionMatch match = variable.match(block.text().section("//", 0, 0), from);
+        if (!match.hasMatch() || match.capturedStart() > column)
+            break;
+        from = match.capturedEnd(1);
+        if (from >= column && !KernelHighlighter::isColoured(match.captured(1))) {
+            place.setPosition(block.position() + static_cast<int>(match.capturedStart()));
+            place.setPosition(block.position() + static_cast<int>(match.capturedEnd()), QTextCursor::KeepAnchor);
+        }
+    }
+    if (!m_isPointing || !place.hasSelection()) {
+        m_resting.stop();
+        return;
+    }
+    m_pointed = place;
+    m_resting.start();
+}
+
+void CodeEditor::mouseMoveEvent(QMouseEvent* event) {
+    QPlainTextEdit::mouseMoveEvent(event);
+    const QTextCursor place = cursorForPosition(event->pos());
+    const bool isOnText = (cursorRect(place).center() - event->pos()).manhattanLength() < fontMetrics().height();
+    if (event->buttons() == Qt::NoButton && !textCursor().hasSelection())
+        pointAt(isOnText ? place : QTextCursor());
 }
 
 void CodeEditor::goTo(int line, int column) {
@@ -75,29 +153,61 @@ void CodeEditor::goTo(int line, int column) {
 
 void CodeEditor::placeGutter() {
     const int width = fontMetrics().horizontalAdvance("! " + QString::number(std::max(10, blockCount()))) + 12;
-    setViewportMargins(width, 0, 0, 0);
+    const int noteWidth = m_notes.empty() ? 0 : contentsRect().width() * 36 / 100;
+    setViewportMargins(width, 0, noteWidth, 0);
     m_gutter->setGeometry(contentsRect().left(), contentsRect().top(), width, viewport()->height());
+    m_noteColumn->setGeometry(viewport()->geometry().right() + 1, contentsRect().top(), noteWidth,
+                              viewport()->height());
+}
+
+void CodeEditor::forEachLine(const std::function<void(const QTextBlock&, const QRectF&)>& visit) const {
+    for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+        const QRectF area = blockBoundingGeometry(block).translated(contentOffset());
+        if (area.top() > viewport()->height())
+            break;
+        visit(block, area);
+    }
 }
 
 void CodeEditor::paintGutter() {
     QPainter painter(m_gutter);
     painter.fillRect(m_gutter->rect(), palette().alternateBase());
-    const QList<QTextEdit::ExtraSelection> marks = extraSelections();
-    for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
-        const double top = blockBoundingGeometry(block).translated(contentOffset()).top();
-        if (top > m_gutter->height())
-            break;
-        const bool marked = std::ranges::any_of(marks, [&](const auto& mark) { return mark.cursor.block() == block; });
+    forEachLine([&](const QTextBlock& block, const QRectF& area) {
+        const bool marked =
+            std::ranges::any_of(m_marks, [&](const auto& mark) { return mark.cursor.block() == block; });
         painter.setPen(marked ? colourOf(Tone::Failed, palette()) : quietText(palette()));
-        painter.drawText(QRectF(0, top, m_gutter->width() - 6, fontMetrics().height()), Qt::AlignRight,
+        painter.drawText(QRectF(0, area.top(), m_gutter->width() - 6, fontMetrics().height()), Qt::AlignRight,
                          (marked ? "! " : "") + QString::number(block.blockNumber() + 1));
-    }
+    });
+}
+
+/// A note gets as many rows as its line has. What does not fit even so is in its tooltip.
+void CodeEditor::paintNotes() {
+    QPainter painter(m_noteColumn);
+    painter.fillRect(m_noteColumn->rect(), palette().alternateBase());
+    painter.setFont(fontOf(TypeSize::Caption));
+    forEachLine([&](const QTextBlock& block, const QRectF& line) {
+        const QString note = noteAt(block.blockNumber() + 1);
+        if (note.isEmpty())
+            return;
+        const QRectF area(8, line.top(), m_noteColumn->width() - 12, line.height());
+        const int room = static_cast<int>(area.width()) * block.lineCount() - 40 * (block.lineCount() - 1);
+        painter.setPen(m_notes.at(block.blockNumber() + 1).hasRun ? colourOf(Tone::Compiled, palette())
+                                                                  : quietText(palette()));
+        painter.drawText(area, Qt::TextWordWrap, painter.fontMetrics().elidedText(note, Qt::ElideRight, room));
+    });
 }
 
 bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
-    if (watched != m_gutter || event->type() != QEvent::Paint)
+    if (watched == m_noteColumn && event->type() == QEvent::ToolTip) {
+        const auto* help = dynamic_cast<QHelpEvent*>(event);
+        QToolTip::showText(help->globalPos(), asRichText(noteAt(cursorForPosition({0, help->y()}).blockNumber() + 1)),
+                           m_noteColumn);
+        return true;
+    }
+    if ((watched != m_gutter && watched != m_noteColumn) || event->type() != QEvent::Paint)
         return QPlainTextEdit::eventFilter(watched, event);
-    paintGutter();
+    watched == m_gutter ? paintGutter() : paintNotes();
     return true;
 }
 

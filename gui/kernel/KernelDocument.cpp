@@ -125,7 +125,7 @@ void KernelDocument::setPlace(Stage place) {
     run();
 }
 
-Recipe KernelDocument::recipeWithText() const {
+Recipe KernelDocument::recipeWithText(bool isAlwaysOwn) const {
     const bool hasCapture = m_workbench.document().source.capture != nullptr;
     const Stage stage = hasCapture ? Stage::Select : place();
     Recipe recipe = m_workbench.recipe();
@@ -135,7 +135,7 @@ Recipe KernelDocument::recipeWithText() const {
     if (!wasThreshold)
         recipe.chain = recipe.chain.untuned();
     const std::string extra = options().simplified().toStdString();
-    if (text() == qs(kernels::threshold) && extra.empty() && stage == Stage::Select && !hasCapture)
+    if (text() == qs(kernels::threshold) && extra.empty() && stage == Stage::Select && !hasCapture && !isAlwaysOwn)
         return recipe;
 
     // An entry that the text has lost, as by renaming its only kernel, gives way.
@@ -148,6 +148,9 @@ Recipe KernelDocument::recipeWithText() const {
         settleEntry(values);
     const bool keepsValues = !m_isFresh && earlier.has(key::entry) == values.has(key::entry);
     values.set(key::set, keepsValues ? earlier[key::set] : Value());
+    NamedImages images = earlier.find(key::input).value_or(NamedImages());
+    std::erase_if(images, [&](const auto& image) { return !keepsValues || !text().contains(qs(image.first)); });
+    values.set(key::input, images.empty() ? Value() : images);
     values.set(key::localSize, keepsValues && !text().contains("// umat: local") ? earlier[key::localSize] : Value());
     if (stage != Stage::Select) {
         std::vector<Step>& row = recipe.chain.row;
@@ -165,6 +168,13 @@ Recipe KernelDocument::recipeWithText() const {
     }
     recipe.setOptions(given);
     return recipe;
+}
+
+bool KernelDocument::isInChain() const {
+    const Step& focused = m_workbench.chain().focused();
+    const std::optional<SourceFile> kernel = focused.values.find(key::kernel);
+    return kernel ? qs(*kernel->text) == text()
+                  : focused.operation == &thresholdOperation() && text() == qs(kernels::threshold);
 }
 
 void KernelDocument::followDocument() {
@@ -194,6 +204,7 @@ void KernelDocument::run() {
     m_workbench.edit([&](Recipe& recipe) { recipe = wanted; });
     if (m_workbench.recipe() == before)
         m_workbench.rerun();
+    emit started();
 }
 
 void KernelDocument::open(const Path& path) {

@@ -34,6 +34,11 @@ public:
     double timeLimit() const { return m_timeLimit; }
     bool isModified() const { return m_draft.text != m_draft.savedText; }
 
+    /// What would run this text as a user's kernel, even if it is ours.
+    Request request() const { return recipeWithText(true).requestFor(m_workbench.document()); }
+    /// Whether the chain holds this text, so that the picture is its result.
+    bool isInChain() const;
+
     // These three change nothing that runs until `run` is called.
     void setText(const QString& text);
     void setOptions(const QString& options);
@@ -55,11 +60,13 @@ signals:
     /// The text has changed other than by `setText`.
     void replaced();
     void stateChanged();
+    /// The text has been put into the chain, and a run follows.
+    void started();
     /// A capture has been opened, and waits to be run.
     void wantsAttention();
 
 private:
-    Recipe recipeWithText() const;
+    Recipe recipeWithText(bool isAlwaysOwn = false) const;
     void followDocument();
     void guarded(const std::function<void()>& action);
     void rescue(const QString& text, const QString& what);

@@ -7,7 +7,9 @@
 
 namespace umatscope {
 
-void KernelHighlighter::highlightBlock(const QString& line) {
+namespace {
+
+const auto& colouringRules() {
     static const std::array<std::pair<QRegularExpression, Tone>, 4> rules{{
         {QRegularExpression(
              R"(\b(?:(?:__)?(?:kernel|global|local|constant|private)|const|volatile|restrict|if|else|for|while|do|switch|case|default|break|continue|return|sizeof|typedef|struct|union)\b)"),
@@ -18,8 +20,18 @@ void KernelHighlighter::highlightBlock(const QString& line) {
         {QRegularExpression(R"(\b\d[\w.]*)"), Tone::Failed},
         {QRegularExpression(R"(^\s*#\s*\w+)"), Tone::Compiled},
     }};
+    return rules;
+}
+
+} // namespace
+
+bool KernelHighlighter::isColoured(const QString& word) {
+    return std::ranges::any_of(colouringRules(), [&](const auto& rule) { return word.contains(rule.first); });
+}
+
+void KernelHighlighter::highlightBlock(const QString& line) {
     const QPalette palette = QApplication::palette();
-    for (const auto& [pattern, tone] : rules) {
+    for (const auto& [pattern, tone] : colouringRules()) {
         for (const QRegularExpressionMatch& match : pattern.globalMatch(line))
             setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
                       colourOf(tone, palette));

@@ -10,6 +10,9 @@ class KernelHighlighter : public QSyntaxHighlighter {
 public:
     using QSyntaxHighlighter::QSyntaxHighlighter;
 
+    /// Whether a word is a keyword, a type or a number.
+    static bool isColoured(const QString& word);
+
 protected:
     void highlightBlock(const QString& line) override;
 

@@ -2,6 +2,7 @@
 
 #include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"
+#include "gui/kernel/BufferPanel.h"
 #include "gui/look/Theme.h"
 #include "gui/look/WidgetMakers.h"
 
@@ -10,8 +11,9 @@
 
 namespace umatscope {
 
-KernelOutputPanel::KernelOutputPanel(Workbench& workbench)
-    : m_workbench(workbench), m_list(new QListWidget), m_printed(makeTextPage("Kernel output")) {
+KernelOutputPanel::KernelOutputPanel(Workbench& workbench, Debugger& debugger)
+    : m_workbench(workbench), m_debugger(debugger), m_list(new QListWidget), m_printed(makeTextPage("Kernel output")),
+      m_buffers(new BufferPanel) {
     m_list->setAccessibleName("Problems");
     m_list->setWordWrap(true);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -22,11 +24,24 @@ KernelOutputPanel::KernelOutputPanel(Workbench& workbench)
     setDocumentMode(true);
     addTab(m_list, "Problems");
     addTab(m_printed, "printf");
+    setTabVisible(addTab(m_buffers, "Buffers"), false);
     for (const auto signal : {&QListWidget::clicked, &QListWidget::activated})
-        connect(m_list, signal, this,
-                [this](const QModelIndex& index) { emit problemPicked(m_problems.value(index.row())); });
+        connect(m_list, signal, this, [this](const QModelIndex& index) {
+            if (index.row() < std::ssize(m_problems))
+                emit problemPicked(m_problems[index.row()]);
+        });
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &KernelOutputPanel::showOutcome);
-    connect(&workbench.runs(), &Runs::failed, this, &KernelOutputPanel::showFailure);
+    connect(&workbench.runs(), &Runs::failed, this, [this](const Failure& failure) {
+        if (m_workbench.chain().runsApart())
+            showFailure(failure);
+    });
+    connect(&debugger, &Debugger::failed, this, &KernelOutputPanel::showFailure);
+    connect(&debugger, &Debugger::lookChanged, this, &KernelOutputPanel::fillList);
+    connect(&debugger, &Debugger::problemsChanged, this, [this] {
+        fillList();
+        if (m_debugger.search() == Debugger::Search::Checking || !m_debugger.checked().problems.empty())
+            setCurrentWidget(m_list);
+    });
 }
 
 void KernelOutputPanel::showOutcome() {
@@ -34,23 +49,21 @@ void KernelOutputPanel::showOutcome() {
         return;
     const Report& report = m_workbench.report();
     const StepReport* done = report.apart();
-    QList<BuildProblem> problems =
-        done != nullptr ? parseBuildLog(qs(done->kernels.back().lookup.buildLog)) : QList<BuildProblem>();
+    std::vector<BuildProblem> problems = parseBuildLog(done != nullptr ? done->kernels.back().lookup.buildLog : "");
     if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
-        problems.prepend(
-            {.message = qs("the kernel leaves " + unwritten +
-                           (report.comparesWithHost() ? ". Does it follow the vector width and the stride?"
-                                                      : ". Does it write every channel, and the border?"))});
+        problems.insert(problems.begin(),
+                        {.message = "the kernel leaves " + unwritten +
+                                    (report.comparesWithHost() ? ". Does it follow the vector width and the stride?"
+                                                               : ". Does it write every channel, and the border?")});
     showPrinted(done != nullptr ? done->own->printed : "");
+    showBuffers(done != nullptr ? done->buffers : nullptr);
     showProblems(problems);
 }
 
 void KernelOutputPanel::showFailure(const Failure& failure) {
-    if (!m_workbench.chain().runsApart())
-        return;
-    QList<BuildProblem> problems = parseBuildLog(qs(failure.details.buildLog));
+    std::vector<BuildProblem> problems = parseBuildLog(failure.details.buildLog);
     if (std::ranges::none_of(problems, &BuildProblem::isError))
-        problems.prepend({.message = failure.fullText()});
+        problems.insert(problems.begin(), {.message = failure.fullText().toStdString()});
     showPrinted(failure.details.printed);
     showProblems(problems);
     setCurrentWidget(m_list);
@@ -67,20 +80,62 @@ void KernelOutputPanel::showPrinted(const std::string& printed) {
     m_printed->setPlainText(text);
 }
 
-void KernelOutputPanel::showProblems(const QList<BuildProblem>& problems) {
-    if (std::exchange(m_problems, problems) == problems && m_list->count() > 0)
+void KernelOutputPanel::showBuffers(const std::shared_ptr<const std::vector<ResultBuffer>>& buffers) {
+    const bool isNew = buffers && !isTabVisible(indexOf(m_buffers));
+    setTabVisible(indexOf(m_buffers), buffers != nullptr);
+    if (buffers)
+        m_buffers->display(buffers);
+    if (isNew) {
+        setCurrentWidget(m_buffers);
+        emit roomWanted();
+    }
+}
+
+void KernelOutputPanel::showProblems(const std::vector<BuildProblem>& problems) {
+    m_ofRun = problems;
+    fillList();
+}
+
+/// "No problems" stands alone only once Check has looked for all kinds.
+QStringList KernelOutputPanel::remarks(bool hasProblems) const {
+    QStringList texts;
+    if (m_debugger.search() == Debugger::Search::Checking)
+        texts << "Checking…";
+    else if (!hasProblems && m_debugger.search() == Debugger::Search::Checked)
+        texts << (m_debugger.checked().leftOut.empty() ? "Check found no problems."
+                                                       : "Check found no problems, but it left some out.");
+    else if (m_debugger.search() == Debugger::Search::Glanced && m_ofRun.empty())
+        texts << (hasProblems ? "Check finds the lines."
+                              : "No problems so far. Check looks for races, stray reads and unset values too.");
+    std::ranges::transform(m_debugger.checked().notices, std::back_inserter(texts), qs);
+    std::ranges::transform(m_debugger.checked().leftOut, std::back_inserter(texts), qs);
+    if (const FollowedItem* followed = m_debugger.followed())
+        std::ranges::transform(followed->leftOut, std::back_inserter(texts), qs);
+    return texts;
+}
+
+void KernelOutputPanel::fillList() {
+    std::vector<BuildProblem> problems = m_ofRun;
+    for (const KernelProblem& problem : m_debugger.checked().problems)
+        problems.push_back({.line = problem.line, .column = 1, .message = describe(problem) + '.'});
+    const QStringList texts = remarks(!problems.empty());
+    if (problems == m_problems && texts == m_remarks)
         return;
-    emit problemsChanged(problems);
-    setTabText(0, problems.isEmpty() ? "Problems" : QString("Problems (%1)").arg(problems.size()));
+    m_remarks = texts;
+    if (std::exchange(m_problems, problems) != problems)
+        emit problemsChanged(problems);
+    setTabText(0, problems.empty() ? "Problems" : QString("Problems (%1)").arg(problems.size()));
     m_list->clear();
     for (const BuildProblem& problem : problems) {
         const QString place = problem.line > 0 ? QString(" in line %1").arg(problem.line) : "";
         auto* item =
-            new QListWidgetItem((problem.isError ? "Error" : "Warning") + place + ": " + problem.message, m_list);
+            new QListWidgetItem((problem.isError ? "Error" : "Warning") + place + ": " + qs(problem.message), m_list);
         item->setForeground(colourOf(problem.isError ? Tone::Failed : Tone::Compiled, palette()));
     }
-    if (problems.isEmpty())
-        (new QListWidgetItem("No problems.", m_list))->setFlags(Qt::ItemIsEnabled);
+    for (const QString& text : texts)
+        (new QListWidgetItem(text, m_list))->setFlags(Qt::ItemIsEnabled);
+    if (m_list->count() > 2)
+        emit roomWanted();
 }
 
 } // namespace umatscope

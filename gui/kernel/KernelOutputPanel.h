@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/core/Workbench.h"
-#include "gui/kernel/BuildProblems.h"
+#include "engine/own/source/BuildLog.h"
+#include "gui/kernel/Debugger.h"
 
 #include <QTabWidget>
 
@@ -10,27 +10,41 @@ class QPlainTextEdit;
 
 namespace umatscope {
 
-/// What the user's kernel has to say: its problems and its printf output.
+class BufferPanel;
+
+/// What the user's kernel has to say: its problems, its printf output, and its buffers of results.
 class KernelOutputPanel : public QTabWidget {
     Q_OBJECT
-public:
-    explicit KernelOutputPanel(Workbench& workbench);
 
-    void showProblems(const QList<BuildProblem>& problems);
+public:
+    KernelOutputPanel(Workbench& workbench, Debugger& debugger);
+
+    /// Those of the build and the run. The debugger's follow them in the list.
+    void showProblems(const std::vector<BuildProblem>& problems);
 
 signals:
-    void problemsChanged(const QList<umatscope::BuildProblem>& problems);
+    void problemsChanged(const std::vector<umatscope::BuildProblem>& problems);
     void problemPicked(const umatscope::BuildProblem& problem);
+    /// A page needs more height than a few lines.
+    void roomWanted();
 
 private:
     void showOutcome();
     void showFailure(const Failure& failure);
     void showPrinted(const std::string& printed);
+    void showBuffers(const std::shared_ptr<const std::vector<ResultBuffer>>& buffers);
+    void fillList();
+    QStringList remarks(bool hasProblems) const;
 
     Workbench& m_workbench;
+    Debugger& m_debugger;
     QListWidget* m_list;
     QPlainTextEdit* m_printed;
-    QList<BuildProblem> m_problems;
+    BufferPanel* m_buffers;
+    std::vector<BuildProblem> m_ofRun;
+    /// What the list holds.
+    std::vector<BuildProblem> m_problems;
+    QStringList m_remarks;
 };
 
 } // namespace umatscope

@@ -30,10 +30,11 @@ QPushButton* makeMenuButton(const QString& text, const QString& help) {
 
 } // namespace
 
-KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const std::function<void()>& stop)
-    : m_workbench(workbench), m_document(document), m_output(new KernelOutputPanel(workbench)),
-      m_body(new QSplitter(Qt::Vertical)), m_place(new QComboBox), m_entry(new QComboBox), m_options(new QLineEdit),
-      m_timeLimit(new QDoubleSpinBox) {
+KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, Debugger& debugger,
+                         const std::function<void()>& stop)
+    : m_workbench(workbench), m_document(document), m_debugger(debugger),
+      m_output(new KernelOutputPanel(workbench, debugger)), m_body(new QSplitter(Qt::Vertical)), m_place(new QComboBox),
+      m_entry(new QComboBox), m_options(new QLineEdit), m_timeLimit(new QDoubleSpinBox) {
     m_editor->setAccessibleName("Kernel source");
     m_editor->setPlainText(document.text());
     auto* text = new QWidget;
@@ -48,7 +49,7 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const s
     layout->addWidget(m_body, 1);
     setFocusProxy(m_editor);
     m_body->setStretchFactor(0, 1);
-    m_body->setSizes({480, 100});
+    m_body->setSizes({480, 90});
 
     connect(m_editor, &QPlainTextEdit::textChanged, this, [this] { m_document.setText(m_editor->toPlainText()); });
     connect(m_output, &KernelOutputPanel::problemsChanged, m_editor, &CodeEditor::markProblems);
@@ -57,6 +58,17 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const s
             m_editor->goTo(problem.line, problem.column);
             m_editor->setFocus();
         }
+    });
+    connect(m_output, &KernelOutputPanel::roomWanted, this, [this] {
+        if (const int wanted = m_body->height() / 3; isVisible() && m_body->sizes().last() < wanted)
+            m_body->setSizes({m_body->height() - wanted, wanted});
+    });
+    connect(m_editor, &CodeEditor::pointedAt, &debugger, [&debugger](int line, const QString& expression) {
+        debugger.probe(parseProbe(std::to_string(line) + ':' + expression.toStdString()));
+    });
+    connect(&debugger, &Debugger::lookChanged, this, [this] {
+        m_editor->setNotes(m_debugger.followed() != nullptr ? m_debugger.followed()->notes : std::vector<LineNote>());
+        showState();
     });
     connect(&document, &KernelDocument::replaced, this, &KernelPanel::showText);
     connect(
@@ -77,9 +89,36 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, const s
 QLayout* KernelPanel::makeToolbar(const std::function<void()>& stop) {
     QPushButton* kernel = makeMenuButton("Source", "A new kernel, the examples, files, and the code for OpenCV.");
     fillKernelMenu(kernel->menu(), m_workbench, m_document);
-    return makeRow({makeButton("Run", "Build this text and run it with the current sliders (Ctrl+Enter).",
-                               [this] { m_document.run(); }),
-                    makeButton("Stop", "End a kernel that hangs (Ctrl+.).", stop), kernel, nullptr, m_entry, m_place});
+    m_probe = makeButton(
+        "Probe",
+        "Point at a name or select an expression, and the picture shows its value in every work-item (Ctrl+P).", [] {});
+    m_probe->setCheckable(true);
+    connect(m_probe, &QPushButton::toggled, this, [this](bool isOn) {
+        if (isOn && !m_document.isInChain())
+            m_document.run();
+        m_debugger.probe({});
+        m_editor->setPointing(isOn);
+        showState();
+    });
+    return makeRow(
+        {makeButton("Run", "Build this text and run it with the current sliders (Ctrl+Enter).",
+                    [this] { m_document.run(); }),
+         makeButton("Check", "Look for stray reads and writes, races, unset values and more, with their lines (F6).",
+                    [this] { m_debugger.check(); }),
+         m_probe, makeButton("Stop", "End a kernel that hangs (Ctrl+.).", stop), kernel, nullptr, m_entry, m_place});
+}
+
+void KernelPanel::addBar(QWidget* bar) {
+    qobject_cast<QBoxLayout*>(layout())->insertWidget(1, bar);
+}
+
+void KernelPanel::toggleProbing() {
+    m_probe->toggle();
+}
+
+void KernelPanel::endProbing() {
+    m_probe->setChecked(false);
+    m_debugger.lookAway();
 }
 
 QWidget* KernelPanel::makeSide() {
@@ -109,8 +148,10 @@ QWidget* KernelPanel::makeSide() {
     connect(m_timeLimit, &QDoubleSpinBox::valueChanged, &m_document, &KernelDocument::setTimeLimit);
 
     auto* options = new QWidget;
-    options->setLayout(makeRow({m_options, m_timeLimit}));
-    options->layout()->setContentsMargins({});
+    QVBoxLayout* page = makeColumn(options, spacing::gap);
+    page->addLayout(makeRow({m_options, m_timeLimit}));
+    page->addWidget(m_limits);
+    page->addStretch();
     m_output->addTab(options, "Options");
 
     auto* side = new QWidget;
@@ -118,7 +159,6 @@ QWidget* KernelPanel::makeSide() {
     layout->addWidget(m_state);
 
     layout->addWidget(m_output, 1);
-    layout->addWidget(m_limits);
     return side;
 }
 
@@ -134,9 +174,18 @@ QString KernelPanel::stateText() const {
     const Chain& chain = m_workbench.chain();
     if (m_workbench.awaitsRun())
         return "Nothing has run yet. Ctrl+Enter runs this text.";
-    if (chain.runsApart())
-        return m_workbench.runs().isStale() ? "Your kernel failed. Ctrl+Enter runs this text."
-                                            : "Your kernel runs. Ctrl+Enter runs this text.";
+    if (m_debugger.followed() != nullptr)
+        return "Beside each line is what work-item " + qs(itemText(m_debugger.followed()->item)) +
+               " had there. Esc ends that.";
+    if (m_probe->isChecked())
+        return "Point at a name, or select an expression. Esc ends that.";
+    if (chain.runsApart() && m_workbench.runs().isStale())
+        return "Your kernel failed. Ctrl+Enter runs this text.";
+    if (const Report& report = m_workbench.report(); chain.runsApart())
+        return !m_document.isInChain() || report.apart() == nullptr
+                   ? "Your kernel runs. Ctrl+Enter runs this text."
+                   : verdictOf(report) + " in " + durationText(report.trace.ms) +
+                         ". Click a pixel to see its values beside the lines.";
     return chain.selector().operation == &thresholdOperation()
                ? "The built-in kernel runs. Ctrl+Enter runs this text."
                : "A " + qs(chain.selector().operation->title).toLower() + " runs. Ctrl+Enter runs this text instead.";

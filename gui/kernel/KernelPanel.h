@@ -17,7 +17,13 @@ namespace umatscope {
 class KernelPanel : public QWidget {
     Q_OBJECT
 public:
-    KernelPanel(Workbench& workbench, KernelDocument& document, const std::function<void()>& stop);
+    KernelPanel(Workbench& workbench, KernelDocument& document, Debugger& debugger, const std::function<void()>& stop);
+
+    /// Puts a widget between the toolbar and the editor.
+    void addBar(QWidget* bar);
+    void toggleProbing();
+    /// Goes back to the result, and takes the values beside the lines away.
+    void endProbing();
 
 private:
     QLayout* makeToolbar(const std::function<void()>& stop);
@@ -28,6 +34,8 @@ private:
 
     Workbench& m_workbench;
     KernelDocument& m_document;
+    Debugger& m_debugger;
+    QPushButton* m_probe = nullptr;
     CodeEditor* m_editor = new CodeEditor;
     KernelOutputPanel* m_output;
     QSplitter* m_body;

@@ -38,7 +38,7 @@ CallPanel::CallPanel(Inspection& inspection)
       m_steps(new KernelSteps(m_kernel)),
       m_capture(makeButton("Capture and edit this launch…",
                            "Runs the program again, saves this launch with its buffers, and opens it in the editor. "
-                           "The program must have ended first.",
+                           "A program that still runs is stopped first.",
                            [this] { emit captureWanted(*m_inspection.pickedEvent()); })) {
     m_verdict->setObjectName("verdict");
     for (Label* large : {m_verdict, m_total})
@@ -105,7 +105,6 @@ void CallPanel::refresh() {
     m_kernel->setCurrentIndex(
         static_cast<int>(std::ranges::find(launches, m_inspection.pickedEvent()) - launches.begin()));
     m_capture->setVisible(m_watch.isLive() && event.kind == Kind::Launch);
-    m_capture->setEnabled(m_watch.state().hasEnded);
     m_steps->setVisible(event.kind == Kind::Launch || event.kind == Kind::Build);
     if (!m_steps->isHidden())
         showSteps(event);

@@ -126,7 +126,9 @@ void ProgramPanel::adopt(std::unique_ptr<Watch> watch, std::shared_ptr<const Run
         action->setEnabled(true);
     emit wantsAttention();
     emit titleChanged();
+    emit changed();
     setFocus();
+    connect(m_inspection.get(), &Inspection::changed, this, &ProgramPanel::changed);
 
     connect(m_watch.get(), &Watch::changed, this, &ProgramPanel::titleChanged);
     connect(m_watch.get(), &Watch::noticed, m_banner, &Banner::addNotice);
@@ -165,6 +167,17 @@ QWidget* ProgramPanel::makeOverview() {
     column->addLayout(heading);
     column->addWidget(new FindingList(*m_inspection), 1);
     return overview;
+}
+
+void ProgramPanel::capture(std::size_t launch, const Path& file) {
+    m_watch->stop();
+    restart(m_watch->orderCapturing(launch, file));
+}
+
+void ProgramPanel::runWith(const Replacement& replacement) {
+    WatchOrder order = m_bar->order();
+    order.replacements = {replacement};
+    restart(order);
 }
 
 void ProgramPanel::takePictures(std::uint64_t frame) {

@@ -36,7 +36,9 @@ public:
     Inspection* inspection() { return m_inspection.get(); }
 
     /// Runs the program again. `captured` follows.
-    void capture(std::size_t launch, const Path& file) { restart(m_watch->orderCapturing(launch, file)); }
+    void capture(std::size_t launch, const Path& file);
+    /// Runs the program again, with that text in it from the start.
+    void runWith(const Replacement& replacement);
     /// These work in the background, and end with `said` or an error.
     void saveRecord(const Path& path);
     void saveSnapshot(const Path& path);
@@ -46,6 +48,8 @@ signals:
     /// It has something new to show.
     void wantsAttention();
     void titleChanged();
+    /// There is another watch, or this one has news.
+    void changed();
     void captured(const umatscope::Path& file);
     void said(const QString& news);
 

@@ -67,6 +67,8 @@ std::unique_ptr<Watch> Watch::start(const WatchOrder& order) {
     }
     std::unique_ptr<Watch> watch = ofFolder({});
     watch->m_state.order = order;
+    if (!order.replacements.empty())
+        watch->replace(order.replacements.front());
     startPartner(arguments, watch->m_folder->path(), order.workingFolder);
     return watch;
 }
@@ -77,8 +79,18 @@ void Watch::stop() {
     emit changed();
 }
 
+void Watch::replace(std::optional<Replacement> replacement) {
+    if (replacement)
+        replacement->number = ++m_replacements;
+    m_folder->replace(replacement ? std::vector{*replacement} : std::vector<Replacement>());
+}
+
 WatchOrder Watch::orderCapturing(std::size_t launch, const Path& file) const {
-    const Event& wanted = events()[launch];
+    const Event& picked = events()[launch];
+    const Event& wanted =
+        m_state.hasEnded ? picked : *std::find_if(events().begin(), events().end(), [&](const Event& event) {
+            return event.facts == picked.facts && event.program == picked.program;
+        });
     const auto earlier = std::count_if(events().begin(), events().end(), [&](const Event& event) {
         return event.kind == wanted.kind && event.process == wanted.process &&
                event.facts->name == wanted.facts->name && event.startMs < wanted.startMs;
@@ -116,6 +128,7 @@ void Watch::followFolder() {
     // In this order, so that a state that is published at the last moment is seen.
     const bool wasAlone = m_folder->isAlone();
     const bool hadStarted = m_state.hasStarted;
+    const std::size_t swapsBefore = m_state.swaps.size();
     const std::size_t capturedBefore = m_state.captured.size();
     m_state = m_folder->state().value_or(m_state);
     for (const std::string& file : std::span(m_state.captured).subspan(capturedBefore))
@@ -126,7 +139,7 @@ void Watch::followFolder() {
     }
     if (const QString text = m_output->takeNew(); !text.isEmpty())
         emit printed(text);
-    if (m_state.hasStarted != hadStarted)
+    if (m_state.hasStarted != hadStarted || m_state.swaps.size() != swapsBefore)
         emit changed();
 }
 

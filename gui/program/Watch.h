@@ -38,6 +38,9 @@ public:
     void stop();
     bool isStopping() const { return isLive() && m_folder->stopsAsked() > 0; }
 
+    /// Has the running program use that text from now on, or without one its own kernel again. Throws Error.
+    void replace(std::optional<Replacement> replacement);
+
     /// Null until the record has been opened.
     const Summary* summary() const { return m_summary ? &*m_summary : nullptr; }
     /// Without its record. Its frame is 0 unless one has been opened, or the program has saved one.
@@ -45,7 +48,8 @@ public:
     /// Empty, with a failure, if the record has been changed meanwhile.
     EventDetails detailsOf(const Event& event);
 
-    /// For running the program again, to save the launch of that index.
+    /// For running the program again, to save the launch of that index. For one that still runs, and may have run for
+    /// long, it is the first such launch.
     WatchOrder orderCapturing(std::size_t launch, const Path& file) const;
 
 signals:
@@ -72,6 +76,8 @@ private:
     std::optional<Summary> m_summary;
     Snapshot m_snapshot;
     QTemporaryFile m_snapshotsRecord;
+    /// It starts beyond the numbers that a command line can have used.
+    std::uint64_t m_replacements = 1U << 20U;
     bool m_isDamaged = false;
     bool m_isComplete = false;
     QTimer m_next;

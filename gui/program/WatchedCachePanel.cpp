@@ -77,7 +77,7 @@ void WatchedCachePanel::showProgram() {
                                        "Run with an empty cache to see it."
                                      : "No source passed by.");
     m_source->setPlainText(qs(details.source));
-    m_source->markProblems(parseBuildLog(qs(details.log)));
+    m_source->markProblems(parseBuildLog(details.log));
     m_log->setPlainText(details.log.empty() ? "The compiler had nothing to say." : qs(details.log));
     const std::optional<std::size_t> selected = m_watch.selected();
     if (!selected || m_watch.summary()->programOf(m_watch.events()[*selected]) != &program) {

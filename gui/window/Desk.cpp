@@ -18,6 +18,7 @@
 #include "gui/race/RacePanel.h"
 #include "gui/tune/TunerPanel.h"
 #include "gui/window/Focus.h"
+#include "gui/window/KernelWiring.h"
 #include "gui/window/MessagePanel.h"
 #include "gui/window/StagePanel.h"
 
@@ -37,7 +38,7 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
       m_view(new ViewPanel(m_workbench)), m_viewActions(new ViewActions(*m_view, m_workbench, settings, window)),
       m_stepActions(new StepActions(m_workbench)), m_thresh(new ThreshPanel(m_workbench)),
       m_objects(new ObjectsPanel(m_workbench)), m_tour(new TourPanel), m_sheet(new Sheet(models, m_objects)),
-      m_editor(new KernelPanel(m_workbench, models.kernel, [&models] { models.stop(); })) {
+      m_editor(new KernelPanel(m_workbench, models.kernel, models.debugger, [&models] { models.stop(); })) {
     m_stepActions->setParent(this);
     auto* stack = new StackBar(m_workbench);
     m_controls = makeControls();
@@ -79,6 +80,8 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
         open(Workspace::Kernel);
         m_models.kernel.startAt(stage);
     });
+    connectDebugger(*this, models, *m_editor);
+    connectSwapping(*this, models, *m_editor);
     keepFocusOnSliders(*this, m_workbench);
 }
 
@@ -201,7 +204,9 @@ void Desk::arrange() {
     using enum Workspace;
     const bool isOfChain = m_workspace != Program;
     const bool hasPicture = m_workspace == Image || m_workspace == Kernel;
-    const bool hasCall = m_folds.showsCall && isOfChain && m_workspace != Race;
+    const bool hasCall =
+        (m_workspace == Kernel && !m_folds.isPresenting ? m_folds.showsCallBesideEditor : m_folds.showsCall) &&
+        isOfChain && m_workspace != Race;
     const QList<std::pair<QWidget*, bool>> parts{
         {m_controls, hasPicture && m_folds.showsControls},
         {m_editor, m_workspace == Kernel},
@@ -227,7 +232,7 @@ void Desk::arrange() {
     liesBelow ? m_grid->addWidget(m_controls, 1, 2) : m_grid->addWidget(m_controls, 0, 0, 2, 1);
     m_controls->setMinimumWidth(liesBelow ? 0 : controlsWidth);
     m_controls->setMaximumWidth(liesBelow ? QWIDGETSIZE_MAX : controlsWidth);
-    m_grid->setColumnStretch(0, liesBelow ? 5 : 0);
+    m_grid->setColumnStretch(0, liesBelow ? 7 : 0);
     m_grid->setColumnStretch(2, 4);
     m_thresh->setPlotShown(!liesBelow);
     m_viewActions->setNarrow(liesBelow);

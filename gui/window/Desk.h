@@ -30,6 +30,8 @@ public:
         bool showsControls = true;
         bool showsStrip = true;
         bool showsCall = true;
+        /// The editor needs the room, so there the call waits until it is asked for.
+        bool showsCallBesideEditor = false;
         /// In full screen, large figures take the place of the call.
         bool isPresenting = false;
     };
@@ -45,6 +47,7 @@ public:
     void openTitled(const QString& title);
     QString openTitle() const;
 
+    KernelPanel& editor() const { return *m_editor; }
     Sheet& sheet() const { return *m_sheet; }
     ViewPanel& view() const { return *m_view; }
     ViewActions& viewActions() const { return *m_viewActions; }

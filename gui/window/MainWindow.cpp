@@ -6,6 +6,7 @@
 #include "gui/core/files/Files.h"
 #include "gui/image/controls/ThreshPanel.h"
 #include "gui/image/view/StatusPanel.h"
+#include "gui/kernel/KernelPanel.h"
 #include "gui/look/Theme.h"
 #include "gui/objects/ObjectsPanel.h"
 #include "gui/program/WatchText.h"
@@ -121,6 +122,16 @@ void MainWindow::buildMenus() {
     fillViewMenu(view);
     QMenu* engine = menuBar()->addMenu("E&ngine");
     addEngineActions(engine, m_models);
+    QAction* afterRuns = engine->actions().at(2);
+    for (const auto& [text, keys, use] :
+         std::initializer_list<std::tuple<const char*, const char*, std::function<void()>>>{
+             {"&Check the kernel", "F6", [this] { m_models.debugger.check(); }},
+             {"&Probe the kernel", "Ctrl+P", [this] { m_desk->editor().toggleProbing(); }}}) {
+        engine->insertAction(afterRuns, engine->addAction(text, QKeySequence(keys), this, [this, action = use] {
+            m_desk->open(Workspace::Kernel);
+            action();
+        }));
+    }
     m_programMenu = menuBar()->addMenu("&Program");
     m_desk->program().fill(m_programMenu);
     QMenu* help = menuBar()->addMenu("&Help");
@@ -139,6 +150,7 @@ void MainWindow::buildMenus() {
     new QShortcut(Qt::Key_Escape, this, [this] {
         m_desk->messages().dismiss();
         m_desk->program().escape();
+        m_desk->editor().endProbing();
         m_fullScreen->setChecked(false);
     });
 }
@@ -169,6 +181,10 @@ void MainWindow::fillViewMenu(QMenu* view) {
         action->setCheckable(true);
         action->setChecked(!m_settings.hiddenPanels.contains(name));
     }
+    m_callBesideEditor =
+        view->addAction("Ri&ght side, beside the editor", QKeySequence("F9"), this, &MainWindow::applyFolds);
+    m_callBesideEditor->setCheckable(true);
+    m_callBesideEditor->setVisible(false);
     m_fullScreen = view->addAction("Full screen &with large figures");
     m_fullScreen->setShortcut(Qt::Key_F11);
     m_fullScreen->setCheckable(true);
@@ -184,6 +200,8 @@ void MainWindow::fillViewMenu(QMenu* view) {
 void MainWindow::followWorkspace() {
     const bool isProgram = m_desk->workspace() == Workspace::Program;
     m_workspaces.at(static_cast<int>(m_desk->workspace()))->setChecked(true);
+    m_callBesideEditor->setVisible(m_desk->workspace() == Workspace::Kernel);
+    m_foldActions["run"]->setVisible(!m_callBesideEditor->isVisible());
     m_programMenu->menuAction()->setVisible(isProgram);
     for (const QMenu* menu : std::as_const(m_chainMenus))
         menu->menuAction()->setVisible(!isProgram);
@@ -232,7 +250,7 @@ void MainWindow::pointAt(const QString& control, const QString& place) {
 
 void MainWindow::applyFolds() {
     m_desk->setFolds({m_foldActions["controls"]->isChecked(), m_foldActions["tabs"]->isChecked(),
-                      m_foldActions["run"]->isChecked(), m_fullScreen->isChecked()});
+                      m_foldActions["run"]->isChecked(), m_callBesideEditor->isChecked(), m_fullScreen->isChecked()});
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

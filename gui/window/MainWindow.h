@@ -49,6 +49,7 @@ private:
     FileActions m_files;
     ChainActions m_chainActions{m_workbench, m_models.kernel, this};
     QList<QAction*> m_workspaces;
+    QAction* m_callBesideEditor = nullptr;
     QAction* m_fullScreen = nullptr;
     /// By their names in the settings. They are checked while their part of the desk is wanted.
     QMap<QString, QAction*> m_foldActions;

@@ -2,7 +2,7 @@
 
 #include "gui/cache/CacheControl.h"
 #include "gui/core/history/History.h"
-#include "gui/kernel/KernelDocument.h"
+#include "gui/kernel/Debugger.h"
 #include "gui/tune/TuningControl.h"
 
 class QAction;
@@ -22,6 +22,7 @@ struct Models {
     CacheControl cache;
     TuningControl tuning;
     KernelDocument kernel;
+    Debugger debugger{workbench, kernel};
 };
 
 /// Fills the Engine menu: running and stopping.

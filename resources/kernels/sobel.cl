@@ -34,8 +34,12 @@ __kernel void sobel(__global const uchar* src, int src_step, int src_offset,
         for (int part = 0; part < cn; ++part) {
             const int i = first * cn + part * 16;
             const float16 strength = gain * STRENGTH(SIXTEEN, i - cn, i, i + cn);
-            // Rows are padded, so this pointer is aligned.
-            *(__global uchar16*)(out + i) = convert_uchar16(convert_int16(fmin(fmax(strength, 0.0f), 255.0f) + 0.5f));
+            const uchar16 levels = convert_uchar16(convert_int16(fmin(fmax(strength, 0.0f), 255.0f) + 0.5f));
+            // An aligned store is faster, but only padded rows allow it.
+            if ((dst_offset | dst_step) % 16 == 0)
+                *(__global uchar16*)(out + i) = levels;
+            else
+                vstore16(levels, 0, out + i);
         }
         return;
     }

@@ -7,6 +7,8 @@
 #include "engine/own/helper/HelpedStep.h"
 #include "engine/own/helper/Protocol.h"
 #include "engine/own/helper/SharedImage.h"
+#include "engine/own/helper/TrialRun.h"
+#include "engine/own/probing/ProbeRun.h"
 #include "engine/platform/Link.h"
 #include "engine/platform/Process.h"
 #include "engine/platform/Streams.h"
@@ -22,7 +24,7 @@ using ReplyKind = HelperReply::Kind;
 cl::Device findDevice(const std::string& identity) {
     const Discovery found = discoverDevices();
     for (std::size_t index = 0; index < found.handles.size(); ++index) {
-        if (found.list.devices[index].identity() == identity)
+        if (identity.empty() || found.list.devices[index].identity() == identity)
             return found.handles[index];
     }
     throw Error("the helper process cannot find the device " + identity);
@@ -32,6 +34,25 @@ HelperReply makeBinary(const HelperJob& job) {
     Recorder recorder;
     const Device device(findDevice(job.deviceIdentity), recorder);
     return {.binary = Program::compile(device, job.plan.source, join(job.plan.options, " "), job.flags).binary()};
+}
+
+void serve(HelpedStep& step, const HelpedRun& run) {
+    switch (run.job.kind) {
+    case HelperJob::Kind::Run:
+        step.run(run);
+        break;
+    case HelperJob::Kind::Duel:
+        run.reply.contest = duel(step, run);
+        break;
+    case HelperJob::Kind::Probe:
+        run.reply.probe = runProbe(step, run);
+        break;
+    case HelperJob::Kind::Trial:
+        runTrial(run);
+        break;
+    default:
+        step.stage(run);
+    }
 }
 
 /// Runs jobs on the device and the cache folder that the first one names.
@@ -68,10 +89,7 @@ public:
                                endReport};
         m_output.set(isRun);
         try {
-            if (isRun)
-                slot.step->run(helped);
-            else
-                reply.contest = duel(*slot.step, helped);
+            serve(*slot.step, helped);
         } catch (const Error&) {
             m_cache.discardCompiled();
             throw;

@@ -1,20 +1,13 @@
 #include "engine/own/helper/HelperRunner.h"
 
 #include "engine/base/Bytes.h"
-#include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
-#include "engine/ocl/PoclCache.h"
 #include "engine/own/OwnOperation.h"
 
 #include <fmt/core.h>
 
 namespace umatscope {
 namespace {
-
-using ReplyKind = HelperReply::Kind;
-
-/// For everything but the launch: starting the driver, uploading and compiling.
-constexpr double patienceSeconds = 120;
 
 bool includesFiles(const std::string& source) {
     return std::ranges::any_of(split(source, '\n'), [](std::string line) {
@@ -85,11 +78,14 @@ HelperReply HelperRunner::exchange(const Call& call, const HelperJob& job, const
     }
     if (result != nullptr)
         files.push_back(result->file().get());
-    // An idle helper has nothing to say, unless it has died.
-    if (!m_helper || m_helper->link().waitForMessage({}))
+    if (!m_helper || !m_helper->isUsable())
         m_helper.emplace();
     m_helper->link().send(job.encode(), files);
-    return await(job, call.step.values.number(key::timeLimit), call.stop);
+    const auto onCompile = [&] {
+        if (m_cache.hooks().onCompile)
+            m_cache.hooks().onCompile({.kernel = "the edited kernel", .options = job.plan.options});
+    };
+    return m_helper->await({call.step.values.number(key::timeLimit), call.stop, onCompile, m_device.info().isPocl()});
 }
 
 Image HelperRunner::run(const Call& call, StepFindings& found) {
@@ -135,63 +131,17 @@ void HelperRunner::record(HelperReply& reply, const HelperJob& job) {
 }
 
 void HelperRunner::finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices) {
-    if (!m_helper)
+    if (!m_helper || !m_helper->isUsable())
         return;
     m_helper->link().send(HelperJob{HelperJob::Kind::FinishStoring}.encode());
     try {
-        HelperReply reply = nextReply(std::chrono::duration<double>(patience).count(), {}, false);
+        HelperReply reply = m_helper->nextReply(std::chrono::duration<double>(patience).count());
         for (Event& event : reply.storing)
             m_device.recorder().add(std::move(event));
         std::ranges::move(reply.notices, std::back_inserter(notices));
     } catch (const Error& error) {
         notices.push_back(fmt::format("The edited kernel's program may not be on disk: {}.", error.what()));
     }
-}
-
-HelperReply HelperRunner::nextReply(double limitSeconds, const std::stop_token& stop, bool launching) {
-    for (const Stopwatch waited; !m_helper->link().waitForMessage(std::chrono::milliseconds(10));) {
-        if (stop.stop_requested())
-            abandon("the kernel was stopped");
-        if (waited.ms() > 1000 * limitSeconds)
-            abandon(fmt::format("the {} did not end within the time limit of {} s and was stopped",
-                                launching ? "kernel" : "build", limitSeconds));
-    }
-    const std::optional<Link::Message> message = m_helper->link().receive();
-    if (!message) {
-        const bool wasPoclsCache = m_device.info().isPocl() && removeEmptyPoclLibraries() > 0;
-        abandon(fmt::format("the {} crashed ({}){}", launching ? "kernel" : "helper process", m_helper->causeOfDeath(),
-                            wasPoclsCache ? ". PoCL's cache held empty files, which are now removed, so run it again"
-                                          : ""));
-    }
-    return HelperReply::decode(message->bytes);
-}
-
-HelperReply HelperRunner::await(const HelperJob& job, double timeLimit, const std::stop_token& stop) {
-    for (bool launching = false;;) {
-        HelperReply reply = nextReply(launching ? timeLimit : patienceSeconds, stop, launching);
-        switch (reply.kind) {
-        case ReplyKind::Done:
-            return reply;
-        case ReplyKind::Corrupted:
-            abandon(reply.error);
-        case ReplyKind::Failed:
-            // A GPU reports a wild access as a failed launch, and its context is of no use afterwards.
-            reply.details.printed = m_helper->takePrinted();
-            if (launching)
-                m_helper.reset();
-            throw Error(reply.error, reply.details);
-        default:
-            if (reply.kind == ReplyKind::Compiling && m_cache.hooks().onCompile)
-                m_cache.hooks().onCompile({.kernel = "the edited kernel", .options = job.plan.options});
-            launching = reply.kind == ReplyKind::Launching;
-        }
-    }
-}
-
-void HelperRunner::abandon(const std::string& cause) {
-    const ErrorDetails details{.printed = m_helper->takePrinted()};
-    m_helper.reset();
-    throw Error(cause, details);
 }
 
 } // namespace umatscope

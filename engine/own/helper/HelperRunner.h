@@ -38,9 +38,6 @@ private:
     HelperReply exchange(const Call& call, const HelperJob& job, const SharedImage* result);
     void record(HelperReply& reply, const HelperJob& job);
     void share(const Call& call, Slot& slot) const;
-    HelperReply nextReply(double limitSeconds, const std::stop_token& stop, bool launching);
-    HelperReply await(const HelperJob& job, double timeLimit, const std::stop_token& stop);
-    [[noreturn]] void abandon(const std::string& cause);
 
     ProgramCache& m_cache;
     const Device& m_device;

@@ -4,6 +4,7 @@
 #include "engine/cache/ProgramInfo.h"
 #include "engine/own/OwnRun.h"
 #include "engine/own/capture/BufferView.h"
+#include "engine/own/probing/ProbeOrder.h"
 #include "engine/platform/Error.h"
 #include "engine/trace/Trace.h"
 
@@ -13,12 +14,38 @@ namespace umatscope {
 
 inline constexpr std::string_view helperFlag = "--kernel-helper";
 
+/// A launch with all its bytes, which a check makes up.
+struct TrialLaunch {
+    /// Bytes of a buffer that belong to no image.
+    struct Fence {
+        std::size_t buffer = 0;
+        std::size_t offset = 0;
+        std::size_t bytes = 0;
+    };
+
+    Capture launch;
+    // Only Oclgrind heeds these two. It also builds the launch's own source, where a device runs the plan's.
+    std::vector<Fence> fences;
+    std::vector<std::size_t> readOnly;
+    bool isSimulated = false;
+
+    static void fields(auto& self, auto& archive) {
+        archive(self.launch, self.fences, self.readOnly, self.isSimulated);
+    }
+};
+
 struct HelperJob {
     enum class Kind : std::uint8_t {
         /// The files of the input's, the further sources' and the result's SharedImage travel with it.
         Run,
         /// Launch the plan and the rival in turns. The result's file stays behind, as for all that follow.
         Duel,
+        /// Say what is known before a launch, and give the tables.
+        Describe,
+        /// Launch once with the probe in the source.
+        Probe,
+        /// Launch the trial once, and give its buffers. It needs no file.
+        Trial,
         /// Answer once every program has been written.
         FinishStoring,
         /// Build the source and answer with its binary. It needs only the device, the flags, and the plan's source and
@@ -27,6 +54,7 @@ struct HelperJob {
     };
 
     Kind kind = Kind::Run;
+    /// Empty for the first device.
     std::string deviceIdentity;
     KernelPlan plan;
     std::string flags;
@@ -43,6 +71,8 @@ struct HelperJob {
     bool wantsMedian = false;
     double tolerance = 0;
     KernelPlan rival;
+    ProbeOrder probe;
+    TrialLaunch trial;
 
     std::string encode() const;
     static HelperJob decode(std::string_view bytes);
@@ -61,6 +91,10 @@ struct HelperReply {
     /// What a run left in its buffers. For any other job, the tables.
     std::vector<ResultBuffer> buffers;
     Contest contest;
+    ProbeAnswer probe;
+    /// Of a trial: each buffer afterwards, and where its guards were written.
+    std::vector<std::string> contents;
+    std::vector<std::string> damage;
     std::string binary;
     std::vector<std::string> notices;
     std::string error;

@@ -1,6 +1,7 @@
 #include "gui/core/view/Viewer.h"
 
 #include "engine/ops/frame/HostFrame.h"
+#include "engine/ops/gaps/Gaps.h"
 #include "gui/core/Format.h"
 
 namespace umatscope {
@@ -41,6 +42,7 @@ void Viewer::showPair(const Source& original, const Source& result) {
 void Viewer::setSource(const Source& source, bool turnsPage) {
     const bool isAlike = source.original.shape() == m_source.original.shape() && !source.noData && !m_source.noData;
     m_source = source;
+    m_standIn = {};
     if (turnsPage && isAlike && !m_runs->outcome().empty()) {
         m_runs->turnTo(source);
         return;
@@ -71,6 +73,23 @@ void Viewer::setDivider(double share) {
     refresh();
 }
 
+void Viewer::setStandIn(const Image& values, const Range& range) {
+    const bool fits =
+        !values.empty() && values.width() == m_source.image.width() && values.height() == m_source.image.height();
+    if (!fits && !hasStandIn())
+        return;
+    m_standIn = {};
+    m_standInRange = range;
+    if (fits) {
+        m_standIn[Picture::Original] = m_source.original;
+        m_standIn[Picture::Step] = values;
+        m_standIn[Picture::Gaps] = findGaps(values, NAN, {});
+    }
+    // A device's frame of this view is gone.
+    m_frame.view = {};
+    refresh();
+}
+
 void Viewer::setContrast(std::optional<Range> contrast) {
     m_contrast = contrast;
     refresh();
@@ -85,7 +104,7 @@ PerPicture<Image> Viewer::sourcePictures() const {
 
 View Viewer::view() const {
     View shown = wanted();
-    if (m_runs != nullptr && m_runs->outcome().empty())
+    if (m_runs != nullptr && m_runs->outcome().empty() && !hasStandIn())
         shown.mode = ViewMode::Original;
     return shown;
 }
@@ -121,9 +140,10 @@ void Viewer::refresh() {
     m_refiner.cancel();
     if (isEmpty())
         return;
-    const bool isOnHost = !m_pictures[Picture::Original].empty();
-    const bool lacksPicture = std::ranges::any_of(picturesOf(sceneFor(view(), appearance())),
-                                                  [this](Picture picture) { return m_pictures[picture].empty(); });
+    const bool isOnHost = !pictures()[Picture::Original].empty();
+    const bool lacksPicture =
+        !hasStandIn() && std::ranges::any_of(picturesOf(sceneFor(view(), appearance())),
+                                             [this](Picture picture) { return m_pictures[picture].empty(); });
 
     m_state = isOnHost ? State::Outdated : m_frame.view == view() ? State::Final : State::Asked;
     if (m_runs != nullptr && (m_state == State::Asked || (isOnHost && lacksPicture))) {
@@ -139,7 +159,7 @@ void Viewer::refresh() {
 
 const Frame& Viewer::frame() {
     if (m_state == State::Outdated && !isEmpty()) {
-        drawSampled(m_pictures);
+        drawSampled(pictures());
         m_state = m_frame.view.geometry.scale() < 1 ? State::Sampled : State::Final;
         if (m_state == State::Sampled)
             m_stillTimer.start();
@@ -154,6 +174,10 @@ Frame Viewer::blankFrame() const {
     appearance.hasReference = !m_pictures[Picture::Reference].empty();
     appearance.hasObjects =
         !m_pictures[view().mode == ViewMode::Outlines ? Picture::Outlines : Picture::Objects].empty();
+    if (hasStandIn()) {
+        appearance.stepRange = m_standInRange;
+        appearance.hasGaps = !m_standIn[Picture::Gaps].empty();
+    }
     return {view(), sceneFor(view(), appearance)};
 }
 
@@ -181,7 +205,7 @@ void Viewer::doWithoutDevice() {
 
 void Viewer::refine() {
     m_refiner.start([this, frame = blankFrame(),
-                     pictures = m_pictures](const std::stop_token& stop) mutable -> TaskThread::Continuation {
+                     pictures = pictures()](const std::stop_token& stop) mutable -> TaskThread::Continuation {
         try {
             frame.pixels = Image(frame.view.geometry.shape());
             renderAveraged(frame.scene, frame.view.geometry, pictures, frame.pixels, stop);

@@ -31,6 +31,8 @@ public:
     /// While set, the original is shown whatever the mode.
     void setPeeking(bool peeking);
     void setDivider(double share);
+    /// Shows floats of the result's size in its place, from black to white over `range`. An empty image ends that.
+    void setStandIn(const Image& values, const Range& range);
 
     /// What runs from black to white on data deeper than u8. Nothing goes back to the source's robust range.
     void setContrast(std::optional<Range> contrast);
@@ -70,6 +72,8 @@ private:
     void take(const Drawing& drawing);
     void refresh();
     Frame blankFrame() const;
+    bool hasStandIn() const { return !m_standIn[Picture::Step].empty(); }
+    const PerPicture<Image>& pictures() const { return hasStandIn() ? m_standIn : m_pictures; }
     PerPicture<Image> sourcePictures() const;
     void drawSampled(const PerPicture<Image>& pictures);
     void doWithoutDevice();
@@ -90,6 +94,9 @@ private:
     PerPicture<Image> m_pictures;
     Frame m_frame;
     int m_frameNumber = 0;
+    /// Empty without a stand-in.
+    PerPicture<Image> m_standIn;
+    Range m_standInRange;
     State m_state = State::Outdated;
     /// The memory that sampled frames are drawn into.
     Image m_canvas;

@@ -1,8 +1,11 @@
 #include "gui/image/controls/OwnControls.h"
 
+#include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
+#include "gui/core/Format.h"
 #include "gui/look/WidgetMakers.h"
 
+#include <QPushButton>
 #include <QVBoxLayout>
 
 namespace umatscope {
@@ -16,6 +19,8 @@ std::vector<std::tuple<std::string, std::string, Role, bool>> layoutOf(const std
         layout.emplace_back(parameter.name, parameter.help, parameter.role,
                             std::get<Numbers>(parameter.domain).among.empty());
     }
+    for (const std::string& source : run ? run->furtherSources() : std::vector<std::string>())
+        layout.emplace_back(source, "", Role::Host, false);
     return layout;
 }
 
@@ -41,14 +46,29 @@ void OwnControls::rebuild() {
         layout()->addWidget(control);
         control->show();
     }
-    setHidden(m_controls.empty());
+    for (const auto& [name, button] : std::exchange(m_sources, {}))
+        button->deleteLater();
+    for (const std::string& name : m_run ? m_run->furtherSources() : std::vector<std::string>()) {
+        m_sources[name] = makeButton({}, "The image for this further source of the kernel.",
+                                     [this, name] { emit imageWanted(name); });
+        m_sources[name]->setAccessibleName("Source " + qs(name));
+        m_sources[name]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        layout()->addWidget(m_sources[name]);
+    }
+    setHidden(m_controls.empty() && m_sources.empty());
     emit rebuilt();
 }
 
-void OwnControls::display(const std::shared_ptr<const OwnRun>& run, const NamedNumbers& given) {
+void OwnControls::display(const std::shared_ptr<const OwnRun>& run, const Values& step) {
+    const NamedNumbers given = step.find(key::set).value_or(NamedNumbers());
+    const NamedImages images = step.find(key::input).value_or(NamedImages());
     const std::shared_ptr<const OwnRun> earlier = std::exchange(m_run, run);
     if (layoutOf(earlier) != layoutOf(run))
         rebuild();
+    for (const auto& [name, button] : m_sources)
+        button->setText(qs(name) + (images.contains(name)
+                                        ? ": " + pathText(images.at(name).path.filename()).replace('&', "&&")
+                                        : ": choose an image…"));
     for (std::size_t i = 0; i < m_controls.size(); ++i) {
         const Parameter& parameter = run->parameters[i];
         const auto value = given.find(parameter.name);

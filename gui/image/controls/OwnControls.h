@@ -3,6 +3,8 @@
 #include "engine/own/OwnRun.h"
 #include "gui/look/ParameterControl.h"
 
+class QPushButton;
+
 namespace umatscope {
 
 /// A control for each argument and define of a user's kernel, which only a run of it reveals.
@@ -11,11 +13,12 @@ class OwnControls : public QWidget {
 public:
     OwnControls();
 
-    /// `given` are the user's values, which can be newer than the run. Null removes the controls.
-    void display(const std::shared_ptr<const OwnRun>& run, const NamedNumbers& given);
+    /// `given` are the step's values, which can be newer than the run. Null removes the controls.
+    void display(const std::shared_ptr<const OwnRun>& run, const Values& given);
 
 signals:
     void chosen(const std::string& name, double value);
+    void imageWanted(const std::string& name);
     void refused(const QString& message);
     /// The controls have been made anew.
     void rebuilt();
@@ -26,6 +29,7 @@ private:
     /// The controls point into its parameters.
     std::shared_ptr<const OwnRun> m_run;
     std::vector<ParameterControl*> m_controls;
+    std::map<std::string, QPushButton*> m_sources;
 };
 
 } // namespace umatscope

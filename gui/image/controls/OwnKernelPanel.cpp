@@ -1,5 +1,9 @@
 #include "gui/image/controls/OwnKernelPanel.h"
 #include "engine/own/OwnOperation.h"
+#include "gui/core/Format.h"
+#include "gui/core/files/Files.h"
+
+#include <QFileDialog>
 
 namespace umatscope {
 
@@ -9,9 +13,30 @@ OwnKernelPanel::OwnKernelPanel(Workbench& workbench, Stage stage, std::size_t in
         if (const std::optional<std::size_t> place = placeInChain())
             m_workbench.setOwn(*place, name, value);
     });
+    connect(this, &OwnControls::imageWanted, this, [this](const std::string& name) {
+        if (const QString path = QFileDialog::getOpenFileName(this, "An image for " + qs(name)); !path.isEmpty())
+            setSource(name, toPath(path));
+    });
     connect(this, &OwnControls::refused, &workbench.messages(), &Messages::refuse);
     connect(&workbench, &Workbench::recipeChanged, this, &OwnKernelPanel::refresh);
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &OwnKernelPanel::refresh);
+}
+
+void OwnKernelPanel::setSource(const std::string& name, const Path& path) {
+    const std::optional<std::size_t> place = placeInChain();
+    if (!place)
+        return;
+    Recipe wanted = m_workbench.recipe();
+    Values& values = wanted.chain.row.at(wanted.chain.entryOf(*place)).values;
+    NamedImages images = values.find(key::input).value_or(NamedImages());
+    images[name] = {path};
+    values.set(key::input, images);
+    try {
+        wanted.readInputs(openImage);
+        m_workbench.edit([&](Recipe& recipe) { recipe = wanted; });
+    } catch (const Error& error) {
+        m_workbench.messages().refuse(error.what());
+    }
 }
 
 std::optional<std::size_t> OwnKernelPanel::placeInChain() const {
@@ -29,7 +54,7 @@ void OwnKernelPanel::refresh() {
     const std::vector<StepReport>& ran = m_workbench.report().steps;
     if (*place < ran.size() && ran[*place].step.operation == steps[*place].operation && ran[*place].own)
         m_latest = ran[*place].own;
-    display(m_latest, steps[*place].values.find(key::set).value_or(NamedNumbers()));
+    display(m_latest, steps[*place].values);
 }
 
 } // namespace umatscope

@@ -14,6 +14,8 @@ public:
     OwnKernelPanel(Workbench& workbench, Stage stage, std::size_t index);
 
     void refresh();
+    /// Gives a further source the image in that file.
+    void setSource(const std::string& name, const Path& path);
 
 private:
     std::optional<std::size_t> placeInChain() const;

@@ -42,6 +42,16 @@ void ImageView::setHighlight(const Rect& box, const QString& caption) {
     update();
 }
 
+void ImageView::setMarks(const std::vector<Rect>& marks) {
+    if (std::exchange(m_marks, marks) != marks)
+        update();
+}
+
+void ImageView::setRemark(const QString& text) {
+    if (std::exchange(m_remark, text) != text)
+        update();
+}
+
 void ImageView::startMarking() {
     m_marking = true;
     update();
@@ -141,6 +151,7 @@ void ImageView::paintFrame(QPainter& painter, const Frame& frame) {
 void ImageView::paintOverlays(QPainter& painter, const Frame& frame) {
     if (frame.view.geometry == viewport().geometry())
         drawPixelValues(painter, frame, viewport(), devicePixelRatioF());
+    drawMarks(painter, m_marks, viewport(), devicePixelRatioF());
     if (isSplit())
         drawDivider(painter, m_viewer.view().divider * width(), rect());
     if (m_region)
@@ -148,8 +159,11 @@ void ImageView::paintOverlays(QPainter& painter, const Frame& frame) {
                 devicePixelRatioF());
     if (!m_highlightCaption.isEmpty())
         drawBox(painter, m_highlight, m_highlightCaption, viewport(), devicePixelRatioF());
-    if (m_marking || !m_caption.isEmpty())
-        drawCaption(painter, m_marking ? "Drag a rectangle on the image" : m_caption, {8, 8});
+    if (const QString caption = m_marking            ? "Drag a rectangle on the image"
+                                : m_remark.isEmpty() ? m_caption
+                                                     : m_remark;
+        !caption.isEmpty())
+        drawCaption(painter, caption, {8, 8});
     if (!m_hint.isEmpty())
         drawCaption(painter, m_hint, {(width() - fontMetrics().horizontalAdvance(m_hint)) / 2.0 - 8, 10});
     // The ring covers pixels, so it shows only for someone who has come here with Tab.

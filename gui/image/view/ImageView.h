@@ -26,6 +26,10 @@ public:
 
     /// A box around what the user has picked, with its caption. An empty one removes it.
     void setHighlight(const Rect& box, const QString& caption);
+    /// Tints the places of a kernel's mistakes.
+    void setMarks(const std::vector<Rect>& marks);
+    /// It shows in place of the caption while it is not empty.
+    void setRemark(const QString& text);
     /// Makes the next drag mark a region, as a drag with Shift always does.
     void startMarking();
 
@@ -77,6 +81,8 @@ private:
 
     Viewer& m_viewer;
     QString m_caption;
+    QString m_remark;
+    std::vector<Rect> m_marks;
     QString m_hint;
     bool m_wasTabbedTo = false;
     int m_paintedFrame = 0;

@@ -66,6 +66,18 @@ void drawBox(QPainter& painter, const Rect& region, const QString& caption, cons
                         box.top() + (box.top() > 30 ? -27 : 6)));
 }
 
+void drawMarks(QPainter& painter, const std::vector<Rect>& marks, const Viewport& viewport, double pixelRatio) {
+    const QRectF whole({}, viewport.frameSize() / pixelRatio);
+    for (const Rect& mark : marks) {
+        const QRectF box(viewport.toFrame(QPointF(mark.x, mark.y)) / pixelRatio,
+                         QSizeF(mark.width, mark.height) * viewport.scale() / pixelRatio);
+        const double across = std::max(0.0, 3 - box.width()) / 2;
+        const double down = std::max(0.0, 3 - box.height()) / 2;
+        painter.fillRect(box.adjusted(-across, -down, across, down) & whole,
+                         QColor(255, 60, 80, across + down > 0 ? 230 : 80));
+    }
+}
+
 void drawDivider(QPainter& painter, double x, const QRect& widget) {
     const QColor accent(0x3d9bff);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -82,7 +94,9 @@ void drawDivider(QPainter& painter, double x, const QRect& widget) {
 }
 
 void drawCaption(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side) {
-    QRectF plate(anchor, QSizeF(painter.fontMetrics().size(0, text)) + QSizeF(16, 8));
+    const QRect room(0, 0, std::max(100, painter.window().width() - 32), 0);
+    QRectF plate(anchor,
+                 QSizeF(painter.fontMetrics().boundingRect(room, Qt::TextWordWrap, text).size()) + QSizeF(16, 8));
     if (side.testFlag(Qt::AlignRight))
         plate.moveRight(anchor.x());
     painter.setRenderHint(QPainter::Antialiasing);
@@ -90,7 +104,7 @@ void drawCaption(QPainter& painter, const QString& text, QPointF anchor, Qt::Ali
     painter.setBrush(QColor(20, 24, 30, 215));
     painter.drawRoundedRect(plate, 5, 5);
     painter.setPen(Qt::white);
-    painter.drawText(plate, Qt::AlignCenter, text);
+    painter.drawText(plate.adjusted(7, 0, -7, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
 }
 
 } // namespace umatscope

@@ -14,6 +14,9 @@ void drawPixelValues(QPainter& painter, const Frame& frame, const Viewport& view
 
 void drawBox(QPainter& painter, const Rect& region, const QString& caption, const Viewport& viewport,
              double pixelRatio);
+/// Each is at least three pixels wide and high, so that one column of a large image shows.
+void drawMarks(QPainter& painter, const std::vector<Rect>& marks, const Viewport& viewport, double pixelRatio);
+
 void drawDivider(QPainter& painter, double x, const QRect& widget);
 
 /// A caption on a dark plate that is readable over any image. `anchor` is the plate's top left or top right corner.

@@ -125,11 +125,11 @@ private slots:
         QCOMPARE(
             parseBuildLog(
                 "<kernel>:7:12: error: expected ';'\n  x\n<kernel>:9:1: warning: unused\nptxas fatal   : Unresolved f"),
-            (QList<BuildProblem>{
+            (std::vector<BuildProblem>{
                 {7, 12, true, "expected ';'"}, {9, 1, false, "unused"}, {0, 0, true, "Unresolved f"}}));
         QCOMPARE(
             parseBuildLog("error: /c/t.cl:5:2 <Spelling=<command line>:3:11>: unknown type\nerror: /usr/k.h:9:1: bad"),
-            (QList<BuildProblem>{{5, 2, true, "unknown type"}, {0, 0, true, "bad"}}));
+            (std::vector<BuildProblem>{{5, 2, true, "unknown type"}, {0, 0, true, "bad"}}));
     }
 
     void aBadKernelHarmsNothing_data() {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <QList>
-#include <QString>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace umatscope {
 
@@ -10,12 +11,12 @@ struct BuildProblem {
     int line = 0;
     int column = 0;
     bool isError = true;
-    QString message;
+    std::string message;
 
     bool operator==(const BuildProblem&) const = default;
 };
 
 /// The errors and warnings in a build log, in PoCL's form or in that of NVIDIA and other Clang-based drivers.
-QList<BuildProblem> parseBuildLog(const QString& log);
+std::vector<BuildProblem> parseBuildLog(std::string_view log);
 
 } // namespace umatscope

@@ -1,0 +1,53 @@
+#include "engine/own/OwnOperation.h"
+#include "engine/own/capture/CaptureFile.h"
+#include "engine/own/checking/Checking.h"
+#include "gui/cli/SharedOptions.h"
+#include "gui/core/Format.h"
+
+namespace umatscope {
+namespace {
+
+class CheckCommand : public Command {
+public:
+    QList<Option> options() override { return QList{jsonOption(m_printsJson)} + m_shared.options(); }
+
+    void complete(const Given& given) override {
+        m_input = given.operands.front();
+        m_shared.complete(given, looksLikeCapture(m_input));
+    }
+
+    ExitStatus run() override {
+        const Request request = m_shared.recipe.requestFor(m_shared.open(m_input));
+        Engine engine(m_shared.storage());
+        const CheckedKernel checked = checkKernel(engine, request);
+        const Path source = request.chain.focused().values.find(key::kernel)->path;
+        // An editor can jump to a line in this form.
+        const QString place = pathText(source.empty() ? m_input : source);
+        for (const KernelProblem& problem : checked.problems) {
+            if (m_printsJson)
+                printJson(toJson(problem));
+            else
+                printLine(place + (problem.line > 0 ? ':' + QString::number(problem.line) : "") + ": " +
+                          qs(name(problem.kind)) + ": " + sentence(qs(describe(problem))));
+        }
+        if (checked.problems.empty() && !m_printsJson)
+            printLine(place +
+                      (checked.leftOut.empty() ? ": no problems" : ": no problems among those that were looked for"));
+        std::ranges::for_each(checked.notices, printNotice);
+        std::ranges::for_each(checked.leftOut, printNotice);
+        return checked.problems.empty() ? ExitStatus::Success : ExitStatus::Failure;
+    }
+
+private:
+    RecipeOptions m_shared;
+    Path m_input;
+    bool m_printsJson = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeCheckCommand() {
+    return std::make_unique<CheckCommand>();
+}
+
+} // namespace umatscope

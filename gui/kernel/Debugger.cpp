@@ -1,0 +1,174 @@
+#include "gui/kernel/Debugger.h"
+
+#include "engine/own/checking/Checking.h"
+#include "gui/core/Format.h"
+
+namespace umatscope {
+namespace {
+
+/// Why it has failed, or empty.
+QString failureOf(const std::function<void()>& attempt) {
+    try {
+        attempt();
+        return {};
+    } catch (const Error& error) {
+        return sentence(error.what());
+    }
+}
+
+} // namespace
+
+Debugger::Debugger(Workbench& workbench, KernelDocument& document) : m_workbench(workbench), m_document(document) {
+    connect(&workbench.runs(), &Runs::outcomeChanged, this, &Debugger::followOutcome);
+    connect(&workbench.runs(), &Runs::stopped, this, [this] { std::exchange(m_stop, {}).request_stop(); });
+    connect(&workbench, &Workbench::documentChanged, this, &Debugger::lookAway);
+    connect(&document, &KernelDocument::replaced, this, &Debugger::lookAway);
+    // Values would soon stand beside the wrong lines. They come back with the next run.
+    connect(&document, &KernelDocument::stateChanged, this, [this] {
+        if (!m_document.isInChain() && (m_probe || m_followed)) {
+            m_probe.reset();
+            show({});
+        }
+    });
+}
+
+Request Debugger::stoppable() const {
+    Request request = m_document.request();
+    request.stop = m_stop.get_token();
+    return request;
+}
+
+void Debugger::forget() {
+    m_search = m_search == Search::Checking ? m_search : Search::Glanced;
+    m_checked = {};
+    m_checkedText.clear();
+    emit problemsChanged();
+}
+
+void Debugger::followOutcome() {
+    const StepReport* done = m_workbench.runs().isStale() ? nullptr : m_workbench.report().apart();
+    const bool isNew = done != nullptr && !(m_glanced && isSameText(*m_glanced, *done));
+    if ((isNew || done == nullptr) && (m_checkedText != m_document.text() || m_workbench.runs().outcome().empty()))
+        forget();
+    if (isNew || done == nullptr) {
+        m_glanced = done != nullptr ? std::optional(*done) : std::nullopt;
+        m_needsGlance = isNew && m_search == Search::Glanced;
+    }
+    if (m_needsGlance || m_probe || m_pixel)
+        lookSoon();
+}
+
+void Debugger::check() {
+    if (m_workbench.document().empty() || std::exchange(m_search, Search::Checking) == Search::Checking)
+        return;
+    emit problemsChanged();
+    m_workbench.worker().post({[this, request = stoppable(), text = m_document.text()](Engine& engine) {
+                                   return [this, text, checked = checkKernel(engine, request)] {
+                                       std::tie(m_search, m_checked, m_checkedText) =
+                                           std::tuple(Search::Checked, checked, text);
+                                       emit problemsChanged();
+                                   };
+                               },
+                               [this](const Failure& failure) {
+                                   m_search = Search::Glanced;
+                                   forget();
+                                   emit failed(failure);
+                               },
+                               "Checking the kernel. Ctrl+. stops it"});
+}
+
+void Debugger::probe(std::optional<ProbeOrder> order) {
+    if (order && m_probe && order->line == m_probe->line && order->expression == m_probe->expression)
+        return;
+    m_probe = std::move(order);
+    m_look.picture = {};
+    m_look.probeFailure = m_probe && !m_document.isInChain() ? "Ctrl+Enter has to run this text first." : "";
+    m_probe ? lookSoon() : m_workbench.viewer().setStandIn({}, {});
+    emit lookChanged();
+}
+
+void Debugger::follow(std::optional<QPoint> pixel) {
+    m_pixel = pixel;
+    if (pixel && !m_document.isInChain())
+        m_workbench.messages().confirm(
+            "Ctrl+Enter runs this text, and then shows that pixel's values beside its lines");
+    if (pixel)
+        lookSoon();
+}
+
+void Debugger::lookAway() {
+    m_probe.reset();
+    m_pixel.reset();
+    show({});
+}
+
+void Debugger::lookSoon() {
+    m_isDue = true;
+    if (!m_isLooking)
+        look();
+}
+
+/// It waits until the sliders rest, and one look at a time is under way.
+void Debugger::look() {
+    m_isDue = false;
+    const bool glances = std::exchange(m_needsGlance, false);
+    const bool isInChain = m_document.isInChain();
+    if (m_workbench.document().empty() || !(glances || (isInChain && (m_probe || m_pixel))))
+        return;
+    m_isLooking = true;
+    const auto work = [glances, request = stoppable(), probe = isInChain ? m_probe : std::nullopt,
+                       pixel = isInChain ? m_pixel : std::nullopt](Engine& engine) {
+        Look found;
+        if (glances && engine.shown) {
+            Request ran = engine.shown->request();
+            ran.stop = request.stop;
+            found.problems = glanceAtKernel(engine, ran, engine.shown->report());
+        }
+        if (probe)
+            found.probeFailure = failureOf(
+                [&] { found.range = finiteRange(found.picture = probeExpression(engine, request, *probe).picture); });
+        if (pixel)
+            found.followFailure =
+                failureOf([&] { found.followed = followPixel(engine, request, pixel->x(), pixel->y()); });
+        return found;
+    };
+    const auto end = [this](const Look& found) {
+        m_isLooking = false;
+        if (found.problems && !m_needsGlance && m_search == Search::Glanced) {
+            m_checked.problems = *found.problems;
+            emit problemsChanged();
+        }
+        m_isDue ? look() : show(m_document.isInChain() ? found : Look());
+    };
+    m_workbench.worker().postStep({[work, end](Engine& engine) { return [end, found = work(engine)] { end(found); }; },
+                                   [end](const Failure& failure) { end({.followFailure = sentence(failure.message)}); },
+                                   m_probe || m_pixel ? "Probing the kernel. Ctrl+. stops it" : ""});
+}
+
+void Debugger::show(const Look& found) {
+    m_look = found;
+    m_followed = m_pixel ? found.followed : std::nullopt;
+    m_workbench.viewer().setStandIn(m_probe ? found.picture : Image(), found.range);
+    if (!found.followFailure.isEmpty() && std::exchange(m_pixel, {}))
+        m_workbench.messages().refuse(found.followFailure);
+    emit lookChanged();
+}
+
+QString Debugger::probeText(std::optional<QPoint> pixel) const {
+    if (!m_probe || !m_look.probeFailure.isEmpty())
+        return m_probe ? m_look.probeFailure : "";
+    const QString title = qs(m_probe->expression) + " after line " + QString::number(m_probe->line);
+    if (m_look.picture.empty())
+        return title + "…";
+    if (pixel && m_look.picture.shape().contains({pixel->x(), pixel->y(), 1, 1})) {
+        QStringList lanes;
+        for (const double value : m_look.picture.pixel(pixel->x(), pixel->y()))
+            lanes << sampleText(value, Depth::F32);
+        return title + (std::isnan(m_look.picture.at(pixel->x(), pixel->y())) ? ": NaN, or the line never ran here"
+                                                                              : " is " + lanes.join(", "));
+    }
+    return title + ": black is " + roundedText(m_look.range.lowest, 5) + ", white " +
+           roundedText(m_look.range.highest, 5);
+}
+
+} // namespace umatscope

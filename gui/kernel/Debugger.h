@@ -1,0 +1,79 @@
+#pragma once
+
+#include "engine/own/checking/KernelProblem.h"
+#include "engine/own/probing/Probing.h"
+#include "gui/kernel/KernelDocument.h"
+
+namespace umatscope {
+
+/// What is known of the inside of the edited kernel: its mistakes, one expression in all work-items, and all of one
+/// work-item. The last two follow the sliders.
+class Debugger : public QObject {
+    Q_OBJECT
+
+public:
+    /// How far the text has been searched for mistakes.
+    enum class Search : std::uint8_t { Glanced, Checking, Checked };
+
+    Debugger(Workbench& workbench, KernelDocument& document);
+    ~Debugger() override { m_stop.request_stop(); }
+
+    void check();
+    /// Nothing shows the result again.
+    void probe(std::optional<ProbeOrder> order);
+    void follow(std::optional<QPoint> pixel);
+    /// Ends both.
+    void lookAway();
+
+    Search search() const { return m_search; }
+    const CheckedKernel& checked() const { return m_checked; }
+    /// Null until there is an answer.
+    const FollowedItem* followed() const { return m_followed ? &*m_followed : nullptr; }
+    /// What the picture shows in place of the result, with the value at a pixel, or why it cannot. Empty without a
+    /// probe.
+    QString probeText(std::optional<QPoint> pixel) const;
+    /// Whether an answer is still to come.
+    bool isBusy() const { return m_isLooking || m_isDue || m_search == Search::Checking; }
+
+signals:
+    void problemsChanged();
+    void lookChanged();
+    /// Check could not build or bind the text.
+    void failed(const umatscope::Failure& failure);
+
+private:
+    /// What one look inside has found.
+    struct Look {
+        std::optional<std::vector<KernelProblem>> problems;
+        Image picture;
+        Range range;
+        std::optional<FollowedItem> followed;
+        QString probeFailure;
+        QString followFailure;
+    };
+
+    void followOutcome();
+    void forget();
+    void lookSoon();
+    void look();
+    void show(const Look& found);
+    Request stoppable() const;
+
+    Workbench& m_workbench;
+    KernelDocument& m_document;
+    std::stop_source m_stop;
+    Search m_search = Search::Glanced;
+    CheckedKernel m_checked;
+    /// The run whose text has been glanced at, or is about to be.
+    std::optional<StepReport> m_glanced;
+    bool m_needsGlance = false;
+    QString m_checkedText;
+    std::optional<ProbeOrder> m_probe;
+    std::optional<QPoint> m_pixel;
+    Look m_look;
+    std::optional<FollowedItem> m_followed;
+    bool m_isLooking = false;
+    bool m_isDue = false;
+};
+
+} // namespace umatscope

@@ -1,0 +1,65 @@
+#include "gui/window/KernelWiring.h"
+
+#include "engine/own/OwnRun.h"
+#include "engine/watch/Replacing.h"
+#include "gui/core/Format.h"
+#include "gui/kernel/KernelPanel.h"
+#include "gui/program/swap/SwapBar.h"
+
+namespace umatscope {
+
+void connectDebugger(Desk& desk, Models& models, KernelPanel& editor) {
+    Debugger& debugger = models.debugger;
+    ViewPanel& view = desk.view();
+    const auto showProblems = [&] {
+        std::vector<Rect> marks;
+        for (const KernelProblem& problem : debugger.checked().problems)
+            marks.insert(marks.end(), problem.areas.begin(), problem.areas.end());
+        view.setMarks(desk.workspace() == Workspace::Kernel ? marks : std::vector<Rect>());
+    };
+    const auto showProbe = [&] { view.setRemark(debugger.probeText(view.hoveredPixel())); };
+    QObject::connect(&debugger, &Debugger::problemsChanged, &view, showProblems);
+    QObject::connect(&view, &ImageView::hoverChanged, &debugger, showProbe);
+    QObject::connect(&debugger, &Debugger::lookChanged, &view, [&, showProbe] {
+        showProbe();
+        if (const FollowedItem* followed = debugger.followed())
+            view.setHighlight(followed->area, "Work-item " + qs(itemText(followed->item)));
+        else if (models.workbench.objects().picked() == 0)
+            view.setHighlight({}, {});
+    });
+    QObject::connect(&view, &ImageView::clicked, &debugger, [&](QPoint pixel) {
+        if (desk.workspace() == Workspace::Kernel)
+            debugger.follow(pixel);
+    });
+    QObject::connect(&desk, &Desk::workspaceChanged, &debugger, [&, showProblems] {
+        showProblems();
+        if (desk.workspace() != Workspace::Kernel)
+            editor.endProbing();
+    });
+}
+
+void connectSwapping(Desk& desk, Models& models, KernelPanel& editor) {
+    Workbench& workbench = models.workbench;
+    auto* bar = new SwapBar(desk.program());
+    editor.addBar(bar);
+    QObject::connect(bar, &SwapBar::refused, &workbench.messages(), &Messages::refuse);
+    QObject::connect(&workbench, &Workbench::documentChanged, bar, [bar, &workbench] {
+        const auto& capture = workbench.document().source.capture;
+        bar->setKernel(capture ? capture->kernel : "");
+    });
+    // Only a text that has run well on the capture, and that the user has started, reaches the program.
+    const auto isStarted = std::make_shared<bool>(false);
+    QObject::connect(&models.kernel, &KernelDocument::started, bar, [isStarted] { *isStarted = true; });
+    QObject::connect(&workbench.runs(), &Runs::outcomeChanged, bar, [bar, isStarted, &workbench] {
+        const Capture* capture = workbench.document().source.capture.get();
+        if (workbench.worker().isWaiting(EngineWorker::Slot::Run) || !std::exchange(*isStarted, false) ||
+            capture == nullptr || workbench.runs().isStale() || workbench.report().apart() == nullptr)
+            return;
+        const KernelPlan& plan = workbench.report().apart()->own->plan;
+        const bool isEdited =
+            plan.source != capture->source || plan.options != splitOptions(capture->options) || plan.local;
+        bar->offer(isEdited ? std::optional(replacementOf(plan, *capture)) : std::nullopt);
+    });
+}
+
+} // namespace umatscope
