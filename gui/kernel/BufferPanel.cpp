@@ -109,6 +109,7 @@ BufferPanel::BufferPanel() : m_choice(new QComboBox), m_table(new BufferTable(th
     view->setShowGrid(false);
     view->setTabKeyNavigation(false);
     view->verticalHeader()->hide();
+    view->verticalHeader()->setMinimumSectionSize(1);
     view->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 2);
     view->horizontalHeader()->hide();
     view->horizontalHeader()->setDefaultSectionSize(64);

@@ -90,10 +90,14 @@ void CodeEditor::showMarks() {
 }
 
 void CodeEditor::setNotes(const std::vector<LineNote>& notes) {
-    m_notes.clear();
+    const bool isFirst = std::exchange(m_notes, {}).empty();
     for (const LineNote& note : notes)
         m_notes[note.line] = note;
     placeGutter();
+    // A kernel often starts below a screen of comments and macros.
+    if (const auto first = std::ranges::find_if(notes, &LineNote::hasRun);
+        isFirst && first != notes.end() && first->line > firstVisibleBlock().blockNumber() + 8)
+        verticalScrollBar()->setValue(document()->findBlockByNumber(first->line - 3).firstLineNumber());
     m_noteColumn->update();
 }
 

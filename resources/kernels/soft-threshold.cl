@@ -1,4 +1,4 @@
-// A smooth ramp in place of the step. It differs from the host version on purpose: the Difference view shows where.
+// A smooth ramp in place of the step. It differs from the host version on purpose: Diff shows where.
 // The build option -D SOFTNESS=40 widens the ramp. As a build option it compiles, while thresh never does.
 
 #ifdef DOUBLE_SUPPORT

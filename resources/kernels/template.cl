@@ -14,6 +14,7 @@
 // e.g. umat: tune TILE 8, 16, 32 = 16            // a -D value for the tuner
 // e.g. umat: local TILE TILE                     // the local size
 // e.g. umat: item 4 1                            // pixels for each work-item
+// e.g. umat: buffer counts int[256]              // for "__global int* counts", or a __local pointer
 // e.g. umat: table lut uchar[256] = gain * i     // for an argument "__constant uchar* lut"
 
 __kernel void brighten(__global const uchar* src, int src_step, int src_offset,

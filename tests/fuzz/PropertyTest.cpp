@@ -44,6 +44,25 @@ private slots:
         }
     }
 
+    void mutatedSourcesAndLogsAreTakenApartSafely() {
+        Dice dice(4);
+        const std::string kernel = contentOf(dataPath("kernels/hard-to-probe.cl")).toStdString();
+        for (const std::string& seed :
+             {kernel,
+              std::string("kernel void k(){do switch(a){case 1:M(x){y++;}default:;}while(--i);L:if(a)U "
+                          "for(;;)--*p;else{int a[]={1},*b=a;}}"),
+              std::string(
+                  "Read-write data race at local memory\n\tFirst entity: Global(1,2,3)\n\tAt line 9 (c)\n\tWork-group: "
+                  "(1,0,0)\n\tAt line 11\nIndex (3) exceeds static array\nx.cl:1:2: error: e")}) {
+            for (int round = 0; round < 3000; ++round) {
+                std::string bytes = mutated(seed, dice);
+                bytes.insert(dice.between(0, static_cast<int>(bytes.size())), 1,
+                             std::string_view("{}();#\"\\\n").at(round % 9));
+                QCOMPARE(errorOf([&] { exerciseParsers(bytes); }), "nothing thrown");
+            }
+        }
+    }
+
     void noChangedEntryIsAccepted() {
         Dice dice(2);
         const std::string entry =

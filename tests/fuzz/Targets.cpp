@@ -8,6 +8,10 @@
 #include "engine/files/tiff/ImageJ.h"
 #include "engine/files/tiff/Ome.h"
 #include "engine/files/tiff/TiffMetadata.h"
+#include "engine/own/checking/OclgrindLog.h"
+#include "engine/own/probing/BareSource.h"
+#include "engine/own/probing/Instrumented.h"
+#include "engine/own/source/BuildLog.h"
 #include <cmath>
 #include <sstream>
 
@@ -80,6 +84,20 @@ void exerciseDescriptions(std::string_view bytes) {
     require(exifResolution(bytes).value_or(Resolution{1, 1}).x > 0, "a resolution is positive");
 }
 
+/// A source is taken apart for a probe, and Oclgrind's log is read, whatever they hold.
+void exerciseKernelText(std::string_view bytes) {
+    OclgrindLog::of(bytes, {4, 4, 1});
+    parseBuildLog(bytes);
+    require(std::ranges::count(indented(bytes), '\n') == std::ranges::count(bytes, '\n'), "indenting keeps the lines");
+    const std::string code = BareSource(bytes).code({"umat_branch_0"});
+    require(code.size() == bytes.size(), "every character keeps its place");
+    const Outline outline(code);
+    for (const int line : {0, 3})
+        require(Instrumented(bytes, outline, "k", {line, "x"}, true).text([](std::size_t) { return true; }).size() >
+                    bytes.size(),
+                "a probe only adds text");
+}
+
 bool accepts(void (*exercise)(std::string_view), std::string_view bytes) {
     try {
         exercise(bytes);
@@ -95,6 +113,7 @@ bool exerciseParsers(std::string_view bytes) {
     const int orientation = exifOrientation(bytes);
     require(orientation >= 1 && orientation <= 8, "an orientation is 1 to 8");
     accepts(exerciseSamples, bytes);
+    accepts(exerciseKernelText, bytes);
     exerciseDescriptions(bytes);
     const bool isPnm = bytes.size() >= 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6';
     return accepts(isPnm ? exercisePnm : exerciseEntry, bytes);

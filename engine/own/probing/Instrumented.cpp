@@ -123,7 +123,7 @@ void Instrumented::markStart(const Statement& owner, std::size_t token) {
         return;
     const auto head = m_outline.partsOf(owner.open + 1, owner.close, ";");
     for (const std::string& counter : targetsIn(head.back().first, head.back().second))
-        addSite(token, {ProbeSite::Kind::Value, line, counter, counter});
+        addSite(token, {ProbeSite::Kind::Expression, line, counter, counter});
 }
 
 void Instrumented::markSimple(const Statement& statement) {
@@ -136,7 +136,7 @@ void Instrumented::markSimple(const Statement& statement) {
     for (const std::string& target : targetsIn(statement.first, statement.last)) {
         const std::size_t bracket = target.rfind('[');
         const bool isElement = bracket != std::string::npos && isName(target);
-        addSite(statement.last, {ProbeSite::Kind::Value, line, target,
+        addSite(statement.last, {ProbeSite::Kind::Expression, line, target,
                                  target.size() <= longestLabel ? target
                                  : isElement                   ? target.substr(0, target.find('[')) + "[…]"
                                                                : "stored"});
@@ -152,7 +152,7 @@ void Instrumented::markJump(const Statement& statement) {
     if (m_outline.word(statement.first) == "return" && statement.last > statement.first + 1 &&
         isHarmless(statement.first + 1, statement.last))
         addSite(statement.first - 1,
-                {ProbeSite::Kind::Value, line, m_outline.text(statement.first + 1, statement.last), "result"});
+                {ProbeSite::Kind::Expression, line, m_outline.text(statement.first + 1, statement.last), "result"});
 }
 
 /// Whether those tokens can be evaluated once more. A literal has lost its text, and a function may do anything.
@@ -213,7 +213,7 @@ void Instrumented::addSite(std::size_t token, ProbeSite site) {
 
 void Instrumented::offer(std::size_t token, std::size_t first, std::size_t last) {
     if (m_order.line >= m_outline.lineOf(first) && m_order.line <= m_outline.lineOf(last))
-        addSite(token, {ProbeSite::Kind::Value, m_order.line, m_order.expression});
+        addSite(token, {ProbeSite::Kind::Expression, m_order.line, m_order.expression});
 }
 
 std::string Instrumented::text(const std::function<bool(std::size_t)>& isOn) const {

@@ -11,11 +11,11 @@ namespace umatscope {
 /// One place at which a probed kernel reports.
 struct ProbeSite {
     /// NotTaken always follows Taken.
-    enum class Kind : std::uint8_t { Value, Passed, Round, Taken, NotTaken };
+    enum class Kind : std::uint8_t { Expression, Passed, Round, Taken, NotTaken };
 
-    Kind kind = Kind::Value;
+    Kind kind = Kind::Expression;
     int line = 0;
-    /// For a Value, with what it is called.
+    /// For an Expression, with what it is called.
     std::string expression;
     std::string label;
 };

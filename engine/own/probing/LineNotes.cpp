@@ -54,7 +54,7 @@ std::vector<LineNote> lineNotesOf(const std::vector<ProbeSite>& sites, std::span
         if (slot[0] + otherWay == 0)
             continue;
         note.hasRun = true;
-        const std::string values = site.kind == ProbeSite::Kind::Value ? valuesText(slot) : "";
+        const std::string values = site.kind == ProbeSite::Kind::Expression ? valuesText(slot) : "";
         const std::string text = site.kind == ProbeSite::Kind::Round   ? counted(slot[0], "round")
                                  : site.kind == ProbeSite::Kind::Taken ? branchText(slot[0], otherWay)
                                  : values.empty()                      ? ""
