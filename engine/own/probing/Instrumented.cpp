@@ -11,6 +11,9 @@
 namespace umatscope {
 namespace {
 
+/// Each site has a line of its own, whose number is this plus its index.
+constexpr std::size_t firstSiteLine = 10'000'000;
+
 const Function& kernelNamed(const Outline& outline, const std::string& entry) {
     std::vector<const Function*> kernels;
     for (const Function& function : outline.functions()) {
@@ -214,6 +217,20 @@ void Instrumented::addSite(std::size_t token, ProbeSite site) {
 void Instrumented::offer(std::size_t token, std::size_t first, std::size_t last) {
     if (m_order.line >= m_outline.lineOf(first) && m_order.line <= m_outline.lineOf(last))
         addSite(token, {ProbeSite::Kind::Expression, m_order.line, m_order.expression});
+}
+
+std::optional<std::size_t> Instrumented::siteOn(int line, std::string_view text) const {
+    auto number = static_cast<std::size_t>(line);
+    if (constexpr std::string_view mark = "#line "; number < firstSiteLine) {
+        for (int before = 2; before < line; ++before)
+            text.remove_prefix(text.find('\n') + 1);
+        number = text.starts_with(mark)
+                     ? static_cast<std::size_t>(
+                           numberIn(text.substr(mark.size(), text.find('\n') - mark.size())).value_or(0))
+                     : 0;
+    }
+    return number >= firstSiteLine && number - firstSiteLine < m_sites.size() ? std::optional(number - firstSiteLine)
+                                                                              : std::nullopt;
 }
 
 std::string Instrumented::text(const std::function<bool(std::size_t)>& isOn) const {

@@ -23,9 +23,6 @@ struct ProbeSite {
 /// A source with calls of kernels/probe.cl put in. Its lines keep their numbers.
 class Instrumented {
 public:
-    /// Errors that a site causes come with this line plus its index.
-    static constexpr int firstSiteLine = 10'000'000;
-
     /// For one expression the sites are the places where it could be taken, the best one last. Without
     /// `entersFunctions`, only the kernel itself has sites. Throws Error if the source shows no such kernel.
     Instrumented(std::string_view source, const Outline& outline, const std::string& entry, const ProbeOrder& order,
@@ -34,6 +31,9 @@ public:
     const std::vector<ProbeSite>& sites() const { return m_sites; }
     /// The whole program, with the sites that `isOn`.
     std::string text(const std::function<bool(std::size_t)>& isOn) const;
+    /// The site on that line of such a text, as a build log counts it. Some drivers follow #line there, and others do
+    /// not.
+    std::optional<std::size_t> siteOn(int line, std::string_view text) const;
 
 private:
     struct Insertion {

@@ -99,14 +99,14 @@ private:
         std::set<std::size_t> dropped;
         for (std::size_t before = SIZE_MAX; std::exchange(before, dropped.size()) != dropped.size();) {
             std::vector<BuildProblem> errors;
-            if (std::shared_ptr<Program> program =
-                    build(source.text([&](std::size_t site) { return !dropped.contains(site); }), errors))
+            const std::string text = source.text([&](std::size_t site) { return !dropped.contains(site); });
+            if (std::shared_ptr<Program> program = build(text, errors))
                 return program;
             for (const BuildProblem& error : errors) {
-                const auto index = static_cast<std::size_t>(error.line - Instrumented::firstSiteLine);
-                if (index < source.sites().size() && dropped.insert(index).second)
+                if (const std::optional<std::size_t> site = source.siteOn(error.line, text);
+                    site && dropped.insert(*site).second)
                     leftOut.push_back(fmt::format("Line {}: {} cannot be shown, since it is no number and no vector.",
-                                                  source.sites()[index].line, source.sites()[index].label));
+                                                  source.sites()[*site].line, source.sites()[*site].label));
             }
         }
         return nullptr;
