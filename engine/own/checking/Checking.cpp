@@ -3,11 +3,13 @@
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
 #include "engine/own/OwnOperation.h"
+#include "engine/own/checking/CaptureTrials.h"
 #include "engine/own/checking/DeviceTrials.h"
 #include "engine/own/checking/Simulation.h"
 #include "engine/own/source/SourceText.h"
 
 #include <fmt/core.h>
+#include <sstream>
 
 namespace umatscope {
 namespace {
@@ -77,13 +79,30 @@ KernelProblem problemOf(const Complaint& complaint, const std::string& text, con
             areasOf(complaint.items)};
 }
 
-void addSimulated(CheckedKernel& checked, const Simulated& simulated, const std::string& bounds,
-                  const AreaFinder& areasOf) {
+/// Oclgrind does not say which buffer an access has left, so the arrays on its line are named beside the image.
+std::string boundsOn(int line, const std::string& source, const Specimen& specimen) {
+    std::istringstream lines(source);
+    std::string code;
+    for (int read = 0; read < line; ++read)
+        std::getline(lines, code);
+    const Tokens tokens = tokensOf(code);
+    std::vector<std::string> names;
+    for (const BoundArgument& argument : specimen.arguments()) {
+        if ((argument.gets == BoundArgument::Gets::Table || argument.gets == BoundArgument::Gets::Buffer) &&
+            std::ranges::count(tokens, argument.name) > 0)
+            names.push_back(fmt::format("the {} entries of {}", argument.entries, argument.name));
+    }
+    names.push_back("an image of " + specimen.sizeText());
+    return listText(names, "or");
+}
+
+void addSimulated(CheckedKernel& checked, const Simulated& simulated,
+                  const std::function<std::string(int)>& boundsOnLine, const AreaFinder& areasOf) {
     checked.leftOut = simulated.leftOut;
     for (const Complaint& complaint : simulated.complaints) {
         if (isConsequence(complaint, simulated.complaints))
             continue;
-        KernelProblem problem = problemOf(complaint, textOf(complaint, bounds), areasOf);
+        KernelProblem problem = problemOf(complaint, textOf(complaint, boundsOnLine(complaint.line)), areasOf);
         // Oclgrind sees an unset value only where it has an effect, and the compiler where it is first read.
         for (const BuildProblem& warning :
              complaint.kind == Mistake::Uninitialised ? simulated.unsetVariables : std::vector<BuildProblem>()) {
@@ -129,7 +148,7 @@ Tried tryOnDevice(HelpedKernel& kernel, const Specimen& specimen, const Trying& 
             return {{layoutProblem(tried.ignored)}, tried.ignored};
         for (const std::optional<KernelProblem>& found :
              {trials.strayWrites(), compares ? trials.strayReads() : std::nullopt,
-              how.isThorough ? trials.unwrittenPixels() : std::nullopt}) {
+              how.isThorough ? trials.leftovers(compares) : std::nullopt}) {
             if (found)
                 tried.problems.push_back(*found);
         }
@@ -186,8 +205,9 @@ CheckedKernel checkBound(HelpedKernel& kernel, const HelperReply& described, con
         return Placing{shape.rowBytes(), 0, shape.bytes()};
     };
     const Simulated whole = simulate(small.layOut({unpadded}).trial, {}, patience);
-    addSimulated(checked, whole, "an image of " + small.sizeText(),
-                 [&](const auto& items) { return small.areasOf(items); });
+    addSimulated(
+        checked, whole, [&](int line) { return boundsOn(line, plan.source, small); },
+        [&](const auto& items) { return small.areasOf(items); });
     // A GPU may hang at such a barrier.
     if (holds(checked.problems, Mistake::Barrier))
         return checked;
@@ -243,7 +263,29 @@ void excuseRaces(CheckedKernel& checked, const Simulated& simulated) {
             lines.size() > 1 ? "s" : "", listText(lines, "and")));
 }
 
-/// OpenCV's kernels read around a part of a UMat on purpose, so a capture's bounds are those of its buffers.
+void compareWithCaptured(CheckedKernel& checked, HelpedKernel& kernel, bool simulates, const Patience& patience) {
+    CaptureTrials trials(kernel);
+    if (!trials.canTell()) {
+        checked.leftOut.emplace_back("Other steps and offsets were not tried, and the bounds are those of the buffers, "
+                                     "since the capture has no image with a step that always comes out the same.");
+        return;
+    }
+    for (const KernelProblem& problem : trials.problems())
+        addNew(checked.problems, problem);
+    const auto misalignedIn = [&](bool isEdit) {
+        std::vector found = simulate(trials.misaligned(isEdit), {.looksDeep = false, .groups = 2}, patience).complaints;
+        std::erase_if(found, [](const Complaint& each) { return !each.isMisaligned; });
+        return found;
+    };
+    if (const std::vector ofEdit = simulates ? misalignedIn(true) : std::vector<Complaint>();
+        !ofEdit.empty() && misalignedIn(false).empty()) {
+        for (const Complaint& complaint : ofEdit)
+            addNew(checked.problems,
+                   problemOf(complaint, textOf(complaint, {}), [](const auto&) { return std::vector<Rect>(); }));
+    }
+}
+
+/// OpenCV's kernels read around a part of a UMat on purpose, so Oclgrind's bounds are those of the buffers.
 CheckedKernel checkReplay(HelpedKernel& kernel, const HelperReply& described, const Patience& patience) {
     const KernelPlan& plan = kernel.job.plan;
     const Capture& capture = *kernel.call.subject.capture;
@@ -256,12 +298,14 @@ CheckedKernel checkReplay(HelpedKernel& kernel, const HelperReply& described, co
     CheckedKernel checked;
     const ItemGrid grid(plan, &capture);
     const Simulated some = simulateSome(kernel.job.trial, patience);
-    addSimulated(checked, some, "its buffer", [&](const std::set<WorkItem>& items) {
-        std::vector<Rect> areas;
-        std::ranges::transform(items, std::back_inserter(areas),
-                               [&](const WorkItem& item) { return grid.areaOf(item); });
-        return areas;
-    });
+    addSimulated(
+        checked, some, [](int) { return "its buffer"; },
+        [&](const std::set<WorkItem>& items) {
+            std::vector<Rect> areas;
+            std::ranges::transform(items, std::back_inserter(areas),
+                                   [&](const WorkItem& item) { return grid.areaOf(item); });
+            return areas;
+        });
     if (std::ranges::any_of(checked.problems, [](const KernelProblem& each) { return each.kind != Mistake::Race; }))
         return checked;
     try {
@@ -278,6 +322,8 @@ CheckedKernel checkReplay(HelpedKernel& kernel, const HelperReply& described, co
         checked.problems.push_back(
             {.count = 1, .text = fmt::format("It reaches far outside its buffers: {}", crash.what())});
     }
+    if (checked.problems.empty() && plan.source != capture.source)
+        compareWithCaptured(checked, kernel, some.isComplete, patience);
     return checked;
 }
 

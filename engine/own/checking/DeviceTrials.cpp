@@ -119,15 +119,25 @@ std::optional<KernelProblem> DeviceTrials::strayReads() {
     });
 }
 
-std::optional<KernelProblem> DeviceTrials::unwrittenPixels() {
+std::optional<KernelProblem> DeviceTrials::leftovers(bool mayCompare) {
     constexpr std::uint8_t otherFilling = 0x7a;
     const Outcome other = outcomeOf({.inResult = otherFilling});
-    return problemAt(KernelProblem::Kind::Unwritten,
-                     fmt::format("It leaves pixels of an image of {} unwritten", m_specimen.sizeText()),
-                     [&](int x, int y) {
-                         return countUnwritten(m_plain.result.view({x, y, 1, 1}), Change().inResult,
-                                               other.result.view({x, y, 1, 1}), otherFilling) > 0;
-                     });
+    const auto isUnwritten = [&](int x, int y) {
+        return countUnwritten(m_plain.result.view({x, y, 1, 1}), Change().inResult, other.result.view({x, y, 1, 1}),
+                              otherFilling) > 0;
+    };
+    const auto isMadeOfFilling = [&](int x, int y) {
+        return !isUnwritten(x, y) &&
+               countDifferences(m_plain.result.view({x, y, 1, 1}), other.result.view({x, y, 1, 1})) > 0;
+    };
+    const std::optional<KernelProblem> unset =
+        problemAt(KernelProblem::Kind::Uninitialised,
+                  "It uses what its result held before, which a new UMat leaves unset", isMadeOfFilling);
+    return unset && mayCompare
+               ? unset
+               : problemAt(KernelProblem::Kind::Unwritten,
+                           fmt::format("It leaves pixels of an image of {} unwritten", m_specimen.sizeText()),
+                           isUnwritten);
 }
 
 } // namespace umatscope

@@ -17,7 +17,8 @@ public:
 
     std::optional<KernelProblem> strayWrites() const;
     std::optional<KernelProblem> strayReads();
-    std::optional<KernelProblem> unwrittenPixels();
+    /// Pixels that show what the result's buffer held before, because they are unwritten or made from it.
+    std::optional<KernelProblem> leftovers(bool mayCompare);
 
 private:
     /// A launch differs from the plain one in one of these.

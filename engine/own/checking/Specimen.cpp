@@ -1,6 +1,7 @@
 #include "engine/own/checking/Specimen.h"
 
 #include "engine/base/Memory.h"
+#include "engine/ops/mask/HostMask.h"
 #include "engine/own/OwnOperation.h"
 
 #include <fmt/core.h>
@@ -42,11 +43,14 @@ Image scatteredFrom(const Image& real, const Shape& shape, unsigned seed) {
                         shape.pixelBytes());
         }
     }
-    if (const Range range = finiteRange(image); range.lowest < range.highest)
-        return image;
+    const Range held = finiteRange(image);
+    const Range extremes = shape.depth == Depth::U8 && !maskValueOf(real) ? limits(Depth::U8) : finiteRange(real);
     visitDepth(shape.depth, [&]<class T>(T) {
-        for (int y = 0; y < shape.height; ++y)
+        for (int y = 0; held.lowest == held.highest && y < shape.height; ++y)
             std::ranges::generate(image.row<T>(y), [&] { return saturate<T>(static_cast<double>(dice() % 256)); });
+        // A table that is one entry short fails only on these.
+        std::ranges::fill(image.row<T>(shape.height / 2).first(shape.channels), saturate<T>(extremes.lowest));
+        std::ranges::fill(image.row<T>(shape.height / 2).last(shape.channels), saturate<T>(extremes.highest));
     });
     return image;
 }

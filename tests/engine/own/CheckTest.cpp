@@ -79,6 +79,11 @@ private slots:
                 .at("text")
                 .toString(),
             "writes to its source");
+        QCOMPARE(problemsIn(check(edited("copy", "x]=", "x]+="))), "uninitialised");
+        const Finished shortTable =
+            runUmatscope({"check", m_scratch.save("dark.png", Image({64, 64})), "--json", "--kernel",
+                          edited("histogram", "__kernel", "// umat: buffer h int[200]\n__kernel")});
+        VERIFY_CONTAINS(shortTable.at("text").toString(), "outside the 200 entries of h");
         VERIFY_CONTAINS(check(edited("copy", "return;", "oops;")).err, "undeclared identifier 'oops'");
         QCOMPARE(runUmatscope({"check", m_file}).status, 2);
     }
@@ -98,6 +103,19 @@ private slots:
                                                   "int* scratch)\n{ data[get_global_id(0) + 1] = gain; }")});
         QCOMPARE(problemsIn(checked), "write-outside:2");
         QCOMPARE(checked.at("work_item"), QJsonArray({4095, 0, 0}));
+    }
+
+    void anEditMustBearWhatTheCapturedKernelBears() {
+        const QString capture = captureFiveFilters(m_scratch, 208).at(2).second;
+        const auto problemsWith = [&](const QString& from, const QString& to) {
+            const QString text = QString(contentOf(kernelFile("morph"))).replace(from, to);
+            return problemsIn(
+                runUmatscope({"check", capture, "--json", "--kernel", m_scratch.write("m.cl", text.toUtf8())}));
+        };
+        QCOMPARE(problemsWith("NEUTRAL", "NEUTRAL"), "");
+        QCOMPARE(problemsWith("y >= rows", "y >= rows - 1"), "unwritten");
+        QCOMPARE(problemsWith("dst_offset + y * dst_step", "y * cols"), "ignores-layout");
+        QCOMPARE(problemsWith("(src_step | left) % 16 == 0", "true"), "ignores-layout:26");
     }
 
     void withoutOclgrindTheDeviceShowsWhatItCanAndTheRestIsNamed() {

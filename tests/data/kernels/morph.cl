@@ -1,0 +1,1 @@
+../../../docs/morph.cl
