@@ -94,6 +94,9 @@ public:
             printTable(rows);
             printLine('\n' + qs(report.device.name) + ": " + tuningSummary(report));
         }
+        if (!m_printsJson && report.sweep.winner() && request.chain.runsApart() &&
+            !request.chain.focused().operation->takesWinner)
+            printNotice("This winner is not stored. To keep it, make its values the defaults in the kernel's text.");
         if (!report.sweep.winner())
             throw Error("every candidate failed, the first with: " + report.sweep.candidates().front().failure);
         return ExitStatus::Success;

@@ -4,6 +4,7 @@
 #include "engine/base/Text.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/own/OwnRun.h"
+#include "engine/own/capture/BufferView.h"
 #include "engine/own/source/ScalarType.h"
 
 #include <CL/opencl.hpp>
@@ -250,6 +251,12 @@ CodeParts partsOfReplay(const Capture& capture, const Launch& launch) {
                                                           : "Arg::PtrReadWrite(" + mat->second + ')');
         }
     }
+    for (const BufferView& view : guessViews(capture)) {
+        if (view.followsConvention && capture.formOf(view.buffer) == nullptr)
+            parts.before += fmt::format(
+                "    CV_Assert({0}.u != nullptr && {0}.u->size >= {1} && ({0}.rows == 1 || {0}.step == {2}));\n",
+                mats.at(view.buffer), view.offset + view.rows * view.step, view.step);
+    }
     return parts;
 }
 
@@ -271,9 +278,8 @@ std::string kernelCode(const StepReport& done, const Capture* capture) {
     if (range.offset != NdRange::Sizes{})
         throw Error("cv::ocl::Kernel cannot launch with a global offset, which this capture has");
     return fmt::format(
-        R"(#include <opencv2/core/ocl.hpp>
-#include <opencv2/imgproc.hpp>
-{openCl}
+        "#include <opencv2/core/ocl.hpp>\n#include <opencv2/imgproc.hpp>\n"
+        R"({openCl}
 #include <array>
 #include <cstdint>
 #include <limits>

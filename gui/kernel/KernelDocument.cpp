@@ -217,6 +217,7 @@ void KernelDocument::open(const Path& path) {
                  text,
                  {},
                  mayBeThreshold(tokensOf(text.toStdString())) ? Stage::Select : place()});
+        emit opened();
     });
 }
 

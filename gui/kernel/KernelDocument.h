@@ -62,6 +62,8 @@ signals:
     void stateChanged();
     /// The text has been put into the chain, and a run follows.
     void started();
+    /// Follows `started` if the text only runs because its file was opened.
+    void opened();
     /// A capture has been opened, and waits to be run.
     void wantsAttention();
 

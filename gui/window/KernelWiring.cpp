@@ -47,9 +47,10 @@ void connectSwapping(Desk& desk, Models& models, KernelPanel& editor) {
         const auto& capture = workbench.document().source.capture;
         bar->setKernel(capture ? capture->kernel : "");
     });
-    // Only a text that has run well on the capture, and that the user has started, reaches the program.
+    // Only a text that has run to its end on the capture, and that the user has started, reaches the program.
     const auto isStarted = std::make_shared<bool>(false);
     QObject::connect(&models.kernel, &KernelDocument::started, bar, [isStarted] { *isStarted = true; });
+    QObject::connect(&models.kernel, &KernelDocument::opened, bar, [isStarted] { *isStarted = false; });
     QObject::connect(&workbench.runs(), &Runs::outcomeChanged, bar, [bar, isStarted, &workbench] {
         const Capture* capture = workbench.document().source.capture.get();
         if (workbench.worker().isWaiting(EngineWorker::Slot::Run) || !std::exchange(*isStarted, false) ||
@@ -58,7 +59,8 @@ void connectSwapping(Desk& desk, Models& models, KernelPanel& editor) {
         const KernelPlan& plan = workbench.report().apart()->own->plan;
         const bool isEdited =
             plan.source != capture->source || plan.options != splitOptions(capture->options) || plan.local;
-        bar->offer(isEdited ? std::optional(replacementOf(plan, *capture)) : std::nullopt);
+        bar->offer(isEdited ? std::optional(replacementOf(plan, *capture)) : std::nullopt,
+                   workbench.report().comparison.value_or(Comparison()).difference.pixels);
     });
 }
 

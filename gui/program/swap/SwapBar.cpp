@@ -22,7 +22,7 @@ SwapBar::SwapBar(ProgramPanel& program)
     m_state->setQuiet(true);
     m_gain->setObjectName("swap gain");
     m_chart->setFixedSize(180, 24);
-    m_chart->setToolTip("The latest frames. Those with your kernel are green.");
+    m_chart->setToolTip("The latest frames. Those with your kernel are green, or orange if it gives other pixels.");
     QVBoxLayout* column = makeColumn(this, 3);
     column->setContentsMargins(10, 6, 10, 6);
     QHBoxLayout* row = makeRow({m_swaps, m_chart, m_gain, m_restore, m_runAgain});
@@ -44,7 +44,8 @@ bool SwapBar::isRunning() const {
     return !isHidden() && !m_program.watch()->state().hasEnded;
 }
 
-void SwapBar::offer(std::optional<Replacement> replacement) {
+void SwapBar::offer(std::optional<Replacement> replacement, std::size_t differingPixels) {
+    m_differingPixels = differingPixels;
     m_offered = std::move(replacement);
     if (isRunning() && m_swaps->isChecked())
         send(m_offered);
@@ -74,6 +75,9 @@ void SwapBar::refresh() {
         : !m_times.problem.isEmpty()
             ? sentence((m_times.isSwapped ? "The last good text still runs, since " : "The original runs, since ") +
                        m_times.problem)
+        : m_times.isSwapped && m_differingPixels > 0
+            ? "Your kernel changes the result of " + program + ": " + countText(m_differingPixels, "pixel") +
+                  " unlike the capture."
         : m_times.isSwapped ? "Your kernel runs inside " + program + '.'
         : m_swaps->isChecked()
             ? "Ctrl+Enter swaps an edit into " + program + ". It then runs inside that program, and can crash it."
@@ -102,7 +106,8 @@ void SwapBar::paintEvent(QPaintEvent* /*event*/) {
     for (const SwapTimes::Bar& bar : std::views::reverse(m_times.bars)) {
         const double length = chart.height() * std::min(1.0, bar.ms / tallest);
         painter.fillRect(QRectF(right -= 2, chart.bottom() - length, 1.5, length),
-                         bar.isSwapped ? colourOf(Tone::Memory, palette()) : quietText(palette()));
+                         bar.isSwapped ? colourOf(m_differingPixels > 0 ? Tone::Compiled : Tone::Memory, palette())
+                                       : quietText(palette()));
     }
 }
 

@@ -18,8 +18,8 @@ public:
 
     /// The kernel that is being edited. Empty if it is no capture.
     void setKernel(const std::string& kernel);
-    /// For a text that has just run well on the capture, or nothing for the captured one.
-    void offer(std::optional<Replacement> replacement);
+    /// For a text that has just run on the capture, or nothing for the captured one.
+    void offer(std::optional<Replacement> replacement, std::size_t differingPixels);
 
 signals:
     void refused(const QString& message);
@@ -36,6 +36,7 @@ private:
     ProgramPanel& m_program;
     std::string m_kernel;
     std::optional<Replacement> m_offered;
+    std::size_t m_differingPixels = 0;
     SwapTimes m_times;
     QCheckBox* m_swaps;
     Label* m_state = Label::paragraph();
