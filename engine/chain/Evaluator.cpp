@@ -146,12 +146,27 @@ void Evaluator::runUpTo(std::size_t end, const std::vector<Step>& steps, const R
     m_outputs.resize(reusableOf(steps, request));
     for (Output& output : m_outputs)
         output.report.kept = true;
+    const std::size_t first = m_outputs.size();
+    std::vector marks{m_recorder.mark()};
+    const auto explainAll = [&] {
+        m_recorder.settle();
+        for (std::size_t i = 0; i + 1 < marks.size(); ++i)
+            explain(first + i, m_recorder.since(marks[i]).first(marks[i + 1] - marks[i]));
+    };
     while (m_outputs.size() < end) {
         try {
-            m_outputs.push_back(run(completed(steps[m_outputs.size()], m_outputs.size(), request), request));
+            const std::size_t next = m_outputs.size();
+            const bool waits = next + 1 == end || steps[next + 1].operation->stage == Stage::Choose;
+            m_outputs.push_back(run(completed(steps[next], next, request), request, waits));
+            marks.push_back(m_recorder.mark());
         } catch (const Error& error) {
             ErrorDetails details = error.details();
             details.step = m_outputs.size();
+            // The outputs so far serve the next run, unless a queued launch has failed.
+            if (details.status.empty())
+                explainAll();
+            else
+                m_outputs.resize(first);
             throw Error(error.what(), details);
         }
         if (request.keepsOnlyResult)
@@ -159,6 +174,7 @@ void Evaluator::runUpTo(std::size_t end, const std::vector<Step>& steps, const R
         else if (!request.keepsAll)
             keepWithinBudget(request);
     }
+    explainAll();
 }
 
 void Evaluator::approach(Request request, const std::function<void(ApartRunner&, const ApartRunner::Call&)>& use) {
@@ -236,7 +252,7 @@ std::size_t Evaluator::reusableOf(const std::vector<Step>& steps, const Request&
     return reusable;
 }
 
-Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
+Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool waits) {
     const Operation& operation = *step.operation;
     if (operation.takes.front().kind == DataKind::Mask)
         resolveKind();
@@ -255,7 +271,6 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
         return output;
     }
 
-    const std::size_t mark = m_recorder.mark();
     m_backend->bringIn(step, *input);
     const Stopwatch stopwatch;
     if (operation.stage == Stage::Choose) {
@@ -283,7 +298,8 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request) {
             output.plane->gaps = input->gaps;
             done.gave = contentOf(done, subject, *output.plane);
         }
-        explain(output, mark);
+        if (waits)
+            m_recorder.settle();
     }
     if (const std::string advice = operation.advise != nullptr ? operation.advise(step.values, subject) : "";
         !advice.empty())
@@ -315,17 +331,22 @@ Plane* Evaluator::otherInputOf(const Operation& operation) {
                                               : nullptr;
 }
 
-/// Gives the step its kernels, with the reason for each that the cache could only call "same program".
-void Evaluator::explain(Output& output, std::size_t mark) {
+/// Gives the step its kernels and their time, with the reason for each that the cache could only call "same program".
+void Evaluator::explain(std::size_t step, std::span<Event> events) {
+    StepReport& done = m_outputs[step].report;
+    if (done.step.operation->stage == Stage::Choose)
+        return;
     const bool isNewImage = m_previous.empty() || m_previous.front().inputSerial != m_source->serial();
-    for (Event& event : m_recorder.since(mark)) {
+    for (Event& event : events) {
+        // A queued kernel counts for its own step, and not for the one that waited.
+        done.ms += event.launch() != nullptr ? event.launch()->hostMs - event.ms : 0;
         if (event.lookup() == nullptr || !event.lookup()->sameProgram)
             continue;
         Lookup lookup = *event.lookup();
-        lookup.reason = reuseReason(m_previous, m_outputs.size(), output.report, lookup, isNewImage);
+        lookup.reason = reuseReason(m_previous, step, done, lookup, isNewImage);
         event.facts = Event::of(std::move(lookup), event.startMs).facts;
     }
-    output.report.kernels = kernelsOf(m_recorder.since(mark));
+    done.kernels = kernelsOf(events);
 }
 
 /// The next step then finds the buffer of the step before the latest free.

@@ -46,10 +46,11 @@ private:
     Subject inputOf(std::size_t step, const Request& request) const;
     Step completed(Step step, std::size_t index, const Request& request) const;
     std::size_t reusableOf(const std::vector<Step>& steps, const Request& request) const;
-    Output run(const Step& step, const Request& request);
+    /// Unless it `waits`, the step's launches may only be queued.
+    Output run(const Step& step, const Request& request, bool waits);
     void resolveKind();
     Plane* otherInputOf(const Operation& operation);
-    void explain(Output& output, std::size_t mark);
+    void explain(std::size_t step, std::span<Event> events);
     void keepOnlyLatest(const Request& request);
     void keepWithinBudget(const Request& request);
 

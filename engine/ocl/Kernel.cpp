@@ -32,14 +32,17 @@ cl::NDRange sizesOf(const NdRange::Sizes& sizes, std::uint64_t dimensions) {
                                      : cl::NDRange(sizes[0], sizes[1], sizes[2]);
 }
 
+template <cl_profiling_info From>
+double msUntilEnd(const cl::Event& event) {
+    const cl_ulong start = event.getProfilingInfo<From>();
+    const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+    return end > start ? static_cast<double>(end - start) / 1e6 : 0;
+}
+
 } // namespace
 
 double deviceMs(const DeviceInfo& device, const cl::Event& event, double hostMs) {
-    if (device.traits.hasFalseClock)
-        return hostMs;
-    const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
-    return end > start ? static_cast<double>(end - start) / 1e6 : 0;
+    return device.traits.hasFalseClock ? hostMs : msUntilEnd<CL_PROFILING_COMMAND_START>(event);
 }
 
 Kernel::Kernel(Program& program, std::string name, std::string_view argumentNames)
@@ -79,6 +82,23 @@ std::vector<Argument> Kernel::describe() const {
     return arguments;
 }
 
+void Kernel::recordQueued(Launch launch, const cl::Event& event, const Stopwatch& sinceEnqueue, double rounds) {
+    Event queued =
+        Event::of(Launch{.kernel = m_name, .local = launch.local, .hostMs = sinceEnqueue.ms()}, sinceEnqueue.startMs());
+    device().recorder().addQueued(std::move(queued), [launch = std::move(launch), event, sinceEnqueue, rounds,
+                                                      roundMs = m_entry.roundMs](double& busyUntilMs) mutable {
+        if (const cl_int status = event.wait(); status != CL_SUCCESS)
+            check(status, "run the kernel " + launch.kernel);
+        launch.kernelMs = msUntilEnd<CL_PROFILING_COMMAND_START>(event);
+        const double startMs = std::max(sinceEnqueue.startMs(), busyUntilMs);
+        busyUntilMs = std::min(nowMs(), sinceEnqueue.startMs() + msUntilEnd<CL_PROFILING_COMMAND_QUEUED>(event));
+        launch.hostMs = std::max(launch.kernelMs, busyUntilMs - startMs);
+        if (rounds > 0)
+            *roundMs = std::max(launch.kernelMs, 0.001) / rounds;
+        return std::move(launch);
+    });
+}
+
 double Kernel::run(WorkSize global, std::optional<WorkSize> local) {
     return run({2, {global.x, global.y}, local ? NdRange::Sizes{local->x, local->y} : NdRange::Sizes{}});
 }
@@ -92,12 +112,23 @@ double Kernel::run(NdRange range) {
     const WorkSize global = flat(range.global);
     const std::optional<WorkSize> local = range.hasLocal() ? std::optional(flat(range.local)) : std::nullopt;
     const cl::CommandQueue& queue = m_program.device().queue();
+    Recorder& recorder = device().recorder();
+    const std::optional<double> rounds = std::exchange(m_queuedRounds, {});
+    const bool isFirst = !m_program.hasLaunched(m_name, local);
+    // The time of earlier kernels would look like a compile.
+    if (isFirst)
+        recorder.settle();
     cl::Event event;
     const PoclCall guarded;
     const Stopwatch stopwatch;
     cl_int status = queue.enqueueNDRangeKernel(m_entry.handle, sizesOf(range.offset, range.dimensions),
                                                sizesOf(range.global, range.dimensions),
                                                sizesOf(range.local, range.dimensions), nullptr, &event);
+    if (status == CL_SUCCESS && rounds && !isFirst && m_readBack.second.empty() && recorder.allowsQueueing() &&
+        !device().info().traits.hasFalseClock) {
+        recordQueued({m_name, describe(), global, local}, event, stopwatch, *rounds);
+        return 0;
+    }
     if (const auto& [buffer, out] = m_readBack; status == CL_SUCCESS && !out.empty())
         status = queue.enqueueReadBuffer(buffer, CL_TRUE, 0, out.size(), out.data());
     if (status == CL_SUCCESS)
@@ -113,7 +144,7 @@ double Kernel::run(NdRange range) {
     launch.hidCompile = m_program.noteLaunch(m_name, local) && launch.hostMs - launch.kernelMs > hiddenCompileMs;
     launch.arguments = describe();
     const double kernelMs = launch.kernelMs;
-    device().recorder().add(Event::of(std::move(launch), stopwatch.startMs()));
+    recorder.addAwaited(std::move(launch), stopwatch.startMs());
     return kernelMs;
 }
 

@@ -33,17 +33,24 @@ public:
     std::size_t groupLimit() const { return m_entry.groupLimit; }
 
     /// See runInPieces.
-    std::optional<double>& roundMs() { return m_entry.roundMs; }
+    std::optional<double>& roundMs() { return *m_entry.roundMs; }
 
     /// Rounds `global` up to whole work-groups, so the kernel must check its bounds.
     /// It waits, records the launch, and returns the kernel's own time.
     double run(WorkSize global, std::optional<WorkSize> local);
     double run(NdRange range);
+    /// Lets the next run return 0 at once, and leave the waiting to Recorder::settle. A kernel's first launch waits all
+    /// the same, since a driver can compile in it. If the launch makes `rounds`, its time will update `roundMs`.
+    Kernel& queued(double rounds = 0) {
+        m_queuedRounds = rounds;
+        return *this;
+    }
     /// Has each run also read the start of a buffer, within the same wait.
     void alsoRead(const cl::Buffer& buffer, std::span<std::byte> out) { m_readBack = {buffer, out}; }
 
 private:
     std::vector<Argument> describe() const;
+    void recordQueued(Launch launch, const cl::Event& event, const Stopwatch& sinceEnqueue, double rounds);
     void add(const KernelArg& argument);
     void add(const KernelArg::Value& value);
 
@@ -53,6 +60,7 @@ private:
     Program::EntryPoint& m_entry;
     std::vector<KernelArg::Value> m_values;
     std::pair<cl::Buffer, std::span<std::byte>> m_readBack;
+    std::optional<double> m_queuedRounds;
 };
 
 } // namespace umatscope

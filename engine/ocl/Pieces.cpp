@@ -47,10 +47,14 @@ void runInPieces(Kernel& kernel, const Steps& steps, const std::stop_token& stop
             if (end + leap <= steps.total() && roundsOf(first, end + leap) <= fitting)
                 end += leap;
         }
-        const double ms = std::max(launch(first, end), 0.001);
-        spentMs += ms;
+        if (first == 0 && end == steps.total())
+            kernel.queued(roundsOf(first, end));
+        const double ms = launch(first, end);
+        if (ms == 0 && end == steps.total())
+            return;
+        spentMs += std::max(ms, 0.001);
         // The average keeps a stretch of cheap steps from making the next piece huge.
-        roundMs = std::max(ms / roundsOf(first, end), spentMs / roundsOf(0, end));
+        roundMs = std::max(std::max(ms, 0.001) / roundsOf(first, end), spentMs / roundsOf(0, end));
         kernel.roundMs() = roundMs;
         if (spentMs > pieceMs)
             kernel.device().recorder().noteProgress(roundsOf(0, end) / roundsOf(0, steps.total()));

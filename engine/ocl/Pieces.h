@@ -23,7 +23,7 @@ struct Steps {
 
 /// Has `launch(first, end)` run the steps in launches of about 100 ms, since a GPU that drives a screen is reset after
 /// a long one, and stops between two if asked to. On a device that ends long loops early they are shorter still.
-/// `launch` returns what Kernel::run does.
+/// Work that fits into one launch is only queued. `launch` returns what Kernel::run does.
 void runInPieces(Kernel& kernel, const Steps& steps, const std::stop_token& stop,
                  const std::function<double(std::int64_t, std::int64_t)>& launch);
 

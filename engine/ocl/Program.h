@@ -14,8 +14,8 @@ public:
     struct EntryPoint {
         cl::Kernel handle;
         std::size_t groupLimit = 1;
-        /// What one round of a work-item's loops took last time.
-        std::optional<double> roundMs;
+        /// What one round of a work-item's loops took last time. A queued launch can outlive its program.
+        std::shared_ptr<std::optional<double>> roundMs = std::make_shared<std::optional<double>>();
     };
 
     /// Both throw on failure, with the options and the build log.
@@ -38,6 +38,9 @@ public:
 
     /// Records a launch, and tells whether it is the first of that entry point with that local size.
     bool noteLaunch(const std::string& name, const std::optional<WorkSize>& local);
+    bool hasLaunched(const std::string& name, const std::optional<WorkSize>& local) const {
+        return m_launched.contains({name, local.value_or(WorkSize{0, 0})});
+    }
 
 private:
     Program(const Device& device, cl::Program handle, const std::string& options, const std::string& flags = {});

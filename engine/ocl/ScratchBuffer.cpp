@@ -5,7 +5,22 @@
 
 namespace umatscope {
 
+/// The bytes of a write, which must stay until it has run.
+struct ScratchBuffer::Filling {
+    explicit Filling(std::span<const std::byte> bytes) : content(bytes.begin(), bytes.end()) {}
+    Filling(const Filling&) = delete;
+    Filling& operator=(const Filling&) = delete;
+    ~Filling() {
+        if (written() != nullptr)
+            written.wait();
+    }
+
+    std::vector<std::byte> content;
+    cl::Event written;
+};
+
 const cl::Buffer& ScratchBuffer::reserve(const Device& device, std::size_t bytes) {
+    m_holdsFilling = false;
     if (bytes > m_bytes) {
         *this = {};
         // With some room, for sizes that follow a slider.
@@ -23,10 +38,15 @@ const cl::Buffer& ScratchBuffer::zeroed(const Device& device, std::size_t bytes)
 }
 
 const cl::Buffer& ScratchBuffer::filled(const Device& device, std::span<const std::byte> content) {
+    if (m_holdsFilling && std::ranges::equal(content, m_filling->content))
+        return m_buffer;
     const Timed timed(device.recorder(), Event::Kind::Upload, "table");
-    check(
-        device.queue().enqueueWriteBuffer(reserve(device, content.size()), CL_TRUE, 0, content.size(), content.data()),
-        "fill a buffer");
+    reserve(device, content.size());
+    m_filling = std::make_shared<Filling>(content);
+    check(device.queue().enqueueWriteBuffer(m_buffer, CL_FALSE, 0, content.size(), m_filling->content.data(), nullptr,
+                                            &m_filling->written),
+          "fill a buffer");
+    m_holdsFilling = true;
     return m_buffer;
 }
 

@@ -13,6 +13,8 @@ public:
     const cl::Buffer& reserve(const Device& device, std::size_t bytes);
 
     const cl::Buffer& zeroed(const Device& device, std::size_t bytes);
+    /// It does not wait, and writes nothing if the buffer was last asked for with the same content. So a kernel that
+    /// writes to the buffer must get it from `reserve`.
     const cl::Buffer& filled(const Device& device, std::span<const std::byte> content);
 
     const cl::Buffer& buffer() const { return m_buffer; }
@@ -28,7 +30,11 @@ public:
 private:
     void readBytes(const Device& device, std::span<std::byte> out, std::size_t offset) const;
 
+    struct Filling;
+
     cl::Buffer m_buffer;
+    std::shared_ptr<Filling> m_filling;
+    bool m_holdsFilling = false;
     std::size_t m_bytes = 0;
 };
 

@@ -29,7 +29,7 @@ Event Event::of(Lookup lookup, double startMs) {
 }
 
 Event Event::of(Launch launch, double startMs) {
-    // Our launches wait for their kernel, so it ends with them.
+    // The kernel ends with a launch that waited for it. Recorder::settle moves that of a queued one.
     const auto delayMs = static_cast<float>(std::max(0.0, launch.hostMs - launch.kernelMs));
     Event event{.startMs = startMs,
                 .ms = launch.hostMs,

@@ -50,7 +50,7 @@ struct Launch {
     /// As enqueued, so rounded up to the local size.
     WorkSize global;
     std::optional<WorkSize> local;
-    /// The host's clock from enqueue to finish.
+    /// The host's clock from enqueue, or from the end of the launch that was queued before it, to finish.
     double hostMs = 0;
     /// The device's own clock.
     double kernelMs = 0;

@@ -13,6 +13,36 @@ void Recorder::add(Event event) {
         addBackground(event);
 }
 
+void Recorder::addQueued(Event event, Completion completion) {
+    m_queued.emplace_back(mark(), std::move(completion));
+    add(std::move(event));
+}
+
+void Recorder::addAwaited(Launch launch, double startMs) {
+    if (m_queued.empty()) {
+        add(Event::of(std::move(launch), startMs));
+        return;
+    }
+    const double endMs = startMs + launch.hostMs;
+    addQueued(Event::of(launch, startMs), [=](double& busyUntilMs) mutable {
+        launch.hostMs = std::max(launch.kernelMs, endMs - std::max(startMs, std::exchange(busyUntilMs, endMs)));
+        return std::move(launch);
+    });
+}
+
+void Recorder::settle() {
+    double busyUntilMs = 0;
+    for (const auto& [place, completion] : std::exchange(m_queued, {})) {
+        const Event finished = Event::of(completion(busyUntilMs), 0);
+        Event& event = m_events[place];
+        event.facts = finished.facts;
+        event.deviceMs = finished.deviceMs;
+        event.deviceDelayMs = static_cast<float>(std::max(0.0, busyUntilMs - finished.deviceMs - event.startMs));
+        if (place + 1 == m_events.size())
+            event.ms = nowMs() - event.startMs;
+    }
+}
+
 void Recorder::addBackground(const Event& event) {
     if (event.isCostly())
         m_background.push_back(event);
@@ -28,6 +58,7 @@ Recording::Recording(Recorder& recorder, Purpose purpose)
 }
 
 Recording::~Recording() {
+    std::erase_if(m_recorder.m_queued, [this](const auto& queued) { return queued.first >= m_first; });
     for (const Event& event : m_recorder.since(m_first))
         m_recorder.addBackground(event);
     m_recorder.m_events.resize(m_first);
@@ -36,6 +67,7 @@ Recording::~Recording() {
 }
 
 Trace Recording::finish() {
+    m_recorder.settle();
     const double ms = m_stopwatch.ms();
     const std::span<Event> events = m_recorder.since(m_first);
     Trace trace{m_stopwatch.startMs(),
@@ -51,7 +83,10 @@ Trace Recording::finish() {
 }
 
 Timed::Timed(Recorder& recorder, Event::Kind kind, std::string_view name)
-    : m_recorder(recorder), m_outerPurpose(recorder.m_purpose), m_event(Event::of(kind, name, nowMs())) {
+    : m_recorder(recorder), m_outerPurpose(recorder.m_purpose) {
+    if (kind == Event::Kind::Analysis || kind == Event::Kind::Frame || kind == Event::Kind::Download)
+        recorder.settle();
+    m_event = Event::of(kind, name, nowMs());
     if (kind == Event::Kind::Analysis || kind == Event::Kind::Frame)
         recorder.m_purpose = Purpose::Helper;
 }

@@ -15,6 +15,17 @@ public:
 
     Purpose purpose() const { return m_purpose; }
 
+    /// Waits for a queued launch, and gives it with its times. The device was busy with others until `busyUntilMs`.
+    using Completion = std::function<Launch(double& busyUntilMs)>;
+    /// Only a step's launches within a Recording may be queued, since its end waits for them.
+    bool allowsQueueing() const { return m_recordings > 0 && m_purpose != Purpose::Helper; }
+    /// For a launch that the device may not have run yet.
+    void addQueued(Event event, Completion completion);
+    /// For a launch that was waited for. Its time for those that were queued before it goes to them.
+    void addAwaited(Launch launch, double startMs);
+    /// Waits for all queued launches. If the latest event is one of them, the wait counts as its time.
+    void settle();
+
     /// A place in the running Recording, and the events after such a place.
     std::size_t mark() const { return m_events.size(); }
     std::span<Event> since(std::size_t mark) { return std::span(m_events).subspan(mark); }
@@ -33,6 +44,8 @@ private:
 
     std::vector<Event> m_events;
     std::vector<Event> m_background;
+    /// With their places among the events.
+    std::vector<std::pair<std::size_t, Completion>> m_queued;
     Purpose m_purpose = Purpose::Chain;
     int m_recordings = 0;
     std::function<void(double)> m_onProgress = [](double) {};
@@ -55,7 +68,8 @@ private:
     Stopwatch m_stopwatch;
 };
 
-/// Records its own lifetime as an event. Within an analysis or a frame, the purpose is Helper.
+/// Records its own lifetime as an event. Within an analysis or a frame, the purpose is Helper. Those two and a download
+/// first wait for the queued launches, whose time is not theirs.
 class Timed {
 public:
     Timed(Recorder& recorder, Event::Kind kind, std::string_view name);

@@ -8,9 +8,9 @@ namespace umatscope {
 struct Timings {
     double build = 0;
     double upload = 0;
-    /// The host's clock from enqueue to finish, or the time of a host version.
+    /// The host's time in launching kernels and waiting for them, or that of a host version.
     double launch = 0;
-    /// The part of `launch` that the device's own clock counted.
+    /// What the device's own clock counted. Queued kernels also run while the host does other work.
     double kernel = 0;
     double download = 0;
     double histogram = 0;

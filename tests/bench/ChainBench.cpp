@@ -48,13 +48,13 @@ std::size_t theirObjects(const cv::Mat& mask) {
     return cv::connectedComponentsWithStats(mask, labels, stats, centroids) - 1;
 }
 
-void printKernels(const Report& report) {
+QString kernelTimes(const Trace& trace) {
     QStringList parts;
-    for (const Event& event : report.trace.events) {
+    for (const Event& event : trace.events) {
         if (const Launch* launch = event.launch())
             parts << qs(launch->kernel) + ' ' + timeText(launch->kernelMs);
     }
-    printLine("\nKernels by the device's clock: " + parts.join(", ") + '.');
+    return parts.join(", ");
 }
 
 constexpr const char* wholeChain = "--before blur:2 --thresh otsu --after open:5 --objects unused";
@@ -85,6 +85,7 @@ void benchSteps(Rig& rig) {
     const UMat maskSrc = rig.upload(fromMat(mask));
     UMat dst = rig.upload(image);
     cv::Mat theirs;
+    QStringList profiles;
     const auto row = [&](const QString& title, const std::function<void()>& ours, const std::function<void()>& peer) {
         const std::vector ms = race({deviceCopy(rig, src, dst), ours, peer ? peer : [] {}});
         Figures::row({title, timeText(ms[1]), ratioText(ms[1] / ms[0]), peer ? timeText(ms[2]) : "",
@@ -95,9 +96,12 @@ void benchSteps(Rig& rig) {
         const Step step = chain.list(Stage::Clean).empty() ? chain.row.front() : chain.row.back();
         const Values values = step.withDefaults({image.shape(), {0, 255}});
         DeviceStates states;
+        Trace trace;
         const auto ours = [&] {
+            Recording recording(rig.recorder, Purpose::Chain);
             step.operation->onDevice(
                 {rig.cache, states, step.operation->stage != Stage::Clean ? src : maskSrc, dst, values, {}, 255});
+            trace = recording.finish();
         };
         ours();
         if (peer) {
@@ -105,6 +109,7 @@ void benchSteps(Rig& rig) {
             requireSame(dst.download(), fromMat(theirs), options.toStdString());
         }
         row('`' + options + '`', ours, peer);
+        profiles << options + ": " + kernelTimes(trace);
     };
     stepRow("--before blur:2", [&] { cv::GaussianBlur(mat, theirs, {}, 2); });
     stepRow("--before median:3", [&] { cv::medianBlur(mat, theirs, 3); });
@@ -120,6 +125,7 @@ void benchSteps(Rig& rig) {
     DeviceHistogram counter;
     row(
         "Histogram", [&] { counter.count(rig.cache, src); }, nullptr);
+    printLine("\nKernels by the device's clock:\n" + profiles.join('\n'));
 }
 
 void benchChain(Rig& rig) {
@@ -153,7 +159,7 @@ void benchChain(Rig& rig) {
     const Report whole = report;
     request.timedStep.reset();
     row("Label and measure", [&] { theirCount = theirObjects(opened); });
-    printKernels(whole);
+    printLine("\nKernels by the device's clock: " + kernelTimes(whole.trace) + '.');
     timeChainDrag(rig);
 }
 

@@ -56,8 +56,8 @@ void compileBindAndRun(ProgramCache& cache, const UMat& src, UMat& dst, const Th
     }
     // The default is only a wish, where any other size is the user's or the tuner's question.
     const bool isDefault = launch.local == defaultLaunch(src.device().info(), src.shape().depth).local;
-    kernel.run(globalSize(dst.shape(), launch),
-               isDefault ? WorkSize{std::min(launch.local.x, kernel.groupLimit()), 1} : launch.local);
+    kernel.queued().run(globalSize(dst.shape(), launch),
+                        isDefault ? WorkSize{std::min(launch.local.x, kernel.groupLimit()), 1} : launch.local);
 }
 
 struct UnpaddedPair {
