@@ -8,7 +8,7 @@
 //   REFLECT  always defined, for border.cl
 //   FLOATS   defined for f32 and f64, whose sums are not rounded
 //   SERIAL   for CPUs: a work-group is one work-item
-//   BYTES    with SERIAL, for u8: its weights are whole 256ths, so 16 bits hold the sum of a column
+//   BYTES    for u8: its weights are whole 256ths, so 16 bits hold the sum of a column
 
 // One sum would keep a CPU waiting for each addition, so it works on a run of vectors.
 #ifdef SERIAL

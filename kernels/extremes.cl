@@ -1,5 +1,6 @@
 // The lowest or highest sample of a square, at a cost that does not grow with it, and what is made of those.
-// A pass goes down the columns. For the rows, the image is transposed. NaN is left out.
+// One pass goes down the columns. For the rows, a GPU transposes the image, and a CPU has a pass of its own. NaN is left
+// out.
 //
 // Build options:
 //   T1       the sample type
@@ -51,6 +52,84 @@ __kernel void slide(__global const uchar* src, __global uchar* dst, ulong step, 
             running[i] = EXTREME(running[i], in[i]);
             out[i] = EXTREME(running[i], out[i]);
         }
+    }
+}
+
+// The same for a GPU, where the windows' first parts fit into local memory. A work-item takes 4 samples of each row.
+__kernel void slide_near(__global const uchar* restrict src, __global uchar* restrict dst, ulong step, int rows, uint quads,
+                         int before, int after, int highest, __local VECTOR(T1, 4)* starts)
+{
+    typedef VECTOR(T1, 4) Quad;
+    const uint block = (uint)get_global_id(0) / quads;
+    const size_t x = ((uint)get_global_id(0) - block * quads) * sizeof(Quad);
+    const int size = before + after + 1;
+    if ((long)block * size >= rows)
+        return;
+    const int top = block * size;
+    const int count = min(size, rows - top);
+    const int items = get_local_size(0);
+    starts += get_local_id(0);
+
+// The loads of 8 rows stand together, so that they wait together. Rows beyond the window repeat its last.
+#define EIGHT_ROWS(in, y) \
+    Quad in[8];           \
+    _Pragma("unroll") for (int i = 0; i < 8; ++i) in[i] = *ROW(const Quad, src + x, step, y)
+    const int shared_row = top + min(after, rows - 1 - top);
+    Quad running = *ROW(const Quad, src + x, step, shared_row);
+    const Quad middle = running;
+    for (int last = size - 1; last >= 0; last -= 8) {
+        EIGHT_ROWS(in, clamp(top - before + max(last - i, 0), 0, rows - 1));
+#pragma unroll
+        for (int i = 0; i < 8; ++i) {
+            running = EXTREME(running, in[i]);
+            starts[max(last - i, 0) * items] = running;
+        }
+    }
+    running = middle;
+    for (int first = 0; first < count; first += 8) {
+        EIGHT_ROWS(in, shared_row + min(first + i, rows - 1 - shared_row));
+#pragma unroll
+        for (int i = 0; i < 8; ++i) {
+            running = EXTREME(running, in[i]);
+            if (first + i < count)
+                *ROW(Quad, dst + x, step, top + first + i) = EXTREME(running, starts[(first + i) * items]);
+        }
+    }
+}
+
+// For a CPU: along the rows of a band, which is all that a work-item does. Its `line` of `scratch` holds the row between
+// repeated edges, and each round doubles the pixels whose extreme a place holds.
+__kernel void slide_along(__global const uchar* src, __global uchar* dst, ulong step, int rows, int cols, int channels,
+                          int before, int after, int highest, __global T1* scratch, ulong line_samples, long first_row,
+                          long end_row)
+{
+    __global T1* line = scratch + get_global_id(0) * line_samples;
+    const size_t samples = (size_t)cols * channels;
+    const int size = before + after + 1;
+    const long count = end_row - first_row;
+    const long end = first_row + count * (get_global_id(0) + 1) / get_global_size(0);
+    for (long y = first_row + count * get_global_id(0) / get_global_size(0); y < end; ++y) {
+        __global const T1* in = ROW(const T1, src, step, y);
+        __global T1* middle = line + (size_t)before * channels;
+        for (size_t i = 0; i < samples; i += 16)
+            STORE_AT(T1, 16, middle + i, *(__global const Samples*)(in + i));
+        for (int channel = 0; channel < channels; ++channel) {
+            for (int i = 0; i < before; ++i)
+                line[i * channels + channel] = in[channel];
+            for (int i = 0; i < after; ++i)
+                middle[samples + i * channels + channel] = in[samples - channels + channel];
+        }
+        int covered = 1;
+        do {
+            const int leap = min(covered, size - covered);
+            covered += leap;
+            __global Samples* out = covered == size ? ROW(Samples, dst, step, y) : (__global Samples*)line;
+            __global const T1* ahead = line + leap * channels;
+            const size_t vectors = (samples + (size - covered) * channels + 15) / 16;
+#pragma unroll 4
+            for (size_t i = 0; i < vectors; ++i)
+                out[i] = EXTREME(((__global const Samples*)line)[i], LOAD_AT(T1, 16, ahead + 16 * i));
+        } while (covered < size);
     }
 }
 

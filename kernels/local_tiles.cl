@@ -18,25 +18,34 @@ __kernel void local_threshold(PARAMETERS)
 
 #else
 
-// 64 work-items take a tile of 64 rows, 8 rows at a time. Each slides the sums of 4 columns down those, and then a
-// window along 32 columns of one row.
-#define SLID_ROWS 64
+// A work-group takes a tile of SLID_ROWS rows, 8 rows at a time. Each work-item slides the sums of 4 columns down those,
+// and then a window along 32 columns of one row.
+#define SLID_ROWS (TILES == 256 ? 64 : 128)
 // With a gap after every 32 columns, and this many from row to row, neither part meets itself in a bank.
-#define PITCH 268
+#define PITCH (TILES + TILES / 32 + 4)
+// A wide window opens with the sums of 4 columns each, which follow all the rows of columns.
+#define QUAD_PITCH (TILES == 256 ? 0 : TILES / 4 + 1)
+#define SUMS_IN(name) __local uint name[8 * (PITCH + QUAD_PITCH)]
 #define PLACE(column) ((column) + ((column) >> 5))
 
 #define PUT_QUAD(sums, row, four)                          \
     sums[(row) * PITCH + PLACE(4 * item) + 0] = four.x;    \
     sums[(row) * PITCH + PLACE(4 * item) + 1] = four.y;    \
     sums[(row) * PITCH + PLACE(4 * item) + 2] = four.z;    \
-    sums[(row) * PITCH + PLACE(4 * item) + 3] = four.w
+    sums[(row) * PITCH + PLACE(4 * item) + 3] = four.w;   \
+    if (QUAD_PITCH > 0)                                    \
+        sums[8 * PITCH + (row) * QUAD_PITCH + item] = four.x + four.y + four.z + four.w
 
 // All but the last column of the first window.
-uint open_window(__local const uint* columns, int margin, int radius)
+uint open_window(__local const uint* columns, __local const uint* quads, int margin, int radius)
 {
     uint sum = 0;
-    for (int column = margin - radius; column < margin + radius; ++column)
-        sum += columns[PLACE(column)];
+    const int by_quads = QUAD_PITCH > 0 ? radius / 4 : 0;
+#pragma unroll 4
+    for (int i = 0; i < by_quads; ++i)
+        sum += quads[margin / 4 + i] + quads[margin / 4 - 1 - i];
+    for (int i = 4 * by_quads; i < radius; ++i)
+        sum += columns[PLACE(margin + i)] + columns[PLACE(margin - 1 - i)];
     return sum;
 }
 
@@ -54,9 +63,9 @@ uint8 slide_window(__local const uint* columns, int first, int radius, uint* sum
 
 __kernel void local_threshold(PARAMETERS)
 {
-    __local uint column_values[8 * PITCH];
+    SUMS_IN(column_values);
 #ifdef SPREAD
-    __local uint column_squares[8 * PITCH];
+    SUMS_IN(column_squares);
 #endif
     const int item = get_local_id(0);
     const Tile tile = tile_of(cols, margin, SLID_ROWS);
@@ -77,6 +86,7 @@ __kernel void local_threshold(PARAMETERS)
     }
 
     const int own = item % 8 * PITCH + PLACE(item / 8 * 32);
+    const int own_quads = 8 * PITCH + item % 8 * QUAD_PITCH + item / 8 * 8;
     const int left = tile.left + item / 8 * 32;
     const int width = min(tile.left + tile.width, cols) - left;
     for (int top = tile.top; top < min(tile.top + SLID_ROWS, rows); top += 8) {
@@ -108,9 +118,9 @@ __kernel void local_threshold(PARAMETERS)
         barrier(CLK_LOCAL_MEM_FENCE);
 
         if (y < rows && width > 0) {
-            uint window_values = open_window(column_values + own, margin, radius);
+            uint window_values = open_window(column_values + own, column_values + own_quads, margin, radius);
 #ifdef SPREAD
-            uint window_squares = open_window(column_squares + own, margin, radius);
+            uint window_squares = open_window(column_squares + own, column_squares + own_quads, margin, radius);
 #endif
 #pragma unroll
             for (int part = 0; part < 2; ++part) {

@@ -1,5 +1,5 @@
-// The median of a square, with the border repeated. A work-item makes RUN vectors in each of ROWS rows, and sorts
-// each row of the square once for all the results that need it.
+// The median of a square, with the border repeated. A work-item makes RUN vectors in each of ROWS rows. It sorts
+// each row of the square once for all the results that need it, and merges the rows that two results share.
 //
 // Build options:
 //   T1         the sample type, or for floats the integer type of their size
@@ -8,7 +8,7 @@
 //   SIZE       3 or 5
 //   CHANNELS   interleaved channels
 //   LANES      the samples in a vector
-//   ROWS       the rows for each work-item
+//   ROWS       the rows for each work-item, an even number
 //   RUN        the vectors along a row for each work-item
 //   ALIGNED    defined where neighbours are best taken from aligned vectors
 
@@ -32,14 +32,18 @@ typedef VECTOR(KEY, LANES) Keys;
         low = less;                       \
     }
 
-// Moves the `passes` highest of `count` keys to their end, in order. The compiler drops what no result needs.
-#define BUBBLE(keys, count, passes)                                   \
-    _Pragma("unroll") for (int pass = 0; pass < (passes); ++pass) {   \
-        _Pragma("unroll") for (int i = 0; i < (count) - 1; ++i) {     \
-            if (i < (count) - 1 - pass)                               \
-                SORT_TWO(keys[i], keys[i + 1])                        \
-        }                                                             \
+// Batcher's merge of the two sorted halves of `keys`, each of at most 16. It is laid out as if each half were padded to
+// 16 keys, at its outer end. The compiler drops what no result needs.
+#define MERGE(keys, length)                                                                      \
+    _Pragma("unroll") for (int level = 0; level < 5; ++level) {                                  \
+        _Pragma("unroll") for (int i = 0; i < 2 * (length); ++i) {                               \
+            const int leap = 16 >> level;                                                        \
+            if (i + leap < 2 * (length) && (level == 0 || ((i + 16 - (length)) & leap) != 0))    \
+                SORT_TWO(keys[i], keys[(i + leap) % (2 * (length))])                             \
+        }                                                                                        \
     }
+
+#define FOR_EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 
 Samples load_repeating(__global const T1* row, long first, long samples)
 {
@@ -51,67 +55,87 @@ Samples load_repeating(__global const T1* row, long first, long samples)
     return LOAD(0, lanes);
 }
 
-// Makes the vector at `x` in each of the rows from `top`.
+// The sorted keys of one row of the square around each sample from `x`.
 __attribute__((always_inline))
-void median_down(__global const uchar* src, int src_step, __global uchar* dst, int dst_step, int rows, int samples,
-                 long x, long top)
+void load_sorted(Keys* keys, __global const uchar* src, int src_step, int rows, int samples, long x, int y)
 {
-    const bool is_inner = x >= REACH && x + LANES + REACH <= samples;
-    Keys square[SIZE][SIZE];
-#if RUN > 1
-#pragma unroll
-#endif
-    for (int step = 0; step < ROWS + SIZE - 1; ++step) {
-        __global const T1* row = (__global const T1*)(src + (size_t)clamp((int)top + step - RADIUS, 0, rows - 1) * src_step);
-        Samples found[SIZE];
-        if (is_inner) {
+    __global const T1* row = (__global const T1*)(src + (size_t)clamp(y, 0, rows - 1) * src_step);
+    Samples found[SIZE];
+    if (x >= REACH && x + LANES + REACH <= samples) {
 #ifdef ALIGNED
-            __global const Samples* centre = (__global const Samples*)(row + x);
-            const union { Samples vectors[3]; T1 lanes[3 * LANES]; } near = {{centre[-1], centre[0], centre[1]}};
+        __global const Samples* centre = (__global const Samples*)(row + x);
+        const union { Samples vectors[3]; T1 lanes[3 * LANES]; } near = {{centre[-1], centre[0], centre[1]}};
 #define NEIGHBOURS(distance) LOAD(0, near.lanes + LANES + (distance))
 #else
 #define NEIGHBOURS(distance) LOAD_AT(T1, LANES, row + x + (distance))
 #endif
-#pragma unroll
-            for (int i = 0; i < SIZE; ++i)
-                found[i] = NEIGHBOURS((i - RADIUS) * CHANNELS);
-        } else {
-#pragma unroll
-            for (int i = 0; i < SIZE; ++i)
-                found[i] = load_repeating(row, x + (i - RADIUS) * CHANNELS, samples);
-        }
-#pragma unroll
-        for (int i = 0; i < SIZE; ++i) {
-#pragma unroll
-            for (int older = 0; older < SIZE - 1; ++older)
-                square[older][i] = square[older + 1][i];
-            square[SIZE - 1][i] = IN_ORDER(CONVERT_TO(KEY, LANES)(found[i]));
-        }
-        BUBBLE(square[SIZE - 1], SIZE, SIZE - 1)
-        const long y = top + step - (SIZE - 1);
-        if (step < SIZE - 1 || y >= rows)
-            continue;
+        FOR_EACH(i, SIZE) found[i] = NEIGHBOURS((i - RADIUS) * CHANNELS);
+    } else {
+        FOR_EACH(i, SIZE) found[i] = load_repeating(row, x + (i - RADIUS) * CHANNELS, samples);
+    }
+    FOR_EACH(i, SIZE) keys[i] = IN_ORDER(CONVERT_TO(KEY, LANES)(found[i]));
+#define ORDER(i, j) SORT_TWO(keys[i], keys[j])
+#if SIZE == 3
+    ORDER(0, 1) ORDER(1, 2) ORDER(0, 1)
+#else
+    ORDER(0, 1) ORDER(3, 4) ORDER(2, 4) ORDER(2, 3) ORDER(0, 3) ORDER(0, 2) ORDER(1, 4) ORDER(1, 3) ORDER(1, 2)
+#endif
+}
 
-        // With the columns sorted too, only keys near one diagonal can be the median, and it is theirs.
-#define CANDIDATES (SIZE == 3 ? 3 : 13)
-        Keys candidates[CANDIDATES];
-        int count = 0;
-#pragma unroll
-        for (int across = 0; across < SIZE; ++across) {
-            Keys column[SIZE];
-#pragma unroll
-            for (int down = 0; down < SIZE; ++down)
-                column[down] = square[down][across];
-            BUBBLE(column, SIZE, SIZE - 1)
-#pragma unroll
-            for (int down = 0; down < SIZE; ++down) {
-                if (2 * (across + 1) * (down + 1) <= SIZE * SIZE + 1 && 2 * (SIZE - across) * (SIZE - down) <= SIZE * SIZE + 1)
-                    candidates[count++] = column[down];
-            }
-        }
-        BUBBLE(candidates, CANDIDATES, CANDIDATES / 2 + 1)
-        *(__global Samples*)((__global T1*)(dst + (size_t)y * dst_step) + x) =
-            CONVERT_TO(T1, LANES)(IN_ORDER(candidates[CANDIDATES / 2]));
+// Of the sorted keys of all other rows, only the SIZE + 1 in the middle can be the median. With the last row's, it is
+// the lowest of the pairs' higher keys, where one list is taken upwards and the other downwards.
+__attribute__((always_inline))
+Samples median_of(const Keys* middle, const Keys* row)
+{
+    Keys found = middle[SIZE];
+    FOR_EACH(i, SIZE) found = min(found, max(middle[i], row[SIZE - 1 - i]));
+    return CONVERT_TO(T1, LANES)(IN_ORDER(found));
+}
+
+// Makes the vector at `x` in each of the rows from `top`, two rows at a time.
+__attribute__((always_inline))
+void median_down(__global const uchar* src, int src_step, __global uchar* dst, int dst_step, int rows, int samples,
+                 long x, int top)
+{
+#define ROW_AT(keys, y) load_sorted(keys, src, src_step, rows, samples, x, y)
+#define RESULT(y) *(__global Samples*)((__global T1*)(dst + (size_t)(y) * dst_step) + x)
+    // The first result's top row, and the shared rows that follow it.
+    Keys above[SIZE];
+    Keys shared[SIZE * (SIZE - 1)];
+    Keys newest[2 * SIZE];
+    ROW_AT(above, top - RADIUS);
+#if SIZE == 5
+    Keys next_above[SIZE];
+    ROW_AT(shared, top - 1);
+    ROW_AT(next_above, top);
+    FOR_EACH(i, SIZE) shared[SIZE + i] = next_above[i];
+    MERGE(shared, SIZE)
+#endif
+    ROW_AT(newest, top + RADIUS - 1);
+    for (int y = top; y < min(top + ROWS, rows); y += 2) {
+        Keys second[SIZE];
+        ROW_AT(second, y + RADIUS);
+        FOR_EACH(i, SIZE) newest[SIZE + i] = second[i];
+        MERGE(newest, SIZE)
+        FOR_EACH(i, 2 * SIZE) shared[SIZE * (SIZE - 3) + i] = newest[i];
+#if SIZE == 5
+        MERGE(shared, 2 * SIZE)
+#endif
+        const Keys* middle = shared + SIZE * SIZE / 2 - SIZE;
+        RESULT(y) = median_of(middle, above);
+        Keys below[SIZE];
+        ROW_AT(below, y + RADIUS + 1);
+        if (y + 1 < rows)
+            RESULT(y + 1) = median_of(middle, below);
+
+#if SIZE == 5
+        FOR_EACH(i, 2 * SIZE) shared[i] = newest[i];
+        FOR_EACH(i, SIZE) above[i] = next_above[i];
+        FOR_EACH(i, SIZE) next_above[i] = second[i];
+#else
+        FOR_EACH(i, SIZE) above[i] = second[i];
+#endif
+        FOR_EACH(i, SIZE) newest[i] = below[i];
     }
 }
 

@@ -32,6 +32,37 @@ Words any_within(__global const uint* words, int from, int length)
     return near;
 }
 
+// The same for a whole element that reaches no farther than 16 pixels. Its spans shrink from the middle row outwards, so
+// each pair of rows is joined in, and all so far is then spread by as much as the next pair is narrower.
+Words any_within_small(__global const uint* words, int y, int rows, uint stride, int size, __global const int2* spans)
+{
+    // 64 pixels, which start 16 to the left of the word.
+    Words near = 0;
+    Words far = 0;
+    int2 span = spans[size / 2];
+    for (int distance = 0; distance <= size / 2; ++distance) {
+        __global const uint* above = words - (distance <= y ? distance * stride : 0);
+        __global const uint* below = words + (distance < min(size - size / 2, rows - y) ? distance * stride : 0);
+        const Words middle = LOAD(above) | LOAD(below);
+        near |= shifted(LOAD(above - 1) | LOAD(below - 1), middle, 16);
+        far |= shifted(middle, LOAD(above + 1) | LOAD(below + 1), 16);
+        for (const int2 next = distance < size / 2 ? spans[size / 2 - distance - 1] : (int2)(0, 1);
+             span.x < next.x || span.y > next.y;) {
+            if (span.x < next.x) {
+                far |= shifted(near, far, 31);
+                near |= near << 1;
+                ++span.x;
+            }
+            if (span.y > next.y) {
+                near |= shifted(near, far, 1);
+                far |= far >> 1;
+                --span.y;
+            }
+        }
+    }
+    return shifted(near, far, 16);
+}
+
 // `spans` has the first and the end column of each of the element's `size` rows, counted from its anchor.
 // The result is inverted by `flip`.
 __kernel void dilate(__global const uint* src, __global uint* dst, LAYOUT, int size, __global const int2* spans, uint flip)
@@ -42,7 +73,10 @@ __kernel void dilate(__global const uint* src, __global uint* dst, LAYOUT, int s
     const int y = index / stride;
     const int word = index - y * stride - margin;
     Words found = 0;
-    for (int dy = max(-(size / 2), -y); word >= 0 && dy < min(size - size / 2, rows - y); ++dy) {
+    const bool is_small = size <= 33;
+    if (is_small && word >= 0 && y < rows)
+        found = any_within_small(src + index, y, rows, stride, size, spans);
+    for (int dy = max(-(size / 2), -y); !is_small && word >= 0 && dy < min(size - size / 2, rows - y); ++dy) {
         const int2 span = spans[dy + size / 2];
         for (int from = span.x; from < span.y; from += 32)
             found |= any_within(src + index + (long)dy * stride, from, min(32, span.y - from));

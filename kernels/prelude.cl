@@ -18,11 +18,14 @@
 #define VECTOR(type, lanes) JOIN(type, lanes)
 #define CONVERT_TO(type, lanes) JOIN(convert_, VECTOR(type, lanes))
 
-// A vector from a global address that need not be aligned. PoCL's vload fetches it in pieces of 4 or 8 bytes.
+// A vector from or to a global address that need not be aligned. PoCL's vload fetches it in pieces of 4 or 8 bytes.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define LOAD_AT(type, lanes, address) \
     ({ typedef VECTOR(type, lanes) Loose __attribute__((aligned(1))); *(__global const Loose*)(address); })
+#define STORE_AT(type, lanes, address, value) \
+    ({ typedef VECTOR(type, lanes) Loose __attribute__((aligned(1))); *(__global Loose*)(address) = (value); })
 #else
+#define STORE_AT(type, lanes, address, value) JOIN(vstore, lanes)(value, 0, address)
 #define LOAD_AT(type, lanes, address) JOIN(vload, lanes)(0, address)
 #endif
 

@@ -1,15 +1,15 @@
 // Filters whose sums stay in a GPU's local memory, for integers of one channel and windows of moderate size.
 // border.cl goes in front of it.
 //
-// A work-group reads 256 columns, 4 for each work-item, and sums down them. All but a `margin` at both sides are its
+// A work-group reads TILES columns, 4 for each work-item, and sums down them. All but a `margin` at both sides are its
 // tile, along whose rows it then sums. The margin is a multiple of 8 that holds the radius.
 //
 // Build options:
-//   TILES   defined where these kernels are wanted
+//   TILES   defined where these kernels are wanted: 256, or up to 1024 for a wide box
 
 #ifdef TILES
 
-#define TILE_COLUMNS 256
+#define TILE_COLUMNS TILES
 typedef VECTOR(T1, 4) Quad;
 
 typedef struct {
@@ -52,14 +52,25 @@ void load_quads(Quad* quads, __global const uchar* src, int src_step, int rows, 
 #define WEIGHED_PITCH (TILE_COLUMNS + 4)
 #define WEIGHED_SUMS(name) __local float4 name[WEIGHED_ROWS * WEIGHED_PITCH / 4]
 
-#define WEIGH_EIGHT(sums, samples, chunk)                                                                   \
+// In the first and the last chunk, nearly half of the pairs lie farther apart than the margin.
+#define WEIGH_EIGHT(sums, samples, chunk, is_near)                                                          \
     {                                                                                                       \
         const union { float8 halves[2]; float all[16]; } near = {{weights[chunk], weights[(chunk) + 1]}};   \
         _Pragma("unroll") for (int from = 0; from < 8; ++from) {                                            \
-            _Pragma("unroll") for (int to = 0; to < 8; ++to)                                                \
-                sums[to] += near.all[from - to + 7] * samples(from);                                        \
+            _Pragma("unroll") for (int to = 0; to < 8; ++to) {                                              \
+                if (is_near)                                                                                \
+                    sums[to] += near.all[from - to + 7] * samples(from);                                    \
+            }                                                                                               \
         }                                                                                                   \
     }
+#define WEIGH_CHUNKS(weigh)                              \
+    weigh(0, from >= to)                                 \
+    for (int chunk = 1; chunk < margin / 4; ++chunk)     \
+        weigh(chunk, true)                               \
+    weigh(margin / 4, from <= to)
+
+// A GPU adds several times as fast as it converts. From 2^23 on, a float's lowest bits count whole numbers.
+#define AS_FLOATS(quad) (as_float4(convert_int4(quad) + 0x4b400000) - 0x1.8p23f)
 
 void weigh_columns(__local float4* shared, __global const uchar* src, int src_step, int rows, int cols, Tile tile, int margin,
                    __global const float8* weights)
@@ -70,12 +81,15 @@ void weigh_columns(__local float4* shared, __global const uchar* src, int src_st
 #pragma unroll
     for (int i = 0; i < 8; ++i)
         sums[i] = 0;
-    for (int chunk = 0; chunk <= margin / 4; ++chunk) {
-        Quad quads[8];
-        load_quads(quads, src, src_step, rows, cols, tile.left - margin + 4 * lane, tile.top + first_row - margin + 8 * chunk);
-#define QUAD(i) convert_float4(quads[i])
-        WEIGH_EIGHT(sums, QUAD, chunk)
+#define QUAD(i) AS_FLOATS(quads[i])
+#define WEIGH_DOWN(chunk, is_near)                                                                       \
+    {                                                                                                    \
+        Quad quads[8];                                                                                   \
+        load_quads(quads, src, src_step, rows, cols, tile.left - margin + 4 * lane,                      \
+                   tile.top + first_row - margin + 8 * (chunk));                                         \
+        WEIGH_EIGHT(sums, QUAD, chunk, is_near)                                                          \
     }
+    WEIGH_CHUNKS(WEIGH_DOWN)
 #pragma unroll
     for (int i = 0; i < 8; ++i)
         shared[(first_row + i) * (WEIGHED_PITCH / 4) + lane] = sums[i];
@@ -87,11 +101,13 @@ float8 weigh_row(__local const float4* shared, int x, int y, int margin, __globa
 {
     shared += y * (WEIGHED_PITCH / 4) + x / 4;
     float sums[8] = {0, 0, 0, 0, 0, 0, 0, 0};
-    for (int chunk = 0; chunk <= margin / 4; ++chunk) {
-        const union { float4 halves[2]; float all[8]; } columns = {{shared[2 * chunk], shared[2 * chunk + 1]}};
 #define COLUMN(i) columns.all[i]
-        WEIGH_EIGHT(sums, COLUMN, chunk)
+#define WEIGH_ALONG(chunk, is_near)                                                                                      \
+    {                                                                                                                    \
+        const union { float4 halves[2]; float all[8]; } columns = {{shared[2 * (chunk)], shared[2 * (chunk) + 1]}};      \
+        WEIGH_EIGHT(sums, COLUMN, chunk, is_near)                                                                        \
     }
+    WEIGH_CHUNKS(WEIGH_ALONG)
     return (float8)(sums[0], sums[1], sums[2], sums[3], sums[4], sums[5], sums[6], sums[7]);
 }
 

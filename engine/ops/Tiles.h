@@ -16,9 +16,12 @@ class Tiles {
 public:
     /// Nothing where tiles do not serve: on a CPU, for floats, several channels or a wide window.
     static std::optional<Tiles> of(const UMat& src, const UMat& dst, int radius);
+    /// The same for that many sliding sums of a box, which can be wider.
+    static std::optional<Tiles> ofBox(const UMat& src, const UMat& dst, int radius, int sums);
+    std::string option() const { return "-D TILES=" + std::to_string(m_columns); }
 
     /// Whether the built kernel allows a tile's work-group.
-    static bool canRun(Program& program, const std::string& kernel);
+    bool canRun(Program& program, const std::string& kernel) const;
 
     int margin() const { return m_margin; }
 
@@ -35,6 +38,7 @@ private:
 
     Shape m_shape;
     int m_margin;
+    int m_columns = 256;
 };
 
 } // namespace umatscope

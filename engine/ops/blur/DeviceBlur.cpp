@@ -41,9 +41,11 @@ bool blurInTiles(const DeviceCall& call, const std::vector<double>& outwards) {
     if (!tiles)
         return false;
     BuildOptions options = optionsFor(call.src.shape().depth);
-    options.emplace_back("-D TILES");
+    options.push_back(tiles->option());
+    if (call.src.shape().depth == Depth::U8)
+        options.emplace_back("-D BYTES");
     const auto program = programFor(call, options);
-    if (!Tiles::canRun(*program, "blur"))
+    if (!tiles->canRun(*program, "blur"))
         return false;
 
     std::vector<double> taps(outwards.rbegin(), outwards.rend());

@@ -9,13 +9,63 @@ namespace umatscope {
 namespace {
 
 std::size_t spanOn(const DeviceInfo& device) {
-    return device.prefersSerialWork() ? 32 : 1;
+    return device.prefersSerialWork() ? 128 : 1;
 }
 
 /// A buffer as a pass sees it.
 struct Lines {
     cl::Buffer buffer;
     std::uint64_t step;
+};
+
+/// The passes of one filter.
+struct Passes {
+    Program& program;
+    const Shape& shape;
+    int size;
+    const std::stop_token& stop;
+
+    /// How far the window reaches back and on, along that many lines.
+    std::pair<int, int> reachAmong(int lines) const {
+        return {std::min(size / 2, lines - 1), std::min(size - 1 - size / 2, lines - 1)};
+    }
+
+    void down(const Lines& from, const cl::Buffer& to, int lines, Extreme extreme) const {
+        constexpr std::size_t groupSize = 64;
+        const DeviceInfo& device = program.device().info();
+        const auto [before, after] = reachAmong(lines);
+        const int window = before + after + 1;
+        const std::size_t quadBytes = 4 * sampleBytes(shape.depth);
+        const std::size_t localBytes = window * quadBytes * groupSize;
+        const bool isNear =
+            !device.prefersSerialWork() && localBytes <= std::min<std::size_t>(device.localMemoryBytes, 32 << 10);
+        const auto vectors = static_cast<std::uint32_t>(from.step / (isNear ? quadBytes : 4 * quadBytes));
+        Kernel kernel(program, isNear ? "slide_near" : "slide", "src dst step rows vectors before after highest");
+        kernel.args(from.buffer, to, from.step, lines, vectors, before, after, extreme == Extreme::Highest ? 1 : 0,
+                    KernelArg::Constants(std::vector<KernelArg::Value>(isNear ? 1 : 0, cl::Local(localBytes))));
+        runItems(kernel, divideUp(vectors, spanOn(device)) * divideUp(lines, window), std::int64_t{4} * window, stop,
+                 device.prefersSerialWork() ? 1 : groupSize);
+    }
+
+    void along(const Lines& from, const cl::Buffer& to, Extreme extreme, ScratchBuffer& scratch) const {
+        const Device& device = program.device();
+        const std::pair reach = reachAmong(shape.width);
+        const std::size_t bands = std::size_t{4} * device.info().computeUnits;
+        const std::uint64_t line = roundUp(shape.rowSamples() + std::size_t{1} * shape.channels * size + 32, 64);
+        Kernel kernel(program, "slide_along", "src dst step rows cols channels before after highest");
+        runInPieces(kernel, {shape.height}, stop, [&](std::int64_t first, std::int64_t end) {
+            kernel.args(from.buffer, to, from.step, shape.height, shape.width, shape.channels, reach.first,
+                        reach.second, extreme == Extreme::Highest ? 1 : 0,
+                        scratch.reserve(device, bands * line * sampleBytes(shape.depth)), line, first, end);
+            return kernel.run({bands, 1}, WorkSize{1, 1});
+        });
+    }
+
+    void transpose(const Lines& from, const Lines& to, int rows, int columns) const {
+        Kernel kernel(program, "transpose", "src src_step dst dst_step rows samples");
+        runItems(kernel.args(from.buffer, from.step, to.buffer, to.step, rows, columns),
+                 64 * divideUp(rows, 64) * divideUp(columns, 64), 1, stop, 64);
+    }
 };
 
 } // namespace
@@ -30,42 +80,34 @@ void DeviceExtremes::filter(Program& program, const UMat& src, int size, Extreme
                             const cl::Buffer& dst, const std::stop_token& stop) {
     const Device& device = src.device();
     const Shape& shape = src.shape();
-    const std::size_t vectorBytes = 16 * sampleBytes(shape.depth);
+    const Passes passes{program, shape, size, stop};
     const std::uint64_t step = src.step();
-    const std::uint64_t turnedStep = divideUp(shape.height, 16) * vectorBytes;
+    const std::uint64_t turnedStep = roundUp(shape.height, 16) * sampleBytes(shape.depth);
     const auto samples = static_cast<int>(shape.rowSamples());
     const std::size_t bytes = std::max(step * shape.height, turnedStep * samples);
-    cl::Buffer latest = m_passes[0].reserve(device, bytes);
-    cl::Buffer spare = m_passes[1].reserve(device, bytes);
+    const cl::Buffer spare = m_passes[0].reserve(device, bytes);
 
-    const auto slide = [&](const cl::Buffer& from, const cl::Buffer& to, std::uint64_t lineBytes, int lines,
-                           Extreme extreme) {
-        const int before = std::min(size / 2, lines - 1);
-        const int after = std::min(size - 1 - size / 2, lines - 1);
-        const std::size_t span = spanOn(device.info());
-        const auto vectors = static_cast<std::uint32_t>(lineBytes / vectorBytes);
-        Kernel kernel(program, "slide", "src dst step rows vectors before after highest");
-        kernel.args(from, to, lineBytes, lines, vectors, before, after, extreme == Extreme::Highest ? 1 : 0);
-        runItems(kernel, divideUp(vectors, span) * divideUp(lines, before + after + 1), 4 * (before + after + 1), stop,
-                 span > 1 ? 1 : 64);
-    };
-    const auto transpose = [&](const Lines& from, const Lines& to, int rows, int columns) {
-        Kernel kernel(program, "transpose", "src src_step dst dst_step rows samples");
-        runItems(kernel.args(from.buffer, from.step, to.buffer, to.step, rows, columns),
-                 64 * divideUp(rows, 64) * divideUp(columns, 64), 1, stop, 64);
-    };
-
-    // Once the image is turned, a line is all the channels of one column.
-    slide(src.buffer(), spare, step, shape.height, first);
-    transpose({spare, step}, {latest, turnedStep}, shape.height, samples);
-    slide(latest, spare, turnedStep * shape.channels, shape.width, first);
-    if (!second) {
-        transpose({spare, turnedStep}, {dst, step}, samples, shape.height);
+    passes.down({src.buffer(), step}, spare, shape.height, first);
+    if (device.info().prefersSerialWork()) {
+        passes.along({spare, step}, second ? spare : dst, first, m_passes[1]);
+        if (second) {
+            passes.along({spare, step}, spare, *second, m_passes[1]);
+            passes.down({spare, step}, dst, shape.height, *second);
+        }
         return;
     }
-    slide(spare, latest, turnedStep * shape.channels, shape.width, *second);
-    transpose({latest, turnedStep}, {spare, step}, samples, shape.height);
-    slide(spare, dst, step, shape.height, *second);
+
+    // Once the image is turned, a line is all the channels of one column.
+    const cl::Buffer latest = m_passes[1].reserve(device, bytes);
+    passes.transpose({spare, step}, {latest, turnedStep}, shape.height, samples);
+    passes.down({latest, turnedStep * shape.channels}, spare, shape.width, first);
+    if (!second) {
+        passes.transpose({spare, turnedStep}, {dst, step}, samples, shape.height);
+        return;
+    }
+    passes.down({spare, turnedStep * shape.channels}, latest, shape.width, *second);
+    passes.transpose({latest, turnedStep}, {spare, step}, samples, shape.height);
+    passes.down({spare, step}, dst, shape.height, *second);
 }
 
 } // namespace umatscope

@@ -136,13 +136,16 @@ const cl::Buffer& DeviceLocal::weightsFor(const UMat& src, const LocalParams& lo
 bool DeviceLocal::runInTiles(const Job& job) {
     const Device& device = job.src.device();
     const bool isWeighted = job.local.method == LocalMethod::Gaussian;
-    const std::optional<Tiles> tiles = Tiles::of(job.src, job.dst, job.local.window / 2);
+    const int radius = job.local.window / 2;
+    const std::optional<Tiles> tiles =
+        isWeighted ? Tiles::of(job.src, job.dst, radius)
+                   : Tiles::ofBox(job.src, job.dst, radius, usesSpread(job.local.method) ? 2 : 1);
     if (!tiles || (!isWeighted && job.src.shape().depth != Depth::U8))
         return false;
     const auto program = job.build(sourceOf({kernels::local_methods, kernels::border, kernels::tiles,
                                              kernels::local_common, kernels::local_tiles}),
-                                   {"-D TILES"});
-    if (!Tiles::canRun(*program, entry))
+                                   {tiles->option()});
+    if (!tiles->canRun(*program, entry))
         return false;
 
     const std::vector<float> taps = tiles->weights(job.local.weights(job.local.window));
