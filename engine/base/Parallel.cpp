@@ -1,6 +1,7 @@
 #include "engine/base/Parallel.h"
 
 #include "engine/base/Memory.h"
+#include "engine/base/StopCheck.h"
 #include <atomic>
 #include <mutex>
 #include <thread>
@@ -46,6 +47,18 @@ void inBands(int rows, std::size_t rowBytes, const std::function<void(int, int)>
     const std::size_t bandRows = divideUp(bandBytes, rowBytes);
     inParallel(divideUp(rows, bandRows), [&](std::size_t band, std::size_t) {
         work(static_cast<int>(band * bandRows), static_cast<int>(std::min<std::size_t>(rows, (band + 1) * bandRows)));
+    });
+}
+
+void shareRows(int rows, std::size_t rowBytes, const std::stop_token& stop, const std::function<void(int)>& work) {
+    // A plain version spends many times as long on a byte as a copy does, so its bands are smaller.
+    constexpr std::size_t costInCopies = 16;
+    const StopCheck check(stop);
+    inBands(rows, rowBytes * costInCopies, [&](int first, int end) {
+        for (int y = first; y < end; ++y) {
+            check.throwIfStopped();
+            work(y);
+        }
     });
 }
 

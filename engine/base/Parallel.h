@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <stop_token>
 #include <vector>
 
 namespace umatscope {
@@ -15,6 +16,9 @@ void inParallel(std::size_t count, const std::function<void(std::size_t index, s
 
 /// Calls `work(first, end)` for bands of the rows, in parallel where `rowBytes` makes that worthwhile.
 void inBands(int rows, std::size_t rowBytes, const std::function<void(int first, int end)>& work);
+
+/// For a plain host version: calls `work(y)` for each row of `rowBytes`, on all cores, and ends if it is asked to stop.
+void shareRows(int rows, std::size_t rowBytes, const std::stop_token& stop, const std::function<void(int y)>& work);
 
 /// Makes `count` pieces in parallel, a few for each core at a time, and has this thread `use` them in order.
 template <class Make, class Use>

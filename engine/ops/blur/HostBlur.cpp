@@ -1,4 +1,4 @@
-#include "engine/base/StopCheck.h"
+#include "engine/base/Parallel.h"
 #include "engine/ops/blur/Blur.h"
 
 namespace umatscope {
@@ -26,14 +26,14 @@ void weigh(std::span<Real> sums, const std::vector<Real>& weights, const LineAt&
 }
 
 template <class T, class Real>
-void blurRows(const Image& src, const std::vector<Real>& weights, Image& dst, const StopCheck& check) {
+void blurRows(const Image& src, const std::vector<Real>& weights, Image& dst, const std::stop_token& stop) {
     const std::ptrdiff_t radius = std::ssize(weights) - 1;
     const std::ptrdiff_t channels = src.channels();
-    std::vector<Real> sums(src.shape().rowSamples());
-    std::vector<Real> padded(sums.size() + 2 * radius * channels);
-    Real* const columns = padded.data() + radius * channels;
-    for (int y = 0; y < src.height(); ++y) {
-        check.throwIfStopped();
+    shareRows(src.height(), src.shape().rowBytes(), stop, [&](int y) {
+        std::vector<Real> sums(src.shape().rowSamples());
+        std::vector<Real> padded(sums.size() + 2 * radius * channels);
+        Real* const columns = padded.data() + radius * channels;
+
         weigh(std::span(columns, sums.size()), weights,
               [&](std::int64_t distance) { return src.row<T>(reflected(y + distance, src.height())).data(); });
         for (std::ptrdiff_t beyond = 1; beyond <= radius; ++beyond) {
@@ -44,7 +44,7 @@ void blurRows(const Image& src, const std::vector<Real>& weights, Image& dst, co
         std::ranges::transform(sums, dst.row<T>(y).begin(), [](Real sum) {
             return std::is_integral_v<T> ? saturate<T>(std::floor(sum + 0.5)) : static_cast<T>(sum);
         });
-    }
+    });
 }
 
 } // namespace
@@ -54,9 +54,9 @@ Image hostBlur(const Image& src, const Values& values, const std::stop_token& st
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
         if (blursInDoubles(src.depth()))
-            blurRows<T>(src, weights, dst, StopCheck(stop));
+            blurRows<T>(src, weights, dst, stop);
         else
-            blurRows<T>(src, std::vector<float>(weights.begin(), weights.end()), dst, StopCheck(stop));
+            blurRows<T>(src, std::vector<float>(weights.begin(), weights.end()), dst, stop);
     });
     return dst;
 }

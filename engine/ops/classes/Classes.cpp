@@ -1,5 +1,6 @@
 #include "engine/ops/classes/Classes.h"
 
+#include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
 #include "engine/ops/histogram/Samples.h"
@@ -42,14 +43,14 @@ Image onHost(const HostCall& call) {
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
         const std::vector stairs = stairsOf<T>(values);
-        for (int y = 0; y < src.height(); ++y) {
+        shareRows(src.height(), src.shape().rowBytes(), call.stop, [&](int y) {
             std::ranges::transform(src.row<T>(y), dst.row<T>(y).begin(), [&](T sample) {
                 T reached = 0;
                 for (const auto& [thresh, level] : stairs)
                     reached = sample > thresh ? level : reached;
                 return reached;
             });
-        }
+        });
     });
     return dst;
 }

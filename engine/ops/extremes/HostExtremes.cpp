@@ -1,4 +1,4 @@
-#include "engine/base/StopCheck.h"
+#include "engine/base/Parallel.h"
 #include "engine/ops/extremes/Extremes.h"
 
 #include <cmath>
@@ -10,11 +10,11 @@ namespace {
 /// Along `length` samples that lie `stride` apart. The queue holds the places that can still become the extreme.
 template <class T>
 void slide(const T* in, std::size_t inStride, T* out, std::size_t outStride, std::ptrdiff_t length, int size,
-           Extreme extreme, std::vector<std::ptrdiff_t>& queue) {
+           Extreme extreme) {
     const auto beats = [extreme](T sample, T other) {
         return std::isnan(other) || (extreme == Extreme::Highest ? sample >= other : sample <= other);
     };
-    queue.clear();
+    std::vector<std::ptrdiff_t> queue;
     std::size_t head = 0;
     for (std::ptrdiff_t place = 0, next = 0; place < length; ++place) {
         for (; next < std::min(length, place + size - size / 2); ++next) {
@@ -30,23 +30,19 @@ void slide(const T* in, std::size_t inStride, T* out, std::size_t outStride, std
 } // namespace
 
 Image hostExtremes(const Image& src, int size, Extreme extreme, const std::stop_token& stop) {
-    const StopCheck check(stop);
     const std::size_t channels = src.channels();
     const std::size_t samples = src.shape().rowSamples();
     Image across(src.shape());
     Image dst(src.shape());
-    std::vector<std::ptrdiff_t> queue;
     visitDepth(src.depth(), [&]<class T>(T) {
-        for (int y = 0; y < src.height(); ++y) {
-            check.throwIfStopped();
+        shareRows(src.height(), src.shape().rowBytes(), stop, [&](int y) {
             for (std::size_t channel = 0; channel < channels; ++channel)
                 slide(&src.row<T>(y)[channel], channels, &across.row<T>(y)[channel], channels, src.width(), size,
-                      extreme, queue);
-        }
-        for (std::size_t x = 0; x < samples; ++x) {
-            check.throwIfStopped();
-            slide<T>(&across.row<T>(0)[x], samples, &dst.row<T>(0)[x], samples, src.height(), size, extreme, queue);
-        }
+                      extreme);
+        });
+        shareRows(static_cast<int>(samples), src.height() * sizeof(T), stop, [&](int x) {
+            slide<T>(&across.row<T>(0)[x], samples, &dst.row<T>(0)[x], samples, src.height(), size, extreme);
+        });
     });
     return dst;
 }

@@ -1,5 +1,6 @@
 #include "engine/ops/hat/Hat.h"
 
+#include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/extremes/Extremes.h"
 
@@ -22,13 +23,13 @@ Image onHost(const HostCall& call) {
     for (const Extreme extreme : passesOf(hat))
         dst = hostExtremes(dst, values.whole("size"), extreme, call.stop);
     visitDepth(src.depth(), [&]<class T>(T) {
-        for (int y = 0; y < src.height(); ++y) {
+        shareRows(src.height(), src.shape().rowBytes(), call.stop, [&](int y) {
             std::ranges::transform(src.row<T>(y), dst.row<T>(y), dst.row<T>(y).begin(), [](T sample, T background) {
                 const auto [from, less] =
                     hat == Hat::Top ? std::pair(sample, background) : std::pair(background, sample);
                 return std::is_integral_v<T> ? saturate<T>(1.0 * from - less) : static_cast<T>(from - less);
             });
-        }
+        });
     });
     return dst;
 }

@@ -1,5 +1,9 @@
 #include "engine/ops/histogram/Histogram.h"
 
+#include "engine/base/Parallel.h"
+
+#include <mutex>
+
 namespace umatscope {
 namespace {
 
@@ -30,7 +34,15 @@ Histogram emptyHistogram(Depth depth, const Range& range) {
 Histogram hostHistogram(const Image& image) {
     Histogram histogram =
         emptyHistogram(image.depth(), Histogram::isBinned(image.depth()) ? finiteRange(image) : Range());
-    addSamples(histogram, image);
+    const Histogram empty = histogram;
+    std::mutex mutex;
+    inBands(image.height(), image.shape().rowBytes(), [&](int first, int end) {
+        Histogram part = empty;
+        addSamples(part, image.view({0, first, image.width(), end - first}));
+        const std::scoped_lock lock(mutex);
+        std::ranges::transform(histogram.counts, part.counts, histogram.counts.begin(), std::plus());
+        histogram.nonFinite += part.nonFinite;
+    });
     return histogram;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/ops/hsv/Hsv.h"
 
 #include "engine/base/Memory.h"
+#include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
@@ -18,13 +19,13 @@ constexpr int hues = 180;
 template <class Convert>
 Image mapColours(const Image& src, const Convert& convert) {
     Image dst({src.width(), src.height()});
-    for (int y = 0; y < src.height(); ++y) {
+    shareRows(src.height(), src.shape().rowBytes(), {}, [&](int y) {
         const std::uint8_t* colour = src.row<std::uint8_t>(y).data();
         for (std::uint8_t& out : dst.row<std::uint8_t>(y)) {
             out = convert(hsvOf(colour[0], colour[1], colour[2]));
             colour += 3;
         }
-    }
+    });
     return dst;
 }
 

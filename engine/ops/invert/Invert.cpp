@@ -1,5 +1,6 @@
 #include "engine/ops/invert/Invert.h"
 
+#include "engine/base/Parallel.h"
 #include "engine/ocl/ScratchBuffer.h"
 #include "engine/ops/DeviceCall.h"
 #include "engine/ops/mask/DeviceMask.h"
@@ -10,10 +11,11 @@ namespace {
 Image onHost(const HostCall& call) {
     Image inverted(call.src.shape());
     visitDepth(call.src.depth(), [&]<class T>(T) {
-        for (int y = 0; y < inverted.height(); ++y)
+        shareRows(inverted.height(), inverted.shape().rowBytes(), call.stop, [&](int y) {
             std::ranges::transform(
                 call.src.row<T>(y), inverted.row<T>(y).begin(),
                 [selected = saturate<T>(call.maskValue)](T sample) { return sample == 0 ? selected : T{}; });
+        });
     });
     return inverted;
 }

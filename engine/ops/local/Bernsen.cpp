@@ -1,5 +1,6 @@
 #include "engine/ops/local/Bernsen.h"
 
+#include "engine/base/Parallel.h"
 #include "engine/ocl/Kernel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
@@ -27,7 +28,7 @@ Image hostBernsen(const Image& src, const ThresholdParams& output, const LocalPa
     const auto contrast = saturate<float>(local.contrast);
     const auto halfRange = saturate<float>(local.spreadScale(src.depth()));
     visitDepth(src.depth(), [&]<class T>(T) {
-        for (int y = 0; y < src.height(); ++y) {
+        shareRows(src.height(), src.shape().rowBytes(), stop, [&](int y) {
             for (std::size_t x = 0; x < src.shape().rowSamples(); ++x) {
                 const auto low = static_cast<float>(dst.row<T>(y)[x]);
                 const auto high = static_cast<float>(highs.row<T>(y)[x]);
@@ -36,7 +37,7 @@ Image hostBernsen(const Image& src, const ThresholdParams& output, const LocalPa
                     high - low < contrast ? middle > halfRange : static_cast<float>(src.row<T>(y)[x]) > middle;
                 dst.row<T>(y)[x] = saturate<T>(outcomesFor(output).at(isAbove ? 0 : 1));
             }
-        }
+        });
     });
     return dst;
 }

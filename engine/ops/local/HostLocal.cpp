@@ -1,5 +1,6 @@
 #include "engine/ops/local/HostLocal.h"
 
+#include "engine/base/Parallel.h"
 #include "engine/base/StopCheck.h"
 
 namespace umatscope {
@@ -34,14 +35,14 @@ public:
         : m_src(src), m_output(output), m_local(local), m_offset(local.effectiveOffset(src.depth(), output.type)),
           m_down(local.weights(src.height())), m_across(local.weights(src.width())) {}
 
-    /// Calls `use(y, index, value, doubtful)` for each sample of each row.
+    /// Calls `use(y, index, value, doubtful)` for each sample of each row, on all cores.
     template <class T, class Use>
     void apply(const Use& use, const std::stop_token& stop = {}) const {
         const StopCheck check(stop);
         const std::vector<Survey> surveys = survey<T>(check);
         const T maxval = saturate<T>(m_output.maxval);
         const bool isExact = std::is_integral_v<T> && m_local.method == LocalMethod::Mean;
-        for (int y = 0; y < m_src.height(); ++y) {
+        shareRows(m_src.height(), m_src.shape().rowBytes(), stop, [&](int y) {
             const std::vector<Moments> columns = sumColumns<T>(y);
             for (std::size_t index = 0; index < columns.size(); ++index) {
                 check.throwIfStopped();
@@ -55,7 +56,7 @@ public:
                 const bool selected = isAbove(0) == (m_output.type == ThresholdType::Binary);
                 use(y, index, selected ? maxval : T{}, isAbove(-doubt) != isAbove(doubt));
             }
-        }
+        });
     }
 
 private:

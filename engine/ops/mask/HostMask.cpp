@@ -1,31 +1,31 @@
 #include "engine/ops/mask/HostMask.h"
 
+#include "engine/base/Parallel.h"
 #include "engine/ops/threshold/ThresholdParams.h"
 
 #include <algorithm>
 
 namespace umatscope {
 
-HostMask HostMask::ofNonZero(const Image& image) {
+template <class T, class Rule>
+HostMask HostMask::where(const Image& image, Rule isSelected) {
     HostMask mask(image.width(), image.height());
-    visitDepth(image.depth(), [&]<class T>(T) {
-        auto out = mask.m_pixels.begin();
-        for (int y = 0; y < image.height(); ++y)
-            out = std::ranges::transform(image.row<T>(y), out, [](T sample) { return sample != 0; }).out;
+    shareRows(image.height(), image.shape().rowBytes(), {}, [&](int y) {
+        std::ranges::transform(image.row<T>(y), &mask.m_pixels[static_cast<std::size_t>(y) * image.width()],
+                               isSelected);
     });
     return mask;
 }
 
+HostMask HostMask::ofNonZero(const Image& image) {
+    return visitDepth(image.depth(), [&]<class T>(T) { return where<T>(image, [](T sample) { return sample != 0; }); });
+}
+
 HostMask HostMask::ofAbove(const Image& image, double thresh) {
-    HostMask mask(image.width(), image.height());
-    visitDepth(image.depth(), [&]<class T>(T) {
-        const SampleParams<T> params({.thresh = thresh});
-        auto out = mask.m_pixels.begin();
-        for (int y = 0; y < image.height(); ++y)
-            out =
-                std::ranges::transform(image.row<T>(y), out, [params](T sample) { return params.isAbove(sample); }).out;
+    return visitDepth(image.depth(), [&]<class T>(T) {
+        return where<T>(image,
+                        [params = SampleParams<T>({.thresh = thresh})](T sample) { return params.isAbove(sample); });
     });
-    return mask;
 }
 
 HostMask HostMask::inverted() const {
@@ -44,10 +44,12 @@ HostMask HostMask::without(const HostMask& other) const {
 Image HostMask::toImage(Depth depth, double forSelected, double elsewhere) const {
     Image image({m_width, m_height, 1, depth});
     visitDepth(depth, [&]<class T>(T) {
-        std::ranges::transform(m_pixels, image.row<T>(0).data(),
-                               [on = saturate<T>(forSelected), off = saturate<T>(elsewhere)](std::uint8_t pixel) {
-                                   return pixel != 0 ? on : off;
-                               });
+        shareRows(m_height, image.shape().rowBytes(), {}, [&](int y) {
+            std::ranges::transform(row(y), image.row<T>(y).data(),
+                                   [on = saturate<T>(forSelected), off = saturate<T>(elsewhere)](std::uint8_t pixel) {
+                                       return pixel != 0 ? on : off;
+                                   });
+        });
     });
     return image;
 }

@@ -32,6 +32,9 @@ public:
     Image toImage(Depth depth, double forSelected, double elsewhere = 0) const;
 
 private:
+    template <class T, class Rule>
+    static HostMask where(const Image& image, Rule isSelected);
+
     int m_width;
     int m_height;
     std::vector<std::uint8_t> m_pixels;

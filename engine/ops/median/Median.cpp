@@ -1,7 +1,7 @@
 #include "engine/ops/median/Median.h"
 
 #include "engine/base/Memory.h"
-#include "engine/base/StopCheck.h"
+#include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
 #include "engine/ops/TypeNames.h"
@@ -47,13 +47,10 @@ void medianRow(const Image& src, int radius, int y, std::span<T> out) {
 Image onHost(const HostCall& call) {
     const Image& src = call.src;
     const Values& values = call.values;
-    const StopCheck check(call.stop);
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
-        for (int y = 0; y < src.height(); ++y) {
-            check.throwIfStopped();
-            medianRow(src, values.whole("size") / 2, y, dst.row<T>(y));
-        }
+        shareRows(src.height(), src.shape().rowBytes(), call.stop,
+                  [&](int y) { medianRow(src, values.whole("size") / 2, y, dst.row<T>(y)); });
     });
     return dst;
 }

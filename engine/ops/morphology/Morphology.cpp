@@ -1,6 +1,6 @@
 #include "engine/ops/morphology/Morphology.h"
 
-#include "engine/base/StopCheck.h"
+#include "engine/base/Parallel.h"
 #include "engine/base/Text.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ocl/ScratchBuffer.h"
@@ -26,33 +26,32 @@ constexpr int passesOf(Morphology kind) {
     return kind == Morphology::Open || kind == Morphology::Close ? 2 : 1;
 }
 
-HostMask dilated(const HostMask& mask, const std::vector<Span>& spans, const StopCheck& check) {
+HostMask dilated(const HostMask& mask, const std::vector<Span>& spans, const std::stop_token& stop) {
     const int width = mask.width();
     HostMask result(width, mask.height());
-    std::vector<int> setBefore(width + 1);
-    for (int y = 0; y < mask.height(); ++y) {
-        check.throwIfStopped();
-        std::inclusive_scan(mask.row(y).begin(), mask.row(y).end(), setBefore.begin() + 1, std::plus(), 0);
-        for (std::ptrdiff_t row = 0; row < std::ssize(spans); ++row) {
-            const std::ptrdiff_t reached = y + std::ssize(spans) / 2 - row;
-            if (reached < 0 || reached >= mask.height())
+    shareRows(mask.height(), width, stop, [&](int y) {
+        std::uint8_t* out = &result.pixels()[static_cast<std::size_t>(y) * width];
+        std::vector<int> setBefore(width + 1);
+        for (int row = 0; row < std::ssize(spans); ++row) {
+            const std::ptrdiff_t seen = y + row - std::ssize(spans) / 2;
+            if (seen < 0 || seen >= mask.height())
                 continue;
+            const std::span<const std::uint8_t> pixels = mask.row(static_cast<int>(seen));
+            std::inclusive_scan(pixels.begin(), pixels.end(), setBefore.begin() + 1, std::plus(), 0);
             const auto [first, end] = spans[row];
-            std::uint8_t* out = &result.pixels()[reached * width];
             for (int x = 0; x < width; ++x)
                 out[x] |= setBefore[std::min(x + end, width)] > setBefore[std::max(x + first, 0)] ? 1 : 0;
         }
-    }
+    });
     return result;
 }
 
 template <Morphology kind>
 Image onHost(const HostCall& call) {
     const std::vector<Span> spans = ellipseSpans(call.values.whole("size"));
-    const StopCheck check(call.stop);
     // Nothing spreads from the gaps, as nothing does from beyond the image's edge.
     const auto spread = [&](const HostMask& from) {
-        return dilated(call.other.empty() ? from : from.without(HostMask::ofNonZero(call.other)), spans, check);
+        return dilated(call.other.empty() ? from : from.without(HostMask::ofNonZero(call.other)), spans, call.stop);
     };
     HostMask mask = HostMask::ofNonZero(call.src);
     for (int pass = 0; pass < passesOf(kind); ++pass)
@@ -64,7 +63,6 @@ struct MorphologyBuffers {
     std::array<ScratchBuffer, 2> bits;
     ScratchBuffer gaps;
     ScratchBuffer spans;
-    int spansSize = 0;
 };
 
 template <Morphology kind>
@@ -74,11 +72,8 @@ void onDevice(const DeviceCall& call) {
     const std::size_t lanes = device.info().kind == DeviceKind::Cpu ? 8 : 1;
     const MaskLayout layout = MaskLayout::of(call.src.shape(), size / 64 + 3, lanes);
     auto& buffers = call.states.get<MorphologyBuffers>();
-    if (std::exchange(buffers.spansSize, 0) != size) {
-        const std::vector<Span> spans = ellipseSpans(size);
-        buffers.spans.filled(device, std::as_bytes(std::span(spans)));
-    }
-    buffers.spansSize = size;
+    const std::vector<Span> spans = ellipseSpans(size);
+    buffers.spans.filled(device, std::as_bytes(std::span(spans)));
     cl::Buffer bits = buffers.bits[0].reserve(device, layout.bytes());
     cl::Buffer spare = buffers.bits[1].reserve(device, layout.bytes());
     pack(call.cache, call.src, {.inverts = erodesFirst(kind)}, layout, bits);

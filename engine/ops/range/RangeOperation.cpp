@@ -1,6 +1,7 @@
 #include "engine/ops/range/RangeOperation.h"
 
 #include "engine/base/Memory.h"
+#include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
@@ -36,11 +37,11 @@ Image onHost(const HostCall& call) {
         };
         const T within = saturate<T>(outcomesOf(values)[0]);
         const T elsewhere = saturate<T>(outcomesOf(values)[1]);
-        for (int y = 0; y < src.height(); ++y) {
+        shareRows(src.height(), src.shape().rowBytes(), call.stop, [&](int y) {
             for (int x = 0; x < src.width(); ++x)
                 dst.row<T>(y)[x] =
                     std::ranges::all_of(src.row<T>(y).subspan(x * channels, channels), isWithin) ? within : elsewhere;
-        }
+        });
     });
     return dst;
 }

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "engine/base/Parallel.h"
+
 namespace umatscope {
 namespace {
 
@@ -32,8 +34,8 @@ Image hostThreshold(const Image& src, const ThresholdParams& params) {
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
         const SampleParams<T> sampleParams(params);
-        for (int y = 0; y < src.height(); ++y)
-            thresholdRow(src.row<T>(y), dst.row<T>(y).data(), params.type, sampleParams);
+        shareRows(src.height(), src.shape().rowBytes(), {},
+                  [&](int y) { thresholdRow(src.row<T>(y), dst.row<T>(y).data(), params.type, sampleParams); });
     });
     return dst;
 }
