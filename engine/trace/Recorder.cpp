@@ -31,6 +31,9 @@ void Recorder::addAwaited(Launch launch, double startMs) {
 }
 
 void Recorder::settle() {
+    if (m_queued.empty())
+        return;
+    const Stopwatch waiting;
     double busyUntilMs = 0;
     for (const auto& [place, completion] : std::exchange(m_queued, {})) {
         const Event finished = Event::of(completion(busyUntilMs), 0);
@@ -38,9 +41,8 @@ void Recorder::settle() {
         event.facts = finished.facts;
         event.deviceMs = finished.deviceMs;
         event.deviceDelayMs = static_cast<float>(std::max(0.0, busyUntilMs - finished.deviceMs - event.startMs));
-        if (place + 1 == m_events.size())
-            event.ms = nowMs() - event.startMs;
     }
+    add(Event::of(Event::Kind::Launch, "wait for the kernels", waiting.startMs(), waiting.ms()));
 }
 
 void Recorder::addBackground(const Event& event) {
