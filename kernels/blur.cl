@@ -8,7 +8,7 @@
 //   REFLECT  always defined, for border.cl
 //   FLOATS   defined for f32 and f64, whose sums are not rounded
 //   SERIAL   for CPUs: a work-group is one work-item
-//   BYTES    for u8: its weights are whole 256ths, so 16 bits hold the sum of a column
+//   BYTES    defined for u8, whose sums need no saturation
 
 // One sum would keep a CPU waiting for each addition, so it works on a run of vectors.
 #ifdef SERIAL
@@ -49,20 +49,8 @@ __kernel void blur(__global const uchar* src, int src_step, int src_offset,
 
 #else
 
-#ifdef BYTES
-typedef VECTOR(ushort, LANES) Columns;
-#define TO_COLUMNS CONVERT_TO(ushort, LANES)
-#define COLUMN_WEIGHT(distance) (ushort)(256 * weights[distance])
-#define COLUMN_REALS(sums) (TO_REALS(sums) / 256)
-#define PAIR(weight, a, b) ((weight) * ((a) + (b)))
-#else
-typedef Reals Columns;
-#define TO_COLUMNS TO_REALS
-#define COLUMN_WEIGHT(distance) weights[distance]
-#define COLUMN_REALS(sums) (sums)
 // Two huge floats would overflow if they were added first.
 #define PAIR(weight, a, b) ((weight) * (a) + (weight) * (b))
-#endif
 
 // A row's last vector fills up its run.
 #define FOR_RUN _Pragma("unroll") for (int k = 0; k < RUN; ++k)
@@ -85,15 +73,15 @@ __kernel void blur(__global const uchar* src, int src_step, int src_offset,
     for (long y = first_row + first_step; y < end_row; ++y) {
 #define LINE(y) ((__global const Samples*)(src + src_offset + (size_t)inside(y, rows) * src_step))
         for (int first = item * RUN; first < vectors; first += items * RUN) {
-            Columns sums[RUN];
-            FOR_RUN sums[k] = COLUMN_WEIGHT(0) * TO_COLUMNS(LINE(y)[VECTOR_K]);
+            Reals sums[RUN];
+            FOR_RUN sums[k] = weights[0] * TO_REALS(LINE(y)[VECTOR_K]);
             for (int distance = 1; distance <= radius; ++distance) {
-                const Columns weight = COLUMN_WEIGHT(distance);
+                const REAL weight = weights[distance];
                 __global const Samples* above = LINE(y - distance);
                 __global const Samples* below = LINE(y + distance);
-                FOR_RUN sums[k] += PAIR(weight, TO_COLUMNS(above[VECTOR_K]), TO_COLUMNS(below[VECTOR_K]));
+                FOR_RUN sums[k] += PAIR(weight, TO_REALS(above[VECTOR_K]), TO_REALS(below[VECTOR_K]));
             }
-            FOR_RUN ((__global Reals*)columns)[VECTOR_K] = COLUMN_REALS(sums[k]);
+            FOR_RUN ((__global Reals*)columns)[VECTOR_K] = sums[k];
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
 

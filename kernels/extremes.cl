@@ -126,7 +126,6 @@ __kernel void slide_along(__global const uchar* src, __global uchar* dst, ulong 
             __global Samples* out = covered == size ? ROW(Samples, dst, step, y) : (__global Samples*)line;
             __global const T1* ahead = line + leap * channels;
             const size_t vectors = (samples + (size - covered) * channels + 15) / 16;
-#pragma unroll 4
             for (size_t i = 0; i < vectors; ++i)
                 out[i] = EXTREME(((__global const Samples*)line)[i], LOAD_AT(T1, 16, ahead + 16 * i));
         } while (covered < size);

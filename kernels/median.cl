@@ -7,16 +7,25 @@
 //   FLOATS     defined for f32 and f64, which are sorted by their bits. A NaN lies beyond the infinity of its sign.
 //   SIZE       3 or 5
 //   CHANNELS   interleaved channels
-//   LANES      the samples in a vector
+//   LANES      the samples in a vector. Only Clang has 32, which fill a CPU's register with bytes.
 //   ROWS       the rows for each work-item, an even number
 //   RUN        the vectors along a row for each work-item
 //   ALIGNED    defined where neighbours are best taken from aligned vectors
 
 #define RADIUS (SIZE / 2)
 #define REACH (RADIUS * CHANNELS)
+#if LANES == 32
+typedef T1 VECTOR(T1, 32) __attribute__((ext_vector_type(32)));
+#define AS(type, values) (values)
+#undef min
+#undef max
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+#else
+#define AS(type, values) CONVERT_TO(type, LANES)(values)
+#endif
 typedef VECTOR(T1, LANES) Samples;
 typedef VECTOR(KEY, LANES) Keys;
-#define LOAD JOIN(vload, LANES)
 
 // It is its own inverse.
 #ifdef FLOATS
@@ -47,25 +56,25 @@ typedef VECTOR(KEY, LANES) Keys;
 
 Samples load_repeating(__global const T1* row, long first, long samples)
 {
-    T1 lanes[LANES];
+    union { Samples vector; T1 lanes[LANES]; } found;
     for (int lane = 0; lane < LANES; ++lane) {
         const long at = first + lane;
-        lanes[lane] = row[at < 0 ? (at + REACH) % CHANNELS : at < samples ? at : samples - CHANNELS + (at - samples) % CHANNELS];
+        found.lanes[lane] = row[at < 0 ? (at + REACH) % CHANNELS : at < samples ? at : samples - CHANNELS + (at - samples) % CHANNELS];
     }
-    return LOAD(0, lanes);
+    return found.vector;
 }
 
 // The sorted keys of one row of the square around each sample from `x`.
 __attribute__((always_inline))
-void load_sorted(Keys* keys, __global const uchar* src, int src_step, int rows, int samples, long x, int y)
+void load_sorted(Keys* keys, __global const uchar* src, int src_step, int rows, int samples, long x, int y, bool is_inner)
 {
     __global const T1* row = (__global const T1*)(src + (size_t)clamp(y, 0, rows - 1) * src_step);
     Samples found[SIZE];
-    if (x >= REACH && x + LANES + REACH <= samples) {
+    if (is_inner) {
 #ifdef ALIGNED
         __global const Samples* centre = (__global const Samples*)(row + x);
         const union { Samples vectors[3]; T1 lanes[3 * LANES]; } near = {{centre[-1], centre[0], centre[1]}};
-#define NEIGHBOURS(distance) LOAD(0, near.lanes + LANES + (distance))
+#define NEIGHBOURS(distance) JOIN(vload, LANES)(0, near.lanes + LANES + (distance))
 #else
 #define NEIGHBOURS(distance) LOAD_AT(T1, LANES, row + x + (distance))
 #endif
@@ -73,7 +82,7 @@ void load_sorted(Keys* keys, __global const uchar* src, int src_step, int rows, 
     } else {
         FOR_EACH(i, SIZE) found[i] = load_repeating(row, x + (i - RADIUS) * CHANNELS, samples);
     }
-    FOR_EACH(i, SIZE) keys[i] = IN_ORDER(CONVERT_TO(KEY, LANES)(found[i]));
+    FOR_EACH(i, SIZE) keys[i] = IN_ORDER(AS(KEY, found[i]));
 #define ORDER(i, j) SORT_TWO(keys[i], keys[j])
 #if SIZE == 3
     ORDER(0, 1) ORDER(1, 2) ORDER(0, 1)
@@ -89,15 +98,15 @@ Samples median_of(const Keys* middle, const Keys* row)
 {
     Keys found = middle[SIZE];
     FOR_EACH(i, SIZE) found = min(found, max(middle[i], row[SIZE - 1 - i]));
-    return CONVERT_TO(T1, LANES)(IN_ORDER(found));
+    return AS(T1, IN_ORDER(found));
 }
 
 // Makes the vector at `x` in each of the rows from `top`, two rows at a time.
 __attribute__((always_inline))
 void median_down(__global const uchar* src, int src_step, __global uchar* dst, int dst_step, int rows, int samples,
-                 long x, int top)
+                 long x, int top, bool is_inner)
 {
-#define ROW_AT(keys, y) load_sorted(keys, src, src_step, rows, samples, x, y)
+#define ROW_AT(keys, y) load_sorted(keys, src, src_step, rows, samples, x, y, is_inner)
 #define RESULT(y) *(__global Samples*)((__global T1*)(dst + (size_t)(y) * dst_step) + x)
     // The first result's top row, and the shared rows that follow it.
     Keys above[SIZE];
@@ -112,7 +121,8 @@ void median_down(__global const uchar* src, int src_step, __global uchar* dst, i
     MERGE(shared, SIZE)
 #endif
     ROW_AT(newest, top + RADIUS - 1);
-    for (int y = top; y < min(top + ROWS, rows); y += 2) {
+    for (int done = 0; done < ROWS && top + done < rows; done += 2) {
+        const int y = top + done;
         Keys second[SIZE];
         ROW_AT(second, y + RADIUS);
         FOR_EACH(i, SIZE) newest[SIZE + i] = second[i];
@@ -148,6 +158,11 @@ __kernel void median(__global const uchar* src, int src_step, int src_offset, __
     const long top = (long)band * ROWS;
     if (top >= rows)
         return;
-    for (int v = 0; v < RUN && (v == 0 || left + v * LANES < samples); ++v)
-        median_down(src + src_offset, src_step, dst + dst_offset, dst_step, rows, samples, left + v * LANES, top);
+#define MEDIAN_DOWN(x, is_inner) median_down(src + src_offset, src_step, dst + dst_offset, dst_step, rows, samples, x, top, is_inner)
+    for (long x = left; x < left + RUN * LANES && x < samples; x += LANES) {
+        if (x >= REACH && x + LANES + REACH <= samples)
+            MEDIAN_DOWN(x, true);
+        else
+            MEDIAN_DOWN(x, false);
+    }
 }

@@ -9,6 +9,7 @@
 // Build options:
 //   T1       the sample type
 //   FLOATS   defined for f32 and f64
+//   BYTES    defined for u8
 //   REAL     float, or double for f64
 //   LOWEST   for integers: the value whose key is 0
 //   LIMBS    1, 2 for s32, and 4 for floats
@@ -94,6 +95,28 @@ void add_samples(Part* part, __global const T1* samples, int count, __global con
     }
 }
 
+#if defined(SERIAL) && defined(BYTES)
+// The same for the pixels of a word from `first` on. A CPU takes them all at once, which needs no guess at their number.
+void add_bytes(Part* part, __global const uchar16* word, uchar first, uchar count)
+{
+    const uchar16 places = (uchar16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) - first;
+    const uchar16 in_left = as_uchar16(places < (uchar16)(count));
+    const uchar16 in_right = as_uchar16(places + (uchar)16 < (uchar16)(count));
+    const uchar16 right = word[first + count > 16];
+    const uchar16 highs = max(word[0] & in_left, right & in_right);
+    const uchar16 lows = max(~word[0] & in_left, ~right & in_right);
+    const ushort16 sums = convert_ushort16(word[0] & in_left) + convert_ushort16(right & in_right);
+    const uchar16 both = max((uchar16)(highs.lo, lows.lo), (uchar16)(highs.hi, lows.hi));
+    uchar16 folded = max(both, as_uchar16(as_ulong2(both) >> 32));
+    folded = max(folded, as_uchar16(as_ulong2(folded) >> 16));
+    folded = max(folded, as_uchar16(as_ulong2(folded) >> 8));
+    const ulong2 fours = as_ulong2(sums.lo + sums.hi);
+    part->maxima[4] = folded.s8 | ~0xffu;
+    part->maxima[5] = folded.s0;
+    part->sums[3] = (fours.x + fours.y) * 0x0001000100010001UL >> 48;
+}
+#endif
+
 // OpenCL promises atomics of 32 bits only, so the carry goes by hand.
 void commit(const Part* part, uint left, uint top, __global uint* record)
 {
@@ -159,7 +182,12 @@ __kernel void measure(__global const uchar* src, int src_step, int src_offset, L
             const size_t object = objects[run];
             Part part = {{~x, ~y, x + count - 1, y},
                          {count, count * (x - 32 * first_word) + count * (count - 1) / 2, count * (y - top)}};
-            add_samples(&part, (__global const T1*)(src + src_offset + (size_t)y * src_step) + x, count, bounds + object * RECORD);
+            __global const T1* row = (__global const T1*)(src + src_offset + (size_t)y * src_step);
+#if defined(SERIAL) && defined(BYTES)
+            add_bytes(&part, (__global const uchar16*)row + 2 * word, x % 32, count);
+#else
+            add_samples(&part, row + x, count, bounds + object * RECORD);
+#endif
             if (!gather(&part, object, owners, slots))
                 commit(&part, 32 * first_word, top, records + object * RECORD);
         }

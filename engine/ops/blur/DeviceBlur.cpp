@@ -59,6 +59,35 @@ bool blurInTiles(const DeviceCall& call, const std::vector<double>& outwards) {
     return true;
 }
 
+/// False unless it is a CPU, and the image one wide enough channel of bytes.
+bool blurBytes(const DeviceCall& call, const std::vector<double>& outwards) {
+    const Device& device = call.src.device();
+    const Shape& shape = call.src.shape();
+    if (!device.info().prefersSerialWork() || shape.depth != Depth::U8 || shape.channels > 1 || shape.width < 64)
+        return false;
+    const auto radius = static_cast<int>(outwards.size()) - 1;
+    std::vector<std::int16_t> weights(2 * outwards.size());
+    for (int tap = 0; tap <= 2 * radius; ++tap)
+        weights[tap] = static_cast<std::int16_t>(256 * outwards[std::abs(tap - radius)]);
+    const std::size_t margin = roundUp(radius + 1, 16);
+    const std::size_t bands = std::min(4 * device.info().computeUnits, shape.height);
+    const auto program =
+        call.cache.get(device, {"blur", sourceOf({kernels::border, kernels::blur_bytes})}, {"-D REFLECT"});
+    auto& buffers = call.states.get<BlurBuffers>();
+    Kernel kernel(*program, "blur", argumentNames);
+    const Steps steps{static_cast<std::int64_t>(divideUp(shape.height, bands)),
+                      std::int64_t{shape.width / 32} * (radius + 2)};
+    runInPieces(kernel, steps, call.stop, [&](std::int64_t first, std::int64_t end) {
+        kernel.args(
+            KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst), 1, radius,
+            buffers.weights.filled(device, std::as_bytes(std::span(weights))), static_cast<int>(margin),
+            buffers.rows.reserve(device, bands * (roundUp(shape.width, 16) + 2 * margin) * sizeof(std::int16_t)), first,
+            end);
+        return kernel.run({bands, 1}, WorkSize{1, 1});
+    });
+    return true;
+}
+
 } // namespace
 
 void deviceBlur(const DeviceCall& call) {
@@ -66,14 +95,14 @@ void deviceBlur(const DeviceCall& call) {
     const Shape& shape = call.src.shape();
 
     const std::vector<double> doubles = blurWeights(call.values.number("sigma"), shape.depth);
-    if (blurInTiles(call, doubles))
+    if (blurInTiles(call, doubles) || blurBytes(call, doubles))
         return;
     BuildOptions options = optionsFor(shape.depth);
     const bool isSerial = device.info().prefersSerialWork();
     const std::size_t lanes = isSerial ? 16 : 8;
     if (isSerial)
         options.emplace_back("-D SERIAL");
-    if (isSerial && shape.depth == Depth::U8)
+    if (shape.depth == Depth::U8)
         options.emplace_back("-D BYTES");
     const auto program = programFor(call, options);
     const std::vector<float> floats(doubles.begin(), doubles.end());

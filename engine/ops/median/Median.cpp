@@ -60,11 +60,13 @@ void onDevice(const DeviceCall& call) {
     const Shape& shape = call.src.shape();
     const bool isCpu = device.info().kind == DeviceKind::Cpu;
     const int size = call.values.whole("size");
-    const std::size_t lanes = isCpu ? 16 : 4;
+    const bool takesWideVectors = device.info().isPocl() && sampleBytes(shape.depth) == 1 &&
+                                  call.src.step() % 32 == 0 && call.dst.step() % 32 == 0 && call.dst.offset() == 0;
+    const std::size_t lanes = !isCpu ? 4 : takesWideVectors ? 32 : 16;
     // On a CPU the small square is bound by memory, and many rows at once push each other out of the cache.
     const bool goesAlongRows = isCpu && size == 3;
     const std::size_t rows = goesAlongRows ? 2 : 16;
-    const std::size_t run = goesAlongRows ? 32 : 1;
+    const std::size_t run = goesAlongRows ? 256 : 1;
     const std::string type =
         shape.depth == Depth::F64 ? "long" : openClType(shape.depth == Depth::F32 ? Depth::S32 : shape.depth);
     // A GPU compares whole registers, and would only cut narrower results back to size.

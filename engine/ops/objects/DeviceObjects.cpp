@@ -19,6 +19,8 @@ std::shared_ptr<Program> programFor(ProgramCache& cache, const UMat& grey) {
     options.insert(options.end(),
                    {depth == Depth::F64 ? "-D REAL=double" : "-D REAL=float",
                     fmt::format("-D LIMBS={}", record.limbs()), fmt::format("-D MAXIMA={}", record.maxima())});
+    if (depth == Depth::U8)
+        options.emplace_back("-D BYTES");
     if (!isFloat(depth))
         options.push_back(fmt::format("-D LOWEST={}", limits(depth).lowest));
     std::ranges::copy(DeviceLabels::options(grey.device().info()), std::back_inserter(options));
