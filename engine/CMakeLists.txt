@@ -12,6 +12,9 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate libheif>=1.12 libop
 find_package(nlohmann_json 3.11 REQUIRED)
 pkg_check_modules(DWARF REQUIRED IMPORTED_TARGET libdw)
 
+# Only for their headers. The libraries are loaded at the first video.
+pkg_check_modules(FFMPEG REQUIRED libavformat>=59 libavcodec libavutil libswscale)
+
 add_subdirectory(watch/layer)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
@@ -19,6 +22,7 @@ list(FILTER sources EXCLUDE REGEX "/(watch/layer/[^/]+|Guest.cpp)$")
 add_library(umatscope_engine STATIC ${sources})
 umatscope_join_folders(umatscope_engine)
 target_include_directories(umatscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(umatscope_engine SYSTEM PRIVATE ${FFMPEG_INCLUDE_DIRS})
 target_compile_definitions(umatscope_engine PUBLIC CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
                                                    CL_HPP_MINIMUM_OPENCL_VERSION=120)
 target_link_libraries(umatscope_engine PUBLIC umatscope_kernels OpenCL::OpenCL fmt::fmt Threads::Threads

@@ -32,5 +32,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, which dpkg-shlibdeps cannot see. PoCL also runs ld. Images are decoded by the linked
 # libraries and by QtGui itself, so Qt's image plugins serve only for pasting unusual clipboard formats.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, qt6-image-formats-plugins, pocl-opencl-icd | opencl-icd, binutils, fonts-dejavu-core, fonts-inter, fonts-jetbrains-mono")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, oclgrind")
+string(REGEX MATCH "^[0-9]+" avformat ${FFMPEG_libavformat_VERSION})
+string(REGEX MATCH "^[0-9]+" swscale ${FFMPEG_libswscale_VERSION})
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, oclgrind, libavformat${avformat}, libavdevice${avformat}, libswscale${swscale}")
 include(CPack)

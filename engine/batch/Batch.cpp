@@ -9,12 +9,14 @@
 #include "engine/batch/CheckedRun.h"
 #include "engine/batch/ObjectCsv.h"
 #include "engine/batch/OutputPlan.h"
+#include "engine/batch/PageFeed.h"
+#include "engine/batch/PageWriter.h"
 #include "engine/batch/ReadAhead.h"
 #include "engine/batch/WholeStack.h"
 #include "engine/files/Folders.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/files/Sidecars.h"
-#include "engine/files/tiff/TiffWriter.h"
+#include "engine/files/video/Video.h"
 #include "engine/own/OwnRun.h"
 #include "engine/own/checking/Checking.h"
 #include "engine/platform/Interrupts.h"
@@ -55,7 +57,8 @@ public:
         // Where results are saved, Ctrl+C has to wait until the messages and the tables agree with them.
         std::optional<DeferredInterrupts> interrupts;
         const std::vector<Path>& paths = m_order.images;
-        if (!m_order.output.empty() && (paths.size() > 1 || !m_order.objects.empty() || !m_order.values.empty()))
+        const bool hasTables = !m_order.objects.empty() || !m_order.values.empty();
+        if ((!m_order.output.empty() && (paths.size() > 1 || hasTables)) || cameraNumberOf(paths.front()))
             m_stop = interrupts.emplace().token();
         announce();
         for (std::size_t i = 0; i < paths.size() && !DeferredInterrupts::hasCome(); ++i) {
@@ -82,7 +85,7 @@ public:
 private:
     void announce() const {
         for (const Path& folder : m_order.folders) {
-            if (const std::string skipped = skippedText(folder); !skipped.empty())
+            if (const std::string skipped = skippedText(folder, m_order.takesVideos); !skipped.empty())
                 m_listener.notice(folder.string() + ": " + skipped);
         }
         if (m_order.wholeStack && m_order.images.size() > 1)
@@ -93,7 +96,7 @@ private:
     /// Saves what describes the results. Gives false if a table cannot be saved.
     bool conclude() {
         finishWrites(0);
-        if (DeferredInterrupts::hasCome())
+        if (DeferredInterrupts::hasCome() && m_done < m_order.images.size())
             m_listener.notice(
                 fmt::format("Stopped with {} of {} done.", m_done, counted(m_order.images.size(), "image")));
         if (m_done == 0) {
@@ -122,10 +125,9 @@ private:
     }
 
     void process(const Document& document) {
-        if (m_order.allPages && document.decoded.pages > 1) {
+        if (m_order.goesThrough(document)) {
             finishWrites(0);
             processStack(document);
-            ++m_done;
             return;
         }
         if (m_order.allDevices) {
@@ -137,7 +139,7 @@ private:
             m_log.tell(run(document, {}, false).first);
         }
         auto [row, result] = run(document, {}, true);
-        if (document.decoded.pages > 1)
+        if (document.decoded.pages > 1 && !m_order.frames)
             row.report.notices.push_back(fmt::format("Only page {} of {} is done. --page all does every page.",
                                                      document.page, document.decoded.pages));
         std::future<Notices> written;
@@ -209,68 +211,141 @@ private:
         ++m_done;
     }
 
+    /// 0 for a camera without an end.
+    int pagesToDo(const Document& first) const {
+        return first.decoded.isLive ? m_order.frames.value_or(0)
+                                    : std::min(m_order.frames.value_or(INT_MAX), first.decoded.pages - first.page + 1);
+    }
+
     void processStack(const Document& first) {
-        const std::optional<Chosen> chosen =
-            m_order.wholeStack ? std::optional(chooseForStack(m_engine, m_order.recipe, first, m_stop)) : std::nullopt;
-        const Path output = m_order.output.empty() ? Path() : m_outputs.claim(first.path, {}, true);
-        const ScopeExit forgetThresh([this] { m_stackThresh = {}; });
-        std::vector<std::string> command;
-        const auto runPages = [&](TiffWriter* writer) {
-            forEachPage(first, [&](const Document& page) {
-                m_listener.reach({page.path, m_place.image, page.page, first.decoded.pages});
-                StopCheck(m_stop).throwIfStopped(HUGE_VAL);
-                auto [row, result] = run(page, chosen, true);
-                // A default that follows the data's range holds for all pages, as in the window. A blank page has none.
-                if (const Range& range = row.report.selected.range;
-                    row.report.selectsByThresh() && range.lowest < range.highest &&
-                    m_order.recipe.chain.chooser() == nullptr && !m_stackThresh.has(key::thresh))
-                    m_stackThresh.set(key::thresh, row.report.selection()[key::thresh]);
-                if (page.page == 1 && writer != nullptr && first.decoded.hasUnkeptAxes)
-                    row.report.notices.emplace_back("The result keeps the pages' order, but not their channels, slices "
-                                                    "and frames. With --channel it keeps those.");
-                row.output = output;
-                if (page.page == 1)
-                    noteReplacing(row);
-                if (page.page == 1)
-                    command = row.command;
-                row.command = command;
-                if (writer == nullptr) {
-                    m_log.tell(row);
-                    return;
-                }
-                writer->add(pageOf(page, result, row));
-                m_log.hold(row);
-            });
-        };
+        if (m_order.allDevices)
+            throw Error::ofUsage("--device all races on one page. Give --frames 1");
+        const Path output = m_order.output.empty() ? Path() : m_outputs.claim(first.path, {}, true, first.isFootage());
+        std::exception_ptr cameraFailure;
         if (output.empty()) {
-            runPages(nullptr);
-            return;
+            cameraFailure = runPages(first, output, nullptr);
+        } else {
+            saveAtomically(output, [&](std::ostream& stream) {
+                PageWriter writer(stream, output, first, pagesToDo(first));
+                cameraFailure = runPages(first, output, &writer);
+                writer.finish();
+            });
+            m_log.release();
         }
-        saveAtomically(output, [&](std::ostream& stream) {
-            if (!isTiffName(output))
-                throw Error(fmt::format("only TIFF (.tif) holds all {} pages", first.decoded.pages));
-            TiffWriter writer(stream, first.decoded.axes.value_or(StackAxes{.slices = first.decoded.pages}));
-            runPages(&writer);
-        });
-        m_log.release();
+        ++m_done;
+        if (cameraFailure)
+            std::rethrow_exception(cameraFailure);
+    }
+
+    /// What a camera has given cannot be had again, so it is kept when Ctrl+C or a failure ends the camera. That
+    /// failure is given back.
+    std::exception_ptr runPages(const Document& first, const Path& output, PageWriter* writer) {
+        const int count = pagesToDo(first) > 0 ? pagesToDo(first) : INT_MAX;
+        const std::optional<Chosen> chosen =
+            m_order.wholeStack ? std::optional(chooseForStack(m_engine, m_order.recipe, first, count, m_stop))
+                               : std::nullopt;
+        const ScopeExit forgetThresh([this] { m_stackThresh = {}; });
+        const bool takesYuv = !m_order.verify && first.channel <= Channel::Blue && first.band.empty() &&
+                              !first.noData.value && !m_order.recipe.chain.runsApart();
+        PageFeed feed(first, m_order.recipe.chain.looksBack(), count, takesYuv);
+        std::vector<std::string> command;
+        std::exception_ptr cameraFailure;
+        int dropped = 0;
+        for (int done = 0; !(first.decoded.isLive && m_stop.stop_requested()); ++done) {
+            const std::optional<Document> page = nextOf(feed, first.decoded.isLive ? &cameraFailure : nullptr);
+            if (!page)
+                break;
+            m_listener.reach({page->path, m_place.image, page->page - first.page + 1, pagesToDo(first)});
+            StopCheck(first.decoded.isLive ? std::stop_token() : m_stop).throwIfStopped(HUGE_VAL);
+            dropped += page->decoded.droppedFrames;
+            if (page->isFootage())
+                keepBusFed(feed, *page, done);
+            auto [row, result] = run(*page, chosen, true);
+            keepDefaultThresh(row.report);
+            row.output = output;
+            if (done == 0) {
+                noteFirstPage(row, first);
+                command = row.command;
+            }
+            row.command = command;
+            if (writer != nullptr)
+                writer->add(pageOf(*page, result, row), *page, row.report.notices);
+            writer != nullptr ? m_log.hold(row) : m_log.tell(row);
+        }
+        noteEnd(first, feed, dropped);
+        return cameraFailure;
+    }
+
+    static std::optional<Document> nextOf(PageFeed& feed, std::exception_ptr* failure) {
+        try {
+            return feed.next();
+        } catch (const Error&) {
+            if (failure == nullptr)
+                throw;
+            *failure = std::current_exception();
+            return std::nullopt;
+        }
+    }
+
+    /// Once the first run has chosen the device, frames are read into its pinned memory, and each is uploaded while the
+    /// one before it is worked on.
+    void keepBusFed(PageFeed& feed, const Document& page, int done) {
+        // Beside those that wait: the one that is being read, this one, and two that the engine and the feed still
+        // hold.
+        constexpr std::size_t framesInUse = PageFeed::depth + 4;
+        if (done == 1 && (page.decoded.coded || page.decoded.image.channels() == 1)) {
+            std::vector<Image> blanks(framesInUse);
+            std::ranges::generate(blanks,
+                                  [&] { return m_engine.evaluator.blankForUpload(page.source.stored().shape()); });
+            feed.stock(blanks);
+        }
+        if (const Document* next = feed.peek(); next != nullptr && !m_order.recipe.chain.runsApart())
+            m_engine.evaluator.expect(next->source);
+    }
+
+    /// A default that follows the data's range holds for all pages, as in the window. A blank page has none.
+    void keepDefaultThresh(const Report& report) {
+        if (const Range& range = report.selected.range; report.selectsByThresh() && range.lowest < range.highest &&
+                                                        m_order.recipe.chain.chooser() == nullptr &&
+                                                        !m_stackThresh.has(key::thresh))
+            m_stackThresh.set(key::thresh, report.selection()[key::thresh]);
+    }
+
+    void noteFirstPage(RunRow& row, const Document& first) const {
+        if (isTiffName(row.output) && first.decoded.hasUnkeptAxes)
+            row.report.notices.emplace_back("The result keeps the pages' order, but not their channels, slices "
+                                            "and frames. With --channel it keeps those.");
+        noteReplacing(row);
+    }
+
+    void noteEnd(const Document& first, const PageFeed& feed, int droppedFrames) {
+        for (const std::string& notice : first.decoded.isLive ? Notices() : feed.lastNotices())
+            m_log.notice(first.path, notice);
+        if (droppedFrames > 0)
+            m_log.notice(first.path, "The camera was faster than the chain for so long that " +
+                                         counted(droppedFrames, "frame") + " had to be dropped.");
     }
 
     std::pair<RunRow, Image> run(const Document& document, const std::optional<Chosen>& chosen, bool listsObjects) {
         Request request = m_order.recipe.requestFor(document);
         request.keepsAll = m_order.verify;
         request.keepsOnlyResult = !m_order.verify && m_order.repeat == 1 && !request.chain.runsApart();
-        request.stop = m_stop;
+        request.stop = document.decoded.isLive ? std::stop_token() : m_stop;
         request.chosen = chosen;
-        request.mayBeBlank = m_order.allPages && document.decoded.pages > 1;
-        if (document.page > 1 && request.reference.pages == document.decoded.pages)
-            request.reference = readReference(request.reference.path, m_order.open, document.page);
+        const bool isOneOfMany = m_order.goesThrough(document);
+        request.mayBeBlank = isOneOfMany;
+        if (document.page > 1 && request.reference.pages > 1 && request.reference.pages == document.decoded.pages)
+            request.reference = referenceFor(document.page);
         request.chain.selector().values.take(m_stackThresh);
         auto [evaluation, result] = runChecked(
             m_engine, m_order, m_listener,
-            document.path.string() + (m_order.allPages ? fmt::format(", page {}", document.page) : ""), request);
+            document.path.string() + (m_order.allPages || isOneOfMany ? fmt::format(", page {}", document.page) : ""),
+            request, !document.isFootage() || !m_order.output.empty());
+        const std::optional<double> share =
+            m_listener.wantsShares() || !m_order.values.empty() ? evaluation.selectedShare() : std::nullopt;
         std::ostringstream objects;
         if (!m_order.objects.empty() && listsObjects)
-            writeObjectRows(objects, *evaluation.objects(), document);
+            writeObjectRows(objects, *evaluation.objects(), document, m_log.hasTimes());
         if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
             evaluation.extend([this] { m_engine.finishStoring(); });
 
@@ -289,8 +364,19 @@ private:
                        .report = std::move(report),
                        .objects = std::move(objects).str(),
                        .command = commandFor(document),
+                       .share = share,
                        .problems = problems},
                 result};
+    }
+
+    /// Its file stays open, since finding a video's frames anew for each would take ever longer.
+    Reference referenceFor(int page) {
+        Reference reference = m_order.recipe.reference;
+        if (!m_reference.file)
+            m_reference = {reference.path, std::make_shared<ImageSource>(m_order.open(reference.path))};
+        m_reference.select(m_reference.decode({page, Channel::All}), {false});
+        reference.image = m_reference.source.image;
+        return reference;
     }
 
     /// A kernel that is compared may be called verified, so it first gets the glance that the window gives each text.
@@ -316,7 +402,9 @@ private:
         }
         std::vector<std::string> words{"umatscope", "run", document.path.string()};
         std::ranges::move(runOptions(m_order.recipe, document, chainWords), std::back_inserter(words));
-        if (m_order.allPages && document.decoded.pages > 1)
+        if (m_order.frames)
+            words.insert(words.end(), {"--frames", std::to_string(*m_order.frames)});
+        else if (m_order.goesThrough(document) && document.page == 1 && !document.decoded.isLive)
             words.insert(words.end(), {"--page", "all"});
         if (m_order.wholeStack && document.decoded.pages > 1)
             words.emplace_back("--whole-stack");
@@ -370,6 +458,7 @@ private:
     std::deque<std::pair<RunRow, std::future<Notices>>> m_writes;
     std::stop_token m_stop;
     Values m_stackThresh;
+    Document m_reference;
     std::optional<std::pair<StepReport, std::vector<KernelProblem>>> m_glanced;
     /// The images that are done and saved.
     std::size_t m_done = 0;

@@ -9,7 +9,8 @@ namespace umatscope {
 /// Whoever shows what a batch does. It is called on the batch's own thread, in the order of the inputs.
 class BatchListener {
 public:
-    /// Where a batch stands. Both count from 1, and `page` is 0 unless it goes through a stack.
+    /// Where a batch stands. Both count from 1, and `page` is 0 unless it goes through a stack. A camera has 0 `pages`
+    /// if it has no end.
     struct Place {
         Path path;
         std::size_t image = 1;
@@ -20,6 +21,8 @@ public:
     virtual ~BatchListener() = default;
 
     virtual void reach(const Place& place) = 0;
+    /// Whether it shows the selected share, which costs a pass over the result.
+    virtual bool wantsShares() const = 0;
     /// For each run, as soon as it has ended.
     virtual void hearKernels(const Report& report) = 0;
     /// A row is put into words at once, and told only once its result is saved, which for a stack is much later.

@@ -1,5 +1,6 @@
 #include "engine/batch/BatchLog.h"
 
+#include "engine/base/Bytes.h"
 #include "engine/base/Text.h"
 #include "engine/batch/ObjectCsv.h"
 #include "engine/recipe/CommandText.h"
@@ -10,13 +11,17 @@ namespace umatscope {
 namespace {
 
 constexpr std::string_view valuesHeading =
-    "file,page,channel,result,method,type,thresh,bounds,objects,notices,error,command\r\n";
+    "file,page,channel,result,method,type,thresh,bounds,objects,notices,error,command";
 
 std::string optionalCell(const std::string& text) {
     return text.empty() ? "" : textCell(text);
 }
 
-std::string valuesRow(const RunRow& row) {
+std::string numberCell(std::optional<double> number) {
+    return number ? fmt::format("{}", *number) : "";
+}
+
+std::string valuesRow(const RunRow& row, bool hasTimes) {
     const Values values = row.report.selection();
     const Step& selector = row.report.selector().step;
     // A selection is named by its trigger where that is a word, and bounded by its list of numbers.
@@ -30,18 +35,20 @@ std::string valuesRow(const RunRow& row) {
     std::vector<std::string> command = row.command;
     if (!row.output.empty())
         command.insert(command.end(), {"-o", row.output.string()});
-    return fmt::format("{},{},{},{},{},{},{},{},{},{},,{}\r\n", textCell(row.subject.path.string()), row.subject.page,
+    return fmt::format("{},{},{},{},{},{},{},{},{},{},,{}{}\r\n", textCell(row.subject.path.string()), row.subject.page,
                        textCell(row.subject.channel), optionalCell(row.output.string()), optionalCell(method),
                        optionalCell(valueText(values[key::type])), valueText(values[key::thresh]), optionalCell(bounds),
                        row.report.objects() ? std::to_string(*row.report.objects()) : "",
-                       optionalCell(join(row.report.notices, " ")), textCell(shellLine(command)));
+                       optionalCell(join(row.report.notices, " ")), textCell(shellLine(command)),
+                       hasTimes ? ',' + numberCell(row.subject.seconds) + ',' + numberCell(row.share) : "");
 }
 
 } // namespace
 
 BatchLog::BatchLog(const BatchOrder& order, BatchListener& listener)
-    : m_order(order), m_listener(listener), m_objects(order.objects, objectHeading()),
-      m_values(order.values, valuesHeading) {}
+    : m_order(order), m_listener(listener), m_hasTimes(order.hasFootage()),
+      m_objects(order.objects, objectHeading(m_hasTimes)),
+      m_values(order.values, fmt::format("{}{}\r\n", valuesHeading, m_hasTimes ? ",time_s,share" : "")) {}
 
 void BatchLog::tell(const RunRow& row) {
     hold(row);
@@ -51,12 +58,14 @@ void BatchLog::tell(const RunRow& row) {
 void BatchLog::hold(const RunRow& row) {
     m_objects.add(row.objects);
     if (!m_order.values.empty())
-        m_values.add(valuesRow(row));
+        m_values.add(valuesRow(row, m_hasTimes));
     m_heldReplacesFile = m_heldReplacesFile || row.replacesFile;
-    Line& line =
-        m_held.emplace_back(Line{m_listener.describe(row), row.objects.empty() ? std::nullopt : row.report.objects()});
-    std::ranges::copy_if(row.report.notices, std::back_inserter(line.notices),
+    if (!row.objects.empty())
+        m_heldObjects = m_heldObjects.value_or(0) + row.report.objects().value_or(0);
+    std::vector<std::string> notices;
+    std::ranges::copy_if(row.report.notices, std::back_inserter(notices),
                          [&](const std::string& notice) { return m_noticed.emplace(row.subject.path, notice).second; });
+    m_held.add(ByteWriter()(m_listener.describe(row), notices).bytes());
 }
 
 void BatchLog::release() {
@@ -66,24 +75,34 @@ void BatchLog::release() {
             table->retireOldFile();
     }
     m_heldReplacesFile = false;
-    for (const Line& line : std::exchange(m_held, {})) {
-        m_listener.tell(line.text, line.notices);
-        if (line.objects)
-            m_objectCount = m_objectCount.value_or(0) + *line.objects;
-    }
+    m_held.drain([this](const std::string& bytes) {
+        std::string description;
+        std::vector<std::string> notices;
+        ByteReader{bytes}(description, notices);
+        m_listener.tell(description, notices);
+    });
+    if (const std::optional<std::size_t> objects = std::exchange(m_heldObjects, {}))
+        m_objectCount = m_objectCount.value_or(0) + *objects;
 }
 
 void BatchLog::drop() {
     m_held.clear();
+    m_heldObjects.reset();
     m_heldReplacesFile = false;
     m_objects.takeBack();
     m_values.takeBack();
 }
 
+void BatchLog::notice(const Path& input, const std::string& text) {
+    if (m_noticed.emplace(input, text).second)
+        m_listener.notice(text);
+}
+
 void BatchLog::fail(const Path& input, const Error& error) {
     drop();
     m_listener.fail(input, error);
-    m_values.add(fmt::format("{},,,,,,,,,,{},\r\n", textCell(input.string()), textCell(error.what())));
+    m_values.add(
+        fmt::format("{},,,,,,,,,,{},{}\r\n", textCell(input.string()), textCell(error.what()), m_hasTimes ? ",," : ""));
     m_values.keep();
     ++m_failures;
 }

@@ -3,6 +3,7 @@
 #include "engine/batch/BatchListener.h"
 #include "engine/batch/BatchOrder.h"
 #include "engine/batch/BatchTable.h"
+#include "engine/batch/Spool.h"
 
 #include <set>
 
@@ -19,6 +20,8 @@ public:
     void hold(const RunRow& row);
     void release();
     void drop();
+    /// For what no row has said of that input.
+    void notice(const Path& input, const std::string& text);
     void fail(const Path& input, const Error& error);
 
     /// Saves the tables. Gives false, after saying why, if that fails.
@@ -26,20 +29,18 @@ public:
 
     /// Those of the rows that have been told.
     const std::optional<std::size_t>& objects() const { return m_objectCount; }
+    bool hasTimes() const { return m_hasTimes; }
     std::size_t failures() const { return m_failures; }
 
 private:
-    struct Line {
-        std::string text;
-        std::optional<std::size_t> objects;
-        std::vector<std::string> notices;
-    };
-
     const BatchOrder& m_order;
     BatchListener& m_listener;
+    bool m_hasTimes;
     BatchTable m_objects;
     BatchTable m_values;
-    std::vector<Line> m_held;
+    /// Each is a description and its notices.
+    Spool m_held;
+    std::optional<std::size_t> m_heldObjects;
     bool m_heldReplacesFile = false;
     std::set<std::pair<Path, std::string>> m_noticed;
     std::size_t m_failures = 0;

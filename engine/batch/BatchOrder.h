@@ -26,6 +26,10 @@ struct BatchOrder {
     bool keepsExisting = false;
 
     bool allPages = false;
+    /// The most pages of one input to do, from the recipe's page on.
+    std::optional<int> frames;
+    /// Folders give their videos too, with all their frames.
+    bool takesVideos = false;
     /// The method chooses once for all pages of a file.
     bool wholeStack = false;
     bool allDevices = false;
@@ -34,6 +38,10 @@ struct BatchOrder {
 
     /// Adds a file, or the images of a folder.
     void addInput(const Path& path);
+    /// Whether any input is a video or a camera. The tables then have more columns.
+    bool hasFootage() const;
+    /// Whether to go through the pages from that one on.
+    bool goesThrough(const Document& first) const;
 };
 
 } // namespace umatscope

@@ -40,11 +40,11 @@ void check(Engine& engine, const BatchOrder& order, Evaluation& evaluation) {
 } // namespace
 
 std::pair<Evaluation, Image> runChecked(Engine& engine, const BatchOrder& order, BatchListener& listener,
-                                        const std::string& subject, const Request& request) {
+                                        const std::string& subject, const Request& request, bool needsResult) {
     try {
         Image result;
-        Evaluation evaluation =
-            engine.evaluator.evaluate(request, Purpose::Chain, [&](Evaluation& made) { result = made.holdResult(); });
+        Evaluation evaluation = engine.evaluator.evaluate(
+            request, Purpose::Chain, [&](Evaluation& made) { result = needsResult ? made.holdResult() : Image(); });
         requireKnownValues(evaluation.report());
         if (request.chain.measures() && !evaluation.objects())
             throw Error(evaluation.report().steps.back().notices.front());

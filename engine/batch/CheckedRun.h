@@ -6,9 +6,9 @@
 
 namespace umatscope {
 
-/// Evaluates a request of a batch as its order asks, and brings its result to the host.
+/// Evaluates a request of a batch as its order asks, and brings its result to the host if it `needsResult`.
 /// Throws Error, naming `subject`, also if it is to be verified and differs.
 std::pair<Evaluation, Image> runChecked(Engine& engine, const BatchOrder& order, BatchListener& listener,
-                                        const std::string& subject, const Request& request);
+                                        const std::string& subject, const Request& request, bool needsResult);
 
 } // namespace umatscope

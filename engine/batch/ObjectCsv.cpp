@@ -6,17 +6,20 @@
 
 namespace umatscope {
 
-std::string objectHeading() {
+std::string objectHeading(bool hasTimes) {
     std::string heading = "file,page,id,";
     for (const Column& column : tableOf(0, {}).columns)
         heading.append(column.name) += ',';
-    return heading + "calibrated_area,unit\r\n";
+    return heading + "calibrated_area,unit" + (hasTimes ? ",time_s" : "") + "\r\n";
 }
 
-void writeObjectRows(std::ostream& out, const Table& objects, const Document& document) {
+void writeObjectRows(std::ostream& out, const Table& objects, const Document& document, bool hasTimes) {
     const std::string file = textCell(document.isFile() ? document.path.string() : document.title());
     const std::optional<PixelSize>& size = document.decoded.metadata.pixelSize;
     const std::string unit = size ? textCell(size->unit + "²") : "";
+    const std::string time = !hasTimes              ? ""
+                             : document.isFootage() ? fmt::format(",{}", *document.decoded.seconds)
+                                                    : ",";
     std::string line;
     std::vector<double> values(objects.columns.size());
     for (std::size_t row = 0; row < objects.size; ++row) {
@@ -28,7 +31,7 @@ void writeObjectRows(std::ostream& out, const Table& objects, const Document& do
         if (size)
             fmt::format_to(std::back_inserter(line), FMT_COMPILE("{:.7g}"),
                            values[areaColumn] * size->width * size->height);
-        out << line << ',' << unit << "\r\n";
+        out << line << ',' << unit << time << "\r\n";
     }
 }
 

@@ -9,7 +9,8 @@ namespace umatscope {
 
 // The table of objects as a file. docs/chain.md describes its columns.
 
-std::string objectHeading();
-void writeObjectRows(std::ostream& out, const Table& objects, const Document& document);
+/// A table that has frames of a video among its rows `hasTimes`.
+std::string objectHeading(bool hasTimes);
+void writeObjectRows(std::ostream& out, const Table& objects, const Document& document, bool hasTimes);
 
 } // namespace umatscope

@@ -12,7 +12,7 @@ OutputPlan::OutputPlan(const BatchOrder& order) : m_order(order), m_plan(order.r
         !output.empty() && (order.images.size() > 1 || !order.folders.empty() || exists || !output.has_filename());
     if (!m_isFolder && !output.empty() && !order.format.empty())
         throw Error::ofUsage("--format is for results in a folder. A single file's name gives its format");
-    if (m_isFolder && !exists && isSavedFormat(extensionOf(output)))
+    if (m_isFolder && !exists && (isSavedFormat(extensionOf(output)) || isSavedVideoFormat(extensionOf(output))))
         throw Error::ofUsage("with several images -o must be a folder, not \"" + output.string() + '"');
 
     for (const Path& input : order.images)
@@ -42,7 +42,7 @@ bool OutputPlan::replaces(const Path& path) const {
     return true;
 }
 
-Path OutputPlan::claim(const Path& input, const SavedPage& page, bool isStack) {
+Path OutputPlan::claim(const Path& input, const SavedPage& page, bool isStack, bool isFootage) {
     if (!m_isFolder)
         return m_order.output;
     // Fewer bits must not cost a result the metadata that its source's depth would have kept.
@@ -50,6 +50,7 @@ Path OutputPlan::claim(const Path& input, const SavedPage& page, bool isStack) {
         isStack || (m_order.bits != SavedBits::AsResult && (page.metadata.pixelSize || !page.metadata.place.empty()));
     const std::string stem = input.stem().string();
     const std::string extension = '.' + (!m_order.format.empty() ? m_order.format
+                                         : isFootage             ? "mkv"
                                          : needsTiff             ? "tif"
                                                                  : extensionFor(page.image.depth()));
     for (int& number = m_numbers[stem + extension];;) {

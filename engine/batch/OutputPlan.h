@@ -14,7 +14,7 @@ public:
     explicit OutputPlan(const BatchOrder& order);
 
     /// Empty if nothing is to be saved. In a folder it is the input's name, numbered from 2 where that is taken.
-    Path claim(const Path& input, const SavedPage& page, bool isStack);
+    Path claim(const Path& input, const SavedPage& page, bool isStack, bool isFootage = false);
     /// Whether writing there replaces a file. Throws if the order forbids that.
     bool replaces(const Path& path) const;
 

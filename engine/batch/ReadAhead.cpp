@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
+#include "engine/files/video/Video.h"
 
 namespace umatscope {
 
@@ -15,7 +16,8 @@ void ReadAhead::fill() {
          ++index) {
         m_started.push_back(std::async(coreCount() > 1 ? std::launch::async : std::launch::deferred, [this, index] {
             const DecodingCap cap(index == 0 ? UINT64_MAX : m_mostBytes);
-            return Document::read(m_paths[index], m_reading, m_open);
+            return Document::read(m_paths[index], m_reading, m_open,
+                                  {.isInTurn = cameraNumberOf(m_paths[index]).has_value()});
         }));
     }
 }
@@ -37,24 +39,6 @@ Document ReadAhead::next() {
     }
     // A file that was too large to be read ahead may fit now that it is alone.
     return Document::read(m_paths[index], m_reading, m_open);
-}
-
-void forEachPage(const Document& first, const std::function<void(const Document&)>& use) {
-    const auto read = [&](int page) {
-        Document document{first.path, first.file};
-        document.select(document.decode({page, first.channel, first.band, first.noData}), first.noData);
-        return document;
-    };
-    constexpr std::size_t bytesWorthAThread = 1 << 18;
-    const std::launch policy =
-        first.shape().bytes() >= bytesWorthAThread && coreCount() > 1 ? std::launch::async : std::launch::deferred;
-    Document current = first;
-    for (int page = 1; page < first.decoded.pages; ++page) {
-        std::future<Document> next = std::async(policy, read, page + 1);
-        use(current);
-        current = next.get();
-    }
-    use(current);
 }
 
 } // namespace umatscope

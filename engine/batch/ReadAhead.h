@@ -29,7 +29,4 @@ private:
     std::deque<std::future<Document>> m_started;
 };
 
-/// Hands each page of a document's file to `use`, in order, while another thread reads the next.
-void forEachPage(const Document& first, const std::function<void(const Document&)>& use);
-
 } // namespace umatscope

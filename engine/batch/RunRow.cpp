@@ -23,18 +23,22 @@ void addMetadata(Json& image, const Metadata& metadata, std::size_t gaps) {
 
 RunSubject::RunSubject(const Document& document)
     : path(document.path), page(document.page), pages(document.decoded.pages), shape(document.decoded.image.shape()),
-      channel(document.channelName()), metadata(document.metadata()) {}
+      channel(document.channelName()), metadata(document.metadata()), seconds(document.decoded.seconds),
+      isLive(document.decoded.isLive) {}
 
 Json RunRow::json() const {
     Json json = toJson(report);
     Json& image = json["image"];
     image["channels"] = colourChannels(subject.shape);
     image["alpha"] = hasAlpha(subject.shape);
-    image["pages"] = subject.pages;
+    image["pages"] = subject.isLive ? Json() : Json(subject.pages);
     addMetadata(image, subject.metadata, report.gaps);
     for (const KernelProblem& problem : problems)
         json["problems"].push_back(toJson(problem));
     json["page"] = subject.page;
+    if (subject.seconds)
+        json["time_s"] = *subject.seconds;
+    json["share"] = share ? Json(*share) : Json();
     json["channel"] = subject.channel;
     json["input"] = subject.path.string();
     json["output"] = textOrNull(output.string());

@@ -18,6 +18,8 @@ struct RunSubject {
     Shape shape;
     std::string channel;
     Metadata metadata;
+    std::optional<double> seconds;
+    bool isLive;
 };
 
 /// A run that is still to be told of.
@@ -30,6 +32,8 @@ struct RunRow {
     std::vector<std::string> command;
     Path output;
     bool replacesFile = false;
+    /// See Evaluation::selectedShare.
+    std::optional<double> share;
     /// What a glance at a user's kernel has shown.
     std::vector<KernelProblem> problems;
 

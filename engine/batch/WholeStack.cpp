@@ -1,7 +1,7 @@
 #include "engine/batch/WholeStack.h"
 
 #include "engine/base/StopCheck.h"
-#include "engine/batch/ReadAhead.h"
+#include "engine/batch/PageFeed.h"
 #include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/histogram/PieceSamples.h"
 #include <fmt/core.h>
@@ -22,11 +22,16 @@ Image preparedOf(Engine& engine, const Recipe& recipe, const Document& page) {
 
 } // namespace
 
-Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& first, const std::stop_token& stop) {
+Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& first, int count,
+                      const std::stop_token& stop) {
+    if (first.decoded.isLive)
+        throw Error("--whole-stack reads the pages twice, which a camera cannot do");
     const Step chooser = *recipe.chain.chooser();
     const Depth depth = preparedOf(engine, recipe, first).depth();
     PieceSamples samples(depth, [&](const PieceSamples::Visit& visit) {
-        forEachPage(first, [&](const Document& page) {
+        PageFeed feed(first, recipe.chain.looksBack(), count);
+        while (const std::optional<Document> read = feed.next()) {
+            const Document& page = *read;
             StopCheck(stop).throwIfStopped(HUGE_VAL);
             const Image prepared = preparedOf(engine, recipe, page);
             if (prepared.depth() != depth)
@@ -36,7 +41,7 @@ Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& firs
                 chooser.values.find(key::region).value_or(Rect{0, 0, prepared.width(), prepared.height()});
             const NoData& noData = page.source.noData;
             visit(validSamples(prepared.view(region), noData ? noData.gaps.view(region) : Image()));
-        });
+        }
     });
     return chooser.operation->choose(samples, chooser.withDefaults(first.source.subject()));
 }

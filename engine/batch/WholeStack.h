@@ -5,7 +5,8 @@
 
 namespace umatscope {
 
-/// What the recipe's method chooses from the prepared samples of all pages. It streams them, as often as it must.
-Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& first, const std::stop_token& stop);
+/// What the recipe's method chooses from the prepared samples of `count` pages. It streams them, as often as it must.
+Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& first, int count,
+                      const std::stop_token& stop);
 
 } // namespace umatscope

@@ -27,6 +27,10 @@ struct Chain {
     const Step* chooser() const;
     bool measures() const { return row.back().operation->stage == Stage::Measure; }
     bool runsApart() const;
+    bool looksBack() const {
+        return std::ranges::any_of(
+            row, [](const Step& step) { return step.isOn && step.operation->looksBack(step.values); });
+    }
 
     /// The place of the step that the tuner and the editor are about: the selector if that runs apart, else the last
     /// other step that does, else the selector.

@@ -252,6 +252,26 @@ std::optional<std::size_t> Evaluation::countAbove() {
                : written;
 }
 
+std::optional<double> Evaluation::selectedShare() {
+    Plane& result = *m_planes.back();
+    const Content& content = m_report.steps.back().gave;
+    const std::size_t valid = result.shape().samples() - m_report.gaps * result.shape().channels;
+    std::optional<std::size_t> selected;
+    if (content.kind == DataKind::Image || content.kind == DataKind::Labels) {
+        selected =
+            m_planes[m_report.selectorIndex()] && m_planes[m_report.selectorIndex() + 1] ? countAbove() : std::nullopt;
+        if (selected && selector().values[key::type] == Value("tozero-inv"))
+            selected = valid - *selected;
+    } else {
+        const Timed timed(*m_recorder, Event::Kind::Analysis, "share");
+        const std::size_t above =
+            (result.isOnHost() ? *m_host : viewer()).countAbove(result, std::min(0.0, content.maskValue));
+        selected = content.maskValue < 0 ? valid - above : above;
+    }
+    return selected && valid > 0 ? std::optional(static_cast<double>(*selected) / static_cast<double>(valid))
+                                 : std::nullopt;
+}
+
 std::size_t Evaluation::countWrong(std::size_t step) {
     Plane& made = *m_planes.at(step + 1);
     const Step& ran = m_report.steps.at(step).step;

@@ -69,6 +69,10 @@ public:
     /// Nothing if the result cannot tell, as with a maxval of 0.
     std::optional<std::size_t> countAbove();
 
+    /// The selected part of the result's valid samples, from 0 to 1. Where the result is no mask, it is the
+    /// selection's.
+    std::optional<double> selectedShare();
+
     /// The whole result. It stays valid and unchanged for as long as it is held, on any thread.
     Image download() const { return m_planes.back()->download(); }
 

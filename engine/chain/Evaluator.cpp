@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "engine/chain/AroundGaps.h"
+#include "engine/ops/colour/Colour.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include <ranges>
 #include <set>
@@ -88,6 +89,7 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
             // What goes wrong in a step that runs apart is for its author to see.
             if (m_backend == nullptr || request.chain.runsApart())
                 throw;
+            m_expected.clear();
             if (meansLostContext(error.details().status) && reopened.empty()) {
                 reopened =
                     fmt::format("{} has been opened anew after a failure ({}).", m_backend->info().name, error.what());
@@ -100,12 +102,13 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
                 throw;
             }
             m_backend = nullptr;
+            m_earlier.reset();
         }
     }
 }
 
 Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
-    if (request.source.image.empty())
+    if (request.source.stored().empty())
         throw Error("there is no image to threshold");
     Report report{.shape = request.source.image.shape(), .focus = request.chain.focus()};
     const std::vector<Step> steps = request.chain.steps();
@@ -116,6 +119,7 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
         report.notices.push_back(m_sourceNotice);
 
     Recording recording(m_recorder, purpose);
+    convertColours();
     runUpTo(steps.size(), steps, request);
     report.trace = recording.finish();
 
@@ -183,27 +187,34 @@ void Evaluator::approach(Request request, const std::function<void(ApartRunner&,
     DeviceBackend& backend = m_devices.require(request.device, Needs::of(steps, workingShape(request)));
     hold(backend, request);
     const Recording recording(m_recorder, Purpose::Background);
+    convertColours();
     request.timedStep = focus;
     runUpTo(focus, steps, request);
     const Step step = completed(steps[focus], focus, request);
     Plane& input = focus == 0 ? *m_source : *m_outputs.back().plane;
-    use(backend.runnerFor(*step.operation),
-        {step, inputOf(focus, request), input.onHost(), input.serial(), focus, false, request.stop, request.tolerance});
+    use(backend.runnerFor(*step.operation), {step, inputOf(focus, request), input.onHost(), input.serial(), focus,
+                                             false, request.stop, request.tolerance, earlierInput(step, request)});
 }
 
 void Evaluator::hold(Backend& backend, const Request& request) {
     const Source& source = request.source;
-    if (!std::exchange(m_uploadsAgain, false) && &backend == m_backend && m_source->onHost().isSame(source.image) &&
-        m_original->onHost().isSame(source.original) && source.noData.gaps.isSame(m_source->gapsOnHost()))
+    if (!std::exchange(m_uploadsAgain, false) && &backend == m_backend && m_held.isSame(source) &&
+        m_held.original.isSame(source.original))
         return;
-    const bool isAlike = &backend == m_backend && m_source->shape() == source.image.shape();
+    const bool isAlike = &backend == m_backend && m_held.image.shape() == source.image.shape();
     m_backend = &backend;
     m_outputs.clear();
     m_grey.reset();
     m_sourceNotice = backend.info().flushesDenormals && holdsDenormals(source.image)
                          ? backend.info().remarks().front() + " This image has some."
                          : "";
-    m_source = std::make_shared<Plane>(source.image);
+    m_held = source;
+    if (!isAlike)
+        m_expected.clear();
+    const auto expected =
+        std::ranges::find_if(m_expected, [&](const auto& plane) { return plane->onHost().isSame(source.stored()); });
+    m_source = expected != m_expected.end() ? *expected : std::make_shared<Plane>(source.stored());
+    m_expected.erase(m_expected.begin(), expected != m_expected.end() ? expected + 1 : m_expected.begin());
     if (source.noData)
         m_source->gaps = std::make_shared<Plane>(source.noData.gaps);
     m_original = source.original.isSame(source.image) ? m_source : std::make_shared<Plane>(source.original);
@@ -213,6 +224,43 @@ void Evaluator::hold(Backend& backend, const Request& request) {
         if (&device != &backend || !request.chain.runsApart())
             device.releaseHelper();
     });
+}
+
+void Evaluator::expect(const Source& source) {
+    if (m_backend == nullptr || source.stored().empty())
+        return;
+    auto plane = std::make_shared<Plane>(source.stored());
+    m_backend->sendAhead(*plane);
+    m_expected.push_back(std::move(plane));
+}
+
+void Evaluator::convertColours() {
+    if (!m_held.coded || m_source->shape() == m_held.image.shape())
+        return;
+    const Step step = colourStep(m_held.coded, m_held.codedChannel);
+    m_backend->bringIn(step, *m_source);
+    const Timed timed(m_recorder, Event::Kind::Step, step.operation->name);
+    m_source = m_original = m_backend->run({step, *m_source}).plane;
+}
+
+/// What the next step took on the page before, so that a kernel behind a blur compares two blurred frames.
+Image Evaluator::earlierInput(const Step& step, const Request& request) {
+    if (request.source.previous.empty() || !step.operation->looksBack(step.values))
+        return {};
+    if (m_outputs.empty())
+        return request.source.previous;
+    if (!m_earlier)
+        m_earlier = std::make_unique<Evaluator>(m_devices, m_cache, m_winners, m_recorder);
+    const Request before{.source = request.source.previous,
+                         .chain = request.chain,
+                         .stop = request.stop,
+                         .chosen = request.chosen,
+                         .mayBeBlank = true};
+    m_earlier->hold(*m_backend, before);
+    const Recording apart(m_recorder, Purpose::Background);
+    m_earlier->m_outputs.resize(std::min(m_earlier->m_outputs.size(), m_outputs.size()));
+    m_earlier->runUpTo(m_outputs.size(), request.chain.steps(), before);
+    return m_earlier->m_outputs.back().plane->onHost();
 }
 
 /// The steps before it must have their outputs.
@@ -271,6 +319,7 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool 
         return output;
     }
 
+    const Image previous = earlierInput(step, request);
     m_backend->bringIn(step, *input);
     const Stopwatch stopwatch;
     if (operation.stage == Stage::Choose) {
@@ -288,7 +337,8 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool 
         const Timed timed(m_recorder, Event::Kind::Step, operation.name);
         const std::size_t place = m_outputs.size();
         const StepCall call{step,         *input, otherInputOf(operation),    subject,
-                            request.stop, place,  request.timedStep == place, request.tolerance};
+                            request.stop, place,  request.timedStep == place, request.tolerance,
+                            previous};
         Made made = input->gaps ? runAroundGaps(*m_backend, call, input, request) : m_backend->run(call);
         static_cast<StepFindings&>(done) = std::move(made.found);
         if (done.table) {

@@ -5,6 +5,8 @@
 #include "engine/chain/WinnerStore.h"
 #include "engine/devices/DevicePool.h"
 
+#include <deque>
+
 namespace umatscope {
 
 /// Runs chains. It keeps each step's output where it was made, for as long as nothing upstream of it changes and
@@ -26,6 +28,13 @@ public:
     /// The selector's values for such an input: the user's, else the tuned ones, else the defaults.
     std::pair<Values, LaunchSource> selectorValues(const Chain& chain, const Subject& input) const;
 
+    /// Starts to upload a source that follows the next request's, on the device of the latest run.
+    void expect(const Source& source);
+    /// Memory from which that device uploads fastest. It must go before this object does.
+    Image blankForUpload(const Shape& shape) {
+        return m_backend != nullptr ? m_backend->blankForUpload(shape) : Image(shape);
+    }
+
     /// Makes the next run start from the host's pixels, as with a new image of the same shape.
     void forgetSource() { m_uploadsAgain = true; }
     /// In place of the back end's.
@@ -43,6 +52,8 @@ private:
     Evaluation attempt(const Request& request, Purpose purpose);
     void runUpTo(std::size_t end, const std::vector<Step>& steps, const Request& request);
     void hold(Backend& backend, const Request& request);
+    void convertColours();
+    Image earlierInput(const Step& step, const Request& request);
     Subject inputOf(std::size_t step, const Request& request) const;
     Step completed(Step step, std::size_t index, const Request& request) const;
     std::size_t reusableOf(const std::vector<Step>& steps, const Request& request) const;
@@ -62,6 +73,10 @@ private:
 
     Backend* m_backend = nullptr;
     bool m_uploadsAgain = false;
+    Source m_held;
+    /// Those that were sent ahead, in their order.
+    std::deque<std::shared_ptr<Plane>> m_expected;
+    /// For a source whose colours are still to be converted, it holds that frame's planes.
     std::shared_ptr<Plane> m_source;
     std::shared_ptr<Plane> m_original;
     /// The source in one channel. It is made when objects are first measured.
@@ -72,6 +87,8 @@ private:
     /// Of the first steps of the last chain.
     std::vector<Output> m_outputs;
     std::vector<StepReport> m_previous;
+    /// It runs the steps before one that looks back, on the page before.
+    std::unique_ptr<Evaluator> m_earlier;
 };
 
 } // namespace umatscope

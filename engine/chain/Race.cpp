@@ -29,12 +29,13 @@ void Race::measure(Engine& engine, Lap& lap) {
     constexpr std::size_t mostRuns = 7;
     constexpr double enoughMs = 500;
     std::vector<Report> runs;
+    Request request = m_request;
     const auto run = [&] {
         Image result;
         engine.evaluator.forgetSource();
         runs.push_back(
             engine.evaluator
-                .evaluate(m_request, Purpose::Background, [&](Evaluation& made) { result = made.holdResult(); })
+                .evaluate(request, Purpose::Background, [&](Evaluation& made) { result = made.holdResult(); })
                 .report());
         return result;
     };
@@ -50,6 +51,13 @@ void Race::measure(Engine& engine, Lap& lap) {
     comparison.difference.pixels = countDifferences(std::exchange(first, {}), m_result);
     // A device's first run compiles, and its first two allocate the buffers that then take turns.
     if (lap.device.kind != DeviceKind::Host) {
+        // A stream's frames lie in such memory. A larger image would take too much of it.
+        if (constexpr std::size_t mostPinned = 256U << 20;
+            lap.device.kind != DeviceKind::Cpu && request.source.image.shape().bytes() <= mostPinned) {
+            request.source.image = request.source.original =
+                engine.evaluator.blankForUpload(m_request.source.image.shape());
+            copyPixels(m_request.source.image, request.source.image);
+        }
         run();
         runs.clear();
         run();

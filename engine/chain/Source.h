@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/image/Image.h"
+#include "engine/image/Yuv.h"
 #include "engine/ops/Parameter.h"
 
 namespace umatscope {
@@ -23,15 +24,27 @@ struct Source {
     /// Measures the ranges. `opened` is what the Original view shows, if that is not `samples`.
     Source(const Image& samples, const Image& opened = {}, NoData without = {});
 
+    /// For a channel that is made on the device. `image` then has only a shape.
+    Source(const Yuv& frame, Channel channel)
+        : image({frame.shape.width, frame.shape.height}, nullptr, 0), original(image), coded(frame),
+          codedChannel(channel) {}
+
+    /// What has to be uploaded.
+    const Image& stored() const { return coded ? coded.planes : image; }
     Subject subject(const DeviceInfo& device = {}) const { return {{image.shape(), range}, device, capture, view}; }
     bool isSame(const Source& other) const {
-        return image.isSame(other.image) && noData.gaps.isSame(other.noData.gaps);
+        return stored().isSame(other.stored()) && noData.gaps.isSame(other.noData.gaps) &&
+               previous.isSame(other.previous);
     }
 
     /// It is uploaded only when it is not the previous request's.
     Image image;
     Image original;
     NoData noData;
+    Yuv coded;
+    Channel codedChannel = Channel::Grey;
+    /// The page before, for a chain that looks back. It is empty on the first.
+    Image previous;
     /// What defaults follow: 0 to 255 on u8, and the data's own range otherwise.
     Range range{0, 255};
     /// The same without far outliers, which is what the view shows from black to white at first.

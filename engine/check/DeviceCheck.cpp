@@ -86,6 +86,27 @@ CheckedJob checkFrames(Engine& engine, const std::string& device) {
     return job;
 }
 
+CheckedJob checkColours(Engine& engine, const std::string& device) {
+    CheckedJob job{"colour"};
+    for (const Shape& shape : {Shape{2, 2, 3}, Shape{70, 34, 3}, Shape{1100, 900, 3}}) {
+        const Yuv frame{
+            randomImage(Yuv::planesFor(shape.width, shape.height)), shape, {16, 9539, 13075, -3209, -6660, 16525}};
+        for (const Channel channel : {Channel::Grey, Channel::Blue}) {
+            try {
+                // This threshold lets every sample through.
+                Request request{Source(frame, channel), Chain(), device};
+                request.chain.selector().values = {{key::type, "tozero"}, {key::thresh, 0.0}};
+                const std::size_t wrong = countDifferences(engine.evaluator.evaluate(request).download(),
+                                                           selectChannel(frame.toRgb(), channel));
+                note(job, {wrong > 0 ? fmt::format("{} pixels differ", wrong) : ""}, textOf(shape));
+            } catch (const Error& error) {
+                note(job, {error.what()}, textOf(shape));
+            }
+        }
+    }
+    return job;
+}
+
 } // namespace
 
 void checkDevice(Engine& engine, const std::string& device, const std::function<void(const CheckedJob&)>& onChecked) {
@@ -93,6 +114,7 @@ void checkDevice(Engine& engine, const std::string& device, const std::function<
         if (operation.hasHostVersion())
             onChecked(checkOperation(engine, device, operation));
     }
+    onChecked(checkColours(engine, device));
     onChecked(checkFrames(engine, device));
 }
 

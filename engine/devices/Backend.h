@@ -20,6 +20,7 @@ struct StepCall {
     std::size_t slot = 0;
     bool wantsMedian = false;
     double tolerance = 0;
+    Image previous;
 };
 
 struct Made {
@@ -41,6 +42,10 @@ public:
 
     /// Puts a plane where the step will read it, so that the transfer does not count as part of the step.
     virtual void bringIn(const Step& step, Plane& plane) = 0;
+    /// Starts that for a plane that a later run will need, where it can go on beside the kernels.
+    virtual void sendAhead(Plane& /*plane*/) {}
+    /// Memory from which an upload is fastest.
+    virtual Image blankForUpload(const Shape& shape) { return Image(shape); }
     virtual Made run(const StepCall& call) = 0;
 
     // These three leave a plane's gaps out.

@@ -32,6 +32,14 @@ void DeviceBackend::bringIn(const Step& step, Plane& plane) {
         matOf(plane);
 }
 
+void DeviceBackend::sendAhead(Plane& plane) {
+    plane.sendAhead(m_arrivals);
+}
+
+Image DeviceBackend::blankForUpload(const Shape& shape) {
+    return m_device.sharesHostMemory() ? Image(shape) : m_arrivals.pinned(shape);
+}
+
 ApartRunner& DeviceBackend::runnerFor(const Operation& operation) {
     if (!m_runner)
         m_runner = operation.makeRunner(m_cache, m_device);
@@ -46,7 +54,7 @@ Made DeviceBackend::run(const StepCall& call) {
         made.plane =
             std::make_shared<Plane>(runnerFor(*operation)
                                         .run({call.step, call.subject, call.input.onHost(), call.input.serial(),
-                                              call.slot, call.wantsMedian, call.stop, call.tolerance},
+                                              call.slot, call.wantsMedian, call.stop, call.tolerance, call.previous},
                                              made.found));
         return made;
     }
@@ -103,6 +111,7 @@ Image DeviceBackend::draw(const Scene& scene, const FrameGeometry& geometry, con
 
 void DeviceBackend::releaseIdle() {
     m_frames.release();
+    m_arrivals.release();
     for (auto& [form, pool] : m_pools)
         pool.release();
 }

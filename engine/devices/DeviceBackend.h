@@ -23,6 +23,8 @@ public:
     std::uint64_t budget() const override { return info().memoryBytes / 2; }
     bool showsResults() const override { return m_showsResults; }
     void bringIn(const Step& step, Plane& plane) override;
+    void sendAhead(Plane& plane) override;
+    Image blankForUpload(const Shape& shape) override;
     Made run(const StepCall& call) override;
     Histogram histogram(Plane& plane, const Rect& region) override;
     SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) override;
@@ -60,6 +62,8 @@ private:
     std::map<std::pair<int, Depth>, MatPool> m_pools;
     MatPool m_frames;
     MatPool m_thumbnails{m_device};
+    /// For the planes that are sent ahead.
+    MatPool m_arrivals{m_device};
     DeviceStates m_states;
     std::unique_ptr<ApartRunner> m_runner;
 };

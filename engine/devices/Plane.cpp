@@ -29,10 +29,19 @@ const UMat& Plane::onDevice(MatPool& pool) {
         mat->upload(m_image);
         m_mat = std::move(mat);
     }
+    if (m_arrival)
+        std::exchange(m_arrival, {})->wait();
     return *m_mat;
 }
 
+void Plane::sendAhead(MatPool& pool) {
+    std::shared_ptr<UMat> mat = pool.lease(m_shape);
+    m_arrival = mat->startUpload(m_image);
+    m_mat = std::move(mat);
+}
+
 void Plane::leaveDevice() {
+    m_arrival.reset();
     if (!m_image.empty())
         m_mat.reset();
 }

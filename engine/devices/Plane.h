@@ -24,12 +24,15 @@ public:
     const Shape& shape() const { return m_shape; }
     /// No two planes of a process have the same.
     std::uint64_t serial() const { return m_serial; }
+    bool isOnHost() const { return !m_image.empty(); }
     bool isOnDevice() const { return m_mat != nullptr; }
 
     /// Both keep the copy that they make.
     const Image& onHost();
     const UMat& onDevice(MatPool& pool);
 
+    /// Starts the upload that `onDevice` would make, and does not wait for it.
+    void sendAhead(MatPool& pool);
     /// Neither keeps one.
     Image download() const;
     Image part(const Rect& region) const;
@@ -62,6 +65,8 @@ private:
     Image m_image;
     std::shared_ptr<UMat> m_mat;
     MatPool* m_pool = nullptr;
+    /// It goes first, since it reads the image and writes the UMat.
+    std::shared_ptr<UMat::Arrival> m_arrival;
 };
 
 } // namespace umatscope

@@ -44,6 +44,14 @@ Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels, Dept
     return shape;
 }
 
+void Decoded::placeInTime(int frame, int frames, double time, double interval) {
+    filePage = frame;
+    pages = frames;
+    seconds = time;
+    axes = StackAxes{.frames = frames};
+    metadata.steps.frames = Quantity::of(interval, "sec");
+}
+
 void requirePage(int page, int pages) {
     if (page < 1 || page > pages)
         throw Error(fmt::format("there is no page {}: the file has {} page{}", page, pages, pages == 1 ? "" : "s"));

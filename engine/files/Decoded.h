@@ -3,6 +3,7 @@
 #include "engine/image/Image.h"
 
 #include "engine/files/Metadata.h"
+#include "engine/image/Yuv.h"
 #include <string>
 #include <vector>
 
@@ -33,6 +34,19 @@ struct Decoded {
     bool hasUnkeptAxes = false;
     /// Counted through the whole file, whatever the channel.
     int filePage = 1;
+    /// Of a video's or a camera's frame, from the first one's.
+    std::optional<double> seconds;
+    /// A camera has no last page, and gives each only once.
+    bool isLive = false;
+    /// A camera's frames since the last one read, which nobody will see.
+    int droppedFrames = 0;
+    /// For a reader that has asked for it. `image` then has only a shape.
+    Yuv coded;
+
+    bool hasPicture() const { return !image.empty() || coded; }
+    bool hasMorePages() const { return pages > 1 || isLive; }
+    /// Makes it one of that many frames, which lie `interval` seconds apart on average.
+    void placeInTime(int frame, int frames, double time, double interval);
 };
 
 inline constexpr std::string_view animationNotice = "The file is an animation, and only its first frame is used.";

@@ -9,14 +9,19 @@
 namespace umatscope {
 namespace {
 
+bool isVideoName(const std::string& name) {
+    return std::ranges::count(videoExtensions, '.' + extensionOf(name)) > 0;
+}
+
 /// Those that are not hidden, with an image's extension or else without one.
-std::vector<std::string> filesIn(const Path& folder, bool wantsImages) {
+std::vector<std::string> filesIn(const Path& folder, bool wantsImages, bool takesVideos) {
     std::vector<std::string> names;
     std::error_code status;
     for (std::filesystem::directory_iterator entry(folder, status), end; !status && entry != end;
          entry.increment(status)) {
         const std::string name = entry->path().filename().string();
-        const bool isImage = std::ranges::count(imageExtensions, '.' + extensionOf(name)) > 0;
+        const bool isImage =
+            std::ranges::count(imageExtensions, '.' + extensionOf(name)) > 0 || (takesVideos && isVideoName(name));
         if (std::error_code ignored;
             !name.starts_with('.') && isImage == wantsImages && entry->is_regular_file(ignored))
             names.push_back(name);
@@ -32,19 +37,22 @@ bool comesBefore(const std::string& first, const std::string& second) {
     return order != 0 ? order < 0 : first < second;
 }
 
-std::vector<std::string> imagesIn(const Path& folder) {
-    return filesIn(folder, true);
+std::vector<std::string> imagesIn(const Path& folder, bool takesVideos) {
+    return filesIn(folder, true, takesVideos);
 }
 
-std::string skippedText(const Path& folder) {
+std::string skippedText(const Path& folder, bool takesVideos) {
     constexpr std::size_t mostNamed = 5;
-    std::vector<std::string> names = filesIn(folder, false);
+    std::vector<std::string> names = filesIn(folder, false, takesVideos);
+    const bool hasVideos = std::ranges::any_of(names, isVideoName);
     const std::size_t count = names.size();
     if (count > mostNamed) {
         names.resize(mostNamed);
         names.push_back(std::to_string(count - mostNamed) + " more");
     }
-    return count == 0 ? "" : "Skipped, for want of an image's extension: " + listText(names, "and") + '.';
+    return count == 0 ? ""
+                      : "Skipped, for want of an image's extension: " + listText(names, "and") + '.' +
+                            (hasVideos ? " --videos takes the videos too." : "");
 }
 
 } // namespace umatscope

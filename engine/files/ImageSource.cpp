@@ -12,6 +12,7 @@
 
 #include "engine/files/heif/Heif.h"
 #include "engine/files/jpeg2000/Jpeg2000.h"
+#include "engine/files/video/Video.h"
 #include "engine/image/Channel.h"
 #include <sstream>
 #include <utility>
@@ -35,9 +36,11 @@ void turnUpright(Decoded& decoded) {
 
 } // namespace
 
-ImageSource::ImageSource(const Path& path, ExtraDecoder extra) : m_name(path.string()), m_extra(extra) {
+ImageSource::ImageSource(const Path& path, ExtraDecoder extra)
+    : m_name(path.string()), m_extra(extra), m_camera(cameraNumberOf(path)) {
     try {
-        m_bytes = std::make_unique<std::filebuf>(openForReading(path));
+        if (!m_camera)
+            m_bytes = std::make_unique<std::filebuf>(openForReading(path));
     } catch (const Error& error) {
         throw failure(error.what());
     }
@@ -46,8 +49,11 @@ ImageSource::ImageSource(const Path& path, ExtraDecoder extra) : m_name(path.str
 ImageSource::ImageSource(std::string name, std::string bytes, ExtraDecoder extra)
     : m_name(std::move(name)), m_bytes(std::make_unique<std::stringbuf>(std::move(bytes))), m_extra(extra) {}
 
+ImageSource::ImageSource(std::string name, std::unique_ptr<Footage> footage)
+    : m_name(std::move(name)), m_footage(std::move(footage)) {}
+
 Error ImageSource::failure(std::string_view cause, ErrorDetails details) const {
-    return Error(fmt::format("cannot open {}: {}", m_name, cause), std::move(details));
+    return Error(fmt::format("cannot {} {}: {}", m_footage ? "read" : "open", m_name, cause), std::move(details));
 }
 
 const TiffIndex& ImageSource::tiffIndex(Input& input) {
@@ -57,6 +63,8 @@ const TiffIndex& ImageSource::tiffIndex(Input& input) {
 }
 
 std::vector<std::string> ImageSource::channelNames() {
+    if (m_footage || m_camera)
+        return {};
     try {
         Input input(*m_bytes);
         return formatOf(input.peek(4)) == Format::Tiff ? tiffChannelNames(input, tiffIndex(input))
@@ -66,12 +74,29 @@ std::vector<std::string> ImageSource::channelNames() {
     }
 }
 
-Decoded ImageSource::read(int page, const std::stop_token& stop, std::string_view channel) {
+/// Null for a file of images.
+Footage* ImageSource::footage(const std::stop_token& stop) {
+    if (!m_footage && m_camera)
+        m_footage = openCamera(*m_camera);
+    else if (!m_footage && !m_tiff && formatOf(Input(*m_bytes).peek(signatureBytes), m_name) == Format::Video)
+        m_footage = openVideo(*m_bytes, stop);
+    return m_footage.get();
+}
+
+Decoded ImageSource::decode(int page, const std::stop_token& stop, std::string_view channel) {
+    Input input(*m_bytes, stop);
+    Decoded decoded = decode(input, page, channel);
+    requirePage(page, decoded.pages);
+    input.throwIfStopped();
+    return decoded;
+}
+
+Decoded ImageSource::read(int page, const std::stop_token& stop, std::string_view channel, const FrameWish& wish) {
     try {
-        Input input(*m_bytes, stop);
-        Decoded decoded = decode(input, page, channel);
-        requirePage(page, decoded.pages);
-        input.throwIfStopped();
+        Footage* frames = footage(stop);
+        Decoded decoded = frames != nullptr ? frames->read(page, wish, stop) : decode(page, stop, channel);
+        if (!decoded.hasPicture())
+            return decoded;
         turnUpright(decoded);
         if (decoded.channelNames.empty())
             decoded.channelNames.resize(decoded.image.channels());
@@ -111,6 +136,7 @@ Decoded ImageSource::decode(Input& input, int page, std::string_view channel) {
     case Format::Heif:
         return readHeif(input);
     case Format::Bmp:
+    case Format::Video:
     case Format::Foreign:
     case Format::Unknown:
         break;

@@ -41,6 +41,8 @@ bool isUnsigned(Depth depth) {
 
 Writer writerFor(const SavedPage& page, const std::string& extension) {
     const Shape& shape = page.image.shape();
+    if (isSavedVideoFormat(extension))
+        throw Error("a video is for all pages of a video or a stack. One page needs .png, .tif, .pgm, .ppm or .pbm");
     if (!isSavedFormat(extension))
         throw Error("the name must end in .png, .tif, .pgm, .ppm or .pbm, which keep every value");
     if (extension.starts_with("tif"))
@@ -83,6 +85,10 @@ std::string extensionOf(const Path& path) {
     const std::string name = path.filename().string();
     const std::size_t dot = name.rfind('.');
     return dot == std::string::npos ? "" : lowered(name.substr(dot + 1));
+}
+
+bool isSavedVideoFormat(std::string_view extension) {
+    return extension == "mkv" || extension == "mp4";
 }
 
 bool isSavedFormat(std::string_view extension) {

@@ -12,6 +12,8 @@ namespace umatscope {
 std::vector<std::string> writeImage(const SavedPage& page, const Path& path);
 
 bool isTiffName(const Path& path);
+/// Whether videos can be saved with this extension.
+bool isSavedVideoFormat(std::string_view extension);
 
 /// "png" where PNG can hold the depth, and "tif" otherwise.
 std::string extensionFor(Depth depth);

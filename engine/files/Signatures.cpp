@@ -38,6 +38,22 @@ const ForeignFormat* foreignFormatOf(std::string_view start) {
     return found == foreignFormats.end() ? nullptr : found;
 }
 
+/// HEIC and AVIF share their container with MP4, and its first box lists what a file conforms to.
+bool namesStillBrand(std::string_view start) {
+    const std::string_view box = start.substr(0, static_cast<unsigned char>(start[3]));
+    return std::ranges::any_of(std::array{"mif1", "mif2", "msf1", "heic", "heix", "avif", "avis", "crx "},
+                               [&](const char* brand) { return box.find(brand) != std::string_view::npos; });
+}
+
+/// Empty unless it is a regular file.
+std::string startOf(const Path& path) {
+    if (std::error_code ignored; !is_regular_file(path, ignored))
+        return {};
+    std::string start(signatureBytes, 0);
+    start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+    return start;
+}
+
 } // namespace
 
 Format formatOf(std::string_view start) {
@@ -63,7 +79,11 @@ Format formatOf(std::string_view start) {
         start.starts_with("BM") && std::ranges::count(headerSizes, numberAt<std::uint32_t>(start, 14)) > 0)
         return Format::Bmp;
     if (hasAt(start, 4, "ftyp"))
-        return Format::Heif;
+        return namesStillBrand(start) ? Format::Heif : Format::Video;
+    if (startsWithAny(
+            {"\x1a\x45\xdf\xa3", "FLV\x01", "OggS", "YUV4MPEG2", "DKIF", "\x30\x26\xb2\x75", "\0\0\x01\xba"sv}) ||
+        (start.starts_with("RIFF") && hasAt(start, 8, "AVI ")) || hasAt(start, 4, "moov") || hasAt(start, 4, "mdat"))
+        return Format::Video;
     return foreignFormatOf(start) != nullptr ? Format::Foreign : Format::Unknown;
 }
 
@@ -72,15 +92,24 @@ std::string refusalOf(std::string_view start) {
         return "it is " + std::string(format->name) + ", which does not open here. Convert it with " +
                std::string(format->conversion);
     return "it is not an image in a format that opens here (PNG, JPEG, TIFF, PGM/PPM/PBM, BMP, GIF, WebP, JPEG 2000, "
-           "HEIC, AVIF)";
+           "HEIC, AVIF), nor a video";
+}
+
+Format formatOf(std::string_view start, const Path& name) {
+    const Format format = formatOf(start);
+    return format == Format::Unknown && !start.empty() &&
+                   std::ranges::count(videoExtensions, '.' + extensionOf(name)) > 0
+               ? Format::Video
+               : format;
+}
+
+bool isVideoFile(const Path& path) {
+    return formatOf(startOf(path), path) == Format::Video;
 }
 
 bool isImageFile(const Path& path) {
-    if (std::error_code ignored; !is_regular_file(path, ignored))
-        return false;
-    std::string start(signatureBytes, 0);
-    start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
-    return formatOf(start) != Format::Unknown ||
+    const std::string start = startOf(path);
+    return formatOf(start, path) != Format::Unknown ||
            (!start.empty() && std::ranges::count(imageExtensions, '.' + extensionOf(path)) > 0);
 }
 

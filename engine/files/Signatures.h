@@ -6,7 +6,7 @@
 
 namespace umatscope {
 
-enum class Format : std::uint8_t { Unknown, Png, Jpeg, Pnm, Tiff, Jpeg2000, Gif, Webp, Bmp, Heif, Foreign };
+enum class Format : std::uint8_t { Unknown, Png, Jpeg, Pnm, Tiff, Jpeg2000, Gif, Webp, Bmp, Heif, Video, Foreign };
 
 /// So many of a file's first bytes tell its format.
 inline constexpr std::size_t signatureBytes = 132;
@@ -21,7 +21,16 @@ inline constexpr std::array<std::string_view, 17> imageExtensions{".png", ".jpg"
                                                                   ".pnm", ".tif", ".tiff", ".bmp",  ".gif", ".webp",
                                                                   ".jp2", ".j2k", ".heic", ".heif", ".avif"};
 
-/// Whether there is a file that holds an image by its first bytes, or a damaged one by its name.
+/// Some of these containers have no signature, and are tried as videos by their names.
+inline constexpr std::array<std::string_view, 21> videoExtensions{
+    ".mp4",  ".m4v", ".mov", ".3gp", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".ts",  ".mts",
+    ".m2ts", ".wmv", ".flv", ".ogv", ".mxf", ".nut",  ".dv",  ".y4m", ".h264", ".hevc"};
+
+/// Like formatOf, with the name's help for videos.
+Format formatOf(std::string_view start, const Path& name);
+/// Whether there is a file that holds a video.
+bool isVideoFile(const Path& path);
+/// Whether there is a file that holds an image or a video by its first bytes, or a damaged one by its name.
 bool isImageFile(const Path& path);
 
 } // namespace umatscope

@@ -13,7 +13,8 @@ namespace {
 template <class T>
 T greyOf(T red, T green, T blue) {
     if constexpr (std::is_unsigned_v<T>)
-        return static_cast<T>((9798U * red + 19235U * green + 3735U * blue + 16384U) >> 15U);
+        return static_cast<T>(
+            (1U * greyWeights[0] * red + 1U * greyWeights[1] * green + 1U * greyWeights[2] * blue + 16384U) >> 15U);
     else
         return saturate<T>(0.299 * red + 0.587 * green + 0.114 * blue);
 }

@@ -12,6 +12,9 @@ enum class Channel : std::uint8_t { Grey, Red, Green, Blue, Alpha, All };
 inline constexpr std::array allChannels{Channel::Grey, Channel::Red,   Channel::Green,
                                         Channel::Blue, Channel::Alpha, Channel::All};
 
+/// How many 32768ths of red, green and blue make OpenCV's grey.
+inline constexpr std::array greyWeights{9798, 19235, 3735};
+
 std::string_view name(Channel channel);
 std::optional<Channel> parseChannel(std::string_view text);
 

@@ -70,6 +70,14 @@ Device::Device(const cl::Device& handle, Recorder& recorder, std::optional<Devic
     check(status, "create a queue on " + m_info.name);
 }
 
+const cl::CommandQueue& Device::uploadQueue() const {
+    cl_int status = CL_SUCCESS;
+    if (m_uploadQueue() == nullptr)
+        m_uploadQueue = cl::CommandQueue(m_context, m_handle, 0, &status);
+    check(status, "create a queue on " + m_info.name);
+    return m_uploadQueue;
+}
+
 Discovery discoverDevices() {
     Discovery found;
     DriverSurvey survey;

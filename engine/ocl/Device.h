@@ -23,6 +23,9 @@ public:
     const cl::Context& context() const { return m_context; }
     const cl::CommandQueue& queue() const { return m_queue; }
 
+    /// A second queue, whose uploads go on beside the kernels. It is made at the first call.
+    const cl::CommandQueue& uploadQueue() const;
+
     /// Whether kernels work directly on host memory, so that mapping a buffer copies nothing.
     bool sharesHostMemory() const { return m_info.kind == DeviceKind::Cpu; }
 
@@ -32,6 +35,7 @@ private:
     cl::Device m_handle;
     cl::Context m_context;
     cl::CommandQueue m_queue;
+    mutable cl::CommandQueue m_uploadQueue;
 };
 
 struct Discovery {

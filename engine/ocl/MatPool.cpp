@@ -50,10 +50,13 @@ private:
 };
 
 std::shared_ptr<MatPool::Slot> MatPool::lend(Slots& slots, const Shape& shape, cl_mem_flags flags) const {
-    // Two idle buffers serve a drag on the last step or on the one before it.
+    // Two idle buffers serve a drag on the last step or on the one before it. A video's next frame needs one for each
+    // step.
+    const int mostIdle = shape.bytes() <= (32U << 20) ? 8 : 2;
     int idle = 0;
-    std::erase_if(slots,
-                  [&](const auto& slot) { return !slot->isLent() && (slot->mat().shape() != shape || ++idle > 2); });
+    std::erase_if(slots, [&](const auto& slot) {
+        return !slot->isLent() && (slot->mat().shape() != shape || ++idle > mostIdle);
+    });
     const auto found =
         std::ranges::find_if(slots, [&](const auto& slot) { return !slot->isLent() && slot->mat().shape() == shape; });
     const std::shared_ptr<Slot> slot =
@@ -74,10 +77,16 @@ Image MatPool::toHost(const std::shared_ptr<UMat>& mat) {
         const auto slot = std::ranges::find(m_onDevice, mat.get(), [](const auto& held) { return &held->mat(); });
         return {mat->shape(), {mat, (*slot)->map(CL_MAP_READ)}, mat->step()};
     }
-    const std::shared_ptr<Slot> slot = lend(m_pinned, mat->shape(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
-    std::byte* pixels = slot->map(CL_MAP_WRITE_INVALIDATE_REGION);
-    check(m_device.queue().enqueueReadBuffer(mat->buffer(), CL_TRUE, 0, slot->bytes(), pixels), "download the result");
-    return {mat->shape(), {slot, pixels}, mat->step()};
+    Image image = pinned(mat->shape());
+    check(
+        m_device.queue().enqueueReadBuffer(mat->buffer(), CL_TRUE, 0, image.step() * image.height(), image.rowData(0)),
+        "download the result");
+    return image;
+}
+
+Image MatPool::pinned(const Shape& shape) {
+    const std::shared_ptr<Slot> slot = lend(m_pinned, shape, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
+    return {shape, {slot, slot->map(CL_MAP_WRITE_INVALIDATE_REGION)}, slot->mat().step()};
 }
 
 void MatPool::release() {

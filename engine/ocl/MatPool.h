@@ -19,6 +19,8 @@ public:
     /// For a lease of this pool. A GPU's pixels are copied to pinned memory, and a CPU's are mapped where they lie.
     Image toHost(const std::shared_ptr<UMat>& mat);
 
+    /// For a GPU: host memory that it reads and writes at the full speed of the bus, with unspecified pixels.
+    Image pinned(const Shape& shape);
     /// Frees every buffer that is not lent.
     void release();
 

@@ -86,19 +86,38 @@ void UMat::create(const Shape& shape) {
     *this = UMat(*m_device, shape);
 }
 
-void UMat::upload(const Image& image) {
-    const Timed timed(m_device->recorder(), Event::Kind::Upload, "image");
+void UMat::write(const cl::CommandQueue& queue, const Image& image, cl::Event* event) {
     create(image.shape());
-    const cl::CommandQueue& queue = m_device->queue();
+    const cl_bool waits = event == nullptr ? CL_TRUE : CL_FALSE;
     const std::size_t rowBytes = m_shape.rowBytes();
     const std::size_t start = m_origin + m_offset;
+    // Equal steps make one stretch of bytes, where all between the rows is padding.
+    const bool isOneStretch = image.step() == m_step && (m_step == rowBytes || (m_ownsRowEnds && start % m_step == 0));
     const cl_int status =
-        m_step == rowBytes && image.step() == rowBytes
-            ? queue.enqueueWriteBuffer(m_allocation, CL_TRUE, start, m_shape.bytes(), image.rowData(0))
-            : queue.enqueueWriteBufferRect(m_allocation, CL_TRUE, Triple{start % m_step, start / m_step, 0}, Triple{},
+        isOneStretch
+            ? queue.enqueueWriteBuffer(m_allocation, waits, start, m_step * (m_shape.height - 1) + rowBytes,
+                                       image.rowData(0), nullptr, event)
+            : queue.enqueueWriteBufferRect(m_allocation, waits, Triple{start % m_step, start / m_step, 0}, Triple{},
                                            Triple{rowBytes, static_cast<std::size_t>(m_shape.height), 1}, m_step, 0,
-                                           image.step(), 0, image.rowData(0));
+                                           image.step(), 0, image.rowData(0), nullptr, event);
     check(status, "upload the image");
+}
+
+void UMat::upload(const Image& image) {
+    const Timed timed(m_device->recorder(), Event::Kind::Upload, "image");
+    write(m_device->queue(), image, nullptr);
+}
+
+std::shared_ptr<UMat::Arrival> UMat::startUpload(const Image& image) {
+    cl::Event event;
+    write(m_device->uploadQueue(), image, &event);
+    m_device->uploadQueue().flush();
+    return std::make_shared<Arrival>(std::move(event), m_device->recorder());
+}
+
+void UMat::Arrival::wait() {
+    const Timed timed(m_recorder, Event::Kind::Upload, "image");
+    check(m_event.wait(), "upload the image");
 }
 
 Image UMat::download() const {

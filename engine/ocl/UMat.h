@@ -9,6 +9,22 @@ namespace umatscope {
 /// Rows are padded to whole vectors of 16 samples, so a kernel can use full vectors at any width.
 class UMat {
 public:
+    /// An upload that is under way. Its end waits for it too.
+    class Arrival {
+    public:
+        Arrival(cl::Event event, Recorder& recorder) : m_event(std::move(event)), m_recorder(recorder) {}
+        Arrival(const Arrival&) = delete;
+        Arrival& operator=(const Arrival&) = delete;
+        ~Arrival() { m_event.wait(); }
+
+        /// Records the time that it still takes.
+        void wait();
+
+    private:
+        cl::Event m_event;
+        Recorder& m_recorder;
+    };
+
     explicit UMat(const Device& device) : m_device(&device) {}
     UMat(const Device& device, const Shape& shape);
 
@@ -24,6 +40,9 @@ public:
     void create(const Shape& shape);
 
     void upload(const Image& image);
+    /// The same on the device's second queue. No kernel may use this UMat, and the image must stay, until it has
+    /// arrived.
+    std::shared_ptr<Arrival> startUpload(const Image& image);
     Image download() const;
 
     /// Into an image of this shape that exists already.
@@ -46,6 +65,9 @@ public:
     bool allowsVectors(int width) const;
 
 private:
+    /// It waits unless it is given an event.
+    void write(const cl::CommandQueue& queue, const Image& image, cl::Event* event);
+
     const Device* m_device;
     Shape m_shape;
     cl::Buffer m_allocation;

@@ -45,6 +45,8 @@ public:
         std::stop_token stop;
         /// See Request.
         double tolerance = 0;
+        /// For a step that looks back. It is empty on the first page.
+        Image previous;
     };
 
     virtual ~ApartRunner() = default;

@@ -15,7 +15,7 @@ void Listing::add(std::string_view python, std::string_view cpp, const std::vect
     for (std::size_t i = 0; i < values.size(); ++i)
         text = replaced(text, fmt::format("${}", i + 1), values[i]);
     for (const std::string& line : split(m_language == Language::Cpp ? replaced(text, "cv2.", "cv::") : text, '\n'))
-        m_body += (m_language == Language::Cpp ? "    " : "") + line + '\n';
+        m_body += std::string((m_language == Language::Cpp ? 4 : 0) + (m_loops ? 4 : 0), ' ') + line + '\n';
 }
 
 void Listing::note(std::string_view text) {
@@ -41,6 +41,19 @@ void Listing::addKeeping() {
         "keep[labels.at<int>(at)] ? 255 : 0; });\n}");
 }
 
+void Listing::startFrameLoop() {
+    note("Read a video, or a camera by its number. OpenCV can convert colours by another matrix than the video's.");
+    add("capture = cv2.VideoCapture(int(sys.argv[1]) if sys.argv[1].isdigit() else sys.argv[1])\n"
+        "if not capture.isOpened():\n    sys.exit(\"cannot read the input\")\nwriter = cv2.VideoWriter()\n"
+        "while True:\n    has_frame, image = capture.read()\n    if not has_frame:\n        break",
+        "const std::string input = argv[1];\ncv::VideoCapture capture;\n"
+        "if (!(input.find_first_not_of(\"0123456789\") == input.npos ? capture.open(std::stoi(input)) : "
+        "capture.open(input)))\n"
+        "    return fail(\"cannot read the input\");\ncv::VideoWriter writer;\nfor (cv::Mat image; "
+        "capture.read(image);) {");
+    m_loops = true;
+}
+
 std::string Listing::number(double value) const {
     if (std::isinf(value))
         return fmt::format("{}{}", value < 0 ? "-" : "", m_language == Language::Python ? "np.inf" : "HUGE_VAL");
@@ -51,14 +64,16 @@ std::string Listing::text() const {
     if (m_language == Language::Python) {
         return "import sys\n\nimport cv2\n" +
                std::string(m_body.find("np.") != std::string::npos ? "import numpy as np\n" : "") +
-               "\nif len(sys.argv) != 3:\n    sys.exit(\"usage: program INPUT OUTPUT\")\n" + m_body;
+               "\nif len(sys.argv) != 3:\n    sys.exit(\"usage: program INPUT OUTPUT\")\n" + m_body +
+               (m_loops ? "\nwriter.release()\n" : "");
     }
-    return "#include <opencv2/imgcodecs.hpp>\n#include <opencv2/imgproc.hpp>\n\n#include <cmath>\n#include "
+    return std::string(m_loops ? "#include <opencv2/videoio.hpp>\n" : "#include <opencv2/imgcodecs.hpp>\n") +
+           "#include <opencv2/imgproc.hpp>\n\n#include <cmath>\n#include "
            "<iostream>\n#include <vector>\n\n"
            "int fail(const char* why)\n{\n    std::cerr << why << '\\n';\n    return 1;\n}\n\n"
            "int main(int argc, char** argv)\n{\n    if (argc != 3)\n        return fail(\"usage: program INPUT "
            "OUTPUT\");\n" +
-           m_body + "}\n";
+           m_body + (m_loops ? "    }\n}\n" : "}\n");
 }
 
 void refuseCode(const std::string& what) {

@@ -29,6 +29,9 @@ public:
     /// Keeps those objects of `mask` for which `keep` is set, and ends the block in which C++ has `labels`.
     void addKeeping();
 
+    /// All later lines run for each frame of the input, which they find in `image`.
+    void startFrameLoop();
+
     /// A literal that reads back as the same number.
     std::string number(double value) const;
     /// The lines so far, between the language's opening and closing ones.
@@ -41,6 +44,7 @@ public:
 private:
     Language m_language;
     std::string m_body;
+    bool m_loops = false;
 };
 
 [[noreturn]] void refuseCode(const std::string& what);

@@ -117,6 +117,8 @@ struct Operation {
     /// In place of `onDevice`, for code that may crash or hang, and so runs in another process. `onHost` is then only
     /// the reference, if there is one.
     std::unique_ptr<ApartRunner> (*makeRunner)(ProgramCache& cache, const Device& device) = nullptr;
+    /// Whether such a step also takes what it took on the page before.
+    bool (*looksBack)(const Values& values) = [](const Values&) { return false; };
     /// The pixels of `result` that are wrong. Without this function, those whose bits differ from `onHost`'s are.
     std::size_t (*countWrong)(const Image& src, const Values& values, const Image& result) = nullptr;
     /// For Choose, in place of the four above.

@@ -138,6 +138,8 @@ KernelPlan ownPlan(const Values& values, const Subject& input) {
         plan.samplers = directives.samplers;
         for (const auto& [name, file] : values.find(key::input).value_or(NamedImages()))
             plan.further[name] = file.image.shape();
+        if (ownKernelOperation(Stage::Select).looksBack(values))
+            plan.further[previousSource] = input.shape;
         plan.result.depth = directives.depth.value_or(input.shape.depth);
         plan.result.channels = directives.channels.value_or(input.shape.channels);
         plan.range = directives.range;

@@ -63,6 +63,21 @@ Operation describeEdited() {
     return edited;
 }
 
+/// Whether the text has a parameter of that name, for which no image is given.
+bool takesPrevious(const Values& values) {
+    const auto file = values.find(key::kernel);
+    if (!file || !file->text || file->text->find(previousSource) == std::string::npos ||
+        values.find(key::input).value_or(NamedImages()).contains(previousSource))
+        return false;
+    const Tokens tokens = tokensOf(*file->text);
+    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+        if (tokens[i] == previousSource && (tokens[i + 1] == "," || tokens[i + 1] == ")") &&
+            std::ranges::count(std::array{"*", "const", "restrict", "image2d_t"}, tokens[i - 1]) > 0)
+            return true;
+    }
+    return false;
+}
+
 Operation describeOwn(Stage stage) {
     Parameter localSize = *thresholdOperation().find(key::localSize);
     localSize.standardFor = nullptr;
@@ -98,7 +113,8 @@ Operation describeOwn(Stage stage) {
                     return unknown({input.shape, input.range});
                 },
             .gaps = GapRule::Untouched,
-            .makeRunner = makeRunner};
+            .makeRunner = makeRunner,
+            .looksBack = takesPrevious};
 }
 
 void requireKnownImages(const StepReport& done) {
@@ -110,7 +126,7 @@ void requireKnownImages(const StepReport& done) {
                                              sources.empty() ? "none" : listText(sources, "and")));
     }
     for (const std::string& name : sources) {
-        if (!given.contains(name))
+        if (!given.contains(name) && name != previousSource)
             throw Error::ofUsage(fmt::format("the kernel's source {0} needs an image: --input {0}=IMAGE", name));
     }
 }

@@ -20,6 +20,9 @@ inline constexpr double defaultTimeLimit = 10;
 /// The threshold, with a user's kernel in place of ours.
 const Operation& editedOperation();
 
+/// The name of the source that holds the page before.
+inline const std::string previousSource = "previous";
+
 /// Any kernel of the user's own, bound by its signature: as the selection, or as a step before or after it.
 const Operation& ownKernelOperation(Stage stage);
 

@@ -18,8 +18,11 @@ void addReading(Listing& code, const Document& document) {
         refuseCode("pixels that hold no data");
     if (document.decoded.channel > 0 && !document.decoded.hasChannelPlanes)
         refuseCode("a band by its number or name");
-    code.note("Read");
-    if (document.decoded.filePage == 1) {
+    if (document.isFootage()) {
+        if (document.shape().depth != Depth::U8 || channel == Channel::Alpha)
+            refuseCode("a video's deep samples or its alpha, since cv::VideoCapture gives 8 bits of colour");
+        code.startFrameLoop();
+    } else if (code.note("Read"); document.decoded.filePage == 1) {
         code.add(
             "image = cv2.imread(sys.argv[1], $1)\nif image is None:\n    sys.exit(\"cannot read the input\")",
             "cv::Mat image = cv::imread(argv[1], $1);\nif (image.empty())\n    return fail(\"cannot read the input\");",
@@ -48,7 +51,17 @@ void addReading(Listing& code, const Document& document) {
     code.add("", "cv::Mat mask, result;");
 }
 
-void addWriting(Listing& code, const Content& last) {
+void addFrameWriting(Listing& code, const std::string& frame, const Shape& shape) {
+    code.add("if not writer.isOpened() and not writer.open(\n    sys.argv[2], cv2.VideoWriter_fourcc(*\"FFV1\"), "
+             "capture.get(cv2.CAP_PROP_FPS), $1.shape[1::-1], $2\n):\n    sys.exit(\"cannot write the "
+             "output\")\nwriter.write($1)",
+             "if (!writer.isOpened() && !writer.open(argv[2], cv::VideoWriter::fourcc('F', 'F', 'V', '1'),\n"
+             "                                       capture.get(cv::CAP_PROP_FPS), $1.size(), $3))\n"
+             "    return fail(\"cannot write the output\");\nwriter.write($1);",
+             {frame, shape.channels > 1 ? "True" : "False", shape.channels > 1 ? "true" : "false"});
+}
+
+void addWriting(Listing& code, const Content& last, bool isFootage) {
     const Shape& shape = last.shape;
     const double maxval = last.maskValue;
     const bool isMaskItself = !code.holdsResult && shape.depth == Depth::U8 && maxval == 255;
@@ -57,6 +70,10 @@ void addWriting(Listing& code, const Content& last) {
         code.add("result = np.where(mask, $3, 0).astype($1)",
                  "result = cv::Mat::zeros(mask.size(), $2);\nresult.setTo($3, mask);",
                  {typeNames(shape.depth)[0], typeNames(shape.depth)[1], code.number(maxval)});
+    }
+    if (isFootage) {
+        addFrameWriting(code, isMaskItself ? "mask" : "result", shape);
+        return;
     }
     // OpenCV's usual compression of colour floats is lossy.
     const bool isPlain = isFloat(shape.depth) && shape.channels > 1;
@@ -89,7 +106,7 @@ std::string chainCode(const Report& report, const Document& document, Language l
         operation.code(code, operation.stage == Stage::Select ? report.selection() : done.step.values, input);
         input = done.gave;
     }
-    addWriting(code, input);
+    addWriting(code, input, document.isFootage());
     return code.text();
 }
 

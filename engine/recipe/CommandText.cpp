@@ -80,7 +80,7 @@ std::vector<std::string> runOptions(const Recipe& recipe, const Document& docume
         words.insert(words.end(), {"--channel", document.channelName()});
     if (!document.noData.followsFile)
         words.insert(words.end(), {"--nodata", document.noData.text()});
-    if (document.page > 1)
+    if (document.page > 1 && !document.decoded.isLive)
         words.insert(words.end(), {"--page", std::to_string(document.page)});
     return words;
 }

@@ -3,6 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/files/Sidecars.h"
+#include "engine/files/video/Video.h"
 #include "engine/ops/gaps/Gaps.h"
 #include "engine/own/capture/CaptureFile.h"
 #include "engine/own/source/SourceText.h"
@@ -42,22 +43,37 @@ std::string asPartOfName(std::string_view text) {
     return asUtf8(part);
 }
 
+std::string stemOf(const Path& path) {
+    return path.empty()           ? "Pasted image"
+           : cameraNumberOf(path) ? replaced(path.string(), ":", "")
+                                  : path.stem().string();
+}
+
 } // namespace
 
-Document Document::read(const Path& path, const Reading& reading, ImageOpener open) {
+Document Document::read(const Path& path, const Reading& reading, ImageOpener open, const FrameWish& wish) {
     Document document{path, std::make_shared<ImageSource>(open(path))};
-    document.select(document.decode(reading), reading.noData);
+    document.select(document.decode(reading, {}, wish), reading.noData);
     return document;
 }
 
-Channel Document::decode(const Reading& reading, const std::stop_token& stop) {
+Channel Document::decode(const Reading& reading, const std::stop_token& stop, const FrameWish& wish) {
     const bool isNamed = reading.band.empty() && reading.channel != Channel::Grey && reading.channel != Channel::All &&
                          std::ranges::count(file->channelNames(), name(reading.channel),
                                             [](const std::string& each) { return lowered(each); }) > 0;
     const std::string wanted = isNamed ? std::string(name(reading.channel)) : reading.band;
-    if (decoded.image.empty() || page != reading.page || band != wanted)
-        decoded = file->read(reading.page, stop, wanted);
-    page = reading.page;
+    const bool holdsBand = decoded.hasPicture() && band == wanted;
+    const bool holdsPage = holdsBand && page == reading.page;
+    // A camera cannot go back, and the frame before is the last one that was read.
+    if (!reading.looksBack || (reading.page == 1 && !decoded.isLive))
+        earlier = {};
+    else if (holdsBand && (decoded.isLive ? !holdsPage : page + 1 == reading.page))
+        earlier = decoded.image;
+    else if (!decoded.isLive && (!holdsPage || earlier.empty()))
+        earlier = file->read(reading.page - 1, stop, wanted, wish).image;
+    if (!holdsPage)
+        decoded = file->read(reading.page, stop, wanted, wish);
+    page = isFootage() ? decoded.filePage : reading.page;
     band = wanted;
     return isNamed ? Channel::Grey : reading.channel;
 }
@@ -92,6 +108,10 @@ void Document::showBuffer(const BufferView& view) {
 }
 
 void Document::select(Channel wanted, const NoDataChoice& without) {
+    if (decoded.coded) {
+        source = {decoded.coded, channel = wanted};
+        return;
+    }
     try {
         const Image samples = selectChannel(decoded.image, wanted);
         noData = without;
@@ -102,6 +122,8 @@ void Document::select(Channel wanted, const NoDataChoice& without) {
         const Image gaps = findGaps(value && asksAllColours ? selectChannel(whole, Channel::All) : samples, value,
                                     value || noData.followsFile ? decoded.missing : Image());
         source = {samples, wanted == Channel::Grey ? decoded.image : Image(), {gaps, value.value_or(0)}};
+        if (earlier.shape() == decoded.image.shape())
+            source.previous = selectChannel(earlier, wanted);
         channel = wanted;
     } catch (const Error& error) {
         throw Error("cannot use " + path.string() + ": " + error.what());
@@ -141,24 +163,25 @@ std::vector<std::string> Document::notices(std::optional<double> thresh) const {
         all.push_back(fmt::format("Pixels of the no-data value {} are left out.", source.noData.value));
     if (const std::optional<ValueScale>& scale = decoded.metadata.scale)
         all.push_back(scaleNotice(*scale, thresh, source.range));
-    if (isFile())
+    if (isFile() && !isFootage())
         std::ranges::move(sidecarNotices(path), std::back_inserter(all));
     return all;
 }
 
 Path Document::resultName(bool allPages) const {
-    std::string stem = path.empty() ? "Pasted image" : path.stem().string();
+    std::string stem = stemOf(path);
     if (decoded.channel > 0)
         stem += '-' + asPartOfName(channelName());
     if (decoded.pages > 1 && !allPages)
         stem += fmt::format("-page{}", page);
     const bool needsTiff = allPages || decoded.metadata.pixelSize || !decoded.metadata.place.empty() || source.noData;
+    if (allPages && isFootage() && shape().depth <= Depth::U16)
+        return stem + "-threshold.mkv";
     return stem + "-threshold." + (needsTiff ? "tif" : extensionFor(shape().depth));
 }
 
 Path Document::objectsName(bool allPages) const {
-    return (path.empty() ? "Pasted image" : path.stem().string()) +
-           (decoded.pages > 1 && !allPages ? fmt::format("-page{}", page) : "") + "-objects.csv";
+    return stemOf(path) + (decoded.pages > 1 && !allPages ? fmt::format("-page{}", page) : "") + "-objects.csv";
 }
 
 } // namespace umatscope

@@ -9,6 +9,9 @@
 
 namespace umatscope {
 
+/// The seconds from one page of a stack to the next, when it is played or saved as a video.
+inline constexpr double stackInterval = 0.08;
+
 /// One page of an image, with the channel that is thresholded.
 struct Document {
     /// Starts with ":/" for a bundled sample, and is empty for a pasted image.
@@ -18,6 +21,8 @@ struct Document {
     int page = 1;
     Channel channel = Channel::Grey;
     Decoded decoded;
+    /// The pixels of the page before, if the reading looks back and there is one.
+    Image earlier;
     Source source;
     /// For a capture, one for each buffer.
     std::vector<BufferView> views;
@@ -26,9 +31,11 @@ struct Document {
     NoDataChoice noData;
     /// Where it was read otherwise than asked, for want of that channel.
     std::vector<std::string> substitutions;
+    /// What the window's loader took for it.
+    double readingMs = 0;
 
     /// Throws Error, naming the file, if it cannot be read or has no such page or channel.
-    static Document read(const Path& path, const Reading& reading, ImageOpener open);
+    static Document read(const Path& path, const Reading& reading, ImageOpener open, const FrameWish& wish = {});
 
     /// The same for a capture. It shows the first buffer that the launch changed.
     static Document ofCapture(const Path& path);
@@ -38,13 +45,15 @@ struct Document {
 
     /// Decodes from the open file, unless `decoded` is that page and band already. A name that the file gives to a
     /// channel goes before a keyword such as "red". Gives the channel that is then left to select.
-    Channel decode(const Reading& reading, const std::stop_token& stop = {});
+    Channel decode(const Reading& reading, const std::stop_token& stop = {}, const FrameWish& wish = {});
     /// Makes that channel of `decoded` the source.
     void select(Channel wanted, const NoDataChoice& without = {});
 
-    bool empty() const { return source.image.empty(); }
+    bool empty() const { return source.stored().empty(); }
     const Shape& shape() const { return source.image.shape(); }
     bool isFile() const;
+    /// Whether it is a frame of a video or a camera.
+    bool isFootage() const { return decoded.seconds.has_value(); }
     std::string title() const;
     /// The keyword, or the band's name, or else its number.
     std::string channelName() const;

@@ -26,6 +26,8 @@ struct Reading {
     /// A number from 1 or a name in the file, of a band or of a hyperstack's channel. It goes before `channel`.
     std::string band;
     NoDataChoice noData;
+    /// The page before is needed too.
+    bool looksBack = false;
 
     bool operator==(const Reading&) const = default;
 };

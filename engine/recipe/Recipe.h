@@ -30,7 +30,7 @@ struct Recipe {
     std::size_t add(const Step& step);
     void setMeasuring(bool measures);
 
-    Reading reading() const { return {page, channel, band, noData}; }
+    Reading reading() const { return {page, channel, band, noData, chain.looksBack()}; }
 
     /// With a capture, the chain only says what is to differ from the captured launch.
     Request requestFor(const Document& document) const;

@@ -11,6 +11,11 @@
 namespace umatscope {
 namespace {
 
+/// `pages` is 0 if there is no end.
+QString pageText(int page, int pages) {
+    return QString("page %1").arg(page) + (pages > 0 ? QString(" of %1").arg(pages) : "");
+}
+
 QString runLine(const RunRow& row) {
     const RunSubject& subject = row.subject;
     const Report& report = row.report;
@@ -19,8 +24,10 @@ QString runLine(const RunRow& row) {
     QStringList parts{
         QString("%1 x %2 %3").arg(report.shape.width).arg(report.shape.height).arg(qs(name(report.shape.depth))),
         qs(report.summary()), qs(report.device.name)};
-    if (subject.pages > 1)
-        parts.prepend(QString("page %1 of %2").arg(subject.page).arg(subject.pages));
+    if (subject.seconds)
+        parts.prepend(decimalText(*subject.seconds, 3, c) + " s");
+    if (subject.pages > 1 || subject.isLive)
+        parts.prepend(pageText(subject.page, subject.isLive ? 0 : subject.pages));
     const Timings ms = Timings::byJob(report.trace);
     if (const KernelRun* run = report.headline()) {
         const Lookup& lookup = run->lookup;
@@ -48,11 +55,11 @@ QList<QStringList> raceRows(const std::vector<Lap>& laps) {
     for (const Lap& lap : laps) {
         if (lap.failure.empty())
             rows << QStringList{
-                shortName(lap.device),         durationText(lap.uploadMs()),
+                racerName(lap.device),         durationText(lap.uploadMs()),
                 durationText(lap.kernelsMs()), durationText(lap.downloadMs()),
                 durationText(lap.totalMs()),   QString::number(lap.report.comparison->difference.pixels)};
         else
-            rows << QStringList{shortName(lap.device), "-", "-", "-", "-", "failed: " + qs(lap.failure)};
+            rows << QStringList{racerName(lap.device), "-", "-", "-", "-", "failed: " + qs(lap.failure)};
     }
     return rows;
 }
@@ -60,10 +67,12 @@ QList<QStringList> raceRows(const std::vector<Lap>& laps) {
 } // namespace
 
 void BatchPrinter::reach(const Place& place) {
-    const double share = (static_cast<double>(place.image - 1) + std::max(0.0, place.page - 1.0) / place.pages) /
+    const double share = (static_cast<double>(place.image - 1) +
+                          std::max(0.0, place.page - 1.0) / std::max(place.pages, place.page + 1)) /
                          static_cast<double>(m_images);
     if (place.page > 0)
-        showProgress(pathText(place.path) + QString(", page %1 of %2").arg(place.page).arg(place.pages), share);
+        showProgress(pathText(place.path) + ", " + pageText(place.page, place.pages),
+                     place.pages > 0 ? std::optional(share) : std::nullopt);
     else if (m_images > 1)
         showProgress(QString("[%1/%2] ").arg(place.image).arg(m_images) + pathText(place.path), share);
 }

@@ -13,6 +13,7 @@ public:
     BatchPrinter(Form form, std::size_t images) : m_form(form), m_images(images) {}
 
     void reach(const Place& place) override;
+    bool wantsShares() const override { return m_form != Form::Text; }
     void hearKernels(const Report& report) override;
     std::string describe(const RunRow& row) override;
     void tell(const std::string& description, const std::vector<std::string>& notices) override;

@@ -78,6 +78,7 @@ std::unique_ptr<Command> makeSummaryCommand();
 std::unique_ptr<Command> makeReplayCommand();
 std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeDevicesCommand();
+std::unique_ptr<Command> makeCamerasCommand();
 
 /// The options are ours alone, so Qt sees only the program's name.
 struct QtArguments {

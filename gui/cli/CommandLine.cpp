@@ -41,7 +41,7 @@ private:
 QList<CommandRow> commandTable(CommandMaker makeWindow) {
     // clang-format off
     return {
-        {{"run"}, "IMAGE|FOLDER...", "an image", INT_MAX, "Threshold images without a window", makeRunCommand},
+        {{"run"}, "IMAGE|FOLDER...", "an image", INT_MAX, "Threshold images, videos or a camera", makeRunCommand},
         {{"code"}, "IMAGE", "an image", 1, "Print an OpenCV program with the same result", makeCodeCommand},
         {{"tune"}, "IMAGE|CAPTURE", "an image", 1, "Find and store the fastest launch settings", makeTuneCommand},
         {{"watch"}, "-- PROGRAM...", "", 0, "Say which lines of a program are slow, and why", makeWatchCommand},
@@ -52,6 +52,7 @@ QList<CommandRow> commandTable(CommandMaker makeWindow) {
         {{"cache", "clear"}, "", "", 0, "Remove the programs from the disk cache", makeCacheClearCommand},
         {{"cache", "compare"}, "", "", 0, "Time a first result at each cache level", makeCacheCompareCommand},
         {{"devices"}, "", "", 0, "List or check the OpenCL devices", makeDevicesCommand},
+        {{"cameras"}, "", "", 0, "List the cameras, such as camera:0", makeCamerasCommand},
         {{}, "[IMAGE]", "", 1, "Open the window, on a sample without IMAGE", makeWindow},
     };
     // clang-format on

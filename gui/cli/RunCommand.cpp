@@ -33,8 +33,14 @@ QList<Option> RunCommand::options() {
          [this](Text text) {
              return (text == "8" || text == "1") && store(m_order.bits, text == "8" ? SavedBits::Eight : SavedBits::One);
          }},
-        {{"format"}, "NAME", "png, tif, pgm, ppm or pbm", "Of results in a folder: %values.",
-         [this](Text text) { return isSavedFormat(lowered(text)) && store(m_order.format, lowered(text)); }},
+        {{"format"}, "NAME", "png, tif, pgm, ppm, pbm, mkv or mp4", "Of results in a folder: %values.",
+         [this](Text text) {
+             m_order.format = lowered(text);
+             return isSavedFormat(m_order.format) || isSavedVideoFormat(m_order.format);
+         }},
+        {{"frames"}, "N", "a whole number from 1", "End after N frames of a camera or a video, or N pages.",
+         [this](Text text) { return (m_order.frames = countIn(text)).has_value(); }},
+        flagOption("videos", "Take a folder's videos too, with all their frames.", m_order.takesVideos),
         flagOption("keep-existing", "Fail for a result whose file exists.", m_order.keepsExisting),
         fileOption("objects", "Measure the objects of every image, into one CSV table.", m_order.objects),
         fileOption("values", "List each result's values and command, as CSV.", m_order.values),
@@ -59,7 +65,7 @@ void RunCommand::complete(const Given& given) {
     m_order.recipe = m_shared.recipe;
     m_order.recipeFile = m_shared.recipeFile;
     m_order.recipeOverrides = given.chainWords;
-    if (m_order.wholeStack && (!m_order.allPages || m_order.recipe.chain.chooser() == nullptr))
+    if (m_order.wholeStack && (!(m_order.allPages || m_order.frames) || m_order.recipe.chain.chooser() == nullptr))
         throw Error::ofUsage("--whole-stack needs --page all and a method, such as --thresh otsu");
     if (m_order.allDevices &&
         (m_order.allPages || m_order.repeat > 1 || !m_order.objects.empty() || !m_order.values.empty()))
@@ -69,8 +75,8 @@ void RunCommand::complete(const Given& given) {
         throw Error::ofUsage(fewerBitsRule);
     for (const Path& input : given.operands)
         m_order.addInput(input);
-    constexpr std::array ofBatches{"objects", "values", "verify",      "repeat",
-                                   "bits",    "format", "save-recipe", "keep-existing"};
+    constexpr std::array ofBatches{"objects", "values",      "verify",        "repeat", "bits",
+                                   "format",  "save-recipe", "keep-existing", "frames"};
     if (m_probe.order &&
         (m_order.images.size() != 1 || m_order.allPages || m_order.allDevices ||
          std::ranges::any_of(ofBatches, [&](const char* name) { return given.options.contains(name); })))

@@ -64,7 +64,7 @@ QList<Option> RecipeOptions::options(ParameterFilter filter) {
         {{"page"},
          "N",
          "a whole number from 1, or for \"run\" all",
-         "The page of a stack: %values.",
+         "The page of a stack, or a video's frame: %values.",
          [this](Text text) { return store(recipe.page, countIn(text)); }},
         {{"nodata"},
          "VALUE",

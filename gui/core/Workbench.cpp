@@ -87,6 +87,7 @@ FilePlan Workbench::filePlan() const {
 
 Request Workbench::request() const {
     Request request = m_recipe.requestFor(m_document);
+    request.mayBeBlank = m_document.decoded.hasMorePages();
     if (shownAlone())
         request.shownStep = request.chain.placeOf(*shownAlone());
     return request;
@@ -210,8 +211,11 @@ void Workbench::open(const Path& path) {
         m_recipe.page = 1;
         m_recipe.noData = {};
     }
-    std::error_code ignored;
-    load({isBundled(path) ? path : std::filesystem::current_path(ignored) / path});
+    // A camera can be opened only once.
+    if (m_document.decoded.isLive && m_document.path == path)
+        reload();
+    else
+        load({lastingName(path)});
 }
 
 void Workbench::openPasted(const QByteArray& encoded) {
@@ -220,7 +224,9 @@ void Workbench::openPasted(const QByteArray& encoded) {
 }
 
 void Workbench::reload() {
-    if (!m_document.path.empty())
+    if (m_document.decoded.isLive && !m_hasLostCamera)
+        edit([](Recipe& recipe) { ++recipe.page; });
+    else if (!m_document.path.empty())
         load({m_document.path});
 }
 
@@ -256,6 +262,8 @@ void Workbench::adopt(const Document& document) {
         m_viewer.forgetContrast();
         m_zoom.forget();
     }
+    m_hasLostCamera = false;
+    m_recipe.page = document.page;
     m_recipe.band = document.band;
     m_zoom.setSource(document.source);
     if (document.source.capture && !m_recipe.options().has(key::entry))
@@ -273,7 +281,35 @@ void Workbench::adopt(const Document& document) {
         m_messages.confirm(said.join(' '));
 }
 
+void Workbench::readAhead(int page, const std::function<void(const Document&)>& use) {
+    Reading reading = m_recipe.reading();
+    reading.page = page;
+    m_loader.readAhead(m_document, reading, use);
+}
+
+void Workbench::turnTo(const Document& page) {
+    if (page.decoded.image.shape() != m_document.decoded.image.shape() ||
+        page.decoded.notices != m_document.decoded.notices) {
+        adopt(page);
+        return;
+    }
+    m_recipe.page = page.page;
+    const Recipe before = m_recipe;
+    const QStringList said = carryOverTo(page);
+    m_document = page;
+    m_zoom.setSource(page.source);
+    m_readouts.setSource(page.source.image);
+    m_viewer.setSource(page.source, true);
+    rerun();
+    emit pageTurned();
+    if (m_recipe != before)
+        emit recipeChanged();
+    if (!said.isEmpty())
+        m_messages.confirm(said.join(' '));
+}
+
 void Workbench::abandonLoad(const Failure& failure) {
+    m_hasLostCamera = m_document.decoded.isLive && askedPath() == m_document.path;
     m_recipe.page = m_document.page;
     if (!m_document.empty()) {
         m_recipe.channel = m_document.channel;

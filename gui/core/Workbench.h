@@ -89,6 +89,11 @@ public:
     void openPasted(const QByteArray& encoded);
     void reload();
 
+    /// For playing: reads a page of the open file beside the runs. `use` does not follow if anything is opened
+    /// meanwhile.
+    void readAhead(int page, const std::function<void(const Document&)>& use);
+    /// Makes such a page the open one. If only its pixels differ, `pageTurned` is the only signal.
+    void turnTo(const Document& page);
     const Path& askedPath() const { return m_loader.askedPath(); }
 
 signals:
@@ -96,6 +101,7 @@ signals:
     /// Another card is selected, or is shown alone.
     void selectionChanged();
     void documentChanged();
+    void pageTurned();
     void activityChanged();
     void openFailed(const umatscope::Failure& failure);
 
@@ -114,6 +120,8 @@ private:
     /// By its stage and its place in that, since a method that comes or goes moves the entries behind it.
     std::optional<std::pair<Stage, std::size_t>> m_selected{{Stage::Select, 0}};
     bool m_showsAlone = false;
+    /// The open camera has failed, and a reload must open it anew.
+    bool m_hasLostCamera = false;
     /// The chain comes from the document before, and the user has not touched it since.
     bool m_isCarriedOver = false;
     /// While a capture is open.

@@ -141,9 +141,9 @@ void ObjectsPanel::refresh() {
 void ObjectsPanel::chooseExport() {
     const Document document = m_workbench.document();
     bool wantsAllPages = false;
-    if (document.decoded.pages > 1 && document.isFile()) {
+    if (document.decoded.pages > 1 && !document.path.empty()) {
         QMessageBox question(QMessageBox::Question, "Export the objects",
-                             QString("The stack has %1 pages. Whose objects do you want?").arg(document.decoded.pages),
+                             QString("There are %1 pages. Whose objects do you want?").arg(document.decoded.pages),
                              QMessageBox::Cancel, this);
         const QPushButton* all = question.addButton("&All pages", QMessageBox::AcceptRole);
         question.addButton(QString("Only &page %1").arg(document.page), QMessageBox::AcceptRole);
@@ -171,8 +171,8 @@ void ObjectsPanel::exportTo(const Path& path) {
         try {
             FilePlan(plan).writesData(path, "the table of objects");
             saveAtomically(path, [&](std::ostream& out) {
-                out << objectHeading();
-                writeObjectRows(out, *objects, document);
+                out << objectHeading(document.isFootage());
+                writeObjectRows(out, *objects, document, document.isFootage());
             });
         } catch (const std::exception& error) {
             problem = Failure::from(error).message;

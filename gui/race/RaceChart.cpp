@@ -38,7 +38,7 @@ void RaceChart::setLaps(const std::vector<Lap>& laps) {
     m_laps = laps;
     QStringList spoken;
     for (const Lap& lap : laps)
-        spoken << shortName(lap.device) + ": " + (lap.failure.empty() ? durationText(lap.totalMs()) : qs(lap.failure));
+        spoken << racerName(lap.device) + ": " + (lap.failure.empty() ? durationText(lap.totalMs()) : qs(lap.failure));
     setAccessibleDescription(spoken.join('\n'));
     update();
 }
@@ -63,7 +63,7 @@ void RaceChart::paintEvent(QPaintEvent* /*event*/) {
     for (const Lap& lap : m_laps) {
         painter.setFont(strong);
         painter.setPen(palette().text().color());
-        drawFigures(painter, row.adjusted(0, 0, -6 * line, 0), shortName(lap.device));
+        drawFigures(painter, row.adjusted(0, 0, -6 * line, 0), racerName(lap.device));
         drawFigures(painter, row, lap.failure.empty() ? durationText(lap.totalMs()) : "", Qt::AlignRight);
         painter.setFont(font());
         const QRectF words = row.translated(0, line + barHeight + 8);

@@ -8,9 +8,9 @@
 #include "gui/image/controls/SelectionPanel.h"
 #include "gui/image/controls/StepControls.h"
 #include "gui/image/controls/ThreshPanel.h"
+#include "gui/image/play/StackBar.h"
 #include "gui/image/strip/StepStrip.h"
 #include "gui/image/view/SourcePanel.h"
-#include "gui/image/view/StackBar.h"
 #include "gui/kernel/CapturePanel.h"
 #include "gui/kernel/KernelPanel.h"
 #include "gui/look/WidgetMakers.h"
@@ -72,6 +72,7 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
 
     connect(m_sheet, &Sheet::turned, this, &Desk::arrange);
     connect(stack, &StackBar::left, this, &Desk::focusSelectedStep);
+    connect(stack, &StackBar::curveWanted, this, &Desk::curveWanted);
     connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);
     connect(&m_workbench, &Workbench::selectionChanged, this, &Desk::followSelection);
     connect(&models.kernel, &KernelDocument::wantsAttention, this, [this] { open(Workspace::Kernel); });

@@ -60,6 +60,7 @@ public:
 
 signals:
     void workspaceChanged();
+    void curveWanted();
 
 private:
     QWidget* makeControls();

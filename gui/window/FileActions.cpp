@@ -1,6 +1,7 @@
 #include "gui/window/FileActions.h"
 
 #include "engine/files/ImageWriter.h"
+#include "engine/files/video/Video.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
 #include "gui/core/files/LargeSamples.h"
@@ -47,6 +48,8 @@ QAction* FileActions::fill(QMenu* menu) {
     QMenu* recent = menu->addMenu("Open &recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
     fillSamples(menu->addMenu("Open sa&mple"));
+    QMenu* cameras = menu->addMenu("Open c&amera");
+    connect(cameras, &QMenu::aboutToShow, this, [this, cameras] { fillCameras(cameras); });
     menu->addAction("Re&load", QKeySequence("F5"), &m_workbench, &Workbench::reload);
     menu->addAction("Image in&fo…", QKeySequence("Ctrl+I"), this, [this] {
         if (!m_workbench.document().empty())
@@ -84,6 +87,7 @@ void FileActions::fillSamples(QMenu* menu) {
     for (const QFileInfo& sample : QDir(":/samples").entryInfoList(imageNamePatterns()))
         menu->addAction(sample.fileName(), this, [this, sample] { m_workbench.open(toPath(sample.filePath())); });
     menu->addSeparator();
+    menu->addAction("Moving cells", this, [this] { m_workbench.open(movingSample); });
     for (const LargeSample& sample : largeSamples) {
         const QString text = QString("Cells, %L1 megapixels").arg(sample.megapixels);
         QAction* action = menu->addAction(text, this, [this, sample] { m_workbench.open(sample.path()); });
@@ -103,16 +107,35 @@ void FileActions::fillRecent(QMenu* menu) {
         menu->addAction("No files yet")->setEnabled(false);
 }
 
+void FileActions::fillCameras(QMenu* menu) {
+    menu->clear();
+    for (const CameraInfo& camera : availableCameras())
+        menu->addAction(shortened(qs(camera.name).simplified(), 60).replace('&', "&&"), this,
+                        [this, camera] { m_workbench.open("camera:" + std::to_string(camera.number)); });
+    if (menu->isEmpty())
+        menu->addAction("No camera was found")->setEnabled(false);
+}
+
+void FileActions::chooseCurveName() {
+    const Path input = m_workbench.document().path;
+    const QString path =
+        QFileDialog::getSaveFileName(m_window, "Save the curve", pathText(input.stem()) + "-curve.csv", "CSV (*.csv)");
+    if (!path.isEmpty())
+        startBatch({.input = input, .replaces = true, .table = toPath(path), .isCurve = true});
+}
+
 void FileActions::stepThroughPages(int step) {
+    if (m_workbench.document().decoded.isLive)
+        return;
     m_workbench.edit(
         [&](Recipe& recipe) { recipe.page = std::clamp(recipe.page + step, 1, m_workbench.document().decoded.pages); });
 }
 
 void FileActions::chooseImage() {
-    const QString patterns = imageNamePatterns().join(' ');
+    const QString patterns = (imageNamePatterns() + videoNamePatterns()).join(' ');
     const QString path = QFileDialog::getOpenFileName(
         m_window, "Open", m_settings.lastFolder,
-        "Images (" + patterns +
+        "Images and videos (" + patterns +
             ");;Watched programs (*.jsonl *.umssnapshot);;Captured launches (*.umscapture);;All files (*)");
     if (!path.isEmpty())
         open(toPath(path));
@@ -133,9 +156,9 @@ void FileActions::chooseResultName() {
     QFileDialog dialog(m_window, "Save the result", m_resultFolder.isEmpty() ? m_settings.lastFolder : m_resultFolder);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setOption(QFileDialog::DontUseNativeDialog);
-    dialog.setNameFilter("PNG, TIFF, PGM, PPM or PBM, by the name's ending (*.png *.tif *.tiff *.pgm *.ppm *.pbm)");
-    auto* choices =
-        new SaveChoices(recipe.chain, document.decoded.pages > 1 && document.isFile() ? "This page" : "", m_saveBits);
+    dialog.setNameFilter("The name's ending gives the format (*.png *.tif *.tiff *.pgm *.ppm *.pbm *.mkv *.mp4)");
+    auto* choices = new SaveChoices(
+        recipe.chain, document.decoded.pages > 1 && !document.path.empty() ? "This page" : "", m_saveBits);
     auto* grid = qobject_cast<QGridLayout*>(dialog.layout());
     grid->addWidget(new Label("Save:"), grid->rowCount(), 0);
     grid->addWidget(choices, grid->rowCount() - 1, 1);
@@ -182,7 +205,7 @@ void FileActions::startBatch(const JobOrder& order) {
     try {
         if (FilePlan plan = m_workbench.filePlan(); !order.isFolder()) {
             plan.writesImage(order.output);
-            plan.writesData(order.table, "the table of objects");
+            plan.writesData(order.table, order.isCurve ? "the curve" : "the table of objects");
         }
         const int steps =
             order.isFolder() ? static_cast<int>(imagesIn(order.input).size()) : m_workbench.document().decoded.pages;

@@ -26,6 +26,7 @@ public:
     /// Shows its progress in a dialog that can cancel it.
     void startBatch(const JobOrder& order);
 
+    void chooseCurveName();
     Saver& saver() { return m_saver; }
     const FolderWalk& folder() const { return m_folder; }
 
@@ -33,6 +34,7 @@ private:
     void chooseImage();
     void fillRecent(QMenu* menu);
     void fillSamples(QMenu* menu);
+    void fillCameras(QMenu* menu);
     void stepThroughPages(int step);
     void chooseResultName();
     void chooseFolder();

@@ -27,6 +27,7 @@ QString shortcutsHtml(const QMainWindow& window) {
                    shortcutRow("Arrows, Page Up, Page Down", "Move the slider that has the focus") +
                    shortcutRow("Hold Space or O", "Show the original") +
                    shortcutRow("Hold S", "Show what the selected step gives") +
+                   shortcutRow("P, comma, full stop", "Play or pause a video or a stack, and step through it") +
                    shortcutRow("Wheel", "Zoom at the cursor") + shortcutRow("Drag", "Pan") +
                    shortcutRow("Shift and drag", "Mark a region. Shift and a click clears it") +
                    shortcutRow("Double click", "Switch between fit and 1:1") +

@@ -57,6 +57,7 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     connect(&m_workbench, &Workbench::documentChanged, this, &MainWindow::followDocument);
     connect(&m_workbench, &Workbench::openFailed, this, &MainWindow::followDocument);
     connect(m_desk, &Desk::workspaceChanged, this, &MainWindow::followWorkspace);
+    connect(m_desk, &Desk::curveWanted, this, [this] { files().chooseCurveName(); });
 
     resize(1280, 720);
     restoreGeometry(m_settings.geometry);

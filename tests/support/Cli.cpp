@@ -4,6 +4,7 @@
 #include "tests/support/Fixtures.h"
 
 #include <QCoreApplication>
+#include <QFile>
 #include <QJsonDocument>
 
 namespace umatscope::test {
@@ -69,6 +70,21 @@ Finished runWith(const QString& fault, const QStringList& arguments, const QStri
 Finished runUmatscopeAfter(const QString& shellLine, const QStringList& arguments, const QStringList& environment) {
     return runProgram("sh", QStringList{"-c", shellLine + R"(; exec "$0" "$@")", umatscopePath()} + arguments,
                       environment);
+}
+
+double peakMemoryOf(const QStringList& arguments) {
+    QProcess process;
+    process.setStandardOutputFile(QProcess::nullDevice());
+    start(process, umatscopePath(), arguments);
+    double peakKiB = 0;
+    while (!process.waitForFinished(5) && process.state() != QProcess::NotRunning) {
+        QFile status(QString("/proc/%1/status").arg(process.processId()));
+        if (status.open(QIODevice::ReadOnly))
+            peakKiB = std::max(peakKiB, QString(status.readAll()).section("VmHWM:", 1).section("kB", 0, 0).toDouble());
+    }
+    if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
+        throw Error(process.readAllStandardError().toStdString());
+    return 1024 * peakKiB;
 }
 
 Finished compileWithOpenCv(const QString& source, const QString& program) {

@@ -29,6 +29,8 @@ Finished finish(QProcess& process);
 Finished runProgram(const QString& program, const QStringList& arguments, const QStringList& environment = {});
 Finished runUmatscope(const QStringList& arguments, const QStringList& environment = {});
 
+/// The most resident memory that a run has had, in bytes. Throws if it fails.
+double peakMemoryOf(const QStringList& arguments);
 /// With warnings as errors.
 Finished compileWithOpenCv(const QString& source, const QString& program);
 /// Runs umatscope with a fault of tests/faults/Injector.cpp.

@@ -116,7 +116,7 @@ Decoded readHeif(Input& input) {
         std::string_view(start).substr(0, numberAt<std::uint32_t>(start, 0, std::endian::big));
     if (std::ranges::none_of(std::array{"mif1", "heic", "heix", "avif"},
                              [&](const char* brand) { return brands.find(brand) != brands.npos; }))
-        throw unsupportedForm("a video, or another container that holds no HEIC or AVIF image");
+        throw unsupportedForm("a container that holds no HEIC or AVIF image");
     requireMemory(input.size());
     const std::string bytes = input.peek(input.size());
     requireWholeBoxes(bytes);

@@ -63,7 +63,11 @@ HelperReply HelperRunner::exchange(const Call& call, const HelperJob& job, const
     Slot& slot = m_slots[call.slot];
     share(call, slot);
     std::vector files{slot.input->file().get()};
-    const NamedImages further = job.plan.further.empty() ? NamedImages() : *call.step.values.find(key::input);
+    NamedImages further =
+        job.plan.further.empty() ? NamedImages() : call.step.values.find(key::input).value_or(NamedImages());
+    if (job.plan.further.contains(previousSource))
+        further.try_emplace(previousSource,
+                            ImageFile{{}, call.previous.shape() == call.input.shape() ? call.previous : call.input});
     if (further.size() > mostFurther)
         throw Error(
             fmt::format("a kernel can have {} further sources, and this one is given {}", mostFurther, further.size()));

@@ -5,7 +5,9 @@
 #include "gui/core/files/Bmp.h"
 
 #include "engine/files/ImageWriter.h"
+#include "engine/files/video/Video.h"
 #include "gui/core/files/LargeSamples.h"
+#include "gui/core/files/MovingSample.h"
 #include <QDir>
 #include <QFileInfo>
 #include <QResource>
@@ -23,7 +25,8 @@ QByteArray bundledBytes(const Path& path) {
 } // namespace
 
 bool isBundled(const Path& path) {
-    return path.string().starts_with(":/") && (QFileInfo(pathText(path)).isFile() || LargeSample::at(path) != nullptr);
+    return path.string().starts_with(":/") &&
+           (QFileInfo(pathText(path)).isFile() || LargeSample::at(path) != nullptr || path == movingSample);
 }
 
 QByteArray readBytes(const Path& path, std::uint64_t limit) {
@@ -33,6 +36,8 @@ QByteArray readBytes(const Path& path, std::uint64_t limit) {
 ImageSource openImage(const Path& path) {
     if (const LargeSample* sample = LargeSample::at(path))
         return sample->open();
+    if (path == movingSample)
+        return openMovingSample();
     return isBundled(path) ? openImage(path.string(), bundledBytes(path)) : ImageSource(path, bmp);
 }
 
@@ -43,6 +48,18 @@ ImageSource openImage(const std::string& name, const QByteArray& bytes) {
 Path localPath(const QUrl& url) {
     return url.isLocalFile() ? QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString()
                              : "";
+}
+
+Path lastingName(const Path& path) {
+    std::error_code ignored;
+    return isBundled(path) || cameraNumberOf(path) ? path : std::filesystem::current_path(ignored) / path;
+}
+
+QStringList videoNamePatterns() {
+    QStringList patterns;
+    std::ranges::transform(videoExtensions, std::back_inserter(patterns),
+                           [](std::string_view ending) { return '*' + qs(ending); });
+    return patterns;
 }
 
 QStringList imageNamePatterns() {

@@ -25,8 +25,12 @@ ImageSource openImage(const std::string& name, const QByteArray& bytes);
 /// Empty unless it is a local file. Unlike QUrl::toLocalFile, it keeps bytes that are not UTF-8.
 Path localPath(const QUrl& url);
 
+/// A name that does not depend on the current folder. Those of samples and cameras never do.
+Path lastingName(const Path& path);
+
 /// Patterns such as "*.png", for dialogs.
 QStringList imageNamePatterns();
+QStringList videoNamePatterns();
 
 /// See imagesIn. It also lists the samples.
 std::vector<std::string> imagesOrSamplesIn(const Path& folder);

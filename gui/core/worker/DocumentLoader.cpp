@@ -1,5 +1,6 @@
 #include "gui/core/worker/DocumentLoader.h"
 
+#include "engine/base/Stopwatch.h"
 #include "engine/own/capture/CaptureFile.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
@@ -48,13 +49,16 @@ Document complete(Document document, const Reading& reading, const std::stop_tok
 
 } // namespace
 
-void DocumentLoader::load(const Document& start, const Reading& reading) {
-    m_askedPath = start.path;
-    m_thread.start([this, start, reading](const std::stop_token& stop) -> TaskThread::Continuation {
+void DocumentLoader::start(const Document& from, const Reading& reading,
+                           const std::function<void(const Document&)>& use) {
+    m_thread.start([this, from, reading, use](const std::stop_token& stop) -> TaskThread::Continuation {
         try {
-            return [this, document = complete(start, reading, stop)] {
+            const Stopwatch stopwatch;
+            Document document = complete(from, reading, stop);
+            document.readingMs = stopwatch.ms();
+            return [this, document, use] {
                 m_loading.reset();
-                emit loaded(document);
+                use(document);
             };
         } catch (const std::exception& exception) {
             return [this, failure = Failure::from(exception)] {
@@ -63,7 +67,18 @@ void DocumentLoader::load(const Document& start, const Reading& reading) {
             };
         }
     });
-    m_loading = start;
+}
+
+void DocumentLoader::load(const Document& from, const Reading& reading) {
+    m_askedPath = from.path;
+    start(from, reading, [this](const Document& document) { emit loaded(document); });
+    m_loading = from;
+}
+
+void DocumentLoader::readAhead(const Document& from, const Reading& reading,
+                               const std::function<void(const Document&)>& use) {
+    if (!m_loading)
+        start(from, reading, use);
 }
 
 } // namespace umatscope

@@ -11,10 +11,13 @@ class DocumentLoader : public QObject {
     Q_OBJECT
 
 public:
-    /// Keeps what `start` has already: its open file, and its decoded page if that is the one wanted.
+    /// Keeps what `from` has already: its open file, and its decoded page if that is the one wanted.
     /// A channel that the image lacks gives way to grey, with a notice.
     /// A hyperstack that is new opens on its first channel.
-    void load(const Document& start, const Reading& reading);
+    void load(const Document& from, const Reading& reading);
+
+    /// Reads another page of an open document, and only hands it to `use`. Any load supersedes it.
+    void readAhead(const Document& from, const Reading& reading, const std::function<void(const Document&)>& use);
 
     /// What the load under way started from.
     const std::optional<Document>& loading() const { return m_loading; }
@@ -27,6 +30,8 @@ signals:
     void failed(const umatscope::Failure& failure);
 
 private:
+    void start(const Document& from, const Reading& reading, const std::function<void(const Document&)>& use);
+
     std::optional<Document> m_loading;
     Path m_askedPath;
     TaskThread m_thread;

@@ -12,12 +12,19 @@ Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
     if (engine.shown && !engine.shown->request().source.isSame(request.source))
         engine.shown.reset();
     Drawing drawing;
+    std::optional<double> share;
     Evaluation evaluation = engine.evaluator.evaluate(request, Purpose::Chain, [&](Evaluation& made) {
         made.countHistogram();
         drawing = Drawing::at(made, view);
+        share = request.mayBeBlank ? made.selectedShare() : std::nullopt;
     });
-    Outcome outcome{evaluation.report(),     evaluation.appearance(),  std::move(drawing),
-                    evaluation.knownAbove(), isComparable(evaluation), evaluation.objects()};
+    Outcome outcome{evaluation.report(),
+                    evaluation.appearance(),
+                    std::move(drawing),
+                    evaluation.knownAbove(),
+                    isComparable(evaluation),
+                    evaluation.objects(),
+                    share};
     std::ranges::move(engine.takeNotices(), std::back_inserter(outcome.report.notices));
 
     const bool changesDevice = engine.shown && engine.shown->request().device != request.device;
@@ -44,6 +51,7 @@ Drawing Drawing::at(Evaluation& evaluation, const View& view) {
 void Runs::startOver(const Source& source) {
     m_source = source;
     m_latest = {};
+    m_answered = {};
     m_outcome = {};
     m_stale = false;
     m_comparing = false;
@@ -112,6 +120,7 @@ void Runs::accept(const Request& request, const Outcome& outcome) {
     emit finished(outcome.report);
     if (!request.source.isSame(m_source))
         return;
+    m_answered = m_source;
     // The colours of Diff keep their scale until the new one is known.
     m_outcome.appearance.differences.highest = std::exchange(m_outcome, outcome).appearance.differences.highest;
     m_stale = false;
@@ -166,6 +175,7 @@ void Runs::reject(const Request& request, const Failure& failure) {
     if (!request.stop.stop_requested() && request.asksTheSame(m_latest) && m_rescue(failure))
         return;
     m_stale = true;
+    m_answered = m_source;
     emit outcomeChanged();
     emit failed(failure);
 }

@@ -25,6 +25,8 @@ struct Outcome {
     bool isComparable = false;
     /// Null unless the chain has measured.
     std::shared_ptr<const Table> objects;
+    /// Only of a page among many. See Evaluation::selectedShare.
+    std::optional<double> share;
 
     bool empty() const { return report.steps.empty(); }
 };
@@ -69,6 +71,8 @@ public:
     /// The latest good result for the open pixels. It is empty until there is one.
     const Outcome& outcome() const { return m_outcome; }
 
+    /// Whether the open pixels have had a run, good or not.
+    bool isAnswered() const { return m_answered.isSame(m_source); }
     /// Whether the latest run failed, so that the outcome no longer matches the recipe.
     bool isStale() const { return m_stale; }
 
@@ -98,6 +102,7 @@ private:
     EngineWorker& m_worker;
     std::function<bool(const Failure&)> m_rescue = [](const Failure&) { return false; };
     Source m_source;
+    Source m_answered;
     Outcome m_outcome;
     bool m_stale = false;
     bool m_comparing = false;

@@ -49,6 +49,8 @@ void OwnControls::rebuild() {
     for (const auto& [name, button] : std::exchange(m_sources, {}))
         button->deleteLater();
     for (const std::string& name : m_run ? m_run->furtherSources() : std::vector<std::string>()) {
+        if (name == previousSource)
+            continue;
         m_sources[name] = makeButton({}, "The image for this further source of the kernel.",
                                      [this, name] { emit imageWanted(name); });
         m_sources[name]->setAccessibleName("Source " + qs(name));

@@ -18,7 +18,7 @@ QStringList argumentsFor(const Recipe& recipe, const JobOrder& order) {
     QStringList words{"run", "--json"};
     const auto addIf = [&](bool wanted, const QStringList& more) { words += wanted ? more : QStringList(); };
     addIf(order.table.empty(), {"-o", pathText(order.output) + (order.isFolder() ? "/" : "")});
-    addIf(!order.table.empty(), {"--objects", pathText(order.table)});
+    addIf(!order.table.empty(), {order.isCurve ? "--values" : "--objects", pathText(order.table)});
     addIf(order.isFolder(), {"--values", pathText(order.valuesFile())});
     addIf(order.isFolder() && recipe.chain.runsApart(), {"--save-recipe", pathText(order.recipeFile())});
     addIf(order.allPages, {"--page", "all"});
@@ -28,7 +28,7 @@ QStringList argumentsFor(const Recipe& recipe, const JobOrder& order) {
     addIf(!order.replaces, {"--keep-existing"});
     addIf(!recipe.device.empty(), {"--device", qs(recipe.device)});
     addIf(recipe.chain.measures() && order.isFolder(), {"--objects", pathText(order.objectsFile())});
-    return words << pathText(absolute(order.input));
+    return words << pathText(lastingName(order.input));
 }
 
 } // namespace

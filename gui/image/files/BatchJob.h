@@ -21,6 +21,8 @@ struct JobOrder {
     bool replaces = false;
     /// In place of `output`, for a file: the table of the objects on all its pages.
     Path table;
+    /// That table has a row for each page, and not for each object.
+    bool isCurve = false;
 
     bool isFolder() const;
     Path valuesFile() const { return output / "values.csv"; }

@@ -76,7 +76,7 @@ void SourcePanel::showDocument() {
     if (shape.depth != Depth::U8)
         facts << Fact{"values", roundedText(range.lowest, 6) + " to " + roundedText(range.highest, 6)};
     if (decoded.pages > 1)
-        facts << Fact{"pages", QString::number(decoded.pages)};
+        facts << Fact{document.isFootage() ? "frames" : "pages", QString::number(decoded.pages)};
     m_facts->setFacts(facts);
 }
 

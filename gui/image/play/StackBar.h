@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/core/Workbench.h"
+#include "gui/image/play/Player.h"
 #include <QTimer>
 #include <QWidget>
 
@@ -12,7 +12,7 @@ namespace umatscope {
 
 class Label;
 
-/// Sliders through the slices and frames of a stack, the page's number, and Play.
+/// The way through a video, a camera or a stack: Play, the sliders, the page's number, and what the pages gave.
 class StackBar : public QWidget {
     Q_OBJECT
 
@@ -22,6 +22,7 @@ public:
 signals:
     /// The user is done typing.
     void left();
+    void curveWanted();
 
 private:
     struct Axis {
@@ -32,7 +33,6 @@ private:
     Axis makeAxis(const QString& name);
     StackAxes axes() const;
     void turnTo(int page);
-    void advance();
     void refresh();
 
     Workbench& m_workbench;
@@ -40,7 +40,9 @@ private:
     Axis m_time;
     QSpinBox* m_page;
     QToolButton* m_play;
-    QTimer m_player;
+    QToolButton* m_loop;
+    QToolButton* m_saveCurve;
+    Player m_player{m_workbench};
 };
 
 } // namespace umatscope

@@ -1,0 +1,66 @@
+#include "engine/batch/PageWriter.h"
+
+#include "engine/files/ImageWriter.h"
+#include "engine/platform/Error.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+
+PageWriter::PageWriter(std::ostream& output, const Path& name, const Document& first, int count)
+    : m_firstPage(first.page), m_count(count), m_nextPage(first.page),
+      m_firstSeconds(first.decoded.seconds.value_or(0)),
+      m_interval(first.isFootage() ? first.decoded.metadata.steps.frames.value().amount : stackInterval) {
+    const Decoded& decoded = first.decoded;
+    if (isSavedVideoFormat(extensionOf(name)))
+        m_video.emplace(output, extensionOf(name), m_interval);
+    else if (!isTiffName(name))
+        throw Error(fmt::format("only TIFF (.tif) holds all {} pages, or else a video (.mkv or .mp4)", count));
+    else if (count == 0)
+        throw Error("a TIFF needs its length beforehand. Give --frames N, or save a video (.mkv or .mp4)");
+    else
+        m_tiff.emplace(output, first.isFootage()                        ? StackAxes{.frames = count}
+                               : count == decoded.pages && decoded.axes ? *decoded.axes
+                                                                        : StackAxes{.slices = count});
+}
+
+void PageWriter::addBlankUpTo(int page) {
+    for (; m_nextPage < std::min(page, m_firstPage + m_count); ++m_nextPage)
+        m_tiff->add(m_blank);
+}
+
+void PageWriter::add(SavedPage result, const Document& page, std::vector<std::string>& notices) {
+    if (m_writing.valid())
+        m_writing.get();
+    const double evenSeconds = (page.page - m_firstPage) * m_interval;
+    const double seconds = page.isFootage() ? *page.decoded.seconds - m_firstSeconds : evenSeconds;
+    if (m_tiff && std::abs(seconds - evenSeconds) > m_interval / 2)
+        notices.emplace_back("The frames are unevenly spaced in time, and TIFF keeps only their mean interval. A video "
+                             "(.mkv) keeps each time.");
+    if (m_tiff && page.page > m_nextPage)
+        notices.emplace_back("In the TIFF, the frames that do not decode are blank.");
+    if (m_tiff && page.isFootage() && m_blank.image.empty())
+        m_blank = {Image(result.image.shape()), result.metadata, result.isBilevel};
+    // The result stays here until it is written, since its buffer must go back on this thread.
+    m_written = std::move(result);
+    const auto write = [this, seconds, number = page.page] {
+        if (m_video) {
+            m_video->add(m_written.image, seconds);
+            return;
+        }
+        addBlankUpTo(number);
+        if (m_nextPage++ < m_firstPage + m_count)
+            m_tiff->add(m_written);
+    };
+    constexpr std::size_t bytesWorthAThread = 1 << 18;
+    m_writing = std::async(
+        m_written.image.shape().bytes() >= bytesWorthAThread ? std::launch::async : std::launch::deferred, write);
+}
+
+void PageWriter::finish() {
+    if (m_writing.valid())
+        m_writing.get();
+    m_video ? m_video->finish() : addBlankUpTo(INT_MAX);
+}
+
+} // namespace umatscope

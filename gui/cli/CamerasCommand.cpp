@@ -1,0 +1,34 @@
+#include "engine/files/video/Video.h"
+#include "engine/platform/Cameras.h"
+#include "gui/cli/Command.h"
+#include "gui/core/Format.h"
+
+namespace umatscope {
+namespace {
+
+class CamerasCommand : public Command {
+public:
+    QList<Option> options() override { return {jsonOption(m_printsJson)}; }
+
+    ExitStatus run() override {
+        const std::vector<CameraInfo> cameras = availableCameras();
+        for (const auto& [number, name] : cameras) {
+            const std::string address = "camera:" + std::to_string(number);
+            m_printsJson ? printJson({{"camera", address}, {"name", name}}) : printLine(qs(address + "  " + name));
+        }
+        if (cameras.empty())
+            printError("No camera was found.");
+        return ExitStatus::Success;
+    }
+
+private:
+    bool m_printsJson = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeCamerasCommand() {
+    return std::make_unique<CamerasCommand>();
+}
+
+} // namespace umatscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gui/core/Workbench.h"
+
+#include <QWidget>
+
+namespace umatscope {
+
+/// The count of objects and the selected share of each page that has been shown. A click or a drag goes to a page.
+class TimePlot : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TimePlot(Workbench& workbench);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    /// Values that a page lacks are NaN.
+    struct Point {
+        float objects = NAN;
+        float share = NAN;
+        /// It differs from `m_settings` for a page that was shown with other settings.
+        int settings = 0;
+        bool compiled = false;
+    };
+
+    void note();
+    QRectF area() const;
+    double xOf(std::size_t place) const;
+    void paintCurve(QPainter& painter, float Point::*value, const QColor& colour, bool isFilled) const;
+
+    Workbench& m_workbench;
+    std::vector<Point> m_points;
+    std::size_t m_place = 0;
+    /// The file, and the first page of the played axis.
+    std::pair<const ImageSource*, int> m_series{};
+    Recipe m_recipe;
+    int m_settings = 0;
+    bool m_hasCompiled = false;
+};
+
+} // namespace umatscope
