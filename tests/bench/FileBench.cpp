@@ -23,16 +23,6 @@ cv::Mat blobsMat(int width, int height, int channels) {
     return image;
 }
 
-/// Debian's build of OpenCV's codecs needs more libraries than a bundle can carry, so Python calls them.
-QString runWithCv2(const char* script, const QStringList& arguments) {
-    static const QString python =
-        runProgram("python3", {"-c", "import cv2"}).status == 0 ? "python3" : "/usr/bin/python3";
-    const Finished run = runProgram(python, QStringList{"-c", QString("import cv2, sys, time\n") + script} + arguments);
-    if (run.status != 0)
-        throw Error(run.err.toStdString());
-    return run.out.trimmed();
-}
-
 double timeOurs(const Rig& rig, const QStringList& arguments) {
     const Stopwatch stopwatch;
     if (const Finished run = runUmatscope(QStringList{"run", "--cache-dir", rig.scratch.path("cache")} + arguments);
@@ -101,19 +91,9 @@ QString saveStack(const Rig& rig, int pages, int side) {
 /// The time and the peak of resident memory, which is sampled from the system's own record of it.
 std::pair<double, double> runAllPages(const Rig& rig, const QString& path) {
     const Stopwatch stopwatch;
-    QProcess process;
-    process.setStandardOutputFile(QProcess::nullDevice());
-    start(process, umatscopePath(),
-          {"run", path, "--page", "all", "--thresh", "otsu", "--cache-dir", rig.scratch.path("cache"), "-o",
-           rig.scratch.path("all.tif")});
-    double peakKiB = 0;
-    while (!process.waitForFinished(5) && process.state() != QProcess::NotRunning) {
-        const QString status = qs(readFile("/proc/" + std::to_string(process.processId()) + "/status").value_or(""));
-        peakKiB = std::max(peakKiB, status.section("VmHWM:", 1).section("kB", 0, 0).toDouble());
-    }
-    if (process.exitCode() != 0)
-        throw Error(process.readAllStandardError().toStdString());
-    return {stopwatch.ms(), peakKiB * 1024};
+    const double peak = peakMemoryOf({"run", path, "--page", "all", "--thresh", "otsu", "--cache-dir",
+                                      rig.scratch.path("cache"), "-o", rig.scratch.path("all.tif")});
+    return {stopwatch.ms(), peak};
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "engine/platform/Error.h"
 #include "gui/cli/Console.h"
 #include "gui/core/Format.h"
+#include "tests/support/Cli.h"
 
 namespace umatscope::test {
 
@@ -30,6 +31,15 @@ std::vector<double> race(const std::vector<std::function<void()>>& contenders) {
 void requireSame(const Image& result, const Image& expected, const std::string& who) {
     if (const std::size_t wrong = countDifferences(result, expected); wrong > 0)
         throw Error(who + " got " + std::to_string(wrong) + " pixels wrong");
+}
+
+QString runWithCv2(const char* script, const QStringList& arguments) {
+    static const QString python =
+        runProgram("python3", {"-c", "import cv2"}).status == 0 ? "python3" : "/usr/bin/python3";
+    const Finished run = runProgram(python, QStringList{"-c", QString("import cv2, sys, time\n") + script} + arguments);
+    if (run.status != 0)
+        throw Error(run.err.toStdString());
+    return run.out.trimmed();
 }
 
 Figures::Figures(const QString& title, const QStringList& columns) {

@@ -17,6 +17,9 @@ std::vector<double> race(const std::vector<std::function<void()>>& contenders);
 /// Throws unless the images are equal. No figure is printed for a wrong result.
 void requireSame(const Image& result, const Image& expected, const std::string& who);
 
+/// Debian's build of OpenCV's codecs needs more libraries than a bundle can carry, so Python calls them.
+QString runWithCv2(const char* script, const QStringList& arguments);
+
 /// Prints a Markdown table, a row at a time.
 class Figures {
 public:

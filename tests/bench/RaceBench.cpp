@@ -19,7 +19,7 @@ void benchRace(Rig& rig) {
         for (const Lap& lap : race.laps()) {
             if (!lap.failure.empty() || lap.report.comparison->difference.pixels > 0)
                 throw Error("the race has a wrong result on " + lap.device.name);
-            Figures::row({shapeText(source.image.shape()), options, shortName(lap.device), timeText(lap.uploadMs()),
+            Figures::row({shapeText(source.image.shape()), options, racerName(lap.device), timeText(lap.uploadMs()),
                           timeText(lap.kernelsMs()), timeText(lap.downloadMs()), timeText(lap.totalMs())});
         }
     }

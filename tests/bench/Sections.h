@@ -14,6 +14,7 @@ void benchMemory(Rig& rig);
 void benchOpening(Rig& rig);
 void benchRace(Rig& rig);
 void benchFiles(Rig& rig);
+void benchStreams(Rig& rig);
 void benchStacks(Rig& rig);
 void benchPanning(Rig& rig);
 void benchCache(Rig& rig);

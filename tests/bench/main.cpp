@@ -17,7 +17,7 @@ void runSections(const QStringList& wanted) {
         {"open", benchOpening},  {"pan", benchPanning},         {"cache", benchCache},       {"tune", benchTuning},
         {"otsu", benchOtsu},     {"local", benchLocal},         {"edited", benchEdited},     {"watch", benchWatching},
         {"replay", benchReplay}, {"steps", benchSteps},         {"chain", benchChain},       {"labels", benchLabelling},
-        {"race", benchRace},     {"files", benchFiles},         {"stacks", benchStacks},
+        {"race", benchRace},     {"files", benchFiles},         {"stacks", benchStacks},     {"streams", benchStreams},
     };
     QStringList names;
     for (const auto& section : sections)
