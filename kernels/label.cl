@@ -1,7 +1,6 @@
-// Labels a mask by joining its runs into trees. mask.cl and runs.cl go in front of it.
+// Labels a mask by joining its runs into trees. mask.cl, runs.cl and trees.cl go in front of it.
 //
-// A run's link says how many runs before it its parent lies, and is 0 for a root. So a root is the first run of its
-// object, and counting the roots numbers the objects in reading order.
+// A root is the first run of its object, so counting the roots numbers the objects in reading order.
 
 // A work-group counts the set bits of one block, or those that start a run. Its size is a power of two up to 256.
 __kernel void rank(__global const uint* bits, uint count, int of_starts, __global ushort* ranks, __global uint* totals)
@@ -31,29 +30,6 @@ __kernel void rank(__global const uint* bits, uint count, int of_starts, __globa
     }
     if (item == items - 1)
         totals[block] = before;
-}
-
-// On its way it links each run to its grandparent, which keeps the trees flat.
-uint root_of(__global uint* links, uint run)
-{
-    for (uint up = PEEK(links + run); up != 0;) {
-        const uint further = PEEK(links + run - up);
-        if (further != 0)
-            POKE(links + run, up + further);
-        run -= up;
-        up = further;
-    }
-    return run;
-}
-
-void join(__global uint* links, uint first, uint second)
-{
-    for (;;) {
-        first = root_of(links, first);
-        second = root_of(links, second);
-        if (first == second || atomic_cmpxchg(links + max(first, second), 0, abs_diff(first, second)) == 0)
-            return;
-    }
 }
 
 // A work-item joins the runs that first meet within its word with those of the row above. `corners` is 0 or all ones.

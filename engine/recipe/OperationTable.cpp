@@ -12,6 +12,7 @@
 #include "engine/ops/objects/Objects.h"
 #include "engine/ops/range/RangeOperation.h"
 #include "engine/ops/sieve/Sieve.h"
+#include "engine/ops/split/Split.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/OwnOperation.h"
 
@@ -77,6 +78,7 @@ const std::vector<std::reference_wrapper<const Operation>>& operations() {
         keep(morphologyOperation(Morphology::Open)),   //
         keep(morphologyOperation(Morphology::Close)),  //
         keep(fillHolesOperation()),                    //
+        keep(splitOperation()),                        //
         keep(minAreaOperation()),                      //
         keep(clearBorderOperation()),                  //
         keep(invertOperation()),                       //

@@ -50,7 +50,8 @@ void DeviceLabels::label(ProgramCache& cache, const UMat& src, const MaskRule& r
     pack(cache, src, rule, m_layout, m_runs.bits.reserve(device, m_layout.bytes()));
 
     const auto program =
-        cache.get(device, {"label", sourceOf({kernels::mask, kernels::runs, kernels::label})}, options(device.info()));
+        cache.get(device, {"label", sourceOf({kernels::mask, kernels::runs, kernels::trees, kernels::label})},
+                  options(device.info()));
     const std::uint32_t runs = m_runs.rank(*program, m_layout.words(), true);
     // The way to a root can pass every run.
     if (device.info().traits.capsLoops && runs > 30'000)

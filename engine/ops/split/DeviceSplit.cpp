@@ -1,0 +1,137 @@
+#include "engine/ocl/Pieces.h"
+#include "engine/ocl/Status.h"
+#include "engine/ops/objects/DeviceLabels.h"
+#include "engine/ops/split/Split.h"
+#include "engine/platform/Error.h"
+#include "kernels/Sources.h"
+
+#include <fmt/core.h>
+
+namespace umatscope {
+namespace {
+
+struct SplitBuffers {
+    ScratchBuffer bits, widths, squares, ups, farColumns, counts, parts, passes, links, roots, kept;
+    /// For so many peaks, and as many passes.
+    std::uint32_t room = 4096;
+};
+
+class Watershed {
+public:
+    explicit Watershed(const DeviceCall& call)
+        : m_call(call), m_device(call.src.device()), m_held(call.states.get<SplitBuffers>()),
+          m_layout(MaskLayout::of(call.src.shape())), m_pixels(std::size_t{32} * m_layout.words()),
+          m_lanes(m_device.info().prefersSerialWork() ? 16 : 4), m_followed(m_lanes == 16 ? 32 : 1) {
+        BuildOptions options = DeviceLabels::options(m_device.info());
+        options.insert(options.end(), {fmt::format("-D LANES={}", m_lanes), fmt::format("-D FOLLOWED={}", m_followed)});
+        m_program = call.cache.get(
+            m_device,
+            {"split", sourceOf({kernels::mask, kernels::runs, kernels::trees, kernels::distance, kernels::split})},
+            options);
+    }
+
+    void findDistances() {
+        requireShortLoops(6 * m_layout.rows);
+        const cl::Buffer bits = m_held.bits.reserve(m_device, m_layout.bytes());
+        const cl::Buffer widths = m_held.widths.reserve(m_device, m_pixels * sizeof(std::uint16_t));
+        const cl::Buffer squares = m_held.squares.reserve(m_device, m_pixels * word);
+        const cl::Buffer farColumns = m_held.farColumns.zeroed(m_device, 32 * word * m_layout.stride);
+        pack(m_call.cache, m_call.src, {}, m_layout, bits);
+        Kernel across(*m_program, "across", "bits rows cols stride margin widths");
+        run(across.args(bits, m_layout.arguments(), widths), m_layout.words(), std::min(2 * m_layout.stride, 4096U));
+        Kernel near(*m_program, "near_rows", "bits rows cols stride margin widths squares far_columns");
+        run(near.args(bits, m_layout.arguments(), widths, squares, farColumns), m_pixels / m_lanes, 64);
+        Kernel far(*m_program, "far_rows", "rows cols stride margin widths far_columns stack squares");
+        run(far.args(m_layout.arguments(), widths, farColumns, m_held.ups.reserve(m_device, m_pixels * word), squares),
+            m_layout.cols, 4 * m_layout.rows);
+    }
+
+    void findBasins() {
+        for (bool fits = false; !fits;) {
+            Kernel climb(*m_program, "climb", "bits rows cols stride margin squares ups room counts parts passes");
+            climb.args(m_held.bits.buffer(), m_layout.arguments(), m_held.squares.buffer(), m_held.ups.buffer(),
+                       m_held.room, m_held.counts.zeroed(m_device, 2 * word),
+                       m_held.parts.reserve(m_device, 4 * word * m_held.room),
+                       m_held.passes.reserve(m_device, 4 * word * m_held.room));
+            run(climb, m_pixels / m_lanes, 64);
+            const auto counts = m_held.counts.read<std::uint32_t>(m_device, 2, 0);
+            m_peaks = counts[0];
+            m_passes = counts[1];
+            const std::uint32_t needed = std::max(m_peaks, m_passes);
+            fits = needed <= m_held.room;
+            m_held.room = fits ? m_held.room : needed + needed / 4;
+        }
+        requireShortLoops(2 * std::size_t{m_peaks});
+        do {
+            Kernel follow(*m_program, "follow", "bits rows cols stride margin ups is_unfinished");
+            run(follow.args(m_held.bits.buffer(), m_layout.arguments(), m_held.ups.buffer(), clearedFlag()),
+                m_pixels / m_followed, 32 * m_followed);
+        } while (isFlagSet());
+    }
+
+    void joinBasins(std::uint32_t tolerance) {
+        const cl::Buffer links = m_held.links.zeroed(m_device, word * m_held.room);
+        const cl::Buffer parts = m_held.parts.buffer();
+        const cl::Buffer passes = m_held.passes.buffer();
+        for (bool isFirst = true; m_passes > 0 && (isFirst || isFlagSet()); isFirst = false) {
+            Kernel offer(*m_program, "offer", "passes count is_first ups links parts");
+            run(offer.args(passes, m_passes, isFirst ? 1 : 0, m_held.ups.buffer(), links, parts), m_passes);
+            Kernel untie(*m_program, "untie", "passes count parts");
+            run(untie.args(passes, m_passes, parts), m_passes);
+            Kernel cross(*m_program, "cross_passes", "passes count parts tolerance links is_unfinished");
+            run(cross.args(passes, m_passes, parts, tolerance, links, clearedFlag()), m_passes, 64);
+            Kernel gather(*m_program, "gather_peaks", "parts count links roots");
+            run(gather.args(parts, m_peaks, links, m_held.roots.reserve(m_device, word * m_held.room)), m_peaks);
+        }
+    }
+
+    void cut() {
+        const cl::Buffer kept = m_held.kept.reserve(m_device, m_layout.bytes());
+        check(m_device.queue().enqueueCopyBuffer(m_held.bits.buffer(), kept, 0, 0, m_layout.bytes()), "copy the mask");
+        if (m_passes > 0) {
+            Kernel kernel(*m_program, "cut", "bits rows cols stride margin ups roots parts kept");
+            run(kernel.args(m_held.bits.buffer(), m_layout.arguments(), m_held.ups.buffer(), m_held.roots.buffer(),
+                            m_held.parts.buffer(), kept),
+                m_pixels / m_lanes, 64);
+        }
+        unpack(m_call.cache, kept, m_layout, m_call.maskValue, 0, m_call.dst);
+    }
+
+private:
+    static constexpr std::size_t word = sizeof(std::uint32_t);
+
+    void run(Kernel& kernel, std::size_t items, std::size_t rounds = 1) const {
+        runItems(kernel, items, static_cast<std::int64_t>(rounds), m_call.stop);
+    }
+    const cl::Buffer& clearedFlag() { return m_held.counts.zeroed(m_device, word); }
+    bool isFlagSet() const { return m_held.counts.read<std::uint32_t>(m_device, 1, 0)[0] != 0; }
+
+    void requireShortLoops(std::size_t rounds) const {
+        if (m_device.info().traits.capsLoops && rounds > 60'000)
+            throw Error(m_device.info().name + " ends long loops early, which this job would need",
+                        {.needsOtherDevice = true});
+    }
+
+    const DeviceCall& m_call;
+    const Device& m_device;
+    SplitBuffers& m_held;
+    MaskLayout m_layout;
+    std::size_t m_pixels;
+    std::size_t m_lanes;
+    std::size_t m_followed;
+    std::shared_ptr<Program> m_program;
+    std::uint32_t m_peaks = 0;
+    std::uint32_t m_passes = 0;
+};
+
+} // namespace
+
+void deviceSplit(const DeviceCall& call, std::uint32_t tolerance) {
+    Watershed watershed(call);
+    watershed.findDistances();
+    watershed.findBasins();
+    watershed.joinBasins(tolerance);
+    watershed.cut();
+}
+
+} // namespace umatscope

@@ -1,0 +1,114 @@
+// The exact squared distance from each set pixel to the nearest clear one. mask.cl and runs.cl go in front of it.
+//
+// Pixels are numbered as their bits are, so a row is PITCH long and has zeros at both ends. What lies beyond the image
+// is not clear, and no distance is longer than FARTHEST.
+//
+// Build options:
+//   LANES   the pixels of one work-item: 4 or 16
+
+#define PITCH (32 * stride)
+#define FARTHEST 65535
+// Up to this distance it is quickest to try row after row.
+#define NEAR 64
+
+typedef VECTOR(uint, LANES) Words;
+typedef VECTOR(int, LANES) Truths;
+#define WORDS_AT(buffer, pixel) (*(__global Words*)((buffer) + (pixel)))
+#define ANY_SET(pixel) ((bits[(pixel) / 32] >> (pixel) % 32 & ((1u << LANES) - 1)) != 0)
+
+// The set pixels between a word and the next clear one on that side.
+uint beyond(__global const uint* bits, uint index, int word, int cols, int side)
+{
+    for (int far = 1; far <= FARTHEST / 32 + 1 && pixels_of(word + side * far, cols) != 0; ++far) {
+        const uint clear = ~bits[index + side * far] & pixels_of(word + side * far, cols);
+        if (clear != 0)
+            return 32 * (far - 1) + (side < 0 ? clz(clear) : popcount(lowest_bit(clear) - 1));
+    }
+    return FARTHEST;
+}
+
+// A work-item gives the pixels of one word their distances within the row.
+__kernel void across(__global const uint* bits, LAYOUT, __global ushort8* widths)
+{
+    const uint index = get_global_id(0);
+    if (index >= WORD_COUNT)
+        return;
+    union { ushort each[32]; ushort8 eights[4]; } found = {{0}};
+    const uint here = bits[index];
+    if (here != 0) {
+        const int word = index % stride - margin;
+        const uint clear = ~here & pixels_of(word, cols);
+        uint left = (clear & 1) == 0 ? beyond(bits, index, word, cols, -1) : 0;
+        uint right = clear >> 31 == 0 ? beyond(bits, index, word, cols, 1) : 0;
+#pragma unroll
+        for (int i = 0; i < 32; ++i)
+            found.each[i] = min(left = (left + 1) & -(here >> i & 1), (uint)FARTHEST);
+#pragma unroll
+        for (int i = 31; i >= 0; --i)
+            found.each[i] = min(right = (right + 1) & ((clear >> i & 1) - 1), (uint)found.each[i]);
+    }
+#pragma unroll
+    for (int i = 0; i < 4; ++i)
+        widths[4 * (size_t)index + i] = found.eights[i];
+}
+
+// It flags the columns for which NEAR rows are too few.
+__kernel void near_rows(__global const uint* bits, LAYOUT, __global const ushort* widths, __global uint* squares,
+                        __global uint* far_columns)
+{
+#define WIDTHS_AT(row) (*(__global const VECTOR(ushort, LANES)*)(widths + (row) * PITCH + x))
+    const uint pixel = LANES * get_global_id(0);
+    if (pixel / 32 >= WORD_COUNT)
+        return;
+    Words best = 0;
+    if (ANY_SET(pixel)) {
+        const int y = pixel / PITCH;
+        const uint x = pixel - y * PITCH;
+        best = CONVERT_TO(uint, LANES)(WIDTHS_AT(y));
+        best *= best;
+        int rise = 1;
+        for (; rise <= NEAR && any(best > (uint)(rise * rise)); ++rise) {
+            // The image's first and last rows stand in for those beyond them, and have been tried at a smaller rise.
+            const Words width = CONVERT_TO(uint, LANES)(min(WIDTHS_AT(max(y - rise, 0)), WIDTHS_AT(min(y + rise, rows - 1))));
+            best = min(best, width * width + (uint)(rise * rise));
+        }
+        if (rise > NEAR)
+            POKE(far_columns + x / LANES, 1);
+    }
+    WORDS_AT(squares, pixel) = best;
+}
+
+// A work-item takes one column. Each row gives a parabola, and `stack` gathers those that are lowest somewhere.
+__kernel void far_rows(LAYOUT, __global const ushort* widths, __global const uint* far_columns, __global uint* stack,
+                       __global uint* squares)
+{
+#define SQUARE_AT(row) ((long)widths[(row) * PITCH + x] * widths[(row) * PITCH + x])
+#define STACKED(place) stack[(place) * PITCH + x]
+    const uint x = 32 * margin + get_global_id(0);
+    if (get_global_id(0) >= (uint)cols || far_columns[x / LANES] == 0)
+        return;
+    int count = 0;
+    long top = 0, top_square = 0, below = 0, below_square = 0;
+    for (int y = 0; y < rows; ++y) {
+        const long square = SQUARE_AT(y);
+        while (count >= 2 && (square - top_square + (y - top) * (y - below)) * (top - below) <= (top_square - below_square) * (y - top)) {
+            top = below;
+            top_square = below_square;
+            below = STACKED(max(--count - 2, 0));
+            below_square = SQUARE_AT(below);
+        }
+        below = top;
+        below_square = top_square;
+        top = STACKED(count++) = y;
+        top_square = square;
+    }
+    for (int y = rows - 1; y >= 0; --y) {
+        while (count >= 2 && below_square + (y - below) * (y - below) <= top_square + (y - top) * (y - top)) {
+            top = below;
+            top_square = below_square;
+            below = STACKED(max(--count - 2, 0));
+            below_square = SQUARE_AT(below);
+        }
+        squares[y * PITCH + x] = top_square + (y - top) * (y - top);
+    }
+}
