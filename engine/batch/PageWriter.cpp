@@ -8,7 +8,7 @@
 namespace umatscope {
 
 PageWriter::PageWriter(std::ostream& output, const Path& name, const Document& first, int count)
-    : m_firstPage(first.page), m_count(count), m_nextPage(first.page),
+    : m_extension(extensionOf(name)), m_firstPage(first.page), m_count(count), m_nextPage(first.page),
       m_firstSeconds(first.decoded.seconds.value_or(0)),
       m_interval(first.isFootage() ? first.decoded.metadata.steps.frames.value().amount : stackInterval) {
     const Decoded& decoded = first.decoded;
@@ -37,6 +37,10 @@ void PageWriter::add(SavedPage result, const Document& page, std::vector<std::st
     if (m_tiff && std::abs(seconds - evenSeconds) > m_interval / 2)
         notices.emplace_back("The frames are unevenly spaced in time, and TIFF keeps only their mean interval. A video "
                              "(.mkv) keeps each time.");
+    if (m_extension == "mkv" && m_interval < 0.001)
+        notices.emplace_back("Matroska counts milliseconds, so the saved frames lie 1 ms apart, and play too slowly.");
+    if (m_extension == "mp4" && (result.image.width() % 2 != 0 || result.image.height() % 2 != 0))
+        notices.emplace_back("MP4 needs even sides, so the last row or column is repeated.");
     if (m_tiff && page.page > m_nextPage)
         notices.emplace_back("In the TIFF, the frames that do not decode are blank.");
     if (m_tiff && page.isFootage() && m_blank.image.empty())

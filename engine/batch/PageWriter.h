@@ -24,6 +24,7 @@ private:
 
     std::optional<TiffWriter> m_tiff;
     std::optional<VideoWriter> m_video;
+    std::string m_extension;
     int m_firstPage;
     int m_count;
     int m_nextPage;

@@ -74,7 +74,7 @@ QString printedText(std::string_view printed, std::size_t most) {
 QString sentence(QString text) {
     if (!text.isEmpty())
         text[0] = text[0].toUpper();
-    return text.isEmpty() || text.endsWith('.') ? text : text + '.';
+    return text.isEmpty() || text.endsWith('.') || text.endsWith('?') ? text : text + '.';
 }
 
 QString asRichText(const QString& plain) {

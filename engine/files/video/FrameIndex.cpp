@@ -36,6 +36,7 @@ Scanned scanPackets(std::streambuf& bytes, const StopCheck& check) {
     const int complaintsBefore = video.complaints();
     double endSeconds = 0;
     std::int64_t packets = 0;
+    bool endsInPartOfFrame = false;
     const int status = video.scan([&](const AVPacket& packet) {
         check.throwIfStopped(HUGE_VAL);
         const std::int64_t decodingStamp = packet.dts != AV_NOPTS_VALUE ? packet.dts : packet.pts;
@@ -45,8 +46,10 @@ Scanned scanPackets(std::streambuf& bytes, const StopCheck& check) {
         if (packet.stream_index != stream.index)
             return;
         ++packets;
+        const bool isFrame = packet.size > 0 && (packet.flags & AV_PKT_FLAG_DISCARD) == 0;
         index.isCutShort = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
-        if (packet.size > 0 && (packet.flags & (AV_PKT_FLAG_CORRUPT | AV_PKT_FLAG_DISCARD)) == 0)
+        endsInPartOfFrame = index.isCutShort && isFrame;
+        if (isFrame)
             index.stamps.push_back(packet.pts);
         if ((packet.flags & AV_PKT_FLAG_KEY) != 0) {
             index.keys.push_back({0, decodingStamp});
@@ -55,6 +58,9 @@ Scanned scanPackets(std::streambuf& bytes, const StopCheck& check) {
         if (stream.codecpar->codec_id == AV_CODEC_ID_MPEG4 && packet.size <= emptyFrameBytes)
             scanned.tellsFrames = false;
     });
+    // Elsewhere such a packet can well be whole, as where segments of a transport stream were joined.
+    if (endsInPartOfFrame)
+        index.stamps.pop_back();
     const double claimedSeconds = static_cast<double>(video.container().duration) / AV_TIME_BASE;
     const bool endsEarly = claimedSeconds > endSeconds + 1.5 * video.usualInterval() || stream.nb_frames > packets;
     index.isCutShort = index.isCutShort || status != AVERROR_EOF || claimedSeconds > endSeconds + 1 ||

@@ -35,6 +35,10 @@ public:
                 fmt::format("The video is damaged, first near frame {}. Frames that do not decode are "
                             "left out, and FFmpeg patches up the others.",
                             m_firstDamaged));
+        if (const AVRational ratio = isFound ? m_frame->sample_aspect_ratio : AVRational{};
+            ratio.num > 0 && ratio.num != ratio.den)
+            decoded.notices.push_back(fmt::format(
+                "The video's pixels are {}:{}. They are shown, measured and saved as squares.", ratio.num, ratio.den));
         if (m_index.isCutShort)
             decoded.notices.push_back(
                 fmt::format("The video is cut short, and its first {} frames are used.", m_index.size()));

@@ -42,7 +42,12 @@ Player::Player(Workbench& workbench) : m_workbench(workbench) {
     m_timer.setTimerType(Qt::PreciseTimer);
     connect(&m_timer, &QTimer::timeout, this, &Player::turnIfDue);
     connect(&workbench, &Workbench::documentChanged, this, &Player::followDocument);
-    connect(&workbench, &Workbench::openFailed, this, [this] { setPlaying(false); });
+    // This must not pass for a change of the recipe, after which the failure's message would go.
+    connect(&workbench, &Workbench::openFailed, this, [this] {
+        m_isPlaying = false;
+        m_shownMs.clear();
+        emit changed();
+    });
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &Player::followOutcome);
     // The run that compiles for a slider is often of a frame that has gone by when it ends.
     connect(&workbench.runs(), &Runs::finished, this,
@@ -146,7 +151,8 @@ void Player::turnIfDue() {
         setPlaying(false);
         return;
     }
-    m_dropped += page.decoded.droppedFrames + (page.isFootage() ? std::max(0, passed) : 0);
+    // What a camera took during a pause was not wanted.
+    m_dropped += (m_shownMs.empty() ? 0 : page.decoded.droppedFrames) + (page.isFootage() ? std::max(0, passed) : 0);
     m_workbench.turnTo(page);
     m_turnedMs = m_shownMs.emplace_back(nowMs());
     while (m_shownMs.size() > 2 && m_turnedMs - m_shownMs[1] > 1000)
