@@ -47,3 +47,23 @@ __kernel void sift(RUNS, __global const uint* objects, uint count, __global cons
     }
     dst[index] = kept;
 }
+
+// Gives each run four words: its object, its row, its first column, and the column after its last.
+__kernel void list_runs(RUNS, __global const uint* objects, LAYOUT, __global uint* runs)
+{
+    const uint index = get_global_id(0);
+    if (index >= WORD_COUNT || bits[index] == 0)
+        return;
+    const uint y = index / stride;
+    const uint left = 32 * (index - y * stride - margin);
+    const uint starts = bits[index] & ~after_set(bits, index);
+    const uint ends = bits[index] & ~(bits[index] >> 1 | bits[index + 1] << 31);
+    size_t run = FIRST_RUN(index);
+    for (uint rest = bits[index]; rest != 0; ++run) {
+        const uint stretch = take_stretch(&rest);
+        if ((stretch & starts) != 0)
+            vstore3((uint3)(objects[run], y, left + 31 - clz(stretch & starts)), 0, runs + 4 * run);
+        if ((stretch & ends) != 0)
+            runs[4 * run + 3] = left + 32 - clz(stretch);
+    }
+}

@@ -12,7 +12,7 @@ readonly -a build_packages=(
 )
 readonly -a test_packages=(
     libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev python3-opencv ffmpeg pocl-opencl-icd
-    xvfb xauth xdotool git dpkg-dev file patchelf xz-utils desktop-file-utils appstream mandoc
+    python3-skimage xvfb xauth xdotool git dpkg-dev file patchelf xz-utils desktop-file-utils appstream mandoc
 )
 
 # A registered driver can offer no device. Without clinfo, the registration is all there is to go by.
@@ -31,7 +31,8 @@ This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
   headers, an OpenCL driver (PoCL where there is no GPU), fmt, xxHash, libpng, libjpeg, libtiff 4.5,
   giflib, libwebp, libheif, OpenJPEG 2.5, zlib, libdeflate, pugixml, libdw, FFmpeg 5.1 (libavformat, libswscale, libavdevice),
   nlohmann/json 3.11 and a static libstdc++.
-The tests also need Qt Test, PoCL, the commands ffmpeg and ffprobe, OpenCV (core, imgproc, imgcodecs and its Python module) and Oclgrind.
+The tests also need Qt Test, PoCL, the commands ffmpeg and ffprobe, OpenCV (core, imgproc, imgcodecs and its Python module),
+scikit-image and Oclgrind.
 The packaging tests need Xvfb, xdotool, git, dpkg-dev, desktop-file-utils, AppStream and mandoc. A bundle needs patchelf and xz.
 TEXT
 }

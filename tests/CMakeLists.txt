@@ -79,9 +79,9 @@ if(UMATSCOPE_SANITIZE)
   set(suite_seconds 2700)
 endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
-set(slow_suites ArgumentsTest CaptureTest ChainCodeTest ChainWindowTest CheckTest DebuggerTest ProbeTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
+set(slow_suites ArgumentsTest CaptureTest ChainCodeTest ChainWindowTest CheckTest CountingTest CountingWindowTest DebuggerTest ProbeTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
                 InterruptionTest KernelCodeTest LinesTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest OwnKernelTest
-                OwnKernelWindowTest ReleasedTest ReplaceTest SoakTest StepsTest VideoRunTest ViewTest WholeFilesTest WorkspacesTest)
+                OwnKernelWindowTest ReleasedTest ReplaceTest SoakTest SplitTest StepsTest VideoRunTest ViewTest WholeFilesTest WorkspacesTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME ${name} COMMAND umatscope-tests ${name})

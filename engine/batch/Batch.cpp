@@ -31,6 +31,8 @@ namespace umatscope {
 namespace {
 
 using Notices = std::vector<std::string>;
+/// One for each of the order's products.
+using Pages = std::vector<SavedPage>;
 
 /// Other threads read ahead of it and write behind it, and all that is told keeps the order of the inputs.
 class Batch {
@@ -38,7 +40,8 @@ public:
     Batch(const BatchOrder& order, const Storage& storage, BatchListener& listener)
         : m_order(order), m_listener(listener), m_outputs(order), m_log(order, listener),
           m_inputs(order.images, order.recipe.reading(), order.open), m_engine(storage) {
-        if (order.verify && !order.recipe.reference && !order.recipe.chain.selector().operation->hasHostVersion())
+        if (order.verify && (!order.recipe.reference || order.recipe.reference.truth) &&
+            !order.recipe.chain.selector().operation->hasHostVersion())
             throw Error::ofUsage("--verify needs --reference, since a kernel of your own has no host version");
         // No slider moves here, so no step's output is worth keeping for a later run.
         m_engine.evaluator.setBudget(0);
@@ -58,7 +61,7 @@ public:
         std::optional<DeferredInterrupts> interrupts;
         const std::vector<Path>& paths = m_order.images;
         const bool hasTables = !m_order.objects.empty() || !m_order.values.empty();
-        if ((!m_order.output.empty() && (paths.size() > 1 || hasTables)) || cameraNumberOf(paths.front()))
+        if ((!m_order.products().empty() && (paths.size() > 1 || hasTables)) || cameraNumberOf(paths.front()))
             m_stop = interrupts.emplace().token();
         announce();
         for (std::size_t i = 0; i < paths.size() && !DeferredInterrupts::hasCome(); ++i) {
@@ -138,17 +141,20 @@ private:
             finishWrites(0);
             m_log.tell(run(document, {}, false).first);
         }
-        auto [row, result] = run(document, {}, true);
+        auto [row, pages] = run(document, {}, true);
         if (document.decoded.pages > 1 && !m_order.frames)
             row.report.notices.push_back(fmt::format("Only page {} of {} is done. --page all does every page.",
                                                      document.page, document.decoded.pages));
         std::future<Notices> written;
-        if (!m_order.output.empty()) {
-            SavedPage page = pageOf(document, result, row);
-            row.output = m_outputs.claim(document.path, page, false);
-            noteReplacing(row);
-            written = startWriting(std::move(page), row.output);
-        }
+        std::vector<Path> paths;
+        for (const Product product : m_order.products())
+            paths.push_back(m_outputs.claim(product, document.path, pages[paths.size()], false));
+        noteReplacing(row, paths);
+        for (; paths.size() > 1; paths.pop_back())
+            std::ranges::move(writeImage(pages[paths.size() - 1], paths.back()),
+                              std::back_inserter(row.report.notices));
+        if (!paths.empty())
+            written = startWriting(std::move(pages.front()), paths.front());
         m_writes.emplace_back(std::move(row), std::move(written));
         finishWrites(coreCount());
     }
@@ -157,7 +163,7 @@ private:
     std::future<Notices> startWriting(SavedPage page, const Path& output) const {
         const bool overlaps =
             m_order.images.size() > 1 && coreCount() > 1 && page.image.shape().bytes() < m_mostWaitingBytes;
-        if (overlaps && m_order.bits == SavedBits::AsResult) {
+        if (overlaps && (m_order.bits == SavedBits::AsResult || m_order.output.empty())) {
             // The result lies in a buffer that the engine wants back.
             Image copy(page.image.shape());
             copyPixels(page.image, copy);
@@ -199,8 +205,7 @@ private:
         RunRow row{RunSubject(document), {.notices = document.notices()}};
         if (!m_order.output.empty()) {
             const SavedPage page = pageOf(document, race.result(), row);
-            row.output = m_outputs.claim(document.path, page, false);
-            noteReplacing(row);
+            noteReplacing(row, {m_outputs.claim(Product::Result, document.path, page, false)});
             std::ranges::move(writeImage(page, row.output), std::back_inserter(row.report.notices));
         }
         m_listener.tellRace(row, race.laps());
@@ -220,26 +225,47 @@ private:
     void processStack(const Document& first) {
         if (m_order.allDevices)
             throw Error::ofUsage("--device all races on one page. Give --frames 1");
-        const Path output = m_order.output.empty() ? Path() : m_outputs.claim(first.path, {}, true, first.isFootage());
+        std::vector<Path> paths;
+        for (const Product product : m_order.products())
+            paths.push_back(m_outputs.claim(product, first.path, {}, true, first.isFootage()));
+        const ScopeExit narrowLabels([this] { m_labelDepth = Depth::U16; });
         std::exception_ptr cameraFailure;
-        if (output.empty()) {
-            cameraFailure = runPages(first, output, nullptr);
-        } else {
-            saveAtomically(output, [&](std::ostream& stream) {
-                PageWriter writer(stream, output, first, pagesToDo(first));
-                cameraFailure = runPages(first, output, &writer);
-                writer.finish();
-            });
-            m_log.release();
+        try {
+            cameraFailure = savePages(first, paths, {});
+        } catch (const Error&) {
+            // The pages are done again if one of them has needed wider labels.
+            if (m_labelDepth == Depth::U16 || first.decoded.isLive)
+                throw;
+            m_log.drop();
+            cameraFailure = savePages(first, paths, {});
         }
+        if (!paths.empty())
+            m_log.release();
         ++m_done;
         if (cameraFailure)
             std::rethrow_exception(cameraFailure);
     }
 
+    /// Opens the next of the files, or runs the pages once all are open.
+    std::exception_ptr savePages(const Document& first, const std::vector<Path>& paths,
+                                 std::vector<PageWriter*> writers) {
+        if (writers.size() == paths.size())
+            return runPages(first, paths, writers);
+        std::exception_ptr cameraFailure;
+        const Path& path = paths[writers.size()];
+        saveAtomically(path, [&](std::ostream& stream) {
+            PageWriter writer(stream, path, first, pagesToDo(first));
+            writers.push_back(&writer);
+            cameraFailure = savePages(first, paths, writers);
+            writer.finish();
+        });
+        return cameraFailure;
+    }
+
     /// What a camera has given cannot be had again, so it is kept when Ctrl+C or a failure ends the camera. That
     /// failure is given back.
-    std::exception_ptr runPages(const Document& first, const Path& output, PageWriter* writer) {
+    std::exception_ptr runPages(const Document& first, const std::vector<Path>& paths,
+                                const std::vector<PageWriter*>& writers) {
         const int count = pagesToDo(first) > 0 ? pagesToDo(first) : INT_MAX;
         const std::optional<Chosen> chosen =
             m_order.wholeStack ? std::optional(chooseForStack(m_engine, m_order.recipe, first, count, m_stop))
@@ -260,17 +286,17 @@ private:
             dropped += page->decoded.droppedFrames;
             if (page->isFootage())
                 keepBusFed(feed, *page, done);
-            auto [row, result] = run(*page, chosen, true);
+            auto [row, pages] = run(*page, chosen, true);
             keepDefaultThresh(row.report);
-            row.output = output;
+            row.output = m_order.output.empty() ? Path() : paths.front();
             if (done == 0) {
-                noteFirstPage(row, first);
+                noteFirstPage(row, first, paths);
                 command = row.command;
             }
             row.command = command;
-            if (writer != nullptr)
-                writer->add(pageOf(*page, result, row), *page, row.report.notices);
-            writer != nullptr ? m_log.hold(row) : m_log.tell(row);
+            for (std::size_t i = 0; i < writers.size(); ++i)
+                writers[i]->add(std::move(pages[i]), *page, row.report.notices);
+            writers.empty() ? m_log.tell(row) : m_log.hold(row);
         }
         noteEnd(first, feed, dropped);
         return cameraFailure;
@@ -311,11 +337,11 @@ private:
             m_stackThresh.set(key::thresh, report.selection()[key::thresh]);
     }
 
-    void noteFirstPage(RunRow& row, const Document& first) const {
+    void noteFirstPage(RunRow& row, const Document& first, const std::vector<Path>& paths) const {
         if (isTiffName(row.output) && first.decoded.hasUnkeptAxes)
             row.report.notices.emplace_back("The result keeps the pages' order, but not their channels, slices "
                                             "and frames. With --channel it keeps those.");
-        noteReplacing(row);
+        noteReplacing(row, paths);
     }
 
     void noteEnd(const Document& first, const PageFeed& feed, int droppedFrames) {
@@ -326,7 +352,7 @@ private:
                                          counted(droppedFrames, "frame") + " had to be dropped.");
     }
 
-    std::pair<RunRow, Image> run(const Document& document, const std::optional<Chosen>& chosen, bool listsObjects) {
+    std::pair<RunRow, Pages> run(const Document& document, const std::optional<Chosen>& chosen, bool listsObjects) {
         Request request = m_order.recipe.requestFor(document);
         request.keepsAll = m_order.verify;
         request.keepsOnlyResult = !m_order.verify && m_order.repeat == 1 && !request.chain.runsApart();
@@ -346,6 +372,7 @@ private:
         std::ostringstream objects;
         if (!m_order.objects.empty() && listsObjects)
             writeObjectRows(objects, *evaluation.objects(), document, m_log.hasTimes());
+        const Pages ofObjects = listsObjects ? picturesOfObjects(evaluation, document) : Pages();
         if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
             evaluation.extend([this] { m_engine.finishStoring(); });
 
@@ -360,13 +387,28 @@ private:
             report.notices.push_back("The kernel leaves " + unwritten + '.');
         std::ranges::move(idleNotices(m_order.recipe), std::back_inserter(report.notices));
         std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
-        return {RunRow{.subject = RunSubject(document),
-                       .report = std::move(report),
-                       .objects = std::move(objects).str(),
-                       .command = commandFor(document),
-                       .share = share,
-                       .problems = problems},
-                result};
+        RunRow row{.subject = RunSubject(document),
+                   .report = std::move(report),
+                   .objects = std::move(objects).str(),
+                   .command = commandFor(document),
+                   .share = share,
+                   .problems = problems};
+        Pages pages = m_order.output.empty() || !listsObjects ? Pages() : Pages{pageOf(document, result, row)};
+        pages.insert(pages.end(), ofObjects.begin(), ofObjects.end());
+        return {std::move(row), std::move(pages)};
+    }
+
+    Pages picturesOfObjects(Evaluation& evaluation, const Document& document) {
+        Pages pages;
+        if (!m_order.labels.empty())
+            pages.push_back(pageOfObjects(evaluation.labels(m_labelDepth), document));
+        if (!pages.empty() && pages.front().image.depth() != m_labelDepth && m_order.goesThrough(document)) {
+            m_labelDepth = Depth::S32;
+            throw Error("a frame has more than 65535 objects, which the labels before it cannot number");
+        }
+        if (!m_order.overlay.empty())
+            pages.push_back(pageOfObjects(evaluation.overlay(), document));
+        return pages;
     }
 
     /// Its file stays open, since finding a video's frames anew for each would take ever longer.
@@ -374,8 +416,10 @@ private:
         Reference reference = m_order.recipe.reference;
         if (!m_reference.file)
             m_reference = {reference.path, std::make_shared<ImageSource>(m_order.open(reference.path))};
-        m_reference.select(m_reference.decode({page, Channel::All}), {false});
+        m_reference.select(m_reference.decode({page, Channel::All}), {.noData = {false}});
         reference.image = m_reference.source.image;
+        if (reference.truth)
+            reference.takeAsTruth(m_order.recipe.connectivity());
         return reference;
     }
 
@@ -411,7 +455,9 @@ private:
         if (m_order.bits != SavedBits::AsResult)
             words.insert(words.end(), {"--bits", m_order.bits == SavedBits::One ? "1" : "8"});
         if (!m_order.objects.empty())
-            words.insert(words.end(), {"--objects", document.objectsName(m_order.allPages).string()});
+            words.insert(
+                words.end(),
+                {"--objects", document.objectsName(m_order.allPages || m_order.goesThrough(document)).string()});
         return words;
     }
 
@@ -423,14 +469,18 @@ private:
         }
     }
 
-    void noteReplacing(RunRow& row) const {
-        row.replacesFile = m_outputs.replaces(row.output);
-        if (!row.replacesFile)
-            return;
-        row.report.notices.push_back("The result replaces " + row.output.string() + '.');
-        for (const Path& sidecar : sidecarsOf(row.output))
-            row.report.notices.push_back(sidecar.string() +
-                                         " describes the old file, and GDAL will apply it to the new one. Remove it.");
+    /// `paths` are those of the order's products.
+    void noteReplacing(RunRow& row, const std::vector<Path>& paths) const {
+        row.output = m_order.output.empty() ? Path() : paths.front();
+        for (const Path& path : paths) {
+            if (!m_outputs.replaces(path))
+                continue;
+            row.replacesFile = true;
+            row.report.notices.push_back("The result replaces " + path.string() + '.');
+            for (const Path& sidecar : sidecarsOf(path))
+                row.report.notices.push_back(
+                    sidecar.string() + " describes the old file, and GDAL will apply it to the new one. Remove it.");
+        }
     }
 
     void fail(const Path& path, const Error& error) {
@@ -458,6 +508,7 @@ private:
     std::deque<std::pair<RunRow, std::future<Notices>>> m_writes;
     std::stop_token m_stop;
     Values m_stackThresh;
+    Depth m_labelDepth = Depth::U16;
     Document m_reference;
     std::optional<std::pair<StepReport, std::vector<KernelProblem>>> m_glanced;
     /// The images that are done and saved.

@@ -47,7 +47,7 @@ std::string valuesRow(const RunRow& row, bool hasTimes) {
 
 BatchLog::BatchLog(const BatchOrder& order, BatchListener& listener)
     : m_order(order), m_listener(listener), m_hasTimes(order.hasFootage()),
-      m_objects(order.objects, objectHeading(m_hasTimes)),
+      m_objects(order.objects, objectHeading(order.recipe.chain, m_hasTimes)),
       m_values(order.values, fmt::format("{}{}\r\n", valuesHeading, m_hasTimes ? ",time_s,share" : "")) {}
 
 void BatchLog::tell(const RunRow& row) {

@@ -14,14 +14,24 @@ void BatchOrder::addInput(const Path& path) {
         images.push_back(path / name);
 }
 
+std::vector<Product> BatchOrder::products() const {
+    std::vector all{Product::Result, Product::Labels, Product::Overlay};
+    std::erase_if(all, [this](Product product) { return pathOf(product).empty(); });
+    return all;
+}
+
 bool BatchOrder::hasFootage() const {
     return std::ranges::any_of(
         images, [](const Path& path) { return cameraNumberOf(path) || isVideoFile(path) || path == movingSample; });
 }
 
 bool BatchOrder::goesThrough(const Document& first) const {
-    const bool savesVideo = isSavedVideoFormat(format.empty() ? extensionOf(output) : format);
-    const bool savesOnePicture = isSavedFormat(extensionOf(output)) && !isTiffName(output);
+    bool savesVideo = isSavedVideoFormat(format);
+    bool savesOnePicture = false;
+    for (const Path& path : {output, labels, overlay}) {
+        savesVideo = savesVideo || isSavedVideoFormat(extensionOf(path));
+        savesOnePicture = savesOnePicture || (isSavedFormat(extensionOf(path)) && !isTiffName(path));
+    }
     if (first.decoded.isLive)
         return frames.value_or(INT_MAX) > 1 ? frames || !savesOnePicture : savesVideo;
     return savesVideo || (first.decoded.pages > 1 && (allPages || frames > 1 || (takesVideos && first.isFootage())));

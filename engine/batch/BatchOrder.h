@@ -5,6 +5,9 @@
 
 namespace umatscope {
 
+/// The pictures that a run can save.
+enum class Product : std::uint8_t { Result, Labels, Overlay };
+
 /// What is to be done to a list of images. An empty path asks for nothing.
 struct BatchOrder {
     ImageOpener open = nullptr;
@@ -17,6 +20,8 @@ struct BatchOrder {
     std::vector<std::string> recipeOverrides;
 
     Path output;
+    Path labels;
+    Path overlay;
     Path objects;
     Path values;
     Path savedRecipe;
@@ -35,6 +40,12 @@ struct BatchOrder {
     bool allDevices = false;
     int repeat = 1;
     bool verify = false;
+
+    const Path& pathOf(Product product) const {
+        return product == Product::Result ? output : product == Product::Labels ? labels : overlay;
+    }
+    /// Those that are asked for.
+    std::vector<Product> products() const;
 
     /// Adds a file, or the images of a folder.
     void addInput(const Path& path);

@@ -21,6 +21,8 @@ void check(Engine& engine, const BatchOrder& order, Evaluation& evaluation) {
                                                    : "") +
                 (report.unwrittenText().empty() ? "" : ". The kernel leaves " + report.unwrittenText()));
     };
+    if (evaluation.request().reference.truth)
+        report.score = evaluation.score();
     if (order.verify)
         requireNone(report.comparison.emplace(Comparison{{evaluation.verify()}}));
     if (isComparable(evaluation))

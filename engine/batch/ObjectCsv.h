@@ -10,7 +10,7 @@ namespace umatscope {
 // The table of objects as a file. docs/chain.md describes its columns.
 
 /// A table that has frames of a video among its rows `hasTimes`.
-std::string objectHeading(bool hasTimes);
+std::string objectHeading(const Chain& chain, bool hasTimes);
 void writeObjectRows(std::ostream& out, const Table& objects, const Document& document, bool hasTimes);
 
 } // namespace umatscope

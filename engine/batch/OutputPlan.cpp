@@ -5,33 +5,44 @@
 namespace umatscope {
 
 OutputPlan::OutputPlan(const BatchOrder& order) : m_order(order), m_plan(order.recipe.filePlan()) {
-    const Path& output = order.output;
-    std::error_code status;
-    const bool exists = is_directory(output, status);
-    m_isFolder =
-        !output.empty() && (order.images.size() > 1 || !order.folders.empty() || exists || !output.has_filename());
-    if (!m_isFolder && !output.empty() && !order.format.empty())
-        throw Error::ofUsage("--format is for results in a folder. A single file's name gives its format");
-    if (m_isFolder && !exists && (isSavedFormat(extensionOf(output)) || isSavedVideoFormat(extensionOf(output))))
-        throw Error::ofUsage("with several images -o must be a folder, not \"" + output.string() + '"');
-
     for (const Path& input : order.images)
         m_plan.readsImage(input, "the input");
     // A recipe may be saved over itself.
     if (!isSameFile(order.recipeFile, order.savedRecipe))
         m_plan.reads(order.recipeFile, "the recipe");
-    if (m_isFolder)
-        m_plan.reads(output.has_filename() ? output : output.parent_path(), "the folder for results");
-    else
-        m_plan.writesImage(output);
+    for (const Product product : order.products())
+        plan(product);
     for (const auto& [path, role] : {std::pair{order.objects, "the table of objects"},
                                      {order.values, "the table of values"},
                                      {order.savedRecipe, "the recipe"}}) {
         m_plan.writesData(path, role);
         replaces(path);
     }
-    if (m_isFolder && !create_directories(output, status) && status)
-        throw Error("cannot create the folder " + output.string() + ": " + status.message());
+    for (const Product product : m_inFolders) {
+        if (std::error_code status; !create_directories(order.pathOf(product), status) && status)
+            throw Error("cannot create the folder " + order.pathOf(product).string() + ": " + status.message());
+    }
+}
+
+void OutputPlan::plan(Product product) {
+    const Path& path = m_order.pathOf(product);
+    const std::string option = product == Product::Result   ? "-o"
+                               : product == Product::Labels ? "--labels"
+                                                            : "--overlay";
+    std::error_code ignored;
+    const bool exists = is_directory(path, ignored);
+    if (m_order.images.size() > 1 || !m_order.folders.empty() || exists || !path.has_filename()) {
+        if (!exists && (isSavedFormat(extensionOf(path)) || isSavedVideoFormat(extensionOf(path))))
+            throw Error::ofUsage("with several images " + option + " must be a folder, not \"" + path.string() + '"');
+        m_plan.reads(path.has_filename() ? path : path.parent_path(), "the folder for results");
+        m_inFolders.push_back(product);
+        return;
+    }
+    if (product == Product::Result && !m_order.format.empty())
+        throw Error::ofUsage("--format is for results in a folder. A single file's name gives its format");
+    if (product == Product::Labels && extensionOf(path) == "mp4")
+        throw Error::ofUsage("MP4 would alter the labels. Use .tif, .png or .mkv");
+    m_plan.writesImage(path);
 }
 
 bool OutputPlan::replaces(const Path& path) const {
@@ -42,19 +53,24 @@ bool OutputPlan::replaces(const Path& path) const {
     return true;
 }
 
-Path OutputPlan::claim(const Path& input, const SavedPage& page, bool isStack, bool isFootage) {
-    if (!m_isFolder)
-        return m_order.output;
+Path OutputPlan::claim(Product product, const Path& input, const SavedPage& page, bool isStack, bool isFootage) {
+    if (std::ranges::count(m_inFolders, product) == 0)
+        return m_order.pathOf(product);
+    const bool isResult = product == Product::Result;
     // Fewer bits must not cost a result the metadata that its source's depth would have kept.
-    const bool needsTiff =
-        isStack || (m_order.bits != SavedBits::AsResult && (page.metadata.pixelSize || !page.metadata.place.empty()));
-    const std::string stem = input.stem().string();
-    const std::string extension = '.' + (!m_order.format.empty() ? m_order.format
-                                         : isFootage             ? "mkv"
-                                         : needsTiff             ? "tif"
-                                                                 : extensionFor(page.image.depth()));
+    const bool needsTiff = isStack || product == Product::Labels ||
+                           ((m_order.bits != SavedBits::AsResult || !isResult) &&
+                            (page.metadata.pixelSize || !page.metadata.place.empty()));
+    const std::string stem = input.stem().string() + (isResult                     ? ""
+                                                      : product == Product::Labels ? "-labels"
+                                                                                   : "-overlay");
+    const std::string extension = '.' + (isResult && !m_order.format.empty() ? m_order.format
+                                         : isFootage                         ? "mkv"
+                                         : needsTiff                         ? "tif"
+                                                                             : extensionFor(page.image.depth()));
     for (int& number = m_numbers[stem + extension];;) {
-        Path path = m_order.output / (stem + (++number == 1 ? "" : '-' + std::to_string(number))).append(extension);
+        Path path =
+            m_order.pathOf(product) / (stem + (++number == 1 ? "" : '-' + std::to_string(number))).append(extension);
         if (m_plan.isFree(path)) {
             m_plan.writesImage(path);
             return path;

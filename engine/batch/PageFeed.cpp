@@ -3,8 +3,10 @@
 namespace umatscope {
 
 PageFeed::PageFeed(Document first, bool looksBack, int count, bool takesYuv)
-    : m_wish{true, takesYuv && !looksBack, &m_shelf}, m_pages{first} {
-    const Reading reading{first.page, first.channel, first.band, first.noData, looksBack};
+    : m_wish{true, takesYuv && !looksBack && !first.within && first.otherChannels.empty(), &m_shelf}, m_pages{first} {
+    Reading reading{first.page, first.channel, first.band, first.noData, looksBack, first.within, first.pixelSize};
+    for (const auto& [name, channel] : first.otherChannels)
+        reading.measured.push_back(name);
     m_reader = std::jthread([this, page = std::move(first), reading, count](const std::stop_token& stop) mutable {
         std::exception_ptr failure;
         try {
@@ -34,7 +36,7 @@ void PageFeed::readAll(Document page, Reading reading, int count, const std::sto
             m_lastNotices = page.decoded.notices;
             return;
         }
-        page.select(channel, reading.noData);
+        page.select(channel, reading);
         const std::scoped_lock lock(m_mutex);
         m_pages.push_back(page);
         m_changed.notify_all();

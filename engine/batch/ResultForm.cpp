@@ -67,6 +67,12 @@ SavedPage ResultForm::pageOf(const Image& result, std::vector<std::string>& noti
     return page;
 }
 
+SavedPage pageOfObjects(const Image& picture, const Document& document) {
+    const Metadata all = document.metadata();
+    return {picture,
+            {all.resolution, all.pixelSize, all.place, {}, document.decoded.hasUnkeptAxes ? StackSteps() : all.steps}};
+}
+
 bool canBeBinary(const Chain& chain) {
     const DataKind kind = chain.after(Stage::Clean, {}).kind;
     return kind == DataKind::Mask || kind == DataKind::Unknown;

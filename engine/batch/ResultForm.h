@@ -28,4 +28,7 @@ SavedBits bitsFor(const Path& output, SavedBits wanted);
 
 inline constexpr const char* fewerBitsRule = "only a binary result can be saved with 8 bits or 1 bit";
 
+/// For labels or an overlay, which keep the document's scale and place, and nothing that describes its samples.
+SavedPage pageOfObjects(const Image& picture, const Document& document);
+
 } // namespace umatscope

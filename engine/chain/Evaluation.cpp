@@ -187,6 +187,31 @@ std::size_t Evaluation::objectAt(int x, int y) {
     return m_objects ? static_cast<std::size_t>(runOnObjects(*m_backend, picking).plane->download().at(0, 0)) : 0;
 }
 
+std::shared_ptr<const Table> Evaluation::runs() {
+    Content result = m_report.steps.back().gave;
+    if (result.kind == DataKind::Unknown && maskValueOf(m_planes.back()->onHost()))
+        result.kind = DataKind::Mask;
+    if (const std::string why = whyUnfit({.kind = DataKind::Mask}, result); !why.empty())
+        throw Error("finding objects " + why);
+    auto connectivity = Connectivity::Corners;
+    for (const StepReport& done : m_report.steps)
+        connectivity = done.step.values.has(key::connectivity) ? connectivityOf(done.step.values) : connectivity;
+    const Timed timed(*m_recorder, Event::Kind::Analysis, "runs");
+    return runOnObjects(*m_backend, runsStep(connectivity)).found.table;
+}
+
+Image Evaluation::overlay() {
+    if (!m_objects)
+        throw Error("there are no objects to outline");
+    return planeOf(Picture::Outlines).download();
+}
+
+Score Evaluation::score() {
+    const Truth& truth = *m_request.reference.truth;
+    truth.requireSizeOf(m_planes.back()->shape());
+    return scoreOf(*runs(), truth, m_request.source.noData.gaps);
+}
+
 PixelValues Evaluation::sample(int x, int y) const {
     const Plane& opened = *m_planes.front();
     return {samplesAt(opened, x, y), &prepared() == &opened ? std::vector<double>() : samplesAt(prepared(), x, y),
@@ -278,13 +303,15 @@ std::size_t Evaluation::countWrong(std::size_t step) {
     const auto [operation, values, isOn] = made.unstamped ? heldAt(made.shape().depth, ran) : ran;
     const Image& input = (made.operand ? made.operand : m_planes.at(step))->onHost();
     const Image& output = (made.unstamped ? *made.unstamped : made).onHost();
-    return operation->countWrong != nullptr
-               ? operation->countWrong(input, values, output)
-               : countDifferences(output, operation->onHost({input,
-                                                             values,
-                                                             {},
-                                                             m_planes.at(step)->gapsOnHost(),
-                                                             step > 0 ? m_report.steps[step - 1].gave.maskValue : 0}));
+    if (operation->countWrong != nullptr)
+        return operation->countWrong(input, values, output);
+    return countDifferences(
+        output,
+        operation->onHost({.src = input,
+                           .values = values,
+                           .other = operation->measuresObjects() ? m_grey->onHost() : m_planes.at(step)->gapsOnHost(),
+                           .maskValue = step > 0 ? m_report.steps[step - 1].gave.maskValue : 0,
+                           .measurand = m_request.source.measurand}));
 }
 
 Difference Evaluation::differenceFromHost(std::size_t step) {
@@ -341,7 +368,7 @@ std::size_t Evaluation::verify() {
         if (operation.stage == Stage::Choose)
             verifyChoice(step);
         else if (operation.givesImage() && operation.hasHostVersion() &&
-                 !(m_request.reference && operation.runsApart()))
+                 !(m_request.reference && !m_request.reference.truth && operation.runsApart()))
             wrong += operation.runsApart() ? differenceFromHost(step).pixels : countWrong(step);
     }
     return wrong;

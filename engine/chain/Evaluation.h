@@ -58,6 +58,13 @@ public:
     const std::shared_ptr<const Table>& objects() const { return m_objects; }
     /// The id of the object that has that pixel, or 0.
     std::size_t objectAt(int x, int y);
+    // These three throw Error unless the result is a mask.
+    /// See labelImageOf.
+    Image labels(Depth leastDepth = Depth::U16) { return labelImageOf(*runs(), m_report.shape, leastDepth); }
+    /// The outlines over the image, for a chain that measures.
+    Image overlay();
+    /// For a request with a truth. It also throws if that has another size.
+    Score score();
 
     /// Puts the histograms of the selection's input into the report, if its controls show any.
     void countHistogram();
@@ -99,12 +106,14 @@ private:
     Backend& viewer() const { return isShownByDevice() ? *m_backend : *m_host; }
     Image expectedResult();
     Plane& planeOf(Picture picture);
+    std::shared_ptr<const Table> runs();
     void verifyChoice(std::size_t step);
     void verifyObjects();
     void countPlots(const Operation& plotted, int count);
     /// For the steps that look at the objects that were measured.
     Made runOnObjects(Backend& backend, const Step& step) {
-        return backend.run({step, *m_planes.back(), m_grey.get()});
+        return backend.run(
+            {.step = step, .input = *m_planes.back(), .other = m_grey.get(), .measurand = m_request.source.measurand});
     }
 
     Backend* m_backend;

@@ -336,9 +336,18 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool 
     } else {
         const Timed timed(m_recorder, Event::Kind::Step, operation.name);
         const std::size_t place = m_outputs.size();
-        const StepCall call{step,         *input, otherInputOf(operation),    subject,
-                            request.stop, place,  request.timedStep == place, request.tolerance,
-                            previous};
+        StepCall call{step,
+                      *input,
+                      otherInputOf(operation),
+                      subject,
+                      request.stop,
+                      place,
+                      request.timedStep == place,
+                      request.tolerance,
+                      previous,
+                      request.source.measurand};
+        if (operation.measuresObjects() && m_grey->isOnHost())
+            call.measurand.grey = m_grey->onHost();
         Made made = input->gaps ? runAroundGaps(*m_backend, call, input, request) : m_backend->run(call);
         static_cast<StepFindings&>(done) = std::move(made.found);
         if (done.table) {
@@ -405,7 +414,8 @@ void Evaluator::keepOnlyLatest(const Request& request) {
         if (output.plane != m_outputs.back().plane)
             output.plane.reset();
     }
-    if (m_outputs.back().plane != m_source && !request.chain.measures())
+    if (m_outputs.back().plane != m_source &&
+        std::ranges::none_of(request.chain.row, &Operation::measuresObjects, &Step::operation))
         m_source->leaveDevice();
 }
 

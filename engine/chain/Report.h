@@ -68,6 +68,7 @@ struct Report {
     /// See Operation::plotted.
     std::vector<std::shared_ptr<const CountedHistogram>> plots;
     std::optional<Comparison> comparison;
+    std::optional<Score> score;
     std::vector<std::string> notices;
 
     /// The values of the chooser and the selector as they were used.

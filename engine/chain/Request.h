@@ -2,12 +2,13 @@
 
 #include "engine/chain/Chain.h"
 #include "engine/chain/Source.h"
+#include "engine/ops/objects/Score.h"
 
 namespace umatscope {
 
 /// What the result should be.
 struct Reference {
-    enum class From : std::uint8_t { Host, File, Pinned, Capture };
+    enum class From : std::uint8_t { Host, File, Pinned, Capture, Truth };
 
     Image image;
     From from = From::File;
@@ -17,6 +18,15 @@ struct Reference {
     std::optional<Step> step;
     /// Those of its file.
     int pages = 1;
+    /// For a truth, whose mask `image` is. A result gets a score against it, and is not expected to equal it.
+    std::shared_ptr<const Truth> truth;
+
+    /// Makes a reference that has been read from a file a truth.
+    void takeAsTruth(Connectivity connectivity) {
+        truth = std::make_shared<const Truth>(Truth::of(image, connectivity));
+        image = truth->mask;
+        from = From::Truth;
+    }
 
     explicit operator bool() const { return !image.empty(); }
     bool operator==(const Reference& other) const { return image.isSame(other.image); }

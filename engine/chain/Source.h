@@ -2,6 +2,7 @@
 
 #include "engine/image/Image.h"
 #include "engine/image/Yuv.h"
+#include "engine/ops/Measurand.h"
 #include "engine/ops/Parameter.h"
 
 namespace umatscope {
@@ -34,7 +35,8 @@ struct Source {
     Subject subject(const DeviceInfo& device = {}) const { return {{image.shape(), range}, device, capture, view}; }
     bool isSame(const Source& other) const {
         return stored().isSame(other.stored()) && noData.gaps.isSame(other.noData.gaps) &&
-               previous.isSame(other.previous);
+               previous.isSame(other.previous) && measurand.channels == other.measurand.channels &&
+               measurand.pixelSize == other.measurand.pixelSize;
     }
 
     /// It is uploaded only when it is not the previous request's.
@@ -45,6 +47,7 @@ struct Source {
     Channel codedChannel = Channel::Grey;
     /// The page before, for a chain that looks back. It is empty on the first.
     Image previous;
+    Measurand measurand;
     /// What defaults follow: 0 to 255 on u8, and the data's own range otherwise.
     Range range{0, 255};
     /// The same without far outliers, which is what the view shows from black to white at first.

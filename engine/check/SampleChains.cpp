@@ -45,7 +45,11 @@ Value sampleValue(const Parameter& parameter, int variant, const Subject& subjec
                 return WorkSize{8, 2};
             },
             [&](const Regions&) -> Value { return variant % 2 == 0 ? Value() : dice.rectIn(subject.shape); },
-            [](const Texts&) -> Value { return "-D UNUSED=1"; }, [](const Assignments&) { return Value(); },
+            [&](const Texts& texts) {
+                const std::string& text = texts.samples.at(variant % texts.samples.size());
+                return text.empty() ? Value() : Value(text);
+            },
+            [](const Assignments&) { return Value(); },
             [&](const Intervals& intervals) -> Value { return sampleBounds(parameter, intervals, subject, dice); },
             [](const ChosenNumbers&) { return Value(); }, [](const ImageFiles&) { return Value(); },
             [](const SourceFiles&) -> Value {
@@ -61,6 +65,8 @@ int variantsOf(const Operation& operation) {
     for (const Parameter& parameter : operation.parameters) {
         if (const auto* choices = std::get_if<Choices>(&parameter.domain))
             most = std::max(most, choices->all.size());
+        else if (const auto* texts = std::get_if<Texts>(&parameter.domain))
+            most = std::max(most, texts->samples.size());
         else if (const auto* numbers = std::get_if<Numbers>(&parameter.domain);
                  numbers != nullptr && !parameter.isTunable)
             most = std::max(most, numbers->among.size());

@@ -21,6 +21,7 @@ struct StepCall {
     bool wantsMedian = false;
     double tolerance = 0;
     Image previous;
+    Measurand measurand;
 };
 
 struct Made {

@@ -70,8 +70,8 @@ Made DeviceBackend::run(const StepCall& call) {
                                                  dst->step() * dst->shape().height),
               "fill the result");
     Table table;
-    operation->onDevice(
-        {m_cache, m_states, src, *dst, values, call.stop, call.subject.maskValue, other, call.input.serial(), &table});
+    operation->onDevice({m_cache, m_states, src, *dst, values, call.stop, call.subject.maskValue, other,
+                         call.input.serial(), &table, call.measurand, &made.found.distribution});
     if (givesTable)
         made.found.table = std::make_shared<const Table>(std::move(table));
     else

@@ -14,16 +14,21 @@ std::uint64_t HostBackend::budget() const {
 Made HostBackend::run(const StepCall& call) {
     const Operation& operation = *call.step.operation;
     Table table;
+    Made made;
     const HostCall inputs{call.input.onHost(),
                           call.step.values,
                           call.stop,
                           call.other != nullptr ? call.other->onHost() : Image(),
                           call.subject.maskValue,
-                          &table};
+                          &table,
+                          call.measurand,
+                          &made.found.distribution};
     const Timed timed(m_recorder, Event::Kind::HostVersion, operation.name);
-    const Image image = operation.onHost(inputs);
-    return image.empty() ? Made{.found = {.table = std::make_shared<const Table>(table)}}
-                         : Made{std::make_shared<Plane>(image)};
+    if (const Image image = operation.onHost(inputs); image.empty())
+        made.found.table = std::make_shared<const Table>(std::move(table));
+    else
+        made.plane = std::make_shared<Plane>(image);
+    return made;
 }
 
 Histogram HostBackend::histogram(Plane& plane, const Rect& region) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ops/Operation.h"
+#include "engine/ops/histogram/Histogram.h"
 
 #include <chrono>
 
@@ -14,6 +15,8 @@ struct StepFindings {
     std::vector<std::string> notices;
     /// Null unless the step gives a table.
     std::shared_ptr<const Table> table;
+    /// See HostCall. It has no counts for other steps.
+    Histogram distribution;
 
     // The rest is for a step that runs apart, whose operation is completed by the text that it is given.
     /// What that text calls the step.

@@ -40,6 +40,9 @@ struct DeviceCall {
     std::uint64_t serial = 0;
     /// For an operation that gives a table, and has no use for `dst`.
     Table* table = nullptr;
+    // See HostCall.
+    Measurand measurand;
+    Histogram* distribution = nullptr;
 };
 
 } // namespace umatscope

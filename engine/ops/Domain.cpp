@@ -167,21 +167,22 @@ int Choices::indexOf(std::string_view name) const {
 bool accepts(const Domain& domain, const Value& value) {
     constexpr std::size_t longestSide = 99'999;
     return std::visit(
-        Overloaded{[](const Numbers& numbers, const double& number) { return isAmong(numbers, number); },
-                   [](const Choices& choices, const std::string& name) { return choices.indexOf(name) >= 0; },
-                   [](const Sizes&, const WorkSize& size) {
-                       return std::min(size.x, size.y) > 0 && std::max(size.x, size.y) <= longestSide;
-                   },
-                   [](const Regions&, const Rect& rect) {
-                       return rect.x >= 0 && rect.y >= 0 && rect.width > 0 && rect.height > 0;
-                   },
-                   [](const Texts&, const std::string&) { return true; },
-                   [](const SourceFiles&, const SourceFile&) { return true; },
-                   [](const Assignments&, const NamedNumbers& numbers) { return !numbers.empty(); },
-                   [](const ImageFiles&, const NamedImages& images) { return !images.empty(); },
-                   [](const Intervals& intervals, const NumberList& numbers) { return areBounds(intervals, numbers); },
-                   [](const ChosenNumbers&, const NumberList&) { return true; },
-                   [](const auto&, const auto&) { return false; }},
+        Overloaded{
+            [](const Numbers& numbers, const double& number) { return isAmong(numbers, number); },
+            [](const Choices& choices, const std::string& name) { return choices.indexOf(name) >= 0; },
+            [](const Sizes&, const WorkSize& size) {
+                return std::min(size.x, size.y) > 0 && std::max(size.x, size.y) <= longestSide;
+            },
+            [](const Regions&, const Rect& rect) {
+                return rect.x >= 0 && rect.y >= 0 && rect.width > 0 && rect.height > 0;
+            },
+            [](const Texts& texts, const std::string& text) { return texts.isValid == nullptr || texts.isValid(text); },
+            [](const SourceFiles&, const SourceFile&) { return true; },
+            [](const Assignments&, const NamedNumbers& numbers) { return !numbers.empty(); },
+            [](const ImageFiles&, const NamedImages& images) { return !images.empty(); },
+            [](const Intervals& intervals, const NumberList& numbers) { return areBounds(intervals, numbers); },
+            [](const ChosenNumbers&, const NumberList&) { return true; },
+            [](const auto&, const auto&) { return false; }},
         domain, value);
 }
 
@@ -195,7 +196,7 @@ std::string expectation(const Domain& domain) {
         Overloaded{[](const auto& listable) { return describe(listable); },
                    [](const Sizes&) { return std::string("a size such as 256x1"); },
                    [](const Regions&) { return std::string("X,Y,WIDTH,HEIGHT in whole pixels"); },
-                   [](const Texts&) { return std::string("some text"); },
+                   [](const Texts& texts) { return texts.rule; },
                    [](const Intervals& intervals) { return fmt::format("{} with {}", intervals.form, intervals.rule); },
                    [](const ChosenNumbers&) { return std::string("numbers with commas between them"); },
                    [](const SourceFiles&) { return std::string("a file"); },

@@ -40,7 +40,17 @@ struct Choices {
 
 struct Sizes {};
 struct Regions {};
-struct Texts {};
+struct Texts {
+    /// Without it, any text will do.
+    bool (*isValid)(std::string_view text) = nullptr;
+    /// Such as "NAME,...", and what holds for that.
+    std::string_view form = "TEXT";
+    std::string rule = "some text";
+    /// What checks try in turn. An empty one leaves the value out.
+    std::vector<std::string> samples{"-D UNUSED=1"};
+    /// Its option may repeat, which joins the texts with commas.
+    bool isList = false;
+};
 /// Parsing gives the path alone. Whoever parses also reads the text.
 struct SourceFiles {};
 

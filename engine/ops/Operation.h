@@ -2,6 +2,7 @@
 
 #include "engine/image/Image.h"
 #include "engine/ops/Listing.h"
+#include "engine/ops/Measurand.h"
 #include "engine/ops/Parameter.h"
 #include "engine/ops/Table.h"
 
@@ -13,6 +14,7 @@ namespace umatscope {
 class ApartRunner;
 class Device;
 struct DeviceCall;
+struct Histogram;
 class ProgramCache;
 class Samples;
 
@@ -59,6 +61,9 @@ struct HostCall {
     double maskValue = 0;
     /// For an operation that gives a table.
     Table* table = nullptr;
+    Measurand measurand;
+    /// For an operation that decides by a measure: that of all objects, before any is dropped.
+    Histogram* distribution = nullptr;
 };
 
 /// What a Choose operation found.
@@ -129,6 +134,7 @@ struct Operation {
     bool givesImage() const { return stage != Stage::Choose && stage != Stage::Measure; }
     bool runsApart() const { return makeRunner != nullptr; }
     bool hasHostVersion() const { return onHost != nullptr || choose != nullptr; }
+    bool measuresObjects() const { return takes.back().from == Port::From::GreyOfSource; }
     bool needsColour() const { return takes.front().channels == 3; }
 
     /// Null if it has none of that name.

@@ -22,7 +22,8 @@ std::optional<Step> rivalOf(const Request& request, const StepReport& done) {
 } // namespace
 
 bool isComparable(const Evaluation& evaluation) {
-    return evaluation.request().reference || evaluation.report().comparesWithHost();
+    const Reference& reference = evaluation.request().reference;
+    return !reference.truth && (reference || evaluation.report().comparesWithHost());
 }
 
 Comparison compare(Evaluation& evaluation) {

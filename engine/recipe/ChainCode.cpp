@@ -14,6 +14,8 @@ void addReading(Listing& code, const Document& document) {
     const Channel channel = document.channel;
     const std::string flags =
         channel == Channel::Alpha ? "cv2.IMREAD_UNCHANGED" : "cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR";
+    if (document.within)
+        refuseCode("an area that limits the analysis");
     if (document.source.noData)
         refuseCode("pixels that hold no data");
     if (document.decoded.channel > 0 && !document.decoded.hasChannelPlanes)

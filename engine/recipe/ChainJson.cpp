@@ -84,9 +84,10 @@ Chain chainFromJson(const Json& steps) {
             name, stage != stages.end() ? std::optional(static_cast<Stage>(stage - stages.begin())) : std::nullopt);
         if (operation == nullptr)
             throw Error("there is no operation " + name);
-        const bool hasEntry = operation->isListed() || operation->stage == Stage::Measure;
-        Values& values =
-            hasEntry ? chain.row[chain.add({operation, {}, memberOf(json, "on") != false})].values : options;
+        const Step step{operation, {}, memberOf(json, "on") != false};
+        if (operation->stage == Stage::Measure)
+            chain.add(step);
+        Values& values = operation->isListed() ? chain.row[chain.add(step)].values : options;
         if (const Json& parameters = memberOf(json, "parameters"); parameters.is_object())
             readParameters(*operation, parameters, values, options);
         if (const auto kernel = values.find(key::kernel); kernel && memberOf(json, "source").is_string())

@@ -71,7 +71,7 @@ std::vector<std::string> runOptions(const Recipe& recipe, const Document& docume
     if (asOpenCv)
         words.emplace_back("--as-opencv");
     if (!recipe.reference.path.empty())
-        words.insert(words.end(), {"--reference", recipe.reference.path.string()});
+        words.insert(words.end(), {recipe.reference.truth ? "--truth" : "--reference", recipe.reference.path.string()});
     if (recipe.tolerance > 0)
         words.insert(words.end(), {"--tolerance", valueText(recipe.tolerance)});
     if (!recipe.device.empty())
@@ -80,6 +80,10 @@ std::vector<std::string> runOptions(const Recipe& recipe, const Document& docume
         words.insert(words.end(), {"--channel", document.channelName()});
     if (!document.noData.followsFile)
         words.insert(words.end(), {"--nodata", document.noData.text()});
+    if (document.within)
+        words.insert(words.end(), {"--within", document.within.text()});
+    if (document.pixelSize)
+        words.insert(words.end(), {"--pixel-size", pixelSizeText(*document.pixelSize)});
     if (document.page > 1 && !document.decoded.isLive)
         words.insert(words.end(), {"--page", std::to_string(document.page)});
     return words;

@@ -21,12 +21,14 @@ std::string triggerText(const Operation& operation, const Values& values) {
 
 std::string whyIgnored(const Parameter& parameter, const Operation& selector, const Values& options) {
     if (parameter.isShared)
-        return "needs --objects, min-area or clear-border";
+        return "needs --objects, min-area, keep or clear-border";
     if (isTrigger(parameter.name) && !selector.trigger.empty() && !selector.runsApart())
         return "does not apply to " + triggerText(selector, options);
     const Operation& owner = *std::ranges::find_if(operations(), [&](const Operation& operation) {
         return !operation.isListed() && operation.find(parameter.name) != nullptr;
     });
+    if (owner.stage == Stage::Measure)
+        return "needs --objects";
     if (!owner.hasHostVersion() && selector.runsApart())
         return "does not apply to the kernel threshold with our argument list";
     if (!owner.hasHostVersion() && !options.has(key::kernel))
@@ -63,7 +65,9 @@ void handToOwnStep(Step& step, Values& options) {
 } // namespace
 
 bool setFromText(Values& values, const Parameter& parameter, const std::string& text) {
-    Value value = parseValue(parameter.domain, text);
+    const auto* texts = std::get_if<Texts>(&parameter.domain);
+    const bool addsToList = texts != nullptr && texts->isList && values.has(parameter.name);
+    Value value = parseValue(parameter.domain, addsToList ? values.word(parameter.name) + ',' + text : text);
     if (auto* numbers = std::get_if<NamedNumbers>(&value))
         numbers->merge(values.find<NamedNumbers>(parameter.name).value_or(NamedNumbers()));
     if (auto* images = std::get_if<NamedImages>(&value))

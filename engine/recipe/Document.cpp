@@ -49,18 +49,47 @@ std::string stemOf(const Path& path) {
                                   : path.stem().string();
 }
 
+/// Whether the file gives that keyword to a channel as its name.
+bool isNamedIn(ImageSource& file, Channel keyword) {
+    return keyword != Channel::Grey && keyword != Channel::All &&
+           std::ranges::count(file.channelNames(), name(keyword),
+                              [](const std::string& each) { return lowered(each); }) > 0;
+}
+
+/// At the same slice and time as the document's page.
+Image otherChannelOf(const Document& document, const std::string& wanted, const std::stop_token& stop) {
+    const Decoded& decoded = document.decoded;
+    const std::optional<Channel> keyword = parseChannel(wanted);
+    const bool isKeyword = keyword && !isNamedIn(*document.file, *keyword);
+    if (decoded.hasChannelPlanes) {
+        if (decoded.channel == 0 && !decoded.axes)
+            throw Error("its pages mix the channels. Choose the one to threshold with --channel");
+        return selectChannel(
+            document.file
+                ->read(decoded.channel > 0 ? document.page : (document.page - 1) / decoded.axes->channels + 1, stop,
+                       wanted)
+                .image,
+            Channel::Grey);
+    }
+    const Image whole = decoded.channel == 0                         ? decoded.image
+                        : !decoded.colours.empty() || decoded.isLive ? decoded.colours
+                                                                     : document.file->read(document.page, stop).image;
+    if (keyword == Channel::All || whole.empty())
+        throw Error("it is no single channel of the image");
+    return isKeyword ? selectChannel(whole, *keyword)
+                     : oneChannel(whole, findChannel(decoded.channelNames, wanted) - 1);
+}
+
 } // namespace
 
 Document Document::read(const Path& path, const Reading& reading, ImageOpener open, const FrameWish& wish) {
     Document document{path, std::make_shared<ImageSource>(open(path))};
-    document.select(document.decode(reading, {}, wish), reading.noData);
+    document.select(document.decode(reading, {}, wish), reading);
     return document;
 }
 
 Channel Document::decode(const Reading& reading, const std::stop_token& stop, const FrameWish& wish) {
-    const bool isNamed = reading.band.empty() && reading.channel != Channel::Grey && reading.channel != Channel::All &&
-                         std::ranges::count(file->channelNames(), name(reading.channel),
-                                            [](const std::string& each) { return lowered(each); }) > 0;
+    const bool isNamed = reading.band.empty() && isNamedIn(*file, reading.channel);
     const std::string wanted = isNamed ? std::string(name(reading.channel)) : reading.band;
     const bool holdsBand = decoded.hasPicture() && band == wanted;
     const bool holdsPage = holdsBand && page == reading.page;
@@ -75,6 +104,15 @@ Channel Document::decode(const Reading& reading, const std::stop_token& stop, co
         decoded = file->read(reading.page, stop, wanted, wish);
     page = isFootage() ? decoded.filePage : reading.page;
     band = wanted;
+    otherChannels.clear();
+    for (const std::string& other : decoded.hasPicture() ? reading.measured : std::vector<std::string>()) {
+        try {
+            otherChannels[other].image = otherChannelOf(*this, other, stop);
+        } catch (const Error& error) {
+            // The page still opens, and the step that needs the channel fails.
+            otherChannels[other].failure = error.what();
+        }
+    }
     return isNamed ? Channel::Grey : reading.channel;
 }
 
@@ -107,21 +145,27 @@ void Document::showBuffer(const BufferView& view) {
     *std::ranges::find(views, view.buffer, &BufferView::buffer) = view;
 }
 
-void Document::select(Channel wanted, const NoDataChoice& without) {
+void Document::select(Channel wanted, const Reading& reading) {
+    within = reading.within;
+    pixelSize = reading.pixelSize;
     if (decoded.coded) {
         source = {decoded.coded, channel = wanted};
+        source.measurand.pixelSize = metadata().pixelSize;
         return;
     }
     try {
         const Image samples = selectChannel(decoded.image, wanted);
-        noData = without;
+        noData = reading.noData;
         const std::optional<double> value = metadata().noData;
         // A grey value is made of all colours, and the colours of u8 hold no data only together.
         const Image& whole = decoded.colours.empty() ? decoded.image : decoded.colours;
         const bool asksAllColours = wanted == Channel::Grey || (wanted != Channel::Alpha && whole.depth() == Depth::U8);
         const Image gaps = findGaps(value && asksAllColours ? selectChannel(whole, Channel::All) : samples, value,
                                     value || noData.followsFile ? decoded.missing : Image());
-        source = {samples, wanted == Channel::Grey ? decoded.image : Image(), {gaps, value.value_or(0)}};
+        source = {samples,
+                  wanted == Channel::Grey ? decoded.image : Image(),
+                  {within.addOutside(gaps, samples.shape()), value.value_or(0)}};
+        source.measurand = {otherChannels, metadata().pixelSize};
         if (earlier.shape() == decoded.image.shape())
             source.previous = selectChannel(earlier, wanted);
         channel = wanted;
@@ -151,6 +195,8 @@ Metadata Document::metadata() const {
     Metadata kept = decoded.metadata;
     if (!noData.followsFile)
         kept.noData = noData.value;
+    if (pixelSize)
+        kept.pixelSize = pixelSize;
     return kept;
 }
 
@@ -159,6 +205,8 @@ std::vector<std::string> Document::notices(std::optional<double> thresh) const {
     all.insert(all.end(), substitutions.begin(), substitutions.end());
     if (channel != Channel::Alpha && !source.capture && showsOnlyInAlpha(decoded.image))
         all.emplace_back("The colour is flat, and the picture lies in the alpha channel. Choose the channel alpha.");
+    if (!earlier.empty() && source.previous.empty())
+        all.emplace_back("The page before has another size or depth, so previous is this page itself.");
     if (source.noData && metadata().noData)
         all.push_back(fmt::format("Pixels of the no-data value {} are left out.", source.noData.value));
     if (const std::optional<ValueScale>& scale = decoded.metadata.scale)
@@ -174,14 +222,18 @@ Path Document::resultName(bool allPages) const {
         stem += '-' + asPartOfName(channelName());
     if (decoded.pages > 1 && !allPages)
         stem += fmt::format("-page{}", page);
-    const bool needsTiff = allPages || decoded.metadata.pixelSize || !decoded.metadata.place.empty() || source.noData;
+    const bool needsTiff = allPages || metadata().pixelSize || !decoded.metadata.place.empty() || source.noData;
     if (allPages && isFootage() && shape().depth <= Depth::U16)
         return stem + "-threshold.mkv";
     return stem + "-threshold." + (needsTiff ? "tif" : extensionFor(shape().depth));
 }
 
 Path Document::objectsName(bool allPages) const {
-    return stemOf(path) + (decoded.pages > 1 && !allPages ? fmt::format("-page{}", page) : "") + "-objects.csv";
+    return nameWith("-objects.csv", allPages);
+}
+
+Path Document::nameWith(std::string_view ending, bool allPages) const {
+    return (stemOf(path) + (decoded.pages > 1 && !allPages ? fmt::format("-page{}", page) : "")).append(ending);
 }
 
 } // namespace umatscope

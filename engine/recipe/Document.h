@@ -29,6 +29,10 @@ struct Document {
     /// See Reading.
     std::string band;
     NoDataChoice noData;
+    Area within;
+    std::optional<PixelSize> pixelSize;
+    /// See Reading::measured.
+    std::map<std::string, Measurand::OtherChannel> otherChannels;
     /// Where it was read otherwise than asked, for want of that channel.
     std::vector<std::string> substitutions;
     /// What the window's loader took for it.
@@ -47,7 +51,7 @@ struct Document {
     /// channel goes before a keyword such as "red". Gives the channel that is then left to select.
     Channel decode(const Reading& reading, const std::stop_token& stop = {}, const FrameWish& wish = {});
     /// Makes that channel of `decoded` the source.
-    void select(Channel wanted, const NoDataChoice& without = {});
+    void select(Channel wanted, const Reading& reading = {});
 
     bool empty() const { return source.stored().empty(); }
     const Shape& shape() const { return source.image.shape(); }
@@ -66,6 +70,8 @@ struct Document {
     Path resultName(bool allPages = false) const;
     /// The same for the table of objects.
     Path objectsName(bool allPages = false) const;
+    /// The same for another thing, such as "-labels.tif".
+    Path nameWith(std::string_view ending, bool allPages = false) const;
 };
 
 } // namespace umatscope

@@ -11,6 +11,7 @@
 #include "engine/ops/morphology/Morphology.h"
 #include "engine/ops/objects/Objects.h"
 #include "engine/ops/range/RangeOperation.h"
+#include "engine/ops/sieve/Keep.h"
 #include "engine/ops/sieve/Sieve.h"
 #include "engine/ops/split/Split.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
@@ -80,6 +81,7 @@ const std::vector<std::reference_wrapper<const Operation>>& operations() {
         keep(fillHolesOperation()),                    //
         keep(splitOperation()),                        //
         keep(minAreaOperation()),                      //
+        keep(keepOperation()),                         //
         keep(clearBorderOperation()),                  //
         keep(invertOperation()),                       //
         ownKernelOperation(Stage::Clean),              //

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/image/Channel.h"
+#include "engine/recipe/Area.h"
 #include <optional>
 #include <string>
 
@@ -19,6 +20,10 @@ struct NoDataChoice {
     bool operator==(const NoDataChoice& other) const { return text() == other.text(); }
 };
 
+/// From a text such as "0.65um", or "0.5x0.8um" for width and height. Nothing unless the unit is a known length.
+std::optional<PixelSize> parsePixelSize(std::string_view text);
+std::string pixelSizeText(const PixelSize& size);
+
 /// What to take from a file.
 struct Reading {
     int page = 1;
@@ -28,6 +33,11 @@ struct Reading {
     NoDataChoice noData;
     /// The page before is needed too.
     bool looksBack = false;
+    Area within;
+    /// In place of the file's.
+    std::optional<PixelSize> pixelSize;
+    /// The further channels that objects are measured in, named as `band` or `channel` would be.
+    std::vector<std::string> measured;
 
     bool operator==(const Reading&) const = default;
 };

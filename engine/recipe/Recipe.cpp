@@ -1,7 +1,9 @@
 #include "engine/recipe/Recipe.h"
 
 #include "engine/base/Text.h"
+#include "engine/ops/objects/Measures.h"
 #include "engine/ops/objects/Objects.h"
+#include "engine/ops/sieve/Keep.h"
 #include "engine/own/Comparing.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/capture/Capture.h"
@@ -39,6 +41,19 @@ void Recipe::setMeasuring(bool measures) {
         add({&objectsOperation()});
 }
 
+Reading Recipe::reading() const {
+    Reading reading{page, channel, band, noData, chain.looksBack(), within, pixelSize};
+    for (const Step& step : chain.steps()) {
+        const std::optional<KeepRule> rule = KeepRule::of(step);
+        for (const std::string& column : rule ? std::vector{rule->column} : columnsAskedBy(step.values)) {
+            if (const std::string name = channelOfColumn(column);
+                !name.empty() && std::ranges::count(reading.measured, name) == 0)
+                reading.measured.push_back(name);
+        }
+    }
+    return reading;
+}
+
 Request Recipe::requestFor(const Document& document) const {
     Request request{.source = document.source,
                     .chain = chain,
@@ -61,7 +76,8 @@ Request Recipe::requestFor(const Document& document) const {
 
 FilePlan Recipe::filePlan() const {
     FilePlan plan;
-    plan.reads(reference.path, "the reference");
+    plan.reads(reference.path, reference.truth ? "the truth" : "the reference");
+    plan.reads(within.file(), "the mask of the area");
     for (const Step& step : chain.row) {
         plan.reads(step.values.find(key::kernel).value_or(SourceFile()).path, "the kernel");
         for (const auto& [name, file] : step.values.find(key::input).value_or(NamedImages()))
@@ -71,6 +87,7 @@ FilePlan Recipe::filePlan() const {
 }
 
 void Recipe::readInputs(ImageOpener open) {
+    within.read(open);
     for (Step& step : chain.row) {
         std::optional<NamedImages> images = step.values.find(key::input);
         if (!images)

@@ -15,6 +15,8 @@ struct Recipe {
     /// See Reading.
     std::string band;
     NoDataChoice noData;
+    Area within;
+    std::optional<PixelSize> pixelSize;
     /// See Request.
     bool asOpenCv = false;
     double tolerance = 0;
@@ -30,12 +32,16 @@ struct Recipe {
     std::size_t add(const Step& step);
     void setMeasuring(bool measures);
 
-    Reading reading() const { return {page, channel, band, noData, chain.looksBack()}; }
+    Connectivity connectivity() const {
+        return options().has(key::connectivity) ? connectivityOf(options()) : Connectivity::Corners;
+    }
+    Reading reading() const;
 
     /// With a capture, the chain only says what is to differ from the captured launch.
     Request requestFor(const Document& document) const;
 
-    /// Reads the further sources of users' kernels that have only a path yet. Throws Error, naming the file.
+    /// Reads the area's mask and the further sources of users' kernels, where they have only a path yet. Throws Error,
+    /// naming the file.
     void readInputs(ImageOpener open);
     /// A plan that reads the reference and the kernels' files and images.
     FilePlan filePlan() const;

@@ -88,13 +88,13 @@ Json parsed(const std::string& bytes) {
     }
 }
 
-Recipe recipeOf(const Json& json) {
+Recipe recipeOf(const Json& json, const Path& folder) {
     const double format = memberOf(json, "format").is_number() ? json["format"].get<double>() : 0;
     if (format > version)
         throw Error("it is from a newer version of UMatScope");
     if (format < 1 || !memberOf(json, "steps").is_array())
         throw Error("a recipe has a \"format\" and a list of \"steps\"");
-    requireOnlyKeys(json, {"format", "steps", "channel", "band", "nodata"}, "a recipe");
+    requireOnlyKeys(json, {"format", "steps", "channel", "band", "nodata", "within", "pixel_size"}, "a recipe");
 
     Recipe recipe{.chain = chainFromJson(json["steps"]), .band = wordAt(json, "band", "")};
     requireStepsAsListed(recipe.chain, json["steps"]);
@@ -109,6 +109,15 @@ Recipe recipeOf(const Json& json) {
     if (!noData)
         throw Error("its \"nodata\" is neither a number, \"none\" nor \"file\"");
     recipe.noData = *noData;
+    if (json.contains("within")) {
+        const std::optional<Area> area = Area::parse(wordAt(json, "within", ""));
+        if (!area)
+            throw Error("its \"within\" is no ellipse, polygon or file");
+        recipe.within = area->file().empty() ? *area : Area(folder / area->file());
+    }
+    recipe.pixelSize = parsePixelSize(wordAt(json, "pixel_size", ""));
+    if (json.contains("pixel_size") && !recipe.pixelSize)
+        throw Error("its \"pixel_size\" is no length such as 0.65um");
     return recipe;
 }
 
@@ -128,7 +137,7 @@ bool selectsAnew(const Values& stored, const Values& given) {
 Recipe readRecipe(const Path& path) {
     const std::string bytes = readFile(path, mostBytes);
     try {
-        return recipeOf(parsed(bytes));
+        return recipeOf(parsed(bytes), path.parent_path());
     } catch (const Error& error) {
         throw Error("cannot use the recipe " + path.string() + ": " + error.what());
     }
@@ -143,6 +152,13 @@ void writeRecipe(const Recipe& recipe, const Path& path) {
         json["band"] = recipe.band;
     if (!recipe.noData.followsFile)
         json["nodata"] = recipe.noData.text();
+    // A mask's name counts from the recipe's folder, so that the two can move together.
+    if (const Area& area = recipe.within)
+        json["within"] = area.file().empty()
+                             ? area.text()
+                             : ("." / proximate(area.file(), absolute(path).parent_path())).generic_string();
+    if (recipe.pixelSize)
+        json["pixel_size"] = pixelSizeText(*recipe.pixelSize);
     saveAtomically(path, jsonText(json, 4) + '\n');
 }
 

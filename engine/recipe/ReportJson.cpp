@@ -127,6 +127,11 @@ Json toJson(const Report& report) {
         json["unwritten_pixels"] = report.unwrittenPixels();
     if (report.comparison)
         addComparison(json, *report.comparison);
+    if (const std::optional<Score>& score = report.score)
+        json["score"] = {{"dice", score->dice},
+                         {"precision", score->precision},
+                         {"recall", score->recall},
+                         {"object_f1", score->objectF1}};
     addBuffers(json, report);
     return json;
 }

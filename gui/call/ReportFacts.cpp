@@ -164,6 +164,10 @@ QList<Fact> cacheFacts(const CacheCounts& counts, const CompileTotals& ledger) {
 }
 
 QList<Fact> editedFacts(const Report& report) {
+    if (const std::optional<Score>& score = report.score) {
+        return {{"Dice", decimalText(score->dice, 3)},
+                {"object F1, of " + QString::number(score->trueObjects) + " true", decimalText(score->objectF1, 3)}};
+    }
     if (!report.comparison)
         return {};
     constexpr std::array baselines{"built-in", "", "the kept one", "as captured"};

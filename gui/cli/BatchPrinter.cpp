@@ -24,6 +24,9 @@ QString runLine(const RunRow& row) {
     QStringList parts{
         QString("%1 x %2 %3").arg(report.shape.width).arg(report.shape.height).arg(qs(name(report.shape.depth))),
         qs(report.summary()), qs(report.device.name)};
+    if (report.score)
+        parts.insert(2, "Dice " + decimalText(report.score->dice, 3, c) + ", object F1 " +
+                            decimalText(report.score->objectF1, 3, c));
     if (subject.seconds)
         parts.prepend(decimalText(*subject.seconds, 3, c) + " s");
     if (subject.pages > 1 || subject.isLive)

@@ -21,7 +21,7 @@ QString valueNameOf(const Domain& domain) {
                        return numbers.step > 0 || !numbers.among.empty() ? "N" : "VALUE";
                    },
                    [](const Choices&) { return "NAME"; }, [](const Sizes&) { return "XxY"; },
-                   [](const Regions&) { return "X,Y,W,H"; }, [](const Texts&) { return "TEXT"; },
+                   [](const Regions&) { return "X,Y,W,H"; }, [](const Texts& texts) { return texts.form; },
                    [](const SourceFiles&) { return "FILE"; }, [](const Assignments&) { return "NAME=VALUE"; },
                    [](const ImageFiles&) { return "NAME=IMAGE"; },
                    [](const Intervals& intervals) { return intervals.form; }, [](const ChosenNumbers&) { return ""; }},
@@ -47,8 +47,9 @@ Option optionFor(const std::vector<const Parameter*>& parameters, Recipe& recipe
         return std::ranges::any_of(
             parameters, [&](const Parameter* parameter) { return setFromText(recipe.idle, *parameter, text); });
     };
+    const auto* texts = std::get_if<Texts>(&first.domain);
     const bool isObvious =
-        std::holds_alternative<Texts>(first.domain) || std::holds_alternative<SourceFiles>(first.domain);
+        (texts != nullptr && texts->isValid == nullptr) || std::holds_alternative<SourceFiles>(first.domain);
     return {
         {qs(first.option())},
         valueNameOf(first.domain),
@@ -56,7 +57,8 @@ Option optionFor(const std::vector<const Parameter*>& parameters, Recipe& recipe
         qs(join(help, " ") + (isObvious ? "" : " It takes " + join(values, ", or ") + '.') + defaultSentence(first)),
 
         apply,
-        std::holds_alternative<Assignments>(first.domain) || std::holds_alternative<ImageFiles>(first.domain),
+        std::holds_alternative<Assignments>(first.domain) || std::holds_alternative<ImageFiles>(first.domain) ||
+            (texts != nullptr && texts->isList),
         true};
 }
 

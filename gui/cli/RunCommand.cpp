@@ -2,6 +2,7 @@
 
 #include "engine/base/Text.h"
 #include "engine/files/ImageWriter.h"
+#include "engine/files/video/Video.h"
 #include "engine/ops/objects/Objects.h"
 #include "gui/cli/BatchPrinter.h"
 #include "gui/core/files/Files.h"
@@ -43,6 +44,8 @@ QList<Option> RunCommand::options() {
         flagOption("videos", "Take a folder's videos too, with all their frames.", m_order.takesVideos),
         flagOption("keep-existing", "Fail for a result whose file exists.", m_order.keepsExisting),
         fileOption("objects", "Measure the objects of every image, into one CSV table.", m_order.objects),
+        fileOption("labels", "Save each object's id as its pixels' value. For several images it is a folder.", m_order.labels),
+        fileOption("overlay", "Save the objects' outlines over the image, likewise.", m_order.overlay),
         fileOption("values", "List each result's values and command, as CSV.", m_order.values),
         fileOption("save-recipe", "Write the chain as a recipe.", m_order.savedRecipe),
         flagOption("whole-stack", "With --page all, let the method choose once for all pages.", m_order.wholeStack),
@@ -58,7 +61,8 @@ QList<Option> RunCommand::options() {
 }
 
 void RunCommand::complete(const Given& given) {
-    if (!m_order.objects.empty())
+    const bool measures = !m_order.objects.empty() || !m_order.labels.empty() || !m_order.overlay.empty();
+    if (measures)
         m_shared.recipe.chain.add({&objectsOperation()});
     m_shared.complete(given, false);
     m_order.open = openImage;
@@ -67,16 +71,20 @@ void RunCommand::complete(const Given& given) {
     m_order.recipeOverrides = given.chainWords;
     if (m_order.wholeStack && (!(m_order.allPages || m_order.frames) || m_order.recipe.chain.chooser() == nullptr))
         throw Error::ofUsage("--whole-stack needs --page all and a method, such as --thresh otsu");
-    if (m_order.allDevices &&
-        (m_order.allPages || m_order.repeat > 1 || !m_order.objects.empty() || !m_order.values.empty()))
-        throw Error::ofUsage("--device all does not go with --page all, --repeat, --objects or --values");
+    if (m_order.allDevices && (m_order.allPages || m_order.repeat > 1 || measures || !m_order.values.empty() ||
+                               m_order.recipe.reference.truth))
+        throw Error::ofUsage(
+            "--device all does not go with --page all, --repeat, --objects, --labels, --overlay, --truth or --values");
     m_order.bits = bitsFor(m_order.format.empty() ? m_order.output : Path("result." + m_order.format), m_order.bits);
     if (m_order.bits != SavedBits::AsResult && !canBeBinary(m_order.recipe.chain))
         throw Error::ofUsage(fewerBitsRule);
     for (const Path& input : given.operands)
         m_order.addInput(input);
-    constexpr std::array ofBatches{"objects", "values",      "verify",        "repeat", "bits",
-                                   "format",  "save-recipe", "keep-existing", "frames"};
+    if (m_order.recipe.page > 1 &&
+        std::ranges::any_of(m_order.images, [](const Path& path) { return cameraNumberOf(path).has_value(); }))
+        throw Error::ofUsage("a camera has no page to start at. --frames N ends it");
+    constexpr std::array ofBatches{"objects",     "values",        "verify", "repeat", "bits",    "format",
+                                   "save-recipe", "keep-existing", "frames", "labels", "overlay", "truth"};
     if (m_probe.order &&
         (m_order.images.size() != 1 || m_order.allPages || m_order.allDevices ||
          std::ranges::any_of(ofBatches, [&](const char* name) { return given.options.contains(name); })))

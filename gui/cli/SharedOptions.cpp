@@ -31,6 +31,10 @@ void takeRecipe(Recipe& recipe, const Recipe& stored, const QStringList& given) 
     }
     if (!given.contains("nodata"))
         recipe.noData = stored.noData;
+    if (!given.contains("within"))
+        recipe.within = stored.within;
+    if (!given.contains("pixel-size"))
+        recipe.pixelSize = stored.pixelSize;
 }
 
 } // namespace
@@ -71,6 +75,17 @@ QList<Option> RecipeOptions::options(ParameterFilter filter) {
          "a number, nan or none",
          "What marks pixels without data: %values. Default: the file's tag.",
          [this](Text text) { return store(recipe.noData, NoDataChoice::parse(text)); }},
+        {{"within"},
+         "AREA",
+         "ellipse:X,Y,RX,RY, polygon:X,Y,X,Y,X,Y,... or a mask file",
+         "Treat what lies outside as no-data: %values.",
+         [this](Text text) { return store(recipe.within, Area::parse(text)); }},
+        {{"pixel-size"},
+         "LENGTH",
+         "a length such as 0.65um, or 0.5x0.8um",
+         "In place of the file's: %values.",
+         [this](Text text) { return (recipe.pixelSize = parsePixelSize(text)).has_value(); }},
+        fileOption("truth", "Score the result against this mask or these labels.", recipe.reference.path),
         fileOption("recipe", "Take the chain from a recipe. Options beside it win.", recipeFile),
         fileOption("reference", "An image of what the result should be.", recipe.reference.path),
         toleranceOption()};
@@ -107,8 +122,12 @@ void RecipeOptions::complete(const Given& given, bool hasCapture) {
     if (recipe.chain.selector().operation->needsColour() && !given.options.contains("channel"))
         recipe.channel = Channel::All;
     recipe.readInputs(openImage);
+    if (given.options.contains("truth") && given.options.contains("reference"))
+        throw Error::ofUsage("give --truth or --reference, and not both");
     if (!recipe.reference.path.empty())
         recipe.reference = readReference(recipe.reference.path, openImage);
+    if (given.options.contains("truth"))
+        recipe.reference.takeAsTruth(recipe.connectivity());
     if (recipe.asOpenCv && (!recipe.requestFor({}).launchesAsOpenCv() || recipe.chain != recipe.chain.untuned()))
         throw Error::ofUsage("--as-opencv is for the built-in threshold, and takes the place of its launch settings");
 }

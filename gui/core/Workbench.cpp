@@ -210,6 +210,7 @@ void Workbench::open(const Path& path) {
     if (!m_document.empty() || m_loader.loading()) {
         m_recipe.page = 1;
         m_recipe.noData = {};
+        m_recipe.pixelSize.reset();
     }
     // A camera can be opened only once.
     if (m_document.decoded.isLive && m_document.path == path)
@@ -245,7 +246,10 @@ QStringList Workbench::carryOverTo(const Document& document) {
         m_recipe.idle = {};
     }
     QStringList said = m_carryOver.adapt(m_recipe, m_document, document);
-    if (std::exchange(m_recipe.reference, {}))
+    // A truth holds for every channel of its page.
+    const bool isSamePage = document.file && document.file == m_document.file && document.page == m_document.page &&
+                            (m_recipe.reference.truth || document.channelName() == m_document.channelName());
+    if (!isSamePage && std::exchange(m_recipe.reference, {}))
         said << "The reference is dropped, since it belongs to other pixels.";
     return said;
 }
@@ -265,12 +269,13 @@ void Workbench::adopt(const Document& document) {
     m_hasLostCamera = false;
     m_recipe.page = document.page;
     m_recipe.band = document.band;
+    m_recipe.within = document.within;
     m_zoom.setSource(document.source);
     if (document.source.capture && !m_recipe.options().has(key::entry))
         m_recipe.chain = selecting({{key::entry, ""}});
     m_recipe.channel = document.channel;
     m_readouts.setSource(document.source.image);
-    m_objects.setPixelSize(document.decoded.metadata.pixelSize);
+    m_objects.setPixelSize(document.metadata().pixelSize);
     m_viewer.setSource(document.source, turnsPage && !document.source.capture);
     rerun();
     emit documentChanged();
@@ -315,6 +320,7 @@ void Workbench::abandonLoad(const Failure& failure) {
         m_recipe.channel = m_document.channel;
         m_recipe.band = m_document.band;
         m_recipe.noData = m_document.noData;
+        m_recipe.within = m_document.within;
     }
     emit recipeChanged();
     emit activityChanged();

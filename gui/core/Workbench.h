@@ -102,6 +102,8 @@ signals:
     void selectionChanged();
     void documentChanged();
     void pageTurned();
+    /// The user is about to draw an area of that kind on the picture.
+    void areaWanted(umatscope::Area::Kind kind);
     void activityChanged();
     void openFailed(const umatscope::Failure& failure);
 

@@ -1,13 +1,13 @@
 #include "gui/objects/ObjectsPanel.h"
 
 #include "engine/batch/ObjectCsv.h"
-#include "engine/recipe/OperationTable.h"
 #include "gui/core/Format.h"
+#include "gui/image/view/ReferenceMenu.h"
 #include "gui/look/Label.h"
 #include "gui/look/WidgetMakers.h"
+#include "gui/objects/MeasureControls.h"
+#include "gui/objects/ObjectCharts.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QFileDialog>
 #include <QHeaderView>
 #include <QMessageBox>
@@ -19,26 +19,25 @@
 namespace umatscope {
 
 ObjectsPanel::ObjectsPanel(Workbench& workbench)
-    : m_workbench(workbench), m_connectivity(new QComboBox), m_summary(Label::paragraph()),
+    : m_workbench(workbench), m_summary(Label::paragraph()),
       m_export(makeButton("Export objects…", "One row of CSV for each object, in the order of their ids.",
                           [this] { chooseExport(); })),
       m_table(new QTableView) {
     setFocusProxy(m_table);
-    m_connectivity->setAccessibleName("Connectivity");
-    m_connectivity->setToolTip(asRichText(qs(selectionParameter(key::connectivity).help)));
-    m_connectivity->addItem("Edges and corners join (8)", 8);
-    m_connectivity->addItem("Only edges join (4)", 4);
-    m_connectivity->setFocusPolicy(Qt::TabFocus);
     m_summary->setObjectName("objects summary");
     buildTable();
     m_summary->setQuiet(true);
+    auto* more = new QPushButton("More");
+    more->setAccessibleName("More for the objects");
+    more->setMenu(new QMenu(more));
+    fillMenu(more->menu());
     QVBoxLayout* column = makeColumn(m_controls, 10);
-    for (QWidget* part : QList<QWidget*>{m_connectivity, m_export, m_summary})
-        column->addWidget(part);
+    column->addWidget(new MeasureControls(workbench));
+    column->addWidget(new ObjectCharts(workbench.objects(), workbench.runs()));
+    column->addLayout(makeRow({m_export, nullptr, more}));
+    column->addWidget(m_summary);
     makeColumn(this, 0)->addWidget(m_table);
 
-    connect(m_connectivity, &QComboBox::activated, this,
-            [this] { m_workbench.set(key::connectivity, m_connectivity->currentData().toDouble()); });
     connect(&workbench, &Workbench::recipeChanged, this, &ObjectsPanel::refresh);
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &ObjectsPanel::refresh);
     refresh();
@@ -68,7 +67,9 @@ void ObjectsPanel::buildTable() {
     m_table->setFont(fontOf(TypeSize::Caption));
     // The last column can be a calibrated area, whose heading and figures need more than an equal share.
     connect(&objects, &ObjectList::modelReset, heading, [heading] {
-        heading->setSectionResizeMode(QHeaderView::Stretch);
+        constexpr int mostThatFit = 12;
+        heading->setSectionResizeMode(heading->count() > mostThatFit ? QHeaderView::ResizeToContents
+                                                                     : QHeaderView::Stretch);
         if (heading->count() > 0)
             heading->setSectionResizeMode(heading->count() - 1, QHeaderView::ResizeToContents);
     });
@@ -128,33 +129,60 @@ void ObjectsPanel::hideEvent(QHideEvent* /*event*/) {
 void ObjectsPanel::refresh() {
     const auto& objects = m_workbench.objects().table();
     const bool measures = m_workbench.chain().measures();
-    m_connectivity->setCurrentIndex(m_connectivity->findData(
-        static_cast<int>(std::get<double>(m_workbench.shownValue(selectionParameter(key::connectivity))))));
     m_export->setEnabled(objects != nullptr && !m_isWriting);
     m_summary->setText(
         !objects ? (measures ? "No objects yet. They come with a binary result of one channel." : "")
         : objects->size > ObjectList::mostRows
             ? QString("The table lists %1 of %2. The export has them all.").arg(ObjectList::mostRows).arg(objects->size)
-            : "Click a row to find its object, or an object to find its row.");
+            : "");
+    m_summary->setHidden(m_summary->text().isEmpty());
+}
+
+void ObjectsPanel::fillMenu(QMenu* menu) {
+    menu->addAction("Save the &labels…", this, [this] { choosePictureName(Product::Labels); });
+    menu->addAction("Save the &overlay…", this, [this] { choosePictureName(Product::Overlay); });
+    menu->addAction("Copy the l&abels", this, [this] { emit copyWanted(Product::Labels); });
+    menu->addAction("Copy the o&verlay", this, [this] { emit copyWanted(Product::Overlay); });
+    menu->addSeparator();
+    menu->addAction("&Score against a true mask…", this, [this] { chooseTruth(this, m_workbench); });
+}
+
+std::optional<bool> ObjectsPanel::asksForAllPages(const QString& title) {
+    const Document document = m_workbench.document();
+    if (document.decoded.pages == 1 || document.path.empty())
+        return false;
+    QMessageBox question(QMessageBox::Question, title,
+                         QString("There are %1 pages. Whose objects do you want?").arg(document.decoded.pages),
+                         QMessageBox::Cancel, this);
+    const QPushButton* all = question.addButton("&All pages", QMessageBox::AcceptRole);
+    question.addButton(QString("Only &page %1").arg(document.page), QMessageBox::AcceptRole);
+    return question.exec() == QMessageBox::Cancel ? std::nullopt : std::optional(question.clickedButton() == all);
 }
 
 void ObjectsPanel::chooseExport() {
-    const Document document = m_workbench.document();
-    bool wantsAllPages = false;
-    if (document.decoded.pages > 1 && !document.path.empty()) {
-        QMessageBox question(QMessageBox::Question, "Export the objects",
-                             QString("There are %1 pages. Whose objects do you want?").arg(document.decoded.pages),
-                             QMessageBox::Cancel, this);
-        const QPushButton* all = question.addButton("&All pages", QMessageBox::AcceptRole);
-        question.addButton(QString("Only &page %1").arg(document.page), QMessageBox::AcceptRole);
-        if (question.exec() == QMessageBox::Cancel)
-            return;
-        wantsAllPages = question.clickedButton() == all;
-    }
-    const QString path = QFileDialog::getSaveFileName(this, "Export the objects",
-                                                      pathText(document.objectsName(wantsAllPages)), "CSV (*.csv)");
+    const std::optional<bool> allPages = asksForAllPages("Export the objects");
+    if (!allPages)
+        return;
+    const QString path = QFileDialog::getSaveFileName(
+        this, "Export the objects", pathText(m_workbench.document().objectsName(*allPages)), "CSV (*.csv)");
     if (!path.isEmpty())
-        wantsAllPages ? emit allPagesWanted(toPath(path)) : exportTo(toPath(path));
+        *allPages ? emit allPagesWanted(toPath(path)) : exportTo(toPath(path));
+}
+
+void ObjectsPanel::choosePictureName(Product product) {
+    const bool isLabels = product == Product::Labels;
+    const QString title = isLabels ? "Save the labels" : "Save the overlay";
+    const std::optional<bool> allPages = asksForAllPages(title);
+    if (!allPages)
+        return;
+    const Path name = m_workbench.document().nameWith(isLabels    ? "-labels.tif"
+                                                      : *allPages ? "-overlay.tif"
+                                                                  : "-overlay.png",
+                                                      *allPages);
+    if (const QString path =
+            QFileDialog::getSaveFileName(this, title, pathText(name), "Images and videos (*.tif *.png *.mkv *.mp4)");
+        !path.isEmpty())
+        emit saveWanted(product, toPath(path), *allPages);
 }
 
 void ObjectsPanel::exportTo(const Path& path) {
@@ -165,13 +193,14 @@ void ObjectsPanel::exportTo(const Path& path) {
     }
     m_isWriting = true;
     refresh();
-    m_writer.start([this, path, document, plan = m_workbench.filePlan(),
+    m_writer.start([this, path, document, heading = objectHeading(m_workbench.chain(), document.isFootage()),
+                    plan = m_workbench.filePlan(),
                     objects = m_workbench.objects().table()](const std::stop_token&) -> TaskThread::Continuation {
         QString problem;
         try {
             FilePlan(plan).writesData(path, "the table of objects");
             saveAtomically(path, [&](std::ostream& out) {
-                out << objectHeading(document.isFootage());
+                out << heading;
                 writeObjectRows(out, *objects, document, document.isFootage());
             });
         } catch (const std::exception& error) {

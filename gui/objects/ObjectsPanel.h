@@ -5,7 +5,7 @@
 
 #include <QWidget>
 
-class QComboBox;
+class QMenu;
 class QPushButton;
 class QTableView;
 
@@ -30,13 +30,19 @@ public:
 signals:
     /// The objects of every page are to go into that file.
     void allPagesWanted(const umatscope::Path& table);
+    void saveWanted(umatscope::Product product, const umatscope::Path& path, bool allPages);
+    void copyWanted(umatscope::Product product);
 
 protected:
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
+    void fillMenu(QMenu* menu);
+    /// Nothing if the user cancels.
+    std::optional<bool> asksForAllPages(const QString& title);
     void chooseExport();
+    void choosePictureName(Product product);
     void buildTable();
     void followPick();
     void bringPickIntoView();
@@ -44,7 +50,6 @@ private:
 
     Workbench& m_workbench;
     QWidget* m_controls = new QWidget;
-    QComboBox* m_connectivity;
     Label* m_summary;
     QPushButton* m_export;
     QTableView* m_table;

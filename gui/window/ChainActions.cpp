@@ -68,6 +68,8 @@ void ChainActions::openRecipe(const Path& path) {
             recipe.idle = {};
             recipe.channel = stored.channel;
             recipe.noData = stored.noData;
+            recipe.within = stored.within;
+            recipe.pixelSize = stored.pixelSize;
             if (!stored.band.empty() && std::exchange(recipe.band, stored.band).empty() &&
                 document.decoded.hasChannelPlanes)
                 recipe.page = 1;

@@ -38,33 +38,17 @@ QImage toQImage(const Image& picture) {
     return image;
 }
 
-void putOnClipboard(Workbench& workbench, const Image& result) {
+void putOnClipboard(Workbench& workbench, const Image& result, Product product) {
     if (const QImage image = toQImage(result); image.isNull()) {
         workbench.messages().refuse("The clipboard cannot hold this " + qs(name(result.depth())) +
                                     " result exactly. Save it as TIFF.");
     } else {
         QApplication::clipboard()->setImage(image);
-        workbench.messages().confirm("Copied the result");
+        workbench.messages().confirm(product == Product::Result   ? "Copied the result"
+                                     : product == Product::Labels ? "Copied the labels"
+                                                                  : "Copied the overlay");
     }
     workbench.runs().releaseFetched();
-}
-
-/// The result of the current settings, which is not the picture while a run is under way or has failed.
-void copyResult(Workbench& workbench) {
-    if (workbench.isOpening()) {
-        workbench.messages().refuse("Nothing was copied, since the image is still being opened.");
-        return;
-    }
-    if (workbench.lacksResult()) {
-        workbench.messages().refuse("Nothing was copied, since the current settings have no result.");
-        return;
-    }
-    workbench.runs().fetch(
-        workbench.request(), "Making the result to copy. Ctrl+. stops it",
-        [&workbench](const Image& result) { putOnClipboard(workbench, result); },
-        [&workbench](const Failure& failure) {
-            workbench.messages().refuse("Nothing was copied: " + failure.message);
-        });
 }
 
 void copyCommand(Workbench& workbench) {
@@ -110,8 +94,25 @@ void paste(Workbench& workbench) {
 
 } // namespace
 
+void copyToClipboard(Workbench& workbench, Product product) {
+    if (workbench.isOpening()) {
+        workbench.messages().refuse("Nothing was copied, since the image is still being opened.");
+        return;
+    }
+    if (workbench.lacksResult()) {
+        workbench.messages().refuse("Nothing was copied, since the current settings have no result.");
+        return;
+    }
+    workbench.runs().fetch(
+        workbench.request(), "Making the result to copy. Ctrl+. stops it",
+        [&workbench, product](const Image& result) { putOnClipboard(workbench, result, product); },
+        [&workbench](const Failure& failure) { workbench.messages().refuse("Nothing was copied: " + failure.message); },
+        product);
+}
+
 void addClipboardActions(QMenu* menu, Workbench& workbench) {
-    menu->addAction("&Copy result", QKeySequence("Ctrl+C"), &workbench, [&workbench] { copyResult(workbench); });
+    menu->addAction("&Copy result", QKeySequence("Ctrl+C"), &workbench,
+                    [&workbench] { copyToClipboard(workbench, Product::Result); });
     menu->addAction("Copy as co&mmand", QKeySequence("Ctrl+Shift+C"), &workbench,
                     [&workbench] { copyCommand(workbench); });
     menu->addAction("&Paste image", QKeySequence("Ctrl+V"), &workbench, [&workbench] { paste(workbench); });

@@ -181,7 +181,7 @@ void FileActions::chooseResultName() {
         return;
     const Path path = toPath(dialog.selectedFiles().first());
     order->form.bits = m_saveBits = choices->bits();
-    if (choices->wantsAllPages())
+    if (choices->wantsAllPages() || (isSavedVideoFormat(extensionOf(path)) && document.decoded.pages > 1))
         startBatch({.input = document.path,
                     .output = path,
                     .wholeStack = choices->wantsWholeStack(),
@@ -189,6 +189,15 @@ void FileActions::chooseResultName() {
                     .replaces = true});
     else
         m_saver.save(*order, path);
+}
+
+void FileActions::save(Product product, const Path& path, bool allPages) {
+    if (allPages)
+        startBatch({.input = m_workbench.document().path, .output = path, .replaces = true, .product = product});
+    else if (const std::optional<Saver::Order> order = m_saver.order(product))
+        m_saver.save(*order, path);
+    else
+        m_workbench.messages().reportLoss("Nothing was saved, since the current settings have no result.");
 }
 
 void FileActions::chooseFolder() {

@@ -24,6 +24,7 @@ public:
     void open(const Path& path);
 
     /// Shows its progress in a dialog that can cancel it.
+    void save(Product product, const Path& path, bool allPages);
     void startBatch(const JobOrder& order);
 
     void chooseCurveName();

@@ -54,6 +54,9 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     connect(&m_desk->objects(), &ObjectsPanel::allPagesWanted, this, [this](const Path& table) {
         m_files.startBatch({.input = m_workbench.document().path, .replaces = true, .table = table});
     });
+    connect(&m_desk->objects(), &ObjectsPanel::saveWanted, &m_files, &FileActions::save);
+    connect(&m_desk->objects(), &ObjectsPanel::copyWanted, this,
+            [this](Product product) { copyToClipboard(m_workbench, product); });
     connect(&m_workbench, &Workbench::documentChanged, this, &MainWindow::followDocument);
     connect(&m_workbench, &Workbench::openFailed, this, &MainWindow::followDocument);
     connect(m_desk, &Desk::workspaceChanged, this, &MainWindow::followWorkspace);

@@ -52,7 +52,7 @@ void DeviceLabels::label(ProgramCache& cache, const UMat& src, const MaskRule& r
     const auto program =
         cache.get(device, {"label", sourceOf({kernels::mask, kernels::runs, kernels::trees, kernels::label})},
                   options(device.info()));
-    const std::uint32_t runs = m_runs.rank(*program, m_layout.words(), true);
+    const std::uint32_t runs = m_runCount = m_runs.rank(*program, m_layout.words(), true);
     // The way to a root can pass every run.
     if (device.info().traits.capsLoops && runs > 30'000)
         throw Error(device.info().name + " ends long loops early, which this job would need",
@@ -78,6 +78,21 @@ void DeviceLabels::label(ProgramCache& cache, const UMat& src, const MaskRule& r
 
 KernelArg DeviceLabels::arguments() const {
     return KernelArg::Constants({bits(), m_runs.ranks.buffer(), m_runs.bases.buffer(), m_objects.buffer()});
+}
+
+std::shared_ptr<Program> DeviceLabels::sieveProgram(ProgramCache& cache, const Device& device) {
+    return cache.get(device, {"sieve", sourceOf({kernels::mask, kernels::runs, kernels::sieve})},
+                     options(device.info()));
+}
+
+std::vector<ObjectRun> DeviceLabels::listRuns(ProgramCache& cache, const Device& device) {
+    if (m_runCount == 0)
+        return {};
+    const auto program = sieveProgram(cache, device);
+    Kernel kernel(*program, "list_runs", "bits ranks bases objects rows cols stride margin runs");
+    runItems(kernel.args(arguments(), m_layout.arguments(), m_listed.reserve(device, m_runCount * sizeof(ObjectRun))),
+             m_layout.words());
+    return m_listed.read<ObjectRun>(device, m_runCount, 0);
 }
 
 std::size_t DeviceLabels::idAt(const Device& device, int x, int y) const {

@@ -24,6 +24,9 @@ public:
     KernelArg arguments() const;
     /// The id of the object that has that pixel, or 0.
     std::size_t idAt(const Device& device, int x, int y) const;
+    std::vector<ObjectRun> listRuns(ProgramCache& cache, const Device& device);
+    /// Of kernels/sieve.cl.
+    static std::shared_ptr<Program> sieveProgram(ProgramCache& cache, const Device& device);
 
     /// For every program that has kernels/runs.cl.
     static BuildOptions options(const DeviceInfo& device);
@@ -45,6 +48,8 @@ private:
     Ranked m_roots;
     ScratchBuffer m_links;
     ScratchBuffer m_objects;
+    ScratchBuffer m_listed;
+    std::uint32_t m_runCount = 0;
     std::uint32_t m_objectCount = 0;
     std::uint64_t m_serial = 0;
     Connectivity m_connectivity = Connectivity::Corners;

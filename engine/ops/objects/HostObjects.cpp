@@ -77,6 +77,19 @@ HostLabels HostLabels::of(const HostMask& mask, Connectivity connectivity) {
     return labels;
 }
 
+std::vector<ObjectRun> HostLabels::runs() const {
+    std::vector<ObjectRun> all;
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) {
+            if (at(x, y) != 0 && at(x - 1, y) == 0)
+                all.push_back({at(x, y) - 1, y, x});
+            if (at(x, y) != 0)
+                all.back().end = x + 1;
+        }
+    }
+    return all;
+}
+
 Table hostMeasure(const HostLabels& labels, const Image& grey) {
     requireMemory(labels.count * sizeof(Tally));
     const auto tallies = std::make_shared<std::vector<Tally>>(labels.count);

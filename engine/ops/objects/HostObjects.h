@@ -19,6 +19,8 @@ struct HostLabels {
         return of(HostMask::ofNonZero(image), connectivity);
     }
 
+    std::vector<ObjectRun> runs() const;
+
     /// It is 0 beyond the border too.
     std::uint32_t at(int x, int y) const {
         return x < 0 || y < 0 || x >= width || y >= height ? 0 : ids[static_cast<std::size_t>(y) * width + x];

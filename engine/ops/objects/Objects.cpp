@@ -3,28 +3,29 @@
 #include "engine/ops/DeviceCall.h"
 #include "engine/ops/objects/DeviceObjects.h"
 #include "engine/ops/objects/HostObjects.h"
+#include "engine/ops/objects/Measures.h"
 
 namespace umatscope {
 namespace {
 
 /// In the order of Object's members.
-constexpr auto columns = std::to_array<Column>({{"area"},
-                                                {"x", 2},
-                                                {"y", 2},
-                                                {"left"},
-                                                {"top"},
-                                                {"width"},
-                                                {"height"},
-                                                {"mean", -1, 1e-13},
-                                                {"min", -1},
-                                                {"max", -1}});
+const auto objectColumns = std::to_array<Column>({{"area"},
+                                                  {"x", 2},
+                                                  {"y", 2},
+                                                  {"left"},
+                                                  {"top"},
+                                                  {"width"},
+                                                  {"height"},
+                                                  {"mean", -1, 1e-13},
+                                                  {"min", -1},
+                                                  {"max", -1}});
 
 HostLabels labelsOf(const HostCall& call) {
     return HostLabels::ofMask(call.src, connectivityOf(call.values));
 }
 
 /// Looking at objects uses the labels that measuring has left, if nothing has labelled another mask since.
-const DeviceLabels& labelsOf(const DeviceCall& call, bool anew) {
+DeviceLabels& labelsOf(const DeviceCall& call, bool anew) {
     auto& labels = call.states.get<DeviceLabels>();
     if (anew || !labels.areOf(call.serial, connectivityOf(call.values)))
         labels.label(call.cache, call.src, {}, connectivityOf(call.values), call.serial);
@@ -49,11 +50,12 @@ void addCode(Listing& code, const Values& values, const Content& /*input*/) {
 } // namespace
 
 Table tableOf(std::size_t size, std::function<Object(std::size_t row)> at) {
-    return {columns, size, [measured = std::move(at)](std::size_t row, std::span<double> values) {
+    return {{objectColumns.begin(), objectColumns.end()},
+            size,
+            [measured = std::move(at)](std::size_t row, std::span<double> values) {
                 const auto [area, x, y, box, mean, lowest, highest] = measured(row);
-                std::ranges::copy(std::array<double, columns.size()>{static_cast<double>(area), x, y, 1.0 * box.x,
-                                                                     1.0 * box.y, 1.0 * box.width, 1.0 * box.height,
-                                                                     mean, lowest, highest},
+                std::ranges::copy(std::array{static_cast<double>(area), x, y, 1.0 * box.x, 1.0 * box.y, 1.0 * box.width,
+                                             1.0 * box.height, mean, lowest, highest},
                                   values.begin());
             }};
 }
@@ -70,29 +72,48 @@ Object objectAt(const Table& table, std::size_t row) {
             values[9]};
 }
 
+Table measureObjects(const HostCall& call, const HostLabels& labels, const std::vector<std::string>& further) {
+    Table table = hostMeasure(labels, call.other);
+    if (further.empty())
+        return table;
+    Measurand measurand = call.measurand;
+    measurand.grey = call.other;
+    table.runs = labels.runs();
+    return withColumns(std::move(table), further, measurand);
+}
+
+Table measureObjects(const DeviceCall& call, const std::vector<std::string>& further) {
+    DeviceLabels& labels = labelsOf(call, true);
+    Table table = call.states.get<DeviceObjects>().measure(call.cache, labels, *call.other);
+    if (further.empty())
+        return table;
+    Measurand measurand = call.measurand;
+    if (measurand.grey.empty() && needGrey(further))
+        measurand.grey = call.other->download();
+    table.runs = labels.listRuns(call.cache, call.src.device());
+    return withColumns(std::move(table), further, measurand);
+}
+
 const Operation& objectsOperation() {
-    static const Operation operation{.name = "objects",
-                                     .title = "Objects",
-                                     .help = "Labels and measures the objects of the result.",
-                                     .stage = Stage::Measure,
-                                     .parameters = {connectivityParameter()},
-                                     .takes = {{.kind = DataKind::Mask}, {Port::From::GreyOfSource}},
-                                     .gives =
-                                         [](const Values&, Content input) {
-                                             input.kind = DataKind::Table;
-                                             return input;
-                                         },
-                                     .code = addCode,
-                                     .onHost =
-                                         [](const HostCall& call) {
-                                             *call.table = hostMeasure(labelsOf(call), call.other);
-                                             return Image();
-                                         },
-                                     .onDevice =
-                                         [](const DeviceCall& call) {
-                                             *call.table = call.states.get<DeviceObjects>().measure(
-                                                 call.cache, labelsOf(call, true), *call.other);
-                                         }};
+    static const Operation operation{
+        .name = "objects",
+        .title = "Objects",
+        .help = "Labels and measures the objects of the result.",
+        .stage = Stage::Measure,
+        .parameters = {connectivityParameter(), measureParameter(), measureInParameter()},
+        .takes = {{.kind = DataKind::Mask}, {Port::From::GreyOfSource}},
+        .gives =
+            [](const Values&, Content input) {
+                input.kind = DataKind::Table;
+                return input;
+            },
+        .code = addCode,
+        .onHost =
+            [](const HostCall& call) {
+                *call.table = measureObjects(call, labelsOf(call), columnsAskedBy(call.values));
+                return Image();
+            },
+        .onDevice = [](const DeviceCall& call) { *call.table = measureObjects(call, columnsAskedBy(call.values)); }};
     return operation;
 }
 
@@ -118,6 +139,35 @@ Step paintingStep(const Values& measured, const ObjectStyle& style) {
     return step;
 }
 
+Step runsStep(Connectivity connectivity) {
+    static const Operation operation{.name = "runs",
+                                     .gives = objectsOperation().gives,
+                                     .onHost =
+                                         [](const HostCall& call) {
+                                             const HostLabels labels = labelsOf(call);
+                                             *call.table = {.size = labels.count, .runs = labels.runs()};
+                                             return Image();
+                                         },
+                                     .onDevice =
+                                         [](const DeviceCall& call) {
+                                             DeviceLabels& labels = labelsOf(call, false);
+                                             *call.table = {.size = labels.objectCount(),
+                                                            .runs = labels.listRuns(call.cache, call.src.device())};
+                                         }};
+    return {&operation, {{key::connectivity, 1.0 * static_cast<int>(connectivity)}}};
+}
+
+Image labelImageOf(const Table& runs, const Shape& shape, Depth leastDepth) {
+    Image labels({shape.width, shape.height, 1, runs.size > UINT16_MAX ? Depth::S32 : leastDepth});
+    visitDepth(labels.depth(), [&]<class T>(T) {
+        for (int y = 0; y < shape.height; ++y)
+            std::ranges::fill(labels.row<T>(y), T{});
+        for (const auto& [object, y, left, end] : runs.runs)
+            std::ranges::fill(labels.row<T>(y).subspan(left, end - left), static_cast<T>(object + 1));
+    });
+    return labels;
+}
+
 Step pickingStep(const Values& measured, int x, int y) {
     static const Operation operation{
         .name = "pick",
@@ -140,13 +190,15 @@ Step pickingStep(const Values& measured, int x, int y) {
 }
 
 Parameter connectivityParameter() {
-    return {.name = "connectivity",
-            .title = "Connectivity",
-            .help = "With 8, pixels that meet at a corner are one object. It also holds for min-area and clear-border.",
-            .domain = Numbers{.among = {4, 8}},
-            .standard = 8.0,
-            .isShared = true,
-            .placement = Placement::None};
+    return {
+        .name = "connectivity",
+        .title = "Connectivity",
+        .help =
+            "With 8, pixels that meet at a corner are one object. It also holds for min-area, keep and clear-border.",
+        .domain = Numbers{.among = {4, 8}},
+        .standard = 8.0,
+        .isShared = true,
+        .placement = Placement::None};
 }
 
 Connectivity connectivityOf(const Values& values) {

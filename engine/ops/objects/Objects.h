@@ -8,6 +8,8 @@
 
 namespace umatscope {
 
+struct HostLabels;
+
 /// Selected pixels that hang together.
 struct Object {
     std::uint64_t area = 0;
@@ -49,6 +51,15 @@ struct ObjectStyle {
 inline constexpr std::array<std::uint32_t, 12> objectColours{0xff5a5f, 0x2ec4f2, 0xffd23f, 0x9b6bff,
                                                              0x3ddc84, 0xff8ad8, 0x4f8bff, 0xff9636,
                                                              0x19d3c0, 0xe05cff, 0xb4e33d, 0xf4b6a0};
+
+// An Object's columns and the `further` ones, for an operation that takes the grey of the source.
+Table measureObjects(const HostCall& call, const HostLabels& labels, const std::vector<std::string>& further);
+Table measureObjects(const DeviceCall& call, const std::vector<std::string>& further);
+
+/// Takes a mask, and gives a table that has only its size and its runs.
+Step runsStep(Connectivity connectivity);
+/// Each object's id in its pixels, as `leastDepth` or, for more than 65535 objects, as s32.
+Image labelImageOf(const Table& runs, const Shape& shape, Depth leastDepth);
 
 const Operation& objectsOperation();
 // Two ways to look at what a step of that operation has measured. Each takes the same inputs.

@@ -3,7 +3,6 @@
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/objects/DeviceLabels.h"
 #include "engine/ops/objects/HostObjects.h"
-#include "kernels/Sources.h"
 
 namespace umatscope {
 namespace {
@@ -29,6 +28,18 @@ bool touchesGap(const Image& gaps, int x, int y, Connectivity connectivity) {
         }
     }
     return false;
+}
+
+void sift(const DeviceCall& call, Program& program, const SieveRule& rule) {
+    const auto& labels = call.states.get<DeviceLabels>();
+    auto& buffers = call.states.get<SieveBuffers>();
+    const MaskLayout& layout = labels.layout();
+    const cl::Buffer bits = buffers.bits.reserve(call.src.device(), layout.bytes());
+    Kernel kernel(program, "sift", "bits ranks bases objects count tallies needed keeps_lacking dst");
+    kernel.args(labels.arguments(), layout.words(), buffers.tallies.buffer(), rule.needed, rule.keepsLacking ? 1 : 0,
+                bits);
+    runItems(kernel, layout.words());
+    unpack(call.cache, bits, layout, rule.outcomes[0], rule.outcomes[1], call.dst);
 }
 
 } // namespace
@@ -67,18 +78,20 @@ void deviceSieve(const DeviceCall& call, const SieveRule& rule) {
     if (countsGaps)
         pack(call.cache, *call.other, {}, layout, bits);
 
-    const auto program = call.cache.get(device, {"sieve", sourceOf({kernels::mask, kernels::runs, kernels::sieve})},
-                                        DeviceLabels::options(device.info()));
+    const auto program = DeviceLabels::sieveProgram(call.cache, device);
     Kernel tally(*program, "tally",
                  "bits ranks bases objects rows cols stride margin at_border at_gaps corners seeds needed tallies");
     tally.args(labels.arguments(), layout.arguments(), countsBorder(rule) ? 1 : 0, countsGaps ? 1 : 0,
                wordOf(rule.connectivity == Connectivity::Corners), rule.counted == Counted::All ? labels.bits() : bits,
                rule.needed, tallies);
     runItems(tally, layout.words());
-    Kernel sift(*program, "sift", "bits ranks bases objects count tallies needed keeps_lacking dst");
-    runItems(sift.args(labels.arguments(), layout.words(), tallies, rule.needed, rule.keepsLacking ? 1 : 0, bits),
-             layout.words());
-    unpack(call.cache, bits, layout, rule.outcomes[0], rule.outcomes[1], call.dst);
+    sift(call, *program, rule);
+}
+
+void keepObjects(const DeviceCall& call, std::span<const std::uint32_t> stays) {
+    const Device& device = call.src.device();
+    call.states.get<SieveBuffers>().tallies.filled(device, std::as_bytes(stays));
+    sift(call, *DeviceLabels::sieveProgram(call.cache, device), {.outcomes = {call.maskValue, 0}});
 }
 
 } // namespace umatscope

@@ -23,5 +23,7 @@ struct SieveRule {
 /// `gaps` can be empty.
 Image hostSieve(const Image& src, const Image& gaps, const SieveRule& rule);
 void deviceSieve(const DeviceCall& call, const SieveRule& rule);
+/// For a mask that the device has just labelled. `stays` has 1 or 0 for each object, and is not empty.
+void keepObjects(const DeviceCall& call, std::span<const std::uint32_t> stays);
 
 } // namespace umatscope

@@ -26,7 +26,7 @@ void requireSplittable(Values& /*values*/, const Shape& input) {
 
 Operation splitOperation() {
     return {.name = "split",
-            .title = "Split",
+            .title = "Split objects",
             .help = "Parts objects that touch, by a watershed of the distance to the background.",
             .stage = Stage::Clean,
             .parameters =

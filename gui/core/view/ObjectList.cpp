@@ -1,18 +1,17 @@
 #include "gui/core/view/ObjectList.h"
 
+#include "engine/base/Text.h"
+#include "engine/ops/objects/Measures.h"
 #include "engine/ops/objects/Objects.h"
 #include "gui/core/Format.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace umatscope {
 
 namespace {
-
-/// The list has the id, then the table's columns, and then the calibrated area.
-const std::span<const Column> measures = tableOf(0, {}).columns;
-const int calibratedColumn = static_cast<int>(measures.size()) + 1;
 
 double valueOf(const Table& table, std::size_t index, int column) {
     return column == 0 ? static_cast<double>(index + 1) : table.row(index).at(column - 1);
@@ -21,8 +20,10 @@ double valueOf(const Table& table, std::size_t index, int column) {
 /// Equal objects stay in the order of their ids, and NaN comes last.
 std::vector<std::uint32_t> orderOf(const Table& table, int column, Qt::SortOrder order) {
     std::vector<std::pair<double, std::uint32_t>> keys(table.size);
+    const std::vector<double> values =
+        column > 0 && column <= std::ssize(table.columns) ? table.column(column - 1) : std::vector<double>();
     for (std::uint32_t index = 0; index < table.size; ++index) {
-        const double value = valueOf(table, index, column);
+        const double value = values.empty() ? index : values[index];
         keys[index] = {std::isnan(value) ? HUGE_VAL : order == Qt::AscendingOrder ? value : -value, index};
     }
     std::ranges::sort(keys);
@@ -55,7 +56,7 @@ void ObjectList::setPixelSize(const std::optional<PixelSize>& size) {
 }
 
 void ObjectList::sort(int column, Qt::SortOrder order) {
-    m_sortedColumn = column == calibratedColumn ? static_cast<int>(areaColumn) + 1 : std::max(column, 0);
+    m_sortedColumn = column == calibratedColumn() ? static_cast<int>(areaColumn) + 1 : std::max(column, 0);
     m_sortOrder = order;
     refill();
 }
@@ -87,12 +88,18 @@ void ObjectList::take(std::shared_ptr<const Table> table, std::vector<std::uint3
     endResetModel();
 }
 
+std::span<const Column> ObjectList::measures() const {
+    static const std::vector<Column> plain = tableOf(0, {}).columns;
+    const std::span<const Column> all = m_listed ? m_listed->columns : plain;
+    return m_pixelSize ? all : std::span(all.begin(), std::ranges::find_if(all, isCalibrated, &Column::name));
+}
+
 int ObjectList::rowCount(const QModelIndex& parent) const {
     return parent.isValid() || !m_listed ? 0 : static_cast<int>(std::min(m_listed->size, mostRows));
 }
 
 int ObjectList::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : calibratedColumn + (m_pixelSize ? 1 : 0);
+    return parent.isValid() ? 0 : calibratedColumn() + (m_pixelSize ? 1 : 0);
 }
 
 QVariant ObjectList::data(const QModelIndex& index, int role) const {
@@ -100,11 +107,11 @@ QVariant ObjectList::data(const QModelIndex& index, int role) const {
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role != Qt::DisplayRole)
         return {};
-    if (index.column() == calibratedColumn && m_pixelSize)
+    if (index.column() == calibratedColumn() && m_pixelSize)
         return roundedText(
             valueOf(*m_listed, indexOf(index.row()), areaColumn + 1) * m_pixelSize->width * m_pixelSize->height, 6);
     const double value = valueOf(*m_listed, indexOf(index.row()), index.column());
-    const int decimals = index.column() == 0 ? 0 : measures[index.column() - 1].decimals;
+    const int decimals = index.column() == 0 ? 0 : measures()[index.column() - 1].decimals;
     return decimals > 0                 ? decimalText(value, decimals)
            : value != std::floor(value) ? roundedText(value, 6)
                                         : numberText(value);
@@ -113,9 +120,10 @@ QVariant ObjectList::data(const QModelIndex& index, int role) const {
 QVariant ObjectList::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole || section >= columnCount())
         return {};
-    return section == calibratedColumn && m_pixelSize ? qs("area, " + m_pixelSize->unit + "²")
-           : section == 0                             ? "id"
-                                                      : qs(measures[section - 1].name);
+    if (section == calibratedColumn() && m_pixelSize)
+        return qs("area, " + m_pixelSize->unit + "²");
+    const std::string name = section == 0 ? "id" : measures()[section - 1].name;
+    return qs(isCalibrated(name) && m_pixelSize ? name.substr(name.find('_') + 1) + ", " + m_pixelSize->unit : name);
 }
 
 int ObjectList::pickedRow() const {
@@ -140,6 +148,29 @@ void ObjectList::pickAt(QPoint pixel) {
 void ObjectList::pick(std::size_t id) {
     if (std::exchange(m_picked, id) != id)
         emit pickChanged();
+}
+
+QStringList measurableChannels(const Document& document) {
+    const std::vector<std::string>& names = document.decoded.channelNames;
+    if (!document.decoded.hasChannelPlanes && document.decoded.channel == 0 && document.decoded.image.channels() >= 3)
+        return {"red", "green", "blue"};
+    QStringList channels;
+    for (std::size_t i = 0; names.size() > 1 && i < names.size(); ++i) {
+        const bool isUsable = !names[i].empty() && !numberIn(names[i]) && names[i].find(',') == std::string::npos &&
+                              std::ranges::count(names, names[i]) == 1;
+        channels << (isUsable ? qs(names[i]) : QString::number(i + 1));
+    }
+    return channels;
+}
+
+Histogram coarsened(Histogram histogram) {
+    std::vector<std::uint64_t>& counts = histogram.counts;
+    const double wanted = std::max(16.0, 2 * std::sqrt(std::reduce(counts.begin(), counts.end())));
+    for (; static_cast<double>(counts.size()) >= 2 * wanted; counts.resize(counts.size() / 2)) {
+        for (std::size_t bin = 0; bin < counts.size() / 2; ++bin)
+            counts[bin] = counts[2 * bin] + counts[2 * bin + 1];
+    }
+    return histogram;
 }
 
 } // namespace umatscope

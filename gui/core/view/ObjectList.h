@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/files/Metadata.h"
+#include "engine/ops/histogram/Histogram.h"
 #include "gui/core/worker/Runs.h"
 #include "gui/core/worker/TaskThread.h"
 
@@ -40,6 +41,7 @@ public:
     int pickedRow() const;
     void pickRow(int row);
     void pickAt(QPoint pixel);
+    void pick(std::size_t id);
 
 signals:
     void pickChanged();
@@ -47,7 +49,9 @@ signals:
 private:
     void refill();
     void take(std::shared_ptr<const Table> table, std::vector<std::uint32_t> order);
-    void pick(std::size_t id);
+    /// Those of the listed table that show. The id comes before them, and the calibrated area after.
+    std::span<const Column> measures() const;
+    int calibratedColumn() const { return static_cast<int>(measures().size()) + 1; }
     std::size_t indexOf(int row) const { return m_order.empty() ? row : m_order[row]; }
 
     Runs& m_runs;
@@ -62,5 +66,10 @@ private:
     std::size_t m_picked = 0;
     TaskThread m_sorter;
 };
+
+/// The names by which objects can be measured in the document's channels. Empty if it has only one.
+QStringList measurableChannels(const Document& document);
+/// With few enough bins that so many objects show a shape.
+Histogram coarsened(Histogram histogram);
 
 } // namespace umatscope

@@ -40,7 +40,8 @@ void Viewer::showPair(const Source& original, const Source& result) {
 }
 
 void Viewer::setSource(const Source& source, bool turnsPage) {
-    const bool isAlike = source.original.shape() == m_source.original.shape() && !source.noData && !m_source.noData;
+    const bool isAlike = source.original.shape() == m_source.original.shape() &&
+                         (source.noData ? source.noData.gaps.isSame(m_source.noData.gaps) : !m_source.noData);
     m_source = source;
     m_standIn = {};
     if (turnsPage && isAlike && !m_runs->outcome().empty()) {

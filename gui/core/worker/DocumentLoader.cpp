@@ -35,13 +35,24 @@ Document complete(Document document, const Reading& reading, const std::stop_tok
     if (!document.file)
         document.file = std::make_shared<ImageSource>(openImage(document.path));
     document.substitutions.clear();
-    Channel channel = document.empty() ? decodeNew(document, reading, stop) : document.decode(reading, stop);
+    const bool isNew = document.empty();
+    Channel channel = isNew ? decodeNew(document, reading, stop) : document.decode(reading, stop);
     if (!offers(document.decoded.image.shape(), channel)) {
         document.substitutions.push_back("The image has no " + std::string(name(channel)) +
                                          " channel, so grey is used.");
         channel = Channel::Grey;
     }
-    document.select(channel, reading.noData);
+    try {
+        document.select(channel, reading);
+    } catch (const Error& error) {
+        // An area that belongs to the file before this one gives way.
+        if (!reading.within || !isNew)
+            throw;
+        Reading everywhere = reading;
+        everywhere.within = {};
+        document.select(channel, everywhere);
+        document.substitutions.push_back(sentence(error.what()).toStdString() + " The whole image is used.");
+    }
     if (!document.band.empty())
         document.band = document.channelName();
     return document;

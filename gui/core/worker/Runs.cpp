@@ -7,6 +7,18 @@
 namespace umatscope {
 namespace {
 
+/// A result that cannot be scored is still a result.
+void addScore(Evaluation& made) {
+    try {
+        made.report().score = made.score();
+    } catch (const Error& error) {
+        if (!error.details().status.empty())
+            throw;
+        made.report().steps.back().notices.push_back(std::string("There is no score, since ") + error.what() + '.');
+        made.report().notices.push_back(made.report().steps.back().notices.back());
+    }
+}
+
 Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
     // The last result of other pixels will never be looked at again, and would take room beside the new ones.
     if (engine.shown && !engine.shown->request().source.isSame(request.source))
@@ -16,6 +28,8 @@ Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
     Evaluation evaluation = engine.evaluator.evaluate(request, Purpose::Chain, [&](Evaluation& made) {
         made.countHistogram();
         drawing = Drawing::at(made, view);
+        if (request.reference.truth)
+            addScore(made);
         share = request.mayBeBlank ? made.selectedShare() : std::nullopt;
     });
     Outcome outcome{evaluation.report(),
@@ -95,15 +109,19 @@ void Runs::ask(EngineWorker::Slot slot, const Question& question) {
 }
 
 void Runs::fetch(Request request, const QString& activity, const std::function<void(const Image&)>& onResult,
-                 const EngineWorker::FailureHandler& onFailure) {
+                 const EngineWorker::FailureHandler& onFailure, Product product) {
     using enum EngineWorker::Slot;
     if (m_worker.has(Run) && !m_worker.isWaiting(Run) && m_latest.asksTheSame(request))
         m_awaitedStops.push_back(std::exchange(m_runStop, {}));
     request.stop = m_fetchStop.get_token();
-    m_worker.post({[request, onResult](Engine& engine) {
-                       const Image result = engine.shown && engine.shown->request().asksTheSame(request)
-                                                ? engine.shown->download()
-                                                : engine.evaluator.evaluate(request, Purpose::Background).download();
+    m_worker.post({[request, onResult, product](Engine& engine) {
+                       std::optional<Evaluation> anew;
+                       if (!engine.shown || !engine.shown->request().asksTheSame(request))
+                           anew = engine.evaluator.evaluate(request, Purpose::Background);
+                       Evaluation& made = anew ? *anew : *engine.shown;
+                       const Image result = product == Product::Result   ? made.download()
+                                            : product == Product::Labels ? made.labels()
+                                                                         : made.overlay();
                        return [result, onResult] { onResult(result); };
                    },
                    onFailure, activity});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/batch/BatchOrder.h"
 #include "gui/core/worker/EngineWorker.h"
 
 namespace umatscope {
@@ -61,9 +62,10 @@ public:
     /// Asks about the result that shows. No answer comes once other pixels are open.
     void ask(EngineWorker::Slot slot, const Question& question);
 
-    /// Brings the whole result of a request to the host, whatever is run after it. One of the two handlers follows.
+    /// Brings the whole result, or another product, of a request to the host, whatever is run after it. One of the two
+    /// handlers follows.
     void fetch(Request request, const QString& activity, const std::function<void(const Image&)>& onResult,
-               const EngineWorker::FailureHandler& onFailure);
+               const EngineWorker::FailureHandler& onFailure, Product product = Product::Result);
 
     /// Frees the memory that a `fetch` took, once its result is no longer held.
     void releaseFetched();

@@ -1,6 +1,7 @@
 #include "gui/image/controls/ListedStepPanel.h"
 
 #include "gui/core/Format.h"
+#include "gui/image/controls/KeepPanel.h"
 #include "gui/image/controls/OwnKernelPanel.h"
 #include "gui/look/Label.h"
 #include "gui/look/WidgetMakers.h"
@@ -20,6 +21,8 @@ ListedStepPanel::ListedStepPanel(Workbench& workbench, std::size_t entry)
         own->refresh();
         return;
     }
+    if (KeepRule::of(workbench.chain().row[entry]))
+        column->addWidget(m_keep = new KeepPanel(workbench, entry));
     for (const Parameter& parameter : m_operation->parameters) {
         if (parameter.placement == Placement::None)
             continue;
@@ -46,6 +49,8 @@ bool ListedStepPanel::isFor(std::size_t entry) const {
 }
 
 void ListedStepPanel::refresh() {
+    if (m_keep != nullptr)
+        m_keep->refresh();
     const Subject subject = m_workbench.document().source.subject();
     const Values values = m_workbench.chain().row.at(m_entry).withDefaults(subject);
     for (const auto& [parameter, control] : m_controls)

@@ -5,6 +5,8 @@
 
 namespace umatscope {
 
+class KeepPanel;
+
 /// The controls of one step before or after the threshold.
 class ListedStepPanel : public QWidget {
     Q_OBJECT
@@ -26,6 +28,7 @@ private:
     std::size_t m_entry;
     const Operation* m_operation;
     std::size_t m_rowLength;
+    KeepPanel* m_keep = nullptr;
     std::vector<std::pair<const Parameter*, ParameterControl*>> m_controls;
 };
 

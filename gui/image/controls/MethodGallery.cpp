@@ -68,13 +68,28 @@ void MethodGallery::resizeEvent(QResizeEvent* event) {
         tryAll();
 }
 
+/// By object F1 where the chain counts objects, and else by Dice.
+void MethodGallery::rank(QToolButton* tile, const Score& score) {
+    tile->setText(tile->text() + "\nDice " + decimalText(score.dice, 3) + ", F1 " + decimalText(score.objectF1, 3));
+    m_merits[tile] = {m_workbench.chain().measures() ? score.objectF1 : score.dice, score.dice};
+    std::ranges::stable_sort(m_tiles, std::greater(), [this](const auto& each) { return m_merits[each.second]; });
+    auto* grid = qobject_cast<QGridLayout*>(layout());
+    for (const auto& each : m_tiles)
+        grid->removeWidget(each.second);
+    for (const auto& each : m_tiles)
+        grid->addWidget(each.second, grid->count() / columns, grid->count() % columns);
+    setWindowTitle(QString("Try all methods, the best %1 first: click one to apply it")
+                       .arg(m_workbench.chain().measures() ? "object F1" : "Dice"));
+}
+
 void MethodGallery::tryAll() {
     std::exchange(m_stop, {}).request_stop();
-    const QSize size = m_tiles.front().second->size() - QSize(10, fontMetrics().height() + 14);
+    const QSize size = m_tiles.front().second->size() -
+                       QSize(10, fontMetrics().height() * (m_workbench.recipe().reference.truth ? 2 : 1) + 14);
     const double ratio = devicePixelRatioF();
     for (const auto& [method, button] : m_tiles) {
         tryMethod(m_workbench, method, size * ratio, m_stop.get_token(),
-                  [tile = button, size, ratio, depth = m_workbench.subject().shape.depth](const Trial& trial) {
+                  [this, tile = button, size, ratio, depth = m_workbench.subject().shape.depth](const Trial& trial) {
                       const bool hasAnswer = !trial.thumbnail.pixels.empty();
                       tile->setEnabled(hasAnswer);
                       tile->setText(tile->accessibleName() + (trial.thresh ? ": " + sampleText(*trial.thresh, depth)
@@ -82,6 +97,8 @@ void MethodGallery::tryAll() {
                                                                            : ": no answer"));
                       tile->setIconSize(size);
                       tile->setIcon(hasAnswer ? thumbnailOf(trial.thumbnail, ratio) : QIcon());
+                      if (trial.score)
+                          rank(tile, *trial.score);
                   });
     }
 }

@@ -26,9 +26,11 @@ protected:
 private:
     QToolButton* makeTile(const Method& method);
     void tryAll();
+    void rank(QToolButton* tile, const Score& score);
 
     Workbench& m_workbench;
     std::vector<std::pair<Method, QToolButton*>> m_tiles;
+    std::map<const QToolButton*, std::pair<double, double>> m_merits;
     std::stop_source m_stop;
     /// The pictures are made anew once the size has come to rest.
     QTimer m_resting;

@@ -122,20 +122,27 @@ void tryMethod(Workbench& workbench, const Method& method, QSize thumbnailSize, 
                     .chain = selecting(options, workbench.chain()),
                     .device = workbench.request().device,
                     .stop = stop};
-    request.chain.remove(Stage::Measure);
+    if (workbench.recipe().reference.truth)
+        request.reference = workbench.recipe().reference;
+    else
+        request.chain.remove(Stage::Measure);
     const auto deliver = [onTrial, stop](const Trial& trial) {
         if (!stop.stop_requested())
             onTrial(trial);
     };
     const View view{.geometry = thumbnailGeometry(workbench.viewer().viewport(), thumbnailSize)};
-    workbench.worker().post({[request, deliver, view](Engine& engine) -> TaskThread::Continuation {
-                                 if (request.stop.stop_requested())
-                                     return nullptr;
-                                 Evaluation tried = engine.evaluator.evaluate(request, Purpose::Background);
-                                 return [deliver, trial = Trial{tried.report().selection().find(key::thresh),
-                                                                tried.frame(view)}] { deliver(trial); };
-                             },
-                             [deliver](const Failure&) { deliver({}); }});
+    workbench.worker().post(
+        {[request, deliver, view](Engine& engine) -> TaskThread::Continuation {
+             if (request.stop.stop_requested())
+                 return nullptr;
+             Evaluation tried = engine.evaluator.evaluate(request, Purpose::Background);
+             return [deliver,
+                     trial = Trial{tried.report().selection().find(key::thresh), tried.frame(view),
+                                   request.reference.truth && tried.report().steps.back().gave.kind == DataKind::Mask
+                                       ? std::optional(tried.score())
+                                       : std::nullopt}] { deliver(trial); };
+         },
+         [deliver](const Failure&) { deliver({}); }});
 }
 
 } // namespace umatscope

@@ -31,6 +31,8 @@ struct Trial {
     std::optional<double> thresh;
     /// It has no pixels if the method has no answer.
     Frame thumbnail;
+    /// Against the truth, if there is one.
+    std::optional<Score> score;
 };
 
 /// Runs a method beside the window's own runs, and draws the part of the image that is in view. Once `stop` is

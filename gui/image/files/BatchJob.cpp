@@ -17,7 +17,10 @@ namespace {
 QStringList argumentsFor(const Recipe& recipe, const JobOrder& order) {
     QStringList words{"run", "--json"};
     const auto addIf = [&](bool wanted, const QStringList& more) { words += wanted ? more : QStringList(); };
-    addIf(order.table.empty(), {"-o", pathText(order.output) + (order.isFolder() ? "/" : "")});
+    addIf(order.table.empty(), {order.product == Product::Result   ? "-o"
+                                : order.product == Product::Labels ? "--labels"
+                                                                   : "--overlay",
+                                pathText(order.output) + (order.isFolder() ? "/" : "")});
     addIf(!order.table.empty(), {order.isCurve ? "--values" : "--objects", pathText(order.table)});
     addIf(order.isFolder(), {"--values", pathText(order.valuesFile())});
     addIf(order.isFolder() && recipe.chain.runsApart(), {"--save-recipe", pathText(order.recipeFile())});

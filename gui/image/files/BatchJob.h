@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/batch/ResultForm.h"
+#include "engine/batch/BatchOrder.h"
 #include "engine/recipe/Recipe.h"
 #include <QJsonObject>
 #include <QProcess>
@@ -23,6 +23,8 @@ struct JobOrder {
     Path table;
     /// That table has a row for each page, and not for each object.
     bool isCurve = false;
+    /// What `output` gets.
+    Product product = Product::Result;
 
     bool isFolder() const;
     Path valuesFile() const { return output / "values.csv"; }

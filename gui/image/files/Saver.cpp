@@ -17,10 +17,15 @@ std::optional<Failure> failureOf(const std::function<void()>& action) {
 
 } // namespace
 
-std::optional<Saver::Order> Saver::order() const {
+std::optional<Saver::Order> Saver::order(Product product) const {
     if (m_workbench.lacksResult())
         return std::nullopt;
-    return Order{m_workbench.request(), m_workbench.filePlan(), {m_workbench.chain(), m_workbench.document()}};
+    ResultForm form(m_workbench.chain(), m_workbench.document());
+    if (product != Product::Result) {
+        form.metadata = pageOfObjects({}, m_workbench.document()).metadata;
+        form.gaps = {};
+    }
+    return Order{m_workbench.request(), m_workbench.filePlan(), form, product};
 }
 
 void Saver::save(const Order& order, const Path& path) {
@@ -39,7 +44,8 @@ void Saver::save(const Order& order, const Path& path) {
         },
         [this, path](const Failure& failure) {
             finish(path, Failure{"cannot save " + pathText(path) + ": " + failure.message});
-        });
+        },
+        order.product);
 }
 
 void Saver::writeNext() {

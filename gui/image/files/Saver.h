@@ -17,6 +17,7 @@ public:
         /// The files that the result came from.
         FilePlan plan;
         ResultForm form;
+        Product product = Product::Result;
     };
 
     explicit Saver(Workbench& workbench) : m_workbench(workbench) {}
@@ -25,7 +26,7 @@ public:
     ~Saver() override { m_thread.wait(); }
 
     /// Nothing if there is no result to save.
-    std::optional<Order> order() const;
+    std::optional<Order> order(Product product = Product::Result) const;
 
     void save(const Order& order, const Path& path);
 

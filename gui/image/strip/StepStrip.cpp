@@ -1,5 +1,6 @@
 #include "gui/image/strip/StepStrip.h"
 
+#include "engine/ops/sieve/Keep.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
 #include "gui/image/strip/StepOffer.h"
@@ -35,6 +36,8 @@ QString valueOf(const Step& step, const StepReport* done, const Workbench& workb
         return done != nullptr && operation.summary != nullptr
                    ? qs(operation.summary(workbench.report().selection())).remove(longWords)
                    : "";
+    if (const std::optional<KeepRule> rule = KeepRule::of(step))
+        return qs(rule->text()).replace('=', ' ');
     const auto first = std::ranges::find(operation.parameters, Placement::Main, &Parameter::placement);
     if (first == operation.parameters.end() || operation.runsApart())
         return {};

@@ -32,10 +32,29 @@ void askForTolerance(QWidget* parent, Workbench& workbench) {
 
 } // namespace
 
+void chooseTruth(QWidget* parent, Workbench& workbench) {
+    const QString path = QFileDialog::getOpenFileName(parent, "Score against a true mask or labels");
+    if (path.isEmpty())
+        return;
+    try {
+        const Document& document = workbench.document();
+        Reference truth = readReference(toPath(path), openImage);
+        if (document.page > 1 && truth.pages == document.decoded.pages)
+            truth = readReference(truth.path, openImage, document.page);
+        truth.takeAsTruth(workbench.recipe().connectivity());
+        truth.truth->requireSizeOf(document.shape());
+        workbench.edit([&](Recipe& recipe) { recipe.reference = truth; });
+    } catch (const Error& error) {
+        workbench.messages().refuse(error.what());
+    }
+}
+
 void fillReferenceMenu(QMenu* menu, Workbench& workbench) {
     QAction* pinned = menu->addAction("&Keep this result as right", &workbench, &Workbench::pinResult);
     QAction* file = menu->addAction("An image &file…", &workbench,
                                     [menu, &workbench] { chooseReference(menu->parentWidget(), workbench); });
+    QAction* truth = menu->addAction("A true &mask or labels…", &workbench,
+                                     [menu, &workbench] { chooseTruth(menu->parentWidget(), workbench); });
     QAction* none = menu->addAction("&None", &workbench,
                                     [&workbench] { workbench.edit([](Recipe& recipe) { recipe.reference = {}; }); });
     menu->addSeparator();
@@ -43,8 +62,8 @@ void fillReferenceMenu(QMenu* menu, Workbench& workbench) {
                     [menu, &workbench] { askForTolerance(menu->parentWidget(), workbench); });
     QObject::connect(menu, &QMenu::aboutToShow, menu, [=, &workbench] {
         const Reference& reference = workbench.recipe().reference;
-        const QAction* chosen = !reference ? none : reference.path.empty() ? pinned : file;
-        for (QAction* action : {pinned, file, none}) {
+        const QAction* chosen = !reference ? none : reference.truth ? truth : reference.path.empty() ? pinned : file;
+        for (QAction* action : {pinned, file, truth, none}) {
             action->setCheckable(true);
             action->setChecked(action == chosen);
         }

@@ -1,6 +1,7 @@
 #include "gui/image/view/SourcePanel.h"
 
 #include "gui/core/Format.h"
+#include "gui/image/view/AreaPen.h"
 #include "gui/image/view/ContrastPanel.h"
 #include "gui/look/FactList.h"
 #include "gui/look/Label.h"
@@ -23,6 +24,7 @@ SourcePanel::SourcePanel(Workbench& workbench)
     QVBoxLayout* column = makeColumn(this, 10);
     column->addWidget(m_facts);
     column->addLayout(makeRow({m_title, nullptr, m_channel}));
+    column->addWidget(makeAreaRow(workbench));
     column->addWidget(m_contrast);
     for (QWidget* part : QList<QWidget*>{m_title, m_channel, m_contrast})
         part->hide();

@@ -3,6 +3,7 @@
 #include "engine/ops/objects/Objects.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
+#include "gui/image/view/AreaPen.h"
 #include "gui/look/BusyIndicator.h"
 
 namespace umatscope {
@@ -17,6 +18,7 @@ ViewPanel::ViewPanel(Workbench& workbench) : ImageView(workbench.viewer()), m_wo
     connect(this, &ImageView::regionMarked, this, &ViewPanel::takeRegion);
     connect(this, &ImageView::clicked, this, &ViewPanel::takeClick);
     connect(&workbench.objects(), &ObjectList::pickChanged, this, &ViewPanel::showPick);
+    new AreaPen(workbench, this);
     setCaption(caption());
 }
 
@@ -77,6 +79,8 @@ QString ViewPanel::caption() const {
         return "The reference has another size or depth than the result";
     if (!m_workbench.runs().outcome().appearance.hasReference)
         return "There is no reference. The button Reference can keep a result as right";
+    if (m_workbench.recipe().reference.truth)
+        return "Orange is extra, and blue is missed";
     const QString expected = m_workbench.document().source.capture ? "the capture"
                              : m_workbench.recipe().reference      ? "the reference"
                                                                    : "the host version";

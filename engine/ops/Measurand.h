@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/files/Metadata.h"
+#include "engine/image/Image.h"
+
+namespace umatscope {
+
+/// What objects are measured on, beside their mask.
+struct Measurand {
+    struct OtherChannel {
+        Image image;
+        /// Why the image is empty.
+        std::string failure;
+
+        bool operator==(const OtherChannel& other) const { return image.isSame(other.image); }
+    };
+
+    /// By the names that they were asked for with.
+    std::map<std::string, OtherChannel> channels;
+    std::optional<PixelSize> pixelSize;
+    /// The grey of the source, if the host has it.
+    Image grey;
+};
+
+} // namespace umatscope

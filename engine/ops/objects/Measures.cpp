@@ -1,0 +1,222 @@
+#include "engine/ops/objects/Measures.h"
+
+#include "engine/base/Text.h"
+#include "engine/ops/objects/Geometry.h"
+#include "engine/ops/objects/Objects.h"
+#include "engine/platform/Error.h"
+
+#include <cmath>
+#include <mutex>
+#include <numbers>
+#include <numeric>
+
+namespace umatscope {
+namespace {
+
+constexpr std::string_view calibrated = "calibrated_";
+
+template <class Term>
+double sumOver(RunsOfObject runs, const Image& samples, const Term& term) {
+    return visitDepth(samples.depth(), [&]<class T>(T) {
+        double sum = 0;
+        for (const ObjectRun& run : runs) {
+            const auto row = samples.row<T>(run.y);
+            sum += std::transform_reduce(row.begin() + run.left, row.begin() + run.end, 0.0, std::plus(), term);
+        }
+        return sum;
+    });
+}
+
+struct Measured {
+    RunsOfObject runs;
+    PixelSides pixel;
+    Image samples;
+
+    double sum() const {
+        return sumOver(runs, samples, [](double sample) { return sample; });
+    }
+    double mean() const { return sum() / areaOf(runs); }
+    double deviation() const {
+        const auto square = [middle = mean()](double sample) { return (sample - middle) * (sample - middle); };
+        return std::sqrt(sumOver(runs, samples, square) / areaOf(runs));
+    }
+};
+
+struct Measure {
+    enum class Of : std::uint8_t { Length, Shape, Samples };
+
+    std::string_view name;
+    Of kind = Of::Shape;
+    double (*of)(const Measured& object) = nullptr;
+};
+
+// clang-format off
+constexpr std::array knownMeasures{
+    Measure{"perimeter", Measure::Of::Length, [](const Measured& it) { return perimeterOf(it.runs, it.pixel); }},
+    Measure{"major", Measure::Of::Length, [](const Measured& it) { return axesOf(it.runs, it.pixel).longest; }},
+    Measure{"minor", Measure::Of::Length, [](const Measured& it) { return axesOf(it.runs, it.pixel).shortest; }},
+    Measure{"circularity", Measure::Of::Shape,
+            [](const Measured& it) { return 4 * std::numbers::pi * areaOf(it.runs) / std::pow(perimeterOf(it.runs, {}), 2); }},
+    Measure{"sum", Measure::Of::Samples, [](const Measured& it) { return it.sum(); }},
+    Measure{"sd", Measure::Of::Samples, [](const Measured& it) { return it.deviation(); }},
+    Measure{"feret", Measure::Of::Length, [](const Measured& it) { return feretOf(it.runs, it.pixel); }},
+    Measure{"solidity", Measure::Of::Shape, [](const Measured& it) { return areaOf(it.runs) / hullAreaOf(it.runs); }}};
+constexpr Measure channelMean{"mean", Measure::Of::Samples, [](const Measured& it) { return it.mean(); }};
+constexpr Measure calibratedArea{"area", Measure::Of::Length,
+                                 [](const Measured& it) { return areaOf(it.runs) * it.pixel.width * it.pixel.height; }};
+// clang-format on
+
+/// Null if it is no column of this file.
+const Measure* measureOf(std::string_view column) {
+    if (column == "calibrated_area")
+        return &calibratedArea;
+    const bool isOfChannel = !channelOfColumn(column).empty();
+    if (isOfChannel && column.starts_with(channelMean.name))
+        return &channelMean;
+    const auto* found = std::ranges::find(
+        knownMeasures, isOfChannel ? "sum" : column.substr(isCalibrated(column) ? calibrated.size() : 0),
+        &Measure::name);
+    return found == knownMeasures.end() || (isCalibrated(column) && found->kind != Measure::Of::Length) ? nullptr
+                                                                                                        : found;
+}
+
+Image samplesFor(const std::string& column, const Measurand& measurand) {
+    const std::string channel = channelOfColumn(column);
+    if (channel.empty())
+        return measurand.grey;
+    const auto found = measurand.channels.find(channel);
+    if (found == measurand.channels.end() || found->second.image.empty())
+        throw Error("cannot measure in the channel " + channel +
+                    (found != measurand.channels.end() ? ": " + found->second.failure : ""));
+    return found->second.image;
+}
+
+/// Sorts the runs by object when the first is asked for.
+class RunsByObject {
+public:
+    RunsByObject(std::vector<ObjectRun> runs, std::size_t objects) : m_runs(std::move(runs)), m_objects(objects) {}
+
+    RunsOfObject of(std::size_t object) {
+        std::call_once(m_sorted, &RunsByObject::sort, this);
+        return {&m_runs[m_firsts[object]], m_firsts[object + 1] - m_firsts[object]};
+    }
+
+private:
+    void sort() {
+        m_firsts.resize(m_objects + 2);
+        for (const ObjectRun& run : m_runs)
+            ++m_firsts[run.object + 2];
+        std::partial_sum(m_firsts.begin(), m_firsts.end(), m_firsts.begin());
+        for (const ObjectRun& run : std::vector(m_runs))
+            m_runs[m_firsts[run.object + 1]++] = run;
+    }
+
+    std::vector<ObjectRun> m_runs;
+    std::size_t m_objects;
+    std::vector<std::size_t> m_firsts;
+    std::once_flag m_sorted;
+};
+
+} // namespace
+
+std::vector<std::string> measureNames() {
+    std::vector<std::string> names;
+    std::ranges::transform(knownMeasures, std::back_inserter(names),
+                           [](const Measure& each) { return std::string(each.name); });
+    return names;
+}
+
+Parameter measureParameter() {
+    const auto areMeasures = [](std::string_view text) {
+        const std::vector<std::string> names = split(text, ',');
+        return !names.empty() && std::ranges::all_of(names, [](const std::string& name) {
+            return name == "all" || std::ranges::count(knownMeasures, name, &Measure::name) > 0;
+        });
+    };
+    return {.name = std::string(key::measure),
+            .title = "Measures",
+            .help = "Further columns for the table of objects.",
+            .role = Role::Host,
+            .domain =
+                Texts{areMeasures, "NAME,...", "all, or some of " + listText(measureNames(), "and"), {"", "all"}, true},
+            .placement = Placement::None};
+}
+
+Parameter measureInParameter() {
+    return {.name = std::string(key::measureIn),
+            .title = "Channels",
+            .help = "Adds each object's mean and sum in another channel. It may repeat.",
+            .role = Role::Host,
+            .domain = Texts{[](std::string_view text) { return !split(text, ',').empty(); },
+                            "CHANNEL",
+                            "a channel, named as for --channel",
+                            {""},
+                            true},
+            .placement = Placement::None,
+            .jsonName = "measure_in"};
+}
+
+std::vector<std::string> columnsAskedBy(const Values& values) {
+    std::vector<std::string> columns;
+    const auto add = [&](const std::string& column) {
+        if (std::ranges::count(columns, column) == 0)
+            columns.push_back(column);
+    };
+    for (const std::string& name :
+         split(replaced(values.find(key::measure).value_or(""), "all", join(measureNames(), ",")), ','))
+        add(name);
+    const std::vector<std::string> named = columns;
+    for (const std::string& channel : split(values.find(key::measureIn).value_or(""), ',')) {
+        add("mean_" + channel);
+        add("sum_" + channel);
+    }
+    for (const std::string& name : named) {
+        if (measureOf(name)->kind == Measure::Of::Length)
+            add(std::string(calibrated) + name);
+    }
+    return columns;
+}
+
+bool isColumn(std::string_view name) {
+    return measureOf(name) != nullptr || std::ranges::count(tableOf(0, {}).columns, name, &Column::name) > 0;
+}
+
+std::string channelOfColumn(std::string_view name) {
+    return std::string(name.starts_with("mean_") || name.starts_with("sum_") ? name.substr(name.find('_') + 1) : "");
+}
+
+bool isCalibrated(std::string_view column) {
+    return column.starts_with(calibrated);
+}
+
+bool needGrey(const std::vector<std::string>& columns) {
+    return std::ranges::count(columns, "sum") + std::ranges::count(columns, "sd") > 0;
+}
+
+Table withColumns(Table table, const std::vector<std::string>& columns, const Measurand& measurand) {
+    const std::size_t first = table.columns.size();
+    const PixelSides scaled = measurand.pixelSize ? PixelSides{measurand.pixelSize->width, measurand.pixelSize->height}
+                                                  : PixelSides{NAN, NAN};
+    std::vector<std::function<double(RunsOfObject)>> formulas;
+    for (const std::string& column : columns) {
+        const Measure& measure = *measureOf(column);
+        const bool isUnknown = isCalibrated(column) && !measurand.pixelSize;
+        table.columns.push_back({column, isCalibrated(column) || measure.kind == Measure::Of::Samples ? -1
+                                         : measure.kind == Measure::Of::Length                        ? 2
+                                                                                                      : 3});
+        formulas.emplace_back([&measure, isUnknown, pixel = isCalibrated(column) ? scaled : PixelSides(),
+                               samples = samplesFor(column, measurand)](RunsOfObject runs) {
+            return isUnknown ? NAN : measure.of({runs, pixel, samples});
+        });
+    }
+    table.read = [first, formulas, plain = table.read,
+                  sorted = std::make_shared<RunsByObject>(std::exchange(table.runs, {}), table.size)](
+                     std::size_t row, std::span<double> values) {
+        plain(row, values);
+        std::ranges::transform(formulas, &values[first],
+                               [runs = sorted->of(row)](const auto& formula) { return formula(runs); });
+    };
+    return table;
+}
+
+} // namespace umatscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/ops/objects/Objects.h"
+
+namespace umatscope {
+
+/// The objects that an image really has.
+struct Truth {
+    std::vector<ObjectRun> runs;
+    std::size_t objects = 0;
+    /// 0 and 255.
+    Image mask;
+
+    /// An image with one value beside 0 is a mask, whose objects are what hangs together. In any other, each value or
+    /// colour beside 0 is one object.
+    static Truth of(const Image& image, Connectivity connectivity);
+    /// Throws Error with both sizes.
+    void requireSizeOf(const Shape& image) const;
+};
+
+struct Score {
+    // These three count pixels.
+    double dice = 0;
+    double precision = 0;
+    double recall = 0;
+    /// Two objects match where they share more than half of their union.
+    double objectF1 = 0;
+    std::size_t trueObjects = 0;
+};
+
+/// `found` comes from runsStep. What lies in the `gaps`, which can be empty, counts on neither side.
+Score scoreOf(const Table& found, const Truth& truth, const Image& gaps);
+
+} // namespace umatscope
