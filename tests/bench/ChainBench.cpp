@@ -48,6 +48,23 @@ std::size_t theirObjects(const cv::Mat& mask) {
     return cv::connectedComponentsWithStats(mask, labels, stats, centroids) - 1;
 }
 
+/// Finding the markers is not timed, which favours OpenCV.
+std::function<void()> theirSplit(const cv::Mat& mask) {
+    cv::Mat distance;
+    cv::Mat highest;
+    cv::Mat markers;
+    cv::Mat relief;
+    cv::distanceTransform(mask, distance, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+    cv::dilate(distance, highest, cv::Mat::ones(7, 7, CV_8U));
+    markers.setTo(cv::connectedComponents((distance == highest) & mask, markers), mask == 0);
+    distance.convertTo(relief, CV_8U, -8, 255);
+    cv::cvtColor(relief, relief, cv::COLOR_GRAY2BGR);
+    return [=]() mutable {
+        cv::distanceTransform(mask, distance, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+        cv::watershed(relief, markers.clone());
+    };
+}
+
 QString kernelTimes(const Trace& trace) {
     QStringList parts;
     for (const Event& event : trace.events) {
@@ -59,12 +76,12 @@ QString kernelTimes(const Trace& trace) {
 
 constexpr const char* wholeChain = "--before blur:2 --thresh otsu --after open:5 --objects unused";
 
-void timeChainDrag(Rig& rig) {
+void timeChainDrag(Rig& rig, const QString& chain) {
     const Figures table("A thresh move with that chain at 6000 x 4000, to the painted frame and the count",
                         {"View", "Median", "95th percentile"});
     const QString path = rig.scratch.save("blobs.pgm", blobs(6000, 4000));
     for (const char* mode : {"Result", "Objects"}) {
-        WindowDriver ui(rig.scratch, recipeOf(wholeChain), fullHd);
+        WindowDriver ui(rig.scratch, recipeOf(chain), fullHd);
         ui.open(path);
         ui.click(QString("Show ") + mode);
         const std::vector<double> times = dragThresh(ui, 100, Verify::No);
@@ -160,7 +177,47 @@ void benchChain(Rig& rig) {
     request.timedStep.reset();
     row("Label and measure", [&] { theirCount = theirObjects(opened); });
     printLine("\nKernels by the device's clock: " + kernelTimes(whole.trace) + '.');
-    timeChainDrag(rig);
+    timeChainDrag(rig, wholeChain);
+}
+
+void benchSplit(Rig& rig) {
+    const Figures table("Split, 8192² u8", {"Mask", "Objects before", "After", "Ours",
+                                            "`cv::distanceTransform` and `cv::watershed`", "OpenCV / ours"});
+    constexpr int side = 8192;
+    Engine engine(rig.scratch.storage());
+    const Chain splitting = recipeOf("--after split").chain;
+    const Values values = splitting.row.back().withDefaults({});
+    cv::Mat round = cv::Mat::zeros(side, side, CV_8U);
+    cv::circle(round, {side / 2, side / 2}, side / 2 - 9, 255, cv::FILLED);
+    const Image opened =
+        fromMat(toMat(engine.evaluator.evaluate({blobs(side, side), recipeOf(wholeChain).chain}).download()).clone());
+    QStringList profiles;
+    for (const auto& [title, mask] : {std::pair{"blobs", opened},
+                                      {"one disc", fromMat(round)},
+                                      {"spiral", hardMask("spiral", side)},
+                                      {"full", hardMask("full", side)}}) {
+        const UMat src = rig.upload(mask);
+        UMat dst = rig.upload(mask);
+        DeviceStates states;
+        Trace trace;
+        const auto ours = [&] {
+            Recording recording(rig.recorder, Purpose::Chain);
+            splitting.row.back().operation->onDevice({rig.cache, states, src, dst, values, {}, 255});
+            trace = recording.finish();
+        };
+        const bool hasPeer = mask.isSame(opened);
+        const std::vector ms = race({ours, hasPeer ? theirSplit(toMat(mask)) : [] {}});
+        if (hasPeer)
+            requireSame(dst.download(),
+                        splitting.row.back().operation->onHost({.src = mask, .values = values, .maskValue = 255}),
+                        "split");
+        Figures::row({title, QString::number(theirObjects(toMat(mask))),
+                      QString::number(theirObjects(toMat(dst.download()))), timeText(ms[0]),
+                      hasPeer ? timeText(ms[1]) : "", hasPeer ? ratioText(ms[1] / ms[0]) : ""});
+        profiles << title + QString(": ") + kernelTimes(trace);
+    }
+    printLine("\nKernels by the device's clock:\n" + profiles.join('\n'));
+    timeChainDrag(rig, "--before blur:2 --thresh otsu --after open:5 --after split --objects unused");
 }
 
 void benchLabelling(Rig& rig) {

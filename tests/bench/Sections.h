@@ -23,6 +23,7 @@ void benchOtsu(Rig& rig);
 void benchLocal(Rig& rig);
 void benchSteps(Rig& rig);
 void benchChain(Rig& rig);
+void benchSplit(Rig& rig);
 void benchLabelling(Rig& rig);
 void benchEdited(Rig& rig);
 void benchReplay(Rig& rig);
