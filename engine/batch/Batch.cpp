@@ -6,10 +6,9 @@
 #include "engine/base/StopCheck.h"
 #include "engine/base/Text.h"
 #include "engine/batch/BatchLog.h"
-#include "engine/batch/CheckedRun.h"
-#include "engine/batch/ObjectCsv.h"
 #include "engine/batch/OutputPlan.h"
 #include "engine/batch/PageFeed.h"
+#include "engine/batch/PageRunner.h"
 #include "engine/batch/PageWriter.h"
 #include "engine/batch/ReadAhead.h"
 #include "engine/batch/WholeStack.h"
@@ -17,22 +16,15 @@
 #include "engine/files/ImageWriter.h"
 #include "engine/files/Sidecars.h"
 #include "engine/files/video/Video.h"
-#include "engine/own/OwnRun.h"
-#include "engine/own/checking/Checking.h"
 #include "engine/platform/Interrupts.h"
-#include "engine/recipe/CommandText.h"
-#include "engine/recipe/Consistency.h"
 #include "engine/recipe/RecipeFile.h"
 
 #include <fmt/core.h>
-#include <sstream>
 
 namespace umatscope {
 namespace {
 
 using Notices = std::vector<std::string>;
-/// One for each of the order's products.
-using Pages = std::vector<SavedPage>;
 
 /// Other threads read ahead of it and write behind it, and all that is told keeps the order of the inputs.
 class Batch {
@@ -139,9 +131,9 @@ private:
         }
         for (int left = m_order.repeat; left > 1; --left) {
             finishWrites(0);
-            m_log.tell(run(document, {}, false).first);
+            m_log.tell(m_runner.run(document, {}, false).first);
         }
-        auto [row, pages] = run(document, {}, true);
+        auto [row, pages] = m_runner.run(document, {}, true);
         if (document.decoded.pages > 1 && !m_order.frames)
             row.report.notices.push_back(fmt::format("Only page {} of {} is done. --page all does every page.",
                                                      document.page, document.decoded.pages));
@@ -204,7 +196,7 @@ private:
             throw Error(document.path.string() + ": " + race.laps().back().failure);
         RunRow row{RunSubject(document), {.notices = document.notices()}};
         if (!m_order.output.empty()) {
-            const SavedPage page = pageOf(document, race.result(), row);
+            const SavedPage page = m_runner.pageOf(document, race.result(), row);
             noteReplacing(row, {m_outputs.claim(Product::Result, document.path, page, false)});
             std::ranges::move(writeImage(page, row.output), std::back_inserter(row.report.notices));
         }
@@ -228,13 +220,13 @@ private:
         std::vector<Path> paths;
         for (const Product product : m_order.products())
             paths.push_back(m_outputs.claim(product, first.path, {}, true, first.isFootage()));
-        const ScopeExit narrowLabels([this] { m_labelDepth = Depth::U16; });
+        const ScopeExit endStack([this] { m_runner.endStack(); });
         std::exception_ptr cameraFailure;
         try {
             cameraFailure = savePages(first, paths, {});
         } catch (const Error&) {
             // The pages are done again if one of them has needed wider labels.
-            if (m_labelDepth == Depth::U16 || first.decoded.isLive)
+            if (!m_runner.hasWidenedLabels() || first.decoded.isLive)
                 throw;
             m_log.drop();
             cameraFailure = savePages(first, paths, {});
@@ -270,7 +262,6 @@ private:
         const std::optional<Chosen> chosen =
             m_order.wholeStack ? std::optional(chooseForStack(m_engine, m_order.recipe, first, count, m_stop))
                                : std::nullopt;
-        const ScopeExit forgetThresh([this] { m_stackThresh = {}; });
         const bool takesYuv = !m_order.verify && first.channel <= Channel::Blue && first.band.empty() &&
                               !first.noData.value && !m_order.recipe.chain.runsApart();
         PageFeed feed(first, m_order.recipe.chain.looksBack(), count, takesYuv);
@@ -286,8 +277,7 @@ private:
             dropped += page->decoded.droppedFrames;
             if (page->isFootage())
                 keepBusFed(feed, *page, done);
-            auto [row, pages] = run(*page, chosen, true);
-            keepDefaultThresh(row.report);
+            auto [row, pages] = m_runner.run(*page, chosen, true);
             row.output = m_order.output.empty() ? Path() : paths.front();
             if (done == 0) {
                 noteFirstPage(row, first, paths);
@@ -329,14 +319,6 @@ private:
             m_engine.evaluator.expect(next->source);
     }
 
-    /// A default that follows the data's range holds for all pages, as in the window. A blank page has none.
-    void keepDefaultThresh(const Report& report) {
-        if (const Range& range = report.selected.range; report.selectsByThresh() && range.lowest < range.highest &&
-                                                        m_order.recipe.chain.chooser() == nullptr &&
-                                                        !m_stackThresh.has(key::thresh))
-            m_stackThresh.set(key::thresh, report.selection()[key::thresh]);
-    }
-
     void noteFirstPage(RunRow& row, const Document& first, const std::vector<Path>& paths) const {
         if (isTiffName(row.output) && first.decoded.hasUnkeptAxes)
             row.report.notices.emplace_back("The result keeps the pages' order, but not their channels, slices "
@@ -350,123 +332,6 @@ private:
         if (droppedFrames > 0)
             m_log.notice(first.path, "The camera was faster than the chain for so long that " +
                                          counted(droppedFrames, "frame") + " had to be dropped.");
-    }
-
-    std::pair<RunRow, Pages> run(const Document& document, const std::optional<Chosen>& chosen, bool listsObjects) {
-        Request request = m_order.recipe.requestFor(document);
-        request.keepsAll = m_order.verify;
-        request.keepsOnlyResult = !m_order.verify && m_order.repeat == 1 && !request.chain.runsApart();
-        request.stop = document.decoded.isLive ? std::stop_token() : m_stop;
-        request.chosen = chosen;
-        const bool isOneOfMany = m_order.goesThrough(document);
-        request.mayBeBlank = isOneOfMany;
-        if (document.page > 1 && request.reference.pages > 1 && request.reference.pages == document.decoded.pages)
-            request.reference = referenceFor(document.page);
-        request.chain.selector().values.take(m_stackThresh);
-        auto [evaluation, result] = runChecked(
-            m_engine, m_order, m_listener,
-            document.path.string() + (m_order.allPages || isOneOfMany ? fmt::format(", page {}", document.page) : ""),
-            request, !document.isFootage() || !m_order.output.empty());
-        const std::optional<double> share =
-            m_listener.wantsShares() || !m_order.values.empty() ? evaluation.selectedShare() : std::nullopt;
-        std::ostringstream objects;
-        if (!m_order.objects.empty() && listsObjects)
-            writeObjectRows(objects, *evaluation.objects(), document, m_log.hasTimes());
-        const Pages ofObjects = listsObjects ? picturesOfObjects(evaluation, document) : Pages();
-        if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
-            evaluation.extend([this] { m_engine.finishStoring(); });
-
-        const std::vector<KernelProblem> problems = problemsOf(evaluation);
-        Report report = std::move(evaluation.report());
-        for (const KernelProblem& problem : problems)
-            report.notices.push_back("The kernel has a mistake. " + problem.text +
-                                     ". \"umatscope check\" finds its line.");
-        const Notices ofFile = document.notices(m_order.recipe.options().find(key::thresh));
-        report.notices.insert(report.notices.begin(), ofFile.begin(), ofFile.end());
-        if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
-            report.notices.push_back("The kernel leaves " + unwritten + '.');
-        std::ranges::move(idleNotices(m_order.recipe), std::back_inserter(report.notices));
-        std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
-        RunRow row{.subject = RunSubject(document),
-                   .report = std::move(report),
-                   .objects = std::move(objects).str(),
-                   .command = commandFor(document),
-                   .share = share,
-                   .problems = problems};
-        Pages pages = m_order.output.empty() || !listsObjects ? Pages() : Pages{pageOf(document, result, row)};
-        pages.insert(pages.end(), ofObjects.begin(), ofObjects.end());
-        return {std::move(row), std::move(pages)};
-    }
-
-    Pages picturesOfObjects(Evaluation& evaluation, const Document& document) {
-        Pages pages;
-        if (!m_order.labels.empty())
-            pages.push_back(pageOfObjects(evaluation.labels(m_labelDepth), document));
-        if (!pages.empty() && pages.front().image.depth() != m_labelDepth && m_order.goesThrough(document)) {
-            m_labelDepth = Depth::S32;
-            throw Error("a frame has more than 65535 objects, which the labels before it cannot number");
-        }
-        if (!m_order.overlay.empty())
-            pages.push_back(pageOfObjects(evaluation.overlay(), document));
-        return pages;
-    }
-
-    /// Its file stays open, since finding a video's frames anew for each would take ever longer.
-    Reference referenceFor(int page) {
-        Reference reference = m_order.recipe.reference;
-        if (!m_reference.file)
-            m_reference = {reference.path, std::make_shared<ImageSource>(m_order.open(reference.path))};
-        m_reference.select(m_reference.decode({page, Channel::All}), {.noData = {false}});
-        reference.image = m_reference.source.image;
-        if (reference.truth)
-            reference.takeAsTruth(m_order.recipe.connectivity());
-        return reference;
-    }
-
-    /// A kernel that is compared may be called verified, so it first gets the glance that the window gives each text.
-    std::vector<KernelProblem> problemsOf(const Evaluation& evaluation) {
-        const StepReport* done = evaluation.report().apart();
-        if (done == nullptr || (!evaluation.report().comparison && done->own->found.strayBytes == 0))
-            return {};
-        if (!m_glanced || !isSameText(m_glanced->first, *done))
-            m_glanced = {*done, glanceAtKernel(m_engine, evaluation.request(), evaluation.report())};
-        return m_glanced->second;
-    }
-
-    std::vector<std::string> commandFor(const Document& document) const {
-        if (m_order.values.empty())
-            return {};
-        // No option can hold the text of a kernel that came in a recipe.
-        std::vector<std::string> chainWords;
-        if (m_order.recipe.chain.runsApart() && !m_order.recipeFile.empty()) {
-            chainWords = m_order.savedRecipe.empty() ? m_order.recipeOverrides : chainWords;
-            chainWords.insert(
-                chainWords.begin(),
-                {"--recipe", (m_order.savedRecipe.empty() ? m_order.recipeFile : m_order.savedRecipe).string()});
-        }
-        std::vector<std::string> words{"umatscope", "run", document.path.string()};
-        std::ranges::move(runOptions(m_order.recipe, document, chainWords), std::back_inserter(words));
-        if (m_order.frames)
-            words.insert(words.end(), {"--frames", std::to_string(*m_order.frames)});
-        else if (m_order.goesThrough(document) && document.page == 1 && !document.decoded.isLive)
-            words.insert(words.end(), {"--page", "all"});
-        if (m_order.wholeStack && document.decoded.pages > 1)
-            words.emplace_back("--whole-stack");
-        if (m_order.bits != SavedBits::AsResult)
-            words.insert(words.end(), {"--bits", m_order.bits == SavedBits::One ? "1" : "8"});
-        if (!m_order.objects.empty())
-            words.insert(
-                words.end(),
-                {"--objects", document.objectsName(m_order.allPages || m_order.goesThrough(document)).string()});
-        return words;
-    }
-
-    SavedPage pageOf(const Document& document, const Image& result, RunRow& row) const {
-        try {
-            return ResultForm(m_order.recipe.chain, document, m_order.bits).pageOf(result, row.report.notices);
-        } catch (const Error& error) {
-            throw Error(document.path.string() + ": " + error.what());
-        }
     }
 
     /// `paths` are those of the order's products.
@@ -507,10 +372,7 @@ private:
     /// A future is not valid where nothing is written.
     std::deque<std::pair<RunRow, std::future<Notices>>> m_writes;
     std::stop_token m_stop;
-    Values m_stackThresh;
-    Depth m_labelDepth = Depth::U16;
-    Document m_reference;
-    std::optional<std::pair<StepReport, std::vector<KernelProblem>>> m_glanced;
+    PageRunner m_runner{m_order, m_engine, m_listener, m_stop};
     /// The images that are done and saved.
     std::size_t m_done = 0;
 };

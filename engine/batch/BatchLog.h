@@ -29,7 +29,6 @@ public:
 
     /// Those of the rows that have been told.
     const std::optional<std::size_t>& objects() const { return m_objectCount; }
-    bool hasTimes() const { return m_hasTimes; }
     std::size_t failures() const { return m_failures; }
 
 private:
