@@ -199,7 +199,7 @@ private slots:
                                                    "ftypisom\0\0\0\0",
                                                    16));
                         }),
-                        "unsupported form");
+                        "it is no video");
     }
 
     void largeImagesSurviveAllCores() {
