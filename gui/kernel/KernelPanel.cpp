@@ -43,6 +43,7 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, Debugge
     column->addWidget(new FindBar(*m_editor, this));
     m_body->addWidget(text);
     m_body->addWidget(makeSide());
+    m_output->setMinimumHeight(90);
     m_body->setChildrenCollapsible(false);
     auto* layout = makePageLayout(this);
     layout->addLayout(makeToolbar(stop));

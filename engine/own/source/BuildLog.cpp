@@ -30,6 +30,9 @@ std::vector<BuildProblem> parseBuildLog(std::string_view log) {
         else if (std::regex_match(line, parts, unplaced))
             problems.push_back({.message = parts[1]});
     }
+    // Clang says this of every vector that is wider than the CPU's, and no kernel is the worse for it.
+    std::erase_if(problems,
+                  [](const BuildProblem& each) { return !each.isError && each.message.ends_with("changes the ABI"); });
     return problems;
 }
 
