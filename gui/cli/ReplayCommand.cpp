@@ -1,3 +1,4 @@
+#include "engine/base/Text.h"
 #include "engine/own/Comparing.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
@@ -33,6 +34,10 @@ Json replayJson(const Document& document, const Report& report) {
               {"buffers", buffers}};
     for (const char* key : {"device", "program", "launch", "ms", "steps", "notices"})
         json[key] = run[key];
+    // The step holds only the options that were added to the captured ones, and the row gives them all.
+    const std::string added = valueText(report.selector().step.values[key::buildOptions]);
+    json["steps"][0]["parameters"][std::string(key::buildOptions)] =
+        join(splitOptions(capture.options + ' ' + added), " ");
     return json;
 }
 
