@@ -48,7 +48,7 @@ QAction* FileActions::fill(QMenu* menu) {
     QMenu* recent = menu->addMenu("Open &recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
     fillSamples(menu->addMenu("Open sa&mple"));
-    QMenu* cameras = menu->addMenu("Open c&amera");
+    QMenu* cameras = menu->addMenu("Open &camera");
     connect(cameras, &QMenu::aboutToShow, this, [this, cameras] { fillCameras(cameras); });
     menu->addAction("Re&load", QKeySequence("F5"), &m_workbench, &Workbench::reload);
     menu->addAction("Image in&fo…", QKeySequence("Ctrl+I"), this, [this] {

@@ -186,7 +186,7 @@ void MainWindow::fillViewMenu(QMenu* view) {
         action->setChecked(!m_settings.hiddenPanels.contains(name));
     }
     m_callBesideEditor =
-        view->addAction("Ri&ght side, beside the editor", QKeySequence("F9"), this, &MainWindow::applyFolds);
+        view->addAction("Right side, beside the editor", QKeySequence("F9"), this, &MainWindow::applyFolds);
     m_callBesideEditor->setCheckable(true);
     m_callBesideEditor->setVisible(false);
     m_fullScreen = view->addAction("Full screen &with large figures");
