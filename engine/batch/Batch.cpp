@@ -320,6 +320,9 @@ private:
     }
 
     void noteFirstPage(RunRow& row, const Document& first, const std::vector<Path>& paths) const {
+        if (m_order.recipe.chain.measures() && first.decoded.hasChannelPlanes && first.decoded.channel == 0)
+            row.report.notices.emplace_back(
+                "The objects of all channels are counted, page by page. --channel takes one.");
         if (isTiffName(row.output) && first.decoded.hasUnkeptAxes)
             row.report.notices.emplace_back("The result keeps the pages' order, but not their channels, slices "
                                             "and frames. With --channel it keeps those.");

@@ -42,7 +42,7 @@ void OutputPlan::plan(Product product) {
         throw Error::ofUsage("--format is for results in a folder. A single file's name gives its format");
     if (product == Product::Labels && extensionOf(path) == "mp4")
         throw Error::ofUsage("MP4 would alter the labels. Use .tif, .png or .mkv");
-    m_plan.writesImage(path);
+    m_plan.writesImage(path, product == Product::Result ? "the result" : "the " + option.substr(2));
 }
 
 bool OutputPlan::replaces(const Path& path) const {

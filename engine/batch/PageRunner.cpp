@@ -22,6 +22,8 @@ std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::op
     request.chosen = chosen;
     const bool isOneOfMany = m_order.goesThrough(document);
     request.mayBeBlank = isOneOfMany;
+    if (request.reference.truth)
+        requireTruthFor(document, request.reference.pages);
     if (document.page > 1 && request.reference.pages > 1 && request.reference.pages == document.decoded.pages)
         request.reference = referenceFor(document.page);
     request.chain.selector().values.take(m_stackThresh);
@@ -81,9 +83,7 @@ Reference PageRunner::referenceFor(int page) {
         m_reference = {reference.path, std::make_shared<ImageSource>(m_order.open(reference.path))};
     m_reference.select(m_reference.decode({page, Channel::All}), {.noData = {false}});
     reference.image = m_reference.source.image;
-    if (reference.truth)
-        reference.takeAsTruth(m_order.recipe.connectivity());
-    return reference;
+    return reference.truth ? truthOf(m_reference, m_order.recipe.connectivity()) : reference;
 }
 
 /// A kernel that is compared may be called verified, so it first gets the glance that the window gives each text.

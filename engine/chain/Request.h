@@ -21,13 +21,6 @@ struct Reference {
     /// For a truth, whose mask `image` is. A result gets a score against it, and is not expected to equal it.
     std::shared_ptr<const Truth> truth;
 
-    /// Makes a reference that has been read from a file a truth.
-    void takeAsTruth(Connectivity connectivity) {
-        truth = std::make_shared<const Truth>(Truth::of(image, connectivity));
-        image = truth->mask;
-        from = From::Truth;
-    }
-
     explicit operator bool() const { return !image.empty(); }
     bool operator==(const Reference& other) const { return image.isSame(other.image); }
 };

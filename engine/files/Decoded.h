@@ -22,6 +22,8 @@ struct Decoded {
     Image missing;
     /// Where `image` is one colour of a u8 RGB page: that page, whose colours decide together what is no-data.
     Image colours;
+    /// Where `image` holds the colours of a palette: the numbers that the file stores.
+    Image indices;
     /// Of the channels that can be asked for by number. A name can be empty.
     std::vector<std::string> channelNames;
     /// Which of those `image` is, from 1. It is 0 for the whole page.

@@ -57,8 +57,8 @@ void FilePlan::writes(const Path& path, const std::string& role) {
     reads(path, role);
 }
 
-void FilePlan::writesImage(const Path& path) {
-    writes(path, "the result");
+void FilePlan::writesImage(const Path& path, const std::string& role) {
+    writes(path, role);
 }
 
 void FilePlan::writesData(const Path& path, const std::string& role, std::string_view signature) {

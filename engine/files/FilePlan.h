@@ -17,7 +17,7 @@ public:
     /// The same with the files beside it that describe it.
     void readsImage(const Path& path, const std::string& role);
     /// Throws if the file is taken.
-    void writesImage(const Path& path);
+    void writesImage(const Path& path, const std::string& role = "the result");
     /// For a table, a recipe, a record or the like. It also throws if the file holds an image, or is no text and
     /// does not start with `signature`.
     void writesData(const Path& path, const std::string& role, std::string_view signature = {});

@@ -25,8 +25,8 @@ void turnUpright(Decoded& decoded) {
     if (orientation < 2 || orientation > 8)
         return;
     decoded.image = upright(decoded.image, orientation);
-    if (!decoded.missing.empty())
-        decoded.missing = upright(decoded.missing, orientation);
+    for (Image* beside : {&decoded.missing, &decoded.indices})
+        *beside = beside->empty() ? Image() : upright(*beside, orientation);
     if (orientation >= 5)
         decoded.metadata.transpose();
     if (!std::exchange(decoded.metadata.place, {}).empty())

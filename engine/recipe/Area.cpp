@@ -1,6 +1,7 @@
 #include "engine/recipe/Area.h"
 
 #include "engine/base/Text.h"
+#include "engine/files/Labels.h"
 #include "engine/image/Channel.h"
 #include "engine/ops/Domain.h"
 #include "engine/ops/mask/HostMask.h"
@@ -62,7 +63,11 @@ std::string Area::text() const {
 void Area::read(ImageOpener open) {
     if (m_kind != Kind::File || !m_outside->pixels.empty())
         return;
-    const Image colours = selectChannel(open(m_file).read().image, Channel::All);
+    const Decoded decoded = open(m_file).read();
+    if (decoded.pages > 1)
+        throw Error(
+            fmt::format("the mask {} has {} pages, and an area is one for all pages", m_file.string(), decoded.pages));
+    const Image colours = labelsIn(decoded, m_file);
     HostMask outside = HostMask(colours.width(), colours.height()).inverted();
     for (int channel = 0; channel < colours.channels(); ++channel)
         outside = outside.without(HostMask::ofNonZero(oneChannel(colours, channel)));

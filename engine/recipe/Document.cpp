@@ -205,6 +205,9 @@ std::vector<std::string> Document::notices(std::optional<double> thresh) const {
     all.insert(all.end(), substitutions.begin(), substitutions.end());
     if (channel != Channel::Alpha && !source.capture && showsOnlyInAlpha(decoded.image))
         all.emplace_back("The colour is flat, and the picture lies in the alpha channel. Choose the channel alpha.");
+    if (pixelSize && !decoded.metadata.place.empty())
+        all.emplace_back(
+            "The given pixel size calibrates the table. A saved map keeps the file's own place and scale.");
     if (!earlier.empty() && source.previous.empty())
         all.emplace_back("The page before has another size or depth, so previous is this page itself.");
     if (source.noData && metadata().noData)

@@ -1,6 +1,7 @@
 #include "engine/recipe/Recipe.h"
 
 #include "engine/base/Text.h"
+#include "engine/files/Labels.h"
 #include "engine/ops/objects/Measures.h"
 #include "engine/ops/objects/Objects.h"
 #include "engine/ops/sieve/Keep.h"
@@ -98,6 +99,24 @@ void Recipe::readInputs(ImageOpener open) {
         }
         step.values.set(key::input, *images);
     }
+}
+
+Reference truthOf(const Document& page, Connectivity connectivity) {
+    const auto truth = std::make_shared<const Truth>(Truth::of(labelsIn(page.decoded, page.path), connectivity));
+    return {.image = truth->mask,
+            .from = Reference::From::Truth,
+            .path = page.path,
+            .pages = page.decoded.pages,
+            .truth = truth};
+}
+
+void requireTruthFor(const Document& document, int pages) {
+    if (pages > 1 && pages != document.decoded.pages)
+        throw Error("the truth has " + counted(pages, "page") + ", and " + document.title() + " has " +
+                    std::to_string(document.decoded.pages) +
+                    (document.decoded.hasChannelPlanes && document.decoded.channel == 0
+                         ? " in all its channels. Choose one"
+                         : ""));
 }
 
 Reference readReference(const Path& path, ImageOpener open, int page) {

@@ -51,5 +51,9 @@ struct Recipe {
 
 /// Throws Error, naming the file.
 Reference readReference(const Path& path, ImageOpener open, int page = 1);
+/// For a page that has been read whole. Throws Error if it can be no mask.
+Reference truthOf(const Document& page, Connectivity connectivity);
+/// Throws Error unless a truth of so many pages has one for all pages of the document, or one for each.
+void requireTruthFor(const Document& document, int pages);
 
 } // namespace umatscope

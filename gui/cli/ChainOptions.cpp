@@ -2,6 +2,7 @@
 
 #include "engine/base/Overloaded.h"
 #include "engine/base/Text.h"
+#include "engine/ops/sieve/Keep.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
 #include "engine/recipe/Consistency.h"
@@ -96,6 +97,10 @@ bool addStep(Chain& chain, Stage stage, const std::string& text) {
     if (operation == nullptr || text.ends_with(':'))
         return false;
     Step& step = chain.row[chain.add({operation})];
+    // The list of all steps would not say what is wrong with a rule.
+    if (const Parameter* rule = operation->find(key::keepRule);
+        rule != nullptr && !values.empty() && !KeepRule::parse(values))
+        throw Error::ofUsage(fmt::format("keep takes {}, not \"{}\"", expectation(rule->domain), asUtf8(values)));
     return operation->runsApart() ? takeKernel(step, values) : takeValues(step, values);
 }
 

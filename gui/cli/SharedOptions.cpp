@@ -124,10 +124,10 @@ void RecipeOptions::complete(const Given& given, bool hasCapture) {
     recipe.readInputs(openImage);
     if (given.options.contains("truth") && given.options.contains("reference"))
         throw Error::ofUsage("give --truth or --reference, and not both");
-    if (!recipe.reference.path.empty())
-        recipe.reference = readReference(recipe.reference.path, openImage);
     if (given.options.contains("truth"))
-        recipe.reference.takeAsTruth(recipe.connectivity());
+        recipe.reference = truthOf(Document::read(recipe.reference.path, {}, openImage), recipe.connectivity());
+    else if (!recipe.reference.path.empty())
+        recipe.reference = readReference(recipe.reference.path, openImage);
     if (recipe.asOpenCv && (!recipe.requestFor({}).launchesAsOpenCv() || recipe.chain != recipe.chain.untuned()))
         throw Error::ofUsage("--as-opencv is for the built-in threshold, and takes the place of its launch settings");
 }

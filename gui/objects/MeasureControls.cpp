@@ -91,7 +91,11 @@ void MeasureControls::refresh() {
     const Recipe& recipe = m_workbench.recipe();
     const std::optional<PixelSize>& ofFile = m_workbench.document().decoded.metadata.pixelSize;
     m_connectivity->setCurrentIndex(m_connectivity->findData(static_cast<int>(recipe.connectivity())));
-    m_pixelSize->setPlaceholderText(ofFile ? roundedText(ofFile->width, 5) + ' ' + qs(ofFile->unit) : "not given");
+    m_pixelSize->setPlaceholderText(
+        ofFile ? roundedText(ofFile->width, 4) +
+                     (ofFile->height == ofFile->width ? "" : " × " + roundedText(ofFile->height, 4)) + ' ' +
+                     qs(ofFile->unit)
+               : "not given");
     if (!m_pixelSize->isModified())
         m_pixelSize->setText(recipe.pixelSize ? qs(pixelSizeText(*recipe.pixelSize)) : "");
 }

@@ -73,6 +73,14 @@ void ObjectsPanel::buildTable() {
         if (heading->count() > 0)
             heading->setSectionResizeMode(heading->count() - 1, QHeaderView::ResizeToContents);
     });
+    // Columns that the user adds would lie out of sight.
+    connect(
+        &objects, &ObjectList::modelReset, this,
+        [this, heading, before = heading->count()]() mutable {
+            if (std::exchange(before, heading->count()) < heading->count())
+                m_table->scrollTo(m_table->model()->index(0, heading->count() - 1));
+        },
+        Qt::QueuedConnection);
     heading->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     // To highlight a heading, Qt would ask about every row of its column.
     heading->setHighlightSections(false);

@@ -114,7 +114,7 @@ Decoded readPng(Input& input) {
         png_read_end(png, info);
     });
     if (indexed)
-        decoded.image = applyPalette(decoded.image, paletteOf(png, info));
+        decoded.image = applyPalette(decoded.indices = decoded.image, paletteOf(png, info));
     if (animated)
         decoded.notices.emplace_back(animationNotice);
     decoded.orientation = orientationOf(png, info);

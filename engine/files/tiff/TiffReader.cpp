@@ -254,7 +254,7 @@ Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_vie
     if (decoded.channel > 0 && !decoded.hasChannelPlanes)
         decoded.image = oneChannel(decoded.image, 0);
     if (photometric == PHOTOMETRIC_PALETTE)
-        replaceValues(decoded, applyPalette(decoded.image, paletteOf(file)));
+        replaceValues(decoded, applyPalette(decoded.indices = decoded.image, paletteOf(file)));
     if (index.imageJ)
         replaceValues(decoded, index.imageJ->calibrated(decoded.image, decoded.notices));
     if (photometric == PHOTOMETRIC_SEPARATED)

@@ -74,7 +74,8 @@ std::string KeepRule::text() const {
 Operation keepOperation() {
     const Texts rules{[](std::string_view text) { return KeepRule::parse(text).has_value(); },
                       "COLUMN=LOW..HIGH",
-                      "COLUMN=LOW..HIGH for a column of the objects' table, such as circularity=0.7.. or area=50..400",
+                      "COLUMN=LOW..HIGH with LOW up to HIGH, such as circularity=0.7.. or area=50..400, for a column "
+                      "of --objects or --measure",
                       {"area=2..40", "circularity=..0.9", "sd=0.001.."}};
     return {.name = "keep",
             .title = "Keep",

@@ -40,7 +40,7 @@ class ChainUndo::Change : public QUndoCommand {
 public:
     Change(ChainUndo& stack, State from, State to)
         : m_stack(stack), m_from(std::move(from)), m_to(std::move(to)),
-          m_numbers(numbersChanged(m_from.first, m_to.first)) {
+          m_numbers(numbersChanged(std::get<Chain>(m_from), std::get<Chain>(m_to))) {
         m_age.start();
     }
 
@@ -65,7 +65,7 @@ public:
 private:
     void restore(const State& state) {
         m_stack.m_known = state;
-        m_stack.m_workbench.edit([&](Recipe& recipe) { std::tie(recipe.chain, recipe.idle) = state; });
+        m_stack.m_workbench.edit([&](Recipe& recipe) { std::tie(recipe.chain, recipe.idle, recipe.within) = state; });
     }
 
     ChainUndo& m_stack;

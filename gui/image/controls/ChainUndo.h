@@ -19,9 +19,9 @@ private:
 
     Workbench& m_workbench;
     /// The chain as the stack knows it.
-    /// A chain with its idle options.
-    using State = std::pair<Chain, Values>;
-    State current() const { return {m_workbench.chain(), m_workbench.recipe().idle}; }
+    /// A chain with its idle options and its area.
+    using State = std::tuple<Chain, Values, Area>;
+    State current() const { return {m_workbench.chain(), m_workbench.recipe().idle, m_workbench.recipe().within}; }
 
     State m_known;
     Shape m_shape;

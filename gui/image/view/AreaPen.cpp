@@ -42,11 +42,22 @@ AreaPen::AreaPen(Workbench& workbench, QWidget* picture) : QWidget(picture), m_w
     filling->setContentsMargins({});
     filling->addWidget(this);
     hide();
-    onEscape(this, [this] { hide(); });
+    onEscape(this, [this] {
+        hide();
+        setArea(m_workbench, m_before);
+    });
+    connect(&workbench, &Workbench::documentChanged, this, [this] {
+        if (m_workbench.document().path != m_drawnOn)
+            hide();
+    });
     connect(&workbench, &Workbench::areaWanted, this, &AreaPen::start);
 }
 
 void AreaPen::start(Area::Kind kind) {
+    if (isHidden())
+        m_before = m_workbench.recipe().within;
+    m_drawnOn = m_workbench.document().path;
+    // What lies outside the old area is hidden, and has to be seen for drawing.
     setArea(m_workbench, {});
     m_kind = kind;
     m_points.clear();

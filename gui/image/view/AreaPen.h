@@ -34,6 +34,9 @@ private:
     /// A polygon's corners so far, or where the drag for an ellipse began.
     QPolygonF m_points;
     QPointF m_pointer;
+    /// What cancelling brings back.
+    Area m_before;
+    Path m_drawnOn;
 };
 
 /// A button that names the recipe's area, with a menu to draw, load or clear one.

@@ -38,10 +38,11 @@ void chooseTruth(QWidget* parent, Workbench& workbench) {
         return;
     try {
         const Document& document = workbench.document();
-        Reference truth = readReference(toPath(path), openImage);
-        if (document.page > 1 && truth.pages == document.decoded.pages)
-            truth = readReference(truth.path, openImage, document.page);
-        truth.takeAsTruth(workbench.recipe().connectivity());
+        Document page = Document::read(toPath(path), {}, openImage);
+        requireTruthFor(document, page.decoded.pages);
+        if (page.decoded.pages > 1)
+            page.decode({document.page});
+        const Reference truth = truthOf(page, workbench.recipe().connectivity());
         truth.truth->requireSizeOf(document.shape());
         workbench.edit([&](Recipe& recipe) { recipe.reference = truth; });
     } catch (const Error& error) {

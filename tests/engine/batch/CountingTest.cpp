@@ -5,6 +5,8 @@
 #include "tests/support/Suite.h"
 #include "tests/support/Videos.h"
 
+#include <QImage>
+
 namespace umatscope::test {
 
 class CountingTest : public QObject {
@@ -128,6 +130,24 @@ private slots:
         VERIFY_CONTAINS(run(":/samples/dish.png --truth " + labels).err,
                         "the truth is 40 x 30, and the image 512 x 384");
         VERIFY_CONTAINS(run(image + " --type trunc --truth " + labels).err, "binary");
+    }
+
+    void aPalettesIndicesAreTheLabelsUnlessALaterOneIsBlack() {
+        const QString image = saveBoxes("two.png", {{{0, 0, 10, 10}, 255}, {{20, 0, 10, 10}, 255}});
+        const auto scoreWith = [&](const QList<QRgb>& colours, int ground) {
+            QImage truth(40, 30, QImage::Format_Indexed8);
+            truth.setColorTable(colours);
+            for (int i = 0; i < 40 * 30; ++i)
+                truth.setPixel(i % 40, i / 40, i / 40 < 10 && i % 20 < 10 ? 1 - ground : ground);
+            truth.save(m_scratch.path("palette.png"));
+            return run(image + " --truth " + m_scratch.path("palette.png")).at("score.dice").toDouble();
+        };
+        QCOMPARE(scoreWith({0xff2040c0, 0xffff0000}, 0), 1.0);
+        QCOMPARE(scoreWith({0xffffffff, 0xff000000}, 1), 1.0);
+        VERIFY_CONTAINS(run(":/samples/rocket.jpg --truth :/samples/rocket.jpg").err, "JPEG alters values");
+        const QString video = makeVideo(m_scratch, "pages.mp4", "-pix_fmt yuv420p");
+        VERIFY_CONTAINS(run(image + " --truth " + video).err, "the truth has 50 pages");
+        VERIFY_CONTAINS(run(image + " --within " + video).err, "an area is one for all pages");
     }
 
     void aStacksLabelsWidenWhenALaterPageNeedsIt() {

@@ -20,8 +20,8 @@ class CountingWindowTest : public QObject {
     Scratch m_scratch;
 
     static void takeTruth(WindowDriver& ui) {
-        Reference truth = readReference(":/samples/nuclei-truth.png", openImage);
-        truth.takeAsTruth(Connectivity::Corners);
+        const Reference truth =
+            truthOf(Document::read(":/samples/nuclei-truth.png", {}, openImage), Connectivity::Corners);
         ui.workbench().edit([&](Recipe& recipe) { recipe.reference = truth; });
         ui.settle();
     }
@@ -60,6 +60,11 @@ private slots:
         drag(pen, ui.view().positionOf({92, 28}).toPoint(), ui.view().positionOf({420, 356}).toPoint());
         ui.settle();
         QCOMPARE(ui.report().objects(), 60U);
+        emit ui.workbench().areaWanted(Area::Kind::Polygon);
+        ui.press({Qt::Key_Escape});
+        QCOMPARE(ui.report().objects(), 60U);
+        ui.press(QKeySequence("Ctrl+Z"));
+        QVERIFY(!ui.workbench().document().within);
         emit ui.workbench().areaWanted(Area::Kind::Polygon);
         for (const QPoint corner : {QPoint(200, 100), {300, 100}, {300, 200}, {200, 100}})
             QTest::mouseClick(&pen, Qt::LeftButton, {}, ui.view().positionOf(corner).toPoint());
