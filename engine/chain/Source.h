@@ -34,9 +34,9 @@ struct Source {
     const Image& stored() const { return coded ? coded.planes : image; }
     Subject subject(const DeviceInfo& device = {}) const { return {{image.shape(), range}, device, capture, view}; }
     bool isSame(const Source& other) const {
-        return stored().isSame(other.stored()) && codedChannel == other.codedChannel && noData.gaps.isSame(other.noData.gaps) &&
-               previous.isSame(other.previous) && measurand.channels == other.measurand.channels &&
-               measurand.pixelSize == other.measurand.pixelSize;
+        return stored().isSame(other.stored()) && codedChannel == other.codedChannel &&
+               noData.gaps.isSame(other.noData.gaps) && previous.isSame(other.previous) &&
+               measurand.channels == other.measurand.channels && measurand.pixelSize == other.measurand.pixelSize;
     }
 
     /// It is uploaded only when it is not the previous request's.
