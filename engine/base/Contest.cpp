@@ -25,9 +25,9 @@ double chanceOfWinning(std::size_t wins, std::size_t rounds) {
 }
 
 bool beats(const std::vector<double>& winner, const std::vector<double>& loser) {
-    std::vector<double> ratios;
+    std::vector<double> ratios(winner.size());
     for (std::size_t round = 0; round < winner.size(); ++round)
-        ratios.push_back(winner[round] > 0 ? loser[round] / winner[round] : 1);
+        ratios[round] = winner[round] > 0 ? loser[round] / winner[round] : 1;
     const auto wins = static_cast<std::size_t>(std::ranges::count_if(ratios, [](double ratio) { return ratio > 1; }));
     return (ratios.size() >= 3 && std::ranges::min(ratios) >= plainRatio) ||
            (median(ratios) >= leastRatio && median(loser) >= leastRatio * median(winner) &&

@@ -368,7 +368,7 @@ std::size_t Evaluation::verify() {
         if (operation.stage == Stage::Choose)
             verifyChoice(step);
         else if (operation.givesImage() && operation.hasHostVersion() &&
-                 !(m_request.reference && !m_request.reference.truth && operation.runsApart()))
+                 (!m_request.reference || m_request.reference.truth || !operation.runsApart()))
             wrong += operation.runsApart() ? differenceFromHost(step).pixels : countWrong(step);
     }
     return wrong;

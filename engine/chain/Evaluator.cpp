@@ -54,6 +54,15 @@ Content contentOf(const StepReport& done, const Content& input, Plane& output) {
     return content;
 }
 
+Chosen choiceOf(const Step& step, PlaneSamples& samples, const Request& request) {
+    Chosen chosen = request.chosen ? *request.chosen : step.operation->choose(samples, step.values);
+    if (!chosen.objection.empty() && !request.mayBeBlank)
+        throw Error(chosen.objection);
+    if (!chosen.objection.empty())
+        chosen.notices.push_back("Nothing is selected, since " + chosen.objection + '.');
+    return chosen;
+}
+
 } // namespace
 
 std::pair<Values, LaunchSource> Evaluator::selectorValues(const Chain& chain, const Subject& input) const {
@@ -325,11 +334,7 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool 
     if (operation.stage == Stage::Choose) {
         const Timed timed(m_recorder, Event::Kind::Analysis, "histogram");
         PlaneSamples samples(*m_backend, m_recorder, *input, step.values, request.stop);
-        Chosen chosen = request.chosen ? *request.chosen : operation.choose(samples, step.values);
-        if (!chosen.objection.empty() && !request.mayBeBlank)
-            throw Error(chosen.objection);
-        if (!chosen.objection.empty())
-            chosen.notices.push_back("Nothing is selected, since " + chosen.objection + '.');
+        Chosen chosen = choiceOf(step, samples, request);
         output.histogram = samples.counted();
         output.chosen = std::move(chosen.values);
         done.notices = std::move(chosen.notices);

@@ -62,7 +62,7 @@ Value parse(Regions /*domain*/, std::string_view text) {
     return parts.size() == 4 ? Value(Rect{parts[0], parts[1], parts[2], parts[3]}) : Value();
 }
 
-Value parse(Texts /*domain*/, std::string_view text) {
+Value parse(const Texts& /*domain*/, std::string_view text) {
     return std::string(text);
 }
 

@@ -36,6 +36,10 @@ void addReading(Listing& code, const Document& document) {
                  "return fail(\"cannot read page $2 of the input\");\ncv::Mat image = pages[$2 - 1];",
                  {flags, std::to_string(document.decoded.filePage)});
     }
+}
+
+void addChannel(Listing& code, const Document& document) {
+    const Channel channel = document.channel;
     const Shape& opened = document.decoded.image.shape();
     if (channel == Channel::Grey || (channel == Channel::All && colourChannels(opened) == 1)) {
         if (colourChannels(opened) > 1 && opened.depth != Depth::U8 && opened.depth != Depth::U16 &&
@@ -98,6 +102,7 @@ std::string chainCode(const Report& report, const Document& document, Language l
     }
     Listing code(language);
     addReading(code, document);
+    addChannel(code, document);
     Content input = document.source.subject();
     for (const StepReport& done : report.steps) {
         const Operation& operation = *done.step.operation;

@@ -15,9 +15,10 @@ extern "C" {
 
 namespace umatscope {
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `function` is the name that is declared.
+// NOLINTBEGIN(bugprone-macro-parentheses): `function` is the name that is declared.
 #define UMATSCOPE_IMPORT(library, function)                                                                            \
     decltype(::function)* const function = library.find<decltype(::function)>(#function)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// FFmpeg's functions. Linking its libraries would load over a hundred others at every start.
 struct Ffmpeg {

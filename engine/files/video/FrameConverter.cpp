@@ -73,7 +73,7 @@ Yuv::Matrix matrixOf(const AVFrame& frame) {
 /// The scaler rounds differently on other processors, and the frames of a file must not depend on who converts them.
 bool convertsAsTheScalerDoes(const AVFrame& frame, const Yuv::Matrix& matrix) {
     Yuv noise{Image(Yuv::planesFor(256, 64)), {256, 64, 3}, matrix};
-    std::minstd_rand dice(1);
+    std::minstd_rand dice(1); // NOLINT(bugprone-random-generator-seed): each run must come to the same verdict.
     std::ranges::generate(std::span(noise.planes.row<std::uint8_t>(0).data(), noise.planes.shape().bytes()),
                           [&] { return static_cast<std::uint8_t>(dice() >> 8); });
     const std::uint8_t* chroma = noise.planes.row<std::uint8_t>(noise.shape.height).data();

@@ -19,9 +19,10 @@ VideoStream::VideoStream(std::streambuf& bytes) : m_io(readingFrom(bytes)) {
     format->opaque = &m_complaints;
     format->io_open = [](AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) { return AVERROR(EPERM); };
     FfmpegOptions options{{"format_whitelist", containers}, {"protocol_whitelist", ""}};
-    if (const int status = ffmpeg().avformat_open_input(&format, "", nullptr, options.get()); status == AVERROR(EINVAL))
+    const int status = ffmpeg().avformat_open_input(&format, "", nullptr, options.get());
+    if (status == AVERROR(EINVAL))
         throw unsupportedForm("a playlist, or a container that holds no plain video");
-    else if (status < 0)
+    if (status < 0)
         throw Error("it is no video, or so damaged or cut short that its frames cannot be found (" +
                     ffmpegErrorText(status) + ')');
     m_format.reset(format);

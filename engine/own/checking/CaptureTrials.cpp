@@ -3,6 +3,8 @@
 #include "engine/base/ScopeExit.h"
 #include "engine/base/Text.h"
 
+#include <fmt/core.h>
+
 namespace umatscope {
 namespace {
 

@@ -144,7 +144,9 @@ Tried tryOnDevice(HelpedKernel& kernel, const Specimen& specimen, const Trying& 
         DeviceTrials trials(kernel, specimen);
         tried.varies = how.mayCompare && !trials.isRepeatable();
         const bool compares = how.mayCompare && !tried.varies;
-        if (compares && !(tried.ignored = trials.ignoredArguments()).empty())
+        if (compares)
+            tried.ignored = trials.ignoredArguments();
+        if (compares && !tried.ignored.empty())
             return {{layoutProblem(tried.ignored)}, tried.ignored};
         for (const std::optional<KernelProblem>& found :
              {trials.strayWrites(), compares ? trials.strayReads() : std::nullopt,

@@ -62,6 +62,7 @@ std::vector<LineNote> lineNotesOf(const std::vector<ProbeSite>& sites, std::span
         note.text += (note.text.empty() || text.empty() ? "" : "   ") + text;
     }
     std::vector<LineNote> notes;
+    notes.reserve(lines.size());
     for (auto& [line, note] : lines)
         notes.push_back(std::move(note));
     return notes;

@@ -176,7 +176,11 @@ public:
     }
 
 private:
-    bool take(std::string_view word) { return m_next < m_words.size() && m_words[m_next] == word && ++m_next > 0; }
+    bool take(std::string_view word) {
+        const bool isNext = m_next < m_words.size() && m_words[m_next] == word;
+        m_next += isNext ? 1 : 0;
+        return isNext;
+    }
 
     // NOLINTBEGIN(misc-no-recursion)
     double sum() {

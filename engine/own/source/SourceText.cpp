@@ -113,15 +113,44 @@ std::string underlyingType(const Tokens& tokens, std::string name) {
     return name;
 }
 
+namespace {
+
+/// How deep the lines so far have left a source.
+class Nesting {
+public:
+    int depthOf(const Tokens& words) const {
+        return m_braces + (m_brackets > 0 ? 2 : 0) + (m_hangs && words[0] != "{" ? 1 : 0) - (words[0] == "}" ? 1 : 0);
+    }
+
+    void pass(const Tokens& words) {
+        if (const std::string_view directive = words[0] == "#" && words.size() > 1 ? words[1] : "";
+            directive.starts_with("if"))
+            m_branches.emplace_back(m_braces, m_brackets);
+        else if (directive.starts_with("el") && !m_branches.empty())
+            std::tie(m_braces, m_brackets) = m_branches.back();
+        else if (directive == "endif" && !m_branches.empty())
+            m_branches.pop_back();
+        m_braces += static_cast<int>(std::ranges::count(words, "{") - std::ranges::count(words, "}"));
+        m_brackets += static_cast<int>(std::ranges::count(words, "(") - std::ranges::count(words, ")"));
+        constexpr std::array heads{"if", "for", "while", "else"};
+        m_hangs = std::ranges::count(heads, words[0]) > 0 && (words.back() == ")" || words.back() == "else");
+    }
+
+private:
+    int m_braces = 0;
+    int m_brackets = 0;
+    bool m_hangs = false;
+    /// Each branch of a condition starts at the depth of the first.
+    std::vector<std::pair<int, int>> m_branches;
+};
+
+} // namespace
+
 std::string indented(std::string_view source) {
     if (source.find("\n ") != std::string_view::npos || source.find("\n\t") != std::string_view::npos)
         return std::string(source);
     std::string text;
-    int braces = 0;
-    int brackets = 0;
-    bool hangs = false;
-    // Each branch of a condition starts at the depth of the first.
-    std::vector<std::pair<int, int>> branches;
+    Nesting nesting;
     for (std::size_t start = 0; start < source.size();) {
         const std::string_view line =
             source.substr(start, std::min(source.find('\n', start), source.size() - 1) - start + 1);
@@ -132,21 +161,9 @@ std::string indented(std::string_view source) {
             text += line;
             continue;
         }
-        const bool isDirective = words[0] == "#";
-        const int depth = braces + (brackets > 0 ? 2 : 0) + (hangs && words[0] != "{" ? 1 : 0) +
-                          (text.ends_with("\\\n") ? 1 : 0) - (words[0] == "}" ? 1 : 0);
-        text += std::string(isDirective ? 0 : 4 * std::clamp(depth, 0, 20), ' ') + std::string(line);
-        if (const std::string_view directive = isDirective && words.size() > 1 ? words[1] : "";
-            directive.starts_with("if"))
-            branches.emplace_back(braces, brackets);
-        else if (directive.starts_with("el") && !branches.empty())
-            std::tie(braces, brackets) = branches.back();
-        else if (directive == "endif" && !branches.empty())
-            branches.pop_back();
-        braces += static_cast<int>(std::ranges::count(words, "{") - std::ranges::count(words, "}"));
-        brackets += static_cast<int>(std::ranges::count(words, "(") - std::ranges::count(words, ")"));
-        constexpr std::array heads{"if", "for", "while", "else"};
-        hangs = std::ranges::count(heads, words[0]) > 0 && (words.back() == ")" || words.back() == "else");
+        const int depth = nesting.depthOf(words) + (text.ends_with("\\\n") ? 1 : 0);
+        text += std::string(words[0] == "#" ? 0 : 4 * std::clamp(depth, 0, 20), ' ') + std::string(line);
+        nesting.pass(words);
     }
     return text;
 }

@@ -126,7 +126,7 @@ cl_sampler createSampler(Arguments... arguments) {
     if (const LockedObjects objects; sampler != nullptr) {
         objects->samplers.insert(sampler);
         // A buffer that is long gone may have had this handle.
-        objects->memory.erase(static_cast<cl_mem>(static_cast<void*>(sampler)));
+        objects->memory.erase(reinterpret_cast<cl_mem>(sampler));
     }
     return sampler;
 }

@@ -113,7 +113,9 @@ cl_program buildAside(cl_command_queue queue, const std::string& source, const s
         problem =
             "it does not build:\n" +
             queriedText(driver().clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG).substr(0, longestText);
-    else if (objection && !(problem = objection(program)).empty())
+    else if (objection)
+        problem = objection(program);
+    if (status == CL_SUCCESS && objection && !problem.empty())
         status = CL_INVALID_KERNEL_ARGS;
     if (call)
         ended(*call, status, program, &device);

@@ -52,7 +52,9 @@ std::string withHeaders(cl_program program, std::span<const cl_program> headers,
             // Other parts may hold the same header, which need not have a guard of its own.
             const std::string guard =
                 "UMAT_HEADER_" + std::to_string(std::hash<std::string>()(header->second) % 1'000'000);
-            text += "// The header " + header->first + "\n#ifndef " + guard + "\n#define " + guard + '\n';
+            text += "// The header " + header->first;
+            text += "\n#ifndef " + guard;
+            text += "\n#define " + guard + '\n';
             lines.splice(lines.begin(), linesOf(std::exchange(header->second, {}) + "\n#endif"));
         }
     }

@@ -74,7 +74,7 @@ void tell(std::uint64_t number, const std::string& kernel, const std::string& pr
 
 /// Such as "a value of float" or "a __global pointer". Empty if the driver does not say.
 std::string describe(cl_kernel kernel, cl_uint index) {
-    const std::string type = queriedText(driver().clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+    std::string type = queriedText(driver().clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     const auto space = queried<cl_uint>(driver().clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
     if (type.empty() || type.starts_with("image"))
         return type;

@@ -14,7 +14,7 @@ public:
     OwnControls();
 
     /// `given` are the step's values, which can be newer than the run. Null removes the controls.
-    void display(const std::shared_ptr<const OwnRun>& run, const Values& given);
+    void display(const std::shared_ptr<const OwnRun>& run, const Values& step);
 
 signals:
     void chosen(const std::string& name, double value);
