@@ -27,7 +27,11 @@ cl::Buffer wrapHostMemory(const Device& device, std::shared_ptr<std::byte> memor
     auto owner = std::make_unique<Owner>(std::move(memory));
     cl::Buffer buffer = createBuffer(device, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, owner->get());
     const auto release = [](cl_mem, void* held) { delete static_cast<Owner*>(held); };
-    check(buffer.setDestructorCallback(release, owner.release()), "tie host memory to a buffer");
+    // Wine passes no callback on, so there the driver has to hold the memory itself.
+    if (buffer.setDestructorCallback(release, owner.get()) == CL_SUCCESS)
+        std::ignore = owner.release();
+    else
+        buffer = createBuffer(device, CL_MEM_READ_WRITE, bytes, nullptr);
     return buffer;
 }
 
