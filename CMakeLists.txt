@@ -25,6 +25,18 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
                     $<$<BOOL:${UMATSCOPE_WERROR}>:-Werror>)
 
+if(WIN32)
+  set(platform windows)
+  enable_language(RC)
+  # Windows 10, and none of its headers' macros for min and max.
+  add_compile_definitions(_WIN32_WINNT=0x0A00 _WIN32_IE=0x0A00 NOMINMAX _USE_MATH_DEFINES)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+  # As on Linux. Each thread gets that much too, of which only the part in use takes memory.
+  add_link_options(LINKER:--stack,8388608)
+else()
+  set(platform linux)
+endif()
+
 set(UMATSCOPE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 if(UMATSCOPE_SANITIZE)
   add_compile_options(-fsanitize=${UMATSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -57,7 +69,11 @@ find_package(PkgConfig REQUIRED)
 add_subdirectory(kernels)
 add_subdirectory(engine)
 add_subdirectory(gui)
-add_subdirectory(packaging)
+if(WIN32)
+  add_subdirectory(packaging/windows)
+else()
+  add_subdirectory(packaging)
+endif()
 
 if(UMATSCOPE_BUILD_TESTS)
   enable_testing()

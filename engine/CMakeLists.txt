@@ -1,4 +1,3 @@
-find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
@@ -8,9 +7,18 @@ find_package(TIFF 4.5 REQUIRED)
 find_package(GIF 5.1 REQUIRED)
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebpdemux libwebp)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate libheif>=1.12 libopenjp2>=2.5 pugixml)
+find_library(DEFLATE_LIBRARY deflate REQUIRED)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libheif>=1.12 libopenjp2>=2.5 pugixml)
 find_package(nlohmann_json 3.11 REQUIRED)
-pkg_check_modules(DWARF REQUIRED IMPORTED_TARGET libdw)
+if(WIN32)
+  # The loader is looked for at run time, since a machine without a driver has none.
+  find_path(OpenCL_INCLUDE_DIRS CL/opencl.hpp REQUIRED)
+  set(system_libraries dbghelp shlwapi strmiids ole32 oleaut32)
+else()
+  find_package(OpenCL REQUIRED)
+  pkg_check_modules(DWARF REQUIRED IMPORTED_TARGET libdw)
+  set(system_libraries OpenCL::OpenCL PkgConfig::DWARF ${CMAKE_DL_LIBS})
+endif()
 
 # Only for their headers. The libraries are loaded at the first video.
 pkg_check_modules(FFMPEG REQUIRED libavformat>=59 libavcodec libavutil libswscale)
@@ -18,17 +26,18 @@ pkg_check_modules(FFMPEG REQUIRED libavformat>=59 libavcodec libavutil libswscal
 add_subdirectory(watch/layer)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-list(FILTER sources EXCLUDE REGEX "/(watch/layer/[^/]+|Guest.cpp)$")
-add_library(umatscope_engine STATIC ${sources})
+list(FILTER sources EXCLUDE REGEX "/engine/(watch/layer|platform/[^/]+)/[^/]+$")
+file(GLOB system_sources CONFIGURE_DEPENDS platform/${platform}/*)
+list(FILTER system_sources EXCLUDE REGEX "/Guest[^/]*$")
+add_library(umatscope_engine STATIC ${sources} ${system_sources})
 umatscope_join_folders(umatscope_engine)
 target_include_directories(umatscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(umatscope_engine SYSTEM PRIVATE ${FFMPEG_INCLUDE_DIRS})
+target_include_directories(umatscope_engine SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS} PRIVATE ${FFMPEG_INCLUDE_DIRS})
 target_compile_definitions(umatscope_engine PUBLIC CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
                                                    CL_HPP_MINIMUM_OPENCL_VERSION=120)
-target_link_libraries(umatscope_engine PUBLIC umatscope_kernels OpenCL::OpenCL fmt::fmt Threads::Threads
+target_link_libraries(umatscope_engine PUBLIC umatscope_kernels fmt::fmt Threads::Threads
                                               nlohmann_json::nlohmann_json
                                        PRIVATE PkgConfig::XXHASH PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF PkgConfig::WEBP
-                                               ZLIB::ZLIB PkgConfig::CODECS PkgConfig::DWARF
-                                               ${CMAKE_DL_LIBS})
+                                               ZLIB::ZLIB PkgConfig::CODECS ${DEFLATE_LIBRARY} ${system_libraries})
 umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/core.h> <nlohmann/json.hpp> <algorithm> <chrono> <filesystem> <map>
                      <fstream> <functional> <stop_token>)

@@ -1,4 +1,5 @@
 #include "engine/own/helper/HelperMain.h"
+#include "engine/platform/System.h"
 #include "gui/cli/CommandLine.h"
 #include "gui/core/Failure.h"
 #include "gui/window/WindowCommand.h"
@@ -33,6 +34,7 @@ ExitStatus runCommandLine(const std::vector<std::string>& arguments) {
 } // namespace umatscope
 
 int main(int argc, char** argv) {
+    const std::vector<std::string> arguments = umatscope::prepareProcess(argc, argv);
     umatscope::becomeHelperIfAsked(argc, argv);
-    return static_cast<int>(umatscope::runCommandLine({argv, argv + argc}));
+    return static_cast<int>(umatscope::runCommandLine(arguments));
 }

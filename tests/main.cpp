@@ -1,4 +1,5 @@
 #include "engine/own/helper/HelperMain.h"
+#include "engine/platform/System.h"
 #include "gui/look/Theme.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
@@ -8,6 +9,7 @@
 /// umatscope-tests [SUITE [Qt Test's arguments]] runs one suite, or all of them.
 int main(int argc, char** argv) {
     using namespace umatscope;
+    prepareProcess(argc, argv);
     becomeHelperIfAsked(argc, argv);
     const test::Sandbox sandbox;
     const QApplication application(argc, argv);

@@ -13,7 +13,7 @@ namespace umatscope {
 bool SealedFormat::isMeantBy(const Path& path) const {
     std::string start(signature.size(), '\0');
     if (std::error_code ignored; is_regular_file(path, ignored))
-        std::ifstream(path).read(start.data(), std::ssize(start));
+        std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
     return start == signature || path.extension() == extension;
 }
 

@@ -11,14 +11,6 @@
 namespace umatscope {
 namespace {
 
-/// The file that a write to `path` replaces or creates, also through a link whose target is still missing.
-Path resolved(const Path& path) {
-    std::error_code status;
-    const Path target = absolute(linkTarget(path), status);
-    const Path real = weakly_canonical(target, status);
-    return status ? target : real;
-}
-
 /// Some image formats, such as FITS, begin with pages of text.
 bool isForeignData(const Path& path, std::string_view signature) {
     constexpr std::array ourExtensions{"csv", "json", "jsonl"};
@@ -36,14 +28,14 @@ bool isForeignData(const Path& path, std::string_view signature) {
 void FilePlan::reads(const Path& path, const std::string& role) {
     if (path.empty())
         return;
-    m_roles.emplace(resolved(path), role);
+    m_roles.emplace(nameToCompare(path), role);
     std::error_code missing;
     if (const auto time = last_write_time(path, missing); !missing)
         m_byTime.emplace(time, Use{path, role});
 }
 
 const std::string* FilePlan::roleOf(const Path& path) const {
-    if (const auto named = m_roles.find(resolved(path)); named != m_roles.end())
+    if (const auto named = m_roles.find(nameToCompare(path)); named != m_roles.end())
         return &named->second;
     std::error_code missing;
     const auto [first, end] = m_byTime.equal_range(last_write_time(path, missing));

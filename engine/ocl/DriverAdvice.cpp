@@ -4,6 +4,7 @@
 #include "engine/base/Text.h"
 #include "engine/ocl/PoclCache.h"
 #include "engine/platform/Process.h"
+#include "engine/platform/System.h"
 
 #include <fmt/core.h>
 
@@ -63,10 +64,8 @@ std::string driverAdvice(const DriverSurvey& survey) {
         advice.push_back(fmt::format("Passed over for want of OpenCL 1.2: {}.", join(survey.oldDevices, ", ")));
     if (survey.hasDevice || !advice.empty())
         return join(advice, " ");
-    if (survey.platforms.empty()) {
-        return "No OpenCL driver is installed. Install your GPU's driver, or PoCL to run on the CPU "
-               "(package pocl-opencl-icd on Debian and Ubuntu).";
-    }
+    if (survey.platforms.empty())
+        return std::string("No OpenCL driver is installed. ") + thisSystem.driverSource;
     return fmt::format("The OpenCL driver ({}) offers no usable device. Check that it supports your hardware, "
                        "or install PoCL to run on the CPU.",
                        join(survey.platforms, ", "));

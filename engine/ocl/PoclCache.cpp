@@ -1,5 +1,6 @@
 #include "engine/ocl/PoclCache.h"
 #include "engine/platform/Interrupts.h"
+#include "engine/platform/System.h"
 
 #include <fmt/core.h>
 
@@ -17,10 +18,7 @@ std::atomic<int> runningCalls;
 Path poclCacheFolder() {
     if (const char* folder = std::getenv("POCL_CACHE_DIR"))
         return folder;
-    if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder != '\0')
-        return Path(folder) / "pocl/kcache";
-    const char* home = std::getenv("HOME");
-    return home != nullptr ? Path(home) / ".cache/pocl/kcache" : "/tmp/pocl/kcache";
+    return usualPoclCache();
 }
 
 int removeEmptyPoclLibraries() {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <vector>
 
 namespace umatscope {
 
@@ -13,6 +14,14 @@ using Path = std::filesystem::path;
 
 /// The file that writing to `path` would replace or create: the end of its links.
 Path linkTarget(Path path);
+/// From the root of its drive or server.
+Path wholePath(const Path& path);
+/// The same after all links, as far as it exists.
+Path realPath(const Path& path);
+/// It is equal for two names that lead to one file, be that still missing. Windows ignores their case.
+Path nameToCompare(const Path& path);
+/// The files that a word of the command line stands for, on a system whose shells leave * and ? to the program.
+std::vector<Path> expandWildcards(const Path& pattern);
 
 /// The next content of a file, which takes its place in one step and keeps its permissions and the links to it. Readers
 /// see the old file or the new one, never a part. Where the file system allows, the content has no name until it is
@@ -72,7 +81,8 @@ public:
     /// False if the file cannot be used.
     explicit operator bool() const { return static_cast<bool>(m_file); }
     bool isAlone() const;
-    void leave();
+    /// Tells whether this process was the last.
+    bool leave();
 
 private:
     Handle m_file;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,8 @@ namespace umatscope {
 
 int currentProcessId();
 int currentThreadId();
+/// In UTF-8.
+std::optional<std::string> environmentText(const char* name);
 
 /// Maps a new file of zeros, whose name starts with `stem` and ends in ".spool". On failure it is null, and the name
 /// ends in ".failed". See SpoolFile for the other side.
@@ -27,13 +30,15 @@ bool startQuietThread(void* (*run)(void*), void* argument);
 /// The three run around each fork, where the system has those.
 void callAroundFork(void (*before)(), void (*inParent)(), void (*inChild)());
 
-/// What the loaded libraries say of an address. Either part can be empty.
+/// What the loaded libraries say of an address. Each part can be empty.
 struct Symbol {
-    std::string_view library;
+    /// Its file's name after "lib", such as "opencv_core.so.406". It is empty in the program itself.
+    std::string library;
+    /// It lies in the OpenCL loader or the C library.
+    bool isSystems = false;
     /// Demangled, such as "cv::UMat::copyTo(cv::_OutputArray const&) const".
     std::string function;
-    /// The outermost namespace or class of that function.
-    std::string_view scope;
+    bool isInNamespaceCv = false;
     /// The whole name of the file that holds the address, and the address as that file has it.
     std::string file;
     std::uintptr_t addressInFile = 0;

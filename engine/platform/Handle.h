@@ -20,6 +20,8 @@ public:
     ~Handle();
 
     int get() const { return m_number; }
+    /// Leaves it open for good, or to another owner.
+    int release() { return std::exchange(m_number, -1); }
     explicit operator bool() const { return m_number >= 0; }
 
 private:

@@ -21,10 +21,11 @@ public:
 
     /// In one message.
     static constexpr std::size_t mostFiles = 16;
+    static constexpr std::uint64_t mostBytes = std::uint64_t{2} << 30;
 
     /// Our end, and that for a child. Throws Error.
     static std::pair<Link, Handle> forChild();
-    static Link toParent() { return Link(Handle(childsStream)); }
+    static Link toParent();
 
     /// Tells whether the other end was still there.
     bool send(std::string_view bytes, const std::vector<int>& files = {}) const;

@@ -26,7 +26,8 @@ std::size_t sizeOf(const Handle& memory);
 /// Tells one piece of shared memory from another for as long as both are open or mapped.
 std::uint64_t identityOf(const Handle& memory);
 
-/// The other side of the file that createSpool has made in a watched process.
+/// The other side of the file that createSpool has made in a watched process. The file loses its name, and goes with
+/// the last of its two users.
 class SpoolFile {
 public:
     SpoolFile(const Path& path, std::size_t bytes);

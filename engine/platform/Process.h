@@ -21,15 +21,17 @@ struct Spawn {
     std::uint64_t blockedSignals = 0;
     /// This very executable is started, and the command's first word is only its title.
     bool isThisProgram = false;
+    /// It calls endWithParent.
+    bool isHelper = false;
 };
 
 /// How a process has ended.
 struct Ending {
     /// As a shell gives it, so 128 plus a signal.
     int status = 0;
-    /// 0 and empty, unless a signal has ended it.
-    int signal = 0;
-    std::string signalName;
+    /// Empty unless a signal or an exception has ended it. They are such as "signal 11" and "Segmentation fault".
+    std::string cause;
+    std::string causeName;
 };
 
 /// A program that we have started. It goes on if this object ends.
@@ -46,6 +48,8 @@ public:
 
 private:
     int m_id = 0;
+    /// Only Windows has one.
+    Handle m_process;
     std::optional<Ending> m_ending;
 };
 

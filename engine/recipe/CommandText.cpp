@@ -8,7 +8,7 @@
 namespace umatscope {
 namespace {
 
-std::string shellWord(const std::string& word) {
+std::string posixWord(const std::string& word) {
     const auto isPlain = [](char c) {
         return isWordCharacter(c) || std::string_view("./,+:-").find(c) != std::string_view::npos;
     };
@@ -23,7 +23,27 @@ std::string shellWord(const std::string& word) {
     return "\"$(printf '" + escaped + "')\"";
 }
 
+std::string powerShellWord(const std::string& word) {
+    // A comma makes an array, and a word with one dash is split at a dot or a colon.
+    const auto isPlain = [](char c) {
+        return isWordCharacter(c) || std::string_view("./\\+:-").find(c) != std::string_view::npos;
+    };
+    const bool isSplit =
+        word.starts_with('-') && !word.starts_with("--") && word.find_first_of(".:") != std::string::npos;
+    if (!word.empty() && !isSplit && std::ranges::all_of(word, isPlain))
+        return word;
+    // The typographic quotes end a string too.
+    std::string quoted = word;
+    for (const std::string quote : {"'", "‘", "’", "‚", "‛"})
+        quoted = replaced(quoted, quote, quote + quote);
+    return '\'' + quoted + '\'';
+}
+
 } // namespace
+
+std::string shellWord(const std::string& word, Shell shell) {
+    return shell == Shell::PowerShell ? powerShellWord(word) : posixWord(word);
+}
 
 std::vector<std::string> programOptions(const Recipe& recipe) {
     std::vector<std::string> words;
@@ -91,7 +111,8 @@ std::vector<std::string> runOptions(const Recipe& recipe, const Document& docume
 
 std::string shellLine(const std::vector<std::string>& words) {
     std::vector<std::string> line;
-    std::ranges::transform(words, std::back_inserter(line), shellWord);
+    std::ranges::transform(words, std::back_inserter(line),
+                           [](const std::string& word) { return shellWord(word, thisSystem.shell); });
     return join(line, " ");
 }
 

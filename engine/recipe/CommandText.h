@@ -1,8 +1,12 @@
 #pragma once
 
+#include "engine/platform/System.h"
 #include "engine/recipe/Recipe.h"
 
 namespace umatscope {
+
+/// Quoted if that shell would otherwise change it.
+std::string shellWord(const std::string& word, Shell shell);
 
 /// The options that decide which built-in program runs, and where: type, launch settings and device.
 std::vector<std::string> programOptions(const Recipe& recipe);

@@ -154,9 +154,11 @@ void writeRecipe(const Recipe& recipe, const Path& path) {
         json["nodata"] = recipe.noData.text();
     // A mask's name counts from the recipe's folder, so that the two can move together.
     if (const Area& area = recipe.within)
-        json["within"] = area.file().empty()
-                             ? area.text()
-                             : ("." / proximate(area.file(), absolute(path).parent_path())).generic_string();
+        json["within"] =
+            area.file().empty()
+                ? area.text()
+                : ("." / realPath(area.file()).lexically_proximate(realPath(wholePath(path).parent_path())))
+                      .generic_string();
     if (recipe.pixelSize)
         json["pixel_size"] = pixelSizeText(*recipe.pixelSize);
     saveAtomically(path, jsonText(json, 4) + '\n');

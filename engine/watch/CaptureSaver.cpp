@@ -13,7 +13,7 @@ namespace umatscope {
 
 CaptureSaver::CaptureSaver(const WatchFolder& folder, const WatchOrder& order) : m_folder(folder) {
     for (const CaptureOrder& capture : order.captures) {
-        const Path file = absolute(Path(capture.file));
+        const Path file = wholePath(capture.file);
         if (!isWritable(linkTarget(file).parent_path()))
             throw Error(fmt::format("cannot write the capture {}: {}", capture.file, systemErrorText()));
         m_awaited.emplace(m_awaited.size(), capture);

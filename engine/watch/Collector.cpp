@@ -26,8 +26,6 @@ void Collector::adoptNewSpools() {
             continue;
         m_hasSeenProcess = true;
         SpoolFile file(path, sizeof(Ring));
-        // From here on, the file goes with the last of its two users.
-        remove(path, ignored);
         if (path.extension() == ".spool" && file.memory() != nullptr)
             m_spools.push_back({std::move(file), ProcessLog(std::stoi(path.filename().string()), m_builds)});
         else

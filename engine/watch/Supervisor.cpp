@@ -4,6 +4,7 @@
 #include "engine/files/FilePlan.h"
 #include "engine/own/capture/CaptureFile.h"
 #include "engine/platform/Streams.h"
+#include "engine/platform/System.h"
 #include "engine/watch/Replacing.h"
 #include "engine/watch/Ring.h"
 #include "engine/watch/snapshot/SnapshotFile.h"
@@ -20,22 +21,23 @@ namespace {
 /// Beside the program in a build, and under lib/ once installed.
 Path findLayer() {
     const Path folder = thisProgram().parent_path();
-    const Path built = folder / "libumatscope-watch.so";
+    const Path built = folder / thisSystem.layerFile;
     const Path installed = folder.parent_path() / "lib/umatscope" / built.filename();
     if (!exists(built) && !exists(installed))
         throw Error("cannot watch, since the layer " + installed.string() + " is missing");
-    if (folder.string().find(':') != std::string::npos)
-        throw Error("cannot watch from " + folder.string() + ", since OPENCL_LAYERS cannot hold a name with a colon");
+    if (folder.string().find(thisSystem.listSeparator) != std::string::npos)
+        throw Error(fmt::format("cannot watch from {}, since OPENCL_LAYERS cannot hold a name with a {}",
+                                folder.string(), thisSystem.listSeparator == ':' ? "colon" : "semicolon"));
     return exists(built) ? built : installed;
 }
 
 /// The user's own layers stay. Ours comes last, which is nearest to the program.
 std::string layersWith(const Path& layer) {
     const char* given = std::getenv("OPENCL_LAYERS");
-    std::vector<std::string> layers = split(given != nullptr ? given : "", ':');
+    std::vector<std::string> layers = split(given != nullptr ? given : "", thisSystem.listSeparator);
     std::erase_if(layers, [&](const Path& other) { return other.filename() == layer.filename(); });
-    layers.push_back(layer.string());
-    return join(layers, ":");
+    layers.push_back(nameForLoaders(layer));
+    return join(layers, {&thisSystem.listSeparator, 1});
 }
 
 /// Python gets a copy of the hook, since it writes its caches beside it.
@@ -44,7 +46,7 @@ std::string pythonPathWithHook(const Path& layer, const WatchFolder& folder) {
     std::error_code ignored;
     copy(layer.parent_path() / "python", hook, std::filesystem::copy_options::recursive, ignored);
     const char* given = std::getenv("PYTHONPATH");
-    return hook.string() + (given != nullptr && *given != 0 ? ':' + std::string(given) : "");
+    return hook.string() + (given != nullptr && *given != 0 ? thisSystem.listSeparator + std::string(given) : "");
 }
 
 } // namespace
@@ -67,10 +69,10 @@ Supervisor::Supervisor(const WatchFolder& folder, SignalRelay& relay, const Watc
         plan.writesData(capture.file, "the capture", captureSignature);
     plan.writesData(order.snapshot.file, "the snapshot", snapshotFormat.signature);
     const bool takesSnapshot = order.snapshot.frame > 0;
-    if (takesSnapshot && !isWritable(linkTarget(absolute(Path(order.snapshot.file))).parent_path()))
+    if (takesSnapshot && !isWritable(linkTarget(wholePath(order.snapshot.file)).parent_path()))
         throw Error(fmt::format("cannot write the snapshot {}: {}", order.snapshot.file, systemErrorText()));
 
-    m_state.record = isFile ? absolute(record) : folder.temporaryRecord();
+    m_state.record = isFile ? wholePath(record) : folder.temporaryRecord();
     if (!record.empty())
         m_records.emplace_back(isFile ? m_state.record : record, false);
     if (takesSnapshot || (audience != Audience::Nobody && !isFile))
@@ -83,6 +85,7 @@ Spawn Supervisor::spawnOfProgram() const {
                                 {spoolVariable, m_folder.spools().string()},
                                 {watchFolderVariable, std::nullopt}},
                 .blockedSignals = m_relay.usuallyBlocked()};
+    spawn.environment.merge(secondWayIn(m_layer));
     spawn.environment.merge(m_captures.environment());
     const WatchOrder& order = m_state.order;
     spawn.environment[layerVariable] = m_layer.string();
@@ -197,9 +200,9 @@ void Supervisor::conclude() {
     const Ending ending = *m_program->poll();
     m_state.hasEnded = true;
     m_state.status = ending.status;
-    m_state.ending = m_collector.wasStopped() && ending.signal != 0 ? "was stopped"
-                     : ending.signal != 0 ? fmt::format("was ended by signal {} ({})", ending.signal, ending.signalName)
-                                          : fmt::format("ended with status {}", ending.status);
+    m_state.ending = !ending.cause.empty() && m_collector.wasStopped() ? "was stopped"
+                     : !ending.cause.empty() ? fmt::format("was ended by {} ({})", ending.cause, ending.causeName)
+                                             : fmt::format("ended with status {}", ending.status);
     m_state.hasLoadedLayer = m_collector.hasSeenProcess();
     for (const RecordWriter& record : m_records) {
         if (!record.failure().empty())

@@ -20,8 +20,7 @@ WatchFolder::WatchFolder(Path path)
 }
 
 WatchFolder::~WatchFolder() {
-    m_presence.leave();
-    if (std::error_code ignored; isAlone())
+    if (std::error_code ignored; m_presence.leave())
         remove_all(m_path, ignored);
 }
 

@@ -14,7 +14,7 @@ public:
         const std::vector<CameraInfo> cameras = availableCameras();
         for (const auto& [number, name] : cameras) {
             const std::string address = "camera:" + std::to_string(number);
-            m_printsJson ? printJson({{"camera", address}, {"name", name}}) : printLine(qs(address + "  " + name));
+            m_printsJson ? printJson({{"camera", address}, {"name", name}}) : printLine(qs(address) + "  " + qs(name));
         }
         if (cameras.empty())
             printError("No camera was found.");

@@ -139,10 +139,15 @@ std::unique_ptr<Command> parseCommandLine(std::vector<std::string> arguments, Co
         return std::make_unique<PrintCommand>("umatscope " UMATSCOPE_VERSION);
 
     operands.remove(0, row.words.size());
+    for (const QString& word : std::exchange(operands, {})) {
+        for (const Path& file : expandWildcards(bytesOf(word))) {
+            given.operands.emplace_back(file);
+            operands << QString::fromLatin1(file.string());
+        }
+    }
     requireOperands(row, operands);
     if (row.make == makeWatchCommand && given.program.empty())
         refuseUsage(watchUsage);
-    std::ranges::transform(operands, std::back_inserter(given.operands), bytesOf);
 
     std::unique_ptr<Command> command = row.make();
     for (const Option& option : command->options()) {

@@ -3,9 +3,11 @@
 #include "engine/check/DeviceCheck.h"
 #include "engine/ocl/SelfTest.h"
 #include "engine/platform/Error.h"
+#include "engine/platform/Process.h"
 #include "engine/recipe/ReportJson.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
+#include "gui/core/ProductProgram.h"
 
 #include <QSysInfo>
 #include <fmt/core.h>
@@ -137,7 +139,11 @@ public:
                m_shared.options();
     }
 
-    ExitStatus run() override { return (m_checks ? checkDevices : listDevices)(m_shared, m_printsJson); }
+    ExitStatus run() override {
+        if (qEnvironmentVariableIsSet(forWindowVariable))
+            endWithParent();
+        return (m_checks ? checkDevices : listDevices)(m_shared, m_printsJson);
+    }
 
 private:
     EngineOptions m_shared;

@@ -53,8 +53,7 @@ QList<Option> EngineOptions::options() {
 }
 
 Storage EngineOptions::storage() const {
-    std::error_code ignored;
-    return cacheFolder.empty() ? standardStorage() : Storage::inFolder(absolute(cacheFolder, ignored));
+    return cacheFolder.empty() ? standardStorage() : Storage::inFolder(wholePath(cacheFolder));
 }
 
 QList<Option> RecipeOptions::options(ParameterFilter filter) {

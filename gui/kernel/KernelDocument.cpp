@@ -49,8 +49,7 @@ QString watchablePath(const Path& path) {
     if (path.empty() || isBundled(path) || toPath(pathText(path)) != path)
         return {};
     // Qt's watcher and dialogs would take ".." for text, so the system resolves the folder first.
-    std::error_code ignored;
-    return pathText(weakly_canonical(absolute(path, ignored).parent_path(), ignored) / path.filename());
+    return pathText(realPath(wholePath(path).parent_path()) / path.filename());
 }
 
 } // namespace

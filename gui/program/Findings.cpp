@@ -1,6 +1,7 @@
 #include "gui/program/Findings.h"
 
 #include "engine/base/Text.h"
+#include "engine/platform/System.h"
 #include "gui/core/Format.h"
 #include "gui/program/Remedies.h"
 #include "gui/program/WatchText.h"
@@ -312,8 +313,10 @@ private:
 };
 
 QStringList causesOfSilence(const Profile& profile, std::optional<bool> hasLoadedLayer) {
-    const QString needsGpu = "OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device. For a CPU, put "
-                             "\"env OPENCV_OPENCL_DEVICE=:CPU:0\" before the command.";
+    const QString needsGpu = QString("OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device. For a "
+                                     "CPU, put \"%1\" before the command.")
+                                 .arg(thisSystem.shell == Shell::PowerShell ? "$env:OPENCV_OPENCL_DEVICE=':CPU:0';"
+                                                                            : "env OPENCV_OPENCL_DEVICE=:CPU:0");
     if (profile.whyOpenClIsUnused() == "not-built-in")
         return {"The program made no OpenCL call, since its OpenCV was built without OpenCL.",
                 "The opencv-python wheel has it, and so has Debian's package."};

@@ -97,7 +97,7 @@ WatchOrder Watch::orderCapturing(std::size_t launch, const Path& file) const {
     });
     WatchOrder order = m_state.order;
     order.snapshot = {};
-    order.captures = {{wanted.facts->name, static_cast<std::uint64_t>(earlier) + 1, absolute(file).string()}};
+    order.captures = {{wanted.facts->name, static_cast<std::uint64_t>(earlier) + 1, wholePath(file).string()}};
     return order;
 }
 

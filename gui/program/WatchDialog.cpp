@@ -1,5 +1,6 @@
 #include "gui/program/WatchDialog.h"
 
+#include "engine/platform/System.h"
 #include "gui/core/Format.h"
 #include "gui/look/Label.h"
 #include "gui/look/WidgetMakers.h"
@@ -25,7 +26,7 @@ WatchDialog::WatchDialog(const WatchOrder& suggestion, QWidget* parent)
                                   "For Python. The program's results stay the same.", suggestion.repeatsOnMat)) {
     setWindowTitle("Watch a program");
     m_command->setAccessibleName("Command");
-    m_command->setPlaceholderText("python3 app.py");
+    m_command->setPlaceholderText(QString(thisSystem.python) + " app.py");
     m_command->setMinimumWidth(60 * fontMetrics().horizontalAdvance('x'));
     m_folder->setAccessibleName("Folder");
     m_folder->setText(suggestion.workingFolder.empty() ? QDir::currentPath() : pathText(suggestion.workingFolder));

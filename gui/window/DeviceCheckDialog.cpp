@@ -1,6 +1,6 @@
 #include "gui/window/DeviceCheckDialog.h"
 
-#include "engine/platform/Process.h"
+#include "engine/platform/Children.h"
 #include "gui/core/ProductProgram.h"
 #include "gui/look/WidgetMakers.h"
 
@@ -44,8 +44,11 @@ DeviceCheckDialog::DeviceCheckDialog(QWidget* window) : QDialog(window) {
         if (end == QProcess::NormalExit)
             state->setText(status == 0 ? "Every device has passed." : "The check has failed.");
     });
-    m_process.setChildProcessModifier(endWithParent);
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(forWindowVariable, "1");
+    m_process.setProcessEnvironment(environment);
     m_process.start(productProgram(), {"devices", "--check"});
+    treatAsHelper(static_cast<int>(m_process.processId()));
 }
 
 DeviceCheckDialog::~DeviceCheckDialog() {

@@ -44,12 +44,12 @@ QString shortcutsHtml(const QMainWindow& window) {
     return "<table cellspacing=0 cellpadding=3>" + rows + "</table>";
 }
 
-QString aboutMarkdown() {
+QString aboutHtml() {
     QFile credits(":/samples/CREDITS.md");
-    return "# UMatScope " UMATSCOPE_VERSION
-           "\n\nThresholds images on an OpenCL device, and shows what each run cost and why. "
-           "It is free software under the MIT licence.\n\n#" +
-           QString(credits.open(QIODevice::ReadOnly) ? credits.readAll() : "");
+    return "<h1>UMatScope " UMATSCOPE_VERSION
+           "</h1><p>Thresholds images on an OpenCL device, and shows what each run cost "
+           "and why. It is free software under the MIT licence.</p><h2>Sample images</h2>" +
+           Qt::convertFromPlainText(credits.open(QIODevice::ReadOnly) ? credits.readAll() : "", Qt::WhiteSpaceNormal);
 }
 
 QTextBrowser* openPage(QWidget* window, const QString& title) {
@@ -79,7 +79,7 @@ void addHelpActions(QMenu* menu, QMainWindow* window) {
         dialog->show();
         dialog->raise();
     });
-    menu->addAction("&About", window, [window] { openPage(window, "About UMatScope")->setMarkdown(aboutMarkdown()); });
+    menu->addAction("&About", window, [window] { openPage(window, "About UMatScope")->setHtml(aboutHtml()); });
 }
 
 } // namespace umatscope

@@ -1,6 +1,7 @@
 #include "gui/window/WindowCommand.h"
 
 #include "engine/own/capture/CaptureFile.h"
+#include "engine/platform/System.h"
 #include "gui/cache/CacheComparison.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
@@ -65,8 +66,7 @@ public:
 
     ExitStatus run() override {
         const std::unique_ptr<QTemporaryDir> coldCaches = m_startsCold ? emptyCachesFor(m_shared) : nullptr;
-        if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
-            qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        if (!mayHaveDisplay()) {
             printError(QString("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. ") + headlessHint);
             return ExitStatus::Failure;
         }

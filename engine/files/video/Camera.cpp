@@ -21,6 +21,8 @@ FfmpegPointer<AVFormatContext> openCameraInput(int number) {
         throw Error("FFmpeg here is built without cameras");
     // The filter holds each generated frame back until its time has come.
     const std::string address = generated != nullptr ? generated + std::string(",realtime") : cameraAddress(number);
+    if (address.empty())
+        throw Error(cameraFailureText(number, AVERROR(ENOENT)));
     AVFormatContext* input = owned(ffmpeg().avformat_alloc_context()).release();
     input->flags |= AVFMT_FLAG_NONBLOCK;
     if (const int status = ffmpeg().avformat_open_input(&input, address.c_str(), driver, nullptr); status < 0)

@@ -14,7 +14,7 @@ constexpr double patienceSeconds = 120;
 Spawn helperSpawn(std::vector<std::string> command, std::map<int, int> streams) {
     const bool isAlone = command.empty();
     command.insert(command.end(), {isAlone ? "umatscope" : thisProgram().string(), std::string(helperFlag)});
-    return {.command = command, .streams = std::move(streams), .isThisProgram = isAlone};
+    return {.command = command, .streams = std::move(streams), .isThisProgram = isAlone, .isHelper = true};
 }
 
 } // namespace
@@ -26,7 +26,7 @@ HelperProcess::HelperProcess(const std::vector<std::string>& wrapper, std::pair<
 
 std::string HelperProcess::causeOfDeath() {
     const Ending& ending = m_process.kill();
-    return ending.signal != 0 ? ending.signalName : "exit status " + std::to_string(ending.status);
+    return !ending.cause.empty() ? ending.causeName : "exit status " + std::to_string(ending.status);
 }
 
 ErrorDetails HelperProcess::giveUp(ErrorDetails details) {

@@ -78,6 +78,26 @@ Path linkTarget(Path path) {
     return path;
 }
 
+Path wholePath(const Path& path) {
+    std::error_code status;
+    const Path whole = absolute(path, status);
+    return status ? path : whole;
+}
+
+Path realPath(const Path& path) {
+    std::error_code status;
+    const Path real = weakly_canonical(wholePath(path), status);
+    return status ? wholePath(path) : real;
+}
+
+Path nameToCompare(const Path& path) {
+    return realPath(linkTarget(path));
+}
+
+std::vector<Path> expandWildcards(const Path& pattern) {
+    return {pattern};
+}
+
 GrowingFile::GrowingFile(const Path& path)
     : m_file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {}
 
@@ -107,9 +127,10 @@ bool Presence::isAlone() const {
     return fcntl(m_file.get(), F_OFD_GETLK, &wanted) == 0 && wanted.l_type == F_UNLCK;
 }
 
-void Presence::leave() {
+bool Presence::leave() {
     FileLock none{.l_type = F_UNLCK};
     fcntl(m_file.get(), F_OFD_SETLK, &none);
+    return isAlone();
 }
 
 bool isWritable(const Path& path) {

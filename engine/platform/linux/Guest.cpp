@@ -44,6 +44,11 @@ int currentThreadId() {
     return gettid();
 }
 
+std::optional<std::string> environmentText(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
 void* createSpool(const std::string& stem, std::size_t bytes) {
     std::string path = stem + "-XXXXXX";
     const int file = mkostemp(path.data(), O_CLOEXEC);
@@ -92,7 +97,11 @@ Symbol symbolAt(std::uintptr_t address) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (dladdr1(reinterpret_cast<void*>(address), &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0)
         return {};
-    Symbol symbol{info.dli_fname != nullptr ? info.dli_fname : ""};
+    Symbol symbol;
+    if (const std::string_view whole = module->l_name, name = whole.substr(whole.rfind('/') + 1);
+        name.starts_with("lib"))
+        symbol.library = name.substr(3);
+    symbol.isSystems = symbol.library.starts_with("OpenCL") || symbol.library.starts_with("c.so");
     // The program itself has no name there.
     if (const std::unique_ptr<char, void (*)(void*)> file(
             realpath(*module->l_name != 0 ? module->l_name : "/proc/self/exe", nullptr), std::free);
@@ -105,11 +114,8 @@ Symbol symbolAt(std::uintptr_t address) {
         abi::__cxa_demangle(info.dli_sname, nullptr, nullptr, nullptr), std::free);
     symbol.function = demangled ? demangled.get() : info.dli_sname;
     // A nested name starts with "_ZN", a "K" for const, and the length of its first part.
-    if (const std::string_view mangled = info.dli_sname; mangled.starts_with("_ZN")) {
-        char* first = nullptr;
-        const std::size_t length = std::strtoul(info.dli_sname + (mangled.starts_with("_ZNK") ? 4 : 3), &first, 10);
-        symbol.scope = std::string_view(first).substr(0, length);
-    }
+    const std::string_view mangled = info.dli_sname;
+    symbol.isInNamespaceCv = mangled.starts_with("_ZN2cv") || mangled.starts_with("_ZNK2cv");
     return symbol;
 }
 

@@ -10,8 +10,6 @@
 namespace umatscope {
 namespace {
 
-constexpr std::uint64_t maxMessageBytes = std::uint64_t{2} << 30;
-
 struct alignas(cmsghdr) Control {
     std::array<char, CMSG_SPACE(Link::mostFiles * sizeof(int))> bytes{};
 };
@@ -32,6 +30,10 @@ std::pair<Link, Handle> Link::forChild() {
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw Error("cannot connect two processes: " + systemErrorText());
     return {Link(Handle(ends[0])), Handle(ends[1])};
+}
+
+Link Link::toParent() {
+    return Link(Handle(childsStream));
 }
 
 bool Link::send(std::string_view bytes, const std::vector<int>& files) const {
@@ -83,7 +85,7 @@ std::optional<Link::Message> Link::receive() const {
             received.files.emplace_back(number);
         }
     }
-    if (length > maxMessageBytes)
+    if (length > mostBytes)
         return std::nullopt;
     received.bytes.resize(length);
     for (std::size_t have = 0; have < length;) {

@@ -110,7 +110,9 @@ std::uint64_t identityOf(const Handle& memory) {
 }
 
 SpoolFile::SpoolFile(const Path& path, std::size_t bytes)
-    : m_file(open(path.c_str(), O_RDWR | O_CLOEXEC)), m_memory(map(m_file.get(), bytes, Access::Write, MAP_SHARED)) {}
+    : m_file(open(path.c_str(), O_RDWR | O_CLOEXEC)), m_memory(map(m_file.get(), bytes, Access::Write, MAP_SHARED)) {
+    unlink(path.c_str());
+}
 
 bool SpoolFile::hasMakerEnded() const {
     return flock(m_file.get(), LOCK_EX | LOCK_NB) == 0;

@@ -41,7 +41,8 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts) {
 constexpr const char* ownExecutable = "/proc/self/exe";
 
 Ending endingOf(int status) {
-    return WIFSIGNALED(status) ? Ending{128 + WTERMSIG(status), WTERMSIG(status), strsignal(WTERMSIG(status))}
+    return WIFSIGNALED(status) ? Ending{128 + WTERMSIG(status), "signal " + std::to_string(WTERMSIG(status)),
+                                        strsignal(WTERMSIG(status))}
                                : Ending{WEXITSTATUS(status)};
 }
 

@@ -4,6 +4,7 @@
 #include "engine/platform/Guest.h"
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/Pictures.h"
+#include "engine/watch/layer/Reporter.h"
 #include "engine/watch/layer/Sources.h"
 #include "engine/watch/layer/ThreadClock.h"
 
@@ -18,7 +19,7 @@ namespace umatscope {
 namespace {
 
 std::string pathFor(std::string_view prefix, int place) {
-    return std::getenv(spoolVariable) + std::string(prefix) + std::to_string(place);
+    return spoolFolder() + std::string(prefix) + std::to_string(place);
 }
 
 /// Waits for a while only, since the queue may be waiting for something that this very thread is yet to do.

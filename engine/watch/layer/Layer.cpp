@@ -61,7 +61,7 @@ extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_
     std::memcpy(&driver(), below, *ourEntries * sizeof(void*));
     table = driver();
     *ourTable = &table;
-    if (std::getenv(spoolVariable) == nullptr)
+    if (spoolFolder().empty())
         return CL_SUCCESS;
     for (const auto hook : {hookQueues, hookPrograms, hookKernels, hookMemory, hookTransfers})
         hook(table);

@@ -3,6 +3,7 @@
 #include "engine/platform/Guest.h"
 #include "engine/watch/layer/Caller.h"
 #include "engine/watch/layer/Objects.h"
+#include "engine/watch/layer/Reporter.h"
 #include "engine/watch/snapshot/Snapshot.h"
 
 #include <atomic>
@@ -47,9 +48,9 @@ bool reservePictureBytes(std::uint64_t bytes) {
 }
 
 void leavePicture(double atMs, std::string_view ending, std::string_view bytes) {
-    const std::string name = std::getenv(spoolVariable) + std::string(picturesFolder) +
-                             std::to_string(currentProcessId()) + '-' + std::to_string(currentThread()) + '-' +
-                             std::to_string(std::llround(1000 * atMs)) + '-' + std::to_string(++pictureCount);
+    const std::string name = spoolFolder() + std::string(picturesFolder) + std::to_string(currentProcessId()) + '-' +
+                             std::to_string(currentThread()) + '-' + std::to_string(std::llround(1000 * atMs)) + '-' +
+                             std::to_string(++pictureCount);
     if (claimFile(name))
         fillClaim(name, name + std::string(ending), bytes);
 }

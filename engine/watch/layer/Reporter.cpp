@@ -11,6 +11,11 @@ Reporter*& currentReporter() {
 
 } // namespace
 
+const std::string& spoolFolder() {
+    static const auto* const folder = new std::string(environmentText(spoolVariable).value_or(""));
+    return *folder;
+}
+
 Reporter& Reporter::instance() {
     return *currentReporter();
 }
@@ -21,9 +26,9 @@ void Reporter::startAfresh() {
 
 void Reporter::open() {
     std::call_once(m_opened, [this] {
-        if (const char* folder = std::getenv(spoolVariable))
-            m_ring = static_cast<Ring*>(
-                createSpool(std::string(folder) + '/' + std::to_string(currentProcessId()), sizeof(Ring)));
+        if (!spoolFolder().empty())
+            m_ring =
+                static_cast<Ring*>(createSpool(spoolFolder() + '/' + std::to_string(currentProcessId()), sizeof(Ring)));
     });
 }
 

@@ -7,6 +7,9 @@
 
 namespace umatscope {
 
+/// Where this process leaves its files for the watch. It is empty if nobody watches.
+const std::string& spoolFolder();
+
 /// Writes this process's messages to a spool of its own. If that cannot be made, the process runs unwatched.
 class Reporter {
 public:

@@ -26,12 +26,11 @@ std::string withoutParameters(const std::string& name) {
 Place lookUp(std::uintptr_t address) {
     // The call itself lies before the return address, which may already belong to the next function.
     const Symbol symbol = symbolAt(address - 1);
-    const auto isIn = [&](std::string_view library) { return symbol.library.find(library) != std::string_view::npos; };
-    if (symbol.scope == "cv")
+    if (symbol.isInNamespaceCv)
         return {true, withoutParameters(symbol.function)};
-    return {isIn("libopencv_"),
+    return {symbol.library.starts_with("opencv_"),
             {},
-            isIn("libumatscope-watch") || isIn("libOpenCL") || isIn("/libc.so") || symbol.file.empty(),
+            symbol.library.starts_with("umatscope-watch") || symbol.isSystems || symbol.file.empty(),
             {symbol.file, symbol.addressInFile}};
 }
 

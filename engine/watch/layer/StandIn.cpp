@@ -33,7 +33,8 @@ struct Twins {
     std::mutex mutex;
     std::atomic<double> nextLookMs = 0;
     std::atomic<bool> hasHadAny = false;
-    std::filesystem::file_time_type written;
+    /// The file that `wanted` was read from. Its time would be too coarse on Windows to tell a change.
+    std::string orders;
     std::vector<Replacement> wanted;
     std::unordered_map<cl_program, Twin> all;
 };
@@ -50,19 +51,18 @@ void followOrders() {
     if (nowMs() < state.nextLookMs)
         return;
     const std::lock_guard lock(state.mutex);
-    const std::string path = std::getenv(spoolVariable) + std::string(replacementsFile);
-    std::error_code missing;
-    if (const auto written = std::filesystem::last_write_time(path, missing);
-        !missing && std::exchange(state.written, written) != written) {
-        std::ostringstream bytes;
-        bytes << std::ifstream(path, std::ios::binary).rdbuf();
+    std::ostringstream bytes;
+    bytes << std::ifstream(std::filesystem::path(spoolFolder() + std::string(replacementsFile)), std::ios::binary)
+                 .rdbuf();
+    if (!bytes.view().empty() && bytes.view() != state.orders) {
+        state.orders = bytes.view();
         try {
             std::vector<Replacement> wanted;
             ByteReader(bytes.view())(wanted);
             state.wanted = std::move(wanted);
             state.hasHadAny = true;
         } catch (const Error&) {
-            state.written = {};
+            state.orders.clear();
         }
     }
     state.nextLookMs = nowMs() + 50;

@@ -19,10 +19,16 @@ QStringList themeNames() {
     return {"system", "light", "dark"};
 }
 
+/// Qt heeds the variable only on Linux.
+QString ourFolder(QStandardPaths::StandardLocation location, const char* variable) {
+    const QString given = qEnvironmentVariable(variable);
+    return (QDir::isAbsolutePath(given) ? given : QStandardPaths::writableLocation(location)) + "/umatscope";
+}
+
 } // namespace
 
 QString Settings::standardPath() {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/umatscope/settings.json";
+    return ourFolder(QStandardPaths::GenericConfigLocation, "XDG_CONFIG_HOME") + "/settings.json";
 }
 
 Settings::Settings(QString path) : m_path(std::move(path)) {
@@ -69,18 +75,16 @@ void Settings::addRecent(const QString& file) {
     recentFiles.removeAll(file);
     recentFiles.prepend(file);
     recentFiles = recentFiles.mid(0, maxRecentFiles);
-    std::error_code ignored;
-    lastFolder = pathText(weakly_canonical(toPath(file).parent_path(), ignored));
+    lastFolder = pathText(realPath(toPath(file).parent_path()));
 }
 
 Storage standardStorage() {
-    const auto under = [](QStandardPaths::StandardLocation location) {
-        return Storage::inFolder(QDir(QStandardPaths::writableLocation(location)).filesystemAbsolutePath() /
-                                 "umatscope");
+    const auto under = [](QStandardPaths::StandardLocation location, const char* variable) {
+        return Storage::inFolder(QDir(ourFolder(location, variable)).filesystemAbsolutePath());
     };
     // Programs can be compiled again, but tuning results must survive a cleaned cache folder.
-    return {under(QStandardPaths::GenericCacheLocation).programFolder,
-            under(QStandardPaths::GenericDataLocation).tuningFile};
+    return {under(QStandardPaths::GenericCacheLocation, "XDG_CACHE_HOME").programFolder,
+            under(QStandardPaths::GenericDataLocation, "XDG_DATA_HOME").tuningFile};
 }
 
 } // namespace umatscope

@@ -1,10 +1,12 @@
 #include "gui/image/files/BatchJob.h"
 
 #include "engine/files/ImageWriter.h"
+#include "engine/platform/Children.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"
 #include "gui/core/files/Files.h"
+#include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -80,13 +82,13 @@ BatchJob::BatchJob(const Recipe& recipe, JobOrder order, int steps, const Path& 
 
 BatchJob::~BatchJob() {
     m_process.disconnect(this);
-    m_process.terminate();
+    askToEnd(static_cast<int>(m_process.processId()));
     m_process.waitForFinished();
 }
 
 void BatchJob::cancel() {
     m_isCancelled = true;
-    m_process.terminate();
+    askToEnd(static_cast<int>(m_process.processId()));
 }
 
 /// A row comes only once its result is saved.
@@ -96,7 +98,7 @@ void BatchJob::takeRows() {
         const QJsonObject row = QJsonDocument::fromJson(m_process.readLine()).object();
         const QString input = row["input"].toString();
         if (const QJsonArray notices = row["notices"].toArray(); !notices.isEmpty() && m_noticed++ == 0)
-            m_firstNotice = input.section('/', -1) + ": " + notices.first().toString();
+            m_firstNotice = QDir::fromNativeSeparators(input).section('/', -1) + ": " + notices.first().toString();
         m_saved += std::exchange(m_lastSaved, input) != input ? 1 : 0;
     }
     // The user has agreed to replace it, and it describes results that are gone.
@@ -123,7 +125,7 @@ void BatchJob::takeMessages() {
         }
     }
     if (!activity.isEmpty())
-        emit progressed(std::max(0, m_begun - 1), activity.section('/', -1));
+        emit progressed(std::max(0, m_begun - 1), QDir::fromNativeSeparators(activity).section('/', -1));
 }
 
 void BatchJob::finish() {

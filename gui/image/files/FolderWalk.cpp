@@ -10,8 +10,9 @@ std::shared_ptr<const FolderWalk::Listing> FolderWalk::list(const Path& folder, 
     Listing listing{folder, last_write_time(folder, status)};
     if (known && !status && known->folder == folder && known->changed == listing.changed)
         return known;
-    // A change within the same tick of the file system's clock would go unnoticed, so a fresh time is not trusted.
-    if (std::chrono::file_clock::now() - listing.changed < std::chrono::milliseconds(50))
+    // A change within the same tick of the file system's clock, which can be as long as that, would go unnoticed, so a
+    // fresh time is not trusted.
+    if (std::chrono::file_clock::now() - listing.changed < std::chrono::seconds(2))
         listing.changed = {};
     listing.names = imagesOrSamplesIn(folder);
     return std::make_shared<const Listing>(std::move(listing));

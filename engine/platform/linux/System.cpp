@@ -1,0 +1,49 @@
+#include "engine/platform/System.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+namespace umatscope {
+namespace {
+
+bool isSet(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && *value != 0;
+}
+
+} // namespace
+
+const SystemHabits thisSystem{
+    .programSuffix = "",
+    .layerFile = "libumatscope-watch.so",
+    .listSeparator = ':',
+    .shell = Shell::Posix,
+    .python = "python3",
+    .driverSource =
+        "Install your GPU's driver, or PoCL to run on the CPU (package pocl-opencl-icd on Debian and Ubuntu)."};
+
+std::vector<std::string> prepareProcess(int count, char** arguments) {
+    return {arguments, arguments + count};
+}
+
+bool mayHaveDisplay() {
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, isSet);
+}
+
+Path usualPoclCache() {
+    if (isSet("XDG_CACHE_HOME"))
+        return Path(std::getenv("XDG_CACHE_HOME")) / "pocl/kcache";
+    const char* home = std::getenv("HOME");
+    return home != nullptr ? Path(home) / ".cache/pocl/kcache" : "/tmp/pocl/kcache";
+}
+
+std::string nameForLoaders(const Path& library) {
+    return library;
+}
+
+std::map<std::string, std::optional<std::string>> secondWayIn(const Path& /*layer*/) {
+    return {};
+}
+
+} // namespace umatscope
