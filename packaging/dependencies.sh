@@ -14,6 +14,10 @@ readonly -a test_packages=(
     libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev python3-opencv ffmpeg pocl-opencl-icd
     python3-skimage xvfb xauth xdotool git dpkg-dev file patchelf xz-utils desktop-file-utils appstream mandoc
 )
+readonly -a windows_packages=(
+    g++-mingw-w64-x86-64-posix qt6-base-dev-tools dpkg-dev make meson nasm nsis zip
+)
+readonly -a windows_test_packages=(wine wine64 pocl-opencl-icd xvfb xauth xdotool ffmpeg unzip)
 
 # A registered driver can offer no device. Without clinfo, the registration is all there is to go by.
 has_opencl_device() {
