@@ -83,7 +83,7 @@ ExitStatus checkDevices(const EngineOptions& shared, bool asJson) {
         throw Error("the check needs an OpenCL device. " + list.advice);
     if (!asJson) {
         printLine(
-            QString("UMatScope " UMATSCOPE_VERSION " on %1, Linux %2, %3")
+            QString("UMatScope " UMATSCOPE_VERSION " on %1, kernel %2, %3")
                 .arg(QSysInfo::prettyProductName(), QSysInfo::kernelVersion(), QSysInfo::currentCpuArchitecture()));
         if (!list.advice.empty())
             printLine(qs(list.advice));

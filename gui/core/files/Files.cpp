@@ -11,6 +11,7 @@
 #include <QDir>
 #include <QFileInfo>
 #include <QResource>
+#include <QSysInfo>
 #include <cstring>
 
 namespace umatscope {
@@ -19,7 +20,7 @@ namespace {
 constexpr ExtraDecoder bmp{Format::Bmp, readBmp};
 
 QByteArray bundledBytes(const Path& path) {
-    return QResource(pathText(path)).uncompressedData();
+    return QResource(qs(path.generic_string())).uncompressedData();
 }
 
 } // namespace
@@ -46,8 +47,12 @@ ImageSource openImage(const std::string& name, const QByteArray& bytes) {
 }
 
 Path localPath(const QUrl& url) {
-    return url.isLocalFile() ? QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString()
-                             : "";
+    // Qt deals with drives and servers. The name stays encoded meanwhile, since it need not be UTF-8.
+    QUrl encoded = url;
+    encoded.setPath(url.path(QUrl::FullyEncoded), QUrl::DecodedMode);
+    if (url.host() == "localhost" || url.host().compare(QSysInfo::machineHostName(), Qt::CaseInsensitive) == 0)
+        encoded.setHost({});
+    return QByteArray::fromPercentEncoding(encoded.toLocalFile().toUtf8()).toStdString();
 }
 
 Path lastingName(const Path& path) {
