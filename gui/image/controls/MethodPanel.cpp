@@ -1,5 +1,6 @@
 #include "gui/image/controls/MethodPanel.h"
 
+#include "engine/image/Channel.h"
 #include "gui/core/Format.h"
 #include "gui/look/WidgetMakers.h"
 
@@ -22,6 +23,7 @@ MethodPanel::MethodPanel(Workbench& workbench)
     layout()->setContentsMargins({});
     layout()->setSpacing(4);
     connect(&workbench, &Workbench::recipeChanged, this, &MethodPanel::refresh);
+    connect(&workbench, &Workbench::documentChanged, this, &MethodPanel::refresh);
     refresh();
 }
 
@@ -52,8 +54,11 @@ void MethodPanel::refresh() {
     const auto method =
         std::ranges::find_if(m_methods, [this](const Method& each) { return each.isIn(m_workbench.recipe()); });
     const bool isOwn = !m_workbench.chain().selector().operation->hasHostVersion() || method == m_methods.end();
-    for (qsizetype index = 0; index < m_actions.size(); ++index)
+    const bool hasColour = colourChannels(m_workbench.document().decoded.image.shape()) == 3;
+    for (qsizetype index = 0; index < m_actions.size(); ++index) {
         m_actions[index]->setChecked(!isOwn && index == method - m_methods.begin());
+        m_actions[index]->setEnabled(hasColour || !m_methods[index].operation->needsColour());
+    }
     const QString title = isOwn ? "Method" : qs(method->choice.title);
     constexpr int mostWidth = 130;
     m_button->setText(

@@ -168,6 +168,10 @@ private slots:
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "cv2.inRange(hsv, (169, 122, 125), (179, 255, 255))");
         ui.chooseMethod("Otsu");
         QCOMPARE(ui.workbench().document().channel, Channel::Grey);
+
+        ui.open(defaultSample);
+        ui.chooseMethod("Colour");
+        QVERIFY(!ui.workbench().chain().selector().operation->needsColour() && ui.matchesHost());
     }
 
     void aRecipeComesBack() {
