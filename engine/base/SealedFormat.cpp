@@ -17,10 +17,12 @@ bool SealedFormat::isMeantBy(const Path& path) const {
     return start == signature || path.extension() == extension;
 }
 
+std::string SealedFormat::headFor(std::string_view body) const {
+    return std::string(signature) + ByteWriter()(version, XXH3_64bits(body.data(), body.size()), body.size()).bytes();
+}
+
 void SealedFormat::save(const Path& path, std::string_view body) const {
-    saveAtomically(path, [&](std::ostream& out) {
-        out << signature << ByteWriter()(version, XXH3_64bits(body.data(), body.size()), body.size()).bytes() << body;
-    });
+    saveAtomically(path, [&](std::ostream& out) { out << headFor(body) << body; });
 }
 
 std::string SealedFormat::read(const Path& path, std::uint64_t mostBytes, const std::string& whyTooLong) {

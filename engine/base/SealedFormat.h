@@ -15,6 +15,8 @@ struct SealedFormat {
 
     /// Whether a file starts with the signature, or has the extension.
     bool isMeantBy(const Path& path) const;
+    /// What stands before that body in a file.
+    std::string headFor(std::string_view body) const;
     void save(const Path& path, std::string_view body) const;
     /// Both throw Error with the cause alone. `whyTooLong` follows the size of a file of more than `mostBytes`.
     static std::string read(const Path& path, std::uint64_t mostBytes, const std::string& whyTooLong);

@@ -7,7 +7,7 @@
 
 namespace umatscope {
 
-// The table of objects as a file. docs/chain.md describes its columns.
+// The table of objects as a file. docs/objects.md describes its columns.
 
 /// A table that has frames of a video among its rows `hasTimes`.
 std::string objectHeading(const Chain& chain, bool hasTimes);

@@ -6,7 +6,7 @@
 
 namespace umatscope {
 
-/// One entry of the disk cache. docs/stored-files.md describes its bytes.
+/// One entry of the disk cache. tests/data/stored/README.md describes its bytes.
 struct StoredProgram {
     ProgramKey key;
     std::string kernel;

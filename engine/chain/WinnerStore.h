@@ -22,7 +22,7 @@ struct WinnerKey {
     auto operator<=>(const WinnerKey&) const = default;
 };
 
-/// The tuner's winners, in one file that docs/stored-files.md describes.
+/// The tuner's winners, in one file that tests/data/stored/README.md describes.
 /// A change rereads the file under a lock, so that processes never lose each other's results.
 class WinnerStore {
 public:

@@ -7,8 +7,8 @@
 
 namespace umatscope {
 
-/// Remembers which devices and drivers have passed their self-test, in a file each. docs/stored-files.md describes it.
-/// Whatever goes wrong with one only means that the test runs again.
+/// Remembers which devices and drivers have passed their self-test, in a file each. tests/data/stored/README.md
+/// describes it. Whatever goes wrong with one only means that the test runs again.
 class CheckedDevices {
 public:
     explicit CheckedDevices(Path folder) : m_folder(std::move(folder)) {}

@@ -63,6 +63,17 @@ private slots:
         }
     }
 
+    void mutatedAreasAndStoredFilesAreRefusedOrSound() {
+        Dice dice(5);
+        const auto bodyOf = [](const char* name) { return contentOf(dataPath(name)).mid(28).toStdString(); };
+        for (const std::string& seed : {std::string("ellipse:4,3,2.5,1e1"), std::string("polygon:0,0,8,1,-3,6.5,9e9,2"),
+                                        bodyOf("stored/v1/frame.umssnapshot"), bodyOf("stored/v2/sampled.umscapture"),
+                                        contentOf(dataPath("stored/v1/record.jsonl")).toStdString()}) {
+            for (int round = 0; round < (seed.size() < 100 ? 3000 : 200); ++round)
+                QCOMPARE(errorOf([&] { exerciseParsers(mutated(seed, dice)); }), "nothing thrown");
+        }
+    }
+
     void noChangedEntryIsAccepted() {
         Dice dice(2);
         const std::string entry =

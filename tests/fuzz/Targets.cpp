@@ -4,14 +4,19 @@
 #include "engine/files/Exif.h"
 #include "engine/files/SampleCoding.h"
 #include "engine/files/pnm/Pnm.h"
-
 #include "engine/files/tiff/ImageJ.h"
 #include "engine/files/tiff/Ome.h"
 #include "engine/files/tiff/TiffMetadata.h"
+#include "engine/own/capture/CaptureFile.h"
 #include "engine/own/checking/OclgrindLog.h"
 #include "engine/own/probing/BareSource.h"
 #include "engine/own/probing/Instrumented.h"
 #include "engine/own/source/BuildLog.h"
+#include "engine/recipe/Area.h"
+#include "engine/watch/profile/Profile.h"
+#include "engine/watch/record/RecordParser.h"
+#include "engine/watch/snapshot/SnapshotFile.h"
+
 #include <cmath>
 #include <sstream>
 
@@ -98,6 +103,43 @@ void exerciseKernelText(std::string_view bytes) {
                 "a probe only adds text");
 }
 
+void exerciseRecord(std::string_view bytes) {
+    RecordParser parser;
+    Profile profile;
+    std::uint64_t events = 0;
+    const auto receive = [&](const Event& event) {
+        profile.add(event, 0);
+        ++events;
+    };
+    parser.feed(bytes, receive);
+    parser.finish(receive);
+    profile.finish();
+    require(profile.callCount() <= events && events <= parser.lines(), "no call is invented");
+}
+
+// No change would pass the checksum, so the bytes are taken as the body and sealed here.
+void exerciseSnapshot(std::string_view body) {
+    const Snapshot snapshot = decodeSnapshot(snapshotFormat.headFor(body).append(body));
+    for (const CallPicture& picture : snapshot.pictures)
+        require(imageOf(picture).shape().bytes() == picture.samples.size(), "a picture has its samples");
+    exerciseRecord(snapshot.record);
+}
+
+void exerciseCapture(std::string_view body) {
+    const Capture capture = decodeCapture(SealedFormat{captureSignature, "", 2}.headFor(body).append(body));
+    for (const Capture::Passed& argument : capture.arguments)
+        require(argument.kind != Capture::Passed::Kind::Memory || argument.number < capture.buffers.size(),
+                "an argument's buffer exists");
+}
+
+void exerciseArea(std::string_view bytes) {
+    const std::optional<Area> area = Area::parse(std::string(bytes));
+    if (!area || area->kind() == Area::Kind::File)
+        return;
+    require(Area::parse(area->text()).value_or(Area()).numbers() == area->numbers(), "an area survives as text");
+    require(area->addOutside({}, {9, 7}).shape() == Shape{9, 7}, "an area has the image's size");
+}
+
 bool accepts(void (*exercise)(std::string_view), std::string_view bytes) {
     try {
         exercise(bytes);
@@ -112,8 +154,9 @@ bool accepts(void (*exercise)(std::string_view), std::string_view bytes) {
 bool exerciseParsers(std::string_view bytes) {
     const int orientation = exifOrientation(bytes);
     require(orientation >= 1 && orientation <= 8, "an orientation is 1 to 8");
-    accepts(exerciseSamples, bytes);
-    accepts(exerciseKernelText, bytes);
+    for (const auto exercise :
+         {exerciseSamples, exerciseKernelText, exerciseRecord, exerciseSnapshot, exerciseCapture, exerciseArea})
+        accepts(exercise, bytes);
     exerciseDescriptions(bytes);
     const bool isPnm = bytes.size() >= 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6';
     return accepts(isPnm ? exercisePnm : exerciseEntry, bytes);

@@ -5,9 +5,9 @@
 namespace umatscope::test {
 
 /// Feeds the bytes to every parser of our own: PGM/PPM, TIFF sample unpacking, Exif, the descriptions of
-/// ImageJ, OME and GDAL, and cache entries.
-/// A parser may refuse them. Throws std::logic_error if one accepts them and then breaks a promise.
-/// Tells whether the PGM/PPM or the cache entry parser accepted them.
+/// ImageJ, OME and GDAL, cache entries, kernel sources, Oclgrind's log, records, areas, and the bodies of snapshots and
+/// captures. A parser may refuse them. Throws std::logic_error if one accepts them and then breaks a promise. Tells
+/// whether the PGM/PPM or the cache entry parser accepted them.
 bool exerciseParsers(std::string_view bytes);
 
 } // namespace umatscope::test

@@ -31,7 +31,7 @@ struct ImageForm {
     bool operator==(const ImageForm&) const = default;
 };
 
-/// One launch of someone's program, with all that it read and wrote. docs/stored-files.md describes its file.
+/// One launch of someone's program, with all that it read and wrote. tests/data/stored/README.md describes its file.
 struct Capture {
     /// Of all buffers together.
     static constexpr std::uint64_t mostBytes = std::uint64_t{512} << 20;

@@ -27,7 +27,7 @@ struct CallPicture {
     }
 };
 
-/// One frame of a watched program with its pictures. docs/stored-files.md describes its file.
+/// One frame of a watched program with its pictures. tests/data/stored/README.md describes its file.
 struct Snapshot {
     /// What each process may keep of pictures, and so what a snapshot can hold of them.
     static constexpr std::uint64_t mostBytes = std::uint64_t{512} << 20;

@@ -20,15 +20,18 @@ Shape shapeOf(const CallPicture& picture) {
 
 } // namespace
 
+Snapshot decodeSnapshot(std::string_view bytes) {
+    Snapshot snapshot;
+    ByteReader reader(snapshotFormat.bodyOf(bytes));
+    reader(snapshot);
+    std::ranges::for_each(snapshot.pictures, shapeOf);
+    return snapshot;
+}
+
 Snapshot readSnapshot(const Path& path) {
     try {
-        const std::string bytes = SealedFormat::read(path, 2 * Snapshot::mostBytes,
-                                                     "a snapshot's pictures may have " + byteText(Snapshot::mostBytes));
-        Snapshot snapshot;
-        ByteReader reader(snapshotFormat.bodyOf(bytes));
-        reader(snapshot);
-        std::ranges::for_each(snapshot.pictures, shapeOf);
-        return snapshot;
+        return decodeSnapshot(SealedFormat::read(path, 2 * Snapshot::mostBytes,
+                                                 "a snapshot's pictures may have " + byteText(Snapshot::mostBytes)));
     } catch (const Error& error) {
         throw Error(fmt::format("cannot open the snapshot {}: {}", path.string(), error.what()));
     }

@@ -12,6 +12,9 @@ inline constexpr SealedFormat snapshotFormat{"UMSSNAP\n", ".umssnapshot", 1,
 /// Throws Error, naming the file and the cause.
 Snapshot readSnapshot(const Path& path);
 
+/// The same for a file's bytes, with the cause alone.
+Snapshot decodeSnapshot(std::string_view bytes);
+
 /// A copy of its pixels, with blue and red where our images have them. Throws Error if the fields disagree.
 Image imageOf(const CallPicture& picture);
 

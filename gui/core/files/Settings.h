@@ -7,7 +7,7 @@ namespace umatscope {
 
 enum class Theme : std::uint8_t { System, Light, Dark };
 
-/// What the window remembers between starts. docs/stored-files.md describes the file.
+/// What the window remembers between starts. tests/data/stored/README.md describes the file.
 class Settings {
 public:
     static QString standardPath();
