@@ -1,6 +1,5 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test Widgets)
 
-find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(TIFF REQUIRED)
 
@@ -8,9 +7,8 @@ find_package(TIFF REQUIRED)
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
 find_library(OPENCV_CORE opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
-find_library(OPENCV_IMGCODECS opencv_imgcodecs REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*.h)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp support/*.h support/${platform}/*.cpp)
 add_library(umatscope_support STATIC ${sources})
 umatscope_join_folders(umatscope_support)
 target_include_directories(umatscope_support SYSTEM PUBLIC ${OPENCV_INCLUDE_DIR})
@@ -18,6 +16,12 @@ target_link_libraries(umatscope_support PUBLIC umatscope_gui Qt6::Test TIFF::TIF
 umatscope_precompile(umatscope_support <QtWidgets> <QTest> <CL/opencl.hpp> <opencv2/imgproc.hpp> <random> <thread>)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS *Test.cpp)
+if(WIN32)
+  # It looks into Linux's loader.
+  list(FILTER suites EXCLUDE REGEX /DevicesTest)
+else()
+  list(FILTER suites EXCLUDE REGEX /tests/windows/)
+endif()
 add_executable(umatscope-tests main.cpp released/Observation.cpp ${suites})
 umatscope_join_folders(umatscope-tests)
 set_target_properties(umatscope-tests PROPERTIES AUTOMOC ON)
@@ -25,10 +29,47 @@ set_target_properties(umatscope-tests PROPERTIES AUTOMOC ON)
 target_compile_options(umatscope-tests PRIVATE -O0)
 umatscope_precompile(umatscope-tests <QtWidgets> <QTest> <CL/opencl.hpp> <opencv2/imgproc.hpp> <random> <thread>)
 
+add_executable(umatscope-watched watched/Watched.cpp watched/PlainOpenCl.cpp watched/${platform}/Child.cpp)
+target_include_directories(umatscope-watched PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(umatscope-watched SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR} ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(umatscope-watched PRIVATE CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+target_compile_options(umatscope-watched PRIVATE -fno-sanitize=all -g)
+target_link_options(umatscope-watched PRIVATE -fno-sanitize=all)
+target_link_libraries(umatscope-watched PRIVATE ${OPENCV_IMGPROC} ${OPENCV_CORE} Threads::Threads)
+
+add_subdirectory(fuzz)
+target_link_libraries(umatscope-tests PRIVATE umatscope_fuzz_targets)
+if(UMATSCOPE_SANITIZE)
+  # Sanitizers reserve terabytes of addresses and hold on to freed memory, which two tests have to allow for.
+  target_compile_definitions(umatscope-tests PRIVATE UMATSCOPE_SANITIZED)
+endif()
+
+target_link_libraries(umatscope-tests PRIVATE umatscope_support)
+add_dependencies(umatscope-tests umatscope umatscope-watched)
+
+# The programs look for their data beside their own folder, which also holds in a bundle.
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/test-data SYMBOLIC)
+
+if(WIN32)
+  # tests/windows/run starts the suites. Wine's DbgHelp reads DWARF up to version 4.
+  target_compile_options(umatscope-watched PRIVATE -gdwarf-4)
+  set(loader ${PROJECT_SOURCE_DIR}/engine/platform/windows)
+  target_sources(umatscope-watched PRIVATE ${loader}/OpenClFunctions.cpp watched/windows/Loader.cpp)
+  target_compile_definitions(umatscope-watched PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_sources(umatscope-tests PRIVATE $<TARGET_OBJECTS:umatscope_resources>)
+  add_executable(env windows/Env.cpp)
+  target_link_libraries(env PRIVATE umatscope_engine)
+  return()
+endif()
+
+find_package(OpenCL REQUIRED)
+target_link_libraries(umatscope-watched PRIVATE OpenCL::OpenCL)
+
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
 add_executable(umatscope-bench ${sources})
 umatscope_join_folders(umatscope-bench)
-
+target_link_libraries(umatscope-bench PRIVATE umatscope_support)
+add_dependencies(umatscope-bench umatscope umatscope-watched)
 if(UMATSCOPE_PCH)
   target_precompile_headers(umatscope-bench REUSE_FROM umatscope_support)
 endif()
@@ -44,31 +85,9 @@ target_compile_options(umatscope-real-fork PRIVATE -fno-sanitize=all)
 target_link_options(umatscope-real-fork PRIVATE -fno-sanitize=all)
 add_dependencies(umatscope-tests umatscope-faults umatscope-real-fork)
 
-add_executable(umatscope-watched watched/Watched.cpp watched/PlainOpenCl.cpp)
-target_include_directories(umatscope-watched PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(umatscope-watched SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
-target_compile_definitions(umatscope-watched PRIVATE CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
-target_compile_options(umatscope-watched PRIVATE -fno-sanitize=all -g)
-target_link_options(umatscope-watched PRIVATE -fno-sanitize=all)
-target_link_libraries(umatscope-watched PRIVATE ${OPENCV_IMGPROC} ${OPENCV_CORE} OpenCL::OpenCL Threads::Threads)
-
-add_subdirectory(fuzz)
-target_link_libraries(umatscope-tests PRIVATE umatscope_fuzz_targets)
-if(UMATSCOPE_SANITIZE)
-  # Sanitizers reserve terabytes of addresses and hold on to freed memory, which two tests have to allow for.
-  target_compile_definitions(umatscope-tests PRIVATE UMATSCOPE_SANITIZED)
-endif()
-
-foreach(program umatscope-tests umatscope-bench)
-  target_link_libraries(${program} PRIVATE umatscope_support)
-  add_dependencies(${program} umatscope umatscope-watched)
-endforeach()
-
+find_library(OPENCV_IMGCODECS opencv_imgcodecs REQUIRED)
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/opencv-command.txt
      CONTENT "${CMAKE_CXX_COMPILER}\n-isystem\n${OPENCV_INCLUDE_DIR}\n${OPENCV_IMGCODECS}\n${OPENCV_IMGPROC}\n${OPENCV_CORE}\n")
-
-# The programs look for their data beside their own folder, which also holds in a bundle.
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/test-data SYMBOLIC)
 
 # All suites of one run share a driver cache, which starts empty.
 set(driver_cache ${PROJECT_BINARY_DIR}/test-driver-cache)
@@ -102,6 +121,10 @@ if(NOT UMATSCOPE_SANITIZE)
   endif()
   foreach(check IN LISTS packaging_checks)
     add_test(NAME Packaging.${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/check ${check} ${PROJECT_BINARY_DIR})
+  endforeach()
+  add_test(NAME Packaging.manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/manual ${PROJECT_BINARY_DIR})
+  set_tests_properties(Packaging.manual PROPERTIES FIXTURES_REQUIRED driver_cache)
+  foreach(check IN LISTS packaging_checks ITEMS manual)
     # Two Xvfb servers that start together can pick the same display.
     set_tests_properties(Packaging.${check} PROPERTIES TIMEOUT 900 RESOURCE_LOCK display COST 200)
   endforeach()

@@ -60,7 +60,7 @@ struct RateListener final : BatchListener {
         last = Timings::byKind(row.report.trace);
         return {};
     }
-    void fail(const Path& /*input*/, const Error& error) override { throw error; }
+    void fail(const Path& /*input*/, const Error& error) override { throw Error(error.what()); }
     bool wantsShares() const override { return false; }
     void reach(const Place& /*place*/) override {}
     void hearKernels(const Report& /*report*/) override {}

@@ -1,13 +1,11 @@
 #include "engine/chain/WinnerStore.h"
 #include "gui/core/Format.h"
 #include "gui/kernel/DraftStore.h"
+#include "tests/support/Native.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QScopeGuard>
-#include <sys/resource.h>
-
-#include <csignal>
 
 namespace umatscope::test {
 
@@ -96,12 +94,7 @@ private slots:
         const Settings settings(scratch.write("settings.json", before));
         QString error;
         {
-            rlimit usual{};
-            getrlimit(RLIMIT_FSIZE, &usual);
-            const rlimit full{10, usual.rlim_max};
-            std::signal(SIGXFSZ, SIG_IGN);
-            setrlimit(RLIMIT_FSIZE, &full);
-            const auto restore = qScopeGuard([&] { setrlimit(RLIMIT_FSIZE, &usual); });
+            const auto limit = limitFileSize(10);
             error = errorOf([&] { settings.save(); });
         }
         VERIFY_CONTAINS(error, "settings.json: File too large");

@@ -1,6 +1,7 @@
 #include "tests/support/Cli.h"
 
 #include "engine/platform/Error.h"
+#include "engine/platform/System.h"
 #include "tests/support/Fixtures.h"
 
 #include <QCoreApplication>
@@ -31,7 +32,7 @@ QJsonValue Finished::at(const QString& path, int row) const {
 }
 
 QString umatscopePath() {
-    return QCoreApplication::applicationDirPath() + "/umatscope";
+    return QCoreApplication::applicationDirPath() + "/umatscope" + thisSystem.programSuffix;
 }
 
 void start(QProcess& process, const QString& program, const QStringList& arguments, const QStringList& environment) {

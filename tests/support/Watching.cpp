@@ -6,12 +6,14 @@
 
 #include <fstream>
 
+#include "engine/platform/System.h"
+
 namespace umatscope::test {
 
 QStringList watchedCommand(const QStringList& arguments) {
     static const bool isGpu = (openClDevice().getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
     return QStringList{"env", isGpu ? "OPENCV_OPENCL_DEVICE=:GPU:0" : "OPENCV_OPENCL_DEVICE=:CPU:0",
-                       QCoreApplication::applicationDirPath() + "/umatscope-watched"} +
+                       QCoreApplication::applicationDirPath() + "/umatscope-watched" + thisSystem.programSuffix} +
            arguments;
 }
 

@@ -1,13 +1,13 @@
 // An ordinary OpenCV program, for the tests and the benchmark to watch. Its first argument says what it does.
 
+#include "tests/watched/Child.h"
 #include "tests/watched/PlainOpenCl.h"
 
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <iostream>
 #include <map>
@@ -84,14 +84,7 @@ void shortThreads() {
 void withChildren() {
     // The first is forked before OpenCL starts, and leaves as Python's workers do.
     for (const bool execs : {false, true}) {
-        const pid_t child = fork();
-        if (child == 0 && execs)
-            execl("/proc/self/exe", "watched", "sample", nullptr);
-        if (child == 0) {
-            sample();
-            _exit(0);
-        }
-        waitpid(child, nullptr, 0);
+        sampleInChild(execs ? nullptr : +[] { sample(); });
         sample();
     }
 }
@@ -147,7 +140,7 @@ void timeFrames() {
 
 /// Runs until a file of that name exists, and then makes another.
 void until(const std::string& name) {
-    while (access(name.c_str(), F_OK) != 0) {
+    while (!std::filesystem::exists(name)) {
         sample();
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }

@@ -2,6 +2,7 @@
 #include "gui/core/ProductProgram.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Native.h"
 #include "tests/support/Suite.h"
 #include "tests/support/TiffMaker.h"
 
@@ -119,7 +120,7 @@ private slots:
         process.setReadChannel(QProcess::StandardError);
         while (!process.readAll().contains("2.tif, page"))
             QVERIFY(process.waitForReadyRead());
-        kill(static_cast<pid_t>(process.processId()), SIGTERM);
+        sendSignal(process, SIGTERM);
         const Finished stopped = finish(process);
         VERIFY_CONTAINS(stopped.err, "1 of 3 images done");
         QVERIFY(stopped.out.contains("out/1.tif") && !stopped.out.contains("2.tif"));

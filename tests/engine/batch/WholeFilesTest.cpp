@@ -4,6 +4,7 @@
 #include "gui/core/ProductProgram.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Native.h"
 #include "tests/support/Suite.h"
 #include "tests/support/TiffMaker.h"
 #include <QDir>
@@ -11,7 +12,6 @@
 #include <QProcess>
 #include <QTest>
 #include <csignal>
-#include <unistd.h>
 
 namespace umatscope::test {
 
@@ -169,7 +169,7 @@ private slots:
         start(process, umatscopePath(), arguments, {QString(progressVariable) + "=1"});
         process.setReadChannel(QProcess::StandardError);
         QVERIFY(process.waitForReadyRead());
-        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        sendSignal(process, SIGINT);
         finish(process);
         QCOMPARE(contentOf(output), "old");
         QCOMPARE(QDir(m_scratch.path()).entryList({"old*"}).size(), 1);

@@ -34,7 +34,7 @@ private slots:
                  {"14:s", 41, [](int x, int) { return x; }},
                  {"18:x < 3 ? s : -1", 41, [](int x, int) { return x < 3 ? 2 * x + 4 : -1; }},
                  {"21:s", 41, [](int x, int) { return x < 3 ? 2.0 * x : NAN; }},
-                 {"20:v", 82, [](int x, int) { return x < 6 ? 1.0 * (x / 2) * (1 + x % 2) : NAN; }},
+                 {"20:v", 82, [](int x, int) { return x < 6 ? std::floor(x / 2.0) * (1 + x % 2) : NAN; }},
                  {"3:v", 41, [](int x, int) { return x < 3 ? 1.0 * x : NAN; }}}) {
             const Finished done = probe(what);
             QVERIFY2(done.status == 0, qPrintable(what + done.err));

@@ -125,7 +125,7 @@ private slots:
         QCOMPARE(runUmatscopeAfter(prepare, {"run", "--device", "host", "-o", "out"}).status, 0);
         std::set<std::string> names;
         for (const auto& entry : std::filesystem::directory_iterator(toPath(scratch.path("out"))))
-            names.insert(entry.path().filename());
+            names.insert(entry.path().filename().string());
         QCOMPARE(names, (std::set<std::string>{":d.png", ".png.png", "gr\366\337e.png"}));
 
         WindowDriver ui(scratch);

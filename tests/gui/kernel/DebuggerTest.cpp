@@ -6,6 +6,7 @@
 #include "tests/support/Watching.h"
 #include "tests/support/WindowDriver.h"
 
+#include <QAbstractButton>
 #include <QListWidget>
 #include <QTableView>
 

@@ -2,12 +2,12 @@
 #include "gui/kernel/CodeEditor.h"
 #include "kernels/Sources.h"
 #include "tests/support/Cli.h"
+#include "tests/support/Native.h"
 #include "tests/support/OpenCv.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QtWidgets>
-#include <dlfcn.h>
 
 namespace umatscope::test {
 
@@ -252,9 +252,7 @@ private slots:
 
     void theExamplesAndOpenCvsKernelRun() {
         // OpenCV's source is taken from the installed library, where it stands as a C string.
-        Dl_info library{};
-        QVERIFY(dladdr(reinterpret_cast<void*>(&cv::adaptiveThreshold), &library) != 0);
-        const QByteArray bytes = contentOf(library.dli_fname);
+        const QByteArray bytes = contentOf(fileOfImgproc());
         const QByteArray openCv(bytes.constData() + bytes.lastIndexOf('\0', bytes.indexOf("__kernel void threshold(")) +
                                 1);
         const QString file = m_files.save("odd.tif", randomImage({333, 41, 1, Depth::U16}));

@@ -171,7 +171,8 @@ private slots:
         click(window, "Stop");
         click(window, "Kill");
         complete(window);
-        QCOMPARE(window.watch()->state().status, 128 + SIGKILL);
+        constexpr int killSignal = 9;
+        QCOMPARE(window.watch()->state().status, 128 + killSignal);
     }
 
     void aClosedWindowLeavesTheProgramRunning() {
