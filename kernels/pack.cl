@@ -8,6 +8,13 @@ typedef VECTOR(T1, 16) Samples;
 
 uint bits_of(Samples samples, int compares, T1 thresh)
 {
+    if (sizeof(T1) == 1 && !compares) {
+        // A GPU would compare bytes one by one. The sum sets the top bit of each that is not zero, four at once.
+        const union { Samples samples; uint4 words; } bytes = {samples};
+        const uint4 tops = (((bytes.words & 0x7f7f7f7fu) + 0x7f7f7f7fu) | bytes.words) & 0x80808080u;
+        const uint4 fours = tops * 0x00204081u >> 28;
+        return fours.x | fours.y << 4 | fours.z << 8 | fours.w << 12;
+    }
     const char16 hits = convert_char16(compares ? samples > (Samples)(thresh) : samples != (Samples)(0));
     // The product gathers one bit of each byte in the highest byte.
     const uint4 nibbles = (as_uint4(hits) & 0x08040201u) * 0x01010101u >> 24;
