@@ -45,12 +45,17 @@ public:
         run.endReport();
 
         if (result != nullptr && mayLeavePixels(plan) && holdsFilling(*run.result, GuardedBuffer::pattern)) {
-            constexpr std::uint8_t otherFilling = 0x7a;
-            result->memory.wipe(otherFilling);
-            reset();
-            launch();
-            found.unwrittenPixels =
-                countUnwritten(*run.result, GuardedBuffer::pattern, result->download(), otherFilling);
+            std::vector<FilledResult> runs{{*run.result, GuardedBuffer::pattern}};
+            for (const std::uint8_t filling : {0x7a, 0x3c, 0xd1}) {
+                result->memory.wipe(filling);
+                reset();
+                launch();
+                runs.push_back({result->download(), filling});
+                found.unwrittenPixels = countUnwritten(runs);
+                // A kernel whose result is noise meets two fillings by chance, in one of 65536 bytes.
+                if (found.unwrittenPixels == 0 || found.unwrittenPixels > 4 + run.result->shape().samples() / 4096)
+                    break;
+            }
         }
         m_whole = found.unwrittenPixels == 0 ? std::optional(plan) : std::nullopt;
         if (run.job.wantsMedian)

@@ -1,6 +1,6 @@
 #include "engine/own/helper/Unwritten.h"
 
-#include <cstring>
+#include <algorithm>
 #include <string_view>
 
 namespace umatscope {
@@ -15,11 +15,14 @@ bool holdsFilling(const Image& result, std::uint8_t filling) {
     return false;
 }
 
-std::size_t countUnwritten(const Image& first, std::uint8_t firstFilling, const Image& second,
-                           std::uint8_t secondFilling) {
+std::size_t countUnwritten(const std::vector<FilledResult>& runs) {
+    const Image& first = runs.front().result;
     const std::size_t bytes = sampleBytes(first.depth());
-    const auto isFilling = [bytes](const std::byte* sample, std::uint8_t filling) {
-        return std::all_of(sample, sample + bytes, [filling](std::byte byte) { return byte == std::byte{filling}; });
+    const auto isFilling = [&](int y, std::size_t at) {
+        return std::ranges::all_of(runs, [&](const FilledResult& run) {
+            const std::byte* sample = run.result.rowData(y) + at;
+            return std::all_of(sample, sample + bytes, [&](std::byte byte) { return byte == std::byte{run.filling}; });
+        });
     };
     const std::size_t pixelBytes = first.shape().pixelBytes();
     const std::size_t rowBytes = first.shape().rowBytes();
@@ -28,8 +31,7 @@ std::size_t countUnwritten(const Image& first, std::uint8_t firstFilling, const 
         for (std::size_t pixel = 0; pixel < rowBytes; pixel += pixelBytes) {
             bool skipped = false;
             for (std::size_t at = pixel; at < pixel + pixelBytes; at += bytes)
-                skipped = skipped || (isFilling(first.rowData(y) + at, firstFilling) &&
-                                      isFilling(second.rowData(y) + at, secondFilling));
+                skipped = skipped || isFilling(y, at);
             unwritten += skipped ? 1 : 0;
         }
     }

@@ -241,6 +241,9 @@ private slots:
             run(kernelWith("", "out[x] = in; if (x + y == 0) { printf(\"last words\\n\"); dst[-1] = 0; }")).err,
             "1 byte before the start of dst\nThe kernel printed:\nlast words");
         QCOMPARE(run(kernelWith("", "if (y > 0) out[x] = in;")).at("unwritten_pixels"), 101);
+        // A result that equals two fillings, as noise does by chance, is written all the same.
+        QCOMPARE(run(kernelWith("", "out[x] = x + y > 0 ? in : out[x] == 0x7a ? 0x7a : 0x85;")).at("unwritten_pixels"),
+                 0);
     }
 
     void aDiskHitIsBoundToo() {
