@@ -35,6 +35,9 @@ inline constexpr std::string_view picturesFolder = "/../pictures/";
 /// The file beside the spools that lists the Replacements in force. It can change while the program runs.
 inline constexpr std::string_view replacementsFile = "/../replacements";
 
+/// Tells a replacement's builds and launches from the program's own.
+inline constexpr std::string_view replacementOption = "-D UMATSCOPE_REPLACEMENT";
+
 /// A text to build in place of each program that holds a certain kernel.
 struct Replacement {
     /// Counts those of one watch, from 1.

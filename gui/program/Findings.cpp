@@ -248,7 +248,7 @@ private:
                      .arg(qs(line.function), qs(byteText(line.roundTrips.bytes / line.roundTrips.count / 2)),
                           back.number > 0 && back.file == line.file ? QString("line %1").arg(back.number)
                                                                     : qs(back.function)),
-                 "Make that change on the device: bitwise_and with a mask that is uploaded once, or setTo on a part."});
+                 "Make that change on the device: bitwise_and or bitwise_or with a mask that is uploaded once."});
         if (line.inputMappings && m_frames.all.size() > 1 &&
             m_frames.share(line.inputMappings.ms) > leastShareOfMappings * m_frames.steadyMs())
             m_found.append({RoundTrip, &line, line.inputMappings,

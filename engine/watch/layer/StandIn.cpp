@@ -170,6 +170,7 @@ void attempt(Twin& twin, const Replacement& wanted, cl_command_queue queue, cl_p
     std::string options;
     for (const std::string& option : optionsFor(wanted, twin.originalOptions))
         options += option + ' ';
+    options += replacementOption;
     std::string problem;
     if (cl_program built = buildAside(
             queue, wanted.source, options,

@@ -169,7 +169,9 @@ void Profile::addLaunch(Thread& thread, const Event& launch, double buildMs) {
     const std::string_view before = std::exchange(options->second, launch.facts->options);
     if (buildMs + launch.driverMs <= 0)
         return;
-    if (isFirst || line.calls == 1) {
+    // The program cannot help it that its kernel was replaced.
+    if (isFirst || line.calls == 1 ||
+        (buildMs > 0 && options->second.find(replacementOption) != std::string_view::npos)) {
         line.firstBuilds.add(open.index, buildMs + launch.driverMs);
     } else if (buildMs > 0) {
         line.rebuilds.add(open.index, buildMs + launch.driverMs);

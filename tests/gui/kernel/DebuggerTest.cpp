@@ -143,6 +143,7 @@ private slots:
         ui.click("Restore the original");
         waitUntil([&] { return printed.count("now") == 3; });
         QCOMPARE(printed.simplified(), "now 1.5 now -4.5 now 1.5");
+        QCOMPARE(std::ranges::count(program.inspection()->findings(), Finding::Kind::Recompile, &Finding::kind), 0);
     }
 };
 
