@@ -49,8 +49,11 @@ TourPanel::TourPanel()
     setBackgroundRole(QPalette::Base);
     auto* layout = makePageLayout(this);
     layout->setContentsMargins(10, 6, 10, 8);
-    layout->addLayout(makeRow(
-        {m_title, nullptr, m_back, m_next, makeButton("End tour", "Help offers it again.", [this] { hide(); })}));
+    layout->addLayout(
+        makeRow({m_title, nullptr, m_back, m_next, makeButton("End tour", "Help offers it again.", [this] {
+                     hide();
+                     emit ended();
+                 })}));
     layout->addWidget(m_text);
     hide();
 }

@@ -19,6 +19,7 @@ signals:
     /// A step is about the control with this accessible name, and about the sheet or workspace with this title, or
     /// none.
     void pointsAt(const QString& control, const QString& place);
+    void ended();
 
 private:
     void goTo(int step);

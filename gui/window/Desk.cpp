@@ -48,6 +48,8 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
     canvas->setBackgroundRole(QPalette::Dark);
     canvas->layout()->setContentsMargins(0, 0, 0, spacing::gap);
     m_picture = stacked({canvas, stack, m_sheet}, canvas);
+    for (const auto& [part, share] : {std::pair<QWidget*, int>{canvas, 3}, {m_sheet, 4}})
+        qobject_cast<QBoxLayout*>(m_picture->layout())->setStretchFactor(part, share);
     m_tuner = new TunerPanel(models.tuning);
     m_race = new RacePanel(m_workbench);
     m_middle = stacked({m_tour, m_messages}, nullptr);
@@ -71,6 +73,7 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
     arrange();
 
     connect(m_sheet, &Sheet::turned, this, &Desk::arrange);
+    connect(m_tour, &TourPanel::ended, this, [this] { m_sheet->open(Sheet::Page::None); });
     connect(stack, &StackBar::left, this, &Desk::focusSelectedStep);
     connect(stack, &StackBar::curveWanted, this, &Desk::curveWanted);
     connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);

@@ -133,12 +133,13 @@ void FileActions::stepThroughPages(int step) {
 
 void FileActions::chooseImage() {
     const QString patterns = (imageNamePatterns() + videoNamePatterns()).join(' ');
-    const QString path = QFileDialog::getOpenFileName(
-        m_window, "Open", m_settings.lastFolder,
-        "Images and videos (" + patterns +
-            ");;Watched programs (*.jsonl *.umssnapshot);;Captured launches (*.umscapture);;All files (*)");
+    const QString path =
+        QFileDialog::getOpenFileName(m_window, "Open", m_settings.lastFolder,
+                                     "Images and videos (" + patterns +
+                                         ");;Watched programs (*.jsonl *.umssnapshot);;Captured launches "
+                                         "(*.umscapture);;Kernels (*.cl);;Recipes (*.json);;All files (*)");
     if (!path.isEmpty())
-        open(toPath(path));
+        emit chosen(toPath(path));
 }
 
 void FileActions::chooseResultName() {

@@ -31,6 +31,10 @@ public:
     Saver& saver() { return m_saver; }
     const FolderWalk& folder() const { return m_folder; }
 
+signals:
+    /// In the dialog for opening.
+    void chosen(const umatscope::Path& path);
+
 private:
     void chooseImage();
     void fillRecent(QMenu* menu);

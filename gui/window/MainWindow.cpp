@@ -45,8 +45,9 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     buildWorkspaces();
     buildMenus();
 
-    const auto say = [status](const QString& text) { status->showMessage("  " + text, 4000); };
+    const auto say = [status](const QString& text) { status->showMessage("  " + text, 8000); };
     connect(&m_workbench.messages(), &Messages::confirmed, status, say);
+    connect(&m_files, &FileActions::chosen, this, &MainWindow::openAnyKind);
     connect(&m_desk->program(), &ProgramPanel::said, status, say);
     connect(&m_desk->program(), &ProgramPanel::captured, this, &MainWindow::open);
     connect(&m_desk->program(), &ProgramPanel::titleChanged, this, &MainWindow::showTitle);
@@ -291,8 +292,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
         event->acceptProposedAction();
 }
 
-void MainWindow::dropEvent(QDropEvent* event) {
-    if (const Path path = droppedFile(*event->mimeData()); pathText(path).endsWith(".cl", Qt::CaseInsensitive)) {
+void MainWindow::openAnyKind(const Path& path) {
+    if (pathText(path).endsWith(".cl", Qt::CaseInsensitive)) {
         m_desk->open(Workspace::Kernel);
         m_models.kernel.open(path);
     } else if (pathText(path).endsWith(".json", Qt::CaseInsensitive)) {
@@ -300,6 +301,10 @@ void MainWindow::dropEvent(QDropEvent* event) {
     } else {
         open(path);
     }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    openAnyKind(droppedFile(*event->mimeData()));
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }

@@ -33,6 +33,8 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    /// Also a kernel or a recipe, for the open image.
+    void openAnyKind(const Path& path);
     void buildWorkspaces();
     void buildMenus();
     void fillViewMenu(QMenu* view);

@@ -56,7 +56,9 @@ void Sheet::open(Page page) {
     m_heading->setVisible(page != Page::Objects);
     if (page != Page::None) {
         m_pages->setCurrentIndex(static_cast<int>(page) - 1);
-        setFixedHeight(page == Page::Objects ? 190 : 330);
+        // It gives way to a video's bar and to messages, since the window must not outgrow a small screen.
+        setMinimumHeight(page == Page::Objects ? 130 : 190);
+        setMaximumHeight(page == Page::Objects ? 190 : 330);
     }
     emit turned();
 }

@@ -143,6 +143,7 @@ private slots:
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(defaultSample);
+        ui.workbench().messages().notify("A notice takes room too.");
         ui.trigger("Tour of the cache");
         ui.click("Next");
         QCOMPARE(QApplication::focusWidget(), &ui.find<QSlider>("Stride"));
@@ -150,6 +151,12 @@ private slots:
             ui.click("Next");
         VERIFY_CONTAINS(ui.label("tour title"), "5 of 5");
         QVERIFY(ui.find<HeatMap>("Heat map").isVisible());
+        ui.click("Back");
+        ui.click("End tour");
+        QVERIFY(!ui.find<QWidget>("Sheet").isVisible());
+        ui.trigger("History");
+        ui.open(":/samples/moving");
+        QCOMPARE(ui.window().size(), QSize(1280, 720));
     }
 };
 
