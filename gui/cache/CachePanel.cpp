@@ -24,7 +24,6 @@ CachePanel::CachePanel(CacheControl& cache, QWidget* levels)
     header->setSectionResizeMode(optionsColumn, QHeaderView::Stretch);
     header->setSectionResizeMode(keyColumn, QHeaderView::Interactive);
     header->resizeSection(keyColumn, fontMetrics().horizontalAdvance("0000…0000") + 12);
-    m_table->setTextElideMode(Qt::ElideMiddle);
 
     auto* details = new QTabWidget;
     details->setDocumentMode(true);
@@ -100,6 +99,11 @@ void CachePanel::fillTable(const std::vector<ProgramInfo>& programs) {
         m_table->clearSelection();
         QList<QStringList> rows;
         std::ranges::transform(programs, std::back_inserter(rows), programCells);
+        for (qsizetype row = 0; const QString& options : tellingOptions(programs)) {
+            if (!options.isEmpty())
+                rows[row][optionsColumn] = options;
+            ++row;
+        }
         fillRows(m_table, rows);
         for (int row = 0; row < std::ssize(programs); ++row) {
             const ProgramInfo& info = programs[row];

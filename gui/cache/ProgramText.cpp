@@ -1,12 +1,15 @@
 #include "gui/cache/ProgramText.h"
 
 #include "engine/base/Text.h"
+#include "engine/trace/BuildOptions.h"
 #include "gui/core/Format.h"
+
+#include <map>
 
 namespace umatscope {
 
 QStringList programHeadings() {
-    return {"Kernel", "Options", "Key", "Build", "Size", "Last use", "Hits", "Held in"};
+    return {"Kernel", "Options", "Key", "Compile", "Size", "Last use", "Hits", "Held in"};
 }
 
 QDateTime lastUseOf(const ProgramInfo& info) {
@@ -26,6 +29,27 @@ QStringList programCells(const ProgramInfo& info) {
             info.inMemory && info.onDisk ? "memory, disk"
             : info.inMemory              ? "memory"
                                          : "disk"};
+}
+
+QStringList tellingOptions(const std::vector<ProgramInfo>& programs) {
+    // By kernel: how many programs it has, and how many of them have each option.
+    std::map<std::string, std::pair<int, std::map<std::string, int>>> counts;
+    for (const ProgramInfo& info : programs) {
+        auto& [all, byOption] = counts[info.program.kernel];
+        ++all;
+        for (const std::string& option : splitOptions(info.program.key.options))
+            ++byOption[option];
+    }
+    QStringList texts;
+    for (const ProgramInfo& info : programs) {
+        const auto& [all, byOption] = counts[info.program.kernel];
+        BuildOptions options = splitOptions(info.program.key.options);
+        std::ranges::stable_partition(options, [count = all, &having = byOption](const std::string& option) {
+            return having.at(option) < count;
+        });
+        texts << qs(replaced(join(options, " "), "-D ", ""));
+    }
+    return texts;
 }
 
 QString binaryText(const std::string& binary) {

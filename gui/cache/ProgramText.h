@@ -13,6 +13,9 @@ namespace umatscope {
 QStringList programHeadings();
 QStringList programCells(const ProgramInfo& info);
 
+/// Each program's options for a narrow column: those in which a kernel's programs differ come first.
+QStringList tellingOptions(const std::vector<ProgramInfo>& programs);
+
 QDateTime lastUseOf(const ProgramInfo& info);
 
 /// The binary itself where it is text, as NVIDIA's PTX is, and otherwise its size.

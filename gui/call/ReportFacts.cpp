@@ -56,6 +56,7 @@ QString explanationOf(const Lookup& lookup, const Step& step, const Step* before
     }
     if (lookup.reason == "first use")
         return lookup.origin == Origin::Compiled ? "No cache had this program yet."
+               : lookup.origin == Origin::Memory ? "This program was in memory already."
                                                  : "An earlier run left this program on disk.";
     return sentence(shortened(qs(lookup.reason), 200));
 }

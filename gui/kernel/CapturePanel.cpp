@@ -64,8 +64,8 @@ void CapturePanel::refresh() {
     if (!source.capture)
         return;
     const Capture& capture = *source.capture;
-    m_origin->setText(
-        qs(capture.kernel + (capture.function.empty() ? "" : " in " + capture.function) + ", on " + capture.device));
+    m_origin->setText(qs(capture.kernel + (capture.function.empty() ? "" : " in " + capture.function) + ", on ") +
+                      shortName({.name = capture.device}));
     m_buffer->clear();
     for (const BufferView& view : document.views) {
         m_buffer->addItem(titleOf(view));

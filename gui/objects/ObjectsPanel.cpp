@@ -152,7 +152,7 @@ void ObjectsPanel::fillMenu(QMenu* menu) {
     menu->addAction("Copy the l&abels", this, [this] { emit copyWanted(Product::Labels); });
     menu->addAction("Copy the o&verlay", this, [this] { emit copyWanted(Product::Overlay); });
     menu->addSeparator();
-    menu->addAction("&Score against a true mask…", this, [this] { chooseTruth(this, m_workbench); });
+    menu->addAction("&Score against the truth…", this, [this] { chooseTruth(this, m_workbench); });
 }
 
 std::optional<bool> ObjectsPanel::asksForAllPages(const QString& title) {

@@ -18,11 +18,11 @@ namespace umatscope {
 
 WatchDialog::WatchDialog(const WatchOrder& suggestion, QWidget* parent)
     : QDialog(parent), m_command(new QLineEdit), m_folder(new QLineEdit),
-      m_emptiesCache(makeCheckBox("Start with OpenCV's disk cache &empty",
+      m_emptiesCache(makeCheckBox("&Empty cache: start OpenCV without its programs on disk",
                                   "It gets a temporary folder, so every program compiles and shows its source. Your "
                                   "own cache stays.",
                                   suggestion.emptiesCache)),
-      m_repeatsOnMat(makeCheckBox("Compare each call with the same on a &Mat",
+      m_repeatsOnMat(makeCheckBox("Against &Mat: compare each call with the same on a Mat",
                                   "For Python. The program's results stay the same.", suggestion.repeatsOnMat)) {
     setWindowTitle("Watch a program");
     m_command->setAccessibleName("Command");

@@ -29,7 +29,7 @@ void History::book(std::span<const Event> added, bool isBesideRuns) {
 }
 
 QString History::threadName(std::uint32_t thread) const {
-    return thread == 1 ? "runs" : thread == 2 ? "beside them" : "storing";
+    return thread == 1 ? "runs" : thread == 2 ? "background" : "storing";
 }
 
 void History::add(const RunInput& input, Report report) {

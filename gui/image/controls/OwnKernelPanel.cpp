@@ -19,6 +19,7 @@ OwnKernelPanel::OwnKernelPanel(Workbench& workbench, Stage stage, std::size_t in
     });
     connect(this, &OwnControls::refused, &workbench.messages(), &Messages::refuse);
     connect(&workbench, &Workbench::recipeChanged, this, &OwnKernelPanel::refresh);
+    connect(&workbench, &Workbench::documentChanged, this, &OwnKernelPanel::refresh);
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &OwnKernelPanel::refresh);
 }
 
@@ -47,7 +48,7 @@ std::optional<std::size_t> OwnKernelPanel::placeInChain() const {
 void OwnKernelPanel::refresh() {
     const std::vector<Step> steps = m_workbench.chain().steps();
     const std::optional<std::size_t> place = placeInChain();
-    if (!place || steps[*place].operation->hasHostVersion()) {
+    if (!place || steps[*place].operation->hasHostVersion() || m_workbench.awaitsRun()) {
         display(m_latest = nullptr, {});
         return;
     }

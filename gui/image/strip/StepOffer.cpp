@@ -53,7 +53,7 @@ StepOffer::StepOffer(std::vector<const Operation*> offered, QWidget* anchor)
     m_search->setFocus();
 }
 
-/// A title that is the words goes first, then one that has them, and then a description that has.
+/// A title that starts with the words goes first, then one that has them, and then a description that has.
 void StepOffer::search(const QString& words) {
     int best = -1;
     for (int row = m_list->count(); row-- > 0;) {
@@ -65,9 +65,10 @@ void StepOffer::search(const QString& words) {
         m_list->setRowHidden(row, !isNamed && !has(operation.help));
         best = isNamed || (best < 0 && has(operation.help)) ? row : best;
     }
-    const auto exact = std::ranges::find(m_offered, words.trimmed().toLower(),
-                                         [](const Operation* each) { return qs(each->title).toLower(); });
-    m_list->setCurrentRow(exact != m_offered.end() ? static_cast<int>(exact - m_offered.begin()) : best);
+    const auto begun = std::ranges::find_if(m_offered, [&](const Operation* each) {
+        return qs(each->title).startsWith(words.trimmed(), Qt::CaseInsensitive);
+    });
+    m_list->setCurrentRow(begun != m_offered.end() ? static_cast<int>(begun - m_offered.begin()) : best);
 }
 
 void StepOffer::choose(int row) {

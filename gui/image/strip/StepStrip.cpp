@@ -19,23 +19,24 @@ CardText sourceText(const Document& document) {
     const QString depth = qs(name(shape.depth));
     const QString size = QString("%1 × %2").arg(shape.width).arg(shape.height);
     const bool hasChoice = document.decoded.image.channels() > 1 || document.decoded.channel > 0;
-    return {.title = qs(document.title()),
-            .value = size,
-            .time = depth + (hasChoice ? ", " + qs(document.channelName()) : "")};
+    const QString channel = qs(document.channelName());
+    const QString named = channel == "all" ? "all channels" : channel.toInt() > 0 ? "channel " + channel : channel;
+    return {.title = qs(document.title()), .value = size, .time = depth + (hasChoice ? ", " + named : "")};
 }
 
 QString valueOf(const Step& step, const StepReport* done, const Workbench& workbench) {
     // A card has room for about 16 letters.
-    static const QRegularExpression longWords("^binary (?=within|at the)|at the local |(?<= )of window ");
+    static const QRegularExpression longWords("^binary (?=within|at the|at .* \\()|at the local |(?<= )of window ");
     const Operation& operation = *step.operation;
     if (done != nullptr && done->own && !operation.hasHostVersion())
         return qs(valueText(done->values)).replace('=', ' ');
     if (operation.stage == Stage::Measure)
         return done != nullptr && done->objects ? QString::number(*done->objects) + " found" : "no count";
     if (operation.stage == Stage::Select)
-        return done != nullptr && operation.summary != nullptr
-                   ? qs(operation.summary(workbench.report().selection())).remove(longWords)
-                   : "";
+        return done != nullptr && operation.summary != nullptr ? qs(operation.summary(workbench.report().selection()))
+                                                                     .remove(longWords)
+                                                                     .replace("binary-inv ", "inv ")
+                                                               : "";
     if (const std::optional<KeepRule> rule = KeepRule::of(step))
         return qs(rule->text()).replace('=', ' ');
     const auto first = std::ranges::find(operation.parameters, Placement::Main, &Parameter::placement);

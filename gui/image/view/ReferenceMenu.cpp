@@ -33,7 +33,11 @@ void askForTolerance(QWidget* parent, Workbench& workbench) {
 } // namespace
 
 void chooseTruth(QWidget* parent, Workbench& workbench) {
-    const QString path = QFileDialog::getOpenFileName(parent, "Score against a true mask or labels");
+    const Path& image = workbench.document().path;
+    // A sample's truth lies inside the program, where no dialog reaches.
+    const Path own = image.parent_path() / (image.stem() += "-truth.png");
+    const QString path =
+        isBundled(own) ? pathText(own) : QFileDialog::getOpenFileName(parent, "The truth, as a mask or as labels");
     if (path.isEmpty())
         return;
     try {
@@ -54,7 +58,7 @@ void fillReferenceMenu(QMenu* menu, Workbench& workbench) {
     QAction* pinned = menu->addAction("&Keep this result as right", &workbench, &Workbench::pinResult);
     QAction* file = menu->addAction("An image &file…", &workbench,
                                     [menu, &workbench] { chooseReference(menu->parentWidget(), workbench); });
-    QAction* truth = menu->addAction("A true &mask or labels…", &workbench,
+    QAction* truth = menu->addAction("The t&ruth…", &workbench,
                                      [menu, &workbench] { chooseTruth(menu->parentWidget(), workbench); });
     QAction* none = menu->addAction("&None", &workbench,
                                     [&workbench] { workbench.edit([](Recipe& recipe) { recipe.reference = {}; }); });

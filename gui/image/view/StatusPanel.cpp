@@ -1,6 +1,7 @@
 #include "gui/image/view/StatusPanel.h"
 
 #include "engine/ops/hsv/Hsv.h"
+#include "engine/ops/threshold/ThresholdOperation.h"
 #include "gui/core/Format.h"
 #include "gui/look/Theme.h"
 
@@ -29,7 +30,8 @@ StatusPanel::StatusPanel(Workbench& workbench, const ImageView& view)
     m_cursor->setObjectName("cursor");
     m_cursor->setToolTip(
         "The pixel under the cursor: its source value, its prepared one if there is a step, and its result.");
-    m_share->setToolTip("The share of the samples that lie above thresh, or meet another rule of selection.");
+    m_share->setToolTip(
+        "The share of the samples that lie above thresh, or that another rule selects, before any cleaning.");
     addWidget(m_cursor, 1);
     Readouts& readouts = workbench.readouts();
     connect(&view, &ImageView::hoverChanged, &readouts, [&readouts, &view] { readouts.pointAt(view.hoveredPixel()); });
@@ -96,6 +98,10 @@ void StatusPanel::showShare(std::optional<std::size_t> above) {
     }
     const Shape& counted = report.selectsByThresh() ? report.selected.shape : report.selector().gave.shape;
     const std::size_t all = std::max<std::size_t>(1, counted.samples() - report.gaps * counted.channels);
+    const Step& selector = report.selector().step;
+    const bool isOfLevel = selector.operation->share != Share::Selected;
+    if (!isOfLevel && invertsSelection(selector.values))
+        above = all - *above;
     const double percent = 100.0 * static_cast<double>(*above) / static_cast<double>(all);
     // Rounding must not pass a few pixels off as none, or as all.
     const double shown = *above == 0 || above == all ? percent : std::clamp(percent, 0.1, 99.9);
@@ -103,8 +109,7 @@ void StatusPanel::showShare(std::optional<std::size_t> above) {
     m_share->setText((shown > percent   ? "< "
                       : shown < percent ? "> "
                                         : "") +
-                     decimalText(shown, 1) +
-                     (report.selector().step.operation->share != Share::Selected ? " % above" : " % selected"));
+                     decimalText(shown, 1) + (isOfLevel ? " % above" : " % selected"));
 }
 
 } // namespace umatscope

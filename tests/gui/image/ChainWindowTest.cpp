@@ -166,6 +166,9 @@ private slots:
         VERIFY_CONTAINS(ui.label("cursor"), "RGB (10; 200; 10)    HSV (60; 242; 200)");
         ui.trigger("Copy as Python");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "cv2.inRange(hsv, (169, 122, 125), (179, 255, 255))");
+        clickPixel(ui, {1, 0});
+        ui.workbench().set("type", std::string("binary-inv"));
+        waitUntil([&] { return ui.label("share") == "75.0 % selected"; });
         ui.chooseMethod("Otsu");
         QCOMPARE(ui.workbench().document().channel, Channel::Grey);
 

@@ -1,6 +1,7 @@
 #include "engine/ops/objects/Measures.h"
 #include "gui/core/files/Files.h"
 #include "gui/image/controls/MethodGallery.h"
+#include "gui/image/view/ReferenceMenu.h"
 #include "gui/objects/ObjectsPanel.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
@@ -19,18 +20,11 @@ class CountingWindowTest : public QObject {
 
     Scratch m_scratch;
 
-    static void takeTruth(WindowDriver& ui) {
-        const Reference truth =
-            truthOf(Document::read(":/samples/nuclei-truth.png", {}, openImage), Connectivity::Corners);
-        ui.workbench().edit([&](Recipe& recipe) { recipe.reference = truth; });
-        ui.settle();
-    }
-
 private slots:
     void theScoreFollowsTheSliderAndRanksTheMethods() {
         WindowDriver ui(m_scratch, recipeOf("--before blur:1 --thresh otsu --objects unused"));
         ui.open(":/samples/nuclei.png");
-        takeTruth(ui);
+        chooseTruth(&ui.window(), ui.workbench());
         ui.addStep("Split objects", "Threshold");
         QVERIFY(ui.card("Objects").startsWith("75 found"));
         QCOMPARE(ui.report().score.value().objectF1, 1.0);
@@ -50,6 +44,13 @@ private slots:
         VERIFY_CONTAINS(textAt(0), "F1 1.000");
         QVERIFY(!textAt(gallery->layout()->count() - 1).contains("F1 1.000"));
         gallery->close();
+    }
+
+    void theStartOfATitleFindsItsStep() {
+        WindowDriver ui(m_scratch);
+        ui.open(":/samples/nuclei.png");
+        ui.addStep("obj", "Threshold");
+        QVERIFY(ui.workbench().chain().measures());
     }
 
     void aDrawnAreaLeavesTheBenchOut() {
