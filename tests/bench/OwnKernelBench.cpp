@@ -94,6 +94,9 @@ void benchReplay(Rig& rig) {
         if (replay.status != 0)
             throw Error(replay.err.toStdString());
         const QList<QJsonObject> rows = runUmatscope({"tune", file, "--json"}).rows();
+        // The tuner leaves alone a kernel that is written for one local size.
+        if (rows.isEmpty())
+            continue;
         const auto marked = [&](const char* key) {
             return *std::ranges::find_if(rows, [key](const QJsonObject& row) { return row[key].toBool(); });
         };
