@@ -7,6 +7,7 @@
 #include <any>
 #include <stop_token>
 #include <typeindex>
+#include <unordered_map>
 
 namespace umatscope {
 
@@ -20,7 +21,8 @@ public:
     }
 
 private:
-    std::map<std::type_index, std::any> m_states;
+    /// Not a std::map, since MinGW's order of types contradicts itself where some are local to a file.
+    std::unordered_map<std::type_index, std::any> m_states;
 };
 
 /// All that an operation's device function gets.
