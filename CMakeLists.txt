@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(UMatScope VERSION 0.2.0 DESCRIPTION "Image threshold viewer with live OpenCL tuning" LANGUAGES C CXX)
+project(UMatScope VERSION 0.3.0 DESCRIPTION "Image threshold viewer with live OpenCL tuning" LANGUAGES C CXX)
 
 option(UMATSCOPE_BUILD_TESTS "Build the tests and the benchmark, which need OpenCV" OFF)
 option(UMATSCOPE_WERROR "Treat compiler warnings as errors" $ENV{UMATSCOPE_WERROR})
@@ -29,10 +29,14 @@ if(WIN32)
   set(platform windows)
   enable_language(RC)
   # Windows 10, and none of its headers' macros for min and max.
-  add_compile_definitions(_WIN32_WINNT=0x0A00 _WIN32_IE=0x0A00 NOMINMAX _USE_MATH_DEFINES)
+  add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX _USE_MATH_DEFINES)
+  # The other semaphore of g++ 12 can miss its release there, and a thread that is asked to stop then never ends.
+  add_compile_definitions(_GLIBCXX_USE_POSIX_SEMAPHORE=1)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
   # As on Linux. Each thread gets that much too, of which only the part in use takes memory.
   add_link_options(LINKER:--stack,8388608)
+  # For all that links engine/platform/windows/PathText.cpp.
+  set(utf8_paths LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
 else()
   set(platform linux)
 endif()

@@ -13,7 +13,8 @@
     <ul>
       <li>Opens 8-bit, 16-bit and floating-point images exactly as they are stored</li>
       <li>Finds thresholds automatically, for the whole image or for each pixel</li>
-      <li>Tunes launch settings for your device, and runs kernels that you edit</li>
+      <li>Counts and measures objects in images, stacks and videos</li>
+      <li>Says which lines make an OpenCV program slow, and debugs OpenCL kernels by their pixels</li>
     </ul>
   </description>
   <launchable type="desktop-id">org.umatscope.UMatScope.desktop</launchable>
@@ -22,6 +23,19 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
+    <release version="0.3.0" date="2026-12-31">
+      <description>
+        <ul>
+          <li>A calmer window shows your work as a row of steps, each with its picture and its cost</li>
+          <li>Watching an OpenCV program names the lines that make it slow or wrong, and what to change</li>
+          <li>Check finds a kernel's races and stray reads, and a click on a pixel shows its values beside each line</li>
+          <li>A faster kernel can be swapped into the running program</li>
+          <li>Videos and cameras play while every slider stays live</li>
+          <li>Objects that touch are split, measured and scored against a true mask</li>
+          <li>There is a build for Windows</li>
+        </ul>
+      </description>
+    </release>
     <release version="0.2.0" date="2026-12-26"/>
     <release version="0.1.0" date="2026-12-25"/>
   </releases>
