@@ -17,6 +17,7 @@
 #include "engine/files/Sidecars.h"
 #include "engine/files/video/Video.h"
 #include "engine/platform/Interrupts.h"
+#include "engine/platform/System.h"
 #include "engine/recipe/RecipeFile.h"
 
 #include <fmt/core.h>
@@ -53,7 +54,9 @@ public:
         std::optional<DeferredInterrupts> interrupts;
         const std::vector<Path>& paths = m_order.images;
         const bool hasTables = !m_order.objects.empty() || !m_order.values.empty();
-        if ((!m_order.products().empty() && (paths.size() > 1 || hasTables)) || cameraNumberOf(paths.front()))
+        // Where an open file cannot lose its name, a half-written one would also stay behind.
+        const bool needsTidying = paths.size() > 1 || hasTables || thisSystem.locksOpenFiles;
+        if ((!m_order.products().empty() && needsTidying) || cameraNumberOf(paths.front()))
             m_stop = interrupts.emplace().token();
         announce();
         for (std::size_t i = 0; i < paths.size() && !DeferredInterrupts::hasCome(); ++i) {

@@ -7,6 +7,7 @@
 #include "engine/files/pnm/Pnm.h"
 #include "engine/files/tiff/TiffReader.h"
 #include "engine/files/webp/Webp.h"
+#include "engine/platform/System.h"
 
 #include <fmt/core.h>
 
@@ -32,6 +33,17 @@ void turnUpright(Decoded& decoded) {
     if (!std::exchange(decoded.metadata.place, {}).empty())
         decoded.notices.emplace_back(
             "The file's place on Earth is dropped, since its orientation tag moves the pixels.");
+}
+
+/// An editor must be able to save over an image that we show. Gives whether the file is closed now.
+bool letGoOf(std::streambuf* bytes) {
+    auto* file = dynamic_cast<std::filebuf*>(bytes);
+    return thisSystem.locksOpenFiles && file != nullptr && file->close() != nullptr;
+}
+
+void takeAgain(std::streambuf* bytes, const std::string& name) {
+    if (auto* file = dynamic_cast<std::filebuf*>(bytes); file != nullptr && !file->is_open())
+        *file = openForReading(name);
 }
 
 } // namespace
@@ -66,6 +78,7 @@ std::vector<std::string> ImageSource::channelNames() {
     if (m_footage || m_camera)
         return {};
     try {
+        takeAgain(m_bytes.get(), m_name);
         Input input(*m_bytes);
         return formatOf(input.peek(4)) == Format::Tiff ? tiffChannelNames(input, tiffIndex(input))
                                                        : std::vector<std::string>();
@@ -93,8 +106,11 @@ Decoded ImageSource::decode(int page, const std::stop_token& stop, std::string_v
 
 Decoded ImageSource::read(int page, const std::stop_token& stop, std::string_view channel, const FrameWish& wish) {
     try {
+        takeAgain(m_bytes.get(), m_name);
         Footage* frames = footage(stop);
         Decoded decoded = frames != nullptr ? frames->read(page, wish, stop) : decode(page, stop, channel);
+        if (frames == nullptr && decoded.pages == 1 && letGoOf(m_bytes.get()))
+            m_tiff.reset();
         if (!decoded.hasPicture())
             return decoded;
         turnUpright(decoded);

@@ -21,6 +21,8 @@ struct SystemHabits {
     const char* python;
     /// Where an OpenCL driver can be had, in sentences.
     const char* driverSource;
+    /// Whether other programs cannot replace a file while we have it open.
+    bool locksOpenFiles;
 };
 
 extern const SystemHabits thisSystem;

@@ -10,7 +10,8 @@ namespace umatscope {
 namespace {
 
 bool isUsers(const SourcePlace& place) {
-    const auto liesIn = [&](std::string_view folder) { return place.file.find(folder) != std::string::npos; };
+    const std::string file = Path(place.file).generic_string();
+    const auto liesIn = [&](std::string_view folder) { return file.find(folder) != std::string::npos; };
     return place.line > 0 && !place.file.empty() && !isSystemSource(place.file) && !liesIn("/opencv2/") &&
            !liesIn("/CL/") && !liesIn("/include/c++/");
 }

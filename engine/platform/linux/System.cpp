@@ -21,7 +21,8 @@ const SystemHabits thisSystem{
     .shell = Shell::Posix,
     .python = "python3",
     .driverSource =
-        "Install your GPU's driver, or PoCL to run on the CPU (package pocl-opencl-icd on Debian and Ubuntu)."};
+        "Install your GPU's driver, or PoCL to run on the CPU (package pocl-opencl-icd on Debian and Ubuntu).",
+    .locksOpenFiles = false};
 
 std::vector<std::string> prepareProcess(int count, char** arguments) {
     return {arguments, arguments + count};

@@ -19,6 +19,8 @@ std::string systemErrorText() {
     const DWORD cause = GetLastError();
     if (cause == ERROR_SHARING_VIOLATION || cause == ERROR_LOCK_VIOLATION || cause == ERROR_USER_MAPPED_FILE)
         return "another program holds the file open";
+    if (cause == ERROR_FILE_NOT_FOUND || cause == ERROR_PATH_NOT_FOUND)
+        return "No such file or folder";
     std::array<wchar_t, 512> buffer{};
     FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr, cause, 0, buffer.data(),
                    buffer.size(), nullptr);

@@ -18,7 +18,8 @@ const SystemHabits thisSystem{
     .python = "python",
     .driverSource =
         "Install the graphics driver from NVIDIA, AMD or Intel, which brings it along. For the CPU there is "
-        "\"Intel CPU Runtime for OpenCL Applications\"."};
+        "\"Intel CPU Runtime for OpenCL Applications\".",
+    .locksOpenFiles = true};
 
 std::vector<std::string> prepareProcess(int /*count*/, char** /*arguments*/) {
     // Line ends and bytes pass as they are, and a console takes them for UTF-8 until we end.
