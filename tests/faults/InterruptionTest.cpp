@@ -1,11 +1,14 @@
 #include "gui/image/controls/MethodPanel.h"
 #include "gui/look/BusyIndicator.h"
 #include "tests/support/Cli.h"
+#include "tests/support/Native.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QApplication>
 #include <QFile>
+
+#include <csignal>
 
 namespace umatscope::test {
 
@@ -82,9 +85,9 @@ private slots:
     void anInterruptedComparisonLeavesNoFolder() {
         const Scratch scratch;
         QProcess process;
-        start(process, umatscopePath(), {"cache", "compare"}, {"TMPDIR=" + scratch.path()});
+        start(process, umatscopePath(), {"cache", "compare"}, {"TMPDIR=" + scratch.path(), "TMP=" + scratch.path()});
         waitUntil([&] { return !QDir(scratch.path()).isEmpty(); });
-        process.terminate();
+        sendSignal(process, SIGTERM);
         QCOMPARE(finish(process).status, -1);
         QCOMPARE(QDir(scratch.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot), QStringList());
     }

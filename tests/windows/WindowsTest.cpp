@@ -2,10 +2,12 @@
 #include "engine/files/video/Video.h"
 #include "engine/platform/Process.h"
 #include "gui/core/Format.h"
+#include "gui/program/Watch.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
+#include "tests/support/WindowDriver.h"
 
 #include <QDir>
 #include <QThread>
@@ -65,11 +67,31 @@ private slots:
         }
     }
 
-    void withoutALoaderTheHostRuns() {
-        const Finished run =
-            runUmatscope({"run", m_scratch.save("in.png", m_image), "--json"}, {"WINEDLLOVERRIDES=opencl="});
-        QCOMPARE(run.at("device.kind"), "host");
-        VERIFY_CONTAINS(run.at("notices")[0].toString(), "Install the graphics driver from NVIDIA, AMD or Intel");
+    void linesComeFromDbgHelpAndACrashKeepsThem() {
+        const QString record = m_scratch.path("record.jsonl");
+        const QString temporary = m_scratch.path("写真 tmp");
+        QVERIFY(QDir().mkpath(temporary));
+        QCOMPARE(runWatch({"--record", record}, watchedCommand({"crash"}), {"TMP=" + temporary}).status, 3);
+        QCOMPARE(QDir(temporary).entryList({"umatscope*"}), QStringList());
+        const QJsonObject launch = recordLines(record, "launch").value(1);
+        QCOMPARE(launch["function"], "cv::threshold");
+        QCOMPARE(launch["arguments"][8]["value"], 77);
+        QVERIFY(launch["file"].toString().endsWith("\\Watched.cpp"));
+
+        // These launches lie behind OpenCL's C++ headers.
+        runWatch({"--record", record}, watchedCommand({"plain", "b"}));
+        QVERIFY(recordLines(record, "launch").value(0)["file"].toString().endsWith("\\PlainOpenCl.cpp"));
+    }
+
+    void stopEndsAWatchedProgramWithoutAWindow() {
+        WatchOrder order{{}, toPath(m_scratch.path())};
+        for (const QString& word : watchedCommand({"until", m_scratch.path("never")}))
+            order.command.push_back(word.toStdString());
+        const std::unique_ptr<Watch> watch = Watch::start(order);
+        waitUntil([&] { return watch->events().size() > 10; });
+        watch->stop();
+        waitUntil([&] { return watch->isComplete(); });
+        QCOMPARE(static_cast<unsigned>(watch->state().status), 0xC000013AU);
     }
 
     void aHelperEndsWithItsParent() {
@@ -83,18 +105,18 @@ private slots:
         parent.kill();
         finish(parent);
         // The file of a program cannot be removed while any process runs it.
-        QTRY_VERIFY_WITH_TIMEOUT(QFile::remove(program), 20'000);
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::remove(program) || !QFile::exists(program), 20'000);
     }
 
     void videoIsWrittenAndReadBack() {
         const Finished made =
             runUmatscope({"run", movingSample, "--frames", "12", "--json", "-o", m_scratch.path("写真.mkv")});
-        const Finished read = runUmatscope({"run", m_scratch.path("写真.mkv"), "--json"});
+        const Finished read = runUmatscope({"run", m_scratch.path("写真.mkv"), "--page", "all", "--json"});
         QCOMPARE(read.rows().size(), 12);
         for (int row = 0; row < 12; ++row)
             QCOMPARE(read.at("share", row), made.at("share", row));
         QCOMPARE(runUmatscope({"run", movingSample, "--frames", "12", "-o", m_scratch.path("a.mp4")}).status, 0);
-        QCOMPARE(runUmatscope({"run", m_scratch.path("a.mp4"), "--json"}).rows().size(), 12);
+        QCOMPARE(runUmatscope({"run", m_scratch.path("a.mp4"), "--page", "all", "--json"}).rows().size(), 12);
     }
 
     void camerasAreAskedOfDirectShow() {

@@ -35,7 +35,7 @@ class OutputsTest : public QObject {
 
     /// The distinct first cells of a table's rows.
     static QStringList inputsIn(const QString& table) {
-        QStringList inputs = QString(contentOf(table)).split("\r\n", Qt::SkipEmptyParts).mid(1);
+        QStringList inputs = QDir::fromNativeSeparators(contentOf(table)).split("\r\n", Qt::SkipEmptyParts).mid(1);
         inputs.replaceInStrings(QRegularExpression("^.([^,]*).,.*"), "\\1").removeDuplicates();
         return inputs;
     }
@@ -104,7 +104,7 @@ private slots:
         const Finished batch = run("run stacks --page all -o out --objects o.csv --values v.csv --json");
         QCOMPARE(batch.rows().size(), 4);
         QCOMPARE(inputsIn("o.csv"), (QStringList{"stacks/1.tif", "stacks/3.tif"}));
-        QCOMPARE(QString(contentOf("v.csv")).count("\"stacks/2.tif\","), 1);
+        QCOMPARE(QDir::fromNativeSeparators(contentOf("v.csv")).count("\"stacks/2.tif\","), 1);
         VERIFY_CONTAINS(QString(contentOf("v.csv")), "unsupported form");
     }
 
@@ -123,7 +123,7 @@ private slots:
         sendSignal(process, SIGTERM);
         const Finished stopped = finish(process);
         VERIFY_CONTAINS(stopped.err, "1 of 3 images done");
-        QVERIFY(stopped.out.contains("out/1.tif") && !stopped.out.contains("2.tif"));
+        QVERIFY(stopped.out.contains(QDir::toNativeSeparators("out/1.tif")) && !stopped.out.contains("2.tif"));
         QCOMPARE(contentOf("out/2.tif"), "old");
         QCOMPARE(inputsIn("o.csv") + inputsIn("v.csv"), QStringList(2, "stacks/1.tif"));
         QCOMPARE(QDir().entryList({"*.csv*"}).size(), 2);

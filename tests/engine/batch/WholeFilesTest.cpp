@@ -22,7 +22,7 @@ class WholeFilesTest : public QObject {
 
     /// `options` has spaces between them, and "@" stands for the scratch folder.
     Finished run(const QString& file, const QString& options) const {
-        return runUmatscope(QStringList{"run", file.startsWith('/') ? file : dataPath("work/" + file), "--json",
+        return runUmatscope(QStringList{"run", QDir::isAbsolutePath(file) ? file : dataPath("work/" + file), "--json",
                                         "--cache-dir", m_scratch.path("cache")} +
                             options.split(' ', Qt::SkipEmptyParts).replaceInStrings("@", m_scratch.path() + '/'));
     }
@@ -146,7 +146,8 @@ private slots:
         const Finished first = run(m_scratch.path("in"), "-o @out --format tif --json-errors");
         QCOMPARE(first.status, 1);
         for (int row = 0; row < 12; ++row) {
-            QCOMPARE(first.at("input", row), m_scratch.path(QString("in/%1.png").arg(row + 1)));
+            QCOMPARE(QDir::fromNativeSeparators(first.at("input", row).toString()),
+                     m_scratch.path(QString("in/%1.png").arg(row + 1)));
             QCOMPARE(first.rows()[row].contains("error"), row == 4);
         }
         VERIFY_CONTAINS(notices(run(m_scratch.path("in"), "-o @out --format tif")), "replaces");

@@ -10,6 +10,8 @@
 #include "tests/support/Suite.h"
 #include "tests/support/TiffMaker.h"
 
+#include <QDir>
+
 namespace umatscope::test {
 
 class HardFilesTest : public QObject {
@@ -23,7 +25,7 @@ class HardFilesTest : public QObject {
     /// `line` is a file and options with spaces between them. The result and its objects are saved.
     Finished run(const QString& line, bool measures = true) const {
         QStringList words = line.split(' ').replaceInStrings("@", hard(""));
-        words.first() = words.first().startsWith('/') ? words.first() : hard(words.first());
+        words.first() = QDir::isAbsolutePath(words.first()) ? words.first() : hard(words.first());
         if (measures)
             words << "--objects" << m_scratch.path("objects.csv");
         QFile::remove(m_saved);

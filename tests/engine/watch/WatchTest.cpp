@@ -1,3 +1,4 @@
+#include "engine/platform/System.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
 
@@ -178,8 +179,8 @@ private slots:
 
     void theLayerServesLoadersThatPassProperties() {
         const QString folder = QCoreApplication::applicationDirPath();
-        QLibrary layer(folder + (QFile::exists(folder + "/libumatscope-watch.so") ? "" : "/../lib/umatscope") +
-                       "/libumatscope-watch.so");
+        QLibrary layer(folder + (QFile::exists(folder + '/' + thisSystem.layerFile) ? "/" : "/../lib/umatscope/") +
+                       thisSystem.layerFile);
         const auto begin = reinterpret_cast<cl_int (*)(cl_uint, const void*, cl_uint*, void***, const cl_ulong*)>(
             layer.resolve("clInitLayerWithProperties"));
         const auto end = reinterpret_cast<cl_int (*)()>(layer.resolve("clDeinitLayer"));

@@ -53,7 +53,8 @@ private slots:
 
     void savesTheResult() {
         QFETCH(QString, type);
-        const QString output = m_scratch.path(type + " größe 图.png");
+        const Scratch scratch;
+        const QString output = scratch.path(type + " größe 图.png");
         const Finished run = runUmatscope({"run", m_file, "-o", output, "--type", type, "--thresh", "60.5",
                                            "--maxval=200", "--stride", "4", "--vector-width", "2"},
                                           {"LC_ALL=C", "QT_QPA_PLATFORM=none"});

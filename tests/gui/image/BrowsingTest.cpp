@@ -107,7 +107,7 @@ private slots:
             ui.click("Log");
             ui.window().close();
         }
-        QCOMPARE(Settings(scratch.path("settings.json")).lastFolder, scratch.path());
+        QCOMPARE(Settings(scratch.path("settings.json")).lastFolder, QDir::toNativeSeparators(scratch.path()));
         WindowDriver ui(scratch, {}, QSize());
         QCOMPARE(ui.window().height(), 600);
         QVERIFY(ui.find<QToolButton>("Logarithmic histogram").isChecked());
