@@ -87,7 +87,7 @@ void FileActions::fillSamples(QMenu* menu) {
     for (const QFileInfo& sample : QDir(":/samples").entryInfoList(imageNamePatterns()))
         menu->addAction(sample.fileName(), this, [this, sample] { m_workbench.open(toPath(sample.filePath())); });
     menu->addSeparator();
-    menu->addAction("Moving cells", this, [this] { m_workbench.open(movingSample); });
+    menu->addAction("&Moving cells", this, [this] { m_workbench.open(movingSample); });
     for (const LargeSample& sample : largeSamples) {
         const QString text = QString("Cells, %L1 megapixels").arg(sample.megapixels);
         QAction* action = menu->addAction(text, this, [this, sample] { m_workbench.open(sample.path()); });
