@@ -34,8 +34,8 @@ std::string powerShellWord(const std::string& word) {
         return word;
     // The typographic quotes end a string too.
     std::string quoted = word;
-    for (const std::string quote : {"'", "‘", "’", "‚", "‛"})
-        quoted = replaced(quoted, quote, quote + quote);
+    for (const char* quote : {"'", "‘", "’", "‚", "‛"})
+        quoted = replaced(quoted, quote, std::string(quote).append(quote));
     return '\'' + quoted + '\'';
 }
 

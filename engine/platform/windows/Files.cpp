@@ -125,7 +125,7 @@ Path wholePath(const Path& path) {
 
 Path realPath(const Path& path) {
     const Path whole = wholePath(path);
-    if (const std::wstring name = finalName(whole); !name.empty())
+    if (std::wstring name = finalName(whole); !name.empty())
         return name;
     return whole.has_relative_path() ? realPath(whole.parent_path()) / whole.filename() : whole;
 }
@@ -209,10 +209,8 @@ bool Presence::leave() {
 }
 
 bool isWritable(const Path& path) {
-    const DWORD attributes = GetFileAttributesW(path.c_str());
-    const bool isFolder = attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
-    return static_cast<bool>(
-        openShared(path, isFolder ? FILE_ADD_FILE : FILE_WRITE_DATA, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS));
+    // For a folder, that right is the one to add a file.
+    return static_cast<bool>(openShared(path, FILE_WRITE_DATA, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS));
 }
 
 void touch(const Path& path) {

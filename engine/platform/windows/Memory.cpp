@@ -77,7 +77,7 @@ Handle makeSharedMemory(std::size_t bytes) {
 }
 
 std::shared_ptr<std::byte> mapShared(const Handle& memory, std::size_t bytes, Access access) {
-    const std::shared_ptr<std::byte> pages = requireView(memory, labelBytes + bytes, access);
+    std::shared_ptr<std::byte> pages = requireView(memory, labelBytes + bytes, access);
     return {pages, pages.get() + labelBytes};
 }
 

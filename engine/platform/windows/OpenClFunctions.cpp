@@ -40,7 +40,8 @@ UMATSCOPE_OPENCL_FUNCTIONS(UMATSCOPE_DEFINE)
 cl_icd_dispatch functionsOf(HMODULE loader) {
     cl_icd_dispatch functions{};
 #define UMATSCOPE_FIND(name)                                                                                           \
-    functions.name = reinterpret_cast<decltype(functions.name)>(reinterpret_cast<void*>(GetProcAddress(loader, #name)));
+    functions.name =                                                                                                   \
+        reinterpret_cast<decltype(functions.name)>(reinterpret_cast<void (*)()>(GetProcAddress(loader, #name)));
     if (loader != nullptr) {
         UMATSCOPE_OPENCL_FUNCTIONS(UMATSCOPE_FIND)
     }

@@ -28,7 +28,7 @@ bool areStreamsJoined() {
     using Comparison = BOOL WINAPI(HANDLE, HANDLE);
     // MinGW's libraries do not import it.
     auto* const areSame = reinterpret_cast<Comparison*>(
-        reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "CompareObjectHandles")));
+        reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "CompareObjectHandles")));
     return (areSame != nullptr && areSame(nativeOf(standardOutput), nativeOf(standardError)) != 0) ||
            (isTerminal(standardOutput) && isTerminal(standardError));
 }

@@ -29,16 +29,16 @@ inline Handle adopt(HANDLE native) {
 /// From UTF-8.
 inline std::wstring wide(std::string_view text) {
     std::wstring result(text.size(), 0);
-    const int size = static_cast<int>(text.size());
-    result.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, result.data(), size));
+    result.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), result.data(),
+                                      static_cast<int>(result.size())));
     return result;
 }
 
 /// To UTF-8.
 inline std::string narrow(std::wstring_view text) {
     std::string result(3 * text.size(), 0);
-    const int size = static_cast<int>(text.size());
-    result.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), size, result.data(), 3 * size, nullptr, nullptr));
+    result.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), result.data(),
+                                      static_cast<int>(result.size()), nullptr, nullptr));
     return result;
 }
 
