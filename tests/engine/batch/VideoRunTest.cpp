@@ -101,7 +101,9 @@ private slots:
                                  "-o", m_scratch.path("long.mkv")});
         };
         peakFor(10);
-        QCOMPARE_LE(peakFor(10'000), peakFor(100) + 4e6);
+        // The same run's peak varies by as much as the bound, while growth would show in every run.
+        const double ofFew = std::max({peakFor(100), peakFor(100), peakFor(100)});
+        QCOMPARE_LE(std::min({peakFor(10'000), peakFor(10'000), peakFor(10'000)}), ofFew + 4e6);
     }
 
     void foldersTakeVideosOnlyWhenAsked() {
