@@ -84,7 +84,9 @@ private slots:
             requests << Recipe().requestFor(Document::ofCapture(toPath(file)));
         for (const Request& request : requests) {
             const FollowedItem followed = followPixel(engine, request, 20, 9);
-            QCOMPARE(followed.leftOut, std::vector<std::string>());
+            // On Intel's devices OpenCV takes a filter that has this struct.
+            for (const std::string& reason : followed.leftOut)
+                VERIFY_CONTAINS(qs(reason), "srcCoords cannot be shown");
             QVERIFY2(textsOf(followed).filter(" = ").size() >= 3, qPrintable(textsOf(followed).join('\n')));
         }
     }
