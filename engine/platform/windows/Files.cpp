@@ -3,6 +3,7 @@
 #include "engine/platform/Error.h"
 #include "engine/platform/windows/Win32.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <random>
 #include <shlwapi.h>
