@@ -8,7 +8,7 @@ typedef VECTOR(T1, 16) Samples;
 
 uint bits_of(Samples samples, int compares, T1 thresh)
 {
-    if (HALVES == 1 && sizeof(T1) == 1 && !compares) {
+    if (sizeof(T1) == 1 && !compares) {
         // A GPU would compare bytes one by one. The sum sets the top bit of each that is not zero, four at once.
         const union { Samples samples; uint4 words; } bytes = {samples};
         const uint4 tops = (((bytes.words & 0x7f7f7f7fu) + 0x7f7f7f7fu) | bytes.words) & 0x80808080u;
