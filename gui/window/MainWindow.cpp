@@ -88,7 +88,7 @@ void MainWindow::openSample() {
     if (!m_settings.isFirstStart())
         return;
     ViewPanel& view = m_desk->view();
-    m_desk->viewActions().setMode(ViewMode::Overlay);
+    m_desk->viewActions().setMode(ViewMode::Tint);
     view.setHint("Drag Thresh, and then Stride. The right side says what each costs.");
     connect(&m_workbench, &Workbench::recipeChanged, &view, [this, &view] {
         if (m_workbench.recipe().options().has(key::stride) || m_workbench.document().isFile() ||

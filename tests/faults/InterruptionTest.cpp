@@ -75,11 +75,11 @@ private slots:
         Viewer& viewer = ui.workbench().viewer();
         viewer.setMode(ViewMode::Original);
         waitUntil([&] { return viewer.frame().view.mode == ViewMode::Original; });
-        viewer.setMode(ViewMode::Overlay);
+        viewer.setMode(ViewMode::Tint);
         waitUntil([&] { return viewer.isBehind(); });
         QVERIFY(!ui.workbench().isSettled());
         ui.press(QKeySequence("Ctrl+."));
-        waitUntil([&] { return viewer.frame().view.mode == ViewMode::Overlay; });
+        waitUntil([&] { return viewer.frame().view.mode == ViewMode::Tint; });
     }
 
     void anInterruptedComparisonLeavesNoFolder() {

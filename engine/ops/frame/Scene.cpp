@@ -10,7 +10,7 @@ Layer layerFor(ViewMode mode, const Appearance& appearance) {
         return {Picture::Original, appearance.sourceRange};
     if (appearance.stepRange)
         return {Picture::Step, *appearance.stepRange};
-    if (mode == ViewMode::Overlay)
+    if (mode == ViewMode::Tint)
         return {Picture::Source, appearance.sourceRange, selectionTint,
                 appearance.selectsChanged ? std::optional(Picture::Prepared) : std::nullopt};
     if (mode == ViewMode::Difference && appearance.hasReference)

@@ -9,7 +9,7 @@
 
 namespace umatscope {
 
-enum class ViewMode : std::uint8_t { Result, Original, Overlay, Split, Difference, Objects, Outlines };
+enum class ViewMode : std::uint8_t { Result, Original, Tint, Split, Difference, Objects, Overlay };
 
 /// What the user looks at.
 struct View {

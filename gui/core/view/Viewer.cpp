@@ -174,7 +174,7 @@ Frame Viewer::blankFrame() const {
     appearance.hasGaps = static_cast<bool>(m_source.noData);
     appearance.hasReference = !m_pictures[Picture::Reference].empty();
     appearance.hasObjects =
-        !m_pictures[view().mode == ViewMode::Outlines ? Picture::Outlines : Picture::Objects].empty();
+        !m_pictures[view().mode == ViewMode::Overlay ? Picture::Outlines : Picture::Objects].empty();
     if (hasStandIn()) {
         appearance.stepRange = m_standInRange;
         appearance.hasGaps = !m_standIn[Picture::Gaps].empty();

@@ -34,12 +34,12 @@ ViewActions::ViewActions(ViewPanel& view, Workbench& workbench, Settings& settin
       m_modes(new QActionGroup(this)), m_alone(new QAction("This ste&p", this)) {
     addMode(ViewMode::Result, "&Result", "The thresholded image")->setChecked(true);
     addMode(ViewMode::Original, "&Original", "The image as it was opened. Holding Space or O shows it too");
-    addMode(ViewMode::Overlay, "&Tint", "The selected pixels, tinted over the original");
+    addMode(ViewMode::Tint, "&Tint", "The selected pixels, tinted over the original");
     addMode(ViewMode::Split, "&Split", "Original and result beside a divider that can be dragged");
     addMode(ViewMode::Difference, "&Diff",
             "Where the result differs from the reference, the capture or the host version");
     addMode(ViewMode::Objects, "O&bjects", "Each object in a colour of its own");
-    addMode(ViewMode::Outlines, "Outli&nes", "The objects' outlines over the image");
+    addMode(ViewMode::Overlay, "O&verlay", "The objects' outlines over the image");
     connect(&workbench, &Workbench::recipeChanged, this, &ViewActions::followChain);
     m_alone->setCheckable(true);
     m_alone->setToolTip("What the selected step gives, in place of the result. Holding S shows it too");

@@ -38,7 +38,7 @@ private slots:
                     engine.evaluator.evaluate({source, chainOf({{"type", round % 2 == 0 ? "binary" : "trunc"}})});
                 QVERIFY(run.isShownByDevice() || !run.report().notices.empty());
                 for (const ViewMode mode :
-                     {ViewMode::Result, ViewMode::Original, ViewMode::Overlay, ViewMode::Split, ViewMode::Difference}) {
+                     {ViewMode::Result, ViewMode::Original, ViewMode::Tint, ViewMode::Split, ViewMode::Difference}) {
                     QCOMPARE(qs(tryFrame(run, randomView(mode, shape, dice)).disagreement), "");
                 }
             }

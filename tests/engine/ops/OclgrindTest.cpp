@@ -46,7 +46,7 @@ class OclgrindTest : public QObject {
             Evaluation shown = engine.evaluator.evaluate({source});
             VERIFY_CONTAINS(qs(shown.report().device.name), "Oclgrind");
             QVERIFY(shown.countAbove());
-            for (const ViewMode mode : {ViewMode::Overlay, ViewMode::Split})
+            for (const ViewMode mode : {ViewMode::Tint, ViewMode::Split})
                 shown.frame(
                     {mode,
                      {4, 1, {0, 4.0 / shape.width, shape.width}, {0, 4.0 / shape.width, shape.height}, {0, 0, 4, 1}}});

@@ -169,7 +169,7 @@ private slots:
         for (QAction* action : ui.window().findChildren<QAction*>()) {
             if (action->text().remove('&') == "Copy as C++" && action->isVisible())
                 action->trigger();
-            if (QStringList{"Race", "Table of objects", "Outlines", "Copy as Python", "Add a step…"}.contains(
+            if (QStringList{"Race", "Table of objects", "Overlay", "Copy as Python", "Add a step…"}.contains(
                     action->text().remove('&')))
                 QVERIFY2(!action->isVisible(), qPrintable(action->text()));
         }

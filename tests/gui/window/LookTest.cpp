@@ -183,7 +183,7 @@ private slots:
             ui.window().openSample();
             ui.settle();
             QCOMPARE_LT(QApplication::palette().window().color().lightness(), 64);
-            QCOMPARE(ui.workbench().viewer().mode() == ViewMode::Overlay, isFirst);
+            QCOMPARE(ui.workbench().viewer().mode() == ViewMode::Tint, isFirst);
             QCOMPARE(ui.view().hint().contains("Drag Thresh"), isFirst);
             ui.type("Stride", "2");
             QCOMPARE(ui.view().hint(), "");
