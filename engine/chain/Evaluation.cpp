@@ -272,7 +272,7 @@ std::optional<std::size_t> Evaluation::countAbove() {
         return std::nullopt;
     Plane& selected = *m_planes[m_report.selectorIndex() + 1];
     const std::size_t written = viewer().countAbove(selected, 0);
-    return invertsSelection(selector().values)
+    return selector().operation->share == Share::AboveALevel && invertsSelection(selector().values)
                ? selected.shape().samples() - m_report.gaps * selected.shape().channels - written
                : written;
 }

@@ -73,7 +73,8 @@ public:
     Histogram histogramWithin(const Range& range);
     /// The samples above their threshold, if the histogram tells.
     std::optional<std::size_t> knownAbove() const;
-    /// Nothing if the result cannot tell, as with a maxval of 0.
+    /// The samples above the selector's level, or those that a selector without one takes. Nothing if the result cannot
+    /// tell, as with a maxval of 0.
     std::optional<std::size_t> countAbove();
 
     /// The selected part of the result's valid samples, from 0 to 1. Where the result is no mask, it is the

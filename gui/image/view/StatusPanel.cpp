@@ -1,7 +1,6 @@
 #include "gui/image/view/StatusPanel.h"
 
 #include "engine/ops/hsv/Hsv.h"
-#include "engine/ops/threshold/ThresholdOperation.h"
 #include "gui/core/Format.h"
 #include "gui/look/Theme.h"
 
@@ -98,10 +97,7 @@ void StatusPanel::showShare(std::optional<std::size_t> above) {
     }
     const Shape& counted = report.selectsByThresh() ? report.selected.shape : report.selector().gave.shape;
     const std::size_t all = std::max<std::size_t>(1, counted.samples() - report.gaps * counted.channels);
-    const Step& selector = report.selector().step;
-    const bool isOfLevel = selector.operation->share != Share::Selected;
-    if (!isOfLevel && invertsSelection(selector.values))
-        above = all - *above;
+    const bool isOfLevel = report.selector().step.operation->share != Share::Selected;
     const double percent = 100.0 * static_cast<double>(*above) / static_cast<double>(all);
     // Rounding must not pass a few pixels off as none, or as all.
     const double shown = *above == 0 || above == all ? percent : std::clamp(percent, 0.1, 99.9);
