@@ -96,9 +96,11 @@ struct Operation {
     /// A notice for values that plainly do not suit the data, or nothing.
     std::string (*advise)(const Values& values, const Subject& input) = nullptr;
 
-    // For a selection, `values` in these two hold those of the step that chose for it as well.
+    // For a selection, `values` in these three hold those of the step that chose for it as well.
     /// One line, such as "binary at 107 (otsu)". Without it, the step is summarised as its option gives it.
     std::string (*summary)(const Values& values) = nullptr;
+    /// A selection in about 16 letters, for its card. Without it, the summary serves.
+    std::string (*brief)(const Values& values) = nullptr;
     /// Adds the OpenCV code that does the same. Without it there is none.
     void (*code)(Listing& code, const Values& values, const Content& input) = nullptr;
 

@@ -142,6 +142,7 @@ Operation hsvOperation() {
         .takes = {{.channels = 3, .depths = {Depth::U8}}},
         .gives = mergedMask,
         .summary = [](const Values& values) { return values.word("type") + " within HSV " + valueText(values["hsv"]); },
+        .brief = [](const Values& values) { return inversionMark(values) + "HSV " + valueText(values["hsv"]); },
         .code = addCode,
         .plots = 3,
         .plotted = &channelOperation(),

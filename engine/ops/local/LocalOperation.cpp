@@ -145,6 +145,10 @@ Operation localOperation() {
                     return fmt::format("{} at the local {} of window {}", values.word("type"), values.word("local"),
                                        values.whole("window"));
                 },
+            .brief =
+                [](const Values& values) {
+                    return fmt::format("{}{} {}", inversionMark(values), values.word("local"), values.whole("window"));
+                },
             .code = addLocalCode,
             .share = Share::AboveALevel,
             .suggest = suggestWindow,

@@ -104,6 +104,7 @@ Operation rangeOperation() {
         .trigger = "range",
         .gives = mergedMask,
         .summary = [](const Values& values) { return values.word("type") + " within " + valueText(values["range"]); },
+        .brief = [](const Values& values) { return inversionMark(values) + "within " + valueText(values["range"]); },
         .code = addCode,
         .plots = 1,
         .onHost = onHost,

@@ -104,6 +104,13 @@ Operation describe() {
             .gives = gives,
             .settle = settle,
             .summary = threshSummary,
+            .brief =
+                [](const Values& values) {
+                    const std::string summary = threshSummary(values);
+                    const bool omitsType =
+                        invertsSelection(values) || (values.has("method") && values.word("type") == "binary");
+                    return omitsType ? inversionMark(values) + summary.substr(summary.find(' ') + 1) : summary;
+                },
             .code = addCode,
             .share = Share::AboveThresh,
             .plots = 1,
@@ -149,6 +156,10 @@ Content mergedMask(const Values& values, Content input) {
 
 bool invertsSelection(const Values& values) {
     return values["type"] == Value("binary-inv");
+}
+
+std::string inversionMark(const Values& values) {
+    return invertsSelection(values) ? "inv " : "";
 }
 
 std::string threshSummary(const Values& values) {

@@ -28,6 +28,8 @@ Content selectedContent(const Values& values, Content input, DataKind kind = Dat
 Content mergedMask(const Values& values, Content input);
 /// Whether the pixels that meet the rule get 0.
 bool invertsSelection(const Values& values);
+/// What stands before the brief text of an inverted selection.
+std::string inversionMark(const Values& values);
 /// Such as "binary at 107 (otsu)".
 std::string threshSummary(const Values& values);
 /// Ends the code of a selection that has set `mask` where its rule is met.

@@ -7,7 +7,6 @@
 #include "gui/look/WidgetMakers.h"
 
 #include <QMenu>
-#include <QRegularExpression>
 
 namespace umatscope {
 namespace {
@@ -25,18 +24,14 @@ CardText sourceText(const Document& document) {
 }
 
 QString valueOf(const Step& step, const StepReport* done, const Workbench& workbench) {
-    // A card has room for about 16 letters.
-    static const QRegularExpression longWords("^binary (?=within|at the|at .* \\()|at the local |(?<= )of window ");
     const Operation& operation = *step.operation;
     if (done != nullptr && done->own && !operation.hasHostVersion())
         return qs(valueText(done->values)).replace('=', ' ');
     if (operation.stage == Stage::Measure)
         return done != nullptr && done->objects ? QString::number(*done->objects) + " found" : "no count";
-    if (operation.stage == Stage::Select)
-        return done != nullptr && operation.summary != nullptr ? qs(operation.summary(workbench.report().selection()))
-                                                                     .remove(longWords)
-                                                                     .replace("binary-inv ", "inv ")
-                                                               : "";
+    if (const auto brief = operation.brief != nullptr ? operation.brief : operation.summary;
+        operation.stage == Stage::Select)
+        return done != nullptr && brief != nullptr ? qs(brief(workbench.report().selection())) : "";
     if (const std::optional<KeepRule> rule = KeepRule::of(step))
         return qs(rule->text()).replace('=', ' ');
     const auto first = std::ranges::find(operation.parameters, Placement::Main, &Parameter::placement);
