@@ -123,8 +123,8 @@ std::optional<KernelProblem> DeviceTrials::leftovers(bool mayCompare) {
     constexpr std::uint8_t otherFilling = 0x7a;
     const Outcome other = outcomeOf({.inResult = otherFilling});
     const auto isUnwritten = [&](int x, int y) {
-        return countUnwritten({{m_plain.result.view({x, y, 1, 1}), Change().inResult},
-                               {other.result.view({x, y, 1, 1}), otherFilling}}) > 0;
+        return countUnwritten(std::array{FilledResult{m_plain.result.view({x, y, 1, 1}), Change().inResult},
+                                         FilledResult{other.result.view({x, y, 1, 1}), otherFilling}}) > 0;
     };
     const auto isMadeOfFilling = [&](int x, int y) {
         return !isUnwritten(x, y) &&

@@ -15,7 +15,7 @@ bool holdsFilling(const Image& result, std::uint8_t filling) {
     return false;
 }
 
-std::size_t countUnwritten(const std::vector<FilledResult>& runs) {
+std::size_t countUnwritten(std::span<const FilledResult> runs) {
     const Image& first = runs.front().result;
     const std::size_t bytes = sampleBytes(first.depth());
     const auto isFilling = [&](int y, std::size_t at) {

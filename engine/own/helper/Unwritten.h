@@ -15,6 +15,6 @@ struct FilledResult {
 };
 
 /// The pixels in which a sample holds its filling after each of those runs.
-std::size_t countUnwritten(const std::vector<FilledResult>& runs);
+std::size_t countUnwritten(std::span<const FilledResult> runs);
 
 } // namespace umatscope
