@@ -5,8 +5,6 @@
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
-#include <QScopeGuard>
-
 namespace umatscope::test {
 
 class StoredFilesTest : public QObject {

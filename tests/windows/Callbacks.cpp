@@ -5,8 +5,7 @@
 #include <functional>
 #include <memory>
 
-#define UMATSCOPE_EXPORT(name) ".ascii \" -export:" #name "\"\n"
-asm(".section .drectve\n" UMATSCOPE_OPENCL_FUNCTIONS(UMATSCOPE_EXPORT) ".text\n");
+UMATSCOPE_EXPORT_OPENCL;
 
 const cl_icd_dispatch& umatscope::openClBelow() {
     static const cl_icd_dispatch functions = [] {

@@ -83,8 +83,7 @@ std::string DebugInfo::functionAt(std::uint64_t address) const {
 bool isSystemSource(const std::string& file) {
     std::string name = Path(file).generic_string();
     std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-    constexpr std::array folders{"/vc/tools/msvc/",   "/windows kits/",    "/vctools/crt/", "/include/c++/",
-                                 "/include/opencv2/", "/include/opencv4/", "/mingw-w64"};
+    constexpr std::array folders{"/vc/tools/msvc/", "/windows kits/", "/vctools/crt/", "/mingw-w64"};
     return std::ranges::any_of(folders, [&](const char* folder) { return name.find(folder) != std::string::npos; });
 }
 

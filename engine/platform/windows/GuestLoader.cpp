@@ -6,9 +6,7 @@
 
 namespace umatscope {
 
-#define UMATSCOPE_EXPORT(name) ".ascii \" -export:" #name "\"\n"
-asm(".section .drectve\n" UMATSCOPE_OPENCL_FUNCTIONS(UMATSCOPE_EXPORT) ".text\n");
-#undef UMATSCOPE_EXPORT
+UMATSCOPE_EXPORT_OPENCL;
 
 /// OpenCV has loaded the layer in the loader's place. A loader that knows layers loads it once more, and calls it
 /// itself.

@@ -43,6 +43,10 @@
                                                                                 clGetExtensionFunctionAddressForPlatform) \
                                                                                 each(clCreateFromGLTexture)
 
+#define UMATSCOPE_EXPORT(name) ".ascii \" -export:" #name "\"\n"
+/// Makes a library offer all of them, so that OpenCV can load it in the loader's place.
+#define UMATSCOPE_EXPORT_OPENCL asm(".section .drectve\n" UMATSCOPE_OPENCL_FUNCTIONS(UMATSCOPE_EXPORT) ".text\n")
+
 namespace umatscope {
 
 /// Those that a loader has. The others are null, as all are without a loader.
