@@ -86,7 +86,7 @@ private slots:
             const FollowedItem followed = followPixel(engine, request, 20, 9);
             // On Intel's devices OpenCV takes a filter that has this struct.
             for (const std::string& reason : followed.leftOut)
-                VERIFY_CONTAINS(qs(reason), "srcCoords cannot be shown");
+                QVERIFY2(request.source.capture && qs(reason).contains("srcCoords cannot be shown"), reason.c_str());
             QVERIFY2(textsOf(followed).filter(" = ").size() >= 3, qPrintable(textsOf(followed).join('\n')));
         }
     }
