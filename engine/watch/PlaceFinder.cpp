@@ -16,6 +16,13 @@ bool isUsers(const SourcePlace& place) {
            !liesIn("/CL/") && !liesIn("/include/c++/");
 }
 
+/// A template's name follows the type that it returns.
+bool isOfLibrary(std::string_view function) {
+    const std::string words = ' ' + std::string(function.substr(0, function.find_first_of("<(")));
+    const std::string_view name = std::string_view(words).substr(words.rfind(' ') + 1);
+    return name.starts_with("cl::") || name.starts_with("std::") || function.starts_with("decltype");
+}
+
 /// GCC's column is that of a call's bracket, and Clang's that of its name.
 std::string nameCalledAt(std::string_view code, int column) {
     constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
@@ -65,7 +72,7 @@ PlaceFinder::Caller PlaceFinder::callerIn(const std::string& packedCallers) {
         if (const auto own = std::ranges::find_if(places, isUsers); own != places.end())
             return {*own};
         const std::string function = module->functionAt(address - 1);
-        if (found.function.empty() && !function.starts_with("cl::") && !function.starts_with("std::"))
+        if (found.function.empty() && !isOfLibrary(function))
             found.function = function.substr(0, function.find('(', function.rfind("namespace)") + 1));
     }
     return found;

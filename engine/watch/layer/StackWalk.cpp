@@ -131,15 +131,15 @@ private:
     }
 
     Walk m_walk;
-    /// The innermost can be functions from the headers of libraries.
-    std::array<const Place*, 5> m_callers{};
+    /// The innermost can be functions from the headers of libraries. Unoptimised, a vector that grows has six of them.
+    std::array<const Place*, 8> m_callers{};
     std::size_t m_callerCount = 0;
-    std::array<Frame, 28> m_frames{};
+    std::array<Frame, 32> m_frames{};
     std::size_t m_frameCount = 0;
     bool m_isRepeatable = true;
     const char* m_base = nullptr;
     /// Room for the frames of this layer, other layers and the loader.
-    int m_framesBeforeOpenCv = 15;
+    int m_framesBeforeOpenCv = 18;
 };
 
 // These have no destructors, since OpenCL is still called after a thread's would have run.
