@@ -117,9 +117,13 @@ std::vector<std::string> PageRunner::commandFor(const Document& document) const 
         words.emplace_back("--whole-stack");
     if (m_order.bits != SavedBits::AsResult)
         words.insert(words.end(), {"--bits", m_order.bits == SavedBits::One ? "1" : "8"});
-    if (!m_order.objects.empty())
-        words.insert(words.end(),
-                     {"--objects", document.objectsName(m_order.allPages || m_order.goesThrough(document)).string()});
+    const bool isOfAllPages = m_order.allPages || m_order.goesThrough(document);
+    for (const auto& [option, path, ending] : {std::tuple{"--objects", m_order.objects, "-objects.csv"},
+                                               {"--labels", m_order.labels, "-labels.tif"},
+                                               {"--overlay", m_order.overlay, "-overlay.tif"}}) {
+        if (!path.empty())
+            words.insert(words.end(), {option, document.nameWith(ending, isOfAllPages).string()});
+    }
     return words;
 }
 
