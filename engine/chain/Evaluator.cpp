@@ -1,18 +1,16 @@
 #include "engine/chain/Evaluator.h"
 
+#include "engine/chain/AroundGaps.h"
 #include "engine/chain/ReuseReason.h"
 #include "engine/devices/PlaneSamples.h"
-#include "engine/image/Channel.h"
 #include "engine/ocl/Status.h"
 #include "engine/ops/mask/HostMask.h"
+#include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/platform/Error.h"
 
 #include <fmt/core.h>
 
-#include "engine/chain/AroundGaps.h"
-#include "engine/ops/colour/Colour.h"
-#include "engine/ops/threshold/OpenCvChoice.h"
 #include <ranges>
 #include <set>
 
@@ -34,15 +32,6 @@ std::pair<Shape, std::vector<const Operation*>> jobOf(const Request& request) {
     std::vector<const Operation*> operations;
     std::ranges::transform(request.chain.steps(), std::back_inserter(operations), &Step::operation);
     return {request.source.image.shape(), operations};
-}
-
-bool holdsDenormals(const Image& image) {
-    for (int y = 0; image.depth() == Depth::F32 && y < image.height(); ++y) {
-        if (std::ranges::any_of(image.row<float>(y),
-                                [](float sample) { return std::fpclassify(sample) == FP_SUBNORMAL; }))
-            return true;
-    }
-    return false;
 }
 
 /// What the step declares, corrected by what it has turned out to give.
@@ -98,7 +87,7 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
             // What goes wrong in a step that runs apart is for its author to see.
             if (m_backend == nullptr || request.chain.runsApart())
                 throw;
-            m_expected.clear();
+            m_held.forgetSentAhead();
             if (meansLostContext(error.details().status) && reopened.empty()) {
                 reopened =
                     fmt::format("{} has been opened anew after a failure ({}).", m_backend->info().name, error.what());
@@ -124,15 +113,15 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     Backend& backend = m_devices.choose(request.device, Needs::of(steps, workingShape(request)), report.notices);
     report.device = backend.info();
     hold(backend, request);
-    if (!m_sourceNotice.empty())
-        report.notices.push_back(m_sourceNotice);
+    if (!m_held.notice().empty())
+        report.notices.push_back(m_held.notice());
 
     Recording recording(m_recorder, purpose);
-    convertColours();
+    m_held.convertColours(backend, m_recorder);
     runUpTo(steps.size(), steps, request);
     report.trace = recording.finish();
 
-    std::vector planes{m_source};
+    std::vector planes{m_held.plane()};
     for (const Output& output : m_outputs) {
         report.steps.push_back(output.report);
         report.notices.insert(report.notices.end(), output.report.notices.begin(), output.report.notices.end());
@@ -151,7 +140,11 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     report.counts = m_cache.counts(Purpose::Chain);
     if (purpose == Purpose::Chain)
         m_previous = report.steps;
-    return {backend, m_devices.host(), m_recorder, std::move(report), {std::move(planes), m_original, m_grey, objects},
+    return {backend,
+            m_devices.host(),
+            m_recorder,
+            std::move(report),
+            {std::move(planes), m_held.original(), m_held.grey(), objects},
             request};
 }
 
@@ -196,37 +189,24 @@ void Evaluator::approach(Request request, const std::function<void(ApartRunner&,
     DeviceBackend& backend = m_devices.require(request.device, Needs::of(steps, workingShape(request)));
     hold(backend, request);
     const Recording recording(m_recorder, Purpose::Background);
-    convertColours();
+    m_held.convertColours(backend, m_recorder);
     request.timedStep = focus;
     runUpTo(focus, steps, request);
     const Step step = completed(steps[focus], focus, request);
-    Plane& input = focus == 0 ? *m_source : *m_outputs.back().plane;
+    Plane& input = focus == 0 ? *m_held.plane() : *m_outputs.back().plane;
     use(backend.runnerFor(*step.operation), {step, inputOf(focus, request), input.onHost(), input.serial(), focus,
                                              false, request.stop, request.tolerance, earlierInput(step, request)});
 }
 
 void Evaluator::hold(Backend& backend, const Request& request) {
-    const Source& source = request.source;
-    if (!std::exchange(m_uploadsAgain, false) && &backend == m_backend && m_held.isSame(source) &&
-        m_held.original.isSame(source.original))
+    if (!std::exchange(m_uploadsAgain, false) && &backend == m_backend && m_held.holds(request.source))
         return;
-    const bool isAlike = &backend == m_backend && m_held.image.shape() == source.image.shape();
+    const bool isAlike = &backend == m_backend && m_held.shape() == request.source.image.shape();
     m_backend = &backend;
     m_outputs.clear();
-    m_grey.reset();
-    m_sourceNotice = backend.info().flushesDenormals && holdsDenormals(source.image)
-                         ? backend.info().remarks().front() + " This image has some."
-                         : "";
-    m_held = source;
     if (!isAlike)
-        m_expected.clear();
-    const auto expected =
-        std::ranges::find_if(m_expected, [&](const auto& plane) { return plane->onHost().isSame(source.stored()); });
-    m_source = expected != m_expected.end() ? *expected : std::make_shared<Plane>(source.stored());
-    m_expected.erase(m_expected.begin(), expected != m_expected.end() ? expected + 1 : m_expected.begin());
-    if (source.noData)
-        m_source->gaps = std::make_shared<Plane>(source.noData.gaps);
-    m_original = source.original.isSame(source.image) ? m_source : std::make_shared<Plane>(source.original);
+        m_held.forgetSentAhead();
+    m_held.take(request.source, backend.info());
     m_devices.forEachOpen([&](DeviceBackend& device) {
         if (!isAlike)
             device.release();
@@ -236,20 +216,8 @@ void Evaluator::hold(Backend& backend, const Request& request) {
 }
 
 void Evaluator::expect(const Source& source) {
-    if (m_backend == nullptr || source.stored().empty())
-        return;
-    auto plane = std::make_shared<Plane>(source.stored());
-    m_backend->sendAhead(*plane);
-    m_expected.push_back(std::move(plane));
-}
-
-void Evaluator::convertColours() {
-    if (!m_held.coded || m_source->shape() == m_held.image.shape())
-        return;
-    const Step step = colourStep(m_held.coded, m_held.codedChannel);
-    m_backend->bringIn(step, *m_source);
-    const Timed timed(m_recorder, Event::Kind::Step, step.operation->name);
-    m_source = m_original = m_backend->run({step, *m_source}).plane;
+    if (m_backend != nullptr && !source.stored().empty())
+        m_held.sendAhead(source, *m_backend);
 }
 
 /// What the next step took on the page before, so that a kernel behind a blur compares two blurred frames.
@@ -313,7 +281,7 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool 
     const Operation& operation = *step.operation;
     if (operation.takes.front().kind == DataKind::Mask)
         resolveKind();
-    const std::shared_ptr<Plane> input = m_outputs.empty() ? m_source : m_outputs.back().plane;
+    const std::shared_ptr<Plane> input = m_outputs.empty() ? m_held.plane() : m_outputs.back().plane;
     const Subject subject = inputOf(m_outputs.size(), request);
     Output output{.plane = input};
     StepReport& done = output.report;
@@ -343,7 +311,7 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool 
         const std::size_t place = m_outputs.size();
         StepCall call{step,
                       *input,
-                      otherInputOf(operation),
+                      m_held.otherInputOf(operation),
                       subject,
                       request.stop,
                       place,
@@ -351,8 +319,8 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool 
                       request.tolerance,
                       previous,
                       request.source.measurand};
-        if (operation.measuresObjects() && m_grey->isOnHost())
-            call.measurand.grey = m_grey->onHost();
+        if (operation.measuresObjects() && m_held.grey()->isOnHost())
+            call.measurand.grey = m_held.grey()->onHost();
         Made made = input->gaps ? runAroundGaps(*m_backend, call, input, request) : m_backend->run(call);
         static_cast<StepFindings&>(done) = std::move(made.found);
         if (done.table) {
@@ -384,23 +352,12 @@ void Evaluator::resolveKind() {
     }
 }
 
-Plane* Evaluator::otherInputOf(const Operation& operation) {
-    const Port::From from = operation.takes.back().from;
-    if (from == Port::From::GreyOfSource && !m_grey)
-        m_grey = m_source->shape().channels == 1
-                     ? m_source
-                     : std::make_shared<Plane>(selectChannel(m_source->onHost(), Channel::Grey));
-    return from == Port::From::GreyOfSource   ? m_grey.get()
-           : from == Port::From::GapsOfSource ? m_source->gaps.get()
-                                              : nullptr;
-}
-
 /// Gives the step its kernels and their time, with the reason for each that the cache could only call "same program".
 void Evaluator::explain(std::size_t step, std::span<Event> events) {
     StepReport& done = m_outputs[step].report;
     if (done.step.operation->stage == Stage::Choose)
         return;
-    const bool isNewImage = m_previous.empty() || m_previous.front().inputSerial != m_source->serial();
+    const bool isNewImage = m_previous.empty() || m_previous.front().inputSerial != m_held.plane()->serial();
     for (Event& event : events) {
         // A queued kernel counts for its own step, and not for the one that waited.
         done.ms += event.launch() != nullptr ? event.launch()->hostMs - event.ms : 0;
@@ -419,9 +376,9 @@ void Evaluator::keepOnlyLatest(const Request& request) {
         if (output.plane != m_outputs.back().plane)
             output.plane.reset();
     }
-    if (m_outputs.back().plane != m_source &&
+    if (m_outputs.back().plane != m_held.plane() &&
         std::ranges::none_of(request.chain.row, &Operation::measuresObjects, &Step::operation))
-        m_source->leaveDevice();
+        m_held.plane()->leaveDevice();
 }
 
 /// Drops the earliest outputs, which the most steps follow. The latest one and its input always stay, and so do the

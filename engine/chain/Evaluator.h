@@ -1,11 +1,10 @@
 #pragma once
 
 #include "engine/chain/Evaluation.h"
+#include "engine/chain/HeldSource.h"
 #include "engine/chain/Request.h"
 #include "engine/chain/WinnerStore.h"
 #include "engine/devices/DevicePool.h"
-
-#include <deque>
 
 namespace umatscope {
 
@@ -52,7 +51,6 @@ private:
     Evaluation attempt(const Request& request, Purpose purpose);
     void runUpTo(std::size_t end, const std::vector<Step>& steps, const Request& request);
     void hold(Backend& backend, const Request& request);
-    void convertColours();
     Image earlierInput(const Step& step, const Request& request);
     Subject inputOf(std::size_t step, const Request& request) const;
     Step completed(Step step, std::size_t index, const Request& request) const;
@@ -60,7 +58,6 @@ private:
     /// Unless it `waits`, the step's launches may only be queued.
     Output run(const Step& step, const Request& request, bool waits);
     void resolveKind();
-    Plane* otherInputOf(const Operation& operation);
     void explain(std::size_t step, std::span<Event> events);
     void keepOnlyLatest(const Request& request);
     void keepWithinBudget(const Request& request);
@@ -73,15 +70,7 @@ private:
 
     Backend* m_backend = nullptr;
     bool m_uploadsAgain = false;
-    Source m_held;
-    /// Those that were sent ahead, in their order.
-    std::deque<std::shared_ptr<Plane>> m_expected;
-    /// For a source whose colours are still to be converted, it holds that frame's planes.
-    std::shared_ptr<Plane> m_source;
-    std::shared_ptr<Plane> m_original;
-    /// The source in one channel. It is made when objects are first measured.
-    std::shared_ptr<Plane> m_grey;
-    std::string m_sourceNotice;
+    HeldSource m_held;
     /// The job for which devices are passed over: its shape, and its operations.
     std::pair<Shape, std::vector<const Operation*>> m_job;
     /// Of the first steps of the last chain.

@@ -1,0 +1,61 @@
+#include "engine/chain/HeldSource.h"
+
+#include "engine/image/Channel.h"
+#include "engine/ops/colour/Colour.h"
+
+namespace umatscope {
+namespace {
+
+bool holdsDenormals(const Image& image) {
+    for (int y = 0; image.depth() == Depth::F32 && y < image.height(); ++y) {
+        if (std::ranges::any_of(image.row<float>(y),
+                                [](float sample) { return std::fpclassify(sample) == FP_SUBNORMAL; }))
+            return true;
+    }
+    return false;
+}
+
+} // namespace
+
+void HeldSource::take(const Source& source, const DeviceInfo& device) {
+    m_grey.reset();
+    m_notice = device.flushesDenormals && holdsDenormals(source.image)
+                   ? device.remarks().front() + " This image has some."
+                   : "";
+    m_source = source;
+    const auto sent =
+        std::ranges::find_if(m_sentAhead, [&](const auto& each) { return each->onHost().isSame(source.stored()); });
+    m_plane = sent != m_sentAhead.end() ? *sent : std::make_shared<Plane>(source.stored());
+    m_sentAhead.erase(m_sentAhead.begin(), sent != m_sentAhead.end() ? sent + 1 : m_sentAhead.begin());
+    if (source.noData)
+        m_plane->gaps = std::make_shared<Plane>(source.noData.gaps);
+    m_original = source.original.isSame(source.image) ? m_plane : std::make_shared<Plane>(source.original);
+}
+
+void HeldSource::sendAhead(const Source& source, Backend& backend) {
+    auto next = std::make_shared<Plane>(source.stored());
+    backend.sendAhead(*next);
+    m_sentAhead.push_back(std::move(next));
+}
+
+void HeldSource::convertColours(Backend& backend, Recorder& recorder) {
+    if (!m_source.coded || m_plane->shape() == shape())
+        return;
+    const Step step = colourStep(m_source.coded, m_source.codedChannel);
+    backend.bringIn(step, *m_plane);
+    const Timed timed(recorder, Event::Kind::Step, step.operation->name);
+    m_plane = m_original = backend.run({step, *m_plane}).plane;
+}
+
+Plane* HeldSource::otherInputOf(const Operation& operation) {
+    const Port::From from = operation.takes.back().from;
+    if (from == Port::From::GreyOfSource && !m_grey)
+        m_grey = m_plane->shape().channels == 1
+                     ? m_plane
+                     : std::make_shared<Plane>(selectChannel(m_plane->onHost(), Channel::Grey));
+    return from == Port::From::GreyOfSource   ? m_grey.get()
+           : from == Port::From::GapsOfSource ? m_plane->gaps.get()
+                                              : nullptr;
+}
+
+} // namespace umatscope
