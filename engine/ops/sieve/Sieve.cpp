@@ -155,6 +155,11 @@ Operation hysteresisOperation() {
          .settle = thresholdOperation().settle,
          .summary =
              [](const Values& values) { return threshSummary(values) + " down to " + valueText(values["hysteresis"]); },
+         .brief =
+             [](const Values& values) {
+                 return inversionMark(values) + valueText(values["thresh"]) + " down to " +
+                        valueText(values["hysteresis"]);
+             },
          .code = addHysteresis,
          .plots = 1});
 }

@@ -159,11 +159,14 @@ private slots:
                                  stack});
         QCOMPARE(made.status, 0);
         const QString folder = m_scratch.path("out") + '/';
-        QCOMPARE(run(stack + " --page all --labels " + folder + " --overlay " + folder + " --objects " + m_table)
+        QCOMPARE(run(stack + " --page all --labels " + folder + " --overlay " + folder + " --objects " + m_table +
+                     " --values " + m_scratch.path("values.csv"))
                      .rows()
                      .size(),
                  2);
         QCOMPARE(contentOf(m_table).count('\n'), 2 + 260 * 260);
+        VERIFY_CONTAINS(contentOf(m_scratch.path("values.csv")),
+                        "--labels stack-labels.tif --overlay stack-overlay.tif");
         QCOMPARE(readImage(folder + "stack-labels.tif").image.depth(), Depth::S32);
         QCOMPARE(readImage(folder + "stack-labels.tif", 2).image.at(518, 518), 260.0 * 260);
         QCOMPARE(readImage(folder + "stack-overlay.tif").image.pixel(1, 1), (std::vector{255.0, 90.0, 95.0}));
