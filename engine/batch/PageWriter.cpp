@@ -35,8 +35,11 @@ void PageWriter::add(SavedPage result, const Document& page, std::vector<std::st
     const double evenSeconds = (page.page - m_firstPage) * m_interval;
     const double seconds = page.isFootage() ? *page.decoded.seconds - m_firstSeconds : evenSeconds;
     if (m_tiff && std::abs(seconds - evenSeconds) > m_interval / 2)
-        notices.emplace_back("The frames are unevenly spaced in time, and TIFF keeps only their mean interval. A video "
-                             "(.mkv) keeps each time.");
+        notices.push_back(
+            std::string(page.decoded.isLive
+                            ? "The camera has not kept its own rate, which is all that TIFF keeps."
+                            : "The frames are unevenly spaced in time, and TIFF keeps only their mean interval.") +
+            " A video (.mkv) keeps each time.");
     if (m_extension == "mkv" && m_interval < 0.001)
         notices.emplace_back("Matroska counts milliseconds, so the saved frames lie 1 ms apart, and play too slowly.");
     if (m_extension == "mp4" && (result.image.width() % 2 != 0 || result.image.height() % 2 != 0))

@@ -63,7 +63,10 @@ void VideoStream::openDecoder() {
 double VideoStream::usualInterval() const {
     constexpr double withoutRate = 0.04;
     const AVRational rate = m_stream->avg_frame_rate.num > 0 ? m_stream->avg_frame_rate : m_stream->r_frame_rate;
-    return rate.num > 0 && rate.den > 0 ? 1 / av_q2d(rate) : withoutRate;
+    // A device that states no rate may count its time in frames.
+    constexpr double shortestFrame = 1.0 / 240;
+    const double tick = av_q2d(m_stream->time_base);
+    return rate.num > 0 && rate.den > 0 ? 1 / av_q2d(rate) : tick >= shortestFrame ? tick : withoutRate;
 }
 
 const std::int32_t* VideoStream::displayMatrixOf(const AVFrame& frame) const {

@@ -126,6 +126,8 @@ private slots:
         QCOMPARE(lost.status, 1);
         VERIFY_CONTAINS(lost.err, "unplugged");
         QCOMPARE(readImage(m_scratch.path("live.mkv")).pages, 30);
+        QCOMPARE(runUmatscope({"run", "camera:0", "--frames", "9", "-o", m_scratch.path("live.tif")}, camera).err, "");
+        QCOMPARE(readImage(m_scratch.path("live.tif")).metadata.steps.frames.value().amount, 0.02);
     }
 
     void previousIsWhatTheKernelTookOnTheFrameBefore() {
