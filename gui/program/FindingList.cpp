@@ -75,7 +75,7 @@ FindingList::FindingList(Inspection& inspection) : m_inspection(inspection) {
     setAccessibleName("Findings");
     setItemDelegate(new FindingCards(this));
     setFrameShape(NoFrame);
-    setVerticalScrollMode(ScrollPerPixel);
+    setVerticalScrollMode(ScrollPerItem);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFont(fontOf(TypeSize::Caption));
     viewport()->setBackgroundRole(QPalette::Window);

@@ -116,14 +116,13 @@ private:
         // The driver's compiles run beside the builds.
         all = {all.count, std::min(all.ms, m_summary.compilingMs()), 0, costliest->firstBuilds.call};
         const std::uint64_t hidden = m_summary.driverCompiles().count;
-        m_found.append(
-            {FirstCall, costliest, all,
-             QString("First calls spent %1 on getting %2 ready, the most in %3.")
-                     .arg(durationText(all.ms), countText(all.count, "kernel"), qs(costliest->function)) +
-                 (hidden > 0 ? " The driver compiled again in " + countText(hidden, "launch") + '.' : ""),
-             m_summary.launches(Origin::Compiled) > 0
-                 ? "Run one frame before the time matters. With OpenCV's disk cache, the next start only loads them."
-                 : "Run one frame before the time matters."});
+        m_found.append({FirstCall, costliest, all,
+                        QString("First calls got %1 ready, and %2 took longest.")
+                                .arg(countText(all.count, "kernel"), qs(costliest->function)) +
+                            (hidden > 0 ? " The driver compiled again in " + countText(hidden, "launch") + '.' : ""),
+                        m_summary.launches(Origin::Compiled) > 0
+                            ? "Run one frame beforehand. The next start loads them from OpenCV's disk cache."
+                            : "Run one frame beforehand."});
     }
 
     /// A size that varies passes from line to line with its buffer, and the first of them is the one to change.
@@ -236,8 +235,8 @@ private:
         if (line.fallbacks) {
             const auto [cause, remedy] = adviceOnFallback(line);
             m_found.append({CpuFallback, &line, line.fallbacks,
-                            QString("%1 moved the image to the CPU and launched nothing, in %2 of its calls. %3")
-                                .arg(qs(line.function), QString::number(line.fallbacks.count), cause)
+                            QString("%1 ran on the CPU %2. %3")
+                                .arg(qs(line.function), timesText(line.fallbacks.count), cause)
                                 .trimmed(),
                             remedy});
         }

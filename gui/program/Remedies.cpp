@@ -9,8 +9,7 @@ Advice adviceOnFallback(const Line& line) {
                                  "polylines", "fillPoly", "drawContours", "drawKeypoints"};
     const std::string_view function = line.shortName();
     if (function == "threshold")
-        return {"THRESH_OTSU and THRESH_TRIANGLE have no kernel.",
-                "Find the value once, or every few frames, and pass it as the thresh without that flag."};
+        return {"THRESH_OTSU and THRESH_TRIANGLE have no kernel.", "Find the value once, and pass it as the thresh."};
     if (function == "medianBlur")
         return {"Only the sizes 3 and 5 have a kernel.", "Use the size 5, twice if need be."};
     if (function == "adaptiveThreshold")

@@ -58,9 +58,9 @@ QList<QStringList> lineTable(std::span<const LinePair> lines) {
         (hasMat ? QStringList{"On a Mat"} : QStringList()) + QStringList{"Device", "Moved", "Compiling"}};
     for (const auto& [before, now] : lines) {
         const Line line = now != nullptr ? *now : Line{before->file, before->number, before->function, before->caller};
-        QStringList& row =
-            rows.emplace_back(QStringList{placeText(line), qs(line.function), QString::number(line.calls),
-                                          now != nullptr ? time(line.steadyMs(), line.calls) : "gone"});
+        QStringList& row = rows.emplace_back(QStringList{(now != nullptr ? "" : "was ") + placeText(line),
+                                                         qs(line.function), QString::number(line.calls),
+                                                         now != nullptr ? time(line.steadyMs(), line.calls) : "gone"});
         if (hasBefore)
             row << (before != nullptr ? time(before->steadyMs(), before->calls) : "new");
         if (const Habit& onMat = line.warmOnMat ? line.warmOnMat : line.repeats; hasMat)

@@ -76,21 +76,19 @@ private slots:
         QCOMPARE(launches[1]["reason"], "same program");
         QVERIFY(QRegularExpression(R"(T uchar\d+ → uchar(,|$))").match(launches[2]["reason"].toString()).hasMatch());
         VERIFY_CONTAINS(run.err, "cv::threshold needs another program for each new value of T");
-        VERIFY_CONTAINS(run.err, "cv::threshold moved the image to the CPU and launched nothing, in 3 of its calls");
-        VERIFY_CONTAINS(run.err,
-                        "cv::adaptiveThreshold moved the image to the CPU and launched nothing, in 3 of its calls");
+        VERIFY_CONTAINS(run.err, "cv::threshold ran on the CPU 3 times");
+        VERIFY_CONTAINS(run.err, "cv::adaptiveThreshold ran on the CPU 3 times");
         // GaussianBlur maps and launches, copyTo is meant to move, and an opening needs both of its programs.
-        QCOMPARE(run.err.count("launched nothing"), 2);
+        QCOMPARE(run.err.count("ran on the CPU"), 2);
         QVERIFY2(!run.err.contains("OP_ERODE"), qPrintable(run.err));
         QCOMPARE(runUmatscope({"summary", m_record}).out.section('\n', 1),
                  run.err.mid(run.err.indexOf("umatscope: ")).section('\n', 1));
     }
 
     void callsFromOnePlaceAreToldApart() {
-        VERIFY_CONTAINS(runWatch({}, watchedCommand({"one-place", "bobboob"})).err,
-                        "launched nothing, in 3 of its calls");
+        VERIFY_CONTAINS(runWatch({}, watchedCommand({"one-place", "bobboob"})).err, "ran on the CPU 3 times");
         // countNonZero downloads its sum after its launch.
-        QCOMPARE(runWatch({}, watchedCommand({"one-place", "bbb"})).err.count("launched nothing"), 0);
+        QCOMPARE(runWatch({}, watchedCommand({"one-place", "bbb"})).err.count("ran on the CPU"), 0);
     }
 
     void aCompileInsideALaunchIsMarked() {

@@ -66,7 +66,7 @@ private slots:
         const QAbstractItemModelTester tester(findIn<QTableView>(window, "Calls").model());
         complete(window);
         VERIFY_CONTAINS(findIn<QLabel>(window, "state").text(), "It ended with status 0");
-        VERIFY_CONTAINS(findingsIn(window).join('\n'), "cv::adaptiveThreshold moved the image");
+        VERIFY_CONTAINS(findingsIn(window).join('\n'), "cv::adaptiveThreshold ran on the CPU");
         QVERIFY(!findIn<QTreeWidget>(window, "Lines").findItems("cv::threshold", Qt::MatchExactly, 1).isEmpty());
         QVERIFY(findIn<QPlainTextEdit>(window, "Program output")
                     .toPlainText()
@@ -132,7 +132,7 @@ private slots:
         m_scratch.write("edited.py", "\n\n" + source);
         ui.click("Run again");
         waitUntil([&] { return window.watch()->isComplete() && window.watch()->snapshot().frame == 0; });
-        QCOMPARE(findingsIn(window).filter("launched nothing"), QStringList());
+        QCOMPARE(findingsIn(window).filter("ran on the CPU"), QStringList());
         VERIFY_CONTAINS(findIn<QLabel>(window, "state").text(), "The run before took");
         const QTreeWidgetItem* row =
             findIn<QTreeWidget>(window, "Lines").findItems("edited.py:14", Qt::MatchExactly).at(0);
