@@ -3,6 +3,7 @@
 #include "engine/base/Json.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
+#include "gui/program/Remarks.h"
 
 namespace umatscope {
 namespace {

@@ -10,6 +10,7 @@
 #include "gui/core/Format.h"
 #include "gui/core/files/KernelFile.h"
 #include "gui/program/Findings.h"
+#include "gui/program/Remarks.h"
 #include "gui/program/WatchPartner.h"
 #include "gui/program/WatchText.h"
 

@@ -2,6 +2,7 @@
 
 #include "gui/core/Format.h"
 #include "gui/look/Painting.h"
+#include "gui/program/Remarks.h"
 
 #include <QPainter>
 #include <QResizeEvent>

@@ -42,8 +42,4 @@ std::string_view name(Finding::Kind kind);
 /// Each only where the record shows it, and the costliest first.
 QList<Finding> findingsOf(const Summary& summary, const Frames& frames);
 
-/// What limits the record as a whole: calls that it lacks, or why it holds no OpenCL call.
-/// `hasLoadedLayer` is unknown for a record that is opened later.
-QStringList remarksOn(const Summary& summary, std::optional<bool> hasLoadedLayer);
-
 } // namespace umatscope
