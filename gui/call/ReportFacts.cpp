@@ -150,18 +150,10 @@ Fact lastMissFact(const History& history) {
             reasonOf(miss->report), toneOf(lookup.origin)};
 }
 
-QList<Fact> cacheFacts(const CacheCounts& counts, const CompileTotals& ledger) {
-    QList<Fact> facts{{"memory hits", QString::number(counts.memoryHits), Tone::Memory},
-                      {"disk hits", QString::number(counts.diskHits), Tone::Disk},
-                      {"compiles", QString::number(counts.compiles), Tone::Compiled}};
-    for (const auto& [purpose, title] :
-         {std::pair{Purpose::Helper, "helper kernels"}, {Purpose::Background, "tuner and others"}}) {
-        if (const CompileTotals::Compiles& compiles = ledger.of(purpose); compiles.count > 0)
-            facts.append({title, countText(compiles.count, "compile") + ", " + durationText(compiles.ms)});
-    }
-    if (ledger.binaryMs > 0)
-        facts.append({"storing", "driver " + durationText(ledger.binaryMs) + ", disk " + stepText(ledger.writeMs)});
-    return facts;
+QList<Fact> cacheFacts(const CacheCounts& counts) {
+    return {{"memory hits", QString::number(counts.memoryHits), Tone::Memory},
+            {"disk hits", QString::number(counts.diskHits), Tone::Disk},
+            {"compiles", QString::number(counts.compiles), Tone::Compiled}};
 }
 
 QList<Fact> editedFacts(const Report& report) {

@@ -32,8 +32,8 @@ Fact keyFact(const Lookup& lookup);
 Fact mainArguments(const QList<Fact>& arguments);
 /// What lies within the parts of timeParts: the device's time and rate, and each way of the transfers.
 QList<Fact> timeFacts(const Report& report);
-/// The chain's look-ups, and what was compiled and stored beside them.
-QList<Fact> cacheFacts(const CacheCounts& counts, const CompileTotals& ledger);
+/// The chain's look-ups.
+QList<Fact> cacheFacts(const CacheCounts& counts);
 
 /// A run against its reference, in time and in pixels. Empty without one.
 QList<Fact> editedFacts(const Report& report);

@@ -1,5 +1,6 @@
 #include "gui/history/HistoryChart.h"
 
+#include "gui/core/Format.h"
 #include "gui/look/LogAxis.h"
 #include "gui/look/Painting.h"
 #include "gui/look/Theme.h"

@@ -3,7 +3,6 @@
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
 #include "gui/history/HistoryExport.h"
-#include "gui/history/Timeline.h"
 #include "gui/look/WidgetMakers.h"
 
 #include <QFileDialog>
@@ -16,7 +15,7 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
     m_totals->setObjectName("totals");
     m_totals->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_report->setFont(font());
-    m_report->setTabStopDistance(fontMetrics().horizontalAdvance("      on the device    "));
+    m_report->setTabStopDistance(fontMetrics().horizontalAdvance("      launch and driver's compile  "));
     auto* top =
         makeRow({m_totals,
                  makeButton("CSV…", "Export one row a run.", [this] { exportAs("umatscope-history.csv", historyCsv); }),
@@ -27,20 +26,13 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
                      m_history.clear();
                  })});
     top->setStretchFactor(m_totals, 1);
-    auto* timeline = new Timeline(m_calls);
     m_report->setFrameShape(QFrame::NoFrame);
-    auto* body = makeRow({stacked({m_chart, timeline}, m_chart), m_report});
-    body->setStretch(0, 3);
-    body->setStretch(1, 2);
+    auto* body = makeRow({m_chart, m_report});
+    body->setStretch(0, 1);
+    body->setStretch(1, 1);
     auto* layout = makePageLayout(this);
     layout->addLayout(top);
     layout->addLayout(body, 1);
-    connect(timeline, &Timeline::picked, this, [this](std::optional<std::size_t> index) {
-        m_history.select(index);
-        const auto later = std::ranges::upper_bound(
-            m_history.entries(), index ? m_history.events()[*index].startMs : -1, {}, &HistoryEntry::startMs);
-        select(later == m_history.entries().begin() ? nullptr : *(later - 1));
-    });
 
     connect(&history, &History::changed, this, &HistoryPanel::refresh);
     connect(m_chart, &HistoryChart::selected, this, [this](const auto& entry) {
@@ -58,7 +50,7 @@ void HistoryPanel::refresh() {
         return;
     const CompileTotals& totals = m_history.totals();
     const auto time = [](double ms) { return ms == 0 ? "nothing" : (ms < 0 ? "-" : "") + durationText(std::abs(ms)); };
-    m_totals->setText(countText(m_history.runs(), "run") + ". Compiling took " + time(totals.compilingMs()) +
+    m_totals->setText(countText(m_history.runs(), "run") + ". Compiling took " + time(totals.compilingMs) +
                       ", and hits saved " + time(totals.savedMs) + ".");
     m_totals->setToolTip(m_totals->text() + "\nCompiling includes the helpers and the tuner. "
                                             "A hit saves what its program's compile took, less the look-up.");

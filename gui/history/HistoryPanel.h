@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/core/Workbench.h"
-#include "gui/history/CallList.h"
+#include "gui/core/history/History.h"
 #include "gui/history/HistoryChart.h"
 #include "gui/look/Label.h"
 
@@ -28,7 +28,6 @@ private:
 
     Workbench& m_workbench;
     History& m_history;
-    CallList m_calls{m_history};
     HistoryChart* m_chart;
     QPlainTextEdit* m_report;
     Label* m_totals = new Label;

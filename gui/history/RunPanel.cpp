@@ -86,7 +86,7 @@ RunPanel::RunPanel(Workbench& workbench, const History& history) : m_workbench(w
         showOutcome();
     });
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &RunPanel::showOutcome);
-    m_counts->setFacts(cacheFacts({}, {}));
+    m_counts->setFacts(cacheFacts({}));
 }
 
 void RunPanel::showWaiting() {
@@ -111,7 +111,7 @@ void RunPanel::showOutcome() {
     }
     const Report& report = m_workbench.report();
     m_total->setText(durationText(report.trace.ms));
-    m_counts->setFacts(cacheFacts(report.counts, {}));
+    m_counts->setFacts(cacheFacts(report.counts));
     m_timeBar->setParts(timeParts(report));
     showVerdict();
     showCall();

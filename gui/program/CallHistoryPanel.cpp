@@ -1,6 +1,6 @@
 #include "gui/program/CallHistoryPanel.h"
 
-#include "gui/history/Timeline.h"
+#include "gui/program/Timeline.h"
 
 #include <QHeaderView>
 #include <QScrollBar>

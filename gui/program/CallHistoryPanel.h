@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/history/CallList.h"
+#include "gui/program/CallList.h"
 #include "gui/program/Watch.h"
 
 #include <QTableView>

@@ -1,11 +1,11 @@
 #include "gui/program/ProgramPages.h"
 
-#include "gui/history/Timeline.h"
 #include "gui/look/Label.h"
 #include "gui/look/Segments.h"
 #include "gui/look/WidgetMakers.h"
 #include "gui/program/CallHistoryPanel.h"
 #include "gui/program/LineTable.h"
+#include "gui/program/Timeline.h"
 #include "gui/program/WatchedCachePanel.h"
 
 #include <QAction>

@@ -2,7 +2,6 @@
 
 #include "gui/cache/CachePanel.h"
 #include "gui/cache/ComparisonPanel.h"
-#include "gui/call/ReportFacts.h"
 #include "gui/history/HistoryPanel.h"
 #include "gui/look/Segments.h"
 #include "gui/look/WidgetMakers.h"
@@ -25,20 +24,8 @@ Sheet::Sheet(Models& models, QWidget* objects) : m_history(new HistoryPanel(mode
         connect(action, &QAction::triggered, this, [this, wanted = page] { open(wanted); });
     }
 
-    Label* others = Label::figures();
-    others->setObjectName("other compiles");
-    others->setQuiet(true);
-    others->setFont(fontOf(TypeSize::Small));
-    others->setToolTip("What was compiled and stored beside the chain since the window opened.");
-    connect(&models.history, &History::changed, others, [others, &models] {
-        QStringList parts;
-        for (const Fact& fact : cacheFacts({}, models.history.sinceOpened()).mid(3))
-            parts << fact.name + ": " + fact.value;
-        others->setText(parts.join("   "));
-    });
-    QHBoxLayout* row = makeRow(
-        {new Segments(m_titles, "Open"), others, makeSignButton("×", "Close the sheet", [this] { open(Page::None); })});
-    row->setStretch(1, 1);
+    QHBoxLayout* row = makeRow({new Segments(m_titles, "Open"), nullptr,
+                                makeSignButton("×", "Close the sheet", [this] { open(Page::None); })});
     row->setContentsMargins(spacing::margin, 8, spacing::margin, 0);
     m_heading->setLayout(row);
 

@@ -70,7 +70,7 @@ void StagePanel::refresh() {
     m_steps[1]->setFacts({mainArguments(steps[1])});
     m_steps[2]->setFacts(steps[2]);
     m_time->setParts(timeParts(report));
-    m_counts->setFacts(cacheFacts(report.counts, {}));
+    m_counts->setFacts(cacheFacts(report.counts));
 }
 
 } // namespace umatscope

@@ -4,14 +4,9 @@ namespace umatscope {
 
 void CompileTotals::add(std::span<const Event> events) {
     for (const Event& event : events) {
-        Compiles& compiles = byPurpose.at(static_cast<std::size_t>(event.purpose));
-        compiles.ms += event.compileMs();
-        binaryMs += event.kind == Event::Kind::Binary ? event.ms : 0;
-        writeMs += event.kind == Event::Kind::Write ? event.ms : 0;
-        const Lookup* lookup = event.lookup();
-        if (lookup != nullptr && lookup->origin == Origin::Compiled)
-            ++compiles.count;
-        else if (lookup != nullptr && event.purpose == Purpose::Chain)
+        compilingMs += event.compileMs();
+        if (const Lookup* lookup = event.lookup();
+            lookup != nullptr && lookup->origin != Origin::Compiled && event.purpose == Purpose::Chain)
             savedMs += lookup->compileMs - lookup->ms;
     }
 }

@@ -15,7 +15,6 @@ void EventHistory::addEvent(const Event& event) {
 void EventHistory::dropEvents(const std::function<bool(const Event&)>& isDropped) {
     m_selected.reset();
     std::erase_if(m_events, isDropped);
-    emit eventsDropped();
 }
 
 } // namespace umatscope

@@ -7,15 +7,14 @@
 
 namespace umatscope {
 
-/// Events in the order in which they became known, with times from 0, and the one that the user has picked. The
-/// timeline and the list of calls show one, whether it is of our own runs or of a watched program.
+/// Events in the order in which they became known, with times from 0, and the one that the user has picked. They
+/// are of our own runs or of a watched program.
 class EventHistory : public QObject {
     Q_OBJECT
 
 public:
     const std::deque<Event>& events() const { return m_events; }
     double endMs() const { return m_endMs; }
-    virtual QString threadName(std::uint32_t thread) const { return QString::number(thread); }
 
     /// By its index.
     std::optional<std::size_t> selected() const { return m_selected; }
@@ -23,8 +22,6 @@ public:
 
 signals:
     void changed();
-    /// Indices have lost their meaning.
-    void eventsDropped();
     void selectionChanged();
 
 protected:

@@ -12,7 +12,6 @@ QString HistoryEntry::origin() const {
 
 void History::book(std::span<const Event> added, bool isBesideRuns) {
     m_totals.add(added);
-    m_sinceOpened.add(added);
     for (Event event : added) {
         event.startMs -= originMs();
         event.thread = !isBesideRuns ? 1 : event.kind < Event::Kind::Binary ? 2 : 3;
@@ -20,16 +19,11 @@ void History::book(std::span<const Event> added, bool isBesideRuns) {
     }
     // The older half goes, but for some of its costly events.
     if (constexpr std::size_t mostEvents = 10 * capacity; events().size() > mostEvents) {
-
         const bool keepsCostly = std::ranges::count_if(events(), &Event::isCostly) < std::ssize(events()) / 4;
         dropEvents([keepsCostly, middleMs = events()[mostEvents / 2].startMs](const Event& event) {
             return event.startMs < middleMs && !(keepsCostly && event.isCostly());
         });
     }
-}
-
-QString History::threadName(std::uint32_t thread) const {
-    return thread == 1 ? "runs" : thread == 2 ? "background" : "storing";
 }
 
 void History::add(const RunInput& input, Report report) {

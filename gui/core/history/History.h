@@ -67,12 +67,9 @@ public:
     /// Both count since the last `clear`, and include what has been dropped.
     int runs() const { return m_runs; }
     const CompileTotals& totals() const { return m_totals; }
-    const CompileTotals& sinceOpened() const { return m_sinceOpened; }
 
     /// At most `count` entries in order: the latest ones, with up to half of the room kept for older rare ones.
     Entries thinned(std::size_t count) const;
-
-    QString threadName(std::uint32_t thread) const override;
 
 private:
     void append(HistoryEntry entry);
@@ -85,7 +82,6 @@ private:
     int m_runs = 0;
     std::string m_device;
     CompileTotals m_totals;
-    CompileTotals m_sinceOpened;
 };
 
 } // namespace umatscope

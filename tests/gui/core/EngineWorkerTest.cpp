@@ -76,17 +76,20 @@ private slots:
         const Scratch scratch;
         const BinaryStore store(scratch.storage().programFolder);
         EngineWorker worker(scratch.storage());
-        CompileTotals ledger;
-        connect(&worker, &EngineWorker::traced, this, [&](const std::vector<Event>& events) { ledger.add(events); });
+        std::map<Event::Kind, double> spentMs;
+        connect(&worker, &EngineWorker::traced, this, [&](const std::vector<Event>& events) {
+            for (const Event& event : events)
+                spentMs[event.kind] += event.ms;
+        });
         std::optional<std::size_t> storedAtResult;
         worker.submit(Slot::Run, {[&](Engine& engine) {
                           runOn(engine, {randomImage({9, 9})});
                           return [&] { storedAtResult = store.files().size(); };
                       }});
-        waitUntil([&] { return ledger.writeMs > 0; });
+        waitUntil([&] { return spentMs[Event::Kind::Write] > 0; });
         QCOMPARE(storedAtResult, 0U);
         QCOMPARE(store.files().size(), 1U);
-        QCOMPARE_GT(ledger.binaryMs, 0);
+        QCOMPARE_GT(spentMs[Event::Kind::Binary], 0);
     }
 };
 

@@ -47,7 +47,7 @@ private slots:
         QCOMPARE(shown[0]->origin(), "compiled");
         QCOMPARE(shown[1]->origin(), "failed");
         QCOMPARE(shown.back()->number, 2502);
-        QCOMPARE(history.totals().compilingMs(), 100);
+        QCOMPARE(history.totals().compilingMs, 100);
         QCOMPARE(history.totals().savedMs, 2500 * 99);
     }
 

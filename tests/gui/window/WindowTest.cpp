@@ -48,7 +48,9 @@ private slots:
         VERIFY_CONTAINS(ui.facts("Cache counts"), "memory hits 4\ndisk hits 0\ncompiles 3");
         VERIFY_CONTAINS(ui.label("paint time"), QRegularExpression("then \\d.* to paint"));
 
-        waitUntil([&] { return ui.label("other compiles").contains(QRegularExpression("storing: .*disk \\d")); });
+        waitUntil([&] {
+            return std::ranges::count(ui.window().models().history.events(), Event::Kind::Write, &Event::kind) > 0;
+        });
         WindowDriver later(scratch);
         later.open(m_file);
         QCOMPARE(later.label("verdict"), "Disk hit");

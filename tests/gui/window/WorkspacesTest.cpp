@@ -110,7 +110,9 @@ private slots:
             ui.settle();
             QCOMPARE(valuesOf(ui.launch()), tuning.report()->sweep.winner()->config);
 
-            VERIFY_CONTAINS(ui.label("other compiles"), "tuner and others");
+            QVERIFY(std::ranges::any_of(ui.window().models().history.events(), [](const Event& event) {
+                return event.purpose == Purpose::Background && event.origin == Origin::Compiled;
+            }));
             ui.trigger("Tune");
             auto& map = ui.find<HeatMap>("Heat map");
             QCOMPARE(map.findItems("★", Qt::MatchContains).size(), 1);

@@ -36,7 +36,6 @@ private:
     Matches matchesIn(std::string_view text) const;
     std::vector<std::uint32_t> newRows();
     void takeNewEvents();
-    void startOver();
     QString cell(const Event& event, Column column) const;
 
     const EventHistory& m_history;

@@ -1,4 +1,4 @@
-#include "gui/history/CallList.h"
+#include "gui/program/CallList.h"
 
 #include "engine/base/Text.h"
 #include "gui/core/Format.h"
@@ -15,7 +15,6 @@ std::string_view sourceOf(const Event& event) {
 
 CallList::CallList(const EventHistory& history) : m_history(history) {
     connect(&history, &EventHistory::changed, this, &CallList::takeNewEvents);
-    connect(&history, &EventHistory::eventsDropped, this, &CallList::startOver);
 }
 
 CallList::Matches CallList::matchesIn(std::string_view text) const {
@@ -60,10 +59,6 @@ void CallList::takeNewEvents() {
 
 void CallList::setFilter(const QString& words) {
     m_words = words.split(' ', Qt::SkipEmptyParts).mid(0, std::numeric_limits<Matches>::digits - 1);
-    startOver();
-}
-
-void CallList::startOver() {
     beginResetModel();
     m_matchesByFacts.clear();
     m_seen = 0;

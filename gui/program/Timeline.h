@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/history/CallList.h"
 #include "gui/look/Theme.h"
+#include "gui/program/CallList.h"
 
 #include <QWidget>
 

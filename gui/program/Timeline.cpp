@@ -1,4 +1,4 @@
-#include "gui/history/Timeline.h"
+#include "gui/program/Timeline.h"
 
 #include "gui/core/Format.h"
 
@@ -137,7 +137,7 @@ void Timeline::paintLane(QPainter& painter, std::size_t lane) const {
                      lane + 1 == m_lanes.size() ? "device"
                      : isShared                 ? "other threads"
                      : m_threads.size() <= 1    ? "host"
-                                                : m_calls.history().threadName(m_threads[lane]));
+                                                : QString::number(m_threads[lane]));
     for (int x = 0; x < std::ssize(m_lanes[lane]); ++x) {
         if (const Cell cell = m_lanes[lane][x]; cell.rank > 0)
             painter.fillRect(area.left() + x, area.top(), 1, area.height(), colourOfRank(cell.rank, palette()));
