@@ -1,10 +1,12 @@
 #include "gui/cache/CachePanel.h"
 
 #include "gui/cache/ProgramText.h"
+#include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
 #include "gui/look/Label.h"
 
 #include <QHeaderView>
+#include <QMenu>
 #include <QProgressBar>
 #include <QTabWidget>
 
@@ -22,8 +24,6 @@ CachePanel::CachePanel(CacheControl& cache, QWidget* levels)
     header->setStretchLastSection(false);
     header->setSectionResizeMode(QHeaderView::ResizeToContents);
     header->setSectionResizeMode(optionsColumn, QHeaderView::Stretch);
-    header->setSectionResizeMode(keyColumn, QHeaderView::Interactive);
-    header->resizeSection(keyColumn, fontMetrics().horizontalAdvance("0000…0000") + 12);
 
     auto* details = new QTabWidget;
     details->setDocumentMode(true);
@@ -36,10 +36,7 @@ CachePanel::CachePanel(CacheControl& cache, QWidget* levels)
     }
     details->addTab(levels, "Levels");
     auto* layout = makePageLayout(this);
-    layout->addLayout(makeToolbar([this, details, levels] {
-        details->setCurrentWidget(levels);
-        emit comparisonWanted();
-    }));
+    layout->addLayout(makeToolbar());
     layout->addWidget(details, 1);
 
     m_refresh.setSingleShot(true);
@@ -58,7 +55,7 @@ CachePanel::CachePanel(CacheControl& cache, QWidget* levels)
     showSelection();
 }
 
-QLayout* CachePanel::makeToolbar(const std::function<void()>& compare) {
+QLayout* CachePanel::makeToolbar() {
     auto* memory =
         makeCheckBox("Memory", "Look in memory first. Switched off, every run loads or compiles its program.", true);
     auto* disk = makeCheckBox("Disk", "Keep programs on disk for the next start.", true);
@@ -68,19 +65,18 @@ QLayout* CachePanel::makeToolbar(const std::function<void()>& compare) {
         connect(box, &QCheckBox::toggled, this, [=, this] {
             m_cache.setPolicy({memory->isChecked(), disk->isChecked(), driver->isChecked()});
         });
-    m_evict = makeButton("Evict", "Remove the selected program from memory and disk.",
-                         [this] { m_cache.evict(selectedKey()); });
+    auto* clear = new QPushButton("Clear");
+    clear->setAccessibleName("Clear the cache");
+    clear->setToolTip("Removes UMatScope's own programs. Other files stay.");
+    clear->setMenu(new QMenu(clear));
+    clear->menu()->addAction("Clear &memory", this, [this] { m_cache.clearMemory(); });
+    clear->menu()->addAction("Clear &disk", this, [this] { m_cache.clearDisk(); });
+    m_evict = clear->menu()->addAction("Clear the &selected program", this, [this] { m_cache.evict(selectedKey()); });
     m_buildAhead = makeButton("", "Compile every type with every stride, so that neither slider waits again.",
                               [this] { m_cache.isBuilding() ? m_cache.cancelBuilding() : m_cache.buildAhead(); });
     m_progress->setAccessibleName("Variants built");
     m_progress->setFormat("%v of %m");
-    auto* rows = new QVBoxLayout;
-    rows->addLayout(makeRow({Label::quiet("Use"), memory, disk, driver, nullptr, m_progress, m_buildAhead}));
-    rows->addLayout(makeRow(
-        {makeButton("Clear memory", "The next run of each program is a disk hit.", [this] { m_cache.clearMemory(); }),
-         makeButton("Clear disk", "Remove UMatScope's own entries. Other files stay.", [this] { m_cache.clearDisk(); }),
-         m_evict, nullptr, makeButton("Compare levels", "What does our cache add to the driver's?", compare)}));
-    return rows;
+    return makeRow({Label::quiet("Use"), memory, disk, driver, nullptr, m_progress, m_buildAhead, clear});
 }
 
 void CachePanel::showEvent(QShowEvent* /*event*/) {
@@ -89,7 +85,7 @@ void CachePanel::showEvent(QShowEvent* /*event*/) {
 
 std::string CachePanel::selectedKey() const {
     const QList<QTreeWidgetItem*> selected = m_table->selectedItems();
-    return selected.isEmpty() ? "" : selected.first()->text(keyColumn).toStdString();
+    return selected.isEmpty() ? "" : selected.first()->toolTip(keyColumn).toStdString();
 }
 
 void CachePanel::fillTable(const std::vector<ProgramInfo>& programs) {
@@ -109,6 +105,7 @@ void CachePanel::fillTable(const std::vector<ProgramInfo>& programs) {
             const ProgramInfo& info = programs[row];
             QTreeWidgetItem* item = m_table->topLevelItem(row);
             item->setToolTip(optionsColumn, asRichText(qs(info.program.key.options + "\n" + info.program.key.device)));
+            item->setText(keyColumn, keyFact({.key = info.key}).value.remove("source ").remove("options "));
             item->setToolTip(keyColumn, qs(info.key));
             item->setSelected(info.key == selected);
         }

@@ -14,17 +14,14 @@ class CachePanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// `levels` is the page that "Compare levels" brings to the front.
+    /// `levels` becomes its last page.
     CachePanel(CacheControl& cache, QWidget* levels);
-
-signals:
-    void comparisonWanted();
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    QLayout* makeToolbar(const std::function<void()>& compare);
+    QLayout* makeToolbar();
     std::string selectedKey() const;
     void fillTable(const std::vector<ProgramInfo>& programs);
     void showSelection();
@@ -36,7 +33,7 @@ private:
     QPlainTextEdit* m_source = makeTextPage("Program source");
     QPlainTextEdit* m_log = makeTextPage("Program build log");
     QPlainTextEdit* m_binary = makeTextPage("Program binary");
-    QPushButton* m_evict = nullptr;
+    QAction* m_evict = nullptr;
     QPushButton* m_buildAhead = nullptr;
     QProgressBar* m_progress;
     /// Listing reads every entry, so it happens only now and then, and only while the sheet shows.

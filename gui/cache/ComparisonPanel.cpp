@@ -5,16 +5,19 @@
 #include "gui/look/Theme.h"
 
 #include <QPainter>
+#include <QShowEvent>
 
 namespace umatscope {
 
 ComparisonPanel::ComparisonPanel(Workbench& workbench) : m_workbench(workbench) {
     setAccessibleName("Cache levels");
-    display({}, "What does our cache add to the driver's?\n\"Compare levels\" times a first result at each.");
 }
 
-void ComparisonPanel::measure() {
-    display({}, "Measuring in three fresh processes.\nYour caches stay as they are.");
+void ComparisonPanel::showEvent(QShowEvent* event) {
+    if (event->spontaneous())
+        return;
+    display({}, "What does our cache add to the driver's? Three fresh processes are measuring that.\nYour caches stay "
+                "as they are.");
     m_thread.start([this, recipe = m_workbench.recipe()](const std::stop_token& stop) -> TaskThread::Continuation {
         try {
             return [this, found = compareCacheLevels(recipe, [&] { return stop.stop_requested(); })] {

@@ -7,17 +7,17 @@
 
 namespace umatscope {
 
-/// Measures what our cache adds to the driver's, and draws the four levels side by side.
+/// Measures what our cache adds to the driver's whenever it is opened, and draws the four levels side by side.
 class ComparisonPanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit ComparisonPanel(Workbench& workbench);
 
-    void measure();
     const CacheComparison& comparison() const { return m_comparison; }
 
 protected:
+    void showEvent(QShowEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:

@@ -26,7 +26,7 @@ constexpr std::array steps{
              "A dot marks a program that is in the cache, so jumping to it is a hit. Dragging there would compile each "
              "value on the way. Below, tall bars are compiles and short ones are hits.",
              "Stride", "History"},
-    TourStop{"Press \"Clear memory\", then drag Thresh",
+    TourStop{"Choose \"Clear memory\" under Clear, then drag Thresh",
              "Every program is also kept on disk. A disk hit loads it without compiling, just as the next start of "
              "UMatScope will. The right side keeps it in sight while memory hits follow.",
              "Thresh", "Cache"},

@@ -13,9 +13,7 @@ namespace umatscope {
 
 Sheet::Sheet(Models& models, QWidget* objects) : m_history(new HistoryPanel(models.workbench, models.history)) {
     setAccessibleName("Sheet");
-    auto* comparison = new ComparisonPanel(models.workbench);
-    auto* cache = new CachePanel(models.cache, comparison);
-    connect(cache, &CachePanel::comparisonWanted, comparison, &ComparisonPanel::measure);
+    auto* cache = new CachePanel(models.cache, new ComparisonPanel(models.workbench));
     for (QWidget* page : QList<QWidget*>{m_history, cache, objects})
         m_pages->addWidget(page);
     for (const auto& [title, page] : {std::pair{"History", Page::History}, {"Cache", Page::Cache}}) {

@@ -55,11 +55,11 @@ private slots:
         waitUntil([&] {
             return ui.find<QPlainTextEdit>("Program source").toPlainText().contains("__kernel void threshold");
         });
-        ui.click("Evict");
+        ui.trigger("Clear the selected program");
         waitForMarks(ui, "Stride", {3});
 
         const auto verdictAfter = [&](const QString& button) {
-            ui.click(button);
+            button.startsWith("Clear") ? ui.trigger(button) : ui.click(button);
             ui.trigger("Run again");
             return ui.label("verdict");
         };
@@ -88,7 +88,7 @@ private slots:
         QCOMPARE(ui.report().counts, (CacheCounts{1, 0, 1}));
         QVERIFY(!ui.report().kernel()->launch.hidCompile);
 
-        ui.click("Compare levels");
+        ui.find<QTabBar>("Program details").setCurrentIndex(4);
         waitUntil([&] { return ui.find<ComparisonPanel>("Cache levels").comparison().levels.size() == 4; });
     }
 
