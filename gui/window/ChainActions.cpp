@@ -16,12 +16,6 @@
 
 namespace umatscope {
 
-namespace {
-
-const char* const recipeFiles = "Recipes (*.json);;All files (*)";
-
-} // namespace
-
 ChainActions::ChainActions(Workbench& workbench, KernelDocument& kernel, QWidget* window)
     : m_workbench(workbench), m_kernel(kernel), m_window(window) {}
 
@@ -38,19 +32,15 @@ void ChainActions::addCodeActions(QMenu* menu) {
     offerForImagesOnly(menu->addAction("Copy as C+&+", this, [this] { copyCode(Language::Cpp); }), m_workbench);
 }
 
-void ChainActions::addRecipeActions(QMenu* menu, QAction* before) {
-    menu->insertAction(before, menu->addAction("Open a rec&ipe…", this, [this] {
-        if (const QString path = QFileDialog::getOpenFileName(m_window, "Open a recipe", {}, recipeFiles);
-            !path.isEmpty())
-            openRecipe(toPath(path));
-    }));
-    menu->insertAction(before, menu->addAction("Save the recipe &as…", this, [this] {
-        if (const QString path = QFileDialog::getSaveFileName(m_window, "Save the recipe", "recipe.json", recipeFiles);
+void ChainActions::addRecipeAction(QMenu* menu, QAction* before) {
+    QAction* save = menu->addAction("Save the recipe &as…", this, [this] {
+        if (const QString path =
+                QFileDialog::getSaveFileName(m_window, "Save the recipe", "recipe.json", "Recipes (*.json)");
             !path.isEmpty())
             saveRecipe(toPath(path));
-    }));
-    for (QAction* action : menu->actions().first(menu->actions().indexOf(before)).last(2))
-        offerForImagesOnly(action, m_workbench);
+    });
+    menu->insertAction(before, save);
+    offerForImagesOnly(save, m_workbench);
 }
 
 void ChainActions::openRecipe(const Path& path) {

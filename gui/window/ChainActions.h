@@ -17,7 +17,7 @@ public:
 
     void addUndoActions(QMenu* menu);
     void addCodeActions(QMenu* menu);
-    void addRecipeActions(QMenu* menu, QAction* before);
+    void addRecipeAction(QMenu* menu, QAction* before);
 
     void openRecipe(const Path& path);
     void saveRecipe(const Path& path);

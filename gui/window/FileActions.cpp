@@ -135,9 +135,8 @@ void FileActions::chooseImage() {
     const QString patterns = (imageNamePatterns() + videoNamePatterns()).join(' ');
     const QString path =
         QFileDialog::getOpenFileName(m_window, "Open", m_settings.lastFolder,
-                                     "Images and videos (" + patterns +
-                                         ");;Watched programs (*.jsonl *.umssnapshot);;Captured launches "
-                                         "(*.umscapture);;Kernels (*.cl);;Recipes (*.json);;All files (*)");
+                                     "Images, videos, kernels, recipes and records (" + patterns +
+                                         " *.cl *.json *.jsonl *.umssnapshot *.umscapture);;All files (*)");
     if (!path.isEmpty())
         emit chosen(toPath(path));
 }

@@ -108,6 +108,8 @@ void MainWindow::buildWorkspaces() {
         action->setToolTip(title + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
         connect(action, &QAction::triggered, this, [this, workspace] { m_desk->open(workspace); });
     }
+    QAction* kernel = m_workspaces.at(static_cast<int>(Workspace::Kernel));
+    kernel->setShortcuts({kernel->shortcut(), QKeySequence("Ctrl+E")});
     offerForImagesOnly(m_workspaces.at(static_cast<int>(Workspace::Race)), m_workbench);
     m_device = new DevicePicker(m_workbench);
     setMenuBar(new TopBar(m_workspaces, m_device));
@@ -115,7 +117,7 @@ void MainWindow::buildWorkspaces() {
 
 void MainWindow::buildMenus() {
     QMenu* file = menuBar()->addMenu("&File");
-    m_chainActions.addRecipeActions(file, m_files.fill(file));
+    m_chainActions.addRecipeAction(file, m_files.fill(file));
     QMenu* edit = menuBar()->addMenu("&Edit");
     m_chainActions.addUndoActions(edit);
     edit->addSeparator();
@@ -162,9 +164,6 @@ void MainWindow::buildMenus() {
 
 void MainWindow::fillViewMenu(QMenu* view) {
     view->addActions(m_workspaces);
-    view->addAction("Kernel &editor, or back", QKeySequence("Ctrl+E"), this, [this] {
-        m_desk->open(m_desk->workspace() == Workspace::Kernel ? Workspace::Image : Workspace::Kernel);
-    });
     view->addSeparator();
     for (const auto& [text, keys, page] : {std::tuple{"&History", "Alt+1", Sheet::Page::History},
                                            {"&Cache", "Alt+2", Sheet::Page::Cache},
