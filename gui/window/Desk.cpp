@@ -84,6 +84,7 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
         open(Workspace::Kernel);
         m_models.kernel.startAt(stage);
     });
+    connect(m_stepActions, &StepActions::countingAdded, this, [this] { m_viewActions->setMode(ViewMode::Objects); });
     connectDebugger(*this, models, *m_editor);
     connectSwapping(*this, models, *m_editor);
     keepFocusOnSliders(*this, m_workbench);

@@ -43,7 +43,7 @@ void Sheet::open(Page page) {
         m_pages->setCurrentIndex(static_cast<int>(page) - 1);
         // It gives way to a video's bar and to messages, since the window must not outgrow a small screen.
         setMinimumHeight(page == Page::Objects ? 130 : 190);
-        setMaximumHeight(page == Page::Objects ? 190 : 330);
+        setMaximumHeight(page == Page::Objects ? 150 : 330);
     }
     emit turned();
 }

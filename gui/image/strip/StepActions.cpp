@@ -115,6 +115,8 @@ void StepActions::add(const Operation& operation, std::optional<std::size_t> car
     m_workbench.edit(
         [&](Recipe& recipe) { entry = moved(recipe.chain, recipe.add({&operation}), card ? *card + 1 : 0); });
     m_workbench.select(entry);
+    if (operation.stage == Stage::Measure)
+        emit countingAdded();
 }
 
 void StepActions::move(std::size_t entry, std::size_t to) {

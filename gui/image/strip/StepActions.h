@@ -27,6 +27,7 @@ public:
     void move(std::size_t entry, std::size_t to);
 
 signals:
+    void countingAdded();
     /// The user wants to choose a step that goes behind the selected one.
     void offerWanted();
     void ownKernelWanted(umatscope::Stage stage);

@@ -73,7 +73,9 @@ QAction* ViewActions::addMode(ViewMode mode, const QString& text, const QString&
 void ViewActions::followChain() {
     const bool lacksObjects = m_viewer.mode() >= ViewMode::Objects && !m_workbench.chain().measures();
     const bool hidesTheStep = m_viewer.mode() == ViewMode::Original && m_workbench.shownAlone();
-    if (lacksObjects || hidesTheStep) {
+    const bool lacksReference = m_viewer.mode() == ViewMode::Difference && !m_workbench.recipe().reference &&
+                                !m_workbench.chain().runsApart() && !m_workbench.document().source.capture;
+    if (lacksObjects || hidesTheStep || lacksReference) {
         m_modes->actions().first()->setChecked(true);
         m_viewer.setMode(ViewMode::Result);
     }

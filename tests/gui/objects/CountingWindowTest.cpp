@@ -53,6 +53,18 @@ private slots:
         QVERIFY(ui.workbench().chain().measures());
     }
 
+    void theViewFollowsWhatThereIsToSee() {
+        WindowDriver ui(m_scratch);
+        ui.open(":/samples/nuclei.png");
+        ui.addStep("Objects", "Threshold");
+        QCOMPARE(ui.workbench().viewer().mode(), ViewMode::Objects);
+        ui.trigger("The truth…");
+        ui.trigger("Diff");
+        QCOMPARE(ui.workbench().viewer().mode(), ViewMode::Difference);
+        ui.workbench().edit([](Recipe& recipe) { recipe.reference = {}; });
+        QCOMPARE(ui.workbench().viewer().mode(), ViewMode::Result);
+    }
+
     void aDrawnAreaLeavesTheBenchOut() {
         WindowDriver ui(m_scratch, recipeOf("--thresh otsu --after split --objects unused"));
         ui.open(":/samples/dish.png");
