@@ -109,8 +109,14 @@ QStringList KernelOutputPanel::remarks(bool hasProblems) const {
                               : "No problems so far. Check looks for races, stray reads and unset values too.");
     std::ranges::transform(m_debugger.checked().notices, std::back_inserter(texts), qs);
     std::ranges::transform(m_debugger.checked().leftOut, std::back_inserter(texts), qs);
-    if (const FollowedItem* followed = m_debugger.followed())
+    if (const FollowedItem* followed = m_debugger.followed()) {
         std::ranges::transform(followed->leftOut, std::back_inserter(texts), qs);
+        if (std::ranges::any_of(m_debugger.checked().problems, [](const KernelProblem& problem) {
+                return problem.kind == KernelProblem::Kind::Uninitialised || problem.kind == KernelProblem::Kind::Race;
+            }))
+            texts << "Unset values and races differ from run to run, so the values beside the lines may not be the "
+                     "picture's.";
+    }
     return texts;
 }
 

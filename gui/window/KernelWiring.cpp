@@ -13,8 +13,15 @@ void connectDebugger(Desk& desk, Models& models, KernelPanel& editor) {
     ViewPanel& view = desk.view();
     const auto showProblems = [&] {
         std::vector<Rect> marks;
-        for (const KernelProblem& problem : debugger.checked().problems)
-            marks.insert(marks.end(), problem.areas.begin(), problem.areas.end());
+        const Shape& shape = models.workbench.document().shape();
+        for (const KernelProblem& problem : debugger.checked().problems) {
+            double marked = 0;
+            for (const Rect& area : problem.areas)
+                marked += 1.0 * area.width * area.height;
+            // A mistake of nearly every pixel has no place to show, and its tint would hide the others.
+            if (marked < 0.9 * shape.width * shape.height)
+                marks.insert(marks.end(), problem.areas.begin(), problem.areas.end());
+        }
         view.setMarks(desk.workspace() == Workspace::Kernel ? marks : std::vector<Rect>());
     };
     const auto showProbe = [&] { view.setRemark(debugger.probeText(view.hoveredPixel())); };

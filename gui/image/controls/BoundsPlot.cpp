@@ -30,9 +30,11 @@ void BoundsPlot::paintEvent(QPaintEvent* event) {
         painter.fillRect(x, height() - 5, 1, 4, QColor::fromHsv(359 * (x - left) / (right - left), 220, 255));
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(palette().text(), 1.2));
+    // The handles stay clear of the range that is written above them.
+    const double middle = (height() + fontMetrics().height()) / 2.0;
     for (const int bound : {0, 1}) {
         painter.setBrush(hasFocus() && bound == m_held ? palette().highlight() : palette().button());
-        painter.drawRoundedRect(QRectF(xOf(marks()[bound]) - 4, height() / 2.0 - 9, 8.5, 18), 3, 3);
+        painter.drawRoundedRect(QRectF(xOf(marks()[bound]) - 4, middle - 9, 8.5, 18), 3, 3);
     }
 }
 
