@@ -21,6 +21,8 @@ set_target_properties(umatscope_model umatscope_gui PROPERTIES AUTOMOC ON)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB samples CONFIGURE_DEPENDS ${resources}/samples/* ${resources}/kernels/*)
 qt_add_resources(umatscope_model bundled PREFIX / BASE ${resources} FILES ${samples} ${resources}/umatscope.png)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+qt_add_resources(umatscope_gui manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${pages})
 
 # packaging/bundle copies Qt's plugins from here.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/qt-plugin-folder.txt CONTENT ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS})

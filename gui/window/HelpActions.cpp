@@ -1,6 +1,7 @@
 #include "gui/window/HelpActions.h"
 
 #include "gui/window/DeviceCheckDialog.h"
+#include "gui/window/Manual.h"
 
 #include <QBoxLayout>
 #include <QDialog>
@@ -52,25 +53,30 @@ QString aboutHtml() {
            Qt::convertFromPlainText(credits.open(QIODevice::ReadOnly) ? credits.readAll() : "", Qt::WhiteSpaceNormal);
 }
 
-QTextBrowser* openPage(QWidget* window, const QString& title) {
+void openDialog(QWidget* window, const QString& title, QWidget* page, QSize size) {
     auto* dialog = new QDialog(window);
-    auto* page = new QTextBrowser;
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    page->setAccessibleName(title);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
     auto* layout = new QVBoxLayout(dialog);
     layout->addWidget(page);
     layout->addWidget(buttons);
-    dialog->resize(560, 560);
+    dialog->resize(size);
     dialog->show();
+}
+
+QTextBrowser* openPage(QWidget* window, const QString& title) {
+    auto* page = new QTextBrowser;
+    page->setAccessibleName(title);
+    openDialog(window, title, page, {560, 560});
     return page;
 }
 
 } // namespace
 
 void addHelpActions(QMenu* menu, QMainWindow* window) {
+    menu->addAction("&Manual", window, [window] { openDialog(window, "Manual", new Manual, {1000, 640}); });
     menu->addAction("&Shortcuts", QKeySequence("F1"), window,
                     [window] { openPage(window, "Shortcuts")->setHtml(shortcutsHtml(*window)); });
     menu->addAction("&Check the devices…", window, [window, dialog = QPointer<QDialog>()]() mutable {
