@@ -18,6 +18,7 @@
 #include "engine/watch/snapshot/SnapshotFile.h"
 
 #include <cmath>
+#include <map>
 #include <sstream>
 
 namespace umatscope::test {
@@ -89,10 +90,13 @@ void exerciseDescriptions(std::string_view bytes) {
     require(exifResolution(bytes).value_or(Resolution{1, 1}).x > 0, "a resolution is positive");
 }
 
-/// A source is taken apart for a probe, and Oclgrind's log is read, whatever they hold.
-void exerciseKernelText(std::string_view bytes) {
+void exerciseLogs(std::string_view bytes) {
     OclgrindLog::of(bytes, {4, 4, 1});
     parseBuildLog(bytes);
+}
+
+/// A source is taken apart for a probe, whatever it holds.
+void exerciseProbe(std::string_view bytes) {
     require(std::ranges::count(indented(bytes), '\n') == std::ranges::count(bytes, '\n'), "indenting keeps the lines");
     const std::string code = BareSource(bytes).code({"umat_branch_0"});
     require(code.size() == bytes.size(), "every character keeps its place");
@@ -149,13 +153,20 @@ bool accepts(void (*exercise)(std::string_view), std::string_view bytes) {
     }
 }
 
+const std::map<std::string_view, void (*)(std::string_view)> parsers{
+    {"samples", exerciseSamples},   {"logs", exerciseLogs},       {"probe", exerciseProbe}, {"record", exerciseRecord},
+    {"snapshot", exerciseSnapshot}, {"capture", exerciseCapture}, {"area", exerciseArea}};
+
 } // namespace
+
+void exerciseParser(std::string_view name, std::string_view bytes) {
+    accepts(parsers.at(name), bytes);
+}
 
 bool exerciseParsers(std::string_view bytes) {
     const int orientation = exifOrientation(bytes);
     require(orientation >= 1 && orientation <= 8, "an orientation is 1 to 8");
-    for (const auto exercise :
-         {exerciseSamples, exerciseKernelText, exerciseRecord, exerciseSnapshot, exerciseCapture, exerciseArea})
+    for (const auto& [name, exercise] : parsers)
         accepts(exercise, bytes);
     exerciseDescriptions(bytes);
     const bool isPnm = bytes.size() >= 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6';

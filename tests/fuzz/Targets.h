@@ -10,4 +10,7 @@ namespace umatscope::test {
 /// whether the PGM/PPM or the cache entry parser accepted them.
 bool exerciseParsers(std::string_view bytes);
 
+/// The same for one parser, such as "snapshot", so that a slow one does not hold up the fuzzing of the others.
+void exerciseParser(std::string_view name, std::string_view bytes);
+
 } // namespace umatscope::test
