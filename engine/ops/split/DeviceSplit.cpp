@@ -22,6 +22,9 @@ public:
         : m_call(call), m_device(call.src.device()), m_held(call.states.get<SplitBuffers>()),
           m_layout(MaskLayout::of(call.src.shape())), m_pixels(std::size_t{32} * m_layout.words()),
           m_lanes(m_device.info().prefersSerialWork() ? 16 : 4), m_followed(m_lanes == 16 ? 32 : 1) {
+        requireShortLoops(6 * m_layout.rows);
+        // A report gives each launch to the program that was looked up last, so the packing comes first.
+        pack(call.cache, call.src, {}, m_layout, m_held.bits.reserve(m_device, m_layout.bytes()));
         BuildOptions options = DeviceLabels::options(m_device.info());
         options.insert(options.end(), {fmt::format("-D LANES={}", m_lanes), fmt::format("-D FOLLOWED={}", m_followed)});
         m_program = call.cache.get(
@@ -31,12 +34,10 @@ public:
     }
 
     void findDistances() {
-        requireShortLoops(6 * m_layout.rows);
-        const cl::Buffer bits = m_held.bits.reserve(m_device, m_layout.bytes());
+        const cl::Buffer bits = m_held.bits.buffer();
         const cl::Buffer widths = m_held.widths.reserve(m_device, m_pixels * sizeof(std::uint16_t));
         const cl::Buffer squares = m_held.squares.reserve(m_device, m_pixels * word);
         const cl::Buffer farColumns = m_held.farColumns.zeroed(m_device, 32 * word * m_layout.stride);
-        pack(m_call.cache, m_call.src, {}, m_layout, bits);
         Kernel across(*m_program, "across", "bits rows cols stride margin widths");
         run(across.args(bits, m_layout.arguments(), widths), m_layout.words(), std::min(2 * m_layout.stride, 4096U));
         Kernel near(*m_program, "near_rows", "bits rows cols stride margin widths squares far_columns");

@@ -55,6 +55,29 @@ private slots:
         QCOMPARE_GE(accepted, 6);
     }
 
+    void eachLaunchIsReportedWithItsOwnProgram_data() { addOperations(); }
+
+    void eachLaunchIsReportedWithItsOwnProgram() {
+        QFETCH(int, row);
+        const Operation& operation = operations()[row];
+        Engine engine(m_scratch.storage());
+        Dice dice(row);
+        int launches = 0;
+        for (int variant = 0; variant < std::max<int>(allDepths.size(), variantsOf(operation)); ++variant) {
+            const Source source(randomImage(shapeFor(operation, variant, 0, dice), 0));
+            const Request request{source, sampleChain(operation, variant, source.subject(), dice)};
+            if (!tryChain(engine, request).wasCompared)
+                continue;
+            for (const ListedKernel& listed : engine.evaluator.evaluate(request).report().kernels()) {
+                const QString text = qs(engine.cache.inspect(listed.run.lookup.key).value().key.source);
+                QVERIFY2(text.contains(QRegularExpression("void\\s+" + qs(listed.run.launch.kernel) + "\\(")),
+                         (listed.run.launch.kernel + " is not in " + listed.run.lookup.kernel).c_str());
+                ++launches;
+            }
+        }
+        QCOMPARE_GT(launches, 0);
+    }
+
     void valuesSurviveCommandTextAndJson_data() { addOperations(); }
 
     void valuesSurviveCommandTextAndJson() {
