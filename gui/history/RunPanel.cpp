@@ -129,6 +129,16 @@ void RunPanel::showVerdict() {
         m_reason->setText("Plain C++ ran, and no OpenCL kernel.");
         return;
     }
+    if (const auto helper = std::ranges::find_if(report.trace.events,
+                                                 [](const Event& event) {
+                                                     return event.purpose == Purpose::Helper &&
+                                                            event.lookup() != nullptr &&
+                                                            event.origin == Origin::Compiled;
+                                                 });
+        run->lookup.origin == Origin::Memory && helper != report.trace.events.end()) {
+        m_reason->setText("The time went into compiling the helper kernel " + qs(helper->lookup()->kernel) + '.');
+        return;
+    }
     if (run->lookup.origin == Origin::Memory && selected != nullptr && !selected->kept && !selected->kernels.empty())
         run = &selected->kernels.front();
     const StepReport& done = *std::ranges::find_if(report.steps, [run](const StepReport& each) {
