@@ -75,6 +75,11 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
     connect(m_sheet, &Sheet::turned, this, &Desk::arrange);
     connect(m_tour, &TourPanel::ended, this, [this] { m_sheet->open(Sheet::Page::None); });
     connect(stack, &StackBar::left, this, &Desk::focusSelectedStep);
+    // A race and the tuner advance only while no frames run.
+    connect(this, &Desk::workspaceChanged, stack, [this, stack] {
+        if (m_workspace > Workspace::Kernel)
+            stack->pause();
+    });
     connect(stack, &StackBar::curveWanted, this, &Desk::curveWanted);
     connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);
     connect(&m_workbench, &Workbench::selectionChanged, this, &Desk::followSelection);

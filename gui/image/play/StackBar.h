@@ -19,6 +19,8 @@ class StackBar : public QWidget {
 public:
     explicit StackBar(Workbench& workbench);
 
+    void pause() { m_player.setPlaying(false); }
+
 signals:
     /// The user is done typing.
     void left();

@@ -79,6 +79,15 @@ private slots:
         ui.settle();
         QVERIFY(ui.matchesHost());
     }
+
+    void aWorkspaceWithoutThePicturePausesIt() {
+        WindowDriver ui(m_scratch);
+        ui.open(m_video);
+        ui.find<QToolButton>("Play").click();
+        QVERIFY(isPlaying(ui));
+        ui.window().desk().open(Workspace::Race);
+        QVERIFY(!isPlaying(ui));
+    }
 };
 
 REGISTER_SUITE(PlayingTest);
