@@ -14,7 +14,8 @@ namespace {
 
 Content unknown(Content content) {
     content.kind = DataKind::Unknown;
-    content.whyNoMask = "your kernel's has more than 0 and one other value";
+    content.whyNoMask =
+        "your kernel's result is not just 0 and one other value. Remove that step, or change the kernel";
     return content;
 }
 

@@ -181,7 +181,7 @@ QString KernelPanel::stateText() const {
     if (m_probe->isChecked())
         return "Point at a name, or select an expression. Esc ends that.";
     if (chain.runsApart() && m_workbench.runs().isStale())
-        return "Your kernel failed. Ctrl+Enter runs this text.";
+        return "The run failed. Ctrl+Enter runs this text.";
     if (const Report& report = m_workbench.report(); chain.runsApart())
         return !m_document.isInChain() || report.apart() == nullptr
                    ? "Your kernel runs. Ctrl+Enter runs this text."

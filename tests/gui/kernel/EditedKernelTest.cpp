@@ -116,7 +116,7 @@ private slots:
         QCOMPARE(editor.extraSelections().first().cursor.blockNumber(), line - 1);
         QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(0)).center());
         QCOMPARE(editor.textCursor().position(), text.indexOf("oops"));
-        VERIFY_CONTAINS(ui.label("kernel state"), "Your kernel failed");
+        VERIFY_CONTAINS(ui.label("kernel state"), "The run failed");
         ui.press(QKeySequence("Ctrl+S"));
         VERIFY_CONTAINS(ui.banner(), "no result to save");
         QVERIFY(ui.workbench().runs().isStale());
