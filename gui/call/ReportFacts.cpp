@@ -104,7 +104,8 @@ Fact keyFact(const Lookup& lookup) {
 }
 
 Fact mainArguments(const QList<Fact>& arguments) {
-    static const QRegularExpression ofLayout("^(src|dst|rows$|cols$)|_(step|offset|rows|cols)$");
+    // A watched program's arguments have only numbers, which tell nothing.
+    static const QRegularExpression ofLayout("^(src|dst|rows$|cols$|[0-9]+$)|_(step|offset|rows|cols)$");
     QStringList names;
     QStringList values;
     for (const Fact& argument : arguments) {

@@ -88,8 +88,8 @@ public:
         if (m_startsCold) {
             // Qt adds it to the title.
             QApplication::setApplicationDisplayName("cold start");
-            window.workbench().messages().notify(
-                "A cold start: the caches are empty and temporary, and yours are left alone.");
+            window.workbench().messages().confirm(
+                "A cold start: the caches are empty and temporary, and yours are left alone");
         }
         window.show();
         QApplication::exec();
