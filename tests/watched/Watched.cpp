@@ -53,7 +53,8 @@ void fiveFilters(int width) {
     cv::cvtColor(noise(width, width * 9 / 16, CV_8UC3), steps[0], cv::COLOR_BGR2GRAY);
     cv::GaussianBlur(steps[0], steps[1], {5, 5}, 0);
     cv::medianBlur(steps[1], steps[2], 3);
-    cv::erode(steps[2], steps[3], cv::Mat());
+    // For a small element, OpenCV takes another kernel than morph on the devices of Intel.
+    cv::erode(steps[2], steps[3], cv::Mat::ones(1, 7, CV_8U));
     cv::resize(steps[3], steps[4], {}, 0.7, 0.7);
     printSum(steps[4]);
 }
