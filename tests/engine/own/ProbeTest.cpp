@@ -84,9 +84,7 @@ private slots:
             requests << Recipe().requestFor(Document::ofCapture(toPath(file)));
         for (const Request& request : requests) {
             const FollowedItem followed = followPixel(engine, request, 20, 9);
-            // On Intel's devices OpenCV takes a filter that has this struct.
-            for (const std::string& reason : followed.leftOut)
-                QVERIFY2(request.source.capture && qs(reason).contains("srcCoords cannot be shown"), reason.c_str());
+            QVERIFY2(followed.leftOut.empty(), followed.leftOut.empty() ? "" : followed.leftOut.front().c_str());
             QVERIFY2(textsOf(followed).filter(" = ").size() >= 3, qPrintable(textsOf(followed).join('\n')));
         }
     }
