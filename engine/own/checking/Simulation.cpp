@@ -127,7 +127,8 @@ Simulated simulate(TrialLaunch trial, const Simulating& how, const Patience& pat
 {})",
                                 how.groups > 0 ? kernels::some_groups : "", markedLine, launch.source);
     // The optimiser would merge the accesses of several lines, and make up a value for one that is unset.
-    launch.options = replaced(launch.options, "-Werror", "") + " -cl-opt-disable";
+    // With carets, Oclgrind's Clang would print its count of warnings, our mark among them, on the terminal.
+    launch.options = replaced(launch.options, "-Werror", "") + " -cl-opt-disable -fno-caret-diagnostics";
 
     Simulated result;
     std::size_t bytes = 0;

@@ -58,6 +58,7 @@ private slots:
         const Finished checked = check(kernelFile(QTest::currentDataTag()));
         QCOMPARE(problemsIn(checked), problems);
         QVERIFY2(!checked.err.contains("not looked for"), qPrintable(checked.err));
+        QVERIFY2(!checked.err.contains("generated"), qPrintable(checked.err));
     }
 
     void outsideMeansOutsideTheImageAndNotOnlyItsBuffer() {
