@@ -97,6 +97,11 @@ void MainWindow::openSample() {
     });
 }
 
+void MainWindow::beginDemo() {
+    m_desk->openSheet(Sheet::Page::None);
+    m_workbench.messages().confirm("A cold start: the caches are empty and temporary, and yours are left alone");
+}
+
 void MainWindow::buildWorkspaces() {
     constexpr std::array keys{"Alt+0", "Alt+4", "Alt+3", "Alt+6", "Alt+7"};
     auto* group = new QActionGroup(this);

@@ -20,6 +20,8 @@ public:
     void open(const Path& path) { m_files.open(path); }
     /// For a start without a file. The very first one shows the tint, with a hint.
     void openSample();
+    /// For a start on empty caches. It shows the sliders, whatever workspace the last window had open.
+    void beginDemo();
 
     Workbench& workbench() { return m_workbench; }
     FileActions& files() { return m_files; }

@@ -79,18 +79,17 @@ public:
 
         std::unique_ptr<Watch> watch = watchToShow(m_input);
         MainWindow window(m_shared.recipe, m_shared.storage(), Settings::standardPath());
+        if (m_startsCold) {
+            // Qt adds it to the title.
+            QApplication::setApplicationDisplayName("cold start");
+            window.beginDemo();
+        }
         if (watch)
             window.desk().program().adopt(std::move(watch));
         else if (m_input.empty())
             window.openSample();
         else
             window.open(m_input);
-        if (m_startsCold) {
-            // Qt adds it to the title.
-            QApplication::setApplicationDisplayName("cold start");
-            window.workbench().messages().confirm(
-                "A cold start: the caches are empty and temporary, and yours are left alone");
-        }
         window.show();
         QApplication::exec();
         return ExitStatus::Success;

@@ -203,6 +203,15 @@ private slots:
         }
     }
 
+    void aColdStartShowsTheSlidersWhereverTheLastWindowEnded() {
+        const Scratch scratch;
+        scratch.write("settings.json", R"({"format": 1, "open_tab": "Race"})");
+        WindowDriver ui(scratch);
+        QCOMPARE(ui.window().desk().workspace(), Workspace::Race);
+        ui.window().beginDemo();
+        QCOMPARE(ui.window().desk().workspace(), Workspace::Image);
+    }
+
     void theProgramWorkspaceTakesTheSharedKeys() {
         WindowDriver ui(m_scratch);
         ui.open(defaultSample);
