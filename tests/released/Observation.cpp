@@ -104,7 +104,7 @@ private:
 };
 
 void furnish(const Scratch& folder) {
-    for (const char* name : {"forms", "work", "stored"})
+    for (const char* name : {"forms", "work", "stored", "kernels"})
         QFile::link(dataPath(name), folder.path(name));
     for (const char* name : {"in", "out"})
         QDir(folder.path()).mkdir(name);

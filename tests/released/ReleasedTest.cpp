@@ -7,6 +7,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QStandardPaths>
 
 namespace umatscope::test {
 
@@ -14,11 +15,12 @@ class ReleasedTest : public QObject {
     Q_OBJECT
 
     /// Which kernels serve a step, and so how many programs compile, is the device's affair.
+    const QString m_variesInChains =
+        R"(cache|captured_on|(captured_)?kernel_ms|(steps\.\d+\.)?program\.(kernel|origin|reason)|)"
+        R"(steps\.\d+\.(ms|program|kernel\.(work_group_limit|\w+_bytes)|parameters\.(stride|vector-width|local-size)))";
+    /// The sentences of findings may be reworded, and the work-item that Check meets first depends on the device.
     const QList<Release> m_releases{
-        {"339fcfe", ""},
-        {"385924a", R"(cache|captured_on|(captured_)?kernel_ms|(steps\.\d+\.)?program\.(kernel|origin|reason)|)"
-                    R"(steps\.\d+\.(ms|program|kernel\.(work_group_limit|\w+_bytes)|)"
-                    R"(parameters\.(stride|vector-width|local-size)))"}};
+        {"339fcfe", ""}, {"385924a", m_variesInChains}, {"e14e41c", m_variesInChains + "|text|remedy|work_item"}};
 
     /// Those that the release did not give, and that no line of new-notices.txt allows.
     static QJsonArray unexpectedNotices(const QJsonArray& found, const QJsonArray& released) {
@@ -53,9 +55,13 @@ private slots:
             const QStringList results = dataLines(m_releases[release].resultsFile());
             QVERIFY(!results.isEmpty());
             QCOMPARE(results.size(), commands.size());
-            for (int i = 0; i < results.size(); ++i)
+            for (int i = 0; i < results.size(); ++i) {
+                // The rows of `check` come from Oclgrind, which quickstart leaves out where it has no package.
+                if (commands[i].startsWith("check ") && QStandardPaths::findExecutable("oclgrind").isEmpty())
+                    continue;
                 QTest::addRow("%s line %d", qPrintable(m_releases[release].commit), i + 1)
                     << release << commands[i] << QJsonDocument::fromJson(results[i].toUtf8()).object();
+            }
         }
     }
 
