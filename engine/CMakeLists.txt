@@ -40,5 +40,5 @@ target_link_libraries(umatscope_engine PUBLIC umatscope_kernels fmt::fmt Threads
                                        PRIVATE PkgConfig::XXHASH PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF PkgConfig::WEBP
                                                ZLIB::ZLIB PkgConfig::CODECS ${DEFLATE_LIBRARY} ${system_libraries})
 target_link_options(umatscope_engine INTERFACE ${utf8_paths})
-umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/core.h> <nlohmann/json.hpp> <algorithm> <chrono> <filesystem> <map>
+umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/format.h> <nlohmann/json.hpp> <algorithm> <chrono> <filesystem> <map>
                      <fstream> <functional> <stop_token>)

@@ -5,7 +5,7 @@
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 namespace umatscope {

@@ -20,7 +20,7 @@
 #include "engine/platform/System.h"
 #include "engine/recipe/RecipeFile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

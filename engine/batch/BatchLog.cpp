@@ -5,7 +5,7 @@
 #include "engine/batch/ObjectCsv.h"
 #include "engine/recipe/CommandText.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -5,7 +5,7 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

@@ -7,7 +7,7 @@
 #include "engine/recipe/CommandText.h"
 #include "engine/recipe/Consistency.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -3,7 +3,7 @@
 #include "engine/files/ImageWriter.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

@@ -4,7 +4,7 @@
 #include "engine/batch/PageFeed.h"
 #include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/histogram/PieceSamples.h"
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

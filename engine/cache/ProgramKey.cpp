@@ -1,6 +1,6 @@
 #include "engine/cache/ProgramKey.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 namespace umatscope {

@@ -5,7 +5,7 @@
 #include "engine/ops/objects/Objects.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/ops/frame/HostFrame.h"
 #include "engine/ops/mask/HostMask.h"

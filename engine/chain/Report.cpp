@@ -3,7 +3,7 @@
 #include "engine/base/Statistics.h"
 #include "engine/base/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

@@ -5,7 +5,7 @@
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <utility>

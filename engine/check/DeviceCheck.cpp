@@ -5,7 +5,7 @@
 #include "engine/platform/Error.h"
 #include "engine/recipe/OperationTable.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -3,7 +3,7 @@
 #include "engine/ops/frame/HostFrame.h"
 #include "engine/own/OwnOperation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

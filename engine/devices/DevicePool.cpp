@@ -6,7 +6,7 @@
 #include "engine/ocl/SelfTest.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <climits>
 #include <cstdlib>

@@ -6,7 +6,7 @@
 #include "engine/platform/Error.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

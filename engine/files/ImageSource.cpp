@@ -9,7 +9,7 @@
 #include "engine/files/webp/Webp.h"
 #include "engine/platform/System.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/files/heif/Heif.h"
 #include "engine/files/jpeg2000/Jpeg2000.h"

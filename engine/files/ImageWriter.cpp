@@ -5,7 +5,7 @@
 #include "engine/files/pnm/Pnm.h"
 #include "engine/files/tiff/TiffWriter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "engine/files/Input.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>

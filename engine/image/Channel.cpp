@@ -5,7 +5,7 @@
 
 #include "engine/base/Parallel.h"
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

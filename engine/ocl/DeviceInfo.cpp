@@ -3,7 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

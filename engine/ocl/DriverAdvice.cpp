@@ -6,7 +6,7 @@
 #include "engine/platform/Process.h"
 #include "engine/platform/System.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -7,7 +7,7 @@
 #include "engine/ocl/PoclCache.h"
 #include "engine/ocl/Status.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

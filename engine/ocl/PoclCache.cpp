@@ -2,7 +2,7 @@
 #include "engine/platform/Interrupts.h"
 #include "engine/platform/System.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <cstdlib>

@@ -5,7 +5,7 @@
 #include "engine/platform/Error.h"
 #include "kernels/Sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <random>

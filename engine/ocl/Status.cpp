@@ -3,7 +3,7 @@
 #include "engine/platform/Error.h"
 
 #include <CL/cl_ext.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 #include "engine/ocl/Status.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <climits>
 

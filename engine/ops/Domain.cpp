@@ -3,7 +3,7 @@
 #include "engine/base/Overloaded.h"
 #include "engine/base/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

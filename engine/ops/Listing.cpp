@@ -5,7 +5,7 @@
 
 #include <array>
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <regex>
 
 namespace umatscope {

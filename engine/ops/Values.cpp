@@ -2,7 +2,7 @@
 
 #include "engine/base/Overloaded.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fmt/format.h>
 
 namespace umatscope {

@@ -6,7 +6,7 @@
 #include "engine/own/source/SourceText.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

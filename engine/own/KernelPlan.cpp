@@ -11,7 +11,7 @@
 #include "engine/platform/Error.h"
 #include "kernels/Sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -6,7 +6,7 @@
 #include "engine/own/OwnRun.h"
 #include "engine/own/helper/HelperRunner.h"
 #include "engine/own/source/SourceText.h"
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 namespace umatscope {

@@ -3,7 +3,7 @@
 #include "engine/own/source/ScalarType.h"
 #include "engine/own/source/SourceText.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <numeric>

@@ -7,7 +7,7 @@
 #include "engine/ops/mask/HostMask.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/own/source/SourceText.h"
 #include "engine/recipe/OperationTable.h"
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

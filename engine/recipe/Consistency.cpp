@@ -4,7 +4,7 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/recipe/OperationTable.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/ops/gaps/Gaps.h"
 #include "engine/own/capture/CaptureFile.h"
 #include "engine/own/source/SourceText.h"
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

@@ -7,7 +7,7 @@
 #include "engine/recipe/OperationTable.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 
 namespace umatscope {

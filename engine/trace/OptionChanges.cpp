@@ -1,7 +1,7 @@
 #include "engine/base/Text.h"
 #include "engine/trace/BuildOptions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

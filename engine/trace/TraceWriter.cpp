@@ -1,7 +1,7 @@
 #include "engine/trace/TraceWriter.h"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ostream>
 
 namespace umatscope {

@@ -4,7 +4,7 @@
 #include "engine/base/Statistics.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

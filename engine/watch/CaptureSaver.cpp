@@ -4,7 +4,7 @@
 #include "engine/own/capture/CaptureFile.h"
 #include "engine/watch/Messages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

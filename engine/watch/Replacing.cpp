@@ -2,7 +2,7 @@
 
 #include "engine/base/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

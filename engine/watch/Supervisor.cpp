@@ -10,7 +10,7 @@
 #include "engine/watch/snapshot/SnapshotFile.h"
 #include "engine/watch/snapshot/SnapshotSaver.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <utility>

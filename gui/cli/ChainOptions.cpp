@@ -11,7 +11,7 @@
 #include "gui/core/files/KernelFile.h"
 
 #include <QRegularExpression>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -10,7 +10,7 @@
 #include "gui/core/ProductProgram.h"
 
 #include <QSysInfo>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -3,7 +3,7 @@
 #include "engine/base/Text.h"
 
 #include <QRegularExpression>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -8,7 +8,7 @@
 #include "engine/own/source/ScalarType.h"
 
 #include <CL/opencl.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "gui/look/SliderScale.h"
 
 #include <QByteArray>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

@@ -2,7 +2,7 @@
 
 #include <QCoreApplication>
 #include <QJsonDocument>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

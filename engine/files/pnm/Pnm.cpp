@@ -2,7 +2,7 @@
 
 #include "engine/files/Endian.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -5,7 +5,7 @@
 #include "engine/files/Endian.h"
 #include <charconv>
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace umatscope {

@@ -3,7 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/files/tiff/Ome.h"
 #include "engine/files/tiff/TiffMetadata.h"
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

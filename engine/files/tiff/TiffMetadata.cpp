@@ -3,7 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/files/tiff/GeoTiff.h"
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pugixml.hpp>
 
 namespace umatscope {

@@ -3,7 +3,7 @@
 #include "engine/files/Palette.h"
 #include "engine/files/tiff/TiffPixels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/files/tiff/GeoTiff.h"
 #include "engine/files/tiff/TiffMetadata.h"

@@ -4,7 +4,7 @@
 #include "engine/base/Parallel.h"
 #include "engine/files/Input.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numbers>
 #include <random>
 

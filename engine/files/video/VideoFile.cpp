@@ -3,7 +3,7 @@
 #include "engine/files/video/FrameIndex.h"
 #include "engine/files/video/Video.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -5,7 +5,7 @@
 #include "engine/files/video/Ffmpeg.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -4,7 +4,7 @@
 #include "engine/ops/threshold/ThresholdParams.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

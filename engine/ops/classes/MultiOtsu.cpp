@@ -2,7 +2,7 @@
 #include "engine/ops/threshold/ThresholdParams.h"
 #include "engine/platform/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

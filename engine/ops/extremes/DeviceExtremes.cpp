@@ -3,7 +3,7 @@
 #include "engine/ops/extremes/Extremes.h"
 #include "kernels/Sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

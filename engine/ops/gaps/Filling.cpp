@@ -6,7 +6,7 @@
 #include "kernels/Sources.h"
 
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

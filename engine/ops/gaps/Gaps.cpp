@@ -10,7 +10,7 @@
 #include "kernels/Sources.h"
 #include <atomic>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

@@ -6,7 +6,7 @@
 #include "engine/ops/threshold/ThresholdParams.h"
 #include "kernels/Sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -9,7 +9,7 @@
 #include "kernels/Sources.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -10,7 +10,7 @@
 #include "kernels/Sources.h"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace umatscope {

@@ -7,7 +7,7 @@
 #include "kernels/Sources.h"
 
 #include <bit>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -5,7 +5,7 @@
 #include "engine/platform/Error.h"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
 #include <numeric>
 #include <unordered_map>

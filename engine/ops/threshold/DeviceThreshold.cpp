@@ -5,7 +5,7 @@
 #include "engine/ops/TypeNames.h"
 #include "kernels/Sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -5,7 +5,7 @@
 #include "engine/ops/automatic/AutoThresh.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/HostThreshold.h"
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

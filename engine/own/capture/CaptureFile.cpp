@@ -4,7 +4,7 @@
 #include "engine/base/SealedFormat.h"
 #include "engine/base/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -3,7 +3,7 @@
 #include "engine/base/ScopeExit.h"
 #include "engine/base/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -8,7 +8,7 @@
 #include "engine/own/checking/Simulation.h"
 #include "engine/own/source/SourceText.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sstream>
 
 namespace umatscope {

@@ -3,7 +3,7 @@
 #include "engine/base/Memory.h"
 #include "engine/own/helper/Unwritten.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

@@ -1,6 +1,6 @@
 #include "engine/own/checking/KernelProblem.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 

@@ -6,7 +6,7 @@
 #include "engine/base/Text.h"
 #include "kernels/Sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -4,7 +4,7 @@
 #include "engine/ops/mask/HostMask.h"
 #include "engine/own/OwnOperation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <random>

@@ -3,7 +3,7 @@
 #include "engine/base/Memory.h"
 #include "engine/ocl/Status.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

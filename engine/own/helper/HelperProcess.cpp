@@ -3,7 +3,7 @@
 #include "engine/base/Stopwatch.h"
 #include "engine/ocl/PoclCache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

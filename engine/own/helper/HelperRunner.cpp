@@ -4,7 +4,7 @@
 #include "engine/base/Text.h"
 #include "engine/own/OwnOperation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

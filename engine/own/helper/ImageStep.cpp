@@ -7,7 +7,7 @@
 #include "engine/own/helper/Unwritten.h"
 #include "engine/own/source/Signature.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

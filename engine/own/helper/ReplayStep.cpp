@@ -5,7 +5,7 @@
 #include "engine/own/helper/SharedImage.h"
 #include "engine/own/source/Signature.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <deque>

@@ -1,6 +1,6 @@
 #include "engine/own/probing/BareSource.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

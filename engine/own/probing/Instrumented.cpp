@@ -4,7 +4,7 @@
 #include "engine/platform/Error.h"
 #include "kernels/Sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include "engine/own/probing/LineNotes.h"
 #include "engine/own/source/BuildLog.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

@@ -6,7 +6,7 @@
 #include "engine/platform/Error.h"
 
 #include <CL/opencl.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

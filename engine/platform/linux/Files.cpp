@@ -4,7 +4,7 @@
 
 #include <cstring>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 #include <sys/file.h>
 #include <sys/stat.h>

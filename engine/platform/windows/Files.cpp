@@ -4,7 +4,7 @@
 #include "engine/platform/windows/Win32.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 #include <shlwapi.h>
 #include <vector>

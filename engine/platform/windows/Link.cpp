@@ -7,7 +7,7 @@
 #include <array>
 #include <atomic>
 #include <cstdlib>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

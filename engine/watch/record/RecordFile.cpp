@@ -5,7 +5,7 @@
 #include "engine/platform/Streams.h"
 #include "engine/trace/TraceWriter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iostream>
 
 namespace umatscope {

@@ -6,7 +6,7 @@
 #include "engine/base/Text.h"
 #include "engine/watch/record/RecordLine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

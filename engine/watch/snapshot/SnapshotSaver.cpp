@@ -8,7 +8,7 @@
 #include "engine/watch/record/RecordFile.h"
 #include "engine/watch/snapshot/SnapshotFile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {

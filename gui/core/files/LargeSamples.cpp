@@ -3,7 +3,7 @@
 #include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
 #include "engine/check/Dice.h"
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numbers>
 
 namespace umatscope {
