@@ -20,7 +20,14 @@ void join(__global uint* links, uint first, uint second)
     for (;;) {
         first = root_of(links, first);
         second = root_of(links, second);
-        if (first == second || atomic_cmpxchg(links + max(first, second), 0, abs_diff(first, second)) == 0)
+        if (first == second)
             return;
+        const uint later = max(first, second);
+        const uint link = atomic_cmpxchg(links + later, 0, abs_diff(first, second));
+        if (link == 0)
+            return;
+        // Another work-item came first. OpenCL 1.2 does not promise that a plain read shows its link.
+        first = min(first, second);
+        second = later - link;
     }
 }
