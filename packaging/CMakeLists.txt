@@ -13,7 +13,7 @@ install(FILES ../resources/umatscope.png DESTINATION ${CMAKE_INSTALL_DATADIR}/ic
 install(FILES umatscope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/umatscope)
-install(FILES ../README.md ../CONTRIBUTING.md DESTINATION ${doc_folder})
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md DESTINATION ${doc_folder})
 # The manual's commands name these.
 install(DIRECTORY ../resources/samples ../resources/kernels DESTINATION ${doc_folder}/resources)
 install(FILES ../LICENSE DESTINATION ${doc_folder} RENAME copyright)
