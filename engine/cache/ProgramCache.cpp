@@ -127,8 +127,8 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::fromDisk(const Device& device
         std::optional<StoredProgram> stored = m_store.load(key);
         if (!stored)
             return nullptr;
-        auto program = std::make_shared<Program>(
-            Program::load(device, stored->binary, key.options, describesArguments ? argumentsFlag : ""));
+        auto program = std::make_shared<Program>(Program::load(
+            device, stored->binary, key.options, describesArguments ? argumentsFlag : "", stored->descriptions));
         return std::make_shared<Entry>(Entry{hex, std::move(*stored), std::move(program)});
     } catch (const Error& error) {
         m_notices.push_back(
@@ -147,6 +147,8 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::compile(const Device& device,
     auto program = std::make_shared<Program>(Program::compile(device, key.source, key.options, flags));
     StoredProgram stored{
         .key = key, .kernel = lookup.kernel, .buildLog = program->buildLog(), .compileMs = stopwatch.ms()};
+    if (describesArguments)
+        stored.descriptions = program->descriptions();
     m_pending.insert(lookup.key);
     return m_unstored.emplace_back(
         std::make_shared<Entry>(Entry{lookup.key, std::move(stored), std::move(program), {}, flags}));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cache/ProgramKey.h"
+#include "engine/ocl/KernelDescription.h"
 
 #include <string_view>
 
@@ -13,6 +14,8 @@ struct StoredProgram {
     std::string buildLog;
     double compileMs = 0;
     std::string binary;
+    /// Of a user's kernels. OpenCL does not promise to describe those of a binary, and Intel's CPU runtime does not.
+    std::vector<KernelDescription> descriptions;
 
     std::string encode() const;
 

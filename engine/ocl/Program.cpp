@@ -28,12 +28,14 @@ Program Program::compile(const Device& device, std::string_view source, const st
 }
 
 Program Program::load(const Device& device, std::string_view binary, const std::string& options,
-                      const std::string& flags) {
+                      const std::string& flags, std::vector<KernelDescription> described) {
     cl_int status = CL_SUCCESS;
     const cl::Program::Binaries binaries{{binary.begin(), binary.end()}};
     cl::Program handle(device.context(), {device.handle()}, binaries, nullptr, &status);
     check(status, "load a program binary");
-    return {device, std::move(handle), options, flags};
+    Program program(device, std::move(handle), options, flags);
+    program.m_descriptions = std::move(described);
+    return program;
 }
 
 std::string Program::binary() const {
@@ -47,6 +49,26 @@ std::string Program::binary() const {
 
 std::vector<std::string> Program::kernelNames() const {
     return split(m_handle.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';');
+}
+
+const std::vector<KernelDescription>& Program::descriptions() {
+    for (const std::string& name : m_descriptions.empty() ? kernelNames() : std::vector<std::string>()) {
+        cl_int status = CL_SUCCESS;
+        const cl::Kernel kernel(m_handle, name.c_str(), &status);
+        KernelDescription described{name};
+        for (cl_uint index = 0; status == CL_SUCCESS && index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {
+            const KernelDescription::Argument& argument = described.arguments.emplace_back(
+                KernelDescription::Argument{kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index, &status),
+                                            kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index),
+                                            kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index),
+                                            kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index),
+                                            kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index)});
+            status = argument.name.empty() || argument.type.empty() ? CL_KERNEL_ARG_INFO_NOT_AVAILABLE : status;
+        }
+        if (status == CL_SUCCESS)
+            m_descriptions.push_back(std::move(described));
+    }
+    return m_descriptions;
 }
 
 Program::EntryPoint& Program::entryPoint(const std::string& name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ocl/Device.h"
+#include "engine/ocl/KernelDescription.h"
 #include "engine/trace/Launch.h"
 
 #include <map>
@@ -23,7 +24,7 @@ public:
     static Program compile(const Device& device, std::string_view source, const std::string& options,
                            const std::string& flags = {});
     static Program load(const Device& device, std::string_view binary, const std::string& options,
-                        const std::string& flags = {});
+                        const std::string& flags = {}, std::vector<KernelDescription> described = {});
 
     const Device& device() const { return *m_device; }
     const std::string& buildLog() const { return m_buildLog; }
@@ -33,6 +34,8 @@ public:
 
     std::vector<std::string> kernelNames() const;
 
+    /// The kernels whose arguments the driver describes, or has described before the program became a binary.
+    const std::vector<KernelDescription>& descriptions();
     /// The entry point of that name, created at its first use.
     EntryPoint& entryPoint(const std::string& name);
 
@@ -48,6 +51,7 @@ private:
     const Device* m_device;
     cl::Program m_handle;
     std::string m_buildLog;
+    std::vector<KernelDescription> m_descriptions;
     std::map<std::string, EntryPoint> m_entryPoints;
     std::set<std::pair<std::string, WorkSize>> m_launched;
 };

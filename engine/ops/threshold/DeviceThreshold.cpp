@@ -3,6 +3,7 @@
 #include "engine/base/Memory.h"
 #include "engine/ocl/Kernel.h"
 #include "engine/ops/TypeNames.h"
+#include "engine/ops/threshold/OpenCvChoice.h"
 #include "kernels/Sources.h"
 
 #include <fmt/format.h>
@@ -37,7 +38,9 @@ namespace {
 void compileBindAndRun(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params,
                        const LaunchConfig& launch, bool asOpenCv) {
 
-    const BuildOptions options = thresholdOptions(src.device().info(), src.shape().depth, params.type, launch);
+    BuildOptions options = thresholdOptions(src.device().info(), src.shape().depth, params.type, launch);
+    if (const std::string vendor = asOpenCv ? openCvVendorOption(src.device().info()) : ""; !vendor.empty())
+        options.push_back(vendor);
     const auto program = cache.get(src.device(), {"threshold", kernels::threshold}, options);
 
     Kernel kernel(*program, "threshold",

@@ -15,6 +15,14 @@ LaunchChoice openCvChoice(const DeviceInfo& device, const Shape& shape) {
             .vectorWidth = static_cast<int>(shape.rowSamples() < wanted ? 1 : std::gcd(wanted, shape.rowSamples()))};
 }
 
+std::string openCvVendorOption(const DeviceInfo& device) {
+    if (device.vendor == "Advanced Micro Devices, Inc." || device.vendor == "AMD")
+        return "-D AMD_DEVICE";
+    const bool isIntel = device.vendor == "Intel(R) Corporation" || device.vendor == "Intel" ||
+                         device.name.find("Iris") != std::string::npos;
+    return isIntel ? "-D INTEL_DEVICE" : "";
+}
+
 void launchAsOpenCv(Values& values, const DeviceInfo& device, const Shape& shape) {
     const LaunchConfig launch = openCvChoice(device, shape).over({});
     values.take({{"stride", 1.0 * launch.stride}, {"vector-width", 1.0 * launch.vectorWidth}, {"as-opencv", 1.0}});

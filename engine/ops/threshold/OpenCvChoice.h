@@ -12,4 +12,7 @@ LaunchChoice openCvChoice(const DeviceInfo& device, const Shape& shape);
 /// Gives the threshold's values that choice, and the mark "as-opencv" in place of a local size.
 void launchAsOpenCv(Values& values, const DeviceInfo& device, const Shape& shape);
 
+/// What OpenCV adds to the options of every build on that vendor's devices. It can be empty.
+std::string openCvVendorOption(const DeviceInfo& device);
+
 } // namespace umatscope

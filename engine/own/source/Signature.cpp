@@ -63,26 +63,22 @@ std::string entryOf(const Program& program, const KernelPlan& plan) {
 std::optional<std::vector<KernelParameter>> signatureOf(Program& program, const std::string& entry,
                                                         std::string_view source) {
     using Space = KernelParameter::Space;
-    const cl::Kernel& kernel = program.entryPoint(entry).handle;
+    const std::vector<KernelDescription>& kernels = program.descriptions();
+    const auto described = std::ranges::find(kernels, entry, &KernelDescription::name);
+    if (described == kernels.end())
+        return std::nullopt;
     const Tokens tokens = tokensOf(source);
     std::vector<KernelParameter> signature;
-    for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {
-        cl_int status = CL_SUCCESS;
-        const std::string name = kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index, &status);
-        std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index);
-        if (status != CL_SUCCESS || name.empty() || type.empty())
-            return std::nullopt;
+    for (auto [name, type, space, access, qualifiers] : described->arguments) {
         std::erase(type, '*');
         const std::vector<std::string> words = split(type, ' ');
-        const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
-        signature.push_back(
-            {name, underlyingType(tokens, words.front() == "unsigned" ? 'u' + words.back() : words.back()),
-             space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? Space::Global
-             : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? Space::Constant
-             : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? Space::Local
-                                                       : Space::Private,
-             (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0 ||
-                 kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index) == CL_KERNEL_ARG_ACCESS_READ_ONLY});
+        signature.push_back({name,
+                             underlyingType(tokens, words.front() == "unsigned" ? 'u' + words.back() : words.back()),
+                             space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? Space::Global
+                             : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? Space::Constant
+                             : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? Space::Local
+                                                                       : Space::Private,
+                             (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0 || access == CL_KERNEL_ARG_ACCESS_READ_ONLY});
     }
     return signature;
 }

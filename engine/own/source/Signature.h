@@ -9,7 +9,7 @@ namespace umatscope {
 /// The kernel that the plan means. Throws, listing the kernels, if there is none such or the plan must say which.
 std::string entryOf(const Program& program, const KernelPlan& plan);
 
-/// Nothing where the driver does not describe it, as for some programs from a binary.
+/// Nothing where the driver does not describe it.
 std::optional<std::vector<KernelParameter>> signatureOf(Program& program, const std::string& entry,
                                                         std::string_view source);
 
