@@ -27,6 +27,12 @@ void fillClaim(const std::string& claim, const std::string& name, std::string_vi
 /// A detached thread that takes none of the program's signals. Tells whether it has started.
 bool startQuietThread(void* (*run)(void*), void* argument);
 
+/// Has `run` called at the exit, while the other threads and the drivers are still there. False where the system has no
+/// such moment for a library.
+bool callAtExit(void (*run)());
+/// Whether the exit has ended all other threads, wherever they were. Any lock, a driver's too, can then be held for
+/// good.
+bool hasExitEndedThreads();
 /// The three run around each fork, where the system has those.
 void callAroundFork(void (*before)(), void (*inParent)(), void (*inChild)());
 

@@ -87,6 +87,14 @@ bool startQuietThread(void* (*run)(void*), void* argument) {
     return hasStarted;
 }
 
+bool callAtExit(void (*run)()) {
+    return std::atexit(run) == 0;
+}
+
+bool hasExitEndedThreads() {
+    return false;
+}
+
 void callAroundFork(void (*before)(), void (*inParent)(), void (*inChild)()) {
     pthread_atfork(before, inParent, inChild);
 }

@@ -129,6 +129,17 @@ bool startQuietThread(void* (*run)(void*), void* argument) {
     return static_cast<bool>(adopt(CreateThread(nullptr, 0, start, new Job(run, argument), 0, nullptr)));
 }
 
+// A DLL's own atexit runs only while it is detached, after the system has ended the other threads.
+bool callAtExit(void (* /*run*/)()) {
+    return false;
+}
+
+bool hasExitEndedThreads() {
+    static const auto isShuttingDown = reinterpret_cast<BOOLEAN(NTAPI*)()>(
+        reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress")));
+    return isShuttingDown != nullptr && isShuttingDown() != 0;
+}
+
 // Windows has no fork.
 void callAroundFork(void (* /*before*/)(), void (* /*inParent*/)(), void (* /*inChild*/)()) {}
 

@@ -41,7 +41,9 @@ void DeviceTimer::startAfresh() {
 
 void DeviceTimer::follow(std::uint64_t call, cl_command_queue queue, cl_event event) {
     // Only now, so that it runs before the driver's own clean-up.
-    std::call_once(m_exitPrepared, [] { std::atexit([] { instance().stopForGood(); }); });
+    std::call_once(m_exitPrepared, [this] { m_reportsAtExit = callAtExit([] { instance().stopForGood(); }); });
+    if (hasExitEndedThreads())
+        return;
     const std::lock_guard lock(m_mutex);
     m_waiting[queue].push_back({call, event});
     ++m_recentCommands;
@@ -52,7 +54,7 @@ void DeviceTimer::follow(std::uint64_t call, cl_command_queue queue, cl_event ev
 void DeviceTimer::noteWaiting() {
     constexpr int fewCommands = 32;
     Reporter::instance().send(0, ThreadWaited{currentThread()});
-    if (m_holdsFreedMemory.exchange(false) || m_recentCommands <= fewCommands)
+    if (m_holdsFreedMemory.exchange(false) || m_recentCommands <= fewCommands || !m_reportsAtExit)
         reportCompleted();
 }
 
@@ -79,6 +81,8 @@ void DeviceTimer::poll() {
 }
 
 void DeviceTimer::stopForGood() {
+    if (hasExitEndedThreads())
+        return;
     reportCompleted();
     const std::lock_guard reporting(m_reporting);
     const std::lock_guard lock(m_mutex);
@@ -95,7 +99,7 @@ std::optional<std::pair<cl_command_queue, DeviceTimer::Command>> DeviceTimer::ol
 
 void DeviceTimer::reportCompleted() {
     const std::unique_lock reporting(m_reporting, std::try_to_lock);
-    if (!reporting)
+    if (!reporting || hasExitEndedThreads())
         return;
     for (cl_command_queue next = nullptr; const auto oldest = oldestFrom(next);) {
         const auto& [queue, command] = *oldest;

@@ -51,6 +51,8 @@ private:
     bool m_isPolling = false;
     bool m_isExiting = false;
     std::once_flag m_exitPrepared;
+    /// Without that, the last commands' times would be lost, so every wait reports.
+    std::atomic<bool> m_reportsAtExit = false;
     /// Held by the one thread that is reporting.
     std::mutex m_reporting;
 };

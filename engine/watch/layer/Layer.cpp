@@ -23,6 +23,11 @@ void becomeChild() {
     DeviceTimer::startAfresh();
 }
 
+/// As soon as the library is loaded, since Python's hook reports calls before OpenCL is, and a child has no spool.
+[[gnu::constructor]] void prepareForForks() {
+    callAroundFork(lockForFork, unlockAfterFork, becomeChild);
+}
+
 cl_int answer(const void* value, std::size_t size, std::size_t room, void* out, std::size_t* outSize) {
     if (out != nullptr && room < size)
         return CL_INVALID_VALUE;
@@ -65,7 +70,6 @@ extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_
         return CL_SUCCESS;
     for (const auto hook : {hookQueues, hookPrograms, hookKernels, hookMemory, hookTransfers})
         hook(table);
-    callAroundFork(lockForFork, unlockAfterFork, becomeChild);
     Reporter::instance().open();
     return CL_SUCCESS;
 }

@@ -41,6 +41,8 @@ ByteWriter Reporter::opening(MessageKind kind, std::uint64_t number) {
 }
 
 bool Reporter::push(std::string_view message, std::size_t spare) {
+    if (hasExitEndedThreads())
+        return false;
     open();
     const std::lock_guard lock(m_mutex);
     if (m_ring == nullptr)

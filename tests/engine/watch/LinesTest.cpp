@@ -88,6 +88,20 @@ private slots:
         QCOMPARE(findings(), QStringList());
     }
 
+    void forkedWorkersRunAndAreWatched() {
+        const Finished run = runWatch(m_recording, pythonCommand({program("pool.py")}));
+        QCOMPARE(run.out, "[3200, 1600]\n");
+        QList<QJsonObject> launches = recordLines(m_record, "launch");
+        launches.removeIf([](const QJsonObject& launch) { return launch["function"] != "cv2.threshold"; });
+        QCOMPARE(launches.size(), 2);
+    }
+
+    void growingMemoryIsFoundOnItsLineAlsoWithABufferPool() {
+        runWatch(m_recording, pythonCommand({program("faulty.py")}), {"OPENCV_OPENCL_BUFFERPOOL_LIMIT=100000000"});
+        QCOMPARE(findings().filter("memory-growth"),
+                 QStringList{QString("%1 memory-growth").arg(lineWith(program("faulty.py"), "memory-growth"))});
+    }
+
     void theProgramBehavesAsItDoesAlone() {
         const QStringList own{"PYTHONPATH=" + QFileInfo(m_scratch.write("sitecustomize.py", "MARK = 'theirs'")).path()};
         const Finished alone = runAlone(pythonCommand({program("habits.py")}), own);
