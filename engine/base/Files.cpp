@@ -12,17 +12,12 @@
 namespace umatscope {
 namespace {
 
-/// Throws with the cause alone.
-void replaceFile(const Path& path, const std::function<void(std::ostream&)>& write) {
-    PendingFile file(path);
+void whileSaving(const Path& path, const std::function<void()>& action) {
     try {
-        write(file.stream());
-    } catch (const Error&) {
-        // An encoder knows only that a write failed.
-        if (file.stream())
-            throw;
+        action();
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot save {}: {}", path.string(), error.what()));
     }
-    file.commit();
 }
 
 } // namespace
@@ -82,12 +77,39 @@ bool isSameFile(const Path& first, const Path& second) {
     return equivalent(first, second, missing);
 }
 
+PendingFiles::PendingFiles(std::vector<Path> paths) : m_paths(std::move(paths)) {
+    for (const Path& path : m_paths)
+        whileSaving(path, [&] { m_files.emplace_back(path); });
+}
+
+void PendingFiles::write(const std::function<void(std::size_t, PendingFile&)>& fill) {
+    for (std::size_t i = 0; i < m_files.size(); ++i)
+        whileSaving(m_paths[i], [&] { fill(i, m_files[i]); });
+}
+
+void PendingFiles::commit() {
+    // A full disk can show as late as here.
+    write([](std::size_t, PendingFile& file) { file.sync(); });
+    write([](std::size_t, PendingFile& file) { file.commit(); });
+}
+
+void saveAtomically(const std::vector<Path>& paths, const std::function<void(std::size_t, std::ostream&)>& write) {
+    PendingFiles files(paths);
+    files.write([&](std::size_t i, PendingFile& file) {
+        try {
+            write(i, file.stream());
+        } catch (const Error&) {
+            // An encoder knows only that a write failed, and the flush gives the cause.
+            if (file.stream())
+                throw;
+        }
+        file.flush();
+    });
+    files.commit();
+}
+
 void saveAtomically(const Path& path, const std::function<void(std::ostream&)>& write) {
-    try {
-        replaceFile(path, write);
-    } catch (const Error& error) {
-        throw Error(fmt::format("cannot save {}: {}", path.string(), error.what()));
-    }
+    saveAtomically(std::vector{path}, [&](std::size_t, std::ostream& output) { write(output); });
 }
 
 void saveAtomically(const Path& path, std::string_view bytes) {
@@ -100,7 +122,10 @@ void writeAtomically(const Path& path, std::string_view bytes) {
         create_directories(path.parent_path(), status);
         if (status)
             throw Error(status.message());
-        replaceFile(path, [&](std::ostream& output) { output << bytes; });
+        PendingFile file(path);
+        file.stream() << bytes;
+        file.sync();
+        file.commit();
     } catch (const Error& error) {
         throw Error(fmt::format("cannot write to {}: {}", path.parent_path().string(), error.what()));
     }

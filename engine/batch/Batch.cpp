@@ -9,8 +9,8 @@
 #include "engine/batch/OutputPlan.h"
 #include "engine/batch/PageFeed.h"
 #include "engine/batch/PageRunner.h"
-#include "engine/batch/PageWriter.h"
 #include "engine/batch/ReadAhead.h"
+#include "engine/batch/StackFiles.h"
 #include "engine/batch/WholeStack.h"
 #include "engine/files/Folders.h"
 #include "engine/files/ImageWriter.h"
@@ -145,28 +145,25 @@ private:
         for (const Product product : m_order.products())
             paths.push_back(m_outputs.claim(product, document.path, pages[paths.size()], false));
         noteReplacing(row, paths);
-        for (; paths.size() > 1; paths.pop_back())
-            std::ranges::move(writeImage(pages[paths.size() - 1], paths.back()),
-                              std::back_inserter(row.report.notices));
         if (!paths.empty())
-            written = startWriting(std::move(pages.front()), paths.front());
+            written = startWriting(std::move(pages), paths);
         m_writes.emplace_back(std::move(row), std::move(written));
         finishWrites(coreCount());
     }
 
     /// A large result is written before the next is made, and so is the last one.
-    std::future<Notices> startWriting(SavedPage page, const Path& output) const {
-        const bool overlaps =
-            m_order.images.size() > 1 && coreCount() > 1 && page.image.shape().bytes() < m_mostWaitingBytes;
-        if (overlaps && (m_order.bits == SavedBits::AsResult || m_order.output.empty())) {
-            // The result lies in a buffer that the engine wants back.
+    std::future<Notices> startWriting(Pages pages, const std::vector<Path>& paths) const {
+        const bool overlaps = m_order.images.size() > 1 && coreCount() > 1 &&
+                              pages.size() * pages.front().image.shape().bytes() < m_mostWaitingBytes;
+        for (SavedPage& page : overlaps ? std::span(pages) : std::span<SavedPage>()) {
+            // A picture can lie in a buffer that the engine wants back.
             Image copy(page.image.shape());
             copyPixels(page.image, copy);
             page.image = copy;
         }
         std::future<Notices> written = std::async(
             overlaps ? std::launch::async : std::launch::deferred,
-            [held = std::move(page), output]() mutable { return writeImage(std::exchange(held, {}), output); });
+            [held = std::move(pages), paths]() mutable { return writeImages(std::exchange(held, {}), paths); });
         if (!overlaps)
             written.wait();
         return written;
@@ -224,55 +221,65 @@ private:
         for (const Product product : m_order.products())
             paths.push_back(m_outputs.claim(product, first.path, {}, true, first.isFootage()));
         const ScopeExit endStack([this] { m_runner.endStack(); });
-        std::exception_ptr cameraFailure;
+        if (first.decoded.isLive) {
+            record(first, paths);
+            return;
+        }
         try {
-            cameraFailure = savePages(first, paths, {});
+            savePages(first, paths);
         } catch (const Error&) {
             // The pages are done again if one of them has needed wider labels.
-            if (!m_runner.hasWidenedLabels() || first.decoded.isLive)
+            if (!m_runner.hasWidenedLabels())
                 throw;
             m_log.drop();
-            cameraFailure = savePages(first, paths, {});
+            savePages(first, paths);
         }
         if (!paths.empty())
             m_log.release();
         ++m_done;
-        if (cameraFailure)
-            std::rethrow_exception(cameraFailure);
     }
 
-    /// Opens the next of the files, or runs the pages once all are open.
-    std::exception_ptr savePages(const Document& first, const std::vector<Path>& paths,
-                                 std::vector<PageWriter*> writers) {
-        if (writers.size() == paths.size())
-            return runPages(first, paths, writers);
-        std::exception_ptr cameraFailure;
-        const Path& path = paths[writers.size()];
-        saveAtomically(path, [&](std::ostream& stream) {
-            PageWriter writer(stream, path, first, pagesToDo(first));
-            writers.push_back(&writer);
-            cameraFailure = savePages(first, paths, writers);
-            writer.finish();
-        });
-        return cameraFailure;
+    void savePages(const Document& first, const std::vector<Path>& paths) {
+        StackFiles files(paths, first, pagesToDo(first));
+        runPages(first, paths, files, [&](const RunRow& row) { paths.empty() ? m_log.tell(row) : m_log.hold(row); });
+        files.commit();
     }
 
-    /// What a camera has given cannot be had again, so it is kept when Ctrl+C or a failure ends the camera. That
-    /// failure is given back.
-    std::exception_ptr runPages(const Document& first, const std::vector<Path>& paths,
-                                const std::vector<PageWriter*>& writers) {
+    /// What a camera has given cannot be had again, so it is kept when Ctrl+C or any failure ends the recording.
+    void record(const Document& first, const std::vector<Path>& paths) {
+        StackFiles files(paths, first, pagesToDo(first));
+        std::size_t frames = 0;
+        try {
+            runPages(first, paths, files, [&](const RunRow& row) {
+                m_log.tellLive(row);
+                files.keep();
+                ++frames;
+            });
+        } catch (const std::exception& failure) {
+            if (frames == 0)
+                throw;
+            files.commit();
+            ++m_done;
+            throw Error(fmt::format("the recording is kept up to frame {}, and ends there: {}", frames,
+                                    Error::from(failure).what()));
+        }
+        files.commit();
+        ++m_done;
+    }
+
+    void runPages(const Document& first, const std::vector<Path>& paths, StackFiles& files,
+                  const std::function<void(const RunRow&)>& tell) {
         const int count = pagesToDo(first) > 0 ? pagesToDo(first) : INT_MAX;
         const std::optional<Chosen> chosen =
             m_order.wholeStack ? std::optional(chooseForStack(m_engine, m_order.recipe, first, count, m_stop))
                                : std::nullopt;
         const bool takesYuv = !m_order.verify && first.channel <= Channel::Blue && first.band.empty() &&
                               !first.noData.value && !m_order.recipe.chain.runsApart();
-        PageFeed feed(first, m_order.recipe.chain.looksBack(), count, takesYuv);
+        PageFeed feed(first, m_order.recipe.chain.pagesBack(), count, takesYuv);
         std::vector<std::string> command;
-        std::exception_ptr cameraFailure;
         int dropped = 0;
-        for (int done = 0; !(first.decoded.isLive && m_stop.stop_requested()); ++done) {
-            const std::optional<Document> page = nextOf(feed, first.decoded.isLive ? &cameraFailure : nullptr);
+        for (int done = 0; done == 0 || !(first.decoded.isLive && m_stop.stop_requested()); ++done) {
+            const std::optional<Document> page = feed.next();
             if (!page)
                 break;
             m_listener.reach({page->path, m_place.image, page->page - first.page + 1, pagesToDo(first)});
@@ -287,23 +294,10 @@ private:
                 command = row.command;
             }
             row.command = command;
-            for (std::size_t i = 0; i < writers.size(); ++i)
-                writers[i]->add(std::move(pages[i]), *page, row.report.notices);
-            writers.empty() ? m_log.tell(row) : m_log.hold(row);
+            files.add(std::move(pages), *page, row.report.notices);
+            tell(row);
         }
         noteEnd(first, feed, dropped);
-        return cameraFailure;
-    }
-
-    static std::optional<Document> nextOf(PageFeed& feed, std::exception_ptr* failure) {
-        try {
-            return feed.next();
-        } catch (const Error&) {
-            if (failure == nullptr)
-                throw;
-            *failure = std::current_exception();
-            return std::nullopt;
-        }
     }
 
     /// Once the first run has chosen the device, frames are read into its pinned memory, and each is uploaded while the

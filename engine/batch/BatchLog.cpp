@@ -3,6 +3,7 @@
 #include "engine/base/Bytes.h"
 #include "engine/base/Text.h"
 #include "engine/batch/ObjectCsv.h"
+#include "engine/files/video/Video.h"
 #include "engine/recipe/CommandText.h"
 
 #include <fmt/format.h>
@@ -55,6 +56,17 @@ void BatchLog::tell(const RunRow& row) {
     release();
 }
 
+void BatchLog::tellLive(const RunRow& row) {
+    hold(row);
+    const std::string ofObjects = m_objects.recover();
+    const std::string ofValues = m_values.recover();
+    if (!ofObjects.empty() || !ofValues.empty()) {
+        drop();
+        throw Error(ofObjects.empty() ? ofValues : ofObjects);
+    }
+    release();
+}
+
 void BatchLog::hold(const RunRow& row) {
     m_objects.add(row.objects);
     if (!m_order.values.empty())
@@ -103,6 +115,9 @@ void BatchLog::fail(const Path& input, const Error& error) {
     m_listener.fail(input, error);
     m_values.add(
         fmt::format("{},,,,,,,,,,{},{}\r\n", textCell(input.string()), textCell(error.what()), m_hasTimes ? ",," : ""));
+    // On a full disk, a camera's rows matter more than this one.
+    if (cameraNumberOf(input))
+        m_values.recover();
     m_values.keep();
     ++m_failures;
 }

@@ -16,6 +16,9 @@ public:
 
     /// For a result that has been saved, or needs no saving.
     void tell(const RunRow& row);
+    /// For a camera's frame, which cannot be had again. If a table has no room for it, that table keeps its rows so
+    /// far, and Error is thrown.
+    void tellLive(const RunRow& row);
     /// For a page of a stack whose file is not whole yet. `release` tells of those, and `fail` or `drop` forgets them.
     void hold(const RunRow& row);
     void release();

@@ -37,13 +37,23 @@ void BatchTable::takeBack() {
     attempt([&] { m_file->cutAt(m_kept); });
 }
 
+std::string BatchTable::recover() {
+    std::string failure = std::exchange(m_failure, {});
+    if (!failure.empty())
+        takeBack();
+    return failure;
+}
+
 void BatchTable::retireOldFile() {
     if (std::error_code ignored; m_retired.empty() && exists(m_path, ignored))
         m_retired = setAside(linkTarget(m_path), "outdated");
 }
 
 void BatchTable::commit() {
-    attempt([&] { m_file->commit(); });
+    attempt([&] {
+        m_file->sync();
+        m_file->commit();
+    });
     if (!m_failure.empty())
         throw Error(m_failure +
                     (m_retired.empty() ? "" : ". The table of the earlier results is now " + m_retired.string()));

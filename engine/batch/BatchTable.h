@@ -19,6 +19,9 @@ public:
     void keep();
     /// Drops the rows since `keep`, whose result was not saved.
     void takeBack();
+    /// If the rows since `keep` could not be written, it drops them, so that those before can still be saved. Gives
+    /// that failure, or else an empty text.
+    std::string recover();
 
     /// For when a result has replaced an old one, which the old table may describe. That table is renamed, so that no
     /// failure or crash leaves it beside results that it does not describe.

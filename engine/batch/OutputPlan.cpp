@@ -12,16 +12,19 @@ OutputPlan::OutputPlan(const BatchOrder& order) : m_order(order), m_plan(order.r
         m_plan.reads(order.recipeFile, "the recipe");
     for (const Product product : order.products())
         plan(product);
-    for (const auto& [path, role] : {std::pair{order.objects, "the table of objects"},
-                                     {order.values, "the table of values"},
-                                     {order.savedRecipe, "the recipe"}}) {
-        m_plan.writesData(path, role);
+    for (const auto& [path, role, kind] : {std::tuple{order.objects, "the table of objects", DataFile::Table},
+                                           {order.values, "the table of values", DataFile::Table},
+                                           {order.savedRecipe, "the recipe", DataFile::Recipe}}) {
+        m_plan.writesData(path, role, kind);
         replaces(path);
     }
     for (const Product product : m_inFolders) {
         if (std::error_code status; !create_directories(order.pathOf(product), status) && status)
             throw Error("cannot create the folder " + order.pathOf(product).string() + ": " + status.message());
     }
+    // The recipe is saved last, so its folder is tried before any result is replaced.
+    if (!order.savedRecipe.empty())
+        const PendingFiles tried({order.savedRecipe});
 }
 
 void OutputPlan::plan(Product product) {

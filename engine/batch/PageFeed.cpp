@@ -2,9 +2,10 @@
 
 namespace umatscope {
 
-PageFeed::PageFeed(Document first, bool looksBack, int count, bool takesYuv)
-    : m_wish{true, takesYuv && !looksBack && !first.within && first.otherChannels.empty(), &m_shelf}, m_pages{first} {
-    Reading reading{first.page, first.channel, first.band, first.noData, looksBack, first.within, first.pixelSize};
+PageFeed::PageFeed(Document first, int pagesBack, int count, bool takesYuv)
+    : m_wish{true, takesYuv && pagesBack == 0 && !first.within && first.otherChannels.empty(), &m_shelf}, m_pages{
+                                                                                                              first} {
+    Reading reading{first.page, first.channel, first.band, first.noData, pagesBack, first.within, first.pixelSize};
     for (const auto& [name, channel] : first.otherChannels)
         reading.measured.push_back(name);
     m_reader = std::jthread([this, page = std::move(first), reading, count](const std::stop_token& stop) mutable {

@@ -15,7 +15,7 @@ public:
     static constexpr std::size_t depth = 2;
 
     /// It gives at most `count` pages. With `takesYuv`, a video's colours may be left to the device.
-    PageFeed(Document first, bool looksBack, int count = INT_MAX, bool takesYuv = false);
+    PageFeed(Document first, int pagesBack, int count = INT_MAX, bool takesYuv = false);
 
     /// Nothing after the last. Throws the Error of a page that cannot be read, once its turn has come.
     std::optional<Document> next();

@@ -16,12 +16,17 @@ public:
 
     /// It adds to `notices` what the file cannot keep.
     void add(SavedPage result, const Document& page, std::vector<std::string>& notices);
-    /// For a TIFF, the pages up to the promised count are left blank.
+    /// Returns once the last page is in the stream, or throws its failure.
+    void wait();
+    /// In the TIFF of a video file, the frames up to the promised count that did not decode are left blank.
     void finish();
 
 private:
     void addBlankUpTo(int page);
+    void write(int page, double seconds);
 
+    std::ostream& m_output;
+    bool m_isLive;
     std::optional<TiffWriter> m_tiff;
     std::optional<VideoWriter> m_video;
     std::string m_extension;

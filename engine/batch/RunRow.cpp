@@ -24,7 +24,7 @@ void addMetadata(Json& image, const Metadata& metadata, std::size_t gaps) {
 RunSubject::RunSubject(const Document& document)
     : path(document.path), page(document.page), pages(document.decoded.pages), shape(document.decoded.image.shape()),
       channel(document.channelName()), metadata(document.metadata()), seconds(document.decoded.seconds),
-      isLive(document.decoded.isLive) {}
+      isLive(document.decoded.isLive), cameraMode(document.decoded.cameraMode) {}
 
 Json RunRow::json() const {
     Json json = toJson(report);
@@ -33,6 +33,8 @@ Json RunRow::json() const {
     image["alpha"] = hasAlpha(subject.shape);
     image["pages"] = subject.isLive ? Json() : Json(subject.pages);
     addMetadata(image, subject.metadata, report.gaps);
+    if (subject.isLive)
+        image["camera_mode"] = subject.cameraMode;
     for (const KernelProblem& problem : problems)
         json["problems"].push_back(toJson(problem));
     json["page"] = subject.page;

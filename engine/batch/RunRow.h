@@ -20,6 +20,7 @@ struct RunSubject {
     Metadata metadata;
     std::optional<double> seconds;
     bool isLive;
+    std::string cameraMode;
 };
 
 /// A run that is still to be told of.

@@ -29,7 +29,7 @@ Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& firs
     const Step chooser = *recipe.chain.chooser();
     const Depth depth = preparedOf(engine, recipe, first).depth();
     PieceSamples samples(depth, [&](const PieceSamples::Visit& visit) {
-        PageFeed feed(first, recipe.chain.looksBack(), count);
+        PageFeed feed(first, recipe.chain.pagesBack(), count);
         while (const std::optional<Document> read = feed.next()) {
             const Document& page = *read;
             StopCheck(stop).throwIfStopped(HUGE_VAL);

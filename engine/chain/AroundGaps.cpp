@@ -1,13 +1,23 @@
 #include "engine/chain/AroundGaps.h"
 
 #include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/mask/HostMask.h"
 
 namespace umatscope {
+namespace {
+
+/// Only the valid pixels of a user's kernel tell whether its result is a mask, whose gaps must hold 0.
+Image withGapsMarked(const Image& result, const Image& gaps, double noData) {
+    const Image cleared = hostStamp(result, gaps, 0, result.depth());
+    return noData == 0 || maskValueOf(cleared) ? cleared : hostStamp(result, gaps, noData, result.depth());
+}
+
+} // namespace
 
 Made runAroundGaps(Backend& backend, const StepCall& call, const std::shared_ptr<Plane>& input,
                    const Request& request) {
     const Operation& operation = *call.step.operation;
-    if (operation.gaps == GapRule::Untouched || !operation.givesImage())
+    if (!operation.givesImage())
         return backend.run(call);
     const auto withGaps = [&](const Step& step, Plane& plane) {
         return backend.run({step, plane, input->gaps.get()}).plane;
@@ -21,20 +31,24 @@ Made runAroundGaps(Backend& backend, const StepCall& call, const std::shared_ptr
     else if (operation.gaps == GapRule::Lowest)
         operand = withGaps(stampingStep(limits(depth).lowest, depth), *input);
 
-    const Step step = heldAt(depth, call.step);
     Subject subject = call.subject;
     subject.shape = operand->shape();
-    const std::shared_ptr<Plane> made = backend.run({step, *operand, call.other, subject, call.stop}).plane;
-    const DataKind kind = step.gives(call.subject).kind;
-    const double marker = kind == DataKind::Mask || kind == DataKind::Labels ? 0 : request.source.noData.value;
-    Made result{operation.gaps == GapRule::Filled ? std::make_shared<Plane>(*made)
-                                                  : withGaps(stampingStep(marker, depth), *made)};
-    result.plane->hasFilledGaps = operation.gaps == GapRule::Filled;
-    if (request.keepsAll) {
-        result.plane->operand = operand;
-        result.plane->unstamped = made;
+    Made made = backend.run({heldAt(depth, call.step), *operand, call.other, subject, call.stop, call.slot,
+                             call.wantsMedian, call.tolerance, call.previous, call.measurand});
+    if (operation.stage == Stage::Prepare) {
+        // The selection that follows sets the gaps anew.
+        made.plane->hasFilledGaps = operation.gaps == GapRule::Filled || input->hasFilledGaps;
+    } else {
+        const std::shared_ptr<Plane> unstamped = made.plane;
+        const double noData = request.source.noData.value;
+        const DataKind kind = call.step.gives(call.subject).kind;
+        made.plane = kind == DataKind::Unknown
+                         ? std::make_shared<Plane>(withGapsMarked(unstamped->onHost(), input->gapsOnHost(), noData))
+                         : withGaps(stampingStep(kind == DataKind::Image ? noData : 0, depth), *unstamped);
+        made.plane->unstamped = request.keepsAll ? unstamped : nullptr;
     }
-    return result;
+    made.plane->operand = request.keepsAll ? operand : nullptr;
+    return made;
 }
 
 Step heldAt(Depth depth, Step step) {

@@ -27,9 +27,10 @@ struct Chain {
     const Step* chooser() const;
     bool measures() const { return row.back().operation->stage == Stage::Measure; }
     bool runsApart() const;
-    bool looksBack() const {
-        return std::ranges::any_of(
-            row, [](const Step& step) { return step.isOn && step.operation->looksBack(step.values); });
+    /// How many pages before its own a run needs. A step that looks back runs the steps before it on the page before.
+    int pagesBack() const {
+        return static_cast<int>(std::ranges::count_if(
+            row, [](const Step& step) { return step.isOn && step.operation->looksBack(step.values); }));
     }
 
     /// The place of the step that the tuner and the editor are about: the selector if that runs apart, else the last

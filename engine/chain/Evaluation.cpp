@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "engine/ops/frame/HostFrame.h"
+#include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/mask/HostMask.h"
 #include <numeric>
 
@@ -316,8 +317,12 @@ std::size_t Evaluation::countWrong(std::size_t step) {
 
 Difference Evaluation::differenceFromHost(std::size_t step) {
     const Step& ran = m_report.steps.at(step).step;
-    return differenceOf(m_planes.at(step + 1)->onHost(),
-                        ran.operation->onHost({m_planes.at(step)->onHost(), ran.values}), m_request.tolerance);
+    const auto validPartOf = [gaps = m_planes.at(step)->gapsOnHost()](const Image& image) {
+        return gaps.empty() ? image : hostStamp(image, gaps, 0, image.depth());
+    };
+    return differenceOf(validPartOf(m_planes.at(step + 1)->onHost()),
+                        validPartOf(ran.operation->onHost({m_planes.at(step)->onHost(), ran.values})),
+                        m_request.tolerance);
 }
 
 Difference Evaluation::differenceFromReference() {

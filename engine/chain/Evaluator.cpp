@@ -4,6 +4,7 @@
 #include "engine/chain/ReuseReason.h"
 #include "engine/devices/PlaneSamples.h"
 #include "engine/ocl/Status.h"
+#include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/mask/HostMask.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
@@ -39,7 +40,10 @@ Content contentOf(const StepReport& done, const Content& input, Plane& output) {
     Content content = done.step.gives(input);
     content.shape = output.shape();
     if (const Depth depth = content.shape.depth; done.range || depth != input.shape.depth)
-        content.range = done.range ? *done.range : depth == Depth::U8 ? limits(depth) : finiteRange(output.onHost());
+        content.range = done.range ? *done.range
+                        : depth == Depth::U8
+                            ? limits(depth)
+                            : output.validSamplesIn({0, 0, content.shape.width, content.shape.height}).range();
     return content;
 }
 
@@ -131,6 +135,8 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
     }
     if (request.source.noData)
         report.gaps = request.source.noData.count;
+    if (const auto& truth = request.reference.truth; truth && !truth->gaps.empty())
+        report.notices.emplace_back("Where the truth is transparent or holds no data, pixels count on neither side.");
     report.selected = inputOf(report.selectorIndex(), request);
     report.launchSource =
         request.launchesAsOpenCv() ? LaunchSource::OpenCv : selectorValues(request.chain, report.selected).second;
@@ -194,8 +200,9 @@ void Evaluator::approach(Request request, const std::function<void(ApartRunner&,
     runUpTo(focus, steps, request);
     const Step step = completed(steps[focus], focus, request);
     Plane& input = focus == 0 ? *m_held.plane() : *m_outputs.back().plane;
-    use(backend.runnerFor(*step.operation), {step, inputOf(focus, request), input.onHost(), input.serial(), focus,
-                                             false, request.stop, request.tolerance, earlierInput(step, request)});
+    use(backend.runnerFor(*step.operation),
+        {step, inputOf(focus, request), input.onHost(), input.serial(), focus, false, request.stop, request.tolerance,
+         earlierInput(step, input, request)});
 }
 
 void Evaluator::hold(Backend& backend, const Request& request) {
@@ -221,14 +228,21 @@ void Evaluator::expect(const Source& source) {
 }
 
 /// What the next step took on the page before, so that a kernel behind a blur compares two blurred frames.
-Image Evaluator::earlierInput(const Step& step, const Request& request) {
-    if (request.source.previous.empty() || !step.operation->looksBack(step.values))
+/// Where only that page has no data, this one stands in for it, so that the no-data value is no change.
+Image Evaluator::earlierInput(const Step& step, Plane& input, const Request& request) {
+    if (!request.source.previous || !step.operation->looksBack(step.values))
         return {};
-    if (m_outputs.empty())
-        return request.source.previous;
+    const Image earlier = m_outputs.empty() ? request.source.previous->image : runOnPageBefore(request);
+    const Image& gaps = request.source.previous->noData.gaps;
+    const bool hasOwnGaps =
+        !gaps.empty() && !gaps.isSame(request.source.noData.gaps) && earlier.shape() == input.shape();
+    return hasOwnGaps ? withGapsFrom(earlier, gaps, input.onHost(), request.source.noData.gaps) : earlier;
+}
+
+Image Evaluator::runOnPageBefore(const Request& request) {
     if (!m_earlier)
         m_earlier = std::make_unique<Evaluator>(m_devices, m_cache, m_winners, m_recorder);
-    const Request before{.source = request.source.previous,
+    const Request before{.source = *request.source.previous,
                          .chain = request.chain,
                          .stop = request.stop,
                          .chosen = request.chosen,
@@ -296,7 +310,7 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool 
         return output;
     }
 
-    const Image previous = earlierInput(step, request);
+    const Image previous = earlierInput(step, *input, request);
     m_backend->bringIn(step, *input);
     const Stopwatch stopwatch;
     if (operation.stage == Stage::Choose) {

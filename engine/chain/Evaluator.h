@@ -51,7 +51,8 @@ private:
     Evaluation attempt(const Request& request, Purpose purpose);
     void runUpTo(std::size_t end, const std::vector<Step>& steps, const Request& request);
     void hold(Backend& backend, const Request& request);
-    Image earlierInput(const Step& step, const Request& request);
+    Image earlierInput(const Step& step, Plane& input, const Request& request);
+    Image runOnPageBefore(const Request& request);
     Subject inputOf(std::size_t step, const Request& request) const;
     Step completed(Step step, std::size_t index, const Request& request) const;
     std::size_t reusableOf(const std::vector<Step>& steps, const Request& request) const;

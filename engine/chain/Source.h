@@ -35,7 +35,8 @@ struct Source {
     Subject subject(const DeviceInfo& device = {}) const { return {{image.shape(), range}, device, capture, view}; }
     bool isSame(const Source& other) const {
         return stored().isSame(other.stored()) && codedChannel == other.codedChannel &&
-               noData.gaps.isSame(other.noData.gaps) && previous.isSame(other.previous) &&
+               noData.gaps.isSame(other.noData.gaps) &&
+               (previous && other.previous ? previous->isSame(*other.previous) : previous == other.previous) &&
                measurand.channels == other.measurand.channels && measurand.pixelSize == other.measurand.pixelSize;
     }
 
@@ -45,8 +46,8 @@ struct Source {
     NoData noData;
     Yuv coded;
     Channel codedChannel = Channel::Grey;
-    /// The page before, for a chain that looks back. It is empty on the first.
-    Image previous;
+    /// The page before with its own gaps and measurand, for a chain that looks back. It is null on the first.
+    std::shared_ptr<const Source> previous;
     Measurand measurand;
     /// What defaults follow: 0 to 255 on u8, and the data's own range otherwise.
     Range range{0, 255};

@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
+#include "engine/image/Channel.h"
 #include "engine/platform/Error.h"
 
 #include <fmt/format.h>
@@ -42,6 +43,15 @@ Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels, Dept
                                 height, byteText(needed), byteText(available)));
     }
     return shape;
+}
+
+void Decoded::narrowTo(std::string_view wanted) {
+    if (wanted.empty() || channel > 0)
+        return;
+    channel = findChannel(channelNames, wanted);
+    if (channel <= 3 && image.channels() >= 3 && image.depth() == Depth::U8)
+        colours = image;
+    image = oneChannel(image, channel - 1);
 }
 
 void Decoded::placeInTime(int frame, int frames, double time, double interval) {

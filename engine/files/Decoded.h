@@ -9,6 +9,16 @@
 
 namespace umatscope {
 
+/// Whether a file's compression gives back the values that were saved.
+struct Coding {
+    /// Some codings have a lossless mode, and do not say whether it was used.
+    enum class Loss : std::uint8_t { None, Possible, Certain };
+
+    /// Such as "JPEG". It is empty where nothing is lost.
+    std::string name;
+    Loss loss = Loss::None;
+};
+
 /// One page of an image file. Its 1 to 4 channels are grey, grey and alpha, RGB or RGBA.
 struct Decoded {
     Image image;
@@ -44,9 +54,16 @@ struct Decoded {
     int droppedFrames = 0;
     /// For a reader that has asked for it. `image` then has only a shape.
     Yuv coded;
+    Coding coding;
+    /// What makes OpenCV's readers give other pixels for this page, such as "a TIFF in planes". Empty if nothing does.
+    std::string unlikeOpenCv;
+    /// Of a camera, such as "mjpeg at 30 fps".
+    std::string cameraMode;
 
     bool hasPicture() const { return !image.empty() || coded; }
     bool hasMorePages() const { return pages > 1 || isLive; }
+    /// Keeps only the channel of that number or name, unless the name is empty or the decoder has done so already.
+    void narrowTo(std::string_view wanted);
     /// Makes it one of that many frames, which lie `interval` seconds apart on average.
     void placeInTime(int frame, int frames, double time, double interval);
 };

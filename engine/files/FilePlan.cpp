@@ -1,26 +1,47 @@
 #include "engine/files/FilePlan.h"
 
-#include "engine/files/ImageWriter.h"
 #include "engine/files/Sidecars.h"
 #include "engine/files/Signatures.h"
 #include "engine/platform/Error.h"
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <regex>
 
 namespace umatscope {
 namespace {
 
-/// Some image formats, such as FITS, begin with pages of text.
-bool isForeignData(const Path& path, std::string_view signature) {
-    constexpr std::array ourExtensions{"csv", "json", "jsonl"};
-    if (std::error_code ignored;
-        !is_regular_file(path, ignored) || std::ranges::count(ourExtensions, extensionOf(path)) > 0)
+bool startsAs(DataFile kind, std::string_view start) {
+    // A spreadsheet can have saved a table again with a byte order mark, quotes and other separators.
+    static const std::regex heading(R"(^[^a-z]{0,4}(file\W{1,3}page\W{1,3}(id|channel)|run\W{1,3}start_ms)\W)");
+    const auto has = [&](std::string_view part) { return start.find(part) != std::string_view::npos; };
+    switch (kind) {
+    case DataFile::Table:
+        return std::regex_search(std::string(start.substr(0, 40)), heading);
+    case DataFile::Recipe:
+        return start.find('{') <= start.find_first_not_of(" \t\r\n\xef\xbb\xbf") && has("\"steps\"") &&
+               has("\"format\"");
+    case DataFile::Record:
+        return start.starts_with("{\"format\":") && start.find("\"event\":") < start.find('\n');
+    case DataFile::Trace:
+        return start.starts_with('{') && has("\"traceEvents\"");
+    case DataFile::Capture:
+        return start.starts_with("UMSCAPT\n");
+    case DataFile::Snapshot:
+        return start.starts_with("UMSSNAP\n");
+    case DataFile::Kernel:
+        // Some image formats, such as FITS, begin with pages of text.
+        return std::ranges::none_of(start, [](unsigned char byte) { return byte < '\t'; });
+    }
+    return false;
+}
+
+bool holdsAnotherKind(const Path& path, DataFile kind) {
+    if (std::error_code ignored; !is_regular_file(path, ignored) || file_size(path, ignored) == 0)
         return false;
     std::string start(std::size_t{1} << 16, 0);
     start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
-    return (signature.empty() || !start.starts_with(signature)) &&
-           std::ranges::any_of(start, [](unsigned char byte) { return byte < '\t'; });
+    return !startsAs(kind, start);
 }
 
 } // namespace
@@ -53,12 +74,12 @@ void FilePlan::writesImage(const Path& path, const std::string& role) {
     writes(path, role);
 }
 
-void FilePlan::writesData(const Path& path, const std::string& role, std::string_view signature) {
+void FilePlan::writesData(const Path& path, const std::string& role, DataFile kind) {
     writes(path, role);
     if (isImageFile(path))
         throw Error(fmt::format("will not overwrite the image {} with {}. Choose another name.", path.string(), role));
-    if (isForeignData(path, signature))
-        throw Error(fmt::format("will not overwrite {}, which may be an image, with {}. Choose another name.",
+    if (holdsAnotherKind(path, kind))
+        throw Error(fmt::format("will not overwrite {} with {}, since it holds something else. Choose another name.",
                                 path.string(), role));
 }
 

@@ -7,6 +7,9 @@
 
 namespace umatscope {
 
+/// The kinds of file that are written beside images.
+enum class DataFile : std::uint8_t { Table, Recipe, Record, Trace, Capture, Snapshot, Kernel };
+
 /// The files that one command or dialog reads and writes. It is filled before anything is written, and refuses an
 /// output that would land on an input or on another output, through whatever links. A role, such as "the reference",
 /// stands in errors. An empty path is ignored.
@@ -18,9 +21,8 @@ public:
     void readsImage(const Path& path, const std::string& role);
     /// Throws if the file is taken.
     void writesImage(const Path& path, const std::string& role = "the result");
-    /// For a table, a recipe, a record or the like. It also throws if the file holds an image, or is no text and
-    /// does not start with `signature`.
-    void writesData(const Path& path, const std::string& role, std::string_view signature = {});
+    /// It also throws unless the file is missing, empty or of that kind, so that a slip in a name costs no other file.
+    void writesData(const Path& path, const std::string& role, DataFile kind);
 
     bool isFree(const Path& path) const { return roleOf(path) == nullptr; }
 

@@ -26,6 +26,8 @@ void turnUpright(Decoded& decoded) {
     if (orientation < 2 || orientation > 8)
         return;
     decoded.image = upright(decoded.image, orientation);
+    if (hasAlpha(decoded.image.shape()))
+        decoded.unlikeOpenCv = "an image with both alpha and an orientation tag";
     for (Image* beside : {&decoded.missing, &decoded.indices})
         *beside = beside->empty() ? Image() : upright(*beside, orientation);
     if (orientation >= 5)
@@ -116,12 +118,7 @@ Decoded ImageSource::read(int page, const std::stop_token& stop, std::string_vie
         turnUpright(decoded);
         if (decoded.channelNames.empty())
             decoded.channelNames.resize(decoded.image.channels());
-        if (!channel.empty() && decoded.channel == 0) {
-            decoded.channel = findChannel(decoded.channelNames, channel);
-            if (decoded.channel <= 3 && decoded.image.channels() >= 3 && decoded.image.depth() == Depth::U8)
-                decoded.colours = decoded.image;
-            decoded.image = oneChannel(decoded.image, decoded.channel - 1);
-        }
+        decoded.narrowTo(channel);
         return decoded;
     } catch (const Error& error) {
         throw failure(error.what(), error.details());

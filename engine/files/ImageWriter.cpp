@@ -18,23 +18,6 @@ void writeTiff(const SavedPage& page, std::ostream& output) {
     TiffWriter(output).add(page);
 }
 
-std::vector<std::string> lossesOf(const SavedPage& page, const std::string& extension) {
-    const Metadata& metadata = page.metadata;
-    const bool hasPlace = !metadata.place.empty();
-    std::vector<std::string> lost{metadata.resolution && extension != "png" ? "the resolution" : "",
-                                  hasPlace             ? "the place on Earth"
-                                  : metadata.pixelSize ? "the pixel size"
-                                                       : "",
-                                  metadata.noData     ? "the no-data value"
-                                  : page.gaps.empty() ? ""
-                                                      : "the mask of no-data",
-                                  metadata.scale ? "the scale of the values" : ""};
-    std::erase(lost, "");
-    if (lost.empty())
-        return {};
-    return {fmt::format("{} cannot hold {}. TIFF (.tif) can.", raised(extension), listText(lost, "or"))};
-}
-
 bool isUnsigned(Depth depth) {
     return depth == Depth::U8 || depth == Depth::U16;
 }
@@ -68,9 +51,37 @@ Writer writerFor(const SavedPage& page, const std::string& extension) {
 
 } // namespace
 
+std::vector<std::string> lossesOf(const SavedPage& page, const std::string& extension) {
+    const Metadata& metadata = page.metadata;
+    const bool hasPlace = !metadata.place.empty();
+    const bool isVideo = isSavedVideoFormat(extension);
+    std::vector<std::string> lost{metadata.resolution && extension != "png" ? "the resolution" : "",
+                                  hasPlace             ? "the place on Earth"
+                                  : metadata.pixelSize ? "the pixel size"
+                                                       : "",
+                                  isVideo && metadata.steps.slices ? "the distance between slices" : "",
+                                  metadata.noData     ? "the no-data value"
+                                  : page.gaps.empty() ? ""
+                                                      : "the mask of no-data",
+                                  metadata.scale ? "the scale of the values" : ""};
+    std::erase(lost, "");
+    if (lost.empty() || extension.starts_with("tif"))
+        return {};
+    return {fmt::format("{} cannot hold {}. TIFF (.tif) can.", isVideo ? "A video" : raised(extension),
+                        listText(lost, "or"))};
+}
+
+std::vector<std::string> writeImages(const std::vector<SavedPage>& pages, const std::vector<Path>& paths) {
+    std::vector<std::string> notices;
+    saveAtomically(paths, [&](std::size_t i, std::ostream& output) {
+        writerFor(pages[i], extensionOf(paths[i]))(pages[i], output);
+        std::ranges::move(lossesOf(pages[i], extensionOf(paths[i])), std::back_inserter(notices));
+    });
+    return notices;
+}
+
 std::vector<std::string> writeImage(const SavedPage& page, const Path& path) {
-    saveAtomically(path, [&](std::ostream& output) { writerFor(page, extensionOf(path))(page, output); });
-    return isTiffName(path) ? std::vector<std::string>() : lossesOf(page, extensionOf(path));
+    return writeImages({page}, {path});
 }
 
 bool isTiffName(const Path& path) {

@@ -11,6 +11,12 @@ namespace umatscope {
 /// Returns a notice for the metadata that the format has no place for.
 std::vector<std::string> writeImage(const SavedPage& page, const Path& path);
 
+/// The same with a page for each path. No file is replaced unless all can be written.
+std::vector<std::string> writeImages(const std::vector<SavedPage>& pages, const std::vector<Path>& paths);
+
+/// A notice for the metadata that files of that extension have no place for.
+std::vector<std::string> lossesOf(const SavedPage& page, const std::string& extension);
+
 bool isTiffName(const Path& path);
 /// Whether videos can be saved with this extension.
 bool isSavedVideoFormat(std::string_view extension);

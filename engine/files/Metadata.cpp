@@ -5,6 +5,8 @@
 #include <cmath>
 #include <fmt/format.h>
 
+#include "engine/base/Text.h"
+
 namespace umatscope {
 
 namespace {
@@ -52,6 +54,16 @@ std::optional<double> Quantity::in(const std::string& other) const {
         return amount;
     return metresIn(unit) > 0 && metresIn(other) > 0 ? std::optional(amount * (metresIn(unit) / metresIn(other)))
                                                      : std::nullopt;
+}
+
+std::optional<double> Quantity::seconds() const {
+    static const std::map<std::string, double> secondsOf{
+        {"ns", 1e-9}, {"µs", 1e-6},   {"us", 1e-6},  {"ms", 1e-3},  {"msec", 1e-3}, {"millisecond", 1e-3},
+        {"s", 1},     {"sec", 1},     {"second", 1}, {"min", 60},   {"minute", 60}, {"h", 3600},
+        {"hr", 3600}, {"hour", 3600}, {"d", 86400},  {"day", 86400}};
+    const std::string name = lowered(unit);
+    const auto known = secondsOf.find(name.size() > 3 && name.ends_with('s') ? name.substr(0, name.size() - 1) : name);
+    return known != secondsOf.end() ? std::optional(amount * known->second) : std::nullopt;
 }
 
 std::optional<PixelSize> PixelSize::of(double width, double height, const std::string& unit) {

@@ -34,6 +34,8 @@ struct Quantity {
 
     /// The amount in another unit. Nothing unless that is its own, or both are known lengths.
     std::optional<double> in(const std::string& other) const;
+    /// Nothing unless the unit is a known time.
+    std::optional<double> seconds() const;
 
     bool operator==(const Quantity&) const = default;
 };

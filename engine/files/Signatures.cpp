@@ -38,6 +38,10 @@ const ForeignFormat* foreignFormatOf(std::string_view start) {
     return found == foreignFormats.end() ? nullptr : found;
 }
 
+std::string refusalWith(std::string_view name, std::string_view conversion) {
+    return "it is " + std::string(name) + ", which does not open here. Convert it with " + std::string(conversion);
+}
+
 /// HEIC and AVIF share their container with MP4, and its first box lists what a file conforms to.
 bool namesStillBrand(std::string_view start) {
     const std::string_view box = start.substr(0, static_cast<unsigned char>(start[3]));
@@ -89,18 +93,21 @@ Format formatOf(std::string_view start) {
 
 std::string refusalOf(std::string_view start) {
     if (const ForeignFormat* format = foreignFormatOf(start))
-        return "it is " + std::string(format->name) + ", which does not open here. Convert it with " +
-               std::string(format->conversion);
+        return refusalWith(format->name, format->conversion);
     return "it is not an image in a format that opens here (PNG, JPEG, TIFF, PGM/PPM/PBM, BMP, GIF, WebP, JPEG 2000, "
            "HEIC, AVIF), nor a video";
 }
 
+std::string refusalForBioFormats(std::string_view name) {
+    return refusalWith(name, withBioFormats);
+}
+
 Format formatOf(std::string_view start, const Path& name) {
     const Format format = formatOf(start);
-    return format == Format::Unknown && !start.empty() &&
-                   std::ranges::count(videoExtensions, '.' + extensionOf(name)) > 0
-               ? Format::Video
-               : format;
+    // A stream of JPEGs starts as a photograph does.
+    const bool mayBeVideo =
+        format == Format::Jpeg ? extensionOf(name).starts_with("mjp") : format == Format::Unknown && !start.empty();
+    return mayBeVideo && std::ranges::count(videoExtensions, '.' + extensionOf(name)) > 0 ? Format::Video : format;
 }
 
 bool isVideoFile(const Path& path) {

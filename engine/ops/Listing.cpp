@@ -42,9 +42,7 @@ void Listing::addKeeping() {
 }
 
 void Listing::startFrameLoop() {
-    note("Read a video, or a camera by its number. OpenCV can convert colours by another matrix than the video's.");
-    note(
-        "Its writer drops the last row or column of an odd size, and version 4.6 turns a rotated video the wrong way.");
+    note("Read a video, or a camera by its number.");
     add("capture = cv2.VideoCapture(int(sys.argv[1]) if sys.argv[1].isdigit() else sys.argv[1])\n"
         "if not capture.isOpened():\n    sys.exit(\"cannot read the input\")\nwriter = cv2.VideoWriter()\n"
         "while True:\n    has_frame, image = capture.read()\n    if not has_frame:\n        break",

@@ -9,10 +9,14 @@ namespace umatscope {
 struct Measurand {
     struct OtherChannel {
         Image image;
+        /// Where this channel holds no data. It can be empty.
+        Image gaps;
         /// Why the image is empty.
         std::string failure;
 
-        bool operator==(const OtherChannel& other) const { return image.isSame(other.image); }
+        bool operator==(const OtherChannel& other) const {
+            return image.isSame(other.image) && gaps.isSame(other.gaps);
+        }
     };
 
     /// By the names that they were asked for with.

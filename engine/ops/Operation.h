@@ -33,7 +33,7 @@ struct Port {
     std::vector<Depth> depths;
 };
 
-/// What an operation sees in the pixels that hold no data. Unless it says otherwise, they are set anew after it.
+/// What an operation sees in the pixels that hold no data. From the selection on, they are set anew after every step.
 enum class GapRule : std::uint8_t {
     /// Whatever is there, since each pixel is decided alone or the operation takes the gaps as an input.
     AsTheyAre,
@@ -43,8 +43,6 @@ enum class GapRule : std::uint8_t {
     NotANumber,
     /// The depth's lowest value.
     Lowest,
-    /// Whatever is there, and what it writes stays.
-    Untouched,
 };
 
 /// How the share of the pixels that a selection takes can be named and counted.

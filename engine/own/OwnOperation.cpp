@@ -57,7 +57,6 @@ Operation describeEdited() {
     edited.onDevice = nullptr;
     edited.code = nullptr;
     edited.makeRunner = makeRunner;
-    edited.gaps = GapRule::Untouched;
     edited.gives = [](const Values& values, Content input) {
         return unknown(thresholdOperation().gives(values, input));
     };
@@ -113,7 +112,6 @@ Operation describeOwn(Stage stage) {
                 [](const Values&, Content input) {
                     return unknown({input.shape, input.range});
                 },
-            .gaps = GapRule::Untouched,
             .makeRunner = makeRunner,
             .looksBack = takesPrevious};
 }

@@ -11,6 +11,25 @@ struct CameraInfo {
     std::string name;
 };
 
+/// A form in which a camera can send its frames.
+struct CameraMode {
+    /// The four characters of its format, such as "MJPG".
+    std::string fourcc;
+    int width = 0;
+    int height = 0;
+    /// The most frames a second.
+    double rate = 0;
+};
+
+struct CameraModes {
+    /// What the camera is set to, without its rate.
+    CameraMode current;
+    std::vector<CameraMode> offered;
+};
+
+/// It has no modes if the camera cannot be asked.
+CameraModes modesOfCamera(int number);
+
 /// FFmpeg's name for the system's way to cameras.
 extern const char* const cameraDriver;
 

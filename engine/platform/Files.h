@@ -39,8 +39,12 @@ public:
     std::iostream& stream() { return m_stream; }
     /// Throws if anything has not been written. Only a call right after the write knows the cause.
     void flush();
-    /// Drops what was written after that place.
+    /// Drops what was written after that place, up to which the stream must have been flushed. It also works after a
+    /// write has failed.
     void cutAt(std::streampos place);
+    /// Brings the content onto the disk.
+    void sync();
+    /// Puts the content in the old file's place. It must follow `sync`.
     void commit();
 
 private:

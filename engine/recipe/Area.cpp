@@ -1,11 +1,11 @@
 #include "engine/recipe/Area.h"
 
 #include "engine/base/Text.h"
-#include "engine/files/Labels.h"
 #include "engine/image/Channel.h"
 #include "engine/ops/Domain.h"
 #include "engine/ops/mask/HostMask.h"
 #include "engine/platform/Error.h"
+#include "engine/recipe/Labels.h"
 
 #include <fmt/format.h>
 
@@ -67,7 +67,7 @@ void Area::read(ImageOpener open) {
     if (decoded.pages > 1)
         throw Error(
             fmt::format("the mask {} has {} pages, and an area is one for all pages", m_file.string(), decoded.pages));
-    const Image colours = labelsIn(decoded, m_file);
+    const Image colours = labelsIn(decoded, m_file).values;
     HostMask outside = HostMask(colours.width(), colours.height()).inverted();
     for (int channel = 0; channel < colours.channels(); ++channel)
         outside = outside.without(HostMask::ofNonZero(oneChannel(colours, channel)));
@@ -96,7 +96,7 @@ Image Area::outsideIn(const Shape& shape) const {
     return outside;
 }
 
-Image Area::addOutside(const Image& gaps, const Shape& shape) const {
+Image Area::addOutside(const Image& gaps, const Shape& shape, bool mayBeBlank) const {
     if (!*this)
         return gaps;
     const Image outside = outsideIn(shape);
@@ -105,7 +105,7 @@ Image Area::addOutside(const Image& gaps, const Shape& shape) const {
         std::ranges::transform(gaps.row<std::uint8_t>(y), outside.row<std::uint8_t>(y),
                                all.row<std::uint8_t>(y).begin(),
                                [](auto gap, auto beyond) { return std::max(gap, beyond); });
-    if (!hasValidPixel(all))
+    if (!hasValidPixel(mayBeBlank ? outside : all))
         throw Error(fmt::format("none of its {} x {} pixels holds data within {}", shape.width, shape.height, text()));
     return all;
 }

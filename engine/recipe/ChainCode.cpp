@@ -20,7 +20,15 @@ void addReading(Listing& code, const Document& document) {
         refuseCode("pixels that hold no data");
     if (document.decoded.channel > 0 && !document.decoded.hasChannelPlanes)
         refuseCode("a band by its number or name");
+    if (!document.decoded.unlikeOpenCv.empty())
+        refuseCode(document.decoded.unlikeOpenCv +
+                   ", since OpenCV may read other pixels from it, or none. Convert it to " +
+                   (document.isFootage()
+                        ? "a lossless RGB video first, as in: ffmpeg -i FILE -c:v ffv1 -pix_fmt bgr0 plain.mkv"
+                        : "a PNG or a plain TIFF first"));
     if (document.isFootage()) {
+        if (document.shape().width % 2 != 0 || document.shape().height % 2 != 0)
+            refuseCode("a video with an odd width or height, since cv::VideoWriter drops its last column or row");
         if (document.shape().depth != Depth::U8 || channel == Channel::Alpha)
             refuseCode("a video's deep samples or its alpha, since cv::VideoCapture gives 8 bits of colour");
         code.startFrameLoop();
@@ -45,8 +53,15 @@ void addChannel(Listing& code, const Document& document) {
         if (colourChannels(opened) > 1 && opened.depth != Depth::U8 && opened.depth != Depth::U16 &&
             opened.depth != Depth::F32)
             refuseCode(fmt::format("the grey of {} colours", name(opened.depth)));
-        code.add("if image.ndim == 3:\n    image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)",
-                 "if (image.channels() > 1)\n    cv::cvtColor(image, image, cv::COLOR_BGR2GRAY);");
+        // cv::cvtColor would round each product to f32.
+        if (colourChannels(opened) > 1 && opened.depth == Depth::F32)
+            code.add(
+                "image = cv2.transform(image.astype(np.float64), np.array([[0.114, 0.587, 0.299]])).astype(np.float32)",
+                "image.convertTo(image, CV_64F);\ncv::transform(image, image, cv::Matx13d(0.114, 0.587, 0.299));\n"
+                "image.convertTo(image, CV_32F);");
+        else
+            code.add("if image.ndim == 3:\n    image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)",
+                     "if (image.channels() > 1)\n    cv::cvtColor(image, image, cv::COLOR_BGR2GRAY);");
     } else if (channel != Channel::All) {
         code.call("image", "extractChannel", "image, @, $1",
                   {channel == Channel::Alpha   ? "3"

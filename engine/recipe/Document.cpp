@@ -56,28 +56,71 @@ bool isNamedIn(ImageSource& file, Channel keyword) {
                               [](const std::string& each) { return lowered(each); }) > 0;
 }
 
-/// At the same slice and time as the document's page.
-Image otherChannelOf(const Document& document, const std::string& wanted, const std::stop_token& stop) {
-    const Decoded& decoded = document.decoded;
-    const std::optional<Channel> keyword = parseChannel(wanted);
-    const bool isKeyword = keyword && !isNamedIn(*document.file, *keyword);
-    if (decoded.hasChannelPlanes) {
-        if (decoded.channel == 0 && !decoded.axes)
+/// The pixels at which `samples`, which are that channel of the page, hold no data.
+Image gapsOf(const Decoded& page, Channel channel, const Image& samples, const NoDataChoice& choice) {
+    const std::optional<double> value = choice.followsFile ? page.metadata.noData : choice.value;
+    // A grey value is made of all colours, and the colours of u8 hold no data only together.
+    const Image& whole = page.colours.empty() ? page.image : page.colours;
+    const bool asksAllColours = channel == Channel::Grey || (channel != Channel::Alpha && whole.depth() == Depth::U8);
+    return findGaps(value && asksAllColours ? selectChannel(whole, Channel::All) : samples, value,
+                    value || choice.followsFile ? page.missing : Image());
+}
+
+/// The document's page, or the plane at its slice and time, narrowed to a band. An empty band gives the whole page.
+Decoded pageInBand(const Document& document, const std::string& band, const std::stop_token& stop) {
+    Decoded page = document.decoded;
+    if (page.hasChannelPlanes) {
+        if (page.channel == 0 && !page.axes)
             throw Error("its pages mix the channels. Choose the one to threshold with --channel");
-        return selectChannel(
-            document.file
-                ->read(decoded.channel > 0 ? document.page : (document.page - 1) / decoded.axes->channels + 1, stop,
-                       wanted)
-                .image,
-            Channel::Grey);
+        return document.file->read(page.channel > 0 ? document.page : (document.page - 1) / page.axes->channels + 1,
+                                   stop, band);
     }
-    const Image whole = decoded.channel == 0                         ? decoded.image
-                        : !decoded.colours.empty() || decoded.isLive ? decoded.colours
-                                                                     : document.file->read(document.page, stop).image;
-    if (keyword == Channel::All || whole.empty())
+    if (!page.colours.empty()) {
+        page.image = std::exchange(page.colours, {});
+        page.channel = 0;
+    }
+    // A TIFF can have more bands than its decoded page holds.
+    if (page.channel == 0 && (band.empty() || std::ssize(page.channelNames) == page.image.channels())) {
+        page.narrowTo(band);
+        return page;
+    }
+    if (page.isLive)
+        throw Error("a camera gives each frame once. Choose the channel to threshold by its colour");
+    return document.file->read(document.page, stop, band);
+}
+
+/// The samples and the gaps that the document's page would have with that channel chosen.
+Measurand::OtherChannel otherChannelOf(const Document& document, const std::string& wanted, const NoDataChoice& choice,
+                                       const std::stop_token& stop) {
+    const std::optional<Channel> keyword = parseChannel(wanted);
+    const bool isKeyword = keyword && !document.decoded.hasChannelPlanes && !isNamedIn(*document.file, *keyword);
+    const Channel channel = isKeyword ? *keyword : Channel::Grey;
+    if (channel == Channel::All)
         throw Error("it is no single channel of the image");
-    return isKeyword ? selectChannel(whole, *keyword)
-                     : oneChannel(whole, findChannel(decoded.channelNames, wanted) - 1);
+    const Decoded page = pageInBand(document, isKeyword ? "" : wanted, stop);
+    const Image samples = selectChannel(page.image, channel);
+    if (samples.width() != document.decoded.image.width() || samples.height() != document.decoded.image.height())
+        throw Error("it has another size than the channel that is thresholded");
+    return {samples, gapsOf(page, channel, samples, choice)};
+}
+
+/// The page before the one that is to be read. It comes from `held` where that has it, since a camera cannot go back.
+std::shared_ptr<const Document> pageBefore(const Document& held, bool holdsBand, Reading reading,
+                                           const std::stop_token& stop, const FrameWish& wish) {
+    const bool isLive = held.decoded.isLive;
+    const bool holdsPage = held.page == reading.page;
+    const Document* known = !holdsBand                                ? nullptr
+                            : holdsPage                               ? held.earlier.get()
+                            : isLive || held.page + 1 == reading.page ? &held
+                                                                      : nullptr;
+    if (reading.pagesBack == 0 || (isLive ? known == nullptr : reading.page == 1))
+        return nullptr;
+    Document before = known != nullptr ? *known : Document{held.path, held.file};
+    before.source = {};
+    reading.page = known != nullptr ? known->page : reading.page - 1;
+    --reading.pagesBack;
+    before.decode(reading, stop, wish);
+    return std::make_shared<const Document>(std::move(before));
 }
 
 } // namespace
@@ -93,13 +136,7 @@ Channel Document::decode(const Reading& reading, const std::stop_token& stop, co
     const std::string wanted = isNamed ? std::string(name(reading.channel)) : reading.band;
     const bool holdsBand = decoded.hasPicture() && band == wanted;
     const bool holdsPage = holdsBand && page == reading.page;
-    // A camera cannot go back, and the frame before is the last one that was read.
-    if (!reading.looksBack || (reading.page == 1 && !decoded.isLive))
-        earlier = {};
-    else if (holdsBand && (decoded.isLive ? !holdsPage : page + 1 == reading.page))
-        earlier = decoded.image;
-    else if (!decoded.isLive && (!holdsPage || earlier.empty()))
-        earlier = file->read(reading.page - 1, stop, wanted, wish).image;
+    earlier = pageBefore(*this, holdsBand, reading, stop, wish);
     if (!holdsPage)
         decoded = file->read(reading.page, stop, wanted, wish);
     page = isFootage() ? decoded.filePage : reading.page;
@@ -107,7 +144,7 @@ Channel Document::decode(const Reading& reading, const std::stop_token& stop, co
     otherChannels.clear();
     for (const std::string& other : decoded.hasPicture() ? reading.measured : std::vector<std::string>()) {
         try {
-            otherChannels[other].image = otherChannelOf(*this, other, stop);
+            otherChannels[other] = otherChannelOf(*this, other, reading.noData, stop);
         } catch (const Error& error) {
             // The page still opens, and the step that needs the channel fails.
             otherChannels[other].failure = error.what();
@@ -156,21 +193,19 @@ void Document::select(Channel wanted, const Reading& reading) {
     try {
         const Image samples = selectChannel(decoded.image, wanted);
         noData = reading.noData;
-        const std::optional<double> value = metadata().noData;
-        // A grey value is made of all colours, and the colours of u8 hold no data only together.
-        const Image& whole = decoded.colours.empty() ? decoded.image : decoded.colours;
-        const bool asksAllColours = wanted == Channel::Grey || (wanted != Channel::Alpha && whole.depth() == Depth::U8);
-        const Image gaps = findGaps(value && asksAllColours ? selectChannel(whole, Channel::All) : samples, value,
-                                    value || noData.followsFile ? decoded.missing : Image());
+        const Image gaps = gapsOf(decoded, wanted, samples, noData);
         source = {samples,
                   wanted == Channel::Grey ? decoded.image : Image(),
-                  {within.addOutside(gaps, samples.shape()), value.value_or(0)}};
+                  {within.addOutside(gaps, samples.shape(), decoded.hasMorePages()), metadata().noData.value_or(0)}};
         source.measurand = {otherChannels, metadata().pixelSize};
-        if (earlier.shape() == decoded.image.shape())
-            source.previous = selectChannel(earlier, wanted);
         channel = wanted;
     } catch (const Error& error) {
         throw Error("cannot use " + path.string() + ": " + error.what());
+    }
+    if (earlier && earlier->decoded.image.shape() == decoded.image.shape()) {
+        Document before = *earlier;
+        before.select(wanted, reading);
+        source.previous = std::make_shared<const Source>(before.source);
     }
 }
 
@@ -208,7 +243,9 @@ std::vector<std::string> Document::notices(std::optional<double> thresh) const {
     if (pixelSize && !decoded.metadata.place.empty())
         all.emplace_back(
             "The given pixel size calibrates the table. A saved map keeps the file's own place and scale.");
-    if (!earlier.empty() && source.previous.empty())
+    if (within && source.noData.count == shape().pixels())
+        all.emplace_back("A page has no data within the area, so nothing is selected there.");
+    if (earlier && !source.previous)
         all.emplace_back("The page before has another size or depth, so previous is this page itself.");
     if (source.noData && metadata().noData)
         all.push_back(fmt::format("Pixels of the no-data value {} are left out.", source.noData.value));

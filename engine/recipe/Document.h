@@ -21,8 +21,8 @@ struct Document {
     int page = 1;
     Channel channel = Channel::Grey;
     Decoded decoded;
-    /// The pixels of the page before, if the reading looks back and there is one.
-    Image earlier;
+    /// The page before, if the reading looks back and there is one. It is decoded, and `select` makes its source.
+    std::shared_ptr<const Document> earlier;
     Source source;
     /// For a capture, one for each buffer.
     std::vector<BufferView> views;

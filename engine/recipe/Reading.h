@@ -31,8 +31,8 @@ struct Reading {
     /// A number from 1 or a name in the file, of a band or of a hyperstack's channel. It goes before `channel`.
     std::string band;
     NoDataChoice noData;
-    /// The page before is needed too.
-    bool looksBack = false;
+    /// So many of the pages before it are needed too.
+    int pagesBack = 0;
     Area within;
     /// In place of the file's.
     std::optional<PixelSize> pixelSize;

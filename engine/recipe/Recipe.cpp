@@ -1,13 +1,13 @@
 #include "engine/recipe/Recipe.h"
 
 #include "engine/base/Text.h"
-#include "engine/files/Labels.h"
 #include "engine/ops/objects/Measures.h"
 #include "engine/ops/objects/Objects.h"
 #include "engine/ops/sieve/Keep.h"
 #include "engine/own/Comparing.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/capture/Capture.h"
+#include "engine/recipe/Labels.h"
 #include "engine/recipe/OperationTable.h"
 
 namespace umatscope {
@@ -43,7 +43,7 @@ void Recipe::setMeasuring(bool measures) {
 }
 
 Reading Recipe::reading() const {
-    Reading reading{page, channel, band, noData, chain.looksBack(), within, pixelSize};
+    Reading reading{page, channel, band, noData, chain.pagesBack(), within, pixelSize};
     for (const Step& step : chain.steps()) {
         const std::optional<KeepRule> rule = KeepRule::of(step);
         for (const std::string& column : rule ? std::vector{rule->column} : columnsAskedBy(step.values)) {
@@ -102,7 +102,8 @@ void Recipe::readInputs(ImageOpener open) {
 }
 
 Reference truthOf(const Document& page, Connectivity connectivity) {
-    const auto truth = std::make_shared<const Truth>(Truth::of(labelsIn(page.decoded, page.path), connectivity));
+    const Labels labels = labelsIn(page.decoded, page.path);
+    const auto truth = std::make_shared<const Truth>(Truth::of(labels.values, labels.gaps, connectivity));
     return {.image = truth->mask,
             .from = Reference::From::Truth,
             .path = page.path,

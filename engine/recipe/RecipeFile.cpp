@@ -14,10 +14,55 @@ namespace umatscope {
 
 namespace {
 
-constexpr int version = 1;
+constexpr int newestVersion = 2;
 constexpr std::uint64_t mostBytes = 16 << 20;
 
-Json storedStep(Step step, const Chain& chain) {
+/// A file's name counts from the recipe's folder, so that the two can move together.
+Path nameFrom(const Path& folder, const Path& file) {
+    if (file.empty() || file.string().starts_with(":/"))
+        return file;
+    return ("." / realPath(file).lexically_proximate(realPath(folder))).generic_string();
+}
+
+/// The result does not lead through the folder unless the file lies in it, since the folder may be a temporary one.
+Path fileNamedFrom(const Path& folder, const Path& name) {
+    if (name.empty() || name.string().starts_with(":/"))
+        return name;
+    if (std::ranges::count(name, Path("..")) > 0)
+        return realPath(folder / name);
+    return folder / (folder.empty() || !name.string().starts_with("./") ? name : Path(name.string().substr(2)));
+}
+
+void renameInputs(Step& step, const std::function<Path(const Path&)>& renamed) {
+    if (std::optional<NamedImages> images = step.values.find(key::input)) {
+        for (auto& [name, file] : *images)
+            file.path = renamed(file.path);
+        step.values.set(key::input, *images);
+    }
+}
+
+bool splitsByDefault(const Step& step) {
+    return step.operation->name == "split" && !step.values.has("tolerance");
+}
+
+/// A recipe gets the oldest version that means the same, so that older releases open it where they can.
+int versionFor(const Chain& chain) {
+    const auto isNewer = [](const Step& step) {
+        return splitsByDefault(step) || !step.values.find(key::input).value_or(NamedImages()).empty();
+    };
+    return std::ranges::any_of(chain.row, isNewer) ? 2 : 1;
+}
+
+/// In version 1, split had another default, and a kernel's further sources counted from the working folder.
+void settleStep(Step& step, double version, const Path& folder) {
+    if (version < 2 && splitsByDefault(step))
+        step.values.set("tolerance", 0.5);
+    renameInputs(
+        step, [&](const Path& name) { return version < 2 && !isMissing(name) ? name : fileNamedFrom(folder, name); });
+}
+
+Json storedStep(Step step, const Chain& chain, const Path& folder) {
+    renameInputs(step, [&](const Path& file) { return nameFrom(folder, file); });
     for (const Parameter& parameter : step.operation->parameters) {
         if ((parameter.isShared || !step.operation->isListed()) && chain.effective(parameter.name) == nullptr)
             step.values.unset(parameter.name);
@@ -90,7 +135,7 @@ Json parsed(const std::string& bytes) {
 
 Recipe recipeOf(const Json& json, const Path& folder) {
     const double format = memberOf(json, "format").is_number() ? json["format"].get<double>() : 0;
-    if (format > version)
+    if (format > newestVersion)
         throw Error("it is from a newer version of UMatScope");
     if (format < 1 || !memberOf(json, "steps").is_array())
         throw Error("a recipe has a \"format\" and a list of \"steps\"");
@@ -98,6 +143,8 @@ Recipe recipeOf(const Json& json, const Path& folder) {
 
     Recipe recipe{.chain = chainFromJson(json["steps"]), .band = wordAt(json, "band", "")};
     requireStepsAsListed(recipe.chain, json["steps"]);
+    for (Step& step : recipe.chain.row)
+        settleStep(step, format, folder);
     const std::string channel = wordAt(json, "channel", "grey");
     if (const std::optional<Channel> keyword = parseChannel(channel))
         recipe.channel = *keyword;
@@ -113,7 +160,7 @@ Recipe recipeOf(const Json& json, const Path& folder) {
         const std::optional<Area> area = Area::parse(wordAt(json, "within", ""));
         if (!area)
             throw Error("its \"within\" is no ellipse, polygon or file");
-        recipe.within = area->file().empty() ? *area : Area(folder / area->file());
+        recipe.within = area->file().empty() ? *area : Area(fileNamedFrom(folder, area->file()));
     }
     recipe.pixelSize = parsePixelSize(wordAt(json, "pixel_size", ""));
     if (json.contains("pixel_size") && !recipe.pixelSize)
@@ -137,7 +184,7 @@ bool selectsAnew(const Values& stored, const Values& given) {
 Recipe readRecipe(const Path& path) {
     const std::string bytes = readFile(path, mostBytes);
     try {
-        return recipeOf(parsed(bytes), path.parent_path());
+        return recipeOf(parsed(bytes), linkTarget(path).parent_path());
     } catch (const Error& error) {
         throw Error("cannot use the recipe " + path.string() + ": " + error.what());
     }
@@ -145,20 +192,16 @@ Recipe readRecipe(const Path& path) {
 
 void writeRecipe(const Recipe& recipe, const Path& path) {
     const Chain& chain = recipe.chain;
-    Json json{{"format", version}, {"channel", name(recipe.channel)}};
+    const Path folder = wholePath(linkTarget(path)).parent_path();
+    Json json{{"format", versionFor(chain)}, {"channel", name(recipe.channel)}};
     for (const Step& step : chain.row)
-        json["steps"].push_back(storedStep(step, chain));
+        json["steps"].push_back(storedStep(step, chain, folder));
     if (!recipe.band.empty())
         json["band"] = recipe.band;
     if (!recipe.noData.followsFile)
         json["nodata"] = recipe.noData.text();
-    // A mask's name counts from the recipe's folder, so that the two can move together.
     if (const Area& area = recipe.within)
-        json["within"] =
-            area.file().empty()
-                ? area.text()
-                : ("." / realPath(area.file()).lexically_proximate(realPath(wholePath(path).parent_path())))
-                      .generic_string();
+        json["within"] = area.file().empty() ? area.text() : nameFrom(folder, area.file()).string();
     if (recipe.pixelSize)
         json["pixel_size"] = pixelSizeText(*recipe.pixelSize);
     saveAtomically(path, jsonText(json, 4) + '\n');

@@ -51,11 +51,13 @@ std::string sourceText(const Path& file) {
     }
 }
 
-std::string PlaceFinder::codeAt(const SourcePlace& source) {
-    const auto [known, isNew] = m_sources.try_emplace(source.file);
-    if (isNew)
-        known->second = sourceText(source.file);
-    return std::string(lineOfText(known->second, source.line));
+const PlaceFinder::SourceTexts& PlaceFinder::textsOf(const std::string& file, SourceSyntax syntax) {
+    const auto [known, isNew] = m_sources.try_emplace(file);
+    if (isNew) {
+        known->second.whole = sourceText(file);
+        known->second.withoutPrivate = withoutPrivateText(known->second.whole, syntax);
+    }
+    return known->second;
 }
 
 PlaceFinder::Caller PlaceFinder::callerIn(const std::string& packedCallers) {
@@ -91,13 +93,17 @@ CallPlace& PlaceFinder::placeOf(const CallStart& start) {
 
     const Caller caller =
         start.callers.empty() ? Caller{{start.file, static_cast<int>(start.line)}} : callerIn(start.callers);
-    const std::string code = codeAt(caller.source);
+    const SourceTexts& texts =
+        textsOf(caller.source.file, start.callers.empty() ? SourceSyntax::Python : SourceSyntax::C);
     place.function = start.function;
-    if (const std::string called = nameCalledAt(code, caller.source.column); start.isFunctionHidden && !called.empty())
+    if (const std::string called = nameCalledAt(lineOfText(texts.whole, caller.source.line), caller.source.column);
+        start.isFunctionHidden && !called.empty())
         place.function = "cv::" + called;
     else if (start.isFunctionHidden)
         place.function = "cv::(a method)";
     constexpr std::size_t longestCode = 200;
+    std::string_view code = lineOfText(texts.withoutPrivate, caller.source.line);
+    code = code.substr(0, code.find_last_not_of(" \t") + 1);
     place.code = code.substr(std::min(code.size(), code.find_first_not_of(" \t")), longestCode);
     place.json = fmt::format(R"(,"function":{},"file":{},"line":{})", jsonText(textOrNull(place.function)),
                              jsonText(textOrNull(caller.source.file)),

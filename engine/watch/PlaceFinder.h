@@ -2,6 +2,7 @@
 
 #include "engine/platform/DebugInfo.h"
 #include "engine/watch/Messages.h"
+#include "engine/watch/SourcePrivacy.h"
 
 #include <map>
 #include <unordered_map>
@@ -13,7 +14,7 @@ struct CallPlace {
     std::string function;
     /// The keys that name it on each of its lines of the record, with a comma before each.
     std::string json;
-    /// The text of its source line, until the record has it.
+    /// Its source line without comments and the text of strings, until the record has it.
     std::string code;
     /// The buffers that were first used here, and that the program still holds.
     std::uint64_t heldBuffers = 0;
@@ -34,12 +35,17 @@ private:
         std::string function;
     };
 
+    struct SourceTexts {
+        std::string whole;
+        std::string withoutPrivate;
+    };
+
     Caller callerIn(const std::string& packedCallers);
-    std::string codeAt(const SourcePlace& source);
+    const SourceTexts& textsOf(const std::string& file, SourceSyntax syntax);
 
     std::unordered_map<std::string, CallPlace> m_places;
     std::map<std::string, DebugInfo> m_modules;
-    std::map<std::string, std::string> m_sources;
+    std::map<std::string, SourceTexts> m_sources;
     std::string m_key;
 };
 

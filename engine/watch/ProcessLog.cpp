@@ -21,6 +21,18 @@ Message readMessage(ByteReader& reader) {
     return message;
 }
 
+/// OpenCV's kernels take their result as the last buffer with a step and an offset. It is 0 if there is none, or if
+/// the kernel also takes it as a source.
+std::uint64_t filledBuffer(const std::vector<PassedArgument>& arguments) {
+    const auto isInt = [&](std::size_t i) {
+        return arguments[i].kind == PassedArgument::Kind::Scalar && arguments[i].bytes.size() == sizeof(int);
+    };
+    std::uint64_t last = 0;
+    for (std::size_t i = 0; i + 2 < arguments.size(); ++i)
+        last = arguments[i].buffer != 0 && isInt(i + 1) && isInt(i + 2) ? arguments[i].buffer : last;
+    return std::ranges::count(arguments, last, &PassedArgument::buffer) == 1 ? last : 0;
+}
+
 bool isSettled(const WatchedCall& call) {
     if (call.waiting && !call.waiting->hasEnded)
         return false;
@@ -51,7 +63,7 @@ void ProcessLog::take(std::string_view message) {
         beginLaunch(call, readMessage<LaunchBegun>(reader));
     } else if (kind == MessageKind::Transfer) {
         const auto& transfer = call.begun.emplace<TransferBegun>(readMessage<TransferBegun>(reader));
-        noteUse(call, transfer.buffer, transfer.bytes);
+        noteUse(call, transfer.buffer, transfer.bytes, transfer.isUpload && !transfer.isReturn);
     } else if (kind == MessageKind::Script) {
         call.begun = readMessage<ScriptCallBegun>(reader);
     } else if (kind == MessageKind::Repeated) {
@@ -85,16 +97,25 @@ void ProcessLog::takeNews(MessageKind kind, ByteReader& reader) {
     } else if (kind == MessageKind::QueueMade) {
         const auto made = readMessage<QueueMade>(reader);
         m_newQueues[made.thread] = made;
-    } else if (const auto freed = m_heldBuffers.extract(readMessage<MemoryFreed>(reader).buffer)) {
-        const auto [place, bytes] = freed.mapped();
+    } else {
+        forgetBuffer(readMessage<MemoryFreed>(reader).buffer);
+    }
+}
+
+void ProcessLog::forgetBuffer(std::uint64_t buffer) {
+    if (const auto held = m_heldBuffers.extract(buffer)) {
+        const auto [place, bytes] = held.mapped();
         --place->heldBuffers;
         place->heldBytes -= bytes;
     }
 }
 
-void ProcessLog::noteUse(WatchedCall& call, std::uint64_t buffer, std::uint64_t bytes) {
+void ProcessLog::noteUse(WatchedCall& call, std::uint64_t buffer, std::uint64_t bytes, bool fills) {
     constexpr std::uint64_t manyBuffers = 8;
     CallPlace& place = *call.place;
+    if (const auto held = m_heldBuffers.find(buffer);
+        fills && held != m_heldBuffers.end() && held->second.first != &place)
+        forgetBuffer(buffer);
     if (buffer == 0 || !m_heldBuffers.try_emplace(buffer, &place, bytes).second)
         return;
     place.heldBytes += bytes;
@@ -144,8 +165,8 @@ void ProcessLog::beginLaunch(WatchedCall& call, LaunchBegun launch) {
         program = std::make_shared<WatchedProgram>();
     call.program = program;
     call.reason = m_reasons.forLaunch(program, call.place->function, launch.kernel);
-    for (const PassedArgument& argument : launch.arguments)
-        noteUse(call, argument.buffer, argument.size);
+    for (const std::uint64_t filled = filledBuffer(launch.arguments); const PassedArgument& argument : launch.arguments)
+        noteUse(call, argument.buffer, argument.size, argument.buffer == filled);
     if (program->firstKernel.empty()) {
         program->firstKernel = launch.kernel;
         program->reason = call.reason;

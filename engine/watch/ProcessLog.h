@@ -30,7 +30,10 @@ public:
 
 private:
     void takeNews(MessageKind kind, ByteReader& reader);
-    void noteUse(WatchedCall& call, std::uint64_t buffer, std::uint64_t bytes);
+    /// A buffer counts for the place that has used it first, or that `fills` it anew. On Intel's devices OpenCV keeps
+    /// released buffers in a pool, from which any line can get them.
+    void noteUse(WatchedCall& call, std::uint64_t buffer, std::uint64_t bytes, bool fills);
+    void forgetBuffer(std::uint64_t buffer);
     void noteWaiting(const ThreadWaiting& waiting);
     WatchedCall& begin(std::uint64_t number, ByteReader& reader);
     void beginBuild(WatchedCall& call, BuildBegun build);

@@ -64,10 +64,10 @@ Supervisor::Supervisor(const WatchFolder& folder, SignalRelay& relay, const Watc
         plan.reads(file, "the replacement");
     const bool isFile = !record.empty() && !namesStandardOutput(record.string());
     if (isFile)
-        plan.writesData(record, "the record");
+        plan.writesData(record, "the record", DataFile::Record);
     for (const CaptureOrder& capture : order.captures)
-        plan.writesData(capture.file, "the capture", captureSignature);
-    plan.writesData(order.snapshot.file, "the snapshot", snapshotFormat.signature);
+        plan.writesData(capture.file, "the capture", DataFile::Capture);
+    plan.writesData(order.snapshot.file, "the snapshot", DataFile::Snapshot);
     const bool takesSnapshot = order.snapshot.frame > 0;
     if (takesSnapshot && !isWritable(linkTarget(wholePath(order.snapshot.file)).parent_path()))
         throw Error(fmt::format("cannot write the snapshot {}: {}", order.snapshot.file, systemErrorText()));

@@ -25,10 +25,14 @@ WatchFolder::~WatchFolder() {
 }
 
 void WatchFolder::publish(const WatchState& state) const {
+    std::vector<std::string> replacementFiles;
+    std::ranges::transform(state.order.replacementFiles, std::back_inserter(replacementFiles),
+                           [](const Path& file) { return file.string(); });
     ByteWriter writer;
     writer(state.order.workingFolder.string(), state.order.emptiesCache, state.record.string(), state.hasStarted,
            state.hasEnded, state.status, state.ending, state.hasLoadedLayer, state.order.command, state.order.captures,
-           state.captured, state.notices, state.order.repeatsOnMat, state.order.snapshot, state.snapshot, state.swaps);
+           state.captured, state.notices, state.order.repeatsOnMat, state.order.snapshot, state.snapshot, state.swaps,
+           state.order.replacements, replacementFiles);
     saveAtomically(m_path / "state", writer.bytes());
 }
 
@@ -39,10 +43,13 @@ std::optional<WatchState> WatchFolder::state() const {
     WatchState state;
     std::string workingFolder;
     std::string record;
+    std::vector<std::string> replacementFiles;
     ByteReader reader(*bytes);
     reader(workingFolder, state.order.emptiesCache, record, state.hasStarted, state.hasEnded, state.status,
            state.ending, state.hasLoadedLayer, state.order.command, state.order.captures, state.captured, state.notices,
-           state.order.repeatsOnMat, state.order.snapshot, state.snapshot, state.swaps);
+           state.order.repeatsOnMat, state.order.snapshot, state.snapshot, state.swaps, state.order.replacements,
+           replacementFiles);
+    state.order.replacementFiles = {replacementFiles.begin(), replacementFiles.end()};
     state.order.workingFolder = workingFolder;
     state.record = record;
     return state;

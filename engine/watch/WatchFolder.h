@@ -37,7 +37,8 @@ struct WatchOrder {
     bool repeatsOnMat = false;
     SnapshotOrder snapshot;
     std::vector<Replacement> replacements;
-    /// Where they were read from, so that nothing is written there.
+    /// Where each was read from, so that nothing is written there, and the next run reads it anew. It is empty for a
+    /// text from the editor.
     std::vector<Path> replacementFiles;
 };
 

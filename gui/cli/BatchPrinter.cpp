@@ -31,6 +31,8 @@ QString runLine(const RunRow& row) {
         parts.prepend(decimalText(*subject.seconds, 3, c) + " s");
     if (subject.pages > 1 || subject.isLive)
         parts.prepend(pageText(subject.page, subject.isLive ? 0 : subject.pages));
+    if (subject.isLive && subject.page == 1)
+        parts.prepend(qs(subject.cameraMode));
     const Timings ms = Timings::byJob(report.trace);
     if (const KernelRun* run = report.headline()) {
         const Lookup& lookup = run->lookup;

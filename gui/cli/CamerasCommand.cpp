@@ -14,7 +14,9 @@ public:
         const std::vector<CameraInfo> cameras = availableCameras();
         for (const auto& [number, name] : cameras) {
             const std::string address = "camera:" + std::to_string(number);
-            m_printsJson ? printJson({{"camera", address}, {"name", name}}) : printLine(qs(address) + "  " + qs(name));
+            const std::string mode = wantedCameraMode(number);
+            m_printsJson ? printJson({{"camera", address}, {"name", name}, {"mode", textOrNull(mode)}})
+                         : printLine(qs(address + "  " + name + (mode.empty() ? "" : ", " + mode)));
         }
         if (cameras.empty())
             printError("No camera was found.");

@@ -185,7 +185,7 @@ public:
         for (const Path& record : m_records)
             plan.reads(record, "the record");
         if (!namesStandardOutput(m_trace.string()))
-            plan.writesData(m_trace, "the trace");
+            plan.writesData(m_trace, "the trace", DataFile::Trace);
 
         std::optional<RunBefore> before;
         if (m_records.size() > 1) {

@@ -16,15 +16,15 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
     m_totals->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_report->setFont(font());
     m_report->setTabStopDistance(fontMetrics().horizontalAdvance("      launch and driver's compile  "));
-    auto* top =
-        makeRow({m_totals,
-                 makeButton("CSV…", "Export one row a run.", [this] { exportAs("umatscope-history.csv", historyCsv); }),
-                 makeButton("Trace…", "Export a Chrome trace, which Perfetto opens.",
-                            [this] { exportAs("umatscope-trace.json", historyTrace); }),
-                 makeButton("Clear", "Forget the runs so far. The cache stays.", [this] {
-                     select(nullptr);
-                     m_history.clear();
-                 })});
+    auto* top = makeRow({m_totals,
+                         makeButton("CSV…", "Export one row a run.",
+                                    [this] { exportAs("umatscope-history.csv", DataFile::Table, historyCsv); }),
+                         makeButton("Trace…", "Export a Chrome trace, which Perfetto opens.",
+                                    [this] { exportAs("umatscope-trace.json", DataFile::Trace, historyTrace); }),
+                         makeButton("Clear", "Forget the runs so far. The cache stays.", [this] {
+                             select(nullptr);
+                             m_history.clear();
+                         })});
     top->setStretchFactor(m_totals, 1);
     m_report->setFrameShape(QFrame::NoFrame);
     auto* body = makeRow({m_chart, m_report});
@@ -63,12 +63,12 @@ void HistoryPanel::refresh() {
         m_report->setPlainText(text);
 }
 
-void HistoryPanel::exportAs(const QString& name, QByteArray (*encode)(const History&)) {
+void HistoryPanel::exportAs(const QString& name, DataFile kind, QByteArray (*encode)(const History&)) {
     const QString path = QFileDialog::getSaveFileName(this, "Export the history", name);
     if (path.isEmpty())
         return;
     try {
-        m_workbench.filePlan().writesData(toPath(path), "the history");
+        m_workbench.filePlan().writesData(toPath(path), "the history", kind);
         saveAtomically(toPath(path), encode(m_history).toStdString());
         m_workbench.messages().confirm("Saved " + path);
     } catch (const Error& error) {

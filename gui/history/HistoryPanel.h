@@ -24,7 +24,7 @@ protected:
 
 private:
     void refresh();
-    void exportAs(const QString& name, QByteArray (*encode)(const History&));
+    void exportAs(const QString& name, DataFile kind, QByteArray (*encode)(const History&));
 
     Workbench& m_workbench;
     History& m_history;

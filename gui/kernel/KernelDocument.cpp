@@ -238,7 +238,7 @@ void KernelDocument::saveAs(const QString& path) {
         const QString target = watchablePath(toPath(path));
         FilePlan plan;
         plan.reads(m_workbench.document().path, "the open file");
-        plan.writesData(toPath(path), "the kernel");
+        plan.writesData(toPath(path), "the kernel", DataFile::Kernel);
         if (target == m_draft.path && QFileInfo::exists(target)) {
             if (const QString theirs = readKernelFile(toPath(target)); theirs != m_draft.savedText && theirs != text())
                 rescue(theirs, "What another program wrote to " + target);

@@ -206,7 +206,7 @@ void ObjectsPanel::exportTo(const Path& path) {
                     objects = m_workbench.objects().table()](const std::stop_token&) -> TaskThread::Continuation {
         QString problem;
         try {
-            FilePlan(plan).writesData(path, "the table of objects");
+            FilePlan(plan).writesData(path, "the table of objects", DataFile::Table);
             saveAtomically(path, [&](std::ostream& out) {
                 out << heading;
                 writeObjectRows(out, *objects, document, document.isFootage());

@@ -177,6 +177,7 @@ void ProgramPanel::capture(std::size_t launch, const Path& file) {
 void ProgramPanel::runWith(const Replacement& replacement) {
     WatchOrder order = m_bar->order();
     order.replacements = {replacement};
+    order.replacementFiles.clear();
     restart(order);
 }
 
@@ -189,7 +190,7 @@ void ProgramPanel::takePictures(std::uint64_t frame) {
 
 void ProgramPanel::saveSnapshot(const Path& path) {
     saveInBackground(path, [from = m_watch->state().order.workingFolder / m_watch->state().snapshot, path] {
-        FilePlan().writesData(path, "the snapshot", snapshotFormat.signature);
+        FilePlan().writesData(path, "the snapshot", DataFile::Snapshot);
         saveAtomically(path, readFile(from, 2 * Snapshot::mostBytes));
     });
 }

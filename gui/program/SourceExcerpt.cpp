@@ -27,13 +27,20 @@ void SourceExcerpt::display(const Line& line) {
     const auto number = static_cast<int>(line.number);
     const auto codeAt = [&](int at) { return qs(lineOfText(text, at)).simplified(); };
     const QString ran = qs(line.code).simplified();
-    const bool isCurrent = !ran.isEmpty() && codeAt(number).startsWith(ran.chopped(1));
+    // A record lacks the comments and strings, unless 0.3.0 wrote it. The file has them, if the line is still the same.
+    const bool isCurrent =
+        !ran.isEmpty() &&
+        std::ranges::any_of(
+            std::array{withoutPrivateText(text, SourceSyntax::Python), withoutPrivateText(text, SourceSyntax::C), text},
+            [&](const std::string& form) {
+                return qs(lineOfText(form, number)).simplified().startsWith(ran.chopped(1));
+            });
     // The neighbours get one row each, so that the line itself has room.
     const auto row = [&](int at) {
         return fontMetrics().elidedText(QString::number(at) + ' ' + codeAt(at), Qt::ElideRight, 246);
     };
     QStringList rows{line.file.empty() ? "No line is known. C++ needs debug information (-g)."
-                                       : QString::number(number) + ' ' + ran};
+                                       : QString::number(number) + ' ' + (isCurrent ? codeAt(number).left(200) : ran)};
     if (isCurrent && number > 1)
         rows.prepend(row(number - 1));
     if (isCurrent)

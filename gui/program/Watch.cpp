@@ -60,6 +60,8 @@ std::unique_ptr<Watch> Watch::start(const WatchOrder& order) {
         arguments << "--snapshot" << qs(std::to_string(order.snapshot.frame) + '=' + order.snapshot.file);
     for (const CaptureOrder& capture : order.captures)
         arguments << "--capture" << qs(capture.kernel + ':' + std::to_string(capture.launch) + '=' + capture.file);
+    for (std::size_t i = 0; i < order.replacementFiles.size(); ++i)
+        arguments << "--replace" << qs(order.replacements[i].kernel) + '=' + pathText(order.replacementFiles[i]);
     arguments << "--";
     for (const std::string& word : order.command) {
         if ((arguments << qs(word)).last().toStdString() != word)
@@ -67,7 +69,7 @@ std::unique_ptr<Watch> Watch::start(const WatchOrder& order) {
     }
     std::unique_ptr<Watch> watch = ofFolder({});
     watch->m_state.order = order;
-    if (!order.replacements.empty())
+    if (!order.replacements.empty() && order.replacementFiles.empty())
         watch->replace(order.replacements.front());
     startPartner(arguments, watch->m_folder->path(), order.workingFolder);
     return watch;
@@ -82,7 +84,19 @@ void Watch::stop() {
 void Watch::replace(std::optional<Replacement> replacement) {
     if (replacement)
         replacement->number = ++m_replacements;
-    m_folder->replace(replacement ? std::vector{*replacement} : std::vector<Replacement>());
+    m_swappedIn = replacement ? std::vector{*replacement} : std::vector<Replacement>();
+    m_folder->replace(*m_swappedIn);
+}
+
+WatchOrder Watch::nextOrder() const {
+    WatchOrder order = m_state.order;
+    order.captures = {};
+    order.snapshot = {};
+    if (m_swappedIn) {
+        order.replacements = *m_swappedIn;
+        order.replacementFiles = {};
+    }
+    return order;
 }
 
 WatchOrder Watch::orderCapturing(std::size_t launch, const Path& file) const {
@@ -96,6 +110,9 @@ WatchOrder Watch::orderCapturing(std::size_t launch, const Path& file) const {
                event.facts->name == wanted.facts->name && event.startMs < wanted.startMs;
     });
     WatchOrder order = m_state.order;
+    // A capture is of the program's own kernel, which no replacement may hide.
+    order.replacements = {};
+    order.replacementFiles = {};
     order.snapshot = {};
     order.captures = {{wanted.facts->name, static_cast<std::uint64_t>(earlier) + 1, wholePath(file).string()}};
     return order;

@@ -41,6 +41,8 @@ public:
     /// Has the running program use that text from now on, or without one its own kernel again. Throws Error.
     void replace(std::optional<Replacement> replacement);
 
+    /// For running the program again with the kernels that it ran last, and without captures and pictures.
+    WatchOrder nextOrder() const;
     /// Null until the record has been opened.
     const Summary* summary() const { return m_summary ? &*m_summary : nullptr; }
     /// Without its record. Its frame is 0 unless one has been opened, or the program has saved one.
@@ -78,6 +80,8 @@ private:
     QTemporaryFile m_snapshotsRecord;
     /// It starts beyond the numbers that a command line can have used.
     std::uint64_t m_replacements = 1U << 20U;
+    /// What the window has put in place of the order's replacements.
+    std::optional<std::vector<Replacement>> m_swappedIn;
     bool m_isDamaged = false;
     bool m_isComplete = false;
     QTimer m_next;

@@ -36,8 +36,10 @@ WatchBar::WatchBar(Inspection& inspection)
 }
 
 WatchOrder WatchBar::order() const {
-    const WatchOrder& last = m_watch.state().order;
-    return {last.command, last.workingFolder, m_emptiesCache->isChecked(), {}, m_repeatsOnMat->isChecked()};
+    WatchOrder order = m_watch.nextOrder();
+    order.emptiesCache = m_emptiesCache->isChecked();
+    order.repeatsOnMat = m_repeatsOnMat->isChecked();
+    return order;
 }
 
 void WatchBar::runAgain() {

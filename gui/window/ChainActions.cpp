@@ -75,7 +75,7 @@ void ChainActions::saveRecipe(const Path& path) {
     try {
         if (m_workbench.document().source.capture)
             throw Error("a capture has no recipe");
-        m_workbench.filePlan().writesData(path, "the recipe");
+        m_workbench.filePlan().writesData(path, "the recipe", DataFile::Recipe);
         writeRecipe(m_workbench.recipe(), path);
         m_workbench.messages().confirm("Saved " + pathText(path));
     } catch (const Error& error) {

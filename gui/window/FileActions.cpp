@@ -214,7 +214,7 @@ void FileActions::startBatch(const JobOrder& order) {
     try {
         if (FilePlan plan = m_workbench.filePlan(); !order.isFolder()) {
             plan.writesImage(order.output);
-            plan.writesData(order.table, order.isCurve ? "the curve" : "the table of objects");
+            plan.writesData(order.table, order.isCurve ? "the curve" : "the table of objects", DataFile::Table);
         }
         const int steps =
             order.isFolder() ? static_cast<int>(imagesIn(order.input).size()) : m_workbench.document().decoded.pages;

@@ -35,6 +35,19 @@ private slots:
                  (QStringList{"// new\n", "-D N=4", "/kernels/k.cl", "// old\n"}));
     }
 
+    void opensAProgramEntryOfFormatTwo() {
+        const StoredProgram entry{{"source", "-D A", "device"},
+                                  "k.cl",
+                                  "log",
+                                  12.5,
+                                  "binary",
+                                  {{"gain",
+                                    {{"data", "float*", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_ACCESS_NONE,
+                                      CL_KERNEL_ARG_TYPE_CONST}}}}};
+        QCOMPARE(StoredProgram::decode(contentOf(dataPath("stored/v2/entry.umsprogram")).toStdString()), entry);
+        QCOMPARE(StoredProgram::decode(entry.encode()), entry);
+    }
+
     void opensACheckedDeviceOfFormatOne() {
         const Scratch scratch;
         const CheckedDevices checked(toPath(scratch.path()));

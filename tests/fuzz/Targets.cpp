@@ -141,7 +141,7 @@ void exerciseArea(std::string_view bytes) {
     if (!area || area->kind() == Area::Kind::File)
         return;
     require(Area::parse(area->text()).value_or(Area()).numbers() == area->numbers(), "an area survives as text");
-    require(area->addOutside({}, {9, 7}).shape() == Shape{9, 7}, "an area has the image's size");
+    require(area->addOutside({}, {9, 7}, false).shape() == Shape{9, 7}, "an area has the image's size");
 }
 
 bool accepts(void (*exercise)(std::string_view), std::string_view bytes) {

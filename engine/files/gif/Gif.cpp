@@ -23,7 +23,7 @@ public:
     }
 
     Decoded read() {
-        Decoded decoded;
+        Decoded decoded{.unlikeOpenCv = "a GIF"};
         int frames = 0;
         for (GifRecordType record = UNDEFINED_RECORD_TYPE; record != TERMINATE_RECORD_TYPE;) {
             if (frames > 0 && m_input.remaining() == 0) {

@@ -2,8 +2,10 @@
 
 #include "engine/base/Memory.h"
 #include "engine/files/Endian.h"
+#include "engine/platform/Process.h"
 #include <cstring>
 #include <libheif/heif.h>
+#include <mutex>
 
 namespace umatscope {
 
@@ -18,6 +20,15 @@ void check(const heif_error& status) {
         status.code == heif_error_Unsupported_filetype || status.code == heif_error_Unsupported_feature ||
         status.code == heif_error_Memory_allocation_error || status.subcode == heif_suberror_No_meta_box;
     throw isUnsupported ? unsupportedForm(status.message) : damagedFile(status.message);
+}
+
+/// Newer systems have libheif's decoders as plugins, which a bundle brings along in a folder of its own.
+void loadBundledDecoders() {
+#if LIBHEIF_NUMERIC_VERSION >= 0x010e0000
+    heif_init(nullptr);
+    heif_load_plugins((thisProgram().parent_path().parent_path() / "plugins/heif").string().c_str(), nullptr, nullptr,
+                      0);
+#endif
 }
 
 /// libheif would decode what there is of a file that has lost its end.
@@ -111,6 +122,8 @@ void expandLimitedGrey(const heif_image_handle* handle, Image& image) {
 } // namespace
 
 Decoded readHeif(Input& input) {
+    static std::once_flag loaded;
+    std::call_once(loaded, loadBundledDecoders);
     const std::string start = input.peek(64);
     const std::string_view brands =
         std::string_view(start).substr(0, numberAt<std::uint32_t>(start, 0, std::endian::big));
@@ -135,7 +148,12 @@ Decoded readHeif(Input& input) {
     Decoded decoded{pixelsOf(decodeAs(primary, heif_colorspace_RGB, heif_chroma_444).get(), channels)};
     if (looksGrey(decoded.image))
         expandLimitedGrey(primary, decoded.image);
-    if (heif_context_get_number_of_top_level_images(context.get()) > 1)
+    decoded.coding = {brands.find("avi") != brands.npos ? "AVIF" : "HEIC", Coding::Loss::Possible};
+    decoded.unlikeOpenCv = "a HEIC or an AVIF";
+    if (std::ranges::any_of(std::array{"avis", "msf1"},
+                            [&](const char* brand) { return brands.find(brand) != brands.npos; }))
+        decoded.notices.emplace_back(animationNotice);
+    else if (heif_context_get_number_of_top_level_images(context.get()) > 1)
         decoded.notices.emplace_back("The file holds several images, and only its primary one is used.");
     return decoded;
 }

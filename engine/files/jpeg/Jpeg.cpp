@@ -13,6 +13,8 @@ namespace umatscope {
 namespace {
 
 constexpr int exifMarker = JPEG_APP0 + 1;
+/// It lists the previews and the depth or gain maps that a camera has put behind a photograph.
+constexpr int multiPictureMarker = JPEG_APP0 + 2;
 
 /// JPEG stores each ink inverted. The rounding makes the result equal to OpenCV's.
 Image rgbOfInks(const Image& inks) {
@@ -51,6 +53,7 @@ public:
             jpeg_create_decompress(&m_jpeg);
             m_jpeg.src = &m_source;
             jpeg_save_markers(&m_jpeg, exifMarker, 0xffff);
+            jpeg_save_markers(&m_jpeg, multiPictureMarker, 4);
             jpeg_read_header(&m_jpeg, TRUE);
         });
         const bool isCmyk = m_jpeg.out_color_space == JCS_CMYK;
@@ -60,8 +63,10 @@ public:
             throw unsupportedForm("a JPEG with more than 8 bits a sample");
         Decoded decoded{
             .image = Image(checkedShape(m_jpeg.image_width, m_jpeg.image_height, m_jpeg.num_components, Depth::U8)),
-            .orientation = exifOrientation(exif()),
-            .metadata = {resolution()}};
+            .orientation = exifOrientation(markerOf("Exif")),
+            .metadata = {resolution()},
+            .coding = {"JPEG", Coding::Loss::Certain}};
+        const bool isPhotograph = !markerOf("Exif").empty() || !markerOf("MPF").empty();
         bool isWhole = true;
         call([&] {
             jpeg_start_decompress(&m_jpeg);
@@ -76,6 +81,10 @@ public:
             throw Input::cutShort();
         if (m_lacksEnd)
             decoded.notices.emplace_back(endMarkerNotice);
+        m_input.seek(m_input.position() - m_source.bytes_in_buffer);
+        if (!m_lacksEnd && !isPhotograph && m_input.peek(4096).find("\xff\xd8\xff") != std::string::npos)
+            decoded.notices.emplace_back("Further JPEGs follow the first, and are left out. With the extension .mjpeg, "
+                                         "the file opens as a video.");
         if (isCmyk) {
             decoded.image = rgbOfInks(decoded.image);
             decoded.notices.emplace_back(cmykNotice);
@@ -101,10 +110,11 @@ private:
         throw m_lacksEnd ? m_input.failure({}) : damagedFile(m_complaint.data());
     }
 
-    std::string_view exif() const {
+    /// The saved marker that starts so, or nothing.
+    std::string_view markerOf(std::string_view start) const {
         for (const auto* marker = m_jpeg.marker_list; marker != nullptr; marker = marker->next) {
             const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
-            if (data.starts_with("Exif"))
+            if (data.starts_with(start))
                 return data;
         }
         return {};
@@ -112,7 +122,7 @@ private:
 
     std::optional<Resolution> resolution() const {
         if (m_jpeg.density_unit == 0)
-            return exifResolution(exif());
+            return exifResolution(markerOf("Exif"));
         return Resolution::of(m_jpeg.X_density, m_jpeg.Y_density, m_jpeg.density_unit == 2 ? inchesPerCentimetre : 1);
     }
 

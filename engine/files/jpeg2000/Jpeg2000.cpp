@@ -140,7 +140,11 @@ Decoded readJpeg2000(Input& input, const Jpeg2000Hints& hints) {
     if (std::ranges::any_of(std::span(coded->comps, coded->numcomps),
                             [](const auto& own) { return own.data == nullptr || own.w == 0 || own.h == 0; }))
         throw input.failure("a channel has no samples");
-    Decoded decoded{pixelsOf(*coded, hints.isYcc)};
+    Decoded decoded{.image = pixelsOf(*coded, hints.isYcc), .coding = {"JPEG 2000", Coding::Loss::Possible}};
+    if (std::ranges::any_of(std::span(coded->comps, coded->numcomps), [&](const opj_image_comp_t& own) {
+            return own.prec != coded->comps->prec || own.prec < 8 || own.dx != coded->comps->dx;
+        }))
+        decoded.unlikeOpenCv = "a JPEG 2000 with channels of under 8 bits or of different forms";
     if (hasPlace)
         decoded.notices.emplace_back("The place on Earth of a JPEG 2000 is not kept. Convert it to GeoTIFF first.");
     return decoded;

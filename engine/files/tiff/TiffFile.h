@@ -36,6 +36,8 @@ public:
         const auto [values, count] = rawList(tag, type);
         return {static_cast<const T*>(values), static_cast<const T*>(values) + count};
     }
+    /// The same as their place and their count.
+    std::pair<const void*, std::size_t> rawList(std::uint32_t tag, TIFFDataType type) const;
     std::string text(std::uint32_t tag) const;
     void set(std::uint32_t tag, const TagValue& value) const;
 
@@ -60,7 +62,6 @@ public:
     };
 
 private:
-    std::pair<const void*, std::size_t> rawList(std::uint32_t tag, TIFFDataType type) const;
     void open(const char* mode);
     toff_t size() const;
     toff_t seek(toff_t offset, int whence);

@@ -1,7 +1,10 @@
 #include "engine/files/tiff/TiffIndex.h"
 
+#include "engine/base/Json.h"
 #include "engine/base/Text.h"
+#include "engine/files/Signatures.h"
 #include "engine/files/tiff/Ome.h"
+#include "engine/files/tiff/TiffBytes.h"
 #include "engine/files/tiff/TiffMetadata.h"
 #include <fmt/format.h>
 
@@ -62,6 +65,7 @@ public:
 
     std::vector<std::uint64_t> pages;
     std::map<std::uint64_t, std::uint64_t> masks;
+    bool hasPreviews() const { return !m_previews.empty(); }
     /// Why the walk ended early, if it did.
     std::string fault;
 
@@ -103,12 +107,11 @@ private:
     bool m_hasLostFirstTags = false;
 };
 
-/// The bytes of a page whose strips lie in one piece behind its directory, as ImageJ writes them. Otherwise 0.
+/// The bytes of a page whose strips are uncompressed and lie in one piece. Otherwise 0.
 std::uint64_t bytesInOnePiece(const TiffFile& file) {
     TIFF* tiff = file.get();
     const std::uint64_t start = TIFFGetStrileOffset(tiff, 0);
-    if (file.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(tiff) != 0 ||
-        start < TIFFCurrentDirOffset(tiff))
+    if (file.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(tiff) != 0)
         return 0;
     std::uint64_t bytes = 0;
     for (std::uint32_t strip = 0; strip < TIFFNumberOfStrips(tiff); bytes += TIFFGetStrileByteCount(tiff, strip++)) {
@@ -122,11 +125,53 @@ std::uint64_t bytesInOnePiece(const TiffFile& file) {
 void findPagesWithoutDirectory(Input& input, const TiffFile& first, TiffIndex& index) {
     const std::uint64_t bytes = bytesInOnePiece(first);
     const std::uint64_t start = TIFFGetStrileOffset(first.get(), 0);
-    if (bytes == 0 ||
+    if (bytes == 0 || start < TIFFCurrentDirOffset(first.get()) ||
         (index.pages > 1 && TIFFGetStrileOffset(TiffFile(input, index.directories[1]).get(), 0) != start + bytes))
         return;
     index.pageBytes = bytes;
     index.pages = static_cast<int>(std::min<std::uint64_t>(index.imageJ->images(), (input.size() - start) / bytes));
+}
+
+/// The planes of a MetaMorph stack, or of a series that tifffile has "truncated" to one directory. Otherwise it is 1.
+double planesOfOneDirectory(const TiffFile& file, std::string_view description) {
+    // It has an entry for each plane.
+    constexpr std::uint32_t uic2Tag = 33629;
+    if (const std::size_t planes = file.rawList(uic2Tag, TIFF_RATIONAL).second; planes > 0)
+        return static_cast<double>(planes);
+    const Json series = description.starts_with(R"({"shape")") ? Json::parse(description, nullptr, false) : Json();
+    if (memberOf(series, "truncated") != true)
+        return 1;
+    double samples = 1;
+    for (const Json& length : memberOf(series, "shape"))
+        samples *= length.is_number() ? length.get<double>() : 0;
+    const auto [width, height] = sizeOf(file);
+    return samples / width / height / file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+}
+
+/// Those planes follow the pixels of the first, up to its directory or the file's end.
+void findFurtherPlanes(const Input& input, const TiffFile& first, double planes, TiffIndex& index) {
+    const std::uint64_t start = TIFFGetStrileOffset(first.get(), 0);
+    const std::uint64_t end = index.directories.front() > start ? index.directories.front() : input.size();
+    index.pageBytes = bytesInOnePiece(first);
+    const std::uint64_t stored = index.pageBytes > 0 ? (end - start) / index.pageBytes : 1;
+    index.pages = std::max(1, saturate<int>(std::min(planes, static_cast<double>(stored))));
+    if (index.pages < planes)
+        index.stack.notices.push_back(
+            fmt::format("Only {} of the stack's {:.0f} planes can be read, since {}.", index.pages, planes,
+                        index.pageBytes > 0 ? "the file is cut short"
+                                            : "they are compressed. Convert it with Bio-Formats' bfconvert"));
+}
+
+DirectoryWalk walkOrRefuse(Input& input) {
+    constexpr int zeissInfoTag = 34412;
+    try {
+        return DirectoryWalk(input);
+    } catch (const Error&) {
+        // An LSM stores the depths of two channels in a way that TIFF does not allow.
+        if (!input.hasHitEnd() && hasTiffTag(input, zeissInfoTag))
+            throw Error(refusalForBioFormats("a Zeiss LSM file that is no valid TIFF"));
+        throw;
+    }
 }
 
 /// Aperio's description has such fields as "|MPP = 0.499|", the microns of a pixel.
@@ -150,8 +195,8 @@ std::vector<std::string> labelsOf(const TiffFile& file) {
 } // namespace
 
 TiffIndex TiffIndex::of(Input& input, std::string_view fileName) {
-    DirectoryWalk walk(input);
-    TiffIndex index{walk.pages, walk.masks, static_cast<int>(walk.pages.size())};
+    DirectoryWalk walk = walkOrRefuse(input);
+    TiffIndex index{walk.pages, walk.masks, static_cast<int>(walk.pages.size()), 0, walk.hasPreviews()};
     const TiffFile first(input, index.directories.front());
     const std::string_view description = first.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
     index.imageJ = ImageJDescription::parse(description);
@@ -170,6 +215,8 @@ TiffIndex TiffIndex::of(Input& input, std::string_view fileName) {
         // Its other directories are the thumbnail, the reduced levels and photographs of the slide, often unmarked.
         index.pages = 1;
         index.stack.pixelSize = slidePixelSize(description);
+    } else if (const double planes = planesOfOneDirectory(first, description); planes >= 2 && index.pages == 1) {
+        findFurtherPlanes(input, first, planes, index);
     }
     if (!walk.fault.empty())
         index.stack.notices.push_back(

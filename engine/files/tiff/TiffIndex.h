@@ -12,8 +12,11 @@ struct TiffIndex {
     /// By a page's directory, that of the mask of its valid pixels.
     std::map<std::uint64_t, std::uint64_t> masks;
     int pages = 0;
-    /// Beyond 4 GiB, ImageJ gives only the first page a directory. The others follow its pixels, this far apart.
+    /// MetaMorph, and beyond 4 GiB ImageJ, give only the first page a directory. The others follow its pixels, this far
+    /// apart.
     std::uint64_t pageBytes = 0;
+    /// Whether thumbnails or masks lie among the pages' directories.
+    bool hasPreviews = false;
     std::optional<ImageJDescription> imageJ;
     StackDescription stack;
 

@@ -154,6 +154,7 @@ void fill(Image area, double value) {
 void markSparse(const std::vector<Rect>& areas, Decoded& decoded) {
     if (areas.empty())
         return;
+    decoded.unlikeOpenCv = "a sparse TIFF";
     if (!decoded.metadata.noData) {
         decoded.notices.emplace_back(
             "The file is sparse and has no no-data value, so the parts that it leaves out are 0.");

@@ -7,6 +7,7 @@
 
 #include "engine/files/tiff/GeoTiff.h"
 #include "engine/files/tiff/TiffMetadata.h"
+#include "engine/files/webp/Webp.h"
 #include "engine/image/Channel.h"
 #include <algorithm>
 
@@ -197,6 +198,62 @@ void chooseBand(const TiffFile& file, std::string_view wanted, std::vector<TiffC
     }
 }
 
+Coding compressionOf(const TiffFile& file, Input& input) {
+    const auto compression = file.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+    if (compression == COMPRESSION_JPEG || compression == COMPRESSION_OJPEG)
+        return {"JPEG", Coding::Loss::Certain};
+    if (compression == COMPRESSION_WEBP) {
+        input.seek(TIFFGetStrileOffset(file.get(), 0));
+        return webpCodingOf(input.peek(std::min<std::uint64_t>(TIFFGetStrileByteCount(file.get(), 0), 1 << 20)));
+    }
+    if (holdsJpeg2000(file))
+        return {"JPEG 2000", Coding::Loss::Possible};
+    return file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR
+               ? Coding{"the conversion to YCbCr", Coding::Loss::Possible}
+               : Coding();
+}
+
+/// For an image of u8 with alpha.
+bool isOpaque(const Image& image) {
+    for (int y = 0; y < image.height(); ++y) {
+        const auto row = image.row<std::uint8_t>(y);
+        for (std::size_t at = image.channels() - 1; at < row.size(); at += image.channels()) {
+            if (row[at] != UINT8_MAX)
+                return false;
+        }
+    }
+    return true;
+}
+
+/// cv::imread has libtiff make colours of up to 8 bits, and copies deeper samples as they lie.
+std::string tiffUnlikeOpenCv(const TiffFile& file, const TiffIndex& index, const Decoded& decoded) {
+    const SampleCoding coding = codingOf(file);
+    const std::uint16_t photometric = photometricOf(file);
+    const int samples = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+    const bool isDeep = coding.bits > 8;
+    const bool isCommon = coding.kind == SampleCoding::Kind::Unsigned
+                              ? coding.bits == 8 || coding.bits == 16
+                              : coding.depth() == Depth::F32 && coding.bits == 32 && samples == 3;
+    const std::array<std::pair<bool, const char*>, 10> forms{
+        {{coding.bits != 1 && std::cmp_not_equal(coding.bits, 8 * sampleBytes(coding.depth())),
+          "whose samples have a rare number of bits"},
+         {isDeep && photometric == PHOTOMETRIC_MINISWHITE, "that is min-is-white at more than 8 bits"},
+         {photometric == PHOTOMETRIC_PALETTE && decoded.image.depth() == Depth::U16, "with a palette of 16 bits"},
+         {index.imageJ && withoutLut(photometric, file) != photometric, "with ImageJ's LUT"},
+         {index.imageJ && decoded.image.depth() != coding.depth(), "with ImageJ's calibration of the values"},
+         {samples > 1 && (photometric <= PHOTOMETRIC_MINISBLACK || samples > 4 || !isCommon),
+          "whose bands are not RGB of u8, u16 or f32"},
+         {samples > 1 && isDeep && file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE,
+          "in planes"},
+         {!isDeep && hasAlpha(decoded.image.shape()) && !isOpaque(decoded.image),
+          "of 8 bits that is partly transparent"},
+         {holdsJpeg2000(file), "that holds JPEG 2000"},
+         {decoded.filePage > 1 && (index.pageBytes > 0 || index.hasPreviews),
+          "that has thumbnails among its pages, or stores them as MetaMorph does"}}};
+    const auto* found = std::ranges::find(forms, true, &std::pair<bool, const char*>::first);
+    return found != forms.end() ? std::string("a TIFF ") + found->second : decoded.unlikeOpenCv;
+}
+
 Metadata metadataOf(const TiffFile& file, const TiffIndex& index, const std::vector<TiffChannel>& channels,
                     Decoded& decoded) {
     const SampleCoding& coding = channels.front().coding;
@@ -261,6 +318,8 @@ Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_vie
         decoded.notices.emplace_back(cmykNotice);
     if (coding.invert && coding.kind == SampleCoding::Kind::Float)
         decoded.notices.emplace_back("The file is min-is-white, so its floats are negated to make larger brighter.");
+    decoded.coding = compressionOf(file, input);
+    decoded.unlikeOpenCv = tiffUnlikeOpenCv(file, index, decoded);
     return decoded;
 }
 

@@ -1,6 +1,8 @@
 #include "engine/base/Stopwatch.h"
 #include "engine/base/Text.h"
+#include "engine/files/video/CameraMode.h"
 #include "engine/files/video/FrameConverter.h"
+#include "engine/files/video/FrameFacts.h"
 #include "engine/files/video/Video.h"
 #include "engine/files/video/VideoStream.h"
 #include "engine/platform/Cameras.h"
@@ -8,25 +10,64 @@
 
 #include <condition_variable>
 #include <deque>
+#include <fmt/format.h>
 #include <thread>
 
 namespace umatscope {
 namespace {
 
+bool isGenerated(int number) {
+    return number == 0 && std::getenv(generatedCameraVariable) != nullptr;
+}
+
+std::optional<CameraMode> modeFor(int number) {
+    return isGenerated(number) ? std::nullopt : chooseMode(modesOfCamera(number));
+}
+
+/// Gives FFmpeg's status. Without a mode, FFmpeg takes the first format that works.
+int openInMode(AVFormatContext*& input, const AVInputFormat* driver, const std::string& address,
+               const std::optional<CameraMode>& mode) {
+    input = owned(ffmpeg().avformat_alloc_context()).release();
+    input->flags |= AVFMT_FLAG_NONBLOCK;
+    if (!mode)
+        return ffmpeg().avformat_open_input(&input, address.c_str(), driver, nullptr);
+    const std::string format(formatNameOf(*mode));
+    const std::string size = fmt::format("{}x{}", mode->width, mode->height);
+    const std::string rate = fmt::format("{:.2f}", mode->rate);
+    input->video_codec_id = format == "mjpeg" ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_RAWVIDEO;
+    FfmpegOptions options{{"video_size", size.c_str()},
+                          {"pixel_format", format == "mjpeg" ? nullptr : format.c_str()},
+                          {"framerate", mode->rate > 0 ? rate.c_str() : nullptr}};
+    return ffmpeg().avformat_open_input(&input, address.c_str(), driver, options.get());
+}
+
+/// What the camera has agreed to, which need not be what it was asked for.
+std::string modeTextOf(const VideoStream& video, const AVFrame& frame) {
+    const AVCodecID codec = video.stream().codecpar->codec_id;
+    const bool isRaw = codec == AV_CODEC_ID_RAWVIDEO || codec == AV_CODEC_ID_WRAPPED_AVFRAME;
+    return cameraModeText(isRaw ? ffmpeg().av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format))->name
+                                : ffmpeg().avcodec_get_name(codec),
+                          1 / video.usualInterval());
+}
+
 FfmpegPointer<AVFormatContext> openCameraInput(int number) {
     loadFfmpegDevices();
-    const char* generated = number == 0 ? std::getenv(generatedCameraVariable) : nullptr;
+    const char* generated = isGenerated(number) ? std::getenv(generatedCameraVariable) : nullptr;
     const AVInputFormat* driver = ffmpeg().av_find_input_format(generated != nullptr ? "lavfi" : cameraDriver);
     if (driver == nullptr)
         throw Error("FFmpeg here is built without cameras");
     // The filter holds each generated frame back until its time has come.
     const std::string address = generated != nullptr ? generated + std::string(",realtime") : cameraAddress(number);
     if (address.empty())
-        throw Error(cameraFailureText(number, AVERROR(ENOENT)));
-    AVFormatContext* input = owned(ffmpeg().avformat_alloc_context()).release();
-    input->flags |= AVFMT_FLAG_NONBLOCK;
-    if (const int status = ffmpeg().avformat_open_input(&input, address.c_str(), driver, nullptr); status < 0)
-        throw Error(cameraFailureText(number, status));
+        throw Error(cameraFailureText(number, AVERROR(ENOENT), false));
+    AVFormatContext* input = nullptr;
+    const std::optional<CameraMode> mode = modeFor(number);
+    int status = openInMode(input, driver, address, mode);
+    // A camera can list a mode that it then refuses, as when its USB port lacks the bandwidth.
+    if (status < 0 && mode)
+        status = openInMode(input, driver, address, std::nullopt);
+    if (status < 0)
+        throw Error(cameraFailureText(number, status, false));
     return owned(input);
 }
 
@@ -56,6 +97,8 @@ public:
         m_firstStamp = m_firstStamp.value_or(stamp);
         decoded.placeInTime(page, 1, static_cast<double>(stamp - *m_firstStamp) * av_q2d(m_video.stream().time_base),
                             m_video.usualInterval());
+        describeFrame(m_video, *frame, decoded);
+        decoded.cameraMode = modeTextOf(m_video, *frame);
         decoded.isLive = true;
         decoded.droppedFrames = isFirst ? 0 : dropped;
         return decoded;
@@ -81,7 +124,7 @@ private:
                 else if (m_video.status() == AVERROR(EAGAIN))
                     std::this_thread::sleep_for(std::chrono::milliseconds(1));
                 else
-                    failure = cameraFailureText(m_number, m_video.status());
+                    failure = cameraFailureText(m_number, m_video.status(), true);
             }
         } catch (const std::exception& error) {
             failure = Error::from(error).what();
@@ -124,7 +167,17 @@ std::vector<CameraInfo> availableCameras() {
     return cameras;
 }
 
-std::string cameraFailureText(int number, int status) {
+std::string wantedCameraMode(int number) {
+    const std::optional<CameraMode> mode = modeFor(number);
+    return mode ? fmt::format("{} x {} {}", mode->width, mode->height, cameraModeText(formatNameOf(*mode), mode->rate))
+                : "";
+}
+
+std::string cameraFailureText(int number, int status, bool hasStarted) {
+    // DirectShow has no status of its own for a camera that is busy.
+    if (status == AVERROR(EIO) && !hasStarted)
+        return "the camera does not start. Another program may be using it, or the system's privacy settings may block "
+               "it";
     switch (status) {
     case AVERROR(ENOENT):
         return "there is no such camera. \"umatscope cameras\" lists them";

@@ -9,6 +9,7 @@
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 }
@@ -38,14 +39,17 @@ struct Ffmpeg {
     UMATSCOPE_IMPORT(avutil, av_free);
     UMATSCOPE_IMPORT(avutil, av_log_set_callback);
     UMATSCOPE_IMPORT(avutil, av_malloc);
+    UMATSCOPE_IMPORT(avutil, av_opt_set);
     UMATSCOPE_IMPORT(avutil, av_pix_fmt_desc_get);
     UMATSCOPE_IMPORT(avutil, av_strerror);
 
     UMATSCOPE_IMPORT(avcodec, av_packet_alloc);
     UMATSCOPE_IMPORT(avcodec, av_packet_free);
+    UMATSCOPE_IMPORT(avcodec, av_packet_get_side_data);
     UMATSCOPE_IMPORT(avcodec, av_packet_rescale_ts);
     UMATSCOPE_IMPORT(avcodec, av_packet_unref);
     UMATSCOPE_IMPORT(avcodec, avcodec_alloc_context3);
+    UMATSCOPE_IMPORT(avcodec, avcodec_descriptor_get);
     UMATSCOPE_IMPORT(avcodec, avcodec_find_decoder);
     UMATSCOPE_IMPORT(avcodec, avcodec_find_encoder_by_name);
     UMATSCOPE_IMPORT(avcodec, avcodec_flush_buffers);
@@ -61,9 +65,10 @@ struct Ffmpeg {
 
     UMATSCOPE_IMPORT(avformat, av_find_best_stream);
     UMATSCOPE_IMPORT(avformat, av_find_input_format);
-    UMATSCOPE_IMPORT(avformat, av_interleaved_write_frame);
+    UMATSCOPE_IMPORT(avformat, av_guess_sample_aspect_ratio);
     UMATSCOPE_IMPORT(avformat, av_read_frame);
     UMATSCOPE_IMPORT(avformat, av_seek_frame);
+    UMATSCOPE_IMPORT(avformat, av_write_frame);
     UMATSCOPE_IMPORT(avformat, av_write_trailer);
     UMATSCOPE_IMPORT(avformat, avformat_alloc_context);
     UMATSCOPE_IMPORT(avformat, avformat_alloc_output_context2);
@@ -75,6 +80,7 @@ struct Ffmpeg {
     UMATSCOPE_IMPORT(avformat, avformat_write_header);
     UMATSCOPE_IMPORT(avformat, avio_alloc_context);
     UMATSCOPE_IMPORT(avformat, avio_context_free);
+    UMATSCOPE_IMPORT(avformat, avio_flush);
 
     UMATSCOPE_IMPORT(swscale, sws_freeContext);
     UMATSCOPE_IMPORT(swscale, sws_getCoefficients);
@@ -127,7 +133,7 @@ FfmpegPointer<Object> owned(Object* object) {
 FfmpegPointer<AVIOContext> readingFrom(std::streambuf& bytes);
 FfmpegPointer<AVIOContext> writingTo(std::streambuf& bytes);
 
-/// Options for one call that takes a dictionary.
+/// Options for one call that takes a dictionary. One whose value is null is left out.
 class FfmpegOptions {
 public:
     FfmpegOptions(std::initializer_list<std::pair<const char*, const char*>> options);

@@ -24,6 +24,8 @@ struct Scanned {
     FrameIndex index;
     std::vector<std::int64_t> keyStamps;
     bool tellsFrames = true;
+    /// The packets that bring a palette, which then holds for all frames up to the next.
+    int palettes = 0;
 };
 
 Scanned scanPackets(std::streambuf& bytes, const StopCheck& check) {
@@ -55,6 +57,8 @@ Scanned scanPackets(std::streambuf& bytes, const StopCheck& check) {
             index.keys.push_back({0, decodingStamp});
             scanned.keyStamps.push_back(packet.pts != AV_NOPTS_VALUE ? packet.pts : decodingStamp);
         }
+        if (ffmpeg().av_packet_get_side_data(&packet, AV_PKT_DATA_PALETTE, nullptr) != nullptr)
+            ++scanned.palettes;
         if (stream.codecpar->codec_id == AV_CODEC_ID_MPEG4 && packet.size <= emptyFrameBytes)
             scanned.tellsFrames = false;
     });
@@ -63,7 +67,9 @@ Scanned scanPackets(std::streambuf& bytes, const StopCheck& check) {
         index.stamps.pop_back();
     const double claimedSeconds = static_cast<double>(video.container().duration) / AV_TIME_BASE;
     const bool endsEarly = claimedSeconds > endSeconds + 1.5 * video.usualInterval() || stream.nb_frames > packets;
-    index.isCutShort = index.isCutShort || status != AVERROR_EOF || claimedSeconds > endSeconds + 1 ||
+    // The last boundary of a multipart stream begins a part that never comes.
+    const bool endsWell = status == AVERROR_EOF || video.isIn("mpjpeg");
+    index.isCutShort = index.isCutShort || !endsWell || claimedSeconds > endSeconds + 1 ||
                        (endsEarly && video.complaints() > complaintsBefore);
 
     std::ranges::sort(index.stamps);
@@ -77,7 +83,7 @@ Scanned scanPackets(std::streambuf& bytes, const StopCheck& check) {
 
 FrameIndex FrameIndex::of(std::streambuf& bytes, const std::stop_token& stop) {
     const StopCheck check(stop);
-    auto [index, keyStamps, tellsFrames] = scanPackets(bytes, check);
+    auto [index, keyStamps, tellsFrames, palettes] = scanPackets(bytes, check);
     if (!tellsFrames) {
         index.stamps.clear();
         VideoStream video(bytes);
@@ -97,7 +103,8 @@ FrameIndex FrameIndex::of(std::streambuf& bytes, const std::stop_token& stop) {
     for (std::size_t key = 0; key < keyStamps.size(); ++key)
         index.keys[key].frame =
             static_cast<int>(std::ranges::lower_bound(index.stamps, keyStamps[key]) - index.stamps.begin());
-    if (index.isCounted || !std::ranges::is_sorted(index.keys, {}, &Key::frame))
+    // A seek would skip the change of a palette.
+    if (index.isCounted || palettes > 1 || !std::ranges::is_sorted(index.keys, {}, &Key::frame))
         index.keys.clear();
     return index;
 }

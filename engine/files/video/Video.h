@@ -18,8 +18,10 @@ std::optional<int> cameraNumberOf(const Path& name);
 std::vector<CameraInfo> availableCameras();
 /// Throws Error with the cause alone.
 std::unique_ptr<Footage> openCamera(int number);
-/// For one of FFmpeg's statuses.
-std::string cameraFailureText(int number, int status);
+/// The mode that the camera will be asked for, in words. It is empty if the camera lists none.
+std::string wantedCameraMode(int number);
+/// For one of FFmpeg's statuses, from opening the camera or from a frame after it `hasStarted`.
+std::string cameraFailureText(int number, int status, bool hasStarted);
 
 /// It can hold a graph of FFmpeg's filters, whose generated frames then stand in for camera 0.
 inline constexpr const char* generatedCameraVariable = "UMATSCOPE_GENERATED_CAMERA";

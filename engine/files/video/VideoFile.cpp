@@ -1,5 +1,6 @@
 #include "engine/base/StopCheck.h"
 #include "engine/files/video/FrameConverter.h"
+#include "engine/files/video/FrameFacts.h"
 #include "engine/files/video/FrameIndex.h"
 #include "engine/files/video/Video.h"
 
@@ -23,7 +24,7 @@ public:
             throw Error(fmt::format("the video is damaged: no frame from {} on decodes", page));
         Decoded decoded = isFound ? m_converter.convert(*m_frame, m_video->displayMatrixOf(*m_frame), wish) : Decoded();
         if (isFound)
-            decoded.placeInTime(m_at + 1, m_index.size(), secondsOf(m_at), meanInterval());
+            describe(decoded);
         // Decoders also complain of the frames that a seek has made them miss.
         const bool isDamaged =
             (isFound ? m_at != page - 1 || m_frame->decode_error_flags != 0 : page <= m_index.size()) ||
@@ -35,10 +36,6 @@ public:
                 fmt::format("The video is damaged, first near frame {}. Frames that do not decode are "
                             "left out, and FFmpeg patches up the others.",
                             m_firstDamaged));
-        if (const AVRational ratio = isFound ? m_frame->sample_aspect_ratio : AVRational{};
-            ratio.num > 0 && ratio.num != ratio.den)
-            decoded.notices.push_back(fmt::format(
-                "The video's pixels are {}:{}. They are shown, measured and saved as squares.", ratio.num, ratio.den));
         if (m_index.isCutShort)
             decoded.notices.push_back(
                 fmt::format("The video is cut short, and its first {} frames are used.", m_index.size()));
@@ -46,6 +43,19 @@ public:
     }
 
 private:
+    void describe(Decoded& decoded) const {
+        decoded.placeInTime(m_at + 1, m_index.size(), secondsOf(m_at), meanInterval());
+        describeFrame(*m_video, *m_frame, decoded);
+        if (m_firstSize != std::pair(m_frame->width, m_frame->height))
+            decoded.notices.push_back(fmt::format("The video's size changes from {} x {} to {} x {}. Frames are not "
+                                                  "scaled, so their measures in pixels cannot be compared.",
+                                                  m_firstSize.first, m_firstSize.second, m_frame->width,
+                                                  m_frame->height));
+        if (m_video->isIn("mjpeg") || m_video->isIn("mpjpeg"))
+            decoded.notices.push_back(fmt::format(
+                "A stream of JPEGs stores no times, so its frames are taken to lie {:g} s apart.", meanInterval()));
+    }
+
     double secondsOf(int frame) const {
         const AVRational base = m_video->stream().time_base;
         return m_index.isCounted
@@ -58,12 +68,15 @@ private:
         return last > 0 ? secondsOf(last) / last : m_video->usualInterval();
     }
 
+    /// It decodes the first frame, since only that packet may bring what all frames need, such as the palette.
     void rewind() {
         m_frame.reset();
         m_video.emplace(m_bytes);
         m_at = -1;
         m_hasSought = false;
         m_complaintsAtStart = m_video->complaints();
+        if (advance())
+            m_firstSize = {m_frame->width, m_frame->height};
     }
 
     /// False at the end.
@@ -98,7 +111,7 @@ private:
                 m_at <= wanted && !needsEarlierFrames(wanted))
                 return;
         }
-        if (m_at >= 0 || m_hasSought)
+        if (m_at >= wanted || m_hasSought)
             rewind();
     }
 
@@ -125,6 +138,7 @@ private:
     /// The frame that was decoded last, and its place from 0.
     FfmpegPointer<AVFrame> m_frame;
     int m_at = -1;
+    std::pair<int, int> m_firstSize;
     bool m_hasSought = false;
     int m_complaintsAtStart = 0;
     int m_firstDamaged = 0;

@@ -3,23 +3,31 @@
 #include "engine/base/Parallel.h"
 #include "engine/files/Decoded.h"
 #include "engine/files/Input.h"
+#include "engine/files/Signatures.h"
 
 namespace umatscope {
 namespace {
 
 /// None of these names other files or addresses, as a playlist does.
 constexpr const char* containers =
-    "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,mxf,nut,ivf,dv,yuv4mpegpipe,h264,hevc,m4v,mpegvideo,obu";
+    "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,mxf,nut,ivf,dv,yuv4mpegpipe,h264,hevc,m4v,mpegvideo,obu,mjpeg,mpjpeg";
+
+/// FFmpeg would take JPEGs in a row for a still image. Null leaves the choice to it.
+const AVInputFormat* demuxerFor(std::streambuf& bytes) {
+    return formatOf(Input(bytes).peek(signatureBytes)) == Format::Jpeg ? ffmpeg().av_find_input_format("mjpeg")
+                                                                       : nullptr;
+}
 
 } // namespace
 
 VideoStream::VideoStream(std::streambuf& bytes) : m_io(readingFrom(bytes)) {
+    const AVInputFormat* demuxer = demuxerFor(bytes);
     AVFormatContext* format = owned(ffmpeg().avformat_alloc_context()).release();
     format->pb = m_io.get();
     format->opaque = &m_complaints;
     format->io_open = [](AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) { return AVERROR(EPERM); };
     FfmpegOptions options{{"format_whitelist", containers}, {"protocol_whitelist", ""}};
-    const int status = ffmpeg().avformat_open_input(&format, "", nullptr, options.get());
+    const int status = ffmpeg().avformat_open_input(&format, "", demuxer, options.get());
     if (status == AVERROR(EINVAL))
         throw unsupportedForm("a playlist, or a container that holds no plain video");
     if (status < 0)
@@ -104,7 +112,8 @@ void VideoStream::feedDecoder() {
         ffmpeg().avcodec_send_packet(m_decoder.get(), nullptr);
     if (m_status >= 0 && m_packet->stream_index == m_stream->index && m_packet->size > 0) {
         m_awaitsKeyFrame = m_awaitsKeyFrame && (m_packet->flags & AV_PKT_FLAG_KEY) == 0;
-        if ((m_packet->flags & AV_PKT_FLAG_CORRUPT) != 0 ||
+        // A transport stream flags a whole packet where its counter jumps, as at the joint of two segments.
+        if (((m_packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !isIn("mpegts")) ||
             (!m_awaitsKeyFrame && ffmpeg().avcodec_send_packet(m_decoder.get(), m_packet.get()) < 0))
             ++m_complaints;
     }

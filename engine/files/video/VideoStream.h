@@ -23,6 +23,12 @@ public:
     double usualInterval() const;
     /// The nine numbers that say how to turn that frame, or null.
     const std::int32_t* displayMatrixOf(const AVFrame& frame) const;
+    /// A pixel's width over its height, as the container or else the frame states it. It is 0 if neither does.
+    AVRational pixelAspectOf(AVFrame& frame) const {
+        return ffmpeg().av_guess_sample_aspect_ratio(m_format.get(), m_stream, &frame);
+    }
+    /// Whether the container is FFmpeg's demuxer of that name.
+    bool isIn(std::string_view demuxer) const { return demuxer == m_format->iformat->name; }
     /// How often the demuxer or the decoder has found something wrong.
     int complaints() const { return m_complaints; }
 

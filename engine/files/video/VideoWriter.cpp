@@ -42,8 +42,9 @@ Image withEvenSides(const Image& image) {
 
 class VideoWriter::Encoder {
 public:
-    Encoder(std::ostream& output, bool isLossless, const Shape& shape, double interval)
-        : m_shape(shape), m_interval(interval), m_io(writingTo(*output.rdbuf())) {
+    Encoder(std::ostream& output, bool isLossless, const Shape& shape, double interval, bool isLive)
+        : m_shape(shape), m_interval(interval), m_isLive(isLive), m_isFragmented(isLive && !isLossless),
+          m_io(writingTo(*output.rdbuf())) {
         AVFormatContext* format = nullptr;
         checked(ffmpeg().avformat_alloc_output_context2(&format, nullptr, isLossless ? "matroska" : "mp4", nullptr));
         m_format.reset(format);
@@ -55,7 +56,8 @@ public:
         stream->time_base = writtenTimeBase;
         stream->avg_frame_rate = m_codec->framerate;
         checked(ffmpeg().avcodec_parameters_from_context(stream->codecpar, m_codec.get()));
-        checked(ffmpeg().avformat_write_header(format, nullptr));
+        FfmpegOptions options{{"movflags", m_isFragmented ? "empty_moov+frag_custom+default_base_moof" : "0"}};
+        checked(ffmpeg().avformat_write_header(format, options.get()));
 
         m_frame->width = shape.width;
         m_frame->height = shape.height;
@@ -78,7 +80,15 @@ public:
         const auto leastGap =
             static_cast<std::int64_t>(std::ceil(av_q2d(m_format->streams[0]->time_base) * writtenTimeBase.den));
         m_frame->pts = m_frames++ == 0 ? ticksOf(seconds) : std::max(ticksOf(seconds), m_frame->pts + leastGap);
+        // Without this flag, a fragment starts where the one before it ends, whatever its own time.
+        if (m_isFragmented && m_frames > 1)
+            checked(ffmpeg().av_opt_set(m_format->priv_data, "movflags", "+frag_discont", 0));
         encode(m_frame.get());
+        if (m_isLive) {
+            checked(ffmpeg().av_write_frame(m_format.get(), nullptr));
+            ffmpeg().avio_flush(m_io.get());
+            checked(m_io->error);
+        }
     }
 
     void finish() {
@@ -109,8 +119,10 @@ private:
         m_frame->quality = standsIn ? 2 * FF_QP2LAMBDA : 0;
         // Level 3 of FFV1 cuts a frame into slices for the cores, which a tiny one has no room for.
         const bool hasSlices = std::min(m_shape.width, m_shape.height) >= 64;
-        FfmpegOptions options = isLossless ? FfmpegOptions{{"level", hasSlices ? "3" : "1"}, {"coder", "rice"}}
-                                           : FfmpegOptions{{"preset", "veryfast"}, {"crf", "18"}};
+        FfmpegOptions options =
+            isLossless
+                ? FfmpegOptions{{"level", hasSlices ? "3" : "1"}, {"coder", "rice"}}
+                : FfmpegOptions{{"preset", "veryfast"}, {"crf", "18"}, {"tune", m_isLive ? "zerolatency" : nullptr}};
         checked(ffmpeg().avcodec_open2(m_codec.get(), codec, options.get()));
     }
 
@@ -123,12 +135,14 @@ private:
             // Without a duration, MP4 hides its last frame.
             m_packet->duration = std::max<std::int64_t>(1, ticksOf(m_interval));
             ffmpeg().av_packet_rescale_ts(m_packet.get(), writtenTimeBase, m_format->streams[0]->time_base);
-            checked(ffmpeg().av_interleaved_write_frame(m_format.get(), m_packet.get()));
+            checked(ffmpeg().av_write_frame(m_format.get(), m_packet.get()));
         }
     }
 
     Shape m_shape;
     double m_interval;
+    bool m_isLive;
+    bool m_isFragmented;
     std::size_t m_frames = 0;
     FfmpegPointer<AVIOContext> m_io;
     FfmpegPointer<AVFormatContext> m_format;
@@ -138,8 +152,8 @@ private:
     FfmpegPointer<AVPacket> m_packet = owned(ffmpeg().av_packet_alloc());
 };
 
-VideoWriter::VideoWriter(std::ostream& output, std::string extension, double interval)
-    : m_output(output), m_extension(std::move(extension)), m_interval(interval) {
+VideoWriter::VideoWriter(std::ostream& output, std::string extension, double interval, bool isLive)
+    : m_output(output), m_extension(std::move(extension)), m_interval(interval), m_isLive(isLive) {
     ffmpeg();
 }
 
@@ -153,7 +167,7 @@ void VideoWriter::add(const Image& image, double seconds) {
                                 image.depth() == Depth::U16 ? ".mkv or " : ""));
     const Image written = isLossless ? image : withEvenSides(image);
     if (!m_encoder)
-        m_encoder = std::make_unique<Encoder>(m_output, isLossless, written.shape(), m_interval);
+        m_encoder = std::make_unique<Encoder>(m_output, isLossless, written.shape(), m_interval, m_isLive);
     m_encoder->add(written, seconds);
 }
 

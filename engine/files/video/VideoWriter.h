@@ -10,7 +10,8 @@ namespace umatscope {
 class VideoWriter {
 public:
     /// `extension` is "mkv" or "mp4", and `interval` the usual seconds from one frame to the next.
-    VideoWriter(std::ostream& output, std::string extension, double interval);
+    /// If it `isLive`, no frame is held back, and the bytes after each `add` are a file that plays.
+    VideoWriter(std::ostream& output, std::string extension, double interval, bool isLive = false);
     VideoWriter(const VideoWriter&) = delete;
     VideoWriter& operator=(const VideoWriter&) = delete;
     ~VideoWriter();
@@ -25,6 +26,7 @@ private:
     std::ostream& m_output;
     std::string m_extension;
     double m_interval;
+    bool m_isLive;
     std::unique_ptr<Encoder> m_encoder;
 };
 

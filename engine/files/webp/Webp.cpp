@@ -40,6 +40,13 @@ int orientationOf(const WebPDemuxer* container) {
 
 } // namespace
 
+Coding webpCodingOf(std::string_view bytes) {
+    constexpr int lossless = 2;
+    WebPBitstreamFeatures features{};
+    WebPGetFeatures(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), &features);
+    return features.format == lossless ? Coding() : Coding{"lossy WebP", Coding::Loss::Certain};
+}
+
 Decoded readWebp(Input& input) {
     const std::size_t size = numberAt<std::uint32_t>(input.peek(8), 4) + 8ULL;
     if (size > input.remaining())
@@ -58,6 +65,9 @@ Decoded readWebp(Input& input) {
                                                 frame.has_alpha != 0 ? 4 : 3, Depth::U8)),
                     .orientation = orientationOf(container.get())};
     decodeInto(decoded.image.view({frame.x_offset, frame.y_offset, frame.width, frame.height}), frame.fragment, input);
+    decoded.coding = webpCodingOf({reinterpret_cast<const char*>(frame.fragment.bytes), frame.fragment.size});
+    if (decoded.orientation != 1)
+        decoded.unlikeOpenCv = "a WebP with an orientation tag";
     if (frame.num_frames > 1)
         decoded.notices.emplace_back(animationNotice);
     return decoded;

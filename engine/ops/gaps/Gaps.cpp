@@ -62,11 +62,16 @@ Image packedValid(const Image& image, const Image& gaps) {
 template <class From, class To>
 void stampRows(const Image& image, const Image& gaps, To value, Image& stamped) {
     const std::size_t channels = image.channels();
-    for (int y = 0; y < image.height(); ++y) {
-        const auto row = image.row<From>(y);
-        for (std::size_t at = 0; at < row.size(); ++at)
-            stamped.row<To>(y)[at] = gaps.row<std::uint8_t>(y)[at / channels] != 0 ? value : static_cast<To>(+row[at]);
-    }
+    inBands(image.height(), image.shape().rowBytes(), [&](int firstRow, int endRow) {
+        for (int y = firstRow; y < endRow; ++y) {
+            std::ranges::fill(stamped.row<To>(y), value);
+            forValidRuns(gaps.row<std::uint8_t>(y), [&](std::size_t first, std::size_t end) {
+                std::ranges::transform(image.row<From>(y).subspan(first * channels, (end - first) * channels),
+                                       &stamped.row<To>(y)[first * channels],
+                                       [](From sample) { return static_cast<To>(+sample); });
+            });
+        }
+    });
 }
 
 /// Integers have no NaN.
@@ -126,6 +131,19 @@ Image hostStamp(const Image& image, const Image& gaps, double value, Depth depth
                    [&]<class To>(To) { stampRows<From>(image, gaps, saturate<To>(heldBy(depth, value)), stamped); });
     });
     return stamped;
+}
+
+Image withGapsFrom(const Image& image, const Image& gaps, const Image& other, const Image& otherGaps) {
+    Image mended(image.shape());
+    copyPixels(image, mended);
+    const std::size_t pixelBytes = image.shape().pixelBytes();
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) {
+            if (gaps.row<std::uint8_t>(y)[x] != 0 && (otherGaps.empty() || otherGaps.row<std::uint8_t>(y)[x] == 0))
+                std::copy_n(other.rowData(y) + x * pixelBytes, pixelBytes, mended.rowData(y) + x * pixelBytes);
+        }
+    }
+    return mended;
 }
 
 Step stampingStep(double value, Depth depth) {

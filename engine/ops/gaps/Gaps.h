@@ -19,6 +19,9 @@ std::vector<Image> validSamples(const Image& image, const Image& gaps);
 /// The image at another depth, which must hold its samples, with `value` in the gaps.
 Image hostStamp(const Image& image, const Image& gaps, double value, Depth depth);
 
+/// A copy of `image` that has the pixels of `other` where only the image has gaps. The other's gaps can be empty.
+Image withGapsFrom(const Image& image, const Image& gaps, const Image& other, const Image& otherGaps);
+
 // Both steps take an image and its gaps.
 /// Gives each gap the nearest valid pixel of its row, or else of the nearest row, as if the image ended there.
 Step fillingStep();

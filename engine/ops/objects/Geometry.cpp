@@ -5,6 +5,8 @@
 #include <numbers>
 #include <ranges>
 
+#include "engine/ops/gaps/Gaps.h"
+
 namespace umatscope {
 namespace {
 
@@ -54,6 +56,19 @@ std::vector<Corner> hullOf(RunsOfObject runs) {
 }
 
 } // namespace
+
+std::vector<ObjectRun> validPartsOf(std::span<const ObjectRun> runs, const Image& gaps) {
+    if (gaps.empty())
+        return {runs.begin(), runs.end()};
+    std::vector<ObjectRun> parts;
+    for (const ObjectRun& run : runs) {
+        forValidRuns(gaps.row<std::uint8_t>(run.y).subspan(run.left, run.end - run.left), [&](std::size_t first,
+                                                                                              std::size_t end) {
+            parts.push_back({run.object, run.y, run.left + static_cast<int>(first), run.left + static_cast<int>(end)});
+        });
+    }
+    return parts;
+}
 
 double areaOf(RunsOfObject runs) {
     double area = 0;

@@ -13,6 +13,9 @@ struct PixelSides {
     double height = 1;
 };
 
+/// The parts of the runs that lie outside the gaps, which can be empty.
+std::vector<ObjectRun> validPartsOf(std::span<const ObjectRun> runs, const Image& gaps);
+
 double areaOf(RunsOfObject runs);
 /// By Crofton's formula, from the lines of four directions that cross the outline.
 double perimeterOf(RunsOfObject runs, PixelSides pixel);

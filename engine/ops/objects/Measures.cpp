@@ -32,10 +32,11 @@ struct Measured {
     PixelSides pixel;
     Image samples;
 
+    double area() const { return areaOf(runs) * pixel.width * pixel.height; }
     double sum() const {
         return sumOver(runs, samples, [](double sample) { return sample; });
     }
-    double mean() const { return sum() / areaOf(runs); }
+    double mean() const { return runs.empty() ? NAN : sum() / areaOf(runs); }
     double deviation() const {
         const auto square = [middle = mean()](double sample) { return (sample - middle) * (sample - middle); };
         return std::sqrt(sumOver(runs, samples, square) / areaOf(runs));
@@ -56,14 +57,14 @@ constexpr std::array knownMeasures{
     Measure{"major", Measure::Of::Length, [](const Measured& it) { return axesOf(it.runs, it.pixel).longest; }},
     Measure{"minor", Measure::Of::Length, [](const Measured& it) { return axesOf(it.runs, it.pixel).shortest; }},
     Measure{"circularity", Measure::Of::Shape,
-            [](const Measured& it) { return 4 * std::numbers::pi * areaOf(it.runs) / std::pow(perimeterOf(it.runs, {}), 2); }},
+            [](const Measured& it) { return 4 * std::numbers::pi * it.area() / std::pow(perimeterOf(it.runs, it.pixel), 2); }},
     Measure{"sum", Measure::Of::Samples, [](const Measured& it) { return it.sum(); }},
     Measure{"sd", Measure::Of::Samples, [](const Measured& it) { return it.deviation(); }},
     Measure{"feret", Measure::Of::Length, [](const Measured& it) { return feretOf(it.runs, it.pixel); }},
     Measure{"solidity", Measure::Of::Shape, [](const Measured& it) { return areaOf(it.runs) / hullAreaOf(it.runs); }}};
 constexpr Measure channelMean{"mean", Measure::Of::Samples, [](const Measured& it) { return it.mean(); }};
 constexpr Measure calibratedArea{"area", Measure::Of::Length,
-                                 [](const Measured& it) { return areaOf(it.runs) * it.pixel.width * it.pixel.height; }};
+                                 [](const Measured& it) { return it.area(); }};
 // clang-format on
 
 /// Null if it is no column of this file.
@@ -80,15 +81,23 @@ const Measure* measureOf(std::string_view column) {
                                                                                                         : found;
 }
 
-Image samplesFor(const std::string& column, const Measurand& measurand) {
+Measurand::OtherChannel samplesFor(const std::string& column, const Measurand& measurand) {
     const std::string channel = channelOfColumn(column);
     if (channel.empty())
-        return measurand.grey;
+        return {measurand.grey};
     const auto found = measurand.channels.find(channel);
     if (found == measurand.channels.end() || found->second.image.empty())
         throw Error("cannot measure in the channel " + channel +
                     (found != measurand.channels.end() ? ": " + found->second.failure : ""));
-    return found->second.image;
+    return found->second;
+}
+
+/// A shape is that of the thing that was imaged, so it follows the pixel's proportions. Its size does not matter.
+PixelSides sidesFor(const std::string& column, const std::optional<PixelSize>& size) {
+    if (size && isCalibrated(column))
+        return {size->width, size->height};
+    return size && measureOf(column)->kind == Measure::Of::Shape ? PixelSides{1, size->height / size->width}
+                                                                 : PixelSides();
 }
 
 /// Sorts the runs by object when the first is asked for.
@@ -195,8 +204,6 @@ bool needGrey(const std::vector<std::string>& columns) {
 
 Table withColumns(Table table, const std::vector<std::string>& columns, const Measurand& measurand) {
     const std::size_t first = table.columns.size();
-    const PixelSides scaled = measurand.pixelSize ? PixelSides{measurand.pixelSize->width, measurand.pixelSize->height}
-                                                  : PixelSides{NAN, NAN};
     std::vector<std::function<double(RunsOfObject)>> formulas;
     for (const std::string& column : columns) {
         const Measure& measure = *measureOf(column);
@@ -204,9 +211,12 @@ Table withColumns(Table table, const std::vector<std::string>& columns, const Me
         table.columns.push_back({column, isCalibrated(column) || measure.kind == Measure::Of::Samples ? -1
                                          : measure.kind == Measure::Of::Length                        ? 2
                                                                                                       : 3});
-        formulas.emplace_back([&measure, isUnknown, pixel = isCalibrated(column) ? scaled : PixelSides(),
-                               samples = samplesFor(column, measurand)](RunsOfObject runs) {
-            return isUnknown ? NAN : measure.of({runs, pixel, samples});
+        formulas.emplace_back([&measure, isUnknown, pixel = sidesFor(column, measurand.pixelSize),
+                               channel = samplesFor(column, measurand)](RunsOfObject runs) -> double {
+            if (isUnknown)
+                return NAN;
+            return channel.gaps.empty() ? measure.of({runs, pixel, channel.image})
+                                        : measure.of({validPartsOf(runs, channel.gaps), pixel, channel.image});
         });
     }
     table.read = [first, formulas, plain = table.read,

@@ -1,6 +1,6 @@
 #include "engine/ops/objects/Score.h"
 
-#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/objects/Geometry.h"
 #include "engine/ops/objects/HostObjects.h"
 #include "engine/platform/Error.h"
 
@@ -23,22 +23,9 @@ void addTrueRuns(const Image& image, int y, std::map<std::vector<double>, std::u
         const auto value = pixelAt(left);
         while (end < image.width() && std::ranges::equal(pixelAt(end), value))
             ++end;
-        if (!std::ranges::equal(value, value))
-            throw Error("a truth cannot hold NaN");
         if (std::ranges::count(value, T{}) != std::ssize(value))
             runs.push_back({ids.try_emplace({value.begin(), value.end()}, ids.size()).first->second, y, left, end});
     }
-}
-
-std::vector<ObjectRun> validPartsOf(const std::vector<ObjectRun>& runs, const Image& gaps) {
-    std::vector<ObjectRun> parts;
-    for (const ObjectRun& run : runs) {
-        forValidRuns(gaps.row<std::uint8_t>(run.y).subspan(run.left, run.end - run.left), [&](std::size_t first,
-                                                                                              std::size_t end) {
-            parts.push_back({run.object, run.y, run.left + static_cast<int>(first), run.left + static_cast<int>(end)});
-        });
-    }
-    return parts;
 }
 
 std::vector<double> areasOf(const std::vector<ObjectRun>& runs, std::size_t objects) {
@@ -50,8 +37,8 @@ std::vector<double> areasOf(const std::vector<ObjectRun>& runs, std::size_t obje
 
 } // namespace
 
-Truth Truth::of(const Image& image, Connectivity connectivity) {
-    Truth truth;
+Truth Truth::of(const Image& image, const Image& gaps, Connectivity connectivity) {
+    Truth truth{.gaps = gaps};
     std::map<std::vector<double>, std::uint32_t> ids;
     visitDepth(image.depth(), [&]<class T>(T) {
         for (int y = 0; y < image.height(); ++y)
@@ -77,14 +64,14 @@ void Truth::requireSizeOf(const Shape& image) const {
 }
 
 Score scoreOf(const Table& found, const Truth& truth, const Image& gaps) {
-    const std::vector<ObjectRun> valid = gaps.empty() ? std::vector<ObjectRun>() : validPartsOf(truth.runs, gaps);
-    const std::vector<ObjectRun>& trueRuns = gaps.empty() ? truth.runs : valid;
-    const std::vector<double> foundAreas = areasOf(found.runs, found.size);
+    const std::vector<ObjectRun> trueRuns = validPartsOf(truth.runs, gaps);
+    const std::vector<ObjectRun> foundRuns = validPartsOf(found.runs, truth.gaps);
+    const std::vector<double> foundAreas = areasOf(foundRuns, found.size);
     const std::vector<double> trueAreas = areasOf(trueRuns, truth.objects);
 
     std::unordered_map<std::uint64_t, double> overlaps;
-    for (auto ours = found.runs.begin(), theirs = trueRuns.begin();
-         ours != found.runs.end() && theirs != trueRuns.end();) {
+    for (auto ours = foundRuns.begin(), theirs = trueRuns.begin();
+         ours != foundRuns.end() && theirs != trueRuns.end();) {
         const int shared = std::min(ours->end, theirs->end) - std::max(ours->left, theirs->left);
         if (ours->y == theirs->y && shared > 0)
             overlaps[std::uint64_t{ours->object} << 32 | theirs->object] += shared;
@@ -100,12 +87,13 @@ Score scoreOf(const Table& found, const Truth& truth, const Image& gaps) {
     const double selected = std::reduce(foundAreas.begin(), foundAreas.end());
     const double expected = std::reduce(trueAreas.begin(), trueAreas.end());
     const std::size_t trueObjects = truth.objects - std::ranges::count(trueAreas, 0.0);
+    const std::size_t foundObjects = found.size - std::ranges::count(foundAreas, 0.0);
     // To find nothing where there is nothing is right.
     const auto shareOf = [&](double part, double whole) {
         return whole > 0 ? part / whole : selected + expected == 0 ? 1.0 : 0.0;
     };
     return {shareOf(2 * hits, selected + expected), shareOf(hits, selected), shareOf(hits, expected),
-            shareOf(2 * matches, static_cast<double>(found.size + trueObjects)), trueObjects};
+            shareOf(2 * matches, static_cast<double>(foundObjects + trueObjects)), trueObjects};
 }
 
 } // namespace umatscope

@@ -10,10 +10,12 @@ struct Truth {
     std::size_t objects = 0;
     /// 0 and 255.
     Image mask;
+    /// Where the truth says nothing. It can be empty.
+    Image gaps;
 
     /// An image with one value beside 0 is a mask, whose objects are what hangs together. In any other, each value or
-    /// colour beside 0 is one object.
-    static Truth of(const Image& image, Connectivity connectivity);
+    /// colour beside 0 is one object. The image must be 0 in its gaps, and hold no NaN.
+    static Truth of(const Image& image, const Image& gaps, Connectivity connectivity);
     /// Throws Error with both sizes.
     void requireSizeOf(const Shape& image) const;
 };
@@ -28,7 +30,8 @@ struct Score {
     std::size_t trueObjects = 0;
 };
 
-/// `found` comes from runsStep. What lies in the `gaps`, which can be empty, counts on neither side.
+/// `found` comes from runsStep. What lies in the image's `gaps`, which can be empty, or in the truth's counts on
+/// neither side.
 Score scoreOf(const Table& found, const Truth& truth, const Image& gaps);
 
 } // namespace umatscope

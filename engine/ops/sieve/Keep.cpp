@@ -90,7 +90,6 @@ Operation keepOperation() {
                             .placement = Placement::None},
                            connectivityParameter()},
             .takes = objectsOperation().takes,
-            .gaps = GapRule::Untouched,
             .onHost = keepOnHost,
             .onDevice = [](const DeviceCall& call) { keepObjects(call, verdictsOf(call)); }};
 }

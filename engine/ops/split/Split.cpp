@@ -34,9 +34,10 @@ Operation splitOperation() {
                   .title = "Tolerance",
                   .help = "By how many pixels a part's radius must exceed that of the neck which joins it to another.",
                   .domain = Numbers{.range = {0, 65535}},
-                  .standard = 0.5,
+                  // The stairs of a slanted edge make necks of up to about this depth.
+                  .standard = 0.75,
                   .slider = {0, 10},
-                  .sliderStep = 0.1}},
+                  .sliderStep = 0.05}},
             .takes = {{.kind = DataKind::Mask}},
             .settle = requireSplittable,
             .onHost =

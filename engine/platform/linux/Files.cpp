@@ -56,14 +56,20 @@ void PendingFile::flush() {
 }
 
 void PendingFile::cutAt(std::streampos place) {
+    // Only closing makes the stream forget what it could not write.
+    m_stream.close();
+    m_stream.open(reachedBy(), std::ios::in | std::ios::out | std::ios::binary);
     if (!m_stream.seekp(place) || ftruncate(m_file.get(), place) != 0)
         throw Error(systemErrorText());
 }
 
-void PendingFile::commit() {
+void PendingFile::sync() {
     flush();
     if (fsync(m_file.get()) != 0)
         throw Error(systemErrorText());
+}
+
+void PendingFile::commit() {
     m_isNamed =
         m_isNamed || linkat(AT_FDCWD, reachedBy().c_str(), AT_FDCWD, m_partialName.c_str(), AT_SYMLINK_FOLLOW) == 0;
     if (!m_isNamed || rename(m_partialName.c_str(), m_target.c_str()) != 0)

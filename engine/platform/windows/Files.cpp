@@ -81,6 +81,9 @@ void PendingFile::flush() {
 }
 
 void PendingFile::cutAt(std::streampos place) {
+    // Only closing makes the stream forget what it could not write.
+    m_stream.close();
+    m_stream.open(m_partialName, std::ios::in | std::ios::out | std::ios::binary);
     FILE_END_OF_FILE_INFO end{};
     end.EndOfFile.QuadPart = place;
     if (!m_stream.seekp(place) ||
@@ -88,10 +91,13 @@ void PendingFile::cutAt(std::streampos place) {
         throw Error(systemErrorText());
 }
 
-void PendingFile::commit() {
+void PendingFile::sync() {
     flush();
     if (FlushFileBuffers(nativeOf(m_file)) == 0)
         throw Error(systemErrorText());
+}
+
+void PendingFile::commit() {
     m_stream.close();
     m_file = Handle();
     // A file that is open cannot be replaced. A virus scanner, or another process of ours, soon lets go of it.

@@ -18,7 +18,7 @@ bool looksLikeRecord(const Path& path) {
 void copyRecord(const Path& from, const Path& to) {
     if (isSameFile(from, to))
         return;
-    FilePlan().writesData(to, "the record");
+    FilePlan().writesData(to, "the record", DataFile::Record);
     saveAtomically(to, [&](std::ostream& out) {
         if (std::filebuf file = openForReading(from); file.sgetc() != EOF)
             out << &file;
@@ -82,7 +82,7 @@ void exportTrace(const Path& record, const Path& trace) {
     }
     FilePlan plan;
     plan.reads(record, "the record");
-    plan.writesData(trace, "the trace");
+    plan.writesData(trace, "the trace", DataFile::Trace);
     saveAtomically(trace, write);
 }
 

@@ -30,7 +30,7 @@ struct JobOrder {
     Path valuesFile() const { return output / "values.csv"; }
     Path objectsFile() const { return output / "objects.csv"; }
     /// The command in the table of values needs it for a user's kernel, whose text may be in no file.
-    Path recipeFile() const { return output / "values.recipe.json"; }
+    Path recipeFile() const { return (isCurve ? Path(table) : valuesFile()).replace_extension(".recipe.json"); }
     /// The files in the output folder that a result or a table can replace.
     std::vector<std::string> endangered() const;
 };

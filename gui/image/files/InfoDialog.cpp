@@ -31,6 +31,8 @@ QList<Fact> factsOf(const Document& document) {
     if (decoded.axes)
         facts.last().value +=
             " (" + countText(decoded.axes->slices, "slice") + ", " + countText(decoded.axes->frames, "frame") + ')';
+    if (decoded.isLive)
+        facts << Fact{"Camera's mode", qs(decoded.cameraMode)};
     if (shape.depth != Depth::U8)
         facts << Fact{"Values", sampleText(source.range.lowest, shape.depth) + " to " +
                                     sampleText(source.range.highest, shape.depth)};

@@ -79,6 +79,8 @@ void SourcePanel::showDocument() {
         facts << Fact{"values", roundedText(range.lowest, 6) + " to " + roundedText(range.highest, 6)};
     if (decoded.pages > 1)
         facts << Fact{document.isFootage() ? "frames" : "pages", QString::number(decoded.pages)};
+    if (decoded.isLive)
+        facts << Fact{"mode", qs(decoded.cameraMode)};
     m_facts->setFacts(facts);
 }
 

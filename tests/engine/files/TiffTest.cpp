@@ -4,6 +4,7 @@
 #include "tests/support/Suite.h"
 #include "tests/support/TiffMaker.h"
 
+#include <QDataStream>
 #include <QFloat16>
 #include <tiffio.h>
 
@@ -18,6 +19,27 @@ class TiffTest : public QObject {
     Decoded roundTrip(const TiffPage& page, const char* mode = "w") const {
         writeTestTiff(m_path, {page}, mode);
         return readImage(m_path);
+    }
+
+    /// Grey pages of 4 x 2 bytes behind one directory, whose further tags each have a type, a count and a value. The
+    /// first `extra` bytes lie at offset 8, and each page holds its number.
+    static QByteArray tiffWithTags(int pages, QMap<quint16, std::array<quint32, 3>> tags, QByteArray extra) {
+        extra.resize(248, 0);
+        for (int page = 1; page <= pages; ++page)
+            extra += QByteArray(8, static_cast<char>(page));
+        for (const auto& [tag, value] :
+             {std::pair<quint16, quint32>{256, 4}, {257, 2}, {258, 8}, {262, 1}, {273, 256}, {279, 8}})
+            tags.insert(tag, tags.value(tag, {TIFF_LONG, 1, value}));
+        QByteArray bytes;
+        QDataStream out(&bytes, QIODevice::WriteOnly);
+        out.setByteOrder(QDataStream::LittleEndian);
+        out << quint32{0x2a4949} << static_cast<quint32>(8 + extra.size());
+        out.writeRawData(extra.data(), static_cast<int>(extra.size()));
+        out << static_cast<quint16>(tags.size());
+        for (const auto& [tag, entry] : tags.asKeyValueRange())
+            out << tag << static_cast<quint16>(entry[0]) << entry[1] << entry[2];
+        out << quint32{0};
+        return bytes;
     }
 
     /// The number that a sample stands for, spread over all that its format can hold.
@@ -178,6 +200,26 @@ private slots:
             const Image stored = makeImage(37 * 3, 21, Depth::U8, [&](int i, int y) { return ramp(i / 3, y, i % 3); });
             QCOMPARE_LT(cv::norm(toMat(image), oriented(toMat(stored).reshape(3), orientation), cv::NORM_INF), 12);
         }
+    }
+
+    void planesBehindOneDirectoryArePages() {
+        const QByteArray series = R"({"shape": [5, 2, 4], "truncated": true})";
+        for (const QByteArray& bytes : {tiffWithTags(5, {{33629, {TIFF_RATIONAL, 5, 8}}}, {}),
+                                        tiffWithTags(5, {{270, {TIFF_ASCII, 40, 8}}}, series)}) {
+            QCOMPARE(decodeBytes(bytes).pages, 5);
+            QCOMPARE(samplesOf(decodeBytes(bytes, 4).image), QList<double>(8, 4));
+        }
+        const Decoded cut = decodeBytes(tiffWithTags(3, {{33629, {TIFF_RATIONAL, 5, 8}}}, {}));
+        VERIFY_CONTAINS(qs(cut.notices.at(0)), "Only 3 of the stack's 5 planes");
+    }
+
+    void anLsmThatIsNoValidTiffIsRefusedByName() {
+        // The two depths would fit into their entry, which holds an offset in their place.
+        const QByteArray lsm =
+            tiffWithTags(2, {{258, {TIFF_SHORT, 2, 8}}, {277, {TIFF_SHORT, 1, 2}}, {34412, {TIFF_BYTE, 64, 16}}},
+                         QByteArray("\10\0\10\0", 4));
+        VERIFY_CONTAINS(errorOf([&] { decodeBytes(lsm); }), "Zeiss LSM");
+        VERIFY_CONTAINS(errorOf([&] { decodeBytes(lsm); }), "bfconvert");
     }
 
     void refusesWhatItCannotHoldExactly() {

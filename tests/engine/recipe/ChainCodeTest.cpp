@@ -5,6 +5,8 @@
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 
+#include <QDir>
+
 namespace umatscope::test {
 
 /// Runs the programs that `umatscope code` writes, and compares their pixels with ours.
@@ -95,6 +97,43 @@ private slots:
         for (int i = 0; i < m_cases.size(); ++i)
             expectOurs(m_cases[i], runProgram(m_scratch.path("main"),
                                               {QString::number(i), m_cases[i].input, m_scratch.path("out.tif")}));
+    }
+
+    void eachFormOfFileGivesOurPixelsOrIsRefused() {
+        QStringList files;
+        for (const char* folder : {"forms", "work", "hard"}) {
+            for (const QFileInfo& file : QDir(dataPath(folder)).entryInfoList({"*.tif", "*.jp2", "*.webp", "*.p?m"}))
+                files << file.filePath();
+        }
+        QStringList programs;
+        QList<Image> ours;
+        Engine engine(m_scratch.storage());
+        for (const QString& file : files) {
+            // Some of the files do not open at all.
+            errorOf([&] {
+                const Recipe recipe = recipeOf("--type tozero --thresh 1 --device host");
+                const Document document =
+                    Document::read(toPath(file), {}, [](const Path& path) { return ImageSource(path); });
+                const Ran ran = runOn(engine, recipe.requestFor(document));
+                const QString code = qs(chainCode(ran.report, document, Language::Python));
+                programs << m_scratch.write(QString("form%1.py").arg(ours.size()), code.toUtf8()) << file;
+                ours << ran.picture;
+            });
+        }
+        QCOMPARE_GT(ours.size(), 35);
+        const Finished run = runProgram(
+            "/usr/bin/python3",
+            QStringList{"-c", "import runpy, sys\nfor program, file in zip(sys.argv[1::2], sys.argv[2::2]):\n"
+                              "    sys.argv = [program, file, program + '.tif']\n    runpy.run_path(program)"} +
+                programs);
+        QVERIFY2(run.status == 0, qPrintable(run.err));
+        for (qsizetype i = 0; i < ours.size(); ++i) {
+            const Image theirs = readImage(programs[2 * i] + ".tif").image;
+            QVERIFY2(theirs.shape() == ours[i].shape() && numericDifference(theirs, ours[i], 0).pixels == 0,
+                     qPrintable(programs[2 * i + 1]));
+        }
+        VERIFY_CONTAINS(runUmatscope({"code", dataPath("forms/min-is-white16.tif")}).err, "min-is-white");
+        VERIFY_CONTAINS(runUmatscope({"code", dataPath("forms/rgb16-planar.tif")}).err, "a TIFF in planes");
     }
 
     void saysWhatStandsInAndRefusesTheRest() {

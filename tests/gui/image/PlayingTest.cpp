@@ -1,4 +1,5 @@
 #include "engine/files/video/Video.h"
+#include "tests/support/Cli.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Videos.h"
 #include "tests/support/WindowDriver.h"
@@ -66,6 +67,22 @@ private slots:
         const QList<QByteArray> rows = contentOf(curve).trimmed().split('\n');
         QCOMPARE(rows.size(), 301);
         QCOMPARE(rows[ui.workbench().document().page].split(',')[8].toULong(), ui.report().objects().value());
+    }
+
+    void theCommandsOfASavedCurveStillRun() {
+        const QString area =
+            m_scratch.save("area.png", makeImage(96, 64, Depth::U8, [](int x, int) { return x < 50; }));
+        for (const QString kernel : {"", " --kernel :/kernels/motion.cl"}) {
+            WindowDriver ui(m_scratch, recipeOf("--within " + area + kernel));
+            ui.open(m_video);
+            const QString curve = m_scratch.path("curve.csv");
+            ui.window().files().startBatch(
+                {.input = toPath(m_video), .replaces = true, .table = toPath(curve), .isCurve = true});
+            waitUntil([&] { return ui.window().findChild<QProgressDialog*>() == nullptr; });
+            const QString command = QString(contentOf(curve)).section("\"umatscope ", 1).section('"', 0, 0);
+            const Finished again = runUmatscope(command.split(' '));
+            QVERIFY2(again.status == 0, qPrintable(command + again.err));
+        }
     }
 
     void aCameraPlaysUntilItIsUnplugged() {

@@ -1,3 +1,4 @@
+#include "engine/watch/Replacing.h"
 #include "gui/core/Format.h"
 #include "gui/image/strip/StepCard.h"
 #include "gui/image/view/ImageView.h"
@@ -159,6 +160,34 @@ private slots:
         click(window, "Run again");
         waitUntil([&] { return window.watch()->isComplete() && window.watch()->state().status == 0; });
         QCOMPARE(window.watch()->events().size(), std::size_t{4});
+    }
+
+    void runAgainKeepsTheReplacementAndReadsItsFileAnew() {
+        const auto writing = [](int value) {
+            return "kernel void a(global float* data, const float gain, BIAS bias, local int* scratch) "
+                   "{ data[get_global_id(0)] = " +
+                   QByteArray::number(value) + "; }";
+        };
+        ProgramPanel window;
+        const auto printed = [&] {
+            complete(window);
+            return findIn<QPlainTextEdit>(window, "Program output").toPlainText();
+        };
+        const auto runAgain = [&] {
+            click(window, "Run again");
+            waitUntil([&] { return !window.watch()->isComplete(); });
+            return printed();
+        };
+        WatchOrder order = orderOf(watchedCommand({"plain", "av"}));
+        order.replacements = {{.kernel = "a"}};
+        order.replacementFiles = {toPath(m_scratch.write("a.cl", writing(7)))};
+        window.adopt(Watch::start(order));
+        QCOMPARE(printed(), "7\n");
+        m_scratch.write("a.cl", writing(8));
+        QCOMPARE(runAgain(), "8\n");
+        window.runWith(replacementOf("a", writing(9).toStdString()));
+        QCOMPARE(printed(), "9\n");
+        QCOMPARE(runAgain(), "9\n");
     }
 
     void aSecondStopKillsWhatIgnoresTheFirst() {
