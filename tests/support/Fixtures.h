@@ -41,6 +41,9 @@ private:
     QTemporaryDir m_folder;
 };
 
+/// The content of a table from an earlier run, which a new table may replace.
+inline const QByteArray oldTable = "file,page,id,old\r\n";
+
 /// The default OpenCL device. Throws if there is none, so that tests fail rather than skip.
 cl::Device openClDevice();
 

@@ -40,12 +40,12 @@ private slots:
     }
 
     void aFileThatIsHeldOpenStaysAndIsNamed() {
-        QFile held(m_scratch.write("held/table.csv", "old"));
+        QFile held(m_scratch.write("held/table.csv", oldTable));
         QVERIFY(held.open(QIODevice::ReadOnly));
         const Finished run = runUmatscope({"run", m_scratch.save("in.png", m_image), "--objects", held.fileName()});
         QCOMPARE(run.status, 1);
         VERIFY_CONTAINS(run.err, "table.csv: another program holds the file open");
-        QCOMPARE(held.readAll(), "old");
+        QCOMPARE(held.readAll(), oldTable);
         QCOMPARE(QDir(m_scratch.path("held")).entryList(QDir::Files).size(), 1);
     }
 

@@ -37,7 +37,7 @@ private slots:
         const Finished split = run(nuclei + " --after split --verify");
         QCOMPARE(split.at("objects").toInt(), 75);
         QCOMPARE(split.at("score.object_f1").toDouble(), 1.0);
-        const QString dish = ":/samples/dish.png --thresh otsu --after split --objects " + m_table;
+        const QString dish = ":/samples/dish.png --thresh otsu --after split:0.5 --objects " + m_table;
         QCOMPARE_GT(countOf(dish), 120);
         QCOMPARE(countOf(dish + " --within ellipse:256,192,164,164 --verify"), 60);
     }
@@ -145,7 +145,7 @@ private slots:
         QCOMPARE(scoreWith({0xff2040c0, 0xffff0000}, 0), 1.0);
         QCOMPARE(scoreWith({0xffffffff, 0xff000000}, 1), 1.0);
         VERIFY_CONTAINS(run(":/samples/rocket.jpg --truth :/samples/rocket.jpg").err, "JPEG alters values");
-        const QString video = makeVideo(m_scratch, "pages.mp4", "-pix_fmt yuv420p");
+        const QString video = makeVideo(m_scratch, "pages.mkv", "-c:v ffv1 -pix_fmt gray");
         VERIFY_CONTAINS(run(image + " --truth " + video).err, "the truth has 50 pages");
         VERIFY_CONTAINS(run(image + " --within " + video).err, "an area is one for all pages");
     }

@@ -113,7 +113,7 @@ private slots:
         writeStack("stacks/2.tif", 20'000);
         writeStack("stacks/3.tif", 2);
         for (const char* name : {"out/1.tif", "out/2.tif", "o.csv", "v.csv"})
-            m_scratch->write(name, "old");
+            m_scratch->write(name, oldTable);
         QProcess process;
         start(process, umatscopePath(), wordsOf("run stacks --page all -o out --objects o.csv --values v.csv"),
               {QString(progressVariable) + "=1"});
@@ -124,7 +124,7 @@ private slots:
         const Finished stopped = finish(process);
         VERIFY_CONTAINS(stopped.err, "1 of 3 images done");
         QVERIFY(stopped.out.contains(QDir::toNativeSeparators("out/1.tif")) && !stopped.out.contains("2.tif"));
-        QCOMPARE(contentOf("out/2.tif"), "old");
+        QCOMPARE(contentOf("out/2.tif"), oldTable);
         QCOMPARE(inputsIn("o.csv") + inputsIn("v.csv"), QStringList(2, "stacks/1.tif"));
         QCOMPARE(QDir().entryList({"*.csv*"}).size(), 2);
     }
@@ -133,7 +133,8 @@ private slots:
         m_scratch->write("sky.fits", QByteArray("SIMPLE  =").leftJustified(2880) + QByteArray(2880, 0));
         m_scratch->write("in/a.png.aux.xml", "<PAMDataset/>");
         const auto before = allFiles();
-        VERIFY_CONTAINS(run("run in/a.png --objects sky.fits").err, "sky.fits, which may be an image");
+        VERIFY_CONTAINS(run("run in/a.png --objects sky.fits").err,
+                        "sky.fits with the table of objects, since it holds something else");
         VERIFY_CONTAINS(run("run in/a.png --objects in/a.png.aux.xml").err, "the description of the input");
         QCOMPARE(allFiles(), before);
         VERIFY_CONTAINS(run("run in/b.png -o in/a.png").err, "a.png.aux.xml describes the old file");
@@ -162,10 +163,10 @@ private slots:
     }
 
     void aFullDiskIsNamedAndLeavesNoTableThatLies() {
-        m_scratch->write("o.csv", "old");
+        m_scratch->write("o.csv", oldTable);
         const Finished noResult = runWith("full", wordsOf("run in -o out --objects o.csv"), m_scratch->path("out"));
         VERIFY_CONTAINS(noResult.err, "cannot save out/a.png: No space left");
-        QVERIFY(noResult.out.isEmpty() && contentOf("o.csv") == "old");
+        QVERIFY(noResult.out.isEmpty() && contentOf("o.csv") == oldTable);
 
         // The limit lets the masks through, and stops the table.
         m_scratch->save("in/a.png", hardMask("checkerboard", 200));
@@ -175,7 +176,7 @@ private slots:
         VERIFY_CONTAINS(noTable.err,
                         "cannot save o.csv: File too large. The table of the earlier results is now o.csv.outdated");
         QCOMPARE(readImage("out/a.png").image.width(), 200);
-        QVERIFY(!QFile::exists("o.csv") && contentOf("o.csv.outdated") == "old");
+        QVERIFY(!QFile::exists("o.csv") && contentOf("o.csv.outdated") == oldTable);
     }
 
     void theTableOfValuesRepeatsEachResult() {

@@ -99,7 +99,7 @@ private slots:
     void rebuildsAnUnusableEntry_data() {
         QTest::addColumn<QString>("fault");
         for (const char* fault :
-             {"empty", "cut short", "wrong checksum", "format version 2", "from another device or driver"})
+             {"empty", "cut short", "wrong checksum", "format version 3", "from another device or driver"})
             QTest::newRow(fault) << fault;
     }
 
@@ -116,8 +116,8 @@ private slots:
             bytes.resize(fault == "empty" ? 0 : bytes.size() / 2);
         else if (fault == "wrong checksum")
             bytes[bytes.size() / 2] ^= 4;
-        else if (fault == "format version 2")
-            bytes[8] = 2;
+        else if (fault == "format version 3")
+            bytes[8] = 3;
         else
             bytes = foreign.encode();
         writeAtomically(path, bytes);

@@ -59,7 +59,8 @@ private slots:
             const Decoded frame = video.read(page);
             const QByteArray bytes = bytesOf(frame.image);
             QCOMPARE(frame.pages, 50);
-            QCOMPARE(frame.notices, std::vector<std::string>());
+            QCOMPARE(frame.notices.size(), path.contains("fields") ? 1U : 0U);
+            QVERIFY(frame.notices.empty() || frame.notices[0].starts_with("The video is interlaced."));
             QVERIFY2(bytes == expected.mid((page - 1) * bytes.size(), bytes.size()), qPrintable(QString::number(page)));
             const double seconds = path.contains("uneven") ? times[page - 1] - times[0] : (page - 1) / 25.0;
             QCOMPARE_LE(std::abs(frame.seconds.value() - seconds), 1e-6);
@@ -119,7 +120,8 @@ private slots:
                         }),
                         "unplugged");
         VERIFY_CONTAINS(errorOf([] { ImageSource("camera:250").read(); }), "there is no such camera");
-        VERIFY_CONTAINS(QString::fromStdString(cameraFailureText(0, -EBUSY)), "another program uses it");
+        VERIFY_CONTAINS(QString::fromStdString(cameraFailureText(0, -EBUSY, false)), "another program uses it");
+        VERIFY_CONTAINS(QString::fromStdString(cameraFailureText(0, -EIO, false)), "Another program may be using it");
     }
 };
 

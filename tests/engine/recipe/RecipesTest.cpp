@@ -73,7 +73,7 @@ private slots:
             return refusal(R"({"format": 1, "steps": [)" + step + "]}");
         };
         VERIFY_CONTAINS(refusal("{\n\"format\": 1,\n]"), "in line 3");
-        VERIFY_CONTAINS(refusal(R"({"format": 2})"), "newer version");
+        VERIFY_CONTAINS(refusal(R"({"format": 3})"), "newer version");
         VERIFY_CONTAINS(refusal("[]"), "list of \"steps\"");
         VERIFY_CONTAINS(withStep(R"({"name": "sharpen"})"), "no operation sharpen");
         VERIFY_CONTAINS(withStep(R"({"name": "median", "parameters": {"size": 4}})"), "size takes 3 or 5");

@@ -51,7 +51,7 @@ private slots:
     }
 
     void whatCannotBeCapturedIsRefusedAndTheOldFileStays() {
-        m_scratch.write("launch.umscapture", "old");
+        m_scratch.write("launch.umscapture", "UMSCAPT\nold");
         for (const auto& [kernel, steps, cause] :
              QList<std::tuple<QString, QString, QString>>{{"b", "h", "its buffers have 513 MiB, and may have 512 MiB"},
                                                           {"b", "f", "the launch failed"},
@@ -61,7 +61,7 @@ private slots:
             VERIFY_CONTAINS(run.err, "was not captured: " + cause);
             QCOMPARE(run.status, 0);
         }
-        QCOMPARE(contentOf(m_file), "old");
+        QCOMPARE(contentOf(m_file), "UMSCAPT\nold");
         QCOMPARE(runWatch({"--capture", "a=" + m_scratch.path("no/folder")}, {"echo", "ran"}).out, "");
         for (const char* wrong : {"a", "a=", "=f", "a:0=f", "a b=f"})
             QCOMPARE(runWatch({"--capture", wrong}, {"true"}).status, 2);

@@ -220,12 +220,13 @@ private slots:
     }
 
     void aProgramThatCannotStartLeavesTheOldRecord() {
-        m_scratch.write("record.jsonl", "old");
+        const QByteArray old = contentOf(dataPath("stored/v1/record.jsonl"));
+        m_scratch.write("record.jsonl", old);
         const Finished run = runWatch(m_recording, {"no such program; true"});
         QCOMPARE(run.status, 127);
         VERIFY_CONTAINS(run.err, "cannot start no such program; true: No such file");
         QCOMPARE(runWatch(m_recording, {"cat", m_record}).status, 1);
-        QCOMPARE(contentOf(m_record), "old");
+        QCOMPARE(contentOf(m_record), old);
         const Finished unwritable = runWatch({"--record", m_scratch.path("no/folder")}, {"echo", "ran"});
         QCOMPARE(unwritable.status, 1);
         QCOMPARE(unwritable.out, "");

@@ -140,9 +140,9 @@ private slots:
             writeTestTiff(
                 m_scratch.path(QString("stacks/") + name),
                 QList<TiffPage>(pages, {.width = 2, .height = 2, .stored = [](int x, int, int) { return x; }}));
-            m_scratch.write(QString("stacks/results/") + name, "old");
+            m_scratch.write(QString("stacks/results/") + name, oldTable);
         }
-        const QString objects = m_scratch.write("stacks/results/objects.csv", "old");
+        const QString objects = m_scratch.write("stacks/results/objects.csv", oldTable);
         WindowDriver ui(m_scratch);
         ui.window().files().startBatch({.input = toPath(m_scratch.path("stacks")),
                                         .output = toPath(m_scratch.path("stacks/results")),
@@ -158,7 +158,7 @@ private slots:
         QCOMPARE(summary, "Cancelled, and saved 1 of 3 images into " + m_scratch.path("stacks/results"));
         const QString table = contentOf(m_scratch.path("stacks/results/values.csv"));
         QVERIFY2(table.count("\r\n") == 3 && !table.contains("2.tif"), qPrintable(table));
-        QCOMPARE(contentOf(m_scratch.path("stacks/results/2.tif")), "old");
+        QCOMPARE(contentOf(m_scratch.path("stacks/results/2.tif")), oldTable);
         QVERIFY(!QFile::exists(objects));
     }
 

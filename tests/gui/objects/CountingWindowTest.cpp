@@ -66,7 +66,7 @@ private slots:
     }
 
     void aDrawnAreaLeavesTheBenchOut() {
-        WindowDriver ui(m_scratch, recipeOf("--thresh otsu --after split --objects unused"));
+        WindowDriver ui(m_scratch, recipeOf("--thresh otsu --after split:0.5 --objects unused"));
         ui.open(":/samples/dish.png");
         auto& pen = ui.find<QWidget>("Area pen");
         emit ui.workbench().areaWanted(Area::Kind::Ellipse);
