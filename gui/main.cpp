@@ -24,7 +24,7 @@ ExitStatus runCommandLine(const std::vector<std::string>& arguments) {
         requireOutputWritten();
         return status;
     } catch (const std::exception& error) {
-        const Failure failure = Failure::from(error);
+        const Failure failure = withOptionHint(Failure::from(error));
         printError(failure.details.isUsage ? failure.message + "\nTry \"umatscope --help\"." : failure.fullText());
         return failure.details.isUsage ? ExitStatus::Usage : ExitStatus::Failure;
     }

@@ -203,9 +203,9 @@ __kernel void measure(__global const uchar* src, int src_step, int src_offset, L
 }
 
 // A work-item paints the pixels of one word, in three bytes each. The image's level is its sample, less `black`,
-// times `gain`.
+// times `gain`. An image of three or four `channels` keeps its colours.
 __kernel void paint(__global const uchar* src, int src_step, int src_offset, LAYOUT, RUNS, __global const uint* objects,
-                    int outlines, REAL black, REAL gain, __global const uint* colours, uint colour_count,
+                    int channels, int outlines, REAL black, REAL gain, __global const uint* colours, uint colour_count,
                     __global uchar* dst, int dst_step)
 {
     const uint index = get_global_id(0);
@@ -213,11 +213,13 @@ __kernel void paint(__global const uchar* src, int src_step, int src_offset, LAY
     const int word = index - y * stride - margin;
     if (y >= rows || pixels_of(word, cols) == 0)
         return;
-    __global const T1* samples = (__global const T1*)(src + src_offset + (size_t)y * src_step) + 32 * word;
+    __global const T1* samples = (__global const T1*)(src + src_offset + (size_t)y * src_step) + 32 * (size_t)word * channels;
     __global uchar* out = dst + (size_t)y * dst_step + 96 * (size_t)word;
     for (int i = 0; i < min(32, cols - 32 * word); ++i) {
-        const REAL level = ((REAL)samples[i] - black) * gain;
-        out[3 * i] = out[3 * i + 1] = out[3 * i + 2] = (uchar)(level > 0 ? level < 255 ? level : 255 : 0);
+        for (int channel = 0; channel < 3; ++channel) {
+            const REAL level = ((REAL)samples[i * channels + (channels >= 3 ? channel : 0)] - black) * gain;
+            out[3 * i + channel] = (uchar)(level > 0 ? level < 255 ? level : 255 : 0);
+        }
     }
 
     uint rest = bits[index];

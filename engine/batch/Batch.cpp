@@ -83,7 +83,8 @@ public:
 private:
     void announce() const {
         for (const Path& folder : m_order.folders) {
-            if (const std::string skipped = skippedText(folder, m_order.takesVideos); !skipped.empty())
+            if (const std::string skipped = skippedText(folder, m_order.takesVideos, m_order.namesOptions);
+                !skipped.empty())
                 m_listener.notice(folder.string() + ": " + skipped);
         }
         if (m_order.wholeStack && m_order.images.size() > 1)
@@ -138,8 +139,9 @@ private:
         }
         auto [row, pages] = m_runner.run(document, {}, true);
         if (document.decoded.pages > 1 && !m_order.frames)
-            row.report.notices.push_back(fmt::format("Only page {} of {} is done. --page all does every page.",
-                                                     document.page, document.decoded.pages));
+            row.report.notices.push_back(
+                fmt::format("Only {} {} of {} is done.", document.pageNoun(), document.page, document.decoded.pages) +
+                optionHint(fmt::format("--page all does every {}.", document.pageNoun())));
         std::future<Notices> written;
         std::vector<Path> paths;
         for (const Product product : m_order.products())
@@ -274,7 +276,7 @@ private:
             m_order.wholeStack ? std::optional(chooseForStack(m_engine, m_order.recipe, first, count, m_stop))
                                : std::nullopt;
         const bool takesYuv = !m_order.verify && first.channel <= Channel::Blue && first.band.empty() &&
-                              !first.noData.value && !m_order.recipe.chain.runsApart();
+                              !first.noData.value && !m_order.recipe.chain.runsApart() && m_order.overlay.empty();
         PageFeed feed(first, m_order.recipe.chain.pagesBack(), count, takesYuv);
         std::vector<std::string> command;
         int dropped = 0;
@@ -316,13 +318,16 @@ private:
             m_engine.evaluator.expect(next->source);
     }
 
+    std::string optionHint(const std::string& hint) const { return m_order.namesOptions ? ' ' + hint : ""; }
+
     void noteFirstPage(RunRow& row, const Document& first, const std::vector<Path>& paths) const {
         if (m_order.recipe.chain.measures() && first.decoded.hasChannelPlanes && first.decoded.channel == 0)
-            row.report.notices.emplace_back(
-                "The objects of all channels are counted, page by page. --channel takes one.");
+            row.report.notices.emplace_back("The objects of all channels are counted, page by page." +
+                                            optionHint("--channel takes one."));
         if (isTiffName(row.output) && first.decoded.hasUnkeptAxes)
             row.report.notices.emplace_back("The result keeps the pages' order, but not their channels, slices "
-                                            "and frames. With --channel it keeps those.");
+                                            "and frames. It keeps those if one channel is chosen." +
+                                            optionHint("--channel chooses one."));
         noteReplacing(row, paths);
     }
 
@@ -356,7 +361,8 @@ private:
                 "--channel takes grey, red, green, blue, alpha or all, a number from 1, or a name in the file; " +
                 message);
         if (std::error_code ignored; is_directory(path, ignored))
-            message += " that holds no image" + (skippedText(path).empty() ? "" : ". " + skippedText(path));
+            message += " that holds no image" +
+                       (skippedText(path).empty() ? "" : ". " + skippedText(path, false, m_order.namesOptions));
         m_log.fail(path, Error(message, error.details()));
     }
 

@@ -40,6 +40,8 @@ struct BatchOrder {
     bool allDevices = false;
     int repeat = 1;
     bool verify = false;
+    /// Notices may name options. The window, which has none, turns that off for its batches.
+    bool namesOptions = true;
 
     const Path& pathOf(Product product) const {
         return product == Product::Result ? output : product == Product::Labels ? labels : overlay;

@@ -41,6 +41,27 @@ Image withSelectedValue(const Image& bytes, Depth depth, double selected) {
     });
 }
 
+/// How bright the selected pixels show where their value has no brightness of its own, from 0 to 1. The default maxval
+/// gives 1. Any other follows its place on its slider, but stays in sight however small it is.
+double brightnessOfMaxval(const Report& report) {
+    constexpr double faintest = 0.3;
+    const StepReport& selection = report.selector();
+    const Parameter* maxval = selection.step.operation->find(key::maxval);
+    if (maxval == nullptr || selection.gave.kind == DataKind::Image ||
+        selection.step.values[key::maxval] == maxval->defaultFor(report.selected))
+        return 1;
+    const double share = selection.step.values.number(key::maxval) / maxval->sliderFor(report.selected).highest;
+    return std::lerp(faintest, 1.0, std::clamp(share, 0.0, 1.0));
+}
+
+/// What runs from black to white for a step's output.
+Range shownRangeOf(const Report& report, std::size_t step) {
+    const Range& range = report.steps[step].gave.range;
+    if (step < report.selectorIndex() || range != report.selector().gave.range)
+        return range;
+    return {range.lowest, std::min(range.highest / brightnessOfMaxval(report), limits(Depth::F64).highest)};
+}
+
 bool areAlike(std::span<const Column> columns, const std::vector<double>& found, const std::vector<double>& expected) {
     double largestSample = 0;
     for (std::size_t i = 0; i < columns.size(); ++i)
@@ -68,16 +89,18 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
         reference = m_planes.front();
     else if (const Image expected = m_request.reference ? expectedResult() : Image(); !expected.empty())
         reference = std::make_shared<Plane>(expected);
-    m_appearance = {source.range, m_report.steps.back().gave.range,
+    m_appearance = {source.range, shownRangeOf(m_report, m_report.steps.size() - 1),
                     endsWithSelector && selector().values[key::type] == Value("trunc"),
                     reference || (!m_request.reference && endsWithSelector && m_report.comparesWithHost()),
                     m_objects != nullptr};
     m_appearance.differences.lowest = m_request.tolerance;
+    m_appearance.keepsSamples = m_report.steps.back().gave.kind == DataKind::Image;
+    m_appearance.tintLevel = brightnessOfMaxval(m_report);
     m_made[Picture::Gaps] = m_planes.front()->gaps;
     m_appearance.hasGaps = static_cast<bool>(source.noData);
     if (const auto step = m_request.shownStep) {
         m_made[Picture::Step] = m_planes.at(*step + 1);
-        m_appearance.stepRange = m_report.steps[*step].gave.range;
+        m_appearance.stepRange = shownRangeOf(m_report, *step);
     }
 }
 
@@ -123,9 +146,19 @@ Plane& Evaluation::planeOf(Picture picture) {
     } else if (!made) {
         const Timed timed(*m_recorder, Event::Kind::Frame, "objects");
         const ObjectStyle style{picture == Picture::Outlines, m_request.source.robustRange};
-        made = runOnObjects(*m_backend, paintingStep(m_report.steps.back().step.values, style)).plane;
+        made = runOnObjects(*m_backend, paintingStep(m_report.steps.back().step.values, style),
+                            style.outlines ? &planeUnderOutlines() : nullptr)
+                   .plane;
     }
     return *made;
+}
+
+Plane& Evaluation::planeUnderOutlines() {
+    if (colourChannels(m_original->shape()) == 3)
+        return *m_original;
+    if (!m_colours && !m_request.source.colours.empty())
+        m_colours = std::make_shared<Plane>(m_request.source.colours);
+    return m_colours ? *m_colours : *m_grey;
 }
 
 Frame Evaluation::frame(const View& view) {
@@ -144,8 +177,10 @@ Frame Evaluation::frame(const View& view) {
 
 Image Evaluation::thumbnail(std::size_t card, int side, const Range& contrast, bool mustBeQuick) {
     constexpr std::size_t mostPaintedPixels = std::size_t{32} << 20;
-    const bool showsObjects = m_objects && card + 1 == m_planes.size() && m_report.shape.pixels() <= mostPaintedPixels;
-    if (!m_planes.at(card) || (mustBeQuick && showsObjects && !m_made[Picture::Objects]))
+    const bool showsObjects = m_objects && card + 1 == m_planes.size() &&
+                              m_report.shape.pixels() <= mostPaintedPixels &&
+                              (!mustBeQuick || m_made[Picture::Objects]);
+    if (!m_planes.at(card))
         return {};
     Plane& plane = showsObjects ? planeOf(Picture::Objects) : card == 0 ? *m_original : *m_planes[card];
     const Shape& shape = plane.shape();
@@ -155,10 +190,10 @@ Image Evaluation::thumbnail(std::size_t card, int side, const Range& contrast, b
 
     const Range range = showsObjects ? limits(Depth::U8)
                         : card == 0  ? m_appearance.sourceRange
-                                     : m_report.steps[card - 1].gave.range;
-    const Scene scene{{{Picture::Step, range == m_appearance.sourceRange ? contrast : range}, {0, 0, side, side}}};
-    FrameGeometry geometry = FrameGeometry::ofMiddle(shape, side);
+                                     : shownRangeOf(m_report, card - 1);
+    FrameGeometry geometry = FrameGeometry::ofWhole(shape, side);
     geometry.isSampled = true;
+    const Scene scene{{{Picture::Step, range == m_appearance.sourceRange ? contrast : range}, geometry.covered}};
     const Timed timed(*m_recorder, Event::Kind::Frame, "thumbnail");
     if (isOnDevice) {
         PerPicture<Plane*> planes{};
@@ -188,9 +223,14 @@ std::size_t Evaluation::objectAt(int x, int y) {
     return m_objects ? static_cast<std::size_t>(runOnObjects(*m_backend, picking).plane->download().at(0, 0)) : 0;
 }
 
+bool Evaluation::isMask() {
+    const DataKind kind = m_report.steps.back().gave.kind;
+    return kind == DataKind::Mask || (kind == DataKind::Unknown && maskValueOf(m_planes.back()->onHost()));
+}
+
 std::shared_ptr<const Table> Evaluation::runs() {
     Content result = m_report.steps.back().gave;
-    if (result.kind == DataKind::Unknown && maskValueOf(m_planes.back()->onHost()))
+    if (isMask())
         result.kind = DataKind::Mask;
     if (const std::string why = whyUnfit({.kind = DataKind::Mask}, result); !why.empty())
         throw Error("finding objects " + why);
@@ -250,52 +290,57 @@ Histogram Evaluation::histogramWithin(const Range& range) {
     return prepared().validSamplesIn(samples.region()).countWithin(range);
 }
 
-std::optional<std::size_t> Evaluation::knownAbove() const {
+std::size_t Evaluation::validSamples() const {
+    const Shape& shape = m_planes.back()->shape();
+    return shape.samples() - m_report.gaps * shape.channels;
+}
+
+std::optional<double> Evaluation::knownShare() const {
     const Values& values = selector().values;
-    if (!m_report.histogram || !m_report.selectsByThresh() || values.has(key::region) ||
-        Histogram::isBinned(prepared().shape().depth))
+    const Content& result = m_report.steps.back().gave;
+    if (!m_report.histogram || !m_report.selectsByThresh() || selector().operation->runsApart() ||
+        values.has(key::region) || Histogram::isBinned(m_report.selected.shape.depth) ||
+        m_planes[m_report.selectorIndex() + 1] != m_planes.back() ||
+        (result.kind != DataKind::Image && result.maskValue == 0) || validSamples() == 0)
         return std::nullopt;
     const Histogram& histogram = m_report.histogram->histogram;
     const double first = std::clamp(values.number(key::thresh) - histogram.range.lowest + 1, 0.0,
                                     static_cast<double>(histogram.counts.size()));
-    return std::accumulate(histogram.counts.begin() + static_cast<std::ptrdiff_t>(first), histogram.counts.end(),
-                           std::size_t{0});
+    const std::size_t above = std::accumulate(histogram.counts.begin() + static_cast<std::ptrdiff_t>(first),
+                                              histogram.counts.end(), std::size_t{0});
+    return static_cast<double>(selectsUpToThresh(values) ? validSamples() - above : above) /
+           static_cast<double>(validSamples());
 }
 
-std::optional<std::size_t> Evaluation::countAbove() {
+std::optional<std::size_t> Evaluation::countSelectedSamples() {
+    const Content& content = m_report.steps.back().gave;
+    const Values& values = selector().values;
     const Timed timed(*m_recorder, Event::Kind::Analysis, "share");
-    if (m_report.selectsByThresh())
-        return viewer().countAbove(prepared(), selector().values.number(key::thresh));
-    if (!selector().values.has(key::maxval))
+    if (content.kind != DataKind::Image && content.kind != DataKind::Labels) {
+        Plane& result = *m_planes.back();
+        const std::size_t above =
+            (result.isOnHost() ? *m_host : viewer()).countAbove(result, std::min(0.0, content.maskValue));
+        return content.maskValue < 0 ? validSamples() - above : above;
+    }
+    if (!m_planes[m_report.selectorIndex()] || !m_planes[m_report.selectorIndex() + 1])
         return std::nullopt;
+    if (m_report.selectsByThresh()) {
+        const std::size_t above = viewer().countAbove(prepared(), values.number(key::thresh));
+        return selectsUpToThresh(values) ? validSamples() - above : above;
+    }
     // With any other rule, only the result shows which pixels meet it.
-    if (writtenMaxval(selector().values, prepared().shape().depth) <= 0)
+    if (!values.has(key::maxval) || writtenMaxval(values, prepared().shape().depth) <= 0)
         return std::nullopt;
-    Plane& selected = *m_planes[m_report.selectorIndex() + 1];
-    const std::size_t written = viewer().countAbove(selected, 0);
-    return selector().operation->share == Share::AboveALevel && invertsSelection(selector().values)
-               ? selected.shape().samples() - m_report.gaps * selected.shape().channels - written
-               : written;
+    return viewer().countAbove(*m_planes[m_report.selectorIndex() + 1], 0);
 }
 
 std::optional<double> Evaluation::selectedShare() {
-    Plane& result = *m_planes.back();
-    const Content& content = m_report.steps.back().gave;
-    const std::size_t valid = result.shape().samples() - m_report.gaps * result.shape().channels;
-    std::optional<std::size_t> selected;
-    if (content.kind == DataKind::Image || content.kind == DataKind::Labels) {
-        selected =
-            m_planes[m_report.selectorIndex()] && m_planes[m_report.selectorIndex() + 1] ? countAbove() : std::nullopt;
-        if (selected && selector().values[key::type] == Value("tozero-inv"))
-            selected = valid - *selected;
-    } else {
-        const Timed timed(*m_recorder, Event::Kind::Analysis, "share");
-        const std::size_t above =
-            (result.isOnHost() ? *m_host : viewer()).countAbove(result, std::min(0.0, content.maskValue));
-        selected = content.maskValue < 0 ? valid - above : above;
-    }
-    return selected && valid > 0 ? std::optional(static_cast<double>(*selected) / static_cast<double>(valid))
-                                 : std::nullopt;
+    if (const std::optional<double> known = knownShare())
+        return known;
+    const std::optional<std::size_t> selected = countSelectedSamples();
+    return selected && validSamples() > 0
+               ? std::optional(static_cast<double>(*selected) / static_cast<double>(validSamples()))
+               : std::nullopt;
 }
 
 std::size_t Evaluation::countWrong(std::size_t step) {

@@ -49,8 +49,9 @@ public:
     /// for as long as they are held.
     PerPicture<Image> picturesOnHost(ViewMode mode);
 
-    /// The middle square of the source, for `card` 0, or of what a step gave, as a frame's pixels. It is empty if that
-    /// output is gone, or if it `mustBeQuick` and would need the objects painted or another kernel compiled.
+    /// The source, for `card` 0, or what a step gave, as a frame whose longer side is `side`. It is empty if that
+    /// output is gone, or if it `mustBeQuick` and would need another kernel compiled. A quick one shows objects as
+    /// their mask.
     Image thumbnail(std::size_t card, int side, const Range& contrast, bool mustBeQuick);
     PixelValues sample(int x, int y) const;
 
@@ -58,6 +59,9 @@ public:
     const std::shared_ptr<const Table>& objects() const { return m_objects; }
     /// The id of the object that has that pixel, or 0.
     std::size_t objectAt(int x, int y);
+    /// Whether the result is 0 and one other value. After a user's kernel, that takes a look at the pixels.
+    bool isMask();
+
     // These three throw Error unless the result is a mask.
     /// See labelImageOf.
     Image labels(Depth leastDepth = Depth::U16) { return labelImageOf(*runs(), m_report.shape, leastDepth); }
@@ -71,15 +75,12 @@ public:
 
     /// For binned data: the same with all bins over a part of its range.
     Histogram histogramWithin(const Range& range);
-    /// The samples above their threshold, if the histogram tells.
-    std::optional<std::size_t> knownAbove() const;
-    /// The samples above the selector's level, or those that a selector without one takes. Nothing if the result cannot
-    /// tell, as with a maxval of 0.
-    std::optional<std::size_t> countAbove();
-
     /// The selected part of the result's valid samples, from 0 to 1. Where the result is no mask, it is the
-    /// selection's.
+    /// selection's. Nothing if the result cannot tell.
     std::optional<double> selectedShare();
+
+    /// The same if the histogram tells, which costs no pass over the pixels.
+    std::optional<double> knownShare() const;
 
     /// The whole result. It stays valid and unchanged for as long as it is held, on any thread.
     Image download() const { return m_planes.back()->download(); }
@@ -107,14 +108,19 @@ private:
     Backend& viewer() const { return isShownByDevice() ? *m_backend : *m_host; }
     Image expectedResult();
     Plane& planeOf(Picture picture);
+    Plane& planeUnderOutlines();
+    std::optional<std::size_t> countSelectedSamples();
+    std::size_t validSamples() const;
     std::shared_ptr<const Table> runs();
     void verifyChoice(std::size_t step);
     void verifyObjects();
     void countPlots(const Operation& plotted, int count);
     /// For the steps that look at the objects that were measured.
-    Made runOnObjects(Backend& backend, const Step& step) {
-        return backend.run(
-            {.step = step, .input = *m_planes.back(), .other = m_grey.get(), .measurand = m_request.source.measurand});
+    Made runOnObjects(Backend& backend, const Step& step, Plane* image = nullptr) {
+        return backend.run({.step = step,
+                            .input = *m_planes.back(),
+                            .other = image != nullptr ? image : m_grey.get(),
+                            .measurand = m_request.source.measurand});
     }
 
     Backend* m_backend;
@@ -125,6 +131,8 @@ private:
     std::vector<std::shared_ptr<Plane>> m_planes;
     std::shared_ptr<Plane> m_original;
     std::shared_ptr<Plane> m_grey;
+    /// The source's colours, once outlines have needed them and `m_original` lacks them.
+    std::shared_ptr<Plane> m_colours;
     std::shared_ptr<const Table> m_objects;
     /// The pictures that are made only when they are asked for.
     PerPicture<std::shared_ptr<Plane>> m_made;

@@ -79,7 +79,7 @@ struct Report {
     const StepReport& selector() const { return steps[selectorIndex()]; }
     std::optional<std::size_t> objects() const { return steps.empty() ? std::nullopt : steps.back().objects; }
     /// Whether one comparison with thresh decides each sample.
-    bool selectsByThresh() const { return selector().step.operation->share == Share::AboveThresh; }
+    bool selectsByThresh() const { return selector().step.operation->selectsByThresh; }
     /// The steps in words, such as "blur:2, binary at 107 (otsu), 24 objects".
     std::string summary() const;
     /// The selector's kernel. Null where the host version ran.

@@ -43,6 +43,8 @@ struct Source {
     /// It is uploaded only when it is not the previous request's.
     Image image;
     Image original;
+    /// The colour image that the samples come from. It is empty if they come from none.
+    Image colours;
     NoData noData;
     Yuv coded;
     Channel codedChannel = Channel::Grey;

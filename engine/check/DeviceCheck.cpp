@@ -73,7 +73,7 @@ CheckedJob checkFrames(Engine& engine, const std::string& device) {
                 const Request request{source, Chain(), device};
                 Evaluation run = engine.evaluator.evaluate(request);
                 for (const double scale : {200.0 / std::max(shape.width, shape.height), 3.0}) {
-                    for (const ViewMode mode : {ViewMode::Tint, ViewMode::Split})
+                    for (const ViewMode mode : {ViewMode::Tint, ViewMode::SideBySide})
                         note(job, tryFrame(run, {mode, geometryOf(shape, scale)}),
                              fmt::format("{} at {:.3g}", title, scale));
                 }

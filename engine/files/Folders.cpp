@@ -41,7 +41,7 @@ std::vector<std::string> imagesIn(const Path& folder, bool takesVideos) {
     return filesIn(folder, true, takesVideos);
 }
 
-std::string skippedText(const Path& folder, bool takesVideos) {
+std::string skippedText(const Path& folder, bool takesVideos, bool namesOptions) {
     constexpr std::size_t mostNamed = 5;
     std::vector<std::string> names = filesIn(folder, false, takesVideos);
     const bool hasVideos = std::ranges::any_of(names, isVideoName);
@@ -51,8 +51,9 @@ std::string skippedText(const Path& folder, bool takesVideos) {
         names.push_back(std::to_string(count - mostNamed) + " more");
     }
     return count == 0 ? ""
-                      : "Skipped, for want of an image's extension: " + listText(names, "and") + '.' +
-                            (hasVideos ? " --videos takes the videos too." : "");
+                      : "Skipped " + listText(names, "and") +
+                            (count == 1 ? ", which is not an image." : ", which are not images.") +
+                            (hasVideos && namesOptions ? " --videos takes the videos too." : "");
 }
 
 } // namespace umatscope

@@ -49,8 +49,9 @@ std::vector<std::string> sidecarNotices(const Path& image) {
         notices.push_back((world.empty() ? auxiliary : world).filename().string() +
                           " can hold the image's place on Earth, and is neither read nor copied.");
     if (const std::vector<std::string> values = bandValuesIn(dataset); !values.empty())
-        notices.push_back(fmt::format("{} holds {}, and is neither applied nor copied. --nodata gives a no-data value.",
-                                      auxiliary.filename().string(), listText(values, "and")));
+        notices.push_back(
+            fmt::format("{} holds {}, and is neither applied nor copied. You can give the no-data value yourself.",
+                        auxiliary.filename().string(), listText(values, "and")));
     const Path mask = Path(image) += ".msk";
     if (std::error_code ignored; exists(mask, ignored))
         notices.push_back(mask.filename().string() +

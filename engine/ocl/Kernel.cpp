@@ -77,8 +77,10 @@ Kernel& Kernel::args(const std::vector<KernelArg::Value>& values) {
 std::vector<Argument> Kernel::describe() const {
     std::vector<Argument> arguments;
     arguments.reserve(m_values.size());
-    for (std::string& name : split(m_argumentNames, ' '))
-        arguments.push_back({std::move(name), valueText(m_values.at(arguments.size()))});
+    for (const std::string& name : split(m_argumentNames, ' ')) {
+        const bool isSetting = name.starts_with('*');
+        arguments.push_back({name.substr(isSetting ? 1 : 0), valueText(m_values.at(arguments.size())), isSetting});
+    }
     return arguments;
 }
 
@@ -104,11 +106,13 @@ double Kernel::run(WorkSize global, std::optional<WorkSize> local) {
 }
 
 double Kernel::run(NdRange range) {
-    for (std::size_t axis = 0; range.hasLocal() && axis < range.dimensions; ++axis)
-        range.global.at(axis) = roundUp(range.global.at(axis), range.local.at(axis));
     const auto flat = [](const NdRange::Sizes& sizes) {
         return WorkSize{sizes[0], std::max<std::size_t>(1, sizes[1])};
     };
+    const WorkSize items = flat(range.global);
+    const NdRange::Sizes multiples = range.hasLocal() ? range.local : NdRange::Sizes{m_multiple.x, m_multiple.y, 1};
+    for (std::size_t axis = 0; axis < range.dimensions; ++axis)
+        range.global.at(axis) = roundUp(range.global.at(axis), multiples.at(axis));
     const WorkSize global = flat(range.global);
     const std::optional<WorkSize> local = range.hasLocal() ? std::optional(flat(range.local)) : std::nullopt;
     const cl::CommandQueue& queue = m_program.device().queue();
@@ -126,14 +130,15 @@ double Kernel::run(NdRange range) {
                                                sizesOf(range.local, range.dimensions), nullptr, &event);
     if (status == CL_SUCCESS && rounds && !isFirst && m_readBack.second.empty() && recorder.allowsQueueing() &&
         !device().info().traits.hasFalseClock) {
-        recordQueued({m_name, describe(), global, local}, event, stopwatch, *rounds);
+        recordQueued({.kernel = m_name, .arguments = describe(), .global = global, .local = local, .items = items},
+                     event, stopwatch, *rounds);
         return 0;
     }
     if (const auto& [buffer, out] = m_readBack; status == CL_SUCCESS && !out.empty())
         status = queue.enqueueReadBuffer(buffer, CL_TRUE, 0, out.size(), out.data());
     if (status == CL_SUCCESS)
         status = event.wait();
-    Launch launch{.kernel = m_name, .global = global, .local = local, .hostMs = stopwatch.ms()};
+    Launch launch{.kernel = m_name, .global = global, .local = local, .hostMs = stopwatch.ms(), .items = items};
     if (status != CL_SUCCESS) {
         const std::string group = local ? fmt::format(" with local size {} x {}", local->x, local->y) : "";
         const bool isTooLarge = local && local->x * local->y > groupLimit();

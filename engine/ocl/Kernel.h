@@ -13,7 +13,8 @@ double deviceMs(const DeviceInfo& device, const cl::Event& event, double hostMs)
 /// One call of a program's entry point: set the arguments, then run.
 class Kernel {
 public:
-    /// `argumentNames` are for the trace, with a space between each two.
+    /// `argumentNames` are for the trace, with a space between each two. A star before a name marks an argument that
+    /// holds one of the step's values.
     Kernel(Program& program, std::string name, std::string_view argumentNames);
 
     /// Sets every argument in order. Each is a KernelArg, a scalar or a buffer.
@@ -39,6 +40,12 @@ public:
     /// It waits, records the launch, and returns the kernel's own time.
     double run(WorkSize global, std::optional<WorkSize> local);
     double run(NdRange range);
+
+    /// Rounds the global size of a run without a local size up to multiples of this.
+    Kernel& roundedTo(WorkSize multiple) {
+        m_multiple = multiple;
+        return *this;
+    }
     /// Lets the next run return 0 at once, and leave the waiting to Recorder::settle. A kernel's first launch waits all
     /// the same, since a driver can compile in it. If the launch makes `rounds`, its time will update `roundMs`.
     Kernel& queued(double rounds = 0) {
@@ -61,6 +68,7 @@ private:
     std::vector<KernelArg::Value> m_values;
     std::pair<cl::Buffer, std::span<std::byte>> m_readBack;
     std::optional<double> m_queuedRounds;
+    WorkSize m_multiple;
 };
 
 } // namespace umatscope

@@ -45,9 +45,6 @@ enum class GapRule : std::uint8_t {
     Lowest,
 };
 
-/// How the share of the pixels that a selection takes can be named and counted.
-enum class Share : std::uint8_t { Selected, AboveALevel, AboveThresh };
-
 /// All that an operation's plain version gets.
 struct HostCall {
     const Image& src;
@@ -103,7 +100,8 @@ struct Operation {
     void (*code)(Listing& code, const Values& values, const Content& input) = nullptr;
 
     // What the window can offer for a selection.
-    Share share = Share::Selected;
+    /// One comparison with thresh decides each sample.
+    bool selectsByThresh = false;
     /// How many histograms its controls stand on. They are those of its input, or of what `plotted` makes of that for
     /// each number from 0, which is the value of its only parameter.
     int plots = 0;

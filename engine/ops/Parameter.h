@@ -2,6 +2,7 @@
 
 #include "engine/ocl/DeviceInfo.h"
 #include "engine/ops/Domain.h"
+#include <span>
 
 namespace umatscope {
 
@@ -77,6 +78,8 @@ struct Parameter {
     Range slider;
     double sliderStep = 0;
     Range (*sliderFor)(const Subject&) = nullptr;
+    /// In place of ends and a step: the values at which the slider stops, in rising order.
+    std::span<const int> sliderStops;
 
     /// Whether it has any effect, given the step's other values. Without this function it always has.
     bool (*appliesTo)(const Values&) = nullptr;

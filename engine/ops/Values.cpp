@@ -3,7 +3,7 @@
 #include "engine/base/Overloaded.h"
 
 #include <fmt/format.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace umatscope {
 

@@ -126,7 +126,8 @@ void requireKnownImages(const StepReport& done) {
     }
     for (const std::string& name : sources) {
         if (!given.contains(name) && name != previousSource)
-            throw Error::ofUsage(fmt::format("the kernel's source {0} needs an image: --input {0}=IMAGE", name));
+            throw Error("the kernel's source " + name + " needs an image",
+                        {.isUsage = true, .optionHint = "Give it with --input " + name + "=IMAGE"});
     }
 }
 

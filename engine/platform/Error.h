@@ -21,6 +21,8 @@ struct ErrorDetails {
     std::optional<std::size_t> step;
     /// What was asked for is wrong in itself, whatever the files hold. A command then ends with status 2.
     bool isUsage = false;
+    /// A sentence that names the option which helps. Only the command line shows it.
+    std::string optionHint;
 };
 
 /// The one exception type of the engine. Its message is written for users and names the cause.

@@ -71,7 +71,7 @@ Decoded pageInBand(const Document& document, const std::string& band, const std:
     Decoded page = document.decoded;
     if (page.hasChannelPlanes) {
         if (page.channel == 0 && !page.axes)
-            throw Error("its pages mix the channels. Choose the one to threshold with --channel");
+            throw Error("its pages mix the channels. Choose one channel to threshold");
         return document.file->read(page.channel > 0 ? document.page : (document.page - 1) / page.axes->channels + 1,
                                    stop, band);
     }
@@ -198,6 +198,7 @@ void Document::select(Channel wanted, const Reading& reading) {
                   wanted == Channel::Grey ? decoded.image : Image(),
                   {within.addOutside(gaps, samples.shape(), decoded.hasMorePages()), metadata().noData.value_or(0)}};
         source.measurand = {otherChannels, metadata().pixelSize};
+        source.colours = colourChannels(decoded.image.shape()) == 3 ? decoded.image : Image();
         channel = wanted;
     } catch (const Error& error) {
         throw Error("cannot use " + path.string() + ": " + error.what());
@@ -244,9 +245,10 @@ std::vector<std::string> Document::notices(std::optional<double> thresh) const {
         all.emplace_back(
             "The given pixel size calibrates the table. A saved map keeps the file's own place and scale.");
     if (within && source.noData.count == shape().pixels())
-        all.emplace_back("A page has no data within the area, so nothing is selected there.");
+        all.push_back(fmt::format("A {} has no data within the area, so nothing is selected there.", pageNoun()));
     if (earlier && !source.previous)
-        all.emplace_back("The page before has another size or depth, so previous is this page itself.");
+        all.push_back(
+            fmt::format("The {0} before has another size or depth, so previous is this {0} itself.", pageNoun()));
     if (source.noData && metadata().noData)
         all.push_back(fmt::format("Pixels of the no-data value {} are left out.", source.noData.value));
     if (const std::optional<ValueScale>& scale = decoded.metadata.scale)

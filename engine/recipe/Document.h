@@ -33,7 +33,7 @@ struct Document {
     std::optional<PixelSize> pixelSize;
     /// See Reading::measured.
     std::map<std::string, Measurand::OtherChannel> otherChannels;
-    /// Where it was read otherwise than asked, for want of that channel.
+    /// A sentence for each choice, such as a channel, that the file cannot follow.
     std::vector<std::string> substitutions;
     /// What the window's loader took for it.
     double readingMs = 0;
@@ -58,6 +58,8 @@ struct Document {
     bool isFile() const;
     /// Whether it is a frame of a video or a camera.
     bool isFootage() const { return decoded.seconds.has_value(); }
+    /// "frame" for a video or a camera, and otherwise "page".
+    const char* pageNoun() const { return isFootage() ? "frame" : "page"; }
     std::string title() const;
     /// The keyword, or the band's name, or else its number.
     std::string channelName() const;

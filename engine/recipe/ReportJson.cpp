@@ -128,10 +128,9 @@ Json toJson(const Report& report) {
     if (report.comparison)
         addComparison(json, *report.comparison);
     if (const std::optional<Score>& score = report.score)
-        json["score"] = {{"dice", score->dice},
-                         {"precision", score->precision},
-                         {"recall", score->recall},
-                         {"object_f1", score->objectF1}};
+        json["score"] = {{"dice", score->dice},          {"precision", score->precision}, {"recall", score->recall},
+                         {"object_f1", score->objectF1}, {"matched", score->matched},     {"merged", score->merged},
+                         {"missed", score->missed},      {"extra", score->extra}};
     addBuffers(json, report);
     return json;
 }

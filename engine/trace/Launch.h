@@ -36,6 +36,8 @@ struct NdRange {
 struct Argument {
     std::string name;
     std::string value;
+    /// It holds one of the step's values, or follows from one. Only the launches of our own operations say so.
+    bool isSetting = false;
 
     static void fields(auto& self, auto& archive) { archive(self.name, self.value); }
 };
@@ -58,6 +60,8 @@ struct Launch {
     bool hidCompile = false;
     /// How many launches these figures add up, where long work was cut into several.
     int count = 1;
+    /// The work-items that were asked for, before rounding.
+    WorkSize items;
 };
 
 } // namespace umatscope

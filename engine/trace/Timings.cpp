@@ -46,4 +46,35 @@ Timings Timings::byKind(const Trace& trace) {
     return sumOf(trace, false);
 }
 
+RunCosts RunCosts::of(const Trace& trace) {
+    RunCosts costs;
+    double lookUpMs = 0;
+    for (const Event& event : trace.events) {
+        const bool isCompile = event.lookup() != nullptr && event.origin == Origin::Compiled;
+        if (event.isTransfer()) {
+            costs.transfers += event.ms;
+        } else if (event.purpose == Purpose::Helper) {
+            costs.helpers += event.enclosesOthers() ? 0 : event.ms;
+            costs.helperCompiles += isCompile ? 1 : 0;
+        } else if (event.lookup() != nullptr) {
+            costs.hasCompiled = costs.hasCompiled || isCompile;
+            costs.build += isCompile ? event.lookup()->compileMs : 0;
+            lookUpMs += event.ms;
+        } else if (event.launch() != nullptr) {
+            costs.kernel += event.launch()->kernelMs;
+            costs.launchCompile += event.driverMs;
+        } else if (event.kind == Kind::HostVersion) {
+            costs.kernel += event.ms;
+        }
+    }
+    costs.build = costs.hasCompiled ? costs.build : lookUpMs;
+    // A queued kernel runs while the host does other work. That time counts for the kernel.
+    costs.other = trace.ms;
+    for (double* part : {&costs.kernel, &costs.build, &costs.launchCompile, &costs.transfers, &costs.helpers}) {
+        *part = std::min(*part, costs.other);
+        costs.other -= *part;
+    }
+    return costs;
+}
+
 } // namespace umatscope

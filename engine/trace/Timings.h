@@ -29,4 +29,22 @@ struct Timings {
     static Timings byKind(const Trace& trace);
 };
 
+/// A run's time in the parts that the window names, in milliseconds. They add up to the run's time.
+struct RunCosts {
+    /// The compiles of the chain's programs, each as the cache lists it. Without any, it is their look-ups.
+    double build = 0;
+    bool hasCompiled = false;
+    /// What a driver compiled within first launches of the chain's kernels.
+    double launchCompile = 0;
+    /// The chain's kernels by the device's clock, or its host versions.
+    double kernel = 0;
+    double transfers = 0;
+    /// The kernels that count the histogram and draw the picture, with their compiles.
+    double helpers = 0;
+    int helperCompiles = 0;
+    double other = 0;
+
+    static RunCosts of(const Trace& trace);
+};
+
 } // namespace umatscope

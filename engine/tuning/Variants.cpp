@@ -5,6 +5,7 @@
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "kernels/Sources.h"
+#include <set>
 
 namespace umatscope {
 namespace {
@@ -22,7 +23,9 @@ LaunchConfig launchOf(const Engine& engine, const DeviceInfo& device, const Requ
 
 std::vector<Variant> allVariants(const Variant& current) {
     std::vector<Variant> variants;
-    for (int stride = 1; stride <= maxStride; ++stride) {
+    std::set<int> strides(strideStops.begin(), strideStops.end());
+    strides.insert(current.stride);
+    for (const int stride : strides) {
         for (const ThresholdType type : allThresholdTypes)
             variants.push_back({type, stride});
     }

@@ -88,8 +88,9 @@ void CacheControl::refreshMarks() {
         for (const Variant& variant : cachedVariants(engine, request, near)) {
             if (variant.stride == current.stride)
                 types << static_cast<int>(variant.type);
-            if (variant.type == current.type)
-                strides << variant.stride - 1;
+            if (const auto* stop = std::ranges::find(strideStops, variant.stride);
+                variant.type == current.type && stop != strideStops.end())
+                strides << static_cast<int>(stop - strideStops.begin());
         }
         std::ranges::sort(types);
         std::ranges::sort(strides);
@@ -118,7 +119,7 @@ void CacheControl::buildNext() {
     const std::shared_ptr<Building> job = m_building;
     if (job->done == job->variants.size()) {
         cancelBuilding();
-        m_workbench.messages().confirm("Every type and stride is compiled");
+        m_workbench.messages().confirm("Every position of the Type and Stride sliders is compiled");
         return;
     }
     emit buildProgressed(static_cast<int>(job->done), static_cast<int>(job->variants.size()));

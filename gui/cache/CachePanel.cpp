@@ -72,7 +72,7 @@ QLayout* CachePanel::makeToolbar() {
     clear->menu()->addAction("Clear &memory", this, [this] { m_cache.clearMemory(); });
     clear->menu()->addAction("Clear &disk", this, [this] { m_cache.clearDisk(); });
     m_evict = clear->menu()->addAction("Clear the &selected program", this, [this] { m_cache.evict(selectedKey()); });
-    m_buildAhead = makeButton("", "Compile every type with every stride, so that neither slider waits again.",
+    m_buildAhead = makeButton("", "Compile every position of the Type and Stride sliders, so that neither waits again.",
                               [this] { m_cache.isBuilding() ? m_cache.cancelBuilding() : m_cache.buildAhead(); });
     m_progress->setAccessibleName("Variants built");
     m_progress->setFormat("%v of %m");
@@ -105,7 +105,8 @@ void CachePanel::fillTable(const std::vector<ProgramInfo>& programs) {
             const ProgramInfo& info = programs[row];
             QTreeWidgetItem* item = m_table->topLevelItem(row);
             item->setToolTip(optionsColumn, asRichText(qs(info.program.key.options + "\n" + info.program.key.device)));
-            item->setText(keyColumn, keyFact({.key = info.key}).value.remove("source ").remove("options "));
+            // The key's first half is the source's hash, and its second that of the options and the device.
+            item->setText(keyColumn, qs(info.key).left(4) + " + " + qs(info.key).mid(std::ssize(info.key) / 2, 4));
             item->setToolTip(keyColumn, qs(info.key));
             item->setSelected(info.key == selected);
         }
@@ -125,7 +126,7 @@ void CachePanel::showSelection() {
 
 void CachePanel::showProgram(const StoredProgram& program) {
     m_source->setPlainText(qs(program.key.source));
-    m_log->setPlainText(program.buildLog.empty() && !program.kernel.empty() ? "The compiler had nothing to say."
+    m_log->setPlainText(program.buildLog.empty() && !program.kernel.empty() ? "The build log is empty."
                                                                             : qs(program.buildLog));
     m_binary->setPlainText(binaryText(program.binary));
 }

@@ -77,11 +77,15 @@ ArgumentList::ArgumentList() : FactButton("Arguments") {
     });
 }
 
+void ArgumentList::display(const std::vector<Argument>& arguments) {
+    m_main = mainArguments(arguments);
+    setFacts(argumentFacts(arguments));
+}
+
 void ArgumentList::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    const Fact main = mainArguments(facts());
-    const qsizetype shown = main.name.isEmpty() ? 0 : main.name.count(',') + 1;
-    paintRow(painter, 0, main);
+    const qsizetype shown = m_main.name.isEmpty() ? 0 : m_main.name.count(',') + 1;
+    paintRow(painter, 0, m_main);
     if (const qsizetype others = facts().size() - shown; others > 0)
         paintRow(painter, shown > 0 ? 1 : 0,
                  {"▸ " + (shown > 0 ? QString("%1 more").arg(others) : countText(others, "argument"))});
@@ -94,8 +98,11 @@ void CountRow::paintEvent(QPaintEvent* /*event*/) {
     QStringList texts;
     for (const Fact& count : facts())
         texts << count.value + ' ' + (count.value == "1" ? count.name.chopped(1) : count.name);
-    if (fontMetrics().horizontalAdvance(texts.join("  ")) > width() - 4)
-        painter.setFont(fontOf(TypeSize::Small));
+    for (QFont smaller = font();
+         painter.fontMetrics().horizontalAdvance(texts.join("  ")) > width() - 4 && smaller.pixelSize() > 8;) {
+        smaller.setPixelSize(smaller.pixelSize() - 1);
+        painter.setFont(smaller);
+    }
     // The middle one stands in what the others leave.
     QRectF free = rect();
     for (const auto& [index, side] : {std::pair{0, Qt::AlignLeft}, {2, Qt::AlignRight}, {1, Qt::AlignHCenter}}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/trace/Launch.h"
 #include "gui/look/FactList.h"
 
 namespace umatscope {
@@ -22,16 +23,21 @@ class ArgumentList : public FactButton {
 public:
     ArgumentList();
 
+    void display(const std::vector<Argument>& arguments);
+
     QSize sizeHint() const override { return {100, 2 * rowHeight()}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+
+private:
+    Fact m_main;
 };
 
 /// The three counts of the cache, side by side.
 class CountRow : public FactButton {
 public:
-    CountRow() : FactButton("Cache counts") {}
+    explicit CountRow(const QString& name = "Cache counts") : FactButton(name) {}
 
     QSize sizeHint() const override { return {100, rowHeight() + 2}; }
 

@@ -9,30 +9,28 @@
 namespace umatscope {
 
 KernelSteps::KernelSteps(QWidget* beside) {
-    m_key->setFont(codeFont(TypeSize::Small));
-    m_key->setToolTip("The source, these options and the device make the key. Only a key that is new compiles.");
     QVBoxLayout* layout = makeColumn(this, 0);
     Label* heading = Label::section("1  Compile");
     heading->setFixedHeight(spacing::controlHeight);
     layout->addLayout(makeRow({heading, nullptr, beside}));
     layout->addWidget(m_options);
-    layout->addWidget(m_key);
     addSection(layout, "2  Arguments",
-               "They are set for each run and are no part of the key. The threshold's cols counts vectors.",
+               "The arguments are set for each run, so changing one never compiles. Click to see them all.",
                {m_arguments});
     addSection(layout, "3  Run",
-               "The global size counts work-items, and the local size those of a group. The threshold's work-item "
-               "handles one vector in each of STRIDE_SIZE rows.",
+               "Work-items run in groups of the local size. The global size is rounded up to whole groups, and the "
+               "work-items beyond the image return at once.",
                {m_launch});
 }
 
-void KernelSteps::display(const Lookup& lookup, const QList<Fact>& key, const QList<Fact>& arguments,
-                          const QList<Fact>& launch) {
+void KernelSteps::display(const Lookup& lookup, const std::vector<Argument>& arguments, const QList<Fact>& sizes) {
     m_options->setFacts(optionFacts(lookup));
-    m_options->setToolTip(asRichText(shortened(m_options->text(), 2000)));
-    m_key->setFacts(key);
-    m_arguments->setFacts(arguments);
-    m_launch->setFacts(launch);
+    const QString key = lookup.key.empty()
+                            ? ""
+                            : "\n\nThe source, these options and the device make the cache's key:\n" + qs(lookup.key);
+    m_options->setToolTip(asRichText(shortened(m_options->text(), 2000) + key));
+    m_arguments->display(arguments);
+    m_launch->setFacts(sizes);
 }
 
 } // namespace umatscope

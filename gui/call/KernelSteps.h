@@ -13,13 +13,11 @@ public:
     /// `beside`, which may be null, stands at the right of the first heading.
     explicit KernelSteps(QWidget* beside = nullptr);
 
-    /// `key` stands under the options.
-    void display(const Lookup& lookup, const QList<Fact>& key, const QList<Fact>& arguments, const QList<Fact>& launch);
+    void display(const Lookup& lookup, const std::vector<Argument>& arguments, const QList<Fact>& sizes);
 
 private:
     FactList* m_options = new OptionChips;
-    FactList* m_key = new FactList("Program key");
-    FactList* m_arguments = new ArgumentList;
+    ArgumentList* m_arguments = new ArgumentList;
     FactList* m_launch = new FactList("Launch");
 };
 

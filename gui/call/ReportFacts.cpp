@@ -12,6 +12,23 @@ QString stepText(double ms) {
     return ms > 0 ? durationText(ms) : "–";
 }
 
+QString launchSourceOf(const Report& report, const ListedKernel& kernel) {
+    constexpr std::array sources{"default", "tuned", "your choice", "as OpenCV would"};
+    const Operation& selector = *report.selector().step.operation;
+    const bool isTunable =
+        kernel.job == report.selector().name() && std::ranges::any_of(selector.parameters, &Parameter::isTunable);
+    return isTunable ? sources.at(static_cast<std::size_t>(report.launchSource)) : "fixed";
+}
+
+/// What lies within the parts of timeParts: the kernel's rate, and each way of the transfers.
+QList<Fact> timeDetails(const Report& report) {
+    const bool isReplay = report.apart() != nullptr && !report.apart()->own->found.differingBytes.empty();
+    const Timings ms = Timings::byKind(report.trace);
+    return {{"upload", stepText(ms.upload)},
+            {"download", stepText(ms.download)},
+            {"rate", isReplay ? stepText(0) : throughputText(report.gigabytesPerSecond())}};
+}
+
 } // namespace
 
 QString verdictOf(Origin origin) {
@@ -79,66 +96,79 @@ QList<Fact> optionFacts(const Lookup& lookup) {
     return facts;
 }
 
-QList<Fact> argumentFacts(const Launch& launch) {
+QList<Fact> argumentFacts(const std::vector<Argument>& arguments) {
     QList<Fact> facts;
-    for (const Argument& argument : launch.arguments)
+    for (const Argument& argument : arguments)
         facts.append({qs(argument.name), argument.value.empty() ? "…" : qs(argument.value)});
     return facts;
 }
 
-QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel) {
-    constexpr std::array sources{"default", "tuned", "your choice", "as OpenCV would"};
-    const Launch& launch = kernel.run.launch;
-    const Operation& selector = *report.selector().step.operation;
-    const bool isTunable =
-        kernel.job == report.selector().name() && std::ranges::any_of(selector.parameters, &Parameter::isTunable);
-    return {{"global size",
-             sizeText(launch.global) + (launch.count > 1 ? ", " + QString::number(launch.count) + " launches" : "")},
-            {"local size", launch.local ? sizeText(*launch.local) : "the driver's choice"},
-            {"settings", isTunable ? sources.at(static_cast<std::size_t>(report.launchSource)) : "fixed"}};
+QList<Fact> sizeFacts(const Launch& launch) {
+    return {{launch.count > 1 ? QString("work-items, launch 1 of %1").arg(launch.count) : "work-items",
+             sizeText(launch.items)},
+            {launch.global != launch.items ? "global size, rounded up" : "global size", sizeText(launch.global)},
+            {"local size", launch.local ? sizeText(*launch.local) : "the driver's choice"}};
 }
 
-Fact keyFact(const Lookup& lookup) {
-    const QString key = qs(lookup.key);
-    return {"key", "source " + key.left(4) + " + options " + key.mid(key.size() / 2, 4)};
-}
-
-Fact mainArguments(const QList<Fact>& arguments) {
+std::vector<Argument> withGuessedSettings(std::vector<Argument> arguments) {
     // A watched program's arguments have only numbers, which tell nothing.
     static const QRegularExpression ofLayout("^(src|dst|rows$|cols$|[0-9]+$)|_(step|offset|rows|cols)$");
+    for (Argument& argument : arguments)
+        argument.isSetting = !qs(argument.name).contains(ofLayout) && !argument.value.empty() &&
+                             argument.value.size() <= 10 && argument.value != "buffer";
+    return arguments;
+}
+
+Fact mainArguments(const std::vector<Argument>& arguments) {
     QStringList names;
     QStringList values;
-    for (const Fact& argument : arguments) {
-        if (names.size() < 2 && !argument.name.contains(ofLayout) && argument.value.size() <= 10 &&
-            argument.value != "…" && argument.value != "buffer") {
-            names << argument.name;
-            values << argument.value;
+    for (const Argument& argument : arguments) {
+        if (names.size() < 2 && argument.isSetting) {
+            names << qs(argument.name);
+            values << qs(argument.value);
         }
     }
     return {names.join(", "), values.join(", ")};
 }
 
-QList<TimePart> timeParts(const Report& report) {
-    const Timings ms = Timings::byKind(report.trace);
-    const bool hidesCompile = std::ranges::any_of(report.trace.events, [](const Event& event) {
-        return event.kind == Event::Kind::Launch && event.compileMs() > 0;
+std::vector<ListedKernel> kernelsOfStep(const Report& report, const StepReport* step) {
+    const std::size_t place =
+        step != nullptr && !step->kernels.empty() ? step - report.steps.data() : report.selectorIndex();
+    std::vector<ListedKernel> kernels = report.kernels();
+    std::erase_if(kernels, [&](const ListedKernel& kernel) {
+        return kernel.isHelper ? place != report.selectorIndex() : kernel.group != place;
     });
-    const bool compiles = std::ranges::count(report.trace.events, Origin::Compiled, &Event::origin) > 0;
-    return {{compiles ? TimeKind::Build : TimeKind::LookUp, compiles ? "compile" : "look-up", ms.build},
-            {TimeKind::Kernels, hidesCompile ? "launch and driver's compile" : "launch", ms.launch},
-            {TimeKind::Download, "transfers", ms.upload + ms.download},
-            {TimeKind::Other, "other", ms.other + ms.store}};
+    for (ListedKernel& kernel : kernels) {
+        if (report.steps[place].step.operation->runsApart() && !kernel.isHelper && kernel.run.lookup.kernel != "gaps")
+            kernel.run.launch.arguments = withGuessedSettings(kernel.run.launch.arguments);
+    }
+    return kernels;
 }
 
-QList<Fact> timeFacts(const Report& report) {
-    const bool isReplay = report.apart() != nullptr && !report.apart()->own->found.differingBytes.empty();
-    const Timings ms = Timings::byKind(report.trace);
-    const double kernelMs = ms.kernel;
-    const QString rate = throughputText(report.gigabytesPerSecond());
-    return {kernelMs > 0 ? Fact{"on the device", durationText(kernelMs) + (isReplay ? "" : ", " + rate)}
-                         : Fact{"rate", rate},
-            {"upload", stepText(ms.upload)},
-            {"download", stepText(ms.download)}};
+std::size_t mainKernelOf(const std::vector<ListedKernel>& kernels) {
+    const auto rank = [](const ListedKernel& kernel) {
+        const auto& [lookup, launch] = kernel.run;
+        // These programs only convert masks and fill in no-data, before or after the step's real work.
+        const bool doesTheWork = lookup.kernel != "mask" && lookup.kernel != "gaps";
+        return std::tuple(!kernel.isHelper, kernel.kept ? Origin::Memory : lookup.origin,
+                          std::ranges::any_of(launch.arguments, &Argument::isSetting), doesTheWork, &kernel);
+    };
+    return std::ranges::max_element(kernels, {}, rank) - kernels.begin();
+}
+
+QList<TimePart> timeParts(const Report& report) {
+    const RunCosts costs = RunCosts::of(report.trace);
+    QList<TimePart> parts{{costs.hasCompiled ? TimeKind::Build : TimeKind::LookUp,
+                           costs.hasCompiled ? "compile" : "look-up", costs.build}};
+    if (costs.launchCompile > 0)
+        parts << TimePart{TimeKind::Build, "compile in first launch", costs.launchCompile};
+    return parts << TimePart{TimeKind::Kernels, report.headline() != nullptr ? "kernel" : "host version", costs.kernel}
+                 << TimePart{TimeKind::Download, "transfers", costs.transfers}
+                 << TimePart{TimeKind::Helpers,
+                             costs.helperCompiles > 0 ? "helpers, with " + countText(costs.helperCompiles, "compile")
+                                                      : "helpers",
+                             costs.helpers}
+                 << TimePart{TimeKind::Other, "other", costs.other};
 }
 
 Fact lastMissFact(const History& history) {
@@ -159,14 +189,16 @@ QList<Fact> cacheFacts(const CacheCounts& counts) {
 
 QList<Fact> editedFacts(const Report& report) {
     if (const std::optional<Score>& score = report.score) {
-        return {{"Dice", decimalText(score->dice, 3)},
-                {"object F1, of " + QString::number(score->trueObjects) + " true", decimalText(score->objectF1, 3)}};
+        return {
+            {"matched, of " + countText(score->trueObjects(), "true object"), QString::number(score->matched)},
+            {"missed, merged, extra", QString("%1, %2, %3").arg(score->missed).arg(score->merged).arg(score->extra)},
+            {"Dice, object F1", decimalText(score->dice, 3) + ", " + decimalText(score->objectF1, 3)}};
     }
     if (!report.comparison)
         return {};
-    constexpr std::array baselines{"built-in", "", "the kept one", "as captured"};
+    constexpr std::array baselines{"built-in", "", "reference", "as captured"};
     constexpr std::array differences{"pixels unlike the host's", "pixels unlike the reference",
-                                     "pixels unlike the kept one", "samples unlike the capture"};
+                                     "pixels unlike the reference", "samples unlike the capture"};
     const auto& [pixels, against, contest] = *report.comparison;
     const Difference& difference =
         against == Comparison::Against::Capture ? report.apart()->own->found.fromCapture : pixels;
@@ -177,7 +209,7 @@ QList<Fact> editedFacts(const Report& report) {
                           durationText(contest->baselineMs),
                       contestText(*contest), tones.at(static_cast<std::size_t>(contest->verdict))};
     } else if (report.apart() != nullptr && against != Comparison::Against::File) {
-        facts << Fact{"on the device", durationText(report.apart()->kernelMs())};
+        facts << Fact{"kernel, median", durationText(report.apart()->kernelMs())};
     }
     return facts << Fact{differences.at(static_cast<std::size_t>(against)),
                          QString::number(difference.pixels) +
@@ -203,14 +235,16 @@ QString reportText(const Report& report) {
     QList<Fact> times;
     for (const TimePart& part : timeParts(report))
         times << Fact{part.name, stepText(part.ms)};
-    times << Fact{"total", stepText(report.trace.ms)} << timeFacts(report);
+    times << Fact{"total", stepText(report.trace.ms)} << timeDetails(report);
     times.removeIf([](const Fact& fact) { return fact.value == stepText(0); });
     QStringList lines{verdictOf(report) + ", " + reasonOf(report), line("Times", times)};
     for (const ListedKernel& kernel : report.kernels()) {
         const auto& [lookup, launch] = kernel.run;
         lines << qs(kernel.job) + ": " +
-                     (kernel.kept ? "kept from before"
-                                  : qs(name(lookup.origin)) + ", " + durationText(lookup.ms + launch.hostMs));
+                     (kernel.kept
+                          ? "kept from before"
+                          : qs(name(lookup.origin)) +
+                                (lookup.origin == Origin::Compiled ? " in " + durationText(lookup.compileMs) : " hit"));
         if (kernel.kept && lines.last() == lines[lines.size() - 2])
             lines.removeLast();
         if (kernel.kept || kernel.isHelper)
@@ -218,7 +252,9 @@ QString reportText(const Report& report) {
         if (launch.hidCompile)
             lines << "  This first launch hides a second compile by the driver.";
         lines << line("  1 Compile", optionFacts(lookup) << Fact{"key", qs(lookup.key)})
-              << line("  2 Arguments", argumentFacts(launch)) << line("  3 Run", launchFacts(report, kernel));
+              << line("  2 Arguments", argumentFacts(launch.arguments))
+              << line("  3 Run", sizeFacts(launch) << Fact{"settings", launchSourceOf(report, kernel)}
+                                                   << Fact{"kernel", durationText(launch.kernelMs)});
     }
     if (report.comparison)
         lines << line("Compared", editedFacts(report));

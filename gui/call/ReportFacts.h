@@ -23,15 +23,24 @@ QString cardTitleOf(const Step& step, const std::string& ownTitle = {});
 QString explanationOf(const Lookup& lookup, const Step& step, const Step* before);
 
 QList<Fact> optionFacts(const Lookup& lookup);
-QList<Fact> argumentFacts(const Launch& launch);
-QList<Fact> launchFacts(const Report& report, const ListedKernel& kernel);
+QList<Fact> argumentFacts(const std::vector<Argument>& arguments);
 
-/// The start of each of its two hashes.
-Fact keyFact(const Lookup& lookup);
-/// The first two that are neither a buffer nor its layout, as one fact. It is empty if there are none.
-Fact mainArguments(const QList<Fact>& arguments);
-/// What lies within the parts of timeParts: the device's time and rate, and each way of the transfers.
-QList<Fact> timeFacts(const Report& report);
+/// The work-items, the global size and the local size.
+QList<Fact> sizeFacts(const Launch& launch);
+
+/// For a kernel that is not ours: every number that is no buffer's layout is taken for a setting.
+std::vector<Argument> withGuessedSettings(std::vector<Argument> arguments);
+
+/// The first two settings, as one fact. It is empty if there are none.
+Fact mainArguments(const std::vector<Argument>& arguments);
+
+/// The kernels of a step with their settings marked, and then the helpers if that step selects. Where `step` is null or
+/// has no kernel, the selector stands in.
+std::vector<ListedKernel> kernelsOfStep(const Report& report, const StepReport* step);
+
+/// The place of the one that speaks for them: one that was compiled or loaded, and else the one that takes the user's
+/// value. There must be any.
+std::size_t mainKernelOf(const std::vector<ListedKernel>& kernels);
 /// The chain's look-ups.
 QList<Fact> cacheFacts(const CacheCounts& counts);
 
@@ -45,6 +54,7 @@ QString reportText(const Report& report);
 
 /// They add up to the run's time.
 QList<TimePart> timeParts(const Report& report);
+inline constexpr int mostTimeParts = 6;
 /// The latest compile or disk hit with its reason, while memory hits follow it. Otherwise it is empty.
 Fact lastMissFact(const History& history);
 

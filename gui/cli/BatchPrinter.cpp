@@ -120,7 +120,7 @@ void BatchPrinter::notice(const std::string& text) {
 }
 
 void BatchPrinter::fail(const Path& input, const Error& error) {
-    printError(Failure::from(error).fullText());
+    printError(withOptionHint(Failure::from(error)).fullText());
     if (m_form == Form::RowsWithErrors && !input.empty())
         printJson({{"input", input.string()}, {"output", nullptr}, {"error", error.what()}});
 }

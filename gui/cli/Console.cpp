@@ -72,6 +72,12 @@ void printTable(const QList<QStringList>& rows) {
     printLine(tableLines(rows).join('\n'));
 }
 
+Failure withOptionHint(Failure failure) {
+    if (!failure.details.optionHint.empty() && !qEnvironmentVariableIsSet(progressVariable))
+        failure.message += ". " + qs(failure.details.optionHint);
+    return failure;
+}
+
 void printError(const QString& text) {
     writeLine(stderr, "umatscope: " + withoutControls(text).toUtf8());
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Json.h"
+#include "gui/core/Failure.h"
 
 #include <QStringList>
 
@@ -28,6 +29,9 @@ void printTable(const QList<QStringList>& rows);
 
 /// On standard error, behind the program's name.
 void printError(const QString& text);
+
+/// The same failure with its hint at an option in the message, unless the window has started this process.
+Failure withOptionHint(Failure failure);
 
 void printNotice(const std::string& text);
 

@@ -5,6 +5,7 @@
 #include "engine/files/video/Video.h"
 #include "engine/ops/objects/Objects.h"
 #include "gui/cli/BatchPrinter.h"
+#include "gui/core/ProductProgram.h"
 #include "gui/core/files/Files.h"
 
 namespace umatscope {
@@ -66,6 +67,7 @@ void RunCommand::complete(const Given& given) {
         m_shared.recipe.chain.add({&objectsOperation()});
     m_shared.complete(given, false);
     m_order.open = openImage;
+    m_order.namesOptions = !qEnvironmentVariableIsSet(progressVariable);
     m_order.recipe = m_shared.recipe;
     m_order.recipeFile = m_shared.recipeFile;
     m_order.recipeOverrides = given.chainWords;

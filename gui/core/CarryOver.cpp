@@ -6,9 +6,12 @@
 namespace umatscope {
 namespace {
 
-bool dependsOnTheSamples(const Parameter& parameter, const Value& value) {
-    return parameter.isInSampleUnits() &&
-           (isSet(value) || (!isTrigger(parameter.name) && parameter.standardGiven == nullptr));
+bool hasDefaultOfTheImage(const Parameter& parameter) {
+    return !isTrigger(parameter.name) && parameter.standardGiven == nullptr;
+}
+
+bool haveOneSize(const Shape& one, const Shape& other) {
+    return one.width == other.width && one.height == other.height;
 }
 
 bool liesOutside(const Value& value, const Range& range) {
@@ -29,39 +32,72 @@ QStringList clearRegions(Values& options) {
 
 } // namespace
 
+void CarryOver::changeDepth(Values& options, Depth from, const Subject& to) {
+    const Values known = m_byDepth[to.shape.depth];
+    for (const Parameter* parameter : selectionParameters()) {
+        const std::string& name = parameter->name;
+        // To set or to clear a trigger would change the method.
+        if (!parameter->isInSampleUnits() || (isTrigger(name) && !options.has(name)))
+            continue;
+        m_byDepth[from].set(name, options[name]);
+        options.set(name, known.has(name) || !isTrigger(name) ? known[name] : parameter->defaultFor(to));
+    }
+}
+
 QStringList CarryOver::adapt(Recipe& recipe, const Document& from, const Document& to) {
-    const bool turnsPage = from.file == to.file && from.channelName() == to.channelName();
     const bool sameDepth = from.shape().depth == to.shape().depth;
-    const bool sameSize = from.shape().width == to.shape().width && from.shape().height == to.shape().height;
-    const Values pinned = turnsPage ? m_pinned : std::exchange(m_pinned, {});
+    const bool turnsPage = from.file == to.file && from.channelName() == to.channelName() && sameDepth;
     Values options = recipe.options();
-    QStringList said = sameSize ? QStringList() : clearRegions(options);
+    QStringList said = haveOneSize(from.shape(), to.shape()) ? QStringList() : clearRegions(options);
+    if (!turnsPage) {
+        dropPinned(options);
+        m_pinned = {};
+    }
+    const Values given = options;
+    if (!sameDepth)
+        changeDepth(options, from.shape().depth, to.source.subject());
+
+    const QString depth = qs(name(to.shape().depth));
     for (const Parameter* parameter : selectionParameters()) {
         const Value value = options[parameter->name];
         const auto say = [&](const QString& what) {
             if (recipe.chain.effective(parameter->name) != nullptr)
                 said << qs(parameter->title) + ' ' + what;
         };
-        if (!dependsOnTheSamples(*parameter, value))
+        if (!parameter->isInSampleUnits())
             continue;
-        if (!isSet(value)) {
-            if (turnsPage && sameDepth) {
-                m_pinned.set(parameter->name, parameter->defaultFor(from.source.subject()));
-                options.set(parameter->name, m_pinned[parameter->name]);
-            }
-        } else if (value == pinned[parameter->name] && (!turnsPage || !sameDepth)) {
-            options.unset(parameter->name);
-        } else if (!sameDepth) {
-            options.unset(parameter->name);
-            if (isTrigger(parameter->name))
-                options.set(parameter->name, parameter->defaultFor(to.source.subject()));
-            say("is back at its default, since this image is " + qs(name(to.shape().depth)) + '.');
+        if (!sameDepth && isSet(value) && m_byDepth[to.shape().depth].has(parameter->name)) {
+            say("is back at " + qs(valueText(value)) + ", which you set for " + depth + " images.");
+        } else if (!sameDepth && given.has(parameter->name)) {
+            say("is back at its default, since this image is " + depth + '.');
+        } else if (turnsPage && !isSet(value) && hasDefaultOfTheImage(*parameter)) {
+            m_pinned.set(parameter->name, parameter->defaultFor(from.source.subject()));
+            options.set(parameter->name, m_pinned[parameter->name]);
         } else if (!turnsPage && liesOutside(value, parameter->sliderFor(to.source.subject()))) {
             say("stays at " + numberText(std::get<double>(value)) + ", which lies outside this image's range.");
         }
     }
     recipe.setOptions(options);
     return said;
+}
+
+void CarryOver::dropPinned(Values& options) const {
+    for (const auto& [name, value] : m_pinned.entries()) {
+        if (options[name] == value)
+            options.unset(name);
+    }
+}
+
+void CarryOver::translate(Recipe& recipe, const Shape& setFor, const Subject& open, const Values& present) {
+    Values options = recipe.options();
+    if (!haveOneSize(setFor, open.shape))
+        options.set(key::region, present[key::region]);
+    if (setFor.depth != open.shape.depth) {
+        m_byDepth[open.shape.depth] = present;
+        changeDepth(options, setFor.depth, open);
+    }
+    if (options != recipe.options())
+        recipe.setOptions(options);
 }
 
 void CarryOver::startWithinRobustRange(Recipe& recipe, const Source& source) {

@@ -4,6 +4,7 @@
 #include "engine/recipe/Recipe.h"
 
 #include <QStringList>
+#include <map>
 
 namespace umatscope {
 
@@ -16,7 +17,19 @@ public:
     /// A thresh in the middle of a range that one hot pixel has stretched would select only that pixel.
     void startWithinRobustRange(Recipe& recipe, const Source& source);
 
+    /// Clears the values that only stand in for a default of the open file.
+    void dropPinned(Values& options) const;
+
+    /// Makes a recipe that was set on an image of another shape suit the open one. The values of its own depth are kept
+    /// for that depth, and those of the open image's depth stay as they are in `present`.
+    void translate(Recipe& recipe, const Shape& setFor, const Subject& open, const Values& present);
+
 private:
+    /// Keeps the options that are in the samples' units for the depth `from`, and takes those of the new depth.
+    void changeDepth(Values& options, Depth from, const Subject& to);
+
+    /// What the user has set for each depth that is not open.
+    std::map<Depth, Values> m_byDepth;
     /// Defaults that were made values so that they hold for a whole stack.
     Values m_pinned;
 };

@@ -58,6 +58,12 @@ QString sizeText(const WorkSize& size) {
     return QString("%1 × %2").arg(size.x).arg(size.y);
 }
 
+QString selectedText(double share) {
+    const double percent = 100 * share;
+    const double shown = share == 0 || share == 1 ? percent : std::clamp(percent, 0.1, 99.9);
+    return (shown > percent ? "< " : shown < percent ? "> " : "") + decimalText(shown, 1) + " % selected";
+}
+
 QString throughputText(double gigabytesPerSecond) {
     return decimalText(gigabytesPerSecond, gigabytesPerSecond >= 100 ? 0 : gigabytesPerSecond >= 1 ? 1 : 2) + " GB/s";
 }

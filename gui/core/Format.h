@@ -48,6 +48,9 @@ QString sizeText(const WorkSize& size);
 
 QString throughputText(double gigabytesPerSecond);
 
+/// Such as "38.8 % selected", for a share from 0 to 1. Rounding never passes a few pixels off as none, or as all.
+QString selectedText(double share);
+
 /// Such as "1 program" or "2 programs".
 QString countText(std::size_t count, const QString& noun);
 

@@ -12,9 +12,15 @@ std::pair<Stage, std::size_t> placeIn(const Chain& chain, std::size_t entry) {
     return {stage, entry - chain.firstOf(stage)};
 }
 
+bool haveSameWork(const Recipe& one, const Recipe& other) {
+    return one.chain == other.chain && one.channel == other.channel && one.band == other.band &&
+           one.within == other.within && one.noData == other.noData && one.pixelSize == other.pixelSize;
+}
+
 } // namespace
 
-Workbench::Workbench(Recipe recipe, const Storage& storage) : m_recipe(std::move(recipe)), m_worker(storage) {
+Workbench::Workbench(Recipe recipe, const Storage& storage)
+    : m_recipe(std::move(recipe)), m_isEdited(!haveSameWork(m_recipe, {})), m_worker(storage) {
     if (const Path folder = storage.tuningFile.parent_path();
         Storage::inFolder(folder).programFolder == storage.programFolder)
         m_cacheFolder = folder;
@@ -53,6 +59,8 @@ void Workbench::edit(const std::function<void(Recipe&)>& change) {
     if (m_recipe == before)
         return;
     m_isCarriedOver = false;
+    m_isEdited = m_isEdited || (!haveSameWork(m_recipe, before) && !m_document.source.capture);
+    m_isBandOfTheFile = m_isBandOfTheFile && m_recipe.band == before.band;
     const auto wasSelected = m_selected;
     followChain(before);
     if (m_recipe.reading() == before.reading())
@@ -62,6 +70,50 @@ void Workbench::edit(const std::function<void(Recipe&)>& change) {
     emit recipeChanged();
     if (m_selected != wasSelected)
         emit selectionChanged();
+}
+
+void Workbench::takeRecipe(Recipe stored) {
+    stored.readInputs(openImage);
+    if (m_document.source.capture)
+        throw Error("a capture takes no recipe");
+    if (!m_document.empty() && !offers(m_document.decoded.image.shape(), stored.channel))
+        throw Error("the recipe is for the " + std::string(name(stored.channel)) + " channel, which this image lacks");
+    edit([&](Recipe& recipe) {
+        recipe.chain = stored.chain;
+        recipe.idle = {};
+        recipe.channel = stored.channel;
+        recipe.noData = stored.noData;
+        recipe.within = stored.within;
+        recipe.pixelSize = stored.pixelSize;
+        if (!stored.band.empty() && std::exchange(recipe.band, stored.band).empty() &&
+            m_document.decoded.hasChannelPlanes)
+            recipe.page = 1;
+    });
+}
+
+void Workbench::revertTo(const Recipe& earlier, const Shape& setFor) {
+    const Shape& open = m_document.shape();
+    edit([&](Recipe& recipe) {
+        const Values present = recipe.options();
+        recipe.chain = earlier.chain;
+        recipe.idle = earlier.idle;
+        // A mask file suits only one size, where a drawn area suits any.
+        if (earlier.within.file().empty() || (setFor.width == open.width && setFor.height == open.height))
+            recipe.within = earlier.within;
+        m_carryOver.translate(recipe, setFor, m_document.source.subject(), present);
+    });
+}
+
+Recipe Workbench::chosenRecipe() const {
+    Recipe chosen = m_recipe;
+    chosen.page = 1;
+    chosen.reference = {};
+    if (m_isBandOfTheFile)
+        chosen.band.clear();
+    Values options = chosen.options();
+    m_carryOver.dropPinned(options);
+    chosen.setOptions(options);
+    return chosen;
 }
 
 void Workbench::followChain(const Recipe& before) {
@@ -205,13 +257,20 @@ void Workbench::showBuffer(const BufferView& view) {
     adopt(document);
 }
 
-void Workbench::open(const Path& path) {
-    // The first document keeps the page that the command line asked for.
-    if (!m_document.empty() || m_loader.loading()) {
-        m_recipe.page = 1;
-        m_recipe.noData = {};
-        m_recipe.pixelSize.reset();
-    }
+void Workbench::forgetChoicesOfTheFile() {
+    // The first document keeps what the command line asked for.
+    if (m_document.empty() && !m_loader.loading())
+        return;
+    m_recipe.page = 1;
+    m_recipe.noData = {};
+    m_recipe.pixelSize.reset();
+    if (m_isBandOfTheFile)
+        m_recipe.band.clear();
+}
+
+void Workbench::open(const Path& path, const QString& placeInFolder) {
+    forgetChoicesOfTheFile();
+    m_browsed = {lastingName(path), placeInFolder};
     // A camera can be opened only once.
     if (m_document.decoded.isLive && m_document.path == path)
         reload();
@@ -220,7 +279,7 @@ void Workbench::open(const Path& path) {
 }
 
 void Workbench::openPasted(const QByteArray& encoded) {
-    m_recipe.page = 1;
+    forgetChoicesOfTheFile();
     load({.file = std::make_shared<ImageSource>(openImage("the pasted image", encoded))});
 }
 
@@ -259,6 +318,11 @@ void Workbench::adopt(const Document& document) {
     const bool turnsPage = document.file == m_document.file && document.channelName() == m_document.channelName() &&
                            document.shape().depth == m_document.shape().depth;
     m_isCarriedOver = !m_document.empty() && (document.file != m_document.file || !m_droppedNotices.isEmpty());
+    if (document.file != m_document.file)
+        m_isBandOfTheFile = !document.band.empty() && (m_isBandOfTheFile || !document.substitutions.empty() ||
+                                                       (m_recipe.band.empty() && m_recipe.channel == document.channel));
+    if (document.isFile())
+        m_folder = document.path.parent_path();
     m_document = document;
     if (!document.source.capture)
         m_carryOver.startWithinRobustRange(m_recipe, document.source);

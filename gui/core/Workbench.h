@@ -3,6 +3,7 @@
 #include "engine/own/OwnOperation.h"
 #include "engine/recipe/Recipe.h"
 #include "gui/core/CarryOver.h"
+#include "gui/core/Format.h"
 #include "gui/core/view/HistogramZoom.h"
 #include "gui/core/view/ObjectList.h"
 #include "gui/core/view/Readouts.h"
@@ -58,6 +59,18 @@ public:
     /// Changes the recipe, and reruns if that changed anything.
     void edit(const std::function<void(Recipe&)>& change);
 
+    /// Takes the chain and the reading of a stored recipe. Throws Error if its files or the open image do not allow it.
+    void takeRecipe(Recipe stored);
+
+    /// Goes back to the chain and the area of an earlier recipe, which was set on an image of that shape.
+    void revertTo(const Recipe& earlier, const Shape& setFor);
+
+    /// Whether the user has changed the chain, the channel or the area, by a control or by an option.
+    bool isEdited() const { return m_isEdited; }
+
+    /// The recipe without what was chosen for the user, to suit the open file.
+    Recipe chosenRecipe() const;
+
     /// Sets one option. Setting what a method chooses takes over from that method.
     void set(std::string_view name, const Value& value);
 
@@ -85,7 +98,7 @@ public:
     void showBuffer(const BufferView& view);
 
     /// Each supersedes a load that is under way. On failure the open document stays.
-    void open(const Path& path);
+    void open(const Path& path, const QString& placeInFolder = {});
     void openPasted(const QByteArray& encoded);
     void reload();
 
@@ -95,6 +108,13 @@ public:
     /// Makes such a page the open one. If only its pixels differ, `pageTurned` is the only signal.
     void turnTo(const Document& page);
     const Path& askedPath() const { return m_loader.askedPath(); }
+
+    /// Such as "3 of 8", if the open image was reached by stepping through its folder.
+    QString placeInFolder() const { return m_document.path == m_browsed.first ? m_browsed.second : QString(); }
+
+    /// Where a dialog starts: that name in the folder of the open file, or else in that of the last file.
+    QString besideImage(const Path& name = {}) const { return pathText(m_folder / name); }
+    void setLastFolder(const Path& folder) { m_folder = folder; }
 
 signals:
     void recipeChanged();
@@ -109,6 +129,7 @@ signals:
 
 private:
     void load(const Document& start);
+    void forgetChoicesOfTheFile();
     void followChain(const Recipe& before);
     void adopt(const Document& document);
     QStringList carryOverTo(const Document& document);
@@ -119,6 +140,11 @@ private:
     Path m_cacheFolder;
     Document m_document;
     CarryOver m_carryOver;
+    Path m_folder;
+    std::pair<Path, QString> m_browsed;
+    bool m_isEdited = false;
+    /// The recipe's band is only the one that a hyperstack opens on, so it means nothing for the next file.
+    bool m_isBandOfTheFile = false;
     /// By its stage and its place in that, since a method that comes or goes moves the entries behind it.
     std::optional<std::pair<Stage, std::size_t>> m_selected{{Stage::Select, 0}};
     bool m_showsAlone = false;

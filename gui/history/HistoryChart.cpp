@@ -12,9 +12,10 @@ namespace umatscope {
 
 HistoryChart::HistoryChart(const History& history, Form form) : m_history(history), m_form(form) {
     setAccessibleName(form == Form::Full ? "History chart" : "History strip");
-    setToolTip("One bar a run. Its height is the run's time, on a logarithmic axis. C is a compile, D a disk hit and F "
-               "a failure. A star marks a compile of a helper or "
-               "inside a launch, and a line a change of device. Click one for its report.");
+    setToolTip(
+        "Each bar is a run. Its height is the run's time, on a logarithmic axis. C is a compile, D a disk hit and F "
+        "a failure. A star marks a compile of a helper or "
+        "inside a launch, and a line a change of device. Click a bar to see its report.");
     setFocusPolicy(form == Form::Full ? Qt::StrongFocus : Qt::TabFocus);
     setSizePolicy(QSizePolicy::Expanding, form == Form::Full ? QSizePolicy::Expanding : QSizePolicy::Preferred);
     setFont(fontOf(TypeSize::Small));
@@ -29,7 +30,7 @@ QRectF HistoryChart::plotArea() const {
 }
 
 double HistoryChart::slotWidth() const {
-    return m_form == Form::Strip ? 8 : fontMetrics().horizontalAdvance('D');
+    return m_form == Form::Strip ? std::max(8, height() / 4) : fontMetrics().horizontalAdvance('D');
 }
 
 History::Entries HistoryChart::shown() const {

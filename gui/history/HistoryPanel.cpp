@@ -17,7 +17,7 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
     m_report->setFont(font());
     m_report->setTabStopDistance(fontMetrics().horizontalAdvance("      launch and driver's compile  "));
     auto* top = makeRow({m_totals,
-                         makeButton("CSV…", "Export one row a run.",
+                         makeButton("CSV…", "Export a table with one row for each run.",
                                     [this] { exportAs("umatscope-history.csv", DataFile::Table, historyCsv); }),
                          makeButton("Trace…", "Export a Chrome trace, which Perfetto opens.",
                                     [this] { exportAs("umatscope-trace.json", DataFile::Trace, historyTrace); }),
@@ -26,7 +26,6 @@ HistoryPanel::HistoryPanel(Workbench& workbench, History& history)
                              m_history.clear();
                          })});
     top->setStretchFactor(m_totals, 1);
-    m_report->setFrameShape(QFrame::NoFrame);
     auto* body = makeRow({m_chart, m_report});
     body->setStretch(0, 1);
     body->setStretch(1, 1);
@@ -64,7 +63,8 @@ void HistoryPanel::refresh() {
 }
 
 void HistoryPanel::exportAs(const QString& name, DataFile kind, QByteArray (*encode)(const History&)) {
-    const QString path = QFileDialog::getSaveFileName(this, "Export the history", name);
+    const QString path =
+        QFileDialog::getSaveFileName(this, "Export the history", m_workbench.besideImage(toPath(name)));
     if (path.isEmpty())
         return;
     try {

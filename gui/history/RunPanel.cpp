@@ -18,62 +18,38 @@ const Step* earlierRunOf(const Step& step, std::size_t place, const History& his
     return place < steps.size() && steps[place].step.operation == step.operation ? &steps[place].step : nullptr;
 }
 
-/// Its own, and then the helpers. Where no step is selected, or it has no kernel, the selector stands in.
-std::vector<ListedKernel> kernelsOfStep(const Report& report, const StepReport* step) {
-    const std::size_t place =
-        step != nullptr && !step->kernels.empty() ? step - report.steps.data() : report.selectorIndex();
-    std::vector<ListedKernel> kernels = report.kernels();
-    std::erase_if(kernels, [&](const ListedKernel& kernel) {
-        return kernel.isHelper ? place != report.selectorIndex() : kernel.group != place;
-    });
-    return kernels;
-}
-
 } // namespace
 
 RunPanel::RunPanel(Workbench& workbench, const History& history) : m_workbench(workbench), m_history(history) {
     m_verdict->setObjectName("verdict");
     m_verdict->setToolTip("Where the program came from: memory first, then disk, and only then the compiler.");
-    m_total->setToolTip("The whole run.");
+    m_total->setToolTip("The time of the whole run. Its parts stand under Time.");
     for (Label* large : {m_verdict, m_total})
         large->setFont(fontOf(TypeSize::Verdict, true));
     m_reason->setObjectName("reason");
     m_reason->setQuiet(true);
     m_reason->setAlignment(Qt::AlignTop);
-    m_reason->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
+    m_reason->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     m_counts->setToolTip("The look-ups of the chain's kernels since the window opened. Click to see the cache.");
     m_kernel->setAccessibleName("Kernel of the step");
     m_kernel->setToolTip("The step has several kernels. The helpers that count and draw are among them.");
     m_kernel->setFont(codeFont(TypeSize::Small));
     m_kernel->setFixedSize(130, 20);
     m_kernel->hide();
-    m_paint->setObjectName("paint time");
-    m_paint->setQuiet(true);
-    m_paint->setFont(fontOf(TypeSize::Small));
-    m_timeBar->setToolTip(
-        "Over all kernels of the run. A launch lasts from enqueue to finish by the host's clock, and\n"
-        "\"other\" is the host's work in between. History has the details.");
     auto* bars = new HistoryChart(history, HistoryChart::Form::Strip);
-    bars->setFixedHeight(34);
+    bars->setFixedHeight(30);
     auto* lastMiss = new LastMiss("Last miss", history, LastMiss::Form::OneRow);
     lastMiss->setFont(fontOf(TypeSize::Small));
 
     QVBoxLayout* column = makeColumn(this, 0);
-    const auto addPair = [&](QWidget* left, QWidget* right) {
-        QHBoxLayout* row = makeRow({left, right});
-        row->setStretch(1, 1);
-        column->addLayout(row);
-    };
-    addPair(m_verdict, m_total);
+    QHBoxLayout* top = makeRow({m_verdict, m_total});
+    top->setStretch(1, 1);
+    column->addLayout(top);
     column->addSpacing(3);
     for (QWidget* part : QList<QWidget*>{m_reason, bars, m_counts, lastMiss})
         column->addWidget(part);
-    column->addSpacing(spacing::gap);
     column->addWidget(m_steps);
-    column->addSpacing(spacing::margin);
-    addPair(Label::section("Time"), m_paint);
-    column->addSpacing(4);
-    column->addWidget(m_timeBar);
+    addSection(column, "Time", {}, {m_timeBar});
 
     connect(bars, &HistoryChart::selected, this, &RunPanel::historyWanted);
     connect(m_counts, &FactButton::pressed, this, &RunPanel::cacheWanted);
@@ -166,23 +142,22 @@ void RunPanel::showCall() {
         m_kernel->addItems(names);
         m_kernel->setVisible(names.size() > 1);
     }
-    const auto farthest = std::ranges::max_element(kernels, {}, [](const ListedKernel& kernel) {
-        return std::pair(!kernel.isHelper, kernel.kept ? Origin::Memory : kernel.run.lookup.origin);
-    });
-    const qsizetype index = names.contains(m_pickedKernel) ? names.indexOf(m_pickedKernel) : farthest - kernels.begin();
+    const std::size_t index = names.contains(m_pickedKernel) ? names.indexOf(m_pickedKernel) : mainKernelOf(kernels);
     m_kernel->setCurrentIndex(static_cast<int>(index));
     const ListedKernel& shown = kernels[index];
     Lookup lookup = shown.run.lookup;
     if (shown.kept)
         lookup.changedOptions.clear();
-    QList<Fact> launch = launchFacts(report, shown).first(2);
-    m_steps->display(lookup, {keyFact(lookup)}, argumentFacts(shown.run.launch),
-                     launch << Fact{shown.kept ? "on the device, earlier" : "on the device",
-                                    durationText(shown.run.launch.kernelMs)});
+    m_steps->display(lookup, shown.run.launch.arguments, sizeFacts(shown.run.launch));
 }
 
 void RunPanel::showPaintTime(double ms) {
-    m_paint->setText("then " + durationText(ms) + " to paint");
+    m_timeBar->setToolTip("These parts add up to the run's time. The kernel's time is that of all steps that ran, by "
+                          "the device's clock.\n"
+                          "The helpers are the kernels that count the histogram and draw the picture. The host's work "
+                          "in between is \"other\".\n"
+                          "After the run, painting the picture took " +
+                          durationText(ms) + '.');
 }
 
 } // namespace umatscope

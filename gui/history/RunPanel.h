@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/call/KernelSteps.h"
+#include "gui/call/ReportFacts.h"
 #include "gui/core/Workbench.h"
 #include "gui/core/history/History.h"
 #include "gui/look/Label.h"
@@ -39,8 +40,7 @@ private:
     CountRow* m_counts = new CountRow;
     QComboBox* m_kernel = new QComboBox;
     KernelSteps* m_steps = new KernelSteps(m_kernel);
-    Label* m_paint = Label::figures(Qt::AlignRight);
-    TimeBar* m_timeBar = new TimeBar("Time bar");
+    TimeBar* m_timeBar = new TimeBar("Time bar", mostTimeParts);
     /// The names that `m_kernel` lists, and the one of them that the user has picked.
     QStringList m_kernelNames;
     QString m_pickedKernel;

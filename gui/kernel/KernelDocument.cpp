@@ -206,7 +206,7 @@ void KernelDocument::run() {
     emit started();
 }
 
-void KernelDocument::open(const Path& path) {
+void KernelDocument::open(const Path& path, std::optional<Stage> stage) {
     guarded([&] {
         const QString text = readKernelFile(path);
         m_isFresh = true;
@@ -215,7 +215,7 @@ void KernelDocument::open(const Path& path) {
                  watchablePath(path),
                  text,
                  {},
-                 mayBeThreshold(tokensOf(text.toStdString())) ? Stage::Select : place()});
+                 mayBeThreshold(tokensOf(text.toStdString())) ? Stage::Select : stage.value_or(place())});
         emit opened();
     });
 }

@@ -49,8 +49,8 @@ public:
     void setEntry(const QString& entry);
     void setPlace(Stage place);
 
-    /// Opens and runs a file, or a bundled example, which is not watched.
-    void open(const Path& path);
+    /// Opens and runs a file, or a bundled example, which is not watched. Without a `stage`, it stays at the editor's.
+    void open(const Path& path, std::optional<Stage> stage = {});
     /// Runs a new kernel at that place of the chain, or moves the user's own there.
     void startAt(Stage place);
     void saveAs(const QString& path);

@@ -16,12 +16,13 @@ namespace {
 
 const char* const kernelFilter = "OpenCL C (*.cl);;All files (*)";
 
-void save(QWidget* parent, KernelDocument& document, bool underNewName) {
+void save(QWidget* parent, const Workbench& workbench, KernelDocument& document, bool underNewName) {
     QString path = document.path();
     if (underNewName || path.isEmpty())
-        path = QFileDialog::getSaveFileName(parent, "Save the kernel",
-                                            path.isEmpty() ? document.kernelNames().value(0, "kernel") + ".cl" : path,
-                                            kernelFilter);
+        path = QFileDialog::getSaveFileName(
+            parent, "Save the kernel",
+            path.isEmpty() ? workbench.besideImage(toPath(document.kernelNames().value(0, "kernel") + ".cl")) : path,
+            kernelFilter);
     if (!path.isEmpty())
         document.saveAs(path);
 }
@@ -49,13 +50,15 @@ void fillKernelMenu(QMenu* menu, Workbench& workbench, KernelDocument& document)
             examples->addAction(file.fileName(), &document,
                                 [&document, file] { document.open(toPath(file.filePath())); });
     }
-    menu->addAction("&Open…", &document, [parent, &document] {
-        if (const QString path = QFileDialog::getOpenFileName(parent, "Open a kernel", document.path(), kernelFilter);
+    menu->addAction("&Open…", &document, [parent, &workbench, &document] {
+        const QString start = document.path().isEmpty() ? workbench.besideImage() : document.path();
+        if (const QString path = QFileDialog::getOpenFileName(parent, "Open a kernel", start, kernelFilter);
             !path.isEmpty())
             document.open(toPath(path));
     });
-    menu->addAction("&Save", &document, [parent, &document] { save(parent, document, false); });
-    menu->addAction("Save &as…", &document, [parent, &document] { save(parent, document, true); });
+    menu->addAction("&Save", &document, [parent, &workbench, &document] { save(parent, workbench, document, false); });
+    menu->addAction("Save &as…", &document,
+                    [parent, &workbench, &document] { save(parent, workbench, document, true); });
     menu->addSeparator();
     menu->addAction("&Copy as C++", &workbench, [&workbench] { copyCode(workbench); });
     QAction* back = menu->addAction("Use &built-in", &document, &KernelDocument::useBuiltIn);

@@ -103,7 +103,7 @@ QStringList KernelOutputPanel::remarks(bool hasProblems) const {
         texts << "Checking…";
     else if (!hasProblems && m_debugger.search() == Debugger::Search::Checked)
         texts << (m_debugger.checked().leftOut.empty() ? "Check found no problems."
-                                                       : "Check found no problems, but it left some out.");
+                                                       : "Check found no problems, but some of its tests did not run.");
     else if (m_debugger.search() == Debugger::Search::Glanced && m_ofRun.empty())
         texts << (hasProblems ? "Check finds the lines."
                               : "No problems so far. Check looks for races, stray reads and unset values too.");

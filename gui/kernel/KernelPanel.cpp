@@ -88,7 +88,8 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, Debugge
 }
 
 QLayout* KernelPanel::makeToolbar(const std::function<void()>& stop) {
-    QPushButton* kernel = makeMenuButton("Source", "A new kernel, the examples, files, and the code for OpenCV.");
+    QPushButton* kernel =
+        makeMenuButton("Source", "Start, open or save a kernel, choose an example, or copy the code for OpenCV.");
     fillKernelMenu(kernel->menu(), m_workbench, m_document);
     m_probe = makeButton(
         "Probe",
@@ -131,7 +132,7 @@ QWidget* KernelPanel::makeSide() {
     m_place->setAccessibleName("Place in the chain");
     m_place->addItems({"In place of the threshold", "Before the threshold", "After the threshold"});
     m_entry->setAccessibleName("Entry");
-    m_entry->setToolTip("The kernel to run, since the text has several.");
+    m_entry->setToolTip("The source has several kernels. Choose the one to run.");
     m_entry->setPlaceholderText("Choose a kernel");
     m_entry->setFixedWidth(140);
     m_options->setAccessibleName("Extra build options");

@@ -79,7 +79,8 @@ void NumberControl::setValue(double value) {
 
 void NumberControl::display(const Parameter& parameter, const Value& value, const Subject& subject) {
     m_parameter = &parameter;
-    setScale(parameter.isInSampleUnits() ? SliderScale::over(parameter.sliderFor(subject), subject.shape.depth)
+    setScale(!parameter.sliderStops.empty() ? SliderScale::among(parameter.sliderStops)
+             : parameter.isInSampleUnits()  ? SliderScale::over(parameter.sliderFor(subject), subject.shape.depth)
              : parameter.slider.highest - parameter.slider.lowest > 65535 || std::abs(parameter.slider.lowest) > 1e6
                  ? SliderScale::over(parameter.slider, Depth::F64)
              : parameter.sliderStep > 0 ? SliderScale::stepped(parameter.slider, parameter.sliderStep)

@@ -4,6 +4,7 @@
 #include "gui/look/WidgetMakers.h"
 
 #include <QAction>
+#include <QMenu>
 #include <QToolButton>
 
 namespace umatscope {
@@ -30,24 +31,62 @@ protected:
 
 } // namespace
 
-Segments::Segments(const QList<QAction*>& actions, const QString& verb, QWidget* parent) : QWidget(parent) {
-    QHBoxLayout* row = makeRow({});
+Segments::Segments(const QList<QAction*>& actions, const QString& verb, QWidget* parent)
+    : QWidget(parent), m_folded(new Segment) {
+    QHBoxLayout* row = makeRow({m_folded});
+    row->setSizeConstraint(QLayout::SetNoConstraint);
+    m_folded->setAccessibleName(verb);
+    m_folded->setFocusPolicy(Qt::TabFocus);
+    m_folded->setPopupMode(QToolButton::InstantPopup);
+    m_folded->setMenu(new QMenu(m_folded));
+    m_folded->menu()->addActions(actions);
+    m_folded->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     row->setContentsMargins(2, 2, 2, 2);
     row->setSpacing(0);
     setLayout(row);
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     for (QAction* action : actions) {
-        auto* button = new Segment;
+        QToolButton* button = m_buttons.emplace_back(new Segment);
         button->setDefaultAction(action);
         button->setAccessibleName(verb + ' ' + action->iconText());
         button->setFocusPolicy(Qt::TabFocus);
         button->setAttribute(Qt::WA_Hover);
         button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         row->addWidget(button);
-        button->setHidden(!action->isVisible());
-        connect(action, &QAction::visibleChanged, button,
-                [button, action] { button->setVisible(action->isVisible()); });
+        connect(action, &QAction::changed, this, &Segments::arrange);
     }
+    arrange();
+}
+
+int Segments::widthOfButtons(QSize (QWidget::*hint)() const) const {
+    int sum = 4;
+    for (const QToolButton* button : m_buttons)
+        sum += button->defaultAction()->isVisible() ? (button->*hint)().width() : 0;
+    return sum;
+}
+
+QSize Segments::sizeHint() const {
+    return {widthOfButtons(&QWidget::sizeHint), spacing::controlHeight + 4};
+}
+
+QSize Segments::minimumSizeHint() const {
+    return {std::min(m_folded->minimumSizeHint().width() + 4, widthOfButtons(&QWidget::minimumSizeHint)),
+            spacing::controlHeight + 4};
+}
+
+void Segments::arrange() {
+    const bool isFolded = testAttribute(Qt::WA_Resized) && width() < widthOfButtons(&QWidget::minimumSizeHint);
+    for (QToolButton* button : std::as_const(m_buttons)) {
+        button->setVisible(!isFolded && button->defaultAction()->isVisible());
+        if (button->defaultAction()->isChecked() || m_folded->text().isEmpty())
+            m_folded->setText(button->defaultAction()->iconText() + " ▾");
+    }
+    m_folded->setVisible(isFolded);
+    updateGeometry();
+}
+
+void Segments::resizeEvent(QResizeEvent* /*event*/) {
+    arrange();
 }
 
 void Segments::paintEvent(QPaintEvent* /*event*/) {

@@ -43,7 +43,16 @@ SliderScale SliderScale::over(const Range& range, Depth depth) {
     return scale;
 }
 
+SliderScale SliderScale::among(std::span<const int> stops) {
+    SliderScale scale;
+    scale.m_stops.assign(stops.begin(), stops.end());
+    scale.m_steps = static_cast<int>(stops.size()) - 1;
+    return scale;
+}
+
 double SliderScale::valueAt(int position) const {
+    if (!m_stops.empty())
+        return m_stops.at(position);
     // Going through text gives the double nearest to the decimal, where multiplying would give 0.30000000000000004.
     const std::string decimal =
         fmt::format("{:.0f}e{}", m_first + static_cast<double>(position) * m_digits, m_exponent);
@@ -51,9 +60,15 @@ double SliderScale::valueAt(int position) const {
     return std::clamp(QByteArray::fromStdString(decimal).toDouble(), finite.lowest, finite.highest);
 }
 
+double SliderScale::exactPositionOf(double value) const {
+    if (m_stops.empty())
+        return std::clamp<double>((value / std::pow(10.0, m_exponent) - m_first) / m_digits, 0, m_steps);
+    const auto above = std::lower_bound(m_stops.begin() + 1, m_stops.end() - 1, value);
+    return static_cast<double>(above - m_stops.begin()) - std::clamp((*above - value) / (*above - above[-1]), 0.0, 1.0);
+}
+
 int SliderScale::positionOf(double value) const {
-    const double position = (value / std::pow(10.0, m_exponent) - m_first) / m_digits;
-    return static_cast<int>(std::clamp<double>(std::round(position), 0, m_steps));
+    return static_cast<int>(std::lround(exactPositionOf(value)));
 }
 
 } // namespace umatscope

@@ -98,6 +98,8 @@ void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, 
     case PE_PanelButtonCommand:
     case PE_PanelButtonTool:
         drawButton(*painter, *option);
+        if (option->state.testFlag(State_HasFocus))
+            drawFocus(*painter, area, option->palette);
         break;
     case PE_PanelLineEdit:
         if (const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option);
@@ -105,7 +107,8 @@ void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, 
             drawField(*painter, *option);
         break;
     case PE_FrameFocusRect:
-        if (option->state.testFlag(State_KeyboardFocusChange))
+        if (option->state.testFlag(State_KeyboardFocusChange) ||
+            (widget != nullptr && widget->inherits("QAbstractButton")))
             drawFocus(*painter, widget != nullptr && widget->inherits("QAbstractButton") ? widget->rect() : area,
                       option->palette);
         break;

@@ -12,6 +12,7 @@ namespace umatscope {
 
 namespace spacing {
 inline constexpr int gap = 6;
+inline constexpr int section = 10;
 inline constexpr int margin = 14;
 inline constexpr int radius = 6;
 inline constexpr int controlHeight = 24;

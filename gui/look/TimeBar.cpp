@@ -6,14 +6,8 @@
 
 namespace umatscope {
 
-namespace {
-
-constexpr int legendRows = 4;
-
-} // namespace
-
 QColor colourOf(TimeKind kind, const QPalette& palette) {
-    constexpr std::array<QRgb, 6> colours{0, 0, 0x2bb3a3, 0x4a90e2, 0x9b6fd6, 0x9aa1ab};
+    constexpr std::array<QRgb, 7> colours{0, 0, 0x2bb3a3, 0x4a90e2, 0x9b6fd6, 0x5d6673, 0x9aa1ab};
     if (kind == TimeKind::Build || kind == TimeKind::LookUp)
         return colourOf(kind == TimeKind::Build ? Tone::Compiled : Tone::Memory, palette);
     return colours.at(static_cast<std::size_t>(kind));
@@ -32,7 +26,7 @@ void paintParts(QPainter& painter, const QRectF& area, const QList<TimePart>& pa
     }
 }
 
-TimeBar::TimeBar(const QString& name) {
+TimeBar::TimeBar(const QString& name, int rows) : m_rows(rows) {
     setAccessibleName(name);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
@@ -50,7 +44,7 @@ void TimeBar::setParts(const QList<TimePart>& parts) {
 }
 
 QSize TimeBar::sizeHint() const {
-    return {100, fontMetrics().height() * 7 / 8 + legendRows * (fontMetrics().height() + 3)};
+    return {100, fontMetrics().height() * 7 / 8 + m_rows * (fontMetrics().height() + 3)};
 }
 
 void TimeBar::paintEvent(QPaintEvent* /*event*/) {
@@ -60,7 +54,7 @@ void TimeBar::paintEvent(QPaintEvent* /*event*/) {
     const double line = fontMetrics().height() + 3;
     const double mark = fontMetrics().height() / 2.0;
     paintParts(painter, {0, 1, 1.0 * width(), mark}, m_parts, m_totalMs, palette());
-    QRectF row(0, height() - legendRows * line, width(), line);
+    QRectF row(0, height() - m_rows * line, width(), line);
     for (const TimePart& part : std::as_const(m_parts)) {
         fillRounded(painter, {0, row.center().y() - mark / 2, mark, mark}, colourOf(part.kind, palette()), mark / 4);
         painter.setPen(quietText(palette()));

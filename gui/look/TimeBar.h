@@ -4,7 +4,7 @@
 
 namespace umatscope {
 
-enum class TimeKind : std::uint8_t { Build, LookUp, Upload, Kernels, Download, Other };
+enum class TimeKind : std::uint8_t { Build, LookUp, Upload, Kernels, Download, Helpers, Other };
 
 struct TimePart {
     TimeKind kind;
@@ -22,7 +22,8 @@ class TimeBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TimeBar(const QString& name);
+    /// It keeps room for `rows` parts, so that nothing jumps when their number changes.
+    explicit TimeBar(const QString& name, int rows = 4);
 
     void setParts(const QList<TimePart>& parts);
     QSize sizeHint() const override;
@@ -31,6 +32,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    int m_rows;
     QList<TimePart> m_parts;
     double m_totalMs = 0;
 };

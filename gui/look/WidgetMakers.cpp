@@ -143,7 +143,7 @@ QVBoxLayout* makeColumn(QWidget* owner, int spacing) {
 }
 
 void addSection(QVBoxLayout* layout, const QString& title, const QString& help, const QList<QWidget*>& parts) {
-    layout->addSpacing(spacing::margin);
+    layout->addSpacing(spacing::section);
     Label* heading = Label::section(title);
     heading->setContentsMargins(0, 0, 0, 3);
     for (QWidget* part : QList<QWidget*>{heading} + parts) {

@@ -20,7 +20,7 @@ namespace umatscope {
 
 ObjectsPanel::ObjectsPanel(Workbench& workbench)
     : m_workbench(workbench), m_summary(Label::paragraph()),
-      m_export(makeButton("Export objects…", "One row of CSV for each object, in the order of their ids.",
+      m_export(makeButton("Export objects…", "Save one row of CSV for each object, in the order of their ids.",
                           [this] { chooseExport(); })),
       m_table(new QTableView) {
     setFocusProxy(m_table);
@@ -64,6 +64,7 @@ void ObjectsPanel::buildTable() {
     QHeaderView* heading = m_table->horizontalHeader();
     heading->setSectionResizeMode(QHeaderView::Stretch);
     heading->setResizeContentsPrecision(0);
+    heading->setMinimumSectionSize(fontMetrics().horizontalAdvance("height") + 12);
     m_table->setFont(fontOf(TypeSize::Caption));
     // The last column can be a calibrated area, whose heading and figures need more than an equal share.
     connect(&objects, &ObjectList::modelReset, heading, [heading] {
@@ -139,7 +140,7 @@ void ObjectsPanel::refresh() {
     const bool measures = m_workbench.chain().measures();
     m_export->setEnabled(objects != nullptr && !m_isWriting);
     m_summary->setText(
-        !objects ? (measures ? "No objects yet. They come with a binary result of one channel." : "")
+        !objects ? (measures ? "There are no objects, since counting needs a binary result with one channel." : "")
         : objects->size > ObjectList::mostRows
             ? QString("The table lists %1 of %2. The export has them all.").arg(ObjectList::mostRows).arg(objects->size)
             : "");
@@ -160,10 +161,12 @@ std::optional<bool> ObjectsPanel::asksForAllPages(const QString& title) {
     if (document.decoded.pages == 1 || document.path.empty())
         return false;
     QMessageBox question(QMessageBox::Question, title,
-                         QString("There are %1 pages. Whose objects do you want?").arg(document.decoded.pages),
+                         QString("The file has %1 %2s. Do you want the objects of all of them?")
+                             .arg(document.decoded.pages)
+                             .arg(document.pageNoun()),
                          QMessageBox::Cancel, this);
-    const QPushButton* all = question.addButton("&All pages", QMessageBox::AcceptRole);
-    question.addButton(QString("Only &page %1").arg(document.page), QMessageBox::AcceptRole);
+    const QPushButton* all = question.addButton(QString("&All %1s").arg(document.pageNoun()), QMessageBox::AcceptRole);
+    question.addButton(QString("&Only %1 %2").arg(document.pageNoun()).arg(document.page), QMessageBox::AcceptRole);
     return question.exec() == QMessageBox::Cancel ? std::nullopt : std::optional(question.clickedButton() == all);
 }
 
@@ -172,7 +175,8 @@ void ObjectsPanel::chooseExport() {
     if (!allPages)
         return;
     const QString path = QFileDialog::getSaveFileName(
-        this, "Export the objects", pathText(m_workbench.document().objectsName(*allPages)), "CSV (*.csv)");
+        this, "Export the objects", m_workbench.besideImage(m_workbench.document().objectsName(*allPages)),
+        "CSV (*.csv)");
     if (!path.isEmpty())
         *allPages ? emit allPagesWanted(toPath(path)) : exportTo(toPath(path));
 }
@@ -187,8 +191,8 @@ void ObjectsPanel::choosePictureName(Product product) {
                                                       : *allPages ? "-overlay.tif"
                                                                   : "-overlay.png",
                                                       *allPages);
-    if (const QString path =
-            QFileDialog::getSaveFileName(this, title, pathText(name), "Images and videos (*.tif *.png *.mkv *.mp4)");
+    if (const QString path = QFileDialog::getSaveFileName(this, title, m_workbench.besideImage(name),
+                                                          "Images and videos (*.tif *.png *.mkv *.mp4)");
         !path.isEmpty())
         emit saveWanted(product, toPath(path), *allPages);
 }

@@ -159,7 +159,7 @@ void CallPanel::showSteps(const Event& event) {
     const EventDetails launch =
         event.kind == Kind::Build && hasLaunch ? m_watch.detailsOf(*program->firstLaunch) : details;
     m_steps->display(
-        lookup, {}, argumentFacts({.arguments = launch.arguments}),
+        lookup, withGuessedSettings(launch.arguments),
         hasLaunch ? QList<Fact>{{"global size", sizesText(launch.global)}, {"local size", sizesText(launch.local)}}
                   : QList<Fact>{{"not launched"}});
 }

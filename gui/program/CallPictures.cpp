@@ -35,7 +35,7 @@ CallPictures::CallPictures(Inspection& inspection)
     m_cursor->setObjectName("call cursor");
     m_cursor->setQuiet(true);
     m_cursor->setFont(fontOf(TypeSize::Small));
-    for (const char* title : {"Output", "Input", "Split"}) {
+    for (const char* title : {"Output", "Input", "Side by side"}) {
         const auto mode = static_cast<Mode>(m_modes.size());
         m_modes.emplace_back(new QAction(title, this))->setCheckable(true);
         connect(m_modes.last(), &QAction::triggered, this, [this, mode] { setMode(mode); });
@@ -88,7 +88,8 @@ void CallPictures::followSelection() {
     m_why->setText(
         isPictured                   ? "This call has no image whose layout is known."
         : watch.snapshot().frame > 0 ? QString("The pictures are those of frame %1.").arg(watch.snapshot().frame)
-        : !watch.isLive() ? "A record has no pictures. \"umatscope watch --snapshot N=FILE\" saves those of a frame."
+        : !watch.isLive()
+            ? "A record has no pictures. A snapshot, which is saved while the program runs, has those of one frame."
         : watch.state().hasEnded ? "Pictures are taken only on request, since they slow the program down."
                                  : "Pictures can be taken once the program has ended, or has been stopped.");
     const std::vector<const CallPicture*> pictures =
@@ -116,9 +117,9 @@ void CallPictures::display() {
     const Source output = inTurn(m_sources[1]);
     const bool areAlike = !input.image.empty() && !output.image.empty() &&
                           input.image.width() == output.image.width() && input.image.height() == output.image.height();
-    const Mode mode = output.image.empty()                                          ? Mode::Input
-                      : input.image.empty() || (m_mode == Mode::Split && !areAlike) ? Mode::Output
-                                                                                    : m_mode;
+    const Mode mode = output.image.empty()                                               ? Mode::Input
+                      : input.image.empty() || (m_mode == Mode::SideBySide && !areAlike) ? Mode::Output
+                                                                                         : m_mode;
     const std::array offered{!output.image.empty(), !input.image.empty(), areAlike,
                              std::max(m_sources[0].size(), m_sources[1].size()) > 1};
     for (std::size_t index = 0; index < offered.size(); ++index) {
@@ -129,9 +130,9 @@ void CallPictures::display() {
               : mode == Mode::Input ? std::array{input, input}
                                     : std::array{output, output};
     m_viewer.showPair(m_shown[0], m_shown[1]);
-    m_viewer.setMode(mode == Mode::Split   ? ViewMode::Split
-                     : mode == Mode::Input ? ViewMode::Original
-                                           : ViewMode::Result);
+    m_viewer.setMode(mode == Mode::SideBySide ? ViewMode::SideBySide
+                     : mode == Mode::Input    ? ViewMode::Original
+                                              : ViewMode::Result);
 }
 
 void CallPictures::showCursor() {

@@ -18,7 +18,7 @@ class CallPictures : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Mode : std::uint8_t { Output, Input, Split };
+    enum class Mode : std::uint8_t { Output, Input, SideBySide };
 
     explicit CallPictures(Inspection& inspection);
     ~CallPictures() override;

@@ -82,7 +82,7 @@ private:
                     (builds.size() > 1 ? timesText(builds.size()) + ' ' : "") + "with " + qs(facts->error) + '.' +
                     (facts->options.empty() ? "" : "\nBuild options: " + shortened(qs(facts->options).trimmed(), 400)) +
                     (log.isEmpty() ? "" : '\n' + log),
-                "Mend what the log names. The window's page Programs marks it in the source.");
+                "Correct the errors in the build log. In the window, the page Programs marks them in the source.");
         }
     }
 

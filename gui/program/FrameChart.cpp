@@ -9,8 +9,8 @@ namespace umatscope {
 
 FrameChart::FrameChart(Inspection& inspection) : m_inspection(inspection) {
     setAccessibleName("Frames");
-    setToolTip(
-        "The frames' times, on a logarithmic scale. A tall orange one has compiled. Click one, or use the arrow keys.");
+    setToolTip("Each bar is a frame's time on a logarithmic scale. An orange frame has compiled. Click a bar, or use "
+               "the arrow keys.");
     setFocusPolicy(Qt::StrongFocus);
     setFixedHeight(46);
     for (const auto signal : {&Inspection::changed, &Inspection::selectionChanged})

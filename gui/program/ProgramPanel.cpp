@@ -53,16 +53,17 @@ QWidget* ProgramPanel::makeOffer() {
         Label::quiet(
             "Each call with its time, its picture and what to change. The program needs no change to be watched."),
         0, Qt::AlignHCenter);
-    column->addLayout(makeRow(
-        {nullptr, makeButton("Watch a program…", "Ctrl+Shift+W", [this] { askForProgram(); }),
-         makeButton("Open a record…", "One that \"umatscope watch --record\" has written.",
-                    [this] {
-                        if (const QString path = QFileDialog::getOpenFileName(
-                                this, "Open a record", {}, "Watched programs (*.jsonl *.umssnapshot);;All files (*)");
-                            !path.isEmpty())
-                            QTimer::singleShot(0, this, [this, path] { openRecord(toPath(path)); });
-                    }),
-         nullptr}));
+    column->addLayout(makeRow({nullptr, makeButton("Watch a program…", "Ctrl+Shift+W", [this] { askForProgram(); }),
+                               makeButton("Open a record…", "Open the record or the snapshot of an earlier run.",
+                                          [this] {
+                                              if (const QString path = QFileDialog::getOpenFileName(
+                                                      this, "Open a record", pathText(m_dialogFolder),
+                                                      "Watched programs (*.jsonl *.umssnapshot);;All files (*)");
+                                                  !path.isEmpty())
+                                                  QTimer::singleShot(0, this,
+                                                                     [this, path] { openRecord(toPath(path)); });
+                                          }),
+                               nullptr}));
     column->addStretch(3);
     setFocusProxy(offer->findChild<QPushButton*>());
     return offer;
@@ -71,6 +72,7 @@ QWidget* ProgramPanel::makeOffer() {
 void ProgramPanel::openRecord(const Path& path) {
     try {
         adopt(Watch::ofRecord(path));
+        m_dialogFolder = wholePath(path).parent_path();
     } catch (const Error& error) {
         m_banner->showError(sentence(error.what()));
         emit wantsAttention();
@@ -94,6 +96,7 @@ void ProgramPanel::askForProgram() {
 
 void ProgramPanel::adopt(std::unique_ptr<Watch> watch, std::shared_ptr<const RunBefore> before) {
     using Page = ProgramPages::Page;
+    m_dialogFolder = watch->state().order.workingFolder;
     const bool hasPictures = watch->snapshot().frame + watch->state().order.snapshot.frame > 0;
     const Page page = hasPictures                                              ? Page::Picture
                       : m_pages != nullptr && m_pages->page() != Page::Picture ? m_pages->page()
@@ -211,17 +214,17 @@ void ProgramPanel::fill(QMenu* menu) {
         if (m_watch->snapshot().frame > 0)
             askForName("Save the snapshot", "frame.umssnapshot", &ProgramPanel::saveSnapshot);
         else
-            m_banner->showError("There is no snapshot yet. The page Picture takes one.");
+            m_banner->showError("There is no snapshot yet. Take a frame's pictures on the Picture tab first.");
     });
     menu->addAction("&Export a Chrome trace…", QKeySequence("Ctrl+Shift+E"), this,
                     [this] { askForName("Export a Chrome trace", "trace.json", &ProgramPanel::exportTraceTo); });
     menu->addSeparator();
     using Page = ProgramPages::Page;
-    for (const auto& [title, keys, page] : {std::tuple{"P&icture", "Alt+5", Page::Picture},
-                                            {"&Lines", "Alt+1", Page::Lines},
-                                            {"&Calls", "Alt+2", Page::Calls},
-                                            {"&Programs", "Alt+3", Page::Programs},
-                                            {"C&onsole", "Alt+4", Page::Console}})
+    for (const auto& [title, keys, page] : {std::tuple{"P&icture", "Alt+6", Page::Picture},
+                                            {"&Lines", "Alt+7", Page::Lines},
+                                            {"&Calls", "Alt+8", Page::Calls},
+                                            {"&Programs", "Alt+9", Page::Programs},
+                                            {"C&onsole", "Alt+0", Page::Console}})
         menu->addAction(title, QKeySequence(keys), this, [this, wanted = page] { m_pages->open(wanted); });
     menu->addAction("&Filter", QKeySequence("Ctrl+F"), this, [this] { m_pages->focusFilter(); });
     menu->addSeparator();
@@ -232,7 +235,7 @@ void ProgramPanel::fill(QMenu* menu) {
     using Mode = CallPictures::Mode;
     for (const auto& [title, keys, mode] : {std::tuple{"Its output", "1", Mode::Output},
                                             {"Its input", "2", Mode::Input},
-                                            {"Both, split", "4", Mode::Split}})
+                                            {"Side by side", "4", Mode::SideBySide}})
         menu->addAction(title, QKeySequence(keys), this,
                         [this, wanted = mode] { m_pages->pictures().setMode(wanted); });
     menu->addAction("Fit its picture", QKeySequence("F"), this, [this] { m_pages->pictures().view().fit(); });
@@ -254,13 +257,15 @@ void ProgramPanel::restart(const WatchOrder& order) {
 }
 
 void ProgramPanel::askForName(const QString& title, const QString& name, void (ProgramPanel::*save)(const Path&)) {
-    if (const QString path = QFileDialog::getSaveFileName(this, title, name); !path.isEmpty())
+    if (const QString path = QFileDialog::getSaveFileName(this, title, pathText(m_dialogFolder / toPath(name)));
+        !path.isEmpty())
         (this->*save)(toPath(path));
 }
 
 void ProgramPanel::askForCapture(std::size_t launch) {
     const QString name = qs(m_watch->events()[launch].facts->name) + ".umscapture";
-    if (const QString path = QFileDialog::getSaveFileName(this, "Run the program again, and save the launch", name);
+    if (const QString path = QFileDialog::getSaveFileName(this, "Run the program again, and save the launch",
+                                                          pathText(m_dialogFolder / toPath(name)));
         !path.isEmpty())
         capture(launch, toPath(path));
 }

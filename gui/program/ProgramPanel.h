@@ -63,6 +63,8 @@ private:
     void saveInBackground(const Path& path, const std::function<void()>& save);
 
     std::unique_ptr<Watch> m_watch;
+    /// Dialogs start beside the record, or else in the program's folder.
+    Path m_dialogFolder;
     std::unique_ptr<Inspection> m_inspection;
     WatchBar* m_bar = nullptr;
     Banner* m_banner;

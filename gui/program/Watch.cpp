@@ -65,7 +65,7 @@ std::unique_ptr<Watch> Watch::start(const WatchOrder& order) {
     arguments << "--";
     for (const std::string& word : order.command) {
         if ((arguments << qs(word)).last().toStdString() != word)
-            throw Error("the window cannot start a command that is not UTF-8. Use \"umatscope watch --window\"");
+            throw Error("the window cannot start a command that is not UTF-8. Watch that command from a terminal");
     }
     std::unique_ptr<Watch> watch = ofFolder({});
     watch->m_state.order = order;

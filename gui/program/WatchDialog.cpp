@@ -18,12 +18,14 @@ namespace umatscope {
 
 WatchDialog::WatchDialog(const WatchOrder& suggestion, QWidget* parent)
     : QDialog(parent), m_command(new QLineEdit), m_folder(new QLineEdit),
-      m_emptiesCache(makeCheckBox("&Empty cache: start OpenCV without its programs on disk",
-                                  "It gets a temporary folder, so every program compiles and shows its source. Your "
-                                  "own cache stays.",
-                                  suggestion.emptiesCache)),
+      m_emptiesCache(
+          makeCheckBox("&Empty cache: start OpenCV without its programs on disk",
+                       "OpenCV gets a temporary cache folder, so every program compiles and shows its source. Your "
+                       "own cache stays.",
+                       suggestion.emptiesCache)),
       m_repeatsOnMat(makeCheckBox("Against &Mat: compare each call with the same on a Mat",
-                                  "For Python. The program's results stay the same.", suggestion.repeatsOnMat)) {
+                                  "This works for Python programs only. The program's results stay the same.",
+                                  suggestion.repeatsOnMat)) {
     setWindowTitle("Watch a program");
     m_command->setAccessibleName("Command");
     m_command->setPlaceholderText(QString(thisSystem.python) + " app.py");
@@ -43,9 +45,10 @@ WatchDialog::WatchDialog(const WatchOrder& suggestion, QWidget* parent)
     const auto showWords = [this, words, start] {
         const QStringList command = QProcess::splitCommand(m_command->text());
         start->setEnabled(!command.isEmpty());
-        words->setText(command.isEmpty() ? "No shell reads it. Double quotes keep spaces, and \"env NAME=VALUE\" in "
-                                           "front sets a variable."
-                                         : "Runs [" + command.join("] [") + ']');
+        words->setText(command.isEmpty()
+                           ? "No shell reads the command. Double quotes keep spaces, and \"env NAME=VALUE\" in "
+                             "front sets a variable."
+                           : "Runs [" + command.join("] [") + ']');
     };
     connect(m_command, &QLineEdit::textChanged, this, showWords);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);

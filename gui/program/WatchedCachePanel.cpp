@@ -73,12 +73,12 @@ void WatchedCachePanel::showProgram() {
     const Summary::Program& program = m_watch.summary()->programs()[row];
     const EventDetails details = m_watch.detailsOf(program.build);
     m_source->setPlaceholderText(program.build.origin == Origin::Disk
-                                     ? "No source passed by, since this program came from a disk cache. "
+                                     ? "The source was not recorded, since this program came from a disk cache. "
                                        "Run with an empty cache to see it."
-                                     : "No source passed by.");
+                                     : "The source was not recorded.");
     m_source->setPlainText(qs(details.source));
     m_source->markProblems(parseBuildLog(details.log));
-    m_log->setPlainText(details.log.empty() ? "The compiler had nothing to say." : qs(details.log));
+    m_log->setPlainText(details.log.empty() ? "The build log is empty." : qs(details.log));
     const std::optional<std::size_t> selected = m_watch.selected();
     if (!selected || m_watch.summary()->programOf(m_watch.events()[*selected]) != &program) {
         const std::deque<Event>& events = m_watch.events();

@@ -1,5 +1,6 @@
 #include "gui/race/RaceChart.h"
 
+#include "engine/trace/Timings.h"
 #include "gui/core/Format.h"
 #include "gui/look/Painting.h"
 #include "gui/look/TimeBar.h"
@@ -11,9 +12,11 @@ namespace umatscope {
 namespace {
 
 QList<TimePart> partsOf(const Lap& lap) {
+    const double kernelMs = std::min(lap.kernelsMs(), RunCosts::of(lap.report.trace).kernel);
     return {{TimeKind::Upload, "upload", lap.uploadMs()},
-            {TimeKind::Kernels, "kernels", lap.kernelsMs()},
-            {TimeKind::Download, "download", lap.downloadMs()}};
+            {TimeKind::Kernels, lap.device.kind == DeviceKind::Host ? "host version" : "kernel", kernelMs},
+            {TimeKind::Download, "download", lap.downloadMs()},
+            {TimeKind::Other, "other", lap.kernelsMs() - kernelMs}};
 }
 
 void paintLegend(QPainter& painter, QRectF line, const Lap& lap, const QPalette& palette) {

@@ -5,7 +5,7 @@
 
 namespace umatscope {
 
-/// A bar for each lap, split into upload, kernels and download, all on one linear scale.
+/// A bar for each lap, split into upload, kernel, download and the rest, all on one linear scale.
 class RaceChart : public QWidget {
 public:
     RaceChart();

@@ -13,7 +13,7 @@ QString raceSummary(const std::vector<Lap>& laps) {
     std::vector<Lap> ran;
     std::ranges::copy_if(laps, std::back_inserter(ran), [](const Lap& lap) { return lap.failure.empty(); });
     if (ran.size() < 2)
-        return "Fewer than two could run this chain, so there is nothing to compare.";
+        return "Fewer than two devices could run this chain, so there is nothing to compare.";
     const auto factor = [](double slower, double faster) {
         return decimalText(slower / std::max(faster, 1e-6), 1) + " times";
     };

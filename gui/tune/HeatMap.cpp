@@ -23,7 +23,19 @@ public:
         if (option.state.testFlag(QStyle::State_HasFocus))
             drawFocus(*painter, tile, option.palette);
         painter->setPen(ink.isValid() ? ink.value<QBrush>().color() : option.palette.text().color());
-        drawFigures(*painter, tile, index.data().toString(), Qt::AlignHCenter);
+        // A cell that holds the default has that time in a second line.
+        const QStringList lines = index.data().toString().split('\n');
+        const double pitch =
+            std::min<double>(option.fontMetrics.height(), 1.0 * tile.height() / static_cast<double>(lines.size()));
+        QRectF line(tile.left(), QRectF(tile).center().y() - pitch * static_cast<double>(lines.size()) / 2,
+                    tile.width(), pitch);
+        painter->save();
+        for (const QString& text : lines) {
+            drawFigures(*painter, line, text, Qt::AlignHCenter);
+            line.translate(0, pitch);
+            painter->setFont(fontOf(TypeSize::Small));
+        }
+        painter->restore();
     }
 };
 
@@ -56,6 +68,8 @@ void HeatMap::paintEvent(QPaintEvent* event) {
         return;
     }
     paintPlaceholder(*viewport(), "A map of the times shows here, with the fastest settings in the strongest colour.");
+    if (QPainter painter(viewport()); hasFocus())
+        drawFocus(painter, viewport()->rect(), palette());
 }
 
 void HeatMap::fill(const std::optional<TuningReport>& report, const Slice& slice) {
@@ -120,6 +134,9 @@ void HeatMap::fillCell(int row, int column, const TuningReport& report, const st
                                                        : "") +
                                     " Click to apply."));
     }
+    const std::vector<Candidate>& measured = report.sweep.candidates();
+    if (!measured.empty() && measured.front().ok() && inCell(measured.front().config) == measured.front().config)
+        text += config == measured.front().config ? "\ndefault" : "\ndefault " + durationText(measured.front().ms);
     item->setText(text);
     item->setTextAlignment(Qt::AlignCenter);
     setItem(row, column, item);

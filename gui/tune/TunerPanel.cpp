@@ -13,7 +13,8 @@
 namespace umatscope {
 
 TunerPanel::TunerPanel(TuningControl& tuning)
-    : m_tuning(tuning), m_fullGrid(makeCheckBox("Full grid", "Try every combination, which takes minutes on PoCL.")),
+    : m_tuning(tuning),
+      m_fullGrid(makeCheckBox("Full grid", "Try every combination of the settings. That takes minutes on PoCL.")),
       m_tune(makeButton("Start tuning",
                         "Find the fastest launch settings for the open image, or for your kernel its local size and "
                         "the defines that it declares for tuning.",
@@ -42,9 +43,10 @@ TunerPanel::TunerPanel(TuningControl& tuning)
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     }
     m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    auto* top = makeRow({title, nullptr, m_progress, m_fullGrid, m_tune,
-                         makeButton("Forget", "Remove the stored winner for this device and such an image.",
-                                    [this] { m_tuning.forget(); })});
+    auto* top =
+        makeRow({title, nullptr, m_progress, m_fullGrid, m_tune,
+                 makeButton("Forget", "Remove the stored winner for this device and images of this depth and size.",
+                            [this] { m_tuning.forget(); })});
     auto* body = new QSplitter(Qt::Vertical);
     body->addWidget(m_map);
     body->addWidget(m_table);
@@ -87,9 +89,9 @@ void TunerPanel::refresh() {
     else
         m_summary->setText(
             running  ? "Starting."
-            : report ? "Cancelled. Nothing was stored."
+            : report ? "Tuning was cancelled. Nothing was stored."
                      : "Stride, vector width and local size change the speed and never the result. Tune measures them "
-                       "on the open image, and remembers the winner. Large images tell the most.");
+                       "on the open image, and remembers the winner. Large images give the most reliable times.");
     m_summary->setToolTip(asRichText(m_summary->text()));
     m_legend->setText(!report ? ""
                               : QString("  Click a time to apply it.   ★ winner") +
@@ -132,7 +134,7 @@ void TunerPanel::takeAxis(QComboBox* changed, QComboBox* other) {
 
 void TunerPanel::fillFixed() {
     m_fixed->clear();
-    m_fixed->addItem("Best of the rest");
+    m_fixed->addItem("Other settings: fastest");
     m_fixedChoices = {Values()};
     for (int index = 0; index < m_axes.size(); ++index) {
         const TuningAxis& axis = m_tuning.report()->sweep.grid().axes.at(index);

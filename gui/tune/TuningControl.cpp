@@ -38,7 +38,7 @@ void TuningControl::start(Search search) {
     const Step tuned = m_request.chain.focused();
     try {
         if (std::ranges::none_of(tuned.operation->parameters, &Parameter::isTunable))
-            throw Error("This method has no launch settings to tune. Choose another one first.");
+            throw Error("This method has no launch settings to tune. Choose another method first.");
         m_request.chain = freed(m_request.chain);
     } catch (const Error& error) {
         m_workbench.messages().refuse(error.what());
@@ -125,8 +125,9 @@ void TuningControl::forget() {
     const Report& last = m_workbench.report();
     m_workbench.worker().post({[this, key = WinnerKey::of(last.device, last.selected.shape)](Engine& engine) {
         return [this, existed = engine.winners.forget(key)] {
-            m_workbench.messages().confirm(existed ? "The winner is forgotten"
-                                                   : "No winner is stored for this device and such an image");
+            m_workbench.messages().confirm(
+                existed ? "The winner is forgotten"
+                        : "No winner is stored for this device and images of this depth and size");
             m_report.reset();
             cancel();
         };

@@ -73,15 +73,17 @@ QString tuningSummary(const TuningReport& report) {
         report.openCv && report.openCv->ok() && winner.ms > 0
             ? " OpenCV's launch takes " + decimalText(report.openCv->ms / winner.ms, 2) + " times as long."
             : "";
-    const QString stored = report.stored         ? " Stored."
+    const QString stored = report.stored         ? " The winner is stored."
                            : !report.isThreshold ? ""
                            : report.notices.empty()
-                               ? " Not stored, since a setting was fixed or the kernel is your own."
-                               : " Not stored.";
+                               ? " The winner is not stored, since a setting was fixed or the kernel is your own."
+                               : " The winner is not stored.";
     if (winner.config == standard.config)
         return "The default stays: no difference in speed stands out from the noise." + stored + peer + copy;
-    const QString gain =
-        standard.ok() ? ", " + decimalText(standard.ms / winner.ms, 2) + " times as fast as the default" : "";
+    const QString gain = " with " + durationText(winner.ms) +
+                         (standard.ok() ? ", " + decimalText(standard.ms / winner.ms, 2) +
+                                              " times as fast as the default's " + durationText(standard.ms)
+                                        : "");
     std::vector<std::string> settings;
     for (const TuningAxis& axis : sweep.grid().axes)
         settings.push_back(settingText(axis, winner.config[axis.name]).toStdString());

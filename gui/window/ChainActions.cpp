@@ -34,8 +34,8 @@ void ChainActions::addCodeActions(QMenu* menu) {
 
 void ChainActions::addRecipeAction(QMenu* menu, QAction* before) {
     QAction* save = menu->addAction("Save the recipe &as…", this, [this] {
-        if (const QString path =
-                QFileDialog::getSaveFileName(m_window, "Save the recipe", "recipe.json", "Recipes (*.json)");
+        if (const QString path = QFileDialog::getSaveFileName(
+                m_window, "Save the recipe", m_workbench.besideImage("recipe.json"), "Recipes (*.json)");
             !path.isEmpty())
             saveRecipe(toPath(path));
     });
@@ -45,25 +45,7 @@ void ChainActions::addRecipeAction(QMenu* menu, QAction* before) {
 
 void ChainActions::openRecipe(const Path& path) {
     try {
-        Recipe stored = readRecipe(path);
-        stored.readInputs(openImage);
-        const Document& document = m_workbench.document();
-        if (document.source.capture)
-            throw Error("a capture takes no recipe");
-        if (!document.empty() && !offers(document.decoded.image.shape(), stored.channel))
-            throw Error("the recipe is for the " + std::string(name(stored.channel)) +
-                        " channel, which this image lacks");
-        m_workbench.edit([&](Recipe& recipe) {
-            recipe.chain = stored.chain;
-            recipe.idle = {};
-            recipe.channel = stored.channel;
-            recipe.noData = stored.noData;
-            recipe.within = stored.within;
-            recipe.pixelSize = stored.pixelSize;
-            if (!stored.band.empty() && std::exchange(recipe.band, stored.band).empty() &&
-                document.decoded.hasChannelPlanes)
-                recipe.page = 1;
-        });
+        m_workbench.takeRecipe(readRecipe(path));
         m_kernel.takeFromChain();
         m_workbench.messages().confirm("Opened " + pathText(path));
     } catch (const Error& error) {

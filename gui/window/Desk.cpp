@@ -7,10 +7,12 @@
 #include "gui/image/controls/MethodPanel.h"
 #include "gui/image/controls/SelectionPanel.h"
 #include "gui/image/controls/StepControls.h"
+#include "gui/image/controls/StrideChart.h"
 #include "gui/image/controls/ThreshPanel.h"
 #include "gui/image/play/StackBar.h"
 #include "gui/image/strip/StepStrip.h"
 #include "gui/image/view/SourcePanel.h"
+#include "gui/image/view/WorkItemInset.h"
 #include "gui/kernel/CapturePanel.h"
 #include "gui/kernel/KernelPanel.h"
 #include "gui/look/WidgetMakers.h"
@@ -40,14 +42,13 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
       m_objects(new ObjectsPanel(m_workbench)), m_tour(new TourPanel), m_sheet(new Sheet(models, m_objects)),
       m_editor(new KernelPanel(m_workbench, models.kernel, models.debugger, [&models] { models.stop(); })) {
     m_stepActions->setParent(this);
-    auto* stack = new StackBar(m_workbench);
     m_controls = makeControls();
     m_leftRule = makeRule(Qt::Vertical);
     QWidget* canvas = stacked({m_viewActions->makeModeBar(), m_view}, m_view);
     canvas->setAutoFillBackground(true);
     canvas->setBackgroundRole(QPalette::Dark);
     canvas->layout()->setContentsMargins(0, 0, 0, spacing::gap);
-    m_picture = stacked({canvas, stack, m_sheet}, canvas);
+    m_picture = stacked({canvas, m_stackBar, m_sheet}, canvas);
     for (const auto& [part, share] : {std::pair<QWidget*, int>{canvas, 3}, {m_sheet, 4}})
         qobject_cast<QBoxLayout*>(m_picture->layout())->setStretchFactor(part, share);
     m_tuner = new TunerPanel(models.tuning);
@@ -57,7 +58,8 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
         qobject_cast<QBoxLayout*>(m_middle->layout())->addWidget(page, 1);
     m_call = makeCall();
     m_stage = new StagePanel(m_workbench, models.history);
-    m_strip = stacked({makeRule(Qt::Horizontal), new StepStrip(m_workbench, *m_stepActions)}, nullptr);
+    m_cards = new StepStrip(m_workbench, *m_stepActions);
+    m_strip = stacked({makeRule(Qt::Horizontal), m_cards}, nullptr);
 
     m_grid->setContentsMargins({});
     m_grid->setSpacing(0);
@@ -74,13 +76,12 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
 
     connect(m_sheet, &Sheet::turned, this, &Desk::arrange);
     connect(m_tour, &TourPanel::ended, this, [this] { m_sheet->open(Sheet::Page::None); });
-    connect(stack, &StackBar::left, this, &Desk::focusSelectedStep);
+    connect(m_stackBar, &StackBar::left, this, &Desk::focusSelectedStep);
     // A race and the tuner advance only while no frames run.
-    connect(this, &Desk::workspaceChanged, stack, [this, stack] {
+    connect(this, &Desk::workspaceChanged, this, [this] {
         if (m_workspace > Workspace::Kernel)
-            stack->pause();
+            m_stackBar->pause();
     });
-    connect(stack, &StackBar::curveWanted, this, &Desk::curveWanted);
     connect(m_thresh, &ThreshPanel::regionWanted, m_view, &ImageView::startMarking);
     connect(&m_workbench, &Workbench::selectionChanged, this, &Desk::followSelection);
     connect(&models.kernel, &KernelDocument::wantsAttention, this, [this] { open(Workspace::Kernel); });
@@ -89,10 +90,20 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
         open(Workspace::Kernel);
         m_models.kernel.startAt(stage);
     });
+    connect(m_stepActions, &StepActions::exampleWanted, this,
+            [this](const Path& example, Stage stage) { m_models.kernel.open(example, stage); });
     connect(m_stepActions, &StepActions::countingAdded, this, [this] { m_viewActions->setMode(ViewMode::Objects); });
     connectDebugger(*this, models, *m_editor);
     connectSwapping(*this, models, *m_editor);
     keepFocusOnSliders(*this, m_workbench);
+}
+
+/// On a low screen, all that lies under the picture gives up some of its height.
+void Desk::resizeEvent(QResizeEvent* /*event*/) {
+    const bool isLow = height() < 560;
+    m_cards->setFixedHeight(isLow ? 66 : 100);
+    m_stackBar->plot().setFixedHeight(isLow ? 44 : 58);
+    m_sheet->setLow(isLow);
 }
 
 QWidget* Desk::makeControls() {
@@ -107,6 +118,10 @@ QWidget* Desk::makeControls() {
         gallery->show();
     });
     auto* selection = new SelectionPanel(m_workbench, {{std::string(key::thresh), m_thresh}});
+    auto& stride = *qobject_cast<NumberControl*>(&selection->control(key::stride));
+    m_strideChart = new StrideChart(m_workbench, stride);
+    stride.insertAboveSlider(m_strideChart);
+    new WorkItemInset(m_workbench, m_view, {&stride, &selection->control(key::vectorWidth)});
     const QList<QAction*> actions = m_stepActions->ofSelected();
     auto* controls =
         new StepControls(m_workbench,
@@ -245,7 +260,7 @@ void Desk::arrange() {
     m_grid->setColumnStretch(0, liesBelow ? 7 : 0);
     m_grid->setColumnStretch(2, 4);
     m_thresh->setPlotShown(!liesBelow);
-    m_viewActions->setNarrow(liesBelow);
+    m_strideChart->setVisible(!liesBelow);
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     for (const auto& [part, isShown] : parts)
         part->setVisible(isShown);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/image/play/StackBar.h"
 #include "gui/image/strip/StepActions.h"
 #include "gui/image/view/ViewActions.h"
 #include "gui/program/ProgramPanel.h"
@@ -57,10 +58,13 @@ public:
     TourPanel& tour() const { return *m_tour; }
     ThreshPanel& thresh() const { return *m_thresh; }
     ObjectsPanel& objects() const { return *m_objects; }
+    StackBar& stackBar() const { return *m_stackBar; }
 
 signals:
     void workspaceChanged();
-    void curveWanted();
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     QWidget* makeControls();
@@ -80,11 +84,13 @@ private:
     ThreshPanel* m_thresh;
     ObjectsPanel* m_objects;
     TourPanel* m_tour;
+    StackBar* m_stackBar = new StackBar(m_workbench);
     Sheet* m_sheet;
     ProgramPanel* m_program = new ProgramPanel;
     KernelPanel* m_editor;
     QGridLayout* m_grid = new QGridLayout(this);
     QWidget* m_controls = nullptr;
+    QWidget* m_strideChart = nullptr;
     QWidget* m_leftRule = nullptr;
     QWidget* m_picture = nullptr;
     QWidget* m_tuner = nullptr;
@@ -93,6 +99,7 @@ private:
     QWidget* m_call = nullptr;
     QWidget* m_stage = nullptr;
     QWidget* m_strip = nullptr;
+    QWidget* m_cards = nullptr;
 };
 
 } // namespace umatscope

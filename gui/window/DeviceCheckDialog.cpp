@@ -21,7 +21,7 @@ DeviceCheckDialog::DeviceCheckDialog(QWidget* window) : QDialog(window) {
     state->setObjectName("Check state");
     QPlainTextEdit* page = makeTextPage("Check report");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    buttons->addButton(makeButton("&Copy report", "For a bug report",
+    buttons->addButton(makeButton("&Copy report", "Copy the results for a bug report.",
                                   [page] { QApplication::clipboard()->setText(page->toPlainText()); }),
                        QDialogButtonBox::ActionRole);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::close);

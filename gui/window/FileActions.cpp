@@ -28,6 +28,8 @@ FileActions::FileActions(Workbench& workbench, Settings& settings, ProgramPanel&
         if (const Document& document = m_workbench.document();
             document.isFile() && toPath(pathText(document.path)) == document.path)
             m_settings.addRecent(pathText(document.path));
+        if (std::exchange(m_imageFolder, m_workbench.besideImage()) != m_workbench.besideImage())
+            m_resultFolder.clear();
     });
     connect(
         &workbench, &Workbench::documentChanged, this,
@@ -39,7 +41,7 @@ FileActions::FileActions(Workbench& workbench, Settings& settings, ProgramPanel&
     connect(&workbench, &Workbench::openFailed, this, [this] { m_savesOnceOpen = false; });
     connect(&m_saver, &Saver::ended, this, [this](const Path& path, bool saved) {
         if (saved)
-            m_resultFolder = pathText(path.parent_path());
+            m_resultFolder = path.parent_path();
     });
 }
 
@@ -58,8 +60,12 @@ QAction* FileActions::fill(QMenu* menu) {
     menu->addSeparator();
     menu->addAction("&Next file in folder", QKeySequence("Alt+Right"), this, [this] { m_folder.step(1); });
     menu->addAction("&Previous file in folder", QKeySequence("Alt+Left"), this, [this] { m_folder.step(-1); });
-    menu->addAction("Next pa&ge", QKeySequence("Ctrl+PgDown"), this, [this] { stepThroughPages(1); });
-    menu->addAction("Pre&vious page", QKeySequence("Ctrl+PgUp"), this, [this] { stepThroughPages(-1); });
+    for (const auto& [text, keys, step] : {std::tuple{"Ne&xt ", "Ctrl+PgDown", 1}, {"Pre&vious ", "Ctrl+PgUp", -1}}) {
+        QAction* action = menu->addAction(QString(text) + "page", QKeySequence(keys), this,
+                                          [this, by = step] { stepThroughPages(by); });
+        connect(&m_workbench, &Workbench::documentChanged, action,
+                [this, action, start = QString(text)] { action->setText(start + m_workbench.document().pageNoun()); });
+    }
     menu->addSeparator();
     menu->addAction("&Save result as…", QKeySequence("Ctrl+S"), this, &FileActions::chooseResultName);
     offerForImagesOnly(
@@ -118,8 +124,8 @@ void FileActions::fillCameras(QMenu* menu) {
 
 void FileActions::chooseCurveName() {
     const Path input = m_workbench.document().path;
-    const QString path =
-        QFileDialog::getSaveFileName(m_window, "Save the curve", pathText(input.stem()) + "-curve.csv", "CSV (*.csv)");
+    const QString path = QFileDialog::getSaveFileName(
+        m_window, "Save the curve", m_workbench.besideImage(input.stem() += "-curve.csv"), "CSV (*.csv)");
     if (!path.isEmpty())
         startBatch({.input = input, .replaces = true, .table = toPath(path), .isCurve = true});
 }
@@ -134,7 +140,7 @@ void FileActions::stepThroughPages(int step) {
 void FileActions::chooseImage() {
     const QString patterns = (imageNamePatterns() + videoNamePatterns()).join(' ');
     const QString path =
-        QFileDialog::getOpenFileName(m_window, "Open", m_settings.lastFolder,
+        QFileDialog::getOpenFileName(m_window, "Open", m_workbench.besideImage(),
                                      "Images, videos, kernels, recipes and records (" + patterns +
                                          " *.cl *.json *.jsonl *.umssnapshot *.umscapture);;All files (*)");
     if (!path.isEmpty())
@@ -153,12 +159,15 @@ void FileActions::chooseResultName() {
         return;
     }
 
-    QFileDialog dialog(m_window, "Save the result", m_resultFolder.isEmpty() ? m_settings.lastFolder : m_resultFolder);
+    QFileDialog dialog(m_window, "Save the result",
+                       m_resultFolder.empty() ? m_workbench.besideImage() : pathText(m_resultFolder));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setOption(QFileDialog::DontUseNativeDialog);
     dialog.setNameFilter("The name's ending gives the format (*.png *.tif *.tiff *.pgm *.ppm *.pbm *.mkv *.mp4)");
     auto* choices = new SaveChoices(
-        recipe.chain, document.decoded.pages > 1 && !document.path.empty() ? "This page" : "", m_saveBits);
+        recipe.chain,
+        document.decoded.pages > 1 && !document.path.empty() ? QString("This ") + document.pageNoun() : "", m_saveBits,
+        document.pageNoun());
     auto* grid = qobject_cast<QGridLayout*>(dialog.layout());
     grid->addWidget(new Label("Save:"), grid->rowCount(), 0);
     grid->addWidget(choices, grid->rowCount() - 1, 1);
@@ -224,7 +233,8 @@ void FileActions::startBatch(const JobOrder& order) {
         return;
     }
     QProgressDialog* dialog = progress.release();
-    dialog->setWindowTitle(order.isFolder() ? "Applying to a folder" : "Doing all pages");
+    dialog->setWindowTitle(order.isFolder() ? "Applying to a folder"
+                                            : QString("Running all %1s").arg(m_workbench.document().pageNoun()));
     dialog->setLabel(new Label("Starting"));
     dialog->setMaximum(job->steps());
     dialog->setAutoReset(false);
@@ -234,6 +244,8 @@ void FileActions::startBatch(const JobOrder& order) {
         dialog->setLabelText(QString("%1 of %2 done: ").arg(done).arg(dialog->maximum()) + activity);
         dialog->findChild<QProgressBar*>()->setValue(done);
     });
+    if (order.isCurve)
+        connect(job, &BatchJob::pageMeasured, this, &FileActions::pageMeasured);
     connect(job, &BatchJob::noticed, &m_workbench.messages(), &Messages::notify);
     connect(job, &BatchJob::ended, this, [this, dialog](const QString& summary, const QString& problems) {
         m_workbench.messages().confirm(summary);

@@ -35,6 +35,9 @@ signals:
     /// In the dialog for opening.
     void chosen(const umatscope::Path& path);
 
+    /// For each page of a curve that is being saved. A value that the page lacks is NaN.
+    void pageMeasured(int page, double objects, double share);
+
 private:
     void chooseImage();
     void fillRecent(QMenu* menu);
@@ -48,7 +51,9 @@ private:
     Settings& m_settings;
     ProgramPanel& m_program;
     QWidget* m_window;
-    QString m_resultFolder;
+    /// Where the last result went. Results go there again until an image in another folder opens.
+    Path m_resultFolder;
+    QString m_imageFolder;
     /// Each dialog remembers its own choice.
     SavedBits m_saveBits{};
     SavedBits m_folderBits{};

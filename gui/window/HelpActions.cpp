@@ -10,6 +10,7 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QPointer>
+#include <QScreen>
 #include <QTextBrowser>
 
 namespace umatscope {
@@ -62,7 +63,7 @@ void openDialog(QWidget* window, const QString& title, QWidget* page, QSize size
     auto* layout = new QVBoxLayout(dialog);
     layout->addWidget(page);
     layout->addWidget(buttons);
-    dialog->resize(size);
+    dialog->resize(size.boundedTo(window->screen()->availableSize() * 0.9));
     dialog->show();
 }
 

@@ -21,6 +21,7 @@
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QMimeData>
+#include <QScreen>
 #include <QShortcut>
 #include <QToolButton>
 
@@ -36,7 +37,9 @@ Path droppedFile(const QMimeData& data) {
 MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QString& settingsPath)
     : m_settings(settingsPath), m_workbench(recipe, storage),
       m_models(m_workbench, QFileInfo(settingsPath).absolutePath() + "/drafts"),
-      m_desk(new Desk(m_models, m_settings, this)), m_files(m_workbench, m_settings, m_desk->program(), this) {
+      m_desk(new Desk(m_models, m_settings, this)), m_files(m_workbench, m_settings, m_desk->program(), this),
+      m_lastWork(m_workbench, m_models.kernel, m_desk->viewActions(), QFileInfo(settingsPath).absolutePath()) {
+    m_workbench.setLastFolder(toPath(m_settings.lastFolder));
     applyTheme(m_settings.theme);
     setAcceptDrops(true);
     setCentralWidget(m_desk);
@@ -61,7 +64,8 @@ MainWindow::MainWindow(const Recipe& recipe, const Storage& storage, const QStri
     connect(&m_workbench, &Workbench::documentChanged, this, &MainWindow::followDocument);
     connect(&m_workbench, &Workbench::openFailed, this, &MainWindow::followDocument);
     connect(m_desk, &Desk::workspaceChanged, this, &MainWindow::followWorkspace);
-    connect(m_desk, &Desk::curveWanted, this, [this] { files().chooseCurveName(); });
+    connect(&m_desk->stackBar(), &StackBar::curveWanted, &m_files, &FileActions::chooseCurveName);
+    connect(&m_files, &FileActions::pageMeasured, &m_desk->stackBar().plot(), &TimePlot::take);
 
     resize(1280, 720);
     restoreGeometry(m_settings.geometry);
@@ -83,13 +87,33 @@ MainWindow::~MainWindow() {
     delete m_desk;
 }
 
+/// The frame's size is not known before the window shows, so a window that may not fit is maximised.
+void MainWindow::showOnScreen() {
+    const QRect room = screen()->availableGeometry();
+    if (const QSize most = room.size() - QSize(8, 40); size().boundedTo(most) != size()) {
+        resize(size().boundedTo(room.size()));
+        move(room.topLeft());
+        setWindowState(windowState() | Qt::WindowMaximized);
+    }
+    show();
+}
+
+void MainWindow::start(const Path& input) {
+    m_desk->viewActions().setMode(ViewMode::SideBySide);
+    if (!input.empty())
+        open(input);
+    else if (m_isDemo || m_workbench.isEdited() || !m_lastWork.resume())
+        openSample();
+    if (!m_isDemo)
+        m_lastWork.startKeeping();
+}
+
 void MainWindow::openSample() {
     open(m_settings.isFirstStart() ? ":/samples/coins.png" : defaultSample);
     if (!m_settings.isFirstStart())
         return;
     ViewPanel& view = m_desk->view();
-    m_desk->viewActions().setMode(ViewMode::Tint);
-    view.setHint("Drag Thresh, and then Stride. The right side says what each costs.");
+    view.setHint("Drag Thresh, and then Stride. The panel on the right shows what each move costs.");
     connect(&m_workbench, &Workbench::recipeChanged, &view, [this, &view] {
         if (m_workbench.recipe().options().has(key::stride) || m_workbench.document().isFile() ||
             m_workbench.chain().row.size() > 1)
@@ -98,18 +122,19 @@ void MainWindow::openSample() {
 }
 
 void MainWindow::beginDemo() {
+    m_isDemo = true;
     m_desk->openSheet(Sheet::Page::None);
-    m_workbench.messages().confirm("A cold start: the caches are empty and temporary, and yours are left alone");
+    m_workbench.messages().confirm(
+        "This is a cold start. Its caches are empty and temporary, and yours are left alone");
 }
 
 void MainWindow::buildWorkspaces() {
-    constexpr std::array keys{"Alt+0", "Alt+4", "Alt+3", "Alt+6", "Alt+7"};
     auto* group = new QActionGroup(this);
     for (const QString& title : workspaceTitles()) {
         const auto workspace = static_cast<Workspace>(m_workspaces.size());
         QAction* action = m_workspaces.emplace_back(group->addAction(title));
         action->setCheckable(true);
-        action->setShortcut(QKeySequence(keys.at(static_cast<std::size_t>(workspace))));
+        action->setShortcut(QKeySequence(QString("Alt+%1").arg(m_workspaces.size())));
         action->setToolTip(title + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
         connect(action, &QAction::triggered, this, [this, workspace] { m_desk->open(workspace); });
     }
@@ -122,7 +147,13 @@ void MainWindow::buildWorkspaces() {
 
 void MainWindow::buildMenus() {
     QMenu* file = menuBar()->addMenu("&File");
-    m_chainActions.addRecipeAction(file, m_files.fill(file));
+    QAction* endOfSaving = m_files.fill(file);
+    m_chainActions.addRecipeAction(file, endOfSaving);
+    QAction* restore =
+        file->addAction("Restore the last c&hain", QKeySequence("Ctrl+Shift+R"), &m_lastWork, &LastWork::restoreChain);
+    restore->setEnabled(m_lastWork.hasChain());
+    file->insertAction(endOfSaving, restore);
+    offerForImagesOnly(restore, m_workbench);
     QMenu* edit = menuBar()->addMenu("&Edit");
     m_chainActions.addUndoActions(edit);
     edit->addSeparator();
@@ -170,9 +201,9 @@ void MainWindow::buildMenus() {
 void MainWindow::fillViewMenu(QMenu* view) {
     view->addActions(m_workspaces);
     view->addSeparator();
-    for (const auto& [text, keys, page] : {std::tuple{"&History", "Alt+1", Sheet::Page::History},
-                                           {"&Cache", "Alt+2", Sheet::Page::Cache},
-                                           {"Table of ob&jects", "Alt+5", Sheet::Page::Objects}}) {
+    for (const auto& [text, keys, page] : {std::tuple{"&History", "Alt+6", Sheet::Page::History},
+                                           {"&Cache", "Alt+7", Sheet::Page::Cache},
+                                           {"Table of ob&jects", "Alt+8", Sheet::Page::Objects}}) {
         QAction* action = view->addAction(text, QKeySequence(keys), this, [this, wanted = page] {
             m_desk->openSheet(m_desk->sheet().isVisible() && m_desk->sheet().page() == wanted ? Sheet::Page::None
                                                                                               : wanted);
@@ -183,15 +214,16 @@ void MainWindow::fillViewMenu(QMenu* view) {
     view->addSeparator();
     m_desk->viewActions().fill(view);
     view->addSeparator();
-    for (const auto& [name, text, keys] :
-         {std::tuple{"controls", "Contro&ls", "F7"}, {"tabs", "Strip of steps", "F8"}, {"run", "Ri&ght side", "F9"}}) {
+    for (const auto& [name, text, keys] : {std::tuple{"controls", "Contro&ls", "F7"},
+                                           {"tabs", "Strip of steps", "F8"},
+                                           {"run", "Panel on the ri&ght", "F9"}}) {
         QAction* action = m_foldActions[name] =
             view->addAction(text, QKeySequence(keys), this, &MainWindow::applyFolds);
         action->setCheckable(true);
         action->setChecked(!m_settings.hiddenPanels.contains(name));
     }
     m_callBesideEditor =
-        view->addAction("Right side, beside the editor", QKeySequence("F9"), this, &MainWindow::applyFolds);
+        view->addAction("Panel on the right, beside the editor", QKeySequence("F9"), this, &MainWindow::applyFolds);
     m_callBesideEditor->setCheckable(true);
     m_callBesideEditor->setVisible(false);
     m_fullScreen = view->addAction("Full screen &with large figures");
@@ -222,7 +254,7 @@ void MainWindow::followWorkspace() {
     // A window that began with a program has run no kernel of its own beside it.
     if (!isProgram && isVisible() && m_workbench.askedPath().empty() && m_workbench.document().empty() &&
         m_desk->program().watch() != nullptr)
-        openSample();
+        start({});
     showTitle();
 }
 
@@ -276,6 +308,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         event->ignore();
         return;
     }
+    m_lastWork.finish();
     m_fullScreen->setChecked(false);
     m_settings.geometry = saveGeometry();
     m_settings.hiddenPanels = m_foldActions.keys();

@@ -4,6 +4,7 @@
 #include "gui/window/ChainActions.h"
 #include "gui/window/Desk.h"
 #include "gui/window/FileActions.h"
+#include "gui/window/LastWork.h"
 
 #include <QMainWindow>
 
@@ -18,10 +19,13 @@ public:
     ~MainWindow() override;
 
     void open(const Path& path) { m_files.open(path); }
-    /// For a start without a file. The very first one shows the tint, with a hint.
-    void openSample();
-    /// For a start on empty caches. It shows the sliders, whatever workspace the last window had open.
+    /// Opens a file with the window's recipe. Without a file and without a chain, it brings back the last window's
+    /// work. From then on, this window's work is kept for the next.
+    void start(const Path& input);
+    /// For a start on empty caches. It shows the sliders, and neither takes nor replaces the last window's work.
     void beginDemo();
+    /// Shows the window, no larger than its screen.
+    void showOnScreen();
 
     Workbench& workbench() { return m_workbench; }
     FileActions& files() { return m_files; }
@@ -37,6 +41,8 @@ protected:
 private:
     /// Also a kernel or a recipe, for the open image.
     void openAnyKind(const Path& path);
+    /// The very first start has a hint.
+    void openSample();
     void buildWorkspaces();
     void buildMenus();
     void fillViewMenu(QMenu* view);
@@ -52,6 +58,8 @@ private:
     Desk* m_desk;
     FileActions m_files;
     ChainActions m_chainActions{m_workbench, m_models.kernel, this};
+    LastWork m_lastWork;
+    bool m_isDemo = false;
     QList<QAction*> m_workspaces;
     QAction* m_callBesideEditor = nullptr;
     QAction* m_fullScreen = nullptr;

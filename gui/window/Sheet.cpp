@@ -7,13 +7,19 @@
 #include "gui/look/WidgetMakers.h"
 
 #include <QAction>
+#include <QScrollArea>
 #include <QToolButton>
 
 namespace umatscope {
 
 Sheet::Sheet(Models& models, QWidget* objects) : m_history(new HistoryPanel(models.workbench, models.history)) {
     setAccessibleName("Sheet");
-    auto* cache = new CachePanel(models.cache, new ComparisonPanel(models.workbench));
+    // On a small screen the Cache scrolls, since the window must not outgrow the screen.
+    auto* cache = new QScrollArea;
+    cache->setWidget(new CachePanel(models.cache, new ComparisonPanel(models.workbench)));
+    cache->setWidgetResizable(true);
+    cache->setFrameShape(QFrame::NoFrame);
+    cache->setFocusPolicy(Qt::NoFocus);
     for (QWidget* page : QList<QWidget*>{m_history, cache, objects})
         m_pages->addWidget(page);
     for (const auto& [title, page] : {std::pair{"History", Page::History}, {"Cache", Page::Cache}}) {
@@ -39,13 +45,22 @@ void Sheet::open(Page page) {
     m_titles[0]->setChecked(page == Page::History);
     m_titles[1]->setChecked(page == Page::Cache);
     m_heading->setVisible(page != Page::Objects);
-    if (page != Page::None) {
+    if (page != Page::None)
         m_pages->setCurrentIndex(static_cast<int>(page) - 1);
-        // It gives way to a video's bar and to messages, since the window must not outgrow a small screen.
-        setMinimumHeight(page == Page::Objects ? 130 : 190);
-        setMaximumHeight(page == Page::Objects ? 150 : 330);
-    }
+    limitHeight();
     emit turned();
+}
+
+void Sheet::setLow(bool isLow) {
+    m_isLow = isLow;
+    limitHeight();
+}
+
+/// It gives way to a video's bar and to messages, since the window must not outgrow a small screen.
+void Sheet::limitHeight() {
+    const bool isTable = m_page == Page::Objects;
+    setMinimumHeight(isTable ? 62 : 150);
+    setMaximumHeight(!isTable ? 330 : m_isLow ? 62 : 150);
 }
 
 } // namespace umatscope

@@ -19,6 +19,8 @@ public:
 
     Page page() const { return m_page; }
     void open(Page page);
+    /// For a window with little height to spare.
+    void setLow(bool isLow);
     HistoryPanel& history() const { return *m_history; }
 
 signals:
@@ -26,7 +28,10 @@ signals:
     void turned();
 
 private:
+    void limitHeight();
+
     Page m_page = Page::None;
+    bool m_isLow = false;
     HistoryPanel* m_history;
     QList<QAction*> m_titles;
     QWidget* m_heading = new QWidget;

@@ -86,11 +86,9 @@ public:
         }
         if (watch)
             window.desk().program().adopt(std::move(watch));
-        else if (m_input.empty())
-            window.openSample();
         else
-            window.open(m_input);
-        window.show();
+            window.start(m_input);
+        window.showOnScreen();
         QApplication::exec();
         return ExitStatus::Success;
     }

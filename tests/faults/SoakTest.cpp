@@ -44,7 +44,7 @@ private slots:
             [&] { ui.workbench().set("stride", 1.0 * dice.between(1, 2)); },
             [&] { ui.window().open((files + wholeFiles).at(dice.between(0, 8)).toStdString()); },
             [&] {
-                shortcut({"F7", "F8", "F9", "F11", "6", "7", "Alt+5", "Alt+6", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+."});
+                shortcut({"F7", "F8", "F9", "F11", "6", "7", "Alt+8", "Alt+4", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+."});
             },
             [&] { ui.workbench().edit([&](Recipe& recipe) { recipe.asOpenCv = dice.between(0, 5) == 0; }); },
             [&] { ui.workbench().edit([&](Recipe& recipe) { recipe.noData.followsFile = dice.between(0, 3) > 0; }); },
@@ -76,7 +76,7 @@ private slots:
                 shortcut({"1", "2", "3", "4", "5", "+", "-", "F", "A", "Esc"});
             },
             [&] {
-                shortcut({"Alt+0", "Alt+1", "Alt+2", "Alt+3", "Alt+4", "Ctrl+PgDown", "Ctrl+PgUp", "F5", "Ctrl+R"});
+                shortcut({"Alt+1", "Alt+6", "Alt+7", "Alt+3", "Alt+2", "Ctrl+PgDown", "Ctrl+PgUp", "F5", "Ctrl+R"});
             },
             [&] {
                 shortcut({"Ctrl+Left", "Ctrl+Right", "Ctrl+T", "Delete", "Ctrl+Shift+Left", "S"});

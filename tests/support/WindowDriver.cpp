@@ -80,6 +80,7 @@ void WindowDriver::chooseMethod(const QString& method) {
 
 void WindowDriver::addStep(const QString& title, const QString& card) {
     click("Add a step after " + card);
+    settle();
     QWidget* offer = QApplication::activePopupWidget();
     if (offer == nullptr)
         throw Error("nothing is offered after " + card.toStdString());

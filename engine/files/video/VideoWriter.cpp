@@ -162,9 +162,10 @@ VideoWriter::~VideoWriter() = default;
 void VideoWriter::add(const Image& image, double seconds) {
     const bool isLossless = m_extension == "mkv";
     if (image.depth() != Depth::U8 && (!isLossless || image.depth() != Depth::U16))
-        throw Error(fmt::format("{} cannot hold {} samples. Use {}TIFF (.tif), or --bits 8 for a binary result",
+        throw Error(fmt::format("{} cannot hold {} samples. Use {}TIFF (.tif), or save a binary result with 8 bits",
                                 isLossless ? "Matroska" : "MP4", name(image.depth()),
-                                image.depth() == Depth::U16 ? ".mkv or " : ""));
+                                image.depth() == Depth::U16 ? ".mkv or " : ""),
+                    {.optionHint = "--bits 8 does that"});
     const Image written = isLossless ? image : withEvenSides(image);
     if (!m_encoder)
         m_encoder = std::make_unique<Encoder>(m_output, isLossless, written.shape(), m_interval, m_isLive);

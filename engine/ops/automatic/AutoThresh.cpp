@@ -8,6 +8,23 @@
 
 namespace umatscope {
 
+namespace {
+
+Bins binsOf(const Histogram& histogram) {
+    const auto& counts = histogram.counts;
+    const auto occupied = [](std::uint64_t count) { return count > 0; };
+    return {counts, static_cast<int>(std::ranges::find_if(counts, occupied) - counts.begin()),
+            static_cast<int>(counts.rend() - std::find_if(counts.rbegin(), counts.rend(), occupied)) - 1,
+            Histogram::isBinned(histogram.depth)};
+}
+
+} // namespace
+
+bool hasAnswer(const AutoMethod& method, const Histogram& histogram) {
+    const Bins bins = binsOf(histogram);
+    return bins.last <= bins.first || method.choose(bins).has_value();
+}
+
 const AutoMethod* findAutoMethod(std::string_view name) {
     const auto methods = autoMethods();
     const auto found = std::ranges::find(methods, std::string_view(lowered(name)), &AutoMethod::name);
@@ -16,11 +33,7 @@ const AutoMethod* findAutoMethod(std::string_view name) {
 
 AutoThresh chooseThresh(const AutoMethod& method, Samples& samples) {
     const Histogram& histogram = samples.histogram();
-    const auto& counts = histogram.counts;
-    const auto occupied = [](std::uint64_t count) { return count > 0; };
-    const Bins bins{counts, static_cast<int>(std::ranges::find_if(counts, occupied) - counts.begin()),
-                    static_cast<int>(counts.rend() - std::find_if(counts.rbegin(), counts.rend(), occupied)) - 1,
-                    Histogram::isBinned(histogram.depth)};
+    const Bins bins = binsOf(histogram);
     // One empty tile of a map is no reason to fail its stack.
     if (bins.last < 0)
         return {.value = 0,
@@ -45,8 +58,8 @@ AutoThresh chooseThresh(const AutoMethod& method, Samples& samples) {
     if (!bin)
         throw Error(
             fmt::format("the method {} has no answer for this histogram. Try another, such as otsu", method.name));
-    chosen.value =
-        effectiveThresh(histogram.depth, histogram.valueOf(std::clamp(*bin, 0, static_cast<int>(counts.size()) - 1)));
+    chosen.value = effectiveThresh(histogram.depth,
+                                   histogram.valueOf(std::clamp(*bin, 0, static_cast<int>(bins.counts.size()) - 1)));
     return chosen;
 }
 

@@ -43,6 +43,8 @@ struct AutoThresh {
     std::vector<std::string> notices;
 };
 
+bool hasAnswer(const AutoMethod& method, const Histogram& histogram);
+
 /// Throws if the method has no answer.
 AutoThresh chooseThresh(const AutoMethod& method, Samples& samples);
 

@@ -27,7 +27,7 @@ BuildOptions optionsFor(Depth depth) {
 }
 
 constexpr std::string_view argumentNames =
-    "src src_step src_offset dst dst_step dst_offset rows cols channels radius weights";
+    "src src_step src_offset dst dst_step dst_offset rows cols channels *radius weights";
 
 std::shared_ptr<Program> programFor(const DeviceCall& call, const BuildOptions& options) {
     return call.cache.get(call.src.device(), {"blur", sourceOf({kernels::border, kernels::tiles, kernels::blur})},

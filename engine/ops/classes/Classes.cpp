@@ -65,7 +65,7 @@ void onDevice(const DeviceCall& call) {
         for (const auto& [thresh, level] : stairsOf<T>(call.values))
             arguments.insert(arguments.end(), {thresh, level});
     });
-    Kernel kernel(*program, "classes", "src dst vectors thresh1 level1 thresh2 level2 thresh3 level3 thresh4 level4");
+    Kernel kernel(*program, "classes", "src dst vectors *thresh1 level1 *thresh2 level2 thresh3 level3 thresh4 level4");
 
     runItems(kernel.args(arguments), vectorsIn(call.src));
 }

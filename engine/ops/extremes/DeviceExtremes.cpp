@@ -40,7 +40,7 @@ struct Passes {
         const bool isNear =
             !device.prefersSerialWork() && localBytes <= std::min<std::size_t>(device.localMemoryBytes, 32 << 10);
         const auto vectors = static_cast<std::uint32_t>(from.step / (isNear ? quadBytes : 4 * quadBytes));
-        Kernel kernel(program, isNear ? "slide_near" : "slide", "src dst step rows vectors before after highest");
+        Kernel kernel(program, isNear ? "slide_near" : "slide", "src dst step rows vectors *before *after highest");
         kernel.args(from.buffer, to, from.step, lines, vectors, before, after, extreme == Extreme::Highest ? 1 : 0,
                     KernelArg::Constants(std::vector<KernelArg::Value>(isNear ? 1 : 0, cl::Local(localBytes))));
         runItems(kernel, divideUp(vectors, spanOn(device)) * divideUp(lines, window), std::int64_t{4} * window, stop,
@@ -52,7 +52,7 @@ struct Passes {
         const std::pair reach = reachAmong(shape.width);
         const std::size_t bands = std::size_t{4} * device.info().computeUnits;
         const std::uint64_t line = roundUp(shape.rowSamples() + std::size_t{1} * shape.channels * size + 32, 64);
-        Kernel kernel(program, "slide_along", "src dst step rows cols channels before after highest");
+        Kernel kernel(program, "slide_along", "src dst step rows cols channels *before *after highest");
         runInPieces(kernel, {shape.height}, stop, [&](std::int64_t first, std::int64_t end) {
             kernel.args(from.buffer, to, from.step, shape.height, shape.width, shape.channels, reach.first,
                         reach.second, extreme == Extreme::Highest ? 1 : 0,

@@ -39,11 +39,16 @@ struct FrameGeometry {
     /// One sample stands for each frame pixel at any scale, so that a thumbnail costs the same for any image.
     bool isSampled = false;
 
-    /// A square of that side, filled with the middle of an image.
-    static FrameGeometry ofMiddle(const Shape& image, int side) {
-        const int square = std::min(image.width, image.height);
-        const auto axis = [&](int length) { return Axis{(length - square) / 2.0, 1.0 * side / square, length}; };
-        return {side, side, axis(image.width), axis(image.height), {0, 0, side, side}};
+    /// The largest frame within a square of that side that the whole image fills.
+    static FrameGeometry ofWhole(const Shape& image, int side) {
+        const double factor = 1.0 * side / std::max(image.width, image.height);
+        const int across = std::max(1, static_cast<int>(std::lround(image.width * factor)));
+        const int down = std::max(1, static_cast<int>(std::lround(image.height * factor)));
+        return {across,
+                down,
+                {0, 1.0 * across / image.width, image.width},
+                {0, 1.0 * down / image.height, image.height},
+                {0, 0, across, down}};
     }
 
     double scale() const { return horizontal.scale; }

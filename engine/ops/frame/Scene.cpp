@@ -3,7 +3,10 @@
 namespace umatscope {
 namespace {
 
-constexpr std::uint32_t selectionTint = 0xff4aa0ff;
+std::uint32_t selectionTint(double level) {
+    const auto part = [level](int full) { return static_cast<std::uint32_t>(std::lround(full * level)); };
+    return 0xff000000 | part(0x4a) << 16U | part(0xa0) << 8U | part(0xff);
+}
 
 Layer layerFor(ViewMode mode, const Appearance& appearance) {
     if (mode == ViewMode::Original)
@@ -11,7 +14,9 @@ Layer layerFor(ViewMode mode, const Appearance& appearance) {
     if (appearance.stepRange)
         return {Picture::Step, *appearance.stepRange};
     if (mode == ViewMode::Tint)
-        return {Picture::Source, appearance.sourceRange, selectionTint,
+        return {appearance.keepsSamples ? Picture::Result : Picture::Source,
+                appearance.keepsSamples ? appearance.resultRange : appearance.sourceRange,
+                selectionTint(appearance.tintLevel),
                 appearance.selectsChanged ? std::optional(Picture::Prepared) : std::nullopt};
     if (mode == ViewMode::Difference && appearance.hasReference)
         return {.range = appearance.resultRange, .against = Picture::Reference, .differences = appearance.differences};
@@ -26,7 +31,7 @@ Layer layerFor(ViewMode mode, const Appearance& appearance) {
 Scene sceneFor(const View& view, const Appearance& appearance) {
     const Rect& covered = view.geometry.covered;
     const int right = covered.x + covered.width;
-    const int wanted = view.mode == ViewMode::Split ? static_cast<int>(view.divider * view.geometry.width) : 0;
+    const int wanted = view.mode == ViewMode::SideBySide ? static_cast<int>(view.divider * view.geometry.width) : 0;
     const int divider = std::clamp(wanted, covered.x, right);
     Scene scene{{layerFor(ViewMode::Original, appearance), {covered.x, covered.y, divider - covered.x, covered.height}},
                 {layerFor(view.mode, appearance), {divider, covered.y, right - divider, covered.height}}};

@@ -9,13 +9,13 @@
 
 namespace umatscope {
 
-enum class ViewMode : std::uint8_t { Result, Original, Tint, Split, Difference, Objects, Overlay };
+enum class ViewMode : std::uint8_t { Result, Original, Tint, SideBySide, Difference, Objects, Overlay };
 
 /// What the user looks at.
 struct View {
     ViewMode mode = ViewMode::Result;
     FrameGeometry geometry;
-    /// In Split, as a share of the frame's width.
+    /// Where the original ends in SideBySide, as a share of the frame's width.
     double divider = 0.5;
     /// What runs from black to white in place of the source's whole range.
     std::optional<Range> contrast;
@@ -64,6 +64,10 @@ struct Appearance {
     bool hasGaps = false;
     /// From the tolerance up to the largest difference from the reference, which is 0 until it has been measured.
     Range differences;
+    /// The result holds samples of the image and is no mask, so the tint lies over it and not over the source.
+    bool keepsSamples = false;
+    /// The tint's brightness, from 0 to 1. It follows maxval.
+    double tintLevel = 1;
 };
 
 /// A picture as it is shown: `range` runs from black to white, and alpha is left out.

@@ -86,7 +86,9 @@ Operation describe(const char* name, const char* title, const char* help) {
 Operation hatOperation(Hat hat) {
     return hat == Hat::Top
                ? describe<Hat::Top>("tophat", "Top-hat", "Takes an uneven background away from under bright objects.")
-               : describe<Hat::Black>("blackhat", "Black-hat", "Does that for dark objects, which come out bright.");
+               : describe<Hat::Black>(
+                     "blackhat", "Black-hat",
+                     "Takes an uneven background away from under dark objects, which come out bright.");
 }
 
 } // namespace umatscope

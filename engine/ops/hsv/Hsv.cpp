@@ -60,7 +60,7 @@ void selectOnDevice(const DeviceCall& call) {
     for (const double outcome : outcomesOf(call.values))
         own.emplace_back(saturate<std::uint8_t>(outcome));
     launch(call, "in_hsv",
-           "src src_step src_offset dst dst_step dst_offset rows cols h1 h2 s1 s2 v1 v2 within elsewhere",
+           "src src_step src_offset dst dst_step dst_offset rows cols *h1 *h2 *s1 *s2 *v1 *v2 within elsewhere",
            KernelArg::Constants(own));
 }
 

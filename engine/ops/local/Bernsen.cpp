@@ -52,7 +52,7 @@ void deviceBernsen(const DeviceCall& call, const ThresholdParams& output, const 
     extremes.filter(*program, src, local.window, Extreme::Highest, {}, highs, call.stop);
     extremes.filter(*program, src, local.window, Extreme::Lowest, {}, call.dst.buffer(), call.stop);
 
-    Kernel kernel(*program, "bernsen", "src highs dst vectors contrast half_range for_above elsewhere");
+    Kernel kernel(*program, "bernsen", "src highs dst vectors *contrast *half_range for_above elsewhere");
     kernel.args(src.buffer(), highs, call.dst.buffer(), vectorsIn(src), saturate<float>(local.contrast),
                 saturate<float>(local.spreadScale(depth)), sampleArgument(depth, outcomesFor(output)[0]),
                 sampleArgument(depth, outcomesFor(output)[1]));

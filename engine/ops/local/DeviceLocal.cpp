@@ -75,7 +75,7 @@ BuildOptions optionsFor(const UMat& src, const UMat& dst, ThresholdType type, co
 
 constexpr const char* entry = "local_threshold";
 constexpr std::string_view argumentNames =
-    "src src_step src_offset dst dst_step dst_offset rows cols radius offset k R maxval";
+    "src src_step src_offset dst dst_step dst_offset rows cols *radius *offset *k *R *maxval";
 
 /// Has `launch` fill a buffer with each work-item's lowest sample and greatest variance, and puts each channel's there.
 template <class Real>

@@ -150,7 +150,6 @@ Operation localOperation() {
                     return fmt::format("{}{} {}", inversionMark(values), values.word("local"), values.whole("window"));
                 },
             .code = addLocalCode,
-            .share = Share::AboveALevel,
             .suggest = suggestWindow,
             .onHost =
                 [](const HostCall& call) {

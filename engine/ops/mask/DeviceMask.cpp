@@ -34,7 +34,9 @@ MaskLayout MaskLayout::of(const Shape& shape, std::size_t margin, std::size_t la
 void pack(ProgramCache& cache, const UMat& src, const MaskRule& rule, const MaskLayout& layout,
           const cl::Buffer& bits) {
     const auto program = programFor(cache, src);
-    Kernel kernel(*program, "pack", "src src_step src_offset rows cols stride margin compares thresh");
+    Kernel kernel(*program, "pack",
+                  rule.above ? "src src_step src_offset rows cols stride margin compares *thresh"
+                             : "src src_step src_offset rows cols stride margin compares thresh");
     visitDepth(src.shape().depth, [&]<class T>(T) {
         const SampleParams<T> params({.thresh = rule.above.value_or(0)});
         kernel.args(KernelArg::ReadOnlyNoSize(src), layout.arguments(), rule.above ? 1 : 0, params.thresh,

@@ -82,7 +82,7 @@ void onDevice(const DeviceCall& call) {
 
     const auto program = call.cache.get(device, {"morphology", sourceOf({kernels::mask, kernels::morphology})},
                                         {fmt::format("-D LANES={}", lanes)});
-    Kernel kernel(*program, "dilate", "src dst rows cols stride margin size spans flip");
+    Kernel kernel(*program, "dilate", "src dst rows cols stride margin *size spans flip");
     for (int pass = 0; pass < passesOf(kind); ++pass) {
         if (call.other != nullptr)
             runItems(

@@ -65,16 +65,16 @@ Table DeviceObjects::measure(ProgramCache& cache, const DeviceLabels& labels, co
     });
 }
 
-void DeviceObjects::paint(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey, const ObjectStyle& style,
+void DeviceObjects::paint(ProgramCache& cache, const DeviceLabels& labels, const UMat& image, const ObjectStyle& style,
                           UMat& dst) {
     const auto real = [&](double value) {
-        return sampleArgument(grey.shape().depth == Depth::F64 ? Depth::F64 : Depth::F32, value);
+        return sampleArgument(image.shape().depth == Depth::F64 ? Depth::F64 : Depth::F32, value);
     };
-    const auto program = programFor(cache, grey);
+    const auto program = programFor(cache, image);
     Kernel kernel(*program, "paint", "src src_step src_offset rows cols stride margin");
-    kernel.args(KernelArg::ReadOnlyNoSize(grey), labels.layout().arguments(), labels.arguments(),
-                style.outlines ? 1 : 0, real(style.range.lowest), real(style.gain()),
-                m_colours.filled(grey.device(), std::as_bytes(std::span(objectColours))),
+    kernel.args(KernelArg::ReadOnlyNoSize(image), labels.layout().arguments(), labels.arguments(),
+                image.shape().channels, style.outlines ? 1 : 0, real(style.range.lowest), real(style.gain()),
+                m_colours.filled(image.device(), std::as_bytes(std::span(objectColours))),
                 static_cast<std::uint32_t>(objectColours.size()), dst.buffer(), static_cast<int>(dst.step()));
     runItems(kernel, labels.layout().words(), 64);
 }

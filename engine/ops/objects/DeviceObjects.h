@@ -10,7 +10,7 @@ class DeviceObjects {
 public:
     Table measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey);
     /// `dst` is u8 with three channels.
-    void paint(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey, const ObjectStyle& style, UMat& dst);
+    void paint(ProgramCache& cache, const DeviceLabels& labels, const UMat& image, const ObjectStyle& style, UMat& dst);
 
 private:
     /// A table lies in one of its buffers for as long as it lives.

@@ -104,19 +104,22 @@ Table hostMeasure(const HostLabels& labels, const Image& grey) {
     return tableOf(labels.count, [tallies](std::size_t row) { return (*tallies)[row].object(); });
 }
 
-Image hostPaint(const HostLabels& labels, const Image& grey, const ObjectStyle& style) {
-    Image painting({grey.width(), grey.height(), 3});
-    for (int y = 0; y < grey.height(); ++y) {
+Image hostPaint(const HostLabels& labels, const Image& image, const ObjectStyle& style) {
+    Image painting({image.width(), image.height(), 3});
+    for (int y = 0; y < image.height(); ++y) {
         std::uint8_t* out = painting.row<std::uint8_t>(y).data();
-        for (int x = 0; x < grey.width(); ++x) {
+        for (int x = 0; x < image.width(); ++x) {
             const std::uint32_t id = labels.at(x, y);
             const bool isInner = style.outlines && std::min({labels.at(x - 1, y), labels.at(x + 1, y),
                                                              labels.at(x, y - 1), labels.at(x, y + 1)}) != 0;
-            const double level = std::min(255.0, std::max(0.0, (grey.at(x, y) - style.range.lowest) * style.gain()));
-            const std::uint32_t colour = id != 0 && !isInner ? objectColours.at((id - 1) % objectColours.size())
-                                                             : static_cast<std::uint32_t>(level) * 0x010101U;
-            for (const unsigned shift : {16U, 8U, 0U})
-                *out++ = static_cast<std::uint8_t>(colour >> shift);
+            for (int channel = 0; channel < 3; ++channel) {
+                const double level =
+                    (image.at(x, y, image.channels() >= 3 ? channel : 0) - style.range.lowest) * style.gain();
+                *out++ = id != 0 && !isInner
+                             ? static_cast<std::uint8_t>(objectColours.at((id - 1) % objectColours.size()) >>
+                                                         (16 - 8 * channel))
+                             : static_cast<std::uint8_t>(std::min(255.0, std::max(0.0, level)));
+            }
         }
     }
     return painting;

@@ -28,6 +28,6 @@ struct HostLabels {
 };
 
 Table hostMeasure(const HostLabels& labels, const Image& grey);
-Image hostPaint(const HostLabels& labels, const Image& grey, const ObjectStyle& style);
+Image hostPaint(const HostLabels& labels, const Image& image, const ObjectStyle& style);
 
 } // namespace umatscope

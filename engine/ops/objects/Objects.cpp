@@ -98,7 +98,7 @@ const Operation& objectsOperation() {
     static const Operation operation{
         .name = "objects",
         .title = "Objects",
-        .help = "Labels and measures the objects of the result.",
+        .help = "Counts, labels and measures the objects of the result.",
         .stage = Stage::Measure,
         .parameters = {connectivityParameter(), measureParameter(), measureInParameter()},
         .takes = {{.kind = DataKind::Mask}, {Port::From::GreyOfSource}},

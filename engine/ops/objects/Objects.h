@@ -34,7 +34,7 @@ Object objectAt(const Table& table, std::size_t row);
 /// Whether pixels that meet only at a corner hang together.
 enum class Connectivity : std::uint8_t { Edges = 4, Corners = 8 };
 
-/// How objects are painted over the grey image, into three channels of u8.
+/// How objects are painted over a grey or a colour image, into three channels of u8.
 struct ObjectStyle {
     /// Only their edge pixels, and the image is not dimmed.
     bool outlines = false;

@@ -78,12 +78,25 @@ Score scoreOf(const Table& found, const Truth& truth, const Image& gaps) {
         ++(std::pair(ours->y, ours->end) < std::pair(theirs->y, theirs->end) ? ours : theirs);
     }
     double hits = 0;
-    double matches = 0;
+    std::size_t matched = 0;
+    // For each found object: how many true ones lie mostly in it, and whether one of them is its match.
+    std::vector<std::pair<std::size_t, bool>> holdings(found.size);
     for (const auto& [pair, shared] : overlaps) {
+        const double trueArea = trueAreas[pair & UINT32_MAX];
+        auto& [held, hasMatch] = holdings[pair >> 32];
         hits += shared;
-        matches += 3 * shared > foundAreas[pair >> 32] + trueAreas[pair & UINT32_MAX] ? 1 : 0;
+        held += 2 * shared > trueArea ? 1 : 0;
+        if (3 * shared > foundAreas[pair >> 32] + trueArea) {
+            hasMatch = true;
+            ++matched;
+        }
     }
-
+    std::size_t merged = 0;
+    std::size_t explained = 0;
+    for (const auto& [held, hasMatch] : holdings) {
+        merged += held > 1 ? held - (hasMatch ? 1 : 0) : 0;
+        explained += held > 1 || hasMatch ? 1 : 0;
+    }
     const double selected = std::reduce(foundAreas.begin(), foundAreas.end());
     const double expected = std::reduce(trueAreas.begin(), trueAreas.end());
     const std::size_t trueObjects = truth.objects - std::ranges::count(trueAreas, 0.0);
@@ -92,8 +105,14 @@ Score scoreOf(const Table& found, const Truth& truth, const Image& gaps) {
     const auto shareOf = [&](double part, double whole) {
         return whole > 0 ? part / whole : selected + expected == 0 ? 1.0 : 0.0;
     };
-    return {shareOf(2 * hits, selected + expected), shareOf(hits, selected), shareOf(hits, expected),
-            shareOf(2 * matches, static_cast<double>(foundObjects + trueObjects)), trueObjects};
+    return {shareOf(2 * hits, selected + expected),
+            shareOf(hits, selected),
+            shareOf(hits, expected),
+            shareOf(2 * static_cast<double>(matched), static_cast<double>(foundObjects + trueObjects)),
+            matched,
+            merged,
+            trueObjects - matched - merged,
+            foundObjects - explained};
 }
 
 } // namespace umatscope

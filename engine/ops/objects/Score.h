@@ -27,7 +27,15 @@ struct Score {
     double recall = 0;
     /// Two objects match where they share more than half of their union.
     double objectF1 = 0;
-    std::size_t trueObjects = 0;
+    // Each true object counts as one of the next three.
+    std::size_t matched = 0;
+    /// It has no match, and most of it lies in a found object that holds most of another true one too.
+    std::size_t merged = 0;
+    std::size_t missed = 0;
+    /// The found objects that neither match a true one nor merge several.
+    std::size_t extra = 0;
+
+    std::size_t trueObjects() const { return matched + merged + missed; }
 };
 
 /// `found` comes from runsStep. What lies in the image's `gaps`, which can be empty, or in the truth's counts on

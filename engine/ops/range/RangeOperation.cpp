@@ -53,7 +53,7 @@ void onDevice(const DeviceCall& call) {
     const auto program = call.cache.get(call.src.device(), {"range", sourceOf({kernels::range})}, options);
 
     Kernel kernel(*program, "in_range",
-                  "src src_step src_offset dst dst_step dst_offset rows cols low high within elsewhere");
+                  "src src_step src_offset dst dst_step dst_offset rows cols *low *high within elsewhere");
     visitDepth(shape.depth, [&]<class T>(T) {
         const auto [low, high] = boundsOf<T>(call.values);
         const auto [within, elsewhere] = outcomesOf(call.values);

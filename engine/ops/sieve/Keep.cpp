@@ -19,7 +19,7 @@ template <class Call, class... Labels>
 std::vector<std::uint32_t> verdictsOf(const Call& call, const Labels&... labels) {
     const auto [column, bounds] = KeepRule::parse(call.values.word(key::keepRule)).value();
     if (isCalibrated(column) && !call.measurand.pixelSize)
-        throw Error("keep needs a pixel size for " + column + ". Give one with --pixel-size");
+        throw Error("keep needs a pixel size for " + column, {.optionHint = "Give one with --pixel-size"});
     const bool isPlain = std::ranges::count(tableOf(0, {}).columns, column, &Column::name) > 0;
     const Table table = measureObjects(call, labels..., isPlain ? std::vector<std::string>() : std::vector{column});
     const std::vector<double> values =

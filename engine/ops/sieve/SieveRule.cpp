@@ -35,7 +35,10 @@ void sift(const DeviceCall& call, Program& program, const SieveRule& rule) {
     auto& buffers = call.states.get<SieveBuffers>();
     const MaskLayout& layout = labels.layout();
     const cl::Buffer bits = buffers.bits.reserve(call.src.device(), layout.bytes());
-    Kernel kernel(program, "sift", "bits ranks bases objects count tallies needed keeps_lacking dst");
+    Kernel kernel(program, "sift",
+                  rule.counted == Counted::All && rule.needed > 1
+                      ? "bits ranks bases objects count tallies *needed keeps_lacking dst"
+                      : "bits ranks bases objects count tallies needed keeps_lacking dst");
     kernel.args(labels.arguments(), layout.words(), buffers.tallies.buffer(), rule.needed, rule.keepsLacking ? 1 : 0,
                 bits);
     runItems(kernel, layout.words());

@@ -44,7 +44,7 @@ void compileBindAndRun(ProgramCache& cache, const UMat& src, UMat& dst, const Th
     const auto program = cache.get(src.device(), {"threshold", kernels::threshold}, options);
 
     Kernel kernel(*program, "threshold",
-                  "src src_step src_offset dst dst_step dst_offset rows cols thresh maxval lowest");
+                  "src src_step src_offset dst dst_step dst_offset rows cols *thresh *maxval lowest");
     const std::array constants = thresholdConstants(src.shape().depth, params);
     visitDepth(src.shape().depth, [&]<class T>(T) {
         kernel.args(KernelArg::ReadOnlyNoSize(src), KernelArg::WriteOnly(dst, launch.vectorWidth),
@@ -54,7 +54,7 @@ void compileBindAndRun(ProgramCache& cache, const UMat& src, UMat& dst, const Th
     if (asOpenCv) {
         // OpenCV leaves the local size to the driver, and rounds the global one so that it has a choice.
         const WorkSize needed = globalSize(dst.shape(), launch);
-        kernel.run({needed.x > 1 ? roundUp(needed.x, 256) : 1, needed.y > 1 ? roundUp(needed.y, 8) : 1}, std::nullopt);
+        kernel.roundedTo({needed.x > 1 ? 256U : 1U, needed.y > 1 ? 8U : 1U}).run(needed, std::nullopt);
         return;
     }
     // The default is only a wish, where any other size is the user's or the tuner's question.

@@ -7,6 +7,8 @@
 namespace umatscope {
 
 inline constexpr int maxStride = 64;
+/// Where the slider stops. The strides in between can be typed.
+inline constexpr std::array strideStops{1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 20, 24, 32, 48, maxStride};
 inline constexpr std::array vectorWidths{1, 2, 4, 8, 16};
 
 /// How the threshold kernel divides its work. It changes the speed and never the result.

@@ -19,12 +19,11 @@ LaunchConfig defaultLaunch(const Subject& subject) {
 std::vector<Parameter> launchParameters() {
     return {{.name = "stride",
              .title = "Stride",
-             .help = "Rows for each work-item.",
+             .help = "The number of rows that each work-item handles.",
              .role = Role::BuildOption,
              .domain = Numbers{.range = {1, maxStride}, .step = 1},
              .standard = 1.0,
-             .slider = {1, maxStride},
-             .sliderStep = 1,
+             .sliderStops = strideStops,
              .isTunable = true,
              .jsonName = "launch.stride"},
             {.name = "vector-width",
@@ -112,7 +111,7 @@ Operation describe() {
                     return omitsType ? inversionMark(values) + summary.substr(summary.find(' ') + 1) : summary;
                 },
             .code = addCode,
-            .share = Share::AboveThresh,
+            .selectsByThresh = true,
             .plots = 1,
             .takesWinner = true,
             .onHost = [](const HostCall& call) { return hostThreshold(call.src, thresholdParamsOf(call.values)); },
@@ -156,6 +155,10 @@ Content mergedMask(const Values& values, Content input) {
 
 bool invertsSelection(const Values& values) {
     return values["type"] == Value("binary-inv");
+}
+
+bool selectsUpToThresh(const Values& values) {
+    return invertsSelection(values) || values["type"] == Value("tozero-inv");
 }
 
 std::string inversionMark(const Values& values) {

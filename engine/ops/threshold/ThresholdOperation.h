@@ -28,6 +28,9 @@ Content selectedContent(const Values& values, Content input, DataKind kind = Dat
 Content mergedMask(const Values& values, Content input);
 /// Whether the pixels that meet the rule get 0.
 bool invertsSelection(const Values& values);
+
+/// Whether the type is one of the two that select the samples which are not above thresh.
+bool selectsUpToThresh(const Values& values);
 /// What stands before the brief text of an inverted selection.
 std::string inversionMark(const Values& values);
 /// Such as "binary at 107 (otsu)".

@@ -13,7 +13,7 @@ namespace umatscope {
 namespace {
 
 constexpr SealedFormat captureFormat{captureSignature, ".umscapture", 2,
-                                     R"(it is not a capture. "umatscope watch --capture KERNEL=FILE" makes one)"};
+                                     "it is not a capture of a watched program's launch"};
 /// The buffers before and after, and room for the source.
 constexpr std::uint64_t mostFileBytes = 2 * Capture::mostBytes + (std::uint64_t{64} << 20);
 

@@ -1,6 +1,7 @@
 #include "engine/watch/record/ArgumentJson.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <optional>

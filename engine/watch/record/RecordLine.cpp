@@ -8,6 +8,7 @@
 #include "engine/watch/record/ArgumentJson.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace umatscope {
 namespace {

@@ -7,7 +7,7 @@
 namespace umatscope {
 
 inline constexpr SealedFormat snapshotFormat{"UMSSNAP\n", ".umssnapshot", 1,
-                                             R"(it is not a snapshot. "umatscope watch --snapshot N=FILE" makes one)"};
+                                             "it is not a snapshot of a watched program"};
 
 /// Throws Error, naming the file and the cause.
 Snapshot readSnapshot(const Path& path);

@@ -7,7 +7,7 @@ namespace umatscope {
 
 Image thumbnailFrame(const CallPicture& picture, int side) {
     const Source source(imageOf(picture));
-    const FrameGeometry geometry = FrameGeometry::ofMiddle(source.image.shape(), side);
+    const FrameGeometry geometry = FrameGeometry::ofWhole(source.image.shape(), side);
     PerPicture<Image> images;
     images[Picture::Original] = source.image;
     return hostFrame({{{Picture::Original, source.robustRange}, geometry.covered}}, geometry, images);

@@ -4,7 +4,7 @@
 
 namespace umatscope {
 
-/// The middle of a call's picture, drawn as a square frame of `side` pixels.
+/// A call's whole picture, drawn as a frame whose longer side has `side` pixels.
 Image thumbnailFrame(const CallPicture& picture, int side);
 
 } // namespace umatscope

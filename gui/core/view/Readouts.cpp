@@ -40,8 +40,8 @@ void Readouts::followOutcome() {
     readPixel();
     m_countDelay.stop();
     const Outcome& outcome = m_runs.outcome();
-    if (outcome.empty() || outcome.above) {
-        emit counted(outcome.above);
+    if (outcome.empty() || outcome.share) {
+        emit counted(outcome.share);
         return;
     }
     emit counting();
@@ -51,7 +51,7 @@ void Readouts::followOutcome() {
 
 void Readouts::count() {
     m_runs.ask(EngineWorker::Slot::Share, [this](Evaluation& evaluation) {
-        return [this, above = evaluation.countAbove()] { emit counted(above); };
+        return [this, share = evaluation.selectedShare()] { emit counted(share); };
     });
 }
 

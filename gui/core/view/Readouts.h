@@ -6,7 +6,7 @@
 
 namespace umatscope {
 
-/// The numbers that the status bar reads off the result: one pixel, and the share above thresh.
+/// The numbers that the status bar reads off the result: one pixel, and the selected share.
 class Readouts : public QObject {
     Q_OBJECT
 
@@ -23,7 +23,7 @@ signals:
     void pixelRead(QPoint pixel, const umatscope::PixelValues& values);
     /// The last share is out of date, and the next is being counted.
     void counting();
-    void counted(std::optional<std::size_t> above);
+    void counted(std::optional<double> share);
 
 private:
     void readPixel();

@@ -23,6 +23,7 @@ public:
     void zoomTo(double scale, QPointF anchor);
     void panBy(QPointF distance);
 
+    bool isFitted() const { return m_fitted; }
     QSize imageSize() const { return m_image; }
     QSize frameSize() const { return m_frame; }
 

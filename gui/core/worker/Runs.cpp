@@ -30,15 +30,10 @@ Outcome runForWindow(Engine& engine, const Request& request, const View& view) {
         drawing = Drawing::at(made, view);
         if (request.reference.truth)
             addScore(made);
-        share = request.mayBeBlank ? made.selectedShare() : std::nullopt;
+        share = request.mayBeBlank ? made.selectedShare() : made.knownShare();
     });
-    Outcome outcome{evaluation.report(),
-                    evaluation.appearance(),
-                    std::move(drawing),
-                    evaluation.knownAbove(),
-                    isComparable(evaluation),
-                    evaluation.objects(),
-                    share};
+    Outcome outcome{evaluation.report(),      evaluation.appearance(), std::move(drawing),
+                    isComparable(evaluation), evaluation.objects(),    share};
     std::ranges::move(engine.takeNotices(), std::back_inserter(outcome.report.notices));
 
     const bool changesDevice = engine.shown && engine.shown->request().device != request.device;

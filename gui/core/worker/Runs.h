@@ -21,12 +21,10 @@ struct Outcome {
     Report report;
     Appearance appearance;
     Drawing drawing;
-    /// The samples above thresh, if the histogram tells.
-    std::optional<std::size_t> above;
     bool isComparable = false;
     /// Null unless the chain has measured.
     std::shared_ptr<const Table> objects;
-    /// Only of a page among many. See Evaluation::selectedShare.
+    /// See Evaluation::selectedShare. It is there for a page among many, and wherever it costs nothing.
     std::optional<double> share;
 
     bool empty() const { return report.steps.empty(); }

@@ -37,7 +37,7 @@ BoundsPanel::BoundsPanel(Workbench& workbench, const Parameter& parameter)
             makeRow({Label::heading(qs(interval.title)), nullptr, row.fields[0], Label::quiet("to"), row.fields[1]}));
         column->addWidget(plot);
     }
-    column->addLayout(makeRow({Label::quiet(isColour ? "Click the picture to pick." : ""), nullptr, logarithmic}));
+    column->addLayout(makeRow({Label::quiet(isColour ? "Click a pixel to pick its hue." : ""), nullptr, logarithmic}));
     setToolTip(asRichText(qs(parameter.help)));
     connect(&workbench, &Workbench::recipeChanged, this, &BoundsPanel::refresh);
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &BoundsPanel::refresh);

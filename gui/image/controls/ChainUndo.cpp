@@ -4,6 +4,7 @@
 
 #include <QElapsedTimer>
 #include <QGuiApplication>
+#include <QScopedValueRollback>
 
 #include <algorithm>
 
@@ -38,9 +39,9 @@ std::string numbersChanged(const Chain& from, const Chain& to) {
 
 class ChainUndo::Change : public QUndoCommand {
 public:
-    Change(ChainUndo& stack, State from, State to)
-        : m_stack(stack), m_from(std::move(from)), m_to(std::move(to)),
-          m_numbers(numbersChanged(std::get<Chain>(m_from), std::get<Chain>(m_to))) {
+    Change(ChainUndo& stack, Recipe from, Recipe to)
+        : m_stack(stack), m_from(std::move(from)), m_to(std::move(to)), m_shape(stack.m_workbench.document().shape()),
+          m_numbers(numbersChanged(m_from.chain, m_to.chain)) {
         m_age.start();
     }
 
@@ -55,7 +56,7 @@ public:
         const auto& next = static_cast<const Change&>(*command);
         const bool goesOn =
             m_age.elapsed() < pauseMs || (m_isDragged && next.m_isDragged && m_age.elapsed() < 5 * pauseMs);
-        if (m_numbers.empty() || next.m_numbers != m_numbers || !goesOn)
+        if (m_numbers.empty() || next.m_numbers != m_numbers || !goesOn || next.m_shape != m_shape)
             return false;
         m_to = next.m_to;
         m_age.start();
@@ -63,14 +64,22 @@ public:
     }
 
 private:
-    void restore(const State& state) {
-        m_stack.m_known = state;
-        m_stack.m_workbench.edit([&](Recipe& recipe) { std::tie(recipe.chain, recipe.idle, recipe.within) = state; });
+    void restore(const Recipe& state) {
+        Workbench& workbench = m_stack.m_workbench;
+        const QScopedValueRollback reverting(m_stack.m_isReverting, true);
+        const Recipe before = m_stack.current();
+        workbench.revertTo(state, m_shape);
+        m_stack.m_known = m_stack.current();
+        if (m_stack.m_known == before && m_shape.depth != workbench.document().shape().depth)
+            workbench.messages().confirm("That change holds for " + qs(name(m_shape.depth)) +
+                                         " images, so this image stays as it is");
     }
 
     ChainUndo& m_stack;
-    State m_from;
-    State m_to;
+    Recipe m_from;
+    Recipe m_to;
+    /// Of the image on which the change was made.
+    Shape m_shape;
     std::string m_numbers;
     QElapsedTimer m_age;
     bool m_isDragged = QGuiApplication::mouseButtons() != Qt::NoButton;
@@ -82,16 +91,23 @@ ChainUndo::ChainUndo(Workbench& workbench) : m_workbench(workbench), m_known(cur
     connect(&workbench, &Workbench::documentChanged, this, &ChainUndo::followDocument);
 }
 
+Recipe ChainUndo::current() const {
+    const Recipe& recipe = m_workbench.recipe();
+    return {.chain = recipe.chain, .within = recipe.within, .idle = recipe.idle};
+}
+
 void ChainUndo::record() {
-    if (current() != m_known)
+    // What is set before the first image, as when the last chain comes back, is no change to undo.
+    if (m_workbench.document().empty())
+        m_known = current();
+    if (!m_isReverting && current() != m_known)
         push(new Change(*this, m_known, current()));
 }
 
-/// Values and regions that suited one image may mean nothing on another depth or size.
+/// A capture is a chain of its own, which has nothing in common with the changes before or after it.
 void ChainUndo::followDocument() {
-    Shape shape = m_workbench.document().shape();
-    shape.channels = 1;
-    if (std::exchange(m_shape, shape) != shape || m_workbench.document().source.capture)
+    const bool hasCapture = m_workbench.document().source.capture != nullptr;
+    if (std::exchange(m_hasCapture, hasCapture) || hasCapture)
         clear();
     m_known = current();
 }

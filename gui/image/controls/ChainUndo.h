@@ -6,7 +6,7 @@
 
 namespace umatscope {
 
-/// The changes of the workbench's chain, as an undo stack. A drag is one change.
+/// The changes of the workbench's chain, as an undo stack that lasts from one file to the next. A drag is one change.
 class ChainUndo : public QUndoStack {
 public:
     explicit ChainUndo(Workbench& workbench);
@@ -18,13 +18,13 @@ private:
     void followDocument();
 
     Workbench& m_workbench;
-    /// The chain as the stack knows it.
-    /// A chain with its idle options and its area.
-    using State = std::tuple<Chain, Values, Area>;
-    State current() const { return {m_workbench.chain(), m_workbench.recipe().idle, m_workbench.recipe().within}; }
+    /// A chain with its idle options and its area, and nothing else of a recipe.
+    Recipe current() const;
 
-    State m_known;
-    Shape m_shape;
+    /// The chain as the stack knows it.
+    Recipe m_known;
+    bool m_isReverting = false;
+    bool m_hasCapture = false;
 };
 
 } // namespace umatscope

@@ -13,7 +13,9 @@ namespace umatscope {
 
 HistogramPlot::HistogramPlot(int inset) : m_inset(inset) {
     setAccessibleName("Histogram");
-    setToolTip("How many samples have each value. Drag on it to set thresh, and turn the wheel to zoom.");
+    setToolTip("The bars show how many samples have each value, and the blue ones are selected. The line shows what "
+               "each value "
+               "becomes.\nDrag here to set thresh, and turn the wheel to zoom.");
     setCursor(Qt::SplitHCursor);
     setFixedHeight(fontMetrics().height() * 7);
 }
@@ -29,6 +31,12 @@ void HistogramPlot::setHistogram(std::shared_ptr<const CountedHistogram> histogr
 void HistogramPlot::setMarks(const NumberList& marks, bool startsSelected) {
     m_marks = marks;
     m_startsSelected = startsSelected;
+    update();
+}
+
+void HistogramPlot::setCurve(const std::optional<TransferCurve>& curve) {
+    m_curve = curve;
+    setAccessibleDescription(curve ? "becomes " + roundedText(curve->constant, 6) : "");
     update();
 }
 
@@ -82,17 +90,35 @@ void HistogramPlot::paintEvent(QPaintEvent* /*event*/) {
     const QColor ink = palette().text().color();
     const QColor below = blend(palette().window().color(), quietText(palette()), 0.8F);
     for (int column = 0; column < static_cast<int>(m_heights.size()); ++column) {
-        const int bar = qCeil(m_heights[column] * (height() - fontMetrics().height() - 6));
+        const int bar = qCeil(m_heights[column] * (height() - 1 - plotTop()));
         const bool hasChanged =
             std::ranges::count_if(m_marks, [&](double mark) { return m_inset + column + 0.5 > xOf(mark); }) % 2 != 0;
         painter.fillRect(m_inset + column, height() - 1 - bar, 1, bar,
                          hasChanged != m_startsSelected ? accentOf(palette()) : below);
     }
     paintAxis(painter);
-    for (const double mark : m_marks)
-        painter.fillRect(QRectF(xOf(mark) - 0.5, fontMetrics().height() + 4, 1, height()),
-                         blend(palette().window().color(), ink, 0.6F));
     painter.fillRect(m_inset, height() - 1, columns(), 1, ruleOf(palette()));
+    if (m_curve) {
+        paintCurve(painter, *m_curve);
+        return;
+    }
+    for (const double mark : m_marks)
+        painter.fillRect(QRectF(xOf(mark) - 0.5, plotTop(), 1, height()), blend(palette().window().color(), ink, 0.6F));
+}
+
+void HistogramPlot::paintCurve(QPainter& painter, const TransferCurve& curve) const {
+    const auto [lowest, highest] = curve.outputs;
+    QPolygonF line;
+    for (const QPointF& point : curve.points) {
+        const double share = highest > lowest ? (point.y() / 2 - lowest / 2) / (highest / 2 - lowest / 2) : 0;
+        line << QPointF(xOf(point.x()), std::lerp(height() - 1.0, plotTop(), std::clamp(share, 0.0, 1.0)));
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(palette().text(), 2, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
+    painter.drawPolyline(line);
+    painter.setFont(fontOf(TypeSize::Small));
+    drawFigures(painter, QRectF(m_inset, plotTop() - 18, columns(), 16), accessibleDescription(),
+                curve.isConstantAbove ? Qt::AlignRight : Qt::AlignLeft);
 }
 
 void HistogramPlot::paintAxis(QPainter& painter) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/chain/Report.h"
+#include "gui/core/view/TransferCurve.h"
 
 #include <QWidget>
 
@@ -20,6 +21,9 @@ public:
     /// `startsSelected` is for the bars below the lowest mark.
     void setMarks(const NumberList& marks, bool startsSelected = false);
     void setLogarithmic(bool logarithmic);
+
+    /// Draws what becomes of each value over the bars, in place of a line at each mark.
+    void setCurve(const std::optional<TransferCurve>& curve);
 
     /// For each pixel column, the tallest of its bins as a share of the plot's height.
     const std::vector<double>& heights() const { return m_heights; }
@@ -45,11 +49,15 @@ private:
     double shareOf(double value) const;
     void measure();
     void paintAxis(QPainter& painter) const;
+    void paintCurve(QPainter& painter, const TransferCurve& curve) const;
+    /// The top of the bars. Above them lie a line for the span and, with a curve, one for its caption.
+    int plotTop() const { return (fontMetrics().height() + 2) * (m_curve ? 2 : 1) + 3; }
 
     int m_inset;
     std::shared_ptr<const CountedHistogram> m_histogram;
     Range m_span;
     NumberList m_marks;
+    std::optional<TransferCurve> m_curve;
     bool m_startsSelected = false;
     bool m_logarithmic = false;
     std::vector<double> m_heights;

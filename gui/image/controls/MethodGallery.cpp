@@ -5,6 +5,7 @@
 #include "gui/look/Theme.h"
 
 #include <QGridLayout>
+#include <QKeyEvent>
 #include <QPointer>
 #include <QResizeEvent>
 #include <QToolButton>
@@ -43,6 +44,9 @@ MethodGallery::MethodGallery(Workbench& workbench, QWidget* parent) : QDialog(pa
     m_resting.setInterval(200);
     connect(&m_resting, &QTimer::timeout, this, &MethodGallery::tryAll);
     resize(parent->window()->size() * 0.92);
+    const auto present =
+        std::ranges::find_if(m_tiles, [&](const auto& tile) { return tile.first.isIn(workbench.recipe()); });
+    (present != m_tiles.end() ? present->second : m_tiles.front().second)->setFocus();
 }
 
 QToolButton* MethodGallery::makeTile(const Method& method) {
@@ -52,13 +56,36 @@ QToolButton* MethodGallery::makeTile(const Method& method) {
     tile->setToolTip(qs(method.choice.help));
     tile->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
     tile->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    tile->setMinimumSize(120, 90);
+    tile->setMinimumSize(120, 80);
+    tile->setFocusPolicy(Qt::StrongFocus);
+    tile->installEventFilter(this);
     connect(tile, &QToolButton::clicked, this, [this, method] {
         m_stop.request_stop();
         applyMethod(m_workbench, method, sensibleSettings(m_workbench, method));
         accept();
     });
     return tile;
+}
+
+bool MethodGallery::eventFilter(QObject* watched, QEvent* event) {
+    static const QHash<int, int> distances{
+        {Qt::Key_Left, -1}, {Qt::Key_Right, 1}, {Qt::Key_Up, -columns}, {Qt::Key_Down, columns}};
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+        qobject_cast<QToolButton*>(watched)->click();
+        return true;
+    }
+    if (!distances.contains(key))
+        return false;
+    std::ptrdiff_t place =
+        std::ranges::find_if(m_tiles, [&](const auto& tile) { return tile.second == watched; }) - m_tiles.begin();
+    for (place += distances[key]; place >= 0 && place < std::ssize(m_tiles); place += distances[key]) {
+        if (m_tiles[place].second->isEnabled()) {
+            m_tiles[place].second->setFocus(Qt::TabFocusReason);
+            break;
+        }
+    }
+    return true;
 }
 
 void MethodGallery::resizeEvent(QResizeEvent* event) {

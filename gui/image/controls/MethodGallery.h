@@ -23,6 +23,9 @@ public:
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
+    /// The arrow keys move through the tiles as they lie, and Enter applies one.
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     QToolButton* makeTile(const Method& method);
     void tryAll();

@@ -14,7 +14,9 @@ OwnKernelPanel::OwnKernelPanel(Workbench& workbench, Stage stage, std::size_t in
             m_workbench.setOwn(*place, name, value);
     });
     connect(this, &OwnControls::imageWanted, this, [this](const std::string& name) {
-        if (const QString path = QFileDialog::getOpenFileName(this, "An image for " + qs(name)); !path.isEmpty())
+        if (const QString path =
+                QFileDialog::getOpenFileName(this, "An image for " + qs(name), m_workbench.besideImage());
+            !path.isEmpty())
             setSource(name, toPath(path));
     });
     connect(this, &OwnControls::refused, &workbench.messages(), &Messages::refuse);

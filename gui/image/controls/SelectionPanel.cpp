@@ -38,9 +38,8 @@ SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string,
         (parameter->placement == Placement::More ? moreColumn : mainColumn)->addWidget(m_controls[parameter->name]);
     }
 
-    m_asOpenCv = makeCheckBox(
-        "As OpenCV would",
-        "Unpadded rows, OpenCV's stride and vector width, and no local size. An odd width then needs another program.");
+    m_asOpenCv = makeCheckBox("As OpenCV would", "Launch with unpadded rows, OpenCV's stride and vector width, and no "
+                                                 "local size. An image of odd width then needs another program.");
     connect(m_asOpenCv, &QCheckBox::clicked, this,
             [this](bool isOn) { m_workbench.edit([&](Recipe& recipe) { recipe.asOpenCv = isOn; }); });
     moreColumn->addWidget(m_asOpenCv);
@@ -57,7 +56,7 @@ SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string,
 }
 
 QWidget* SelectionPanel::makeDisclosure(QWidget* more) {
-    QToolButton* disclosure = makeLink("▸ Launch settings", "The vector width and the local size.");
+    QToolButton* disclosure = makeLink("▸ Launch settings", "Show or hide the vector width and the local size.");
     disclosure->setAccessibleName("Launch settings");
     connect(disclosure, &QToolButton::clicked, this, [disclosure, more] {
         more->setVisible(more->isHidden());
@@ -66,8 +65,12 @@ QWidget* SelectionPanel::makeDisclosure(QWidget* more) {
     return disclosure;
 }
 
+ParameterControl& SelectionPanel::control(std::string_view parameter) const {
+    return *qobject_cast<ParameterControl*>(m_controls.at(std::string(parameter)));
+}
+
 void SelectionPanel::setMarks(const QString& parameter, const QList<int>& positions) {
-    MarkedSlider* slider = qobject_cast<ParameterControl*>(m_controls.at(parameter.toStdString()))->slider();
+    MarkedSlider* slider = control(parameter.toStdString()).slider();
     slider->setMarks(positions);
     slider->setToolTip(positions.isEmpty() ? "" : "A dot marks a value that is compiled already.");
 }

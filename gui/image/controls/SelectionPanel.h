@@ -20,6 +20,9 @@ public:
     /// The positions of a parameter's slider that are compiled already.
     void setMarks(const QString& parameter, const QList<int>& positions);
 
+    /// The control of a parameter that has the usual one.
+    ParameterControl& control(std::string_view parameter) const;
+
 signals:
     /// The keyboard should go back to a slider.
     void left();

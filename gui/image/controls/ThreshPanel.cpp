@@ -1,5 +1,6 @@
 #include "gui/image/controls/ThreshPanel.h"
 
+#include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/recipe/OperationTable.h"
 #include "gui/look/WidgetMakers.h"
 #include <QToolButton>
@@ -60,7 +61,22 @@ void ThreshPanel::refresh() {
     m_thresh->display(parameter, thresh, m_workbench.zoom().narrowed(m_workbench.subject()));
     m_unzoom->setVisible(m_workbench.zoom().isZoomed());
     m_plot->setHistogram(m_workbench.zoom().histogram(), m_thresh->scale().range());
-    m_plot->setMarks({std::get<double>(thresh)});
+
+    const Step& selector = m_workbench.chain().selector();
+    const Subject subject = m_workbench.subject();
+    Values values = selector.withDefaults(subject);
+    values.set(key::thresh, thresh);
+    m_plot->setMarks({std::get<double>(thresh)}, selectsUpToThresh(values));
+    // What an edited kernel makes of a value is not known.
+    if (selector.operation != &thresholdOperation()) {
+        m_plot->setCurve({});
+        return;
+    }
+    values.set(key::thresh, effectiveThresh(subject.shape.depth, std::get<double>(thresh)));
+    values.set(key::maxval, writtenMaxval(values, subject.shape.depth));
+    const Range maxvals = selectionParameter(key::maxval).sliderFor(subject);
+    m_plot->setCurve(TransferCurve::of(thresholdParamsOf(values), m_thresh->scale().range(),
+                                       {0, selector.values.has(key::maxval) ? maxvals.highest : 0}));
 }
 
 } // namespace umatscope

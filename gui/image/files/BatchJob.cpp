@@ -98,6 +98,7 @@ void BatchJob::takeRows() {
     while (m_process.canReadLine()) {
         const QJsonObject row = QJsonDocument::fromJson(m_process.readLine()).object();
         const QString input = row["input"].toString();
+        emit pageMeasured(row["page"].toInt(), row["objects"].toDouble(NAN), row["share"].toDouble(NAN));
         if (const QJsonArray notices = row["notices"].toArray(); !notices.isEmpty() && m_noticed++ == 0)
             m_firstNotice = QDir::fromNativeSeparators(input).section('/', -1) + ": " + notices.first().toString();
         m_saved += std::exchange(m_lastSaved, input) != input ? 1 : 0;

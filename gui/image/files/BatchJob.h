@@ -50,6 +50,9 @@ public:
 signals:
     void progressed(int done, const QString& activity);
     void noticed(const QString& notice);
+
+    /// A value that the page lacks is NaN.
+    void pageMeasured(int page, double objects, double share);
     /// `problems` is empty unless something was not written.
     void ended(const QString& summary, const QString& problems);
 

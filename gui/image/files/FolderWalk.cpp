@@ -45,7 +45,8 @@ void FolderWalk::arrive(const Path& from) {
     const auto place = std::ranges::lower_bound(names, from.filename().string(), comesBefore);
     const bool isListed = place != names.end() && *place == from.filename();
     const std::ptrdiff_t index = place - names.begin() + distance - (!isListed && distance > 0 ? 1 : 0);
-    m_workbench.open(m_listing->folder / names[(index % std::ssize(names) + std::ssize(names)) % std::ssize(names)]);
+    const std::ptrdiff_t wrapped = (index % std::ssize(names) + std::ssize(names)) % std::ssize(names);
+    m_workbench.open(m_listing->folder / names[wrapped], QString("%1 of %2").arg(wrapped + 1).arg(names.size()));
 }
 
 } // namespace umatscope

@@ -27,7 +27,7 @@ QList<Fact> factsOf(const Document& document) {
                       {"Size", QString("%1 × %2 pixels").arg(shape.width).arg(shape.height)},
                       {"Depth", qs(name(shape.depth))},
                       {"Channels", QString::number(decoded.channelNames.size())},
-                      {"Pages", QString::number(decoded.pages)}};
+                      {document.isFootage() ? "Frames" : "Pages", QString::number(decoded.pages)}};
     if (decoded.axes)
         facts.last().value +=
             " (" + countText(decoded.axes->slices, "slice") + ", " + countText(decoded.axes->frames, "frame") + ')';

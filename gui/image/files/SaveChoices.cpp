@@ -6,12 +6,12 @@
 
 namespace umatscope {
 
-SaveChoices::SaveChoices(const Chain& chain, const QString& onePage, SavedBits preferred)
+SaveChoices::SaveChoices(const Chain& chain, const QString& onePage, SavedBits preferred, const QString& pageNoun)
     : m_pages(new QComboBox), m_bits(new QComboBox) {
     m_pages->setAccessibleName("Pages to save");
-    m_pages->addItems({onePage, "All pages"});
+    m_pages->addItems({onePage, "All " + pageNoun + 's'});
     if (chain.chooser() != nullptr)
-        m_pages->addItem("All pages, with one thresh a stack");
+        m_pages->addItem("All " + pageNoun + "s, with one thresh for each file");
     m_bits->setAccessibleName("Bits to save");
     m_bits->addItems({"The source's depth", "8 bits: 0 and 255", "1 bit"});
     m_bits->setEnabled(canBeBinary(chain));

@@ -13,7 +13,7 @@ class SaveChoices : public QWidget {
 
 public:
     /// `onePage` names the choice of a single page. Without it pages are not asked about.
-    SaveChoices(const Chain& chain, const QString& onePage, SavedBits preferred);
+    SaveChoices(const Chain& chain, const QString& onePage, SavedBits preferred, const QString& pageNoun = "page");
 
     bool wantsAllPages() const;
     bool wantsWholeStack() const;

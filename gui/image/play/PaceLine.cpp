@@ -9,7 +9,8 @@ namespace umatscope {
 
 PaceLine::PaceLine(const Player& player) : m_player(player) {
     setAccessibleName("Pace");
-    setToolTip("Reading a frame goes on beside the chain of the frame before it.");
+    setToolTip(
+        "A frame is decoded while the chain runs on the frame before it. The right side has the time of that run.");
     setFont(fontOf(TypeSize::Small));
     setFixedHeight(fontMetrics().height() + 2);
     connect(&player, &Player::changed, this, &PaceLine::refresh);
@@ -37,7 +38,7 @@ void PaceLine::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(palette().windowText().color());
     QRectF rest = rect();
     drawFigures(painter, rest, m_rate);
-    rest.setLeft(fontMetrics().horizontalAdvance("000.0 frames a second, 000 dropped  "));
+    rest.setLeft(fontMetrics().horizontalAdvance(m_rate) + 8);
     for (const TimePart& part : std::views::reverse(m_parts)) {
         const double room = fontMetrics().horizontalAdvance(part.name + " 0.00 ms") + 22;
         if (room > rest.width())

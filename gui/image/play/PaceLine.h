@@ -6,7 +6,7 @@
 
 namespace umatscope {
 
-/// One line on how playing goes: the frames a second, those dropped, and where a frame's time went.
+/// One line on how playing goes: the frames a second, those dropped, and what a frame took beside its run.
 class PaceLine : public QWidget {
 public:
     explicit PaceLine(const Player& player);

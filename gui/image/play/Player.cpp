@@ -15,16 +15,6 @@ double compileMsOf(const Report& report) {
     return ms;
 }
 
-QList<TimePart> partsOfFrame(const Document& page, const Report& report, double compileMs) {
-    const Timings ms = Timings::byJob(report.trace);
-    return {{TimeKind::Upload, "read", page.readingMs},
-            {TimeKind::Build, "compile", compileMs},
-            {TimeKind::Download, "transfers", ms.upload + ms.download},
-            {TimeKind::Kernels, "chain",
-             std::max(0.0, ms.total - ms.upload - ms.download - ms.frame - compileMsOf(report))},
-            {TimeKind::Other, "draw", ms.frame}};
-}
-
 } // namespace
 
 PlayedAxis::PlayedAxis(const Document& document) : page(document.page) {
@@ -90,9 +80,8 @@ void Player::followOutcome() {
     const Runs& runs = m_workbench.runs();
     if (!runs.isAnswered() || !m_workbench.document().decoded.hasMorePages())
         return;
-    m_parts = runs.isStale()
-                  ? QList<TimePart>()
-                  : partsOfFrame(m_workbench.document(), runs.outcome().report, std::exchange(m_compileMs, 0));
+    m_parts = {{TimeKind::Upload, "decoding", m_workbench.document().readingMs},
+               {TimeKind::Build, "stalled by compiling", std::exchange(m_compileMs, 0)}};
     emit changed();
     // Turning the page must wait until all listeners have seen this outcome.
     m_timer.start(0);

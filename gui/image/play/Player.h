@@ -26,7 +26,7 @@ public:
     std::optional<double> framesASecond() const;
     /// Those that were passed over to keep the pace, since playing began.
     int droppedFrames() const { return m_dropped; }
-    /// Where the latest frame's time went.
+    /// What the latest frame took beside its run: decoding it, and waiting for compiles since the frame before.
     const QList<TimePart>& frameParts() const { return m_parts; }
 
 signals:

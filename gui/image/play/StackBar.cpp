@@ -17,14 +17,14 @@ namespace umatscope {
 StackBar::StackBar(Workbench& workbench)
     : m_workbench(workbench), m_slice(makeAxis("Slice")), m_time(makeAxis("Time")), m_page(new QSpinBox),
       m_play(new QToolButton), m_loop(new QToolButton),
-      m_saveCurve(makeLink("Save curve…", "Run every page, and save the count and the share of each as CSV.")) {
+      m_saveCurve(
+          makeLink("Save curve…", "Run the whole file, fill the plot, and save its counts and shares as CSV.")) {
     m_page->setAccessibleName("Page");
-    m_page->setToolTip("The page or frame. Comma and full stop step through them.");
     m_page->setKeyboardTracking(false);
-    m_play->setText("Play");
-    m_play->setToolTip("Play or pause (P). A stack steps through time, or else through its slices.");
+    m_play->setText("Play (P)");
+    m_play->setToolTip("Play or pause. A stack plays through time if it has that, and otherwise through its slices.");
     m_play->setAccessibleName("Play");
-    m_play->setMinimumWidth(54);
+    m_play->setMinimumWidth(fontMetrics().horizontalAdvance("Pause (P)") + 12);
     m_play->setCheckable(true);
     m_play->setFocusPolicy(Qt::TabFocus);
     m_loop->setCheckable(true);
@@ -34,10 +34,13 @@ StackBar::StackBar(Workbench& workbench)
     m_loop->setFocusPolicy(Qt::TabFocus);
     QVBoxLayout* column = makeColumn(this, 3);
     column->setContentsMargins(spacing::margin, 6, spacing::margin, 4);
-    column->addWidget(new TimePlot(workbench));
-    column->addLayout(
-        makeRow({m_play, m_slice.title, m_slice.slider, m_time.title, m_time.slider, m_page, m_loop, m_saveCurve}));
-    column->addWidget(new PaceLine(m_player));
+    column->addWidget(m_plot);
+    column->addLayout(makeRow({m_play, m_slice.title, m_slice.slider, m_time.title, m_time.slider, m_page, m_loop}));
+    m_saveCurve->setFont(fontOf(TypeSize::Small));
+    m_saveCurve->setMaximumHeight(m_saveCurve->fontMetrics().height() + 4);
+    QHBoxLayout* foot = makeRow({new PaceLine(m_player), m_saveCurve});
+    foot->setStretch(0, 1);
+    column->addLayout(foot);
     setAutoFillBackground(true);
     hide();
 
@@ -59,7 +62,7 @@ StackBar::StackBar(Workbench& workbench)
     connect(m_saveCurve, &QToolButton::clicked, this, &StackBar::curveWanted);
     connect(&m_player, &Player::changed, this, [this] {
         m_play->setChecked(m_player.isPlaying());
-        m_play->setText(m_player.isPlaying() ? "Pause" : "Play");
+        m_play->setText(m_player.isPlaying() ? "Pause (P)" : "Play (P)");
     });
     connect(&workbench, &Workbench::pageTurned, this, &StackBar::refresh);
     connect(m_page, &QSpinBox::valueChanged, this, &StackBar::turnTo);
@@ -94,6 +97,9 @@ void StackBar::turnTo(int page) {
 
 void StackBar::refresh() {
     const Decoded& decoded = m_workbench.document().decoded;
+    const QString noun = decoded.seconds ? "Frame" : "Page";
+    m_page->setAccessibleName(noun);
+    m_page->setToolTip("The number of the " + noun.toLower() + ". The comma and full stop keys step back and forth.");
     const StackAxes all = axes();
     const int plane = (m_workbench.recipe().page - 1) / all.channels;
     const auto show = [&](const Axis& axis, const QString& title, int place, int count) {
@@ -101,9 +107,9 @@ void StackBar::refresh() {
         axis.slider->setRange(0, count - 1);
         if (!axis.slider->isSliderDown())
             axis.slider->setValue(place);
-        axis.title->setText(decoded.axes ? title + ' ' + QString::number(place + 1) : "Page");
+        axis.title->setText(decoded.axes ? title + ' ' + QString::number(place + 1) : noun);
         axis.title->setMinimumWidth(
-            axis.title->fontMetrics().horizontalAdvance(decoded.axes ? title + " 0" + QString::number(count) : "Page"));
+            axis.title->fontMetrics().horizontalAdvance(decoded.axes ? title + " 0" + QString::number(count) : noun));
         axis.title->setVisible(count > 1);
         axis.slider->setVisible(count > 1);
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/image/play/Player.h"
+#include "gui/image/play/TimePlot.h"
 #include <QTimer>
 #include <QWidget>
 
@@ -20,6 +21,7 @@ public:
     explicit StackBar(Workbench& workbench);
 
     void pause() { m_player.setPlaying(false); }
+    TimePlot& plot() const { return *m_plot; }
 
 signals:
     /// The user is done typing.
@@ -44,6 +46,7 @@ private:
     QToolButton* m_play;
     QToolButton* m_loop;
     QToolButton* m_saveCurve;
+    TimePlot* m_plot = new TimePlot(m_workbench);
     Player m_player{m_workbench};
 };
 

@@ -12,16 +12,15 @@ namespace {
 
 /// A camera's plot starts over after this many frames.
 constexpr int liveFrames = 600;
-constexpr int legendWidth = 104;
+constexpr int axisWidth = 46;
 
 } // namespace
 
 TimePlot::TimePlot(Workbench& workbench) : m_workbench(workbench) {
     setAccessibleName("Over time");
-    setToolTip("The objects and the selected share of each page that has been shown, each from its lowest to its "
-               "highest. Faint parts are from other settings, "
-               "and an orange line is a compile. Click to go there.");
-    setFixedHeight(44);
+    setToolTip("The count of objects, on the left axis, and the selected share, on the right one. Playing or \"Save "
+               "curve\" fills the plot.\n"
+               "Faint parts are from other settings, and an orange line marks a compile. Click to go there.");
     setFont(fontOf(TypeSize::Small));
     setCursor(Qt::PointingHandCursor);
     connect(&workbench.runs(), &Runs::finished, this, [this](const Report& report) {
@@ -50,12 +49,28 @@ void TimePlot::note() {
              std::exchange(m_hasCompiled, false) || (staysHere && point.compiled)};
     setAccessibleDescription(
         (std::isnan(point.objects) ? "" : countText(static_cast<std::size_t>(point.objects), "object")) + '\n' +
-        (std::isnan(point.share) ? "" : decimalText(100 * point.share, 1) + " % selected"));
+        (outcome.share ? selectedText(*outcome.share) : ""));
     update();
 }
 
+void TimePlot::take(int page, double objects, double share) {
+    const PlayedAxis axis(m_workbench.document());
+    const auto [place, rest] = std::div(page - axis.pageAt(0), axis.stride);
+    if (rest != 0 || place < 0 || place >= std::ssize(m_points))
+        return;
+    m_points[place] = {static_cast<float>(objects), static_cast<float>(share), m_settings, m_points[place].compiled};
+    update();
+}
+
+Range TimePlot::rangeOf(float Point::*value) const {
+    Range range{HUGE_VAL, 0};
+    for (const Point& point : m_points)
+        range = {std::fmin(range.lowest, point.*value), std::fmax(range.highest, point.*value)};
+    return range;
+}
+
 QRectF TimePlot::area() const {
-    return QRectF(rect()).adjusted(0, 3, -legendWidth, -3);
+    return QRectF(rect()).adjusted(axisWidth, 3, -axisWidth, -fontMetrics().height() - 3);
 }
 
 double TimePlot::xOf(std::size_t place) const {
@@ -71,12 +86,7 @@ void TimePlot::mouseMoveEvent(QMouseEvent* event) {
 
 /// Each column of the screen gets one point, which is the highest of its pages.
 void TimePlot::paintCurve(QPainter& painter, float Point::*value, const QColor& colour, bool isFilled) const {
-    float lowest = INFINITY;
-    float highest = 0;
-    for (const Point& point : m_points) {
-        lowest = std::fmin(lowest, point.*value);
-        highest = std::fmax(highest, point.*value);
-    }
+    const auto [lowest, highest] = rangeOf(value);
     const QRectF plot = area();
     QPolygonF line;
     bool isCurrent = false;
@@ -126,15 +136,43 @@ void TimePlot::paintEvent(QPaintEvent* /*event*/) {
     paintCurve(painter, &Point::objects, colours[0], false);
     for (std::size_t place = 0; place < m_points.size(); ++place) {
         if (m_points[place].compiled || place == m_place)
-            painter.fillRect(QRectF(xOf(place) - 0.75, 0, 1.5, height()),
+            painter.fillRect(QRectF(xOf(place) - 0.75, 0, 1.5, area().bottom() + 3),
                              place == m_place ? palette().windowText().color() : colourOf(Tone::Compiled, palette()));
     }
+    paintAxes(painter, colours);
+}
+
+/// The ends of both curves' ranges stand beside the plot. Under it stand its first and last page, and the open one's
+/// values.
+void TimePlot::paintAxes(QPainter& painter, const std::array<QColor, 2>& colours) const {
+    const QRectF plot = area();
+    const double line = fontMetrics().height();
     const QStringList legend = accessibleDescription().split('\n');
-    for (int row = 0; row < legend.size(); ++row) {
-        painter.setPen(colours.at(row));
-        drawFigures(painter, {area().right() + 8, height() * row / 2.0, legendWidth - 8.0, height() / 2.0}, legend[row],
-                    Qt::AlignRight);
+    const QRectF foot(plot.left(), height() - line, plot.width(), line);
+    for (const bool isShare : {false, true}) {
+        const auto [lowest, highest] = rangeOf(isShare ? &Point::share : &Point::objects);
+        if (lowest > highest)
+            continue;
+        const auto write = [&](double value, double top) {
+            drawFigures(painter, {isShare ? plot.right() + 4 : 0, top, axisWidth - 4, line},
+                        isShare ? decimalText(100 * value, value < 1 ? 1 : 0) + " %" : roundedText(value, 6),
+                        isShare ? Qt::AlignLeft : Qt::AlignRight);
+        };
+        painter.setPen(colours.at(isShare ? 1 : 0));
+        write(highest, highest > lowest ? 0 : plot.center().y() - line / 2);
+        if (highest > lowest)
+            write(lowest, plot.bottom() + 3 - line);
+        drawFigures(painter,
+                    isShare ? foot.adjusted(foot.width() / 2 - 10, 0, 0, 0)
+                            : foot.adjusted(0, 0, -foot.width() / 2 - 20, 0),
+                    legend.value(isShare ? 1 : 0), isShare ? Qt::AlignLeft : Qt::AlignRight);
     }
+    const Document& document = m_workbench.document();
+    if (document.decoded.isLive)
+        return;
+    painter.setPen(quietText(palette()));
+    drawFigures(painter, foot, QString(document.pageNoun()) + " 1");
+    drawFigures(painter, foot, QString::number(m_points.size()), Qt::AlignRight);
 }
 
 } // namespace umatscope

@@ -13,6 +13,9 @@ class TimePlot : public QWidget {
 public:
     explicit TimePlot(Workbench& workbench);
 
+    /// Takes what a run of the whole file has measured on one page with the current settings.
+    void take(int page, double objects, double share);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
@@ -30,6 +33,9 @@ private:
 
     void note();
     QRectF area() const;
+    /// Its lowest lies above its highest if no page has that value.
+    Range rangeOf(float Point::*value) const;
+    void paintAxes(QPainter& painter, const std::array<QColor, 2>& colours) const;
     double xOf(std::size_t place) const;
     void paintCurve(QPainter& painter, float Point::*value, const QColor& colour, bool isFilled) const;
 

@@ -17,6 +17,19 @@ std::size_t moved(Chain& chain, std::size_t entry, std::size_t to) {
     return entry;
 }
 
+/// Gives the step's entry. A step that was asked for on the other side of the threshold goes behind those of its stage.
+std::size_t addAfter(Recipe& recipe, const Operation& operation, std::optional<std::size_t> card) {
+    if (operation.stage == Stage::Measure) {
+        recipe.setMeasuring(true);
+        return recipe.chain.row.size() - 1;
+    }
+    const bool isAskedBeforeSelection = !card || recipe.chain.row.at(*card).operation->stage == Stage::Prepare;
+    const std::size_t last = recipe.add({&operation});
+    return isAskedBeforeSelection == (operation.stage == Stage::Prepare)
+               ? moved(recipe.chain, last, card ? *card + 1 : 0)
+               : last;
+}
+
 } // namespace
 
 StepActions::StepActions(Workbench& workbench)
@@ -86,24 +99,10 @@ void StepActions::selectNeighbour(int direction) {
     m_workbench.select(all[std::clamp<std::ptrdiff_t>(place, 0, std::ssize(all) - 1)]);
 }
 
-std::vector<const Operation*> StepActions::fittingAfter(std::optional<std::size_t> card) const {
-    const Chain& chain = m_workbench.chain();
-    const Stage before = card ? chain.row.at(*card).operation->stage : Stage::Prepare;
-    const Content mask = chain.after(Stage::Select, m_workbench.document().source.subject());
-    const auto takesIt = [&](const Operation& operation) {
-        return m_workbench.document().empty() || mask.kind == DataKind::Unknown ||
-               whyUnfit(operation.takes.front(), mask).empty();
-    };
-    std::vector<const Operation*> fitting;
-    for (const Operation& operation : operations()) {
-        const bool fitsStage = before == Stage::Prepare ? operation.stage == Stage::Prepare
-                                                        : (operation.stage == Stage::Clean ||
-                                                           (operation.stage == Stage::Measure && !chain.measures())) &&
-                                                              takesIt(operation);
-        if (fitsStage && before != Stage::Measure && !m_workbench.document().source.capture)
-            fitting.push_back(&operation);
-    }
-    return fitting;
+Chain StepActions::chainWith(const Operation& operation, std::optional<std::size_t> card) const {
+    Recipe recipe = m_workbench.recipe();
+    addAfter(recipe, operation, card);
+    return recipe.chain;
 }
 
 void StepActions::add(const Operation& operation, std::optional<std::size_t> card) {
@@ -112,8 +111,7 @@ void StepActions::add(const Operation& operation, std::optional<std::size_t> car
         return;
     }
     std::size_t entry = 0;
-    m_workbench.edit(
-        [&](Recipe& recipe) { entry = moved(recipe.chain, recipe.add({&operation}), card ? *card + 1 : 0); });
+    m_workbench.edit([&](Recipe& recipe) { entry = addAfter(recipe, operation, card); });
     m_workbench.select(entry);
     if (operation.stage == Stage::Measure)
         emit countingAdded();

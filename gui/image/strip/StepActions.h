@@ -19,8 +19,8 @@ public:
 
     /// The entries of the chain that have cards, after nothing for the source's.
     std::vector<std::optional<std::size_t>> cards() const;
-    /// The operations that fit behind a card.
-    std::vector<const Operation*> fittingAfter(std::optional<std::size_t> card) const;
+    /// The chain as `add` would leave it.
+    Chain chainWith(const Operation& operation, std::optional<std::size_t> card) const;
     /// Puts the step as near behind that card as its stage allows, and selects it.
     void add(const Operation& operation, std::optional<std::size_t> card);
     /// Moves a step as near to that entry as its stage allows.
@@ -31,6 +31,7 @@ signals:
     /// The user wants to choose a step that goes behind the selected one.
     void offerWanted();
     void ownKernelWanted(umatscope::Stage stage);
+    void exampleWanted(const umatscope::Path& kernel, umatscope::Stage stage);
 
 private:
     QAction* make(const QString& text, const QString& keys, const std::function<void(std::size_t entry)>& act);

@@ -4,6 +4,7 @@
 #include "gui/look/Painting.h"
 
 #include <QMouseEvent>
+#include <QRegularExpression>
 
 namespace umatscope {
 
@@ -16,6 +17,14 @@ StepCard::StepCard(QWidget* parent) : QAbstractButton(parent) {
 void StepCard::display(const CardText& text, const QImage& thumbnail) {
     if (text == m_text && thumbnail.cacheKey() == m_thumbnail.cacheKey())
         return;
+    // Digits are drawn as wide as a zero. For one step the width only grows, so that a drag moves no card.
+    const auto widthOf = [](QString words, const QFont& font) {
+        static const QRegularExpression digit("[0-9]");
+        return QFontMetrics(font).horizontalAdvance(words.replace(digit, "0")) + 2;
+    };
+    m_wordsWidth =
+        std::max({text.title == m_text.title ? m_wordsWidth : 0, widthOf(text.title, fontOf(TypeSize::Body, true)),
+                  widthOf(text.value, font()), text.state.isEmpty() ? widthOf(text.time, font()) : 0});
     m_text = text;
     m_thumbnail = thumbnail;
     const QString rest = (text.value + '\n' + text.state + ' ' + text.time).trimmed();
@@ -25,18 +34,37 @@ void StepCard::display(const CardText& text, const QImage& thumbnail) {
     update();
 }
 
+QSize StepCard::sizeHint() const {
+    return {std::clamp(m_wordsWidth + thumbnailSide + 22, fullWidth, mostWidth), thumbnailSide + 16};
+}
+
+/// The whole picture lies in the middle of a dark square.
 void StepCard::paintThumbnail(QPainter& painter, const QRectF& area) const {
-    if (m_thumbnail.isNull()) {
-        fillRounded(painter, area, colourOf(Surface::Panel, palette()), 4);
+    fillRounded(painter, area, colourOf(Surface::Panel, palette()), 4);
+    if (m_thumbnail.isNull())
         return;
-    }
-    QBrush picture(m_thumbnail);
-    const double scale = area.width() / m_thumbnail.width();
-    picture.setTransform(QTransform::fromTranslate(area.x(), area.y()).scale(scale, scale));
-    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(picture);
-    painter.drawRoundedRect(area, 4, 4);
+    QRectF place({}, QSizeF(m_thumbnail.size()).scaled(area.size(), Qt::KeepAspectRatio).expandedTo({2, 2}));
+    place.moveCenter(area.center());
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.drawImage(place, m_thumbnail);
+}
+
+/// The title stands under the thumbnail in up to two lines, or not at all if it would be cut.
+void StepCard::paintNarrow(QPainter& painter, const QColor& titleInk) const {
+    constexpr int flags = static_cast<int>(Qt::AlignCenter) | Qt::TextWordWrap;
+    const bool hasMissed = m_text.tone && *m_text.tone != Tone::Memory;
+    // A sign says what the colour does.
+    const QString title = (hasMissed ? "*" : "") + m_text.title;
+    painter.setFont(fontOf(TypeSize::Small));
+    const QSize needed = painter.fontMetrics().boundingRect({0, 0, width() - 4, 0}, flags, title).size();
+    const bool fits = needed.width() <= width() - 4 && needed.height() < 2.5 * painter.fontMetrics().height();
+    const double wordsHeight = fits ? needed.height() + 2 : 0;
+    const double side = std::min({50.0, width() - 6.0, height() - wordsHeight - 8});
+    const double top = (height() - wordsHeight - side) / 2;
+    paintThumbnail(painter, {(width() - side) / 2, top, side, side});
+    painter.setPen(hasMissed ? colourOf(*m_text.tone, palette()) : titleInk);
+    if (fits)
+        painter.drawText(QRectF(2, top + side + 1, width() - 4, wordsHeight), flags, title);
 }
 
 void StepCard::paintState(QPainter& painter, QRectF line) const {
@@ -56,7 +84,7 @@ void StepCard::paintState(QPainter& painter, QRectF line) const {
 
 void StepCard::paintEvent(QPaintEvent* /*event*/) {
     constexpr double corner = spacing::radius + 2;
-    constexpr int leastWidthForLines = 140;
+    constexpr int smallThumbnail = 44;
     QPainter painter(this);
     if (m_text.isOn || isChecked())
         fillRounded(painter, rect(), colourOf(isChecked() ? Surface::Selected : Surface::Raised, palette()), corner);
@@ -66,27 +94,25 @@ void StepCard::paintEvent(QPaintEvent* /*event*/) {
                                                  : blend(ruleOf(palette()), quietText(palette()), 0.3F),
                        hasFocus() ? 3 : 1, corner);
     const QColor titleInk = m_text.isOn ? palette().windowText().color() : quietText(palette());
-    if (width() < leastWidthForLines && m_text.hasThumbnail) {
-        const double side = std::min(50, width() - 6);
-        paintThumbnail(painter, {(width() - side) / 2, 7 + (50 - side) / 2, side, side});
-        painter.setFont(fontOf(TypeSize::Small));
-        painter.setPen(m_text.tone && *m_text.tone != Tone::Memory ? colourOf(*m_text.tone, palette()) : titleInk);
-        drawFigures(painter, {2, height() - 22.0, width() - 4.0, 18}, // A sign says what the colour does.
-                    (m_text.tone && *m_text.tone != Tone::Memory ? "*" : "") + m_text.title, Qt::AlignHCenter);
+    const int needed = std::max(m_wordsWidth, 72) + 20;
+    if (m_text.hasThumbnail && width() < needed + smallThumbnail && width() < mostWidth && !isChecked()) {
+        paintNarrow(painter, titleInk);
         return;
     }
-    const double side = !m_text.hasThumbnail ? 0 : width() < fullWidth - 10 ? 44 : thumbnailSide;
+    const double side =
+        !m_text.hasThumbnail ? 0 : std::clamp(std::min(width() - needed, height() - 12), smallThumbnail, thumbnailSide);
     if (m_text.hasThumbnail)
         paintThumbnail(painter, {8, (height() - side) / 2, side, side});
     const double left = m_text.hasThumbnail ? side + 17 : 10;
-    QRectF line(left, height() / 2.0 - 32, width() - left - 3, 20);
+    const double pitch = std::min(21.0, (height() - 4) / 3.0);
+    const QRectF line(left, height() / 2.0 - 1.5 * pitch, width() - left - 3, pitch);
     painter.setFont(fontOf(TypeSize::Body, true));
     painter.setPen(titleInk);
     drawFigures(painter, line, m_text.title);
     painter.setFont(font());
     painter.setPen(quietText(palette()));
-    drawFigures(painter, line.translated(0, 21), m_text.value);
-    paintState(painter, line.translated(0, 42));
+    drawFigures(painter, line.translated(0, pitch), m_text.value);
+    paintState(painter, line.translated(0, 2 * pitch));
 }
 
 void StepCard::mousePressEvent(QMouseEvent* event) {

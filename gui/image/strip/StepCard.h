@@ -28,11 +28,15 @@ class StepCard : public QAbstractButton {
 
 public:
     static constexpr int fullWidth = 186;
+    /// Only a file's or a kernel's name can need more, and is then shortened.
+    static constexpr int mostWidth = 320;
     static constexpr int thumbnailSide = 66;
 
     explicit StepCard(QWidget* parent);
 
     void display(const CardText& text, const QImage& thumbnail);
+    /// It has room for all the words.
+    QSize sizeHint() const override;
     const CardText& words() const { return m_text; }
     const QImage& thumbnail() const { return m_thumbnail; }
 
@@ -50,9 +54,12 @@ protected:
 private:
     void paintThumbnail(QPainter& painter, const QRectF& area) const;
     void paintState(QPainter& painter, QRectF line) const;
+    void paintNarrow(QPainter& painter, const QColor& titleInk) const;
 
     CardText m_text;
     QImage m_thumbnail;
+    /// Of the title and the value.
+    int m_wordsWidth = 0;
     int m_pressedX = 0;
     bool m_isDragged = false;
 };

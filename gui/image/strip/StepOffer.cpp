@@ -1,51 +1,49 @@
 #include "gui/image/strip/StepOffer.h"
 
-#include "gui/core/Format.h"
-#include "gui/look/Label.h"
 #include "gui/look/WidgetMakers.h"
 
 #include <QApplication>
+#include <QHeaderView>
 #include <QKeyEvent>
 #include <QScreen>
 
 namespace umatscope {
 
-StepOffer::StepOffer(std::vector<const Operation*> offered, QWidget* anchor)
-    : QFrame(anchor->window(), Qt::Popup), m_offered(std::move(offered)) {
-    constexpr int rowHeight = 26;
+StepOffer::StepOffer(std::vector<Offer> offers, QWidget* anchor)
+    : QFrame(anchor->window(), Qt::Popup), m_offers(std::move(offers)), m_list(makeTable("Steps to add", {"", ""})) {
     setAttribute(Qt::WA_DeleteOnClose);
     setFrameShape(StyledPanel);
     m_search->setAccessibleName("Search the steps");
-    m_search->setPlaceholderText("Search the steps that fit here");
+    m_search->setPlaceholderText("Search all steps, such as count or blur");
     m_search->setTextMargins(5, 0, 5, 0);
     m_search->installEventFilter(this);
-    m_list->setAccessibleName("Steps that fit");
-    m_list->setFrameShape(NoFrame);
+    m_list->setHeaderHidden(true);
+    m_list->setAlternatingRowColors(false);
     m_list->setFocusPolicy(Qt::NoFocus);
     m_list->setMouseTracking(true);
-    m_list->setFixedHeight(rowHeight * static_cast<int>(m_offered.size()));
     m_list->viewport()->setBackgroundRole(QPalette::Window);
-    for (const Operation* operation : m_offered)
-        (new QListWidgetItem(qs(operation->title), m_list))->setSizeHint({100, rowHeight});
-    Label* help = Label::paragraph();
-    help->setQuiet(true);
-    help->setAlignment(Qt::AlignTop);
-    help->setFixedHeight(3 * fontMetrics().lineSpacing() + 2);
+    m_list->header()->setStretchLastSection(false);
+    m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    m_list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    m_help->setObjectName("offer help");
+    m_help->setQuiet(true);
+    m_help->setAlignment(Qt::AlignTop);
+    m_help->setFixedHeight(4 * fontMetrics().lineSpacing() + 2);
 
     QVBoxLayout* column = makePageLayout(this);
     column->setContentsMargins(8, 8, 8, 8);
-    for (QWidget* part : QList<QWidget*>{m_search, m_list, makeRule(Qt::Horizontal), help})
+    for (QWidget* part : QList<QWidget*>{m_search, m_list, makeRule(Qt::Horizontal), m_help})
         column->addWidget(part);
 
     connect(m_search, &QLineEdit::textChanged, this, &StepOffer::search);
-    connect(m_search, &QLineEdit::returnPressed, this, [this] { choose(m_list->currentRow()); });
-    connect(m_list, &QListWidget::itemEntered, m_list, qOverload<QListWidgetItem*>(&QListWidget::setCurrentItem));
-    connect(m_list, &QListWidget::clicked, this, [this](const QModelIndex& index) { choose(index.row()); });
-    connect(m_list, &QListWidget::currentRowChanged, help,
-            [this, help](int row) { help->setText(row < 0 ? "No step matches." : qs(m_offered[row]->help)); });
-    search({});
+    connect(m_search, &QLineEdit::returnPressed, this, &StepOffer::choose);
+    connect(m_list, &QTreeWidget::entered, m_list, &QTreeWidget::setCurrentIndex);
+    connect(m_list, &QTreeWidget::clicked, this, &StepOffer::choose);
+    connect(m_list, &QTreeWidget::currentItemChanged, this, &StepOffer::explain);
+    search();
+    m_list->setFixedHeight(m_list->sizeHintForRow(0) * std::max(7, m_list->topLevelItemCount()) + 2);
 
-    resize(290, sizeHint().height());
+    resize(340, sizeHint().height());
     const QRect screen = anchor->screen()->availableGeometry();
     const QPoint corner = anchor->mapToGlobal(QPoint(anchor->width() / 2 - width() / 2, -height() - spacing::gap));
     move(std::max(screen.left(), std::min(corner.x(), screen.right() - width())), std::max(screen.top(), corner.y()));
@@ -53,29 +51,38 @@ StepOffer::StepOffer(std::vector<const Operation*> offered, QWidget* anchor)
     m_search->setFocus();
 }
 
-/// A title that starts with the words goes first, then one that has them, and then a description that has.
-void StepOffer::search(const QString& words) {
-    int best = -1;
-    for (int row = m_list->count(); row-- > 0;) {
-        const Operation& operation = *m_offered[row];
-        const auto has = [&](const std::string& text) {
-            return qs(text).contains(words.trimmed(), Qt::CaseInsensitive);
-        };
-        const bool isNamed = has(operation.title) || has(operation.name);
-        m_list->setRowHidden(row, !isNamed && !has(operation.help));
-        best = isNamed || (best < 0 && has(operation.help)) ? row : best;
+void StepOffer::search() {
+    m_list->clear();
+    m_listed = offersMatching(m_offers, m_search->text());
+    for (const Offer& offer : m_listed) {
+        auto* row =
+            new QTreeWidgetItem(m_list, {offer.title, offer.obstacle.isEmpty() ? offer.place : "not possible now"});
+        for (int column = offer.obstacle.isEmpty() ? 1 : 0; column < 2; ++column)
+            row->setForeground(column, quietText(palette()));
     }
-    const auto begun = std::ranges::find_if(m_offered, [&](const Operation* each) {
-        return qs(each->title).startsWith(words.trimmed(), Qt::CaseInsensitive);
-    });
-    m_list->setCurrentRow(begun != m_offered.end() ? static_cast<int>(begun - m_offered.begin()) : best);
+    m_list->setCurrentItem(m_list->topLevelItem(0));
+    explain();
 }
 
-void StepOffer::choose(int row) {
-    if (row < 0)
-        return;
-    close();
-    emit chosen(m_offered.at(row));
+Offer* StepOffer::current() {
+    const int row = m_list->indexOfTopLevelItem(m_list->currentItem());
+    return row < 0 ? nullptr : &m_listed.at(row);
+}
+
+void StepOffer::explain() {
+    Offer* offer = current();
+    if (offer != nullptr && offer->obstacle.isEmpty())
+        offer->obstacle = offer->findObstacle();
+    m_help->setText(offer == nullptr            ? "No step matches. A kernel of your own can do what no step does."
+                    : offer->obstacle.isEmpty() ? offer->help
+                                                : offer->obstacle);
+}
+
+void StepOffer::choose() {
+    if (const Offer* offer = current(); offer != nullptr && offer->obstacle.isEmpty()) {
+        close();
+        offer->take();
+    }
 }
 
 bool StepOffer::eventFilter(QObject* /*watched*/, QEvent* event) {

@@ -7,11 +7,14 @@
 #include "gui/look/WidgetMakers.h"
 
 #include <QMenu>
+#include <QPointer>
+#include <numeric>
 
 namespace umatscope {
 namespace {
 
-CardText sourceText(const Document& document) {
+CardText sourceText(const Workbench& workbench) {
+    const Document& document = workbench.document();
     if (document.empty())
         return {"No image"};
     const Shape& shape = document.shape();
@@ -20,7 +23,9 @@ CardText sourceText(const Document& document) {
     const bool hasChoice = document.decoded.image.channels() > 1 || document.decoded.channel > 0;
     const QString channel = qs(document.channelName());
     const QString named = channel == "all" ? "all channels" : channel.toInt() > 0 ? "channel " + channel : channel;
-    return {.title = qs(document.title()), .value = size, .time = depth + (hasChoice ? ", " + named : "")};
+    QStringList rest{hasChoice ? named : "", workbench.placeInFolder()};
+    rest.removeAll("");
+    return {.title = qs(document.title()), .value = size + ' ' + depth, .time = rest.join(", ")};
 }
 
 QString valueOf(const Step& step, const StepReport* done, const Workbench& workbench) {
@@ -57,7 +62,8 @@ CardText stepText(Workbench& workbench, std::size_t entry) {
     }
     const bool onHost = done->kernels.empty();
     text.state = onHost ? "host" : origin == Origin::Memory ? "hit" : qs(name(origin));
-    text.time = durationText(onHost || origin != Origin::Memory ? done->ms : kernelMs);
+    // The time is always that of the step's kernels. Beside "compiled" it would read as the compile's.
+    text.time = origin != Origin::Memory ? "" : durationText(onHost ? done->ms : kernelMs);
     text.tone = onHost ? std::nullopt : std::optional(toneOf(origin));
     return text;
 }
@@ -65,9 +71,12 @@ CardText stepText(Workbench& workbench, std::size_t entry) {
 } // namespace
 
 StepStrip::StepStrip(Workbench& workbench, StepActions& actions)
-    : m_workbench(workbench), m_actions(actions), m_thumbnails(workbench) {
+    : m_workbench(workbench), m_actions(actions), m_thumbnails(workbench),
+      m_invitation(makeLink("Add a step, or count objects", "Search all steps (Ctrl+K).")) {
     setAccessibleName("Steps");
-    setFixedHeight(100);
+    m_invitation->setParent(this);
+    m_invitation->setFocusPolicy(Qt::NoFocus);
+    connect(m_invitation, &QToolButton::clicked, this, [this] { offerAfter(m_entries.back()); });
     connect(&workbench, &Workbench::recipeChanged, this, &StepStrip::followChain);
     connect(&workbench, &Workbench::selectionChanged, this, &StepStrip::followChain);
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &StepStrip::refresh);
@@ -110,12 +119,26 @@ void StepStrip::drop(std::size_t slot) {
 }
 
 void StepStrip::offerAfter(std::optional<std::size_t> card) {
-    auto slot = static_cast<std::size_t>(std::ranges::find(m_entries, card) - m_entries.begin());
-    while (slot > 0 && m_actions.fittingAfter(m_entries[slot]).empty())
-        --slot;
-    if (const std::vector fitting = m_actions.fittingAfter(m_entries[slot]); !fitting.empty())
-        connect(new StepOffer(fitting, m_slots[slot].plus), &StepOffer::chosen, this,
-                [this, after = m_entries[slot]](const Operation* operation) { m_actions.add(*operation, after); });
+    if (m_workbench.document().empty() || m_workbench.document().source.capture)
+        return;
+    // Nothing goes behind the count of objects.
+    const std::size_t slot = std::min<std::size_t>(std::ranges::find(m_entries, card) - m_entries.begin(),
+                                                   m_entries.size() - (m_workbench.chain().measures() ? 2 : 1));
+    const std::vector<StepReport>& ran = m_workbench.report().steps;
+    if (ran.empty() || ran.back().gave.kind != DataKind::Unknown || !m_workbench.isSettled()) {
+        showOffers(slot, true);
+        return;
+    }
+    m_workbench.worker().post({[strip = QPointer(this), slot](Engine& engine) {
+        return [strip, slot, isMask = !engine.shown || engine.shown->isMask()] {
+            if (strip && slot < strip->m_entries.size())
+                strip->showOffers(slot, isMask);
+        };
+    }});
+}
+
+void StepStrip::showOffers(std::size_t slot, bool isResultAMask) {
+    new StepOffer(offersAfter(m_entries[slot], m_workbench, m_actions, isResultAMask), m_slots[slot].plus);
 }
 
 void StepStrip::followChain() {
@@ -123,7 +146,6 @@ void StepStrip::followChain() {
     while (m_slots.size() < m_entries.size())
         addSlot();
     refresh();
-    arrange();
 }
 
 void StepStrip::refresh() {
@@ -132,18 +154,31 @@ void StepStrip::refresh() {
         // A run can end between an edit and the signal that tells of it.
         if (entry && *entry >= m_workbench.chain().row.size())
             return;
-        m_slots[slot].card->display(entry ? stepText(m_workbench, *entry) : sourceText(m_workbench.document()),
+        m_slots[slot].card->display(entry ? stepText(m_workbench, *entry) : sourceText(m_workbench),
                                     m_thumbnails.of(entry));
         m_slots[slot].card->setChecked(entry == m_workbench.selected());
     }
+    arrange();
+}
+
+/// Each card gets the width that its words need. Where room is short, all but the selected one share what is left.
+std::vector<int> StepStrip::cardWidths(int room) const {
+    std::vector<int> widths;
+    for (const Slot& slot : std::span(m_slots).first(m_entries.size()))
+        widths.push_back(slot.card->sizeHint().width());
+    for (int most = StepCard::mostWidth; most > 0 && std::reduce(widths.begin(), widths.end()) > room; --most) {
+        for (std::size_t slot = 0; slot < widths.size(); ++slot)
+            widths[slot] = m_slots[slot].card->isChecked() ? widths[slot] : std::min(widths[slot], most);
+    }
+    return widths;
 }
 
 void StepStrip::arrange() {
     const auto count = static_cast<int>(m_entries.size());
     const int room = width() - 2 * spacing::margin;
     const int gap = std::clamp(room / count / 6, 10, 28);
-    const int others =
-        std::clamp((room - StepCard::fullWidth - count * gap) / std::max(1, count - 1), 1, StepCard::fullWidth);
+    const std::vector<int> widths = cardWidths(room - count * gap);
+    const int inset = height() / 11;
     int left = spacing::margin;
     for (std::size_t slot = 0; slot < m_slots.size(); ++slot) {
         auto& [card, plus, home] = m_slots[slot];
@@ -153,13 +188,17 @@ void StepStrip::arrange() {
                          !m_workbench.document().source.capture);
         if (!isUsed)
             continue;
-        const QRect place(left, 9, card->isChecked() ? StepCard::fullWidth : others, height() - 18);
+        const QRect place(left, inset, widths[slot], height() - 2 * inset);
         if (std::exchange(home, place) != place)
             card->setGeometry(place);
         plus->setGeometry(place.right() + 1, height() / 2 - 14, gap, 28);
         plus->setAccessibleName("Add a step after " + card->words().title);
         left += place.width() + gap;
     }
+    m_invitation->setGeometry(
+        {QPoint(left, (height() - m_invitation->sizeHint().height()) / 2), m_invitation->sizeHint()});
+    m_invitation->setVisible(m_invitation->geometry().right() < width() && !m_workbench.chain().measures() &&
+                             !m_workbench.document().source.capture);
 }
 
 void StepStrip::resizeEvent(QResizeEvent* /*event*/) {

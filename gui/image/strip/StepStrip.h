@@ -16,7 +16,7 @@ class StepStrip : public QWidget {
 public:
     StepStrip(Workbench& workbench, StepActions& actions);
 
-    /// Offers the steps that fit behind a card, or behind the last one that any fits behind.
+    /// Opens the list of steps at the "+" behind a card.
     void offerAfter(std::optional<std::size_t> card);
 
 protected:
@@ -36,6 +36,8 @@ private:
     void followChain();
     void refresh();
     void arrange();
+    std::vector<int> cardWidths(int room) const;
+    void showOffers(std::size_t slot, bool isResultAMask);
     void drop(std::size_t slot);
 
     Workbench& m_workbench;
@@ -44,6 +46,8 @@ private:
     /// Those beyond the entries are hidden.
     std::vector<Slot> m_slots;
     std::vector<std::optional<std::size_t>> m_entries;
+    /// It stands behind the last "+" while there is room.
+    QToolButton* m_invitation;
 };
 
 } // namespace umatscope

@@ -9,9 +9,11 @@ namespace {
 QImage drawn(Evaluation& evaluation, std::size_t card, int side, const Range& contrast, bool mustBeQuick) {
     try {
         const Frame frame{.pixels = evaluation.thumbnail(card, 2 * side, contrast, mustBeQuick)};
-        return frame.pixels.empty()
-                   ? QImage()
-                   : asQImage(frame).scaled(side, side, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        return frame.pixels.empty() ? QImage()
+                                    : asQImage(frame)
+                                          .scaled((frame.pixels.width() + 1) / 2, (frame.pixels.height() + 1) / 2,
+                                                  Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                                          .copy();
     } catch (const Error&) {
         // A card can do without its picture, and the next run reports a device that has failed.
         return {};

@@ -20,7 +20,8 @@ void setArea(Workbench& workbench, const Area& area) {
 }
 
 void chooseAreaFile(QWidget* parent, Workbench& workbench) {
-    const QString path = QFileDialog::getOpenFileName(parent, "Analyse only where a mask is not 0");
+    const QString path =
+        QFileDialog::getOpenFileName(parent, "Analyse only where a mask is not 0", workbench.besideImage());
     try {
         Area area(toPath(path));
         if (path.isEmpty())

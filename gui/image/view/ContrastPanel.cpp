@@ -33,8 +33,8 @@ ContrastPanel::ContrastPanel(Workbench& workbench)
     column->addWidget(m_black);
     column->addWidget(m_white);
     column->addLayout(
-        makeRow({makeButton("Reset contrast", "The data's range without far outliers.", [this] { set({}); }),
-                 makeButton("Whole range", "From the lowest value to the highest.",
+        makeRow({makeButton("Reset contrast", "Show the data's range without far outliers.", [this] { set({}); }),
+                 makeButton("Whole range", "Show the range from the lowest value to the highest.",
                             [this] { set(m_workbench.document().source.range); })}));
     connect(m_black, &NumberControl::chosen, this, [this](const Value& value) {
         set(Range{std::get<double>(value), std::max(std::get<double>(value), m_workbench.viewer().contrast().highest)});

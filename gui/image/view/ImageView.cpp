@@ -16,7 +16,7 @@ ImageView::ImageView(Viewer& viewer) : m_viewer(viewer) {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
-    setMinimumSize(200, 100);
+    setMinimumSize(200, 60);
     connect(&viewer, &Viewer::changed, this, qOverload<>(&QWidget::update));
     connect(&viewer, &Viewer::moved, this, &ImageView::hoverChanged);
 }
@@ -152,20 +152,21 @@ void ImageView::paintOverlays(QPainter& painter, const Frame& frame) {
     if (frame.view.geometry == viewport().geometry())
         drawPixelValues(painter, frame, viewport(), devicePixelRatioF());
     drawMarks(painter, m_marks, viewport(), devicePixelRatioF());
-    if (isSplit())
+    if (isSideBySide())
         drawDivider(painter, m_viewer.view().divider * width(), rect());
     if (m_region)
         drawBox(painter, *m_region, QString("Region %1 × %2").arg(m_region->width).arg(m_region->height), viewport(),
                 devicePixelRatioF());
     if (!m_highlightCaption.isEmpty())
         drawBox(painter, m_highlight, m_highlightCaption, viewport(), devicePixelRatioF());
+    // The divider's own captions take the top line.
     if (const QString caption = m_marking            ? "Drag a rectangle on the image"
                                 : m_remark.isEmpty() ? m_caption
                                                      : m_remark;
         !caption.isEmpty())
-        drawCaption(painter, caption, {8, 8});
+        drawCaption(painter, caption, {8, isSideBySide() ? 36.0 : 8.0});
     if (!m_hint.isEmpty())
-        drawCaption(painter, m_hint, {(width() - fontMetrics().horizontalAdvance(m_hint)) / 2.0 - 8, 10});
+        drawCaption(painter, m_hint, {width() / 2.0, height() - 10.0}, Qt::AlignHCenter | Qt::AlignBottom);
     // The ring covers pixels, so it shows only for someone who has come here with Tab.
     if (hasFocus() && m_wasTabbedTo) {
         painter.setPen(QPen(accentOf(palette()), 3));
@@ -187,7 +188,7 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 ImageView::Drag ImageView::dragAt(const QMouseEvent& event) const {
     if (!m_viewer.isEmpty() && (m_marking || event.modifiers().testFlag(Qt::ShiftModifier)))
         return Drag::Region;
-    const bool onDivider = isSplit() && std::abs(event.position().x() - m_viewer.view().divider * width()) <= 11;
+    const bool onDivider = isSideBySide() && std::abs(event.position().x() - m_viewer.view().divider * width()) <= 11;
     return onDivider ? Drag::Divider : Drag::Pan;
 }
 

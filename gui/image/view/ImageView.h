@@ -18,7 +18,7 @@ public:
     /// Shown over the top left corner, or in the middle if there is no image.
     void setCaption(const QString& text);
 
-    /// Shown at the top, in the middle.
+    /// Shown at the bottom, in the middle.
     void setHint(const QString& text);
     const QString& hint() const { return m_hint; }
     /// The rectangle to outline, in image pixels.
@@ -74,7 +74,7 @@ private:
     QColor backdrop() const;
     Drag dragAt(const QMouseEvent& event) const;
     QPoint nearestPixel(QPointF position) const;
-    bool isSplit() const { return m_viewer.view().mode == ViewMode::Split; }
+    bool isSideBySide() const { return m_viewer.view().mode == ViewMode::SideBySide; }
     void zoomTo(double scale);
     void paintFrame(QPainter& painter, const Frame& frame);
     void paintOverlays(QPainter& painter, const Frame& frame);

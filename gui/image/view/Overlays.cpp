@@ -99,6 +99,10 @@ void drawCaption(QPainter& painter, const QString& text, QPointF anchor, Qt::Ali
                  QSizeF(painter.fontMetrics().boundingRect(room, Qt::TextWordWrap, text).size()) + QSizeF(16, 8));
     if (side.testFlag(Qt::AlignRight))
         plate.moveRight(anchor.x());
+    if (side.testFlag(Qt::AlignHCenter))
+        plate.translate(-plate.width() / 2, 0);
+    if (side.testFlag(Qt::AlignBottom))
+        plate.moveBottom(anchor.y());
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(QColor(20, 24, 30, 215));

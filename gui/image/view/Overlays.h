@@ -19,7 +19,7 @@ void drawMarks(QPainter& painter, const std::vector<Rect>& marks, const Viewport
 
 void drawDivider(QPainter& painter, double x, const QRect& widget);
 
-/// A caption on a dark plate that is readable over any image. `anchor` is the plate's top left or top right corner.
+/// A caption on a dark plate that is readable over any image. `side` says where on the plate `anchor` lies.
 void drawCaption(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side = Qt::AlignLeft);
 
 } // namespace umatscope

@@ -11,7 +11,8 @@ namespace {
 
 void chooseReference(QWidget* parent, Workbench& workbench) {
     try {
-        if (const QString path = QFileDialog::getOpenFileName(parent, "Compare with an image"); !path.isEmpty())
+        if (const QString path = QFileDialog::getOpenFileName(parent, "Compare with an image", workbench.besideImage());
+            !path.isEmpty())
             workbench.edit([&](Recipe& recipe) { recipe.reference = readReference(toPath(path), openImage); });
     } catch (const Error& error) {
         workbench.messages().refuse(error.what());
@@ -36,8 +37,9 @@ void chooseTruth(QWidget* parent, Workbench& workbench) {
     const Path& image = workbench.document().path;
     // A sample's truth lies inside the program, where no dialog reaches.
     const Path own = image.parent_path() / (image.stem() += "-truth.png");
-    const QString path =
-        isBundled(own) ? pathText(own) : QFileDialog::getOpenFileName(parent, "The truth, as a mask or as labels");
+    const QString path = isBundled(own) ? pathText(own)
+                                        : QFileDialog::getOpenFileName(parent, "The truth, as a mask or as labels",
+                                                                       workbench.besideImage());
     if (path.isEmpty())
         return;
     try {
@@ -55,7 +57,7 @@ void chooseTruth(QWidget* parent, Workbench& workbench) {
 }
 
 void fillReferenceMenu(QMenu* menu, Workbench& workbench) {
-    QAction* pinned = menu->addAction("&Keep this result as right", &workbench, &Workbench::pinResult);
+    QAction* pinned = menu->addAction("&Use this result as reference", &workbench, &Workbench::pinResult);
     QAction* file = menu->addAction("An image &file…", &workbench,
                                     [menu, &workbench] { chooseReference(menu->parentWidget(), workbench); });
     QAction* truth = menu->addAction("The t&ruth…", &workbench,

@@ -29,8 +29,7 @@ StatusPanel::StatusPanel(Workbench& workbench, const ImageView& view)
     m_cursor->setObjectName("cursor");
     m_cursor->setToolTip(
         "The pixel under the cursor: its source value, its prepared one if there is a step, and its result.");
-    m_share->setToolTip(
-        "The share of the samples that lie above thresh, or that another rule selects, before any cleaning.");
+    m_share->setToolTip("The share of the valid pixels that are selected in the result.");
     addWidget(m_cursor, 1);
     Readouts& readouts = workbench.readouts();
     connect(&view, &ImageView::hoverChanged, &readouts, [&readouts, &view] { readouts.pointAt(view.hoveredPixel()); });
@@ -89,23 +88,9 @@ void StatusPanel::showZoom() {
     m_zoom->setText(m_workbench.document().empty() ? "" : "zoom " + decimalText(percent, percent < 10 ? 1 : 0) + " %");
 }
 
-void StatusPanel::showShare(std::optional<std::size_t> above) {
-    const Report& report = m_workbench.report();
-    if (!above || report.steps.empty()) {
-        m_share->clear();
-        return;
-    }
-    const Shape& counted = report.selectsByThresh() ? report.selected.shape : report.selector().gave.shape;
-    const std::size_t all = std::max<std::size_t>(1, counted.samples() - report.gaps * counted.channels);
-    const bool isOfLevel = report.selector().step.operation->share != Share::Selected;
-    const double percent = 100.0 * static_cast<double>(*above) / static_cast<double>(all);
-    // Rounding must not pass a few pixels off as none, or as all.
-    const double shown = *above == 0 || above == all ? percent : std::clamp(percent, 0.1, 99.9);
+void StatusPanel::showShare(std::optional<double> share) {
     m_share->setQuiet(false);
-    m_share->setText((shown > percent   ? "< "
-                      : shown < percent ? "> "
-                                        : "") +
-                     decimalText(shown, 1) + (isOfLevel ? " % above" : " % selected"));
+    m_share->setText(share ? selectedText(*share) : "");
 }
 
 } // namespace umatscope

@@ -9,7 +9,7 @@
 
 namespace umatscope {
 
-/// The status bar: the image, the pixel under the cursor, the share above thresh, the objects and the zoom.
+/// The status bar: the image, the pixel under the cursor, the selected share and the zoom.
 class StatusPanel : public QStatusBar {
     Q_OBJECT
 
@@ -21,7 +21,7 @@ private:
     void showCursor(QPoint pixel, const PixelValues& values);
     void showZoom();
     QString colourText(QPoint pixel) const;
-    void showShare(std::optional<std::size_t> above);
+    void showShare(std::optional<double> share);
 
     Workbench& m_workbench;
     Label* m_cursor;

@@ -1,7 +1,9 @@
 #include "gui/image/view/ViewActions.h"
 
+#include "gui/core/Format.h"
 #include "gui/image/controls/HistogramPlot.h"
 #include "gui/image/view/ReferenceMenu.h"
+#include "gui/look/Label.h"
 #include "gui/look/Segments.h"
 #include "gui/look/Theme.h"
 #include "gui/look/WidgetMakers.h"
@@ -35,7 +37,7 @@ ViewActions::ViewActions(ViewPanel& view, Workbench& workbench, Settings& settin
     addMode(ViewMode::Result, "&Result", "The thresholded image")->setChecked(true);
     addMode(ViewMode::Original, "&Original", "The image as it was opened. Holding Space or O shows it too");
     addMode(ViewMode::Tint, "&Tint", "The selected pixels, tinted over the original");
-    addMode(ViewMode::Split, "&Split", "Original and result beside a divider that can be dragged");
+    addMode(ViewMode::SideBySide, "&Side by side", "The original and the result, with a divider that can be dragged");
     addMode(ViewMode::Difference, "&Diff",
             "Where the result differs from the reference, the capture or the host version");
     addMode(ViewMode::Objects, "O&bjects", "Each object in a colour of its own");
@@ -86,11 +88,6 @@ void ViewActions::setMode(ViewMode mode) {
     m_modes->actions().at(static_cast<int>(mode))->trigger();
 }
 
-void ViewActions::setNarrow(bool isNarrow) {
-    m_isNarrow = isNarrow;
-    offerWhatApplies();
-}
-
 /// The keys of the objects' modes start the counting, so those modes stay in the menu while their buttons are hidden.
 void ViewActions::offerWhatApplies() {
     const bool hasCapture = m_workbench.document().source.capture != nullptr;
@@ -102,8 +99,8 @@ void ViewActions::offerWhatApplies() {
         const bool isOfObjects = mode >= ViewMode::Objects;
         action->setVisible(action->isChecked() ||
                            (mode == ViewMode::Difference ? canDiffer : !isOfObjects || !hasCapture));
-        m_buttons[index]->setVisible(action->isVisible() && (!isOfObjects || action->isChecked() ||
-                                                             (m_workbench.chain().measures() && !m_isNarrow)));
+        m_buttons[index]->setVisible(action->isVisible() &&
+                                     (!isOfObjects || action->isChecked() || m_workbench.chain().measures()));
         m_buttons[index]->setChecked(action->isChecked() && !m_workbench.shownAlone());
     }
     m_alone->setVisible(m_workbench.canShowAlone());
@@ -142,7 +139,7 @@ void ViewActions::fillThemes(QMenu* menu) {
 }
 
 QWidget* ViewActions::makeModeBar() {
-    QToolButton* reference = makeLink("Reference ▾", "What Diff, the figures and the tuner compare the result with.");
+    QToolButton* reference = makeLink("Reference ▾", "Choose what the result is compared with.");
     reference->setAccessibleName("Reference");
     reference->setPopupMode(QToolButton::InstantPopup);
     reference->setMenu(new QMenu(reference));
@@ -150,10 +147,23 @@ QWidget* ViewActions::makeModeBar() {
     connect(&m_workbench, &Workbench::documentChanged, reference,
             [this, reference] { reference->setHidden(m_workbench.document().source.capture != nullptr); });
 
+    auto* count = new Label;
+    count->setObjectName("object count");
+    count->setFont(fontOf(TypeSize::Verdict, true));
+    count->setContentsMargins(spacing::gap, 0, 0, 0);
+    count->hide();
+    connect(&m_workbench.runs(), &Runs::outcomeChanged, count, [this, count] {
+        const std::optional<std::size_t> objects = m_workbench.report().objects();
+        count->setVisible(objects.has_value());
+        count->setQuiet(m_workbench.runs().isStale());
+        count->setText(objects ? countText(*objects, "object") : "");
+        // It only grows while it shows, so that the buttons beside it stay in place during a drag.
+        count->setMinimumWidth(objects ? std::max(count->minimumWidth(), count->sizeHint().width()) : 0);
+    });
     auto* bar = new QWidget;
 
     bar->setFixedHeight(spacing::barHeight);
-    bar->setLayout(makeRow({nullptr, new Segments(m_buttons + QList{m_alone}, "Show"), reference, nullptr}));
+    bar->setLayout(makeRow({count, nullptr, new Segments(m_buttons + QList{m_alone}, "Show"), reference, nullptr}));
     bar->layout()->setContentsMargins(4, 0, 4, 0);
     return bar;
 }

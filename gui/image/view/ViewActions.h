@@ -17,10 +17,8 @@ public:
     ViewActions(ViewPanel& view, Workbench& workbench, Settings& settings, QWidget* window);
 
     void fill(QMenu* menu);
-    /// The bar over the picture.
+    /// The bar over the picture, which also holds the count of objects.
     QWidget* makeModeBar();
-    /// Beside the editor there is no room for the buttons of the objects' modes.
-    void setNarrow(bool isNarrow);
     void setMode(ViewMode mode);
 
 protected:
@@ -40,7 +38,6 @@ private:
     QAction* m_alone;
     /// For each mode, the action of its button, which is hidden where the mode does not apply.
     QList<QAction*> m_buttons;
-    bool m_isNarrow = false;
 };
 
 } // namespace umatscope

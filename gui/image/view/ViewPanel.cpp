@@ -62,13 +62,13 @@ QString ViewPanel::caption() const {
     if (m_workbench.document().empty())
         return "Open an image with Ctrl+O, or drop one here.";
     if (m_workbench.awaitsRun())
-        return "Before the launch. Ctrl+Enter runs it";
+        return "This is the buffer before the launch. Ctrl+Enter runs the kernel";
     if (mode == ViewMode::Original)
         return "Original";
     if (m_workbench.viewer().isBehind() && !m_workbench.isSettled())
         return "The view follows once the run has ended";
     if (m_workbench.runs().isStale())
-        return "Stale: the last good result";
+        return "Stale: the run failed, so this is the last good result";
     if (const auto alone = m_workbench.shownAlone())
         return cardTitleOf(m_workbench.chain().row.at(*alone)) + " alone";
     if (const std::string unwritten = m_workbench.report().unwrittenText(); !unwritten.empty())
@@ -78,7 +78,7 @@ QString ViewPanel::caption() const {
     if (!m_workbench.runs().outcome().appearance.hasReference && m_workbench.recipe().reference)
         return "The reference has another size or depth than the result";
     if (!m_workbench.runs().outcome().appearance.hasReference)
-        return "There is no reference. The button Reference can keep a result as right";
+        return "There is no reference yet. Choose one in the Reference menu";
     if (m_workbench.recipe().reference.truth)
         return "Orange is extra, and blue is missed";
     const QString expected = m_workbench.document().source.capture ? "the capture"

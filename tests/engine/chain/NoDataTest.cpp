@@ -141,7 +141,8 @@ private slots:
         const Source source = sourceWith(Depth::U8, 255);
         Evaluation evaluation = engine.evaluator.evaluate({source, recipeOf("--thresh 0").chain});
         qunsetenv("UMATSCOPE_FRAMES");
-        QCOMPARE(evaluation.countAbove().value(), 2000);
+        QCOMPARE(evaluation.selectedShare().value(),
+                 2000.0 / static_cast<double>(source.image.shape().pixels() - source.noData.count));
         const Image frame =
             evaluation.frame({ViewMode::Result, {70, 45, {0, 1, 70}, {0, 1, 45}, {0, 0, 70, 45}}}).pixels;
         QCOMPARE(reinterpret_cast<const std::uint32_t*>(frame.rowData(0))[49], 0xffffffff);

@@ -37,8 +37,8 @@ private slots:
                 Evaluation run =
                     engine.evaluator.evaluate({source, chainOf({{"type", round % 2 == 0 ? "binary" : "trunc"}})});
                 QVERIFY(run.isShownByDevice() || !run.report().notices.empty());
-                for (const ViewMode mode :
-                     {ViewMode::Result, ViewMode::Original, ViewMode::Tint, ViewMode::Split, ViewMode::Difference}) {
+                for (const ViewMode mode : {ViewMode::Result, ViewMode::Original, ViewMode::Tint, ViewMode::SideBySide,
+                                            ViewMode::Difference}) {
                     QCOMPARE(qs(tryFrame(run, randomView(mode, shape, dice)).disagreement), "");
                 }
             }
@@ -63,7 +63,8 @@ private slots:
         VERIFY_SAME_PIXELS(frame.values[Picture::Result], result.view(visible));
         QCOMPARE(run.sample(2999, 7).source, image.pixel(2999, 7));
         QCOMPARE(run.sample(2999, 7).result, result.pixel(2999, 7));
-        QCOMPARE(run.countAbove(), static_cast<std::size_t>(samplesOf(result).count(255)));
+        QCOMPARE(run.selectedShare(),
+                 static_cast<double>(samplesOf(result).count(255)) / static_cast<double>(result.shape().samples()));
     }
 };
 

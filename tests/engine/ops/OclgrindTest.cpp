@@ -45,8 +45,8 @@ class OclgrindTest : public QObject {
             }
             Evaluation shown = engine.evaluator.evaluate({source});
             VERIFY_CONTAINS(qs(shown.report().device.name), "Oclgrind");
-            QVERIFY(shown.countAbove());
-            for (const ViewMode mode : {ViewMode::Tint, ViewMode::Split})
+            QVERIFY(shown.selectedShare());
+            for (const ViewMode mode : {ViewMode::Tint, ViewMode::SideBySide})
                 shown.frame(
                     {mode,
                      {4, 1, {0, 4.0 / shape.width, shape.width}, {0, 4.0 / shape.width, shape.height}, {0, 0, 4, 1}}});

@@ -44,7 +44,7 @@ private slots:
                  0);
         VERIFY_SAME_PIXELS(readImage(m_out).image, fromMat(expected));
 
-        VERIFY_CONTAINS(run("two-inputs.cl").err, "needs an image: --input b=IMAGE");
+        VERIFY_CONTAINS(run("two-inputs.cl").err, "needs an image. Give it with --input b=IMAGE");
         VERIFY_CONTAINS(run("two-inputs.cl", {"--input", "c=" + second}).err, "has no further source c. It has b");
         VERIFY_CONTAINS(run("two-inputs.cl", {"--input", "b=" + m_scratch.save("small.png", randomImage({9, 9}))}).err,
                         "its image is 9 x 9 u8 with 1 channel, and the first is 101 x 37");

@@ -46,7 +46,7 @@ private slots:
         ui.settle();
         QCOMPARE(ui.report().selection().find<Rect>("region"), (Rect{20, 35, 51, 21}));
         QCOMPARE(ui.params().thresh, 140);
-        waitUntil([&] { return ui.label("share") == "84.5 % above"; });
+        waitUntil([&] { return ui.label("share") == "84.5 % selected"; });
         ui.click("Clear region");
         QCOMPARE(ui.params().thresh, 155);
     }

@@ -46,7 +46,7 @@ private slots:
         waitUntil([&] { return pace.accessibleDescription().contains("frames a second"); });
         ui.workbench().set(key::thresh, 77.0);
         ui.workbench().set(key::stride, 7.0);
-        waitUntil([&] { return pace.accessibleDescription().contains("compile"); });
+        waitUntil([&] { return pace.accessibleDescription().contains("compiling"); });
         ui.click("Loop");
         waitUntil([&] { return !isPlaying(ui); });
         ui.settle();

@@ -23,12 +23,10 @@ class StripTest : public QObject {
     }
 
     static QStringList offered(const QWidget& offer) {
-        const auto& list = findIn<QListWidget>(offer, "Steps that fit");
+        const auto& list = findIn<QTreeWidget>(offer, "Steps to add");
         QStringList titles;
-        for (int index = 0; index < list.count(); ++index) {
-            if (!list.isRowHidden(index))
-                titles << list.item(index)->text();
-        }
+        for (int index = 0; index < list.topLevelItemCount(); ++index)
+            titles << list.topLevelItem(index)->text(0);
         return titles;
     }
 
@@ -42,7 +40,7 @@ private slots:
         VERIFY_CONTAINS(ui.facts("Build options"), "THRESH_BINARY");
         ui.press(Qt::Key_Right);
         VERIFY_CONTAINS(ui.card("Threshold"), QRegularExpression("^binary at 101\nhit \\d"));
-        QCOMPARE(ui.card("coins.png"), "384 × 303\n u8");
+        QCOMPARE(ui.card("coins.png"), "384 × 303 u8");
 
         ui.click("Gaussian blur card");
         QCOMPARE(QApplication::focusWidget(), &ui.find<QSlider>("Sigma"));

@@ -36,7 +36,7 @@ private slots:
         ui.press(Qt::Key_2);
         VERIFY_SAME_PIXELS(ui.shownPixels().view(right), original.view(right));
 
-        ui.click("Split");
+        ui.click("Side by side");
         VERIFY_SAME_PIXELS(ui.shownPixels().view(middle), original.view(middle));
         VERIFY_SAME_PIXELS(ui.shownPixels().view(right), result.view(right));
         drag(ui.view(), ui.view().rect().center(), {ui.view().width() / 4, 100});
@@ -119,7 +119,7 @@ private slots:
         ui.open(
             m_scratch.save("12.png", makeImage(100, 100, Depth::U16, [](int x, int) { return x < 50 ? 100 : 4095; })));
         QCOMPARE(ui.params().thresh, 2097);
-        QCOMPARE(ui.label("share"), "50.0 % above");
+        QCOMPARE(ui.label("share"), "50.0 % selected");
         ui.trigger("Original");
         QCOMPARE(ui.shownPixels().at(10, 50), 0);
         QCOMPARE(ui.shownPixels().at(90, 50), 255);
@@ -129,7 +129,7 @@ private slots:
         ui.type("Thresh", "0.00075");
         ui.press(Qt::Key_Right);
         QVERIFY(ui.params().thresh == 0.000755);
-        waitUntil([&] { return ui.label("share") == "75.0 % above"; });
+        waitUntil([&] { return ui.label("share") == "75.0 % selected"; });
         ui.type("Thresh", "-1e9");
         QCOMPARE(ui.params().thresh, -1e9);
         QVERIFY(ui.matchesHost());
@@ -148,7 +148,7 @@ private slots:
         ui.settle();
         QCOMPARE_LE(std::abs(ui.params().thresh - 128), 1);
         ui.choose("Kernel of the step", "histogram");
-        VERIFY_CONTAINS(ui.facts("Launch"), "on the device, earlier");
+        QVERIFY(ui.report().kernels().back().isHelper && ui.report().kernels().back().kept);
         VERIFY_CONTAINS(ui.facts("Build options"), "BINS=256");
         ui.choose("Kernel of the step", "threshold");
         VERIFY_CONTAINS(ui.facts("Build options"), "THRESH_BINARY");

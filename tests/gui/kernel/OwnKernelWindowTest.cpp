@@ -90,11 +90,11 @@ private slots:
         WindowDriver ui(scratch);
         ui.open(m_file);
         ui.trigger("New kernel");
-        ui.trigger("Keep this result as right");
+        ui.trigger("Use this result as reference");
         waitUntil([&] { return ui.report().comparison.has_value(); });
-        VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the kept one 0");
+        VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the reference 0");
         edit(ui, "gain * in[c]);", "gain * in[c]) ^ (x == 30 && y == 40);");
-        VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the kept one 1");
+        VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the reference 1");
         waitUntil([&] { return !ui.workbench().runs().isTiming(); });
         VERIFY_CONTAINS(ui.facts("Edited kernel"), ", the kept one ");
         ui.trigger("Diff");

@@ -106,7 +106,7 @@ private slots:
         WindowDriver ui(m_scratch,
                         recipeOf("--before blur:1 --thresh otsu --after split --objects unused --measure feret"));
         ui.open(":/samples/nuclei.png");
-        ui.press({Qt::ALT | Qt::Key_5});
+        ui.press({Qt::ALT | Qt::Key_8});
         ObjectList& objects = ui.workbench().objects();
         auto& histogram = ui.find<QWidget>("Histogram of the objects");
         waitUntil([&] {

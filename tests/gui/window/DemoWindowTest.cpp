@@ -18,12 +18,12 @@ private slots:
         const Scratch scratch;
         WindowDriver ui(scratch);
         ui.open(defaultSample);
-        ui.type("Stride", "40");
+        ui.type("Stride", "32");
         for (const char* thresh : {"101", "102", "103"})
             ui.type("Thresh", thresh);
         QCOMPARE(ui.label("verdict"), "Memory hit");
         VERIFY_CONTAINS(ui.facts("Last miss"), QRegularExpression("Compiled in .*, 3 runs ago"));
-        VERIFY_CONTAINS(ui.facts("Large last miss"), "STRIDE_SIZE");
+        VERIFY_CONTAINS(ui.facts("Large last miss"), "3 runs ago");
 
         auto& stride = ui.find<MarkedSlider>("Stride");
         waitUntil([&] { return stride.marks().size() == 2; });
@@ -31,7 +31,7 @@ private slots:
         ui.settle();
         QCOMPARE(ui.launch().stride, 1);
         QCOMPARE(ui.report().counts.compiles, 2);
-        VERIFY_CONTAINS(ui.find<QWidget>("Time bar").accessibleDescription(), "launch");
+        VERIFY_CONTAINS(ui.find<QWidget>("Time bar").accessibleDescription(), "kernel");
     }
 
     void asOpenCvAnOddWidthNeedsAnotherProgram() {

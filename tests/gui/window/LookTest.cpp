@@ -2,13 +2,17 @@
 #include "gui/look/Painting.h"
 #include "gui/program/ProgramPanel.h"
 #include "tests/support/Cli.h"
+#include "tests/support/PaintedText.h"
 #include "tests/support/Suite.h"
+#include "tests/support/Videos.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QAccessible>
 #include <QMenuBar>
+#include <QScreen>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <QToolButton>
 
 namespace umatscope::test {
 
@@ -22,12 +26,12 @@ class LookTest : public QObject {
     }
 
     /// What scrolls, sticks out of its parent, has less room than it needs, or takes the focus without a name.
-    static QStringList flawsOf(const QWidget& window) {
+    static QStringList flawsOf(const QWidget& window, QSize size = {1280, 720}) {
         // A change of size climbs one layout with each round of events.
         for (int round = 0; round < 20; ++round)
             QCoreApplication::processEvents();
         QStringList flaws;
-        if (window.size() != QSize(1280, 720))
+        if (window.size() != size)
             flaws << QString("the window has grown to %1 x %2").arg(window.width()).arg(window.height());
         for (QWidget* widget : window.findChildren<QWidget*>()) {
             if (!widget->isVisible() || widget->isWindow() || widget->size().isEmpty())
@@ -37,7 +41,8 @@ class LookTest : public QObject {
             const bool hasWords = widget->inherits("QPushButton") || widget->inherits("QCheckBox");
             if (area != nullptr && area->verticalScrollBar()->maximum() + area->horizontalScrollBar()->maximum() > 0)
                 flaws << name + " scrolls";
-            if (!widget->parentWidget()->rect().contains(widget->geometry()))
+            const bool isScrolled = qobject_cast<QScrollArea*>(widget->parentWidget()->parentWidget()) != nullptr;
+            if (!isScrolled && !widget->parentWidget()->rect().contains(widget->geometry()))
                 flaws << name + " sticks out";
             const bool hasRows = widget->inherits("umatscope::FactList") || widget->inherits("umatscope::TimeBar");
             if ((hasWords && widget->width() < widget->minimumSizeHint().width()) ||
@@ -137,6 +142,109 @@ private slots:
         }
     }
 
+    /// That is what a screen of 960 x 540 leaves inside a window's frame.
+    void aVideoAndItsObjectsFitTheSmallestScreen() {
+        const QSize size(952, 500);
+        const Scratch scratch;
+        WindowDriver ui(scratch, recipeOf("--before blur:1 --after open:3 --objects unused"), size);
+        ui.open(makeVideo(scratch, "clip.mkv"));
+        ui.click("Objects card");
+        QStringList flaws;
+        for (const char* place : {"Image", "Kernel", "Tune", "Race", "Program", "Image", "History", "Cache"}) {
+            ui.trigger(place);
+            // The panels may scroll here.
+            for (const QString& flaw : flawsOf(ui.window(), size).filter(QRegularExpression("(?<! scrolls)$")))
+                flaws << place + (": " + flaw);
+        }
+
+        QVERIFY2(flaws.isEmpty(), qPrintable(flaws.join('\n')));
+    }
+
+    void theWindowOpensWithinItsScreen() {
+        const Scratch scratch;
+        MainWindow window({}, scratch.storage(), scratch.path("settings.json"));
+        window.showOnScreen();
+        QVERIFY(QTest::qWaitForWindowExposed(&window));
+        const QSize room = window.screen()->size().expandedTo({960, 540});
+        QCOMPARE(window.size().boundedTo(room), window.size());
+    }
+
+    void theWindowFitsFullHdAtTwiceTheScale() {
+        const QString screens = m_scratch.write(
+            "screens.json", R"({"screens": [{"name": "a", "x": 0, "y": 0, "width": 1920, "height": 1080}]})");
+        const Finished run =
+            runProgram(QApplication::applicationFilePath(), {"LookTest", "theWindowOpensWithinItsScreen"},
+                       {"QT_SCALE_FACTOR=2", "UMATSCOPE_TEST_PLATFORM=offscreen:configfile=" + screens});
+        QVERIFY2(run.status == 0, qPrintable(run.out));
+    }
+
+    void noTitleOrReasonIsShortened() {
+        WindowDriver ui(m_scratch, recipeOf("--before blur:1.5 --thresh isodata --after fill-holes --objects unused"));
+        ui.open(":/samples/coins.png");
+        QStringList shortened;
+        for (StepCard* card : ui.window().findChildren<StepCard*>()) {
+            if (!card->isVisible())
+                continue;
+            card->click();
+            ui.settle();
+            const QStringList painted = paintedText(ui.window());
+            QVERIFY(painted.contains("Side by side"));
+            shortened << painted.filter(QChar(0x2026));
+        }
+        // A button's dots say that it opens a dialog.
+        for (const QAbstractButton* button : ui.window().findChildren<QAbstractButton*>())
+            shortened.removeAll(button->text().remove('&'));
+        QVERIFY2(shortened.isEmpty(), qPrintable(shortened.join('\n')));
+    }
+
+    void everyControlShowsItsFocus() {
+        const Scratch scratch;
+        WindowDriver ui(scratch, recipeOf("--objects unused"));
+        ui.open(makeVideo(scratch, "clip.mkv"));
+        QSet<QWidget*> seen;
+        QStringList unmarked;
+        for (const char* place : {"Image", "Cache", "History", "Kernel", "Tune", "Program"}) {
+            ui.trigger(place);
+            for (QWidget* control : ui.window().findChildren<QWidget*>()) {
+                if (!control->isVisible() || !control->isEnabled() || (control->focusPolicy() & Qt::TabFocus) == 0 ||
+                    control->focusProxy() != nullptr || seen.contains(control))
+                    continue;
+                seen << control;
+                control->clearFocus();
+                const QImage plain = control->grab().toImage();
+                ui.window().setAttribute(Qt::WA_KeyboardFocusChange);
+                control->setFocus(Qt::TabFocusReason);
+                if (control->grab().toImage() == plain)
+                    unmarked << QString(control->metaObject()->className()) + ' ' + nameOf(control);
+            }
+        }
+        QCOMPARE_GT(seen.size(), 30);
+        QVERIFY2(unmarked.isEmpty(), qPrintable(unmarked.join('\n')));
+    }
+
+    void altAndADigitChooseTheWorkspacesFromLeftToRight() {
+        WindowDriver ui(m_scratch);
+        ui.open(defaultSample);
+        for (const int digit : {5, 4, 3, 2, 1}) {
+            ui.press(QKeySequence(QString("Alt+%1").arg(digit)));
+            QCOMPARE(static_cast<int>(ui.window().desk().workspace()), digit - 1);
+        }
+    }
+
+    void arrowsAndEnterChooseAMethod() {
+        WindowDriver ui(m_scratch, recipeOf("--thresh otsu"));
+        ui.open(":/samples/coins.png");
+        ui.click("Try all");
+        QWidget* gallery = ui.find<QToolButton>("Otsu").window();
+        QCOMPARE(gallery->focusWidget()->accessibleName(), "Otsu");
+        QTest::keyClick(gallery->focusWidget(), Qt::Key_Right);
+        const QString next = gallery->focusWidget()->accessibleName();
+        QVERIFY(next != "Otsu");
+        QTest::keyClick(gallery->focusWidget(), Qt::Key_Return);
+        ui.settle();
+        VERIFY_CONTAINS(ui.find<QWidget>("Method").accessibleDescription(), next);
+    }
+
     void textStandsOutInBothThemes() {
         for (const Theme theme : {Theme::Light, Theme::Dark}) {
             applyTheme(theme);
@@ -176,14 +284,14 @@ private slots:
         QVERIFY2(clashes.isEmpty(), qPrintable(clashes.join(", ")));
     }
 
-    void onlyTheFirstStartHasTheTintAndAHint() {
+    void everyStartIsSideBySideAndOnlyTheFirstHasAHint() {
         const Scratch scratch;
         for (const bool isFirst : {true, false}) {
             WindowDriver ui(scratch);
-            ui.window().openSample();
+            ui.window().start({});
             ui.settle();
             QCOMPARE_LT(QApplication::palette().window().color().lightness(), 64);
-            QCOMPARE(ui.workbench().viewer().mode() == ViewMode::Tint, isFirst);
+            QCOMPARE(ui.workbench().viewer().mode(), ViewMode::SideBySide);
             QCOMPARE(ui.view().hint().contains("Drag Thresh"), isFirst);
             ui.type("Stride", "2");
             QCOMPARE(ui.view().hint(), "");
@@ -217,11 +325,11 @@ private slots:
         ui.open(defaultSample);
         ui.open(dataPath("stored/v1/record.jsonl"));
         const std::size_t runs = ui.window().models().history.entries().size();
-        ui.press(QKeySequence("Alt+2"));
+        ui.press(QKeySequence("Alt+8"));
         QVERIFY(findIn<QWidget>(ui.window().desk().program(), "Calls").isVisible());
         ui.press(QKeySequence("Ctrl+Return"));
         QCOMPARE(ui.window().models().history.entries().size(), runs);
-        ui.press(QKeySequence("Alt+0"));
+        ui.press(QKeySequence("Alt+1"));
         ui.press(QKeySequence("Ctrl+R"));
         QCOMPARE(ui.window().models().history.entries().size(), runs + 1);
     }

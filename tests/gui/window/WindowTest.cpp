@@ -46,7 +46,7 @@ private slots:
         VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(openCvThreshold(m_image, {ThresholdType::Trunc, 111})));
         ui.type("Type", "0");
         VERIFY_CONTAINS(ui.facts("Cache counts"), "memory hits 4\ndisk hits 0\ncompiles 3");
-        VERIFY_CONTAINS(ui.label("paint time"), QRegularExpression("then \\d.* to paint"));
+        VERIFY_CONTAINS(ui.find<QWidget>("Time bar").toolTip(), QRegularExpression("painting the picture took \\d"));
 
         waitUntil([&] {
             return std::ranges::count(ui.window().models().history.events(), Event::Kind::Write, &Event::kind) > 0;

@@ -25,7 +25,7 @@ private slots:
         ui.press(Qt::Key_Right);
         ui.type("Local", "9999x9");
         QCOMPARE(ui.label("verdict"), "Failed");
-        ui.press(QKeySequence("Alt+1"));
+        ui.press(QKeySequence("Alt+6"));
         auto& chart = ui.find<HistoryChart>("History chart");
         const auto reportOf = [&](std::size_t bar) {
             QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.slotOf(bar).center().toPoint());
@@ -82,7 +82,7 @@ private slots:
         ui.trigger("Cache");
         ui.click("Build all variants");
         waitForMarks(ui, "Type", {0, 1, 2, 3, 4});
-        QCOMPARE(ui.find<QProgressBar>("Variants built").maximum(), 320);
+        QCOMPARE(ui.find<QProgressBar>("Variants built").maximum(), 80);
         ui.click("Cancel building");
         ui.type("Type", "trunc");
         QCOMPARE(ui.report().counts, (CacheCounts{1, 0, 1}));
@@ -137,7 +137,7 @@ private slots:
         const int height = ui.view().height();
         ui.trigger("Cache");
         QCOMPARE_LT(ui.view().height(), height - 100);
-        ui.press(QKeySequence("Alt+2"));
+        ui.press(QKeySequence("Alt+7"));
         QCOMPARE(ui.view().height(), height);
     }
 
