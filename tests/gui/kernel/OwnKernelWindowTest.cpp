@@ -96,7 +96,7 @@ private slots:
         edit(ui, "gain * in[c]);", "gain * in[c]) ^ (x == 30 && y == 40);");
         VERIFY_CONTAINS(ui.facts("Edited kernel"), "pixels unlike the reference 1");
         waitUntil([&] { return !ui.workbench().runs().isTiming(); });
-        VERIFY_CONTAINS(ui.facts("Edited kernel"), ", the kept one ");
+        VERIFY_CONTAINS(ui.facts("Edited kernel"), ", reference ");
         ui.trigger("Diff");
         const Image shown = ui.shownPixels();
         QVERIFY(shown.at(30, 40, 0) != shown.at(30, 40, 1));
