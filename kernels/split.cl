@@ -165,7 +165,7 @@ long distance_of(uint square)
     return root;
 }
 
-__kernel void cross_passes(__global const Pass* passes, uint count, __global const Part* parts, uint tolerance,
+__kernel void cross_passes(__global const Pass* passes, uint count, __global const Part* parts, uint tolerance_256ths,
                            __global uint* links, __global uint* is_unfinished)
 {
     if (get_global_id(0) >= count)
@@ -173,7 +173,7 @@ __kernel void cross_passes(__global const Pass* passes, uint count, __global con
     const Pass pass = passes[get_global_id(0)];
     for (int side = 0; side < 2; ++side) {
         const Part part = parts[pass.sides[side]];
-        if (part.pass_rank == ~pass.rank && distance_of(part.peak_square) - distance_of(pass.square) < tolerance) {
+        if (part.pass_rank == ~pass.rank && distance_of(part.peak_square) - distance_of(pass.square) < tolerance_256ths) {
             join(links, pass.sides[0], pass.sides[1]);
             POKE(is_unfinished, 1);
         }

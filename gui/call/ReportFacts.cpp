@@ -162,7 +162,13 @@ QList<TimePart> timeParts(const Report& report) {
                            costs.hasCompiled ? "compile" : "look-up", costs.build}};
     if (costs.launchCompile > 0)
         parts << TimePart{TimeKind::Build, "compile in first launch", costs.launchCompile};
-    return parts << TimePart{TimeKind::Kernels, report.headline() != nullptr ? "kernel" : "host version", costs.kernel}
+    const auto stepsWithKernels =
+        std::ranges::count_if(report.steps, [](const StepReport& done) { return !done.kept && !done.kernels.empty(); });
+    return parts << TimePart{TimeKind::Kernels,
+                             stepsWithKernels > 1    ? "kernels of all steps"
+                             : stepsWithKernels == 1 ? "kernel"
+                                                     : "host version",
+                             costs.kernel}
                  << TimePart{TimeKind::Download, "transfers", costs.transfers}
                  << TimePart{TimeKind::Helpers,
                              costs.helperCompiles > 0 ? "helpers, with " + countText(costs.helperCompiles, "compile")

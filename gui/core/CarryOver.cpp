@@ -67,7 +67,9 @@ QStringList CarryOver::adapt(Recipe& recipe, const Document& from, const Documen
         if (!parameter->isInSampleUnits())
             continue;
         if (!sameDepth && isSet(value) && m_byDepth[to.shape().depth].has(parameter->name)) {
-            say("is back at " + qs(valueText(value)) + ", which you set for " + depth + " images.");
+            say("is back at " + qs(valueText(value)) + ", which you set for " + depth + " images." +
+                (liesOutside(value, parameter->sliderFor(to.source.subject())) ? " It lies outside this image's range."
+                                                                               : ""));
         } else if (!sameDepth && given.has(parameter->name)) {
             say("is back at its default, since this image is " + depth + '.');
         } else if (turnsPage && !isSet(value) && hasDefaultOfTheImage(*parameter)) {

@@ -30,7 +30,8 @@ RunPanel::RunPanel(Workbench& workbench, const History& history) : m_workbench(w
     m_reason->setQuiet(true);
     m_reason->setAlignment(Qt::AlignTop);
     m_reason->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
-    m_counts->setToolTip("The look-ups of the chain's kernels since the window opened. Click to see the cache.");
+    m_counts->setToolTip("The look-ups of the chain's kernels since the window opened. Click to see the cache, which "
+                         "also lists the helper kernels that count and draw.");
     m_kernel->setAccessibleName("Kernel of the step");
     m_kernel->setToolTip("The step has several kernels. The helpers that count and draw are among them.");
     m_kernel->setFont(codeFont(TypeSize::Small));

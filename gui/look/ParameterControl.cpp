@@ -20,7 +20,10 @@ ParameterControl::ParameterControl(const Parameter& parameter, QWidget* editor, 
                                 effects.at(static_cast<std::size_t>(parameter.role));
     setToolTip(asRichText(explanation));
 
-    auto* badge = Label::quiet(roles.at(static_cast<std::size_t>(parameter.role)));
+    m_role = roles.at(static_cast<std::size_t>(parameter.role));
+    auto* badge = Label::quiet(m_role);
+    m_badge = badge;
+    badge->setObjectName(m_title + " role");
     badge->setFont(fontOf(TypeSize::Small));
     if (parameter.role == Role::BuildOption)
         badge->setTone(Tone::Compiled);
@@ -52,10 +55,13 @@ void ParameterControl::resizeEvent(QResizeEvent* /*event*/) {
     (isOneRow ? static_cast<QBoxLayout*>(m_layout) : m_top)->removeWidget(m_slider);
     isOneRow ? m_top->insertWidget(2, m_slider, 1) : m_layout->addWidget(m_slider);
     m_top->setStretch(1, isOneRow ? 0 : 1);
-    QWidget* badge = m_top->itemAt(1)->widget();
-    badge->setSizePolicy(isOneRow ? QSizePolicy::Minimum : QSizePolicy::Ignored, QSizePolicy::Preferred);
-    badge->setMinimumWidth(
-        isOneRow ? std::max(badge->sizeHint().width(), nameWidth - m_top->itemAt(0)->sizeHint().width()) : 0);
+    m_badge->setSizePolicy(isOneRow ? QSizePolicy::Minimum : QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_badge->setMinimumWidth(
+        isOneRow ? std::max(m_badge->sizeHint().width(), nameWidth - m_top->itemAt(0)->sizeHint().width()) : 0);
+}
+
+void ParameterControl::setIdleReason(const QString& reason) {
+    m_badge->setText(reason.isEmpty() ? m_role : reason);
 }
 
 void ParameterControl::endTyping() {

@@ -4,6 +4,7 @@
 #include "gui/look/MarkedSlider.h"
 
 class QHBoxLayout;
+class QLabel;
 class QVBoxLayout;
 
 namespace umatscope {
@@ -21,6 +22,8 @@ public:
 
     /// Puts a widget between the name and the slider.
     void insertAboveSlider(QWidget* widget);
+    /// Says beside the name why the value has no effect at present. An empty text brings the parameter's role back.
+    void setIdleReason(const QString& reason);
 
 signals:
     void chosen(const umatscope::Value& value);
@@ -38,6 +41,8 @@ protected:
 
 private:
     QString m_title;
+    QString m_role;
+    QLabel* m_badge = nullptr;
     QVBoxLayout* m_layout;
     QHBoxLayout* m_top;
     MarkedSlider* m_slider;

@@ -102,7 +102,7 @@ Operation fillHolesOperation() {
 Operation minAreaOperation() {
     return withVersions<minArea>({.name = "min-area",
                                   .title = "Minimum area",
-                                  .help = "Drops objects of fewer pixels.",
+                                  .help = "Drops the objects that have fewer pixels than the given area.",
                                   .stage = Stage::Clean,
                                   .parameters = {{.name = "area",
                                                   .title = "Area",

@@ -79,7 +79,7 @@ public:
             run(offer.args(passes, m_passes, isFirst ? 1 : 0, m_held.ups.buffer(), links, parts), m_passes);
             Kernel untie(*m_program, "untie", "passes count parts");
             run(untie.args(passes, m_passes, parts), m_passes);
-            Kernel cross(*m_program, "cross_passes", "passes count parts *tolerance links is_unfinished");
+            Kernel cross(*m_program, "cross_passes", "passes count parts *tolerance_256ths links is_unfinished");
             run(cross.args(passes, m_passes, parts, tolerance, links, clearedFlag()), m_passes, 64);
             Kernel gather(*m_program, "gather_peaks", "parts count links roots");
             run(gather.args(parts, m_peaks, links, m_held.roots.reserve(m_device, word * m_held.room)), m_peaks);

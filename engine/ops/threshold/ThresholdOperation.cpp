@@ -105,7 +105,11 @@ Operation describe() {
             .summary = threshSummary,
             .brief =
                 [](const Values& values) {
-                    const std::string summary = threshSummary(values);
+                    // A method's answer on floats can have 17 digits.
+                    Values shown = values;
+                    if (const double thresh = values.number("thresh"); thresh != std::floor(thresh))
+                        shown.set("thresh", numberIn(fmt::format("{:.5g}", thresh)).value_or(thresh));
+                    const std::string summary = threshSummary(shown);
                     const bool omitsType =
                         invertsSelection(values) || (values.has("method") && values.word("type") == "binary");
                     return omitsType ? inversionMark(values) + summary.substr(summary.find(' ') + 1) : summary;

@@ -91,6 +91,10 @@ void SelectionPanel::refresh() {
         if (auto* control = qobject_cast<ParameterControl*>(widget); control != nullptr && applies)
             control->display(*parameter, m_workbench.shownValue(*parameter), subject);
     }
+    const Step selection{&selector, chain.selector().withDefaults(subject)};
+    control(key::maxval)
+        .setIdleReason(isBuiltIn && selection.gives({subject.shape}).kind == DataKind::Image ? "unused by this type"
+                                                                                             : "");
     const bool isUsers = chain != chain.untuned();
     m_moreSection->setHidden(std::ranges::count(selector.parameters, Placement::More, &Parameter::placement) == 0);
     m_source->setText(asOpenCv                                                               ? "OpenCV's"

@@ -54,6 +54,8 @@ CardText stepText(Workbench& workbench, std::size_t entry) {
         text.state = !step.isOn ? "off" : workbench.runs().isStale() ? "stale" : done != nullptr ? "kept" : "";
         return text;
     }
+    if (step.operation->stage == Stage::Measure && !done->objects)
+        return text;
     Origin origin = Origin::Memory;
     double kernelMs = 0;
     for (const KernelRun& run : done->kernels) {

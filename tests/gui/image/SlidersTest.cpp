@@ -94,6 +94,16 @@ private slots:
         QCOMPARE_GT(blueness(0.2), blueness(0.8) + 40);
     }
 
+    void maxvalSaysWhenTheTypeDoesNotUseIt() {
+        WindowDriver ui(m_scratch);
+        ui.open(":/samples/coins.png");
+        QCOMPARE(ui.label("Maxval role"), "argument");
+        ui.type("Type", "trunc");
+        QCOMPARE(ui.label("Maxval role"), "unused by this type");
+        ui.type("Type", "binary-inv");
+        QCOMPARE(ui.label("Maxval role"), "argument");
+    }
+
     void strideShowsItsWorkItemAndItsTimes() {
         WindowDriver ui(m_scratch, recipeOf("--vector-width 16"));
         ui.open(":/samples/coins.png");
