@@ -13,8 +13,7 @@ list(REMOVE_ITEM window_sources ${model_sources})
 add_library(umatscope_gui STATIC ${window_sources})
 umatscope_join_folders(umatscope_gui)
 target_link_libraries(umatscope_gui PUBLIC umatscope_model Qt6::Widgets)
-# A command prints the same sentences as its feature's panel shows.
-target_link_libraries(umatscope_model INTERFACE $<LINK_ONLY:umatscope_gui>)
+
 umatscope_precompile(umatscope_gui <QtWidgets> <filesystem> <fstream> <stop_token>)
 set_target_properties(umatscope_model umatscope_gui PROPERTIES AUTOMOC ON)
 

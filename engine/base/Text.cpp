@@ -78,6 +78,31 @@ std::optional<double> numberIn(std::string_view text) {
     return status == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
+std::string pointedDurationText(double ms) {
+    const double value = ms >= 1000 ? ms / 1000 : ms >= 1 ? ms : ms * 1000;
+    return fmt::format("{:.{}f} {}", value,
+                       value >= 100  ? 0
+                       : value >= 10 ? 1
+                                     : 2,
+                       ms >= 1000 ? "s"
+                       : ms >= 1  ? "ms"
+                                  : "µs");
+}
+
+std::string trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
+    return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
+}
+
+std::string clipped(std::string_view text, std::size_t bytes) {
+    if (text.size() <= bytes)
+        return std::string(text);
+    while (bytes > 0 && (static_cast<unsigned char>(text[bytes]) & 0xc0U) == 0x80)
+        --bytes;
+    return std::string(text.substr(0, bytes)) + "…";
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with("ch") ? "es" : "s");
 }

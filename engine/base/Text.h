@@ -28,6 +28,15 @@ std::optional<double> numberIn(std::string_view text);
 /// Such as "512 B" or "1.5 GiB".
 std::string byteText(std::uint64_t bytes);
 
+/// With three significant digits and a decimal point, in µs, ms or s.
+std::string pointedDurationText(double ms);
+
+/// Without the white space at both ends.
+std::string trimmed(std::string_view text);
+
+/// Cuts a text of more than so many bytes between two characters, and ends it with an ellipsis.
+std::string clipped(std::string_view text, std::size_t bytes);
+
 /// Such as "1 program" or "2 programs".
 std::string counted(std::size_t count, std::string_view noun);
 

@@ -100,6 +100,8 @@ void ProgramCache::explain(Lookup& lookup, const ProgramKey& key) {
     if (std::string change = describeChange(previous.options, lookup.options); !change.empty())
         changes.push_back(std::move(change));
     lookup.reason = isFirst ? "first use" : join(changes, ", ");
+    lookup.isFirst = isFirst;
+    lookup.droppedOptions = optionsMissingFrom(lookup.options, previous.options);
     if (!isFirst)
         lookup.changedOptions = optionsMissingFrom(previous.options, lookup.options);
     previous = {key, lookup.options};

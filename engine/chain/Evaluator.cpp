@@ -304,7 +304,7 @@ Evaluator::Output Evaluator::run(const Step& step, const Request& request, bool 
     done.inputSerial = input->serial();
     if (const std::string why = whyUnfit(operation.takes.front(), subject); !why.empty()) {
         if (operation.givesImage())
-            throw Error(operation.name + ' ' + why);
+            requireFit(operation, subject);
         // A result that cannot be measured is still a result.
         done.notices.push_back("Counting objects " + why + '.');
         return output;

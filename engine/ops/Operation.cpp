@@ -1,6 +1,7 @@
 #include "engine/ops/Operation.h"
 
 #include "engine/base/Text.h"
+#include "engine/platform/Error.h"
 
 #include <fmt/format.h>
 
@@ -43,7 +44,7 @@ std::string whyUnfit(const Port& port, const Content& input) {
                (shape.channels > 1 ? fmt::format("this one has {} channels", shape.channels)
                                    : std::string(input.whyNoMask));
     if (port.channels == 3 && shape.channels != 3)
-        return "needs a colour image, and this one is grey. Choose another method";
+        return "needs a colour image, and this one is grey";
     if (port.channels == 1 && shape.channels != 1)
         return "works on one channel. Choose one, or grey";
     if (port.depths.empty() || std::ranges::count(port.depths, shape.depth) > 0)
@@ -52,6 +53,15 @@ std::string whyUnfit(const Port& port, const Content& input) {
     std::ranges::transform(port.depths, std::back_inserter(names),
                            [](Depth depth) { return std::string(name(depth)); });
     return fmt::format("works on {}, and this image is {}", listText(names, "and"), name(shape.depth));
+}
+
+void requireFit(const Operation& operation, const Content& input) {
+    const std::string why = whyUnfit(operation.takes.front(), input);
+    if (why.empty())
+        return;
+    const std::string cause = operation.name + ' ' + why;
+    const bool lacksColour = operation.needsColour() && input.shape.channels != 3;
+    throw Error(cause + (lacksColour ? ". Choose another method" : ""), {.withoutAdvice = lacksColour ? cause : ""});
 }
 
 std::vector<Port> maskAndGaps() {

@@ -163,6 +163,8 @@ struct Step {
 
 /// Why an operation cannot take that, as the end of a sentence about it. Empty if it can.
 std::string whyUnfit(const Port& port, const Content& input);
+/// Throws Error with that cause, if there is one.
+void requireFit(const Operation& operation, const Content& input);
 
 /// The inputs of the operations that work on a mask, for which pixels without data are a border.
 std::vector<Port> maskAndGaps();

@@ -23,6 +23,10 @@ struct ErrorDetails {
     bool isUsage = false;
     /// A sentence that names the option which helps. Only the command line shows it.
     std::string optionHint;
+    /// The message without the advice at its end, for whoever follows that advice. Empty if it has none.
+    std::string withoutAdvice;
+    /// A helper process did not answer within its time limit.
+    bool hasTimedOut = false;
 };
 
 /// The one exception type of the engine. Its message is written for users and names the cause.

@@ -29,6 +29,8 @@ struct OptionChange {
     std::string setting;
     /// Such as "STRIDE_SIZE 1 → 4".
     std::string text;
+    /// A vector type has become another of the same element, as uchar16 becomes uchar4.
+    bool changesVectorWidth = false;
 };
 
 std::vector<OptionChange> changesBetween(const BuildOptions& before, const BuildOptions& after);

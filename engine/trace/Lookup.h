@@ -29,6 +29,10 @@ struct Lookup {
     /// What compiling this program took, whenever that was.
     double compileMs = 0;
     std::string buildLog;
+    /// The options of the look-up before it that this one does not have.
+    BuildOptions droppedOptions;
+    /// No look-up of that kernel came before it.
+    bool isFirst = false;
 };
 
 struct CacheCounts {

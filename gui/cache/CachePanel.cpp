@@ -1,8 +1,8 @@
 #include "gui/cache/CachePanel.h"
 
-#include "gui/cache/ProgramText.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
+#include "gui/core/text/ProgramText.h"
 #include "gui/look/Label.h"
 
 #include <QHeaderView>

@@ -1,7 +1,7 @@
 #include "gui/cache/ComparisonPanel.h"
 
 #include "gui/core/Format.h"
-#include "gui/look/LogAxis.h"
+#include "gui/core/ProductProgram.h"
 #include "gui/look/Theme.h"
 
 #include <QPainter>
@@ -34,33 +34,32 @@ void ComparisonPanel::display(const CacheComparison& comparison, const QString& 
     m_message = message;
     QStringList spoken{message};
     for (const CacheLevel& level : comparison.levels)
-        spoken << level.meaning + ": " + durationText(level.ms);
+        spoken << qs(level.meaning) + ": " + durationText(level.ms);
     setAccessibleDescription(spoken.join('\n'));
     setToolTip(asRichText(qs(comparison.device.value("name", ""))));
     update();
 }
 
-void ComparisonPanel::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    painter.fillRect(rect(), palette().base());
-    QRectF area = QRectF(rect()).adjusted(8, 4, -8, -4);
-    painter.setPen(quietText(palette()));
-    painter.drawText(area, Qt::TextWordWrap | (m_comparison.levels.isEmpty() ? Qt::AlignCenter : Qt::AlignTop),
-                     m_message);
-    area.setTop(area.top() + fontMetrics().height() + 2);
+PlotArea ComparisonPanel::area() const {
+    const QFontMetrics metrics = fontMetrics();
+    return {QRectF(rect()).adjusted(metrics.horizontalAdvance("the driver's cache only") + 18, metrics.height() + 6,
+                                    -metrics.horizontalAdvance("00.0 ms") - 8, -4),
+            PlotAxis::ofTimes(),
+            {{-4, 0}}};
+}
 
+void ComparisonPanel::draw(PlotPainter& painter) const {
     constexpr std::array tones{Tone::Compiled, Tone::Compiled, Tone::Disk, Tone::Memory};
-    const double nameWidth = fontMetrics().horizontalAdvance("the driver's cache only") + 10;
-    const double barRoom = area.width() - nameWidth - fontMetrics().horizontalAdvance("00.0 ms");
-    for (int i = 0; i < m_comparison.levels.size(); ++i) {
-        const CacheLevel& level = m_comparison.levels[i];
-        const QRectF row(area.left(), area.top() + i * area.height() / 4, area.width(), area.height() / 4);
-        const QRectF bar(row.left() + nameWidth, row.top() + row.height() * 0.15, barRoom * LogAxis::shareOf(level.ms),
-                         row.height() * 0.7);
-        painter.fillRect(bar, colourOf(tones.at(i), palette()));
-        painter.setPen(palette().text().color());
-        painter.drawText(row, Qt::AlignVCenter, level.meaning);
-        painter.drawText(row.adjusted(nameWidth + bar.width() + 6, 0, 8, 0), Qt::AlignVCenter, durationText(level.ms));
+    painter.fillRect(rect(), palette().base());
+    painter.setPen(quietText(palette()));
+    painter.drawText(rect().adjusted(8, 4, -8, -4),
+                     Qt::TextWordWrap | (m_comparison.levels.empty() ? Qt::AlignCenter : Qt::AlignTop), m_message);
+    for (int place = 0; const CacheLevel& level : m_comparison.levels) {
+        const QRectF bar = painter.row({-place - 0.85, -place - 0.15}, level.ms, colourOf(tones.at(place), palette()));
+        painter.write({8, bar.top(), bar.left(), bar.height()}, qs(level.meaning), palette().text().color());
+        painter.write({bar.right() + 6, bar.top(), 1.0 * width(), bar.height()}, durationText(level.ms),
+                      palette().text().color());
+        ++place;
     }
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "gui/cache/CacheComparison.h"
+#include "engine/tuning/CacheComparison.h"
 #include "gui/core/Workbench.h"
 
-#include <QWidget>
+#include "gui/look/plot/Plot.h"
 
 namespace umatscope {
 
 /// Measures what our cache adds to the driver's whenever it is opened, and draws the four levels side by side.
-class ComparisonPanel : public QWidget {
+class ComparisonPanel : public Plot {
     Q_OBJECT
 
 public:
@@ -18,7 +18,8 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
-    void paintEvent(QPaintEvent* event) override;
+    PlotArea area() const override;
+    void draw(PlotPainter& painter) const override;
 
 private:
     void display(const CacheComparison& comparison, const QString& message);

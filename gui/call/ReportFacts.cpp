@@ -71,7 +71,7 @@ QString explanationOf(const Lookup& lookup, const Step& step, const Step* before
         return QString(forms.at(static_cast<std::size_t>(lookup.origin)))
             .arg(qs(parameter.title), qs(valueText(value)));
     }
-    if (lookup.reason == "first use")
+    if (lookup.isFirst)
         return lookup.origin == Origin::Compiled ? "No cache had this program yet."
                : lookup.origin == Origin::Memory ? "This program was in memory already."
                                                  : "An earlier run left this program on disk.";
@@ -82,12 +82,8 @@ QList<Fact> optionFacts(const Lookup& lookup) {
     QList<Fact> facts;
     for (const std::string& option : lookup.options) {
         const bool changed = std::ranges::count(lookup.changedOptions, option) > 0;
-        // The reason has what a define was before.
-        const Define define = Define::of(option);
         const QString before =
-            QRegularExpression("(?:^| )" + QRegularExpression::escape(qs(define.name)) + R"( (\S+) → )")
-                .match(changed ? qs(lookup.reason) : "")
-                .captured(1);
+            qs(changed ? definedValue(Define::of(option).name, lookup.droppedOptions).value_or("") : "");
         const QString text = qs(option.starts_with("-D ") ? option.substr(3) : option);
         facts.append({before.isEmpty() ? text : QString(text).replace('=', '=' + before + " → "),
                       changed && before.isEmpty() ? "new" : "",

@@ -6,7 +6,7 @@
 #include "gui/cli/Console.h"
 #include "gui/core/Failure.h"
 #include "gui/core/Format.h"
-#include "gui/race/RaceText.h"
+#include "gui/core/text/RaceText.h"
 
 namespace umatscope {
 namespace {
@@ -77,9 +77,9 @@ void BatchPrinter::reach(const Place& place) {
                          static_cast<double>(m_images);
     if (place.page > 0)
         showProgress(pathText(place.path) + ", " + pageText(place.page, place.pages),
-                     place.pages > 0 ? std::optional(share) : std::nullopt);
+                     place.pages > 0 ? std::optional(share) : std::nullopt, place.image);
     else if (m_images > 1)
-        showProgress(QString("[%1/%2] ").arg(place.image).arg(m_images) + pathText(place.path), share);
+        showProgress(QString("[%1/%2] ").arg(place.image).arg(m_images) + pathText(place.path), share, place.image);
 }
 
 void BatchPrinter::hearKernels(const Report& report) {

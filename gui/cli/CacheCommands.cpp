@@ -2,10 +2,11 @@
 #include "engine/chain/Engine.h"
 #include "engine/platform/Interrupts.h"
 #include "engine/recipe/ReportJson.h"
-#include "gui/cache/CacheComparison.h"
-#include "gui/cache/ProgramText.h"
+#include "engine/tuning/CacheComparison.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
+#include "gui/core/ProductProgram.h"
+#include "gui/core/text/ProgramText.h"
 
 #include <QDateTime>
 
@@ -105,12 +106,12 @@ public:
         QList<QStringList> rows{{"Level", "First result", "Speed-up", ""}};
         for (const CacheLevel& level : comparison.levels) {
             if (m_printsJson)
-                printJson({{"level", level.name.toStdString()},
+                printJson({{"level", level.name},
                            {"ms", level.ms},
                            {"build_ms", level.buildMs},
                            {"device", comparison.device}});
-            rows.append({level.name, durationText(level.ms), decimalText(comparison.levels.front().ms / level.ms, 1),
-                         level.meaning});
+            rows.append({qs(level.name), durationText(level.ms),
+                         decimalText(comparison.levels.front().ms / level.ms, 1), qs(level.meaning)});
         }
         if (!m_printsJson) {
             printLine(qs(comparison.device.value("name", "")));

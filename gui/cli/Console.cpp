@@ -28,6 +28,14 @@ void write(std::FILE* stream, const QByteArray& bytes) {
     std::fflush(stream);
 }
 
+/// False, with nothing written, unless the window has started this process.
+bool tellWindow(Json message) {
+    const bool isForWindow = qEnvironmentVariableIsSet(progressVariable);
+    if (isForWindow)
+        write(stderr, QByteArray::fromStdString(jsonText(std::move(message))) + '\n');
+    return isForWindow;
+}
+
 void writeLine(std::FILE* stream, const QByteArray& line) {
     showProgress({});
     write(stream, line + '\n');
@@ -79,16 +87,18 @@ Failure withOptionHint(Failure failure) {
 }
 
 void printError(const QString& text) {
-    writeLine(stderr, "umatscope: " + withoutControls(text).toUtf8());
+    if (!tellWindow({{"error", text.toStdString()}}))
+        writeLine(stderr, "umatscope: " + withoutControls(text).toUtf8());
 }
 
 void printNotice(const std::string& text) {
-    printError("notice: " + qs(text));
+    if (!tellWindow({{"notice", text}}))
+        printError("notice: " + qs(text));
 }
 
 void printKernelOutput(const Report& report) {
     for (const StepReport& done : report.steps) {
-        if (done.own && !done.kept)
+        if (done.own && !done.kept && !qEnvironmentVariableIsSet(progressVariable))
             write(stderr, withoutControls(printedText(done.own->printed, OwnRun::mostPrinted)).toUtf8());
     }
 }
@@ -98,9 +108,9 @@ void requireOutputWritten() {
         throw Error("cannot write to standard output");
 }
 
-void showProgress(const QString& text, std::optional<double> share) {
-    if (qEnvironmentVariableIsSet(progressVariable) && !text.isEmpty())
-        write(stderr, progressMark + withoutControls(text).simplified().toUtf8() + '\n');
+void showProgress(const QString& text, std::optional<double> share, std::size_t image) {
+    if (!text.isEmpty() && tellWindow({{"progress", text.toStdString()}, {"image", image}}))
+        return;
     const std::optional<int> columns = columnsOf(standardError);
     if (!columns)
         return;

@@ -42,8 +42,8 @@ void printKernelOutput(const Report& report);
 void requireOutputWritten();
 
 /// Replaces the line of progress on standard error, if that is a terminal. Other output clears it.
-/// For the window, which sets `progressVariable`, each text is a line of its own behind `progressMark`.
+/// The window, which sets `progressVariable`, gets it as a message with the number of the `image`.
 /// With the share that is done, a bar stands before it.
-void showProgress(const QString& text, std::optional<double> share = {});
+void showProgress(const QString& text, std::optional<double> share = {}, std::size_t image = 1);
 
 } // namespace umatscope

@@ -1,9 +1,9 @@
 #include "gui/cli/SummaryReport.h"
 
 #include "engine/base/Json.h"
+#include "engine/watch/findings/Remarks.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
-#include "gui/program/Remarks.h"
 
 namespace umatscope {
 namespace {
@@ -54,7 +54,7 @@ Json figuresOf(const Line& line) {
 
 QString summaryText(const Summary& summary, const RunBefore* before, std::optional<bool> hasLoadedLayer) {
     constexpr std::size_t mostRows = 25;
-    constexpr qsizetype mostFindings = 12;
+    constexpr std::size_t mostFindings = 12;
     const Frames frames(summary.profile());
     QStringList text;
     if (const std::vector<LinePair> lines = rankedLines(summary.profile(), before); !lines.empty()) {
@@ -65,16 +65,16 @@ QString summaryText(const Summary& summary, const RunBefore* before, std::option
                         .arg(lines.size() - mostRows);
         text << "";
     }
-    const QList<Finding> findings = findingsOf(summary, frames);
-    for (const Finding& finding : findings.mid(0, mostFindings)) {
+    const std::vector<Finding> findings = findingsOf(summary, frames);
+    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), mostFindings))) {
         const QString place = placeText(*finding.line);
         text << "- " + (place.isEmpty() ? "" : place + ": ") + costText(finding, frames) +
-                    QString('\n' + finding.text + '\n' + finding.remedy).replace('\n', "\n    ");
+                    qs('\n' + finding.text + '\n' + finding.remedy).replace('\n', "\n    ");
     }
     if (findings.size() > mostFindings)
         text << QString("- %1 more findings cost less.").arg(findings.size() - mostFindings);
-    for (const QString& remark : remarksOn(summary, hasLoadedLayer))
-        text << "- " + remark;
+    for (const std::string& remark : remarksOn(summary, hasLoadedLayer))
+        text << "- " + qs(remark);
     return text.join('\n').trimmed();
 }
 
@@ -98,8 +98,8 @@ std::vector<std::string> summaryJson(const Summary& summary, const RunBefore* be
                     {"count", finding.habit.count},
                     {"ms", finding.habit.ms},
                     {"frame_ms", frames.share(finding.habit.ms)},
-                    {"text", finding.text.toStdString()},
-                    {"remedy", finding.remedy.toStdString()}});
+                    {"text", finding.text},
+                    {"remedy", finding.remedy}});
         rows.push_back(jsonText(std::move(row)));
     }
     return rows;

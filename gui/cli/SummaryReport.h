@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/program/WatchText.h"
+#include "gui/core/text/WatchText.h"
 
 namespace umatscope {
 

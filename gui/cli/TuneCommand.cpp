@@ -6,7 +6,7 @@
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
-#include "gui/tune/TuningText.h"
+#include "gui/core/text/TuningText.h"
 
 namespace umatscope {
 namespace {

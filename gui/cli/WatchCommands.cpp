@@ -4,15 +4,15 @@
 #include "engine/platform/Streams.h"
 #include "engine/watch/Replacing.h"
 #include "engine/watch/Supervisor.h"
+#include "engine/watch/findings/Findings.h"
+#include "engine/watch/findings/Remarks.h"
 #include "engine/watch/record/RecordFile.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/cli/SummaryReport.h"
 #include "gui/core/Format.h"
+#include "gui/core/WatchPartner.h"
 #include "gui/core/files/KernelFile.h"
-#include "gui/program/Findings.h"
-#include "gui/program/Remarks.h"
-#include "gui/program/WatchPartner.h"
-#include "gui/program/WatchText.h"
+#include "gui/core/text/WatchText.h"
 
 #include <QFile>
 #include <QThread>
@@ -216,8 +216,7 @@ private:
         }
         for (const std::string& row : summaryJson(summary, before))
             printLine(qs(row));
-        for (const QString& remark : remarksOn(summary, std::nullopt))
-            printNotice(remark.toStdString());
+        std::ranges::for_each(remarksOn(summary, std::nullopt), printNotice);
     }
 
     std::vector<Path> m_records;

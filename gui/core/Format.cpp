@@ -41,9 +41,7 @@ QString decimalText(double value, int decimals, const QLocale& locale) {
 }
 
 QString durationText(double ms, const QLocale& locale) {
-    const double value = ms >= 1000 ? ms / 1000 : ms >= 1 ? ms : ms * 1000;
-    const char* unit = ms >= 1000 ? "s" : ms >= 1 ? "ms" : "µs";
-    return decimalText(value, value >= 100 ? 0 : value >= 10 ? 1 : 2, locale) + ' ' + unit;
+    return localised(pointedDurationText(ms), locale);
 }
 
 QString contestText(const Contest& contest) {

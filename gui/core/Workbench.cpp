@@ -205,7 +205,9 @@ bool Workbench::dropWhatFails(const Failure& failure) {
     });
     m_isCarriedOver = m_recipe != before;
     if (m_isCarriedOver)
-        m_droppedNotices << sentence(failure.message).remove(" Choose another method.") + ' ' + qs(failed.title) +
+        m_droppedNotices << sentence(failure.details.withoutAdvice.empty() ? failure.message
+                                                                           : qs(failure.details.withoutAdvice)) +
+                                ' ' + qs(failed.title) +
                                 (failed.isListed() ? " is switched off." : " is no longer used.");
     return m_isCarriedOver;
 }

@@ -1,7 +1,6 @@
 #include "gui/history/HistoryChart.h"
 
 #include "gui/core/Format.h"
-#include "gui/look/LogAxis.h"
 #include "gui/look/Painting.h"
 #include "gui/look/Theme.h"
 
@@ -23,10 +22,11 @@ HistoryChart::HistoryChart(const History& history, Form form) : m_history(histor
     connect(&history, &History::changed, this, qOverload<>(&QWidget::update));
 }
 
-QRectF HistoryChart::plotArea() const {
-    if (m_form == Form::Strip)
-        return QRectF(rect()).adjusted(0, 1, 0, -2);
-    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance("100 ms") + 12, 10, -6, -8);
+PlotArea HistoryChart::area() const {
+    const QRectF inner = m_form == Form::Strip
+                             ? rect().adjusted(0, 1, 0, -2)
+                             : rect().adjusted(fontMetrics().horizontalAdvance("100 ms") + 12, 10, -6, -8);
+    return {inner, {{0, inner.width() / slotWidth()}}, PlotAxis::ofTimes()};
 }
 
 double HistoryChart::slotWidth() const {
@@ -34,12 +34,12 @@ double HistoryChart::slotWidth() const {
 }
 
 History::Entries HistoryChart::shown() const {
-    return m_history.thinned(static_cast<std::size_t>(std::max(1.0, plotArea().width() / slotWidth())));
+    return m_history.thinned(static_cast<std::size_t>(std::max(1.0, area().across.range.highest)));
 }
 
 QRectF HistoryChart::slotOf(std::size_t index) const {
-    const QRectF area = plotArea();
-    return {area.left() + static_cast<double>(index) * slotWidth(), area.top(), slotWidth() - 1, area.height()};
+    const PlotArea plot = area();
+    return {plot.xOf(static_cast<double>(index)), plot.rect.top(), slotWidth() - 1, plot.rect.height()};
 }
 
 void HistoryChart::select(std::shared_ptr<const HistoryEntry> entry) {
@@ -48,91 +48,75 @@ void HistoryChart::select(std::shared_ptr<const HistoryEntry> entry) {
     emit selected(m_selected);
 }
 
-void HistoryChart::paintAxis(QPainter& painter) const {
+void HistoryChart::drawLevels(PlotPainter& painter) const {
     constexpr std::array labels{"10 µs", "100 µs", "1 ms", "10 ms", "100 ms", "1 s", "10 s"};
-    const QRectF area = plotArea();
+    const bool hasRoom = painter.area().rect.height() > 6 * fontMetrics().height();
     painter.fillRect(rect(), palette().base());
-    for (int decade = 0; decade < static_cast<int>(labels.size()); ++decade) {
-        const double y =
-            area.bottom() - area.height() * LogAxis::shareOf(std::pow(10.0, LogAxis::lowestDecade + decade));
-        painter.setPen(blend(palette().base().color(), palette().text().color(), 0.12F));
-        painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y));
-        painter.setPen(quietText(palette()));
-        if (decade % 2 == 0 || area.height() > 6 * fontMetrics().height())
-            painter.drawText(QRectF(0, y - 10, area.left() - 6, 20), Qt::AlignRight | Qt::AlignVCenter,
-                             labels.at(decade));
-    }
+    for (std::size_t decade = 0; decade < labels.size(); ++decade)
+        painter.level(painter.area().upward.range.lowest * std::pow(10, decade),
+                      blend(palette().base().color(), palette().text().color(), 0.12F),
+                      hasRoom || decade % 2 == 0 ? labels.at(decade) : "", quietText(palette()));
 }
 
-void HistoryChart::paintBar(QPainter& painter, const HistoryEntry& entry, const QRectF& slot) const {
+void HistoryChart::drawRun(PlotPainter& painter, const HistoryEntry& entry, std::size_t index) const {
     const KernelRun* run = entry.report.headline();
     const QColor colour = entry.failure    ? colourOf(Tone::Failed, palette())
                           : run != nullptr ? colourOf(toneOf(run->lookup.origin), palette())
                                            : quietText(palette());
-    QRectF bar = slot;
-    bar.setTop(slot.bottom() - std::max(3.0, slot.height() * LogAxis::shareOf(entry.report.trace.ms)));
+
     if (&entry == m_selected.get() && m_form == Form::Full)
-        painter.fillRect(slot.adjusted(-1, -6, 1, 6),
+        painter.fillRect(slotOf(index).adjusted(-1, -6, 1, 6),
                          blend(palette().base().color(), palette().highlight().color(), hasFocus() ? 0.45F : 0.25F));
-    painter.fillRect(bar, colour);
+    const auto place = static_cast<double>(index);
+    const QRectF bar = painter.bar({place, place + 1}, entry.report.trace.ms, colour, 1, 3);
     if (m_form == Form::Strip || !entry.isRare || (run == nullptr && !entry.failure) ||
         (entry.changesDevice && !std::ranges::any_of(entry.report.trace.events, &Event::isCostly)))
         return;
     const QString letter = entry.failure                                            ? "F"
                            : run == nullptr || run->lookup.origin == Origin::Memory ? "*"
                                                                                     : entry.origin().left(1).toUpper();
-    painter.setPen(colour);
-    painter.drawText(QRectF(bar.left() - 10, bar.top() - 20, bar.width() + 20, 20), Qt::AlignHCenter | Qt::AlignBottom,
-                     letter);
+    painter.write({bar.left() - 10, bar.top() - 15, bar.width() + 20, 15}, letter, colour, Qt::AlignHCenter);
 }
 
-void HistoryChart::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    if (m_form == Form::Full)
-        paintAxis(painter);
+void HistoryChart::draw(PlotPainter& painter) const {
+    const bool isFull = m_form == Form::Full;
+    if (isFull)
+        drawLevels(painter);
     if (hasFocus())
         drawFocus(painter, rect(), palette());
     const History::Entries entries = shown();
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-        const QRectF slot = slotOf(i);
-        paintBar(painter, *entries[i], slot);
+    double nextChange = width();
+    for (std::size_t i = entries.size(); i-- > 0;) {
+        drawRun(painter, *entries[i], i);
         if (entries[i]->changesDevice) {
-            painter.setPen(palette().text().color());
-            painter.drawLine(slot.topLeft() - QPointF(1, 6), slot.bottomLeft() - QPointF(1, 0));
-            const auto next = std::find_if(entries.begin() + static_cast<std::ptrdiff_t>(i) + 1, entries.end(),
-                                           [](const auto& entry) { return entry->changesDevice; });
-            const double room =
-                (next == entries.end() ? width() : slotOf(next - entries.begin()).left()) - slot.left() - 6;
-            if (m_form == Form::Full)
-                painter.drawText(slot.topLeft() + QPointF(3, 4),
-                                 fontMetrics().elidedText(shortName(entries[i]->report.device), Qt::ElideRight,
-                                                          static_cast<int>(room)));
+            painter.rule(static_cast<double>(i), palette().text().color());
+            const double left = slotOf(i).left();
+            painter.write({left + 3, 1, std::exchange(nextChange, left) - left - 6, 16},
+                          isFull ? shortName(entries[i]->report.device) : "", palette().text().color());
         }
-        if (m_form == Form::Full && i > 0 && entries[i]->number > entries[i - 1]->number + 1) {
-            painter.setPen(QPen(quietText(palette()), 1, Qt::DotLine));
-            painter.drawLine(slot.topLeft() - QPointF(1, 0), slot.bottomLeft() - QPointF(1, 0));
-        }
+        if (isFull && i > 0 && entries[i]->number > entries[i - 1]->number + 1)
+            painter.rule(static_cast<double>(i), QPen(quietText(palette()), 1, Qt::DotLine));
     }
 }
 
-void HistoryChart::mousePressEvent(QMouseEvent* event) {
+void HistoryChart::pick(double value) {
     const History::Entries entries = shown();
-    const double index = (event->position().x() - plotArea().left()) / slotWidth();
-    select(index >= 0 && index < static_cast<double>(entries.size()) ? entries[static_cast<std::size_t>(index)]
-                                                                     : nullptr);
+    const auto index = static_cast<std::size_t>(value);
+    select(index < entries.size() ? entries[index] : nullptr);
+}
+
+bool HistoryChart::step(int direction) {
+    const History::Entries entries = shown();
+    const std::ptrdiff_t index = std::ranges::find(entries, m_selected) - entries.begin() + direction;
+    if (!entries.empty())
+        select(entries[std::clamp<std::ptrdiff_t>(index, 0, std::ssize(entries) - 1)]);
+    return !entries.empty();
 }
 
 void HistoryChart::keyPressEvent(QKeyEvent* event) {
-    const History::Entries entries = shown();
     if (event->key() == Qt::Key_Space || event->key() == Qt::Key_Return)
         select(m_selected);
-    const int step = event->key() == Qt::Key_Left ? -1 : event->key() == Qt::Key_Right ? 1 : 0;
-    if (step == 0 || entries.empty()) {
-        QWidget::keyPressEvent(event);
-        return;
-    }
-    const std::ptrdiff_t index = std::ranges::find(entries, m_selected) - entries.begin() + step;
-    select(entries[std::clamp<std::ptrdiff_t>(index, 0, std::ssize(entries) - 1)]);
+    Plot::keyPressEvent(event);
 }
 
 } // namespace umatscope

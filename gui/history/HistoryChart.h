@@ -2,12 +2,12 @@
 
 #include "gui/core/history/History.h"
 
-#include <QWidget>
+#include "gui/look/plot/Plot.h"
 
 namespace umatscope {
 
 /// One bar a run, on a logarithmic time axis, coloured and lettered by where its program came from.
-class HistoryChart : public QWidget {
+class HistoryChart : public Plot {
     Q_OBJECT
 
 public:
@@ -26,15 +26,16 @@ signals:
     void selected(const std::shared_ptr<const umatscope::HistoryEntry>& entry);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
+    PlotArea area() const override;
+    void draw(PlotPainter& painter) const override;
+    void pick(double value) override;
+    bool step(int direction) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    QRectF plotArea() const;
     double slotWidth() const;
-    void paintAxis(QPainter& painter) const;
-    void paintBar(QPainter& painter, const HistoryEntry& entry, const QRectF& slot) const;
+    void drawLevels(PlotPainter& painter) const;
+    void drawRun(PlotPainter& painter, const HistoryEntry& entry, std::size_t index) const;
 
     const History& m_history;
     Form m_form;

@@ -1,9 +1,9 @@
 #include "gui/kernel/KernelMenus.h"
 
+#include "engine/own/KernelCode.h"
 #include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
-#include "gui/kernel/KernelCode.h"
 
 #include <QApplication>
 #include <QClipboard>

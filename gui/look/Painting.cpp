@@ -28,8 +28,7 @@ void drawFocus(QPainter& painter, const QRectF& area, const QPalette& palette) {
     outlineRounded(painter, area, accentOf(palette), 2);
 }
 
-void paintPlaceholder(QWidget& chart, const QString& text) {
-    QPainter painter(&chart);
+void paintPlaceholder(QPainter& painter, const QWidget& chart, const QString& text) {
     fillRounded(painter, chart.rect(), chart.palette().base().color(), spacing::radius + 2);
     painter.setPen(quietText(chart.palette()));
     painter.drawText(chart.rect(), Qt::AlignCenter, text);

@@ -15,7 +15,7 @@ void outlineRounded(QPainter& painter, const QRectF& area, const QColor& colour,
 void drawFocus(QPainter& painter, const QRectF& area, const QPalette& palette);
 
 /// Fills a chart that has nothing to show yet with words that say what will come.
-void paintPlaceholder(QWidget& chart, const QString& text);
+void paintPlaceholder(QPainter& painter, const QWidget& chart, const QString& text);
 
 /// One line in which every digit is as wide as a zero, so that nothing moves while a number changes. It is centred
 /// from top to bottom, and shortened if it does not fit. Gives its width.

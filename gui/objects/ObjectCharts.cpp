@@ -4,6 +4,7 @@
 #include "gui/look/Label.h"
 #include "gui/look/Painting.h"
 #include "gui/look/WidgetMakers.h"
+#include "gui/look/plot/Plot.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -11,7 +12,7 @@
 
 namespace umatscope {
 
-class ObjectCharts::Chart : public QWidget {
+class ObjectCharts::Chart : public Plot {
 public:
     Chart(ObjectCharts& owner, bool isScatter) : m_owner(owner), m_isScatter(isScatter) {
         setAccessibleName(isScatter ? "Scatter plot of the objects" : "Histogram of the objects");
@@ -22,25 +23,31 @@ public:
     }
 
 protected:
-    void paintEvent(QPaintEvent* /*event*/) override {
-        QPainter painter(this);
-        painter.setRenderHint(QPainter::Antialiasing);
+    PlotArea area() const override {
+        const std::vector<std::uint64_t>& counts = across().histogram.counts;
+        const Range heights{0, counts.empty() ? 1 : std::max(1.0, static_cast<double>(std::ranges::max(counts)))};
+        return {QRectF(rect()).adjusted(8, m_isScatter ? 20 : 6, -8, m_isScatter ? -22 : -4),
+                {},
+                {m_isScatter ? upward().histogram.range : heights}};
+    }
+
+    void draw(PlotPainter& painter) const override {
         fillRounded(painter, rect(), colourOf(Surface::Canvas, palette()));
         if (across().values.empty())
             return;
-        m_isScatter ? paintPoints(painter) : paintBars(painter);
+        m_isScatter ? drawPoints(painter) : drawBars(painter);
         if (const std::size_t id = m_owner.m_objects.picked(); id != 0 && isCurrent()) {
-            const QPointF place = placeOf(id - 1);
             painter.setPen(QPen(palette().text(), 1.5));
-            m_isScatter ? painter.drawEllipse(place, 5, 5)
-                        : painter.drawLine(QLineF(place.x(), 4, place.x(), height() - 4));
+            m_isScatter ? painter.drawEllipse(painter.area().placeOf(valuesOf(id - 1)), 5, 5)
+                        : painter.rule(valuesOf(id - 1).x(), painter.pen());
         }
     }
 
     void mousePressEvent(QMouseEvent* event) override {
+        const PlotArea plot = area();
         std::pair nearest{HUGE_VAL, std::size_t{0}};
         for (std::size_t object = 0; isCurrent() && object < across().values.size(); ++object) {
-            const QPointF way = placeOf(object) - event->position();
+            const QPointF way = plot.placeOf(valuesOf(object)) - event->position();
             if (const double square = QPointF::dotProduct(way, way); square < nearest.first)
                 nearest = {square, object + 1};
         }
@@ -51,49 +58,31 @@ private:
     const Axis& across() const { return m_owner.m_axes->front(); }
     const Axis& upward() const { return m_owner.m_axes->back(); }
     bool isCurrent() const { return m_owner.m_table == m_owner.m_objects.table(); }
-    QRectF plot() const { return QRectF(rect()).adjusted(8, m_isScatter ? 20 : 6, -8, m_isScatter ? -22 : -4); }
-
-    QPointF placeOf(std::size_t object) const {
-        return {plot().left() + plot().width() * across().shareOf(object),
-                plot().bottom() - (m_isScatter ? plot().height() * upward().shareOf(object) : 0)};
+    /// The axis across runs from 0 to 1, since a histogram has bars also where all objects have one value.
+    QPointF valuesOf(std::size_t object) const {
+        return {PlotAxis{across().histogram.range}.shareOf(across().values[object]),
+                m_isScatter ? upward().values[object] : 0};
     }
 
-    void paintBars(QPainter& painter) const {
-        const std::vector<std::uint64_t>& counts = across().histogram.counts;
-        const double tallest = std::max(1.0, static_cast<double>(std::ranges::max(counts)));
-        const double step = plot().width() / static_cast<double>(counts.size());
-        for (double left = plot().left(); const std::uint64_t count : counts) {
-            const double bar = std::ceil(plot().height() * static_cast<double>(count) / tallest);
-            painter.fillRect(QRectF(left, plot().bottom() - bar, std::max(step - 1, std::min(step, 2.0)), bar),
-                             accentOf(palette()));
+    void drawBars(PlotPainter& painter) const {
+        const double step = 1 / static_cast<double>(across().histogram.counts.size());
+        for (double left = 0; const std::uint64_t count : across().histogram.counts) {
+            painter.bar({left, left + step}, static_cast<double>(count), accentOf(palette()), 1, 0);
             left += step;
         }
     }
 
-    /// Each pixel is drawn once, however many objects fall on it.
-    void paintPoints(QPainter& painter) const {
-        const double radius = across().values.size() > 2000 ? 0.9 : 2;
-        std::vector<bool> isDrawn(static_cast<std::size_t>(width()) * height());
-        painter.setPen(QPen(accentOf(palette()), 2 * radius, Qt::SolidLine, Qt::RoundCap));
-        for (std::size_t object = 0; object < across().values.size(); ++object) {
-            const QPointF place = placeOf(object);
-            if (!std::isfinite(place.x() + place.y()))
-                continue;
-            if (auto drawn =
-                    isDrawn[static_cast<std::size_t>(place.y()) * width() + static_cast<std::size_t>(place.x())];
-                !drawn) {
-                drawn = true;
-                painter.drawPoint(place);
-            }
-        }
-        painter.setPen(quietText(palette()));
-        const auto [lowest, highest] = across().histogram.range;
-        const QRectF foot(plot().left(), height() - 18, plot().width(), 16);
-        drawFigures(painter, foot, roundedText(lowest, 5));
-        drawFigures(painter, foot, roundedText(highest, 5), Qt::AlignRight);
+    void drawPoints(PlotPainter& painter) const {
+        painter.scatter(
+            across().values.size(), [this](std::size_t object) { return valuesOf(object); }, accentOf(palette()));
+        const QRectF& plot = painter.area().rect;
+        const QRectF foot(plot.left(), height() - 18, plot.width(), 16);
         const Range& rising = upward().histogram.range;
-        drawFigures(painter, {plot().left(), 1, plot().width(), 16},
-                    "↑ " + roundedText(rising.lowest, 4) + " to " + roundedText(rising.highest, 4));
+        painter.write(foot, roundedText(across().histogram.range.lowest, 5), quietText(palette()));
+        painter.write(foot, roundedText(across().histogram.range.highest, 5), quietText(palette()), Qt::AlignRight);
+        painter.write({plot.left(), 1, plot.width(), 16},
+                      "↑ " + roundedText(rising.lowest, 4) + " to " + roundedText(rising.highest, 4),
+                      quietText(palette()));
     }
 
     ObjectCharts& m_owner;
@@ -106,11 +95,6 @@ ObjectCharts::Axis ObjectCharts::Axis::of(const Table& table, std::size_t column
     std::ranges::copy(axis.values, row.row<double>(0).begin());
     axis.histogram = coarsened(hostHistogram(row));
     return axis;
-}
-
-double ObjectCharts::Axis::shareOf(std::size_t object) const {
-    const auto [lowest, highest] = histogram.range;
-    return highest > lowest ? (values[object] / 2 - lowest / 2) / (highest / 2 - lowest / 2) : 0.5;
 }
 
 ObjectCharts::ObjectCharts(ObjectList& objects, Runs& runs) : m_objects(objects) {

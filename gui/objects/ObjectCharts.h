@@ -25,8 +25,6 @@ private:
         Histogram histogram;
 
         static Axis of(const Table& table, std::size_t column);
-        /// From 0 at the lowest value to 1 at the highest.
-        double shareOf(std::size_t object) const;
     };
 
     void offerColumns();

@@ -3,8 +3,8 @@
 #include "engine/base/Text.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
+#include "gui/core/text/WatchText.h"
 #include "gui/look/WidgetMakers.h"
-#include "gui/program/WatchText.h"
 
 #include <QComboBox>
 #include <QPushButton>
@@ -152,8 +152,11 @@ void CallPanel::showSteps(const Event& event) {
     const EventDetails details = m_watch.detailsOf(event);
     Lookup lookup{.origin = event.origin, .reason = event.facts->reason, .options = splitOptions(event.facts->options)};
     const Summary::Program* program = m_watch.summary()->programOf(event);
-    if (program != nullptr && program->earlierOptions && event.origin != Origin::Memory)
-        lookup.changedOptions = optionsMissingFrom(splitOptions(*program->earlierOptions), lookup.options);
+    if (program != nullptr && program->earlierOptions && event.origin != Origin::Memory) {
+        const BuildOptions earlier = splitOptions(*program->earlierOptions);
+        lookup.changedOptions = optionsMissingFrom(earlier, lookup.options);
+        lookup.droppedOptions = optionsMissingFrom(lookup.options, earlier);
+    }
     // A build shows the steps that followed it.
     const bool hasLaunch = event.kind == Kind::Launch || (program != nullptr && program->firstLaunch);
     const EventDetails launch =

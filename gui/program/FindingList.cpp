@@ -1,8 +1,8 @@
 #include "gui/program/FindingList.h"
 
+#include "engine/watch/findings/Remarks.h"
 #include "gui/core/Format.h"
 #include "gui/look/Painting.h"
-#include "gui/program/Remarks.h"
 
 #include <QPainter>
 #include <QResizeEvent>
@@ -81,7 +81,7 @@ FindingList::FindingList(Inspection& inspection) : m_inspection(inspection) {
     setFont(fontOf(TypeSize::Caption));
     viewport()->setBackgroundRole(QPalette::Window);
     const auto pick = [this](int row) {
-        if (row >= 0 && row < m_inspection.findings().size())
+        if (row >= 0 && row < std::ssize(m_inspection.findings()))
             m_inspection.selectFinding(m_inspection.findings()[row]);
     };
     connect(this, &QListWidget::itemSelectionChanged, this,
@@ -98,16 +98,18 @@ void FindingList::resizeEvent(QResizeEvent* event) {
 }
 
 void FindingList::refresh() {
-    constexpr qsizetype mostCards = 100;
+    constexpr std::size_t mostCards = 100;
     const Watch& watch = m_inspection.watch();
     QList<QVariantList> cards;
-    for (const Finding& finding : m_inspection.findings().mid(0, mostCards))
-        cards.append({costText(finding, m_inspection.frames()), placeText(*finding.line), shortened(finding.text, 400),
-                      finding.remedy, static_cast<int>(finding.isAboutCompiling() ? Tone::Compiled : Tone::Failed)});
+    for (const Finding& finding :
+         std::span(m_inspection.findings()).first(std::min(m_inspection.findings().size(), mostCards)))
+        cards.append({costText(finding, m_inspection.frames()), placeText(*finding.line),
+                      shortened(qs(finding.text), 400), qs(finding.remedy),
+                      static_cast<int>(finding.isAboutCompiling() ? Tone::Compiled : Tone::Failed)});
     if (watch.summary() != nullptr && watch.isComplete() && !watch.isDamaged()) {
-        for (const QString& remark :
+        for (const std::string& remark :
              remarksOn(*watch.summary(), watch.isLive() ? std::optional(watch.state().hasLoadedLayer) : std::nullopt))
-            cards.append({"", "", remark, "", 0});
+            cards.append({"", "", qs(remark), "", 0});
         if (cards.isEmpty())
             cards.append({"", "", "The record shows nothing to change.", "", 0});
     }
@@ -126,13 +128,13 @@ void FindingList::refresh() {
 void FindingList::followSelection() {
     const std::optional<std::uint64_t> call = m_inspection.call();
     const Profile& profile = m_inspection.profile();
-    const QList<Finding>& findings = m_inspection.findings();
+    const std::vector<Finding>& findings = m_inspection.findings();
     const auto isOfCall = [&](const Finding& finding) {
         return call && m_inspection.watch().selected() &&
                finding.line == &profile.lines()[profile.calls()[*call].line] &&
                (!finding.isAboutCompiling() || finding.habit.call == call);
     };
-    if (!selectedItems().isEmpty() && currentRow() < findings.size() && isOfCall(findings[currentRow()]))
+    if (!selectedItems().isEmpty() && currentRow() < std::ssize(findings) && isOfCall(findings[currentRow()]))
         return;
     const QSignalBlocker silence(this);
     const auto found = std::ranges::find_if(findings, isOfCall);

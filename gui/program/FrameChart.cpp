@@ -21,8 +21,13 @@ std::size_t FrameChart::barCount() const {
     return std::min<std::size_t>(m_inspection.frames().all.size(), width() / 3);
 }
 
-double FrameChart::barWidth() const {
-    return std::min(14.0, width() / std::max(1.0, static_cast<double>(barCount())));
+PlotArea FrameChart::area() const {
+    constexpr double widestBar = 14;
+    const Frames& frames = m_inspection.frames();
+    const double floorMs = std::max(1e-4, frames.medianMs() / 8);
+    return {QRectF(0, 2, width(), height() - 8),
+            {{0, std::max(width() / widestBar, static_cast<double>(barCount()))}},
+            {{floorMs, std::max(frames.slowestMs(), 16 * floorMs)}, true}};
 }
 
 std::size_t FrameChart::firstFrameOf(std::size_t bar) const {
@@ -36,39 +41,26 @@ std::size_t FrameChart::slowestFrameOf(std::size_t bar) const {
            frames.begin();
 }
 
-void FrameChart::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    const Frames& frames = m_inspection.frames();
-    const double floorMs = std::max(1e-4, frames.medianMs() / 8);
-    const double span = std::log(std::max(frames.slowestMs() / floorMs, 16.0));
+void FrameChart::draw(PlotPainter& painter) const {
     const std::optional<std::size_t> selected = m_inspection.frame();
-    for (std::size_t bar = 0; bar < barCount(); ++bar) {
-        const ProgramFrame& frame = frames.all[slowestFrameOf(bar)];
-        const double bottom = height() - 6;
-        const double length = std::max(2.0, (bottom - 2) * std::log(std::max(1.0, frame.ms / floorMs)) / span);
-        const QRectF area(static_cast<double>(bar) * barWidth(), bottom - length, barWidth() - 1, length);
-        const bool isSelected = selected >= firstFrameOf(bar) && selected < firstFrameOf(bar + 1);
-        painter.fillRect(area, colourOf(toneOf(frame.origin), palette()));
-        if (isSelected)
-            painter.fillRect(QRectF(area.left() - 1, bottom + 2, area.width() + 2, 4),
+    for (std::size_t index = 0; index < barCount(); ++index) {
+        const ProgramFrame& frame = m_inspection.frames().all[slowestFrameOf(index)];
+        const auto place = static_cast<double>(index);
+        const QRectF bar = painter.bar({place, place + 1}, frame.ms, colourOf(toneOf(frame.origin), palette()));
+        if (selected >= firstFrameOf(index) && selected < firstFrameOf(index + 1))
+            painter.fillRect(QRectF(bar.left() - 1, bar.bottom() + 2, bar.width() + 2, 4),
                              hasFocus() ? accentOf(palette()) : palette().windowText().color());
     }
 }
 
-void FrameChart::mousePressEvent(QMouseEvent* event) {
-    mouseMoveEvent(event);
+void FrameChart::pick(double value) {
+    if (const auto bar = static_cast<std::size_t>(value); bar < barCount())
+        m_inspection.selectFrame(slowestFrameOf(bar));
 }
 
-void FrameChart::mouseMoveEvent(QMouseEvent* event) {
-    if (const double bar = event->position().x() / barWidth(); bar >= 0 && bar < static_cast<double>(barCount()))
-        m_inspection.selectFrame(slowestFrameOf(static_cast<std::size_t>(bar)));
-}
-
-void FrameChart::keyPressEvent(QKeyEvent* event) {
-    if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
-        m_inspection.selectFrame(m_inspection.frame().value_or(0) + (event->key() == Qt::Key_Left ? -1 : 1));
-    else
-        QWidget::keyPressEvent(event);
+bool FrameChart::step(int direction) {
+    m_inspection.selectFrame(m_inspection.frame().value_or(0) + direction);
+    return true;
 }
 
 } // namespace umatscope

@@ -20,7 +20,7 @@ void Inspection::followRecord() {
             m_latestLaunch = m_eventsSeen;
     }
     m_frames = Frames(profile());
-    m_findings = m_watch.summary() != nullptr ? findingsOf(*m_watch.summary(), m_frames) : QList<Finding>();
+    m_findings = m_watch.summary() != nullptr ? findingsOf(*m_watch.summary(), m_frames) : std::vector<Finding>();
     m_lines = rankedLines(profile(), m_watch.isComplete() ? m_before.get() : nullptr);
     m_pictures.clear();
     for (const CallPicture& picture : m_watch.snapshot().pictures) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gui/core/text/WatchText.h"
 #include "gui/program/Watch.h"
-#include "gui/program/WatchText.h"
 
 namespace umatscope {
 
@@ -16,7 +16,7 @@ public:
     /// It is empty until the record has been opened.
     const Profile& profile() const;
     const Frames& frames() const { return m_frames; }
-    const QList<Finding>& findings() const { return m_findings; }
+    const std::vector<Finding>& findings() const { return m_findings; }
     /// Null for a first run.
     const std::shared_ptr<const RunBefore>& before() const { return m_before; }
     const std::vector<LinePair>& lines() const { return m_lines; }
@@ -53,7 +53,7 @@ private:
     Watch& m_watch;
     std::shared_ptr<const RunBefore> m_before;
     Frames m_frames;
-    QList<Finding> m_findings;
+    std::vector<Finding> m_findings;
     std::vector<LinePair> m_lines;
     std::multimap<std::uint64_t, const CallPicture*> m_pictures;
     std::optional<std::size_t> m_latestLaunch;

@@ -6,6 +6,7 @@
 #include "engine/watch/snapshot/SnapshotFile.h"
 #include "gui/core/Failure.h"
 #include "gui/core/Format.h"
+#include "gui/core/text/WatchText.h"
 #include "gui/image/view/ImageView.h"
 #include "gui/look/Banner.h"
 #include "gui/look/Theme.h"
@@ -16,7 +17,6 @@
 #include "gui/program/ProgramPages.h"
 #include "gui/program/WatchBar.h"
 #include "gui/program/WatchDialog.h"
-#include "gui/program/WatchText.h"
 
 #include <QFileDialog>
 #include <QHBoxLayout>

@@ -5,7 +5,7 @@
 #include "engine/watch/record/RecordWriter.h"
 #include "engine/watch/snapshot/SnapshotFile.h"
 #include "gui/core/Format.h"
-#include "gui/program/WatchPartner.h"
+#include "gui/core/WatchPartner.h"
 
 #include <span>
 

@@ -1,8 +1,8 @@
 #include "gui/program/WatchBar.h"
 
 #include "gui/core/Format.h"
+#include "gui/core/text/WatchText.h"
 #include "gui/look/WidgetMakers.h"
-#include "gui/program/WatchText.h"
 
 #include <QCheckBox>
 #include <QHBoxLayout>

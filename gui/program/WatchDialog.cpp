@@ -2,9 +2,9 @@
 
 #include "engine/platform/System.h"
 #include "gui/core/Format.h"
+#include "gui/core/text/WatchText.h"
 #include "gui/look/Label.h"
 #include "gui/look/WidgetMakers.h"
-#include "gui/program/WatchText.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>

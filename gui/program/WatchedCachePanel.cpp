@@ -1,7 +1,7 @@
 #include "gui/program/WatchedCachePanel.h"
 
 #include "gui/core/Format.h"
-#include "gui/program/WatchText.h"
+#include "gui/core/text/WatchText.h"
 
 #include <QHeaderView>
 #include <QTabWidget>

@@ -2,9 +2,9 @@
 
 #include "engine/trace/Timings.h"
 #include "gui/core/Format.h"
+#include "gui/core/text/RaceText.h"
 #include "gui/look/Painting.h"
 #include "gui/look/TimeBar.h"
-#include "gui/race/RaceText.h"
 #include <QPainter>
 
 namespace umatscope {
@@ -46,19 +46,23 @@ void RaceChart::setLaps(const std::vector<Lap>& laps) {
     update();
 }
 
+PlotArea RaceChart::area() const {
+    const double slowest = m_laps.empty() ? 1 : std::ranges::max_element(m_laps, {}, &Lap::totalMs)->totalMs();
+    return {QRectF(rect()).adjusted(24, 20, -24, -10), {{0, slowest}}};
+}
+
 /// Each lap has its name and its total, then its bar, and then the parts of that in words.
-void RaceChart::paintEvent(QPaintEvent* /*event*/) {
+void RaceChart::draw(PlotPainter& painter) const {
     if (m_laps.empty()) {
-        paintPlaceholder(*this, "A race shows each device's upload, kernels and download here.");
+        paintPlaceholder(painter, *this, "A race shows each device's upload, kernels and download here.");
         return;
     }
-    QPainter painter(this);
     fillRounded(painter, rect(), palette().base().color(), spacing::radius + 2);
     const double line = fontMetrics().height() + 6;
-    const QRectF area = QRectF(rect()).adjusted(24, 20, -24, -10);
+    const QRectF area = painter.area().rect;
     const double pitch = std::min(6.5 * line, area.height() / static_cast<double>(m_laps.size()));
     const double barHeight = std::clamp(pitch - 3.2 * line, 4.0, 2 * line);
-    const double slowest = std::ranges::max_element(m_laps, {}, &Lap::totalMs)->totalMs();
+    const double slowest = painter.area().across.range.highest;
     QFont strong = font();
     strong.setPixelSize(fontInfo().pixelSize() * 5 / 4);
     strong.setWeight(QFont::DemiBold);

@@ -1,19 +1,20 @@
 #pragma once
 
 #include "engine/chain/Race.h"
-#include <QWidget>
+#include "gui/look/plot/Plot.h"
 
 namespace umatscope {
 
 /// A bar for each lap, split into upload, kernel, download and the rest, all on one linear scale.
-class RaceChart : public QWidget {
+class RaceChart : public Plot {
 public:
     RaceChart();
 
     void setLaps(const std::vector<Lap>& laps);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    PlotArea area() const override;
+    void draw(PlotPainter& painter) const override;
 
 private:
     std::vector<Lap> m_laps;

@@ -1,10 +1,10 @@
 #include "gui/race/RacePanel.h"
 
 #include "gui/core/Format.h"
+#include "gui/core/text/RaceText.h"
 #include "gui/look/Theme.h"
 #include "gui/look/WidgetMakers.h"
 #include "gui/race/RaceChart.h"
-#include "gui/race/RaceText.h"
 #include <QPointer>
 #include <QPushButton>
 #include <QVBoxLayout>

@@ -1,9 +1,9 @@
 #include "gui/tune/HeatMap.h"
 
 #include "gui/core/Format.h"
+#include "gui/core/text/TuningText.h"
 #include "gui/look/Painting.h"
 #include "gui/look/Theme.h"
-#include "gui/tune/TuningText.h"
 
 #include <QHeaderView>
 #include <QStyledItemDelegate>
@@ -67,8 +67,10 @@ void HeatMap::paintEvent(QPaintEvent* event) {
         QTableWidget::paintEvent(event);
         return;
     }
-    paintPlaceholder(*viewport(), "A map of the times shows here, with the fastest settings in the strongest colour.");
-    if (QPainter painter(viewport()); hasFocus())
+    QPainter painter(viewport());
+    paintPlaceholder(painter, *viewport(),
+                     "A map of the times shows here, with the fastest settings in the strongest colour.");
+    if (hasFocus())
         drawFocus(painter, viewport()->rect(), palette());
 }
 

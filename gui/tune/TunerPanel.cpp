@@ -2,7 +2,7 @@
 
 #include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"
-#include "gui/tune/TuningText.h"
+#include "gui/core/text/TuningText.h"
 
 #include <QComboBox>
 #include <QEvent>

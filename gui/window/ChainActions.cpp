@@ -1,12 +1,12 @@
 #include "gui/window/ChainActions.h"
 
 #include "engine/image/Channel.h"
+#include "engine/own/KernelCode.h"
 #include "engine/own/OwnRun.h"
 #include "engine/recipe/ChainCode.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
-#include "gui/kernel/KernelCode.h"
 #include "gui/window/Models.h"
 
 #include <QApplication>

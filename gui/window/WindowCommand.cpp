@@ -2,7 +2,7 @@
 
 #include "engine/own/capture/CaptureFile.h"
 #include "engine/platform/System.h"
-#include "gui/cache/CacheComparison.h"
+#include "engine/tuning/CacheComparison.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"

@@ -1,9 +1,10 @@
 #include "engine/base/Stopwatch.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
+#include "engine/tuning/CacheComparison.h"
 #include "engine/tuning/Tuner.h"
-#include "gui/cache/CacheComparison.h"
 #include "gui/core/Format.h"
+#include "gui/core/ProductProgram.h"
 #include "tests/bench/Sections.h"
 
 namespace umatscope::test {
@@ -32,7 +33,7 @@ void benchCache(Rig& /*rig*/) {
     for (int level = 0; level < 4; ++level) {
         const double ms = medianOf(level, &CacheLevel::ms);
         const double buildMs = medianOf(level, &CacheLevel::buildMs);
-        Figures::row({sentence(runs.front().levels[level].meaning).chopped(1), timeText(ms),
+        Figures::row({sentence(qs(runs.front().levels[level].meaning)).chopped(1), timeText(ms),
                       ratioText(medianOf(0, &CacheLevel::ms) / ms), timeText(buildMs),
                       ratioText(medianOf(0, &CacheLevel::buildMs) / buildMs)});
     }

@@ -1,7 +1,7 @@
 #include "engine/chain/Race.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/LargeSamples.h"
-#include "gui/race/RaceText.h"
+#include "gui/core/text/RaceText.h"
 #include "tests/bench/Measure.h"
 #include "tests/bench/Sections.h"
 

@@ -23,6 +23,7 @@ struct OclgrindLog {
     std::vector<Complaint> complaints;
     /// Why the simulation has ended early, or a report that fits no kind. Empty if there is neither.
     std::string failure;
+    bool hasTimedOut = false;
 
     /// A group stands for its first work-item, which needs the local size. Any text is safe to read.
     static OclgrindLog of(std::string_view text, const NdRange::Sizes& local);

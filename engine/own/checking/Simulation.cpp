@@ -94,6 +94,7 @@ std::optional<OclgrindLog> runOnce(const HelperJob& job, const std::vector<std::
     command.insert(command.end(), flags.begin(), flags.end());
     std::optional<HelperProcess> helper;
     std::string failure;
+    bool hasTimedOut = false;
     try {
         helper.emplace(command).link().send(job.encode());
         buildLog = helper->await(patience).details.buildLog;
@@ -103,9 +104,11 @@ std::optional<OclgrindLog> runOnce(const HelperJob& job, const std::vector<std::
         if (!helper)
             return std::nullopt;
         failure = firstError(error);
+        hasTimedOut = error.details().hasTimedOut;
     }
     OclgrindLog log = OclgrindLog::of(readFile(folder / "log").value_or(""), job.trial.launch.range.local);
     log.failure = failure.empty() ? log.failure : failure;
+    log.hasTimedOut = hasTimedOut;
     return log;
 }
 
@@ -143,7 +146,7 @@ Simulated simulate(TrialLaunch trial, const Simulating& how, const Patience& pat
                         byteText(mostRaceBytes)));
     std::string buildLog;
     std::optional<OclgrindLog> log = runOnce(job, flags, patience, buildLog);
-    result.wasTooSlow = log && log->failure.find("time limit") != std::string::npos;
+    result.wasTooSlow = log && log->hasTimedOut;
     // Its search for unset values knows fewer of OpenCL's functions than the rest of Oclgrind.
     if (log && !log->failure.empty() && flags.size() > 1 && !result.wasTooSlow) {
         const std::string cause = log->failure;

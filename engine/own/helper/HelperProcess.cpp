@@ -42,7 +42,7 @@ HelperReply HelperProcess::nextReply(double limitSeconds, const Patience& patien
         if (waited.ms() > 1000 * limitSeconds)
             throw Error(fmt::format("the {} did not end within the time limit of {} s and was stopped",
                                     isLaunching ? "kernel" : "build", limitSeconds),
-                        giveUp());
+                        giveUp({.hasTimedOut = true}));
     }
     if (const std::optional<Link::Message> message = m_link.receive())
         return HelperReply::decode(message->bytes);

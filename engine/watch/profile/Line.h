@@ -83,6 +83,7 @@ struct Line {
     Habit rebuilds;
     std::set<std::string> changedSettings;
     std::vector<std::string> changes;
+    bool changesVectorWidth = false;
     /// The driver compiled inside a launch with a new global size, for these kernels. Some may be one row of items.
     Habit sizeCompiles;
     std::set<std::string> resizedKernels;

@@ -12,6 +12,7 @@ namespace {
 void noteRebuild(Line& line, std::string_view before, std::string_view now) {
     constexpr std::size_t mostChanges = 3;
     for (const OptionChange& change : changesBetween(splitOptions(before), splitOptions(now))) {
+        line.changesVectorWidth = line.changesVectorWidth || change.changesVectorWidth;
         if (line.changedSettings.insert(change.setting).second && line.changes.size() < mostChanges)
             line.changes.push_back(change.text);
     }

@@ -21,11 +21,10 @@ void BoundsPlot::display(std::shared_ptr<const CountedHistogram> histogram, cons
     setMarks({low, high}, low > high);
 }
 
-void BoundsPlot::paintEvent(QPaintEvent* event) {
-    HistogramPlot::paintEvent(event);
-    QPainter painter(this);
-    const int left = qRound(xOf(m_scale.range().lowest));
-    const int right = qRound(xOf(m_scale.range().highest));
+void BoundsPlot::draw(PlotPainter& painter) const {
+    HistogramPlot::draw(painter);
+    const int left = qRound(area().xOf(m_scale.range().lowest));
+    const int right = qRound(area().xOf(m_scale.range().highest));
     for (int x = left; m_isCircle && x < right; ++x)
         painter.fillRect(x, height() - 5, 1, 4, QColor::fromHsv(359 * (x - left) / (right - left), 220, 255));
     painter.setRenderHint(QPainter::Antialiasing);
@@ -34,22 +33,17 @@ void BoundsPlot::paintEvent(QPaintEvent* event) {
     const double middle = (height() + fontMetrics().height()) / 2.0;
     for (const int bound : {0, 1}) {
         painter.setBrush(hasFocus() && bound == m_held ? palette().highlight() : palette().button());
-        painter.drawRoundedRect(QRectF(xOf(marks()[bound]) - 4, middle - 9, 8.5, 18), 3, 3);
+        painter.drawRoundedRect(QRectF(area().xOf(marks()[bound]) - 4, middle - 9, 8.5, 18), 3, 3);
     }
 }
 
 void BoundsPlot::mousePressEvent(QMouseEvent* event) {
     const double x = event->position().x();
-    const double toLow = std::abs(x - xOf(marks()[0]));
-    const double toHigh = std::abs(x - xOf(marks()[1]));
-    m_held = toHigh < toLow || (toHigh == toLow && x > xOf(marks()[1])) ? 1 : 0;
+    const double toLow = std::abs(x - area().xOf(marks()[0]));
+    const double toHigh = std::abs(x - area().xOf(marks()[1]));
+    m_held = toHigh < toLow || (toHigh == toLow && x > area().xOf(marks()[1])) ? 1 : 0;
     mouseMoveEvent(event);
     update();
-}
-
-void BoundsPlot::mouseMoveEvent(QMouseEvent* event) {
-    if (event->buttons().testFlag(Qt::LeftButton))
-        moveHeld(m_scale.positionOf(valueAt(event->position().x())));
 }
 
 void BoundsPlot::keyPressEvent(QKeyEvent* event) {

@@ -21,9 +21,10 @@ signals:
     void moved(int bound, double value);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    void draw(PlotPainter& painter) const override;
+    void pick(double value) override { moveHeld(m_scale.positionOf(value)); }
     void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
+
     void keyPressEvent(QKeyEvent* event) override;
 
 private:

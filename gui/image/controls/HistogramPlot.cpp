@@ -45,14 +45,8 @@ void HistogramPlot::setLogarithmic(bool logarithmic) {
     measure();
 }
 
-double HistogramPlot::shareOf(double value) const {
-    // Halves keep the span of the widest f64 data finite.
-    const double span = m_span.highest / 2 - m_span.lowest / 2;
-    return span > 0 ? std::clamp((value / 2 - m_span.lowest / 2) / span, 0.0, 1.0) : 0;
-}
-
-double HistogramPlot::valueAt(double x) const {
-    return std::lerp(m_span.lowest, m_span.highest, std::clamp((x - m_inset) / columns(), 0.0, 1.0));
+PlotArea HistogramPlot::area() const {
+    return {QRectF(m_inset, plotTop(), columns(), height() - 1 - plotTop()), {m_span}};
 }
 
 void HistogramPlot::measure() {
@@ -62,7 +56,7 @@ void HistogramPlot::measure() {
         return;
     const Histogram& histogram = m_histogram->histogram;
     const auto columnOf = [&](double bin) {
-        return std::min(columns() - 1, static_cast<int>(shareOf(histogram.valueOf(bin)) * columns()));
+        return std::min(columns() - 1, static_cast<int>(PlotAxis{m_span}.shareOf(histogram.valueOf(bin)) * columns()));
     };
     const auto scaled = [&](std::uint64_t count) {
         return m_logarithmic ? std::log1p(count) : static_cast<double>(count);
@@ -85,69 +79,46 @@ void HistogramPlot::measure() {
     }
 }
 
-void HistogramPlot::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    const QColor ink = palette().text().color();
-    const QColor below = blend(palette().window().color(), quietText(palette()), 0.8F);
-    for (int column = 0; column < static_cast<int>(m_heights.size()); ++column) {
-        const int bar = qCeil(m_heights[column] * (height() - 1 - plotTop()));
+void HistogramPlot::draw(PlotPainter& painter) const {
+    const PlotArea& plot = painter.area();
+    const QColor unselected = blend(palette().window().color(), quietText(palette()), 0.8F);
+    for (double x = m_inset; const double share : m_heights) {
         const bool hasChanged =
-            std::ranges::count_if(m_marks, [&](double mark) { return m_inset + column + 0.5 > xOf(mark); }) % 2 != 0;
-        painter.fillRect(m_inset + column, height() - 1 - bar, 1, bar,
-                         hasChanged != m_startsSelected ? accentOf(palette()) : below);
+            std::ranges::count_if(m_marks, [&](double mark) { return x + 0.5 > plot.xOf(mark); }) % 2 != 0;
+        painter.column(x++, share, hasChanged != m_startsSelected ? accentOf(palette()) : unselected);
     }
-    paintAxis(painter);
     painter.fillRect(m_inset, height() - 1, columns(), 1, ruleOf(palette()));
-    if (m_curve) {
-        paintCurve(painter, *m_curve);
-        return;
+    painter.setFont(fontOf(TypeSize::Small));
+    if (m_histogram) {
+        const auto text = [this](double value) {
+            return isFloat(m_histogram->histogram.depth) ? roundedText(value, 4) : numberText(std::round(value));
+        };
+        painter.write({0, 1, width() / 2.0, 18}, text(m_span.lowest) + " to " + text(m_span.highest),
+                      quietText(palette()));
     }
-    for (const double mark : m_marks)
-        painter.fillRect(QRectF(xOf(mark) - 0.5, plotTop(), 1, height()), blend(palette().window().color(), ink, 0.6F));
+    if (m_curve)
+        drawCurve(painter, *m_curve);
+    for (const double mark : m_curve ? NumberList() : m_marks)
+        painter.rule(mark, blend(palette().window().color(), palette().text().color(), 0.6F));
 }
 
-void HistogramPlot::paintCurve(QPainter& painter, const TransferCurve& curve) const {
-    const auto [lowest, highest] = curve.outputs;
+void HistogramPlot::drawCurve(PlotPainter& painter, const TransferCurve& curve) const {
+    const PlotAxis outputs{curve.outputs};
     QPolygonF line;
-    for (const QPointF& point : curve.points) {
-        const double share = highest > lowest ? (point.y() / 2 - lowest / 2) / (highest / 2 - lowest / 2) : 0;
-        line << QPointF(xOf(point.x()), std::lerp(height() - 1.0, plotTop(), std::clamp(share, 0.0, 1.0)));
-    }
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(palette().text(), 2, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
-    painter.drawPolyline(line);
-    painter.setFont(fontOf(TypeSize::Small));
-    drawFigures(painter, QRectF(m_inset, plotTop() - 18, columns(), 16), accessibleDescription(),
-                curve.isConstantAbove ? Qt::AlignRight : Qt::AlignLeft);
-}
-
-void HistogramPlot::paintAxis(QPainter& painter) const {
-    if (!m_histogram)
-        return;
-    const auto text = [this](double value) {
-        return isFloat(m_histogram->histogram.depth) ? roundedText(value, 4) : numberText(std::round(value));
-    };
-    painter.setFont(fontOf(TypeSize::Small));
-    painter.setPen(quietText(palette()));
-    drawFigures(painter, {0, 1, width() / 2.0, 18}, text(m_span.lowest) + " to " + text(m_span.highest));
+    for (const QPointF& point : curve.points)
+        line << QPointF(point.x(), curve.outputs.highest > curve.outputs.lowest ? outputs.shareOf(point.y()) : 0);
+    painter.curve(line, QPen(palette().text(), 2, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
+    painter.write(QRectF(m_inset, plotTop() - 18, columns(), 16), accessibleDescription(), palette().text().color(),
+                  curve.isConstantAbove ? Qt::AlignRight : Qt::AlignLeft);
 }
 
 void HistogramPlot::wheelEvent(QWheelEvent* event) {
     event->setAccepted(isSignalConnected(QMetaMethod::fromSignal(&HistogramPlot::zoomed)));
-    emit zoomed(valueAt(event->position().x()), std::exp2(-event->angleDelta().y() / 240.0));
+    emit zoomed(area().valueAt(event->position().x()), std::exp2(-event->angleDelta().y() / 240.0));
 }
 
 void HistogramPlot::resizeEvent(QResizeEvent* /*event*/) {
     measure();
-}
-
-void HistogramPlot::mousePressEvent(QMouseEvent* event) {
-    mouseMoveEvent(event);
-}
-
-void HistogramPlot::mouseMoveEvent(QMouseEvent* event) {
-    if (event->buttons().testFlag(Qt::LeftButton))
-        emit picked(valueAt(event->position().x()));
 }
 
 } // namespace umatscope

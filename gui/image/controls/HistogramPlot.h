@@ -3,13 +3,13 @@
 #include "engine/chain/Report.h"
 #include "gui/core/view/TransferCurve.h"
 
-#include <QWidget>
+#include "gui/look/plot/Plot.h"
 
 namespace umatscope {
 
 /// A histogram with marks, at each of which the bars change between selected and not. Pressing or dragging on it picks
 /// a value.
-class HistogramPlot : public QWidget {
+class HistogramPlot : public Plot {
     Q_OBJECT
 
 public:
@@ -34,22 +34,19 @@ signals:
     void zoomed(double around, double factor);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    PlotArea area() const override;
+    void draw(PlotPainter& painter) const override;
     void resizeEvent(QResizeEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
+    void pick(double value) override { emit picked(value); }
     void wheelEvent(QWheelEvent* event) override;
 
     const NumberList& marks() const { return m_marks; }
-    double xOf(double value) const { return m_inset + shareOf(value) * columns(); }
-    double valueAt(double x) const;
 
 private:
     int columns() const { return std::max(1, width() - 2 * m_inset); }
-    double shareOf(double value) const;
+
     void measure();
-    void paintAxis(QPainter& painter) const;
-    void paintCurve(QPainter& painter, const TransferCurve& curve) const;
+    void drawCurve(PlotPainter& painter, const TransferCurve& curve) const;
     /// The top of the bars. Above them lie a line for the span and, with a curve, one for its caption.
     int plotTop() const { return (fontMetrics().height() + 2) * (m_curve ? 2 : 1) + 3; }
 

@@ -48,39 +48,34 @@ void StrideChart::note() {
     m_series.resize(std::min(m_series.size(), mostSeries));
 }
 
-void StrideChart::paintEvent(QPaintEvent* /*event*/) {
+PlotArea StrideChart::area() const {
+    double slowest = 1e-6;
+    for (const auto& [stride, ms] : m_stride != 0 ? m_series.front().kernelMs : std::map<int, double>())
+        slowest = std::max(slowest, ms);
+    const double top = fontMetrics().height() + 2;
+    return {QRectF(0, top, width(), height() - top), {{0, 1.0 * width()}}, {{0, slowest}}};
+}
+
+void StrideChart::draw(PlotPainter& painter) const {
     if (m_stride == 0)
         return;
     std::vector<std::pair<int, double>> bars(m_series.front().kernelMs.begin(), m_series.front().kernelMs.end());
     // Where figures would collide, the current stride keeps its own, and then the fastest ones do.
     std::ranges::sort(bars, {}, [this](const auto& bar) { return std::pair(bar.first != m_stride, bar.second); });
-    const double slowest = std::max(1e-6, std::ranges::max(bars, {}, &std::pair<int, double>::second).second);
-    const double factor = slowest < 1 ? 1000 : 1;
-    const double line = fontMetrics().height();
+    const bool isShort = painter.area().upward.range.highest < 1;
     const double inset = m_control.slider()->inset();
-
-    QPainter painter(this);
-    std::vector<QRectF> figures;
-    const auto write = [&](const QString& text, QRectF place) {
-        place.moveLeft(std::clamp(place.left(), 0.0, std::max(0.0, width() - place.width())));
-        if (std::ranges::none_of(figures, [&](const QRectF& other) { return other.intersects(place); }))
-            painter.drawText(figures.emplace_back(place), Qt::AlignCenter, text);
-    };
-    const QString unit = slowest < 1 ? "µs" : "ms";
     for (const auto& [stride, ms] : bars) {
         const double x = inset + (width() - 2 * inset) * m_control.scale().shareOf(stride);
-        const double tall = std::max(2.0, (height() - line - 2) * ms / slowest);
         const bool isCurrent = stride == m_stride;
-        painter.fillRect(QRectF(x - 4, height() - tall, 8, tall),
-                         colourOf(isCurrent ? toneOf(m_origin) : Tone::Memory, palette()));
-        painter.setPen(isCurrent ? palette().windowText().color() : quietText(palette()));
-        const QString text = decimalText(ms * factor, ms * factor < 10 ? 1 : 0) + (isCurrent ? ' ' + unit : "");
-        const double room = fontMetrics().horizontalAdvance(text) + 4;
-        write(text, {x - room / 2, 1, room, line});
+        const double figure = isShort ? 1000 * ms : ms;
+        painter.bar({x - 4, x + 4}, ms, colourOf(isCurrent ? toneOf(m_origin) : Tone::Memory, palette()), 0);
+        painter.caption(x, 1,
+                        decimalText(figure, figure < 10 ? 1 : 0) + (!isCurrent ? ""
+                                                                    : isShort  ? " µs"
+                                                                               : " ms"),
+                        isCurrent ? palette().windowText().color() : quietText(palette()));
     }
-    painter.setPen(quietText(palette()));
-    const QString caption = "kernel time";
-    write(caption, {1.0 * width(), 1, fontMetrics().horizontalAdvance(caption) + 4.0, line});
+    painter.caption(width(), 1, "kernel time", quietText(palette()));
 }
 
 } // namespace umatscope

@@ -2,6 +2,7 @@
 
 #include "gui/core/Workbench.h"
 #include "gui/look/NumberControl.h"
+#include "gui/look/plot/Plot.h"
 
 #include <deque>
 #include <map>
@@ -9,13 +10,14 @@
 namespace umatscope {
 
 /// A bar over each stride that has been tried, with the time that the kernel took in its latest run.
-class StrideChart : public QWidget {
+class StrideChart : public Plot {
 public:
     /// The bars stand over the slider of `control`.
     StrideChart(Workbench& workbench, const NumberControl& control);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    PlotArea area() const override;
+    void draw(PlotPainter& painter) const override;
 
 private:
     /// The times of runs that differ only in their stride, their thresh and their maxval.

@@ -109,21 +109,18 @@ void BatchJob::takeRows() {
 }
 
 void BatchJob::takeMessages() {
-    const QString noticeMark = "umatscope: notice: ";
     m_process.setReadChannel(QProcess::StandardError);
-    QStringList lines;
-    while (m_process.canReadLine())
-        lines << QString::fromUtf8(m_process.readLine()).chopped(1);
     QString activity;
-    for (const QString& line : lines) {
-        if (line.startsWith(progressMark)) {
-            activity = line.mid(qstrlen(progressMark));
+    while (m_process.canReadLine()) {
+        const Json message = messageIn(m_process.readLine());
+        if (message.contains("progress")) {
+            activity = qs(message.value("progress", "")).simplified();
             // A folder's count is of its files, and a file's of its pages.
-            m_begun += !m_order.isFolder() || activity.startsWith('[') ? 1 : 0;
-        } else if (line.startsWith(noticeMark)) {
-            emit noticed(line.mid(noticeMark.size()));
-        } else if (line.startsWith("umatscope: ")) {
-            m_problems << line.section(' ', 1);
+            m_begun = m_order.isFolder() ? message.value("image", 1) : m_begun + 1;
+        } else if (message.contains("notice")) {
+            emit noticed(qs(message.value("notice", "")));
+        } else if (message.contains("error")) {
+            m_problems << qs(message.value("error", "")).section('\n', 0, 0);
         }
     }
     if (!activity.isEmpty())

@@ -69,83 +69,63 @@ Range TimePlot::rangeOf(float Point::*value) const {
     return range;
 }
 
-QRectF TimePlot::area() const {
-    return QRectF(rect()).adjusted(axisWidth, 3, -axisWidth, -fontMetrics().height() - 3);
+PlotArea TimePlot::area() const {
+    return {QRectF(rect()).adjusted(axisWidth, 3, -axisWidth, -fontMetrics().height() - 3),
+            {{-0.5, static_cast<double>(m_points.size()) - 0.5}}};
 }
 
-double TimePlot::xOf(std::size_t place) const {
-    return area().left() + area().width() * (static_cast<double>(place) + 0.5) / static_cast<double>(m_points.size());
-}
-
-void TimePlot::mouseMoveEvent(QMouseEvent* event) {
+void TimePlot::pick(double value) {
     const PlayedAxis axis(m_workbench.document());
-    const auto place = static_cast<int>((event->position().x() - area().left()) / area().width() * axis.length);
-    if (!m_workbench.document().decoded.isLive && event->buttons() == Qt::LeftButton)
-        m_workbench.edit([&](Recipe& recipe) { recipe.page = axis.pageAt(std::clamp(place, 0, axis.length - 1)); });
+    if (!m_workbench.document().decoded.isLive)
+        m_workbench.edit(
+            [&](Recipe& recipe) { recipe.page = axis.pageAt(std::clamp(qRound(value), 0, axis.length - 1)); });
 }
 
-/// Each column of the screen gets one point, which is the highest of its pages.
-void TimePlot::paintCurve(QPainter& painter, float Point::*value, const QColor& colour, bool isFilled) const {
-    const auto [lowest, highest] = rangeOf(value);
-    const QRectF plot = area();
+void TimePlot::drawSeries(PlotPainter& painter, float Point::*value, const QColor& colour, bool isFilled) const {
+    const PlotAxis axis{rangeOf(value)};
     QPolygonF line;
     bool isCurrent = false;
     const auto flush = [&] {
-        if (line.isEmpty())
-            return;
-        QColor shade = colour;
-        shade.setAlphaF(isCurrent ? 1 : 0.35F);
-        painter.setPen(QPen(shade, line.size() > 1 ? 1.5 : 3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-        line.size() > 1 ? painter.drawPolyline(line) : painter.drawPoint(line.first());
-        shade.setAlphaF(shade.alphaF() / 5);
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(shade);
-        if (isFilled)
-            painter.drawPolygon(line << QPointF(line.last().x(), plot.bottom())
-                                     << QPointF(line.first().x(), plot.bottom()));
-        line.clear();
+        const auto faded = [&](float alpha) {
+            return QColor::fromRgbF(colour.redF(), colour.greenF(), colour.blueF(), alpha * (isCurrent ? 1 : 0.35F));
+        };
+        painter.series(std::exchange(line, {}), faded(1), isFilled ? faded(0.2F) : QColor());
     };
     // The frames that playing has dropped leave no hole.
-    const double widestGap = std::max(8.0, xOf(1) - xOf(0) + 1);
-    for (std::size_t place = 0; place < m_points.size(); ++place) {
-        const Point& point = m_points[place];
-        if (std::isnan(point.*value))
-            continue;
-        const QPointF spot(xOf(place),
-                           plot.bottom() -
-                               plot.height() * (highest > lowest ? (point.*value - lowest) / (highest - lowest) : 0.5));
-        if (!line.isEmpty() && (isCurrent != (point.settings == m_settings) || spot.x() - line.last().x() > widestGap))
-            flush();
-        isCurrent = point.settings == m_settings;
-        if (!line.isEmpty() && spot.x() - line.last().x() < 1)
-            line.last().setY(std::min(line.last().y(), spot.y()));
-        else
-            line << spot;
+    const double widestHole = std::max(1.0, 8 * static_cast<double>(m_points.size()) / painter.area().rect.width());
+    for (double place = 0; const Point& point : m_points) {
+        if (!std::isnan(point.*value)) {
+            if (!line.isEmpty() &&
+                (isCurrent != (point.settings == m_settings) || place - line.last().x() > widestHole))
+                flush();
+            isCurrent = point.settings == m_settings;
+            line << QPointF(place, axis.shareOf(point.*value));
+        }
+        ++place;
     }
     flush();
 }
 
-void TimePlot::paintEvent(QPaintEvent* /*event*/) {
+void TimePlot::draw(PlotPainter& painter) const {
     if (m_points.size() < 2)
         return;
-    QPainter painter(this);
-    fillRounded(painter, area().adjusted(0, -3, 0, 3), colourOf(Surface::Canvas, palette()), 4);
-    painter.setRenderHint(QPainter::Antialiasing);
+    fillRounded(painter, painter.area().rect.adjusted(0, -3, 0, 3), colourOf(Surface::Canvas, palette()), 4);
     const std::array colours{colourOf(Tone::Memory, palette()), colourOf(Tone::Disk, palette())};
-    paintCurve(painter, &Point::share, colours[1], true);
-    paintCurve(painter, &Point::objects, colours[0], false);
+    drawSeries(painter, &Point::share, colours[1], true);
+    drawSeries(painter, &Point::objects, colours[0], false);
     for (std::size_t place = 0; place < m_points.size(); ++place) {
         if (m_points[place].compiled || place == m_place)
-            painter.fillRect(QRectF(xOf(place) - 0.75, 0, 1.5, area().bottom() + 3),
-                             place == m_place ? palette().windowText().color() : colourOf(Tone::Compiled, palette()));
+            painter.rule(
+                static_cast<double>(place),
+                QPen(place == m_place ? palette().windowText().color() : colourOf(Tone::Compiled, palette()), 1.5));
     }
-    paintAxes(painter, colours);
+    drawAxes(painter, colours);
 }
 
 /// The ends of both curves' ranges stand beside the plot. Under it stand its first and last page, and the open one's
 /// values.
-void TimePlot::paintAxes(QPainter& painter, const std::array<QColor, 2>& colours) const {
-    const QRectF plot = area();
+void TimePlot::drawAxes(PlotPainter& painter, const std::array<QColor, 2>& colours) const {
+    const QRectF plot = painter.area().rect;
     const double line = fontMetrics().height();
     const QStringList legend = accessibleDescription().split('\n');
     const QRectF foot(plot.left(), height() - line, plot.width(), line);

@@ -2,12 +2,12 @@
 
 #include "gui/core/Workbench.h"
 
-#include <QWidget>
+#include "gui/look/plot/Plot.h"
 
 namespace umatscope {
 
 /// The count of objects and the selected share of each page that has been shown. A click or a drag goes to a page.
-class TimePlot : public QWidget {
+class TimePlot : public Plot {
     Q_OBJECT
 
 public:
@@ -17,9 +17,9 @@ public:
     void take(int page, double objects, double share);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
-    void mouseMoveEvent(QMouseEvent* event) override;
+    PlotArea area() const override;
+    void draw(PlotPainter& painter) const override;
+    void pick(double value) override;
 
 private:
     /// Values that a page lacks are NaN.
@@ -32,12 +32,10 @@ private:
     };
 
     void note();
-    QRectF area() const;
     /// Its lowest lies above its highest if no page has that value.
     Range rangeOf(float Point::*value) const;
-    void paintAxes(QPainter& painter, const std::array<QColor, 2>& colours) const;
-    double xOf(std::size_t place) const;
-    void paintCurve(QPainter& painter, float Point::*value, const QColor& colour, bool isFilled) const;
+    void drawAxes(PlotPainter& painter, const std::array<QColor, 2>& colours) const;
+    void drawSeries(PlotPainter& painter, float Point::*value, const QColor& colour, bool isFilled) const;
 
     Workbench& m_workbench;
     std::vector<Point> m_points;

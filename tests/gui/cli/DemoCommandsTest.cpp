@@ -1,6 +1,6 @@
 #include "engine/check/Dice.h"
 #include "gui/core/Format.h"
-#include "gui/race/RaceText.h"
+#include "gui/core/text/RaceText.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"

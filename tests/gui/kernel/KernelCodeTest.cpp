@@ -1,4 +1,4 @@
-#include "gui/kernel/KernelCode.h"
+#include "engine/own/KernelCode.h"
 #include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"
 #include "tests/support/Suite.h"

@@ -1,5 +1,5 @@
 #include "gui/cache/ComparisonPanel.h"
-#include "gui/cache/ProgramText.h"
+#include "gui/core/text/ProgramText.h"
 #include "gui/history/HistoryChart.h"
 #include "gui/look/MarkedSlider.h"
 #include "gui/tune/HeatMap.h"

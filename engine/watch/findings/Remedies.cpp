@@ -1,4 +1,4 @@
-#include "gui/program/Remedies.h"
+#include "engine/watch/findings/Remedies.h"
 
 #include <algorithm>
 
@@ -20,7 +20,7 @@ Advice adviceOnFallback(const Line& line) {
     return {{}, "Bring the image down once, after the frame's last kernel, and call it on that Mat."};
 }
 
-QString remedyForMapping(const Line& line) {
+std::string remedyForMapping(const Line& line) {
     return line.shortName() == "GaussianBlur" ? "sepFilter2D with getGaussianKernel does the same without that."
                                               : "Where the image is a Mat anyway, call it on the Mat.";
 }

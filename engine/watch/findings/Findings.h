@@ -3,8 +3,6 @@
 #include "engine/watch/Summary.h"
 #include "engine/watch/profile/Frames.h"
 
-#include <QStringList>
-
 namespace umatscope {
 
 /// Something that a watched program's author should change, or at least know.
@@ -29,8 +27,8 @@ struct Finding {
     const Line* line = nullptr;
     /// How often it happened, what that cost in all, and a call that shows it.
     Habit habit;
-    QString text;
-    QString remedy;
+    std::string text;
+    std::string remedy;
 
     bool isAboutResults() const { return kind <= Kind::DiffersFromMat; }
     bool isAboutCompiling() const { return kind == Kind::FirstCall || kind == Kind::Recompile; }
@@ -40,6 +38,6 @@ struct Finding {
 std::string_view name(Finding::Kind kind);
 
 /// Each only where the record shows it, and the costliest first.
-QList<Finding> findingsOf(const Summary& summary, const Frames& frames);
+std::vector<Finding> findingsOf(const Summary& summary, const Frames& frames);
 
 } // namespace umatscope

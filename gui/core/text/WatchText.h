@@ -2,8 +2,8 @@
 
 #include "engine/watch/Summary.h"
 #include "engine/watch/WatchFolder.h"
+#include "engine/watch/findings/Findings.h"
 #include "engine/watch/profile/LinePairs.h"
-#include "gui/program/Findings.h"
 
 #include <QStringList>
 #include <span>

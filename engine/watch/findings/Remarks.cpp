@@ -1,16 +1,18 @@
-#include "gui/program/Remarks.h"
+#include "engine/watch/findings/Remarks.h"
 
+#include "engine/base/Text.h"
 #include "engine/platform/System.h"
-#include "gui/core/Format.h"
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {
 
-QStringList causesOfSilence(const Profile& profile, std::optional<bool> hasLoadedLayer) {
-    const QString needsGpu = QString("OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device. For a "
-                                     "CPU, put \"%1\" before the command.")
-                                 .arg(thisSystem.shell == Shell::PowerShell ? "$env:OPENCV_OPENCL_DEVICE=':CPU:0';"
-                                                                            : "env OPENCV_OPENCL_DEVICE=:CPU:0");
+std::vector<std::string> causesOfSilence(const Profile& profile, std::optional<bool> hasLoadedLayer) {
+    const std::string needsGpu =
+        fmt::format("OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device. For a "
+                    "CPU, put \"{}\" before the command.",
+                    thisSystem.shell == Shell::PowerShell ? "$env:OPENCV_OPENCL_DEVICE=':CPU:0';"
+                                                          : "env OPENCV_OPENCL_DEVICE=:CPU:0");
     if (profile.whyOpenClIsUnused() == "not-built-in")
         return {"The program made no OpenCL call, since its OpenCV was built without OpenCL.",
                 "The opencv-python wheel has it, and so has Debian's package."};
@@ -35,16 +37,16 @@ QStringList causesOfSilence(const Profile& profile, std::optional<bool> hasLoade
 
 } // namespace
 
-QStringList remarksOn(const Summary& summary, std::optional<bool> hasLoadedLayer) {
-    QStringList remarks = summary.events() == 0 ? causesOfSilence(summary.profile(), hasLoadedLayer) : QStringList();
+std::vector<std::string> remarksOn(const Summary& summary, std::optional<bool> hasLoadedLayer) {
+    std::vector<std::string> remarks =
+        summary.events() == 0 ? causesOfSilence(summary.profile(), hasLoadedLayer) : std::vector<std::string>();
     if (summary.lostCalls() > 0)
-        remarks
-            << QString(
-                   "The record lacks %1, which came faster than they could be written. The program was not held up.")
-                   .arg(countText(summary.lostCalls(), "call"));
+        remarks.push_back("The record lacks " + counted(summary.lostCalls(), "call") +
+                          ", which came faster than they could be written. The program was not held up.");
     if (summary.profile().callCount() > Profile::mostKeptCalls)
-        remarks << QString("Frames are found among the first %1 calls, so a cost for a frame comes out too high.")
-                       .arg(Profile::mostKeptCalls);
+        remarks.push_back(
+            fmt::format("Frames are found among the first {} calls, so a cost for a frame comes out too high.",
+                        Profile::mostKeptCalls));
     return remarks;
 }
 

@@ -1,4 +1,4 @@
-#include "gui/tune/TuningText.h"
+#include "gui/core/text/TuningText.h"
 
 #include "engine/base/Text.h"
 #include "gui/core/Format.h"

@@ -1,4 +1,4 @@
-#include "gui/program/WatchText.h"
+#include "gui/core/text/WatchText.h"
 
 #include "engine/base/Text.h"
 #include "gui/core/Format.h"

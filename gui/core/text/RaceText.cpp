@@ -1,4 +1,4 @@
-#include "gui/race/RaceText.h"
+#include "gui/core/text/RaceText.h"
 
 #include "gui/core/Format.h"
 #include <QRegularExpression>

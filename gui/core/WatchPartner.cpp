@@ -1,4 +1,4 @@
-#include "gui/program/WatchPartner.h"
+#include "gui/core/WatchPartner.h"
 
 #include "engine/platform/Error.h"
 #include "engine/watch/WatchFolder.h"

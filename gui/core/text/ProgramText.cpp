@@ -1,4 +1,4 @@
-#include "gui/cache/ProgramText.h"
+#include "gui/core/text/ProgramText.h"
 
 #include "engine/base/Text.h"
 #include "engine/trace/BuildOptions.h"

@@ -1,4 +1,4 @@
-#include "gui/kernel/KernelCode.h"
+#include "engine/own/KernelCode.h"
 
 #include "engine/base/Bytes.h"
 #include "engine/base/Text.h"
