@@ -156,11 +156,7 @@ private:
                 bySource[&sourceOfRecompiles(line)].push_back(&line);
         }
         for (const auto& [source, lines] : bySource) {
-            // A busy machine can make a launch look like a short compile, which must not speak for the real ones.
-            const auto costOf = [](const Line* line) { return line->rebuilds.ms + line->sizeCompiles.ms; };
-            const double highest = costOf(*std::ranges::max_element(lines, {}, costOf));
-            const Line& first =
-                **std::ranges::find_if(lines, [&](const Line* line) { return costOf(line) >= highest / 10; });
+            const Line& first = *lines.front();
             Habit all{.call = &first != source ? source->lastCall
                                                : (first.rebuilds ? first.rebuilds : first.sizeCompiles).call};
             for (const Line* line : lines) {
@@ -168,13 +164,20 @@ private:
                 all.ms += line->rebuilds.ms + line->sizeCompiles.ms;
             }
             const auto [cause, remedy] = adviceOnRecompiles(first);
+            // A new program is another cause than a driver's compile, and is named too.
+            const auto rebuilding =
+                std::ranges::find_if(lines, [](const Line* line) { return line->rebuilds.count > 0; });
+            const std::string later = rebuilding != lines.begin() && rebuilding != lines.end()
+                                          ? ' ' + adviceOnRecompiles(**rebuilding).cause
+                                          : "";
             const std::string origin =
                 &first == source
                     ? ""
                     : fmt::format("The size that {} works on changes, and its result passes that on{}. ",
                                   source->function, first.number > 0 ? fmt::format(" to line {}", first.number) : "");
             m_found.push_back({Recompile, source, all,
-                               origin + cause + (lines.size() > 1 ? " Later calls then compile too." : ""), remedy});
+                               origin + cause + (lines.size() > 1 ? " Later calls then compile too." : "") + later,
+                               remedy});
         }
     }
 
