@@ -88,10 +88,3 @@ __kernel void dilate(__global const uint* src, __global uint* dst, LAYOUT, int s
     }
     *(__global Words*)(dst + index) = (found ^ flip) & inside.all;
 }
-
-// Nothing is to spread from the pixels that hold no data.
-__kernel void clear_gaps(__global uint* bits, __global const uint* gaps, uint count)
-{
-    if (get_global_id(0) < count)
-        bits[get_global_id(0)] &= ~gaps[get_global_id(0)];
-}

@@ -164,6 +164,7 @@ __kernel void measure(__global const uchar* src, int src_step, int src_offset, L
     const uint first_word = tile % across * TILE_WORDS;
     const uint top = tile / across * TILE_ROWS;
     const Part nothing = {{0}, {0}};
+    const uint usable_rows = USABLE_RUNS != 0 ? rows : 0;
     for (uint slot = item; slot < SLOTS; slot += items) {
         owners[slot] = 0;
         slots[slot] = nothing;
@@ -174,7 +175,7 @@ __kernel void measure(__global const uchar* src, int src_step, int src_offset, L
         const uint word = first_word + place % TILE_WORDS;
         const uint y = top + place / TILE_WORDS;
         const uint index = y * stride + margin + word;
-        uint rest = word < words && y < (uint)rows ? bits[index] : 0;
+        uint rest = word < words && y < usable_rows ? bits[index] : 0;
         for (uint run = rest != 0 ? FIRST_RUN(index) : 0; rest != 0; ++run) {
             const uint stretch = take_stretch(&rest);
             const uint count = popcount(stretch);

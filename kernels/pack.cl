@@ -40,20 +40,33 @@ __kernel void pack(__global const uchar* src, int src_step, int src_offset, LAYO
     bits[index] = ((found | force) ^ flip) & inside;
 }
 
-Samples samples_of(uint sixteen, T1 for_set, T1 for_clear)
+// A work-item copies one word into another layout. It inverts the bits of `flip`, and then leaves out those of
+// `without` if it `clears`.
+__kernel void copy_mask(__global const uint* src, uint src_stride, uint src_margin, uint flip,
+                        __global const uint* without, int clears, LAYOUT, __global uint* dst)
+{
+    if (get_global_id(0) >= WORD_COUNT)
+        return;
+    const uint index = get_global_id(0);
+    const uint y = index / stride;
+    const int word = index - y * stride - margin;
+    const uint inside = pixels_of(word, cols);
+    const uint found = inside != 0 ? src[y * src_stride + src_margin + word] ^ flip : 0;
+    dst[index] = found & inside & (clears ? ~without[index] : ~0u);
+}
+
+Samples samples_of(uint sixteen, T1 for_set)
 {
     const uint4 ones = ((uint4)(sixteen) >> (uint4)(0, 4, 8, 12) & 15u) * 0x00204081u & 0x01010101u;
     // A GPU would select bytes one by one, where it multiplies four at once.
-    const union { uint4 words; Samples samples; } bytes = {
-        ones * (uchar)((int)for_set ^ (int)for_clear) ^ 0x01010101u * (uchar)(int)for_clear};
+    const union { uint4 words; Samples samples; } bytes = {ones * (uchar)(int)for_set};
     if (sizeof(T1) == 1)
         return bytes.samples;
-    return CONVERT_TO(T1, 16)(as_uchar16(ones)) != (Samples)(0) ? (Samples)(for_set) : (Samples)(for_clear);
+    return CONVERT_TO(T1, 16)(as_uchar16(ones)) != (Samples)(0) ? (Samples)(for_set) : (Samples)(0);
 }
 
 // A work-item writes the samples of HALVES halves of a word.
-__kernel void unpack(__global uchar* dst, int dst_step, int dst_offset, LAYOUT, T1 for_set, T1 for_clear,
-                     __global const uint* bits)
+__kernel void unpack(__global uchar* dst, int dst_step, int dst_offset, LAYOUT, T1 for_set, __global const uint* bits)
 {
     if (get_global_id(0) * HALVES / 2 >= WORD_COUNT)
         return;
@@ -68,6 +81,6 @@ __kernel void unpack(__global uchar* dst, int dst_step, int dst_offset, LAYOUT, 
     for (int i = 0; i < HALVES; ++i) {
         const int part = HALVES == 2 ? i : get_global_id(0) % 2;
         if (32L * word + 16 * part < cols)
-            STREAM(samples_of(found >> 16 * part, for_set, for_clear), samples + part);
+            STREAM(samples_of(found >> 16 * part, for_set), samples + part);
     }
 }

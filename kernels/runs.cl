@@ -3,13 +3,18 @@
 // A run is a stretch of set pixels in a row. Runs are numbered in reading order, so a pixel's run follows from how
 // many runs start before it: `bases` has that for each block of words, and `ranks` for each word within its block.
 //
+// In front of the runs' bases stand three counts: the runs that may be used, all runs, and the objects. No run may be
+// used if a buffer was too small for either, and the host then labels again with more room.
+//
 // Build options:
 //   SERIAL         for CPUs: a work-group is one work-item
 //   ATOMIC_PEEKS   for Oclgrind, which cannot know that a plain access may race with atomics here
 
 #define BLOCK 1024
 #define RUNS __global const uint* bits, __global const ushort* ranks, __global const uint* bases
-#define RANK(index) (bases[(index) / BLOCK] + ranks[index])
+#define COUNTS 3
+#define USABLE_RUNS bases[0]
+#define RANK(index) (bases[COUNTS + (index) / BLOCK] + ranks[index])
 
 // For values that other work-items change, where one that is out of date costs only time.
 #ifdef ATOMIC_PEEKS

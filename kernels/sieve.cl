@@ -13,7 +13,7 @@ __kernel void tally(RUNS, __global const uint* objects, LAYOUT, int at_border, i
                     __global const uint* seeds, uint needed, __global uint* tallies)
 {
     const uint index = get_global_id(0);
-    if (index >= WORD_COUNT || bits[index] == 0)
+    if (index >= WORD_COUNT || bits[index] == 0 || USABLE_RUNS == 0)
         return;
     const int y = index / stride;
     const int word = index - y * stride - margin;
@@ -32,20 +32,20 @@ __kernel void tally(RUNS, __global const uint* objects, LAYOUT, int at_border, i
     }
 }
 
-// Leaves the objects that have what is needed, or those that lack it.
-__kernel void sift(RUNS, __global const uint* objects, uint count, __global const uint* tallies, uint needed,
-                   int keeps_lacking, __global uint* dst)
+// Leaves the objects that have what is needed, or those that lack it. The result is inverted by `flip`.
+__kernel void sift(RUNS, __global const uint* objects, LAYOUT, __global const uint* tallies, uint needed,
+                   int keeps_lacking, uint flip, __global uint* dst)
 {
     const uint index = get_global_id(0);
-    if (index >= count)
+    if (index >= WORD_COUNT)
         return;
     uint kept = 0;
-    uint rest = bits[index];
+    uint rest = USABLE_RUNS != 0 ? bits[index] : 0;
     for (uint run = rest != 0 ? FIRST_RUN(index) : 0; rest != 0; ++run) {
         const uint stretch = take_stretch(&rest);
         kept |= (tallies[objects[run]] < needed) == keeps_lacking ? stretch : 0;
     }
-    dst[index] = kept;
+    dst[index] = flip != 0 ? ~kept & pixels_of(index % stride - margin, cols) : kept;
 }
 
 // Gives each run four words: its object, its row, its first column, and the column after its last.

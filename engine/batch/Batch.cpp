@@ -7,7 +7,6 @@
 #include "engine/base/Text.h"
 #include "engine/batch/BatchLog.h"
 #include "engine/batch/OutputPlan.h"
-#include "engine/batch/PageFeed.h"
 #include "engine/batch/PageRunner.h"
 #include "engine/batch/ReadAhead.h"
 #include "engine/batch/StackFiles.h"
@@ -18,6 +17,7 @@
 #include "engine/files/video/Video.h"
 #include "engine/platform/Interrupts.h"
 #include "engine/platform/System.h"
+#include "engine/recipe/PageFeed.h"
 #include "engine/recipe/RecipeFile.h"
 
 #include <fmt/format.h>
@@ -276,8 +276,8 @@ private:
             m_order.wholeStack ? std::optional(chooseForStack(m_engine, m_order.recipe, first, count, m_stop))
                                : std::nullopt;
         const bool takesYuv = !m_order.verify && first.channel <= Channel::Blue && first.band.empty() &&
-                              !first.noData.value && !m_order.recipe.chain.runsApart() && m_order.overlay.empty();
-        PageFeed feed(first, m_order.recipe.chain.pagesBack(), count, takesYuv);
+                              !first.noData.value && m_order.overlay.empty();
+        PageFeed feed(first, m_order.recipe.chain.pagesBack(), PageFeed::Course::through(count, takesYuv));
         std::vector<std::string> command;
         int dropped = 0;
         for (int done = 0; done == 0 || !(first.decoded.isLive && m_stop.stop_requested()); ++done) {
@@ -287,8 +287,8 @@ private:
             m_listener.reach({page->path, m_place.image, page->page - first.page + 1, pagesToDo(first)});
             StopCheck(first.decoded.isLive ? std::stop_token() : m_stop).throwIfStopped(HUGE_VAL);
             dropped += page->decoded.droppedFrames;
-            if (page->isFootage())
-                keepBusFed(feed, *page, done);
+            if (done > 0)
+                feed.feedBus(m_engine.evaluator);
             auto [row, pages] = m_runner.run(*page, chosen, true);
             row.output = m_order.output.empty() ? Path() : paths.front();
             if (done == 0) {
@@ -300,22 +300,6 @@ private:
             tell(row);
         }
         noteEnd(first, feed, dropped);
-    }
-
-    /// Once the first run has chosen the device, frames are read into its pinned memory, and each is uploaded while the
-    /// one before it is worked on.
-    void keepBusFed(PageFeed& feed, const Document& page, int done) {
-        // Beside those that wait: the one that is being read, this one, and two that the engine and the feed still
-        // hold.
-        constexpr std::size_t framesInUse = PageFeed::depth + 4;
-        if (done == 1 && (page.decoded.coded || page.decoded.image.channels() == 1)) {
-            std::vector<Image> blanks(framesInUse);
-            std::ranges::generate(blanks,
-                                  [&] { return m_engine.evaluator.blankForUpload(page.source.stored().shape()); });
-            feed.stock(blanks);
-        }
-        if (const Document* next = feed.peek(); next != nullptr && !m_order.recipe.chain.runsApart())
-            m_engine.evaluator.expect(next->source);
     }
 
     std::string optionHint(const std::string& hint) const { return m_order.namesOptions ? ' ' + hint : ""; }

@@ -26,10 +26,11 @@ std::string valuesRow(const RunRow& row, bool hasTimes) {
     const Values values = row.report.selection();
     const Step& selector = row.report.selector().step;
     // A selection is named by its trigger where that is a word, and bounded by its list of numbers.
+    const Parameter* trigger = selector.operation->find(selector.operation->trigger);
     const std::string method = values.find(key::method)
-                                   .value_or(selector.operation->runsApart()
-                                                 ? ""
-                                                 : values.find<std::string>(selector.operation->trigger).value_or(""));
+                                   .value_or(trigger != nullptr && std::holds_alternative<Choices>(trigger->domain)
+                                                 ? valueText(values[trigger->name])
+                                                 : "");
     std::string bounds;
     for (const auto& [name, value] : selector.values.entries())
         bounds = std::holds_alternative<NumberList>(value) ? replaced(valueText(value), ",", " ") : bounds;

@@ -1,9 +1,6 @@
 #include "engine/batch/CheckedRun.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/Comparing.h"
-#include "engine/own/OwnOperation.h"
-#include "engine/own/OwnRun.h"
 
 #include <fmt/format.h>
 
@@ -29,12 +26,12 @@ void check(Engine& engine, const BatchOrder& order, Evaluation& evaluation) {
         report.comparison = compare(evaluation);
     if (order.verify)
         requireNone(*report.comparison);
-    if (order.verify && report.apart() != nullptr && report.apart()->own->found.strayBytes > 0)
+    if (order.verify && report.userKernel() != nullptr && report.userKernel()->strayBytes > 0)
         throw Error(fmt::format("the kernel writes {} beyond the ends of the rows. \"umatscope check\" finds the line",
-                                counted(report.apart()->own->found.strayBytes, "byte")));
+                                counted(report.userKernel()->strayBytes, "byte")));
     if (isComparable(evaluation))
         report.comparison->contest = contestOf(engine, evaluation.request(), report);
-    if (order.verify && !order.recipe.reference && report.apart() != nullptr && !report.comparesWithHost())
+    if (order.verify && !order.recipe.reference && report.userKernel() != nullptr && !report.comparesWithHost())
         report.notices.emplace_back("Your kernel has no host version, so only the other steps are verified. "
                                     "--reference checks the whole result.");
 }

@@ -2,8 +2,6 @@
 
 #include "engine/batch/CheckedRun.h"
 #include "engine/batch/ObjectCsv.h"
-#include "engine/own/OwnRun.h"
-#include "engine/own/checking/Checking.h"
 #include "engine/recipe/CommandText.h"
 #include "engine/recipe/Consistency.h"
 
@@ -17,11 +15,13 @@ std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::op
                                          bool listsObjects) {
     Request request = m_order.recipe.requestFor(document);
     request.keepsAll = m_order.verify;
-    request.keepsOnlyResult = !m_order.verify && m_order.repeat == 1 && !request.chain.runsApart();
+    request.keepsOnlyResult =
+        !m_order.verify && m_order.repeat == 1 && !request.chain.selector().operation->comparesWithHost;
     request.stop = document.decoded.isLive ? std::stop_token() : m_stop;
     request.chosen = chosen;
     const bool isOneOfMany = m_order.goesThrough(document);
     request.mayBeBlank = isOneOfMany;
+    request.choosesOnHost = !isOneOfMany && m_order.images.size() == 1;
     if (request.reference.truth)
         requireTruthFor(document, request.reference.pages);
     if (document.page > 1 && request.reference.pages > 1 && request.reference.pages == document.decoded.pages)
@@ -88,11 +88,11 @@ Reference PageRunner::referenceFor(int page) {
 
 /// A kernel that is compared may be called verified, so it first gets the glance that the window gives each text.
 std::vector<KernelProblem> PageRunner::problemsOf(const Evaluation& evaluation) {
-    const StepReport* done = evaluation.report().apart();
-    if (done == nullptr || (!evaluation.report().comparison && done->own->found.strayBytes == 0))
+    const StepReport* done = evaluation.report().userKernel();
+    if (done == nullptr || (!evaluation.report().comparison && done->strayBytes == 0))
         return {};
     if (!m_glanced || !isSameText(m_glanced->first, *done))
-        m_glanced = {*done, glanceAtKernel(m_engine, evaluation.request(), evaluation.report())};
+        m_glanced = {*done, done->details->quickCheck(m_engine, evaluation.request(), evaluation.report())};
     return m_glanced->second;
 }
 
@@ -101,7 +101,7 @@ std::vector<std::string> PageRunner::commandFor(const Document& document) const 
         return {};
     // No option can hold the text of a kernel that came in a recipe.
     std::vector<std::string> chainWords;
-    if (m_order.recipe.chain.runsApart() && !m_order.recipeFile.empty()) {
+    if (m_order.recipe.chain.takesSource() && !m_order.recipeFile.empty()) {
         chainWords = m_order.savedRecipe.empty() ? m_order.recipeOverrides : chainWords;
         chainWords.insert(
             chainWords.begin(),

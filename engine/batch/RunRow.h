@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/base/Json.h"
+#include "engine/chain/KernelProblem.h"
 #include "engine/chain/Report.h"
-#include "engine/own/checking/KernelProblem.h"
 #include "engine/recipe/Document.h"
 
 namespace umatscope {

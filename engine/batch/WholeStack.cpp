@@ -1,9 +1,9 @@
 #include "engine/batch/WholeStack.h"
 
 #include "engine/base/StopCheck.h"
-#include "engine/batch/PageFeed.h"
 #include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/histogram/PieceSamples.h"
+#include "engine/recipe/PageFeed.h"
 #include <fmt/format.h>
 
 namespace umatscope {
@@ -29,7 +29,7 @@ Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& firs
     const Step chooser = *recipe.chain.chooser();
     const Depth depth = preparedOf(engine, recipe, first).depth();
     PieceSamples samples(depth, [&](const PieceSamples::Visit& visit) {
-        PageFeed feed(first, recipe.chain.pagesBack(), count);
+        PageFeed feed(first, recipe.chain.pagesBack(), PageFeed::Course::through(count));
         while (const std::optional<Document> read = feed.next()) {
             const Document& page = *read;
             StopCheck(stop).throwIfStopped(HUGE_VAL);

@@ -43,6 +43,7 @@ std::shared_ptr<Program> ProgramCache::get(const Device& device, const KernelSou
         lookup.origin = entry ? Origin::Disk : Origin::Compiled;
         if (!entry)
             entry = compile(device, key, lookup, source.describesArguments);
+        entry->program->setKey(lookup.key);
         if (m_policy.memory)
             m_memory.push_front(entry);
         if (m_memory.size() > m_capacity)

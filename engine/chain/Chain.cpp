@@ -1,6 +1,7 @@
 #include "engine/chain/Chain.h"
 
 #include <span>
+#include <utility>
 
 namespace umatscope {
 namespace {
@@ -45,14 +46,19 @@ const Step* Chain::chooser() const {
     return found == row.end() ? nullptr : &*found;
 }
 
-bool Chain::runsApart() const {
-    return focused().operation->runsApart();
+Chain withBuiltIn(Chain chain) {
+    if (Step& selector = chain.selector(); selector.operation->takesSource()) {
+        const Values given = std::exchange(selector, {&thresholdOperation()}).values;
+        for (const Parameter& parameter : selector.operation->parameters)
+            selector.values.set(parameter.name, given[parameter.name]);
+    }
+    return chain;
 }
 
 std::size_t Chain::focus() const {
     std::size_t found = selectorIndex();
-    for (std::size_t entry = 0; entry < row.size() && !selector().operation->runsApart(); ++entry)
-        found = row[entry].operation->runsApart() ? placeOf(entry).value_or(found) : found;
+    for (std::size_t entry = 0; entry < row.size() && !selector().operation->takesSource(); ++entry)
+        found = row[entry].operation->takesSource() ? placeOf(entry).value_or(found) : found;
     return found;
 }
 

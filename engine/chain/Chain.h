@@ -26,15 +26,16 @@ struct Chain {
     /// Null if nothing chooses for the selector.
     const Step* chooser() const;
     bool measures() const { return row.back().operation->stage == Stage::Measure; }
-    bool runsApart() const;
+    /// Whether a step that is on takes source text.
+    bool takesSource() const { return focused().operation->takesSource(); }
     /// How many pages before its own a run needs. A step that looks back runs the steps before it on the page before.
     int pagesBack() const {
-        return static_cast<int>(std::ranges::count_if(
-            row, [](const Step& step) { return step.isOn && step.operation->looksBack(step.values); }));
+        return static_cast<int>(
+            std::ranges::count_if(row, [](const Step& step) { return step.isOn && step.looksBack(); }));
     }
 
-    /// The place of the step that the tuner and the editor are about: the selector if that runs apart, else the last
-    /// other step that does, else the selector.
+    /// The place of the step that the tuner and the editor are about: the selector if that takes source text, else the
+    /// last other step that does, else the selector.
     std::size_t focus() const;
     const Step& focused() const { return row[entryOf(focus())]; }
     Step& focused() { return row[entryOf(focus())]; }
@@ -52,5 +53,8 @@ struct Chain {
 
     bool operator==(const Chain&) const = default;
 };
+
+/// The same chain with our threshold in place of a selector that takes source text.
+Chain withBuiltIn(Chain chain);
 
 } // namespace umatscope

@@ -1,12 +1,13 @@
 #include "engine/chain/Evaluation.h"
 
-#include "engine/chain/AroundGaps.h"
+#include "engine/chain/NoDataRule.h"
 #include "engine/devices/PlaneSamples.h"
 #include "engine/ops/objects/Objects.h"
 #include "engine/platform/Error.h"
 
 #include <fmt/format.h>
 
+#include "engine/ops/Presentation.h"
 #include "engine/ops/frame/HostFrame.h"
 #include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/mask/HostMask.h"
@@ -81,7 +82,7 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
                        Request request)
     : m_backend(&backend), m_host(&host), m_recorder(&recorder), m_request(std::move(request)),
       m_report(std::move(report)), m_planes(std::move(outputs.planes)), m_original(std::move(outputs.original)),
-      m_grey(std::move(outputs.grey)), m_objects(std::move(outputs.objects)) {
+      m_grey(std::move(outputs.grey)), m_objects(std::move(outputs.objects)), m_operands(std::move(outputs.operands)) {
     const bool endsWithSelector = m_planes[m_report.selectorIndex() + 1] == m_planes.back();
     const Source& source = m_request.source;
     std::shared_ptr<Plane>& reference = m_made[Picture::Reference];
@@ -90,7 +91,7 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
     else if (const Image expected = m_request.reference ? expectedResult() : Image(); !expected.empty())
         reference = std::make_shared<Plane>(expected);
     m_appearance = {source.range, shownRangeOf(m_report, m_report.steps.size() - 1),
-                    endsWithSelector && selector().values[key::type] == Value("trunc"),
+                    endsWithSelector && m_report.selector().gave.isTruncated,
                     reference || (!m_request.reference && endsWithSelector && m_report.comparesWithHost()),
                     m_objects != nullptr};
     m_appearance.differences.lowest = m_request.tolerance;
@@ -273,10 +274,10 @@ void Evaluation::countPlots(const Operation& plotted, int count) {
 }
 
 void Evaluation::countHistogram() {
-    const Operation& operation = *selector().operation;
-    if (operation.plotted != nullptr)
-        countPlots(*operation.plotted, operation.plots);
-    if (operation.plots == 0 || operation.plotted != nullptr)
+    const Presentation& shown = presentationOf(*selector().operation);
+    if (shown.plotted != nullptr)
+        countPlots(*shown.plotted, shown.plots);
+    if (shown.plots == 0 || shown.plotted != nullptr)
         return;
     PlaneSamples samples(*m_backend, *m_recorder, prepared(), selector().values);
     std::optional<Timed> timed;
@@ -298,8 +299,8 @@ std::size_t Evaluation::validSamples() const {
 std::optional<double> Evaluation::knownShare() const {
     const Values& values = selector().values;
     const Content& result = m_report.steps.back().gave;
-    if (!m_report.histogram || !m_report.selectsByThresh() || selector().operation->runsApart() ||
-        values.has(key::region) || Histogram::isBinned(m_report.selected.shape.depth) ||
+    if (!m_report.histogram || !m_report.selectsByThresh() || m_report.comparesWithHost() || values.has(key::region) ||
+        Histogram::isBinned(m_report.selected.shape.depth) ||
         m_planes[m_report.selectorIndex() + 1] != m_planes.back() ||
         (result.kind != DataKind::Image && result.maskValue == 0) || validSamples() == 0)
         return std::nullopt;
@@ -344,20 +345,18 @@ std::optional<double> Evaluation::selectedShare() {
 }
 
 std::size_t Evaluation::countWrong(std::size_t step) {
-    Plane& made = *m_planes.at(step + 1);
-    const Step& ran = m_report.steps.at(step).step;
-    const auto [operation, values, isOn] = made.unstamped ? heldAt(made.shape().depth, ran) : ran;
-    const Image& input = (made.operand ? made.operand : m_planes.at(step))->onHost();
-    const Image& output = (made.unstamped ? *made.unstamped : made).onHost();
+    const Operands& operands = m_operands.at(step);
+    const auto [operation, values, isOn] = heldAt(m_planes.at(step)->shape().depth, m_report.steps.at(step).step);
+    const Image& input = (operands.input ? operands.input : m_planes.at(step))->onHost();
+    const Image& output = (operands.output ? operands.output : m_planes.at(step + 1))->onHost();
     if (operation->countWrong != nullptr)
         return operation->countWrong(input, values, output);
-    return countDifferences(
-        output,
-        operation->onHost({.src = input,
-                           .values = values,
-                           .other = operation->measuresObjects() ? m_grey->onHost() : m_planes.at(step)->gapsOnHost(),
-                           .maskValue = step > 0 ? m_report.steps[step - 1].gave.maskValue : 0,
-                           .measurand = m_request.source.measurand}));
+    return countDifferences(output,
+                            operation->onHost({.src = input,
+                                               .values = values,
+                                               .other = operands.other ? operands.other->onHost() : Image(),
+                                               .maskValue = step > 0 ? m_report.steps[step - 1].gave.maskValue : 0,
+                                               .measurand = m_request.source.measurand}));
 }
 
 Difference Evaluation::differenceFromHost(std::size_t step) {
@@ -418,10 +417,21 @@ std::size_t Evaluation::verify() {
         if (operation.stage == Stage::Choose)
             verifyChoice(step);
         else if (operation.givesImage() && operation.hasHostVersion() &&
-                 (!m_request.reference || m_request.reference.truth || !operation.runsApart()))
-            wrong += operation.runsApart() ? differenceFromHost(step).pixels : countWrong(step);
+                 (!m_request.reference || m_request.reference.truth || !operation.comparesWithHost))
+            wrong += operation.comparesWithHost ? differenceFromHost(step).pixels : countWrong(step);
     }
     return wrong;
+}
+
+bool isComparable(const Evaluation& evaluation) {
+    const Reference& reference = evaluation.request().reference;
+    return !reference.truth && (reference || evaluation.report().comparesWithHost());
+}
+
+Comparison compare(Evaluation& evaluation) {
+    if (const Reference& reference = evaluation.request().reference)
+        return {evaluation.differenceFromReference(), reference.from};
+    return {evaluation.differenceFromHost(evaluation.report().selectorIndex())};
 }
 
 } // namespace umatscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/chain/NoDataRule.h"
 #include "engine/chain/Report.h"
 #include "engine/chain/Request.h"
 #include "engine/devices/Backend.h"
@@ -28,6 +29,8 @@ public:
         /// What the objects were measured on, and their table, if they were.
         std::shared_ptr<Plane> grey;
         std::shared_ptr<const Table> objects;
+        /// Of each step, for a request that keeps all.
+        std::vector<Operands> operands;
     };
 
     Evaluation(Backend& backend, Backend& host, Recorder& recorder, Report report, Outputs outputs, Request request);
@@ -93,13 +96,14 @@ public:
 
     /// For a request with a reference. Throws if the reference has another shape than the result.
     Difference differenceFromReference();
-    /// The same between a step that ran apart and its host version.
+    /// The same between a step that is compared with its host version, and that version.
     Difference differenceFromHost(std::size_t step);
     /// The pixels of one step's output that the host version finds wrong, given that step's input.
     std::size_t countWrong(std::size_t step);
 
     /// Their sum over the steps that have a host version, for a request that keeps all. A reference takes that
-    /// version's place for a step that runs apart. Throws if a step chose or measured other values than the host does.
+    /// version's place for a step that is always compared with it. Throws if a step chose or measured other values than
+    /// the host does.
     std::size_t verify();
 
 private:
@@ -116,7 +120,7 @@ private:
     void verifyObjects();
     void countPlots(const Operation& plotted, int count);
     /// For the steps that look at the objects that were measured.
-    Made runOnObjects(Backend& backend, const Step& step, Plane* image = nullptr) {
+    StepResult runOnObjects(Backend& backend, const Step& step, Plane* image = nullptr) {
         return backend.run({.step = step,
                             .input = *m_planes.back(),
                             .other = image != nullptr ? image : m_grey.get(),
@@ -134,9 +138,23 @@ private:
     /// The source's colours, once outlines have needed them and `m_original` lacks them.
     std::shared_ptr<Plane> m_colours;
     std::shared_ptr<const Table> m_objects;
+    std::vector<Operands> m_operands;
     /// The pictures that are made only when they are asked for.
     PerPicture<std::shared_ptr<Plane>> m_made;
     Appearance m_appearance;
 };
+
+/// Whether there is anything to compare its result with.
+bool isComparable(const Evaluation& evaluation);
+
+/// With the reference, else with the capture, else for an edited threshold with the host version. It has no contest
+/// yet. Throws if the reference has another shape than the result.
+Comparison compare(Evaluation& evaluation);
+
+/// See StepDetails::contest. Nothing for a report without details.
+inline std::optional<Contest> contestOf(Engine& engine, const Request& request, const Report& report) {
+    return report.userKernel() != nullptr ? report.userKernel()->details->contest(engine, request, report)
+                                          : std::nullopt;
+}
 
 } // namespace umatscope

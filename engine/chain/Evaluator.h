@@ -1,15 +1,15 @@
 #pragma once
 
 #include "engine/chain/Evaluation.h"
-#include "engine/chain/HeldSource.h"
+#include "engine/chain/FrameRun.h"
 #include "engine/chain/Request.h"
 #include "engine/chain/WinnerStore.h"
 #include "engine/devices/DevicePool.h"
+#include <deque>
 
 namespace umatscope {
 
-/// Runs chains. It keeps each step's output where it was made, for as long as nothing upstream of it changes and
-/// the back end's budget allows, so that a change reruns only what follows it. The last step always runs.
+/// Runs requests. It chooses the device, keeps the FrameRun of the latest source, and makes the report.
 class Evaluator {
 public:
     Evaluator(DevicePool& devices, ProgramCache& cache, WinnerStore& winners, Recorder& recorder)
@@ -21,11 +21,13 @@ public:
     Evaluation evaluate(const Request& request, Purpose purpose = Purpose::Chain,
                         const std::function<void(Evaluation&)>& then = {});
 
-    /// Runs the steps before the focused one, which must run apart, and hands `use` the call that it would get.
-    void approach(Request request, const std::function<void(ApartRunner&, const ApartRunner::Call&)>& use);
+    /// Runs the steps before the focused one on a device, and hands `use` the call that this one would get.
+    void withCallOf(Request request, const std::function<void(DeviceResources&, const StepCall&)>& use);
 
     /// The selector's values for such an input: the user's, else the tuned ones, else the defaults.
-    std::pair<Values, LaunchSource> selectorValues(const Chain& chain, const Subject& input) const;
+    std::pair<Values, LaunchSource> selectorValues(const Chain& chain, const Subject& input) const {
+        return tunedValues(chain, input, m_winners);
+    }
 
     /// Starts to upload a source that follows the next request's, on the device of the latest run.
     void expect(const Source& source);
@@ -34,34 +36,18 @@ public:
         return m_backend != nullptr ? m_backend->blankForUpload(shape) : Image(shape);
     }
 
+    /// Whether such memory is worth a copy.
+    bool pinsMemory() const { return m_backend != nullptr && m_backend->pinsMemory(); }
+
     /// Makes the next run start from the host's pixels, as with a new image of the same shape.
     void forgetSource() { m_uploadsAgain = true; }
     /// In place of the back end's.
     void setBudget(std::uint64_t bytes) { m_budget = bytes; }
 
 private:
-    struct Output {
-        StepReport report;
-        /// Null once the budget has dropped it.
-        std::shared_ptr<Plane> plane;
-        Values chosen;
-        std::shared_ptr<const CountedHistogram> histogram;
-    };
-
     Evaluation attempt(const Request& request, Purpose purpose);
-    void runUpTo(std::size_t end, const std::vector<Step>& steps, const Request& request);
     void hold(Backend& backend, const Request& request);
-    Image earlierInput(const Step& step, Plane& input, const Request& request);
-    Image runOnPageBefore(const Request& request);
-    Subject inputOf(std::size_t step, const Request& request) const;
-    Step completed(Step step, std::size_t index, const Request& request) const;
-    std::size_t reusableOf(const std::vector<Step>& steps, const Request& request) const;
-    /// Unless it `waits`, the step's launches may only be queued.
-    Output run(const Step& step, const Request& request, bool waits);
-    void resolveKind();
-    void explain(std::size_t step, std::span<Event> events);
-    void keepOnlyLatest(const Request& request);
-    void keepWithinBudget(const Request& request);
+    std::shared_ptr<Plane> takeSentAhead(const Source& source);
 
     DevicePool& m_devices;
     ProgramCache& m_cache;
@@ -71,14 +57,13 @@ private:
 
     Backend* m_backend = nullptr;
     bool m_uploadsAgain = false;
-    HeldSource m_held;
+    std::unique_ptr<FrameRun> m_run;
+    /// The stored pixels of the sources that are expected, in the order of their runs.
+    std::deque<std::shared_ptr<Plane>> m_sentAhead;
     /// The job for which devices are passed over: its shape, and its operations.
     std::pair<Shape, std::vector<const Operation*>> m_job;
-    /// Of the first steps of the last chain.
-    std::vector<Output> m_outputs;
+    /// The steps of the chain's latest run, against which the next one's look-ups are explained.
     std::vector<StepReport> m_previous;
-    /// It runs the steps before one that looks back, on the page before.
-    std::unique_ptr<Evaluator> m_earlier;
 };
 
 } // namespace umatscope

@@ -17,25 +17,14 @@ bool holdsDenormals(const Image& image) {
 
 } // namespace
 
-void HeldSource::take(const Source& source, const DeviceInfo& device) {
-    m_grey.reset();
-    m_notice = device.flushesDenormals && holdsDenormals(source.image)
+HeldSource::HeldSource(const Source& source, const DeviceInfo& device, std::shared_ptr<Plane> sent)
+    : m_source(source), m_plane(sent ? std::move(sent) : std::make_shared<Plane>(source.stored())),
+      m_notice(device.flushesDenormals && holdsDenormals(source.image)
                    ? device.remarks().front() + " This image has some."
-                   : "";
-    m_source = source;
-    const auto sent =
-        std::ranges::find_if(m_sentAhead, [&](const auto& each) { return each->onHost().isSame(source.stored()); });
-    m_plane = sent != m_sentAhead.end() ? *sent : std::make_shared<Plane>(source.stored());
-    m_sentAhead.erase(m_sentAhead.begin(), sent != m_sentAhead.end() ? sent + 1 : m_sentAhead.begin());
+                   : "") {
     if (source.noData)
         m_plane->gaps = std::make_shared<Plane>(source.noData.gaps);
     m_original = source.original.isSame(source.image) ? m_plane : std::make_shared<Plane>(source.original);
-}
-
-void HeldSource::sendAhead(const Source& source, Backend& backend) {
-    auto next = std::make_shared<Plane>(source.stored());
-    backend.sendAhead(*next);
-    m_sentAhead.push_back(std::move(next));
 }
 
 void HeldSource::convertColours(Backend& backend, Recorder& recorder) {
@@ -47,15 +36,13 @@ void HeldSource::convertColours(Backend& backend, Recorder& recorder) {
     m_plane = m_original = backend.run({step, *m_plane}).plane;
 }
 
-Plane* HeldSource::otherInputOf(const Operation& operation) {
+std::shared_ptr<Plane> HeldSource::otherInputOf(const Operation& operation) {
     const Port::From from = operation.takes.back().from;
     if (from == Port::From::GreyOfSource && !m_grey)
         m_grey = m_plane->shape().channels == 1
                      ? m_plane
                      : std::make_shared<Plane>(selectChannel(m_plane->onHost(), Channel::Grey));
-    return from == Port::From::GreyOfSource   ? m_grey.get()
-           : from == Port::From::GapsOfSource ? m_plane->gaps.get()
-                                              : nullptr;
+    return from == Port::From::GreyOfSource ? m_grey : from == Port::From::GapsOfSource ? m_plane->gaps : nullptr;
 }
 
 } // namespace umatscope

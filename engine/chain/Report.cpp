@@ -2,6 +2,7 @@
 
 #include "engine/base/Statistics.h"
 #include "engine/base/Text.h"
+#include "engine/ops/Presentation.h"
 
 #include <fmt/format.h>
 
@@ -16,12 +17,16 @@ std::size_t Report::selectorIndex() const {
            steps.begin();
 }
 
+bool Report::selectsByThresh() const {
+    return presentationOf(*selector().step.operation).selectsByThresh;
+}
+
 std::string Report::summary() const {
     std::vector<std::string> parts;
     for (const StepReport& done : steps) {
         const Operation& operation = *done.step.operation;
-        if (operation.summary != nullptr)
-            parts.push_back(operation.summary(operation.isListed() ? done.step.values : selection()));
+        if (const auto summarise = presentationOf(operation).summary)
+            parts.push_back(summarise(operation.isListed() ? done.step.values : selection()));
         else if (!done.title.empty())
             parts.push_back(done.title + (done.values.empty() ? "" : " with " + valueText(done.values)));
         else if (done.objects)
@@ -51,9 +56,10 @@ Values Report::selection() const {
 const KernelRun* Report::kernel() const {
     if (steps.empty() || selector().kernels.empty())
         return nullptr;
-    // The kernel that stamps the gaps comes after it.
     const std::vector<KernelRun>& runs = selector().kernels;
-    return runs.size() > 1 && runs.back().lookup.kernel == "gaps" ? &runs[runs.size() - 2] : &runs.back();
+    const auto last =
+        std::find_if(runs.rbegin(), runs.rend(), [](const KernelRun& run) { return !run.launch.isAuxiliary; });
+    return last != runs.rend() ? &*last : &runs.back();
 }
 
 std::vector<ListedKernel> Report::kernels() const {
@@ -96,6 +102,20 @@ std::string Report::unwrittenText() const {
     const double percent = 100.0 * static_cast<double>(unwritten) / static_cast<double>(shape.pixels());
     return fmt::format("{} % of the pixels ({} of {}) unwritten",
                        percent < 1 ? "under 1" : fmt::format("{:.0f}", percent), unwritten, shape.pixels());
+}
+
+void requireKnownValues(const Report& report) {
+    for (const StepReport& done : report.steps) {
+        if (done.details)
+            done.details->requireKnownValues(done);
+    }
+}
+
+bool isSameText(const StepReport& first, const StepReport& second) {
+    return first.gave.shape == second.gave.shape &&
+           std::ranges::all_of(
+               std::array<std::string_view, 3>{key::kernel, key::entry, key::buildOptions},
+               [&](std::string_view name) { return first.step.values[name] == second.step.values[name]; });
 }
 
 double Report::gigabytesPerSecond() const {

@@ -2,8 +2,9 @@
 
 #include "engine/base/Contest.h"
 #include "engine/chain/Request.h"
-#include "engine/devices/Plane.h"
-#include "engine/ops/ApartRunner.h"
+#include "engine/chain/StepDetails.h"
+#include "engine/ops/call/Plane.h"
+#include "engine/ops/call/StepCall.h"
 #include "engine/ops/threshold/LaunchConfig.h"
 #include "engine/trace/Timings.h"
 
@@ -79,7 +80,7 @@ struct Report {
     const StepReport& selector() const { return steps[selectorIndex()]; }
     std::optional<std::size_t> objects() const { return steps.empty() ? std::nullopt : steps.back().objects; }
     /// Whether one comparison with thresh decides each sample.
-    bool selectsByThresh() const { return selector().step.operation->selectsByThresh; }
+    bool selectsByThresh() const;
     /// The steps in words, such as "blur:2, binary at 107 (otsu), 24 objects".
     std::string summary() const;
     /// The selector's kernel. Null where the host version ran.
@@ -91,12 +92,9 @@ struct Report {
     /// The kernel that gives the run its verdict: the first that was compiled, else the first disk hit, else the first.
     const KernelRun* headline() const;
 
-    /// The focused step if it ran apart, or null.
-    const StepReport* apart() const {
-        return !steps.empty() && steps[focus].step.operation->runsApart() ? &steps[focus] : nullptr;
-    }
-    /// Whether a selector that ran apart has the host version to compare with.
-    bool comparesWithHost() const { return apart() != nullptr && apart()->step.operation->hasHostVersion(); }
+    /// The focused step if it has details, or null.
+    const StepReport* userKernel() const { return !steps.empty() && steps[focus].details ? &steps[focus] : nullptr; }
+    bool comparesWithHost() const { return !steps.empty() && selector().step.operation->comparesWithHost; }
     /// The most that one step leaves.
     std::size_t unwrittenPixels() const;
 
@@ -106,5 +104,11 @@ struct Report {
     /// The bytes that the selector read and wrote, over the device's clock where there is one.
     double gigabytesPerSecond() const;
 };
+
+/// StepDetails::requireKnownValues for every step that has details.
+void requireKnownValues(const Report& report);
+
+/// Whether a quick check of the second run would see what it saw of the first.
+bool isSameText(const StepReport& first, const StepReport& second);
 
 } // namespace umatscope

@@ -39,7 +39,7 @@ struct Request {
     Reference reference;
     /// The largest difference from the reference that counts as none. With 0, every bit must agree.
     double tolerance = 0;
-    /// A step that must run even if its output is still there. A step that runs apart gives the median of several
+    /// A step that must run even if its output is still there. A user's kernel then gives the median of several
     /// launches.
     std::optional<std::size_t> timedStep;
     /// A step whose output is to be shown in place of the result.
@@ -50,6 +50,10 @@ struct Request {
     bool mayBeBlank = false;
     /// The built-in threshold is launched as OpenCV would launch its own, whatever the chain's launch settings.
     bool asOpenCv = false;
+
+    /// A method's answer reaches the threshold as a plain argument, at the cost of one more wait. The threshold then
+    /// has one program whatever sets thresh, and a single run compiles two programs less.
+    bool choosesOnHost = false;
 
     bool launchesAsOpenCv() const { return asOpenCv && chain.selector().operation == &thresholdOperation(); }
     bool asksTheSame(const Request& other) const {

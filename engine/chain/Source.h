@@ -33,11 +33,15 @@ struct Source {
     /// What has to be uploaded.
     const Image& stored() const { return coded ? coded.planes : image; }
     Subject subject(const DeviceInfo& device = {}) const { return {{image.shape(), range}, device, capture, view}; }
-    bool isSame(const Source& other) const {
+    /// Whatever the pages before the two.
+    bool isSameFrame(const Source& other) const {
         return stored().isSame(other.stored()) && codedChannel == other.codedChannel &&
-               noData.gaps.isSame(other.noData.gaps) &&
-               (previous && other.previous ? previous->isSame(*other.previous) : previous == other.previous) &&
-               measurand.channels == other.measurand.channels && measurand.pixelSize == other.measurand.pixelSize;
+               noData.gaps.isSame(other.noData.gaps) && measurand.channels == other.measurand.channels &&
+               measurand.pixelSize == other.measurand.pixelSize;
+    }
+    bool isSame(const Source& other) const {
+        return isSameFrame(other) &&
+               (previous && other.previous ? previous->isSame(*other.previous) : previous == other.previous);
     }
 
     /// It is uploaded only when it is not the previous request's.

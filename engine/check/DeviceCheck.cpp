@@ -107,6 +107,21 @@ CheckedJob checkColours(Engine& engine, const std::string& device) {
     return job;
 }
 
+/// From its second image on, such a chain is queued whole, with Otsu's value and the counts on the device.
+CheckedJob checkQueuedChain(Engine& engine, const std::string& device) {
+    CheckedJob job{"queued chain"};
+    Chain chain = selecting({{key::method, "otsu"}});
+    for (const char* step : {"open", "min-area", "objects"})
+        chain.add({findOperation(step)});
+    for (const Depth depth : {Depth::U8, Depth::S16}) {
+        for (const Shape& shape : {shapes[1], shapes[1], shapes.back(), shapes.back()}) {
+            const Source source = sourceOf(shape, 1, depth);
+            note(job, tryChain(engine, {source, chain, device}), textOf(source.image.shape()));
+        }
+    }
+    return job;
+}
+
 } // namespace
 
 void checkDevice(Engine& engine, const std::string& device, const std::function<void(const CheckedJob&)>& onChecked) {
@@ -114,6 +129,7 @@ void checkDevice(Engine& engine, const std::string& device, const std::function<
         if (operation.hasHostVersion())
             onChecked(checkOperation(engine, device, operation));
     }
+    onChecked(checkQueuedChain(engine, device));
     onChecked(checkColours(engine, device));
     onChecked(checkFrames(engine, device));
 }

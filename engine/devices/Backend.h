@@ -1,34 +1,10 @@
 #pragma once
 
-#include "engine/devices/Plane.h"
-#include "engine/ops/ApartRunner.h"
+#include "engine/ops/call/StepCall.h"
 #include "engine/ops/frame/Scene.h"
 #include "engine/ops/histogram/SplitSums.h"
 
 namespace umatscope {
-
-/// How a step is to be run.
-struct StepCall {
-    const Step& step;
-    Plane& input;
-    /// The operation's second input, or null.
-    Plane* other = nullptr;
-    /// What `input` is. Only its shape is needed for a step that is no part of a chain.
-    Subject subject{{input.shape()}};
-    std::stop_token stop;
-    /// See ApartRunner::Call.
-    std::size_t slot = 0;
-    bool wantsMedian = false;
-    double tolerance = 0;
-    Image previous;
-    Measurand measurand;
-};
-
-struct Made {
-    /// Null for a step that gives a table.
-    std::shared_ptr<Plane> plane;
-    StepFindings found;
-};
 
 /// Where an evaluator's work is done: on one OpenCL device, or on the host.
 class Backend {
@@ -44,10 +20,14 @@ public:
     /// Puts a plane where the step will read it, so that the transfer does not count as part of the step.
     virtual void bringIn(const Step& step, Plane& plane) = 0;
     /// Starts that for a plane that a later run will need, where it can go on beside the kernels.
-    virtual void sendAhead(Plane& /*plane*/) {}
+    virtual void sendAhead(const Step& /*step*/, Plane& /*plane*/) {}
     /// Memory from which an upload is fastest.
     virtual Image blankForUpload(const Shape& shape) { return Image(shape); }
-    virtual Made run(const StepCall& call) = 0;
+    /// Whether such memory is worth a copy.
+    virtual bool pinsMemory() const { return false; }
+    virtual StepResult run(const StepCall& call) = 0;
+    /// For a Choose step. The result has no `chosenOnDevice` where the host has to choose.
+    virtual StepResult queueChoice(const StepCall& /*call*/) { return {}; }
 
     // These three leave a plane's gaps out.
     virtual Histogram histogram(Plane& plane, const Rect& region) = 0;

@@ -1,5 +1,6 @@
 #include "engine/devices/DeviceBackend.h"
 
+#include "engine/base/ScopeExit.h"
 #include "engine/ocl/Status.h"
 #include "engine/ops/frame/DeviceFrame.h"
 #include "engine/ops/histogram/DeviceHistogram.h"
@@ -20,105 +21,89 @@ bool drawsOnDevice(const Device& device) {
 
 DeviceBackend::DeviceBackend(const cl::Device& handle, Recorder& recorder, ProgramCache& cache,
                              std::optional<DeviceKind> treatAs)
-    : m_device(handle, recorder, treatAs), m_cache(cache), m_showsResults(drawsOnDevice(m_device)), m_frames(m_device) {
-}
+    : m_device(handle, recorder, treatAs), m_showsResults(drawsOnDevice(m_device)), m_frames(m_device),
+      m_resources(m_device, cache) {}
 
-MatPool& DeviceBackend::poolFor(const Shape& shape) {
-    return m_pools.try_emplace({shape.channels, shape.depth}, m_device).first->second;
-}
-
+// The helper takes its pixels from the host, so an upload would serve no untrusted step.
 void DeviceBackend::bringIn(const Step& step, Plane& plane) {
-    if (!step.operation->runsApart())
-        matOf(plane);
+    if (!step.operation->isUntrusted && !plane.isPacked())
+        m_resources.matOf(plane);
 }
 
-void DeviceBackend::sendAhead(Plane& plane) {
-    plane.sendAhead(m_arrivals);
+void DeviceBackend::sendAhead(const Step& step, Plane& plane) {
+    if (!step.operation->isUntrusted)
+        plane.sendAhead(m_arrivals);
 }
 
 Image DeviceBackend::blankForUpload(const Shape& shape) {
-    return m_device.sharesHostMemory() ? Image(shape) : m_arrivals.pinned(shape);
+    return pinsMemory() ? m_arrivals.pinned(shape) : Image(shape);
 }
 
-ApartRunner& DeviceBackend::runnerFor(const Operation& operation) {
-    if (!m_runner)
-        m_runner = operation.makeRunner(m_cache, m_device);
-    return *m_runner;
+void DeviceBackend::keepHelperFor(const std::vector<Step>& steps) {
+    if (std::ranges::none_of(steps, &Operation::isUntrusted, &Step::operation))
+        m_resources.helper.reset();
 }
 
-Made DeviceBackend::run(const StepCall& call) {
-    const auto& [operation, values, isOn] = call.step;
-    const bool spoils = std::exchange(m_spoilsNextOutput, false);
-    Made made;
-    if (operation->runsApart()) {
-        made.plane =
-            std::make_shared<Plane>(runnerFor(*operation)
-                                        .run({call.step, call.subject, call.input.onHost(), call.input.serial(),
-                                              call.slot, call.wantsMedian, call.stop, call.tolerance, call.previous},
-                                             made.found));
-        return made;
-    }
+void DeviceBackend::setIsolation(Isolation isolation) {
+    if (std::exchange(m_resources.isolation, isolation) != isolation)
+        m_resources.helper.reset();
+}
 
-    const UMat& src = matOf(call.input);
-    const UMat* other = call.other != nullptr ? &matOf(*call.other) : nullptr;
-    const Content result = call.step.gives(call.subject);
-    const bool givesTable = result.kind == DataKind::Table;
-    const std::shared_ptr<UMat> dst =
-        givesTable ? std::make_shared<UMat>(m_device) : poolFor(result.shape).lease(result.shape);
-    if (spoils)
-        check(m_device.queue().enqueueFillBuffer(dst->buffer(), cl_uint{0xa5a5a5a5}, 0,
-                                                 dst->step() * dst->shape().height),
-              "fill the result");
-    Table table;
-    operation->onDevice({m_cache, m_states, src, *dst, values, call.stop, call.subject.maskValue, other,
-                         call.input.serial(), &table, call.measurand, &made.found.distribution});
-    if (givesTable)
-        made.found.table = std::make_shared<const Table>(std::move(table));
-    else
-        made.plane = std::make_shared<Plane>(dst, poolFor(result.shape));
-    return made;
+StepResult DeviceBackend::run(const StepCall& call) {
+    m_resources.spoilsOutputs = std::exchange(m_spoilsNextOutput, false);
+    const ScopeExit endSpoiling([this] { m_resources.spoilsOutputs = false; });
+    StepResult result;
+    call.step.operation->onDevice({call, m_resources, result});
+    if (result.plane && !call.mayStayPacked)
+        result.plane->unpack();
+    return result;
+}
+
+StepResult DeviceBackend::queueChoice(const StepCall& call) {
+    return call.step.operation->onDevice != nullptr ? run(call) : StepResult();
 }
 
 DeviceSamples DeviceBackend::samplesOf(Plane& plane, const Rect& region) {
-    return {matOf(plane).view(region), plane.gaps ? std::optional(matOf(*plane.gaps).view(region)) : std::nullopt};
+    return {m_resources.matOf(plane).view(region),
+            plane.gaps ? std::optional(m_resources.matOf(*plane.gaps).view(region)) : std::nullopt};
 }
 
 Histogram DeviceBackend::histogram(Plane& plane, const Rect& region) {
-    return m_states.get<DeviceHistogram>().count(m_cache, samplesOf(plane, region));
+    return m_resources.states.get<DeviceHistogram>().count(m_resources.cache, samplesOf(plane, region));
 }
 
 SplitSums DeviceBackend::splitSums(Plane& plane, const Rect& region, const SplitRule& rule) {
-    return m_states.get<DeviceHistogram>().splitSums(m_cache, samplesOf(plane, region), rule);
+    return m_resources.states.get<DeviceHistogram>().splitSums(m_resources.cache, samplesOf(plane, region), rule);
 }
 
 std::size_t DeviceBackend::countAbove(Plane& plane, double thresh) {
-    return m_states.get<DeviceHistogram>().countAbove(
-        m_cache, samplesOf(plane, {0, 0, plane.shape().width, plane.shape().height}), thresh);
+    return m_resources.states.get<DeviceHistogram>().countAbove(
+        m_resources.cache, samplesOf(plane, {0, 0, plane.shape().width, plane.shape().height}), thresh);
 }
 
 Image DeviceBackend::draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) {
     PerPicture<const UMat*> pictures{};
     for (const Picture picture : picturesOf(scene))
-        pictures[picture] = &matOf(*planes[picture]);
+        pictures[picture] = &m_resources.matOf(*planes[picture]);
     // Thumbnails have buffers of their own, so that those of the picture stay as they are.
     struct DeviceThumbnail : DeviceFrame {};
     MatPool& pool = geometry.isSampled ? m_thumbnails : m_frames;
-    DeviceFrame& renderer = geometry.isSampled ? m_states.get<DeviceThumbnail>() : m_states.get<DeviceFrame>();
+    DeviceFrame& renderer =
+        geometry.isSampled ? m_resources.states.get<DeviceThumbnail>() : m_resources.states.get<DeviceFrame>();
     const std::shared_ptr<UMat> frame = pool.lease(geometry.shape());
-    renderer.render(m_cache, scene, geometry, pictures, *frame);
+    renderer.render(m_resources.cache, scene, geometry, pictures, *frame);
     return pool.toHost(frame);
 }
 
 void DeviceBackend::releaseIdle() {
     m_frames.release();
     m_arrivals.release();
-    for (auto& [form, pool] : m_pools)
-        pool.release();
+    m_resources.releaseIdle();
 }
 
 void DeviceBackend::release() {
+    m_resources.states = {};
     releaseIdle();
-    m_states = {};
 }
 
 } // namespace umatscope

@@ -48,7 +48,7 @@ Needs Needs::of(const std::vector<Step>& steps, const Shape& shape) {
     Needs needs{shape, std::ranges::any_of(steps, &Operation::isListed, &Step::operation) ? 5 : 3};
     for (const Step& step : steps) {
         needs.doubles = needs.doubles || step.operation->needsDoubles(shape.depth);
-        needs.device = needs.device || step.operation->runsApart();
+        needs.device = needs.device || step.operation->takesSource();
     }
     return needs;
 }
@@ -112,7 +112,7 @@ void DevicePool::reopen(const Backend& backend) {
     if (lost == m_open.end())
         return;
     lost->second->release();
-    lost->second->releaseHelper();
+    lost->second->keepHelperFor({});
     m_lost.push_back(std::move(lost->second));
     m_open.erase(lost);
 }
@@ -166,7 +166,7 @@ Backend& DevicePool::choose(const std::string& selector, const Needs& needs, std
     if (!needs.device)
         return m_host;
     notices.insert(notices.begin() + first, "this needs an OpenCL device, and the host version has no kernel.");
-    throw Error(join({notices.begin() + first, notices.end()}, " "), {.needsOtherDevice = true});
+    throw Error(join({notices.begin() + first, notices.end()}, " "), {.needsOtherDevice = true, .isOfUserCode = true});
 }
 
 DeviceBackend& DevicePool::require(const std::string& selector, Needs needs) {

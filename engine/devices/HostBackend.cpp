@@ -11,10 +11,10 @@ std::uint64_t HostBackend::budget() const {
     return availableMemory() / 2;
 }
 
-Made HostBackend::run(const StepCall& call) {
+StepResult HostBackend::run(const StepCall& call) {
     const Operation& operation = *call.step.operation;
     Table table;
-    Made made;
+    StepResult made;
     const HostCall inputs{call.input.onHost(),
                           call.step.values,
                           call.stop,

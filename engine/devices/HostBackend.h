@@ -13,7 +13,7 @@ public:
     std::uint64_t budget() const override;
     bool showsResults() const override { return false; }
     void bringIn(const Step& /*step*/, Plane& plane) override { plane.onHost(); }
-    Made run(const StepCall& call) override;
+    StepResult run(const StepCall& call) override;
     Histogram histogram(Plane& plane, const Rect& region) override;
     SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) override;
     std::size_t countAbove(Plane& plane, double thresh) override;

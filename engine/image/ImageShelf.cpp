@@ -1,4 +1,5 @@
 #include "engine/image/ImageShelf.h"
+#include <algorithm>
 
 namespace umatscope {
 
@@ -9,13 +10,30 @@ void ImageShelf::stock(const std::vector<Image>& images) {
 }
 
 Image ImageShelf::take(const Shape& shape) {
+    const Image lent = lend(shape);
+    return lent.empty() ? Image(shape) : lent;
+}
+
+Image ImageShelf::holding(const Image& image) {
+    if (const std::scoped_lock lock(m_mutex);
+        std::ranges::any_of(m_images, [&](const auto& held) { return held.first.rowData(0) == image.rowData(0); }))
+        return image;
+    Image lent = lend(image.shape());
+    if (lent.empty())
+        return image;
+    copyPixels(image, lent);
+    return lent;
+}
+
+/// Empty if none of that shape is free.
+Image ImageShelf::lend(const Shape& shape) {
     const std::scoped_lock lock(m_mutex);
     for (auto& [image, isLent] : m_images) {
         if (image.shape() == shape && !isLent->exchange(true))
             return {
                 shape, {image.rowData(0), [kept = image, flag = isLent](std::byte*) { *flag = false; }}, image.step()};
     }
-    return Image(shape);
+    return {};
 }
 
 } // namespace umatscope

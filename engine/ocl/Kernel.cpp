@@ -79,7 +79,9 @@ std::vector<Argument> Kernel::describe() const {
     arguments.reserve(m_values.size());
     for (const std::string& name : split(m_argumentNames, ' ')) {
         const bool isSetting = name.starts_with('*');
-        arguments.push_back({name.substr(isSetting ? 1 : 0), valueText(m_values.at(arguments.size())), isSetting});
+        const KernelArg::Value& value = m_values.at(arguments.size());
+        arguments.push_back(
+            {name.substr(isSetting ? 1 : 0), valueText(value), isSetting, std::holds_alternative<cl::Buffer>(value)});
     }
     return arguments;
 }
@@ -87,10 +89,12 @@ std::vector<Argument> Kernel::describe() const {
 void Kernel::recordQueued(Launch launch, const cl::Event& event, const Stopwatch& sinceEnqueue, double rounds) {
     Event queued =
         Event::of(Launch{.kernel = m_name, .local = launch.local, .hostMs = sinceEnqueue.ms()}, sinceEnqueue.startMs());
+    device().recorder().noteLastCommand([event, name = m_name] {
+        if (const cl_int status = event.wait(); status != CL_SUCCESS)
+            check(status, "run the kernel " + name);
+    });
     device().recorder().addQueued(std::move(queued), [launch = std::move(launch), event, sinceEnqueue, rounds,
                                                       roundMs = m_entry.roundMs](double& busyUntilMs) mutable {
-        if (const cl_int status = event.wait(); status != CL_SUCCESS)
-            check(status, "run the kernel " + launch.kernel);
         launch.kernelMs = msUntilEnd<CL_PROFILING_COMMAND_START>(event);
         const double startMs = std::max(sinceEnqueue.startMs(), busyUntilMs);
         busyUntilMs = std::min(nowMs(), sinceEnqueue.startMs() + msUntilEnd<CL_PROFILING_COMMAND_QUEUED>(event));
@@ -115,6 +119,13 @@ double Kernel::run(NdRange range) {
         range.global.at(axis) = roundUp(range.global.at(axis), multiples.at(axis));
     const WorkSize global = flat(range.global);
     const std::optional<WorkSize> local = range.hasLocal() ? std::optional(flat(range.local)) : std::nullopt;
+    Launch launch{.kernel = m_name,
+                  .arguments = describe(),
+                  .global = global,
+                  .local = local,
+                  .items = items,
+                  .program = m_program.key(),
+                  .isAuxiliary = m_isAuxiliary};
     const cl::CommandQueue& queue = m_program.device().queue();
     Recorder& recorder = device().recorder();
     const std::optional<double> rounds = std::exchange(m_queuedRounds, {});
@@ -130,15 +141,14 @@ double Kernel::run(NdRange range) {
                                                sizesOf(range.local, range.dimensions), nullptr, &event);
     if (status == CL_SUCCESS && rounds && !isFirst && m_readBack.second.empty() && recorder.allowsQueueing() &&
         !device().info().traits.hasFalseClock) {
-        recordQueued({.kernel = m_name, .arguments = describe(), .global = global, .local = local, .items = items},
-                     event, stopwatch, *rounds);
+        recordQueued(std::move(launch), event, stopwatch, *rounds);
         return 0;
     }
     if (const auto& [buffer, out] = m_readBack; status == CL_SUCCESS && !out.empty())
         status = queue.enqueueReadBuffer(buffer, CL_TRUE, 0, out.size(), out.data());
     if (status == CL_SUCCESS)
         status = event.wait();
-    Launch launch{.kernel = m_name, .global = global, .local = local, .hostMs = stopwatch.ms(), .items = items};
+    launch.hostMs = stopwatch.ms();
     if (status != CL_SUCCESS) {
         const std::string group = local ? fmt::format(" with local size {} x {}", local->x, local->y) : "";
         const bool isTooLarge = local && local->x * local->y > groupLimit();
@@ -147,7 +157,7 @@ double Kernel::run(NdRange range) {
     }
     launch.kernelMs = deviceMs(device().info(), event, launch.hostMs);
     launch.hidCompile = m_program.noteLaunch(m_name, local) && launch.hostMs - launch.kernelMs > hiddenCompileMs;
-    launch.arguments = describe();
+
     const double kernelMs = launch.kernelMs;
     recorder.addAwaited(std::move(launch), stopwatch.startMs());
     return kernelMs;

@@ -52,6 +52,12 @@ public:
         m_queuedRounds = rounds;
         return *this;
     }
+    /// See Launch::isAuxiliary.
+    Kernel& auxiliary(bool isAuxiliary = true) {
+        m_isAuxiliary = isAuxiliary;
+        return *this;
+    }
+
     /// Has each run also read the start of a buffer, within the same wait.
     void alsoRead(const cl::Buffer& buffer, std::span<std::byte> out) { m_readBack = {buffer, out}; }
 
@@ -69,6 +75,7 @@ private:
     std::pair<cl::Buffer, std::span<std::byte>> m_readBack;
     std::optional<double> m_queuedRounds;
     WorkSize m_multiple;
+    bool m_isAuxiliary = false;
 };
 
 } // namespace umatscope

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 
 namespace umatscope {
 
@@ -87,6 +88,21 @@ Image MatPool::toHost(const std::shared_ptr<UMat>& mat) {
 Image MatPool::pinned(const Shape& shape) {
     const std::shared_ptr<Slot> slot = lend(m_pinned, shape, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
     return {shape, {slot, slot->map(CL_MAP_WRITE_INVALIDATE_REGION)}, slot->mat().step()};
+}
+
+Image MatPool::queueRead(const cl::Buffer& buffer, std::size_t bytes) {
+    Image memory = pinned(shapeFor(bytes));
+    cl::Event event;
+    check(m_device.queue().enqueueReadBuffer(buffer, CL_FALSE, 0, bytes, memory.rowData(0), nullptr, &event),
+          "read a buffer");
+    m_device.recorder().noteLastCommand([event] { check(event.wait(), "run the queued kernels"); });
+    return memory;
+}
+
+Shape MatPool::shapeFor(std::size_t bytes) {
+    constexpr int rowBytes = 1 << 16;
+    const std::size_t rows = divideUp(bytes, rowBytes);
+    return {rowBytes, static_cast<int>(rows <= 1024 ? std::bit_ceil(rows) : roundUp(rows, 256))};
 }
 
 void MatPool::release() {

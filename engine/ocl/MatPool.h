@@ -13,6 +13,8 @@ class MatPool {
 public:
     explicit MatPool(const Device& device) : m_device(device) {}
 
+    const Device& device() const { return m_device; }
+
     /// With unspecified pixels.
     std::shared_ptr<UMat> lease(const Shape& shape);
 
@@ -21,6 +23,13 @@ public:
 
     /// For a GPU: host memory that it reads and writes at the full speed of the bus, with unspecified pixels.
     Image pinned(const Shape& shape);
+    /// Queues a copy of a buffer's first bytes into such memory. It has arrived once Recorder::settle has returned.
+    Image queueRead(const cl::Buffer& buffer, std::size_t bytes);
+
+    /// Rows without padding for at least so many bytes. There are few such shapes, so that sizes which follow a slider
+    /// share their buffers.
+    static Shape shapeFor(std::size_t bytes);
+
     /// Frees every buffer that is not lent.
     void release();
 

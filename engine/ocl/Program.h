@@ -28,6 +28,9 @@ public:
 
     const Device& device() const { return *m_device; }
     const std::string& buildLog() const { return m_buildLog; }
+    /// Its key in the cache, which its launches carry. Empty for a program that is in none.
+    const std::string& key() const { return m_key; }
+    void setKey(std::string key) { m_key = std::move(key); }
 
     /// PoCL freezes the binary at the first query, so ask after the first launch, which adds to it.
     std::string binary() const;
@@ -51,6 +54,7 @@ private:
     const Device* m_device;
     cl::Program m_handle;
     std::string m_buildLog;
+    std::string m_key;
     std::vector<KernelDescription> m_descriptions;
     std::map<std::string, EntryPoint> m_entryPoints;
     std::set<std::pair<std::string, WorkSize>> m_launched;

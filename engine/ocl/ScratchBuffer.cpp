@@ -50,9 +50,9 @@ const cl::Buffer& ScratchBuffer::filled(const Device& device, std::span<const st
     return m_buffer;
 }
 
-void ScratchBuffer::readBytes(const Device& device, std::span<std::byte> out, std::size_t offset) const {
+void readBytes(const cl::Buffer& buffer, const Device& device, std::span<std::byte> out, std::size_t offset) {
     const Timed timed(device.recorder(), Event::Kind::Download, "table");
-    check(device.queue().enqueueReadBuffer(m_buffer, CL_TRUE, offset, out.size(), out.data()), "read a buffer");
+    check(device.queue().enqueueReadBuffer(buffer, CL_TRUE, offset, out.size(), out.data()), "read a buffer");
 }
 
 } // namespace umatscope

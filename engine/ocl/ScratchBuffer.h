@@ -6,6 +6,16 @@
 
 namespace umatscope {
 
+void readBytes(const cl::Buffer& buffer, const Device& device, std::span<std::byte> out, std::size_t offset);
+
+/// `count` elements from the `first`, once the queue has finished.
+template <class T>
+std::vector<T> readFrom(const cl::Buffer& buffer, const Device& device, std::size_t count, std::size_t first) {
+    std::vector<T> values(count);
+    readBytes(buffer, device, std::as_writable_bytes(std::span(values)), first * sizeof(T));
+    return values;
+}
+
 /// Device memory for an operation's own data. It only grows, because allocating on a GPU costs more than a kernel.
 class ScratchBuffer {
 public:
@@ -19,17 +29,12 @@ public:
 
     const cl::Buffer& buffer() const { return m_buffer; }
 
-    /// `count` elements from the `first`, once the queue has finished.
     template <class T>
     std::vector<T> read(const Device& device, std::size_t count, std::size_t first = 0) const {
-        std::vector<T> values(count);
-        readBytes(device, std::as_writable_bytes(std::span(values)), first * sizeof(T));
-        return values;
+        return readFrom<T>(m_buffer, device, count, first);
     }
 
 private:
-    void readBytes(const Device& device, std::span<std::byte> out, std::size_t offset) const;
-
     struct Filling;
 
     cl::Buffer m_buffer;

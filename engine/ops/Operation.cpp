@@ -23,7 +23,7 @@ std::string Step::text() const {
         if (parameter.isShared)
             continue;
         // A step with a source file names its other values, since most of them are left out.
-        if (!operation->runsApart() || std::holds_alternative<NamedNumbers>(value))
+        if (!operation->takesSource() || std::holds_alternative<NamedNumbers>(value))
             parts.push_back(valueText(value));
         else if (const auto* images = std::get_if<NamedImages>(&value))
             std::ranges::transform(*images, std::back_inserter(parts), [&](const auto& named) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/image/Image.h"
-#include "engine/ops/Listing.h"
 #include "engine/ops/Measurand.h"
 #include "engine/ops/Parameter.h"
 #include "engine/ops/Table.h"
@@ -11,11 +10,9 @@
 
 namespace umatscope {
 
-class ApartRunner;
-class Device;
-struct DeviceCall;
+class DeviceCall;
 struct Histogram;
-class ProgramCache;
+struct Presentation;
 class Samples;
 
 /// An operation's place in a chain.
@@ -23,7 +20,13 @@ enum class Stage : std::uint8_t { Prepare, Choose, Select, Clean, Measure };
 
 /// One input of an operation, and what it must be.
 struct Port {
-    enum class From : std::uint8_t { StepBefore, GreyOfSource, GapsOfSource };
+    enum class From : std::uint8_t {
+        StepBefore,
+        GreyOfSource,
+        GapsOfSource,
+        /// What the step took on the frame or page before. On the first one that is its own input.
+        FrameBefore,
+    };
 
     From from = From::StepBefore;
     /// Image stands for any kind.
@@ -91,46 +94,38 @@ struct Operation {
     /// A notice for values that plainly do not suit the data, or nothing.
     std::string (*advise)(const Values& values, const Subject& input) = nullptr;
 
-    // For a selection, `values` in these three hold those of the step that chose for it as well.
-    /// One line, such as "binary at 107 (otsu)". Without it, the step is summarised as its option gives it.
-    std::string (*summary)(const Values& values) = nullptr;
-    /// A selection in about 16 letters, for its card. Without it, the summary serves.
-    std::string (*brief)(const Values& values) = nullptr;
-    /// Adds the OpenCV code that does the same. Without it there is none.
-    void (*code)(Listing& code, const Values& values, const Content& input) = nullptr;
+    /// Null for an operation that only the engine uses.
+    std::shared_ptr<const Presentation> presentation;
 
-    // What the window can offer for a selection.
-    /// One comparison with thresh decides each sample.
-    bool selectsByThresh = false;
-    /// How many histograms its controls stand on. They are those of its input, or of what `plotted` makes of that for
-    /// each number from 0, which is the value of its only parameter.
-    int plots = 0;
-    const Operation* plotted = nullptr;
-    /// Values that select what looks like a pixel of that colour.
-    Values (*pick)(std::span<const double> colour) = nullptr;
-    /// Values that show what it can do on such an image.
-    Values (*suggest)(const Subject& input) = nullptr;
     /// Its launch settings are those for which the tuner stores a winner.
     bool takesWinner = false;
+    /// Its device function needs nothing of its input on the host, so the steps before it may still be queued. For a
+    /// selection, that includes StepCall::chosenOnDevice.
+    bool takesQueuedInput = false;
+    /// Its device function runs code that can crash or hang. Only a back end may ask, to choose where it runs.
+    bool isUntrusted = false;
+    /// Stopping it loses more than the run, so a newer request lets it finish.
+    bool isCostlyToStop = false;
+    /// Every result of its device function is compared with the host version's.
+    bool comparesWithHost = false;
 
     /// The plain version: the reference for the kernel, and what runs without a device.
     Image (*onHost)(const HostCall& call) = nullptr;
-    /// Compile, set the arguments, run.
+    /// Compile, set the arguments, run. For Choose it is optional, and may leave the choice to `choose`.
     void (*onDevice)(const DeviceCall& call) = nullptr;
-    /// In place of `onDevice`, for code that may crash or hang, and so runs in another process. `onHost` is then only
-    /// the reference, if there is one.
-    std::unique_ptr<ApartRunner> (*makeRunner)(ProgramCache& cache, const Device& device) = nullptr;
-    /// Whether such a step also takes what it took on the page before.
-    bool (*looksBack)(const Values& values) = [](const Values&) { return false; };
+    /// For an operation that can take the frame before: whether it does with these values. Without this function it
+    /// does.
+    bool (*looksBack)(const Values& values) = nullptr;
     /// The pixels of `result` that are wrong. Without this function, those whose bits differ from `onHost`'s are.
     std::size_t (*countWrong)(const Image& src, const Values& values, const Image& result) = nullptr;
-    /// For Choose, in place of the four above.
+    /// For Choose, in place of `onHost`.
     Chosen (*choose)(Samples& samples, const Values& values) = nullptr;
 
     /// Whether a chain can hold any number of it. The others are asked for by options of their own.
     bool isListed() const { return stage == Stage::Prepare || stage == Stage::Clean; }
     bool givesImage() const { return stage != Stage::Choose && stage != Stage::Measure; }
-    bool runsApart() const { return makeRunner != nullptr; }
+    /// Whether one of its values is OpenCL source text.
+    bool takesSource() const { return find(key::kernel) != nullptr; }
     bool hasHostVersion() const { return onHost != nullptr || choose != nullptr; }
     bool measuresObjects() const { return takes.back().from == Port::From::GreyOfSource; }
     bool needsColour() const { return takes.front().channels == 3; }
@@ -154,6 +149,10 @@ struct Step {
     /// It must have all its values.
     Content gives(const Content& input) const {
         return operation->gives != nullptr ? operation->gives(values, input) : input;
+    }
+    bool looksBack() const {
+        return operation->takes.back().from == Port::From::FrameBefore &&
+               (operation->looksBack == nullptr || operation->looksBack(values));
     }
     /// As `--before` takes it, such as "blur:2".
     std::string text() const;

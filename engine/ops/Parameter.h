@@ -47,6 +47,8 @@ struct Content {
     bool isDifference = false;
     /// For a selection that is no mask, such as "the type is trunc". The text is static.
     std::string_view whyNoMask;
+    /// The selected samples are those that a selection has lowered, and not those that it has kept.
+    bool isTruncated = false;
 };
 
 /// What defaults and sliders can depend on.

@@ -34,6 +34,12 @@ std::string adviseOddSize(const Values& values, const Subject& /*input*/) {
                                        size, size - 1, size + 1);
 }
 
+Content differencesOf(const Values& /*values*/, Content input) {
+    input.range = {0, std::min(input.range.highest - input.range.lowest, limits(input.shape.depth).highest)};
+    input.isDifference = true;
+    return input;
+}
+
 std::uint64_t vectorsIn(const UMat& mat) {
     return mat.step() * mat.shape().height / (16 * sampleBytes(mat.shape().depth));
 }

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "engine/ocl/Kernel.h"
-#include "engine/ops/DeviceCall.h"
 #include "engine/ops/Parameter.h"
+#include "engine/ops/Presentation.h"
+#include "engine/ops/call/DeviceCall.h"
 
 #include <initializer_list>
 #include <string_view>
@@ -22,6 +23,9 @@ KernelArg sampleArgument(Depth depth, double value);
 
 /// For an operation with the parameter `size`: a notice if that is even.
 std::string adviseOddSize(const Values& values, const Subject& input);
+
+/// What a step gives that subtracts some of its input's samples from others, and never gives less than 0.
+Content differencesOf(const Values& values, Content input);
 
 /// The vectors of 16 samples in a UMat that is no view, with its padding.
 std::uint64_t vectorsIn(const UMat& mat);

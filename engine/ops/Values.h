@@ -61,6 +61,13 @@ inline constexpr Key<double> thresh{"thresh"}, maxval{"maxval"}, connectivity{"c
 inline constexpr Key<double> stride{"stride"}, vectorWidth{"vector-width"};
 inline constexpr Key<WorkSize> localSize{"local-size"};
 inline constexpr Key<Rect> region{"region"};
+// Those of a step that takes source text. The text completes its operation at run time, with the values that `set`
+// gives.
+inline constexpr Key<SourceFile> kernel{"kernel"};
+inline constexpr Key<std::string> entry{"entry"}, buildOptions{"build-options"};
+inline constexpr Key<double> timeLimit{"time-limit"};
+inline constexpr Key<NamedNumbers> set{"set"};
+inline constexpr Key<NamedImages> input{"input"};
 } // namespace key
 
 /// Values by their parameter's name.

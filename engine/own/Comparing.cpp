@@ -13,7 +13,7 @@ std::optional<Step> rivalOf(const Request& request, const StepReport& done) {
         return Step{&thresholdOperation(), done.step.values};
     if (reference.from == Reference::From::Capture)
         return replayChain(*request.source.capture).selector();
-    const bool canRunThere = reference.step && (reference.step->operation->runsApart() ||
+    const bool canRunThere = reference.step && (reference.step->operation->takesSource() ||
                                                 reference.step->operation == &thresholdOperation());
     return canRunThere && reference.step->operation->stage == done.step.operation->stage ? reference.step
                                                                                          : std::nullopt;
@@ -21,24 +21,13 @@ std::optional<Step> rivalOf(const Request& request, const StepReport& done) {
 
 } // namespace
 
-bool isComparable(const Evaluation& evaluation) {
-    const Reference& reference = evaluation.request().reference;
-    return !reference.truth && (reference || evaluation.report().comparesWithHost());
-}
-
-Comparison compare(Evaluation& evaluation) {
-    if (const Reference& reference = evaluation.request().reference)
-        return {evaluation.differenceFromReference(), reference.from};
-    return {evaluation.differenceFromHost(evaluation.report().selectorIndex())};
-}
-
-std::optional<Contest> contestOf(Engine& engine, const Request& request, const Report& report) {
-    const StepReport* done = report.apart();
+std::optional<Contest> duelWithRival(Engine& engine, const Request& request, const Report& report) {
+    const StepReport* done = report.userKernel();
     std::optional<Step> rival = done != nullptr ? rivalOf(request, *done) : std::nullopt;
     std::optional<Contest> contest;
     if (!rival)
         return contest;
-    if (!rival->operation->runsApart())
+    if (!rival->operation->takesSource())
         rival->values.unset(key::buildOptions);
     withKernelOf(engine, request, [&](HelpedKernel& kernel) {
         HelperJob& job = kernel.job;

@@ -8,7 +8,7 @@ namespace umatscope {
 /// A user's kernel with its input, for questions to the helper that are no part of a run.
 struct HelpedKernel {
     HelperRunner& runner;
-    const ApartRunner::Call& call;
+    const StepCall& call;
     /// What a run would ask.
     HelperJob job;
 

@@ -4,9 +4,6 @@
 
 namespace umatscope {
 
-/// A work-item's global id.
-using WorkItem = NdRange::Sizes;
-
 /// Which work-item stands for which pixels of a result. For a captured launch that is a guess from the sizes:
 /// work-items lie in reading order, and share the picture evenly.
 class ItemGrid {

@@ -2,9 +2,9 @@
 
 #include "engine/base/Bytes.h"
 #include "engine/base/Text.h"
+#include "engine/capture/BufferView.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/own/OwnRun.h"
-#include "engine/own/capture/BufferView.h"
 #include "engine/own/source/ScalarType.h"
 
 #include <CL/opencl.hpp>
@@ -270,9 +270,9 @@ std::string sizesCode(const NdRange::Sizes& sizes, std::size_t dimensions) {
 } // namespace
 
 std::string kernelCode(const StepReport& done, const Capture* capture) {
-    const KernelPlan& plan = done.own->plan;
+    const KernelPlan& plan = OwnRun::of(done)->plan;
     const Launch& launch = done.kernels.back().launch;
-    const CodeParts parts = capture != nullptr ? partsOfReplay(*capture, launch) : partsOfBound(*done.own);
+    const CodeParts parts = capture != nullptr ? partsOfReplay(*capture, launch) : partsOfBound(*OwnRun::of(done));
     const NdRange range =
         capture != nullptr ? replayRange(plan, capture->range) : NdRange{2, {}, {launch.local->x, launch.local->y}};
     if (range.offset != NdRange::Sizes{})
@@ -311,7 +311,7 @@ std::string kernelCode(const StepReport& done, const Capture* capture) {
         fmt::arg("openCl", parts.callsOpenCl
                                ? "\n// Link with -lOpenCL.\n#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n"
                                : ""),
-        fmt::arg("result", capture != nullptr ? "void" : "cv::UMat"), fmt::arg("entry", done.own->found.entry),
+        fmt::arg("result", capture != nullptr ? "void" : "cv::UMat"), fmt::arg("entry", OwnRun::of(done)->found.entry),
         fmt::arg("parameters", join(parts.parameters, ", ")), fmt::arg("source", rawLiteral(plan.source)),
         fmt::arg("options", stringLiteral(join(plan.options, " "))),
         fmt::arg("remark",

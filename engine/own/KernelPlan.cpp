@@ -2,11 +2,11 @@
 
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
+#include "engine/capture/Variation.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/OwnOperation.h"
-#include "engine/own/capture/Variation.h"
 #include "engine/own/source/SourceText.h"
 #include "engine/platform/Error.h"
 #include "kernels/Sources.h"
@@ -179,7 +179,7 @@ NdRange replayRange(const KernelPlan& plan, const NdRange& captured) {
 }
 
 KernelPlan planOf(const Step& step, const Subject& input) {
-    if (step.operation->runsApart())
+    if (step.operation->takesSource())
         return (step.operation->hasHostVersion() ? thresholdPlan : ownPlan)(step.values, input);
     Values values = step.values;
     values.set(key::kernel, SourceFile{{}, std::make_shared<const std::string>(kernels::threshold)});

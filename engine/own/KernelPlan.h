@@ -6,7 +6,7 @@
 
 namespace umatscope {
 
-/// All that the helper process needs to run a user's kernel once. It never runs in the calling process.
+/// All that a helper needs to run a user's kernel once.
 struct KernelPlan {
     enum class Kind : std::uint8_t {
         /// The kernel `threshold` with our argument list.
@@ -69,7 +69,7 @@ struct KernelPlan {
 /// The sizes of a replay: the captured ones, as far as the plan leaves them alone. Throws Error.
 NdRange replayRange(const KernelPlan& plan, const NdRange& captured);
 
-/// For a step that runs apart, or our threshold, which gets its source. Throws Error.
+/// For a step that takes source text, or our threshold, which gets its source. Throws Error.
 KernelPlan planOf(const Step& step, const Subject& input);
 
 } // namespace umatscope

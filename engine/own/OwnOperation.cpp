@@ -1,6 +1,8 @@
 #include "engine/own/OwnOperation.h"
 
 #include "engine/base/Text.h"
+#include "engine/ops/Presentation.h"
+#include "engine/ops/call/DeviceCall.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/KernelPlan.h"
 #include "engine/own/OwnRun.h"
@@ -44,8 +46,14 @@ std::vector<Parameter> sourceParameters() {
              .jsonName = "time_limit"}};
 }
 
-std::unique_ptr<ApartRunner> makeRunner(ProgramCache& cache, const Device& device) {
-    return std::make_unique<HelperRunner>(cache, device);
+void runKernel(const DeviceCall& call) {
+    try {
+        call.result = HelperRunner::of(call.resources).run(call);
+    } catch (const Error& error) {
+        ErrorDetails details = error.details();
+        details.isOfUserCode = true;
+        throw Error(error.what(), details);
+    }
 }
 
 Operation describeEdited() {
@@ -54,9 +62,12 @@ Operation describeEdited() {
     edited.title = "Edited kernel";
     edited.trigger = "kernel";
     std::ranges::move(sourceParameters(), std::back_inserter(edited.parameters));
-    edited.onDevice = nullptr;
-    edited.code = nullptr;
-    edited.makeRunner = makeRunner;
+    Presentation presentation = presentationOf(edited);
+    presentation.code = nullptr;
+    edited.presentation = presented(presentation);
+    edited.takesQueuedInput = false;
+    edited.isUntrusted = edited.isCostlyToStop = edited.comparesWithHost = true;
+    edited.onDevice = runKernel;
     edited.gives = [](const Values& values, Content input) {
         return unknown(thresholdOperation().gives(values, input));
     };
@@ -108,27 +119,16 @@ Operation describeOwn(Stage stage) {
             .stage = stage,
             .parameters = parameters,
             .trigger = stage == Stage::Select ? "entry" : "",
+            .takes = {{}, {Port::From::FrameBefore}},
             .gives =
                 [](const Values&, Content input) {
                     return unknown({input.shape, input.range});
                 },
-            .makeRunner = makeRunner,
+            .presentation = presented({.synonyms = "opencl custom code write kernel"}),
+            .isUntrusted = true,
+            .isCostlyToStop = true,
+            .onDevice = runKernel,
             .looksBack = takesPrevious};
-}
-
-void requireKnownImages(const StepReport& done) {
-    const std::vector<std::string> sources = done.own->furtherSources();
-    const NamedImages given = done.step.values.find(key::input).value_or(NamedImages());
-    for (const auto& [name, file] : given) {
-        if (std::ranges::count(sources, name) == 0)
-            throw Error::ofUsage(fmt::format("the kernel {} has no further source {}. It has {}", done.name(), name,
-                                             sources.empty() ? "none" : listText(sources, "and")));
-    }
-    for (const std::string& name : sources) {
-        if (!given.contains(name) && name != previousSource)
-            throw Error("the kernel's source " + name + " needs an image",
-                        {.isUsage = true, .optionHint = "Give it with --input " + name + "=IMAGE"});
-    }
 }
 
 } // namespace
@@ -143,15 +143,6 @@ const Operation& ownKernelOperation(Stage stage) {
     return *std::ranges::find(all, stage, &Operation::stage);
 }
 
-Chain withBuiltIn(Chain chain) {
-    if (Step& selector = chain.selector(); selector.operation->runsApart()) {
-        const Values given = std::exchange(selector, {&thresholdOperation()}).values;
-        for (const Parameter& parameter : selector.operation->parameters)
-            selector.values.set(parameter.name, given[parameter.name]);
-    }
-    return chain;
-}
-
 void settleEntry(Values& options) {
     const auto kernel = options.find(key::kernel);
     const std::string entry = valueText(options[key::entry]);
@@ -159,26 +150,6 @@ void settleEntry(Values& options) {
         return;
     const bool isThreshold = (entry.empty() || entry == "threshold") && mayBeThreshold(tokensOf(*kernel->text));
     options.set(key::entry, isThreshold ? Value() : entry);
-}
-
-void requireKnownValues(const Report& report) {
-    for (const StepReport& done : report.steps) {
-        if (done.own)
-            requireKnownImages(done);
-        for (const auto& [name, value] : done.step.values.find(key::set).value_or(NamedNumbers())) {
-            std::vector<std::string> names;
-            std::ranges::transform(done.own->parameters, std::back_inserter(names), &Parameter::name);
-            // A vector's name stands for all its lanes.
-            const auto known = std::ranges::find_if(done.own->parameters, [wanted = name](const Parameter& each) {
-                return each.name == wanted || each.name == laneName(wanted, 0, 2);
-            });
-            if (known == done.own->parameters.end())
-                throw Error::ofUsage(fmt::format("the kernel {} has no value {} to set. It has {}", done.name(), name,
-                                                 names.empty() ? "none" : listText(names, "and")));
-            if (!accepts(known->domain, value))
-                throw Error::ofUsage(fmt::format("{} takes {}, not {}", name, expectation(known->domain), value));
-        }
-    }
 }
 
 } // namespace umatscope

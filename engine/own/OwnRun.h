@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/chain/Report.h"
 #include "engine/own/Binding.h"
 #include "engine/own/source/ScalarType.h"
 
@@ -52,19 +53,26 @@ struct ResultBuffer {
 };
 
 /// One run of a user's kernel.
-struct OwnRun {
+struct OwnRun final : StepDetails {
+    /// Null unless that step has run a user's kernel.
+    static const OwnRun* of(const StepReport& done) { return dynamic_cast<const OwnRun*>(done.details.get()); }
+
     /// No more of its printf output is shown.
     static constexpr std::size_t mostPrinted = std::size_t{512} << 10;
 
     KernelPlan plan;
     KernelFindings found;
     std::string printed;
-    /// Its scalars and its defines, which make it an operation with controls.
-    std::vector<Parameter> parameters;
-    /// Theirs, as they were used.
-    NamedNumbers values;
 
-    /// Fills in the last two. It gives a notice for each scalar that nobody has given a value.
+    const std::string& entry() const override { return found.entry; }
+    std::vector<std::string> imageSources() const override;
+    void requireKnownValues(const StepReport& done) const override;
+    std::optional<Contest> contest(Engine& engine, const Request& request, const Report& report) const override;
+    std::vector<KernelProblem> quickCheck(Engine& engine, const Request& request, const Report& report) const override;
+    std::string code(const StepReport& done) const override;
+    std::shared_ptr<const StepDetails> withoutTexts() const override;
+
+    /// Fills in the parameters and their values. It gives a notice for each scalar that nobody has given a value.
     std::vector<std::string> describeParameters();
     std::uint64_t differingBytes() const;
     /// The names of the sources beside the chain's image.

@@ -27,6 +27,8 @@ struct ErrorDetails {
     std::string withoutAdvice;
     /// A helper process did not answer within its time limit.
     bool hasTimedOut = false;
+    /// It comes from a user's kernel, whose author has to see it. So the run is not tried again on any device.
+    bool isOfUserCode = false;
 };
 
 /// The one exception type of the engine. Its message is written for users and names the cause.

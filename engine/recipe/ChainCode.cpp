@@ -3,6 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/image/Channel.h"
 #include "engine/ops/Listing.h"
+#include "engine/ops/Presentation.h"
 
 #include <fmt/format.h>
 
@@ -109,8 +110,8 @@ void addWriting(Listing& code, const Content& last, bool isFootage) {
 
 std::string chainCode(const Report& report, const Document& document, Language language) {
     for (const StepReport& done : report.steps) {
-        if (done.step.operation->code == nullptr && done.step.operation->stage != Stage::Choose)
-            refuseCode(done.step.operation->runsApart()
+        if (presentationOf(*done.step.operation).code == nullptr && done.step.operation->stage != Stage::Choose)
+            refuseCode(done.step.operation->takesSource()
                            ? "the kernel " + done.name() +
                                  ", which is your own. The Kernel workspace copies the C++ that runs it"
                            : "the step " + done.name());
@@ -125,7 +126,8 @@ std::string chainCode(const Report& report, const Document& document, Language l
             continue;
         if (operation.takes.front().kind == DataKind::Mask && std::exchange(code.holdsResult, false))
             code.add("mask = (result != 0).astype(np.uint8) * 255", "mask = result != 0;");
-        operation.code(code, operation.stage == Stage::Select ? report.selection() : done.step.values, input);
+        presentationOf(operation).code(code, operation.stage == Stage::Select ? report.selection() : done.step.values,
+                                       input);
         input = done.gave;
     }
     addWriting(code, input, document.isFootage());

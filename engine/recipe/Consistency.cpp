@@ -22,14 +22,14 @@ std::string triggerText(const Operation& operation, const Values& values) {
 std::string whyIgnored(const Parameter& parameter, const Operation& selector, const Values& options) {
     if (parameter.isShared)
         return "needs --objects, min-area, keep or clear-border";
-    if (isTrigger(parameter.name) && !selector.trigger.empty() && !selector.runsApart())
+    if (isTrigger(parameter.name) && !selector.trigger.empty() && !selector.takesSource())
         return "does not apply to " + triggerText(selector, options);
     const Operation& owner = *std::ranges::find_if(operations(), [&](const Operation& operation) {
         return !operation.isListed() && operation.find(parameter.name) != nullptr;
     });
     if (owner.stage == Stage::Measure)
         return "needs --objects";
-    if (!owner.hasHostVersion() && selector.runsApart())
+    if (!owner.hasHostVersion() && selector.takesSource())
         return "does not apply to the kernel threshold with our argument list";
     if (!owner.hasHostVersion() && !options.has(key::kernel))
         return "needs --kernel";
@@ -103,7 +103,7 @@ void completeChain(Recipe& recipe, bool hasCapture) {
         options.set(key::entry, valueText(options[key::entry]));
     else if (options.has(key::kernel))
         settleEntry(options);
-    else if (recipe.chain.runsApart())
+    else if (recipe.chain.takesSource())
         handToOwnStep(recipe.chain.focused(), options);
     else if (options.has(key::entry))
         throw Error::ofUsage("--entry needs --kernel");

@@ -1,11 +1,11 @@
 #include "engine/recipe/Document.h"
 
 #include "engine/base/Text.h"
+#include "engine/capture/CaptureFile.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/files/Sidecars.h"
 #include "engine/files/video/Video.h"
 #include "engine/ops/gaps/Gaps.h"
-#include "engine/own/capture/CaptureFile.h"
 #include "engine/own/source/SourceText.h"
 #include <fmt/format.h>
 
@@ -116,7 +116,7 @@ std::shared_ptr<const Document> pageBefore(const Document& held, bool holdsBand,
     if (reading.pagesBack == 0 || (isLive ? known == nullptr : reading.page == 1))
         return nullptr;
     Document before = known != nullptr ? *known : Document{held.path, held.file};
-    before.source = {};
+    before.source.previous.reset();
     reading.page = known != nullptr ? known->page : reading.page - 1;
     --reading.pagesBack;
     before.decode(reading, stop, wish);
@@ -183,6 +183,25 @@ void Document::showBuffer(const BufferView& view) {
 }
 
 void Document::select(Channel wanted, const Reading& reading) {
+    selectSamples(wanted, reading);
+    linkPagesBefore(reading);
+}
+
+/// A page that was the open one keeps its samples, by which the evaluator knows that it has run them already.
+void Document::linkPagesBefore(const Reading& reading) {
+    const auto shapeOf = [](const Decoded& each) { return each.coded ? each.coded.shape : each.image.shape(); };
+    if (!earlier || shapeOf(earlier->decoded) != shapeOf(decoded))
+        return;
+    Document before = *earlier;
+    if (before.empty() || before.channel != channel || before.noData != noData || before.within != within ||
+        before.pixelSize != pixelSize)
+        before.selectSamples(channel, reading);
+    before.source.measurand.channels = before.otherChannels;
+    before.linkPagesBefore(reading);
+    source.previous = std::make_shared<const Source>(std::move(before.source));
+}
+
+void Document::selectSamples(Channel wanted, const Reading& reading) {
     within = reading.within;
     pixelSize = reading.pixelSize;
     if (decoded.coded) {
@@ -202,11 +221,6 @@ void Document::select(Channel wanted, const Reading& reading) {
         channel = wanted;
     } catch (const Error& error) {
         throw Error("cannot use " + path.string() + ": " + error.what());
-    }
-    if (earlier && earlier->decoded.image.shape() == decoded.image.shape()) {
-        Document before = *earlier;
-        before.select(wanted, reading);
-        source.previous = std::make_shared<const Source>(before.source);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "engine/files/ImageSource.h"
 #include "engine/image/Channel.h"
 
-#include "engine/own/capture/BufferView.h"
+#include "engine/capture/BufferView.h"
 #include "engine/recipe/Reading.h"
 
 namespace umatscope {
@@ -35,7 +35,7 @@ struct Document {
     std::map<std::string, Measurand::OtherChannel> otherChannels;
     /// A sentence for each choice, such as a channel, that the file cannot follow.
     std::vector<std::string> substitutions;
-    /// What the window's loader took for it.
+    /// What a feed or the window's loader took for it.
     double readingMs = 0;
 
     /// Throws Error, naming the file, if it cannot be read or has no such page or channel.
@@ -74,6 +74,10 @@ struct Document {
     Path objectsName(bool allPages = false) const;
     /// The same for another thing, such as "-labels.tif".
     Path nameWith(std::string_view ending, bool allPages = false) const;
+
+private:
+    void selectSamples(Channel wanted, const Reading& reading);
+    void linkPagesBefore(const Reading& reading);
 };
 
 } // namespace umatscope

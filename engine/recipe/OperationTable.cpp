@@ -9,6 +9,7 @@
 #include "engine/ops/local/LocalOperation.h"
 #include "engine/ops/median/Median.h"
 #include "engine/ops/morphology/Morphology.h"
+#include "engine/ops/motion/Motion.h"
 #include "engine/ops/objects/Objects.h"
 #include "engine/ops/range/RangeOperation.h"
 #include "engine/ops/sieve/Keep.h"
@@ -16,6 +17,7 @@
 #include "engine/ops/split/Split.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/OwnOperation.h"
+#include "engine/own/helper/BinaryHelper.h"
 
 #include <deque>
 #include <stdexcept>
@@ -73,6 +75,7 @@ const std::vector<std::reference_wrapper<const Operation>>& operations() {
         keep(medianOperation()),                       //
         keep(hatOperation(Hat::Top)),                  //
         keep(hatOperation(Hat::Black)),                //
+        keep(motionOperation()),                       //
         ownKernelOperation(Stage::Prepare),            //
         keep(morphologyOperation(Morphology::Erode)),  //
         keep(morphologyOperation(Morphology::Dilate)), //
@@ -88,6 +91,10 @@ const std::vector<std::reference_wrapper<const Operation>>& operations() {
         objectsOperation(),                            //
     };
     return table;
+}
+
+ProgramWriter::BinaryMaker isolatedBinaryMaker() {
+    return binaryFromHelper;
 }
 
 const Operation* findOperation(std::string_view name, std::optional<Stage> stage) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/cache/ProgramWriter.h"
 #include "engine/chain/Chain.h"
 #include "engine/ops/Operation.h"
 
@@ -29,5 +30,8 @@ Values optionsOf(const Chain& chain);
 /// The chain with the chooser and the selector that such options ask for, and with their shared values. Of several
 /// selections the last in the table is taken.
 Chain selecting(const Values& options, Chain chain = {});
+
+/// Makes the binaries of the operations' programs in another process. See CacheHooks::makeBinary.
+ProgramWriter::BinaryMaker isolatedBinaryMaker();
 
 } // namespace umatscope

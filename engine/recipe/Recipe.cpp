@@ -1,12 +1,12 @@
 #include "engine/recipe/Recipe.h"
 
 #include "engine/base/Text.h"
+#include "engine/capture/Capture.h"
 #include "engine/ops/objects/Measures.h"
 #include "engine/ops/objects/Objects.h"
 #include "engine/ops/sieve/Keep.h"
 #include "engine/own/Comparing.h"
 #include "engine/own/OwnOperation.h"
-#include "engine/own/capture/Capture.h"
 #include "engine/recipe/Labels.h"
 #include "engine/recipe/OperationTable.h"
 

@@ -108,11 +108,11 @@ void requireStepsAsListed(const Chain& chain, const Json& steps) {
         requireOnlyKeys(json, {"name", "stage", "parameters", "source", "on"}, "a step");
         if (json.contains("parameters") && !parameters.is_object())
             throw Error("the \"parameters\" of the step " + name + " are no JSON object");
-        if (!operation->runsApart() && std::exchange(reached, operation->stage) > operation->stage)
+        if (!operation->takesSource() && std::exchange(reached, operation->stage) > operation->stage)
             throw Error("its step " + name + " is out of order");
         if (parameters.contains(std::string(key::kernel)) != memberOf(json, "source").is_string())
             throw Error("the kernel of the step " + name + " needs its source");
-        if (json.contains("on") && (!isOn.is_boolean() || !operation->isListed()) && !operation->runsApart())
+        if (json.contains("on") && (!isOn.is_boolean() || !operation->isListed()) && !operation->takesSource())
             throw Error("only a step before or after the threshold can have \"on\", as true or false");
         if (isOn != false &&
             std::ranges::none_of(running, [&](const Step& step) { return step.operation->name == name; }))
@@ -172,7 +172,7 @@ Recipe recipeOf(const Json& json, const Path& folder) {
 bool selectsAnew(const Values& stored, const Values& given) {
     const Operation& old = *selecting(stored).selector().operation;
     const Operation& asked = *selecting(given).selector().operation;
-    if (asked.runsApart())
+    if (asked.takesSource())
         return given.has(key::kernel);
     if (asked.trigger.empty())
         return (given.has(key::thresh) || given.has(key::method)) && old.find(key::thresh) == nullptr;

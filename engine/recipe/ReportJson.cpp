@@ -55,8 +55,8 @@ Json stepsJson(const Report& report) {
         step["ms"] = done.kept ? 0 : done.ms;
         step["kept"] = done.kept;
         step["program"] = done.kernels.empty() ? Json() : toJson(done.kernels.front().lookup);
-        if (done.own)
-            step["kernel"] = toJson(*done.own);
+        if (OwnRun::of(done))
+            step["kernel"] = toJson(*OwnRun::of(done));
         steps.push_back(std::move(step));
     }
     return steps;
@@ -121,9 +121,9 @@ Json toJson(const Report& report) {
         json["objects"] = *objects;
     if (report.histogram && !report.histogram->kernels.empty())
         json["histogram_program"] = toJson(report.histogram->kernels.front().lookup);
-    if (report.apart() != nullptr && report.selector().own && !report.comparesWithHost())
-        json["entry"] = report.selector().own->found.entry;
-    if (report.apart() != nullptr)
+    if (report.userKernel() != nullptr && OwnRun::of(report.selector()) && !report.comparesWithHost())
+        json["entry"] = OwnRun::of(report.selector())->found.entry;
+    if (report.userKernel() != nullptr)
         json["unwritten_pixels"] = report.unwrittenPixels();
     if (report.comparison)
         addComparison(json, *report.comparison);

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "engine/chain/Report.h"
-#include "engine/own/OwnRun.h"
 #include "engine/recipe/ChainJson.h"
 
 namespace umatscope {
+
+struct OwnRun;
 
 /// docs/command-line.md lists the keys. Released keys never change.
 Json toJson(const Report& report);

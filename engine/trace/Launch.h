@@ -32,12 +32,16 @@ struct NdRange {
     bool operator==(const NdRange&) const = default;
 };
 
+/// A work-item's global id.
+using WorkItem = NdRange::Sizes;
+
 /// One kernel argument, as text for a report.
 struct Argument {
     std::string name;
     std::string value;
     /// It holds one of the step's values, or follows from one. Only the launches of our own operations say so.
     bool isSetting = false;
+    bool isBuffer = false;
 
     static void fields(auto& self, auto& archive) { archive(self.name, self.value); }
 };
@@ -62,6 +66,10 @@ struct Launch {
     int count = 1;
     /// The work-items that were asked for, before rounding.
     WorkSize items;
+    /// The key of its program in the cache. Empty for a program that was built outside it.
+    std::string program;
+    /// It only converts a mask or marks no-data, before or after the real work of a step.
+    bool isAuxiliary = false;
 };
 
 } // namespace umatscope

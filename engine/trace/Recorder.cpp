@@ -31,9 +31,11 @@ void Recorder::addAwaited(Launch launch, double startMs) {
 }
 
 void Recorder::settle() {
-    if (m_queued.empty())
+    if (m_queued.empty() && !m_waitForLast)
         return;
     const Stopwatch waiting;
+    if (const std::function<void()> wait = std::exchange(m_waitForLast, {}))
+        wait();
     double busyUntilMs = 0;
     for (const auto& [place, completion] : std::exchange(m_queued, {})) {
         const Event finished = Event::of(completion(busyUntilMs), 0);
@@ -65,7 +67,8 @@ Recording::~Recording() {
         m_recorder.addBackground(event);
     m_recorder.m_events.resize(m_first);
     m_recorder.m_purpose = m_outerPurpose;
-    --m_recorder.m_recordings;
+    if (--m_recorder.m_recordings == 0)
+        m_recorder.m_waitForLast = nullptr;
 }
 
 Trace Recording::finish() {
@@ -84,19 +87,32 @@ Trace Recording::finish() {
     return trace;
 }
 
-Timed::Timed(Recorder& recorder, Event::Kind kind, std::string_view name)
-    : m_recorder(recorder), m_outerPurpose(recorder.m_purpose) {
-    if (kind == Event::Kind::Analysis || kind == Event::Kind::Frame || kind == Event::Kind::Download)
+Helping::Helping(Recorder& recorder, Launches launches)
+    : m_recorder(recorder), m_outerPurpose(recorder.m_purpose), m_outerScopes(recorder.m_waitingScopes) {
+    if (launches == Launches::Awaited) {
+        recorder.settle();
+        ++recorder.m_waitingScopes;
+    }
+    recorder.m_purpose = Purpose::Helper;
+}
+
+Helping::~Helping() {
+    m_recorder.m_purpose = m_outerPurpose;
+    m_recorder.m_waitingScopes = m_outerScopes;
+}
+
+Timed::Timed(Recorder& recorder, Event::Kind kind, std::string_view name, Helping::Launches launches)
+    : m_recorder(recorder) {
+    if (kind == Event::Kind::Analysis || kind == Event::Kind::Frame)
+        m_helping.emplace(recorder, launches);
+    else if (kind == Event::Kind::Download)
         recorder.settle();
     m_event = Event::of(kind, name, nowMs());
-    if (kind == Event::Kind::Analysis || kind == Event::Kind::Frame)
-        recorder.m_purpose = Purpose::Helper;
 }
 
 Timed::~Timed() {
     m_event.ms = nowMs() - m_event.startMs;
     m_recorder.add(std::move(m_event));
-    m_recorder.m_purpose = m_outerPurpose;
 }
 
 } // namespace umatscope

@@ -15,15 +15,17 @@ public:
 
     Purpose purpose() const { return m_purpose; }
 
-    /// Waits for a queued launch, and gives it with its times. The device was busy with others until `busyUntilMs`.
+    /// Gives a queued launch, which has ended, with its times. The device was busy with others until `busyUntilMs`.
     using Completion = std::function<Launch(double& busyUntilMs)>;
     /// Only a step's launches within a Recording may be queued, since its end waits for them.
-    bool allowsQueueing() const { return m_recordings > 0 && m_purpose != Purpose::Helper; }
+    bool allowsQueueing() const { return m_recordings > 0 && m_waitingScopes == 0; }
+    /// `wait` returns once the latest queued command has ended. The queue keeps its order, so all have ended then.
+    void noteLastCommand(std::function<void()> wait) { m_waitForLast = std::move(wait); }
     /// For a launch that the device may not have run yet.
     void addQueued(Event event, Completion completion);
     /// For a launch that was waited for. Its time for those that were queued before it goes to them.
     void addAwaited(Launch launch, double startMs);
-    /// Waits for all queued launches. If the latest event is one of them, the wait counts as its time.
+    /// Waits once for all that is queued, and gives the launches their times.
     void settle();
 
     /// A place in the running Recording, and the events after such a place.
@@ -40,7 +42,7 @@ public:
 
 private:
     friend class Recording;
-    friend class Timed;
+    friend class Helping;
 
     std::vector<Event> m_events;
     std::vector<Event> m_background;
@@ -48,6 +50,8 @@ private:
     std::vector<std::pair<std::size_t, Completion>> m_queued;
     Purpose m_purpose = Purpose::Chain;
     int m_recordings = 0;
+    int m_waitingScopes = 0;
+    std::function<void()> m_waitForLast;
     std::function<void(double)> m_onProgress = [](double) {};
 };
 
@@ -68,18 +72,36 @@ private:
     Stopwatch m_stopwatch;
 };
 
-/// Records its own lifetime as an event. Within an analysis or a frame, the purpose is Helper. Those two and a download
-/// first wait for the queued launches, whose time is not theirs.
+/// What happens in its lifetime is a helper's work.
+class Helping {
+public:
+    /// Unless launches may be queued, it waits for the earlier ones, and each of its own is waited for.
+    enum class Launches : bool { Awaited, Queued };
+
+    explicit Helping(Recorder& recorder, Launches launches = Launches::Awaited);
+    Helping(const Helping&) = delete;
+    Helping& operator=(const Helping&) = delete;
+    ~Helping();
+
+private:
+    Recorder& m_recorder;
+    Purpose m_outerPurpose;
+    int m_outerScopes;
+};
+
+/// Records its own lifetime as an event. An analysis and a frame are a helper's work. Those two and a download first
+/// wait for the queued launches, whose time is not theirs.
 class Timed {
 public:
-    Timed(Recorder& recorder, Event::Kind kind, std::string_view name);
+    Timed(Recorder& recorder, Event::Kind kind, std::string_view name,
+          Helping::Launches launches = Helping::Launches::Awaited);
     Timed(const Timed&) = delete;
     Timed& operator=(const Timed&) = delete;
     ~Timed();
 
 private:
     Recorder& m_recorder;
-    Purpose m_outerPurpose;
+    std::optional<Helping> m_helping;
     Event m_event;
 };
 

@@ -1,22 +1,26 @@
 #include "engine/trace/Trace.h"
 
 #include <array>
+#include <map>
+#include <set>
 #include <utility>
 
 namespace umatscope {
 
 std::vector<KernelRun> kernelsOf(std::span<const Event> events) {
     std::vector<KernelRun> runs;
-    const Lookup* program = nullptr;
-    const Lookup* charged = nullptr;
+    std::map<std::string_view, const Lookup*> programs;
+    std::set<const Lookup*> charged;
     for (const Event& event : events) {
-        program = event.lookup() != nullptr ? event.lookup() : program;
+        if (const Lookup* lookup = event.lookup())
+            programs[lookup->key] = lookup;
         const Launch* launch = event.launch();
-        if (launch == nullptr || program == nullptr)
+        if (launch == nullptr || !programs.contains(launch->program))
             continue;
+        const Lookup* program = programs.at(launch->program);
         if (runs.empty() || runs.back().lookup.key != program->key || runs.back().launch.kernel != launch->kernel) {
             runs.push_back({*program, *launch});
-            if (std::exchange(charged, program) == program)
+            if (!charged.insert(program).second)
                 runs.back().lookup.ms = 0;
             continue;
         }

@@ -13,8 +13,8 @@ struct KernelRun {
     Launch launch;
 };
 
-/// Each launch with the look-up before it. Launches of one kernel that follow each other count as one. Of the kernels
-/// that share a look-up, only the first has its time.
+/// Each launch with the latest look-up of its program. Launches of one kernel that follow each other count as one. Of
+/// the kernels that share a look-up, only the first has its time.
 std::vector<KernelRun> kernelsOf(std::span<const Event> events);
 
 /// The events of one run, in the order in which they ended.

@@ -1,6 +1,7 @@
 #include "engine/tuning/Tuner.h"
 
 #include "engine/base/Stopwatch.h"
+#include "engine/capture/Capture.h"
 #include "engine/chain/Engine.h"
 #include "engine/ocl/Kernel.h"
 #include "engine/ocl/Status.h"
@@ -8,7 +9,6 @@
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/OwnRun.h"
-#include "engine/own/capture/Capture.h"
 #include "engine/own/source/SourceText.h"
 #include "engine/platform/Error.h"
 
@@ -54,7 +54,7 @@ std::vector<Candidate> TuningReport::allCandidates() const {
 }
 
 void Tuner::measureOpenCv(Engine& engine) {
-    if (m_request.chain.runsApart() || launchChoiceOf(m_request.chain.selector().values) != LaunchChoice{})
+    if (m_request.chain.takesSource() || launchChoiceOf(m_request.chain.selector().values) != LaunchChoice{})
         return;
     Candidate& candidate = m_report->openCv.emplace();
     launchAsOpenCv(candidate.config, m_report->device, m_report->shape);
@@ -92,7 +92,7 @@ Evaluation Tuner::run(Engine& engine, const Grid& grid, const Values& config) co
     Request candidate = m_request;
     candidate.asOpenCv = isOpenCvChoice(config);
     candidate.timedStep = candidate.chain.focus();
-    candidate.keepsAll = candidate.chain.runsApart();
+    candidate.keepsAll = candidate.chain.takesSource();
     grid.apply(config, candidate.chain.focused().values);
     return engine.evaluator.evaluate(candidate, Purpose::Background);
 }
@@ -102,7 +102,7 @@ std::pair<Grid, Values> Tuner::thresholdGrid(Engine& engine) const {
     const Subject subject = m_request.source.subject(backend(engine).info());
     const LaunchChoice pinned = launchChoiceOf(m_request.chain.selector().values);
     const LaunchConfig standard =
-        m_request.chain.runsApart()
+        m_request.chain.takesSource()
             ? launchChoiceOf(m_start).over(
                   launchChoiceOf(engine.evaluator.selectorValues(m_request.chain, subject).first).over({}))
             : pinned.over(defaultLaunch(subject.device, subject.shape.depth));
@@ -117,15 +117,15 @@ std::pair<Grid, Values> Tuner::ownGrid(Engine& engine) const {
     withLocal.axes.push_back({"local-size", "Local", {given[key::localSize]}});
     Values start = withLocal.pointOf(m_start);
     start.take(withLocal.pointOf(given));
-    const StepReport first = *run(engine, withLocal, start).report().apart();
-    Values standard = grid.pointOf({{"set", first.own->values}});
-    if (!fixesLocalSize(*first.own, m_request.source.capture.get())) {
+    const StepReport first = *run(engine, withLocal, start).report().userKernel();
+    Values standard = grid.pointOf({{"set", OwnRun::of(first)->values}});
+    if (!fixesLocalSize(*OwnRun::of(first), m_request.source.capture.get())) {
         const std::optional<WorkSize>& local = first.kernels.back().launch.local;
         standard.set(key::localSize, local ? Value(*local) : Value());
         if (given.has(key::localSize))
             return {withLocal, standard};
         const auto& capture = m_request.source.capture;
-        grid.addLocalSizes(capture ? capture->range.dimensions : 2, first.own->found.limits.groupLimit,
+        grid.addLocalSizes(capture ? capture->range.dimensions : 2, OwnRun::of(first)->found.limits.groupLimit,
                            standard[key::localSize]);
     }
     if (grid.axes.empty())
@@ -136,7 +136,7 @@ std::pair<Grid, Values> Tuner::ownGrid(Engine& engine) const {
 
 void Tuner::keepExpected(Evaluation& first, std::vector<std::string>& notices) {
     const Report& report = first.report();
-    const OwnRun& own = *report.apart()->own;
+    const OwnRun& own = *OwnRun::of(*report.userKernel());
     if (const std::string unwritten = report.unwrittenText(); !unwritten.empty()) {
         throw Error(fmt::format("with your settings the kernel leaves {}, so there is no result to check others "
                                 "against. Set a launch with which it is right",
@@ -160,9 +160,9 @@ void Tuner::begin(Engine& engine) {
     report.isThreshold = isThreshold;
     if (device.info().traits.hasFalseClock)
         report.notices = device.info().remarks();
-    if (m_request.chain.runsApart()) {
+    if (m_request.chain.takesSource()) {
         Evaluation first = run(engine, grid, standard);
-        const KernelPlan& plan = first.report().apart()->own->plan;
+        const KernelPlan& plan = OwnRun::of(*first.report().userKernel())->plan;
         report.bytes = m_request.source.capture ? 0 : (plan.input.bytes() + plan.result.bytes()) / 2;
         if (!hasGivenReference())
             keepExpected(first, report.notices);
@@ -190,9 +190,9 @@ void Tuner::verify(Evaluation& checked) const {
         throw Error("it leaves " + unwritten);
     if (hasGivenReference())
         requireNone(checked.differenceFromReference().pixels, "the reference");
-    else if (report.apart() == nullptr)
+    else if (report.userKernel() == nullptr)
         requireNone(checked.countWrong(report.focus), "the host version");
-    else if (const OwnRun& own = *report.apart()->own;
+    else if (const OwnRun& own = *OwnRun::of(*report.userKernel());
              own.found.resultHash != m_expectedHash && (m_request.tolerance == 0 || own.found.fromCapture.pixels > 0))
         throw Error(fmt::format("its result is not that of your launch, and {} bytes differ from the capture",
                                 own.differingBytes()));
@@ -204,7 +204,7 @@ void Tuner::verify(Evaluation& checked) const {
 double Tuner::measure(Engine& engine, const Values& config) const {
     const auto once = [&] { return run(engine, m_report->sweep.grid(), config); };
     // The first run warms up, and leaves only the tuned step to run again. The helper process does both by itself.
-    if (!m_request.chain.runsApart()) {
+    if (!m_request.chain.takesSource()) {
         once();
         backend(engine).spoilNextOutput();
     }
@@ -218,7 +218,7 @@ double Tuner::measure(Engine& engine, const Values& config) const {
 void Tuner::storeWinner(Engine& engine) {
     m_expected = {};
     const std::optional<Candidate>& winner = m_report->sweep.winner();
-    if (!winner || m_request.chain.runsApart() || launchChoiceOf(m_request.chain.selector().values) != LaunchChoice{})
+    if (!winner || m_request.chain.takesSource() || launchChoiceOf(m_request.chain.selector().values) != LaunchChoice{})
         return;
     try {
         engine.winners.remember(WinnerKey::of(m_report->device, m_report->shape),

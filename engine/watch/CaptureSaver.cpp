@@ -1,7 +1,7 @@
 #include "engine/watch/CaptureSaver.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/capture/CaptureFile.h"
+#include "engine/capture/CaptureFile.h"
 #include "engine/watch/Messages.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,7 @@
 #include "engine/watch/Replacing.h"
 
 #include "engine/base/Text.h"
+#include "engine/own/OwnRun.h"
 
 #include <fmt/format.h>
 
@@ -19,7 +20,10 @@ Replacement replacementOf(const std::string& kernel, const std::string& source) 
     return replacement;
 }
 
-Replacement replacementOf(const KernelPlan& plan, const Capture& capture) {
+std::optional<Replacement> replacementOf(const StepReport& done, const Capture& capture) {
+    const KernelPlan& plan = OwnRun::of(done)->plan;
+    if (plan.source == capture.source && plan.options == splitOptions(capture.options) && !plan.local)
+        return std::nullopt;
     Replacement replacement = replacementOf(capture.kernel, plan.source);
     // What the edit leaves as it was follows each of the program's builds.
     BuildOptions chosen = optionsMissingFrom(splitOptions(capture.options), plan.options);

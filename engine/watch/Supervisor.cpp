@@ -1,8 +1,8 @@
 #include "engine/watch/Supervisor.h"
 
 #include "engine/base/Text.h"
+#include "engine/capture/CaptureFile.h"
 #include "engine/files/FilePlan.h"
-#include "engine/own/capture/CaptureFile.h"
 #include "engine/platform/Streams.h"
 #include "engine/platform/System.h"
 #include "engine/watch/Replacing.h"

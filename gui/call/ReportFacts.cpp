@@ -1,7 +1,6 @@
 #include "gui/call/ReportFacts.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"
 #include <QRegularExpression>
 
@@ -22,7 +21,7 @@ QString launchSourceOf(const Report& report, const ListedKernel& kernel) {
 
 /// What lies within the parts of timeParts: the kernel's rate, and each way of the transfers.
 QList<Fact> timeDetails(const Report& report) {
-    const bool isReplay = report.apart() != nullptr && !report.apart()->own->found.differingBytes.empty();
+    const bool isReplay = report.userKernel() != nullptr && report.userKernel()->fromCapture;
     const Timings ms = Timings::byKind(report.trace);
     return {{"upload", stepText(ms.upload)},
             {"download", stepText(ms.download)},
@@ -135,7 +134,7 @@ std::vector<ListedKernel> kernelsOfStep(const Report& report, const StepReport* 
         return kernel.isHelper ? place != report.selectorIndex() : kernel.group != place;
     });
     for (ListedKernel& kernel : kernels) {
-        if (report.steps[place].step.operation->runsApart() && !kernel.isHelper && kernel.run.lookup.kernel != "gaps")
+        if (report.steps[place].details && !kernel.isHelper && !kernel.run.launch.isAuxiliary)
             kernel.run.launch.arguments = withGuessedSettings(kernel.run.launch.arguments);
     }
     return kernels;
@@ -144,10 +143,9 @@ std::vector<ListedKernel> kernelsOfStep(const Report& report, const StepReport* 
 std::size_t mainKernelOf(const std::vector<ListedKernel>& kernels) {
     const auto rank = [](const ListedKernel& kernel) {
         const auto& [lookup, launch] = kernel.run;
-        // These programs only convert masks and fill in no-data, before or after the step's real work.
-        const bool doesTheWork = lookup.kernel != "mask" && lookup.kernel != "gaps";
+
         return std::tuple(!kernel.isHelper, kernel.kept ? Origin::Memory : lookup.origin,
-                          std::ranges::any_of(launch.arguments, &Argument::isSetting), doesTheWork, &kernel);
+                          std::ranges::any_of(launch.arguments, &Argument::isSetting), !launch.isAuxiliary, &kernel);
     };
     return std::ranges::max_element(kernels, {}, rank) - kernels.begin();
 }
@@ -202,16 +200,15 @@ QList<Fact> editedFacts(const Report& report) {
     constexpr std::array differences{"pixels unlike the host's", "pixels unlike the reference",
                                      "pixels unlike the reference", "samples unlike the capture"};
     const auto& [pixels, against, contest] = *report.comparison;
-    const Difference& difference =
-        against == Comparison::Against::Capture ? report.apart()->own->found.fromCapture : pixels;
+    const Difference difference = report.selector().fromCapture.value_or(pixels);
     QList<Fact> facts;
     if (contest) {
         constexpr std::array tones{std::optional<Tone>(), std::optional(Tone::Memory), std::optional(Tone::Compiled)};
         facts << Fact{durationText(contest->ms) + ", " + baselines.at(static_cast<std::size_t>(against)) + ' ' +
                           durationText(contest->baselineMs),
                       contestText(*contest), tones.at(static_cast<std::size_t>(contest->verdict))};
-    } else if (report.apart() != nullptr && against != Comparison::Against::File) {
-        facts << Fact{"kernel, median", durationText(report.apart()->kernelMs())};
+    } else if (report.userKernel() != nullptr && against != Comparison::Against::File) {
+        facts << Fact{"kernel, median", durationText(report.userKernel()->kernelMs())};
     }
     return facts << Fact{differences.at(static_cast<std::size_t>(against)),
                          QString::number(difference.pixels) +
@@ -219,12 +216,6 @@ QList<Fact> editedFacts(const Report& report) {
                                                            roundedText(difference.largest, 3)
                                                      : ""),
                          difference.pixels == 0 ? Tone::Memory : Tone::Failed};
-}
-
-QList<Fact> limitFacts(const KernelLimits& limits) {
-    return {{"work-group limit", QString::number(limits.groupLimit)},
-            {"local memory", qs(byteText(limits.localBytes))},
-            {"private", qs(byteText(limits.privateBytes))}};
 }
 
 QString reportText(const Report& report) {

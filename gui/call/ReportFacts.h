@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/chain/Report.h"
-#include "engine/own/OwnRun.h"
 #include "gui/core/history/CompileTotals.h"
 #include "gui/core/history/History.h"
 #include "gui/look/FactList.h"
@@ -46,8 +45,6 @@ QList<Fact> cacheFacts(const CacheCounts& counts);
 
 /// A run against its reference, in time and in pixels. Empty without one.
 QList<Fact> editedFacts(const Report& report);
-/// What the driver says of a kernel.
-QList<Fact> limitFacts(const KernelLimits& limits);
 
 /// The whole report as plain text.
 QString reportText(const Report& report);

@@ -101,11 +101,11 @@ bool addStep(Chain& chain, Stage stage, const std::string& text) {
     if (const Parameter* rule = operation->find(key::keepRule);
         rule != nullptr && !values.empty() && !KeepRule::parse(values))
         throw Error::ofUsage(fmt::format("keep takes {}, not \"{}\"", expectation(rule->domain), asUtf8(values)));
-    return operation->runsApart() ? takeKernel(step, values) : takeValues(step, values);
+    return operation->takesSource() ? takeKernel(step, values) : takeValues(step, values);
 }
 
 std::string formOf(const Operation& operation) {
-    if (operation.runsApart())
+    if (operation.takesSource())
         return operation.name + ":FILE[,NAME=VALUE...]";
     std::vector<std::string> names;
     std::vector<std::string> rules;

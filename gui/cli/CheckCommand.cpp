@@ -1,5 +1,5 @@
+#include "engine/capture/CaptureFile.h"
 #include "engine/own/OwnOperation.h"
-#include "engine/own/capture/CaptureFile.h"
 #include "engine/own/checking/Checking.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"

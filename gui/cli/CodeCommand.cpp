@@ -1,7 +1,7 @@
 #include "engine/base/Text.h"
 #include "engine/batch/OutputPlan.h"
+#include "engine/capture/CaptureFile.h"
 #include "engine/chain/Engine.h"
-#include "engine/own/capture/CaptureFile.h"
 #include "engine/recipe/ChainCode.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/cli/SharedOptions.h"

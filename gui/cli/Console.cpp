@@ -98,8 +98,8 @@ void printNotice(const std::string& text) {
 
 void printKernelOutput(const Report& report) {
     for (const StepReport& done : report.steps) {
-        if (done.own && !done.kept && !qEnvironmentVariableIsSet(progressVariable))
-            write(stderr, withoutControls(printedText(done.own->printed, OwnRun::mostPrinted)).toUtf8());
+        if (OwnRun::of(done) && !done.kept && !qEnvironmentVariableIsSet(progressVariable))
+            write(stderr, withoutControls(printedText(OwnRun::of(done)->printed, OwnRun::mostPrinted)).toUtf8());
     }
 }
 

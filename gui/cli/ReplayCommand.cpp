@@ -12,7 +12,7 @@ namespace {
 
 Json replayJson(const Document& document, const Report& report) {
     const Capture& capture = *document.source.capture;
-    const OwnRun& own = *report.selector().own;
+    const OwnRun& own = *OwnRun::of(report.selector());
     Json buffers = Json::array();
     for (const BufferView& view : document.views) {
         buffers += Json{{"argument", report.kernel()->launch.arguments.at(view.argument).name},
@@ -42,16 +42,16 @@ Json replayJson(const Document& document, const Report& report) {
 }
 
 QString replayLine(const Document& document, const Report& report) {
-    const std::uint64_t differing = report.selector().own->differingBytes();
+    const std::uint64_t differing = OwnRun::of(report.selector())->differingBytes();
     const Lookup& lookup = report.kernel()->lookup;
     const Contest& contest = *report.comparison->contest;
-    const bool isEdited = report.selector().own->plan.source != document.source.capture->source;
+    const bool isEdited = OwnRun::of(report.selector())->plan.source != document.source.capture->source;
     QStringList parts{qs(report.selector().name()), qs(report.device.name),
                       qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? "" : " hit"),
                       "kernel " + durationText(contest.ms)};
     if (isEdited || contest.ms != contest.baselineMs)
         parts << "as captured " + durationText(contest.baselineMs) + " (" + contestText(contest) + ')';
-    const Difference& difference = report.selector().own->found.fromCapture;
+    const Difference& difference = OwnRun::of(report.selector())->found.fromCapture;
     const QString largest = roundedText(difference.largest, 3);
     parts << (differing == 0           ? "no byte differs"
               : difference.pixels == 0 ? "all samples within " + largest
@@ -96,7 +96,7 @@ public:
         report.comparison->contest = contestOf(engine, evaluation.request(), report);
         engine.finishStoring();
         std::ranges::move(engine.takeNotices(), std::back_inserter(report.notices));
-        const std::uint64_t differing = report.selector().own->differingBytes();
+        const std::uint64_t differing = OwnRun::of(report.selector())->differingBytes();
         if (const std::string& other = document.source.capture->device; differing > 0 && other != report.device.name)
             report.notices.push_back("It was captured on " + other + ", which may round differently.");
         if (m_printsJson)
@@ -106,7 +106,7 @@ public:
         for (const std::string& notice : m_printsJson ? std::vector<std::string>() : report.notices)
             printNotice(notice);
         if (m_verifies && differing > 0 &&
-            (m_shared.recipe.tolerance == 0 || report.selector().own->found.fromCapture.pixels > 0))
+            (m_shared.recipe.tolerance == 0 || OwnRun::of(report.selector())->found.fromCapture.pixels > 0))
             throw Error(std::to_string(differing) + " bytes differ from the capture");
         return ExitStatus::Success;
     }

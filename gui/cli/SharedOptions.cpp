@@ -1,8 +1,8 @@
 #include "gui/cli/SharedOptions.h"
 
 #include "engine/base/Text.h"
+#include "engine/capture/CaptureFile.h"
 #include "engine/own/OwnOperation.h"
-#include "engine/own/capture/CaptureFile.h"
 #include "engine/recipe/Consistency.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/core/files/Files.h"

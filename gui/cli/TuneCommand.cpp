@@ -1,6 +1,6 @@
+#include "engine/capture/CaptureFile.h"
 #include "engine/chain/Engine.h"
 #include "engine/own/OwnOperation.h"
-#include "engine/own/capture/CaptureFile.h"
 #include "engine/recipe/OperationTable.h"
 #include "engine/recipe/ReportJson.h"
 #include "gui/cli/SharedOptions.h"
@@ -74,7 +74,7 @@ public:
         if (m_forgets)
             return forgetWinner(engine, request, m_printsJson);
 
-        if (request.chain.runsApart() && !request.chain.focused().operation->hasHostVersion())
+        if (request.chain.takesSource() && !request.chain.focused().operation->hasHostVersion())
             requireKnownValues(engine.evaluator.evaluate(request, Purpose::Background).report());
         Tuner tuner(request, m_triesAll ? Search::FullGrid : Search::Quick);
         const TuningReport& report = tuner.step(engine);
@@ -94,7 +94,7 @@ public:
             printTable(rows);
             printLine('\n' + qs(report.device.name) + ": " + tuningSummary(report));
         }
-        if (!m_printsJson && report.sweep.winner() && request.chain.runsApart() &&
+        if (!m_printsJson && report.sweep.winner() && request.chain.takesSource() &&
             !request.chain.focused().operation->takesWinner)
             printNotice("This winner is not stored. To keep it, make its values the defaults in the kernel's text.");
         if (!report.sweep.winner())

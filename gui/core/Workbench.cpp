@@ -1,6 +1,5 @@
 #include "gui/core/Workbench.h"
 
-#include "engine/own/OwnOperation.h"
 #include "engine/recipe/OperationTable.h"
 #include "gui/core/files/Files.h"
 
@@ -31,6 +30,13 @@ Workbench::Workbench(Recipe recipe, const Storage& storage)
     connect(&m_runs, &Runs::finished, this, [this] {
         for (const QString& notice : std::exchange(m_droppedNotices, {}))
             m_messages.notify(notice);
+    });
+    connect(&m_loader, &DocumentLoader::pageRead, this, [this] {
+        m_worker.post({[feed = m_loader.feed()](Engine& engine) {
+            if (const std::shared_ptr<PageFeed> running = feed.lock())
+                running->feedBus(engine.evaluator);
+            return nullptr;
+        }});
     });
     connect(&m_loader, &DocumentLoader::loaded, this, &Workbench::adopt);
     connect(&m_loader, &DocumentLoader::failed, this, &Workbench::abandonLoad);
@@ -117,7 +123,7 @@ Recipe Workbench::chosenRecipe() const {
 }
 
 void Workbench::followChain(const Recipe& before) {
-    const auto ownPlace = [](const Chain& each) { return each.runsApart() ? each.focused().operation : nullptr; };
+    const auto ownPlace = [](const Chain& each) { return each.takesSource() ? each.focused().operation : nullptr; };
     if (ownPlace(chain()) != nullptr && ownPlace(chain()) != ownPlace(before.chain))
         m_selected = placeIn(chain(), chain().entryOf(chain().focus()));
     else if (selected())
@@ -140,6 +146,8 @@ FilePlan Workbench::filePlan() const {
 Request Workbench::request() const {
     Request request = m_recipe.requestFor(m_document);
     request.mayBeBlank = m_document.decoded.hasMorePages();
+    // The panel is to show thresh as an argument of one program, and the histogram has to reach the window anyway.
+    request.choosesOnHost = true;
     if (shownAlone())
         request.shownStep = request.chain.placeOf(*shownAlone());
     return request;
@@ -190,7 +198,7 @@ void Workbench::showAlone(bool isAlone) {
 
 /// A step that does not suit the new image is switched off, and a method gives way to the plain threshold.
 bool Workbench::dropWhatFails(const Failure& failure) {
-    if (!m_isCarriedOver || !failure.details.step || !failure.details.status.empty() || chain().runsApart())
+    if (!m_isCarriedOver || !failure.details.step || !failure.details.status.empty() || chain().takesSource())
         return false;
     const Recipe before = m_recipe;
     const std::size_t entry = chain().entryOf(*failure.details.step);
@@ -352,10 +360,8 @@ void Workbench::adopt(const Document& document) {
         m_messages.confirm(said.join(' '));
 }
 
-void Workbench::readAhead(int page, const std::function<void(const Document&)>& use) {
-    Reading reading = m_recipe.reading();
-    reading.page = page;
-    m_loader.readAhead(m_document, reading, use);
+void Workbench::startFeed(std::function<int(const Document&)> pageAfter) {
+    m_loader.startFeed(m_document, m_recipe.reading().pagesBack, std::move(pageAfter));
 }
 
 void Workbench::turnTo(const Document& page) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/own/OwnOperation.h"
 #include "engine/recipe/Recipe.h"
 #include "gui/core/CarryOver.h"
 #include "gui/core/Format.h"
@@ -102,10 +101,11 @@ public:
     void openPasted(const QByteArray& encoded);
     void reload();
 
-    /// For playing: reads a page of the open file beside the runs. `use` does not follow if anything is opened
-    /// meanwhile.
-    void readAhead(int page, const std::function<void(const Document&)>& use);
-    /// Makes such a page the open one. If only its pixels differ, `pageTurned` is the only signal.
+    /// For playing: starts to read the open file's pages beside the runs, in the order that `pageAfter` gives on
+    /// another thread. Opening anything ends that.
+    void startFeed(std::function<int(const Document&)> pageAfter);
+    DocumentLoader& loader() { return m_loader; }
+    /// Makes a page of the feed the open one. If only its pixels differ, `pageTurned` is the only signal.
     void turnTo(const Document& page);
     const Path& askedPath() const { return m_loader.askedPath(); }
 

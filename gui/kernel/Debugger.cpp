@@ -46,7 +46,7 @@ void Debugger::forget() {
 }
 
 void Debugger::followOutcome() {
-    const StepReport* done = m_workbench.runs().isStale() ? nullptr : m_workbench.report().apart();
+    const StepReport* done = m_workbench.runs().isStale() ? nullptr : m_workbench.report().userKernel();
     const bool isNew = done != nullptr && !(m_glanced && isSameText(*m_glanced, *done));
     if ((isNew || done == nullptr) && (m_checkedText != m_document.text() || m_workbench.runs().outcome().empty()))
         forget();

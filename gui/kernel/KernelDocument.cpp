@@ -198,7 +198,7 @@ void KernelDocument::run() {
     const Recipe before = m_workbench.recipe();
     const Recipe wanted = recipeWithText();
     m_isFresh = false;
-    if (before.chain.runsApart() && wanted.chain != before.chain)
+    if (before.chain.takesSource() && wanted.chain != before.chain)
         m_workbench.runs().stopRun();
     m_workbench.edit([&](Recipe& recipe) { recipe = wanted; });
     if (m_workbench.recipe() == before)
@@ -221,7 +221,7 @@ void KernelDocument::open(const Path& path, std::optional<Stage> stage) {
 }
 
 void KernelDocument::startAt(Stage place) {
-    if (m_workbench.chain().runsApart() && place != m_draft.place)
+    if (m_workbench.chain().takesSource() && place != m_draft.place)
         m_workbench.messages().confirm("Your kernel has moved here, since the editor holds one at a time");
     m_draft.place = place;
     mayBeThreshold(tokensOf(text().toStdString())) ? open(kernelTemplate) : run();

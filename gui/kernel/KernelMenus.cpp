@@ -28,12 +28,12 @@ void save(QWidget* parent, const Workbench& workbench, KernelDocument& document,
 }
 
 void copyCode(Workbench& workbench) {
-    const StepReport* done = workbench.report().apart();
+    const StepReport* done = workbench.report().userKernel();
     try {
         if (done == nullptr || workbench.lacksResult() || !workbench.isSettled())
             throw Error("the code comes from a finished run of your kernel. Run it first");
         QApplication::clipboard()->setText(qs(kernelCode(*done, workbench.document().source.capture.get())));
-        workbench.messages().confirm("Copied the function run_" + qs(done->own->found.entry));
+        workbench.messages().confirm("Copied the function run_" + qs(OwnRun::of(*done)->found.entry));
     } catch (const Error& error) {
         workbench.messages().refuse(sentence(error.what()));
     }

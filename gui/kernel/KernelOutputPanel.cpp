@@ -32,7 +32,7 @@ KernelOutputPanel::KernelOutputPanel(Workbench& workbench, Debugger& debugger)
         });
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &KernelOutputPanel::showOutcome);
     connect(&workbench.runs(), &Runs::failed, this, [this](const Failure& failure) {
-        if (m_workbench.chain().runsApart())
+        if (m_workbench.chain().takesSource())
             showFailure(failure);
     });
     connect(&debugger, &Debugger::failed, this, &KernelOutputPanel::showFailure);
@@ -48,14 +48,14 @@ void KernelOutputPanel::showOutcome() {
     if (m_workbench.runs().isStale())
         return;
     const Report& report = m_workbench.report();
-    const StepReport* done = report.apart();
+    const StepReport* done = report.userKernel();
     std::vector<BuildProblem> problems = parseBuildLog(done != nullptr ? done->kernels.back().lookup.buildLog : "");
     if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
         problems.insert(problems.begin(),
                         {.message = "the kernel leaves " + unwritten +
                                     (report.comparesWithHost() ? ". Does it follow the vector width and the stride?"
                                                                : ". Does it write every channel, and the border?")});
-    showPrinted(done != nullptr ? done->own->printed : "");
+    showPrinted(done != nullptr ? OwnRun::of(*done)->printed : "");
     showBuffers(done != nullptr ? done->buffers : nullptr);
     showProblems(problems);
 }

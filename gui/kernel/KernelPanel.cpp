@@ -1,5 +1,6 @@
 #include "gui/kernel/KernelPanel.h"
 
+#include "engine/base/Text.h"
 #include "engine/own/OwnRun.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
@@ -18,6 +19,16 @@
 #include <QVBoxLayout>
 
 namespace umatscope {
+namespace {
+
+/// What the driver says of a kernel.
+QList<Fact> limitFacts(const KernelLimits& limits) {
+    return {{"work-group limit", QString::number(limits.groupLimit)},
+            {"local memory", qs(byteText(limits.localBytes))},
+            {"private", qs(byteText(limits.privateBytes))}};
+}
+
+} // namespace
 namespace {
 
 constexpr std::array places{Stage::Select, Stage::Prepare, Stage::Clean};
@@ -181,10 +192,10 @@ QString KernelPanel::stateText() const {
                " had there. Esc ends that.";
     if (m_probe->isChecked())
         return "Point at a name, or select an expression. Esc ends that.";
-    if (chain.runsApart() && m_workbench.runs().isStale())
+    if (chain.takesSource() && m_workbench.runs().isStale())
         return "The run failed. Ctrl+Enter runs this text.";
-    if (const Report& report = m_workbench.report(); chain.runsApart())
-        return !m_document.isInChain() || report.apart() == nullptr
+    if (const Report& report = m_workbench.report(); chain.takesSource())
+        return !m_document.isInChain() || report.userKernel() == nullptr
                    ? "Your kernel runs. Ctrl+Enter runs this text."
                    : verdictOf(report) + " in " + durationText(report.trace.ms) +
                          ". Click a pixel to see its values beside the lines.";
@@ -206,9 +217,9 @@ void KernelPanel::showState() {
     m_entry->setVisible(m_entry->count() > 1);
     m_entry->setCurrentIndex(m_entry->findText(m_document.entry()));
 
-    const StepReport* done = m_workbench.report().apart();
+    const StepReport* done = m_workbench.report().userKernel();
     QStringList limits;
-    for (const Fact& fact : done != nullptr ? limitFacts(done->own->found.limits) : QList<Fact>())
+    for (const Fact& fact : done != nullptr ? limitFacts(OwnRun::of(*done)->found.limits) : QList<Fact>())
         limits << fact.name + ' ' + fact.value;
     m_limits->setText(sentence(limits.join(", ")));
     m_limits->setVisible(!limits.isEmpty());

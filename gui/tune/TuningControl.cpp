@@ -12,7 +12,7 @@ namespace {
 std::tuple<std::string, Value, Value, const Operation*> kernelOf(const Chain& chain) {
     const auto [operation, values, isOn] = chain.focused();
     return {*values.find(key::kernel).value_or(SourceFile{}).text, values[key::buildOptions], values[key::entry],
-            operation->runsApart() ? operation : nullptr};
+            operation->takesSource() ? operation : nullptr};
 }
 
 /// Without the settings that a sweep chooses. Throws for a kernel whose directives are wrong.

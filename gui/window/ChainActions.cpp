@@ -1,8 +1,6 @@
 #include "gui/window/ChainActions.h"
 
 #include "engine/image/Channel.h"
-#include "engine/own/KernelCode.h"
-#include "engine/own/OwnRun.h"
 #include "engine/recipe/ChainCode.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/core/Format.h"
@@ -69,10 +67,10 @@ void ChainActions::copyCode(Language language) {
     try {
         if (m_workbench.lacksResult() || !m_workbench.isSettled())
             throw Error("the current settings have no result yet");
-        if (const StepReport* own = m_workbench.report().apart(); own != nullptr && language != Language::Python) {
-            QApplication::clipboard()->setText(qs(kernelCode(*own)));
+        if (const StepReport* own = m_workbench.report().userKernel(); own != nullptr && language != Language::Python) {
+            QApplication::clipboard()->setText(qs(own->details->code(*own)));
             m_workbench.messages().confirm("Copied your kernel's step alone, as the function run_" +
-                                           qs(own->own->found.entry));
+                                           qs(own->details->entry()));
             return;
         }
         QApplication::clipboard()->setText(qs(chainCode(m_workbench.report(), m_workbench.document(), language)));

@@ -1,6 +1,5 @@
 #include "gui/window/ClipboardActions.h"
 
-#include "engine/own/OwnOperation.h"
 #include "engine/recipe/CommandText.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"

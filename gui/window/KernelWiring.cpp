@@ -1,6 +1,5 @@
 #include "gui/window/KernelWiring.h"
 
-#include "engine/own/OwnRun.h"
 #include "engine/watch/Replacing.h"
 #include "gui/core/Format.h"
 #include "gui/kernel/KernelPanel.h"
@@ -61,12 +60,9 @@ void connectSwapping(Desk& desk, Models& models, KernelPanel& editor) {
     QObject::connect(&workbench.runs(), &Runs::outcomeChanged, bar, [bar, isStarted, &workbench] {
         const Capture* capture = workbench.document().source.capture.get();
         if (workbench.worker().isWaiting(EngineWorker::Slot::Run) || !std::exchange(*isStarted, false) ||
-            capture == nullptr || workbench.runs().isStale() || workbench.report().apart() == nullptr)
+            capture == nullptr || workbench.runs().isStale() || workbench.report().userKernel() == nullptr)
             return;
-        const KernelPlan& plan = workbench.report().apart()->own->plan;
-        const bool isEdited =
-            plan.source != capture->source || plan.options != splitOptions(capture->options) || plan.local;
-        bar->offer(isEdited ? std::optional(replacementOf(plan, *capture)) : std::nullopt,
+        bar->offer(replacementOf(*workbench.report().userKernel(), *capture),
                    workbench.report().comparison.value_or(Comparison()).difference.pixels);
     });
 }

@@ -276,7 +276,7 @@ void MainWindow::showTitle() {
 
 void MainWindow::pointAt(const QString& control, const QString& place) {
     // Other selections hide the sliders that the tour is about.
-    if (const Operation& selector = *m_workbench.chain().selector().operation; !selector.runsApart())
+    if (const Operation& selector = *m_workbench.chain().selector().operation; !selector.takesSource())
         m_workbench.set(selector.trigger, {});
     m_workbench.edit([](Recipe& recipe) { recipe.asOpenCv = false; });
     if (m_workbench.runs().isStale())

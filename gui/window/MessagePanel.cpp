@@ -46,7 +46,7 @@ void MessagePanel::showOutcome() {
     const QStringList before = std::exchange(m_stepNotices, {});
     for (const StepReport& step : m_workbench.report().steps) {
         for (const std::string& notice : step.notices) {
-            if (!step.own)
+            if (!step.details)
                 m_stepNotices << qs(notice);
         }
     }

@@ -1,6 +1,6 @@
 #include "gui/window/WindowCommand.h"
 
-#include "engine/own/capture/CaptureFile.h"
+#include "engine/capture/CaptureFile.h"
 #include "engine/platform/System.h"
 #include "engine/tuning/CacheComparison.h"
 #include "gui/cli/SharedOptions.h"

@@ -1,4 +1,4 @@
-#include "engine/ops/DeviceCall.h"
+#include "engine/ops/call/DeviceCall.h"
 #include "engine/ops/histogram/DeviceHistogram.h"
 #include "gui/cli/Console.h"
 #include "gui/core/Format.h"
@@ -35,6 +35,31 @@ std::function<void()> deviceCopy(Rig& rig, const UMat& src, const UMat& dst) {
         rig.device.queue().finish();
     };
 }
+
+/// Runs one step from samples to samples.
+struct StepRunner {
+    StepRunner(Rig& on, Step toRun, const UMat& samples)
+        : rig(on), step(std::move(toRun)), src(std::make_shared<UMat>(samples)) {}
+
+    void run() {
+        result.reset();
+        Recording recording(rig.recorder, Purpose::Chain);
+        Plane input(src, resources.poolFor(src->shape()));
+        StepResult made;
+        step.operation->onDevice(
+            {{step, input, nullptr, {{.shape = src->shape(), .maskValue = 255}}}, resources, made});
+        result = made.plane;
+        result->unpack();
+        trace = recording.finish();
+    }
+
+    Rig& rig;
+    Step step;
+    std::shared_ptr<UMat> src;
+    DeviceResources resources{rig.device, rig.cache};
+    std::shared_ptr<Plane> result;
+    Trace trace;
+};
 
 cv::Mat disc() {
     return cv::getStructuringElement(cv::MORPH_ELLIPSE, {5, 5});
@@ -112,21 +137,15 @@ void benchSteps(Rig& rig) {
         const Chain chain = recipeOf(options).chain;
         const Step step = chain.list(Stage::Clean).empty() ? chain.row.front() : chain.row.back();
         const Values values = step.withDefaults({image.shape(), {0, 255}});
-        DeviceStates states;
-        Trace trace;
-        const auto ours = [&] {
-            Recording recording(rig.recorder, Purpose::Chain);
-            step.operation->onDevice(
-                {rig.cache, states, step.operation->stage != Stage::Clean ? src : maskSrc, dst, values, {}, 255});
-            trace = recording.finish();
-        };
+        StepRunner runner(rig, {step.operation, values}, step.operation->stage != Stage::Clean ? src : maskSrc);
+        const auto ours = [&] { runner.run(); };
         ours();
         if (peer) {
             peer();
-            requireSame(dst.download(), fromMat(theirs), options.toStdString());
+            requireSame(runner.result->download(), fromMat(theirs), options.toStdString());
         }
         row('`' + options + '`', ours, peer);
-        profiles << options + ": " + kernelTimes(trace);
+        profiles << options + ": " + kernelTimes(runner.trace);
     };
     stepRow("--before blur:2", [&] { cv::GaussianBlur(mat, theirs, {}, 2); });
     stepRow("--before median:3", [&] { cv::medianBlur(mat, theirs, 3); });
@@ -197,24 +216,18 @@ void benchSplit(Rig& rig) {
                                       {"spiral", hardMask("spiral", side)},
                                       {"full", hardMask("full", side)}}) {
         const UMat src = rig.upload(mask);
-        UMat dst = rig.upload(mask);
-        DeviceStates states;
-        Trace trace;
-        const auto ours = [&] {
-            Recording recording(rig.recorder, Purpose::Chain);
-            splitting.row.back().operation->onDevice({rig.cache, states, src, dst, values, {}, 255});
-            trace = recording.finish();
-        };
+        StepRunner runner(rig, {splitting.row.back().operation, values}, src);
+        const auto ours = [&] { runner.run(); };
         const bool hasPeer = mask.isSame(opened);
         const std::vector ms = race({ours, hasPeer ? theirSplit(toMat(mask)) : [] {}});
         if (hasPeer)
-            requireSame(dst.download(),
+            requireSame(runner.result->download(),
                         splitting.row.back().operation->onHost({.src = mask, .values = values, .maskValue = 255}),
                         "split");
         Figures::row({title, QString::number(theirObjects(toMat(mask))),
-                      QString::number(theirObjects(toMat(dst.download()))), timeText(ms[0]),
+                      QString::number(theirObjects(toMat(runner.result->download()))), timeText(ms[0]),
                       hasPeer ? timeText(ms[1]) : "", hasPeer ? ratioText(ms[1] / ms[0]) : ""});
-        profiles << title + QString(": ") + kernelTimes(trace);
+        profiles << title + QString(": ") + kernelTimes(runner.trace);
     }
     printLine("\nKernels by the device's clock:\n" + profiles.join('\n'));
     timeChainDrag(rig, "--before blur:2 --thresh otsu --after open:5 --after split --objects unused");

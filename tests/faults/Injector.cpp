@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -63,6 +64,18 @@ bool nameHolds(cl_kernel kernel, const char* part) {
     return std::strstr(name.data(), part) != nullptr;
 }
 
+/// With the fault "tells waits", a line on standard error stands for each wait other than for an upload.
+void tellWait(bool waits) {
+    if (waits && faultIs("tells waits"))
+        std::fputs("the host waits\n", stderr);
+}
+
+bool isUpload(cl_event event) {
+    cl_command_type type = 0;
+    original<decltype(clGetEventInfo)>("clGetEventInfo")(event, CL_EVENT_COMMAND_TYPE, sizeof(type), &type, nullptr);
+    return type == CL_COMMAND_WRITE_BUFFER || type == CL_COMMAND_WRITE_BUFFER_RECT;
+}
+
 constexpr std::size_t smallGroup = 16;
 
 /// With the fault "slow driver", each call of the driver that does work seems to take an hour. No thread waits for it.
@@ -103,6 +116,7 @@ extern "C" cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl
 extern "C" cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
                                       void* to, cl_uint waits, const cl_event* events, cl_event* event) {
     seemSlow();
+    tellWait(blocks != 0);
     return original<decltype(clEnqueueReadBuffer)>("clEnqueueReadBuffer")(queue, buffer, blocks, offset, size, to,
                                                                           waits, events, event);
 }
@@ -111,6 +125,7 @@ extern "C" void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bo
                                     size_t offset, size_t size, cl_uint waits, const cl_event* events, cl_event* event,
                                     cl_int* status) {
     seemSlow();
+    tellWait(blocks != 0);
     return original<decltype(clEnqueueMapBuffer)>("clEnqueueMapBuffer")(queue, buffer, blocks, flags, offset, size,
                                                                         waits, events, event, status);
 }
@@ -141,7 +156,13 @@ extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t 
     return nullptr;
 }
 
+extern "C" cl_int clFinish(cl_command_queue queue) {
+    tellWait(true);
+    return original<decltype(clFinish)>("clFinish")(queue);
+}
+
 extern "C" cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+    tellWait(!isUpload(*events));
     seemSlow();
     const cl_int status = original<decltype(clWaitForEvents)>("clWaitForEvents")(count, events);
     return faultIs("launch") || (faultIs("lost context") && isInFirstContext(*events)) ? CL_OUT_OF_RESOURCES : status;

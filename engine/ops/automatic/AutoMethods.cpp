@@ -2,6 +2,7 @@
 
 #include "engine/ops/automatic/AutoThresh.h"
 #include "engine/ops/automatic/ImageJMethods.h"
+#include "engine/ops/automatic/Otsu.h"
 #include <utility>
 
 namespace umatscope {
@@ -50,13 +51,6 @@ int bestSplit(const Bins& bins, const Score& score) {
 
 long double countProduct(const Class& lower, const Class& upper) {
     return static_cast<long double>(lower.count) * static_cast<long double>(upper.count);
-}
-
-std::optional<int> otsu(const Bins& bins) {
-    return bestSplit(bins, [](int, const Class& lower, const Class& upper) {
-        const long double distance = upper.mean() - lower.mean();
-        return countProduct(lower, upper) * distance * distance;
-    });
 }
 
 std::optional<int> yen(const Bins& bins) {

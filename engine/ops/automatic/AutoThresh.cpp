@@ -10,6 +10,14 @@ namespace umatscope {
 
 namespace {
 
+std::vector<std::string> noticesOn(const Histogram& histogram) {
+    const std::uint64_t count = histogram.nonFinite;
+    if (count == 0)
+        return {};
+    return {fmt::format("{} {} NaN or infinite and left out of the histogram.", count,
+                        count == 1 ? "sample is" : "samples are")};
+}
+
 Bins binsOf(const Histogram& histogram) {
     const auto& counts = histogram.counts;
     const auto occupied = [](std::uint64_t count) { return count > 0; };
@@ -31,25 +39,26 @@ const AutoMethod* findAutoMethod(std::string_view name) {
     return found == methods.end() ? nullptr : &*found;
 }
 
-AutoThresh chooseThresh(const AutoMethod& method, Samples& samples) {
-    const Histogram& histogram = samples.histogram();
+std::optional<AutoThresh> trivialThresh(const Histogram& histogram) {
     const Bins bins = binsOf(histogram);
     // One empty tile of a map is no reason to fail its stack.
     if (bins.last < 0)
-        return {.value = 0,
-                .notices = {histogram.nonFinite == 0 ? "The method sees only no-data, so thresh is 0."
-                                                     : "The method sees no finite sample, so thresh is 0."}};
+        return AutoThresh{0,
+                          {histogram.nonFinite == 0 ? "The method sees only no-data, so thresh is 0."
+                                                    : "The method sees no finite sample, so thresh is 0."}};
+    if (bins.first < bins.last)
+        return std::nullopt;
+    AutoThresh chosen{bins.binned ? histogram.range.highest : histogram.valueOf(bins.first), noticesOn(histogram)};
+    chosen.notices.emplace_back("The pixels are flat, all of one value, so thresh is that value.");
+    return chosen;
+}
 
-    AutoThresh chosen;
-    if (const std::uint64_t count = histogram.nonFinite; count > 0) {
-        chosen.notices.push_back(fmt::format("{} {} NaN or infinite and left out of the histogram.", count,
-                                             count == 1 ? "sample is" : "samples are"));
-    }
-    if (bins.first == bins.last) {
-        chosen.value = bins.binned ? histogram.range.highest : histogram.valueOf(bins.first);
-        chosen.notices.emplace_back("The pixels are flat, all of one value, so thresh is that value.");
-        return chosen;
-    }
+AutoThresh chooseThresh(const AutoMethod& method, Samples& samples) {
+    const Histogram& histogram = samples.histogram();
+    if (const std::optional<AutoThresh> trivial = trivialThresh(histogram))
+        return *trivial;
+    const Bins bins = binsOf(histogram);
+    AutoThresh chosen{.notices = noticesOn(histogram)};
     if (bins.binned && method.chooseFromSamples != nullptr) {
         chosen.value = effectiveThresh(histogram.depth, method.chooseFromSamples(samples));
         return chosen;

@@ -45,6 +45,9 @@ struct AutoThresh {
 
 bool hasAnswer(const AutoMethod& method, const Histogram& histogram);
 
+/// What every method gives for a histogram with fewer than two occupied bins. Nothing for any other.
+std::optional<AutoThresh> trivialThresh(const Histogram& histogram);
+
 /// Throws if the method has no answer.
 AutoThresh chooseThresh(const AutoMethod& method, Samples& samples);
 

@@ -1,6 +1,8 @@
 #include "engine/ops/automatic/AutomaticOperation.h"
 
+#include "engine/ops/Presentation.h"
 #include "engine/ops/automatic/AutoThresh.h"
+#include "engine/ops/automatic/Otsu.h"
 #include "engine/ops/histogram/Samples.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 
@@ -34,6 +36,8 @@ Operation automaticOperation() {
             .parameters = {methodParameter(), regionParameter()},
             .trigger = "method",
             .chooses = "thresh",
+            .presentation = presented({.synonyms = "automatic auto threshold global"}),
+            .onDevice = queueOtsu,
             .choose = choose};
 }
 

@@ -1,5 +1,6 @@
 #include "engine/ops/blur/Blur.h"
 
+#include "engine/ops/Presentation.h"
 #include <numeric>
 
 namespace umatscope {
@@ -28,12 +29,14 @@ Operation blurOperation() {
                             .sliderStep = 0.1}},
             .gaps = GapRule::Filled,
             .needsDoubles = blursInDoubles,
-            .code =
-                [](Listing& code, const Values& values, const Content& input) {
-                    requireCommonDepth("blur", input.shape.depth);
-                    code.note("Gaussian blur");
-                    code.call("image", "GaussianBlur", "image, @, (0, 0), $1", {code.number(values.number("sigma"))});
-                },
+            .presentation = presented({.synonyms = "blur smooth soften denoise noise filter lowpass gaussianblur",
+                                       .code =
+                                           [](Listing& code, const Values& values, const Content& input) {
+                                               requireCommonDepth("blur", input.shape.depth);
+                                               code.note("Gaussian blur");
+                                               code.call("image", "GaussianBlur", "image, @, (0, 0), $1",
+                                                         {code.number(values.number("sigma"))});
+                                           }}),
             .onHost = [](const HostCall& call) { return hostBlur(call.src, call.values, call.stop); },
             .onDevice = deviceBlur,
             .countWrong = countWrong};

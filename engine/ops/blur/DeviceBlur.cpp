@@ -1,11 +1,11 @@
 #include "engine/base/Memory.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ocl/ScratchBuffer.h"
-#include "engine/ops/DeviceCall.h"
 #include "engine/ops/PixelWork.h"
 #include "engine/ops/Tiles.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/ops/blur/Blur.h"
+#include "engine/ops/call/DeviceCall.h"
 #include "kernels/Sources.h"
 
 namespace umatscope {
@@ -30,19 +30,18 @@ constexpr std::string_view argumentNames =
     "src src_step src_offset dst dst_step dst_offset rows cols channels *radius weights";
 
 std::shared_ptr<Program> programFor(const DeviceCall& call, const BuildOptions& options) {
-    return call.cache.get(call.src.device(), {"blur", sourceOf({kernels::border, kernels::tiles, kernels::blur})},
-                          options);
+    return call.cache.get(call.device(), {"blur", sourceOf({kernels::border, kernels::tiles, kernels::blur})}, options);
 }
 
 /// False if tiles do not serve here.
 bool blurInTiles(const DeviceCall& call, const std::vector<double>& outwards) {
     const auto radius = static_cast<int>(outwards.size()) - 1;
-    const std::optional<Tiles> tiles = Tiles::of(call.src, call.dst, radius);
+    const std::optional<Tiles> tiles = Tiles::of(call.src(), call.dst(), radius);
     if (!tiles)
         return false;
-    BuildOptions options = optionsFor(call.src.shape().depth);
+    BuildOptions options = optionsFor(call.src().shape().depth);
     options.push_back(tiles->option());
-    if (call.src.shape().depth == Depth::U8)
+    if (call.src().shape().depth == Depth::U8)
         options.emplace_back("-D BYTES");
     const auto program = programFor(call, options);
     if (!tiles->canRun(*program, "blur"))
@@ -52,8 +51,8 @@ bool blurInTiles(const DeviceCall& call, const std::vector<double>& outwards) {
     taps.insert(taps.end(), outwards.begin() + 1, outwards.end());
     const std::vector<float> weights = tiles->weights(taps);
     Kernel kernel(*program, "blur", argumentNames);
-    kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst), 1, radius,
-                call.states.get<BlurBuffers>().weights.filled(call.src.device(), std::as_bytes(std::span(weights))),
+    kernel.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::WriteOnly(call.dst()), 1, radius,
+                call.states.get<BlurBuffers>().weights.filled(call.device(), std::as_bytes(std::span(weights))),
                 tiles->margin());
     tiles->runWeighted(kernel, call.stop);
     return true;
@@ -61,8 +60,8 @@ bool blurInTiles(const DeviceCall& call, const std::vector<double>& outwards) {
 
 /// False unless it is a CPU, and the image one wide enough channel of bytes.
 bool blurBytes(const DeviceCall& call, const std::vector<double>& outwards) {
-    const Device& device = call.src.device();
-    const Shape& shape = call.src.shape();
+    const Device& device = call.device();
+    const Shape& shape = call.src().shape();
     if (!device.info().prefersSerialWork() || shape.depth != Depth::U8 || shape.channels > 1 || shape.width < 64)
         return false;
     const auto radius = static_cast<int>(outwards.size()) - 1;
@@ -79,7 +78,7 @@ bool blurBytes(const DeviceCall& call, const std::vector<double>& outwards) {
                       std::int64_t{shape.width / 32} * (radius + 2)};
     runInPieces(kernel, steps, call.stop, [&](std::int64_t first, std::int64_t end) {
         kernel.args(
-            KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst), 1, radius,
+            KernelArg::ReadOnlyNoSize(call.src()), KernelArg::WriteOnly(call.dst()), 1, radius,
             buffers.weights.filled(device, std::as_bytes(std::span(weights))), static_cast<int>(margin),
             buffers.rows.reserve(device, bands * (roundUp(shape.width, 16) + 2 * margin) * sizeof(std::int16_t)), first,
             end);
@@ -91,8 +90,8 @@ bool blurBytes(const DeviceCall& call, const std::vector<double>& outwards) {
 } // namespace
 
 void deviceBlur(const DeviceCall& call) {
-    const Device& device = call.src.device();
-    const Shape& shape = call.src.shape();
+    const Device& device = call.device();
+    const Shape& shape = call.src().shape();
 
     const std::vector<double> doubles = blurWeights(call.values.number("sigma"), shape.depth);
     if (blurInTiles(call, doubles) || blurBytes(call, doubles))
@@ -123,8 +122,8 @@ void deviceBlur(const DeviceCall& call) {
         divideUp(shape.rowSamples(), 8 * groupSize) * (2 * radius + 4) + divideUp(2 * radius, groupSize) * 6;
     const Steps steps{static_cast<std::int64_t>(divideUp(shape.height, groups)), static_cast<std::int64_t>(rounds)};
     runInPieces(kernel, steps, call.stop, [&](std::int64_t first, std::int64_t end) {
-        kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst, shape.channels), shape.channels,
-                    static_cast<int>(radius), weights, static_cast<int>(margin),
+        kernel.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::WriteOnly(call.dst(), shape.channels),
+                    shape.channels, static_cast<int>(radius), weights, static_cast<int>(margin),
                     buffers.rows.reserve(device, groups * rowBytes), first, end);
         return kernel.run({groups * groupSize, 1}, WorkSize{groupSize, 1});
     });

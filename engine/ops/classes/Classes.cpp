@@ -3,6 +3,7 @@
 #include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
+#include "engine/ops/Presentation.h"
 #include "engine/ops/histogram/Samples.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "kernels/Sources.h"
@@ -56,18 +57,17 @@ Image onHost(const HostCall& call) {
 }
 
 void onDevice(const DeviceCall& call) {
-    const Depth depth = call.src.shape().depth;
-    const auto program =
-        call.cache.get(call.src.device(), {"classes", sourceOf({kernels::classes})}, sampleOptions(depth));
+    const Depth depth = call.src().shape().depth;
+    const auto program = call.cache.get(call.device(), {"classes", sourceOf({kernels::classes})}, sampleOptions(depth));
 
-    std::vector<KernelArg::Value> arguments{call.src.buffer(), call.dst.buffer(), vectorsIn(call.src)};
+    std::vector<KernelArg::Value> arguments{call.src().buffer(), call.dst().buffer(), vectorsIn(call.src())};
     visitDepth(depth, [&]<class T>(T) {
         for (const auto& [thresh, level] : stairsOf<T>(call.values))
             arguments.insert(arguments.end(), {thresh, level});
     });
     Kernel kernel(*program, "classes", "src dst vectors *thresh1 level1 *thresh2 level2 thresh3 level3 thresh4 level4");
 
-    runItems(kernel.args(arguments), vectorsIn(call.src));
+    runItems(kernel.args(arguments), vectorsIn(call.src()));
 }
 
 void addCode(Listing& code, const Values& values, const Content& input) {
@@ -93,6 +93,7 @@ Operation multiOtsuOperation() {
             .parameters = {classesParameter(), regionParameter()},
             .trigger = "classes",
             .chooses = "thresholds",
+            .presentation = presented({.synonyms = "multi multiotsu levels classes posterize"}),
             .choose = [](Samples& samples, const Values& values) {
                 return multiOtsu(samples.histogram(), values.whole("classes"));
             }};
@@ -120,11 +121,13 @@ Operation classesOperation() {
                     input.whyNoMask = "there are more than 2 classes";
                     return input;
                 },
-            .summary =
-                [](const Values& values) {
-                    return valueText(values["classes"]) + " classes at " + valueText(values["thresholds"]);
-                },
-            .code = addCode,
+            .presentation = presented({.synonyms = "multi multiotsu levels classes posterize",
+                                       .summary =
+                                           [](const Values& values) {
+                                               return valueText(values["classes"]) + " classes at " +
+                                                      valueText(values["thresholds"]);
+                                           },
+                                       .code = addCode}),
             .onHost = onHost,
             .onDevice = onDevice};
 }

@@ -33,11 +33,11 @@ void onDevice(const DeviceCall& call) {
         weights = {};
         weights.at(static_cast<int>(channel) - static_cast<int>(Channel::Red)) = 1 << 15;
     }
-    const auto program = call.cache.get(call.src.device(), {"colour", sourceOf({kernels::colour})}, {});
+    const auto program = call.cache.get(call.device(), {"colour", sourceOf({kernels::colour})}, {});
     Kernel kernel(*program, "colour", "src src_step src_offset dst dst_step dst_offset rows vectors");
-    kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst, 16), call.src.shape().width / 2,
-                matrix.black, matrix.luma, matrix.redFromV, matrix.greenFromU, matrix.greenFromV, matrix.blueFromU,
-                weights[0], weights[1], weights[2]);
+    kernel.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::WriteOnly(call.dst(), 16),
+                call.src().shape().width / 2, matrix.black, matrix.luma, matrix.redFromV, matrix.greenFromU,
+                matrix.greenFromV, matrix.blueFromU, weights[0], weights[1], weights[2]);
     runItems(kernel, divideUp(shape.width, 16) * shape.height / 2);
 }
 

@@ -64,13 +64,13 @@ struct FillBuffers {
 };
 
 void fillOnDevice(const DeviceCall& call) {
-    const Device& device = call.src.device();
-    const Shape& shape = call.src.shape();
+    const Device& device = call.device();
+    const Shape& shape = call.src().shape();
     const MaskLayout layout = MaskLayout::of(shape);
     auto& buffers = call.states.get<FillBuffers>();
     const cl::Buffer valid = buffers.valid.reserve(device, layout.bytes());
     const cl::Buffer neighbours = buffers.neighbours.reserve(device, 2 * layout.bytes());
-    pack(call.cache, *call.other, {.inverts = true}, layout, valid);
+    pack(call.cache, call.otherMat(), {.inverts = true}, layout, valid);
 
     // Samples are only moved, so whole numbers of their size serve for floats too.
     constexpr std::array typeOfSize{"uchar", "ushort", "uint", "ulong"};
@@ -84,7 +84,7 @@ void fillOnDevice(const DeviceCall& call) {
     const std::vector<int> rows = nearestValidRows(buffers.rows.read<int>(device, shape.height));
     Kernel fill(*program, "fill",
                 "src src_step src_offset dst dst_step dst_offset rows cols stride margin valid neighbours from_rows");
-    fill.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::ReadOnlyNoSize(call.dst), layout.arguments(), valid,
+    fill.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::ReadOnlyNoSize(call.dst()), layout.arguments(), valid,
               neighbours, buffers.rows.filled(device, std::as_bytes(std::span(rows))));
     runItems(fill, divideUp(shape.width, 8) * shape.height, std::int64_t{8} * shape.channels);
 }

@@ -7,6 +7,7 @@
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
 #include "engine/ops/TypeNames.h"
+#include "engine/ops/mask/DeviceMask.h"
 #include "kernels/Sources.h"
 #include <atomic>
 #include <cstring>
@@ -80,16 +81,20 @@ double heldBy(Depth depth, double value) {
 }
 
 void deviceStamp(const DeviceCall& call) {
-    const Shape& shape = call.dst.shape();
-    BuildOptions options = sampleOptions(call.src.shape().depth);
+    if (call.input.isPacked() && call.values.number("value") == 0) {
+        call.giveMask(withoutNoData(call, *call.input.nonZero), call.maskValue);
+        return;
+    }
+    const Shape& shape = call.dst().shape();
+    BuildOptions options = sampleOptions(call.src().shape().depth);
     options.insert(options.end(), {"-D T2=" + openClType(shape.depth), fmt::format("-D CHANNELS={}", shape.channels)});
-    const auto program = call.cache.get(call.src.device(), {"gaps", sourceOf({kernels::gaps})}, options);
+    const auto program = call.cache.get(call.device(), {"gaps", sourceOf({kernels::gaps})}, options);
     Kernel kernel(*program, "stamp",
                   "src src_step src_offset gaps gaps_step gaps_offset dst dst_step dst_offset rows cols value");
-    kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::ReadOnlyNoSize(*call.other),
-                KernelArg::WriteOnly(call.dst),
+    kernel.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::ReadOnlyNoSize(call.otherMat()),
+                KernelArg::WriteOnly(call.dst()),
                 sampleArgument(shape.depth, heldBy(shape.depth, call.values.number("value"))));
-    runItems(kernel, divideUp(shape.rowSamples(), 16) * shape.height, 16);
+    runItems(kernel.auxiliary(), divideUp(shape.rowSamples(), 16) * shape.height, 16);
 }
 
 } // namespace

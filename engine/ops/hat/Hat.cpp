@@ -2,6 +2,7 @@
 
 #include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
+#include "engine/ops/Presentation.h"
 #include "engine/ops/extremes/Extremes.h"
 
 #include <algorithm>
@@ -36,18 +37,12 @@ Image onHost(const HostCall& call) {
 
 template <Hat hat>
 void onDevice(const DeviceCall& call) {
-    const auto program = DeviceExtremes::programFor(call.cache, call.src);
-    call.states.get<DeviceExtremes>().filter(*program, call.src, call.values.whole("size"), passesOf(hat)[0],
-                                             passesOf(hat)[1], call.dst.buffer(), call.stop);
+    const auto program = DeviceExtremes::programFor(call.cache, call.src());
+    call.states.get<DeviceExtremes>().filter(*program, call.src(), call.values.whole("size"), passesOf(hat)[0],
+                                             passesOf(hat)[1], call.dst().buffer(), call.stop);
     Kernel kernel(*program, "hat", "src dst vectors is_black");
-    runItems(kernel.args(call.src.buffer(), call.dst.buffer(), vectorsIn(call.src), hat == Hat::Black ? 1 : 0),
-             vectorsIn(call.src));
-}
-
-Content differences(const Values& /*values*/, Content input) {
-    input.range = {0, std::min(input.range.highest - input.range.lowest, limits(input.shape.depth).highest)};
-    input.isDifference = true;
-    return input;
+    runItems(kernel.args(call.src().buffer(), call.dst().buffer(), vectorsIn(call.src()), hat == Hat::Black ? 1 : 0),
+             vectorsIn(call.src()));
 }
 
 template <Hat hat>
@@ -60,25 +55,31 @@ void addCode(Listing& code, const Values& values, const Content& input) {
 
 template <Hat hat>
 Operation describe(const char* name, const char* title, const char* help) {
-    return {.name = name,
-            .title = title,
-            .help = help,
-            .parameters = {{.name = "size",
-                            .title = "Size",
-                            .help = "The side of the square. Make it wider than the objects to keep.",
-                            .domain = Numbers{.range = {1, 4095}, .step = 1},
-                            .standard = 51.0,
-                            .slider = {3, 301},
-                            .sliderStep = 2}},
-            .gives = differences,
-            .gaps = GapRule::Filled,
-            .advise = adviseOddSize,
-            .code = addCode<hat>,
-            .onHost = onHost<hat>,
-            .onDevice = onDevice<hat>,
-            .countWrong = [](const Image& src, const Values& values, const Image& result) {
-                return numericDifference(result, onHost<hat>({src, values}), 0).pixels;
-            }};
+    return {
+        .name = name,
+        .title = title,
+        .help = help,
+        .parameters = {{.name = "size",
+                        .title = "Size",
+                        .help = "The side of the square. Make it wider than the objects to keep.",
+                        .domain = Numbers{.range = {1, 4095}, .step = 1},
+                        .standard = 51.0,
+                        .slider = {3, 301},
+                        .sliderStep = 2}},
+        .gives = differencesOf,
+        .gaps = GapRule::Filled,
+        .advise = adviseOddSize,
+        .presentation = presented(
+            {.synonyms =
+                 hat == Hat::Top
+                     ? "background subtract subtraction rolling ball flatten shading illumination uneven lighting white"
+                     : "background subtract subtraction shading illumination uneven lighting dark bottom",
+             .code = addCode<hat>}),
+        .onHost = onHost<hat>,
+        .onDevice = onDevice<hat>,
+        .countWrong = [](const Image& src, const Values& values, const Image& result) {
+            return numericDifference(result, onHost<hat>({src, values}), 0).pixels;
+        }};
 }
 
 } // namespace

@@ -190,6 +190,25 @@ Histogram DeviceHistogram::count(ProgramCache& cache, const DeviceSamples& sampl
     return histogram;
 }
 
+void DeviceHistogram::queueCount(ProgramCache& cache, const DeviceSamples& samples,
+                                 const std::function<void(const Partials&)>& use) {
+    const Device& device = samples.src.device();
+    const auto program = programFor(cache, samples);
+    const std::string names = namesWith(samples, "edges partials partial_count");
+    Kernel kernel(*program, "histogram", names);
+    const Plan plan = planFor(samples.src, kernel);
+    const std::size_t slots = plan.partials * (Histogram::binsFor(samples.src.shape().depth) + 1);
+    if (std::exchange(m_clearedSlots, 0) < slots)
+        m_queuedCounts.zeroed(device, slots * sizeof(cl_uint));
+    const Partials partials{m_queuedCounts.buffer(), static_cast<std::int32_t>(plan.partials)};
+    forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
+        return kernel.args(rows, m_edges.reserve(device, 1), partials.counts, partials.number)
+            .run(plan.global(), plan.local());
+    });
+    use(partials);
+    m_clearedSlots = slots;
+}
+
 std::size_t DeviceHistogram::countAbove(ProgramCache& cache, const DeviceSamples& samples, double thresh) {
     const UMat& src = samples.src;
     return visitDepth(src.shape().depth, [&]<class T>(T) {

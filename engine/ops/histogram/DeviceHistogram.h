@@ -21,6 +21,14 @@ class DeviceHistogram {
 public:
     Histogram count(ProgramCache& cache, const DeviceSamples& samples);
 
+    /// Partial histograms on the device, each with one slot more than it has bins.
+    struct Partials {
+        cl::Buffer counts;
+        std::int32_t number = 0;
+    };
+    /// Only queues the counting, for a depth with one bin a value. `use` must queue a kernel that clears the counts.
+    void queueCount(ProgramCache& cache, const DeviceSamples& samples, const std::function<void(const Partials&)>& use);
+
     /// The samples that the threshold finds above `thresh`.
     std::size_t countAbove(ProgramCache& cache, const DeviceSamples& samples, double thresh);
 
@@ -32,6 +40,9 @@ private:
     ScratchBuffer m_edges;
     ScratchBuffer m_partials;
     ScratchBuffer m_counts;
+    ScratchBuffer m_queuedCounts;
+    /// How many of those are known to be 0.
+    std::size_t m_clearedSlots = 0;
     /// What `m_counts` holds. Empty while that is not known.
     std::vector<std::uint32_t> m_counted;
 };

@@ -4,6 +4,7 @@
 #include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
+#include "engine/ops/Presentation.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "engine/platform/Error.h"
 #include "kernels/Sources.h"
@@ -30,10 +31,10 @@ Image mapColours(const Image& src, const Convert& convert) {
 }
 
 void launch(const DeviceCall& call, const char* entry, std::string_view names, const KernelArg& own) {
-    const auto program = call.cache.get(call.src.device(), {"hsv", sourceOf({kernels::hsv})}, {});
+    const auto program = call.cache.get(call.device(), {"hsv", sourceOf({kernels::hsv})}, {});
     Kernel kernel(*program, entry, names);
-    kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst), own);
-    runItems(kernel, divideUp(call.src.shape().width, 16) * call.src.shape().height);
+    kernel.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::WriteOnly(call.dst()), own);
+    runItems(kernel, divideUp(call.src().shape().width, 16) * call.src().shape().height);
 }
 
 Image selectOnHost(const HostCall& call) {
@@ -141,16 +142,19 @@ Operation hsvOperation() {
         .trigger = "hsv",
         .takes = {{.channels = 3, .depths = {Depth::U8}}},
         .gives = mergedMask,
-        .summary = [](const Values& values) { return values.word("type") + " within HSV " + valueText(values["hsv"]); },
-        .brief = [](const Values& values) { return inversionMark(values) + "HSV " + valueText(values["hsv"]); },
-        .code = addCode,
-        .plots = 3,
-        .plotted = &channelOperation(),
-        .pick =
-            [](std::span<const double> colour) {
-                const auto level = [&](std::size_t channel) { return static_cast<int>(colour[channel]); };
-                return Values{{"hsv", boundsAround(hsvOf(level(0), level(1), level(2)))}};
-            },
+        .presentation = presented(
+            {.synonyms = "color colour hsv hue inrange",
+             .summary =
+                 [](const Values& values) { return values.word("type") + " within HSV " + valueText(values["hsv"]); },
+             .brief = [](const Values& values) { return inversionMark(values) + "HSV " + valueText(values["hsv"]); },
+             .code = addCode,
+             .plots = 3,
+             .plotted = &channelOperation(),
+             .pick =
+                 [](std::span<const double> colour) {
+                     const auto level = [&](std::size_t channel) { return static_cast<int>(colour[channel]); };
+                     return Values{{"hsv", boundsAround(hsvOf(level(0), level(1), level(2)))}};
+                 }}),
         .onHost = selectOnHost,
         .onDevice = selectOnDevice};
 }

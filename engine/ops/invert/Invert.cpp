@@ -2,7 +2,8 @@
 
 #include "engine/base/Parallel.h"
 #include "engine/ocl/ScratchBuffer.h"
-#include "engine/ops/DeviceCall.h"
+#include "engine/ops/Presentation.h"
+#include "engine/ops/call/DeviceCall.h"
 #include "engine/ops/mask/DeviceMask.h"
 
 namespace umatscope {
@@ -20,13 +21,8 @@ Image onHost(const HostCall& call) {
     return inverted;
 }
 
-struct InvertedBits : ScratchBuffer {};
-
 void onDevice(const DeviceCall& call) {
-    const MaskLayout layout = MaskLayout::of(call.src.shape());
-    const cl::Buffer bits = call.states.get<InvertedBits>().reserve(call.src.device(), layout.bytes());
-    pack(call.cache, call.src, {.inverts = true}, layout, bits);
-    unpack(call.cache, bits, layout, call.maskValue, 0, call.dst);
+    call.giveMask(call.bitsOf(call.input, {.inverts = true}), call.maskValue);
 }
 
 } // namespace
@@ -37,11 +33,13 @@ Operation invertOperation() {
             .help = "Swaps the selected pixels and the others.",
             .stage = Stage::Clean,
             .takes = {{.kind = DataKind::Mask}},
-            .code =
-                [](Listing& code, const Values&, const Content&) {
-                    code.note("Invert");
-                    code.call("mask", "bitwise_not", "mask, @");
-                },
+            .presentation = presented({.synonyms = "negative not negate reverse",
+                                       .code =
+                                           [](Listing& code, const Values&, const Content&) {
+                                               code.note("Invert");
+                                               code.call("mask", "bitwise_not", "mask, @");
+                                           }}),
+            .takesQueuedInput = true,
             .onHost = onHost,
             .onDevice = onDevice};
 }

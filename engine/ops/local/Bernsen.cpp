@@ -43,17 +43,17 @@ Image hostBernsen(const Image& src, const ThresholdParams& output, const LocalPa
 }
 
 void deviceBernsen(const DeviceCall& call, const ThresholdParams& output, const LocalParams& local) {
-    const UMat& src = call.src;
+    const UMat& src = call.src();
     const Depth depth = src.shape().depth;
     const auto program = DeviceExtremes::programFor(call.cache, src);
     const cl::Buffer highs =
         call.states.get<BernsenBuffers>().highs.reserve(src.device(), src.step() * src.shape().height);
     auto& extremes = call.states.get<DeviceExtremes>();
     extremes.filter(*program, src, local.window, Extreme::Highest, {}, highs, call.stop);
-    extremes.filter(*program, src, local.window, Extreme::Lowest, {}, call.dst.buffer(), call.stop);
+    extremes.filter(*program, src, local.window, Extreme::Lowest, {}, call.dst().buffer(), call.stop);
 
     Kernel kernel(*program, "bernsen", "src highs dst vectors *contrast *half_range for_above elsewhere");
-    kernel.args(src.buffer(), highs, call.dst.buffer(), vectorsIn(src), saturate<float>(local.contrast),
+    kernel.args(src.buffer(), highs, call.dst().buffer(), vectorsIn(src), saturate<float>(local.contrast),
                 saturate<float>(local.spreadScale(depth)), sampleArgument(depth, outcomesFor(output)[0]),
                 sampleArgument(depth, outcomesFor(output)[1]));
     runItems(kernel, vectorsIn(src));

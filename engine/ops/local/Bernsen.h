@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/image/Image.h"
-#include "engine/ops/DeviceCall.h"
+#include "engine/ops/call/DeviceCall.h"
 #include "engine/ops/local/LocalParams.h"
 #include "engine/ops/threshold/ThresholdParams.h"
 

@@ -1,6 +1,7 @@
 #include "engine/ops/local/LocalOperation.h"
 
-#include "engine/ops/DeviceCall.h"
+#include "engine/ops/Presentation.h"
+#include "engine/ops/call/DeviceCall.h"
 #include "engine/ops/local/Bernsen.h"
 #include "engine/ops/local/DeviceLocal.h"
 #include "engine/ops/local/HostLocal.h"
@@ -140,17 +141,20 @@ Operation localOperation() {
             .gaps = GapRule::NotANumber,
             .needsDoubles = isFloat,
             .advise = adviseOnR,
-            .summary =
-                [](const Values& values) {
-                    return fmt::format("{} at the local {} of window {}", values.word("type"), values.word("local"),
-                                       values.whole("window"));
-                },
-            .brief =
-                [](const Values& values) {
-                    return fmt::format("{}{} {}", inversionMark(values), values.word("local"), values.whole("window"));
-                },
-            .code = addLocalCode,
-            .suggest = suggestWindow,
+            .presentation = presented({.synonyms = "adaptive local threshold uneven lighting text document scan",
+                                       .summary =
+                                           [](const Values& values) {
+                                               return fmt::format("{} at the local {} of window {}",
+                                                                  values.word("type"), values.word("local"),
+                                                                  values.whole("window"));
+                                           },
+                                       .brief =
+                                           [](const Values& values) {
+                                               return fmt::format("{}{} {}", inversionMark(values),
+                                                                  values.word("local"), values.whole("window"));
+                                           },
+                                       .code = addLocalCode,
+                                       .suggest = suggestWindow}),
             .onHost =
                 [](const HostCall& call) {
                     return (isBernsen(call.values) ? hostBernsen : hostLocalThreshold)(
@@ -161,7 +165,7 @@ Operation localOperation() {
                     if (isBernsen(call.values))
                         deviceBernsen(call, thresholdParamsOf(call.values), localParamsOf(call.values));
                     else
-                        call.states.get<DeviceLocal>().threshold(call.cache, call.src, call.dst,
+                        call.states.get<DeviceLocal>().threshold(call.cache, call.src(), call.dst(),
                                                                  thresholdParamsOf(call.values),
                                                                  localParamsOf(call.values), call.stop);
                 },

@@ -15,10 +15,10 @@ int halvesOn(const Device& device) {
     return device.info().kind == DeviceKind::Cpu ? 2 : 1;
 }
 
-std::shared_ptr<Program> programFor(ProgramCache& cache, const UMat& image) {
-    BuildOptions options = sampleOptions(image.shape().depth);
-    options.push_back("-D HALVES=" + std::to_string(halvesOn(image.device())));
-    return cache.get(image.device(), {"pack", sourceOf({kernels::mask, kernels::pack})}, options);
+std::shared_ptr<Program> programFor(ProgramCache& cache, const Device& device, Depth depth) {
+    BuildOptions options = sampleOptions(depth);
+    options.push_back("-D HALVES=" + std::to_string(halvesOn(device)));
+    return cache.get(device, {"pack", sourceOf({kernels::mask, kernels::pack})}, options);
 }
 
 } // namespace
@@ -33,7 +33,7 @@ MaskLayout MaskLayout::of(const Shape& shape, std::size_t margin, std::size_t la
 
 void pack(ProgramCache& cache, const UMat& src, const MaskRule& rule, const MaskLayout& layout,
           const cl::Buffer& bits) {
-    const auto program = programFor(cache, src);
+    const auto program = programFor(cache, src.device(), src.shape().depth);
     Kernel kernel(*program, "pack",
                   rule.above ? "src src_step src_offset rows cols stride margin compares *thresh"
                              : "src src_step src_offset rows cols stride margin compares thresh");
@@ -42,17 +42,34 @@ void pack(ProgramCache& cache, const UMat& src, const MaskRule& rule, const Mask
         kernel.args(KernelArg::ReadOnlyNoSize(src), layout.arguments(), rule.above ? 1 : 0, params.thresh,
                     wordOf(params.allAbove), wordOf(rule.inverts), bits);
     });
+    runItems(kernel.auxiliary(!rule.above), layout.words());
+}
+
+void unpack(ProgramCache& cache, const cl::Buffer& bits, const MaskLayout& layout, double forSet, UMat& dst) {
+    const Depth depth = dst.shape().depth;
+    const auto program = programFor(cache, dst.device(), depth);
+    Kernel kernel(*program, "unpack", "dst dst_step dst_offset rows cols stride margin for_set bits");
+    kernel.auxiliary().args(KernelArg::ReadOnlyNoSize(dst), layout.arguments(), sampleArgument(depth, forSet), bits);
+    runItems(kernel, layout.words() * 2 / halvesOn(dst.device()));
+}
+
+void copyMask(ProgramCache& cache, const Device& device, const cl::Buffer& src, const MaskLayout& srcLayout,
+              const MaskChange& change, const MaskLayout& layout, const cl::Buffer& dst) {
+    const auto program = programFor(cache, device, Depth::U8);
+    Kernel kernel(*program, "copy_mask", "src src_stride src_margin flip without clears rows cols stride margin dst");
+    kernel.auxiliary().args(src, srcLayout.stride, srcLayout.margin, wordOf(change.inverts),
+                            change.without != nullptr ? change.without->bits() : src, change.without != nullptr ? 1 : 0,
+                            layout.arguments(), dst);
     runItems(kernel, layout.words());
 }
 
-void unpack(ProgramCache& cache, const cl::Buffer& bits, const MaskLayout& layout, double forSet, double forClear,
-            UMat& dst) {
-    const auto program = programFor(cache, dst);
-    const Depth depth = dst.shape().depth;
-    Kernel kernel(*program, "unpack", "dst dst_step dst_offset rows cols stride margin for_set for_clear bits");
-    runItems(kernel.args(KernelArg::ReadOnlyNoSize(dst), layout.arguments(), sampleArgument(depth, forSet),
-                         sampleArgument(depth, forClear), bits),
-             layout.words() * 2 / halvesOn(dst.device()));
+PackedMask withoutNoData(const DeviceCall& call, const PackedMask& mask) {
+    if (call.other == nullptr)
+        return mask;
+    const PackedMask noData = call.bitsOf(*call.other, {});
+    PackedMask valid = call.resources.leaseMask(call.input.shape());
+    copyMask(call.cache, mask, {.without = &noData}, valid.layout, valid.bits());
+    return valid;
 }
 
 } // namespace umatscope

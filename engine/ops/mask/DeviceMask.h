@@ -1,25 +1,11 @@
 #pragma once
 
 #include "engine/ops/PixelWork.h"
+#include "engine/ops/mask/PackedMask.h"
 
 #include <optional>
 
 namespace umatscope {
-
-/// How a mask's bits lie in a buffer. kernels/mask.cl describes it.
-struct MaskLayout {
-    int rows = 0;
-    int cols = 0;
-    std::uint32_t stride = 0;
-    std::uint32_t margin = 0;
-
-    /// With at least that margin, and both the margin and the stride in multiples of `lanes`.
-    static MaskLayout of(const Shape& shape, std::size_t margin = 1, std::size_t lanes = 1);
-
-    std::uint32_t words() const { return rows * stride + margin; }
-    std::size_t bytes() const { return sizeof(std::uint32_t) * words(); }
-    KernelArg arguments() const { return KernelArg::Constants({rows, cols, stride, margin}); }
-};
 
 /// Which samples become set bits.
 struct MaskRule {
@@ -30,8 +16,26 @@ struct MaskRule {
 
 /// For a UMat of one channel that is no view.
 void pack(ProgramCache& cache, const UMat& src, const MaskRule& rule, const MaskLayout& layout, const cl::Buffer& bits);
-void unpack(ProgramCache& cache, const cl::Buffer& bits, const MaskLayout& layout, double forSet, double forClear,
-            UMat& dst);
+void unpack(ProgramCache& cache, const cl::Buffer& bits, const MaskLayout& layout, double forSet, UMat& dst);
+
+/// What copyMask does on its way.
+struct MaskChange {
+    bool inverts = false;
+    /// Its set bits are cleared in the copy, after any inversion. It has the layout of the copy.
+    const PackedMask* without = nullptr;
+};
+
+/// The two layouts can differ in their margins.
+void copyMask(ProgramCache& cache, const Device& device, const cl::Buffer& src, const MaskLayout& srcLayout,
+              const MaskChange& change, const MaskLayout& layout, const cl::Buffer& dst);
+
+inline void copyMask(ProgramCache& cache, const PackedMask& src, const MaskChange& change, const MaskLayout& layout,
+                     const cl::Buffer& dst) {
+    copyMask(cache, src.memory->device(), src.bits(), src.layout, change, layout, dst);
+}
+
+/// The mask without the no-data that is the call's other input, if there is any.
+PackedMask withoutNoData(const DeviceCall& call, const PackedMask& mask);
 
 /// A word whose bits all are `bit`.
 constexpr std::uint32_t wordOf(bool bit) {

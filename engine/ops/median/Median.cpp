@@ -4,6 +4,7 @@
 #include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
+#include "engine/ops/Presentation.h"
 #include "engine/ops/TypeNames.h"
 #include "kernels/Sources.h"
 
@@ -56,12 +57,13 @@ Image onHost(const HostCall& call) {
 }
 
 void onDevice(const DeviceCall& call) {
-    const Device& device = call.src.device();
-    const Shape& shape = call.src.shape();
+    const Device& device = call.device();
+    const Shape& shape = call.src().shape();
     const bool isCpu = device.info().kind == DeviceKind::Cpu;
     const int size = call.values.whole("size");
     const bool takesWideVectors = device.info().isPocl() && sampleBytes(shape.depth) == 1 &&
-                                  call.src.step() % 32 == 0 && call.dst.step() % 32 == 0 && call.dst.offset() == 0;
+                                  call.src().step() % 32 == 0 && call.dst().step() % 32 == 0 &&
+                                  call.dst().offset() == 0;
     const std::size_t lanes = !isCpu ? 4 : takesWideVectors ? 32 : 16;
     // On a CPU the small square is bound by memory, and many rows at once push each other out of the cache.
     const bool goesAlongRows = isCpu && size == 3;
@@ -84,7 +86,7 @@ void onDevice(const DeviceCall& call) {
     const auto program = call.cache.get(device, {"median", sourceOf({kernels::median})}, options);
 
     Kernel kernel(*program, "median", "src src_step src_offset dst dst_step dst_offset rows samples");
-    kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst));
+    kernel.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::WriteOnly(call.dst()));
 
     runItems(kernel, divideUp(shape.rowSamples(), run * lanes) * divideUp(shape.height, rows),
              static_cast<std::int64_t>(rows * run), call.stop);
@@ -112,7 +114,9 @@ Operation medianOperation() {
                             .standard = 3.0}},
             .gaps = GapRule::Filled,
             .needsDoubles = [](Depth) { return false; },
-            .code = addCode,
+            .presentation =
+                presented({.synonyms = "despeckle denoise noise salt pepper smooth blur filter outliers medianblur",
+                           .code = addCode}),
             .onHost = onHost,
             .onDevice = onDevice};
 }

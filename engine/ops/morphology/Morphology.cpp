@@ -5,6 +5,7 @@
 #include "engine/ocl/Pieces.h"
 #include "engine/ocl/ScratchBuffer.h"
 #include "engine/ops/PixelWork.h"
+#include "engine/ops/Presentation.h"
 #include "engine/ops/mask/DeviceMask.h"
 #include "engine/ops/mask/HostMask.h"
 #include "kernels/Sources.h"
@@ -59,41 +60,29 @@ Image onHost(const HostCall& call) {
     return mask.toImage(call.src.depth(), call.maskValue);
 }
 
-struct MorphologyBuffers {
-    std::array<ScratchBuffer, 2> bits;
-    ScratchBuffer gaps;
-    ScratchBuffer spans;
-};
+struct SpanBuffer : ScratchBuffer {};
 
 template <Morphology kind>
 void onDevice(const DeviceCall& call) {
-    const Device& device = call.src.device();
+    const Device& device = call.device();
     const int size = call.values.whole("size");
-    const std::size_t lanes = device.info().kind == DeviceKind::Cpu ? 8 : 1;
-    const MaskLayout layout = MaskLayout::of(call.src.shape(), size / 64 + 3, lanes);
-    auto& buffers = call.states.get<MorphologyBuffers>();
+    const std::size_t lanes = MaskLayout::lanesOn(device.info());
     const std::vector<Span> spans = ellipseSpans(size);
-    buffers.spans.filled(device, std::as_bytes(std::span(spans)));
-    cl::Buffer bits = buffers.bits[0].reserve(device, layout.bytes());
-    cl::Buffer spare = buffers.bits[1].reserve(device, layout.bytes());
-    pack(call.cache, call.src, {.inverts = erodesFirst(kind)}, layout, bits);
-    if (call.other != nullptr)
-        pack(call.cache, *call.other, {}, layout, buffers.gaps.reserve(device, layout.bytes()));
+    const cl::Buffer element = call.states.get<SpanBuffer>().filled(device, std::as_bytes(std::span(spans)));
+    PackedMask mask = call.bitsOf(call.input, {.inverts = erodesFirst(kind)});
 
     const auto program = call.cache.get(device, {"morphology", sourceOf({kernels::mask, kernels::morphology})},
                                         {fmt::format("-D LANES={}", lanes)});
     Kernel kernel(*program, "dilate", "src dst rows cols stride margin *size spans flip");
     for (int pass = 0; pass < passesOf(kind); ++pass) {
-        if (call.other != nullptr)
-            runItems(
-                Kernel(*program, "clear_gaps", "bits gaps count").args(bits, buffers.gaps.buffer(), layout.words()),
-                layout.words());
+        // Nothing is to spread from the pixels that hold no data.
+        const PackedMask from = withoutNoData(call, mask);
         const bool inverts = kind != Morphology::Dilate && (kind != Morphology::Open || pass != 1);
-        kernel.args(bits, spare, layout.arguments(), size, buffers.spans.buffer(), wordOf(inverts));
-        runItems(kernel, layout.words() / lanes, 6 * size * (size / 32 + 1), call.stop);
-        std::swap(bits, spare);
+        mask = call.resources.leaseMask(call.input.shape());
+        kernel.args(from.bits(), mask.bits(), mask.layout.arguments(), size, element, wordOf(inverts));
+        runItems(kernel, mask.layout.words() / lanes, 6 * size * (size / 32 + 1), call.stop);
     }
-    unpack(call.cache, bits, layout, call.maskValue, 0, call.dst);
+    call.giveMask(mask, call.maskValue);
 }
 
 template <Morphology kind>
@@ -105,7 +94,7 @@ void addCode(Listing& code, const Values& values, const Content& /*input*/) {
 }
 
 template <Morphology kind>
-Operation describe(const char* name, const char* title, const char* help) {
+Operation describe(const char* name, const char* title, const char* help, const char* synonyms) {
     return {.name = name,
             .title = title,
             .help = help,
@@ -119,7 +108,8 @@ Operation describe(const char* name, const char* title, const char* help) {
                             .sliderStep = 2}},
             .takes = maskAndGaps(),
             .advise = adviseOddSize,
-            .code = addCode<kind>,
+            .presentation = presented({.synonyms = synonyms, .code = addCode<kind>}),
+            .takesQueuedInput = true,
             .onHost = onHost<kind>,
             .onDevice = onDevice<kind>};
 }
@@ -128,10 +118,14 @@ Operation describe(const char* name, const char* title, const char* help) {
 
 Operation morphologyOperation(Morphology kind) {
     using enum Morphology;
-    return std::array{describe<Erode>("erode", "Erode", "Shrinks the objects by a disc."),
-                      describe<Dilate>("dilate", "Dilate", "Grows the objects by a disc."),
-                      describe<Open>("open", "Open", "Removes specks and bridges that the disc does not fit into."),
-                      describe<Close>("close", "Close", "Fills gaps that the disc does not fit into.")}
+    return std::array{
+        describe<Erode>("erode", "Erode", "Shrinks the objects by a disc.", "shrink thin erosion morphology minimum"),
+        describe<Dilate>("dilate", "Dilate", "Grows the objects by a disc.",
+                         "grow expand thicken dilation morphology maximum"),
+        describe<Open>("open", "Open", "Removes specks and bridges that the disc does not fit into.",
+                       "opening clean despeckle specks noise morphology"),
+        describe<Close>("close", "Close", "Fills gaps that the disc does not fit into.",
+                        "closing join connect bridge gaps morphology")}
         .at(static_cast<std::size_t>(kind));
 }
 

@@ -10,16 +10,28 @@ namespace umatscope {
 /// serves one device, and holds the mask that it labelled last.
 class DeviceLabels {
 public:
-    /// `serial` names the mask for `areOf`.
-    void label(ProgramCache& cache, const UMat& src, const MaskRule& rule, Connectivity connectivity,
-               std::uint64_t serial = 0);
-    bool areOf(std::uint64_t serial, Connectivity connectivity) const {
-        return m_serial == serial && m_connectivity == connectivity;
+    struct Counts {
+        std::uint32_t runs = 0;
+        std::uint32_t objects = 0;
+    };
+    /// Whether the caller needs the counts on the host right away.
+    enum class Counting : bool { Later, Now };
+
+    /// Labels the call's input. Where the call may queue, the buffers get the room that this step's last run needed,
+    /// with some to spare, and the call's completion tells whether that was enough.
+    void label(const DeviceCall& call, const MaskRule& rule, Connectivity connectivity, Counting counting);
+    /// Whether it holds the labels of that plane's samples that are not 0.
+    bool areOf(const Plane& mask, Connectivity connectivity) const {
+        return m_serial == mask.serial() && m_connectivity == connectivity;
     }
 
-    std::uint32_t objectCount() const { return m_objectCount; }
-    const MaskLayout& layout() const { return m_layout; }
-    const cl::Buffer& bits() const { return m_runs.bits.buffer(); }
+    /// They are right once the call's completions have run, and at once unless `isQueued`.
+    std::shared_ptr<const Counts> counts() const { return m_counts; }
+    bool isQueued() const { return m_isQueued; }
+    /// The kernels meet no more objects than this.
+    std::uint32_t objectRoom() const { return m_objectRoom; }
+    const MaskLayout& layout() const { return m_mask.layout; }
+    const cl::Buffer& bits() const { return m_mask.bits(); }
     /// What a kernel takes as `RUNS, objects`.
     KernelArg arguments() const;
     /// The id of the object that has that pixel, or 0.
@@ -32,25 +44,34 @@ public:
     static BuildOptions options(const DeviceInfo& device);
 
 private:
-    /// Bits with the number of those that count before each word.
-    struct Ranked {
-        ScratchBuffer bits;
+    /// For some bits, the number of those that count before each word.
+    struct Ranks {
         ScratchBuffer ranks;
         ScratchBuffer bases;
 
-        /// Gives the number of all that count.
-        std::uint32_t rank(Program& program, std::uint32_t words, bool ofStarts);
-        KernelArg arguments() const { return KernelArg::Constants({bits.buffer(), ranks.buffer(), bases.buffer()}); }
+        KernelArg of(const cl::Buffer& bits) const {
+            return KernelArg::Constants({bits, ranks.buffer(), bases.buffer()});
+        }
     };
 
-    MaskLayout m_layout;
-    Ranked m_runs;
-    Ranked m_roots;
+    void rank(Program& program, const cl::Buffer& bits, std::uint32_t words, Ranks& into, std::uint32_t room);
+    Counts awaitCounts(const Device& device) const;
+    void queueCounts(const DeviceCall& call, const Counts& room);
+    void planRoom(std::size_t slot, const Counts& needed);
+
+    PackedMask m_mask;
+    Ranks m_runs;
+    ScratchBuffer m_rootBits;
+    Ranks m_roots;
     ScratchBuffer m_links;
     ScratchBuffer m_objects;
     ScratchBuffer m_listed;
-    std::uint32_t m_runCount = 0;
-    std::uint32_t m_objectCount = 0;
+    std::shared_ptr<MatPool> m_readCounts;
+    /// For the next run of each step, by its slot. A step that has none waits for its counts.
+    std::map<std::size_t, Counts> m_rooms;
+    std::shared_ptr<Counts> m_counts;
+    bool m_isQueued = false;
+    std::uint32_t m_objectRoom = 0;
     std::uint64_t m_serial = 0;
     Connectivity m_connectivity = Connectivity::Corners;
 };

@@ -27,25 +27,18 @@ std::shared_ptr<Program> programFor(ProgramCache& cache, const UMat& grey) {
     return cache.get(grey.device(), {"objects", sourceOf({kernels::mask, kernels::runs, kernels::objects})}, options);
 }
 
-/// Rows without gaps, in few enough sizes that the tables of a drag share their buffers.
-Shape tableShape(std::size_t bytes) {
-    constexpr int rowBytes = 1 << 16;
-    const std::size_t rows = divideUp(bytes, rowBytes);
-    return {rowBytes, static_cast<int>(rows <= 1024 ? std::bit_ceil(rows) : roundUp(rows, 256))};
-}
-
 } // namespace
 
-Table DeviceObjects::measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey) {
-    if (labels.objectCount() == 0)
-        return tableOf(0, {});
+std::function<Table()> DeviceObjects::measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey) {
+    if (labels.objectRoom() == 0)
+        return [] { return tableOf(0, {}); };
     const Device& device = grey.device();
     const Shape& shape = grey.shape();
     const ObjectRecord record(shape.depth);
-    const std::size_t bytes = labels.objectCount() * record.words() * sizeof(std::uint32_t);
+    const std::size_t bytes = labels.objectRoom() * record.words() * sizeof(std::uint32_t);
     if (!m_tables)
         m_tables = std::make_shared<MatPool>(device);
-    const std::shared_ptr<UMat> table = m_tables->lease(tableShape(bytes));
+    const std::shared_ptr<UMat> table = m_tables->lease(MatPool::shapeFor(bytes));
 
     const auto program = programFor(cache, grey);
     Kernel kernel(*program, "measure", "src src_step src_offset rows cols stride margin");
@@ -60,9 +53,12 @@ Table DeviceObjects::measure(ProgramCache& cache, const DeviceLabels& labels, co
     if (isFloat(shape.depth))
         run(table->buffer(), m_bounds.zeroed(device, bytes));
     run(m_bounds.reserve(device, 1), table->buffer());
-    return tableOf(labels.objectCount(), [record, rows = m_tables->toHost(table)](std::size_t row) {
-        return record.decode(rows.row<std::uint32_t>(0).data() + row * record.words());
-    });
+    const Image rows = labels.isQueued() ? m_tables->queueRead(table->buffer(), bytes) : m_tables->toHost(table);
+    return [record, rows, counts = labels.counts()] {
+        return tableOf(counts->objects, [record, rows](std::size_t row) {
+            return record.decode(rows.row<std::uint32_t>(0).data() + row * record.words());
+        });
+    };
 }
 
 void DeviceObjects::paint(ProgramCache& cache, const DeviceLabels& labels, const UMat& image, const ObjectStyle& style,

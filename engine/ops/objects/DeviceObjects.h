@@ -8,7 +8,8 @@ namespace umatscope {
 /// Measures and paints labelled objects. An object of this class serves one device. `grey` has one channel.
 class DeviceObjects {
 public:
-    Table measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey);
+    /// For labels that are queued, the function that it gives may be called only among the call's completions.
+    std::function<Table()> measure(ProgramCache& cache, const DeviceLabels& labels, const UMat& grey);
     /// `dst` is u8 with three channels.
     void paint(ProgramCache& cache, const DeviceLabels& labels, const UMat& image, const ObjectStyle& style, UMat& dst);
 

@@ -1,6 +1,7 @@
 #include "engine/ops/objects/Objects.h"
 
-#include "engine/ops/DeviceCall.h"
+#include "engine/ops/Presentation.h"
+#include "engine/ops/call/DeviceCall.h"
 #include "engine/ops/objects/DeviceObjects.h"
 #include "engine/ops/objects/HostObjects.h"
 #include "engine/ops/objects/Measures.h"
@@ -25,11 +26,31 @@ HostLabels labelsOf(const HostCall& call) {
 }
 
 /// Looking at objects uses the labels that measuring has left, if nothing has labelled another mask since.
-DeviceLabels& labelsOf(const DeviceCall& call, bool anew) {
+DeviceLabels& labelsOf(const DeviceCall& call) {
     auto& labels = call.states.get<DeviceLabels>();
-    if (anew || !labels.areOf(call.serial, connectivityOf(call.values)))
-        labels.label(call.cache, call.src, {}, connectivityOf(call.values), call.serial);
+    if (!labels.areOf(call.input, connectivityOf(call.values)))
+        labels.label(call, {}, connectivityOf(call.values), DeviceLabels::Counting::Now);
     return labels;
+}
+
+std::function<Table()> labelAndMeasure(const DeviceCall& call, DeviceLabels::Counting counting) {
+    auto& labels = call.states.get<DeviceLabels>();
+    labels.label(call, {}, connectivityOf(call.values), counting);
+    return call.states.get<DeviceObjects>().measure(call.cache, labels, call.otherMat());
+}
+
+/// The host works further columns out from the runs, so only the plain table can be queued.
+void measureOnDevice(const DeviceCall& call) {
+    const std::vector<std::string> further = columnsAskedBy(call.values);
+    if (!further.empty() || !call.mayQueue) {
+        call.result.found.table = std::make_shared<const Table>(measureObjects(call, further));
+        return;
+    }
+    const std::function<Table()> measured = labelAndMeasure(call, DeviceLabels::Counting::Later);
+    call.result.completions.emplace_back([measured](StepResult& result) {
+        result.found.table = std::make_shared<const Table>(measured());
+        return true;
+    });
 }
 
 Image pixelOf(std::size_t id) {
@@ -83,14 +104,13 @@ Table measureObjects(const HostCall& call, const HostLabels& labels, const std::
 }
 
 Table measureObjects(const DeviceCall& call, const std::vector<std::string>& further) {
-    DeviceLabels& labels = labelsOf(call, true);
-    Table table = call.states.get<DeviceObjects>().measure(call.cache, labels, *call.other);
+    Table table = labelAndMeasure(call, DeviceLabels::Counting::Now)();
     if (further.empty())
         return table;
     Measurand measurand = call.measurand;
     if (measurand.grey.empty() && needGrey(further))
-        measurand.grey = call.other->download();
-    table.runs = labels.listRuns(call.cache, call.src.device());
+        measurand.grey = call.otherMat().download();
+    table.runs = labelsOf(call).listRuns(call.cache, call.device());
     return withColumns(std::move(table), further, measurand);
 }
 
@@ -107,13 +127,17 @@ const Operation& objectsOperation() {
                 input.kind = DataKind::Table;
                 return input;
             },
-        .code = addCode,
+        .presentation =
+            presented({.synonyms = "count particles analyze analyse measure cells nuclei colonies spots blobs "
+                                   "connected components labels regions regionprops contours number table",
+                       .code = addCode}),
+        .takesQueuedInput = true,
         .onHost =
             [](const HostCall& call) {
                 *call.table = measureObjects(call, labelsOf(call), columnsAskedBy(call.values));
                 return Image();
             },
-        .onDevice = [](const DeviceCall& call) { *call.table = measureObjects(call, columnsAskedBy(call.values)); }};
+        .onDevice = measureOnDevice};
     return operation;
 }
 
@@ -130,8 +154,8 @@ Step paintingStep(const Values& measured, const ObjectStyle& style) {
         .onHost = [](const HostCall& call) { return hostPaint(labelsOf(call), call.other, styleOf(call.values)); },
         .onDevice =
             [](const DeviceCall& call) {
-                call.states.get<DeviceObjects>().paint(call.cache, labelsOf(call, false), *call.other,
-                                                       styleOf(call.values), call.dst);
+                call.states.get<DeviceObjects>().paint(call.cache, labelsOf(call), call.otherMat(),
+                                                       styleOf(call.values), call.dst());
             }};
     Step step{&operation, measured};
     step.values.take(
@@ -140,20 +164,21 @@ Step paintingStep(const Values& measured, const ObjectStyle& style) {
 }
 
 Step runsStep(Connectivity connectivity) {
-    static const Operation operation{.name = "runs",
-                                     .gives = objectsOperation().gives,
-                                     .onHost =
-                                         [](const HostCall& call) {
-                                             const HostLabels labels = labelsOf(call);
-                                             *call.table = {.size = labels.count, .runs = labels.runs()};
-                                             return Image();
-                                         },
-                                     .onDevice =
-                                         [](const DeviceCall& call) {
-                                             DeviceLabels& labels = labelsOf(call, false);
-                                             *call.table = {.size = labels.objectCount(),
-                                                            .runs = labels.listRuns(call.cache, call.src.device())};
-                                         }};
+    static const Operation operation{
+        .name = "runs",
+        .gives = objectsOperation().gives,
+        .onHost =
+            [](const HostCall& call) {
+                const HostLabels labels = labelsOf(call);
+                *call.table = {.size = labels.count, .runs = labels.runs()};
+                return Image();
+            },
+        .onDevice =
+            [](const DeviceCall& call) {
+                DeviceLabels& labels = labelsOf(call);
+                call.result.found.table = std::make_shared<const Table>(
+                    Table{.size = labels.counts()->objects, .runs = labels.listRuns(call.cache, call.device())});
+            }};
     return {&operation, {{key::connectivity, 1.0 * static_cast<int>(connectivity)}}};
 }
 
@@ -181,8 +206,8 @@ Step pickingStep(const Values& measured, int x, int y) {
             },
         .onDevice =
             [](const DeviceCall& call) {
-                call.dst.upload(pixelOf(
-                    labelsOf(call, false).idAt(call.src.device(), call.values.whole("x"), call.values.whole("y"))));
+                call.dst().upload(
+                    pixelOf(labelsOf(call).idAt(call.device(), call.values.whole("x"), call.values.whole("y"))));
             }};
     Step step{&operation, measured};
     step.values.take({{"x", 1.0 * x}, {"y", 1.0 * y}});

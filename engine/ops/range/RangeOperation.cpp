@@ -4,6 +4,7 @@
 #include "engine/base/Parallel.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
+#include "engine/ops/Presentation.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
 #include "kernels/Sources.h"
 
@@ -47,18 +48,18 @@ Image onHost(const HostCall& call) {
 }
 
 void onDevice(const DeviceCall& call) {
-    const Shape& shape = call.src.shape();
+    const Shape& shape = call.src().shape();
     BuildOptions options = sampleOptions(shape.depth);
     options.push_back(fmt::format("-D CHANNELS={}", shape.channels));
-    const auto program = call.cache.get(call.src.device(), {"range", sourceOf({kernels::range})}, options);
+    const auto program = call.cache.get(call.device(), {"range", sourceOf({kernels::range})}, options);
 
     Kernel kernel(*program, "in_range",
                   "src src_step src_offset dst dst_step dst_offset rows cols *low *high within elsewhere");
     visitDepth(shape.depth, [&]<class T>(T) {
         const auto [low, high] = boundsOf<T>(call.values);
         const auto [within, elsewhere] = outcomesOf(call.values);
-        kernel.args(KernelArg::ReadOnlyNoSize(call.src), KernelArg::WriteOnly(call.dst), low, high, saturate<T>(within),
-                    saturate<T>(elsewhere));
+        kernel.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::WriteOnly(call.dst()), low, high,
+                    saturate<T>(within), saturate<T>(elsewhere));
     });
 
     runItems(kernel, divideUp(shape.width, 16) * shape.height);
@@ -103,10 +104,14 @@ Operation rangeOperation() {
         .parameters = {maskTypeParameter(), bounds, maxvalParameter()},
         .trigger = "range",
         .gives = mergedMask,
-        .summary = [](const Values& values) { return values.word("type") + " within " + valueText(values["range"]); },
-        .brief = [](const Values& values) { return inversionMark(values) + "within " + valueText(values["range"]); },
-        .code = addCode,
-        .plots = 1,
+        .presentation = presented(
+            {.synonyms = "inrange band between window bounds",
+             .summary =
+                 [](const Values& values) { return values.word("type") + " within " + valueText(values["range"]); },
+             .brief =
+                 [](const Values& values) { return inversionMark(values) + "within " + valueText(values["range"]); },
+             .code = addCode,
+             .plots = 1}),
         .onHost = onHost,
         .onDevice = onDevice};
 }

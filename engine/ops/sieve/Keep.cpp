@@ -1,6 +1,7 @@
 #include "engine/ops/sieve/Keep.h"
 
 #include "engine/base/Text.h"
+#include "engine/ops/Presentation.h"
 #include "engine/ops/histogram/Histogram.h"
 #include "engine/ops/objects/HostObjects.h"
 #include "engine/ops/objects/Measures.h"
@@ -14,6 +15,14 @@ namespace {
 
 constexpr std::string_view keepsAll = "area=..";
 
+Histogram* distributionOf(const HostCall& call) {
+    return call.distribution;
+}
+
+Histogram* distributionOf(const DeviceCall& call) {
+    return &call.result.found.distribution;
+}
+
 /// 1 for each object that stays and 0 for the others, and one more 0.
 template <class Call, class... Labels>
 std::vector<std::uint32_t> verdictsOf(const Call& call, const Labels&... labels) {
@@ -24,10 +33,10 @@ std::vector<std::uint32_t> verdictsOf(const Call& call, const Labels&... labels)
     const Table table = measureObjects(call, labels..., isPlain ? std::vector<std::string>() : std::vector{column});
     const std::vector<double> values =
         table.column(std::ranges::find(table.columns, column, &Column::name) - table.columns.begin());
-    if (call.distribution != nullptr && !values.empty()) {
+    if (distributionOf(call) != nullptr && !values.empty()) {
         Image row({static_cast<int>(values.size()), 1, 1, Depth::F64});
         std::ranges::copy(values, row.row<double>(0).begin());
-        *call.distribution = hostHistogram(row);
+        *distributionOf(call) = hostHistogram(row);
     }
     std::vector<std::uint32_t> stays(values.size() + 1);
     std::ranges::transform(values, stays.begin(),
@@ -90,6 +99,8 @@ Operation keepOperation() {
                             .placement = Placement::None},
                            connectivityParameter()},
             .takes = objectsOperation().takes,
+            .presentation =
+                presented({.synonyms = "filter size large maximum area circularity round shape exclude remove"}),
             .onHost = keepOnHost,
             .onDevice = [](const DeviceCall& call) { keepObjects(call, verdictsOf(call)); }};
 }

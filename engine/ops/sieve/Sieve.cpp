@@ -1,5 +1,6 @@
 #include "engine/ops/sieve/Sieve.h"
 
+#include "engine/ops/Presentation.h"
 #include "engine/ops/mask/HostMask.h"
 #include "engine/ops/sieve/SieveRule.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
@@ -18,6 +19,8 @@ Operation withVersions(Operation operation) {
         return hostSieve(call.src, call.other, ruleOf(call.values, call.maskValue));
     };
     operation.onDevice = [](const DeviceCall& call) { deviceSieve(call, ruleOf(call.values, call.maskValue)); };
+    // Hysteresis takes its thresh as a plain argument.
+    operation.takesQueuedInput = operation.stage == Stage::Clean;
     return operation;
 }
 
@@ -88,45 +91,51 @@ void addHysteresis(Listing& code, const Values& values, const Content& /*input*/
 } // namespace
 
 Operation fillHolesOperation() {
-    return withVersions<fillHoles>({.name = "fill-holes",
-                                    .title = "Fill holes",
-                                    .help = "Fills the background that objects enclose.",
-                                    .stage = Stage::Clean,
-                                    .takes = {{.kind = DataKind::Mask}},
-                                    .code = [](Listing& code, const Values&, const Content&) {
-                                        code.noteStandIn("Fill holes");
-                                        addFlood(code, "0", "4", "!= 1");
-                                    }});
+    return withVersions<fillHoles>(
+        {.name = "fill-holes",
+         .title = "Fill holes",
+         .help = "Fills the background that objects enclose.",
+         .stage = Stage::Clean,
+         .takes = {{.kind = DataKind::Mask}},
+         .presentation = presented(
+             {.synonyms = "holes solid flood floodfill", .code = [](Listing& code, const Values&, const Content&) {
+                  code.noteStandIn("Fill holes");
+                  addFlood(code, "0", "4", "!= 1");
+              }})});
 }
 
 Operation minAreaOperation() {
-    return withVersions<minArea>({.name = "min-area",
-                                  .title = "Minimum area",
-                                  .help = "Drops the objects that have fewer pixels than the given area.",
-                                  .stage = Stage::Clean,
-                                  .parameters = {{.name = "area",
-                                                  .title = "Area",
-                                                  .help = "The fewest pixels that an object must have.",
-                                                  .domain = Numbers{.range = {0, INT_MAX}, .step = 1},
-                                                  .standard = 20.0,
-                                                  .slider = {0, 1000},
-                                                  .sliderStep = 1},
-                                                 connectivityParameter()},
-                                  .takes = {{.kind = DataKind::Mask}},
-                                  .code = addMinArea});
+    return withVersions<minArea>(
+        {.name = "min-area",
+         .title = "Minimum area",
+         .help = "Drops the objects that have fewer pixels than the given area.",
+         .stage = Stage::Clean,
+         .parameters = {{.name = "area",
+                         .title = "Area",
+                         .help = "The fewest pixels that an object must have.",
+                         .domain = Numbers{.range = {0, INT_MAX}, .step = 1},
+                         .standard = 20.0,
+                         .slider = {0, 1000},
+                         .sliderStep = 1},
+                        connectivityParameter()},
+         .takes = {{.kind = DataKind::Mask}},
+         .presentation =
+             presented({.synonyms = "remove small size specks dust debris noise filter", .code = addMinArea})});
 }
 
 Operation clearBorderOperation() {
-    return withVersions<clearBorder>({.name = "clear-border",
-                                      .title = "Clear border",
-                                      .help = "Drops objects that touch the image's edge, or pixels without data.",
-                                      .stage = Stage::Clean,
-                                      .parameters = {connectivityParameter()},
-                                      .takes = maskAndGaps(),
-                                      .code = [](Listing& code, const Values& values, const Content&) {
-                                          code.noteStandIn("Clear border");
-                                          addFlood(code, "255", valueText(values["connectivity"]), "== 255");
-                                      }});
+    return withVersions<clearBorder>(
+        {.name = "clear-border",
+         .title = "Clear border",
+         .help = "Drops objects that touch the image's edge, or pixels without data.",
+         .stage = Stage::Clean,
+         .parameters = {connectivityParameter()},
+         .takes = maskAndGaps(),
+         .presentation = presented({.synonyms = "edge edges exclude remove border touching",
+                                    .code = [](Listing& code, const Values& values, const Content&) {
+                                        code.noteStandIn("Clear border");
+                                        addFlood(code, "255", valueText(values["connectivity"]), "== 255");
+                                    }})});
 }
 
 Operation hysteresisOperation() {
@@ -153,15 +162,19 @@ Operation hysteresisOperation() {
          .gives = mergedMask,
          .gaps = GapRule::Lowest,
          .settle = thresholdOperation().settle,
-         .summary =
-             [](const Values& values) { return threshSummary(values) + " down to " + valueText(values["hysteresis"]); },
-         .brief =
-             [](const Values& values) {
-                 return inversionMark(values) + valueText(values["thresh"]) + " down to " +
-                        valueText(values["hysteresis"]);
-             },
-         .code = addHysteresis,
-         .plots = 1});
+         .presentation = presented({.synonyms = "double threshold weak strong",
+                                    .summary =
+                                        [](const Values& values) {
+                                            return threshSummary(values) + " down to " +
+                                                   valueText(values["hysteresis"]);
+                                        },
+                                    .brief =
+                                        [](const Values& values) {
+                                            return inversionMark(values) + valueText(values["thresh"]) + " down to " +
+                                                   valueText(values["hysteresis"]);
+                                        },
+                                    .code = addHysteresis,
+                                    .plots = 1})});
 }
 
 } // namespace umatscope

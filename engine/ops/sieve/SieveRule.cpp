@@ -9,10 +9,7 @@ namespace {
 
 using Counted = SieveRule::Counted;
 
-struct SieveBuffers {
-    ScratchBuffer bits;
-    ScratchBuffer tallies;
-};
+struct Tallies : ScratchBuffer {};
 
 bool countsBorder(const SieveRule& rule) {
     return rule.counted == Counted::AtBorder || rule.counted == Counted::AtBorderOrGap;
@@ -32,17 +29,17 @@ bool touchesGap(const Image& gaps, int x, int y, Connectivity connectivity) {
 
 void sift(const DeviceCall& call, Program& program, const SieveRule& rule) {
     const auto& labels = call.states.get<DeviceLabels>();
-    auto& buffers = call.states.get<SieveBuffers>();
-    const MaskLayout& layout = labels.layout();
-    const cl::Buffer bits = buffers.bits.reserve(call.src.device(), layout.bytes());
+    const PackedMask kept = call.resources.leaseMask(call.input.shape());
+    // The set bits are those of the outcome that is not 0.
+    const bool inverts = rule.outcomes[0] == 0;
     Kernel kernel(program, "sift",
                   rule.counted == Counted::All && rule.needed > 1
-                      ? "bits ranks bases objects count tallies *needed keeps_lacking dst"
-                      : "bits ranks bases objects count tallies needed keeps_lacking dst");
-    kernel.args(labels.arguments(), layout.words(), buffers.tallies.buffer(), rule.needed, rule.keepsLacking ? 1 : 0,
-                bits);
-    runItems(kernel, layout.words());
-    unpack(call.cache, bits, layout, rule.outcomes[0], rule.outcomes[1], call.dst);
+                      ? "bits ranks bases objects rows cols stride margin tallies *needed keeps_lacking flip dst"
+                      : "bits ranks bases objects rows cols stride margin tallies needed keeps_lacking flip dst");
+    kernel.args(labels.arguments(), kept.layout.arguments(), call.states.get<Tallies>().buffer(), rule.needed,
+                rule.keepsLacking ? 1 : 0, wordOf(inverts), kept.bits());
+    runItems(kernel, kept.layout.words());
+    call.giveMask(kept, rule.outcomes[inverts ? 1 : 0]);
 }
 
 } // namespace
@@ -68,32 +65,30 @@ Image hostSieve(const Image& src, const Image& gaps, const SieveRule& rule) {
 }
 
 void deviceSieve(const DeviceCall& call, const SieveRule& rule) {
-    const Device& device = call.src.device();
+    const Device& device = call.device();
     auto& labels = call.states.get<DeviceLabels>();
-    auto& buffers = call.states.get<SieveBuffers>();
-    labels.label(call.cache, call.src, rule.mask, rule.connectivity);
+    labels.label(call, rule.mask, rule.connectivity, DeviceLabels::Counting::Later);
     const MaskLayout& layout = labels.layout();
-    const cl::Buffer bits = buffers.bits.reserve(device, layout.bytes());
-    const cl::Buffer tallies = buffers.tallies.zeroed(device, (labels.objectCount() + 1) * sizeof(std::uint32_t));
-    if (rule.counted == Counted::AboveSeed)
-        pack(call.cache, call.src, {rule.seed}, layout, bits);
+    const cl::Buffer tallies =
+        call.states.get<Tallies>().zeroed(device, (labels.objectRoom() + 1) * sizeof(std::uint32_t));
     const bool countsGaps = rule.counted == Counted::AtBorderOrGap && call.other != nullptr;
-    if (countsGaps)
-        pack(call.cache, *call.other, {}, layout, bits);
+    const PackedMask seeds = rule.counted == Counted::AboveSeed ? call.bitsOf(call.input, {rule.seed})
+                             : countsGaps                       ? call.bitsOf(*call.other, {})
+                                                                : PackedMask();
 
     const auto program = DeviceLabels::sieveProgram(call.cache, device);
     Kernel tally(*program, "tally",
                  "bits ranks bases objects rows cols stride margin at_border at_gaps corners seeds needed tallies");
     tally.args(labels.arguments(), layout.arguments(), countsBorder(rule) ? 1 : 0, countsGaps ? 1 : 0,
-               wordOf(rule.connectivity == Connectivity::Corners), rule.counted == Counted::All ? labels.bits() : bits,
+               wordOf(rule.connectivity == Connectivity::Corners), seeds.memory ? seeds.bits() : labels.bits(),
                rule.needed, tallies);
     runItems(tally, layout.words());
     sift(call, *program, rule);
 }
 
 void keepObjects(const DeviceCall& call, std::span<const std::uint32_t> stays) {
-    const Device& device = call.src.device();
-    call.states.get<SieveBuffers>().tallies.filled(device, std::as_bytes(stays));
+    const Device& device = call.device();
+    call.states.get<Tallies>().filled(device, std::as_bytes(stays));
     sift(call, *DeviceLabels::sieveProgram(call.cache, device), {.outcomes = {call.maskValue, 0}});
 }
 

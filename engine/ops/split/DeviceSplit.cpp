@@ -19,12 +19,13 @@ struct SplitBuffers {
 class Watershed {
 public:
     explicit Watershed(const DeviceCall& call)
-        : m_call(call), m_device(call.src.device()), m_held(call.states.get<SplitBuffers>()),
-          m_layout(MaskLayout::of(call.src.shape())), m_pixels(std::size_t{32} * m_layout.words()),
+        : m_call(call), m_device(call.device()), m_held(call.states.get<SplitBuffers>()),
+          m_layout(MaskLayout::of(call.input.shape())), m_pixels(std::size_t{32} * m_layout.words()),
           m_lanes(m_device.info().prefersSerialWork() ? 16 : 4), m_followed(m_lanes == 16 ? 32 : 1) {
         requireShortLoops(6 * m_layout.rows);
-        // A report gives each launch to the program that was looked up last, so the packing comes first.
-        pack(call.cache, call.src, {}, m_layout, m_held.bits.reserve(m_device, m_layout.bytes()));
+        // The scratch buffers have an entry for each bit, so they get a layout with the least margin.
+        copyMask(call.cache, call.bitsOf(call.input, {}), {}, m_layout,
+                 m_held.bits.reserve(m_device, m_layout.bytes()));
         BuildOptions options = DeviceLabels::options(m_device.info());
         options.insert(options.end(), {fmt::format("-D LANES={}", m_lanes), fmt::format("-D FOLLOWED={}", m_followed)});
         m_program = call.cache.get(
@@ -95,7 +96,9 @@ public:
                             m_held.parts.buffer(), kept),
                 m_pixels / m_lanes, 64);
         }
-        unpack(m_call.cache, kept, m_layout, m_call.maskValue, 0, m_call.dst);
+        const PackedMask parted = m_call.resources.leaseMask(m_call.input.shape());
+        copyMask(m_call.cache, m_device, kept, m_layout, {}, parted.layout, parted.bits());
+        m_call.giveMask(parted, m_call.maskValue);
     }
 
 private:

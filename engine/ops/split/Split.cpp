@@ -1,5 +1,6 @@
 #include "engine/ops/split/Split.h"
 
+#include "engine/ops/Presentation.h"
 #include "engine/ops/mask/DeviceMask.h"
 #include "engine/platform/Error.h"
 
@@ -40,6 +41,7 @@ Operation splitOperation() {
                   .sliderStep = 0.05}},
             .takes = {{.kind = DataKind::Mask}},
             .settle = requireSplittable,
+            .presentation = presented({.synonyms = "watershed separate touching declump clumps overlapping"}),
             .onHost =
                 [](const HostCall& call) {
                     return hostSplit(HostMask::ofNonZero(call.src), toleranceOf(call.values), call.stop)

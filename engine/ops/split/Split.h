@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/DeviceCall.h"
+#include "engine/ops/call/DeviceCall.h"
 #include "engine/ops/mask/HostMask.h"
 
 namespace umatscope {

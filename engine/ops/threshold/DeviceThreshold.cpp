@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/ocl/Kernel.h"
+#include "engine/ops/PixelWork.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include "kernels/Sources.h"
@@ -35,6 +36,13 @@ std::array<double, 3> thresholdConstants(Depth depth, const ThresholdParams& par
 
 namespace {
 
+/// The default local size is only a wish, where any other is the user's or the tuner's question.
+void queueLaunch(Kernel& kernel, const Shape& shape, const LaunchConfig& launch) {
+    const bool isDefault = launch.local == defaultLaunch(kernel.device().info(), shape.depth).local;
+    kernel.queued().run(globalSize(shape, launch),
+                        isDefault ? WorkSize{std::min(launch.local.x, kernel.groupLimit()), 1} : launch.local);
+}
+
 void compileBindAndRun(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdParams& params,
                        const LaunchConfig& launch, bool asOpenCv) {
 
@@ -57,10 +65,7 @@ void compileBindAndRun(ProgramCache& cache, const UMat& src, UMat& dst, const Th
         kernel.roundedTo({needed.x > 1 ? 256U : 1U, needed.y > 1 ? 8U : 1U}).run(needed, std::nullopt);
         return;
     }
-    // The default is only a wish, where any other size is the user's or the tuner's question.
-    const bool isDefault = launch.local == defaultLaunch(src.device().info(), src.shape().depth).local;
-    kernel.queued().run(globalSize(dst.shape(), launch),
-                        isDefault ? WorkSize{std::min(launch.local.x, kernel.groupLimit()), 1} : launch.local);
+    queueLaunch(kernel, dst.shape(), launch);
 }
 
 struct UnpaddedPair {
@@ -77,21 +82,34 @@ void threshold(ProgramCache& cache, const UMat& src, UMat& dst, const ThresholdP
     compileBindAndRun(cache, src, dst, params, launch, false);
 }
 
+void thresholdAtChosen(const DeviceCall& call, const ThresholdParams& params, const LaunchConfig& launch) {
+    static const std::string source = std::string(kernels::threshold).append(kernels::threshold_chosen);
+    const Depth depth = call.input.shape().depth;
+    BuildOptions options = thresholdOptions(call.device().info(), depth, params.type, launch);
+    options.emplace_back("-D THRESH_ON_DEVICE");
+    const auto program = call.cache.get(call.device(), {"threshold", source}, options);
+    Kernel kernel(*program, "threshold_chosen",
+                  "src src_step src_offset dst dst_step dst_offset rows cols *thresh *maxval");
+    kernel.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::WriteOnly(call.dst(), launch.vectorWidth),
+                call.chosenOnDevice, sampleArgument(depth, params.maxval));
+    queueLaunch(kernel, call.input.shape(), launch);
+}
+
 void thresholdAsOpenCv(const DeviceCall& call, const ThresholdParams& params, const LaunchConfig& launch) {
-    const Shape& shape = call.src.shape();
-    if (call.src.step() == shape.rowBytes()) {
-        compileBindAndRun(call.cache, call.src, call.dst, params, launch, true);
+    const Shape& shape = call.src().shape();
+    if (call.src().step() == shape.rowBytes()) {
+        compileBindAndRun(call.cache, call.src(), call.dst(), params, launch, true);
         return;
     }
     auto& [src, dst] = call.states.get<UnpaddedPair>();
     if (!dst || dst->shape() != shape) {
         dst.reset();
-        src = UMat::unpadded(call.src.device(), shape);
-        dst = UMat::unpadded(call.src.device(), shape);
+        src = UMat::unpadded(call.device(), shape);
+        dst = UMat::unpadded(call.device(), shape);
     }
-    call.src.copyTo(*src);
+    call.src().copyTo(*src);
     compileBindAndRun(call.cache, *src, *dst, params, launch, true);
-    dst->copyTo(call.dst);
+    dst->copyTo(call.dst());
 }
 
 } // namespace umatscope

@@ -1,8 +1,9 @@
 #include "engine/ops/threshold/ThresholdOperation.h"
 
 #include "engine/base/Text.h"
-#include "engine/ops/DeviceCall.h"
+#include "engine/ops/Presentation.h"
 #include "engine/ops/automatic/AutoThresh.h"
+#include "engine/ops/call/DeviceCall.h"
 #include "engine/ops/threshold/DeviceThreshold.h"
 #include "engine/ops/threshold/HostThreshold.h"
 #include <fmt/format.h>
@@ -61,6 +62,7 @@ Content gives(const Values& values, Content input) {
     if (kept == keepingSamples.end())
         return selectedContent(values, input);
     input.whyNoMask = kept->second;
+    input.isTruncated = thresholdParamsOf(values).type == ThresholdType::Trunc;
     return input;
 }
 
@@ -102,30 +104,35 @@ Operation describe() {
             .parameters = parameters,
             .gives = gives,
             .settle = settle,
-            .summary = threshSummary,
-            .brief =
-                [](const Values& values) {
-                    // A method's answer on floats can have 17 digits.
-                    Values shown = values;
-                    if (const double thresh = values.number("thresh"); thresh != std::floor(thresh))
-                        shown.set("thresh", numberIn(fmt::format("{:.5g}", thresh)).value_or(thresh));
-                    const std::string summary = threshSummary(shown);
-                    const bool omitsType =
-                        invertsSelection(values) || (values.has("method") && values.word("type") == "binary");
-                    return omitsType ? inversionMark(values) + summary.substr(summary.find(' ') + 1) : summary;
-                },
-            .code = addCode,
-            .selectsByThresh = true,
-            .plots = 1,
+            .presentation = presented(
+                {.synonyms = "binarize binarise global fixed",
+                 .summary = threshSummary,
+                 .brief =
+                     [](const Values& values) {
+                         // A method's answer on floats can have 17 digits.
+                         Values shown = values;
+                         if (const double thresh = values.number("thresh"); thresh != std::floor(thresh))
+                             shown.set("thresh", numberIn(fmt::format("{:.5g}", thresh)).value_or(thresh));
+                         const std::string summary = threshSummary(shown);
+                         const bool omitsType =
+                             invertsSelection(values) || (values.has("method") && values.word("type") == "binary");
+                         return omitsType ? inversionMark(values) + summary.substr(summary.find(' ') + 1) : summary;
+                     },
+                 .code = addCode,
+                 .selectsByThresh = true,
+                 .plots = 1}),
             .takesWinner = true,
+            .takesQueuedInput = true,
             .onHost = [](const HostCall& call) { return hostThreshold(call.src, thresholdParamsOf(call.values)); },
             .onDevice =
                 [](const DeviceCall& call) {
                     const LaunchConfig launch = launchChoiceOf(call.values).over({});
                     if (call.values.has("as-opencv"))
                         thresholdAsOpenCv(call, thresholdParamsOf(call.values), launch);
+                    else if (call.chosenOnDevice() != nullptr)
+                        thresholdAtChosen(call, thresholdParamsOf(call.values), launch);
                     else
-                        threshold(call.cache, call.src, call.dst, thresholdParamsOf(call.values), launch);
+                        threshold(call.cache, call.src(), call.dst(), thresholdParamsOf(call.values), launch);
                 },
             .countWrong =
                 [](const Image& src, const Values& values, const Image& result) {

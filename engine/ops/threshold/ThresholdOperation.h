@@ -6,6 +6,8 @@
 
 namespace umatscope {
 
+class Listing;
+
 /// What a chain selects with unless it is told otherwise.
 const Operation& thresholdOperation();
 

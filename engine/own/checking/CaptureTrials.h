@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/capture/BufferView.h"
+#include "engine/chain/KernelProblem.h"
 #include "engine/own/HelpedKernel.h"
-#include "engine/own/capture/BufferView.h"
-#include "engine/own/checking/KernelProblem.h"
 
 #include <functional>
 

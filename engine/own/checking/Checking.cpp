@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
+#include "engine/own/ItemGrid.h"
 #include "engine/own/OwnOperation.h"
 #include "engine/own/checking/CaptureTrials.h"
 #include "engine/own/checking/DeviceTrials.h"
@@ -346,10 +347,10 @@ CheckedKernel checkKernel(Engine& engine, const Request& request) {
 
 std::vector<KernelProblem> glanceAtKernel(Engine& engine, const Request& request, const Report& report) {
     std::vector<KernelProblem> problems;
-    if (report.apart() == nullptr || request.source.capture)
+    if (report.userKernel() == nullptr || request.source.capture)
         return problems;
-    if (const std::size_t stray = report.apart()->own->found.strayBytes; stray > 0) {
-        const Shape& shape = report.apart()->gave.shape;
+    if (const std::size_t stray = report.userKernel()->strayBytes; stray > 0) {
+        const Shape& shape = report.userKernel()->gave.shape;
         problems.push_back({.kind = Mistake::WriteOutside,
                             .count = stray,
                             .text = fmt::format("It writes {} beyond the ends of the rows", counted(stray, "byte")),
@@ -370,13 +371,6 @@ std::vector<KernelProblem> glanceAtKernel(Engine& engine, const Request& request
         return problems;
     }
     return problems;
-}
-
-bool isSameText(const StepReport& first, const StepReport& second) {
-    return first.gave.shape == second.gave.shape &&
-           std::ranges::all_of(
-               std::array<std::string_view, 3>{key::kernel, key::entry, key::buildOptions},
-               [&](std::string_view name) { return first.step.values[name] == second.step.values[name]; });
 }
 
 } // namespace umatscope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/chain/Engine.h"
-#include "engine/own/checking/KernelProblem.h"
+#include "engine/chain/KernelProblem.h"
 
 namespace umatscope {
 
@@ -12,8 +12,5 @@ CheckedKernel checkKernel(Engine& engine, const Request& request);
 /// What a few small launches on the device show, which costs little enough for every new text. A kernel may count on
 /// whole vectors and items here. For a report of a run that went well.
 std::vector<KernelProblem> glanceAtKernel(Engine& engine, const Request& request, const Report& report);
-
-/// Whether a glance at the second run would see what it saw at the first.
-bool isSameText(const StepReport& first, const StepReport& second);
 
 } // namespace umatscope

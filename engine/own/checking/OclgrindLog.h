@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/own/checking/KernelProblem.h"
+#include "engine/chain/KernelProblem.h"
 
 #include <set>
 

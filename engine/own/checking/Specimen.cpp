@@ -74,9 +74,9 @@ Specimen::Specimen(const HelpedKernel& kernel, const HelperReply& described, Wor
     const NamedImages further = kernel.call.step.values.find(key::input).value_or(NamedImages());
     for (const BoundArgument& argument : m_found.arguments) {
         if (argument.gets < BoundArgument::Gets::Result)
-            m_sources[argument.name] =
-                scatteredFrom(further.contains(argument.name) ? further.at(argument.name).image : kernel.call.input,
-                              argument.shapeIn(m_plan), m_sources.size() + 1);
+            m_sources[argument.name] = scatteredFrom(further.contains(argument.name) ? further.at(argument.name).image
+                                                                                     : kernel.call.input.onHost(),
+                                                     argument.shapeIn(m_plan), m_sources.size() + 1);
     }
     for (const ResultBuffer& table : described.buffers)
         m_tables[table.name] = table.bytes;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/chain/KernelProblem.h"
 #include "engine/own/Arrangement.h"
 #include "engine/own/HelpedKernel.h"
-#include "engine/own/checking/KernelProblem.h"
 
 #include <set>
 

@@ -19,7 +19,7 @@ struct HelpedRun {
     const Device& device;
     ProgramCache& cache;
     /// The files of the input and of the plan's further sources, in their order.
-    std::span<const Handle> inputs;
+    std::span<const Handle* const> inputs;
     /// Where the result goes. Only a run has it.
     Image* result;
     HelperReply& reply;

@@ -25,7 +25,13 @@ std::shared_ptr<SharedImage> freeResult(std::vector<std::shared_ptr<SharedImage>
 
 } // namespace
 
-HelperJob HelperRunner::jobFor(const Call& call) const {
+HelperRunner& HelperRunner::of(DeviceResources& resources) {
+    if (!resources.helper)
+        resources.helper = std::make_unique<HelperRunner>(resources);
+    return dynamic_cast<HelperRunner&>(*resources.helper);
+}
+
+HelperJob HelperRunner::jobFor(const StepCall& call) const {
     HelperJob job{.deviceIdentity = m_device.info().identity(),
                   .plan = planOf(call.step, call.subject),
                   .cacheFolder = m_cache.store().folder().string(),
@@ -33,7 +39,7 @@ HelperJob HelperRunner::jobFor(const Call& call) const {
                   .cacheGeneration = m_cache.generation(),
                   .makesBinariesApart = static_cast<bool>(m_cache.hooks().makeBinary),
                   .slot = call.slot,
-                  .inputSerial = call.inputSerial,
+                  .inputSerial = call.input.serial(),
                   .view = call.subject.view ? *call.subject.view : BufferView(),
                   .wantsMedian = call.wantsMedian,
                   .tolerance = call.tolerance};
@@ -43,31 +49,31 @@ HelperJob HelperRunner::jobFor(const Call& call) const {
 }
 
 /// Puts the input, or the capture, into shared memory if it is new.
-void HelperRunner::share(const Call& call, Slot& slot) const {
-    if (call.subject.capture == slot.capture && (call.subject.capture || call.inputSerial == slot.inputSerial))
+void HelperRunner::share(const StepCall& call, Slot& slot) const {
+    if (call.subject.capture == slot.capture && (call.subject.capture || call.input.serial() == slot.inputSerial))
         return;
+    const Image& pixels = call.input.onHost();
     const Timed timed(m_device.recorder(), Event::Kind::Upload, "shared memory");
     if (call.subject.capture) {
         slot.input = shareBytes(ByteWriter()(*call.subject.capture).bytes());
     } else {
         if (slot.capture || !slot.input || slot.input->shape() != call.input.shape())
             slot.input = std::make_shared<SharedImage>(call.input.shape());
-        copyPixels(call.input, slot.input->pixels());
+        copyPixels(pixels, slot.input->pixels());
     }
     slot.capture = call.subject.capture;
-    slot.inputSerial = call.inputSerial;
+    slot.inputSerial = call.input.serial();
 }
 
-HelperReply HelperRunner::exchange(const Call& call, const HelperJob& job, const SharedImage* result) {
+HelperReply HelperRunner::exchange(const StepCall& call, const HelperJob& job, const SharedImage* result) {
     constexpr std::size_t mostFurther = Link::mostFiles - 2;
     Slot& slot = m_slots[call.slot];
     share(call, slot);
-    std::vector files{slot.input->file().get()};
+    std::vector files{&slot.input->file()};
     NamedImages further =
         job.plan.further.empty() ? NamedImages() : call.step.values.find(key::input).value_or(NamedImages());
     if (job.plan.further.contains(previousSource))
-        further.try_emplace(previousSource,
-                            ImageFile{{}, call.previous.shape() == call.input.shape() ? call.previous : call.input});
+        further.try_emplace(previousSource, ImageFile{{}, (call.other != nullptr ? *call.other : call.input).onHost()});
     if (further.size() > mostFurther)
         throw Error(
             fmt::format("a kernel can have {} further sources, and this one is given {}", mostFurther, further.size()));
@@ -78,13 +84,23 @@ HelperReply HelperRunner::exchange(const Call& call, const HelperJob& job, const
             shared = std::make_shared<SharedImage>(file.image.shape());
             copyPixels(held = file.image, shared->pixels());
         }
-        files.push_back(shared->file().get());
+        files.push_back(&shared->file());
     }
     if (result != nullptr)
-        files.push_back(result->file().get());
+        files.push_back(&result->file());
+
+    if (m_isolation == Isolation::ThisProcess) {
+        if (!m_server)
+            m_server.emplace(job);
+        HelperReply reply = m_server->run(job, files);
+        m_server->prepareNext();
+        return reply;
+    }
+    std::vector<int> numbers;
+    std::ranges::transform(files, std::back_inserter(numbers), &Handle::get);
     if (!m_helper || !m_helper->isUsable())
         m_helper.emplace();
-    m_helper->link().send(job.encode(), files);
+    m_helper->link().send(job.encode(), numbers);
     const auto onCompile = [&] {
         if (m_cache.hooks().onCompile)
             m_cache.hooks().onCompile({.kernel = "the edited kernel", .options = job.plan.options});
@@ -92,7 +108,7 @@ HelperReply HelperRunner::exchange(const Call& call, const HelperJob& job, const
     return m_helper->await({call.step.values.number(key::timeLimit), call.stop, onCompile, m_device.info().isPocl()});
 }
 
-Image HelperRunner::run(const Call& call, StepFindings& found) {
+StepResult HelperRunner::run(const StepCall& call) {
     const HelperJob job = jobFor(call);
     const std::shared_ptr<SharedImage> result = freeResult(m_slots[call.slot].results, job.plan.result);
     HelperReply reply = exchange(call, job, result.get());
@@ -100,20 +116,25 @@ Image HelperRunner::run(const Call& call, StepFindings& found) {
     if (m_cache.policy().disk && !job.policy.disk)
         reply.notices.emplace_back(
             "The kernel includes files, which are no part of its key. Clear the memory cache after changing one.");
-    OwnRun run{job.plan, std::move(reply.found), m_helper->takePrinted()};
+    OwnRun run;
+    run.plan = job.plan;
+    run.found = std::move(reply.found);
+    run.printed = m_helper ? m_helper->takePrinted() : "";
     if (m_device.info().traits.hasFalseClock)
         run.found.medianMs.reset();
     std::ranges::move(run.describeParameters(), std::back_inserter(reply.notices));
-    found = {.notices = std::move(reply.notices),
-             .title = call.step.operation->hasHostVersion() ? "" : run.found.entry,
-             .values = run.values,
-             .range = run.plan.range,
-             .unwrittenPixels = run.found.unwrittenPixels,
-             .medianMs = run.found.medianMs};
+    StepFindings found{.notices = std::move(reply.notices),
+                       .title = call.step.operation->hasHostVersion() ? "" : run.found.entry,
+                       .values = run.values,
+                       .range = run.plan.range,
+                       .unwrittenPixels = run.found.unwrittenPixels,
+                       .strayBytes = run.found.strayBytes,
+                       .medianMs = run.found.medianMs,
+                       .fromCapture = call.subject.capture ? std::optional(run.found.fromCapture) : std::nullopt};
     if (!reply.buffers.empty())
         found.buffers = std::make_shared<const std::vector<ResultBuffer>>(std::move(reply.buffers));
-    found.own = std::make_shared<const OwnRun>(std::move(run));
-    return result->lend();
+    found.details = std::make_shared<const OwnRun>(std::move(run));
+    return {std::make_shared<Plane>(result->lend()), std::move(found)};
 }
 
 void HelperRunner::record(HelperReply& reply, const HelperJob& job) {
@@ -135,11 +156,13 @@ void HelperRunner::record(HelperReply& reply, const HelperJob& job) {
 }
 
 void HelperRunner::finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices) {
-    if (!m_helper || !m_helper->isUsable())
+    if (!m_server && (!m_helper || !m_helper->isUsable()))
         return;
-    m_helper->link().send(HelperJob{HelperJob::Kind::FinishStoring}.encode());
+    if (!m_server)
+        m_helper->link().send(HelperJob{HelperJob::Kind::FinishStoring}.encode());
     try {
-        HelperReply reply = m_helper->nextReply(std::chrono::duration<double>(patience).count());
+        HelperReply reply =
+            m_server ? m_server->finishStoring() : m_helper->nextReply(std::chrono::duration<double>(patience).count());
         for (Event& event : reply.storing)
             m_device.recorder().add(std::move(event));
         std::ranges::move(reply.notices, std::back_inserter(notices));

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "engine/cache/ProgramCache.h"
-#include "engine/ops/ApartRunner.h"
+#include "engine/ops/call/DeviceResources.h"
+#include "engine/ops/call/StepCall.h"
 #include "engine/own/helper/HelperProcess.h"
+#include "engine/own/helper/KernelServer.h"
 #include "engine/own/helper/Protocol.h"
 #include "engine/own/helper/SharedImage.h"
 
@@ -10,19 +12,24 @@
 
 namespace umatscope {
 
-/// Runs edited kernels in a helper process, which stays alive between runs and shares the pixels.
-/// After a crash, an overrun, a time-out or a stop, the next run starts a new one.
-/// That limits the harm of a mistake, but is no security boundary: the helper has all the user's rights.
-class HelperRunner final : public ApartRunner {
+/// Runs users' kernels on a KernelServer, which stays alive between runs and shares the pixels. Where the back end asks
+/// for isolation, that lies in a helper process, and after a crash, an overrun, a time-out or a stop the next run
+/// starts a new one. That limits the harm of a mistake, but is no security boundary: the helper has all the user's
+/// rights.
+class HelperRunner final : public KernelHelper {
 public:
-    /// The helper follows the folder, the policy and the hooks of `cache`.
-    HelperRunner(ProgramCache& cache, const Device& device) : m_cache(cache), m_device(device) {}
+    /// The server follows the folder, the policy and the hooks of the resources' cache.
+    explicit HelperRunner(const DeviceResources& resources)
+        : m_cache(resources.cache), m_device(resources.device), m_isolation(resources.isolation) {}
+    /// The one that they hold, which is made at the first call.
+    static HelperRunner& of(DeviceResources& resources);
 
-    Image run(const Call& call, StepFindings& found) override;
+    /// What the server does is recorded as if it had happened here. Throws Error with the cause of any failure.
+    StepResult run(const StepCall& call);
     /// What a run of that call would ask of the helper. Throws Error.
-    HelperJob jobFor(const Call& call) const;
+    HelperJob jobFor(const StepCall& call) const;
     /// For such a job with another kind. It is not recorded, and throws as a run does.
-    HelperReply ask(const Call& call, const HelperJob& job) { return exchange(call, job, nullptr); }
+    HelperReply ask(const StepCall& call, const HelperJob& job) { return exchange(call, job, nullptr); }
     void finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices) override;
 
 private:
@@ -35,13 +42,15 @@ private:
         std::vector<std::shared_ptr<SharedImage>> results;
     };
 
-    HelperReply exchange(const Call& call, const HelperJob& job, const SharedImage* result);
+    HelperReply exchange(const StepCall& call, const HelperJob& job, const SharedImage* result);
     void record(HelperReply& reply, const HelperJob& job);
-    void share(const Call& call, Slot& slot) const;
+    void share(const StepCall& call, Slot& slot) const;
 
     ProgramCache& m_cache;
     const Device& m_device;
+    Isolation m_isolation;
     std::optional<HelperProcess> m_helper;
+    std::optional<KernelServer> m_server;
     std::map<std::size_t, Slot> m_slots;
 };
 

@@ -180,7 +180,7 @@ private:
         const auto& further = run.job.plan.further;
         const auto own =
             held.holding.argument.gets == Gets::Further ? further.find(held.holding.argument.name) : further.end();
-        const Handle& file = run.inputs[own != further.end() ? 1 + std::distance(further.begin(), own) : 0];
+        const Handle& file = *run.inputs[own != further.end() ? 1 + std::distance(further.begin(), own) : 0];
         const std::uint64_t serial = own != further.end() ? 1 : run.job.inputSerial;
         if (identityOf(file) == held.identity && serial == held.serial)
             return;
@@ -246,7 +246,7 @@ private:
     /// A kernel that only fills buffers lets its input through.
     void collect(const HelpedRun& run) const {
         if (const Held* result = heldAs(Gets::Result); result == nullptr)
-            copyPixels(mapImage(run.inputs.front(), run.job.plan.input, Access::Read), *run.result);
+            copyPixels(mapImage(*run.inputs.front(), run.job.plan.input, Access::Read), *run.result);
         else if (result->holding.isImageObject())
             copyPixels(result->download(), *run.result);
         else

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/capture/Capture.h"
 #include "engine/ocl/KernelArg.h"
-#include "engine/own/capture/Capture.h"
 #include "engine/own/helper/GuardedBuffer.h"
 
 namespace umatscope {

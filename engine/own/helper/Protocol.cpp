@@ -35,7 +35,7 @@ void transferEvent(Archive& archive, AnyEvent& event) {
     Launch launch = !reads && event.launch() != nullptr ? *event.launch() : Launch();
     archive(event.kind, name, event.startMs, event.ms, lookup.kernel, lookup.origin, lookup.key, lookup.ms,
             lookup.compileMs, lookup.buildLog, launch.kernel, launch.global, launch.local, launch.hostMs,
-            launch.kernelMs, launch.hidCompile, launch.arguments, launch.items);
+            launch.kernelMs, launch.hidCompile, launch.arguments, launch.items, launch.program);
     if constexpr (reads)
         event = event.kind == Event::Kind::Build    ? Event::of(lookup, event.startMs)
                 : event.kind == Event::Kind::Launch ? Event::of(launch, event.startMs)

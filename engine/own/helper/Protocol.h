@@ -2,8 +2,8 @@
 
 #include "engine/base/Contest.h"
 #include "engine/cache/ProgramInfo.h"
+#include "engine/capture/BufferView.h"
 #include "engine/own/OwnRun.h"
-#include "engine/own/capture/BufferView.h"
 #include "engine/own/probing/ProbeOrder.h"
 #include "engine/platform/Error.h"
 #include "engine/trace/Trace.h"

@@ -59,17 +59,17 @@ public:
 
 private:
     void hold(const HelpedRun& run) {
-        if (identityOf(run.inputs.front()) == m_identity)
+        if (identityOf(*run.inputs.front()) == m_identity)
             return;
         m_identity = 0;
         m_memories.clear();
         m_capture = {};
-        m_file = mapBytes(run.inputs.front());
+        m_file = mapBytes(*run.inputs.front());
         ByteReader({reinterpret_cast<const char*>(m_file.rowData(0)), m_file.shape().bytes()})(m_capture);
         for (const Capture::Buffer& buffer : m_capture.buffers)
             m_memories.emplace_back(run.device, buffer.before.size(), m_capture.formOf(m_memories.size()));
         m_isChanged.assign(m_memories.size(), false);
-        m_identity = identityOf(run.inputs.front());
+        m_identity = identityOf(*run.inputs.front());
     }
 
     /// Throws unless an edit has left the arguments as they were.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/capture/Capture.h"
 #include "engine/ops/Parameter.h"
-#include "engine/own/capture/Capture.h"
 #include "engine/trace/BuildOptions.h"
 
 #include <set>

@@ -1,7 +1,7 @@
 # The layer is loaded into other people's programs. It shows them few symbols, and brings its own C++ library, since
 # theirs may be older.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
-set(borrowed platform/${platform}/Guest.cpp trace/BuildOptions.cpp own/capture/Variation.cpp)
+set(borrowed platform/${platform}/Guest.cpp trace/BuildOptions.cpp capture/Variation.cpp)
 if(WIN32)
   list(APPEND borrowed platform/windows/GuestLoader.cpp platform/windows/Handle.cpp platform/windows/OpenClFunctions.cpp
                        platform/windows/PathText.cpp)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/own/capture/Capture.h"
+#include "engine/capture/Capture.h"
 #include "engine/watch/Messages.h"
 #include "engine/watch/layer/Driver.h"
 

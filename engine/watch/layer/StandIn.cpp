@@ -1,7 +1,7 @@
 #include "engine/watch/layer/StandIn.h"
 
 #include "engine/base/Stopwatch.h"
-#include "engine/own/capture/Variation.h"
+#include "engine/capture/Variation.h"
 #include "engine/watch/layer/Building.h"
 #include "engine/watch/layer/Reporter.h"
 #include "engine/watch/layer/Sources.h"

@@ -3,7 +3,7 @@
 #include "engine/base/Bytes.h"
 #include "engine/base/Files.h"
 #include "engine/base/Text.h"
-#include "engine/own/capture/BufferView.h"
+#include "engine/capture/BufferView.h"
 #include "engine/watch/profile/Frames.h"
 #include "engine/watch/record/RecordFile.h"
 #include "engine/watch/snapshot/SnapshotFile.h"

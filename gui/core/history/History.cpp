@@ -1,7 +1,5 @@
 #include "gui/core/history/History.h"
 
-#include "engine/own/OwnOperation.h"
-#include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"
 
 namespace umatscope {
@@ -33,8 +31,8 @@ void History::add(const RunInput& input, Report report) {
     for (StepReport& done : report.steps) {
         done.buffers.reset();
         done.step.values.unset(key::input);
-        if (done.own)
-            done.own = std::make_shared<const OwnRun>(OwnRun{.found = done.own->found, .values = done.own->values});
+        if (done.details)
+            done.details = done.details->withoutTexts();
     }
     append({.startMs = report.trace.startMs - originMs(), .input = input, .report = std::move(report)});
 }

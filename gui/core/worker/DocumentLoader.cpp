@@ -1,7 +1,7 @@
 #include "gui/core/worker/DocumentLoader.h"
 
 #include "engine/base/Stopwatch.h"
-#include "engine/own/capture/CaptureFile.h"
+#include "engine/capture/CaptureFile.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
 
@@ -29,14 +29,13 @@ Channel decodeNew(Document& document, Reading reading, const std::stop_token& st
     return channel;
 }
 
-Document complete(Document document, const Reading& reading, const std::stop_token& stop) {
-    if (!document.file && looksLikeCapture(document.path))
-        return Document::ofCapture(document.path);
+/// Takes the document to the reading's page and channel.
+void complete(Document& document, const Reading& reading, const std::stop_token& stop, const FrameWish& wish) {
     if (!document.file)
         document.file = std::make_shared<ImageSource>(openImage(document.path));
     document.substitutions.clear();
     const bool isNew = document.empty();
-    Channel channel = isNew ? decodeNew(document, reading, stop) : document.decode(reading, stop);
+    Channel channel = isNew ? decodeNew(document, reading, stop) : document.decode(reading, stop, wish);
     if (!offers(document.decoded.image.shape(), channel)) {
         document.substitutions.push_back("The image has no " + std::string(name(channel)) +
                                          " channel, so grey is used.");
@@ -55,21 +54,24 @@ Document complete(Document document, const Reading& reading, const std::stop_tok
     }
     if (!document.band.empty())
         document.band = document.channelName();
-    return document;
 }
 
 } // namespace
 
-void DocumentLoader::start(const Document& from, const Reading& reading,
-                           const std::function<void(const Document&)>& use) {
-    m_thread.start([this, from, reading, use](const std::stop_token& stop) -> TaskThread::Continuation {
+void DocumentLoader::load(const Document& from, const Reading& reading) {
+    endFeed();
+    m_askedPath = from.path;
+    m_thread.start([this, from, reading](const std::stop_token& stop) -> TaskThread::Continuation {
         try {
             const Stopwatch stopwatch;
-            Document document = complete(from, reading, stop);
+            const bool isCapture = !from.file && looksLikeCapture(from.path);
+            Document document = isCapture ? Document::ofCapture(from.path) : from;
+            if (!isCapture)
+                complete(document, reading, stop, {});
             document.readingMs = stopwatch.ms();
-            return [this, document, use] {
+            return [this, document] {
                 m_loading.reset();
-                use(document);
+                emit loaded(document);
             };
         } catch (const std::exception& exception) {
             return [this, failure = Failure::from(exception)] {
@@ -78,18 +80,38 @@ void DocumentLoader::start(const Document& from, const Reading& reading,
             };
         }
     });
-}
-
-void DocumentLoader::load(const Document& from, const Reading& reading) {
-    m_askedPath = from.path;
-    start(from, reading, [this](const Document& document) { emit loaded(document); });
     m_loading = from;
 }
 
-void DocumentLoader::readAhead(const Document& from, const Reading& reading,
-                               const std::function<void(const Document&)>& use) {
-    if (!m_loading)
-        start(from, reading, use);
+void DocumentLoader::startFeed(const Document& from, int pagesBack, std::function<int(const Document&)> pageAfter) {
+    endFeed();
+    if (m_loading)
+        return;
+    const auto onChange = [this] {
+        QMetaObject::invokeMethod(this, &DocumentLoader::followFeed, Qt::QueuedConnection);
+    };
+    m_feed = std::make_shared<PageFeed>(from, pagesBack,
+                                        PageFeed::Course{std::move(pageAfter), complete, onChange, false, false, 1});
+    // The feed starts with the open page.
+    m_feed->next();
+}
+
+void DocumentLoader::endFeed() {
+    // The engine's thread can still hold the feed, which must leave the file alone from now on.
+    if (m_feed)
+        std::exchange(m_feed, {})->end();
+}
+
+void DocumentLoader::followFeed() {
+    try {
+        if (m_feed && m_feed->hasFailed())
+            m_feed->next();
+    } catch (const std::exception& exception) {
+        endFeed();
+        emit failed(Failure::from(exception));
+    }
+    if (nextPage() != nullptr)
+        emit pageRead();
 }
 
 } // namespace umatscope

@@ -1,7 +1,7 @@
 #include "gui/core/worker/EngineWorker.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/helper/BinaryHelper.h"
+#include "engine/recipe/OperationTable.h"
 #include "gui/core/Format.h"
 
 namespace umatscope {
@@ -19,7 +19,7 @@ EngineWorker::EngineWorker(const Storage& storage) {
             }});
         });
     };
-    m_engine = std::make_unique<Engine>(storage, CacheHooks{onCompile, binaryFromHelper, onStored});
+    m_engine = std::make_unique<Engine>(storage, CacheHooks{onCompile, isolatedBinaryMaker(), onStored});
     m_engine->recorder.listenToProgress([this](double share) {
         m_thread.deliver([this, percent = static_cast<int>(100 * share)] {
             if (!m_jobActivity.isEmpty())

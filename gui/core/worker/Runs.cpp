@@ -1,8 +1,6 @@
 #include "gui/core/worker/Runs.h"
 
 #include "engine/ops/threshold/ThresholdOperation.h"
-#include "engine/own/Comparing.h"
-#include "engine/own/OwnRun.h"
 
 namespace umatscope {
 namespace {
@@ -68,20 +66,18 @@ void Runs::startOver(const Source& source) {
 }
 
 void Runs::start(Request request, const View& view) {
-    // Stopping an edited kernel ends its helper process, which a drag could not afford.
-    const bool isEdited = request.chain.runsApart();
-    if (!std::exchange(m_lastWasEdited, isEdited) || !isEdited)
+    const bool isCostly = std::ranges::any_of(request.chain.steps(), &Operation::isCostlyToStop, &Step::operation);
+    if (!std::exchange(m_lastWasCostly, isCostly) || !isCostly)
         stopRun();
     request.stop = m_runStop.get_token();
     m_latest = request;
-    m_worker.submit(EngineWorker::Slot::Run,
-                    {[this, request, view](Engine& engine) {
-                         return [this, request, outcome = runForWindow(engine, request, view)] {
-                             accept(request, outcome);
-                         };
-                     },
-                     [this, request](const Failure& failure) { reject(request, failure); },
-                     isEdited ? "Running the edited kernel. Ctrl+. stops it" : "Running. Ctrl+. stops it"});
+    m_worker.submit(
+        EngineWorker::Slot::Run,
+        {[this, request, view](Engine& engine) {
+             return [this, request, outcome = runForWindow(engine, request, view)] { accept(request, outcome); };
+         },
+         [this, request](const Failure& failure) { reject(request, failure); },
+         request.chain.takesSource() ? "Running the edited kernel. Ctrl+. stops it" : "Running. Ctrl+. stops it"});
 }
 
 void Runs::stop() {
@@ -152,7 +148,7 @@ void Runs::compare() {
                            m_outcome.report.comparison = comparison;
                            m_outcome.appearance.differences.highest = comparison.difference.largest;
                            emit compared(comparison);
-                           if (m_outcome.report.apart() != nullptr && !m_isContestDue)
+                           if (m_outcome.report.userKernel() != nullptr && !m_isContestDue)
                                holdContest();
                        };
                    },

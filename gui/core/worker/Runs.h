@@ -46,7 +46,7 @@ public:
 
     /// The same for the next page of a stack, but the outcome stays until that page has one.
     void turnTo(const Source& source) { m_source = source; }
-    /// Ends long work of the request before it, unless both are for an edited kernel.
+    /// Ends long work of the request before it, unless both have a step that is costly to stop.
     void start(Request request, const View& view);
 
     /// Ends the long work of every request and `fetch` so far. Those that wait fail as soon as they prove long.
@@ -107,7 +107,7 @@ private:
     bool m_stale = false;
     bool m_comparing = false;
     bool m_isContestDue = false;
-    bool m_lastWasEdited = false;
+    bool m_lastWasCostly = false;
     std::stop_source m_runStop;
     std::stop_source m_fetchStop;
     Request m_latest;

@@ -13,7 +13,7 @@ ListedStepPanel::ListedStepPanel(Workbench& workbench, std::size_t entry)
       m_rowLength(workbench.chain().row.size()) {
     QVBoxLayout* column = makeColumn(this, spacing::gap);
     // A user's kernel has its parameters in the editor, and brings controls of its own.
-    if (m_operation->runsApart()) {
+    if (m_operation->takesSource()) {
         auto* own =
             new OwnKernelPanel(workbench, m_operation->stage, entry - workbench.chain().firstOf(m_operation->stage));
         connect(own, &OwnControls::rebuilt, this, &ListedStepPanel::controlsChanged);

@@ -64,7 +64,7 @@ void MethodPanel::refresh() {
     m_button->setText(
         fontMetrics().elidedText(method == m_methods.begin() && !isOwn ? "Manual" : title, Qt::ElideRight, mostWidth));
     m_button->setAccessibleDescription(title);
-    m_tryAll->setVisible(!m_workbench.chain().selector().operation->runsApart());
+    m_tryAll->setVisible(!m_workbench.chain().selector().operation->takesSource());
     m_tryAll->setEnabled(!m_workbench.document().empty());
 }
 

@@ -1,6 +1,6 @@
 #include "gui/image/controls/Methods.h"
 
-#include "engine/own/OwnOperation.h"
+#include "engine/ops/Presentation.h"
 #include "engine/recipe/OperationTable.h"
 #include "gui/core/Format.h"
 
@@ -12,7 +12,7 @@ namespace umatscope {
 namespace {
 
 bool offersMethods(const Operation& operation) {
-    return (operation.stage == Stage::Choose || operation.stage == Stage::Select) && !operation.runsApart();
+    return (operation.stage == Stage::Choose || operation.stage == Stage::Select) && !operation.takesSource();
 }
 
 /// The part of the image that the workbench shows, as large as fits.
@@ -107,7 +107,8 @@ void applyMethod(Workbench& workbench, const Method& method, const Values& setti
 }
 
 Values sensibleSettings(const Workbench& workbench, const Method& method) {
-    Values settings = method.operation->suggest != nullptr ? method.operation->suggest(workbench.subject()) : Values();
+    const auto suggest = presentationOf(*method.operation).suggest;
+    Values settings = suggest != nullptr ? suggest(workbench.subject()) : Values();
     for (const Values options = workbench.recipe().options(); const auto& [name, value] : options.entries())
         settings.unset(name);
     return settings;
@@ -121,7 +122,8 @@ void tryMethod(Workbench& workbench, const Method& method, QSize thumbnailSize, 
     Request request{.source = workbench.document().source,
                     .chain = selecting(options, workbench.chain()),
                     .device = workbench.request().device,
-                    .stop = stop};
+                    .stop = stop,
+                    .choosesOnHost = true};
     if (workbench.recipe().reference.truth)
         request.reference = workbench.recipe().reference;
     else

@@ -1,7 +1,5 @@
 #include "gui/image/controls/OwnControls.h"
 
-#include "engine/own/OwnOperation.h"
-#include "engine/own/OwnRun.h"
 #include "gui/core/Format.h"
 #include "gui/look/WidgetMakers.h"
 
@@ -12,14 +10,14 @@ namespace umatscope {
 namespace {
 
 /// What a control cannot change once it has been made.
-std::vector<std::tuple<std::string, std::string, Role, bool>> layoutOf(const std::shared_ptr<const OwnRun>& run) {
+std::vector<std::tuple<std::string, std::string, Role, bool>> layoutOf(const std::shared_ptr<const StepDetails>& run) {
     std::vector<std::tuple<std::string, std::string, Role, bool>> layout;
     for (std::size_t i = 0; run && i < run->parameters.size(); ++i) {
         const Parameter& parameter = run->parameters[i];
         layout.emplace_back(parameter.name, parameter.help, parameter.role,
                             std::get<Numbers>(parameter.domain).among.empty());
     }
-    for (const std::string& source : run ? run->furtherSources() : std::vector<std::string>())
+    for (const std::string& source : run ? run->imageSources() : std::vector<std::string>())
         layout.emplace_back(source, "", Role::Host, false);
     return layout;
 }
@@ -48,9 +46,8 @@ void OwnControls::rebuild() {
     }
     for (const auto& [name, button] : std::exchange(m_sources, {}))
         button->deleteLater();
-    for (const std::string& name : m_run ? m_run->furtherSources() : std::vector<std::string>()) {
-        if (name == previousSource)
-            continue;
+    for (const std::string& name : m_run ? m_run->imageSources() : std::vector<std::string>()) {
+
         m_sources[name] = makeButton({}, "The image for this further source of the kernel.",
                                      [this, name] { emit imageWanted(name); });
         m_sources[name]->setAccessibleName("Source " + qs(name));
@@ -61,10 +58,10 @@ void OwnControls::rebuild() {
     emit rebuilt();
 }
 
-void OwnControls::display(const std::shared_ptr<const OwnRun>& run, const Values& step) {
+void OwnControls::display(const std::shared_ptr<const StepDetails>& run, const Values& step) {
     const NamedNumbers given = step.find(key::set).value_or(NamedNumbers());
     const NamedImages images = step.find(key::input).value_or(NamedImages());
-    const std::shared_ptr<const OwnRun> earlier = std::exchange(m_run, run);
+    const std::shared_ptr<const StepDetails> earlier = std::exchange(m_run, run);
     if (layoutOf(earlier) != layoutOf(run))
         rebuild();
     for (const auto& [name, button] : m_sources)

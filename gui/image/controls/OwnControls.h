@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/own/OwnRun.h"
+#include "engine/chain/StepDetails.h"
 #include "gui/look/ParameterControl.h"
 
 class QPushButton;
@@ -14,7 +14,7 @@ public:
     OwnControls();
 
     /// `given` are the step's values, which can be newer than the run. Null removes the controls.
-    void display(const std::shared_ptr<const OwnRun>& run, const Values& step);
+    void display(const std::shared_ptr<const StepDetails>& run, const Values& step);
 
 signals:
     void chosen(const std::string& name, double value);
@@ -27,7 +27,7 @@ private:
     void rebuild();
 
     /// The controls point into its parameters.
-    std::shared_ptr<const OwnRun> m_run;
+    std::shared_ptr<const StepDetails> m_run;
     std::vector<ParameterControl*> m_controls;
     std::map<std::string, QPushButton*> m_sources;
 };

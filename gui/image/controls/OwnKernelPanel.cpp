@@ -1,5 +1,4 @@
 #include "gui/image/controls/OwnKernelPanel.h"
-#include "engine/own/OwnOperation.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
 
@@ -55,8 +54,8 @@ void OwnKernelPanel::refresh() {
         return;
     }
     const std::vector<StepReport>& ran = m_workbench.report().steps;
-    if (*place < ran.size() && ran[*place].step.operation == steps[*place].operation && ran[*place].own)
-        m_latest = ran[*place].own;
+    if (*place < ran.size() && ran[*place].step.operation == steps[*place].operation && ran[*place].details)
+        m_latest = ran[*place].details;
     display(m_latest, steps[*place].values);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/own/OwnRun.h"
 #include "gui/core/Workbench.h"
 #include "gui/image/controls/OwnControls.h"
 
@@ -23,7 +22,7 @@ private:
     Workbench& m_workbench;
     Stage m_stage;
     std::size_t m_index;
-    std::shared_ptr<const OwnRun> m_latest;
+    std::shared_ptr<const StepDetails> m_latest;
 };
 
 } // namespace umatscope

@@ -25,7 +25,7 @@ QStringList argumentsFor(const Recipe& recipe, const JobOrder& order) {
                                 pathText(order.output) + (order.isFolder() ? "/" : "")});
     addIf(!order.table.empty(), {order.isCurve ? "--values" : "--objects", pathText(order.table)});
     addIf(order.isFolder(), {"--values", pathText(order.valuesFile())});
-    addIf((order.isFolder() || order.isCurve) && recipe.chain.runsApart(),
+    addIf((order.isFolder() || order.isCurve) && recipe.chain.takesSource(),
           {"--save-recipe", pathText(order.recipeFile())});
     addIf(order.allPages, {"--page", "all"});
     addIf(order.allPages && order.wholeStack && recipe.chain.chooser() != nullptr, {"--whole-stack"});

@@ -1,6 +1,5 @@
 #include "gui/image/files/FolderWalk.h"
 
-#include "engine/own/OwnRun.h"
 #include "gui/core/files/Files.h"
 
 namespace umatscope {

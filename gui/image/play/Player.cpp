@@ -8,6 +8,10 @@ namespace {
 /// A longer delay, such as a compile's, is shown as the stall that it is, and not made up for by dropping frames.
 constexpr double longestMadeUpMs = 250;
 
+double intervalMsOf(const Document& page) {
+    return 1000 * (page.isFootage() ? page.decoded.metadata.steps.frames.value().amount : stackInterval);
+}
+
 double compileMsOf(const Report& report) {
     double ms = 0;
     for (const Event& event : report.trace.events)
@@ -31,11 +35,16 @@ Player::Player(Workbench& workbench) : m_workbench(workbench) {
     m_timer.setSingleShot(true);
     m_timer.setTimerType(Qt::PreciseTimer);
     connect(&m_timer, &QTimer::timeout, this, &Player::turnIfDue);
+    connect(&workbench.loader(), &DocumentLoader::pageRead, this, [this] {
+        m_readMs = nowMs();
+        turnIfDue();
+    });
     connect(&workbench, &Workbench::documentChanged, this, &Player::followDocument);
     // This must not pass for a change of the recipe, after which the failure's message would go.
     connect(&workbench, &Workbench::openFailed, this, [this] {
         m_isPlaying = false;
         m_shownMs.clear();
+        m_workbench.loader().endFeed();
         emit changed();
     });
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &Player::followOutcome);
@@ -50,12 +59,11 @@ void Player::setPlaying(bool plays) {
     if (std::exchange(m_isPlaying, plays && document.decoded.hasMorePages()) == m_isPlaying)
         return;
     m_shownMs.clear();
-    m_next.reset();
     if (m_isPlaying) {
         m_dropped = 0;
-        setClock();
-        readNext();
+        startFeed();
     } else {
+        m_workbench.loader().endFeed();
         // The panels that do not follow each frame catch up.
         emit m_workbench.recipeChanged();
     }
@@ -70,9 +78,7 @@ void Player::followDocument() {
         setPlaying(false);
         setPlaying(document.decoded.isLive || document.path == movingSample);
     } else if (m_isPlaying) {
-        m_next.reset();
-        setClock();
-        readNext();
+        startFeed();
     }
 }
 
@@ -87,68 +93,62 @@ void Player::followOutcome() {
     m_timer.start(0);
 }
 
-void Player::setClock() {
+void Player::setClock(const Document& page) {
     m_turnedMs = nowMs();
-    m_originMs = m_turnedMs - 1000 * m_workbench.document().decoded.seconds.value_or(0);
-}
-
-double Player::intervalMs() const {
-    const Document& document = m_workbench.document();
-    return 1000 * (document.isFootage() ? document.decoded.metadata.steps.frames.value().amount : stackInterval);
+    *m_originMs = m_turnedMs - 1000 * page.decoded.seconds.value_or(0);
 }
 
 double Player::dueMsOf(const Document& page) const {
     if (page.decoded.isLive)
         return 0;
-    return page.isFootage() && page.page > m_workbench.document().page ? m_originMs + 1000 * *page.decoded.seconds
-                                                                       : m_turnedMs + intervalMs();
+    return page.isFootage() && page.page > m_workbench.document().page
+               ? *m_originMs + 1000 * *page.decoded.seconds
+               : m_turnedMs + intervalMsOf(m_workbench.document());
 }
 
-void Player::readNext() {
-    const Document& document = m_workbench.document();
-    const PlayedAxis axis(document);
-    int place = axis.place + 1;
-    if (document.isFootage() && !document.decoded.isLive && place < axis.length) {
-        const double lateMs = nowMs() - m_originMs - 1000 * *document.decoded.seconds;
-        place = std::min(axis.length - 1, place + static_cast<int>(std::max(0.0, lateMs) / intervalMs()));
-    }
-    m_workbench.readAhead(axis.pageAt(document.decoded.isLive ? place : place % axis.length),
-                          [this](const Document& page) {
-                              m_next = page;
-                              m_readMs = nowMs();
-                              turnIfDue();
-                          });
+void Player::startFeed() {
+    setClock(m_workbench.document());
+    m_workbench.startFeed([originMs = m_originMs](const Document& page) {
+        const PlayedAxis axis(page);
+        int place = axis.place + 1;
+        if (page.isFootage() && !page.decoded.isLive && place < axis.length) {
+            const double lateMs = nowMs() - *originMs - 1000 * *page.decoded.seconds;
+            place = std::min(axis.length - 1, place + static_cast<int>(std::max(0.0, lateMs) / intervalMsOf(page)));
+        }
+        return axis.pageAt(page.decoded.isLive ? place : place % axis.length);
+    });
 }
 
 void Player::turnIfDue() {
-    if (!m_isPlaying || !m_next || m_workbench.isOpening() || !m_workbench.runs().isAnswered())
+    DocumentLoader& loader = m_workbench.loader();
+    const Document* next = loader.nextPage();
+    if (!m_isPlaying || next == nullptr || !m_workbench.runs().isAnswered())
         return;
-    const double lateMs = nowMs() - dueMsOf(*m_next);
+    const double lateMs = nowMs() - dueMsOf(*next);
     if (lateMs < -1) {
         m_timer.start(static_cast<int>(-lateMs));
         return;
     }
-    const Document page = *std::exchange(m_next, {});
     // While a slow run went on, the camera has taken newer frames.
-    if (page.decoded.isLive && nowMs() - m_readMs > 2 * intervalMs()) {
-        m_dropped += 1 + page.decoded.droppedFrames;
-        readNext();
+    if (next->decoded.isLive && nowMs() - m_readMs > 2 * intervalMsOf(*next)) {
+        m_dropped += 1 + loader.takePage().decoded.droppedFrames;
         return;
     }
-    const int passed = page.page - m_workbench.document().page - 1;
+    const int passed = next->page - m_workbench.document().page - 1;
     if (passed < 0 && !m_loops && !m_shownMs.empty()) {
         setPlaying(false);
         return;
     }
+    // The feed chooses its next page by the clock as soon as this one is taken.
+    if (passed < 0 || lateMs > longestMadeUpMs)
+        setClock(*next);
+    const Document page = loader.takePage();
     // What a camera took during a pause was not wanted.
     m_dropped += (m_shownMs.empty() ? 0 : page.decoded.droppedFrames) + (page.isFootage() ? std::max(0, passed) : 0);
     m_workbench.turnTo(page);
     m_turnedMs = m_shownMs.emplace_back(nowMs());
     while (m_shownMs.size() > 2 && m_turnedMs - m_shownMs[1] > 1000)
         m_shownMs.pop_front();
-    if (passed < 0 || lateMs > longestMadeUpMs)
-        setClock();
-    readNext();
 }
 
 std::optional<double> Player::framesASecond() const {

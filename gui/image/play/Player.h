@@ -35,19 +35,18 @@ signals:
 private:
     void followDocument();
     void followOutcome();
-    void setClock();
-    double intervalMs() const;
+    void setClock(const Document& page);
+
     double dueMsOf(const Document& page) const;
-    void readNext();
+    void startFeed();
     void turnIfDue();
 
     Workbench& m_workbench;
     bool m_isPlaying = false;
     bool m_loops = true;
     std::weak_ptr<ImageSource> m_file;
-    std::optional<Document> m_next;
-    /// When the file's time 0 is, by nowMs().
-    double m_originMs = 0;
+    /// When the file's time 0 is, by nowMs(). The feed's thread reads it.
+    std::shared_ptr<std::atomic<double>> m_originMs = std::make_shared<std::atomic<double>>();
     double m_turnedMs = 0;
     double m_readMs = 0;
     QTimer m_timer;

@@ -106,7 +106,7 @@ Chain StepActions::chainWith(const Operation& operation, std::optional<std::size
 }
 
 void StepActions::add(const Operation& operation, std::optional<std::size_t> card) {
-    if (operation.runsApart()) {
+    if (operation.takesSource()) {
         emit ownKernelWanted(operation.stage);
         return;
     }

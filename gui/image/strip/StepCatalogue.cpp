@@ -1,5 +1,6 @@
 #include "gui/image/strip/StepCatalogue.h"
 
+#include "engine/ops/Presentation.h"
 #include "engine/ops/automatic/AutoThresh.h"
 #include "engine/recipe/OperationTable.h"
 #include "gui/core/Format.h"
@@ -10,33 +11,8 @@
 namespace umatscope {
 namespace {
 
-/// The words of ImageJ, OpenCV, scikit-image and everyday speech, by the name of an operation.
 QString synonymsOf(const Operation& operation) {
-    static const QHash<QString, QString> synonyms{
-        {"threshold", "binarize binarise global fixed"},
-        {"automatic", "automatic auto threshold global"},
-        {"local", "adaptive local threshold uneven lighting text document scan"},
-        {"range", "inrange band between window bounds"},
-        {"hsv", "color colour hsv hue inrange"},
-        {"hysteresis", "double threshold weak strong"},
-        {"classes", "multi multiotsu levels classes posterize"},
-        {"blur", "blur smooth soften denoise noise filter lowpass gaussianblur"},
-        {"median", "despeckle denoise noise salt pepper smooth blur filter outliers medianblur"},
-        {"tophat", "background subtract subtraction rolling ball flatten shading illumination uneven lighting white"},
-        {"blackhat", "background subtract subtraction shading illumination uneven lighting dark bottom"},
-        {"erode", "shrink thin erosion morphology minimum"},
-        {"dilate", "grow expand thicken dilation morphology maximum"},
-        {"open", "opening clean despeckle specks noise morphology"},
-        {"close", "closing join connect bridge gaps morphology"},
-        {"fill-holes", "holes solid flood floodfill"},
-        {"split", "watershed separate touching declump clumps overlapping"},
-        {"min-area", "remove small size specks dust debris noise filter"},
-        {"keep", "filter size large maximum area circularity round shape exclude remove"},
-        {"clear-border", "edge edges exclude remove border touching"},
-        {"invert", "negative not negate reverse"},
-        {"objects", "count particles analyze analyse measure cells nuclei colonies spots blobs connected components "
-                    "labels regions regionprops contours number table"}};
-    return operation.runsApart() ? "opencl custom code write kernel" : synonyms.value(qs(operation.name));
+    return qs(presentationOf(operation).synonyms);
 }
 
 QString placeOf(Stage stage) {
@@ -101,12 +77,7 @@ void addExamples(std::vector<Offer>& offers, const Workbench& workbench, StepAct
     const auto example = [&actions](const char* file, Stage stage) {
         return [&actions, file, stage] { emit actions.exampleWanted(file, stage); };
     };
-    offers.push_back(
-        {"Motion", "Selects the pixels that differ from the frame before. It is an example kernel, which you can edit.",
-         "motion moving movement change difference subtract previous frame", placeOf(Stage::Select),
-         workbench.document().decoded.hasMorePages() ? obstacleForKernels(workbench)
-                                                     : "Motion needs a video, a camera or a stack.",
-         example(":/kernels/motion.cl", Stage::Select)});
+
     offers.push_back({"Sobel edges", "Gives the strength of the edges. It is an example kernel, which you can edit.",
                       "edge edges gradient outline find", placeOf(Stage::Prepare), obstacleForKernels(workbench),
                       example(":/kernels/sobel.cl", Stage::Prepare)});
@@ -152,8 +123,9 @@ std::vector<Offer> offersAfter(std::optional<std::size_t> card, Workbench& workb
         const bool goesHere = isBeforeSelection == (operation.stage == Stage::Prepare) && !isCounting;
         offers.push_back(
             {qs(operation.title), qs(operation.help), synonymsOf(operation), goesHere ? "" : placeOf(operation.stage),
-             operation.runsApart()
-                 ? obstacleForKernels(workbench)
+             operation.takesSource() ? obstacleForKernels(workbench)
+             : Step{&operation}.looksBack() && !workbench.document().decoded.hasMorePages()
+                 ? qs(operation.title) + " needs a video, a camera or a stack."
                  : obstacleIn(actions.chainWith(operation, card), workbench.document().source.subject(), isResultAMask),
              [&actions, &operation, card] { actions.add(operation, card); }});
     }

@@ -1,5 +1,6 @@
 #include "gui/image/strip/StepStrip.h"
 
+#include "engine/ops/Presentation.h"
 #include "engine/ops/sieve/Keep.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
@@ -30,17 +31,17 @@ CardText sourceText(const Workbench& workbench) {
 
 QString valueOf(const Step& step, const StepReport* done, const Workbench& workbench) {
     const Operation& operation = *step.operation;
-    if (done != nullptr && done->own && !operation.hasHostVersion())
+    if (done != nullptr && done->details && !operation.hasHostVersion())
         return qs(valueText(done->values)).replace('=', ' ');
     if (operation.stage == Stage::Measure)
         return done != nullptr && done->objects ? QString::number(*done->objects) + " found" : "no count";
-    if (const auto brief = operation.brief != nullptr ? operation.brief : operation.summary;
-        operation.stage == Stage::Select)
+    const Presentation& shown = presentationOf(operation);
+    if (const auto brief = shown.brief != nullptr ? shown.brief : shown.summary; operation.stage == Stage::Select)
         return done != nullptr && brief != nullptr ? qs(brief(workbench.report().selection())) : "";
     if (const std::optional<KeepRule> rule = KeepRule::of(step))
         return qs(rule->text()).replace('=', ' ');
     const auto first = std::ranges::find(operation.parameters, Placement::Main, &Parameter::placement);
-    if (first == operation.parameters.end() || operation.runsApart())
+    if (first == operation.parameters.end() || operation.takesSource())
         return {};
     return qs(first->spoken() + ' ' + valueText(step.withDefaults(workbench.subject())[first->name]));
 }

@@ -76,7 +76,7 @@ void ViewActions::followChain() {
     const bool lacksObjects = m_viewer.mode() >= ViewMode::Objects && !m_workbench.chain().measures();
     const bool hidesTheStep = m_viewer.mode() == ViewMode::Original && m_workbench.shownAlone();
     const bool lacksReference = m_viewer.mode() == ViewMode::Difference && !m_workbench.recipe().reference &&
-                                !m_workbench.chain().runsApart() && !m_workbench.document().source.capture;
+                                !m_workbench.chain().takesSource() && !m_workbench.document().source.capture;
     if (lacksObjects || hidesTheStep || lacksReference) {
         m_modes->actions().first()->setChecked(true);
         m_viewer.setMode(ViewMode::Result);

@@ -1,5 +1,6 @@
 #include "gui/image/view/ViewPanel.h"
 
+#include "engine/ops/Presentation.h"
 #include "engine/ops/objects/Objects.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
@@ -36,7 +37,7 @@ void ViewPanel::takeRegion(const std::optional<Rect>& region) {
 /// Where objects are painted, a click is meant for them and not for a colour.
 void ViewPanel::takeClick(QPoint pixel) {
     const Image& image = m_workbench.document().decoded.image;
-    const auto pick = m_workbench.chain().selector().operation->pick;
+    const auto pick = presentationOf(*m_workbench.chain().selector().operation).pick;
     if (pick != nullptr && m_workbench.viewer().mode() < ViewMode::Objects && image.channels() >= 3 &&
         image.depth() == Depth::U8) {
         m_workbench.edit(

@@ -43,6 +43,12 @@ class OclgrindTest : public QObject {
                                             .arg(variant)));
                 }
             }
+            // The second run is queued whole.
+            for (int run = 0; run < 2 && shape.channels == 1; ++run)
+                QCOMPARE(tryChain(engine, {randomImage(shape),
+                                           recipeOf("--thresh otsu --after min-area:2 --objects unused").chain})
+                             .disagreement,
+                         "");
             Evaluation shown = engine.evaluator.evaluate({source});
             VERIFY_CONTAINS(qs(shown.report().device.name), "Oclgrind");
             QVERIFY(shown.selectedShare());

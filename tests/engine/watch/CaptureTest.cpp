@@ -1,6 +1,6 @@
 #include "engine/base/Bytes.h"
-#include "engine/own/capture/BufferView.h"
-#include "engine/own/capture/CaptureFile.h"
+#include "engine/capture/BufferView.h"
+#include "engine/capture/CaptureFile.h"
 #include "engine/own/source/SourceText.h"
 #include "gui/core/Format.h"
 #include "tests/support/Suite.h"

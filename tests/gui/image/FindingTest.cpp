@@ -68,6 +68,8 @@ private slots:
         QApplication::activePopupWidget()->close();
         ui.open(makeVideo(m_scratch, "clip.mkv"));
         ui.addStep("motion", "clip.mkv");
+        ui.type("Thresh", "10");
+        QVERIFY(!samplesOf(ui.picture()).contains(255));
         ui.press(QKeySequence("Ctrl+PgDown"));
         QVERIFY(samplesOf(ui.picture()).contains(255));
         QVERIFY(!ui.workbench().runs().isStale());

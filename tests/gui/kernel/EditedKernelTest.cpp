@@ -170,7 +170,7 @@ private slots:
         QVERIFY(ui.matchesHost());
         ui.trigger("Use the built-in kernel");
         ui.type("Thresh", "30");
-        QVERIFY(ui.matchesHost() && ui.report().apart() == nullptr);
+        QVERIFY(ui.matchesHost() && ui.report().userKernel() == nullptr);
 
         const Finished headless =
             runUmatscope({"run", m_file, "--device", "cpu", "--kernel", scratch.write("bad.cl", text.toUtf8()),

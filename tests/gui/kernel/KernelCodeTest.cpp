@@ -41,8 +41,8 @@ private slots:
             std::vector<std::string> words{"umatscope", "run", "image", "--kernel"};
             words.insert(words.end(), options.begin(), options.end());
             const Ran ran = runOn(engine, {image, parsedRecipe(words).chain});
-            code += qs(kernelCode(*ran.report.apart()));
-            calls += qs("show(run_" + ran.report.apart()->own->found.entry +
+            code += qs(kernelCode(*ran.report.userKernel()));
+            calls += qs("show(run_" + OwnRun::of(*ran.report.userKernel())->found.entry +
                         (options[0] == rich.toStdString() ? "(image, image, sums));\n" : "(image));\n"));
             for (const double sample : samplesOf(ran.picture))
                 expected += QByteArray::number(sample) + ' ';
@@ -50,7 +50,7 @@ private slots:
         const QString pair = scratch.path("pair.umscapture");
         runWatch({"--capture", "b=" + pair}, watchedCommand({"plain", "b"}));
         const Request replay = Recipe().requestFor(Document::ofCapture(toPath(pair)));
-        code += qs(kernelCode(*runOn(engine, replay).report.apart(), replay.source.capture.get()));
+        code += qs(kernelCode(*runOn(engine, replay).report.userKernel(), replay.source.capture.get()));
         calls += "cv::UMat data(1, 4096, CV_32F, cv::Scalar(6)); run_b(data); data.colRange(4094, "
                  "4096).convertTo(data, CV_8U); show(data);\n";
         expected += "7 7 ";

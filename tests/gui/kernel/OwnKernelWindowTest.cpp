@@ -176,7 +176,7 @@ private slots:
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "void run_a(cv::UMat& mat_data)");
 
         ui.open(m_file);
-        QVERIFY(ui.matchesHost() && ui.report().apart() == nullptr);
+        QVERIFY(ui.matchesHost() && ui.report().userKernel() == nullptr);
         VERIFY_CONTAINS(ui.banner() + QDir(scratch.path("drafts")).entryList({"*.cl"}).join(' '), "replaced-");
     }
 

@@ -1,4 +1,4 @@
-#include "engine/own/capture/Variation.h"
+#include "engine/capture/Variation.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/capture/Capture.h"
 #include "engine/image/Image.h"
-#include "engine/own/capture/Capture.h"
 
 namespace umatscope {
 

@@ -1,4 +1,4 @@
-#include "engine/own/capture/BufferView.h"
+#include "engine/capture/BufferView.h"
 
 #include "engine/base/Memory.h"
 #include "engine/ops/TypeNames.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/base/Files.h"
-#include "engine/own/capture/Capture.h"
+#include "engine/capture/Capture.h"
 
 namespace umatscope {
 

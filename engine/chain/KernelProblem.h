@@ -1,7 +1,8 @@
 #pragma once
 
 #include "engine/base/Json.h"
-#include "engine/own/ItemGrid.h"
+#include "engine/image/Shape.h"
+#include "engine/trace/Launch.h"
 
 namespace umatscope {
 

@@ -1,4 +1,4 @@
-#include "engine/own/checking/KernelProblem.h"
+#include "engine/chain/KernelProblem.h"
 
 #include <fmt/format.h>
 

@@ -3,6 +3,7 @@
 #include "engine/ocl/MatPool.h"
 #include "engine/ops/histogram/Histogram.h"
 #include "engine/ops/histogram/PieceSamples.h"
+#include "engine/ops/mask/PackedMask.h"
 #include "engine/trace/Trace.h"
 
 namespace umatscope {
@@ -20,12 +21,18 @@ public:
     explicit Plane(Image image);
     /// `mat` is a lease of `pool`.
     Plane(std::shared_ptr<UMat> mat, MatPool& pool);
+    /// A mask that has only its bits until its samples are asked for. `unpack` then makes them in a lease of `pool`.
+    Plane(const Shape& shape, MatPool& pool, std::function<std::shared_ptr<UMat>()> unpack);
 
     const Shape& shape() const { return m_shape; }
     /// No two planes of a process have the same.
     std::uint64_t serial() const { return m_serial; }
     bool isOnHost() const { return !m_image.empty(); }
-    bool isOnDevice() const { return m_mat != nullptr; }
+    bool isOnDevice() const { return m_mat != nullptr || m_unpack; }
+    /// Whether `nonZero` is all that it holds.
+    bool isPacked() const { return m_unpack && nonZero; }
+    /// Makes the samples of a packed mask as a part of the running step. Asked for later, they are a helper's work.
+    void unpack() const;
 
     /// Both keep the copy that they make.
     const Image& onHost();
@@ -50,9 +57,8 @@ public:
     std::shared_ptr<Plane> gaps;
     /// Whether its gaps hold values from their rim, which a neighbourhood may see.
     bool hasFilledGaps = false;
-    /// If its gaps were stamped, for verifying: what the operation took and gave.
-    std::shared_ptr<Plane> operand;
-    std::shared_ptr<Plane> unstamped;
+    /// Its samples that are not 0, once a step has had them as bits.
+    std::optional<PackedMask> nonZero;
 
     /// The last histogram that was counted, and of which pixels.
     std::shared_ptr<const CountedHistogram> histogram;
@@ -60,10 +66,13 @@ public:
     std::vector<std::shared_ptr<const CountedHistogram>> plots;
 
 private:
+    const std::shared_ptr<UMat>& samplesOnDevice() const;
+
     Shape m_shape;
     std::uint64_t m_serial;
     Image m_image;
-    std::shared_ptr<UMat> m_mat;
+    mutable std::shared_ptr<UMat> m_mat;
+    mutable std::function<std::shared_ptr<UMat>()> m_unpack;
     MatPool* m_pool = nullptr;
     /// It goes first, since it reads the image and writes the UMat.
     std::shared_ptr<UMat::Arrival> m_arrival;

@@ -1,4 +1,4 @@
-#include "engine/devices/Plane.h"
+#include "engine/ops/call/Plane.h"
 
 #include "engine/ops/gaps/Gaps.h"
 #include <atomic>
@@ -18,13 +18,30 @@ Plane::Plane(Image image) : m_shape(image.shape()), m_serial(nextSerial()), m_im
 Plane::Plane(std::shared_ptr<UMat> mat, MatPool& pool)
     : m_shape(mat->shape()), m_serial(nextSerial()), m_mat(std::move(mat)), m_pool(&pool) {}
 
+Plane::Plane(const Shape& shape, MatPool& pool, std::function<std::shared_ptr<UMat>()> unpack)
+    : m_shape(shape), m_serial(nextSerial()), m_unpack(std::move(unpack)), m_pool(&pool) {}
+
+void Plane::unpack() const {
+    if (m_unpack)
+        m_mat = m_unpack();
+    m_unpack = nullptr;
+}
+
+const std::shared_ptr<UMat>& Plane::samplesOnDevice() const {
+    if (m_unpack) {
+        const Helping helping(m_pool->device().recorder());
+        unpack();
+    }
+    return m_mat;
+}
+
 const Image& Plane::onHost() {
     m_image = download();
     return m_image;
 }
 
 const UMat& Plane::onDevice(MatPool& pool) {
-    if (!m_mat) {
+    if (!samplesOnDevice()) {
         std::shared_ptr<UMat> mat = pool.lease(m_shape);
         mat->upload(m_image);
         m_mat = std::move(mat);
@@ -47,11 +64,11 @@ void Plane::leaveDevice() {
 }
 
 Image Plane::download() const {
-    return m_image.empty() ? m_pool->toHost(m_mat) : m_image;
+    return m_image.empty() ? m_pool->toHost(samplesOnDevice()) : m_image;
 }
 
 Image Plane::part(const Rect& region) const {
-    return m_image.empty() ? m_mat->view(region).download() : m_image.view(region);
+    return m_image.empty() ? samplesOnDevice()->view(region).download() : m_image.view(region);
 }
 
 PieceSamples Plane::validSamplesIn(const Rect& region) {

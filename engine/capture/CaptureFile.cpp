@@ -1,4 +1,4 @@
-#include "engine/own/capture/CaptureFile.h"
+#include "engine/capture/CaptureFile.h"
 
 #include "engine/base/Bytes.h"
 #include "engine/base/SealedFormat.h"
