@@ -1,5 +1,5 @@
-#include "engine/own/helper/HelperMain.h"
 #include "engine/platform/System.h"
+#include "engine/userkernel/helper/HelperMain.h"
 #include "gui/cli/CommandLine.h"
 #include "gui/core/Failure.h"
 #include "gui/window/WindowCommand.h"

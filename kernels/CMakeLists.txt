@@ -1,5 +1,5 @@
 # Every .cl file becomes a string in `umatscope::kernels`, declared in the generated "kernels/Sources.h".
-file(GLOB kernel_files CONFIGURE_DEPENDS *.cl)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.cl)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 
 set(declarations "")

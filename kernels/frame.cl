@@ -43,14 +43,14 @@ uint sum_of(uchar16 bytes)
 #endif
 
 // A tinted pixel is half its own colour and half the tint. `result` and `against` have `marked_channels`.
-// Unless `gap_colour` is 0, the pixels that `gaps` marks have that colour.
+// Unless `no_data_colour` is 0, the pixels that `no_data` marks have that colour.
 // `spans` holds the first and the end of the image's columns for each of the frame's, and then those of the rows.
 __kernel void frame(__global const uchar* src, int src_step, int src_offset, int channels,
                     __global const uchar* result, __global const uchar* against, int marked_step, int marked_channels,
                     uint tint, int has_against, T1 black, REAL half_span,
                     __global uchar* dst, int dst_step, __global const int2* spans, int frame_width,
                     int left, int top, int width, int height,
-                    __global const uchar* gaps, int gaps_step, uint gap_colour) {
+                    __global const uchar* no_data, int no_data_step, uint no_data_colour) {
     if (get_global_id(0) >= (size_t)width || get_global_id(1) >= (size_t)height)
         return;
     const int2 columns = spans[left + get_global_id(0)];
@@ -62,7 +62,7 @@ __kernel void frame(__global const uchar* src, int src_step, int src_offset, int
 
 #ifdef SHOW_BYTES
     // Rows are padded to 16 samples, so a wide span can be read in aligned vectors with its ends masked.
-    if (channels == 1 && marked_channels == 1 && gap_colour == 0 && columns.y - columns.x >= 4) {
+    if (channels == 1 && marked_channels == 1 && no_data_colour == 0 && columns.y - columns.x >= 4) {
         ulong grey = 0;
         for (long x = columns.x & ~15; x < columns.y; x += 16) {
             const char16 lane = (char16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
@@ -87,8 +87,8 @@ __kernel void frame(__global const uchar* src, int src_step, int src_offset, int
         for (int y = rows.x; y < rows.y; ++y) {
             __global const T1* row = ROW(src + src_offset, src_step, y);
             for (size_t x = columns.x; x < (size_t)columns.y; ++x) {
-                if (gap_colour != 0 && gaps[(size_t)y * gaps_step + x] != 0) {
-                    sum += convert_ulong3((uint3)(gap_colour >> 16, gap_colour >> 8, gap_colour) & 0xffu);
+                if (no_data_colour != 0 && no_data[(size_t)y * no_data_step + x] != 0) {
+                    sum += convert_ulong3((uint3)(no_data_colour >> 16, no_data_colour >> 8, no_data_colour) & 0xffu);
                     continue;
                 }
                 const size_t at = x * channels;

@@ -9,16 +9,16 @@
 //   REAL       with BINNED: the floating-point type that estimates a bin
 //   COPIES     for a large GPU, which has room for a copy of 256 bins in each bank
 //   SERIAL     for CPUs: a work-group is one work-item, which owns its partial histogram
-//   GAPS       the channels of a pixel, if some pixels hold no data. Those are marked in `gaps`, and left out.
+//   NO_DATA       the channels of a pixel, if some pixels hold no data. Those are marked in `no_data`, and left out.
 
 #define LANES (int)(sizeof(T) / sizeof(T1))
 #define SLOTS (BINS + 1)
 #define ROW(y) ((__global const T1*)(src + src_offset + (size_t)(y) * src_step))
 
-#ifdef GAPS
+#ifdef NO_DATA
 #define IMAGE __global const uchar* src, int src_step, int src_offset, int rows, int cols, \
-              __global const uchar* gaps, int gaps_step, int gaps_offset
-#define IS_VALID(x, y) (gaps[gaps_offset + (size_t)(y) * gaps_step + (x) / GAPS] == 0)
+              __global const uchar* no_data, int no_data_step, int no_data_offset
+#define IS_VALID(x, y) (no_data[no_data_offset + (size_t)(y) * no_data_step + (x) / NO_DATA] == 0)
 #define READS_RUNS false
 #else
 #define IMAGE __global const uchar* src, int src_step, int src_offset, int rows, int cols

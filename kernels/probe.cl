@@ -89,7 +89,7 @@ static __attribute__((noinline)) __global ulong* umat_place(UMAT_LOG, int umat_s
     UMAT_NOTE(type, , 1, code, verb, bits) UMAT_NOTE(type, 2, 2, code, verb, bits) UMAT_NOTE(type, 3, 3, code, verb, bits) \
     UMAT_NOTE(type, 4, 4, code, verb, bits) UMAT_NOTE(type, 8, 8, code, verb, bits) UMAT_NOTE(type, 16, 16, code, verb, bits)
 
-// The codes are those of ValueKind in engine/own/probing/LineNotes.cpp.
+// The codes are those of ValueKind in engine/userkernel/probing/LineNotes.cpp.
 UMAT_TYPE(char, 0, convert, long) UMAT_TYPE(uchar, 1, convert, ulong)
 UMAT_TYPE(short, 0, convert, long) UMAT_TYPE(ushort, 1, convert, ulong)
 UMAT_TYPE(int, 0, convert, long) UMAT_TYPE(uint, 1, convert, ulong)

@@ -104,8 +104,8 @@ endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
 set(slow_suites BandsAndMasksTest CombinationsTest FindingTest LastWorkTest LookTest SlidersTest KeptFilesTest OddVideosTest QueueTest RecordingTest
                 ArgumentsTest CaptureTest ChainCodeTest ChainWindowTest CheckTest CountingTest CountingWindowTest DebuggerTest ProbeTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
-                InterruptionTest KernelCodeTest LinesTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest OwnKernelTest
-                OwnKernelWindowTest ReleasedTest ReplaceTest SoakTest SplitTest StepsTest VideoRunTest ViewTest WholeFilesTest WorkspacesTest)
+                InterruptionTest KernelCodeTest LinesTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest UserKernelTest
+                UserKernelWindowTest ReleasedTest ReplaceTest SoakTest SplitTest StepsTest VideoRunTest ViewTest WholeFilesTest WorkspacesTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME ${name} COMMAND umatscope-tests ${name})

@@ -1,5 +1,5 @@
-#include "engine/own/helper/HelperMain.h"
 #include "engine/platform/System.h"
+#include "engine/userkernel/helper/HelperMain.h"
 #include "gui/look/Theme.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"

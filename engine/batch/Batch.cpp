@@ -9,8 +9,8 @@
 #include "engine/batch/OutputPlan.h"
 #include "engine/batch/PageRunner.h"
 #include "engine/batch/ReadAhead.h"
-#include "engine/batch/StackFiles.h"
 #include "engine/batch/WholeStack.h"
+#include "engine/batch/output/StackFiles.h"
 #include "engine/files/Folders.h"
 #include "engine/files/ImageWriter.h"
 #include "engine/files/Sidecars.h"
@@ -185,7 +185,7 @@ private:
                 m_log.tell(row);
                 ++m_done;
             } catch (const std::exception& error) {
-                fail(row.subject.path, Error::from(error));
+                fail(row.source.path, Error::from(error));
             }
         }
     }
@@ -196,7 +196,7 @@ private:
             m_listener.reach(m_place);
         if (race.result().empty())
             throw Error(document.path.string() + ": " + race.laps().back().failure);
-        RunRow row{RunSubject(document), {.notices = document.notices()}};
+        RunRow row{RunSource(document), {.notices = document.notices()}};
         if (!m_order.output.empty()) {
             const SavedPage page = m_runner.pageOf(document, race.result(), row);
             noteReplacing(row, {m_outputs.claim(Product::Result, document.path, page, false)});

@@ -2,7 +2,7 @@
 
 #include "engine/base/Bytes.h"
 #include "engine/base/Text.h"
-#include "engine/batch/ObjectCsv.h"
+#include "engine/batch/output/ObjectCsv.h"
 #include "engine/files/video/Video.h"
 #include "engine/recipe/CommandText.h"
 
@@ -37,12 +37,12 @@ std::string valuesRow(const RunRow& row, bool hasTimes) {
     std::vector<std::string> command = row.command;
     if (!row.output.empty())
         command.insert(command.end(), {"-o", row.output.string()});
-    return fmt::format("{},{},{},{},{},{},{},{},{},{},,{}{}\r\n", textCell(row.subject.path.string()), row.subject.page,
-                       textCell(row.subject.channel), optionalCell(row.output.string()), optionalCell(method),
+    return fmt::format("{},{},{},{},{},{},{},{},{},{},,{}{}\r\n", textCell(row.source.path.string()), row.source.page,
+                       textCell(row.source.channel), optionalCell(row.output.string()), optionalCell(method),
                        optionalCell(valueText(values[key::type])), valueText(values[key::thresh]), optionalCell(bounds),
                        row.report.objects() ? std::to_string(*row.report.objects()) : "",
                        optionalCell(join(row.report.notices, " ")), textCell(shellLine(command)),
-                       hasTimes ? ',' + numberCell(row.subject.seconds) + ',' + numberCell(row.share) : "");
+                       hasTimes ? ',' + numberCell(row.source.seconds) + ',' + numberCell(row.share) : "");
 }
 
 } // namespace
@@ -77,7 +77,7 @@ void BatchLog::hold(const RunRow& row) {
         m_heldObjects = m_heldObjects.value_or(0) + row.report.objects().value_or(0);
     std::vector<std::string> notices;
     std::ranges::copy_if(row.report.notices, std::back_inserter(notices),
-                         [&](const std::string& notice) { return m_noticed.emplace(row.subject.path, notice).second; });
+                         [&](const std::string& notice) { return m_noticed.emplace(row.source.path, notice).second; });
     m_held.add(ByteWriter()(m_listener.describe(row), notices).bytes());
 }
 

@@ -2,8 +2,8 @@
 
 #include "engine/batch/BatchListener.h"
 #include "engine/batch/BatchOrder.h"
-#include "engine/batch/BatchTable.h"
-#include "engine/batch/Spool.h"
+#include "engine/batch/output/BatchTable.h"
+#include "engine/batch/output/Spool.h"
 
 #include <set>
 

@@ -1,7 +1,7 @@
 #include "engine/batch/PageRunner.h"
 
 #include "engine/batch/CheckedRun.h"
-#include "engine/batch/ObjectCsv.h"
+#include "engine/batch/output/ObjectCsv.h"
 #include "engine/recipe/CommandText.h"
 #include "engine/recipe/Consistency.h"
 
@@ -50,7 +50,7 @@ std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::op
         report.notices.push_back("The kernel leaves " + unwritten + '.');
     std::ranges::move(idleNotices(m_order.recipe), std::back_inserter(report.notices));
     std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
-    RunRow row{.subject = RunSubject(document),
+    RunRow row{.source = RunSource(document),
                .report = std::move(report),
                .objects = std::move(objects).str(),
                .command = commandFor(document),
@@ -86,14 +86,14 @@ Reference PageRunner::referenceFor(int page) {
     return reference.truth ? truthOf(m_reference, m_order.recipe.connectivity()) : reference;
 }
 
-/// A kernel that is compared may be called verified, so it first gets the glance that the window gives each text.
+/// A kernel that is compared may be called verified, so it first gets the quick check that the window gives each text.
 std::vector<KernelProblem> PageRunner::problemsOf(const Evaluation& evaluation) {
     const StepReport* done = evaluation.report().userKernel();
     if (done == nullptr || (!evaluation.report().comparison && done->strayBytes == 0))
         return {};
-    if (!m_glanced || !isSameText(m_glanced->first, *done))
-        m_glanced = {*done, done->details->quickCheck(m_engine, evaluation.request(), evaluation.report())};
-    return m_glanced->second;
+    if (!m_quickChecked || !isSameText(m_quickChecked->first, *done))
+        m_quickChecked = {*done, done->details->quickCheck(m_engine, evaluation.request(), evaluation.report())};
+    return m_quickChecked->second;
 }
 
 std::vector<std::string> PageRunner::commandFor(const Document& document) const {

@@ -44,7 +44,7 @@ private:
     Values m_stackThresh;
     Depth m_labelDepth = Depth::U16;
     Document m_reference;
-    std::optional<std::pair<StepReport, std::vector<KernelProblem>>> m_glanced;
+    std::optional<std::pair<StepReport, std::vector<KernelProblem>>> m_quickChecked;
 };
 
 } // namespace umatscope

@@ -1,7 +1,7 @@
 #include "engine/batch/ResultForm.h"
 
 #include "engine/files/ImageWriter.h"
-#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/nodata/NoDataMask.h"
 #include "engine/platform/Error.h"
 #include <fmt/format.h>
 
@@ -28,16 +28,18 @@ Image asBytes(const Image& result) {
     return bytes;
 }
 
-bool marksExactly(double noData, const Image& result, const Image& gaps) {
-    const Image marked = findGaps(result, noData, {});
-    return marked.empty() || gaps.empty() ? marked.empty() == gaps.empty() : countDifferences(marked, gaps) == 0;
+bool marksExactly(double noData, const Image& result, const Image& noDataMask) {
+    const Image marked = findNoData(result, noData, {});
+    return marked.empty() || noDataMask.empty() ? marked.empty() == noDataMask.empty()
+                                                : countDifferences(marked, noDataMask) == 0;
 }
 
 } // namespace
 
 ResultForm::ResultForm(const Chain& chain, const Document& document, SavedBits wanted)
-    : mayBeBinary(canBeBinary(chain)), metadata(document.metadata()), gaps(document.source.noData.gaps), bits(wanted) {
-    const Content result = chain.after(Stage::Clean, document.source.subject());
+    : mayBeBinary(canBeBinary(chain)), metadata(document.metadata()), noDataMask(document.source.noData.mask),
+      bits(wanted) {
+    const Content result = chain.after(Stage::Clean, document.source.stepInput());
     if (result.kind != DataKind::Image) {
         metadata.noData.reset();
         metadata.scale.reset();
@@ -49,20 +51,20 @@ ResultForm::ResultForm(const Chain& chain, const Document& document, SavedBits w
 }
 
 SavedPage ResultForm::pageOf(const Image& result, std::vector<std::string>& notices) const {
-    SavedPage page{result, metadata, bits == SavedBits::One, gaps};
+    SavedPage page{result, metadata, bits == SavedBits::One, noDataMask};
     if (bits != SavedBits::AsResult && !mayBeBinary)
         throw Error(fewerBitsRule);
     if (bits == SavedBits::One && result.channels() > 1)
         throw Error("1 bit holds one channel, and the result has several");
     if (bits != SavedBits::AsResult)
         page.image = asBytes(result);
-    if (const std::optional<double> noData = metadata.noData; noData && marksExactly(*noData, result, gaps)) {
-        page.gaps = {};
+    if (const std::optional<double> noData = metadata.noData; noData && marksExactly(*noData, result, noDataMask)) {
+        page.noDataMask = {};
     } else if (noData) {
         page.metadata.noData.reset();
         notices.push_back(
             fmt::format("The no-data value {} would also mark valid pixels of the result, so the result has {}.",
-                        *noData, gaps.empty() ? "none" : "a mask in its place"));
+                        *noData, noDataMask.empty() ? "none" : "a mask in its place"));
     }
     return page;
 }

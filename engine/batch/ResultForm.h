@@ -16,7 +16,7 @@ struct ResultForm {
 
     bool mayBeBinary;
     Metadata metadata;
-    Image gaps;
+    Image noDataMask;
     SavedBits bits;
 };
 

@@ -8,8 +8,8 @@
 namespace umatscope {
 
 /// What a batch says of the file behind a run. It holds no pixels.
-struct RunSubject {
-    explicit RunSubject(const Document& document);
+struct RunSource {
+    explicit RunSource(const Document& document);
 
     Path path;
     int page;
@@ -25,7 +25,7 @@ struct RunSubject {
 
 /// A run that is still to be told of.
 struct RunRow {
-    RunSubject subject;
+    RunSource source;
     Report report;
     /// As CSV.
     std::string objects;
@@ -35,7 +35,7 @@ struct RunRow {
     bool replacesFile = false;
     /// See Evaluation::selectedShare.
     std::optional<double> share;
-    /// What a glance at a user's kernel has shown.
+    /// What the quick check of a user's kernel has shown.
     std::vector<KernelProblem> problems;
 
     /// docs/command-line.md lists the keys.

@@ -1,8 +1,8 @@
 #include "engine/batch/WholeStack.h"
 
 #include "engine/base/StopCheck.h"
-#include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/histogram/PieceSamples.h"
+#include "engine/ops/nodata/NoDataMask.h"
 #include "engine/recipe/PageFeed.h"
 #include <fmt/format.h>
 
@@ -40,10 +40,10 @@ Chosen chooseForStack(Engine& engine, const Recipe& recipe, const Document& firs
             const Rect region =
                 chooser.values.find(key::region).value_or(Rect{0, 0, prepared.width(), prepared.height()});
             const NoData& noData = page.source.noData;
-            visit(validSamples(prepared.view(region), noData ? noData.gaps.view(region) : Image()));
+            visit(validSamples(prepared.view(region), noData ? noData.mask.view(region) : Image()));
         }
     });
-    return chooser.operation->choose(samples, chooser.withDefaults(first.source.subject()));
+    return chooser.operation->choose(samples, chooser.withDefaults(first.source.stepInput()));
 }
 
 } // namespace umatscope

@@ -123,7 +123,7 @@ std::shared_ptr<ProgramCache::Entry> ProgramCache::fromMemory(const Device& devi
 std::shared_ptr<ProgramCache::Entry> ProgramCache::fromDisk(const Device& device, const ProgramKey& key,
                                                             const std::string& hex, bool describesArguments) {
     if (m_pending.contains(hex)) {
-        const Recording apart(m_recorder, Purpose::Background);
+        const Recording background(m_recorder, Purpose::Background);
         finishStoring();
     }
     try {

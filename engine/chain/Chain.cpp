@@ -72,7 +72,7 @@ void Chain::remove(Stage stage) {
     std::erase_if(row, [&](const Step& step) { return stageOf(step) == stage; });
 }
 
-Subject Chain::after(Stage last, Subject source) const {
+StepInput Chain::after(Stage last, StepInput source) const {
     for (const Step& step : steps()) {
         if (stageOf(step) <= last)
             static_cast<Content&>(source) = Step{step.operation, step.withDefaults(source)}.gives(source);

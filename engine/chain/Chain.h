@@ -45,7 +45,7 @@ struct Chain {
     void remove(Stage stage);
 
     /// What the steps up to that stage make of such a source, as far as that is known without running them.
-    Subject after(Stage last, Subject source) const;
+    StepInput after(Stage last, StepInput source) const;
     /// The parameter of that name that an option sets, if it affects the run.
     const Parameter* effective(std::string_view name) const;
     /// The same chain without the selector's launch settings.

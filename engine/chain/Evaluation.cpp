@@ -1,6 +1,6 @@
 #include "engine/chain/Evaluation.h"
 
-#include "engine/chain/NoDataRule.h"
+#include "engine/chain/ValidPixels.h"
 #include "engine/devices/PlaneSamples.h"
 #include "engine/ops/objects/Objects.h"
 #include "engine/platform/Error.h"
@@ -9,8 +9,8 @@
 
 #include "engine/ops/Presentation.h"
 #include "engine/ops/frame/HostFrame.h"
-#include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/mask/HostMask.h"
+#include "engine/ops/nodata/NoDataMask.h"
 #include <numeric>
 
 namespace umatscope {
@@ -97,8 +97,8 @@ Evaluation::Evaluation(Backend& backend, Backend& host, Recorder& recorder, Repo
     m_appearance.differences.lowest = m_request.tolerance;
     m_appearance.keepsSamples = m_report.steps.back().gave.kind == DataKind::Image;
     m_appearance.tintLevel = brightnessOfMaxval(m_report);
-    m_made[Picture::Gaps] = m_planes.front()->gaps;
-    m_appearance.hasGaps = static_cast<bool>(source.noData);
+    m_made[Picture::NoDataMask] = m_planes.front()->noDataMask;
+    m_appearance.hasNoData = static_cast<bool>(source.noData);
     if (const auto step = m_request.shownStep) {
         m_made[Picture::Step] = m_planes.at(*step + 1);
         m_appearance.stepRange = shownRangeOf(m_report, *step);
@@ -251,7 +251,7 @@ Image Evaluation::overlay() {
 Score Evaluation::score() {
     const Truth& truth = *m_request.reference.truth;
     truth.requireSizeOf(m_planes.back()->shape());
-    return scoreOf(*runs(), truth, m_request.source.noData.gaps);
+    return scoreOf(*runs(), truth, m_request.source.noData.mask);
 }
 
 PixelValues Evaluation::sample(int x, int y) const {
@@ -267,7 +267,7 @@ void Evaluation::countPlots(const Operation& plotted, int count) {
         const Timed timed(*m_recorder, Event::Kind::Analysis, "histogram");
         const Step step{&plotted, {{plotted.parameters.front().name, 1.0 * input.plots.size()}}};
         const std::shared_ptr<Plane> axis = m_backend->run({step, input}).plane;
-        axis->gaps = input.gaps;
+        axis->noDataMask = input.noDataMask;
         input.plots.push_back(PlaneSamples(*m_backend, *m_recorder, *axis, {}).counted());
     }
     m_report.plots = input.plots;
@@ -293,7 +293,7 @@ Histogram Evaluation::histogramWithin(const Range& range) {
 
 std::size_t Evaluation::validSamples() const {
     const Shape& shape = m_planes.back()->shape();
-    return shape.samples() - m_report.gaps * shape.channels;
+    return shape.samples() - m_report.noDataPixels * shape.channels;
 }
 
 std::optional<double> Evaluation::knownShare() const {
@@ -361,8 +361,8 @@ std::size_t Evaluation::countWrong(std::size_t step) {
 
 Difference Evaluation::differenceFromHost(std::size_t step) {
     const Step& ran = m_report.steps.at(step).step;
-    const auto validPartOf = [gaps = m_planes.at(step)->gapsOnHost()](const Image& image) {
-        return gaps.empty() ? image : hostStamp(image, gaps, 0, image.depth());
+    const auto validPartOf = [noDataMask = m_planes.at(step)->noDataOnHost()](const Image& image) {
+        return noDataMask.empty() ? image : hostStamp(image, noDataMask, 0, image.depth());
     };
     return differenceOf(validPartOf(m_planes.at(step + 1)->onHost()),
                         validPartOf(ran.operation->onHost({m_planes.at(step)->onHost(), ran.values})),
@@ -385,7 +385,7 @@ Difference Evaluation::differenceFromReference() {
 void Evaluation::verifyChoice(std::size_t step) {
     const auto& [operation, values, isOn] = m_report.steps.at(step).step;
     Plane onHost(m_planes.at(step)->onHost());
-    onHost.gaps = m_planes.at(step)->gaps;
+    onHost.noDataMask = m_planes.at(step)->noDataMask;
     PlaneSamples samples(*m_host, *m_recorder, onHost, values);
     if (samples.histogram() != m_report.histogram->histogram)
         throw Error("the histogram differs from the host version");

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/chain/NoDataRule.h"
 #include "engine/chain/Report.h"
 #include "engine/chain/Request.h"
+#include "engine/chain/ValidPixels.h"
 #include "engine/devices/Backend.h"
 
 #include <functional>

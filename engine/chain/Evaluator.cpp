@@ -16,7 +16,7 @@ std::pair<Shape, std::vector<const Operation*>> jobOf(const Request& request) {
 
 Needs needsOf(const Request& request, const std::vector<Step>& steps) {
     Shape shape = request.source.image.shape();
-    if (request.source.noData && request.chain.selector().operation->gaps == GapRule::NotANumber)
+    if (request.source.noData && request.chain.selector().operation->noData == NoDataRule::NotANumber)
         shape.depth = Depth::F32;
     return Needs::of(steps, shape);
 }
@@ -83,10 +83,10 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
         planes.push_back(output.plane);
     }
     if (request.source.noData)
-        report.gaps = request.source.noData.count;
-    if (const auto& truth = request.reference.truth; truth && !truth->gaps.empty())
+        report.noDataPixels = request.source.noData.count;
+    if (const auto& truth = request.reference.truth; truth && !truth->noDataMask.empty())
         report.notices.emplace_back("Where the truth is transparent or holds no data, pixels count on neither side.");
-    report.selected = m_run->subjectOf(report.selectorIndex(), request);
+    report.selected = m_run->inputOf(report.selectorIndex(), request);
     report.launchSource =
         request.launchesAsOpenCv() ? LaunchSource::OpenCv : selectorValues(request.chain, report.selected).second;
     // A report can be kept for long, and a table is large.

@@ -25,7 +25,7 @@ public:
     void withCallOf(Request request, const std::function<void(DeviceResources&, const StepCall&)>& use);
 
     /// The selector's values for such an input: the user's, else the tuned ones, else the defaults.
-    std::pair<Values, LaunchSource> selectorValues(const Chain& chain, const Subject& input) const {
+    std::pair<Values, LaunchSource> selectorValues(const Chain& chain, const StepInput& input) const {
         return tunedValues(chain, input, m_winners);
     }
 

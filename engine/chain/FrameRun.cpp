@@ -2,8 +2,8 @@
 
 #include "engine/chain/ReuseReason.h"
 #include "engine/devices/PlaneSamples.h"
-#include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/mask/HostMask.h"
+#include "engine/ops/nodata/NoDataMask.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/platform/Error.h"
 
@@ -49,7 +49,7 @@ Chosen choiceOf(const Step& step, PlaneSamples& samples, const Request& request)
 
 } // namespace
 
-std::pair<Values, LaunchSource> tunedValues(const Chain& chain, const Subject& input, const WinnerStore& winners) {
+std::pair<Values, LaunchSource> tunedValues(const Chain& chain, const StepInput& input, const WinnerStore& winners) {
     Step step = chain.selector();
     const std::optional<LaunchConfig> winner = winners.find(WinnerKey::of(input.device, input.shape));
     // Winners are the threshold's, and say nothing of another kernel.
@@ -87,9 +87,9 @@ void FrameRun::forgetFramesBefore(const Source& source) {
         m_before->forgetFramesBefore(*source.previous);
 }
 
-Subject FrameRun::subjectOf(std::size_t step, const Request& request) const {
+StepInput FrameRun::inputOf(std::size_t step, const Request& request) const {
     const DeviceInfo& device = m_context.backend.info();
-    return step == 0 ? request.source.subject(device) : Subject{m_outputs[step - 1].report.gave, device};
+    return step == 0 ? request.source.stepInput(device) : StepInput{m_outputs[step - 1].report.gave, device};
 }
 
 void FrameRun::runUpTo(std::size_t end, const std::vector<Step>& steps, const Request& request) {
@@ -134,7 +134,7 @@ void FrameRun::withNextCall(const std::vector<Step>& steps, const Request& reque
     const std::size_t place = m_outputs.size();
     const Step step = completed(steps[place], place, request);
     const Operands operands = operandsOf(step, steps, request);
-    use({step, *operands.input, operands.other.get(), subjectOf(place, request), request.stop, place, false,
+    use({step, *operands.input, operands.other.get(), inputOf(place, request), request.stop, place, false,
          request.tolerance});
 }
 
@@ -160,12 +160,13 @@ std::shared_ptr<Plane> FrameRun::inputOnFrameBefore(const std::vector<Step>& ste
     }
 
     std::shared_ptr<Plane> earlier = m_before->inputOf(place);
-    const Image& gaps = before.source.noData.gaps;
+    const Image& noDataMask = before.source.noData.mask;
     if (earlier->shape() != input->shape())
         return input;
-    if (gaps.empty() || gaps.isSame(request.source.noData.gaps))
+    if (noDataMask.empty() || noDataMask.isSame(request.source.noData.mask))
         return earlier;
-    return std::make_shared<Plane>(withGapsFrom(earlier->onHost(), gaps, input->onHost(), request.source.noData.gaps));
+    return std::make_shared<Plane>(
+        withNoDataFrom(earlier->onHost(), noDataMask, input->onHost(), request.source.noData.mask));
 }
 
 Operands FrameRun::operandsOf(const Step& step, const std::vector<Step>& steps, const Request& request) {
@@ -175,7 +176,7 @@ Operands FrameRun::operandsOf(const Step& step, const std::vector<Step>& steps, 
 
 /// With all values as they will be used. They can depend on what the step before it gave.
 Step FrameRun::completed(Step step, std::size_t index, const Request& request) const {
-    const Subject input = subjectOf(index, request);
+    const StepInput input = inputOf(index, request);
     step.values = step.operation->stage == Stage::Select ? tunedValues(request.chain, input, m_context.winners).first
                                                          : step.withDefaults(input);
     if (step.operation->stage == Stage::Select && request.launchesAsOpenCv())
@@ -209,15 +210,15 @@ FrameRun::Output FrameRun::runNext(std::size_t end, const std::vector<Step>& ste
     const Operation& operation = *step.operation;
     if (operation.takes.front().kind == DataKind::Mask)
         resolveKind();
-    const Subject subject = subjectOf(place, request);
+    const StepInput stepInput = inputOf(place, request);
     Output output{.plane = inputOf(place)};
     StepReport& done = output.report;
     done.step = step;
-    done.gave = subject;
+    done.gave = stepInput;
     done.inputSerial = output.plane->serial();
     if (operation.givesImage()) {
-        requireFit(operation, subject);
-    } else if (const std::string why = whyUnfit(operation.takes.front(), subject); !why.empty()) {
+        requireFit(operation, stepInput);
+    } else if (const std::string why = whyUnfit(operation.takes.front(), stepInput); !why.empty()) {
         // A result that cannot be measured is still a result.
         done.notices.push_back("Counting objects " + why + '.');
         return output;
@@ -231,7 +232,7 @@ FrameRun::Output FrameRun::runNext(std::size_t end, const std::vector<Step>& ste
     StepCall call{step,
                   *operands.input,
                   operands.other.get(),
-                  subject,
+                  stepInput,
                   request.stop,
                   place,
                   request.timedStep == place,
@@ -255,14 +256,14 @@ FrameRun::Output FrameRun::runNext(std::size_t end, const std::vector<Step>& ste
         static_cast<StepFindings&>(done) = std::exchange(output.queued.found, {});
         if (output.queued.plane) {
             output.plane = std::exchange(output.queued.plane, {});
-            done.gave = contentOf(done, subject, *output.plane);
+            done.gave = contentOf(done, stepInput, *output.plane);
         }
         if (place + 1 == end)
             m_context.recorder.settle();
     }
     if (request.keepsAll)
         output.operands = std::move(operands);
-    if (const std::string advice = operation.advise != nullptr ? operation.advise(step.values, subject) : "";
+    if (const std::string advice = operation.advise != nullptr ? operation.advise(step.values, stepInput) : "";
         !advice.empty())
         done.notices.push_back(advice);
     done.ms = stopwatch.ms();
@@ -273,7 +274,7 @@ void FrameRun::choose(Output& output, StepCall call, bool mayQueue, const Reques
     PlaneSamples samples(m_context.backend, m_context.recorder, call.input, call.step.values, request.stop);
     if (mayQueue && !request.choosesOnHost && !request.chosen && !request.launchesAsOpenCv() && !samples.isCounted()) {
         const Timed timed(m_context.recorder, Event::Kind::Analysis, "histogram", Helping::Launches::Queued);
-        call.other = call.input.gaps.get();
+        call.other = call.input.noDataMask.get();
         output.queued = m_context.backend.queueChoice(call);
         if (!output.queued.completions.empty())
             return;

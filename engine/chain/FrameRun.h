@@ -1,14 +1,14 @@
 #pragma once
 
 #include "engine/chain/HeldSource.h"
-#include "engine/chain/NoDataRule.h"
 #include "engine/chain/Report.h"
+#include "engine/chain/ValidPixels.h"
 #include "engine/chain/WinnerStore.h"
 
 namespace umatscope {
 
 /// The selector's values for such an input: the user's, else the tuned ones, else the defaults.
-std::pair<Values, LaunchSource> tunedValues(const Chain& chain, const Subject& input, const WinnerStore& winners);
+std::pair<Values, LaunchSource> tunedValues(const Chain& chain, const StepInput& input, const WinnerStore& winners);
 
 /// The way of one image, page or frame through a chain. It keeps each step's output where it was made, for as long as
 /// nothing upstream of it changes and the budget allows, so that a change reruns only what follows it. The last step
@@ -47,7 +47,7 @@ public:
     const HeldSource& held() const { return m_held; }
     std::vector<Output>& outputs() { return m_outputs; }
     /// The steps before it must have their outputs.
-    Subject subjectOf(std::size_t step, const Request& request) const;
+    StepInput inputOf(std::size_t step, const Request& request) const;
 
     /// Gives the first `end` of the request's `steps` their outputs, with one wait where they allow that.
     void runUpTo(std::size_t end, const std::vector<Step>& steps, const Request& request);

@@ -23,7 +23,7 @@ HeldSource::HeldSource(const Source& source, const DeviceInfo& device, std::shar
                    ? device.remarks().front() + " This image has some."
                    : "") {
     if (source.noData)
-        m_plane->gaps = std::make_shared<Plane>(source.noData.gaps);
+        m_plane->noDataMask = std::make_shared<Plane>(source.noData.mask);
     m_original = source.original.isSame(source.image) ? m_plane : std::make_shared<Plane>(source.original);
 }
 
@@ -42,7 +42,9 @@ std::shared_ptr<Plane> HeldSource::otherInputOf(const Operation& operation) {
         m_grey = m_plane->shape().channels == 1
                      ? m_plane
                      : std::make_shared<Plane>(selectChannel(m_plane->onHost(), Channel::Grey));
-    return from == Port::From::GreyOfSource ? m_grey : from == Port::From::GapsOfSource ? m_plane->gaps : nullptr;
+    return from == Port::From::GreyOfSource     ? m_grey
+           : from == Port::From::NoDataOfSource ? m_plane->noDataMask
+                                                : nullptr;
 }
 
 } // namespace umatscope

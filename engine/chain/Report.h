@@ -55,9 +55,9 @@ struct Report {
     DeviceInfo device;
     Shape shape;
     /// The shape and the range of what the selector took.
-    Subject selected;
+    StepInput selected;
     /// The pixels that hold no data.
-    std::size_t gaps = 0;
+    std::size_t noDataPixels = 0;
     std::vector<StepReport> steps;
     /// See Chain::focus.
     std::size_t focus = 0;

@@ -1,7 +1,7 @@
 #include "engine/chain/Source.h"
 
-#include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/histogram/PieceSamples.h"
+#include "engine/ops/nodata/NoDataMask.h"
 
 namespace umatscope {
 
@@ -47,10 +47,10 @@ Range withoutOutliers(std::vector<double> values, const Range& whole) {
 Source::Source(const Image& samples, const Image& opened, NoData without)
     : image(samples), original(opened.empty() ? samples : opened), noData(std::move(without)) {
     for (int y = 0; noData && y < samples.height(); ++y)
-        noData.count += samples.width() - std::ranges::count(noData.gaps.row<std::uint8_t>(y), 0);
+        noData.count += samples.width() - std::ranges::count(noData.mask.row<std::uint8_t>(y), 0);
     if (samples.depth() == Depth::U8 || samples.empty())
         return;
-    const std::vector<Image> pieces = validSamples(samples, noData.gaps);
+    const std::vector<Image> pieces = validSamples(samples, noData.mask);
     range = PieceSamples::of(samples.depth(), pieces).range();
     robustRange = withoutOutliers(spreadSample(pieces), range);
 }

@@ -9,14 +9,14 @@ namespace umatscope {
 
 /// The pixels of an image that hold no data.
 struct NoData {
-    /// See ops/gaps. Empty if there are none.
-    Image gaps;
+    /// See ops/nodata. Empty if there are none.
+    Image mask;
     /// What they hold in a result that is no mask.
     double value = 0;
-    /// Of the gaps. Source counts them.
+    /// Of the no-data pixels. Source counts them.
     std::size_t count = 0;
 
-    explicit operator bool() const { return !gaps.empty(); }
+    explicit operator bool() const { return !mask.empty(); }
 };
 
 /// The samples that a chain works on.
@@ -32,11 +32,11 @@ struct Source {
 
     /// What has to be uploaded.
     const Image& stored() const { return coded ? coded.planes : image; }
-    Subject subject(const DeviceInfo& device = {}) const { return {{image.shape(), range}, device, capture, view}; }
+    StepInput stepInput(const DeviceInfo& device = {}) const { return {{image.shape(), range}, device, capture, view}; }
     /// Whatever the pages before the two.
     bool isSameFrame(const Source& other) const {
         return stored().isSame(other.stored()) && codedChannel == other.codedChannel &&
-               noData.gaps.isSame(other.noData.gaps) && measurand.channels == other.measurand.channels &&
+               noData.mask.isSame(other.noData.mask) && measurand.channels == other.measurand.channels &&
                measurand.pixelSize == other.measurand.pixelSize;
     }
     bool isSame(const Source& other) const {
@@ -52,7 +52,7 @@ struct Source {
     NoData noData;
     Yuv coded;
     Channel codedChannel = Channel::Grey;
-    /// The page before with its own gaps and measurand, for a chain that looks back. It is null on the first.
+    /// The page before with its own no-data pixels and measurand, for a chain that looks back. It is null on the first.
     std::shared_ptr<const Source> previous;
     Measurand measurand;
     /// What defaults follow: 0 to 255 on u8, and the data's own range otherwise.

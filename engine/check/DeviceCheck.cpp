@@ -45,7 +45,7 @@ CheckedJob checkOperation(Engine& engine, const std::string& device, const Opera
     const auto check = [&](int variant, int channels, Depth depth) {
         for (const Shape& shape : shapes) {
             const Source source = sourceOf(shape, channels, depth);
-            const Chain chain = sampleChain(operation, variant, source.subject(), dice);
+            const Chain chain = sampleChain(operation, variant, source.stepInput(), dice);
             note(job, tryChain(engine, {source, chain, device}), textOf(source.image.shape()) + textOf(chain));
         }
     };

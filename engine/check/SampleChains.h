@@ -15,7 +15,7 @@ int variantsOf(const Operation& operation);
 
 /// A chain that holds the operation, with every parameter set that applies. The variant decides the build options,
 /// and the dice decide the rest.
-Chain sampleChain(const Operation& operation, int variant, const Subject& subject, Dice& dice,
+Chain sampleChain(const Operation& operation, int variant, const StepInput& stepInput, Dice& dice,
                   Effort effort = Effort::Usual);
 
 } // namespace umatscope

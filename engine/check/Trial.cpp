@@ -1,7 +1,7 @@
 #include "engine/check/Trial.h"
 
 #include "engine/ops/frame/HostFrame.h"
-#include "engine/own/OwnOperation.h"
+#include "engine/userkernel/UserKernelOperation.h"
 
 #include <fmt/format.h>
 

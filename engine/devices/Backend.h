@@ -29,7 +29,7 @@ public:
     /// For a Choose step. The result has no `chosenOnDevice` where the host has to choose.
     virtual StepResult queueChoice(const StepCall& /*call*/) { return {}; }
 
-    // These three leave a plane's gaps out.
+    // These three leave a plane's no-data pixels out.
     virtual Histogram histogram(Plane& plane, const Rect& region) = 0;
     virtual SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) = 0;
     virtual std::size_t countAbove(Plane& plane, double thresh) = 0;

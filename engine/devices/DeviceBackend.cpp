@@ -65,7 +65,7 @@ StepResult DeviceBackend::queueChoice(const StepCall& call) {
 
 DeviceSamples DeviceBackend::samplesOf(Plane& plane, const Rect& region) {
     return {m_resources.matOf(plane).view(region),
-            plane.gaps ? std::optional(m_resources.matOf(*plane.gaps).view(region)) : std::nullopt};
+            plane.noDataMask ? std::optional(m_resources.matOf(*plane.noDataMask).view(region)) : std::nullopt};
 }
 
 Histogram DeviceBackend::histogram(Plane& plane, const Rect& region) {

@@ -67,7 +67,7 @@ void DevicePool::examine(std::size_t index, DeviceBackend& backend) {
     if (std::getenv("UMATSCOPE_SKIP_SELF_TEST") != nullptr)
         return;
     try {
-        const Recording apart(m_recorder, Purpose::Background);
+        const Recording background(m_recorder, Purpose::Background);
         backend.setTraits(runSelfTest(backend.device()));
         m_checked.remember(backend.info());
     } catch (const Error& error) {

@@ -2,7 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/ops/frame/HostFrame.h"
-#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/nodata/NoDataMask.h"
 #include "engine/ops/threshold/HostThreshold.h"
 
 namespace umatscope {
@@ -19,7 +19,7 @@ StepResult HostBackend::run(const StepCall& call) {
                           call.step.values,
                           call.stop,
                           call.other != nullptr ? call.other->onHost() : Image(),
-                          call.subject.maskValue,
+                          call.stepInput.maskValue,
                           &table,
                           call.measurand,
                           &made.found.distribution};
@@ -34,21 +34,21 @@ StepResult HostBackend::run(const StepCall& call) {
 Histogram HostBackend::histogram(Plane& plane, const Rect& region) {
     const Image pixels = plane.onHost().view(region);
     const Timed timed(m_recorder, Event::Kind::HostVersion, "histogram");
-    return plane.gaps ? plane.validSamplesIn(region).histogram() : hostHistogram(pixels);
+    return plane.noDataMask ? plane.validSamplesIn(region).histogram() : hostHistogram(pixels);
 }
 
 SplitSums HostBackend::splitSums(Plane& plane, const Rect& region, const SplitRule& rule) {
     const Image pixels = plane.onHost().view(region);
     const Timed timed(m_recorder, Event::Kind::HostVersion, "split_sums");
-    // A gap must also part the floats on its two sides, whose difference is no step of the data.
-    if (plane.gaps && isFloat(pixels.depth()))
-        return hostSplitSums(hostStamp(pixels, plane.gapsOnHost().view(region), NAN, pixels.depth()), rule);
-    return plane.gaps ? plane.validSamplesIn(region).splitBy(rule) : hostSplitSums(pixels, rule);
+    // A no-data pixel must also part the floats on its two sides, whose difference is no step of the data.
+    if (plane.noDataMask && isFloat(pixels.depth()))
+        return hostSplitSums(hostStamp(pixels, plane.noDataOnHost().view(region), NAN, pixels.depth()), rule);
+    return plane.noDataMask ? plane.validSamplesIn(region).splitBy(rule) : hostSplitSums(pixels, rule);
 }
 
 std::size_t HostBackend::countAbove(Plane& plane, double thresh) {
     std::size_t above = 0;
-    for (const Image& piece : validSamples(plane.onHost(), plane.gapsOnHost()))
+    for (const Image& piece : validSamples(plane.onHost(), plane.noDataOnHost()))
         above += umatscope::countAbove(piece, thresh);
     return above;
 }

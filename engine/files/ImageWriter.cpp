@@ -60,9 +60,9 @@ std::vector<std::string> lossesOf(const SavedPage& page, const std::string& exte
                                   : metadata.pixelSize ? "the pixel size"
                                                        : "",
                                   isVideo && metadata.steps.slices ? "the distance between slices" : "",
-                                  metadata.noData     ? "the no-data value"
-                                  : page.gaps.empty() ? ""
-                                                      : "the mask of no-data",
+                                  metadata.noData           ? "the no-data value"
+                                  : page.noDataMask.empty() ? ""
+                                                            : "the mask of no-data",
                                   metadata.scale ? "the scale of the values" : ""};
     std::erase(lost, "");
     if (lost.empty() || extension.starts_with("tif"))

@@ -12,7 +12,7 @@ struct SavedPage {
     /// One bit for each pixel, which is white unless it is 0. The image must have one u8 channel.
     bool isBilevel = false;
     /// Not 0 at pixels that hold no data, where no value in the metadata can mark them. It can be empty.
-    Image gaps;
+    Image noDataMask;
 
     /// As the file holds a row.
     std::size_t rowBytes() const;

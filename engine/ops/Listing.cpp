@@ -23,7 +23,7 @@ void Listing::note(std::string_view text) {
     add("# $1", "// $1", {std::string(text)});
 }
 
-void Listing::noteStandIn(std::string_view title) {
+void Listing::noteApproximation(std::string_view title) {
     note(std::string(title) + ". OpenCV lacks it, so these lines stand in for it.");
 }
 

@@ -25,7 +25,7 @@ public:
               const std::vector<std::string>& values = {});
 
     /// The same for a step that OpenCV lacks.
-    void noteStandIn(std::string_view title);
+    void noteApproximation(std::string_view title);
     /// Keeps those objects of `mask` for which `keep` is set, and ends the block in which C++ has `labels`.
     void addKeeping();
 

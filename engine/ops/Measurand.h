@@ -10,12 +10,12 @@ struct Measurand {
     struct OtherChannel {
         Image image;
         /// Where this channel holds no data. It can be empty.
-        Image gaps;
+        Image noDataMask;
         /// Why the image is empty.
         std::string failure;
 
         bool operator==(const OtherChannel& other) const {
-            return image.isSame(other.image) && gaps.isSame(other.gaps);
+            return image.isSame(other.image) && noDataMask.isSame(other.noDataMask);
         }
     };
 

@@ -7,11 +7,11 @@
 
 namespace umatscope {
 
-Values Step::withDefaults(const Subject& subject) const {
+Values Step::withDefaults(const StepInput& stepInput) const {
     Values all = values;
     for (const Parameter& parameter : operation->parameters) {
         if (!all.has(parameter.name))
-            all.set(parameter.name, parameter.defaultFor(subject, all));
+            all.set(parameter.name, parameter.defaultFor(stepInput, all));
     }
     return all;
 }
@@ -64,8 +64,8 @@ void requireFit(const Operation& operation, const Content& input) {
     throw Error(cause + (lacksColour ? ". Choose another method" : ""), {.withoutAdvice = lacksColour ? cause : ""});
 }
 
-std::vector<Port> maskAndGaps() {
-    return {{.kind = DataKind::Mask}, {Port::From::GapsOfSource}};
+std::vector<Port> maskAndNoData() {
+    return {{.kind = DataKind::Mask}, {Port::From::NoDataOfSource}};
 }
 
 } // namespace umatscope

@@ -23,7 +23,7 @@ struct Port {
     enum class From : std::uint8_t {
         StepBefore,
         GreyOfSource,
-        GapsOfSource,
+        NoDataOfSource,
         /// What the step took on the frame or page before. On the first one that is its own input.
         FrameBefore,
     };
@@ -37,8 +37,8 @@ struct Port {
 };
 
 /// What an operation sees in the pixels that hold no data. From the selection on, they are set anew after every step.
-enum class GapRule : std::uint8_t {
-    /// Whatever is there, since each pixel is decided alone or the operation takes the gaps as an input.
+enum class NoDataRule : std::uint8_t {
+    /// Whatever is there, since each pixel is decided alone or the operation takes the no-data pixels as an input.
     AsTheyAre,
     /// The nearest valid pixel, as if the image ended there. They stay filled after it.
     Filled,
@@ -53,7 +53,7 @@ struct HostCall {
     const Image& src;
     const Values& values;
     std::stop_token stop;
-    /// The second input. It is empty for the gaps of an image that has none.
+    /// The second input. A no-data mask is empty if all pixels are valid.
     Image other;
     /// See Content.
     double maskValue = 0;
@@ -87,12 +87,12 @@ struct Operation {
     std::vector<Port> takes{Port()};
     /// Without it, the operation gives what it takes.
     Content (*gives)(const Values& values, Content input) = nullptr;
-    GapRule gaps = GapRule::AsTheyAre;
+    NoDataRule noData = NoDataRule::AsTheyAre;
     bool (*needsDoubles)(Depth depth) = [](Depth depth) { return depth == Depth::F64; };
     /// Rounds values as they will be used, and throws if they do not suit such an image.
     void (*settle)(Values& values, const Shape& input) = nullptr;
     /// A notice for values that plainly do not suit the data, or nothing.
-    std::string (*advise)(const Values& values, const Subject& input) = nullptr;
+    std::string (*advise)(const Values& values, const StepInput& input) = nullptr;
 
     /// Null for an operation that only the engine uses.
     std::shared_ptr<const Presentation> presentation;
@@ -145,7 +145,7 @@ struct Step {
     bool isOn = true;
 
     /// With the default of every parameter that has no value.
-    Values withDefaults(const Subject& subject) const;
+    Values withDefaults(const StepInput& stepInput) const;
     /// It must have all its values.
     Content gives(const Content& input) const {
         return operation->gives != nullptr ? operation->gives(values, input) : input;
@@ -166,6 +166,6 @@ std::string whyUnfit(const Port& port, const Content& input);
 void requireFit(const Operation& operation, const Content& input);
 
 /// The inputs of the operations that work on a mask, for which pixels without data are a border.
-std::vector<Port> maskAndGaps();
+std::vector<Port> maskAndNoData();
 
 } // namespace umatscope

@@ -52,7 +52,7 @@ struct Content {
 };
 
 /// What defaults and sliders can depend on.
-struct Subject : Content {
+struct StepInput : Content {
     DeviceInfo device;
     /// The launch to replay if the image is one of its buffers, and which buffer that is.
     std::shared_ptr<const Capture> capture;
@@ -72,14 +72,14 @@ struct Parameter {
 
     /// The default, or a function that gives it.
     Value standard;
-    Value (*standardFor)(const Subject&) = nullptr;
+    Value (*standardFor)(const StepInput&) = nullptr;
     /// The same for a default that follows the values before it in its step.
-    Value (*standardGiven)(const Values&, const Subject&) = nullptr;
+    Value (*standardGiven)(const Values&, const StepInput&) = nullptr;
 
     /// The slider's ends and step, or a function that gives its ends in the image's own units.
     Range slider;
     double sliderStep = 0;
-    Range (*sliderFor)(const Subject&) = nullptr;
+    Range (*sliderFor)(const StepInput&) = nullptr;
     /// In place of ends and a step: the values at which the slider stops, in rising order.
     std::span<const int> sliderStops;
 
@@ -105,9 +105,9 @@ struct Parameter {
     const std::string& jsonPath() const { return jsonName.empty() ? name : jsonName; }
     const std::string& spoken() const { return spokenName.empty() ? name : spokenName; }
     bool applies(const Values& values) const { return appliesTo == nullptr || appliesTo(values); }
-    Value defaultFor(const Subject& subject, const Values& others = {}) const {
-        return standardGiven != nullptr ? standardGiven(others, subject)
-               : standardFor != nullptr ? standardFor(subject)
+    Value defaultFor(const StepInput& stepInput, const Values& others = {}) const {
+        return standardGiven != nullptr ? standardGiven(others, stepInput)
+               : standardFor != nullptr ? standardFor(stepInput)
                                         : standard;
     }
     bool shapesProgram() const { return role == Role::BuildOption || role == Role::LaunchSetting; }

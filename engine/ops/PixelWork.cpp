@@ -26,7 +26,7 @@ KernelArg sampleArgument(Depth depth, double value) {
     return visitDepth(depth, [&]<class T>(T) { return KernelArg::Constant(saturate<T>(value)); });
 }
 
-std::string adviseOddSize(const Values& values, const Subject& /*input*/) {
+std::string adviseOddSize(const Values& values, const StepInput& /*input*/) {
     const int size = values.whole("size");
     return size % 2 != 0 ? ""
                          : fmt::format("The even size {} has no middle pixel, so the result is shifted, as in OpenCV. "

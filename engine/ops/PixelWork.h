@@ -22,7 +22,7 @@ BuildOptions sampleOptions(Depth depth);
 KernelArg sampleArgument(Depth depth, double value);
 
 /// For an operation with the parameter `size`: a notice if that is even.
-std::string adviseOddSize(const Values& values, const Subject& input);
+std::string adviseOddSize(const Values& values, const StepInput& input);
 
 /// What a step gives that subtracts some of its input's samples from others, and never gives less than 0.
 Content differencesOf(const Values& values, Content input);

@@ -28,7 +28,7 @@ struct Presentation {
     /// Values that select what looks like a pixel of that colour.
     Values (*pick)(std::span<const double> colour) = nullptr;
     /// Values that show what it can do on such an image.
-    Values (*suggest)(const Subject& input) = nullptr;
+    Values (*suggest)(const StepInput& input) = nullptr;
 };
 
 inline std::shared_ptr<const Presentation> presented(const Presentation& presentation) {

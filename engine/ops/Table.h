@@ -19,7 +19,7 @@ struct Column {
     bool operator==(const Column&) const = default;
 };
 
-/// Selected pixels side by side, as kernels/sieve.cl lists them.
+/// Selected pixels side by side, as kernels/masks/sieve.cl lists them.
 struct ObjectRun {
     /// Its row in the table.
     std::uint32_t object = 0;

@@ -11,7 +11,7 @@ namespace umatscope {
 enum class Shell : bool { Posix, PowerShell };
 
 /// What the system calls things.
-struct SystemHabits {
+struct SystemTraits {
     const char* programSuffix;
     const char* layerFile;
     /// Between the names in a variable such as PATH.
@@ -25,7 +25,7 @@ struct SystemHabits {
     bool locksOpenFiles;
 };
 
-extern const SystemHabits thisSystem;
+extern const SystemTraits thisSystem;
 
 /// The first call of `main`. It makes the standard streams carry UTF-8, and gives the command's words in it.
 std::vector<std::string> prepareProcess(int count, char** arguments);

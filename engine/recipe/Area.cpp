@@ -31,9 +31,9 @@ std::vector<double> crossingsOf(Area::Kind kind, const std::vector<double>& numb
     return crossings;
 }
 
-bool hasValidPixel(const Image& gaps) {
-    for (int y = 0; y < gaps.height(); ++y) {
-        if (std::ranges::find(gaps.row<std::uint8_t>(y), 0) != gaps.row<std::uint8_t>(y).end())
+bool hasValidPixel(const Image& noDataMask) {
+    for (int y = 0; y < noDataMask.height(); ++y) {
+        if (std::ranges::find(noDataMask.row<std::uint8_t>(y), 0) != noDataMask.row<std::uint8_t>(y).end())
             return true;
     }
     return false;
@@ -96,15 +96,15 @@ Image Area::outsideIn(const Shape& shape) const {
     return outside;
 }
 
-Image Area::addOutside(const Image& gaps, const Shape& shape, bool mayBeBlank) const {
+Image Area::addOutside(const Image& noDataMask, const Shape& shape, bool mayBeBlank) const {
     if (!*this)
-        return gaps;
+        return noDataMask;
     const Image outside = outsideIn(shape);
-    Image all = gaps.empty() ? outside : Image(outside.shape());
-    for (int y = 0; y < gaps.height(); ++y)
-        std::ranges::transform(gaps.row<std::uint8_t>(y), outside.row<std::uint8_t>(y),
+    Image all = noDataMask.empty() ? outside : Image(outside.shape());
+    for (int y = 0; y < noDataMask.height(); ++y)
+        std::ranges::transform(noDataMask.row<std::uint8_t>(y), outside.row<std::uint8_t>(y),
                                all.row<std::uint8_t>(y).begin(),
-                               [](auto gap, auto beyond) { return std::max(gap, beyond); });
+                               [](auto missing, auto beyond) { return std::max(missing, beyond); });
     if (!hasValidPixel(mayBeBlank ? outside : all))
         throw Error(fmt::format("none of its {} x {} pixels holds data within {}", shape.width, shape.height, text()));
     return all;

@@ -26,9 +26,9 @@ public:
 
     /// A mask's file must be read before it is used. Throws Error, naming it.
     void read(ImageOpener open);
-    /// The gaps with all that lies outside. Throws Error if a mask has another size, or no pixel is left. One page of a
-    /// stack `mayBeBlank`, so that its no-data can cover the whole area.
-    Image addOutside(const Image& gaps, const Shape& shape, bool mayBeBlank) const;
+    /// The no-data mask with all that lies outside. Throws Error if a mask has another size, or no pixel is left. One
+    /// page of a stack `mayBeBlank`, so that its no-data can cover the whole area.
+    Image addOutside(const Image& noDataMask, const Shape& shape, bool mayBeBlank) const;
 
     explicit operator bool() const { return m_kind != Kind::Everywhere; }
     bool operator==(const Area& other) const { return text() == other.text(); }

@@ -119,7 +119,7 @@ std::string chainCode(const Report& report, const Document& document, Language l
     Listing code(language);
     addReading(code, document);
     addChannel(code, document);
-    Content input = document.source.subject();
+    Content input = document.source.stepInput();
     for (const StepReport& done : report.steps) {
         const Operation& operation = *done.step.operation;
         if (!operation.givesImage() && !done.objects)

@@ -2,9 +2,9 @@
 
 #include "engine/base/Overloaded.h"
 #include "engine/base/Text.h"
-#include "engine/own/OwnOperation.h"
 #include "engine/platform/Error.h"
 #include "engine/recipe/OperationTable.h"
+#include "engine/userkernel/UserKernelOperation.h"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
 #include "engine/recipe/CommandText.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/source/SourceText.h"
 #include "engine/recipe/OperationTable.h"
+#include "engine/userkernel/source/SourceText.h"
 #include <fmt/format.h>
 
 namespace umatscope {
@@ -56,13 +56,13 @@ std::vector<std::string> programOptions(const Recipe& recipe) {
     return words;
 }
 
-std::vector<std::string> chainWordsOf(const Chain& chain, const Subject& subject) {
+std::vector<std::string> chainWordsOf(const Chain& chain, const StepInput& stepInput) {
     const Values options = optionsOf(chain);
     std::vector<std::string> words;
     const auto addSteps = [&](const char* option, const std::vector<Step>& steps) {
         for (const Step& step : steps) {
             if (step.isOn)
-                words.insert(words.end(), {option, Step{step.operation, step.withDefaults(subject)}.text()});
+                words.insert(words.end(), {option, Step{step.operation, step.withDefaults(stepInput)}.text()});
         }
     };
     addSteps("--before", chain.list(Stage::Prepare));
@@ -74,7 +74,7 @@ std::vector<std::string> chainWordsOf(const Chain& chain, const Subject& subject
         const std::string text =
             valueText(isSet(given) || parameter->isTunable || parameter->isShared || parameter->isImplied
                           ? given
-                          : parameter->defaultFor(chain.after(Stage::Prepare, subject), options));
+                          : parameter->defaultFor(chain.after(Stage::Prepare, stepInput), options));
         if (!text.empty())
             words.insert(words.end(), {"--" + parameter->option(), text});
     }
@@ -86,7 +86,7 @@ std::vector<std::string> runOptions(const Recipe& recipe, const Document& docume
                                     const std::vector<std::string>& chainWords) {
     const bool asOpenCv = recipe.requestFor(document).launchesAsOpenCv();
     std::vector<std::string> words =
-        chainWords.empty() ? chainWordsOf(asOpenCv ? recipe.chain.untuned() : recipe.chain, document.source.subject())
+        chainWords.empty() ? chainWordsOf(asOpenCv ? recipe.chain.untuned() : recipe.chain, document.source.stepInput())
                            : chainWords;
     if (asOpenCv)
         words.emplace_back("--as-opencv");

@@ -12,7 +12,7 @@ std::string shellWord(const std::string& word, Shell shell);
 std::vector<std::string> programOptions(const Recipe& recipe);
 
 /// The options that give this chain on such an image. Launch settings that the user has not set are left out.
-std::vector<std::string> chainWordsOf(const Chain& chain, const Subject& subject);
+std::vector<std::string> chainWordsOf(const Chain& chain, const StepInput& stepInput);
 
 /// The options that give the recipe's result on that page and channel. `chainWords`, if there are any, stand for the
 /// chain.

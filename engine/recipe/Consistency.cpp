@@ -1,8 +1,8 @@
 #include "engine/recipe/Consistency.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/OwnOperation.h"
 #include "engine/recipe/OperationTable.h"
+#include "engine/userkernel/UserKernelOperation.h"
 
 #include <fmt/format.h>
 
@@ -54,7 +54,7 @@ void requireConsistent(const Recipe& recipe) {
 }
 
 /// Without --kernel, the options for a kernel are for the one among the steps.
-void handToOwnStep(Step& step, Values& options) {
+void handToUserKernel(Step& step, Values& options) {
     for (const Parameter& parameter : step.operation->parameters) {
         if (options.has(parameter.name))
             setFromText(step.values, parameter, valueText(options[parameter.name]));
@@ -104,7 +104,7 @@ void completeChain(Recipe& recipe, bool hasCapture) {
     else if (options.has(key::kernel))
         settleEntry(options);
     else if (recipe.chain.takesSource())
-        handToOwnStep(recipe.chain.focused(), options);
+        handToUserKernel(recipe.chain.focused(), options);
     else if (options.has(key::entry))
         throw Error::ofUsage("--entry needs --kernel");
     recipe.setOptions(options);

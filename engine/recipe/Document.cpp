@@ -5,8 +5,8 @@
 #include "engine/files/ImageWriter.h"
 #include "engine/files/Sidecars.h"
 #include "engine/files/video/Video.h"
-#include "engine/ops/gaps/Gaps.h"
-#include "engine/own/source/SourceText.h"
+#include "engine/ops/nodata/NoDataMask.h"
+#include "engine/userkernel/source/SourceText.h"
 #include <fmt/format.h>
 
 namespace umatscope {
@@ -57,13 +57,13 @@ bool isNamedIn(ImageSource& file, Channel keyword) {
 }
 
 /// The pixels at which `samples`, which are that channel of the page, hold no data.
-Image gapsOf(const Decoded& page, Channel channel, const Image& samples, const NoDataChoice& choice) {
+Image noDataOf(const Decoded& page, Channel channel, const Image& samples, const NoDataChoice& choice) {
     const std::optional<double> value = choice.followsFile ? page.metadata.noData : choice.value;
     // A grey value is made of all colours, and the colours of u8 hold no data only together.
     const Image& whole = page.colours.empty() ? page.image : page.colours;
     const bool asksAllColours = channel == Channel::Grey || (channel != Channel::Alpha && whole.depth() == Depth::U8);
-    return findGaps(value && asksAllColours ? selectChannel(whole, Channel::All) : samples, value,
-                    value || choice.followsFile ? page.missing : Image());
+    return findNoData(value && asksAllColours ? selectChannel(whole, Channel::All) : samples, value,
+                      value || choice.followsFile ? page.missing : Image());
 }
 
 /// The document's page, or the plane at its slice and time, narrowed to a band. An empty band gives the whole page.
@@ -89,7 +89,7 @@ Decoded pageInBand(const Document& document, const std::string& band, const std:
     return document.file->read(document.page, stop, band);
 }
 
-/// The samples and the gaps that the document's page would have with that channel chosen.
+/// The samples and the no-data pixels that the document's page would have with that channel chosen.
 Measurand::OtherChannel otherChannelOf(const Document& document, const std::string& wanted, const NoDataChoice& choice,
                                        const std::stop_token& stop) {
     const std::optional<Channel> keyword = parseChannel(wanted);
@@ -101,7 +101,7 @@ Measurand::OtherChannel otherChannelOf(const Document& document, const std::stri
     const Image samples = selectChannel(page.image, channel);
     if (samples.width() != document.decoded.image.width() || samples.height() != document.decoded.image.height())
         throw Error("it has another size than the channel that is thresholded");
-    return {samples, gapsOf(page, channel, samples, choice)};
+    return {samples, noDataOf(page, channel, samples, choice)};
 }
 
 /// The page before the one that is to be read. It comes from `held` where that has it, since a camera cannot go back.
@@ -212,10 +212,11 @@ void Document::selectSamples(Channel wanted, const Reading& reading) {
     try {
         const Image samples = selectChannel(decoded.image, wanted);
         noData = reading.noData;
-        const Image gaps = gapsOf(decoded, wanted, samples, noData);
-        source = {samples,
-                  wanted == Channel::Grey ? decoded.image : Image(),
-                  {within.addOutside(gaps, samples.shape(), decoded.hasMorePages()), metadata().noData.value_or(0)}};
+        const Image noDataMask = noDataOf(decoded, wanted, samples, noData);
+        source = {
+            samples,
+            wanted == Channel::Grey ? decoded.image : Image(),
+            {within.addOutside(noDataMask, samples.shape(), decoded.hasMorePages()), metadata().noData.value_or(0)}};
         source.measurand = {otherChannels, metadata().pixelSize};
         source.colours = colourChannels(decoded.image.shape()) == 3 ? decoded.image : Image();
         channel = wanted;

@@ -65,7 +65,8 @@ struct Document {
     std::string channelName() const;
     /// What a result is to keep.
     Metadata metadata() const;
-    /// Those of the decoder, and those about the channel and the gaps. `thresh` is the one that the user gave.
+    /// Those of the decoder, and those about the channel and the no-data pixels. `thresh` is the one that the user
+    /// gave.
     std::vector<std::string> notices(std::optional<double> thresh = {}) const;
 
     /// A file name for the result, such as "scan-threshold.png" or "stack-GFP-page3-threshold.tif".

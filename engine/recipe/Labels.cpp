@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include "engine/image/Channel.h"
-#include "engine/ops/gaps/Gaps.h"
 #include "engine/ops/mask/HostMask.h"
+#include "engine/ops/nodata/NoDataMask.h"
 
 namespace umatscope {
 namespace {
@@ -42,13 +42,13 @@ void requireUnaltered(const Decoded& decoded, const Image& colours, const Path& 
 Labels labelsIn(const Decoded& decoded, const Path& path) {
     const Image colours = selectChannel(decoded.image, Channel::All);
     requireUnaltered(decoded, colours, path);
-    Image gaps = findGaps(colours, decoded.metadata.noData, decoded.missing);
+    Image noDataMask = findNoData(colours, decoded.metadata.noData, decoded.missing);
     if (isFloat(colours.depth()))
-        gaps = findGaps(colours, NAN, gaps);
+        noDataMask = findNoData(colours, NAN, noDataMask);
     if (hasAlpha(decoded.image.shape()))
-        gaps = findGaps(selectChannel(decoded.image, Channel::Alpha), 0, gaps);
+        noDataMask = findNoData(selectChannel(decoded.image, Channel::Alpha), 0, noDataMask);
     const Image values = indicesOrColours(decoded, colours);
-    return {gaps.empty() ? values : hostStamp(values, gaps, 0, values.depth()), gaps};
+    return {noDataMask.empty() ? values : hostStamp(values, noDataMask, 0, values.depth()), noDataMask};
 }
 
 } // namespace umatscope

@@ -10,7 +10,7 @@ struct Labels {
     /// It is 0 in the background, and where the file has no data.
     Image values;
     /// Not 0 at the file's no-data, at NaN and at fully transparent pixels. It is empty if there are none.
-    Image gaps;
+    Image noDataMask;
 };
 
 /// A palette's colours only show its indices, unless a later index than 0 is black. Throws Error, naming the file, if

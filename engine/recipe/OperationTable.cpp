@@ -16,8 +16,8 @@
 #include "engine/ops/sieve/Sieve.h"
 #include "engine/ops/split/Split.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
-#include "engine/own/OwnOperation.h"
-#include "engine/own/helper/BinaryHelper.h"
+#include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/helper/BinaryHelper.h"
 
 #include <deque>
 #include <stdexcept>
@@ -64,7 +64,7 @@ const std::vector<std::reference_wrapper<const Operation>>& operations() {
         thresholdOperation(),                          //
         keep(automaticOperation()),                    //
         editedOperation(),                             //
-        ownKernelOperation(Stage::Select),             //
+        userKernelOperation(Stage::Select),            //
         keep(localOperation()),                        //
         keep(rangeOperation()),                        //
         keep(hsvOperation()),                          //
@@ -76,7 +76,7 @@ const std::vector<std::reference_wrapper<const Operation>>& operations() {
         keep(hatOperation(Hat::Top)),                  //
         keep(hatOperation(Hat::Black)),                //
         keep(motionOperation()),                       //
-        ownKernelOperation(Stage::Prepare),            //
+        userKernelOperation(Stage::Prepare),           //
         keep(morphologyOperation(Morphology::Erode)),  //
         keep(morphologyOperation(Morphology::Dilate)), //
         keep(morphologyOperation(Morphology::Open)),   //
@@ -87,7 +87,7 @@ const std::vector<std::reference_wrapper<const Operation>>& operations() {
         keep(keepOperation()),                         //
         keep(clearBorderOperation()),                  //
         keep(invertOperation()),                       //
-        ownKernelOperation(Stage::Clean),              //
+        userKernelOperation(Stage::Clean),             //
         objectsOperation(),                            //
     };
     return table;

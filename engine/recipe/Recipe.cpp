@@ -5,10 +5,10 @@
 #include "engine/ops/objects/Measures.h"
 #include "engine/ops/objects/Objects.h"
 #include "engine/ops/sieve/Keep.h"
-#include "engine/own/Comparing.h"
-#include "engine/own/OwnOperation.h"
 #include "engine/recipe/Labels.h"
 #include "engine/recipe/OperationTable.h"
+#include "engine/userkernel/Comparing.h"
+#include "engine/userkernel/UserKernelOperation.h"
 
 namespace umatscope {
 
@@ -103,7 +103,7 @@ void Recipe::readInputs(ImageOpener open) {
 
 Reference truthOf(const Document& page, Connectivity connectivity) {
     const Labels labels = labelsIn(page.decoded, page.path);
-    const auto truth = std::make_shared<const Truth>(Truth::of(labels.values, labels.gaps, connectivity));
+    const auto truth = std::make_shared<const Truth>(Truth::of(labels.values, labels.noDataMask, connectivity));
     return {.image = truth->mask,
             .from = Reference::From::Truth,
             .path = page.path,

@@ -2,9 +2,9 @@
 
 #include "engine/base/Files.h"
 #include "engine/base/Text.h"
-#include "engine/own/OwnOperation.h"
 #include "engine/recipe/ChainJson.h"
 #include "engine/recipe/OperationTable.h"
+#include "engine/userkernel/UserKernelOperation.h"
 
 #include <algorithm>
 #include <fmt/format.h>

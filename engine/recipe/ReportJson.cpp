@@ -1,8 +1,8 @@
 #include "engine/recipe/ReportJson.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/OwnOperation.h"
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/UserKernelRun.h"
 
 namespace umatscope {
 namespace {
@@ -55,8 +55,8 @@ Json stepsJson(const Report& report) {
         step["ms"] = done.kept ? 0 : done.ms;
         step["kept"] = done.kept;
         step["program"] = done.kernels.empty() ? Json() : toJson(done.kernels.front().lookup);
-        if (OwnRun::of(done))
-            step["kernel"] = toJson(*OwnRun::of(done));
+        if (UserKernelRun::of(done))
+            step["kernel"] = toJson(*UserKernelRun::of(done));
         steps.push_back(std::move(step));
     }
     return steps;
@@ -77,10 +77,10 @@ Json toJson(const Lookup& lookup) {
             {"key", lookup.key}};
 }
 
-Json toJson(const OwnRun& own) {
-    const KernelLimits& limits = own.found.limits;
-    return {{"entry", own.found.entry},
-            {"values", toJson(Value(own.values))},
+Json toJson(const UserKernelRun& userKernel) {
+    const KernelLimits& limits = userKernel.found.limits;
+    return {{"entry", userKernel.found.entry},
+            {"values", toJson(Value(userKernel.values))},
             {"work_group_limit", limits.groupLimit},
             {"local_bytes", limits.localBytes},
             {"private_bytes", limits.privateBytes}};
@@ -121,8 +121,8 @@ Json toJson(const Report& report) {
         json["objects"] = *objects;
     if (report.histogram && !report.histogram->kernels.empty())
         json["histogram_program"] = toJson(report.histogram->kernels.front().lookup);
-    if (report.userKernel() != nullptr && OwnRun::of(report.selector()) && !report.comparesWithHost())
-        json["entry"] = OwnRun::of(report.selector())->found.entry;
+    if (report.userKernel() != nullptr && UserKernelRun::of(report.selector()) && !report.comparesWithHost())
+        json["entry"] = UserKernelRun::of(report.selector())->found.entry;
     if (report.userKernel() != nullptr)
         json["unwritten_pixels"] = report.unwrittenPixels();
     if (report.comparison)

@@ -5,11 +5,11 @@
 
 namespace umatscope {
 
-struct OwnRun;
+struct UserKernelRun;
 
 /// docs/command-line.md lists the keys. Released keys never change.
 Json toJson(const Report& report);
-Json toJson(const OwnRun& own);
+Json toJson(const UserKernelRun& userKernel);
 Json toJson(const DeviceInfo& device);
 Json toJson(const Lookup& lookup);
 

@@ -7,13 +7,13 @@ namespace {
 
 using Kind = Event::Kind;
 
-Timings sumOf(const Trace& trace, bool helpersApart) {
+Timings sumOf(const Trace& trace, bool separatesHelpers) {
     const auto sum = [&](Kind kind) {
         const bool enclosesHelpers = kind == Kind::Analysis || kind == Kind::Frame;
         double ms = 0;
         for (const Event& event : trace.events) {
             if (event.kind == kind &&
-                (enclosesHelpers ? helpersApart : !helpersApart || event.purpose != Purpose::Helper))
+                (enclosesHelpers ? separatesHelpers : !separatesHelpers || event.purpose != Purpose::Helper))
                 ms += event.ms;
         }
         return ms;
@@ -28,7 +28,7 @@ Timings sumOf(const Trace& trace, bool helpersApart) {
                .binary = sum(Kind::Binary),
                .total = trace.ms};
     for (const Event& event : trace.events) {
-        if (event.launch() != nullptr && (!helpersApart || event.purpose != Purpose::Helper))
+        if (event.launch() != nullptr && (!separatesHelpers || event.purpose != Purpose::Helper))
             ms.kernel += event.launch()->kernelMs;
     }
     ms.other =

@@ -1,8 +1,8 @@
 #include "engine/tuning/Grid.h"
 
-#include "engine/own/OwnOperation.h"
-#include "engine/own/source/Directives.h"
 #include "engine/trace/BuildOptions.h"
+#include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/source/Directives.h"
 
 namespace umatscope {
 

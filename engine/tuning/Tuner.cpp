@@ -7,10 +7,10 @@
 #include "engine/ocl/Status.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
 #include "engine/ops/threshold/ThresholdOperation.h"
-#include "engine/own/OwnOperation.h"
-#include "engine/own/OwnRun.h"
-#include "engine/own/source/SourceText.h"
 #include "engine/platform/Error.h"
+#include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/UserKernelRun.h"
+#include "engine/userkernel/source/SourceText.h"
 
 #include <fmt/format.h>
 
@@ -32,10 +32,10 @@ double timeCopy(const UMat& src, const UMat& dst) {
 
 /// Beside saying so, a source fixes its local size by counting within groups whose size it never asks for. A captured
 /// program has also sized its local memory for its own groups.
-bool fixesLocalSize(const OwnRun& own, const Capture* capture) {
-    const Tokens tokens = tokensOf(own.plan.source);
+bool fixesLocalSize(const UserKernelRun& userKernel, const Capture* capture) {
+    const Tokens tokens = tokensOf(userKernel.plan.source);
     const auto calls = [&](std::string_view function) { return std::ranges::count(tokens, function) > 0; };
-    if (own.plan.isLocalFixed || own.found.limits.requiresLocalSize)
+    if (userKernel.plan.isLocalFixed || userKernel.found.limits.requiresLocalSize)
         return true;
     if (capture != nullptr && !capture->range.hasLocal())
         return false;
@@ -99,18 +99,18 @@ Evaluation Tuner::run(Engine& engine, const Grid& grid, const Values& config) co
 
 /// With the point to start from.
 std::pair<Grid, Values> Tuner::thresholdGrid(Engine& engine) const {
-    const Subject subject = m_request.source.subject(backend(engine).info());
+    const StepInput stepInput = m_request.source.stepInput(backend(engine).info());
     const LaunchChoice pinned = launchChoiceOf(m_request.chain.selector().values);
     const LaunchConfig standard =
         m_request.chain.takesSource()
             ? launchChoiceOf(m_start).over(
-                  launchChoiceOf(engine.evaluator.selectorValues(m_request.chain, subject).first).over({}))
-            : pinned.over(defaultLaunch(subject.device, subject.shape.depth));
-    return {Grid::ofThreshold(subject.device, pinned), valuesOf(standard)};
+                  launchChoiceOf(engine.evaluator.selectorValues(m_request.chain, stepInput).first).over({}))
+            : pinned.over(defaultLaunch(stepInput.device, stepInput.shape.depth));
+    return {Grid::ofThreshold(stepInput.device, pinned), valuesOf(standard)};
 }
 
 /// Only a run tells which local size the kernel gets, and whether it can have another.
-std::pair<Grid, Values> Tuner::ownGrid(Engine& engine) const {
+std::pair<Grid, Values> Tuner::userKernelGrid(Engine& engine) const {
     const Values given = m_request.chain.focused().values;
     Grid grid = Grid::ofDefines(given);
     Grid withLocal = grid;
@@ -118,14 +118,14 @@ std::pair<Grid, Values> Tuner::ownGrid(Engine& engine) const {
     Values start = withLocal.pointOf(m_start);
     start.take(withLocal.pointOf(given));
     const StepReport first = *run(engine, withLocal, start).report().userKernel();
-    Values standard = grid.pointOf({{"set", OwnRun::of(first)->values}});
-    if (!fixesLocalSize(*OwnRun::of(first), m_request.source.capture.get())) {
+    Values standard = grid.pointOf({{"set", UserKernelRun::of(first)->values}});
+    if (!fixesLocalSize(*UserKernelRun::of(first), m_request.source.capture.get())) {
         const std::optional<WorkSize>& local = first.kernels.back().launch.local;
         standard.set(key::localSize, local ? Value(*local) : Value());
         if (given.has(key::localSize))
             return {withLocal, standard};
         const auto& capture = m_request.source.capture;
-        grid.addLocalSizes(capture ? capture->range.dimensions : 2, OwnRun::of(first)->found.limits.groupLimit,
+        grid.addLocalSizes(capture ? capture->range.dimensions : 2, UserKernelRun::of(first)->found.limits.groupLimit,
                            standard[key::localSize]);
     }
     if (grid.axes.empty())
@@ -136,25 +136,25 @@ std::pair<Grid, Values> Tuner::ownGrid(Engine& engine) const {
 
 void Tuner::keepExpected(Evaluation& first, std::vector<std::string>& notices) {
     const Report& report = first.report();
-    const OwnRun& own = *OwnRun::of(*report.userKernel());
+    const UserKernelRun& userKernel = *UserKernelRun::of(*report.userKernel());
     if (const std::string unwritten = report.unwrittenText(); !unwritten.empty()) {
         throw Error(fmt::format("with your settings the kernel leaves {}, so there is no result to check others "
                                 "against. Set a launch with which it is right",
                                 unwritten));
     }
-    if (own.found.fromCapture.pixels > 0)
+    if (userKernel.found.fromCapture.pixels > 0)
         notices.push_back(fmt::format("The kernel differs from the capture in {} bytes, so candidates are checked "
                                       "against its own result.",
-                                      own.differingBytes()));
+                                      userKernel.differingBytes()));
     m_expected = first.outputOf(report.focus);
-    m_expectedHash = own.found.resultHash;
+    m_expectedHash = userKernel.found.resultHash;
 }
 
 void Tuner::begin(Engine& engine) {
     const Device& device = backend(engine).device();
     const Shape& shape = m_request.source.image.shape();
     const bool isThreshold = m_request.chain.focused().operation->takesWinner;
-    const auto [grid, standard] = isThreshold ? thresholdGrid(engine) : ownGrid(engine);
+    const auto [grid, standard] = isThreshold ? thresholdGrid(engine) : userKernelGrid(engine);
     TuningReport report{
         .device = device.info(), .shape = shape, .bytes = shape.bytes(), .sweep = Sweep(grid, standard, m_search)};
     report.isThreshold = isThreshold;
@@ -162,7 +162,7 @@ void Tuner::begin(Engine& engine) {
         report.notices = device.info().remarks();
     if (m_request.chain.takesSource()) {
         Evaluation first = run(engine, grid, standard);
-        const KernelPlan& plan = OwnRun::of(*first.report().userKernel())->plan;
+        const KernelPlan& plan = UserKernelRun::of(*first.report().userKernel())->plan;
         report.bytes = m_request.source.capture ? 0 : (plan.input.bytes() + plan.result.bytes()) / 2;
         if (!hasGivenReference())
             keepExpected(first, report.notices);
@@ -192,10 +192,11 @@ void Tuner::verify(Evaluation& checked) const {
         requireNone(checked.differenceFromReference().pixels, "the reference");
     else if (report.userKernel() == nullptr)
         requireNone(checked.countWrong(report.focus), "the host version");
-    else if (const OwnRun& own = *OwnRun::of(*report.userKernel());
-             own.found.resultHash != m_expectedHash && (m_request.tolerance == 0 || own.found.fromCapture.pixels > 0))
+    else if (const UserKernelRun& userKernel = *UserKernelRun::of(*report.userKernel());
+             userKernel.found.resultHash != m_expectedHash &&
+             (m_request.tolerance == 0 || userKernel.found.fromCapture.pixels > 0))
         throw Error(fmt::format("its result is not that of your launch, and {} bytes differ from the capture",
-                                own.differingBytes()));
+                                userKernel.differingBytes()));
     else
         requireNone(differenceOf(checked.outputOf(report.focus), m_expected, m_request.tolerance).pixels,
                     "this kernel's result with your launch");

@@ -58,7 +58,7 @@ public:
 private:
     void begin(Engine& engine);
     std::pair<Grid, Values> thresholdGrid(Engine& engine) const;
-    std::pair<Grid, Values> ownGrid(Engine& engine) const;
+    std::pair<Grid, Values> userKernelGrid(Engine& engine) const;
     void keepExpected(Evaluation& first, std::vector<std::string>& notices);
     /// A capture is none, since a kernel that is being edited may differ from it.
     bool hasGivenReference() const {

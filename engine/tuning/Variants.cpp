@@ -15,7 +15,7 @@ Needs needsOf(const Request& request) {
 }
 
 LaunchConfig launchOf(const Engine& engine, const DeviceInfo& device, const Request& request) {
-    return launchChoiceOf(engine.evaluator.selectorValues(request.chain, request.source.subject(device)).first)
+    return launchChoiceOf(engine.evaluator.selectorValues(request.chain, request.source.stepInput(device)).first)
         .over(defaultLaunch(device, request.source.image.depth()));
 }
 
@@ -51,7 +51,7 @@ std::vector<Variant> cachedVariants(Engine& engine, const Request& request, std:
 
 void buildVariant(Engine& engine, const Request& request, const Variant& variant) {
     const Device& device = engine.devices.require(request.device, needsOf(request)).device();
-    const Recording apart(engine.recorder, Purpose::Background);
+    const Recording background(engine.recorder, Purpose::Background);
     UMat pixel(device);
     pixel.upload(request.source.image.view({0, 0, 1, 1}));
     threshold(engine.cache, pixel, pixel, {variant.type},

@@ -1,7 +1,7 @@
 #include "engine/watch/Replacing.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/UserKernelRun.h"
 
 #include <fmt/format.h>
 
@@ -21,7 +21,7 @@ Replacement replacementOf(const std::string& kernel, const std::string& source) 
 }
 
 std::optional<Replacement> replacementOf(const StepReport& done, const Capture& capture) {
-    const KernelPlan& plan = OwnRun::of(done)->plan;
+    const KernelPlan& plan = UserKernelRun::of(done)->plan;
     if (plan.source == capture.source && plan.options == splitOptions(capture.options) && !plan.local)
         return std::nullopt;
     Replacement replacement = replacementOf(capture.kernel, plan.source);

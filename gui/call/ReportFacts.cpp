@@ -51,9 +51,9 @@ QString reasonOf(const Report& report) {
     return qs((run == report.kernel() ? "" : run->lookup.kernel + ": ") + run->lookup.reason);
 }
 
-QString cardTitleOf(const Step& step, const std::string& ownTitle) {
+QString cardTitleOf(const Step& step, const std::string& reportedTitle) {
     const Operation& operation = *step.operation;
-    return !ownTitle.empty()                                                ? qs(ownTitle)
+    return !reportedTitle.empty()                                           ? qs(reportedTitle)
            : operation.stage == Stage::Select && operation.hasHostVersion() ? "Threshold"
                                                                             : qs(operation.title);
 }

@@ -16,8 +16,8 @@ QString verdictOf(Origin origin);
 QString verdictOf(const Report& report);
 std::optional<Tone> toneOf(const Report& report);
 QString reasonOf(const Report& report);
-/// What a step is called on its card. `ownTitle` is that of its report, if it has one.
-QString cardTitleOf(const Step& step, const std::string& ownTitle = {});
+/// What a step is called on its card. `reportedTitle` is that of its report, if it has one.
+QString cardTitleOf(const Step& step, const std::string& reportedTitle = {});
 /// Why a step's look-up went as it did, in a sentence. `before` is that step's last run, if it has had one.
 QString explanationOf(const Lookup& lookup, const Step& step, const Step* before);
 

@@ -17,7 +17,7 @@ QString pageText(int page, int pages) {
 }
 
 QString runLine(const RunRow& row) {
-    const RunSubject& subject = row.subject;
+    const RunSource& source = row.source;
     const Report& report = row.report;
     const Path& output = row.output;
     const QLocale c = QLocale::c();
@@ -27,12 +27,12 @@ QString runLine(const RunRow& row) {
     if (report.score)
         parts.insert(2, "Dice " + decimalText(report.score->dice, 3, c) + ", object F1 " +
                             decimalText(report.score->objectF1, 3, c));
-    if (subject.seconds)
-        parts.prepend(decimalText(*subject.seconds, 3, c) + " s");
-    if (subject.pages > 1 || subject.isLive)
-        parts.prepend(pageText(subject.page, subject.isLive ? 0 : subject.pages));
-    if (subject.isLive && subject.page == 1)
-        parts.prepend(qs(subject.cameraMode));
+    if (source.seconds)
+        parts.prepend(decimalText(*source.seconds, 3, c) + " s");
+    if (source.pages > 1 || source.isLive)
+        parts.prepend(pageText(source.page, source.isLive ? 0 : source.pages));
+    if (source.isLive && source.page == 1)
+        parts.prepend(qs(source.cameraMode));
     const Timings ms = Timings::byJob(report.trace);
     if (const KernelRun* run = report.headline()) {
         const Lookup& lookup = run->lookup;
@@ -52,7 +52,7 @@ QString runLine(const RunRow& row) {
                                              : "equal here, but with " + countText(row.problems.size(), "mistake")
                       : countText(comparison->difference.pixels, "pixel") + " unlike " + whatWasCompared(*comparison));
     }
-    return pathText(subject.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));
+    return pathText(source.path) + ": " + parts.join(", ") + (output.empty() ? "" : " -> " + pathText(output));
 }
 
 QList<QStringList> raceRows(const std::vector<Lap>& laps) {
@@ -102,16 +102,16 @@ void BatchPrinter::tell(const std::string& description, const std::vector<std::s
 void BatchPrinter::tellRace(const RunRow& row, const std::vector<Lap>& laps) {
     if (m_form == Form::Text) {
         printTable(raceRows(laps));
-        tell(row.subject.path.string() + ": " + raceSummary(laps).toStdString(), row.report.notices);
+        tell(row.source.path.string() + ": " + raceSummary(laps).toStdString(), row.report.notices);
         return;
     }
     for (const Lap& lap : laps) {
-        RunRow ofLap{.subject = row.subject, .report = lap.report, .output = row.output};
+        RunRow ofLap{.source = row.source, .report = lap.report, .output = row.output};
         ofLap.report.notices.insert(ofLap.report.notices.begin(), row.report.notices.begin(), row.report.notices.end());
         printJson(
             lap.failure.empty()
                 ? ofLap.json()
-                : Json{{"input", row.subject.path.string()}, {"device", toJson(lap.device)}, {"error", lap.failure}});
+                : Json{{"input", row.source.path.string()}, {"device", toJson(lap.device)}, {"error", lap.failure}});
     }
 }
 

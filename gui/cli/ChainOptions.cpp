@@ -3,10 +3,10 @@
 #include "engine/base/Overloaded.h"
 #include "engine/base/Text.h"
 #include "engine/ops/sieve/Keep.h"
-#include "engine/own/OwnOperation.h"
-#include "engine/own/OwnRun.h"
 #include "engine/recipe/Consistency.h"
 #include "engine/recipe/OperationTable.h"
+#include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/KernelFile.h"
 
@@ -80,8 +80,8 @@ bool takeKernel(Step& step, std::string text) {
     for (QRegularExpressionMatch match; (match = last.match(QString::fromLatin1(text))).hasMatch();
          text.resize(match.capturedStart(1))) {
         // A kernel may well have a number that is named input.
-        const bool isOwnValue = match.captured(2) == qs(key::input) && !match.captured(3).contains('=');
-        const Parameter* option = isOwnValue ? nullptr : step.operation->find(match.captured(2).toStdString());
+        const bool isKernelValue = match.captured(2) == qs(key::input) && !match.captured(3).contains('=');
+        const Parameter* option = isKernelValue ? nullptr : step.operation->find(match.captured(2).toStdString());
         if (!setFromText(step.values, option != nullptr ? *option : *step.operation->find(key::set),
                          text.substr(match.capturedStart(option != nullptr ? 3 : 2))))
             return false;

@@ -1,6 +1,6 @@
 #include "engine/capture/CaptureFile.h"
-#include "engine/own/OwnOperation.h"
-#include "engine/own/checking/Checking.h"
+#include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/checking/Checking.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
 

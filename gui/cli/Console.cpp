@@ -1,9 +1,9 @@
 #include "gui/cli/Console.h"
 
 #include "engine/chain/Report.h"
-#include "engine/own/OwnRun.h"
 #include "engine/platform/Error.h"
 #include "engine/platform/Streams.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/core/Format.h"
 #include "gui/core/ProductProgram.h"
 
@@ -98,8 +98,9 @@ void printNotice(const std::string& text) {
 
 void printKernelOutput(const Report& report) {
     for (const StepReport& done : report.steps) {
-        if (OwnRun::of(done) && !done.kept && !qEnvironmentVariableIsSet(progressVariable))
-            write(stderr, withoutControls(printedText(OwnRun::of(done)->printed, OwnRun::mostPrinted)).toUtf8());
+        if (UserKernelRun::of(done) && !done.kept && !qEnvironmentVariableIsSet(progressVariable))
+            write(stderr,
+                  withoutControls(printedText(UserKernelRun::of(done)->printed, UserKernelRun::mostPrinted)).toUtf8());
     }
 }
 

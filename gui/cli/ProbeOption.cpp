@@ -1,8 +1,8 @@
 #include "gui/cli/ProbeOption.h"
 
 #include "engine/files/ImageWriter.h"
-#include "engine/own/probing/Probing.h"
 #include "engine/recipe/ChainJson.h"
+#include "engine/userkernel/probing/Probing.h"
 #include "gui/core/Format.h"
 
 namespace umatscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/own/probing/ProbeOrder.h"
+#include "engine/userkernel/probing/ProbeOrder.h"
 #include "gui/cli/SharedOptions.h"
 
 namespace umatscope {

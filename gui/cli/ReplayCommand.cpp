@@ -1,9 +1,9 @@
 #include "engine/base/Text.h"
-#include "engine/own/Comparing.h"
-#include "engine/own/OwnOperation.h"
-#include "engine/own/OwnRun.h"
 #include "engine/recipe/ChainJson.h"
 #include "engine/recipe/ReportJson.h"
+#include "engine/userkernel/Comparing.h"
+#include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/cli/ProbeOption.h"
 #include "gui/core/Format.h"
 
@@ -12,25 +12,25 @@ namespace {
 
 Json replayJson(const Document& document, const Report& report) {
     const Capture& capture = *document.source.capture;
-    const OwnRun& own = *OwnRun::of(report.selector());
+    const UserKernelRun& userKernel = *UserKernelRun::of(report.selector());
     Json buffers = Json::array();
     for (const BufferView& view : document.views) {
         buffers += Json{{"argument", report.kernel()->launch.arguments.at(view.argument).name},
                         {"bytes", capture.buffers[view.buffer].before.size()},
-                        {"differing_bytes", own.found.differingBytes.at(view.buffer)}};
+                        {"differing_bytes", userKernel.found.differingBytes.at(view.buffer)}};
     }
     const Contest& contest = *report.comparison->contest;
     const Json run = toJson(report);
     Json json{{"input", document.path.string()},
-              {"kernel", own.found.entry},
+              {"kernel", userKernel.found.entry},
               {"function", textOrNull(capture.function)},
               {"captured_on", capture.device},
               {"kernel_ms", contest.ms},
               {"captured_kernel_ms", contest.baselineMs},
               {"speed", name(contest.verdict)},
-              {"differing_samples", own.found.fromCapture.pixels},
-              {"largest_difference", toJson(Value(own.found.fromCapture.largest))},
-              {"differing_bytes", own.differingBytes()},
+              {"differing_samples", userKernel.found.fromCapture.pixels},
+              {"largest_difference", toJson(Value(userKernel.found.fromCapture.largest))},
+              {"differing_bytes", userKernel.differingBytes()},
               {"buffers", buffers}};
     for (const char* key : {"device", "program", "launch", "ms", "steps", "notices"})
         json[key] = run[key];
@@ -42,16 +42,16 @@ Json replayJson(const Document& document, const Report& report) {
 }
 
 QString replayLine(const Document& document, const Report& report) {
-    const std::uint64_t differing = OwnRun::of(report.selector())->differingBytes();
+    const std::uint64_t differing = UserKernelRun::of(report.selector())->differingBytes();
     const Lookup& lookup = report.kernel()->lookup;
     const Contest& contest = *report.comparison->contest;
-    const bool isEdited = OwnRun::of(report.selector())->plan.source != document.source.capture->source;
+    const bool isEdited = UserKernelRun::of(report.selector())->plan.source != document.source.capture->source;
     QStringList parts{qs(report.selector().name()), qs(report.device.name),
                       qs(name(lookup.origin)) + (lookup.origin == Origin::Compiled ? "" : " hit"),
                       "kernel " + durationText(contest.ms)};
     if (isEdited || contest.ms != contest.baselineMs)
         parts << "as captured " + durationText(contest.baselineMs) + " (" + contestText(contest) + ')';
-    const Difference& difference = OwnRun::of(report.selector())->found.fromCapture;
+    const Difference& difference = UserKernelRun::of(report.selector())->found.fromCapture;
     const QString largest = roundedText(difference.largest, 3);
     parts << (differing == 0           ? "no byte differs"
               : difference.pixels == 0 ? "all samples within " + largest
@@ -62,8 +62,8 @@ QString replayLine(const Document& document, const Report& report) {
 class ReplayCommand : public Command {
 public:
     QList<Option> options() override {
-        const auto isOfOwnKernel = [](const Parameter& parameter) {
-            return ownKernelOperation(Stage::Select).find(parameter.name) != nullptr && parameter.name != key::input;
+        const auto isOfUserKernel = [](const Parameter& parameter) {
+            return userKernelOperation(Stage::Select).find(parameter.name) != nullptr && parameter.name != key::input;
         };
         return QList{flagOption("verify", "Fail if any byte differs from the capture.", m_verifies),
                      m_shared.toleranceOption(), m_probe.option(),
@@ -73,7 +73,7 @@ public:
                             "Where to save the values of --probe.",
                             [this](const std::string& text) { return store(m_output, Path(text)); }},
                      jsonOption(m_printsJson)} +
-               m_shared.EngineOptions::options() + selectionOptions(m_shared.recipe, isOfOwnKernel);
+               m_shared.EngineOptions::options() + selectionOptions(m_shared.recipe, isOfUserKernel);
     }
 
     void complete(const Given& given) override {
@@ -96,7 +96,7 @@ public:
         report.comparison->contest = contestOf(engine, evaluation.request(), report);
         engine.finishStoring();
         std::ranges::move(engine.takeNotices(), std::back_inserter(report.notices));
-        const std::uint64_t differing = OwnRun::of(report.selector())->differingBytes();
+        const std::uint64_t differing = UserKernelRun::of(report.selector())->differingBytes();
         if (const std::string& other = document.source.capture->device; differing > 0 && other != report.device.name)
             report.notices.push_back("It was captured on " + other + ", which may round differently.");
         if (m_printsJson)
@@ -106,7 +106,7 @@ public:
         for (const std::string& notice : m_printsJson ? std::vector<std::string>() : report.notices)
             printNotice(notice);
         if (m_verifies && differing > 0 &&
-            (m_shared.recipe.tolerance == 0 || OwnRun::of(report.selector())->found.fromCapture.pixels > 0))
+            (m_shared.recipe.tolerance == 0 || UserKernelRun::of(report.selector())->found.fromCapture.pixels > 0))
             throw Error(std::to_string(differing) + " bytes differ from the capture");
         return ExitStatus::Success;
     }

@@ -2,9 +2,9 @@
 
 #include "engine/base/Text.h"
 #include "engine/capture/CaptureFile.h"
-#include "engine/own/OwnOperation.h"
 #include "engine/recipe/Consistency.h"
 #include "engine/recipe/RecipeFile.h"
+#include "engine/userkernel/UserKernelOperation.h"
 #include "gui/core/files/Files.h"
 #include "gui/core/files/KernelFile.h"
 #include "gui/core/files/Settings.h"

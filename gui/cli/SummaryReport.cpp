@@ -95,9 +95,9 @@ std::vector<std::string> summaryJson(const Summary& summary, const RunBefore* be
         Json row = placeOf(*finding.line);
         row.update({{"kind", "finding"},
                     {"finding", name(finding.kind)},
-                    {"count", finding.habit.count},
-                    {"ms", finding.habit.ms},
-                    {"frame_ms", frames.share(finding.habit.ms)},
+                    {"count", finding.occurrences.count},
+                    {"ms", finding.occurrences.ms},
+                    {"frame_ms", frames.share(finding.occurrences.ms)},
                     {"text", finding.text},
                     {"remedy", finding.remedy}});
         rows.push_back(jsonText(std::move(row)));

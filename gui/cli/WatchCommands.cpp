@@ -1,7 +1,7 @@
 #include "engine/files/FilePlan.h"
-#include "engine/own/source/SourceText.h"
 #include "engine/platform/Interrupts.h"
 #include "engine/platform/Streams.h"
+#include "engine/userkernel/source/SourceText.h"
 #include "engine/watch/Replacing.h"
 #include "engine/watch/Supervisor.h"
 #include "engine/watch/findings/Findings.h"

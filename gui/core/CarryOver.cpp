@@ -32,7 +32,7 @@ QStringList clearRegions(Values& options) {
 
 } // namespace
 
-void CarryOver::changeDepth(Values& options, Depth from, const Subject& to) {
+void CarryOver::changeDepth(Values& options, Depth from, const StepInput& to) {
     const Values known = m_byDepth[to.shape.depth];
     for (const Parameter* parameter : selectionParameters()) {
         const std::string& name = parameter->name;
@@ -55,7 +55,7 @@ QStringList CarryOver::adapt(Recipe& recipe, const Document& from, const Documen
     }
     const Values given = options;
     if (!sameDepth)
-        changeDepth(options, from.shape().depth, to.source.subject());
+        changeDepth(options, from.shape().depth, to.source.stepInput());
 
     const QString depth = qs(name(to.shape().depth));
     for (const Parameter* parameter : selectionParameters()) {
@@ -68,14 +68,15 @@ QStringList CarryOver::adapt(Recipe& recipe, const Document& from, const Documen
             continue;
         if (!sameDepth && isSet(value) && m_byDepth[to.shape().depth].has(parameter->name)) {
             say("is back at " + qs(valueText(value)) + ", which you set for " + depth + " images." +
-                (liesOutside(value, parameter->sliderFor(to.source.subject())) ? " It lies outside this image's range."
-                                                                               : ""));
+                (liesOutside(value, parameter->sliderFor(to.source.stepInput()))
+                     ? " It lies outside this image's range."
+                     : ""));
         } else if (!sameDepth && given.has(parameter->name)) {
             say("is back at its default, since this image is " + depth + '.');
         } else if (turnsPage && !isSet(value) && hasDefaultOfTheImage(*parameter)) {
-            m_pinned.set(parameter->name, parameter->defaultFor(from.source.subject()));
+            m_pinned.set(parameter->name, parameter->defaultFor(from.source.stepInput()));
             options.set(parameter->name, m_pinned[parameter->name]);
-        } else if (!turnsPage && liesOutside(value, parameter->sliderFor(to.source.subject()))) {
+        } else if (!turnsPage && liesOutside(value, parameter->sliderFor(to.source.stepInput()))) {
             say("stays at " + numberText(std::get<double>(value)) + ", which lies outside this image's range.");
         }
     }
@@ -90,7 +91,7 @@ void CarryOver::dropPinned(Values& options) const {
     }
 }
 
-void CarryOver::translate(Recipe& recipe, const Shape& setFor, const Subject& open, const Values& present) {
+void CarryOver::translate(Recipe& recipe, const Shape& setFor, const StepInput& open, const Values& present) {
     Values options = recipe.options();
     if (!haveOneSize(setFor, open.shape))
         options.set(key::region, present[key::region]);

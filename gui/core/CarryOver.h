@@ -22,11 +22,11 @@ public:
 
     /// Makes a recipe that was set on an image of another shape suit the open one. The values of its own depth are kept
     /// for that depth, and those of the open image's depth stay as they are in `present`.
-    void translate(Recipe& recipe, const Shape& setFor, const Subject& open, const Values& present);
+    void translate(Recipe& recipe, const Shape& setFor, const StepInput& open, const Values& present);
 
 private:
     /// Keeps the options that are in the samples' units for the depth `from`, and takes those of the new depth.
-    void changeDepth(Values& options, Depth from, const Subject& to);
+    void changeDepth(Values& options, Depth from, const StepInput& to);
 
     /// What the user has set for each depth that is not open.
     std::map<Depth, Values> m_byDepth;

@@ -56,7 +56,7 @@ Value Workbench::shownValue(const Parameter& parameter) const {
         return report().selector().step.values[parameter.name];
     if (const KernelRun* run = report().kernel(); followsRun && parameter.name == key::localSize && run != nullptr)
         return run->launch.local ? Value(*run->launch.local) : Value();
-    return isSet(given) ? given : parameter.defaultFor(subject(), options);
+    return isSet(given) ? given : parameter.defaultFor(stepInput(), options);
 }
 
 void Workbench::edit(const std::function<void(Recipe&)>& change) {
@@ -106,7 +106,7 @@ void Workbench::revertTo(const Recipe& earlier, const Shape& setFor) {
         // A mask file suits only one size, where a drawn area suits any.
         if (earlier.within.file().empty() || (setFor.width == open.width && setFor.height == open.height))
             recipe.within = earlier.within;
-        m_carryOver.translate(recipe, setFor, m_document.source.subject(), present);
+        m_carryOver.translate(recipe, setFor, m_document.source.stepInput(), present);
     });
 }
 
@@ -123,8 +123,8 @@ Recipe Workbench::chosenRecipe() const {
 }
 
 void Workbench::followChain(const Recipe& before) {
-    const auto ownPlace = [](const Chain& each) { return each.takesSource() ? each.focused().operation : nullptr; };
-    if (ownPlace(chain()) != nullptr && ownPlace(chain()) != ownPlace(before.chain))
+    const auto userKernelOf = [](const Chain& each) { return each.takesSource() ? each.focused().operation : nullptr; };
+    if (userKernelOf(chain()) != nullptr && userKernelOf(chain()) != userKernelOf(before.chain))
         m_selected = placeIn(chain(), chain().entryOf(chain().focus()));
     else if (selected())
         m_selected = placeIn(chain(), *selected());
@@ -230,7 +230,7 @@ void Workbench::set(std::string_view name, const Value& value) {
     });
 }
 
-void Workbench::setOwn(std::size_t step, const std::string& name, double value) {
+void Workbench::setKernelValue(std::size_t step, const std::string& name, double value) {
     edit([&](Recipe& recipe) {
         Values& values = recipe.chain.row.at(recipe.chain.entryOf(step)).values;
         NamedNumbers numbers = values.find(key::set).value_or(NamedNumbers());

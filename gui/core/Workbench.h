@@ -39,7 +39,7 @@ public:
     /// A plan that reads the open image and the recipe's files, for whoever saves anything.
     FilePlan filePlan() const;
     /// What the selector takes, which a user's kernel before it can have given another depth.
-    Subject subject() const { return report().steps.empty() ? m_document.source.subject() : report().selected; }
+    StepInput stepInput() const { return report().steps.empty() ? m_document.source.stepInput() : report().selected; }
 
     /// What a parameter of the selection shows: a method's latest answer, else the user's value, else what ran.
     Value shownValue(const Parameter& parameter) const;
@@ -74,7 +74,7 @@ public:
     void set(std::string_view name, const Value& value);
 
     /// Sets one of the values that only the user's kernel in that step knows.
-    void setOwn(std::size_t step, const std::string& name, double value);
+    void setKernelValue(std::size_t step, const std::string& name, double value);
     void setMeasuring(bool measures);
 
     /// The entry of the chain whose card is selected, or nothing for the source's card.

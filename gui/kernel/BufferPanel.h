@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/UserKernelRun.h"
 
 #include <QWidget>
 

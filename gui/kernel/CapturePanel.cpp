@@ -1,6 +1,6 @@
 #include "gui/kernel/CapturePanel.h"
 
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/core/Format.h"
 #include "gui/look/WidgetMakers.h"
 
@@ -48,7 +48,7 @@ CapturePanel::CapturePanel(Workbench& workbench)
 QString CapturePanel::titleOf(const BufferView& view) const {
     const KernelRun* run = m_workbench.report().kernel();
     const std::uint64_t differing =
-        run != nullptr ? OwnRun::of(m_workbench.report().selector())->found.differingBytes.at(view.buffer) : 0;
+        run != nullptr ? UserKernelRun::of(m_workbench.report().selector())->found.differingBytes.at(view.buffer) : 0;
     const bool isWritten = !m_workbench.document().source.capture->buffers[view.buffer].changed.empty();
     return (run != nullptr ? qs(run->launch.arguments.at(view.argument).name)
                            : QString("Argument %1").arg(view.argument + 1)) +

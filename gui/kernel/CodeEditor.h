@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/own/probing/ProbeOrder.h"
-#include "engine/own/source/BuildLog.h"
+#include "engine/userkernel/probing/ProbeOrder.h"
+#include "engine/userkernel/source/BuildLog.h"
 
 #include <QPlainTextEdit>
 #include <QTimer>

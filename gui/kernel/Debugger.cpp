@@ -1,6 +1,6 @@
 #include "gui/kernel/Debugger.h"
 
-#include "engine/own/checking/Checking.h"
+#include "engine/userkernel/checking/Checking.h"
 #include "gui/core/Format.h"
 
 namespace umatscope {
@@ -39,7 +39,7 @@ Request Debugger::stoppable() const {
 }
 
 void Debugger::forget() {
-    m_search = m_search == Search::Checking ? m_search : Search::Glanced;
+    m_search = m_search == Search::Checking ? m_search : Search::QuickCheck;
     m_checked = {};
     m_checkedText.clear();
     emit problemsChanged();
@@ -47,14 +47,14 @@ void Debugger::forget() {
 
 void Debugger::followOutcome() {
     const StepReport* done = m_workbench.runs().isStale() ? nullptr : m_workbench.report().userKernel();
-    const bool isNew = done != nullptr && !(m_glanced && isSameText(*m_glanced, *done));
+    const bool isNew = done != nullptr && !(m_quickChecked && isSameText(*m_quickChecked, *done));
     if ((isNew || done == nullptr) && (m_checkedText != m_document.text() || m_workbench.runs().outcome().empty()))
         forget();
     if (isNew || done == nullptr) {
-        m_glanced = done != nullptr ? std::optional(*done) : std::nullopt;
-        m_needsGlance = isNew && m_search == Search::Glanced;
+        m_quickChecked = done != nullptr ? std::optional(*done) : std::nullopt;
+        m_needsQuickCheck = isNew && m_search == Search::QuickCheck;
     }
-    if (m_needsGlance || m_probe || m_pixel)
+    if (m_needsQuickCheck || m_probe || m_pixel)
         lookSoon();
 }
 
@@ -70,7 +70,7 @@ void Debugger::check() {
                                    };
                                },
                                [this](const Failure& failure) {
-                                   m_search = Search::Glanced;
+                                   m_search = Search::QuickCheck;
                                    forget();
                                    emit failed(failure);
                                },
@@ -83,7 +83,7 @@ void Debugger::probe(std::optional<ProbeOrder> order) {
     m_probe = std::move(order);
     m_look.picture = {};
     m_look.probeFailure = m_probe && !m_document.isInChain() ? "Ctrl+Enter has to run this text first." : "";
-    m_probe ? lookSoon() : m_workbench.viewer().setStandIn({}, {});
+    m_probe ? lookSoon() : m_workbench.viewer().setProbedValues({}, {});
     emit lookChanged();
 }
 
@@ -111,18 +111,18 @@ void Debugger::lookSoon() {
 /// It waits until the sliders rest, and one look at a time is under way.
 void Debugger::look() {
     m_isDue = false;
-    const bool glances = std::exchange(m_needsGlance, false);
+    const bool checksQuickly = std::exchange(m_needsQuickCheck, false);
     const bool isInChain = m_document.isInChain();
-    if (m_workbench.document().empty() || !(glances || (isInChain && (m_probe || m_pixel))))
+    if (m_workbench.document().empty() || !(checksQuickly || (isInChain && (m_probe || m_pixel))))
         return;
     m_isLooking = true;
-    const auto work = [glances, request = stoppable(), probe = isInChain ? m_probe : std::nullopt,
+    const auto work = [checksQuickly, request = stoppable(), probe = isInChain ? m_probe : std::nullopt,
                        pixel = isInChain ? m_pixel : std::nullopt](Engine& engine) {
         Look found;
-        if (glances && engine.shown) {
+        if (checksQuickly && engine.shown) {
             Request ran = engine.shown->request();
             ran.stop = request.stop;
-            found.problems = glanceAtKernel(engine, ran, engine.shown->report());
+            found.problems = quickCheckKernel(engine, ran, engine.shown->report());
         }
         if (probe)
             found.probeFailure = failureOf(
@@ -134,7 +134,7 @@ void Debugger::look() {
     };
     const auto end = [this](const Look& found) {
         m_isLooking = false;
-        if (found.problems && !m_needsGlance && m_search == Search::Glanced) {
+        if (found.problems && !m_needsQuickCheck && m_search == Search::QuickCheck) {
             m_checked.problems = *found.problems;
             emit problemsChanged();
         }
@@ -148,7 +148,7 @@ void Debugger::look() {
 void Debugger::show(const Look& found) {
     m_look = found;
     m_followed = m_pixel ? found.followed : std::nullopt;
-    m_workbench.viewer().setStandIn(m_probe ? found.picture : Image(), found.range);
+    m_workbench.viewer().setProbedValues(m_probe ? found.picture : Image(), found.range);
     if (!found.followFailure.isEmpty() && std::exchange(m_pixel, {}))
         m_workbench.messages().refuse(found.followFailure);
     emit lookChanged();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/chain/KernelProblem.h"
-#include "engine/own/probing/Probing.h"
+#include "engine/userkernel/probing/Probing.h"
 #include "gui/kernel/KernelDocument.h"
 
 namespace umatscope {
@@ -13,7 +13,7 @@ class Debugger : public QObject {
 
 public:
     /// How far the text has been searched for mistakes.
-    enum class Search : std::uint8_t { Glanced, Checking, Checked };
+    enum class Search : std::uint8_t { QuickCheck, Checking, Checked };
 
     Debugger(Workbench& workbench, KernelDocument& document);
     ~Debugger() override { m_stop.request_stop(); }
@@ -62,11 +62,11 @@ private:
     Workbench& m_workbench;
     KernelDocument& m_document;
     std::stop_source m_stop;
-    Search m_search = Search::Glanced;
+    Search m_search = Search::QuickCheck;
     CheckedKernel m_checked;
-    /// The run whose text has been glanced at, or is about to be.
-    std::optional<StepReport> m_glanced;
-    bool m_needsGlance = false;
+    /// The run whose text has had its quick check, or is about to get it.
+    std::optional<StepReport> m_quickChecked;
+    bool m_needsQuickCheck = false;
     QString m_checkedText;
     std::optional<ProbeOrder> m_probe;
     std::optional<QPoint> m_pixel;

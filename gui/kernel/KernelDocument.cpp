@@ -1,8 +1,8 @@
 #include "gui/kernel/KernelDocument.h"
 
-#include "engine/own/OwnOperation.h"
-#include "engine/own/source/SourceText.h"
 #include "engine/recipe/OperationTable.h"
+#include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/source/SourceText.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
 #include "gui/core/files/KernelFile.h"
@@ -29,7 +29,7 @@ Draft captured(const Capture& capture) {
 }
 
 /// Takes the user's kernel out of the recipe, and gives its values, with its entry if it stood in that stage.
-std::pair<Values, std::optional<std::size_t>> takeOwnStep(Recipe& recipe, Stage wanted) {
+std::pair<Values, std::optional<std::size_t>> takeUserKernelStep(Recipe& recipe, Stage wanted) {
     const Step focused = recipe.chain.focused();
     if (!focused.operation->isListed()) {
         const Values options = recipe.options();
@@ -124,17 +124,18 @@ void KernelDocument::setPlace(Stage place) {
     run();
 }
 
-Recipe KernelDocument::recipeWithText(bool isAlwaysOwn) const {
+Recipe KernelDocument::recipeWithText(bool isAlwaysUserKernel) const {
     const bool hasCapture = m_workbench.document().source.capture != nullptr;
     const Stage stage = hasCapture ? Stage::Select : place();
     Recipe recipe = m_workbench.recipe();
-    const auto [earlier, index] = takeOwnStep(recipe, stage);
+    const auto [earlier, index] = takeUserKernelStep(recipe, stage);
     const bool wasThreshold = m_workbench.chain().selector().operation->hasHostVersion();
     // The launch settings of another kernel are nothing for the threshold.
     if (!wasThreshold)
         recipe.chain = recipe.chain.untuned();
     const std::string extra = options().simplified().toStdString();
-    if (text() == qs(kernels::threshold) && extra.empty() && stage == Stage::Select && !hasCapture && !isAlwaysOwn)
+    if (text() == qs(kernels::threshold) && extra.empty() && stage == Stage::Select && !hasCapture &&
+        !isAlwaysUserKernel)
         return recipe;
 
     // An entry that the text has lost, as by renaming its only kernel, gives way.
@@ -153,7 +154,7 @@ Recipe KernelDocument::recipeWithText(bool isAlwaysOwn) const {
     values.set(key::localSize, keepsValues && !text().contains("// umat: local") ? earlier[key::localSize] : Value());
     if (stage != Stage::Select) {
         std::vector<Step>& row = recipe.chain.row;
-        if (const Step step{&ownKernelOperation(stage), values}; index)
+        if (const Step step{&userKernelOperation(stage), values}; index)
             row.insert(row.begin() + static_cast<std::ptrdiff_t>(*index), step);
         else
             recipe.chain.add(step);
@@ -161,7 +162,7 @@ Recipe KernelDocument::recipeWithText(bool isAlwaysOwn) const {
     }
     Values given = recipe.options();
     given.unset(recipe.chain.selector().operation->trigger);
-    for (const Parameter& parameter : ownKernelOperation(stage).parameters) {
+    for (const Parameter& parameter : userKernelOperation(stage).parameters) {
         if (!parameter.isTunable || values.has(key::entry) || !wasThreshold)
             given.set(parameter.name, values[parameter.name]);
     }

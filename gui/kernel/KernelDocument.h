@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/own/OwnOperation.h"
+#include "engine/userkernel/UserKernelOperation.h"
 #include "gui/core/Workbench.h"
 #include "gui/kernel/DraftStore.h"
 
@@ -68,7 +68,7 @@ signals:
     void wantsAttention();
 
 private:
-    Recipe recipeWithText(bool isAlwaysOwn = false) const;
+    Recipe recipeWithText(bool isAlwaysUserKernel = false) const;
     void followDocument();
     void guarded(const std::function<void()>& action);
     void rescue(const QString& text, const QString& what);

@@ -1,7 +1,7 @@
 #include "gui/kernel/KernelMenus.h"
 
-#include "engine/own/KernelCode.h"
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/KernelCode.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
 
@@ -33,7 +33,7 @@ void copyCode(Workbench& workbench) {
         if (done == nullptr || workbench.lacksResult() || !workbench.isSettled())
             throw Error("the code comes from a finished run of your kernel. Run it first");
         QApplication::clipboard()->setText(qs(kernelCode(*done, workbench.document().source.capture.get())));
-        workbench.messages().confirm("Copied the function run_" + qs(OwnRun::of(*done)->found.entry));
+        workbench.messages().confirm("Copied the function run_" + qs(UserKernelRun::of(*done)->found.entry));
     } catch (const Error& error) {
         workbench.messages().refuse(sentence(error.what()));
     }

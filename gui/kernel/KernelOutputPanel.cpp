@@ -1,6 +1,6 @@
 #include "gui/kernel/KernelOutputPanel.h"
 
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/core/Format.h"
 #include "gui/kernel/BufferPanel.h"
 #include "gui/look/Theme.h"
@@ -55,7 +55,7 @@ void KernelOutputPanel::showOutcome() {
                         {.message = "the kernel leaves " + unwritten +
                                     (report.comparesWithHost() ? ". Does it follow the vector width and the stride?"
                                                                : ". Does it write every channel, and the border?")});
-    showPrinted(done != nullptr ? OwnRun::of(*done)->printed : "");
+    showPrinted(done != nullptr ? UserKernelRun::of(*done)->printed : "");
     showBuffers(done != nullptr ? done->buffers : nullptr);
     showProblems(problems);
 }
@@ -104,7 +104,7 @@ QStringList KernelOutputPanel::remarks(bool hasProblems) const {
     else if (!hasProblems && m_debugger.search() == Debugger::Search::Checked)
         texts << (m_debugger.checked().leftOut.empty() ? "Check found no problems."
                                                        : "Check found no problems, but some of its tests did not run.");
-    else if (m_debugger.search() == Debugger::Search::Glanced && m_ofRun.empty())
+    else if (m_debugger.search() == Debugger::Search::QuickCheck && m_ofRun.empty())
         texts << (hasProblems ? "Check finds the lines."
                               : "No problems so far. Check looks for races, stray reads and unset values too.");
     std::ranges::transform(m_debugger.checked().notices, std::back_inserter(texts), qs);

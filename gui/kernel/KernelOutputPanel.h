@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/own/source/BuildLog.h"
+#include "engine/userkernel/source/BuildLog.h"
 #include "gui/kernel/Debugger.h"
 
 #include <QTabWidget>

@@ -1,7 +1,7 @@
 #include "gui/kernel/KernelPanel.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
 #include "gui/kernel/FindBar.h"
@@ -219,7 +219,7 @@ void KernelPanel::showState() {
 
     const StepReport* done = m_workbench.report().userKernel();
     QStringList limits;
-    for (const Fact& fact : done != nullptr ? limitFacts(OwnRun::of(*done)->found.limits) : QList<Fact>())
+    for (const Fact& fact : done != nullptr ? limitFacts(UserKernelRun::of(*done)->found.limits) : QList<Fact>())
         limits << fact.name + ' ' + fact.value;
     m_limits->setText(sentence(limits.join(", ")));
     m_limits->setVisible(!limits.isEmpty());

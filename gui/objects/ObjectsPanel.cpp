@@ -1,6 +1,6 @@
 #include "gui/objects/ObjectsPanel.h"
 
-#include "engine/batch/ObjectCsv.h"
+#include "engine/batch/output/ObjectCsv.h"
 #include "gui/core/Format.h"
 #include "gui/image/view/ReferenceMenu.h"
 #include "gui/look/Label.h"

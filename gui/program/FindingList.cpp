@@ -132,7 +132,7 @@ void FindingList::followSelection() {
     const auto isOfCall = [&](const Finding& finding) {
         return call && m_inspection.watch().selected() &&
                finding.line == &profile.lines()[profile.calls()[*call].line] &&
-               (!finding.isAboutCompiling() || finding.habit.call == call);
+               (!finding.isAboutCompiling() || finding.occurrences.call == call);
     };
     if (!selectedItems().isEmpty() && currentRow() < std::ssize(findings) && isOfCall(findings[currentRow()]))
         return;

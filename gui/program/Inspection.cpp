@@ -114,10 +114,10 @@ void Inspection::selectLine(const Line& line) {
 }
 
 void Inspection::selectFinding(const Finding& finding) {
-    if (!m_pictures.empty() && !finding.isAboutCompiling() && finding.habit.count == finding.line->calls)
+    if (!m_pictures.empty() && !finding.isAboutCompiling() && finding.occurrences.count == finding.line->calls)
         selectLine(*finding.line);
     else
-        selectCall(finding.habit.call);
+        selectCall(finding.occurrences.call);
 }
 
 void Inspection::selectNeighbour(int direction) {

@@ -3,10 +3,10 @@
 #include "gui/look/Label.h"
 #include "gui/look/Segments.h"
 #include "gui/look/WidgetMakers.h"
-#include "gui/program/CallHistoryPanel.h"
 #include "gui/program/LineTable.h"
-#include "gui/program/Timeline.h"
 #include "gui/program/WatchedCachePanel.h"
+#include "gui/program/calls/CallHistoryPanel.h"
+#include "gui/program/calls/Timeline.h"
 
 #include <QAction>
 #include <QLineEdit>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/program/CallList.h"
-#include "gui/program/CallPictures.h"
+#include "gui/program/calls/CallList.h"
+#include "gui/program/calls/CallPictures.h"
 
 class QLineEdit;
 class QStackedWidget;

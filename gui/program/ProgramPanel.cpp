@@ -10,13 +10,13 @@
 #include "gui/image/view/ImageView.h"
 #include "gui/look/Banner.h"
 #include "gui/look/Theme.h"
-#include "gui/program/CallPanel.h"
-#include "gui/program/CallStrip.h"
 #include "gui/program/FindingList.h"
 #include "gui/program/FrameChart.h"
 #include "gui/program/ProgramPages.h"
 #include "gui/program/WatchBar.h"
 #include "gui/program/WatchDialog.h"
+#include "gui/program/calls/CallPanel.h"
+#include "gui/program/calls/CallStrip.h"
 
 #include <QFileDialog>
 #include <QHBoxLayout>

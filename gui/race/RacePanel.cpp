@@ -48,10 +48,10 @@ void RacePanel::start() {
     m_stop = {};
     request.stop = m_stop.get_token();
     m_race = std::make_shared<Race>(request);
-    m_subject = qs(document.title()) + QString(", %1 × %2. ").arg(document.shape().width).arg(document.shape().height);
+    m_input = qs(document.title()) + QString(", %1 × %2. ").arg(document.shape().width).arg(document.shape().height);
     m_chain = m_workbench.chain();
     m_start->setText("Cancel");
-    m_summary->setText(m_subject + "Racing…");
+    m_summary->setText(m_input + "Racing…");
     m_chart->setLaps({});
     runNext();
 }
@@ -60,7 +60,7 @@ void RacePanel::markOutdated() {
     if (!std::exchange(m_chain, std::nullopt))
         return;
     const QString mark = "Before the last change: ";
-    m_subject.prepend(mark);
+    m_input.prepend(mark);
     m_summary->setText(mark + m_summary->text());
 }
 
@@ -92,7 +92,7 @@ void RacePanel::end(const QString& summary) {
     m_stop.request_stop();
     m_race.reset();
     m_start->setText("Start the race");
-    m_summary->setText(m_subject + summary);
+    m_summary->setText(m_input + summary);
 }
 
 } // namespace umatscope

@@ -30,7 +30,7 @@ private:
     /// Only the engine's thread touches it.
     std::shared_ptr<Race> m_race;
     std::stop_source m_stop;
-    QString m_subject;
+    QString m_input;
     /// The one that the bars are for, while it and the image are still the current ones.
     std::optional<Chain> m_chain;
     QPushButton* m_start;

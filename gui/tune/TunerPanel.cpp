@@ -1,6 +1,6 @@
 #include "gui/tune/TunerPanel.h"
 
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/core/Format.h"
 #include "gui/core/text/TuningText.h"
 

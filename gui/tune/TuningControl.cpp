@@ -1,7 +1,7 @@
 #include "gui/tune/TuningControl.h"
 
 #include "engine/chain/WinnerStore.h"
-#include "engine/own/OwnOperation.h"
+#include "engine/userkernel/UserKernelOperation.h"
 #include "gui/core/Format.h"
 
 namespace umatscope {

@@ -86,7 +86,7 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
     connect(&m_workbench, &Workbench::selectionChanged, this, &Desk::followSelection);
     connect(&models.kernel, &KernelDocument::wantsAttention, this, [this] { open(Workspace::Kernel); });
     connect(m_program, &ProgramPanel::wantsAttention, this, [this] { open(Workspace::Program); });
-    connect(m_stepActions, &StepActions::ownKernelWanted, this, [this](Stage stage) {
+    connect(m_stepActions, &StepActions::userKernelWanted, this, [this](Stage stage) {
         open(Workspace::Kernel);
         m_models.kernel.startAt(stage);
     });

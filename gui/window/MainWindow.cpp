@@ -10,12 +10,12 @@
 #include "gui/kernel/KernelPanel.h"
 #include "gui/look/Theme.h"
 #include "gui/objects/ObjectsPanel.h"
-#include "gui/window/ClipboardActions.h"
 #include "gui/window/DevicePicker.h"
 #include "gui/window/Focus.h"
-#include "gui/window/HelpActions.h"
 #include "gui/window/MessagePanel.h"
 #include "gui/window/TopBar.h"
+#include "gui/window/actions/ClipboardActions.h"
+#include "gui/window/actions/HelpActions.h"
 
 #include <QActionGroup>
 #include <QDropEvent>

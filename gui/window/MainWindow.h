@@ -1,10 +1,10 @@
 #pragma once
 
 #include "gui/core/files/Settings.h"
-#include "gui/window/ChainActions.h"
 #include "gui/window/Desk.h"
-#include "gui/window/FileActions.h"
 #include "gui/window/LastWork.h"
+#include "gui/window/actions/ChainActions.h"
+#include "gui/window/actions/FileActions.h"
 
 #include <QMainWindow>
 

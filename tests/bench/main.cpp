@@ -1,4 +1,4 @@
-#include "engine/own/helper/HelperMain.h"
+#include "engine/userkernel/helper/HelperMain.h"
 #include "gui/cli/Console.h"
 #include "gui/core/Format.h"
 #include "gui/look/Theme.h"

@@ -65,7 +65,7 @@ private slots:
                 ui.workbench().viewer().setContrast(Range{dice.real(0, 100), dice.real(100, 4000)});
             },
             [&] {
-                ui.workbench().zoom().zoom(ui.workbench().subject(), ui.workbench().subject().range.lowest,
+                ui.workbench().zoom().zoom(ui.workbench().stepInput(), ui.workbench().stepInput().range.lowest,
                                            dice.real(0.5, 2));
             },
             [&] {

@@ -6,9 +6,9 @@
 #include "engine/files/Decoded.h"
 #include "engine/ocl/UMat.h"
 #include "engine/ops/objects/Objects.h"
-#include "engine/own/OwnOperation.h"
 #include "engine/recipe/OperationTable.h"
 #include "engine/recipe/Recipe.h"
+#include "engine/userkernel/UserKernelOperation.h"
 #include "gui/core/files/Files.h"
 
 #include <QTemporaryDir>

@@ -1,6 +1,6 @@
 #include "tests/support/WindowDriver.h"
 
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/look/Banner.h"
 #include "gui/look/FactList.h"
 #include "tests/support/OpenCv.h"

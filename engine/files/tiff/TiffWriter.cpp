@@ -18,7 +18,7 @@ int compressionFor(const SavedPage& page) {
         return COMPRESSION_ADOBE_DEFLATE;
     const Metadata& metadata = page.metadata;
     const bool isScan =
-        metadata.place.empty() && !metadata.pixelSize && metadata.steps == StackSteps() && page.gaps.empty();
+        metadata.place.empty() && !metadata.pixelSize && metadata.steps == StackSteps() && page.noDataMask.empty();
     return isScan ? COMPRESSION_CCITTFAX4 : COMPRESSION_NONE;
 }
 
@@ -84,8 +84,8 @@ void writeStrips(const TiffFile& file, const SavedPage& page, int compression, b
 }
 
 /// GDAL's mask, whose bits are set where there is data.
-void writeMask(const TiffFile& file, const Image& gaps) {
-    const SavedPage mask{gaps, {}, true};
+void writeMask(const TiffFile& file, const Image& noDataMask) {
+    const SavedPage mask{noDataMask, {}, true};
     describe(file.get(), mask, COMPRESSION_ADOBE_DEFLATE);
     TIFFSetField(file.get(), TIFFTAG_SUBFILETYPE, FILETYPE_MASK);
     TIFFSetField(file.get(), TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MASK);
@@ -119,11 +119,11 @@ void TiffWriter::add(const SavedPage& page) {
     describe(m_file->get(), page, compression);
     writeMetadata(*m_file, page.metadata);
     // Below the page, and not behind it, no reader takes the mask for a page. libtiff fills in the offset.
-    if (const std::uint64_t offset = 0; !page.gaps.empty())
+    if (const std::uint64_t offset = 0; !page.noDataMask.empty())
         TIFFSetField(m_file->get(), TIFFTAG_SUBIFD, 1, &offset);
     writeStrips(*m_file, page, compression, compression != COMPRESSION_CCITTFAX4);
-    if (!page.gaps.empty())
-        writeMask(*m_file, page.gaps);
+    if (!page.noDataMask.empty())
+        writeMask(*m_file, page.noDataMask);
 }
 
 } // namespace umatscope

@@ -27,7 +27,7 @@ Operation blurOperation() {
                             .standard = 2.0,
                             .slider = {0.1, 20},
                             .sliderStep = 0.1}},
-            .gaps = GapRule::Filled,
+            .noData = NoDataRule::Filled,
             .needsDoubles = blursInDoubles,
             .presentation = presented({.synonyms = "blur smooth soften denoise noise filter lowpass gaussianblur",
                                        .code =

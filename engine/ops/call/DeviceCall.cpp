@@ -6,7 +6,7 @@ namespace umatscope {
 
 UMat& DeviceCall::dst() const {
     if (!m_dst) {
-        const Shape shape = step.gives(subject).shape;
+        const Shape shape = step.gives(stepInput).shape;
         m_dst = resources.lease(shape);
         result.plane = std::make_shared<Plane>(m_dst, resources.poolFor(shape));
     }

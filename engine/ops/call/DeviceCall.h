@@ -31,7 +31,7 @@ public:
     DeviceStates& states = resources.states;
     const Values& values = step.values;
     /// If the input is a mask: what its selected pixels hold.
-    double maskValue = subject.maskValue;
+    double maskValue = stepInput.maskValue;
 
 private:
     mutable std::shared_ptr<UMat> m_dst;

@@ -1,6 +1,6 @@
 #include "engine/ops/call/Plane.h"
 
-#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/nodata/NoDataMask.h"
 #include <atomic>
 
 namespace umatscope {
@@ -72,8 +72,8 @@ Image Plane::part(const Rect& region) const {
 }
 
 PieceSamples Plane::validSamplesIn(const Rect& region) {
-    return PieceSamples::of(m_shape.depth,
-                            validSamples(onHost().view(region), gaps ? gaps->onHost().view(region) : Image()));
+    return PieceSamples::of(
+        m_shape.depth, validSamples(onHost().view(region), noDataMask ? noDataMask->onHost().view(region) : Image()));
 }
 
 } // namespace umatscope

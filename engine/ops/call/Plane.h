@@ -44,19 +44,19 @@ public:
     Image download() const;
     Image part(const Rect& region) const;
 
-    /// Empty if it has no gaps.
-    Image gapsOnHost() const { return gaps ? gaps->onHost() : Image(); }
+    /// Empty if all of its pixels are valid.
+    Image noDataOnHost() const { return noDataMask ? noDataMask->onHost() : Image(); }
 
     /// Frees its buffer on the device, if the host has the pixels too.
     void leaveDevice();
 
-    /// The samples within a region that are no gaps, on the host.
+    /// The valid samples within a region, on the host.
     PieceSamples validSamplesIn(const Rect& region);
 
     /// Where it holds no data, or null.
-    std::shared_ptr<Plane> gaps;
-    /// Whether its gaps hold values from their rim, which a neighbourhood may see.
-    bool hasFilledGaps = false;
+    std::shared_ptr<Plane> noDataMask;
+    /// Whether its no-data pixels hold values from their rim, which a neighbourhood may see.
+    bool hasFilledNoData = false;
     /// Its samples that are not 0, once a step has had them as bits.
     std::optional<PackedMask> nonZero;
 

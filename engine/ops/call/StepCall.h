@@ -15,7 +15,7 @@ struct StepCall {
     /// The operation's second input. It is null for the no-data of an image that has none.
     Plane* other = nullptr;
     /// What `input` is. Only its shape is needed for a step that is no part of a chain.
-    Subject subject{{input.shape()}};
+    StepInput stepInput{{input.shape()}};
     std::stop_token stop;
     /// The step's place in its chain, under which an operation may keep what helps its next run.
     std::size_t slot = 0;

@@ -101,9 +101,9 @@ void layerColours(const Layer& layer, const PerPicture<Image>& pictures, int y, 
                    [&]<class T>(T) { tintMarked<T>(layer, pictures, y, columns, out); });
     if (layer.differences)
         visitDepth(image.depth(), [&]<class T>(T) { markDifferences<T>(layer, pictures, y, columns, out); });
-    for (std::size_t i = 0; layer.showsGaps && i < columns.size(); ++i) {
-        if (pictures[Picture::Gaps].row<std::uint8_t>(y)[columns[i]] != 0)
-            out[i] = gapColour;
+    for (std::size_t i = 0; layer.showsNoData && i < columns.size(); ++i) {
+        if (pictures[Picture::NoDataMask].row<std::uint8_t>(y)[columns[i]] != 0)
+            out[i] = noDataColour;
     }
 }
 

@@ -56,14 +56,14 @@ void DeviceFrame::render(ProgramCache& cache, const Scene& scene, const FrameGeo
     for (const auto& [layer, area] : scene) {
         const UMat& shown = *pictures[layer.picture];
         const UMat& result = layer.tint != 0 ? *pictures[Picture::Result] : shown;
-        const UMat& gaps = layer.showsGaps ? *pictures[Picture::Gaps] : shown;
+        const UMat& noDataMask = layer.showsNoData ? *pictures[Picture::NoDataMask] : shown;
         const auto [black, halfSpan] = rangeArguments(layer.range, depth);
         kernel.args(KernelArg::ReadOnlyNoSize(shown), shown.shape().channels, result.buffer(),
                     (layer.against ? *pictures[*layer.against] : result).buffer(), static_cast<int>(result.step()),
                     result.shape().channels, layer.tint, layer.against ? 1 : 0, black, halfSpan, frame.buffer(),
                     static_cast<int>(frame.step()), spansFor(device, geometry), geometry.width, area.x, area.y,
-                    area.width, area.height, gaps.buffer(), static_cast<int>(gaps.step()),
-                    layer.showsGaps ? gapColour : 0U);
+                    area.width, area.height, noDataMask.buffer(), static_cast<int>(noDataMask.step()),
+                    layer.showsNoData ? noDataColour : 0U);
         kernel.run({static_cast<std::size_t>(area.width), static_cast<std::size_t>(area.height)},
                    WorkSize{std::min<std::size_t>(64, kernel.groupLimit()), 1});
     }

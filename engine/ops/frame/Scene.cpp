@@ -37,7 +37,7 @@ Scene sceneFor(const View& view, const Appearance& appearance) {
                 {layerFor(view.mode, appearance), {divider, covered.y, right - divider, covered.height}}};
     std::erase_if(scene, [](const Side& side) { return side.area.width == 0; });
     for (Side& side : scene) {
-        side.layer.showsGaps = appearance.hasGaps;
+        side.layer.showsNoData = appearance.hasNoData;
         if (view.contrast && side.layer.range == appearance.sourceRange)
             side.layer.range = *view.contrast;
     }
@@ -52,8 +52,8 @@ std::vector<Picture> picturesOf(const Scene& scene) {
             pictures.push_back(Picture::Result);
         if (layer.against)
             pictures.push_back(*layer.against);
-        if (layer.showsGaps)
-            pictures.push_back(Picture::Gaps);
+        if (layer.showsNoData)
+            pictures.push_back(Picture::NoDataMask);
     }
     return pictures;
 }

@@ -39,7 +39,7 @@ enum class Picture : std::uint8_t {
     Objects,
     Outlines,
     /// Where there is no data.
-    Gaps,
+    NoDataMask,
 };
 
 /// One T for each Picture.
@@ -61,7 +61,7 @@ struct Appearance {
     bool hasObjects = false;
     /// Set while a step is looked at alone. It then stands in for every view of the result.
     std::optional<Range> stepRange;
-    bool hasGaps = false;
+    bool hasNoData = false;
     /// From the tolerance up to the largest difference from the reference, which is 0 until it has been measured.
     Range differences;
     /// The result holds samples of the image and is no mask, so the tint lies over it and not over the source.
@@ -77,7 +77,7 @@ struct Layer {
     /// If it is not 0, pixels are tinted where the result differs from `against`, or without that from zero.
     std::uint32_t tint = 0;
     std::optional<Picture> against;
-    bool showsGaps = false;
+    bool showsNoData = false;
     /// With these, pixels are coloured by the sign and the size of their difference from `against`. Only the host draws
     /// that.
     std::optional<Range> differences;
@@ -88,7 +88,7 @@ inline constexpr std::uint32_t higherColour = 0xffff6a3d;
 inline constexpr std::uint32_t lowerColour = 0xff3db4ff;
 
 /// A brown that neither grey nor a tint can be taken for.
-inline constexpr std::uint32_t gapColour = 0xff7a5528;
+inline constexpr std::uint32_t noDataColour = 0xff7a5528;
 
 /// A layer with the part of the frame that shows it.
 struct Side {

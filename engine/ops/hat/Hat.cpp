@@ -67,7 +67,7 @@ Operation describe(const char* name, const char* title, const char* help) {
                         .slider = {3, 301},
                         .sliderStep = 2}},
         .gives = differencesOf,
-        .gaps = GapRule::Filled,
+        .noData = NoDataRule::Filled,
         .advise = adviseOddSize,
         .presentation = presented(
             {.synonyms =

@@ -54,8 +54,9 @@ void forRuns(Kernel& kernel, const DeviceSamples& samples, const Plan& plan,
     runInPieces(kernel, steps, {}, [&](std::int64_t first, std::int64_t end) {
         const Rect rows{0, rowsOf(first), shape.width, rowsOf(end) - rowsOf(first)};
         std::vector<KernelArg::Value> image = KernelArg::ReadOnly(samples.src.view(rows)).values();
-        if (samples.gaps)
-            std::ranges::copy(KernelArg::ReadOnlyNoSize(samples.gaps->view(rows)).values(), std::back_inserter(image));
+        if (samples.noDataMask)
+            std::ranges::copy(KernelArg::ReadOnlyNoSize(samples.noDataMask->view(rows)).values(),
+                              std::back_inserter(image));
         return launch(KernelArg::Constants(image));
     });
 }
@@ -79,15 +80,15 @@ BuildOptions optionsFor(const DeviceInfo& device, Depth depth) {
 std::shared_ptr<Program> programFor(ProgramCache& cache, const DeviceSamples& samples) {
     const UMat& src = samples.src;
     BuildOptions options = optionsFor(src.device().info(), src.shape().depth);
-    if (samples.gaps)
-        options.push_back(fmt::format("-D GAPS={}", src.shape().channels));
+    if (samples.noDataMask)
+        options.push_back(fmt::format("-D NO_DATA={}", src.shape().channels));
     return cache.get(src.device(), {"histogram", std::string(kernels::prelude).append(kernels::histogram)}, options);
 }
 
 /// The names of a kernel's arguments, given those that follow the image's.
 std::string namesWith(const DeviceSamples& samples, std::string_view own) {
-    return fmt::format("src src_step src_offset rows cols {}{}", samples.gaps ? "gaps gaps_step gaps_offset " : "",
-                       own);
+    return fmt::format("src src_step src_offset rows cols {}{}",
+                       samples.noDataMask ? "no_data no_data_step no_data_offset " : "", own);
 }
 
 } // namespace
@@ -214,8 +215,8 @@ std::size_t DeviceHistogram::countAbove(ProgramCache& cache, const DeviceSamples
     return visitDepth(src.shape().depth, [&]<class T>(T) {
         const SampleParams<T> params({.thresh = thresh});
         if (params.allAbove) {
-            const std::size_t gaps = samples.gaps ? countAbove(cache, *samples.gaps, 0) : 0;
-            return src.shape().samples() - gaps * src.shape().channels;
+            const std::size_t noDataMask = samples.noDataMask ? countAbove(cache, *samples.noDataMask, 0) : 0;
+            return src.shape().samples() - noDataMask * src.shape().channels;
         }
         const auto program = programFor(cache, samples);
         const std::string names = namesWith(samples, "thresh counts");

@@ -8,12 +8,13 @@
 
 namespace umatscope {
 
-/// A UMat or a view of one, with the same part of its gaps if it has any.
+/// A UMat or a view of one, with the same part of its no-data mask if it has any.
 struct DeviceSamples {
-    DeviceSamples(UMat pixels, std::optional<UMat> without = {}) : src(std::move(pixels)), gaps(std::move(without)) {}
+    DeviceSamples(UMat pixels, std::optional<UMat> without = {})
+        : src(std::move(pixels)), noDataMask(std::move(without)) {}
 
     UMat src;
-    std::optional<UMat> gaps;
+    std::optional<UMat> noDataMask;
 };
 
 /// Counts samples where they lie. An object serves one device, and keeps its buffers between calls.

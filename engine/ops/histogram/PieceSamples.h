@@ -6,7 +6,8 @@
 
 namespace umatscope {
 
-/// Samples that come to the host in pieces: the valid ones of an image with gaps, or those of every page of a stack.
+/// Samples that come to the host in pieces: the valid ones of an image with no-data pixels, or those of every page of a
+/// stack.
 class PieceSamples final : public Samples {
 public:
     using Visit = std::function<void(std::span<const Image> pieces)>;

@@ -131,7 +131,7 @@ Operation hsvOperation() {
             Intervals{{{"Hue", {.range = {0, hues - 1}, .step = 1}, true}, {"Saturation", levels}, {"Value", levels}},
                       "H1,H2,S1,S2,V1,V2",
                       "whole hues from 0 to 179, and S1 to S2 and V1 to V2 within 0 to 255"},
-        .standardFor = [](const Subject&) -> Value { return NumberList{0, hues - 1, 80, 255, 50, 255}; },
+        .standardFor = [](const StepInput&) -> Value { return NumberList{0, hues - 1, 80, 255, 50, 255}; },
         .spokenName = "the colour"};
     return {
         .name = "hsv",

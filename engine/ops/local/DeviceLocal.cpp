@@ -25,7 +25,7 @@ int reachOf(const Shape& shape, const LocalParams& local) {
     return dropsPeriods ? static_cast<int>(radius % (2LL * shape.width - 2)) : std::min(radius, shape.width - 1);
 }
 
-/// How kernels/local_common.cl divides an image.
+/// How kernels/local/local_common.cl divides an image.
 struct Plan {
     std::size_t groupSize;
     int reach;

@@ -85,7 +85,7 @@ void addLocalCode(Listing& code, const Values& values, const Content& input) {
         code.holdsResult = true;
         return;
     }
-    code.noteStandIn(title);
+    code.noteApproximation(title);
     code.add("data = image.astype(np.float64)", "cv::Mat data, level;\nimage.convertTo(data, CV_64F);");
     if (method != LocalMethod::Bernsen)
         addLevel(code, values, method, shape.depth);

@@ -24,12 +24,12 @@ LocalParams localParamsOf(const Values& values) {
             values.number("k"), values.find<double>("r"), values.number("contrast")};
 }
 
-double usualR(const Values& values, const Subject& subject) {
-    return LocalParams{methodOf(values)}.spreadScale(subject.shape.depth);
+double usualR(const Values& values, const StepInput& stepInput) {
+    return LocalParams{methodOf(values)}.spreadScale(stepInput.shape.depth);
 }
 
 /// The depth's own R suits data that fills the depth, or floats from 0 to 1.
-std::string adviseOnR(const Values& values, const Subject& input) {
+std::string adviseOnR(const Values& values, const StepInput& input) {
     const double top = input.range.highest;
     const bool isUnsuited =
         isFloat(input.shape.depth) ? top > 4 : top >= 1 && top < limits(input.shape.depth).highest / 4;
@@ -73,8 +73,8 @@ std::vector<Parameter> parameters() {
          .help = "It is subtracted from the local mean or Gaussian. A few levels keep even areas clean.",
          .standard = 0.0,
          .sliderFor =
-             [](const Subject& subject) {
-                 const double quarter = subject.range.highest / 4 - subject.range.lowest / 4;
+             [](const StepInput& stepInput) {
+                 const double quarter = stepInput.range.highest / 4 - stepInput.range.lowest / 4;
                  return Range{-quarter, quarter};
              },
          .appliesTo = [](const Values& values) { return methodOf(values) <= LocalMethod::Gaussian; },
@@ -84,7 +84,7 @@ std::vector<Parameter> parameters() {
          .title = "k",
          .help = "The weight of the local standard deviation. Default: 0.2, but 0.5 for Wolf, -0.1 for NICK and 0.25 "
                  "for Phansalkar.",
-         .standardGiven = [](const Values& values, const Subject&) -> Value { return usualK(methodOf(values)); },
+         .standardGiven = [](const Values& values, const StepInput&) -> Value { return usualK(methodOf(values)); },
          .slider = {-1, 1},
          .appliesTo = [](const Values& values) { return usesSpread(methodOf(values)); },
          .jsonName = "local.k"},
@@ -93,11 +93,13 @@ std::vector<Parameter> parameters() {
          .help = "Sauvola's R, and half of the data's range for Phansalkar and Bernsen. Default: half of an integer "
                  "depth's range. On floats it is 1 for Sauvola, and else 0.5.",
          .domain = Numbers{.range = {0, Numbers::finite}, .excludesLowest = true},
-         .standardGiven = [](const Values& values, const Subject& subject) -> Value { return usualR(values, subject); },
+         .standardGiven = [](const Values& values, const StepInput& stepInput) -> Value {
+             return usualR(values, stepInput);
+         },
          .sliderFor =
-             [](const Subject& subject) {
-                 const double top = std::max(subject.range.highest, 1.0);
-                 return Range{isFloat(subject.shape.depth) ? top / 100 : 1, top};
+             [](const StepInput& stepInput) {
+                 const double top = std::max(stepInput.range.highest, 1.0);
+                 return Range{isFloat(stepInput.shape.depth) ? top / 100 : 1, top};
              },
          .appliesTo = [](const Values& values) { return usesR(methodOf(values)); },
          .isImplied = true,
@@ -108,12 +110,12 @@ std::vector<Parameter> parameters() {
          .help = "Bernsen takes a window that spans less than this for even. Default: 15, and 15/255 of the range on "
                  "floats.",
          .domain = Numbers{.range = {0, Numbers::finite}},
-         .standardGiven = [](const Values& values, const Subject& subject) -> Value {
-             return isFloat(subject.shape.depth) ? values.find<double>("r").value_or(0.5) * 2 * 15 / 255 : 15;
+         .standardGiven = [](const Values& values, const StepInput& stepInput) -> Value {
+             return isFloat(stepInput.shape.depth) ? values.find<double>("r").value_or(0.5) * 2 * 15 / 255 : 15;
          },
          .sliderFor =
-             [](const Subject& subject) {
-                 return Range{0, subject.range.highest / 2 - subject.range.lowest / 2};
+             [](const StepInput& stepInput) {
+                 return Range{0, stepInput.range.highest / 2 - stepInput.range.lowest / 2};
              },
          .appliesTo = [](const Values& values) { return methodOf(values) == LocalMethod::Bernsen; },
          .jsonName = "local.contrast",
@@ -121,7 +123,7 @@ std::vector<Parameter> parameters() {
         maxvalParameter()};
 }
 
-Values suggestWindow(const Subject& input) {
+Values suggestWindow(const StepInput& input) {
     const double levels = (input.range.highest / 2 - input.range.lowest / 2) / 20;
     return {{"window", std::clamp(std::min(input.shape.width, input.shape.height) / 24, 7, 50) * 2 + 1.0},
             {"offset", isFloat(input.shape.depth) ? levels : std::floor(levels)}};
@@ -138,7 +140,7 @@ Operation localOperation() {
             .trigger = "local",
             .takes = {{.depths = {Depth::U8, Depth::U16, Depth::F32}}},
             .gives = [](const Values& values, Content input) { return selectedContent(values, input); },
-            .gaps = GapRule::NotANumber,
+            .noData = NoDataRule::NotANumber,
             .needsDoubles = isFloat,
             .advise = adviseOnR,
             .presentation = presented({.synonyms = "adaptive local threshold uneven lighting text document scan",

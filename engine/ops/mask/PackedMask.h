@@ -5,7 +5,7 @@
 
 namespace umatscope {
 
-/// How a mask's bits lie in a buffer. kernels/mask.cl describes it.
+/// How a mask's bits lie in a buffer. kernels/masks/mask.cl describes it.
 struct MaskLayout {
     int rows = 0;
     int cols = 0;

@@ -112,7 +112,7 @@ Operation medianOperation() {
                             .role = Role::BuildOption,
                             .domain = Numbers{.among = {3, 5}},
                             .standard = 3.0}},
-            .gaps = GapRule::Filled,
+            .noData = NoDataRule::Filled,
             .needsDoubles = [](Depth) { return false; },
             .presentation =
                 presented({.synonyms = "despeckle denoise noise salt pepper smooth blur filter outliers medianblur",

@@ -50,7 +50,7 @@ HostMask dilated(const HostMask& mask, const std::vector<Span>& spans, const std
 template <Morphology kind>
 Image onHost(const HostCall& call) {
     const std::vector<Span> spans = ellipseSpans(call.values.whole("size"));
-    // Nothing spreads from the gaps, as nothing does from beyond the image's edge.
+    // Nothing spreads from the no-data pixels, as nothing does from beyond the image's edge.
     const auto spread = [&](const HostMask& from) {
         return dilated(call.other.empty() ? from : from.without(HostMask::ofNonZero(call.other)), spans, call.stop);
     };
@@ -106,7 +106,7 @@ Operation describe(const char* name, const char* title, const char* help, const 
                             .standard = 3.0,
                             .slider = {1, 71},
                             .sliderStep = 2}},
-            .takes = maskAndGaps(),
+            .takes = maskAndNoData(),
             .advise = adviseOddSize,
             .presentation = presented({.synonyms = synonyms, .code = addCode<kind>}),
             .takesQueuedInput = true,

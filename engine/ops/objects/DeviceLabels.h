@@ -6,8 +6,8 @@
 
 namespace umatscope {
 
-/// A mask on a device with the object of each of its runs, as kernels/runs.cl describes them. An object of this class
-/// serves one device, and holds the mask that it labelled last.
+/// A mask on a device with the object of each of its runs, as kernels/masks/runs.cl describes them. An object of this
+/// class serves one device, and holds the mask that it labelled last.
 class DeviceLabels {
 public:
     struct Counts {
@@ -37,10 +37,10 @@ public:
     /// The id of the object that has that pixel, or 0.
     std::size_t idAt(const Device& device, int x, int y) const;
     std::vector<ObjectRun> listRuns(ProgramCache& cache, const Device& device);
-    /// Of kernels/sieve.cl.
+    /// Of kernels/masks/sieve.cl.
     static std::shared_ptr<Program> sieveProgram(ProgramCache& cache, const Device& device);
 
-    /// For every program that has kernels/runs.cl.
+    /// For every program that has kernels/masks/runs.cl.
     static BuildOptions options(const DeviceInfo& device);
 
 private:

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <ranges>
 
-#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/nodata/NoDataMask.h"
 
 namespace umatscope {
 namespace {
@@ -57,13 +57,13 @@ std::vector<Corner> hullOf(RunsOfObject runs) {
 
 } // namespace
 
-std::vector<ObjectRun> validPartsOf(std::span<const ObjectRun> runs, const Image& gaps) {
-    if (gaps.empty())
+std::vector<ObjectRun> validPartsOf(std::span<const ObjectRun> runs, const Image& noDataMask) {
+    if (noDataMask.empty())
         return {runs.begin(), runs.end()};
     std::vector<ObjectRun> parts;
     for (const ObjectRun& run : runs) {
-        forValidRuns(gaps.row<std::uint8_t>(run.y).subspan(run.left, run.end - run.left), [&](std::size_t first,
-                                                                                              std::size_t end) {
+        forValidRuns(noDataMask.row<std::uint8_t>(run.y).subspan(run.left, run.end - run.left), [&](std::size_t first,
+                                                                                                    std::size_t end) {
             parts.push_back({run.object, run.y, run.left + static_cast<int>(first), run.left + static_cast<int>(end)});
         });
     }

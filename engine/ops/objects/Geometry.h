@@ -13,8 +13,8 @@ struct PixelSides {
     double height = 1;
 };
 
-/// The parts of the runs that lie outside the gaps, which can be empty.
-std::vector<ObjectRun> validPartsOf(std::span<const ObjectRun> runs, const Image& gaps);
+/// The parts of the runs that lie outside the no-data mask, which can be empty.
+std::vector<ObjectRun> validPartsOf(std::span<const ObjectRun> runs, const Image& noDataMask);
 
 double areaOf(RunsOfObject runs);
 /// By Crofton's formula, from the lines of four directions that cross the outline.

@@ -215,8 +215,9 @@ Table withColumns(Table table, const std::vector<std::string>& columns, const Me
                                channel = samplesFor(column, measurand)](RunsOfObject runs) -> double {
             if (isUnknown)
                 return NAN;
-            return channel.gaps.empty() ? measure.of({runs, pixel, channel.image})
-                                        : measure.of({validPartsOf(runs, channel.gaps), pixel, channel.image});
+            return channel.noDataMask.empty()
+                       ? measure.of({runs, pixel, channel.image})
+                       : measure.of({validPartsOf(runs, channel.noDataMask), pixel, channel.image});
         });
     }
     table.read = [first, formulas, plain = table.read,

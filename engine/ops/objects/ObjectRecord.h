@@ -4,7 +4,7 @@
 
 namespace umatscope {
 
-/// Reads what kernels/objects.cl has added up for an object.
+/// Reads what kernels/masks/objects.cl has added up for an object.
 class ObjectRecord {
 public:
     explicit ObjectRecord(Depth depth) : m_depth(depth) {}

@@ -37,8 +37,8 @@ std::vector<double> areasOf(const std::vector<ObjectRun>& runs, std::size_t obje
 
 } // namespace
 
-Truth Truth::of(const Image& image, const Image& gaps, Connectivity connectivity) {
-    Truth truth{.gaps = gaps};
+Truth Truth::of(const Image& image, const Image& noDataMask, Connectivity connectivity) {
+    Truth truth{.noDataMask = noDataMask};
     std::map<std::vector<double>, std::uint32_t> ids;
     visitDepth(image.depth(), [&]<class T>(T) {
         for (int y = 0; y < image.height(); ++y)
@@ -63,9 +63,9 @@ void Truth::requireSizeOf(const Shape& image) const {
                                 image.height));
 }
 
-Score scoreOf(const Table& found, const Truth& truth, const Image& gaps) {
-    const std::vector<ObjectRun> trueRuns = validPartsOf(truth.runs, gaps);
-    const std::vector<ObjectRun> foundRuns = validPartsOf(found.runs, truth.gaps);
+Score scoreOf(const Table& found, const Truth& truth, const Image& noDataMask) {
+    const std::vector<ObjectRun> trueRuns = validPartsOf(truth.runs, noDataMask);
+    const std::vector<ObjectRun> foundRuns = validPartsOf(found.runs, truth.noDataMask);
     const std::vector<double> foundAreas = areasOf(foundRuns, found.size);
     const std::vector<double> trueAreas = areasOf(trueRuns, truth.objects);
 

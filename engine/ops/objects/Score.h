@@ -11,11 +11,11 @@ struct Truth {
     /// 0 and 255.
     Image mask;
     /// Where the truth says nothing. It can be empty.
-    Image gaps;
+    Image noDataMask;
 
     /// An image with one value beside 0 is a mask, whose objects are what hangs together. In any other, each value or
-    /// colour beside 0 is one object. The image must be 0 in its gaps, and hold no NaN.
-    static Truth of(const Image& image, const Image& gaps, Connectivity connectivity);
+    /// colour beside 0 is one object. The image must be 0 in its no-data pixels, and hold no NaN.
+    static Truth of(const Image& image, const Image& noDataMask, Connectivity connectivity);
     /// Throws Error with both sizes.
     void requireSizeOf(const Shape& image) const;
 };
@@ -38,8 +38,8 @@ struct Score {
     std::size_t trueObjects() const { return matched + merged + missed; }
 };
 
-/// `found` comes from runsStep. What lies in the image's `gaps`, which can be empty, or in the truth's counts on
+/// `found` comes from runsStep. What lies in the image's `noDataMask`, which can be empty, or in the truth's counts on
 /// neither side.
-Score scoreOf(const Table& found, const Truth& truth, const Image& gaps);
+Score scoreOf(const Table& found, const Truth& truth, const Image& noDataMask);
 
 } // namespace umatscope

@@ -87,10 +87,10 @@ Operation rangeOperation() {
         .title = "Range",
         .help = "Selects what lies between two bounds, both included.",
         .domain = Intervals{{{"Range", std::get<Numbers>(threshParameter().domain)}}, "LOW,HIGH", "LOW not above HIGH"},
-        .standardFor = [](const Subject& subject) -> Value {
+        .standardFor = [](const StepInput& stepInput) -> Value {
             const auto at = [&](double share) {
-                return effectiveThresh(subject.shape.depth,
-                                       std::lerp(subject.range.lowest, subject.range.highest, share));
+                return effectiveThresh(stepInput.shape.depth,
+                                       std::lerp(stepInput.range.lowest, stepInput.range.highest, share));
             };
             return NumberList{at(0.25), at(0.75)};
         },

@@ -37,7 +37,7 @@ SieveRule minArea(const Values& values, double maskValue) {
 
 SieveRule clearBorder(const Values& values, double maskValue) {
     return {.connectivity = connectivityOf(values),
-            .counted = Counted::AtBorderOrGap,
+            .counted = Counted::AtBorderOrNoData,
             .keepsLacking = true,
             .outcomes = {maskValue, 0}};
 }
@@ -62,7 +62,7 @@ void addFlood(Listing& code, const std::string& frame, const std::string& connec
 }
 
 void addMinArea(Listing& code, const Values& values, const Content& /*input*/) {
-    code.noteStandIn("Minimum area");
+    code.noteApproximation("Minimum area");
     code.add("_, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=$1)\nkeep = stats[:, "
              "cv2.CC_STAT_AREA] >= $2",
              "{\n    cv::Mat labels, stats, centroids;\n    std::vector<bool> "
@@ -75,7 +75,7 @@ void addMinArea(Listing& code, const Values& values, const Content& /*input*/) {
 
 void addHysteresis(Listing& code, const Values& values, const Content& /*input*/) {
     const double thresh = values.number("thresh");
-    code.noteStandIn("Hysteresis");
+    code.noteApproximation("Hysteresis");
     noteChosenNumber(code, values);
     code.add("count, labels = cv2.connectedComponents((image > $1).astype(np.uint8), connectivity=4)\nkeep = "
              "np.zeros(count, bool)\nkeep[labels[image > $2]] = True",
@@ -99,7 +99,7 @@ Operation fillHolesOperation() {
          .takes = {{.kind = DataKind::Mask}},
          .presentation = presented(
              {.synonyms = "holes solid flood floodfill", .code = [](Listing& code, const Values&, const Content&) {
-                  code.noteStandIn("Fill holes");
+                  code.noteApproximation("Fill holes");
                   addFlood(code, "0", "4", "!= 1");
               }})});
 }
@@ -130,10 +130,10 @@ Operation clearBorderOperation() {
          .help = "Drops objects that touch the image's edge, or pixels without data.",
          .stage = Stage::Clean,
          .parameters = {connectivityParameter()},
-         .takes = maskAndGaps(),
+         .takes = maskAndNoData(),
          .presentation = presented({.synonyms = "edge edges exclude remove border touching",
                                     .code = [](Listing& code, const Values& values, const Content&) {
-                                        code.noteStandIn("Clear border");
+                                        code.noteApproximation("Clear border");
                                         addFlood(code, "255", valueText(values["connectivity"]), "== 255");
                                     }})});
 }
@@ -144,10 +144,10 @@ Operation hysteresisOperation() {
         .title = "Low",
         .help = "Also selects what lies above this value and is joined by edges to a pixel above thresh.",
         .domain = threshParameter().domain,
-        .standardGiven = [](const Values& values, const Subject& subject) -> Value {
-            const Depth depth = subject.shape.depth;
-            const double thresh = values.find<double>("thresh").value_or(defaultThresh(depth, subject.range));
-            return effectiveThresh(depth, std::lerp(subject.range.lowest, thresh, 0.75));
+        .standardGiven = [](const Values& values, const StepInput& stepInput) -> Value {
+            const Depth depth = stepInput.shape.depth;
+            const double thresh = values.find<double>("thresh").value_or(defaultThresh(depth, stepInput.range));
+            return effectiveThresh(depth, std::lerp(stepInput.range.lowest, thresh, 0.75));
         },
         .sliderFor = threshParameter().sliderFor,
         .spokenName = "the low bound"};
@@ -160,7 +160,7 @@ Operation hysteresisOperation() {
          .trigger = "hysteresis",
          .takes = {{.channels = 1}},
          .gives = mergedMask,
-         .gaps = GapRule::Lowest,
+         .noData = NoDataRule::Lowest,
          .settle = thresholdOperation().settle,
          .presentation = presented({.synonyms = "double threshold weak strong",
                                     .summary =

@@ -12,15 +12,15 @@ using Counted = SieveRule::Counted;
 struct Tallies : ScratchBuffer {};
 
 bool countsBorder(const SieveRule& rule) {
-    return rule.counted == Counted::AtBorder || rule.counted == Counted::AtBorderOrGap;
+    return rule.counted == Counted::AtBorder || rule.counted == Counted::AtBorderOrNoData;
 }
 
 /// For a pixel that is not at the image's edge.
-bool touchesGap(const Image& gaps, int x, int y, Connectivity connectivity) {
+bool touchesNoData(const Image& noDataMask, int x, int y, Connectivity connectivity) {
     for (int dy = -1; dy <= 1; ++dy) {
         for (int dx = -1; dx <= 1; ++dx) {
             if ((dx == 0 || dy == 0 || connectivity == Connectivity::Corners) &&
-                gaps.row<std::uint8_t>(y + dy)[x + dx] != 0)
+                noDataMask.row<std::uint8_t>(y + dy)[x + dx] != 0)
                 return true;
         }
     }
@@ -44,8 +44,8 @@ void sift(const DeviceCall& call, Program& program, const SieveRule& rule) {
 
 } // namespace
 
-Image hostSieve(const Image& src, const Image& gaps, const SieveRule& rule) {
-    const bool countsGaps = rule.counted == Counted::AtBorderOrGap && !gaps.empty();
+Image hostSieve(const Image& src, const Image& noDataMask, const SieveRule& rule) {
+    const bool countsNoData = rule.counted == Counted::AtBorderOrNoData && !noDataMask.empty();
     HostMask mask = rule.mask.above ? HostMask::ofAbove(src, *rule.mask.above) : HostMask::ofNonZero(src);
     const HostLabels labels = HostLabels::of(rule.mask.inverts ? mask.inverted() : mask, rule.connectivity);
     if (rule.counted == Counted::AboveSeed)
@@ -54,7 +54,7 @@ Image hostSieve(const Image& src, const Image& gaps, const SieveRule& rule) {
     for (int y = 0; y < src.height(); ++y) {
         for (int x = 0; x < src.width(); ++x) {
             const bool isAtBorder = x == 0 || y == 0 || x == src.width() - 1 || y == src.height() - 1 ||
-                                    (countsGaps && touchesGap(gaps, x, y, rule.connectivity));
+                                    (countsNoData && touchesNoData(noDataMask, x, y, rule.connectivity));
             tallies[labels.at(x, y)] += countsBorder(rule) ? static_cast<int>(isAtBorder) : mask.row(y)[x];
         }
     }
@@ -71,15 +71,15 @@ void deviceSieve(const DeviceCall& call, const SieveRule& rule) {
     const MaskLayout& layout = labels.layout();
     const cl::Buffer tallies =
         call.states.get<Tallies>().zeroed(device, (labels.objectRoom() + 1) * sizeof(std::uint32_t));
-    const bool countsGaps = rule.counted == Counted::AtBorderOrGap && call.other != nullptr;
+    const bool countsNoData = rule.counted == Counted::AtBorderOrNoData && call.other != nullptr;
     const PackedMask seeds = rule.counted == Counted::AboveSeed ? call.bitsOf(call.input, {rule.seed})
-                             : countsGaps                       ? call.bitsOf(*call.other, {})
+                             : countsNoData                     ? call.bitsOf(*call.other, {})
                                                                 : PackedMask();
 
     const auto program = DeviceLabels::sieveProgram(call.cache, device);
     Kernel tally(*program, "tally",
-                 "bits ranks bases objects rows cols stride margin at_border at_gaps corners seeds needed tallies");
-    tally.args(labels.arguments(), layout.arguments(), countsBorder(rule) ? 1 : 0, countsGaps ? 1 : 0,
+                 "bits ranks bases objects rows cols stride margin at_border at_no_data corners seeds needed tallies");
+    tally.args(labels.arguments(), layout.arguments(), countsBorder(rule) ? 1 : 0, countsNoData ? 1 : 0,
                wordOf(rule.connectivity == Connectivity::Corners), seeds.memory ? seeds.bits() : labels.bits(),
                rule.needed, tallies);
     runItems(tally, layout.words());

@@ -7,7 +7,7 @@ namespace umatscope {
 
 /// Which objects stay: those that have so many pixels of a kind.
 struct SieveRule {
-    enum class Counted : std::uint8_t { All, AtBorder, AtBorderOrGap, AboveSeed };
+    enum class Counted : std::uint8_t { All, AtBorder, AtBorderOrNoData, AboveSeed };
 
     MaskRule mask;
     Connectivity connectivity = Connectivity::Edges;
@@ -20,8 +20,8 @@ struct SieveRule {
     std::array<double, 2> outcomes{};
 };
 
-/// `gaps` can be empty.
-Image hostSieve(const Image& src, const Image& gaps, const SieveRule& rule);
+/// `noDataMask` can be empty.
+Image hostSieve(const Image& src, const Image& noDataMask, const SieveRule& rule);
 void deviceSieve(const DeviceCall& call, const SieveRule& rule);
 /// For a mask that the device has just labelled. `stays` has 1 or 0 for each object, and is not empty.
 void keepObjects(const DeviceCall& call, std::span<const std::uint32_t> stays);

@@ -5,7 +5,7 @@
 
 namespace umatscope {
 
-/// Parts touching objects by a watershed of the distance to the background. kernels/split.cl describes the rule.
+/// Parts touching objects by a watershed of the distance to the background. kernels/masks/split.cl describes the rule.
 Operation splitOperation();
 
 // In both versions the tolerance counts 256ths of a pixel, and is at least 1.

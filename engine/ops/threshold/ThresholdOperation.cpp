@@ -13,39 +13,40 @@ namespace {
 
 const Numbers anyNumber{.range = {-Numbers::infinite, Numbers::infinite}};
 
-LaunchConfig defaultLaunch(const Subject& subject) {
-    return umatscope::defaultLaunch(subject.device, subject.shape.depth);
+LaunchConfig defaultLaunch(const StepInput& stepInput) {
+    return umatscope::defaultLaunch(stepInput.device, stepInput.shape.depth);
 }
 
 std::vector<Parameter> launchParameters() {
-    return {{.name = "stride",
-             .title = "Stride",
-             .help = "The number of rows that each work-item handles.",
-             .role = Role::BuildOption,
-             .domain = Numbers{.range = {1, maxStride}, .step = 1},
-             .standard = 1.0,
-             .sliderStops = strideStops,
-             .isTunable = true,
-             .jsonName = "launch.stride"},
-            {.name = "vector-width",
-             .title = "Width",
-             .help = "The samples that a work-item loads at once.",
-             .role = Role::BuildOption,
-             .domain = Numbers{.among = {vectorWidths.begin(), vectorWidths.end()}},
-             .standardFor = [](const Subject& subject) -> Value { return 1.0 * defaultLaunch(subject).vectorWidth; },
-             .isTunable = true,
-             .placement = Placement::More,
-             .jsonName = "launch.vector_width"},
-            {.name = "local-size",
-             .title = "Local",
-             .help = "The work-items in a group.",
-             .role = Role::LaunchSetting,
-             .domain = Sizes{},
-             .standardFor = [](const Subject& subject) -> Value { return defaultLaunch(subject).local; },
-             .isTunable = true,
-             .placement = Placement::More,
-             .jsonName = "launch.local",
-             .spokenName = "the local size"}};
+    return {
+        {.name = "stride",
+         .title = "Stride",
+         .help = "The number of rows that each work-item handles.",
+         .role = Role::BuildOption,
+         .domain = Numbers{.range = {1, maxStride}, .step = 1},
+         .standard = 1.0,
+         .sliderStops = strideStops,
+         .isTunable = true,
+         .jsonName = "launch.stride"},
+        {.name = "vector-width",
+         .title = "Width",
+         .help = "The samples that a work-item loads at once.",
+         .role = Role::BuildOption,
+         .domain = Numbers{.among = {vectorWidths.begin(), vectorWidths.end()}},
+         .standardFor = [](const StepInput& stepInput) -> Value { return 1.0 * defaultLaunch(stepInput).vectorWidth; },
+         .isTunable = true,
+         .placement = Placement::More,
+         .jsonName = "launch.vector_width"},
+        {.name = "local-size",
+         .title = "Local",
+         .help = "The work-items in a group.",
+         .role = Role::LaunchSetting,
+         .domain = Sizes{},
+         .standardFor = [](const StepInput& stepInput) -> Value { return defaultLaunch(stepInput).local; },
+         .isTunable = true,
+         .placement = Placement::More,
+         .jsonName = "launch.local",
+         .spokenName = "the local size"}};
 }
 
 void settle(Values& values, const Shape& input) {
@@ -219,10 +220,10 @@ Parameter threshParameter() {
             .help =
                 "Pixels are compared with this value. It starts at 100 on u8, else in the middle of the data's range.",
             .domain = anyNumber,
-            .standardFor = [](const Subject& subject) -> Value {
-                return defaultThresh(subject.shape.depth, subject.range);
+            .standardFor = [](const StepInput& stepInput) -> Value {
+                return defaultThresh(stepInput.shape.depth, stepInput.range);
             },
-            .sliderFor = [](const Subject& subject) { return subject.range; }};
+            .sliderFor = [](const StepInput& stepInput) { return stepInput.range; }};
 }
 
 Parameter maxvalParameter() {
@@ -230,11 +231,11 @@ Parameter maxvalParameter() {
             .title = "Maxval",
             .help = "What the two binary types write. It starts at the depth's highest value, or at 1 on floats.",
             .domain = anyNumber,
-            .standardFor = [](const Subject& subject) -> Value { return defaultMaxval(subject.shape.depth); },
+            .standardFor = [](const StepInput& stepInput) -> Value { return defaultMaxval(stepInput.shape.depth); },
             .sliderFor =
-                [](const Subject& subject) {
-                    return Range{std::min(0.0, subject.range.lowest),
-                                 std::max(defaultMaxval(subject.shape.depth), subject.range.highest)};
+                [](const StepInput& stepInput) {
+                    return Range{std::min(0.0, stepInput.range.lowest),
+                                 std::max(defaultMaxval(stepInput.shape.depth), stepInput.range.highest)};
                 }};
 }
 

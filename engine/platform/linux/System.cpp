@@ -14,7 +14,7 @@ bool isSet(const char* variable) {
 
 } // namespace
 
-const SystemHabits thisSystem{
+const SystemTraits thisSystem{
     .programSuffix = "",
     .layerFile = "libumatscope-watch.so",
     .listSeparator = ':',

@@ -10,7 +10,7 @@
 
 namespace umatscope {
 
-const SystemHabits thisSystem{
+const SystemTraits thisSystem{
     .programSuffix = ".exe",
     .layerFile = "umatscope-watch.dll",
     .listSeparator = ';',

@@ -47,7 +47,7 @@ public:
             slowerThanMat(line);
         }
         std::ranges::stable_sort(m_found, {}, [](const Finding& finding) {
-            return std::pair(finding.isAboutResults() ? finding.kind : FirstCall, -finding.habit.ms);
+            return std::pair(finding.isAboutResults() ? finding.kind : FirstCall, -finding.occurrences.ms);
         });
         return m_found;
     }
@@ -100,7 +100,7 @@ private:
     }
 
     void firstCalls() {
-        Habit all;
+        Occurrences all;
         const Line* costliest = nullptr;
         for (const Line& line : m_lines) {
             all = {all.count + line.firstBuilds.count, all.ms + line.firstBuilds.ms};
@@ -157,8 +157,8 @@ private:
         }
         for (const auto& [source, lines] : bySource) {
             const Line& first = *lines.front();
-            Habit all{.call = &first != source ? source->lastCall
-                                               : (first.rebuilds ? first.rebuilds : first.sizeCompiles).call};
+            Occurrences all{.call = &first != source ? source->lastCall
+                                                     : (first.rebuilds ? first.rebuilds : first.sizeCompiles).call};
             for (const Line* line : lines) {
                 all.count += line->rebuilds.count + line->sizeCompiles.count;
                 all.ms += line->rebuilds.ms + line->sizeCompiles.ms;
@@ -292,7 +292,7 @@ private:
 
     void slowerThanMat(const Line& line) {
         constexpr double leastRatio = 1.25;
-        const Habit& onMat = line.warmOnMat;
+        const Occurrences& onMat = line.warmOnMat;
         if (!onMat || line.warmOnUMat.ms < leastRatio * onMat.ms)
             return;
         const auto count = static_cast<double>(onMat.count);

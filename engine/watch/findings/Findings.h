@@ -26,7 +26,7 @@ struct Finding {
     /// It lies in the summary's profile.
     const Line* line = nullptr;
     /// How often it happened, what that cost in all, and a call that shows it.
-    Habit habit;
+    Occurrences occurrences;
     std::string text;
     std::string remedy;
 

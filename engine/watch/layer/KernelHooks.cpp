@@ -1,9 +1,9 @@
 #include "engine/watch/layer/Capturing.h"
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/Pictures.h"
+#include "engine/watch/layer/ReplacementKernel.h"
 #include "engine/watch/layer/ReportedCall.h"
 #include "engine/watch/layer/StackWalk.h"
-#include "engine/watch/layer/StandIn.h"
 
 namespace umatscope {
 namespace {
@@ -90,7 +90,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
         if (from != nullptr)
             std::copy_n(from, begun.range.dimensions, to->begin());
     }
-    const StandIn standIn(queue, known.program, begun);
+    const ReplacementKernel replacementKernel(queue, known.program, begun);
     const std::span<const cl_event> awaited(waitList, waitList != nullptr ? waitCount : 0);
     const std::unique_ptr<Capturing> capturing = Capturing::claim(begun.kernel);
     if (capturing)
@@ -102,7 +102,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     if (pictures)
         pictures->before(queue, known.program, begun, awaited);
     const cl_int status = call.enqueue(queue, false, wanted, [&](cl_event* event) {
-        if (standIn.launch(queue, awaited, event))
+        if (replacementKernel.launch(queue, awaited, event))
             return CL_SUCCESS;
         return driver().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waitList,
                                                event);

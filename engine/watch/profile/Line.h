@@ -37,7 +37,7 @@ struct Call {
 };
 
 /// Something that calls from one line do again and again.
-struct Habit {
+struct Occurrences {
     std::uint64_t count = 0;
     double ms = 0;
     std::uint64_t bytes = 0;
@@ -78,41 +78,41 @@ struct Line {
     std::uint32_t sizes = 0;
 
     /// Programs for kernels that this line had not launched before.
-    Habit firstBuilds;
+    Occurrences firstBuilds;
     /// Another program for a kernel that it had, with the settings that differed and a few of their changes.
-    Habit rebuilds;
+    Occurrences rebuilds;
     std::set<std::string> changedSettings;
     std::vector<std::string> changes;
     bool changesVectorWidth = false;
     /// The driver compiled inside a launch with a new global size, for these kernels. Some may be one row of items.
-    Habit sizeCompiles;
+    Occurrences sizeCompiles;
     std::set<std::string> resizedKernels;
     bool resizesList = false;
 
-    Habit fallbacks;
+    Occurrences fallbacks;
     /// It brought its input to the CPU, and launched a kernel on that same buffer.
-    Habit inputMappings;
+    Occurrences inputMappings;
     /// Its downloads that went back up, and the line that sent them.
-    Habit roundTrips;
+    Occurrences roundTrips;
     std::uint32_t returningLine = 0;
-    Habit inPlace;
-    Habit newQueues;
+    Occurrences inPlace;
+    Occurrences newQueues;
     std::uint64_t heldQueues = 0;
     std::uint64_t heldPrograms = 0;
     /// Its calls that were a thread's first.
-    Habit newThreads;
+    Occurrences newThreads;
     /// Its calls after which it held more buffers than ever, and how many that were.
-    Habit growth;
+    Occurrences growth;
     std::uint64_t heldBuffers = 0;
     std::uint64_t heldBytes = 0;
 
     /// What its repeats took on a Mat. Two more have the same calls on either, without the first and those that
     /// compiled.
-    Habit repeats;
-    Habit warmOnMat;
-    Habit warmOnUMat;
+    Occurrences repeats;
+    Occurrences warmOnMat;
+    Occurrences warmOnUMat;
     /// Of the repeats whose results differed. The counts are those of the worst.
-    Habit differences;
+    Occurrences differences;
     std::uint64_t samples = 0;
     std::uint64_t differingSamples = 0;
     double largestDifference = 0;

@@ -1,7 +1,7 @@
 #include "engine/watch/record/Declarations.h"
 
 #include "engine/base/Text.h"
-#include "engine/own/source/SourceText.h"
+#include "engine/userkernel/source/SourceText.h"
 
 #include <algorithm>
 #include <optional>

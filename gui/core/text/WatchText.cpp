@@ -12,23 +12,24 @@ QString placeText(const Line& line) {
 }
 
 QString costText(const Finding& finding, const Frames& frames) {
-    const Habit& habit = finding.habit;
+    const Occurrences& occurrences = finding.occurrences;
     if (finding.isAboutResults())
         return finding.kind == Finding::Kind::Failure   ? "Failed"
                : finding.kind == Finding::Kind::InPlace ? "Wrong pixels"
                                                         : "Other pixels";
     if (finding.kind == Finding::Kind::MemoryGrowth)
-        return habit.bytes > 0
-                   ? qs(byteText(static_cast<std::uint64_t>(frames.share(static_cast<double>(habit.bytes))))) +
+        return occurrences.bytes > 0
+                   ? qs(byteText(static_cast<std::uint64_t>(frames.share(static_cast<double>(occurrences.bytes))))) +
                          " a frame"
                    : "A leak";
-    if (finding.kind == Finding::Kind::QueueChurn && habit.ms == 0)
-        return countText(habit.count, "thread");
+    if (finding.kind == Finding::Kind::QueueChurn && occurrences.ms == 0)
+        return countText(occurrences.count, "thread");
     if (finding.kind == Finding::Kind::FirstCall)
-        return durationText(habit.ms) + " at the start";
+        return durationText(occurrences.ms) + " at the start";
     if (finding.kind == Finding::Kind::Recompile)
-        return countText(habit.count, "stall") + ", " + durationText(habit.ms);
-    return frames.all.size() > 1 ? durationText(frames.share(habit.ms)) + " a frame" : durationText(habit.ms);
+        return countText(occurrences.count, "stall") + ", " + durationText(occurrences.ms);
+    return frames.all.size() > 1 ? durationText(frames.share(occurrences.ms)) + " a frame"
+                                 : durationText(occurrences.ms);
 }
 
 QString framesText(const Frames& frames) {
@@ -63,7 +64,7 @@ QList<QStringList> lineTable(std::span<const LinePair> lines) {
                                                          now != nullptr ? time(line.steadyMs(), line.calls) : "gone"});
         if (hasBefore)
             row << (before != nullptr ? time(before->steadyMs(), before->calls) : "new");
-        if (const Habit& onMat = line.warmOnMat ? line.warmOnMat : line.repeats; hasMat)
+        if (const Occurrences& onMat = line.warmOnMat ? line.warmOnMat : line.repeats; hasMat)
             row << time(onMat.ms, onMat.count);
         row << time(line.deviceMs, line.calls)
             << (line.movedBytes > 0 ? qs(byteText(line.movedBytes / line.calls)) : "-") << time(line.compileMs);

@@ -17,24 +17,24 @@ void HistogramZoom::set(std::optional<Range> span) {
     emit changed();
 }
 
-void HistogramZoom::zoom(const Subject& subject, double around, double factor) {
-    const Range span = narrowed(subject).range;
-    Range next{std::max(subject.range.lowest, std::lerp(around, span.lowest, factor)),
-               std::min(subject.range.highest, std::lerp(around, span.highest, factor))};
-    if (!isFloat(subject.shape.depth))
+void HistogramZoom::zoom(const StepInput& stepInput, double around, double factor) {
+    const Range span = narrowed(stepInput).range;
+    Range next{std::max(stepInput.range.lowest, std::lerp(around, span.lowest, factor)),
+               std::min(stepInput.range.highest, std::lerp(around, span.highest, factor))};
+    if (!isFloat(stepInput.shape.depth))
         next = {std::floor(next.lowest), std::ceil(next.highest)};
     if (next.highest - next.lowest > 1e-5 * std::abs(around) && next.highest > next.lowest)
         set(next);
 }
 
-Subject HistogramZoom::narrowed(Subject subject) const {
+StepInput HistogramZoom::narrowed(StepInput stepInput) const {
     // After a hat, the range starts at 0 and keeps its length.
     const Range shifted{0, m_robustRange.highest - m_robustRange.lowest};
-    const bool isShifted = subject.range == Range{0, m_sourceRange.highest - m_sourceRange.lowest};
-    subject.range = m_wanted.value_or(subject.range == m_sourceRange ? m_robustRange
-                                      : isShifted                    ? shifted
-                                                                     : subject.range);
-    return subject;
+    const bool isShifted = stepInput.range == Range{0, m_sourceRange.highest - m_sourceRange.lowest};
+    stepInput.range = m_wanted.value_or(stepInput.range == m_sourceRange ? m_robustRange
+                                        : isShifted                      ? shifted
+                                                                         : stepInput.range);
+    return stepInput;
 }
 
 std::shared_ptr<const CountedHistogram> HistogramZoom::histogram() const {

@@ -17,11 +17,11 @@ public:
     /// Nothing does the same, and tells everyone.
     void set(std::optional<Range> span);
     /// `factor` is the share of the span that is left. The value `around` stays where it is.
-    void zoom(const Subject& subject, double around, double factor);
+    void zoom(const StepInput& stepInput, double around, double factor);
 
     bool isZoomed() const { return m_wanted.has_value(); }
-    /// `subject` with the span as its range.
-    Subject narrowed(Subject subject) const;
+    /// `stepInput` with the span as its range.
+    StepInput narrowed(StepInput stepInput) const;
     /// The run's, or one with all its bins over the span. It can be null.
     std::shared_ptr<const CountedHistogram> histogram() const;
 

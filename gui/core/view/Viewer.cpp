@@ -1,7 +1,7 @@
 #include "gui/core/view/Viewer.h"
 
 #include "engine/ops/frame/HostFrame.h"
-#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/nodata/NoDataMask.h"
 #include "gui/core/Format.h"
 
 namespace umatscope {
@@ -41,9 +41,9 @@ void Viewer::showPair(const Source& original, const Source& result) {
 
 void Viewer::setSource(const Source& source, bool turnsPage) {
     const bool isAlike = source.original.shape() == m_source.original.shape() &&
-                         (source.noData ? source.noData.gaps.isSame(m_source.noData.gaps) : !m_source.noData);
+                         (source.noData ? source.noData.mask.isSame(m_source.noData.mask) : !m_source.noData);
     m_source = source;
-    m_standIn = {};
+    m_probed = {};
     if (turnsPage && isAlike && !m_runs->outcome().empty()) {
         m_runs->turnTo(source);
         return;
@@ -74,17 +74,17 @@ void Viewer::setDivider(double share) {
     refresh();
 }
 
-void Viewer::setStandIn(const Image& values, const Range& range) {
+void Viewer::setProbedValues(const Image& values, const Range& range) {
     const bool fits =
         !values.empty() && values.width() == m_source.image.width() && values.height() == m_source.image.height();
-    if (!fits && !hasStandIn())
+    if (!fits && !hasProbedValues())
         return;
-    m_standIn = {};
-    m_standInRange = range;
+    m_probed = {};
+    m_probedRange = range;
     if (fits) {
-        m_standIn[Picture::Original] = m_source.original;
-        m_standIn[Picture::Step] = values;
-        m_standIn[Picture::Gaps] = findGaps(values, NAN, {});
+        m_probed[Picture::Original] = m_source.original;
+        m_probed[Picture::Step] = values;
+        m_probed[Picture::NoDataMask] = findNoData(values, NAN, {});
     }
     // A device's frame of this view is gone.
     m_frame.view = {};
@@ -99,13 +99,13 @@ void Viewer::setContrast(std::optional<Range> contrast) {
 PerPicture<Image> Viewer::sourcePictures() const {
     PerPicture<Image> pictures;
     pictures[Picture::Original] = m_source.original;
-    pictures[Picture::Gaps] = m_source.noData.gaps;
+    pictures[Picture::NoDataMask] = m_source.noData.mask;
     return pictures;
 }
 
 View Viewer::view() const {
     View shown = wanted();
-    if (m_runs != nullptr && m_runs->outcome().empty() && !hasStandIn())
+    if (m_runs != nullptr && m_runs->outcome().empty() && !hasProbedValues())
         shown.mode = ViewMode::Original;
     return shown;
 }
@@ -143,8 +143,8 @@ void Viewer::refresh() {
         return;
     const bool isOnHost = !pictures()[Picture::Original].empty();
     const bool lacksPicture =
-        !hasStandIn() && std::ranges::any_of(picturesOf(sceneFor(view(), appearance())),
-                                             [this](Picture picture) { return m_pictures[picture].empty(); });
+        !hasProbedValues() && std::ranges::any_of(picturesOf(sceneFor(view(), appearance())),
+                                                  [this](Picture picture) { return m_pictures[picture].empty(); });
 
     m_state = isOnHost ? State::Outdated : m_frame.view == view() ? State::Final : State::Asked;
     if (m_runs != nullptr && (m_state == State::Asked || (isOnHost && lacksPicture))) {
@@ -171,13 +171,13 @@ const Frame& Viewer::frame() {
 Frame Viewer::blankFrame() const {
     Appearance appearance = this->appearance();
     appearance.sourceRange = m_source.range;
-    appearance.hasGaps = static_cast<bool>(m_source.noData);
+    appearance.hasNoData = static_cast<bool>(m_source.noData);
     appearance.hasReference = !m_pictures[Picture::Reference].empty();
     appearance.hasObjects =
         !m_pictures[view().mode == ViewMode::Overlay ? Picture::Outlines : Picture::Objects].empty();
-    if (hasStandIn()) {
-        appearance.stepRange = m_standInRange;
-        appearance.hasGaps = !m_standIn[Picture::Gaps].empty();
+    if (hasProbedValues()) {
+        appearance.stepRange = m_probedRange;
+        appearance.hasNoData = !m_probed[Picture::NoDataMask].empty();
     }
     return {view(), sceneFor(view(), appearance)};
 }

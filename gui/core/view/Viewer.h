@@ -32,7 +32,7 @@ public:
     void setPeeking(bool peeking);
     void setDivider(double share);
     /// Shows floats of the result's size in its place, from black to white over `range`. An empty image ends that.
-    void setStandIn(const Image& values, const Range& range);
+    void setProbedValues(const Image& values, const Range& range);
 
     /// What runs from black to white on data deeper than u8. Nothing goes back to the source's robust range.
     void setContrast(std::optional<Range> contrast);
@@ -72,8 +72,8 @@ private:
     void take(const Drawing& drawing);
     void refresh();
     Frame blankFrame() const;
-    bool hasStandIn() const { return !m_standIn[Picture::Step].empty(); }
-    const PerPicture<Image>& pictures() const { return hasStandIn() ? m_standIn : m_pictures; }
+    bool hasProbedValues() const { return !m_probed[Picture::Step].empty(); }
+    const PerPicture<Image>& pictures() const { return hasProbedValues() ? m_probed : m_pictures; }
     PerPicture<Image> sourcePictures() const;
     void drawSampled(const PerPicture<Image>& pictures);
     void doWithoutDevice();
@@ -94,9 +94,9 @@ private:
     PerPicture<Image> m_pictures;
     Frame m_frame;
     int m_frameNumber = 0;
-    /// Empty without a stand-in.
-    PerPicture<Image> m_standIn;
-    Range m_standInRange;
+    /// Empty unless a probe shows its values.
+    PerPicture<Image> m_probed;
+    Range m_probedRange;
     State m_state = State::Outdated;
     /// The memory that sampled frames are drawn into.
     Image m_canvas;

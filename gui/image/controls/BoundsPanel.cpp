@@ -27,7 +27,7 @@ BoundsPanel::BoundsPanel(Workbench& workbench, const Parameter& parameter)
                 [this, first](int bound, double value) { setBound(first + bound, value); });
         if (!isColour) {
             connect(plot, &BoundsPlot::zoomed, this, [this](double around, double factor) {
-                m_workbench.zoom().zoom(m_workbench.subject(), around, factor);
+                m_workbench.zoom().zoom(m_workbench.stepInput(), around, factor);
             });
             connect(&workbench.zoom(), &HistogramZoom::changed, this, &BoundsPanel::refresh);
         }
@@ -81,12 +81,12 @@ void BoundsPanel::refresh() {
     if (!m_workbench.recipe().options().has(m_parameter.name))
         return;
     const Report& report = m_workbench.report();
-    const Subject subject = m_workbench.zoom().narrowed(m_workbench.subject());
+    const StepInput stepInput = m_workbench.zoom().narrowed(m_workbench.stepInput());
     const NumberList shown = bounds();
     for (std::size_t i = 0; i < m_rows.size(); ++i) {
         if (m_parameter.isInSampleUnits())
             m_rows[i].plot->display(m_workbench.zoom().histogram(),
-                                    SliderScale::over(m_parameter.sliderFor(subject), subject.shape.depth),
+                                    SliderScale::over(m_parameter.sliderFor(stepInput), stepInput.shape.depth),
                                     shown[2 * i], shown[2 * i + 1]);
         else
             m_rows[i].plot->display(i < report.plots.size() ? report.plots[i] : nullptr,
@@ -94,7 +94,7 @@ void BoundsPanel::refresh() {
                                     shown[2 * i + 1]);
         for (const std::size_t side : {0, 1}) {
             if (QLineEdit* field = m_rows[i].fields.at(side); !field->isModified()) {
-                field->setText(sampleText(shown[2 * i + side], subject.shape.depth));
+                field->setText(sampleText(shown[2 * i + side], stepInput.shape.depth));
                 field->setCursorPosition(0);
             }
         }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/image/controls/HistogramPlot.h"
-#include "gui/look/SliderScale.h"
+#include "gui/look/controls/SliderScale.h"
 
 namespace umatscope {
 

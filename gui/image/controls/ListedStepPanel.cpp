@@ -2,7 +2,7 @@
 
 #include "gui/core/Format.h"
 #include "gui/image/controls/KeepPanel.h"
-#include "gui/image/controls/OwnKernelPanel.h"
+#include "gui/image/controls/UserKernelPanel.h"
 #include "gui/look/Label.h"
 #include "gui/look/WidgetMakers.h"
 
@@ -14,11 +14,11 @@ ListedStepPanel::ListedStepPanel(Workbench& workbench, std::size_t entry)
     QVBoxLayout* column = makeColumn(this, spacing::gap);
     // A user's kernel has its parameters in the editor, and brings controls of its own.
     if (m_operation->takesSource()) {
-        auto* own =
-            new OwnKernelPanel(workbench, m_operation->stage, entry - workbench.chain().firstOf(m_operation->stage));
-        connect(own, &OwnControls::rebuilt, this, &ListedStepPanel::controlsChanged);
-        column->addWidget(own);
-        own->refresh();
+        auto* userKernel =
+            new UserKernelPanel(workbench, m_operation->stage, entry - workbench.chain().firstOf(m_operation->stage));
+        connect(userKernel, &UserKernelControls::rebuilt, this, &ListedStepPanel::controlsChanged);
+        column->addWidget(userKernel);
+        userKernel->refresh();
         return;
     }
     if (KeepRule::of(workbench.chain().row[entry]))
@@ -51,10 +51,10 @@ bool ListedStepPanel::isFor(std::size_t entry) const {
 void ListedStepPanel::refresh() {
     if (m_keep != nullptr)
         m_keep->refresh();
-    const Subject subject = m_workbench.document().source.subject();
-    const Values values = m_workbench.chain().row.at(m_entry).withDefaults(subject);
+    const StepInput stepInput = m_workbench.document().source.stepInput();
+    const Values values = m_workbench.chain().row.at(m_entry).withDefaults(stepInput);
     for (const auto& [parameter, control] : m_controls)
-        control->display(*parameter, values[parameter->name], subject);
+        control->display(*parameter, values[parameter->name], stepInput);
 }
 
 } // namespace umatscope

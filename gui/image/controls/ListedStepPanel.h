@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/core/Workbench.h"
-#include "gui/look/ParameterControl.h"
+#include "gui/look/controls/ParameterControl.h"
 
 namespace umatscope {
 

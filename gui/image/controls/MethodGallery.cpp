@@ -116,7 +116,7 @@ void MethodGallery::tryAll() {
     const double ratio = devicePixelRatioF();
     for (const auto& [method, button] : m_tiles) {
         tryMethod(m_workbench, method, size * ratio, m_stop.get_token(),
-                  [this, tile = button, size, ratio, depth = m_workbench.subject().shape.depth](const Trial& trial) {
+                  [this, tile = button, size, ratio, depth = m_workbench.stepInput().shape.depth](const Trial& trial) {
                       const bool hasAnswer = !trial.thumbnail.pixels.empty();
                       tile->setEnabled(hasAnswer);
                       tile->setText(tile->accessibleName() + (trial.thresh ? ": " + sampleText(*trial.thresh, depth)

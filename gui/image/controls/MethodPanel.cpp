@@ -53,16 +53,16 @@ void MethodPanel::fill(QMenu* menu) {
 void MethodPanel::refresh() {
     const auto method =
         std::ranges::find_if(m_methods, [this](const Method& each) { return each.isIn(m_workbench.recipe()); });
-    const bool isOwn = !m_workbench.chain().selector().operation->hasHostVersion() || method == m_methods.end();
+    const bool isUserKernel = !m_workbench.chain().selector().operation->hasHostVersion() || method == m_methods.end();
     const bool hasColour = colourChannels(m_workbench.document().decoded.image.shape()) == 3;
     for (qsizetype index = 0; index < m_actions.size(); ++index) {
-        m_actions[index]->setChecked(!isOwn && index == method - m_methods.begin());
+        m_actions[index]->setChecked(!isUserKernel && index == method - m_methods.begin());
         m_actions[index]->setEnabled(hasColour || !m_methods[index].operation->needsColour());
     }
-    const QString title = isOwn ? "Method" : qs(method->choice.title);
+    const QString title = isUserKernel ? "Method" : qs(method->choice.title);
     constexpr int mostWidth = 130;
-    m_button->setText(
-        fontMetrics().elidedText(method == m_methods.begin() && !isOwn ? "Manual" : title, Qt::ElideRight, mostWidth));
+    m_button->setText(fontMetrics().elidedText(method == m_methods.begin() && !isUserKernel ? "Manual" : title,
+                                               Qt::ElideRight, mostWidth));
     m_button->setAccessibleDescription(title);
     m_tryAll->setVisible(!m_workbench.chain().selector().operation->takesSource());
     m_tryAll->setEnabled(!m_workbench.document().empty());

@@ -47,7 +47,7 @@ bool Method::isIn(const Recipe& recipe) const {
     return isAskedFor(*this, recipe.options());
 }
 
-QStringList Method::putInto(Values& values, const Subject& subject) const {
+QStringList Method::putInto(Values& values, const StepInput& stepInput) const {
     if (isAskedFor(*this, values))
         return {};
     const Values before = values;
@@ -57,12 +57,12 @@ QStringList Method::putInto(Values& values, const Subject& subject) const {
             values.unset(other.trigger);
     }
     if (const Parameter* trigger = operation->find(operation->trigger))
-        values.set(trigger->name, choice.name.empty() ? trigger->defaultFor(subject, values) : choice.name);
+        values.set(trigger->name, choice.name.empty() ? trigger->defaultFor(stepInput, values) : choice.name);
 
     QStringList said;
     for (const Parameter& parameter : selecting(values).selector().operation->parameters) {
         if (!isTrigger(parameter.name) &&
-            parameter.defaultFor(subject, before) != parameter.defaultFor(subject, values) &&
+            parameter.defaultFor(stepInput, before) != parameter.defaultFor(stepInput, values) &&
             before.has(operation->trigger))
             values.unset(parameter.name);
         const auto* choices = std::get_if<Choices>(&parameter.domain);
@@ -99,7 +99,7 @@ void applyMethod(Workbench& workbench, const Method& method, const Values& setti
     // A kernel of the user's own has no thresh for a method to choose.
     if (!chain.selector().operation->hasHostVersion())
         options = withoutKernel(options);
-    const QStringList said = method.putInto(options, workbench.subject());
+    const QStringList said = method.putInto(options, workbench.stepInput());
     options.take(settings);
     workbench.edit([&](Recipe& recipe) { recipe.setOptions(options); });
     if (!said.isEmpty())
@@ -108,7 +108,7 @@ void applyMethod(Workbench& workbench, const Method& method, const Values& setti
 
 Values sensibleSettings(const Workbench& workbench, const Method& method) {
     const auto suggest = presentationOf(*method.operation).suggest;
-    Values settings = suggest != nullptr ? suggest(workbench.subject()) : Values();
+    Values settings = suggest != nullptr ? suggest(workbench.stepInput()) : Values();
     for (const Values options = workbench.recipe().options(); const auto& [name, value] : options.entries())
         settings.unset(name);
     return settings;
@@ -117,7 +117,7 @@ Values sensibleSettings(const Workbench& workbench, const Method& method) {
 void tryMethod(Workbench& workbench, const Method& method, QSize thumbnailSize, const std::stop_token& stop,
                const std::function<void(const Trial&)>& onTrial) {
     Values options = withoutKernel(workbench.recipe().options());
-    method.putInto(options, workbench.subject());
+    method.putInto(options, workbench.stepInput());
     options.take(sensibleSettings(workbench, method));
     Request request{.source = workbench.document().source,
                     .chain = selecting(options, workbench.chain()),

@@ -13,7 +13,7 @@ struct Method {
     bool isIn(const Recipe& recipe) const;
 
     /// Takes the place of the options' method. Returns a sentence for each value that it refuses, and has reset.
-    QStringList putInto(Values& values, const Subject& subject) const;
+    QStringList putInto(Values& values, const StepInput& stepInput) const;
 };
 
 /// In the order of the table of operations.

@@ -2,24 +2,24 @@
 
 #include "engine/recipe/OperationTable.h"
 #include "gui/image/controls/BoundsPanel.h"
-#include "gui/image/controls/OwnKernelPanel.h"
 #include "gui/image/controls/SplitsPanel.h"
+#include "gui/image/controls/UserKernelPanel.h"
 #include "gui/look/WidgetMakers.h"
 
 #include <QToolButton>
 
 namespace umatscope {
 
-SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string, QWidget*>& ownControls)
-    : m_workbench(workbench), m_controls(ownControls),
+SelectionPanel::SelectionPanel(Workbench& workbench, const std::map<std::string, QWidget*>& userKernelControls)
+    : m_workbench(workbench), m_controls(userKernelControls),
       m_reset(makeButton("Reset", "Go back to the tuned settings, or else to the device's defaults.",
                          [this] { m_workbench.edit([](Recipe& recipe) { recipe.chain = recipe.chain.untuned(); }); })) {
     auto* more = new QWidget;
     QVBoxLayout* mainColumn = makeColumn(this, 6);
     QVBoxLayout* moreColumn = makeColumn(more, 6);
-    auto* own = new OwnKernelPanel(workbench, Stage::Select, 0);
-    connect(own, &OwnControls::rebuilt, this, &SelectionPanel::rebuilt);
-    mainColumn->addWidget(own);
+    auto* userKernel = new UserKernelPanel(workbench, Stage::Select, 0);
+    connect(userKernel, &UserKernelControls::rebuilt, this, &SelectionPanel::rebuilt);
+    mainColumn->addWidget(userKernel);
     for (const Parameter* parameter : selectionParameters()) {
         if (std::holds_alternative<Intervals>(parameter->domain))
             m_controls[parameter->name] = new BoundsPanel(workbench, *parameter);
@@ -78,7 +78,7 @@ void SelectionPanel::setMarks(const QString& parameter, const QList<int>& positi
 void SelectionPanel::refresh() {
     const Chain& chain = m_workbench.chain();
     const Operation& selector = *chain.selector().operation;
-    const Subject subject = m_workbench.subject();
+    const StepInput stepInput = m_workbench.stepInput();
     const bool isBuiltIn = &selector == &thresholdOperation();
     const bool asOpenCv = isBuiltIn && m_workbench.recipe().asOpenCv;
     m_asOpenCv->setVisible(isBuiltIn);
@@ -89,12 +89,12 @@ void SelectionPanel::refresh() {
         widget->setHidden(!applies);
         widget->setEnabled(!applies || !asOpenCv || !parameter->isTunable);
         if (auto* control = qobject_cast<ParameterControl*>(widget); control != nullptr && applies)
-            control->display(*parameter, m_workbench.shownValue(*parameter), subject);
+            control->display(*parameter, m_workbench.shownValue(*parameter), stepInput);
     }
-    const Step selection{&selector, chain.selector().withDefaults(subject)};
+    const Step selection{&selector, chain.selector().withDefaults(stepInput)};
     control(key::maxval)
-        .setIdleReason(isBuiltIn && selection.gives({subject.shape}).kind == DataKind::Image ? "unused by this type"
-                                                                                             : "");
+        .setIdleReason(isBuiltIn && selection.gives({stepInput.shape}).kind == DataKind::Image ? "unused by this type"
+                                                                                               : "");
     const bool isUsers = chain != chain.untuned();
     m_moreSection->setHidden(std::ranges::count(selector.parameters, Placement::More, &Parameter::placement) == 0);
     m_source->setText(asOpenCv                                                               ? "OpenCV's"

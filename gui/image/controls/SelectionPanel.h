@@ -2,7 +2,7 @@
 
 #include "gui/core/Workbench.h"
 #include "gui/look/Label.h"
-#include "gui/look/ParameterControl.h"
+#include "gui/look/controls/ParameterControl.h"
 #include <QCheckBox>
 
 class QPushButton;
@@ -14,8 +14,8 @@ class SelectionPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// `ownControls` stand in for the usual controls of those parameters, and keep themselves up to date.
-    SelectionPanel(Workbench& workbench, const std::map<std::string, QWidget*>& ownControls);
+    /// `userKernelControls` stand in for the usual controls of those parameters, and keep themselves up to date.
+    SelectionPanel(Workbench& workbench, const std::map<std::string, QWidget*>& userKernelControls);
 
     /// The positions of a parameter's slider that are compiled already.
     void setMarks(const QString& parameter, const QList<int>& positions);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/core/Workbench.h"
-#include "gui/look/NumberControl.h"
+#include "gui/look/controls/NumberControl.h"
 #include "gui/look/plot/Plot.h"
 
 #include <deque>

@@ -35,7 +35,7 @@ ThreshPanel::ThreshPanel(Workbench& workbench)
             emit regionWanted();
     });
     connect(m_plot, &HistogramPlot::zoomed, this,
-            [this](double around, double factor) { m_workbench.zoom().zoom(m_workbench.subject(), around, factor); });
+            [this](double around, double factor) { m_workbench.zoom().zoom(m_workbench.stepInput(), around, factor); });
     connect(&workbench.zoom(), &HistogramZoom::changed, this, &ThreshPanel::refresh);
 
     connect(m_thresh, &NumberControl::chosen, this, &ThreshPanel::setThresh);
@@ -58,13 +58,13 @@ void ThreshPanel::refresh() {
     const Parameter& parameter = selectionParameter(key::thresh);
     const Value thresh = m_workbench.shownValue(parameter);
     m_region->setText(m_workbench.recipe().options().has(key::region) ? "Clear region" : "Region");
-    m_thresh->display(parameter, thresh, m_workbench.zoom().narrowed(m_workbench.subject()));
+    m_thresh->display(parameter, thresh, m_workbench.zoom().narrowed(m_workbench.stepInput()));
     m_unzoom->setVisible(m_workbench.zoom().isZoomed());
     m_plot->setHistogram(m_workbench.zoom().histogram(), m_thresh->scale().range());
 
     const Step& selector = m_workbench.chain().selector();
-    const Subject subject = m_workbench.subject();
-    Values values = selector.withDefaults(subject);
+    const StepInput stepInput = m_workbench.stepInput();
+    Values values = selector.withDefaults(stepInput);
     values.set(key::thresh, thresh);
     m_plot->setMarks({std::get<double>(thresh)}, selectsUpToThresh(values));
     // What an edited kernel makes of a value is not known.
@@ -72,9 +72,9 @@ void ThreshPanel::refresh() {
         m_plot->setCurve({});
         return;
     }
-    values.set(key::thresh, effectiveThresh(subject.shape.depth, std::get<double>(thresh)));
-    values.set(key::maxval, writtenMaxval(values, subject.shape.depth));
-    const Range maxvals = selectionParameter(key::maxval).sliderFor(subject);
+    values.set(key::thresh, effectiveThresh(stepInput.shape.depth, std::get<double>(thresh)));
+    values.set(key::maxval, writtenMaxval(values, stepInput.shape.depth));
+    const Range maxvals = selectionParameter(key::maxval).sliderFor(stepInput);
     m_plot->setCurve(TransferCurve::of(thresholdParamsOf(values), m_thresh->scale().range(),
                                        {0, selector.values.has(key::maxval) ? maxvals.highest : 0}));
 }

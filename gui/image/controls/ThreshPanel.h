@@ -2,7 +2,7 @@
 
 #include "gui/core/Workbench.h"
 #include "gui/image/controls/HistogramPlot.h"
-#include "gui/look/NumberControl.h"
+#include "gui/look/controls/NumberControl.h"
 
 class QToolButton;
 

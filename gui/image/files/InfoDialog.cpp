@@ -41,9 +41,9 @@ QList<Fact> factsOf(const Document& document) {
         facts << Fact{"Resolution", pairText(metadata.resolution->x, metadata.resolution->y) + " dpi"};
     if (!metadata.place.empty())
         facts << Fact{"Place on Earth", "GeoTIFF, kept in a TIFF result"};
-    const QString gaps = countText(source.noData.count, "pixel") + (source.noData ? ", shown in brown" : "");
-    return facts << Fact{"No-data", metadata.noData ? roundedText(*metadata.noData, 7) + ": " + gaps
-                                    : source.noData ? gaps
+    const QString noDataPixels = countText(source.noData.count, "pixel") + (source.noData ? ", shown in brown" : "");
+    return facts << Fact{"No-data", metadata.noData ? roundedText(*metadata.noData, 7) + ": " + noDataPixels
+                                    : source.noData ? noDataPixels
                                                     : "none"};
 }
 

@@ -23,7 +23,7 @@ std::optional<Saver::Order> Saver::order(Product product) const {
     ResultForm form(m_workbench.chain(), m_workbench.document());
     if (product != Product::Result) {
         form.metadata = pageOfObjects({}, m_workbench.document()).metadata;
-        form.gaps = {};
+        form.noDataMask = {};
     }
     return Order{m_workbench.request(), m_workbench.filePlan(), form, product};
 }

@@ -107,7 +107,7 @@ Chain StepActions::chainWith(const Operation& operation, std::optional<std::size
 
 void StepActions::add(const Operation& operation, std::optional<std::size_t> card) {
     if (operation.takesSource()) {
-        emit ownKernelWanted(operation.stage);
+        emit userKernelWanted(operation.stage);
         return;
     }
     std::size_t entry = 0;

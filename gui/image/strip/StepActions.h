@@ -30,7 +30,7 @@ signals:
     void countingAdded();
     /// The user wants to choose a step that goes behind the selected one.
     void offerWanted();
-    void ownKernelWanted(umatscope::Stage stage);
+    void userKernelWanted(umatscope::Stage stage);
     void exampleWanted(const umatscope::Path& kernel, umatscope::Stage stage);
 
 private:

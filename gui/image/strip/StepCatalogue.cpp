@@ -23,21 +23,21 @@ QString placeOf(Stage stage) {
 }
 
 /// Why a step of the chain cannot take what the one before it gives, or nothing.
-QString obstacleIn(const Chain& chain, Subject subject, bool isResultAMask) {
+QString obstacleIn(const Chain& chain, StepInput stepInput, bool isResultAMask) {
     for (const Step& step : chain.steps()) {
         const Operation& operation = *step.operation;
-        if (subject.kind == DataKind::Unknown && operation.takes.front().kind == DataKind::Mask)
-            subject.kind = isResultAMask ? DataKind::Mask : DataKind::Image;
-        if (const std::string why = whyUnfit(operation.takes.front(), subject); !why.empty())
+        if (stepInput.kind == DataKind::Unknown && operation.takes.front().kind == DataKind::Mask)
+            stepInput.kind = isResultAMask ? DataKind::Mask : DataKind::Image;
+        if (const std::string why = whyUnfit(operation.takes.front(), stepInput); !why.empty())
             return sentence(qs(operation.title + ' ' + why));
-        Values values = step.withDefaults(subject);
+        Values values = step.withDefaults(stepInput);
         try {
             if (operation.settle != nullptr)
-                operation.settle(values, subject.shape);
+                operation.settle(values, stepInput.shape);
         } catch (const Error& error) {
             return sentence(error.what());
         }
-        static_cast<Content&>(subject) = Step{&operation, values}.gives(subject);
+        static_cast<Content&>(stepInput) = Step{&operation, values}.gives(stepInput);
     }
     return {};
 }
@@ -51,15 +51,15 @@ QString obstacleForKernels(const Workbench& workbench) {
 
 void addMethods(std::vector<Offer>& offers, Workbench& workbench, bool isResultAMask) {
     for (const Method& method : allMethods()) {
-        Subject subject = workbench.document().source.subject();
+        StepInput stepInput = workbench.document().source.stepInput();
         if (method.operation->needsColour())
-            subject.shape.channels = colourChannels(workbench.document().decoded.image.shape());
+            stepInput.shape.channels = colourChannels(workbench.document().decoded.image.shape());
         Recipe tried = workbench.recipe();
         Values options = tried.options();
-        method.putInto(options, workbench.subject());
+        method.putInto(options, workbench.stepInput());
         tried.setOptions(options);
         offers.push_back({qs(method.choice.title), qs(method.choice.help), synonymsOf(*method.operation),
-                          placeOf(Stage::Select), obstacleIn(tried.chain, subject, isResultAMask),
+                          placeOf(Stage::Select), obstacleIn(tried.chain, stepInput, isResultAMask),
                           [&workbench, method] {
                               applyMethod(workbench, method, sensibleSettings(workbench, method));
                               workbench.select(workbench.chain().firstOf(Stage::Select));
@@ -121,13 +121,14 @@ std::vector<Offer> offersAfter(std::optional<std::size_t> card, Workbench& workb
             continue;
         const bool isCounting = operation.stage == Stage::Measure && workbench.chain().measures();
         const bool goesHere = isBeforeSelection == (operation.stage == Stage::Prepare) && !isCounting;
-        offers.push_back(
-            {qs(operation.title), qs(operation.help), synonymsOf(operation), goesHere ? "" : placeOf(operation.stage),
-             operation.takesSource() ? obstacleForKernels(workbench)
-             : Step{&operation}.looksBack() && !workbench.document().decoded.hasMorePages()
-                 ? qs(operation.title) + " needs a video, a camera or a stack."
-                 : obstacleIn(actions.chainWith(operation, card), workbench.document().source.subject(), isResultAMask),
-             [&actions, &operation, card] { actions.add(operation, card); }});
+        offers.push_back({qs(operation.title), qs(operation.help), synonymsOf(operation),
+                          goesHere ? "" : placeOf(operation.stage),
+                          operation.takesSource() ? obstacleForKernels(workbench)
+                          : Step{&operation}.looksBack() && !workbench.document().decoded.hasMorePages()
+                              ? qs(operation.title) + " needs a video, a camera or a stack."
+                              : obstacleIn(actions.chainWith(operation, card), workbench.document().source.stepInput(),
+                                           isResultAMask),
+                          [&actions, &operation, card] { actions.add(operation, card); }});
     }
     addMethods(offers, workbench, isResultAMask);
     addExamples(offers, workbench, actions);

@@ -43,7 +43,7 @@ QString valueOf(const Step& step, const StepReport* done, const Workbench& workb
     const auto first = std::ranges::find(operation.parameters, Placement::Main, &Parameter::placement);
     if (first == operation.parameters.end() || operation.takesSource())
         return {};
-    return qs(first->spoken() + ' ' + valueText(step.withDefaults(workbench.subject())[first->name]));
+    return qs(first->spoken() + ' ' + valueText(step.withDefaults(workbench.stepInput())[first->name]));
 }
 
 CardText stepText(Workbench& workbench, std::size_t entry) {

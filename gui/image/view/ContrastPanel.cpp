@@ -1,7 +1,7 @@
 #include "gui/image/view/ContrastPanel.h"
 
-#include "gui/look/NumberControl.h"
 #include "gui/look/WidgetMakers.h"
+#include "gui/look/controls/NumberControl.h"
 #include <QPushButton>
 #include <QVBoxLayout>
 
@@ -10,7 +10,7 @@ namespace umatscope {
 namespace {
 
 const Parameter& endParameter(bool isWhite) {
-    static const auto span = [](const Subject& subject) { return subject.range; };
+    static const auto span = [](const StepInput& stepInput) { return stepInput.range; };
     static const Parameter black{.name = "black",
                                  .title = "Black",
                                  .help = "This value and all below it show as black.",

@@ -62,8 +62,8 @@ void StatusPanel::showCursor(QPoint pixel, const PixelValues& values) {
     if (values.reference.size() == values.result.size() && values.reference != values.result)
         stages.last() += ", but should be " + pixelText(values.reference, report.steps.back().gave.shape.depth);
     if (const NoData& noData = m_workbench.document().source.noData;
-        !stages.isEmpty() && noData && noData.gaps.shape().contains({pixel.x(), pixel.y(), 1, 1}) &&
-        noData.gaps.at(pixel.x(), pixel.y()) != 0)
+        !stages.isEmpty() && noData && noData.mask.shape().contains({pixel.x(), pixel.y(), 1, 1}) &&
+        noData.mask.at(pixel.x(), pixel.y()) != 0)
         stages = QStringList{"no data (" + stages.first() + ")"};
     m_cursor->setText(stages.isEmpty() ? ""
                                        : QString("x %1, y %2: ").arg(pixel.x()).arg(pixel.y()) + stages.join(" → ") +

@@ -1,6 +1,6 @@
 #include "engine/chain/Engine.h"
 #include "engine/check/Dice.h"
-#include "engine/ops/gaps/Gaps.h"
+#include "engine/ops/nodata/NoDataMask.h"
 #include "gui/core/Format.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
@@ -22,7 +22,7 @@ class NoDataTest : public QObject {
             const int value = dice.between(10, 40) + ((x / 9 + y / 7) % 2) * 70;
             return x < valid.width && y < valid.height ? value : noData;
         });
-        return {image, {}, {findGaps(image, noData, {}), noData}};
+        return {image, {}, {findNoData(image, noData, {}), noData}};
     }
 
     Ran ran(const Source& source, const QString& options) {
@@ -36,7 +36,7 @@ class NoDataTest : public QObject {
     }
 
 private slots:
-    void gapsAreLeftOutAtAnyDepth() {
+    void noDataIsLeftOutAtAnyDepth() {
         for (const auto& [depth, noData] : QList<std::pair<Depth, double>>{{Depth::U8, 255},
                                                                            {Depth::S16, -9999},
                                                                            {Depth::S32, 2147483647},
@@ -61,11 +61,11 @@ private slots:
 
     void theEndOfTheFloatsMatchesHoweverItIsPrinted() {
         const Image image = rowImage(Depth::F32, {-3.4028234663852886e38, 3.4e38, 1});
-        QCOMPARE(samplesOf(findGaps(image, -3.40282e38, {})), (QList<double>{255, 0, 0}));
-        QVERIFY(findGaps(rowImage(Depth::U8, {0, 241}), -9999, {}).empty());
+        QCOMPARE(samplesOf(findNoData(image, -3.40282e38, {})), (QList<double>{255, 0, 0}));
+        QVERIFY(findNoData(rowImage(Depth::U8, {0, 241}), -9999, {}).empty());
     }
 
-    void theValueInTheGapsNeverShows() {
+    void theValueOfNoDataNeverShows() {
         for (const char* options :
              {"--local mean --window 9", "--local sauvola --r 128", "--local bernsen --r 60",
               "--before blur:2 --thresh otsu", "--before median:5 --thresh 60 --after dilate:7 --after fill-holes",
@@ -77,15 +77,16 @@ private slots:
         }
     }
 
-    void theDeviceFillsAndCountsAroundGapsAsTheHostDoes() {
+    void theDeviceFillsAndCountsAroundNoDataAsTheHostDoes() {
         Engine asGpu(m_scratch.storage(), {}, DeviceKind::Gpu);
         Dice dice(3);
         for (const Shape& shape : {Shape{203, 31, 3}, Shape{1, 9, 1, Depth::S16}, Shape{97, 40, 1, Depth::F64}}) {
             // Rows of no-data alone, long runs of it, and single pixels.
-            const Image gaps = makeImage(shape.width, shape.height, Depth::U8, [&](int x, int y) {
+            const Image noDataMask = makeImage(shape.width, shape.height, Depth::U8, [&](int x, int y) {
                 return y % 7 < 2 || (x + 9 * y) % 150 < 80 || dice.between(0, 5) == 0 ? 255 : 0;
             });
-            Request request{{randomImage(shape), {}, {gaps}}, recipeOf("--before median:3 --thresh li").chain, "host"};
+            Request request{
+                {randomImage(shape), {}, {noDataMask}}, recipeOf("--before median:3 --thresh li").chain, "host"};
             const Ran expected = runOn(m_engine, request);
             request.device.clear();
             for (Engine* engine : {&m_engine, &asGpu}) {
@@ -109,12 +110,12 @@ private slots:
         }
     }
 
-    void clearBorderFollowsTheConnectivityAroundAGap() {
-        // The gap lies at the end of a word of bits. One object meets it by an edge, one by a corner, and one not at
-        // all.
+    void clearBorderFollowsTheConnectivityAroundNoData() {
+        // The no-data pixel lies at the end of a word of bits. One object meets it by an edge, one by a corner, and one
+        // not at all.
         const QMap<std::pair<int, int>, int> pixels{{{31, 4}, 9}, {{31, 3}, 200}, {{32, 5}, 200}, {{40, 4}, 200}};
         const Image image = makeImage(70, 9, Depth::U8, [&](int x, int y) { return pixels.value({x, y}); });
-        const Source source{image, {}, {findGaps(image, 9, {}), 9}};
+        const Source source{image, {}, {findNoData(image, 9, {}), 9}};
         QCOMPARE(samplesOf(ran(source, "--after clear-border --connectivity 4").picture).count(255), 2);
         QCOMPARE(samplesOf(ran(source, "--after clear-border").picture).count(255), 1);
     }
@@ -129,13 +130,14 @@ private slots:
         for (const auto& [depth, noData] :
              QList<std::pair<Depth, double>>{{Depth::S16, -9999}, {Depth::F32, qQNaN()}}) {
             const Image empty = rowImage(depth, {noData, noData});
-            const Ran done = ran({empty, {}, {findGaps(empty, noData, {}), noData}}, "--thresh otsu --type binary-inv");
+            const Ran done =
+                ran({empty, {}, {findNoData(empty, noData, {}), noData}}, "--thresh otsu --type binary-inv");
             QCOMPARE(samplesOf(done.picture), (QList<double>{0, 0}));
             VERIFY_CONTAINS(qs(done.report.notices.at(0)), "only no-data");
         }
     }
 
-    void gapsHaveAColourAndNoShare() {
+    void noDataHasAColourAndNoShare() {
         qputenv("UMATSCOPE_FRAMES", "device");
         Engine engine(m_scratch.storage());
         const Source source = sourceWith(Depth::U8, 255);
@@ -146,7 +148,7 @@ private slots:
         const Image frame =
             evaluation.frame({ViewMode::Result, {70, 45, {0, 1, 70}, {0, 1, 45}, {0, 0, 70, 45}}}).pixels;
         QCOMPARE(reinterpret_cast<const std::uint32_t*>(frame.rowData(0))[49], 0xffffffff);
-        QCOMPARE(reinterpret_cast<const std::uint32_t*>(frame.rowData(0))[50], gapColour);
+        QCOMPARE(reinterpret_cast<const std::uint32_t*>(frame.rowData(0))[50], noDataColour);
     }
 };
 

@@ -47,7 +47,7 @@ class HardFilesTest : public QObject {
         return finished.at("notices").toVariant().toStringList().join(' ');
     }
 
-    static qsizetype gapsIn(const Decoded& decoded) {
+    static qsizetype noDataIn(const Decoded& decoded) {
         return decoded.missing.empty() ? 0 : samplesOf(decoded.missing).count(255);
     }
 
@@ -98,7 +98,7 @@ private slots:
                         "would also mark valid");
         const Decoded saved = readImage(m_saved);
         QVERIFY(!saved.metadata.noData);
-        QCOMPARE(gapsIn(saved), 300);
+        QCOMPARE(noDataIn(saved), 300);
         run("z.tif --type trunc --thresh 150", false);
         QVERIFY(readImage(m_saved).metadata.noData == 0.0 && readImage(m_saved).missing.empty());
     }
@@ -111,7 +111,7 @@ private slots:
             run("collar.tif --thresh 100" + bits);
             const Decoded saved = readImage(m_saved);
             QCOMPARE(saved.pages, 1);
-            QCOMPARE(gapsIn(saved), 520);
+            QCOMPARE(noDataIn(saved), 520);
             QCOMPARE(samplesOf(saved.image).count(0), 40 * 40 - 64);
         }
         VERIFY_CONTAINS(
@@ -123,12 +123,12 @@ private slots:
     void eachPageOfAStackKeepsItsOwnMask() {
         saveAtomically(toPath(m_saved), [](std::ostream& output) {
             TiffWriter writer(output, {.slices = 3});
-            for (const Image& gaps : {rowImage(Depth::U8, {255, 0}), Image(), rowImage(Depth::U8, {255, 255})})
-                writer.add({Image({2, 1}), {}, false, gaps});
+            for (const Image& noDataMask : {rowImage(Depth::U8, {255, 0}), Image(), rowImage(Depth::U8, {255, 255})})
+                writer.add({Image({2, 1}), {}, false, noDataMask});
         });
         QCOMPARE(readImage(m_saved).pages, 3);
-        for (const auto& [page, gaps] : {std::pair{1, 1}, {2, 0}, {3, 2}})
-            QCOMPARE(gapsIn(readImage(m_saved, page)), gaps);
+        for (const auto& [page, noDataMask] : {std::pair{1, 1}, {2, 0}, {3, 2}})
+            QCOMPARE(noDataIn(readImage(m_saved, page)), noDataMask);
     }
 
     void aScaleIsExplainedAndKept() {

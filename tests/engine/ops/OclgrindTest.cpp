@@ -35,7 +35,7 @@ class OclgrindTest : public QObject {
             for (const Operation& operation : operations()) {
                 for (int variant = 0; operation.hasHostVersion() && variant < variantsOf(operation); ++variant) {
                     const Request request{source,
-                                          sampleChain(operation, variant, source.subject(), dice, Effort::Tiny)};
+                                          sampleChain(operation, variant, source.stepInput(), dice, Effort::Tiny)};
                     const std::string disagreement = tryChain(engine, request).disagreement;
                     QVERIFY2(disagreement.empty(),
                              qPrintable(QString("%1, %2: %3 in variant %4")

@@ -46,7 +46,7 @@ private slots:
         for (int variant = 0; variant < std::max<int>(allDepths.size(), variantsOf(operation)); ++variant) {
             for (int round = 0; round < 6; ++round) {
                 const Source source(randomImage(shapeFor(operation, variant, round, dice), round));
-                const Request request{source, sampleChain(operation, variant, source.subject(), dice)};
+                const Request request{source, sampleChain(operation, variant, source.stepInput(), dice)};
                 const Verdict verdict = tryChain(engine, request);
                 QCOMPARE(qs(verdict.disagreement), "");
                 accepted += verdict.wasCompared ? 1 : 0;
@@ -65,7 +65,7 @@ private slots:
         int launches = 0;
         for (int variant = 0; variant < std::max<int>(allDepths.size(), variantsOf(operation)); ++variant) {
             const Source source(randomImage(shapeFor(operation, variant, 0, dice), 0));
-            const Request request{source, sampleChain(operation, variant, source.subject(), dice)};
+            const Request request{source, sampleChain(operation, variant, source.stepInput(), dice)};
             if (!tryChain(engine, request).wasCompared)
                 continue;
             for (const ListedKernel& listed : engine.evaluator.evaluate(request).report().kernels()) {
@@ -83,19 +83,19 @@ private slots:
     void valuesSurviveCommandTextAndJson() {
         QFETCH(int, row);
         const Operation& operation = operations()[row];
-        const Subject subject{{{300, 200, 1, Depth::F32}, {-1, 1}}};
+        const StepInput stepInput{{{300, 200, 1, Depth::F32}, {-1, 1}}};
         const auto restore = qScopeGuard([folder = QDir::currentPath()] { QDir::setCurrent(folder); });
         QDir::setCurrent(m_scratch.path());
         Dice dice(row);
         for (int variant = 0; variant < variantsOf(operation); ++variant) {
-            const Chain chain = sampleChain(operation, variant, subject, dice);
+            const Chain chain = sampleChain(operation, variant, stepInput, dice);
             const Values options = optionsOf(chain);
             for (const auto& [name, value] : options.entries()) {
                 if (const auto* file = std::get_if<SourceFile>(&value))
                     m_scratch.write(pathText(file->path), QByteArray::fromStdString(*file->text));
             }
             std::vector<std::string> words{"umatscope", "run", "in.png"};
-            std::ranges::copy(chainWordsOf(chain, subject), std::back_inserter(words));
+            std::ranges::copy(chainWordsOf(chain, stepInput), std::back_inserter(words));
             if (chain.measures())
                 words.insert(words.end(), {"--objects", "objects.csv"});
             const Chain parsed = parsedRecipe(words).chain;

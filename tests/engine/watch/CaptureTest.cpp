@@ -1,7 +1,7 @@
 #include "engine/base/Bytes.h"
 #include "engine/capture/BufferView.h"
 #include "engine/capture/CaptureFile.h"
-#include "engine/own/source/SourceText.h"
+#include "engine/userkernel/source/SourceText.h"
 #include "gui/core/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"

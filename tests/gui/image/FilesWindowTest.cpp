@@ -78,7 +78,7 @@ private slots:
         waitUntil([&] { return ui.workbench().zoom().histogram()->histogram.range.highest < 1000; });
         QVERIFY(std::ranges::count(plot.heights(), 0) < std::ssize(plot.heights()) * 3 / 4);
 
-        const Range before = ui.workbench().zoom().narrowed(ui.workbench().subject()).range;
+        const Range before = ui.workbench().zoom().narrowed(ui.workbench().stepInput()).range;
         emit plot.zoomed(before.lowest, 0.5);
         ui.find<QSlider>("Thresh").triggerAction(QSlider::SliderToMaximum);
         ui.settle();
@@ -92,7 +92,7 @@ private slots:
     void noDataHasItsColourAndItsInfo() {
         WindowDriver ui(m_scratch);
         ui.open(dataPath("work/sparse.tif"));
-        QCOMPARE(ui.shownPixels().at(70, 30, 2), gapColour & 0xffU);
+        QCOMPARE(ui.shownPixels().at(70, 30, 2), noDataColour & 0xffU);
         ui.trigger("Image info…");
         VERIFY_CONTAINS(ui.facts("Image facts"), "Pixel size 30 m");
         VERIFY_CONTAINS(ui.facts("Image facts"), "No-data -9999: 1024 pixels");
@@ -107,19 +107,19 @@ private slots:
         QFocusEvent leaving(QEvent::FocusOut, Qt::TabFocusReason);
         QCoreApplication::sendEvent(&value, &leaving);
         ui.settle();
-        QCOMPARE(ui.report().gaps, 1024);
+        QCOMPARE(ui.report().noDataPixels, 1024);
     }
 
     void aLateResultForAnotherNoDataValueIsNotShown() {
         WindowDriver ui(m_scratch, recipeOf("--nodata none"));
         ui.open(dataPath("work/sparse.tif"));
-        const Request withoutGaps = ui.workbench().request();
+        const Request withoutNoData = ui.workbench().request();
         ui.workbench().edit([](Recipe& recipe) { recipe.noData = {}; });
         ui.settle();
-        ui.workbench().runs().start(withoutGaps, ui.workbench().viewer().wanted());
+        ui.workbench().runs().start(withoutNoData, ui.workbench().viewer().wanted());
         ui.settle();
-        QCOMPARE(ui.report().gaps, 1024);
-        QCOMPARE(ui.shownPixels().at(70, 30, 2), gapColour & 0xffU);
+        QCOMPARE(ui.report().noDataPixels, 1024);
+        QCOMPARE(ui.shownPixels().at(70, 30, 2), noDataColour & 0xffU);
     }
 
     void aFoldersNoticesReachTheWindow() {

@@ -1,6 +1,6 @@
 #include "engine/base/ScopeExit.h"
 #include "gui/core/Format.h"
-#include "gui/image/controls/OwnKernelPanel.h"
+#include "gui/image/controls/UserKernelPanel.h"
 #include "gui/kernel/CodeEditor.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
@@ -46,7 +46,7 @@ class DebuggerTest : public QObject {
     }
 
 private slots:
-    void aGlanceSeesTheMistakeAndCheckMarksItsLineAndItsPixels() {
+    void theQuickCheckSeesTheMistakeAndCheckMarksItsLineAndItsPixels() {
         const Scratch scratch;
         WindowDriver ui(scratch);
         openWith(ui, "one-column-too-far.cl");
@@ -107,8 +107,8 @@ private slots:
         QCOMPARE(table.model()->index(77, 1).data().toInt(), samplesOf(m_image).count(77));
         openWith(ui, "two-inputs.cl");
         QVERIFY(!table.isVisible());
-        ui.window().findChild<OwnKernelPanel*>()->setSource("b",
-                                                            toPath(m_files.save("black.png", Image(m_image.shape()))));
+        ui.window().findChild<UserKernelPanel*>()->setSource("b",
+                                                             toPath(m_files.save("black.png", Image(m_image.shape()))));
         edit(ui, "abs_diff", "max");
         VERIFY_SAME_PIXELS(ui.picture(), m_image);
         VERIFY_CONTAINS(ui.find<QAbstractButton>("Source b").text(), "black.png");

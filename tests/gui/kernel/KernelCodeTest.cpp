@@ -1,5 +1,5 @@
-#include "engine/own/KernelCode.h"
-#include "engine/own/OwnRun.h"
+#include "engine/userkernel/KernelCode.h"
+#include "engine/userkernel/UserKernelRun.h"
 #include "gui/core/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
@@ -42,7 +42,7 @@ private slots:
             words.insert(words.end(), options.begin(), options.end());
             const Ran ran = runOn(engine, {image, parsedRecipe(words).chain});
             code += qs(kernelCode(*ran.report.userKernel()));
-            calls += qs("show(run_" + OwnRun::of(*ran.report.userKernel())->found.entry +
+            calls += qs("show(run_" + UserKernelRun::of(*ran.report.userKernel())->found.entry +
                         (options[0] == rich.toStdString() ? "(image, image, sums));\n" : "(image));\n"));
             for (const double sample : samplesOf(ran.picture))
                 expected += QByteArray::number(sample) + ' ';

@@ -82,7 +82,7 @@ private slots:
         for (const QPoint corner : {QPoint(200, 100), {300, 100}, {300, 200}, {200, 100}})
             QTest::mouseClick(&pen, Qt::LeftButton, {}, ui.view().positionOf(corner).toPoint());
         ui.settle();
-        QCOMPARE_LT(std::abs(512.0 * 384 - static_cast<double>(ui.report().gaps) - 5000), 200);
+        QCOMPARE_LT(std::abs(512.0 * 384 - static_cast<double>(ui.report().noDataPixels) - 5000), 200);
         ui.open(":/samples/text.png");
         QCOMPARE(ui.workbench().document().within.kind(), Area::Kind::Polygon);
     }

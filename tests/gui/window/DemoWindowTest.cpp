@@ -1,6 +1,6 @@
 #include "engine/check/Dice.h"
 #include "gui/core/Format.h"
-#include "gui/look/MarkedSlider.h"
+#include "gui/look/controls/MarkedSlider.h"
 #include "gui/race/RacePanel.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"

@@ -1,7 +1,7 @@
 #include "gui/cache/ComparisonPanel.h"
 #include "gui/core/text/ProgramText.h"
 #include "gui/history/HistoryChart.h"
-#include "gui/look/MarkedSlider.h"
+#include "gui/look/controls/MarkedSlider.h"
 #include "gui/tune/HeatMap.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"

@@ -1,0 +1,73 @@
+#include "engine/batch/output/ObjectCsv.h"
+
+#include "engine/base/Text.h"
+#include "engine/ops/objects/Measures.h"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+namespace umatscope {
+namespace {
+
+/// The cells `channel`, `z` and `t`, each behind a comma.
+std::string placeCells(const Document& document) {
+    const Decoded& decoded = document.decoded;
+    const StackAxes axes =
+        decoded.axes.value_or(document.isFootage() ? StackAxes() : StackAxes{.slices = decoded.pages});
+    const int plane = (document.page - 1) / axes.channels;
+    std::string channel = document.channelName();
+    if (const int index = (document.page - 1) % axes.channels;
+        axes.channels > 1 && index < std::ssize(decoded.channelNames))
+        channel = decoded.channelNames[index].empty() ? std::to_string(index + 1) : decoded.channelNames[index];
+    if (decoded.hasUnkeptAxes)
+        return ',' + (decoded.channel > 0 ? textCell(channel) : "") + ",,";
+    return fmt::format(",{},{},{}", textCell(channel), plane % axes.slices + 1, plane / axes.slices + 1);
+}
+
+} // namespace
+
+std::string objectHeading(const Chain& chain, bool hasTimes) {
+    std::string heading = "file,page,id,";
+    for (const Column& column : tableOf(0, {}).columns)
+        heading.append(column.name) += ',';
+    heading += hasTimes ? "calibrated_area,unit,time_s" : "calibrated_area,unit";
+    const std::vector<std::string> further = columnsAskedBy(chain.row.back().values);
+    heading += further.empty() ? "" : ",channel,z,t";
+    for (const std::string& name : further)
+        heading += ',' + (name.find_first_of("\"\r\n") == std::string::npos ? name : textCell(name));
+    return heading + (std::ranges::any_of(further, isCalibrated) ? ",length_unit\r\n" : "\r\n");
+}
+
+void writeObjectRows(std::ostream& out, const Table& objects, const Document& document, bool hasTimes) {
+    const std::string file = textCell(document.isFile() ? document.path.string() : document.title());
+    const std::optional<PixelSize> size = document.metadata().pixelSize;
+    const std::size_t plain = tableOf(0, {}).columns.size();
+    std::string middle = ',' + (size ? textCell(size->unit + "²") : "");
+    if (hasTimes)
+        middle += document.isFootage() ? fmt::format(",{}", *document.decoded.seconds) : ",";
+    if (objects.columns.size() > plain)
+        middle += placeCells(document);
+    const std::string end = !isCalibrated(objects.columns.back().name) ? "" : ',' + (size ? textCell(size->unit) : "");
+
+    std::string line;
+    std::vector<double> values(objects.columns.size());
+    for (std::size_t row = 0; row < objects.size; ++row) {
+        objects.read(row, values);
+        line.clear();
+        fmt::format_to(std::back_inserter(line), FMT_COMPILE("{},{},{},"), file, document.page, row + 1);
+        for (const double value : std::span(values).first(plain))
+            fmt::format_to(std::back_inserter(line), FMT_COMPILE("{},"), value);
+        if (size)
+            fmt::format_to(std::back_inserter(line), FMT_COMPILE("{:.7g}"),
+                           values[areaColumn] * size->width * size->height);
+        line += middle;
+        for (std::size_t column = plain; column < values.size(); ++column) {
+            line += ',';
+            if (size || !isCalibrated(objects.columns[column].name))
+                fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}"), values[column]);
+        }
+        out << line << end << "\r\n";
+    }
+}
+
+} // namespace umatscope

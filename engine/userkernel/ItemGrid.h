@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/userkernel/KernelPlan.h"
+
+namespace umatscope {
+
+/// Which work-item stands for which pixels of a result. For a captured launch that is a guess from the sizes:
+/// work-items lie in reading order, and share the picture evenly.
+class ItemGrid {
+public:
+    /// `capture` is null unless the plan replays one.
+    ItemGrid(const KernelPlan& plan, const Capture* capture);
+
+    WorkItem itemAt(int x, int y) const;
+    /// It can lie beyond the picture.
+    Rect areaOf(const WorkItem& item) const;
+
+private:
+    Shape m_shape;
+    /// The samples across and the rows down for each work-item.
+    WorkSize m_item;
+    WorkItem m_first{};
+    bool m_isFlat = false;
+};
+
+} // namespace umatscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/capture/Capture.h"
+#include "engine/ocl/KernelArg.h"
+#include "engine/userkernel/helper/GuardedBuffer.h"
+
+namespace umatscope {
+
+/// One buffer of a launch on the device: plain memory between guards, or an OpenCL image.
+class LaunchMemory {
+public:
+    /// `form` is null for plain memory. Throws Error if the device has no such images.
+    LaunchMemory(const Device& device, std::size_t bytes, const ImageForm* form);
+
+    bool suits(std::size_t bytes, const ImageForm* form) const;
+    KernelArg::Value value() const;
+    /// For plain memory.
+    const GuardedBuffer& buffer() const { return *m_buffer; }
+
+    void write(std::string_view bytes) const;
+    std::string read() const;
+    void wipe(std::uint8_t with) const;
+    /// See GuardedBuffer.
+    std::string damage() const { return m_buffer ? m_buffer->damage() : ""; }
+
+private:
+    const Device& m_device;
+    std::size_t m_bytes;
+    std::optional<GuardedBuffer> m_buffer;
+    ImageForm m_form;
+    cl::Memory m_image;
+};
+
+/// Throws Error if the device has no such images.
+cl::Memory makeImageObject(const Device& device, const ImageForm& form);
+void writeImageObject(const Device& device, const cl::Memory& image, const ImageForm& form, std::string_view bytes);
+
+/// A handle as a kernel takes it. Whoever passes it keeps its object alive.
+template <class Object>
+RawValue handleOf(const Object& object) {
+    void* const handle = object.get();
+    return {std::string(reinterpret_cast<const char*>(&handle), sizeof(handle))};
+}
+
+} // namespace umatscope

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "engine/base/Contest.h"
+#include "engine/cache/ProgramInfo.h"
+#include "engine/capture/BufferView.h"
+#include "engine/platform/Error.h"
+#include "engine/trace/Trace.h"
+#include "engine/userkernel/UserKernelRun.h"
+#include "engine/userkernel/probing/ProbeOrder.h"
+
+namespace umatscope {
+
+// The messages between a process and its helper. Both are the same executable, so the format has no version.
+
+inline constexpr std::string_view helperFlag = "--kernel-helper";
+
+/// A launch with all its bytes, which a check makes up.
+struct TrialLaunch {
+    /// Bytes of a buffer that belong to no image.
+    struct Fence {
+        std::size_t buffer = 0;
+        std::size_t offset = 0;
+        std::size_t bytes = 0;
+    };
+
+    Capture launch;
+    // Only Oclgrind heeds these two. It also builds the launch's own source, where a device runs the plan's.
+    std::vector<Fence> fences;
+    std::vector<std::size_t> readOnly;
+    bool isSimulated = false;
+
+    static void fields(auto& self, auto& archive) {
+        archive(self.launch, self.fences, self.readOnly, self.isSimulated);
+    }
+};
+
+struct HelperJob {
+    enum class Kind : std::uint8_t {
+        /// The files of the input's, the further sources' and the result's SharedImage travel with it.
+        Run,
+        /// Launch the plan and the rival in turns. The result's file stays behind, as for all that follow.
+        Duel,
+        /// Say what is known before a launch, and give the tables.
+        Describe,
+        /// Launch once with the probe in the source.
+        Probe,
+        /// Launch the trial once, and give its buffers. It needs no file.
+        Trial,
+        /// Answer once every program has been written.
+        FinishStoring,
+        /// Build the source and answer with its binary. It needs only the device, the flags, and the plan's source and
+        /// options.
+        Binary,
+    };
+
+    Kind kind = Kind::Run;
+    /// Empty for the first device.
+    std::string deviceIdentity;
+    KernelPlan plan;
+    std::string flags;
+    std::string cacheFolder;
+    CachePolicy policy;
+    int cacheGeneration = 0;
+    /// See CacheHooks::makeBinary.
+    bool makesBinariesInHelper = false;
+    /// Each step of a chain keeps its own buffers, and its input while the serial stays.
+    std::size_t slot = 0;
+    std::uint64_t inputSerial = 0;
+    /// For a replay, whose source file holds the Capture: what to show.
+    BufferView view;
+    bool wantsMedian = false;
+    double tolerance = 0;
+    KernelPlan rival;
+    ProbeOrder probe;
+    TrialLaunch trial;
+
+    std::string encode() const;
+    static HelperJob decode(std::string_view bytes);
+};
+
+struct HelperReply {
+    /// The first three tell what the helper starts on. A job ends with one of the others.
+    enum class Kind : std::uint8_t { Compiling, Launching, Finishing, Done, Failed, Corrupted };
+
+    Kind kind = Kind::Done;
+    /// Of this job. Its look-up has neither options nor a reason.
+    std::vector<Event> events;
+    /// Of storing the programs of earlier jobs.
+    std::vector<Event> storing;
+    KernelFindings found;
+    /// What a run left in its buffers. For any other job, the tables.
+    std::vector<ResultBuffer> buffers;
+    Contest contest;
+    ProbeAnswer probe;
+    /// Of a trial: each buffer afterwards, and where its guards were written.
+    std::vector<std::string> contents;
+    std::vector<std::string> damage;
+    std::string binary;
+    std::vector<std::string> notices;
+    std::string error;
+    ErrorDetails details;
+
+    std::string encode() const;
+    static HelperReply decode(std::string_view bytes);
+};
+
+} // namespace umatscope

@@ -1,0 +1,64 @@
+#include "engine/userkernel/helper/StagedLaunch.h"
+
+#include "engine/base/Bytes.h"
+#include "engine/ocl/Kernel.h"
+#include "engine/ocl/Status.h"
+#include "engine/userkernel/source/ScalarType.h"
+
+namespace umatscope {
+namespace {
+
+/// As a number where its type is known, so that the panel can show it.
+KernelArg::Value valueOfBytes(const std::string& bytes, const KernelParameter& parameter) {
+    const ScalarType* type =
+        parameter.space == KernelParameter::Space::Private ? ScalarType::find(parameter.type) : nullptr;
+    if (type == nullptr || type->bytes != bytes.size())
+        return RawValue{bytes};
+    return visitScalar(*type, [&](auto number) {
+        ByteReader{bytes}(number);
+        return KernelArg::Value(number);
+    });
+}
+
+cl::Sampler samplerOf(const Device& device, const SamplerMode& mode) {
+    cl_int status = CL_SUCCESS;
+    cl::Sampler sampler(device.context(), mode.isNormalised, mode.addressing, mode.filter, &status);
+    check(status, "make a sampler");
+    return sampler;
+}
+
+} // namespace
+
+StagedLaunch::StagedLaunch(FoundKernel kernel, const Capture& launch, const NdRange& range,
+                           const std::vector<KernelArg::Value>& memories)
+    : m_kernel(std::move(kernel)), m_range(range) {
+    using Kind = Capture::Passed::Kind;
+    for (const Capture::Passed& passed : launch.arguments) {
+        const std::size_t index = m_values.size();
+        const KernelParameter parameter =
+            m_kernel.signature.empty() ? KernelParameter{std::to_string(index)} : m_kernel.signature.at(index);
+        m_names += parameter.name + ' ';
+        if (passed.kind == Kind::Memory)
+            m_values.push_back(memories.at(passed.number));
+        else if (passed.kind == Kind::Local)
+            m_values.emplace_back(cl::Local(passed.number));
+        else if (passed.kind == Kind::Sampler)
+            m_values.emplace_back(
+                handleOf(m_samplers.emplace_back(samplerOf(m_kernel.program->device(), passed.samplerMode()))));
+        else
+            m_values.push_back(valueOfBytes(passed.bytes, parameter));
+    }
+}
+
+double StagedLaunch::runWith(Program& other, const cl::Buffer& first) const {
+    std::vector<KernelArg::Value> values{first};
+    values.insert(values.end(), m_values.begin(), m_values.end());
+    return runIn(other, values, "");
+}
+
+double StagedLaunch::runIn(Program& program, const std::vector<KernelArg::Value>& values,
+                           std::string_view names) const {
+    return Kernel(program, m_kernel.entry, names).args(values).run(m_range);
+}
+
+} // namespace umatscope

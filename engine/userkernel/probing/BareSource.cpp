@@ -1,0 +1,93 @@
+#include "engine/userkernel/probing/BareSource.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace umatscope {
+namespace {
+
+void blank(std::string& text, std::size_t start, std::size_t end) {
+    for (std::size_t at = start; at < std::min(end, text.size()); ++at)
+        text[at] = text[at] == '\n' ? '\n' : ' ';
+}
+
+/// The line feed that ends a line which backslashes may continue.
+std::size_t endOfLine(std::string_view text, std::size_t at) {
+    at = text.find('\n', at);
+    while (at != std::string_view::npos && (text.substr(0, at).ends_with('\\') || text.substr(0, at).ends_with("\\\r")))
+        at = text.find('\n', at + 1);
+    return std::min(at, text.size());
+}
+
+std::size_t endOfLiteral(std::string_view text, std::size_t start) {
+    std::size_t at = start + 1;
+    while (at < text.size() && text[at] != text[start] && text[at] != '\n')
+        at += text[at] == '\\' ? 2 : 1;
+    return std::min(at, text.size());
+}
+
+std::string branchKernel(std::size_t index) {
+    return fmt::format("umat_branch_{}", index);
+}
+
+} // namespace
+
+BareSource::BareSource(std::string_view source) : m_source(source), m_blanked(source) {
+    bool startsLine = true;
+    for (std::size_t at = 0; at < source.size();) {
+        const std::string_view rest = source.substr(at);
+        std::size_t next = at + 1;
+        if (rest.starts_with("//") || rest.starts_with("/*")) {
+            next = rest[1] == '/' ? endOfLine(source, at) : std::min(source.find("*/", at + 2), source.size() - 2) + 2;
+            blank(m_blanked, at, next);
+            // A comment over several lines carries its directive along.
+            if (!m_directives.empty() && m_directives.back().end > at)
+                m_directives.back().end = endOfLine(source, next);
+        } else if (rest[0] == '"' || rest[0] == '\'') {
+            next = endOfLiteral(source, at);
+            blank(m_blanked, at + 1, next);
+            next += next < source.size() && source[next] != '\n' ? 1 : 0;
+        } else if (rest[0] == '#' && startsLine && (m_directives.empty() || m_directives.back().end <= at)) {
+            const Tokens words = tokensOf(source.substr(at, endOfLine(source, at) - at));
+            m_directives.push_back({at, endOfLine(source, at), std::string(words.size() > 1 ? words[1] : "")});
+        }
+        startsLine = m_blanked[at] == '\n' || (startsLine && static_cast<unsigned char>(m_blanked[at]) <= ' ');
+        at = next;
+    }
+}
+
+bool BareSource::hasConditions() const {
+    return std::ranges::any_of(m_directives, &Directive::startsBranch);
+}
+
+std::string BareSource::branchProgram() const {
+    std::string program = "__kernel void umat_always(int umat_unused) {}\n";
+    for (std::size_t i = 0; i < m_directives.size(); ++i) {
+        const Directive& directive = m_directives[i];
+        const std::string text = m_source.substr(directive.start, directive.end - directive.start);
+        if (directive.word != "pragma" || text.find("OPENCL") != std::string::npos)
+            program += text + '\n';
+        if (directive.startsBranch())
+            program += fmt::format("__kernel void {}(int umat_unused) {{}}\n", branchKernel(i));
+    }
+    return program;
+}
+
+std::string BareSource::code(const std::vector<std::string>& built) const {
+    std::string text = m_blanked;
+    std::vector<bool> counts;
+    std::size_t end = 0;
+    for (std::size_t i = 0; i < m_directives.size(); ++i) {
+        const Directive& directive = m_directives[i];
+        blank(text, counts.empty() || counts.back() ? directive.start : end, directive.end);
+        end = directive.end;
+        if (!counts.empty() && (directive.word == "endif" || directive.word.starts_with("el")))
+            counts.pop_back();
+        if (directive.startsBranch())
+            counts.push_back(std::ranges::count(built, branchKernel(i)) > 0);
+    }
+    return text;
+}
+
+} // namespace umatscope

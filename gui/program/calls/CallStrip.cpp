@@ -1,0 +1,101 @@
+#include "gui/program/calls/CallStrip.h"
+
+#include "engine/watch/snapshot/Thumbnail.h"
+#include "gui/core/Format.h"
+#include "gui/look/FrameImage.h"
+#include "gui/look/WidgetMakers.h"
+
+namespace umatscope {
+namespace {
+
+CardText callText(const Call& call, const Line& line) {
+    const std::string_view title =
+        line.shortName() == "UMat" || line.shortName().empty() ? line.function : line.shortName();
+    CardText text{qs(title), line.number > 0 ? QString("line %1").arg(line.number) : placeText(line), "host",
+                  durationText(call.ms())};
+    if (call.hasFailed || call.fallsBack)
+        std::tie(text.state, text.tone) = std::pair(call.hasFailed ? "failed" : "CPU", Tone::Failed);
+    else if (call.launches > 0 || call.origin != Origin::Memory)
+        std::tie(text.state, text.tone) =
+            std::pair(call.origin == Origin::Memory ? "hit" : qs(name(call.origin)), toneOf(call.origin));
+    else if (call.downloadedBytes + call.uploadedBytes > 0)
+        std::tie(text.state, text.tone) = std::pair(call.downloadedBytes > 0 ? "down" : "up",
+                                                    line.roundTrips ? std::optional(Tone::Failed) : std::nullopt);
+    return text;
+}
+
+} // namespace
+
+CallStrip::CallStrip(Inspection& inspection)
+    : m_inspection(inspection), m_earlier(makeLink("‹", "Earlier calls (Ctrl+Left).", TypeSize::Verdict)),
+      m_later(makeLink("›", "Later calls (Ctrl+Right).", TypeSize::Verdict)) {
+    setAccessibleName("Calls of the frame");
+    setFixedHeight(100);
+    for (const auto& [arrow, direction] : {std::pair{m_earlier, -1}, {m_later, 1}}) {
+        arrow->setParent(this);
+        arrow->setAccessibleName(direction < 0 ? "Earlier calls" : "Later calls");
+        connect(arrow, &QToolButton::clicked, this,
+                [this, step = direction] { m_inspection.selectNeighbour(step * static_cast<int>(m_calls.size())); });
+    }
+    connect(&inspection, &Inspection::selectionChanged, this, &CallStrip::refresh);
+}
+
+QImage CallStrip::thumbnailOf(std::uint64_t call) {
+    const std::vector<const CallPicture*> pictures = m_inspection.picturesOf(call);
+    if (pictures.empty())
+        return {};
+    const CallPicture* picture = std::ranges::max(pictures, {}, &CallPicture::isOutput);
+    QImage& thumbnail = m_thumbnails[picture];
+    if (thumbnail.isNull()) {
+        const int side = qRound(StepCard::thumbnailSide * devicePixelRatioF());
+        thumbnail = asQImage({.pixels = thumbnailFrame(*picture, side)}).copy();
+    }
+    return thumbnail;
+}
+
+void CallStrip::refresh() {
+    constexpr int arrowWidth = 20;
+    const std::vector<std::uint64_t> calls = m_inspection.neighbours();
+    const bool hasPictures =
+        std::ranges::any_of(calls, [this](std::uint64_t call) { return !m_inspection.picturesOf(call).empty(); });
+    const int room = width() - 2 * arrowWidth + spacing::gap;
+    const std::ptrdiff_t fitting = std::max(1, room / ((hasPictures ? StepCard::fullWidth : 124) + spacing::gap));
+    const std::ptrdiff_t count = std::min(fitting, std::ssize(calls));
+    const std::ptrdiff_t place = std::ranges::find(calls, m_inspection.call()) - calls.begin();
+    if (place < m_skipped || place >= m_skipped + count)
+        m_skipped = place - count / 2;
+    m_skipped = std::clamp<std::ptrdiff_t>(m_skipped, 0, std::ssize(calls) - count);
+    m_calls.assign(calls.begin() + m_skipped, calls.begin() + m_skipped + count);
+
+    while (m_cards.size() < m_calls.size()) {
+        const std::size_t slot = m_cards.size();
+        connect(m_cards.emplace_back(new StepCard(this)), &StepCard::clicked, this, [this, slot] {
+            m_inspection.selectCall(m_calls.at(slot));
+            refresh();
+        });
+    }
+    const Profile& profile = m_inspection.profile();
+    const int pitch = room / static_cast<int>(fitting);
+    for (std::size_t slot = 0; slot < m_cards.size(); ++slot) {
+        StepCard* card = m_cards[slot];
+        card->setVisible(slot < m_calls.size());
+        if (slot >= m_calls.size())
+            continue;
+        const Call& call = profile.calls()[m_calls[slot]];
+        CardText text = callText(call, profile.lines()[call.line]);
+        text.hasThumbnail = !m_inspection.picturesOf(m_calls[slot]).empty();
+        card->display(text, thumbnailOf(m_calls[slot]));
+        card->setChecked(m_calls[slot] == m_inspection.call());
+        card->setGeometry(arrowWidth + static_cast<int>(slot) * pitch, 9, pitch - spacing::gap, height() - 18);
+    }
+    m_earlier->setGeometry(0, 9, arrowWidth, height() - 18);
+    m_later->setGeometry(width() - arrowWidth, 9, arrowWidth, height() - 18);
+    m_earlier->setVisible(m_skipped > 0);
+    m_later->setVisible(m_skipped + count < std::ssize(calls));
+}
+
+void CallStrip::resizeEvent(QResizeEvent* /*event*/) {
+    refresh();
+}
+
+} // namespace umatscope
