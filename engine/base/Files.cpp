@@ -16,7 +16,8 @@ void whileSaving(const Path& path, const std::function<void()>& action) {
     try {
         action();
     } catch (const Error& error) {
-        throw Error(fmt::format("cannot save {}: {}", path.string(), error.what()));
+        throw Error(fmt::format("cannot save {}: {}", path.string(), error.what()),
+                    {.optionHint = error.details().optionHint});
     }
 }
 

@@ -30,7 +30,7 @@ std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::op
     auto [evaluation, result] = runChecked(
         m_engine, m_order, m_listener,
         document.path.string() + (m_order.allPages || isOneOfMany ? fmt::format(", page {}", document.page) : ""),
-        request, !document.isFootage() || !m_order.output.empty());
+        request, !(document.isFootage() || isOneOfMany) || !m_order.output.empty());
     const std::optional<double> share =
         m_listener.wantsShares() || !m_order.values.empty() ? evaluation.selectedShare() : std::nullopt;
     std::ostringstream objects;
@@ -131,7 +131,7 @@ SavedPage PageRunner::pageOf(const Document& document, const Image& result, RunR
     try {
         return ResultForm(m_order.recipe.chain, document, m_order.bits).pageOf(result, row.report.notices);
     } catch (const Error& error) {
-        throw Error(document.path.string() + ": " + error.what());
+        throw Error(document.path.string() + ": " + error.what(), error.details());
     }
 }
 

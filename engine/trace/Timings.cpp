@@ -7,13 +7,23 @@ namespace {
 
 using Kind = Event::Kind;
 
+bool enclosesHelpers(Kind kind) {
+    return kind == Kind::Analysis || kind == Kind::Frame;
+}
+
 Timings sumOf(const Trace& trace, bool separatesHelpers) {
+    // A helper outside such a job, such as one that unpacks a mask for its download, counts by its kind.
+    const auto countsForItsJob = [&](const Event& event) {
+        return separatesHelpers && event.purpose == Purpose::Helper &&
+               std::ranges::any_of(trace.events, [&](const Event& job) {
+                   return enclosesHelpers(job.kind) && job.startMs <= event.startMs &&
+                          event.startMs <= job.startMs + job.ms;
+               });
+    };
     const auto sum = [&](Kind kind) {
-        const bool enclosesHelpers = kind == Kind::Analysis || kind == Kind::Frame;
         double ms = 0;
         for (const Event& event : trace.events) {
-            if (event.kind == kind &&
-                (enclosesHelpers ? separatesHelpers : !separatesHelpers || event.purpose != Purpose::Helper))
+            if (event.kind == kind && (enclosesHelpers(kind) ? separatesHelpers : !countsForItsJob(event)))
                 ms += event.ms;
         }
         return ms;
@@ -28,7 +38,7 @@ Timings sumOf(const Trace& trace, bool separatesHelpers) {
                .binary = sum(Kind::Binary),
                .total = trace.ms};
     for (const Event& event : trace.events) {
-        if (event.launch() != nullptr && (!separatesHelpers || event.purpose != Purpose::Helper))
+        if (event.launch() != nullptr && !countsForItsJob(event))
             ms.kernel += event.launch()->kernelMs;
     }
     ms.other =

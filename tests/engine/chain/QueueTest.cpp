@@ -86,7 +86,7 @@ private slots:
             for (const bool keepsOnlyResult : {false, true}) {
                 // The room shrinks slowly.
                 for (int frame = 0; frame < 30; ++frame)
-                    m_engine.evaluator.evaluate({hardMask("column", 300), chain});
+                    m_engine.evaluator.evaluate({hardMask("full", 300), chain});
                 const Ran found = runOn(m_engine, {.source = busy, .chain = chain, .keepsOnlyResult = keepsOnlyResult});
                 QCOMPARE_GT(launchesOf(found.report).count("merge"), QString(options).count("min-area") + 1);
                 QCOMPARE(found.report.objects(), expected.report.objects());
@@ -134,7 +134,7 @@ private slots:
 
     void eachLaunchKeepsItsProgram() {
         const Report report =
-            runAsOnHost(Source(hardMask("noise", 64), {}, {hardMask("column", 64)}), "--thresh 127 --after open:3");
+            runAsOnHost(Source(hardMask("noise", 64), {}, {hardMask("comb", 64)}), "--thresh 127 --after open:3");
         QStringList runs;
         for (const KernelRun& run : report.steps.back().kernels)
             runs << qs(run.lookup.kernel + ' ' + run.launch.kernel);
