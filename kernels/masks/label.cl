@@ -106,5 +106,7 @@ __kernel void number(RUNS, __global uint* links, __global const uint* counts, __
     if (get_global_id(0) >= counts[0])
         return;
     const uint root = root_of(links, get_global_id(0));
+    // Later runs of the object then reach the root in one hop from here.
+    POKE(links + get_global_id(0), (uint)get_global_id(0) - root);
     objects[get_global_id(0)] = RANK(root / 32) + popcount(bits[root / 32] & ((1u << root % 32) - 1));
 }

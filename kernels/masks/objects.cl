@@ -115,7 +115,36 @@ void add_bytes(Part* part, __global const uchar16* word, uchar first, uchar coun
     part->maxima[5] = folded.s0;
     part->sums[3] = (fours.x + fours.y) * 0x0001000100010001UL >> 48;
 }
+#elif defined(BYTES)
+// On a GPU, two wide loads cost far less than one load for each pixel.
+void add_bytes(Part* part, __global const uchar16* word, uchar first, uchar count)
+{
+    __global const uint4* halves = (__global const uint4*)word;
+    const union { uint4 halves[2]; uint fours[8]; } samples = {{halves[0], halves[first + count > 16]}};
+    const uint stretch = ~0u >> (32 - count) << first;
+    uint lowest = 255;
+#pragma unroll
+    for (int i = 0; i < 32; ++i) {
+        const uint sample = samples.fours[i / 4] >> 8 * (i % 4) & 0xff;
+        if (stretch & 1u << i) {
+            lowest = min(lowest, sample);
+            part->maxima[5] = max(part->maxima[5], sample);
+            part->sums[3] += sample;
+        }
+    }
+    part->maxima[4] = ~lowest;
+}
 #endif
+
+void add_part(Part* whole, const Part* part)
+{
+#pragma unroll
+    for (int i = 0; i < MAXIMA; ++i)
+        whole->maxima[i] = max(whole->maxima[i], part->maxima[i]);
+#pragma unroll
+    for (int i = 0; i < SUMS; ++i)
+        whole->sums[i] += part->sums[i];
+}
 
 // OpenCL promises atomics of 32 bits only, so the carry goes by hand.
 void commit(const Part* part, uint left, uint top, __global uint* record)
@@ -171,6 +200,13 @@ __kernel void measure(__global const uchar* src, int src_step, int src_offset, L
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    // A work-item adds up by itself while it stays within one object, since atomics on one slot wait for each other.
+    Part held = nothing;
+    size_t held_object = 0;
+#define HAND_OVER                                                       \
+    if (held.sums[0] != 0 && !gather(&held, held_object, owners, slots)) \
+        commit(&held, 32 * first_word, top, records + held_object * RECORD);
+
     for (uint place = item; place < TILE_WORDS * TILE_ROWS; place += items) {
         const uint word = first_word + place % TILE_WORDS;
         const uint y = top + place / TILE_WORDS;
@@ -184,15 +220,20 @@ __kernel void measure(__global const uchar* src, int src_step, int src_offset, L
             Part part = {{~x, ~y, x + count - 1, y},
                          {count, count * (x - 32 * first_word) + count * (count - 1) / 2, count * (y - top)}};
             __global const T1* row = (__global const T1*)(src + src_offset + (size_t)y * src_step);
-#if defined(SERIAL) && defined(BYTES)
+#ifdef BYTES
             add_bytes(&part, (__global const uchar16*)row + 2 * word, x % 32, count);
 #else
             add_samples(&part, row + x, count, bounds + object * RECORD);
 #endif
-            if (!gather(&part, object, owners, slots))
-                commit(&part, 32 * first_word, top, records + object * RECORD);
+            if (object != held_object) {
+                HAND_OVER
+                held = nothing;
+                held_object = object;
+            }
+            add_part(&held, &part);
         }
     }
+    HAND_OVER
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (uint slot = item; slot < SLOTS; slot += items) {
