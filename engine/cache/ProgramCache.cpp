@@ -33,11 +33,16 @@ ProgramCache::ProgramCache(BinaryStore store, Recorder& recorder, CacheHooks hoo
 std::shared_ptr<Program> ProgramCache::get(const Device& device, const KernelSource& source,
                                            const BuildOptions& options) {
     const Stopwatch stopwatch;
-    const ProgramKey key = keyOf(device.info(), source, options);
-    Lookup lookup{.kernel = std::string(source.name), .origin = Origin::Memory, .options = options, .key = key.hex()};
+    std::shared_ptr<Entry> entry = m_policy.memory ? fromMemory(device, source.text, join(options, " ")) : nullptr;
+    // A hit in memory neither copies nor hashes the source.
+    const ProgramKey newKey = entry ? ProgramKey() : keyOf(device.info(), source, options);
+    const ProgramKey& key = entry ? entry->stored.key : newKey;
+    Lookup lookup{.kernel = std::string(source.name),
+                  .origin = Origin::Memory,
+                  .options = options,
+                  .key = entry ? entry->hex : key.hex()};
     explain(lookup, key);
 
-    std::shared_ptr<Entry> entry = m_policy.memory ? fromMemory(device, key, lookup.key) : nullptr;
     if (!entry) {
         entry = m_policy.disk ? fromDisk(device, key, lookup.key, source.describesArguments) : nullptr;
         lookup.origin = entry ? Origin::Disk : Origin::Compiled;
@@ -108,11 +113,12 @@ void ProgramCache::explain(Lookup& lookup, const ProgramKey& key) {
     previous = {key, lookup.options};
 }
 
-std::shared_ptr<ProgramCache::Entry> ProgramCache::fromMemory(const Device& device, const ProgramKey& key,
-                                                              const std::string& hex) {
+std::shared_ptr<ProgramCache::Entry> ProgramCache::fromMemory(const Device& device, std::string_view source,
+                                                              std::string_view options) {
     // Two identical cards share a key, but a program belongs to one context.
     const auto found = std::ranges::find_if(m_memory, [&](const auto& entry) {
-        return entry->hex == hex && &entry->program->device() == &device && entry->stored.key == key;
+        return &entry->program->device() == &device && entry->stored.key.options == options &&
+               entry->stored.key.source == source;
     });
     if (found == m_memory.end())
         return nullptr;

@@ -108,7 +108,7 @@ private:
     void explain(Lookup& lookup, const ProgramKey& key);
     void count(const Lookup& lookup);
     void noteUnstorable(const std::string& cause);
-    std::shared_ptr<Entry> fromMemory(const Device& device, const ProgramKey& key, const std::string& hex);
+    std::shared_ptr<Entry> fromMemory(const Device& device, std::string_view source, std::string_view options);
     std::shared_ptr<Entry> fromDisk(const Device& device, const ProgramKey& key, const std::string& hex,
                                     bool describesArguments);
     std::shared_ptr<Entry> compile(const Device& device, const ProgramKey& key, const Lookup& lookup,

@@ -10,7 +10,6 @@
 #include <fmt/format.h>
 
 #include <ranges>
-#include <set>
 
 namespace umatscope {
 namespace {
@@ -355,9 +354,9 @@ void FrameRun::explain(std::size_t step) {
 
         if (event.lookup() == nullptr || !event.lookup()->sameProgram)
             continue;
-        Lookup lookup = *event.lookup();
-        lookup.reason = reuseReason(m_context.previous, step, done, lookup, isNewImage);
-        event.facts = Event::of(std::move(lookup), event.startMs).facts;
+        EventFacts& facts = event.amendFacts();
+        auto& lookup = std::get<Lookup>(facts.details);
+        facts.reason = lookup.reason = reuseReason(m_context.previous, step, done, lookup, isNewImage);
     }
     done.kernels = kernelsOf(events);
     // A value that was chosen on the device reached its kernel in a buffer.
@@ -369,11 +368,7 @@ void FrameRun::explain(std::size_t step) {
     }
 }
 
-/// Drops the earliest outputs, which the most steps follow, until the rest fits the budget. A later step then finds
-/// their buffers free.
-void FrameRun::dropOutputs(const std::vector<Step>& steps, const Request& request) {
-    if (request.keepsAll || (m_outputs.size() <= 2 && !request.keepsOnlyResult))
-        return;
+std::set<const Plane*> FrameRun::neededPlanes(const std::vector<Step>& steps, const Request& request) const {
     std::set<const Plane*> needed{m_outputs.back().plane.get()};
     for (std::size_t i = 0; i <= m_outputs.size() && i < steps.size(); ++i) {
         const bool isLookedAt = !request.keepsOnlyResult && i < m_outputs.size() &&
@@ -387,6 +382,15 @@ void FrameRun::dropOutputs(const std::vector<Step>& steps, const Request& reques
             needed.insert(m_outputs[i].plane.get());
     }
 
+    return needed;
+}
+
+/// Drops the earliest outputs, which the most steps follow, until the rest fits the budget. A later step then finds
+/// their buffers free.
+void FrameRun::dropOutputs(const std::vector<Step>& steps, const Request& request) {
+    if (request.keepsAll || (m_outputs.size() <= 2 && !request.keepsOnlyResult))
+        return;
+    const std::set<const Plane*> needed = neededPlanes(steps, request);
     const std::uint64_t room = request.keepsOnlyResult ? 0
                                : m_context.budget      ? *m_context.budget
                                                        : m_context.backend.budget();

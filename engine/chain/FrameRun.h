@@ -5,6 +5,8 @@
 #include "engine/chain/ValidPixels.h"
 #include "engine/chain/WinnerStore.h"
 
+#include <set>
+
 namespace umatscope {
 
 /// The selector's values for such an input: the user's, else the tuned ones, else the defaults.
@@ -73,6 +75,7 @@ private:
     void resolveKind();
     std::span<Event> eventsOf(const Output& output) const;
     void explain(std::size_t step);
+    std::set<const Plane*> neededPlanes(const std::vector<Step>& steps, const Request& request) const;
     void dropOutputs(const std::vector<Step>& steps, const Request& request);
 
     Context m_context;

@@ -20,7 +20,7 @@ std::string valueText(const KernelArg::Value& value) {
             else if constexpr (std::is_same_v<T, RawValue> || std::is_same_v<T, cl::LocalSpaceArg>)
                 return {};
             else
-                return fmt::format("{}", +held);
+                return fmt::to_string(+held);
         },
         value);
 }
@@ -33,16 +33,17 @@ cl::NDRange sizesOf(const NdRange::Sizes& sizes, std::uint64_t dimensions) {
 }
 
 template <cl_profiling_info From>
-double msUntilEnd(const cl::Event& event) {
+double msUntil(cl_ulong end, const cl::Event& event) {
     const cl_ulong start = event.getProfilingInfo<From>();
-    const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
     return end > start ? static_cast<double>(end - start) / 1e6 : 0;
 }
 
 } // namespace
 
 double deviceMs(const DeviceInfo& device, const cl::Event& event, double hostMs) {
-    return device.traits.hasFalseClock ? hostMs : msUntilEnd<CL_PROFILING_COMMAND_START>(event);
+    return device.traits.hasFalseClock
+               ? hostMs
+               : msUntil<CL_PROFILING_COMMAND_START>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>(), event);
 }
 
 Kernel::Kernel(Program& program, std::string name, std::string_view argumentNames)
@@ -77,32 +78,37 @@ Kernel& Kernel::args(const std::vector<KernelArg::Value>& values) {
 std::vector<Argument> Kernel::describe() const {
     std::vector<Argument> arguments;
     arguments.reserve(m_values.size());
-    for (const std::string& name : split(m_argumentNames, ' ')) {
+    for (std::string_view names = m_argumentNames; !names.empty();) {
+        const std::string_view name = names.substr(0, names.find(' '));
+        names.remove_prefix(std::min(names.size(), name.size() + 1));
+        if (name.empty())
+            continue;
         const bool isSetting = name.starts_with('*');
         const KernelArg::Value& value = m_values.at(arguments.size());
-        arguments.push_back(
-            {name.substr(isSetting ? 1 : 0), valueText(value), isSetting, std::holds_alternative<cl::Buffer>(value)});
+        arguments.push_back({std::string(name.substr(isSetting ? 1 : 0)), valueText(value), isSetting,
+                             std::holds_alternative<cl::Buffer>(value)});
     }
     return arguments;
 }
 
 void Kernel::recordQueued(Launch launch, const cl::Event& event, const Stopwatch& sinceEnqueue, double rounds) {
-    Event queued =
-        Event::of(Launch{.kernel = m_name, .local = launch.local, .hostMs = sinceEnqueue.ms()}, sinceEnqueue.startMs());
+    launch.hostMs = sinceEnqueue.ms();
     device().recorder().noteLastCommand([event, name = m_name] {
         if (const cl_int status = event.wait(); status != CL_SUCCESS)
             check(status, "run the kernel " + name);
     });
-    device().recorder().addQueued(std::move(queued), [launch = std::move(launch), event, sinceEnqueue, rounds,
-                                                      roundMs = m_entry.roundMs](double& busyUntilMs) mutable {
-        launch.kernelMs = msUntilEnd<CL_PROFILING_COMMAND_START>(event);
-        const double startMs = std::max(sinceEnqueue.startMs(), busyUntilMs);
-        busyUntilMs = std::min(nowMs(), sinceEnqueue.startMs() + msUntilEnd<CL_PROFILING_COMMAND_QUEUED>(event));
-        launch.hostMs = std::max(launch.kernelMs, busyUntilMs - startMs);
-        if (rounds > 0)
-            *roundMs = std::max(launch.kernelMs, 0.001) / rounds;
-        return std::move(launch);
-    });
+    const double enqueuedMs = sinceEnqueue.startMs();
+    device().recorder().addQueued(
+        std::move(launch), enqueuedMs,
+        [event, enqueuedMs, rounds, roundMs = m_entry.roundMs](Launch& ended, double& busyUntilMs) {
+            const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+            ended.kernelMs = msUntil<CL_PROFILING_COMMAND_START>(end, event);
+            const double startMs = std::max(enqueuedMs, busyUntilMs);
+            busyUntilMs = std::min(nowMs(), enqueuedMs + msUntil<CL_PROFILING_COMMAND_QUEUED>(end, event));
+            ended.hostMs = std::max(ended.kernelMs, busyUntilMs - startMs);
+            if (rounds > 0)
+                *roundMs = std::max(ended.kernelMs, 0.001) / rounds;
+        });
 }
 
 double Kernel::run(WorkSize global, std::optional<WorkSize> local) {

@@ -115,6 +115,9 @@ struct Event {
     static Event of(Lookup lookup, double startMs);
     static Event of(Launch launch, double startMs);
 
+    /// Only for the run that has made the event, and only until its trace is handed on.
+    EventFacts& amendFacts() { return *std::const_pointer_cast<EventFacts>(facts); }
+
     const Lookup* lookup() const { return std::get_if<Lookup>(&facts->details); }
     const Launch* launch() const { return std::get_if<Launch>(&facts->details); }
     bool enclosesOthers() const { return kind <= Kind::Frame; }

@@ -13,9 +13,9 @@ void Recorder::add(Event event) {
         addBackground(event);
 }
 
-void Recorder::addQueued(Event event, Completion completion) {
+void Recorder::addQueued(Launch launch, double startMs, Completion completion) {
     m_queued.emplace_back(mark(), std::move(completion));
-    add(std::move(event));
+    add(Event::of(std::move(launch), startMs));
 }
 
 void Recorder::addAwaited(Launch launch, double startMs) {
@@ -24,9 +24,8 @@ void Recorder::addAwaited(Launch launch, double startMs) {
         return;
     }
     const double endMs = startMs + launch.hostMs;
-    addQueued(Event::of(launch, startMs), [=](double& busyUntilMs) mutable {
-        launch.hostMs = std::max(launch.kernelMs, endMs - std::max(startMs, std::exchange(busyUntilMs, endMs)));
-        return std::move(launch);
+    addQueued(std::move(launch), startMs, [=](Launch& ended, double& busyUntilMs) {
+        ended.hostMs = std::max(ended.kernelMs, endMs - std::max(startMs, std::exchange(busyUntilMs, endMs)));
     });
 }
 
@@ -38,11 +37,11 @@ void Recorder::settle() {
         wait();
     double busyUntilMs = 0;
     for (const auto& [place, completion] : std::exchange(m_queued, {})) {
-        const Event finished = Event::of(completion(busyUntilMs), 0);
         Event& event = m_events[place];
-        event.facts = finished.facts;
-        event.deviceMs = finished.deviceMs;
-        event.deviceDelayMs = static_cast<float>(std::max(0.0, busyUntilMs - finished.deviceMs - event.startMs));
+        auto& launch = std::get<Launch>(event.amendFacts().details);
+        completion(launch, busyUntilMs);
+        event.deviceMs = static_cast<float>(launch.kernelMs);
+        event.deviceDelayMs = static_cast<float>(std::max(0.0, busyUntilMs - launch.kernelMs - event.startMs));
     }
     add(Event::of(Event::Kind::Launch, "wait for the kernels", waiting.startMs(), waiting.ms()));
 }

@@ -15,14 +15,14 @@ public:
 
     Purpose purpose() const { return m_purpose; }
 
-    /// Gives a queued launch, which has ended, with its times. The device was busy with others until `busyUntilMs`.
-    using Completion = std::function<Launch(double& busyUntilMs)>;
+    /// Gives a queued launch its times, once it has ended. The device was busy with others until `busyUntilMs`.
+    using Completion = std::function<void(Launch& launch, double& busyUntilMs)>;
     /// Only a step's launches within a Recording may be queued, since its end waits for them.
     bool allowsQueueing() const { return m_recordings > 0 && m_waitingScopes == 0; }
     /// `wait` returns once the latest queued command has ended. The queue keeps its order, so all have ended then.
     void noteLastCommand(std::function<void()> wait) { m_waitForLast = std::move(wait); }
     /// For a launch that the device may not have run yet.
-    void addQueued(Event event, Completion completion);
+    void addQueued(Launch launch, double startMs, Completion completion);
     /// For a launch that was waited for. Its time for those that were queued before it goes to them.
     void addAwaited(Launch launch, double startMs);
     /// Waits once for all that is queued, and gives the launches their times.
