@@ -32,7 +32,14 @@ struct Source {
 
     /// What has to be uploaded.
     const Image& stored() const { return coded ? coded.planes : image; }
-    StepInput stepInput(const DeviceInfo& device = {}) const { return {{image.shape(), range}, device, capture, view}; }
+    StepInput stepInput(const DeviceInfo& device = {}) const {
+        return {{.shape = image.shape(),
+                 .range = range,
+                 .earlierRange = previous ? std::optional(previous->range) : std::nullopt},
+                device,
+                capture,
+                view};
+    }
     /// Whatever the pages before the two.
     bool isSameFrame(const Source& other) const {
         return stored().isSame(other.stored()) && codedChannel == other.codedChannel &&

@@ -49,6 +49,8 @@ struct Content {
     std::string_view whyNoMask;
     /// The selected samples are those that a selection has lowered, and not those that it has kept.
     bool isTruncated = false;
+    /// What `range` is on the frame before, for a chain that looks back.
+    std::optional<Range> earlierRange;
 };
 
 /// What defaults and sliders can depend on.

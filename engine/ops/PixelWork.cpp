@@ -35,7 +35,12 @@ std::string adviseOddSize(const Values& values, const StepInput& /*input*/) {
 }
 
 Content differencesOf(const Values& /*values*/, Content input) {
-    input.range = {0, std::min(input.range.highest - input.range.lowest, limits(input.shape.depth).highest)};
+    const auto spanOf = [&](const Range& range) {
+        return Range{0, std::min(range.highest - range.lowest, limits(input.shape.depth).highest)};
+    };
+    input.range = spanOf(input.range);
+    if (input.earlierRange)
+        input.earlierRange = spanOf(*input.earlierRange);
     input.isDifference = true;
     return input;
 }

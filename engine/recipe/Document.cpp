@@ -104,6 +104,23 @@ Measurand::OtherChannel otherChannelOf(const Document& document, const std::stri
     return {samples, noDataOf(page, channel, samples, choice)};
 }
 
+/// Empty unless a step that looks back gets another page than the user would expect.
+std::string noticeOnPageBefore(const Document& document) {
+    const StackAxes axes = document.decoded.axes.value_or(StackAxes());
+    if (!document.decoded.hasMorePages())
+        return "The file has only one image, so the page before is this image itself.";
+    if (document.earlier && !document.source.previous)
+        return fmt::format("The {0} before has another size or depth, so this {0} stands in for it.",
+                           document.pageNoun());
+    if (axes.channels > 1)
+        return "The page before belongs to another channel. Choose one channel to compare its own pages.";
+    if (axes.slices > 1 && axes.frames > 1)
+        return "The page before is the slice before, and not the same slice at the time before.";
+    return document.decoded.hasUnkeptAxes
+               ? "The page before can belong to another channel or slice. Choose one channel to get its pages in order."
+               : "";
+}
+
 /// The page before the one that is to be read. It comes from `held` where that has it, since a camera cannot go back.
 std::shared_ptr<const Document> pageBefore(const Document& held, bool holdsBand, Reading reading,
                                            const std::stop_token& stop, const FrameWish& wish) {
@@ -136,6 +153,7 @@ Channel Document::decode(const Reading& reading, const std::stop_token& stop, co
     const std::string wanted = isNamed ? std::string(name(reading.channel)) : reading.band;
     const bool holdsBand = decoded.hasPicture() && band == wanted;
     const bool holdsPage = holdsBand && page == reading.page;
+    looksBack = reading.pagesBack > 0;
     earlier = pageBefore(*this, holdsBand, reading, stop, wish);
     if (!holdsPage)
         decoded = file->read(reading.page, stop, wanted, wish);
@@ -261,9 +279,8 @@ std::vector<std::string> Document::notices(std::optional<double> thresh) const {
             "The given pixel size calibrates the table. A saved map keeps the file's own place and scale.");
     if (within && source.noData.count == shape().pixels())
         all.push_back(fmt::format("A {} has no data within the area, so nothing is selected there.", pageNoun()));
-    if (earlier && !source.previous)
-        all.push_back(
-            fmt::format("The {0} before has another size or depth, so previous is this {0} itself.", pageNoun()));
+    if (const std::string notice = looksBack ? noticeOnPageBefore(*this) : ""; !notice.empty())
+        all.push_back(notice);
     if (source.noData && metadata().noData)
         all.push_back(fmt::format("Pixels of the no-data value {} are left out.", source.noData.value));
     if (const std::optional<ValueScale>& scale = decoded.metadata.scale)

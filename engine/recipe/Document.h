@@ -21,6 +21,8 @@ struct Document {
     int page = 1;
     Channel channel = Channel::Grey;
     Decoded decoded;
+    /// Whether the reading wants the page before.
+    bool looksBack = false;
     /// The page before, if the reading looks back and there is one. It is decoded, and `select` makes its source.
     std::shared_ptr<const Document> earlier;
     Source source;

@@ -10,6 +10,10 @@ bool hasDefaultOfTheImage(const Parameter& parameter) {
     return !isTrigger(parameter.name) && parameter.standardGiven == nullptr;
 }
 
+StepInput selectorInput(const Recipe& recipe, const StepInput& source) {
+    return recipe.chain.after(Stage::Prepare, source);
+}
+
 bool haveOneSize(const Shape& one, const Shape& other) {
     return one.width == other.width && one.height == other.height;
 }
@@ -54,6 +58,7 @@ QStringList CarryOver::adapt(Recipe& recipe, const Document& from, const Documen
         m_pinned = {};
     }
     const Values given = options;
+    const StepInput next = selectorInput(recipe, to.source.stepInput());
     if (!sameDepth)
         changeDepth(options, from.shape().depth, to.source.stepInput());
 
@@ -68,15 +73,13 @@ QStringList CarryOver::adapt(Recipe& recipe, const Document& from, const Documen
             continue;
         if (!sameDepth && isSet(value) && m_byDepth[to.shape().depth].has(parameter->name)) {
             say("is back at " + qs(valueText(value)) + ", which you set for " + depth + " images." +
-                (liesOutside(value, parameter->sliderFor(to.source.stepInput()))
-                     ? " It lies outside this image's range."
-                     : ""));
+                (liesOutside(value, parameter->sliderFor(next)) ? " It lies outside this image's range." : ""));
         } else if (!sameDepth && given.has(parameter->name)) {
             say("is back at its default, since this image is " + depth + '.');
         } else if (turnsPage && !isSet(value) && hasDefaultOfTheImage(*parameter)) {
-            m_pinned.set(parameter->name, parameter->defaultFor(from.source.stepInput()));
+            m_pinned.set(parameter->name, parameter->defaultFor(selectorInput(recipe, from.source.stepInput())));
             options.set(parameter->name, m_pinned[parameter->name]);
-        } else if (!turnsPage && liesOutside(value, parameter->sliderFor(to.source.stepInput()))) {
+        } else if (!turnsPage && liesOutside(value, parameter->sliderFor(next))) {
             say("stays at " + numberText(std::get<double>(value)) + ", which lies outside this image's range.");
         }
     }
@@ -103,11 +106,24 @@ void CarryOver::translate(Recipe& recipe, const Shape& setFor, const StepInput& 
         recipe.setOptions(options);
 }
 
+void CarryOver::followRange(Recipe& recipe, const Recipe& before, const Source& source) {
+    if (m_pinned.entries().empty() ||
+        selectorInput(recipe, source.stepInput()).range == selectorInput(before, source.stepInput()).range)
+        return;
+    Values options = recipe.options();
+    dropPinned(options);
+    m_pinned = {};
+    recipe.setOptions(options);
+    startWithinRobustRange(recipe, source);
+}
+
 void CarryOver::startWithinRobustRange(Recipe& recipe, const Source& source) {
     Values options = recipe.options();
     if (source.robustRange == source.range || options.has(key::thresh) || recipe.chain.chooser() != nullptr)
         return;
-    m_pinned.set(key::thresh, selectionParameter(key::thresh).defaultFor({source.image.shape(), source.robustRange}));
+    m_pinned.set(
+        key::thresh,
+        selectionParameter(key::thresh).defaultFor(selectorInput(recipe, {source.image.shape(), source.robustRange})));
     options.set(key::thresh, m_pinned[key::thresh]);
     recipe.setOptions(options);
 }

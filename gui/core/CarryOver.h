@@ -17,6 +17,8 @@ public:
     /// A thresh in the middle of a range that one hot pixel has stretched would select only that pixel.
     void startWithinRobustRange(Recipe& recipe, const Source& source);
 
+    /// Renews the values that stand in for defaults, if an edit has changed the range that the selection gets.
+    void followRange(Recipe& recipe, const Recipe& before, const Source& source);
     /// Clears the values that only stand in for a default of the open file.
     void dropPinned(Values& options) const;
 

@@ -69,6 +69,7 @@ void Workbench::edit(const std::function<void(Recipe&)>& change) {
     m_isBandOfTheFile = m_isBandOfTheFile && m_recipe.band == before.band;
     const auto wasSelected = m_selected;
     followChain(before);
+    m_carryOver.followRange(m_recipe, before, m_document.source);
     if (m_recipe.reading() == before.reading())
         rerun();
     else if (m_loader.loading() || !m_document.empty())

@@ -44,6 +44,7 @@ void MessagePanel::showOutcome() {
     if (m_errorPasses && !m_workbench.runs().isStale())
         showError({});
     const QStringList before = std::exchange(m_stepNotices, {});
+
     for (const StepReport& step : m_workbench.report().steps) {
         for (const std::string& notice : step.notices) {
             if (!step.details)
@@ -54,7 +55,16 @@ void MessagePanel::showOutcome() {
         if (!m_stepNotices.contains(notice))
             withdrawNotice(notice);
     }
-    for (const std::string& notice : m_workbench.report().notices)
+    std::vector<std::string> notices = m_workbench.report().notices;
+    // The first frame differs nowhere from itself, and a method's notice on that would flash in every loop of a video.
+    const Document& document = m_workbench.document();
+    const bool isFirstOfMany = document.looksBack && !document.earlier && document.decoded.hasMorePages();
+    for (const StepReport& step : m_workbench.report().steps) {
+        if (isFirstOfMany && step.step.operation->stage == Stage::Choose)
+            std::erase_if(notices,
+                          [&](const std::string& notice) { return std::ranges::count(step.notices, notice) > 0; });
+    }
+    for (const std::string& notice : notices)
         addNotice(qs(notice));
 }
 

@@ -36,6 +36,12 @@ void onDevice(const DeviceCall& call) {
     runItems(kernel.args(src.buffer(), call.otherMat().buffer(), call.dst().buffer(), vectorsIn(src)), vectorsIn(src));
 }
 
+Content differencesOfBoth(const Values& values, Content input) {
+    const Range earlier = input.earlierRange.value_or(input.range);
+    input.range = {std::min(input.range.lowest, earlier.lowest), std::max(input.range.highest, earlier.highest)};
+    return differencesOf(values, input);
+}
+
 } // namespace
 
 Operation motionOperation() {
@@ -43,7 +49,7 @@ Operation motionOperation() {
             .title = "Motion",
             .help = "Gives the absolute difference from the frame or page before. The first one gives zeros.",
             .takes = {{}, {Port::From::FrameBefore}},
-            .gives = differencesOf,
+            .gives = differencesOfBoth,
             .presentation =
                 presented({.synonyms = "moving movement change difference absdiff subtract previous frame"}),
             .onHost = onHost,

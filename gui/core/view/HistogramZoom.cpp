@@ -30,7 +30,8 @@ void HistogramZoom::zoom(const StepInput& stepInput, double around, double facto
 StepInput HistogramZoom::narrowed(StepInput stepInput) const {
     // After a hat, the range starts at 0 and keeps its length.
     const Range shifted{0, m_robustRange.highest - m_robustRange.lowest};
-    const bool isShifted = stepInput.range == Range{0, m_sourceRange.highest - m_sourceRange.lowest};
+    const bool isShifted = stepInput.range == Range{0, m_sourceRange.highest - m_sourceRange.lowest} ||
+                           (stepInput.isDifference && stepInput.earlierRange && stepInput.range.lowest == 0);
     stepInput.range = m_wanted.value_or(stepInput.range == m_sourceRange ? m_robustRange
                                         : isShifted                      ? shifted
                                                                          : stepInput.range);

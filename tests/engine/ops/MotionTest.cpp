@@ -1,3 +1,4 @@
+#include "engine/base/Text.h"
 #include "engine/recipe/PageFeed.h"
 #include "gui/core/Format.h"
 #include "tests/support/Cli.h"
@@ -49,6 +50,23 @@ private slots:
         QCOMPARE(samplesOf(outputOf(0, source, "--before motion")), QList<double>({0, 5}));
     }
 
+    void itsRangeHoldsTheDifferencesOfBothFrames() {
+        Source source(rowImage(Depth::U16, {100, 110}));
+        source.previous = std::make_shared<const Source>(rowImage(Depth::U16, {900, 1100}));
+        QVERIFY(recipeOf("--before motion").chain.after(Stage::Prepare, source.stepInput()).range == Range({0, 1000}));
+    }
+
+    void anUnexpectedPageBeforeIsNamed() {
+        const auto noticesOf = [](const QString& file, const QString& options) {
+            const Reading reading = recipeOf(options).reading();
+            return qs(join(Document::read(toPath(dataPath("work/" + file)), reading, openImage).notices(), " "));
+        };
+        VERIFY_CONTAINS(noticesOf("hot-pixel.tif", "--before motion"), "the page before is this image itself");
+        VERIFY_CONTAINS(noticesOf("hyperstack.tif", "--before motion"), "belongs to another channel");
+        QVERIFY(!noticesOf("hyperstack.tif", "--before motion --channel 2").contains("another channel"));
+        QVERIFY(!noticesOf("hyperstack.tif", "--thresh 9").contains("page before"));
+    }
+
     void theFrameBeforeIsNotRunAgain() {
         const Recipe recipe =
             recipeOf("--before blur:1 --before motion --before median:3 --before motion --type tozero --thresh 0");
@@ -88,3 +106,4 @@ REGISTER_SUITE(MotionTest);
 } // namespace umatscope::test
 
 #include "MotionTest.moc"
+#include "engine/watch/layer/Objects.h"

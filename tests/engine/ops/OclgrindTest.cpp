@@ -7,6 +7,7 @@
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
+#include "tests/support/TiffMaker.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -90,7 +91,10 @@ private slots:
 
     void theExamplesRunCleanAndARaceIsFound() {
         const Scratch scratch;
-        const QStringList run{umatscopePath(), "run", scratch.save("in.pgm", randomImage({37, 5})), "--kernel"};
+        const QString stack = scratch.path("in.tif");
+        writeTestTiff(stack, {{.height = 5, .stored = [](int x, int y, int) { return (97 * x + 41 * y) % 256; }},
+                              {.height = 5, .stored = [](int x, int y, int) { return x * y; }}});
+        const QStringList run{umatscopePath(), "run", stack, "--page", "all", "--kernel"};
         for (const QFileInfo& example : QDir(":/kernels").entryInfoList()) {
             const Finished clean = underOclgrind(run + QStringList{example.filePath()}, "256");
             QCOMPARE(clean.err, "");

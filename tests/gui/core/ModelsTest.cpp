@@ -109,6 +109,20 @@ private slots:
         QVERIFY(recipe == Recipe{});
     }
 
+    void anUntouchedThreshFollowsTheStepsBeforeIt() {
+        CarryOver carryOver;
+        const Document first = documentOf(rowImage(Depth::U16, {5000, 6000}));
+        const Document second = documentOf(rowImage(Depth::U16, {5000, 5010}), first.file);
+        Recipe recipe = recipeOf("--before motion");
+        carryOver.adapt(recipe, first, second);
+        QCOMPARE(recipe.options().number("thresh"), 500);
+
+        const Recipe before = recipe;
+        recipe.chain.row.front().isOn = false;
+        carryOver.followRange(recipe, before, second.source);
+        QVERIFY(!recipe.options().has("thresh"));
+    }
+
     void theWorkbenchRunsOnlyTheLatestEditAndKeepsTheLastGoodResult() {
         Workbench workbench({}, m_scratch.storage());
         workbench.open(defaultSample);

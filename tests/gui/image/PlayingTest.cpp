@@ -38,6 +38,13 @@ private slots:
         VERIFY_CONTAINS(plot.accessibleDescription(), QString::number(ui.report().objects().value()) + " object");
     }
 
+    void motionsFirstFrameRaisesNoBanner() {
+        WindowDriver ui(m_scratch, recipeOf("--before motion --thresh otsu"));
+        ui.open(m_video);
+        QCOMPARE(ui.report().selection().number(key::thresh), 0);
+        QVERIFY(!ui.banner().contains("flat"));
+    }
+
     void theSlidersStayLiveWhileItPlaysAndACompileShows() {
         WindowDriver ui(m_scratch);
         ui.open(m_video);
