@@ -103,7 +103,7 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
             request};
 }
 
-void Evaluator::withCallOf(Request request, const std::function<void(DeviceResources&, const StepCall&)>& use) {
+void Evaluator::withCallOf(const Request& request, const std::function<void(DeviceResources&, const StepCall&)>& use) {
     const std::vector<Step> steps = request.chain.steps();
     DeviceBackend& backend = m_devices.require(request.device, needsOf(request, steps));
     hold(backend, request);

@@ -22,7 +22,7 @@ public:
                         const std::function<void(Evaluation&)>& then = {});
 
     /// Runs the steps before the focused one on a device, and hands `use` the call that this one would get.
-    void withCallOf(Request request, const std::function<void(DeviceResources&, const StepCall&)>& use);
+    void withCallOf(const Request& request, const std::function<void(DeviceResources&, const StepCall&)>& use);
 
     /// The selector's values for such an input: the user's, else the tuned ones, else the defaults.
     std::pair<Values, LaunchSource> selectorValues(const Chain& chain, const StepInput& input) const {

@@ -16,7 +16,7 @@ public:
             const std::string address = "camera:" + std::to_string(number);
             const std::string mode = wantedCameraMode(number);
             m_printsJson ? printJson({{"camera", address}, {"name", name}, {"mode", textOrNull(mode)}})
-                         : printLine(qs(address + "  " + name + (mode.empty() ? "" : ", " + mode)));
+                         : printLine(qs(address) + "  " + qs(name) + (mode.empty() ? "" : ", " + qs(mode)));
         }
         if (cameras.empty())
             printError("No camera was found.");

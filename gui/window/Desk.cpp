@@ -25,6 +25,7 @@
 #include "gui/window/StagePanel.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QPlainTextEdit>
 
 namespace umatscope {

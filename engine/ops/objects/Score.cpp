@@ -35,6 +35,20 @@ std::vector<double> areasOf(const std::vector<ObjectRun>& runs, std::size_t obje
     return areas;
 }
 
+/// The pixels that each pair of objects shares. The key holds the found object in its upper half.
+std::unordered_map<std::uint64_t, double> overlapsOf(const std::vector<ObjectRun>& foundRuns,
+                                                     const std::vector<ObjectRun>& trueRuns) {
+    std::unordered_map<std::uint64_t, double> overlaps;
+    for (auto ours = foundRuns.begin(), theirs = trueRuns.begin();
+         ours != foundRuns.end() && theirs != trueRuns.end();) {
+        const int shared = std::min(ours->end, theirs->end) - std::max(ours->left, theirs->left);
+        if (ours->y == theirs->y && shared > 0)
+            overlaps[std::uint64_t{ours->object} << 32 | theirs->object] += shared;
+        ++(std::pair(ours->y, ours->end) < std::pair(theirs->y, theirs->end) ? ours : theirs);
+    }
+    return overlaps;
+}
+
 } // namespace
 
 Truth Truth::of(const Image& image, const Image& noDataMask, Connectivity connectivity) {
@@ -69,19 +83,11 @@ Score scoreOf(const Table& found, const Truth& truth, const Image& noDataMask) {
     const std::vector<double> foundAreas = areasOf(foundRuns, found.size);
     const std::vector<double> trueAreas = areasOf(trueRuns, truth.objects);
 
-    std::unordered_map<std::uint64_t, double> overlaps;
-    for (auto ours = foundRuns.begin(), theirs = trueRuns.begin();
-         ours != foundRuns.end() && theirs != trueRuns.end();) {
-        const int shared = std::min(ours->end, theirs->end) - std::max(ours->left, theirs->left);
-        if (ours->y == theirs->y && shared > 0)
-            overlaps[std::uint64_t{ours->object} << 32 | theirs->object] += shared;
-        ++(std::pair(ours->y, ours->end) < std::pair(theirs->y, theirs->end) ? ours : theirs);
-    }
     double hits = 0;
     std::size_t matched = 0;
     // For each found object: how many true ones lie mostly in it, and whether one of them is its match.
     std::vector<std::pair<std::size_t, bool>> holdings(found.size);
-    for (const auto& [pair, shared] : overlaps) {
+    for (const auto& [pair, shared] : overlapsOf(foundRuns, trueRuns)) {
         const double trueArea = trueAreas[pair & UINT32_MAX];
         auto& [held, hasMatch] = holdings[pair >> 32];
         hits += shared;

@@ -2,6 +2,9 @@
 
 #include "engine/platform/windows/Win32.h"
 
+// DirectShow's header would hide the string functions of this one from the folder's other sources.
+#include <shlwapi.h>
+// This line keeps the formatter from sorting it behind that header.
 #include <algorithm>
 #include <dshow.h>
 #include <dvdmedia.h>

@@ -176,7 +176,8 @@ private:
                     : fmt::format("The size that {} works on changes, and its result passes that on{}. ",
                                   source->function, first.number > 0 ? fmt::format(" to line {}", first.number) : "");
             m_found.push_back({Recompile, source, all,
-                               origin + cause + (lines.size() > 1 ? " Later calls then compile too." : "") + later,
+                               fmt::format("{}{}{}{}", origin, cause,
+                                           lines.size() > 1 ? " Later calls then compile too." : "", later),
                                remedy});
         }
     }

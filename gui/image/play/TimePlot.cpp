@@ -82,14 +82,16 @@ void TimePlot::pick(double value) {
 }
 
 void TimePlot::drawSeries(PlotPainter& painter, float Point::*value, const QColor& colour, bool isFilled) const {
-    const PlotAxis axis{rangeOf(value)};
+    const Range range = rangeOf(value);
+    const PlotAxis axis{range};
     QPolygonF line;
     bool isCurrent = false;
     const auto flush = [&] {
         const auto faded = [&](float alpha) {
             return QColor::fromRgbF(colour.redF(), colour.greenF(), colour.blueF(), alpha * (isCurrent ? 1 : 0.35F));
         };
-        painter.series(std::exchange(line, {}), faded(1), isFilled ? faded(0.2F) : QColor());
+        painter.series(std::exchange(line, {}), faded(1),
+                       isFilled && range.highest > range.lowest ? faded(0.2F) : QColor());
     };
     // The frames that playing has dropped leave no hole.
     const double widestHole = std::max(1.0, 8 * static_cast<double>(m_points.size()) / painter.area().rect.width());
@@ -122,6 +124,19 @@ void TimePlot::draw(PlotPainter& painter) const {
     drawAxes(painter, colours);
 }
 
+void TimePlot::drawScale(PlotPainter& painter, const Range& range, bool isShare) const {
+    const QRectF plot = painter.area().rect;
+    const double line = fontMetrics().height();
+    const auto write = [&](double value, double top) {
+        drawFigures(painter, {isShare ? plot.right() + 4 : 0, top, axisWidth - 4, line},
+                    isShare ? decimalText(100 * value, value < 1 ? 1 : 0) + " %" : roundedText(value, 6),
+                    isShare ? Qt::AlignLeft : Qt::AlignRight);
+    };
+    write(range.highest, range.highest > range.lowest ? 0 : plot.center().y() - line / 2);
+    if (range.highest > range.lowest)
+        write(range.lowest, plot.bottom() + 3 - line);
+}
+
 /// The ends of both curves' ranges stand beside the plot. Under it stand its first and last page, and the open one's
 /// values.
 void TimePlot::drawAxes(PlotPainter& painter, const std::array<QColor, 2>& colours) const {
@@ -130,18 +145,11 @@ void TimePlot::drawAxes(PlotPainter& painter, const std::array<QColor, 2>& colou
     const QStringList legend = accessibleDescription().split('\n');
     const QRectF foot(plot.left(), height() - line, plot.width(), line);
     for (const bool isShare : {false, true}) {
-        const auto [lowest, highest] = rangeOf(isShare ? &Point::share : &Point::objects);
-        if (lowest > highest)
+        const Range range = rangeOf(isShare ? &Point::share : &Point::objects);
+        if (range.lowest > range.highest)
             continue;
-        const auto write = [&](double value, double top) {
-            drawFigures(painter, {isShare ? plot.right() + 4 : 0, top, axisWidth - 4, line},
-                        isShare ? decimalText(100 * value, value < 1 ? 1 : 0) + " %" : roundedText(value, 6),
-                        isShare ? Qt::AlignLeft : Qt::AlignRight);
-        };
         painter.setPen(colours.at(isShare ? 1 : 0));
-        write(highest, highest > lowest ? 0 : plot.center().y() - line / 2);
-        if (highest > lowest)
-            write(lowest, plot.bottom() + 3 - line);
+        drawScale(painter, range, isShare);
         drawFigures(painter,
                     isShare ? foot.adjusted(foot.width() / 2 - 10, 0, 0, 0)
                             : foot.adjusted(0, 0, -foot.width() / 2 - 20, 0),

@@ -34,6 +34,7 @@ private:
     void note();
     /// Its lowest lies above its highest if no page has that value.
     Range rangeOf(float Point::*value) const;
+    void drawScale(PlotPainter& painter, const Range& range, bool isShare) const;
     void drawAxes(PlotPainter& painter, const std::array<QColor, 2>& colours) const;
     void drawSeries(PlotPainter& painter, float Point::*value, const QColor& colour, bool isFilled) const;
 

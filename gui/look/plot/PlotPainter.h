@@ -3,6 +3,7 @@
 #include "gui/look/plot/PlotArea.h"
 
 #include <QPainter>
+#include <QWidget>
 
 namespace umatscope {
 

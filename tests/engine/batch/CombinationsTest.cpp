@@ -11,6 +11,7 @@
 namespace umatscope::test {
 
 /// Draws combinations of features, and checks laws that need no oracle. UMATSCOPE_TEST_DRAWS asks for more draws.
+// NOLINTNEXTLINE(bugprone-random-generator-seed): each draw seeds the dice, so that it can be repeated.
 class CombinationsTest : public QObject {
     Q_OBJECT
 
