@@ -244,6 +244,12 @@ __kernel void measure(__global const uchar* src, int src_step, int src_offset, L
     }
 }
 
+uchar level_of(T1 sample, REAL black, REAL gain)
+{
+    const REAL level = ((REAL)sample - black) * gain;
+    return (uchar)(level > 0 ? level < 255 ? level : 255 : 0);
+}
+
 // A work-item paints the pixels of one word, in three bytes each. The image's level is its sample, less `black`,
 // times `gain`. An image of three or four `channels` keeps its colours.
 __kernel void paint(__global const uchar* src, int src_step, int src_offset, LAYOUT, RUNS, __global const uint* objects,
@@ -257,10 +263,15 @@ __kernel void paint(__global const uchar* src, int src_step, int src_offset, LAY
         return;
     __global const T1* samples = (__global const T1*)(src + src_offset + (size_t)y * src_step) + 32 * (size_t)word * channels;
     __global uchar* out = dst + (size_t)y * dst_step + 96 * (size_t)word;
-    for (int i = 0; i < min(32, cols - 32 * word); ++i) {
-        for (int channel = 0; channel < 3; ++channel) {
-            const REAL level = ((REAL)samples[i * channels + (channels >= 3 ? channel : 0)] - black) * gain;
-            out[3 * i + channel] = (uchar)(level > 0 ? level < 255 ? level : 255 : 0);
+    const int count = min(32, cols - 32 * word);
+    // A CPU takes a grey image's samples in vectors only if their loop stands alone.
+    if (channels == 1) {
+        for (int i = 0; i < count; ++i)
+            out[3 * i] = out[3 * i + 1] = out[3 * i + 2] = level_of(samples[i], black, gain);
+    } else {
+        for (int i = 0; i < count; ++i) {
+            for (int channel = 0; channel < 3; ++channel)
+                out[3 * i + channel] = level_of(samples[i * channels + (channels >= 3 ? channel : 0)], black, gain);
         }
     }
 
