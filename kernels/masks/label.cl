@@ -105,8 +105,18 @@ __kernel void number(RUNS, __global uint* links, __global const uint* counts, __
 {
     if (get_global_id(0) >= counts[0])
         return;
-    const uint root = root_of(links, get_global_id(0));
+    const uint run = get_global_id(0);
+#ifdef SERIAL
+    const uint root = root_of(links, run);
     // Later runs of the object then reach the root in one hop from here.
-    POKE(links + get_global_id(0), (uint)get_global_id(0) - root);
-    objects[get_global_id(0)] = RANK(root / 32) + popcount(bits[root / 32] & ((1u << root % 32) - 1));
+    POKE(links + run, run - root);
+#else
+    // Each work-item moves its own link on. Since those of the runs before it do the same, every hop doubles the reach.
+    uint root = run - PEEK(links + run);
+    for (uint further; (further = PEEK(links + root)) != 0;) {
+        root -= further;
+        POKE(links + run, run - root);
+    }
+#endif
+    objects[run] = RANK(root / 32) + popcount(bits[root / 32] & ((1u << root % 32) - 1));
 }
