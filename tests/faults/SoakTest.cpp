@@ -12,7 +12,7 @@ class SoakTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void tenThousandActionsLeaveMemoryFlatAndThePictureRight() {
+    void thousandsOfActionsLeaveMemoryFlatAndThePictureRight() {
         const Scratch scratch;
         const QStringList files{defaultSample, scratch.save("wide.pgm", randomImage({1500, 900})),
                                 dataPath("forms/rgb8.png"), dataPath("forms/five-pages.tif"),
@@ -91,7 +91,10 @@ private slots:
         };
 
         std::optional<MemoryProbe> sinceWarm;
-        for (int step = 1; step <= 10'000; ++step) {
+        int warmStep = 6000;
+        CacheCounts known;
+        for (int step = 1; step <= warmStep + 4000; ++step) {
+            QVERIFY2(step <= 40'000, "New programs are still being compiled.");
             actions.at(dice.between(0, static_cast<int>(actions.size()) - 1))();
             // Most actions arrive while the last one is still at work.
             if (step % 3 == 0)
@@ -105,9 +108,12 @@ private slots:
                 });
                 ui.open(defaultSample);
                 QVERIFY2(ui.matchesHost(), qPrintable(QString::number(step) + ui.banner()));
+                // The driver keeps some megabytes for each program, so the measured actions must compile none.
+                if (std::exchange(known, ui.report().counts).compiles != ui.report().counts.compiles)
+                    warmStep = std::max(warmStep, step);
             }
-            // By now every program is compiled and the history is full.
-            if (step == 6000)
+            // By now the history is full.
+            if (step == warmStep)
                 sinceWarm.emplace();
         }
         const double growth = sinceWarm.value().currentBytes() / (1 << 20);
