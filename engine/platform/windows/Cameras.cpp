@@ -2,9 +2,8 @@
 
 #include "engine/platform/windows/Win32.h"
 
-// DirectShow's header would hide the string functions of this one from the folder's other sources.
-#include <shlwapi.h>
-// This line keeps the formatter from sorting it behind that header.
+// Without this, DirectShow's header bans string functions that other headers declare.
+#define NO_DSHOW_STRSAFE
 #include <algorithm>
 #include <dshow.h>
 #include <dvdmedia.h>
