@@ -18,7 +18,11 @@ ExitStatus runCommandLine(const std::vector<std::string>& arguments) {
             return command->run();
 
         QtArguments forQt;
+        // Newer versions of Qt complain about the locale C here, which is that of most scripts and containers.
+        const QtMessageHandler usual =
+            qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
         const QCoreApplication application(forQt.count, forQt.words.data());
+        qInstallMessageHandler(usual);
         QLocale::setDefault(QLocale::c());
         const ExitStatus status = command->run();
         requireOutputWritten();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Files.h"
+#include "engine/platform/Process.h"
 #include "gui/cli/Console.h"
 
 #include <QList>
@@ -80,9 +81,9 @@ std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeDevicesCommand();
 std::unique_ptr<Command> makeCamerasCommand();
 
-/// The options are ours alone, so Qt sees only the program's name.
+/// The options are ours alone, so Qt sees only the program's path. Newer versions of Qt find its folder by that word.
 struct QtArguments {
-    std::string name = "umatscope";
+    std::string name = thisProgram().string();
     int count = 1;
     std::array<char*, 2> words{name.data(), nullptr};
 };

@@ -13,6 +13,9 @@ namespace umatscope::test {
 
 namespace {
 
+/// This is cv::DIST_L2, which OpenCV 5 has moved out of imgproc.
+constexpr int euclidean = 2;
+
 /// 100 plus 40 times noise that is smoothed with sigma 4 and scaled to unit deviation, plus noise of deviation 8.
 Image blobs(int width, int height) {
     cv::Mat smooth(height, width, CV_32F);
@@ -79,13 +82,13 @@ std::function<void()> theirSplit(const cv::Mat& mask) {
     cv::Mat highest;
     cv::Mat markers;
     cv::Mat relief;
-    cv::distanceTransform(mask, distance, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+    cv::distanceTransform(mask, distance, euclidean, cv::DIST_MASK_PRECISE);
     cv::dilate(distance, highest, cv::Mat::ones(7, 7, CV_8U));
     markers.setTo(cv::connectedComponents((distance == highest) & mask, markers), mask == 0);
     distance.convertTo(relief, CV_8U, -8, 255);
     cv::cvtColor(relief, relief, cv::COLOR_GRAY2BGR);
     return [=]() mutable {
-        cv::distanceTransform(mask, distance, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+        cv::distanceTransform(mask, distance, euclidean, cv::DIST_MASK_PRECISE);
         cv::watershed(relief, markers.clone());
     };
 }

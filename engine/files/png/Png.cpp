@@ -89,8 +89,10 @@ Decoded readPng(Input& input) {
         png_set_read_fn(png, &input, onRead);
         png_set_read_user_chunk_fn(png, &animated, onUnknownChunk);
         png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+#ifdef PNG_IGNORE_ADLER32
         // Every chunk's own checksum is verified, which leaves nothing for zlib's to find.
         png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
         png_set_compression_buffer_size(png, 1 << 16);
         png_read_info(png, info);
     });

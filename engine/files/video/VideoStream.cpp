@@ -22,13 +22,15 @@ const AVInputFormat* demuxerFor(std::streambuf& bytes) {
 
 VideoStream::VideoStream(std::streambuf& bytes) : m_io(readingFrom(bytes)) {
     const AVInputFormat* demuxer = demuxerFor(bytes);
+    // Newer versions of FFmpeg know this list only under its usual name.
+    const bool isPlaylist = Input(bytes).peek(signatureBytes).starts_with("#EXTM3U");
     AVFormatContext* format = owned(ffmpeg().avformat_alloc_context()).release();
     format->pb = m_io.get();
     format->opaque = &m_complaints;
     format->io_open = [](AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) { return AVERROR(EPERM); };
     FfmpegOptions options{{"format_whitelist", containers}, {"protocol_whitelist", ""}};
     const int status = ffmpeg().avformat_open_input(&format, "", demuxer, options.get());
-    if (status == AVERROR(EINVAL))
+    if (status == AVERROR(EINVAL) || (status < 0 && isPlaylist))
         throw unsupportedForm("a playlist, or a container that holds no plain video");
     if (status < 0)
         throw Error("it is no video, or so damaged or cut short that its frames cannot be found (" +

@@ -236,7 +236,7 @@ void readResult(Directives& directives, const Line& line) {
 
 void readSize(Directives& directives, const Line& line) {
     require(line.words.size() == 3, "it takes two numbers, or names of defines");
-    (line.words[0] == "local" ? directives.local : directives.item) = {line.words[1], line.words[2]};
+    (line.words[0] == "local" ? directives.local : directives.item) = std::vector{line.words[1], line.words[2]};
 }
 
 struct Kind {

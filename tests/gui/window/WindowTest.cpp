@@ -99,7 +99,7 @@ private slots:
         QCOMPARE(ui.report().shape.width, 512);
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(m_file)});
-        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDragEnterEvent enter(QPoint(400, 300), Qt::CopyAction, &data, Qt::LeftButton, {});
         QDropEvent drop({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QApplication::sendEvent(&ui.window(), &enter);
         QApplication::sendEvent(&ui.window(), &drop);
