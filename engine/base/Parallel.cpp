@@ -1,6 +1,5 @@
 #include "engine/base/Parallel.h"
 
-#include "engine/base/Crew.h"
 #include "engine/base/Memory.h"
 #include "engine/base/StopCheck.h"
 #include <atomic>
@@ -33,7 +32,12 @@ void inParallel(std::size_t count, const std::function<void(std::size_t, std::si
             }
         }
     };
-    serveWithCrew(std::clamp<std::size_t>(count, 1, coreCount()) - 1, serve);
+    {
+        std::vector<std::jthread> helpers;
+        for (std::size_t worker = 1; worker < std::min(count, coreCount()); ++worker)
+            helpers.emplace_back(serve, worker);
+        serve(0);
+    }
     if (failure)
         std::rethrow_exception(failure);
 }
