@@ -64,10 +64,10 @@ bool nameHolds(cl_kernel kernel, const char* part) {
     return std::strstr(name.data(), part) != nullptr;
 }
 
-/// With the fault "tells waits", a line on standard error stands for each wait other than for an upload.
+/// With the fault "tells waits", a line on standard output stands for each wait other than for an upload.
 void tellWait(bool waits) {
     if (waits && faultIs("tells waits"))
-        std::fputs("the host waits\n", stderr);
+        std::fputs("the host waits\n", stdout);
 }
 
 bool isUpload(cl_event event) {

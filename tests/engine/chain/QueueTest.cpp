@@ -45,17 +45,18 @@ private slots:
                                   return (x + page) % 30 < 15 && y % 30 < 15 ? 200 : 20;
                               }};
         writeTestTiff(m_scratch.path("stack.tif"), pages);
-        const auto waitsOf = [&](const char* frames) {
-            const Finished run = runWith(
-                "tells waits",
-                QString(
-                    "run %1 --frames %2 --before blur:2 --thresh otsu --after open:5 --after min-area:9 --objects %3")
-                    .arg(m_scratch.path("stack.tif"), frames, m_scratch.path("o.csv"))
-                    .split(' '));
-            return run.status == 0 ? run.err.count("the host waits") : -1;
-        };
-        QCOMPARE_GT(waitsOf("2"), 0);
-        QCOMPARE(waitsOf("12") - waitsOf("6"), 6);
+        const Finished run = runWith(
+            "tells waits",
+            QString("run %1 --frames 12 --before blur:2 --thresh otsu --after open:5 --after min-area:9 --objects %2")
+                .arg(m_scratch.path("stack.tif"), m_scratch.path("o.csv"))
+                .split(' '));
+        QCOMPARE(run.status, 0);
+        // Each row starts with the file's name. The first two frames allocate, and after the last row buffers are
+        // freed.
+        const QStringList beforeRows = run.out.split("stack.tif");
+        QCOMPARE(beforeRows.size(), 13);
+        for (const QString& frame : beforeRows.mid(2, 10))
+            QCOMPARE(frame.count("the host waits"), 1);
     }
 
     void aMaskStaysPackedBetweenSteps() {
