@@ -78,15 +78,11 @@ Kernel& Kernel::args(const std::vector<KernelArg::Value>& values) {
 std::vector<Argument> Kernel::describe() const {
     std::vector<Argument> arguments;
     arguments.reserve(m_values.size());
-    for (std::string_view names = m_argumentNames; !names.empty();) {
-        const std::string_view name = names.substr(0, names.find(' '));
-        names.remove_prefix(std::min(names.size(), name.size() + 1));
-        if (name.empty())
-            continue;
+    for (const std::string& name : split(m_argumentNames, ' ')) {
         const bool isSetting = name.starts_with('*');
         const KernelArg::Value& value = m_values.at(arguments.size());
-        arguments.push_back({std::string(name.substr(isSetting ? 1 : 0)), valueText(value), isSetting,
-                             std::holds_alternative<cl::Buffer>(value)});
+        arguments.push_back(
+            {name.substr(isSetting ? 1 : 0), valueText(value), isSetting, std::holds_alternative<cl::Buffer>(value)});
     }
     return arguments;
 }

@@ -58,7 +58,7 @@ QStringList CarryOver::adapt(Recipe& recipe, const Document& from, const Documen
         m_pinned = {};
     }
     const Values given = options;
-    const StepInput next = selectorInput(recipe, to.source.stepInput());
+
     if (!sameDepth)
         changeDepth(options, from.shape().depth, to.source.stepInput());
 
@@ -69,17 +69,20 @@ QStringList CarryOver::adapt(Recipe& recipe, const Document& from, const Documen
             if (recipe.chain.effective(parameter->name) != nullptr)
                 said << qs(parameter->title) + ' ' + what;
         };
+        const auto isOutOfRange = [&] {
+            return liesOutside(value, parameter->sliderFor(selectorInput(recipe, to.source.stepInput())));
+        };
         if (!parameter->isInSampleUnits())
             continue;
         if (!sameDepth && isSet(value) && m_byDepth[to.shape().depth].has(parameter->name)) {
             say("is back at " + qs(valueText(value)) + ", which you set for " + depth + " images." +
-                (liesOutside(value, parameter->sliderFor(next)) ? " It lies outside this image's range." : ""));
+                (isOutOfRange() ? " It lies outside this image's range." : ""));
         } else if (!sameDepth && given.has(parameter->name)) {
             say("is back at its default, since this image is " + depth + '.');
         } else if (turnsPage && !isSet(value) && hasDefaultOfTheImage(*parameter)) {
             m_pinned.set(parameter->name, parameter->defaultFor(selectorInput(recipe, from.source.stepInput())));
             options.set(parameter->name, m_pinned[parameter->name]);
-        } else if (!turnsPage && liesOutside(value, parameter->sliderFor(next))) {
+        } else if (!turnsPage && isOutOfRange()) {
             say("stays at " + numberText(std::get<double>(value)) + ", which lies outside this image's range.");
         }
     }

@@ -22,7 +22,7 @@ const AVInputFormat* demuxerFor(std::streambuf& bytes) {
 
 VideoStream::VideoStream(std::streambuf& bytes) : m_io(readingFrom(bytes)) {
     const AVInputFormat* demuxer = demuxerFor(bytes);
-    // Newer versions of FFmpeg know this list only under its usual name.
+    // Newer versions of FFmpeg recognise an HLS playlist only by its file name, which they do not get here.
     const bool isPlaylist = Input(bytes).peek(signatureBytes).starts_with("#EXTM3U");
     AVFormatContext* format = owned(ffmpeg().avformat_alloc_context()).release();
     format->pb = m_io.get();

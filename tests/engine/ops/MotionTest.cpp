@@ -106,4 +106,3 @@ REGISTER_SUITE(MotionTest);
 } // namespace umatscope::test
 
 #include "MotionTest.moc"
-#include "engine/watch/layer/Objects.h"
