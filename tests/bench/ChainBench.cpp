@@ -16,22 +16,6 @@ namespace {
 /// This is cv::DIST_L2, which OpenCV 5 has moved out of imgproc.
 constexpr int euclidean = 2;
 
-/// 100 plus 40 times noise that is smoothed with sigma 4 and scaled to unit deviation, plus noise of deviation 8.
-Image blobs(int width, int height) {
-    cv::Mat smooth(height, width, CV_32F);
-    cv::Mat noise(height, width, CV_32F);
-    cv::RNG random(1);
-    random.fill(smooth, cv::RNG::NORMAL, 0, 1);
-    random.fill(noise, cv::RNG::NORMAL, 100, 8);
-    cv::GaussianBlur(smooth, smooth, {}, 4);
-    cv::Scalar mean;
-    cv::Scalar deviation;
-    cv::meanStdDev(smooth, mean, deviation);
-    cv::Mat image;
-    cv::addWeighted(smooth, 40 / deviation[0], noise, 1, 0, image, CV_8U);
-    return fromMat(image);
-}
-
 std::function<void()> deviceCopy(Rig& rig, const UMat& src, const UMat& dst) {
     return [&] {
         rig.device.queue().enqueueCopyBuffer(src.buffer(), dst.buffer(), 0, 0, src.shape().bytes());
@@ -107,7 +91,7 @@ constexpr const char* wholeChain = "--before blur:2 --thresh otsu --after open:5
 void timeChainDrag(Rig& rig, const QString& chain) {
     const Figures table("A thresh move with that chain at 6000 x 4000, to the painted frame and the count",
                         {"View", "Median", "95th percentile"});
-    const QString path = rig.scratch.save("blobs.pgm", blobs(6000, 4000));
+    const QString path = rig.scratch.save("blobs.pgm", blobs({6000, 4000}));
     for (const char* mode : {"Result", "Objects"}) {
         WindowDriver ui(rig.scratch, recipeOf(chain), fullHd);
         ui.open(path);
@@ -123,7 +107,7 @@ void timeChainDrag(Rig& rig, const QString& chain) {
 
 void benchSteps(Rig& rig) {
     const Figures table("Steps, 8192² u8", {"Step", "Ours", "Copies", "`cv::Mat`", "OpenCV / ours"});
-    const Image image = blobs(8192, 8192);
+    const Image image = blobs({8192, 8192});
     const cv::Mat mat = toMat(image);
     const cv::Mat mask = mat > 100;
     const UMat src = rig.upload(image);
@@ -169,7 +153,7 @@ void benchSteps(Rig& rig) {
 
 void benchChain(Rig& rig) {
     const Figures table("Chains, 8192² u8", {"Job", "Objects", "Ours", "Copies", "`cv::Mat`", "OpenCV / ours"});
-    const Source source(blobs(8192, 8192));
+    const Source source(blobs({8192, 8192}));
     const UMat src = rig.upload(source.image);
     const UMat dst = rig.upload(source.image);
     Engine engine(rig.scratch.storage());
@@ -212,7 +196,7 @@ void benchSplit(Rig& rig) {
     cv::Mat round = cv::Mat::zeros(side, side, CV_8U);
     cv::circle(round, {side / 2, side / 2}, side / 2 - 9, 255, cv::FILLED);
     const Image opened =
-        fromMat(toMat(engine.evaluator.evaluate({blobs(side, side), recipeOf(wholeChain).chain}).download()).clone());
+        fromMat(toMat(engine.evaluator.evaluate({blobs({side, side}), recipeOf(wholeChain).chain}).download()).clone());
     QStringList profiles;
     for (const auto& [title, mask] : {std::pair{"blobs", opened},
                                       {"one disc", fromMat(round)},

@@ -5,6 +5,7 @@
 #include "gui/cli/Console.h"
 #include "gui/core/Format.h"
 #include "tests/support/Cli.h"
+#include "tests/support/OpenCv.h"
 
 namespace umatscope::test {
 
@@ -40,6 +41,31 @@ QString runWithCv2(const char* script, const QStringList& arguments) {
     if (run.status != 0)
         throw Error(run.err.toStdString());
     return run.out.trimmed();
+}
+
+Image blobs(const Shape& shape, double sigma) {
+    constexpr double finest = 4;
+    const cv::Size size(shape.width, shape.height);
+    cv::Mat smooth(cv::Size(cv::Size2d(size) * (finest / sigma)), CV_32F);
+    cv::Mat noise(size, CV_32F);
+    cv::RNG random(1);
+    random.fill(smooth, cv::RNG::NORMAL, 0, 1);
+    // Fine noise on wide slopes would make many objects out of few.
+    random.fill(noise, cv::RNG::NORMAL, 100, sigma > finest ? 0 : 8);
+    cv::GaussianBlur(smooth, smooth, {}, finest);
+    cv::resize(smooth, smooth, size, 0, 0, cv::INTER_CUBIC);
+    cv::Scalar mean;
+    cv::Scalar deviation;
+    cv::meanStdDev(smooth, mean, deviation);
+    const double gain = shape.depth == Depth::U16 ? 200 : 1;
+    Image image(shape);
+    cv::Mat pixels = toMat(image);
+    cv::addWeighted(smooth, gain * 40 / deviation[0], noise, gain, 0, pixels, pixels.type());
+    return image;
+}
+
+bool isWanted(const QString& title, const char* variable) {
+    return title.contains(QRegularExpression(qEnvironmentVariable(variable)));
 }
 
 Figures::Figures(const QString& title, const QStringList& columns) {

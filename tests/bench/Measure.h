@@ -20,6 +20,13 @@ void requireSame(const Image& result, const Image& expected, const std::string& 
 /// Debian's build of OpenCV's codecs needs more libraries than a bundle can carry, so Python calls them.
 QString runWithCv2(const char* script, const QStringList& arguments);
 
+/// Noise that is smoothed with that sigma, plus fine noise. On u8 and f32 it lies around 100, with deviations of 40
+/// and 8. On u16 all three are 200 times as large.
+Image blobs(const Shape& shape, double sigma = 4);
+
+/// Whether a row's title matches the regular expression in that environment variable. Without one, every title does.
+bool isWanted(const QString& title, const char* variable = "UMATSCOPE_BENCH_ROWS");
+
 /// Prints a Markdown table, a row at a time.
 class Figures {
 public:

@@ -20,6 +20,8 @@ void benchPanning(Rig& rig);
 void benchCache(Rig& rig);
 void benchTuning(Rig& rig);
 void benchOtsu(Rig& rig);
+void benchOptions(Rig& rig);
+void benchPeers(Rig& rig);
 void benchLocal(Rig& rig);
 void benchSteps(Rig& rig);
 void benchChain(Rig& rig);
