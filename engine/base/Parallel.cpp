@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/base/StopCheck.h"
+#include "engine/base/ThreadPool.h"
 #include <atomic>
 #include <mutex>
 #include <thread>
@@ -32,27 +33,33 @@ void inParallel(std::size_t count, const std::function<void(std::size_t, std::si
             }
         }
     };
-    {
-        std::vector<std::jthread> helpers;
-        for (std::size_t worker = 1; worker < std::min(count, coreCount()); ++worker)
-            helpers.emplace_back(serve, worker);
-        serve(0);
-    }
+    serveOnPool(std::clamp<std::size_t>(count, 1, coreCount()) - 1, serve);
     if (failure)
         std::rethrow_exception(failure);
 }
 
 void inBands(int rows, std::size_t rowBytes, const std::function<void(int, int)>& work) {
-    constexpr std::size_t bandBytes = 4 << 20;
+    constexpr std::size_t bandBytes = 1 << 20;
     const std::size_t bandRows = divideUp(bandBytes, rowBytes);
     inParallel(divideUp(rows, bandRows), [&](std::size_t band, std::size_t) {
         work(static_cast<int>(band * bandRows), static_cast<int>(std::min<std::size_t>(rows, (band + 1) * bandRows)));
     });
 }
 
+std::size_t sumOverRows(int rows, std::size_t rowBytes, const std::function<std::size_t(int)>& count) {
+    std::atomic<std::size_t> all = 0;
+    inBands(rows, rowBytes, [&](int first, int end) {
+        std::size_t inBand = 0;
+        for (int y = first; y < end; ++y)
+            inBand += count(y);
+        all += inBand;
+    });
+    return all;
+}
+
 void shareRows(int rows, std::size_t rowBytes, const std::stop_token& stop, const std::function<void(int)>& work) {
     // A plain version spends many times as long on a byte as a copy does, so its bands are smaller.
-    constexpr std::size_t costInCopies = 16;
+    constexpr std::size_t costInCopies = 4;
     const StopCheck check(stop);
     inBands(rows, rowBytes * costInCopies, [&](int first, int end) {
         for (int y = first; y < end; ++y) {

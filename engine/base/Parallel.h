@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <span>
 #include <stop_token>
 #include <vector>
 
@@ -16,6 +18,25 @@ void inParallel(std::size_t count, const std::function<void(std::size_t index, s
 
 /// Calls `work(first, end)` for bands of the rows, in parallel where `rowBytes` makes that worthwhile.
 void inBands(int rows, std::size_t rowBytes, const std::function<void(int first, int end)>& work);
+
+/// The sum of `count(y)` over the rows, worked out in such bands.
+std::size_t sumOverRows(int rows, std::size_t rowBytes, const std::function<std::size_t(int y)>& count);
+
+/// Like std::count_if. Its counts are as narrow as the samples, which lets the compiler fill its vectors.
+template <class T, class Test>
+std::size_t countWhere(std::span<const T> samples, const Test& test) {
+    using Count = std::conditional_t<sizeof(T) == 1, std::uint8_t,
+                                     std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>>;
+    constexpr std::size_t atOnce = 240;
+    std::size_t all = 0;
+    for (std::size_t first = 0; first < samples.size(); first += atOnce) {
+        Count count = 0;
+        for (const T sample : samples.subspan(first, std::min(atOnce, samples.size() - first)))
+            count += test(sample) ? 1 : 0;
+        all += count;
+    }
+    return all;
+}
 
 /// For a plain host version: calls `work(y)` for each row of `rowBytes`, on all cores, and ends if it is asked to stop.
 void shareRows(int rows, std::size_t rowBytes, const std::stop_token& stop, const std::function<void(int y)>& work);

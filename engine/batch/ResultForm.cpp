@@ -1,6 +1,8 @@
 #include "engine/batch/ResultForm.h"
 
+#include "engine/base/Parallel.h"
 #include "engine/files/ImageWriter.h"
+#include "engine/ops/mask/HostMask.h"
 #include "engine/ops/nodata/NoDataMask.h"
 #include "engine/platform/Error.h"
 #include <fmt/format.h>
@@ -10,20 +12,17 @@ namespace umatscope {
 namespace {
 
 Image asBytes(const Image& result) {
+    const std::optional<double> selected = onlyValueOf(result);
+    if (!selected)
+        throw Error(fewerBitsRule);
+    if (result.depth() == Depth::U8 && *selected == 255)
+        return result;
     Image bytes({result.width(), result.height(), result.channels()});
     visitDepth(result.depth(), [&]<class T>(T) {
-        T selected{};
-        for (int y = 0; y < result.height(); ++y) {
-            const auto row = result.row<T>(y);
-            if (const auto first = std::ranges::find_if(row, [](T sample) { return sample != 0; });
-                selected == 0 && first != row.end())
-                selected = *first;
-            if (std::ranges::count(row, T{}) + (selected != 0 ? std::ranges::count(row, selected) : 0) !=
-                std::ssize(row))
-                throw Error(fewerBitsRule);
-            std::ranges::transform(row, bytes.row<std::uint8_t>(y).begin(),
+        shareRows(result.height(), result.shape().rowBytes(), {}, [&](int y) {
+            std::ranges::transform(result.row<T>(y), bytes.row<std::uint8_t>(y).begin(),
                                    [](T sample) { return sample != 0 ? 255 : 0; });
-        }
+        });
     });
     return bytes;
 }

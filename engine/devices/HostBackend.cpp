@@ -1,6 +1,7 @@
 #include "engine/devices/HostBackend.h"
 
 #include "engine/base/Memory.h"
+#include "engine/base/Parallel.h"
 #include "engine/ops/frame/HostFrame.h"
 #include "engine/ops/nodata/NoDataMask.h"
 #include "engine/ops/threshold/HostThreshold.h"
@@ -47,9 +48,11 @@ SplitSums HostBackend::splitSums(Plane& plane, const Rect& region, const SplitRu
 }
 
 std::size_t HostBackend::countAbove(Plane& plane, double thresh) {
-    std::size_t above = 0;
-    for (const Image& piece : validSamples(plane.onHost(), plane.noDataOnHost()))
-        above += umatscope::countAbove(piece, thresh);
+    const std::vector<Image> pieces = validSamples(plane.onHost(), plane.noDataOnHost());
+    std::atomic<std::size_t> above = 0;
+    inParallel(pieces.size(), [&](std::size_t piece, std::size_t /*worker*/) {
+        above += umatscope::countAbove(pieces[piece], thresh);
+    });
     return above;
 }
 

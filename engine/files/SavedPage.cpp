@@ -15,12 +15,16 @@ void SavedPage::packRow(int y, std::uint8_t* out, bool setsWhite) const {
         return;
     }
     const auto row = image.row<std::uint8_t>(y);
-    for (std::size_t left = 0; left < row.size(); left += 8) {
+    const auto packed = [&](std::size_t left, std::size_t count) {
         unsigned bits = 0;
-        for (std::size_t bit = 0; bit < std::min<std::size_t>(8, row.size() - left); ++bit)
+        for (std::size_t bit = 0; bit < count; ++bit)
             bits |= static_cast<unsigned>((row[left + bit] != 0) == setsWhite) << (7 - bit);
-        *out++ = static_cast<std::uint8_t>(bits);
-    }
+        return static_cast<std::uint8_t>(bits);
+    };
+    for (std::size_t byte = 0; byte < row.size() / 8; ++byte)
+        out[byte] = packed(8 * byte, 8);
+    if (row.size() % 8 != 0)
+        out[row.size() / 8] = packed(row.size() / 8 * 8, row.size() % 8);
 }
 
 } // namespace umatscope

@@ -1,6 +1,7 @@
 #include "engine/image/Image.h"
 
 #include "engine/base/Memory.h"
+#include "engine/base/Parallel.h"
 #include "engine/platform/Error.h"
 
 #include <cstring>
@@ -18,11 +19,38 @@ std::size_t differingPixelsOf(const std::byte* first, const std::byte* second, s
     return count;
 }
 
+/// NaN is left out, and so are infinities if it `isFinite`. With no other sample, the lowest stays above the highest.
+template <bool isFinite, class T>
+std::pair<T, T> extremesOf(const Image& image) {
+    // The compiler takes floats in vectors only if each lane has extremes of its own.
+    constexpr std::size_t lanes = 128;
+    std::array<T, lanes> lowest{};
+    std::array<T, lanes> highest{};
+    lowest.fill(std::numeric_limits<T>::max());
+    highest.fill(std::numeric_limits<T>::lowest());
+    for (int y = 0; y < image.height(); ++y) {
+        const std::span<const T> row = image.row<T>(y);
+        for (std::size_t first = 0; first < row.size(); first += lanes) {
+            for (std::size_t lane = 0; lane < std::min(lanes, row.size() - first); ++lane) {
+                const T sample = row[first + lane];
+                const bool counts = !isFinite || std::isfinite(sample);
+                lowest[lane] = counts && sample < lowest[lane] ? sample : lowest[lane];
+                highest[lane] = counts && sample > highest[lane] ? sample : highest[lane];
+            }
+        }
+    }
+    return {std::ranges::min(lowest), std::ranges::max(highest)};
+}
+
 } // namespace
 
 Image::Image(const Shape& shape) : m_shape(shape), m_step(shape.rowBytes()) {
     shape.validate();
-    m_pixels = allocatePages(shape.bytes());
+    // Fresh pages cost more than the heap's memory, unless they are huge ones.
+    constexpr std::size_t hugePageBytes = 2 << 20;
+    m_pixels = shape.bytes() >= hugePageBytes
+                   ? allocatePages(shape.bytes())
+                   : std::shared_ptr<std::byte>(new std::byte[shape.bytes()](), std::default_delete<std::byte[]>());
 }
 
 Image::Image(const Shape& shape, std::shared_ptr<std::byte> pixels, std::size_t step)
@@ -43,7 +71,9 @@ std::vector<double> Image::pixel(int x, int y) const {
 Image Image::view(const Rect& region) const {
     const Shape shape = m_shape.cropped(region);
     std::byte* first = m_pixels.get() + region.y * m_step + region.x * shape.pixelBytes();
-    return {shape, std::shared_ptr<std::byte>(m_pixels, first), m_step};
+    Image part(shape, std::shared_ptr<std::byte>(m_pixels, first), m_step);
+    part.m_isPinned = m_isPinned;
+    return part;
 }
 
 void requireSameShape(const Image& first, const Image& second) {
@@ -54,18 +84,19 @@ void requireSameShape(const Image& first, const Image& second) {
 void copyPixels(const Image& from, Image& to) {
     requireSameShape(from, to);
     const std::size_t rowBytes = from.shape().rowBytes();
-    for (int y = 0; y < from.height(); ++y)
-        std::memcpy(to.rowData(y), from.rowData(y), rowBytes);
+    inBands(from.height(), rowBytes, [&](int first, int end) {
+        for (int y = first; y < end; ++y)
+            std::memcpy(to.rowData(y), from.rowData(y), rowBytes);
+    });
 }
 
 std::size_t countDifferences(const Image& first, const Image& second) {
     requireSameShape(first, second);
     const std::size_t rowBytes = first.shape().rowBytes();
     const std::size_t pixelBytes = first.shape().pixelBytes();
-    std::size_t count = 0;
-    for (int y = 0; y < first.height(); ++y)
-        count += countDifferences({first.rowData(y), rowBytes}, {second.rowData(y), rowBytes}, pixelBytes);
-    return count;
+    return sumOverRows(first.height(), rowBytes, [&](int y) {
+        return countDifferences({first.rowData(y), rowBytes}, {second.rowData(y), rowBytes}, pixelBytes);
+    });
 }
 
 std::size_t countDifferences(std::span<const std::byte> first, std::span<const std::byte> second,
@@ -86,19 +117,13 @@ std::size_t countDifferences(std::span<const std::byte> first, std::span<const s
     }
 }
 
-Range finiteRange(const Image& image) {
+std::optional<Range> finiteRangeIfAny(const Image& image) {
     return visitDepth(image.depth(), [&]<class T>(T) {
-        T lowest = std::numeric_limits<T>::max();
-        T highest = std::numeric_limits<T>::lowest();
-        for (int y = 0; y < image.height(); ++y) {
-            for (const T sample : image.row<T>(y)) {
-                if (std::is_integral_v<T> || std::isfinite(sample)) {
-                    lowest = std::min(lowest, sample);
-                    highest = std::max(highest, sample);
-                }
-            }
-        }
-        return lowest > highest ? Range{} : Range{static_cast<double>(lowest), static_cast<double>(highest)};
+        auto [lowest, highest] = extremesOf<false, T>(image);
+        if (std::isinf(lowest) || std::isinf(highest))
+            std::tie(lowest, highest) = extremesOf<true, T>(image);
+        return lowest > highest ? std::nullopt
+                                : std::optional(Range{static_cast<double>(lowest), static_cast<double>(highest)});
     });
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,13 @@ public:
 
     /// Uses memory that lives as long as `pixels` does, with `step` bytes from one row to the next.
     Image(const Shape& shape, std::shared_ptr<std::byte> pixels, std::size_t step);
+
+    /// Marks memory that a device takes without a further copy, and in which the last row has its padding too.
+    Image& pinned() {
+        m_isPinned = true;
+        return *this;
+    }
+    bool isPinned() const { return m_isPinned; }
 
     bool empty() const { return !m_pixels; }
     const Shape& shape() const { return m_shape; }
@@ -56,11 +64,12 @@ private:
     Shape m_shape;
     std::shared_ptr<std::byte> m_pixels;
     std::size_t m_step = 0;
+    bool m_isPinned = false;
 };
 
 void requireSameShape(const Image& first, const Image& second);
 
-/// Copies between two images of one shape.
+/// Copies between two images of one shape, on all cores.
 void copyPixels(const Image& from, Image& to);
 
 /// The number of pixels whose bits differ between two images of one shape.
@@ -83,7 +92,17 @@ Difference numericDifference(const Image& first, const Image& second, double all
 /// The same, but with a tolerance of 0 it counts the pixels whose bits differ.
 Difference differenceOf(const Image& first, const Image& second, double tolerance);
 
-/// The lowest and highest finite sample, or 0 to 0 if there is none.
-Range finiteRange(const Image& image);
+/// The lowest and highest finite sample.
+std::optional<Range> finiteRangeIfAny(const Image& image);
+/// The same, with 0 to 0 if there is none.
+inline Range finiteRange(const Image& image) {
+    return finiteRangeIfAny(image).value_or(Range());
+}
+/// Widens `whole`, or sets it if it has no value.
+inline void widen(std::optional<Range>& whole, const std::optional<Range>& part) {
+    if (part)
+        whole = Range{std::min(part->lowest, whole.value_or(*part).lowest),
+                      std::max(part->highest, whole.value_or(*part).highest)};
+}
 
 } // namespace umatscope

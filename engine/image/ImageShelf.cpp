@@ -29,9 +29,11 @@ Image ImageShelf::holding(const Image& image) {
 Image ImageShelf::lend(const Shape& shape) {
     const std::scoped_lock lock(m_mutex);
     for (auto& [image, isLent] : m_images) {
-        if (image.shape() == shape && !isLent->exchange(true))
-            return {
-                shape, {image.rowData(0), [kept = image, flag = isLent](std::byte*) { *flag = false; }}, image.step()};
+        if (image.shape() != shape || isLent->exchange(true))
+            continue;
+        Image lent(shape, {image.rowData(0), [kept = image, flag = isLent](std::byte*) { *flag = false; }},
+                   image.step());
+        return image.isPinned() ? lent.pinned() : lent;
     }
     return {};
 }

@@ -1,5 +1,6 @@
 #include "engine/recipe/Area.h"
 
+#include "engine/base/Parallel.h"
 #include "engine/base/Text.h"
 #include "engine/image/Channel.h"
 #include "engine/ops/Domain.h"
@@ -101,10 +102,13 @@ Image Area::addOutside(const Image& noDataMask, const Shape& shape, bool mayBeBl
         return noDataMask;
     const Image outside = outsideIn(shape);
     Image all = noDataMask.empty() ? outside : Image(outside.shape());
-    for (int y = 0; y < noDataMask.height(); ++y)
-        std::ranges::transform(noDataMask.row<std::uint8_t>(y), outside.row<std::uint8_t>(y),
-                               all.row<std::uint8_t>(y).begin(),
-                               [](auto missing, auto beyond) { return std::max(missing, beyond); });
+    if (!noDataMask.empty()) {
+        shareRows(shape.height, shape.width, {}, [&](int y) {
+            const auto missing = noDataMask.row<std::uint8_t>(y);
+            std::transform(missing.begin(), missing.end(), outside.row<std::uint8_t>(y).begin(),
+                           all.row<std::uint8_t>(y).begin(), std::bit_or());
+        });
+    }
     if (!hasValidPixel(mayBeBlank ? outside : all))
         throw Error(fmt::format("none of its {} x {} pixels holds data within {}", shape.width, shape.height, text()));
     return all;

@@ -1,4 +1,5 @@
 #include "engine/ops/automatic/ImageJMethods.h"
+#include "engine/base/Parallel.h"
 
 #include <algorithm>
 #include <array>
@@ -49,15 +50,20 @@ std::vector<int> occupiedOf(const Bins& bins) {
 }
 
 /// The lowest of every `stride`-th split that have the least cost, as an index.
+/// One cost takes about as long as a copy of `bytesRead`.
 template <class Cost>
-std::size_t cheapest(std::span<const int> splits, const Cost& cost, std::size_t stride = 1) {
+std::size_t cheapest(std::span<const int> splits, const Cost& cost, std::size_t bytesRead = 256,
+                     std::size_t stride = 1) {
+    std::vector<double> costs((splits.size() + stride - 1) / stride);
+    inBands(static_cast<int>(costs.size()), bytesRead, [&](int first, int end) {
+        for (int index = first; index < end; ++index)
+            costs[index] = cost(splits[index * stride]);
+    });
     std::size_t best = 0;
     double least = HUGE_VAL;
-    for (std::size_t index = 0; index < splits.size(); index += stride) {
-        if (const double value = cost(splits[index]); value < least) {
-            least = value;
-            best = index;
-        }
+    for (std::size_t index = 0; index < costs.size(); ++index) {
+        if (costs[index] < least)
+            std::tie(least, best) = std::pair(costs[index], index * stride);
     }
     return best;
 }
@@ -71,13 +77,14 @@ int cheapestSplit(const Bins& bins, const Cost& cost) {
 /// For a cost that walks over all bins. Among more than 1024 splits it narrows down from a coarse search.
 template <class Cost>
 int narrowDown(std::span<const int> splits, const Cost& cost) {
+    const std::size_t bytesRead = 32 * (splits.size() + 1);
     const std::size_t atOnce = splits.size() <= 1024 ? splits.size() : 64;
     while (splits.size() > atOnce) {
         const std::size_t stride = (splits.size() + atOnce - 1) / atOnce;
-        const std::size_t best = cheapest(splits, cost, stride);
+        const std::size_t best = cheapest(splits, cost, bytesRead, stride);
         splits = splits.first(std::min(splits.size(), best + stride)).subspan(best - std::min(best, stride - 1));
     }
-    return splits[cheapest(splits, cost)];
+    return splits[cheapest(splits, cost, bytesRead)];
 }
 
 /// The split whose two classes have the most Rényi entropy of an order other than 1.

@@ -1,5 +1,6 @@
 #include "engine/ops/histogram/Histogram.h"
 
+#include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
 
 #include <mutex>
@@ -36,7 +37,8 @@ Histogram hostHistogram(const Image& image) {
         emptyHistogram(image.depth(), Histogram::isBinned(image.depth()) ? finiteRange(image) : Range());
     const Histogram empty = histogram;
     std::mutex mutex;
-    inBands(image.height(), image.shape().rowBytes(), [&](int first, int end) {
+    // Each band has counts of its own, so the bands are wider than usual.
+    inBands(image.height(), divideUp(image.shape().rowBytes(), 4), [&](int first, int end) {
         Histogram part = empty;
         addSamples(part, image.view({0, first, image.width(), end - first}));
         const std::scoped_lock lock(mutex);

@@ -4,20 +4,6 @@
 
 namespace umatscope {
 
-namespace {
-
-bool hasFinite(const Image& image) {
-    return visitDepth(image.depth(), [&]<class T>(T) {
-        for (int y = 0; y < image.height(); ++y) {
-            if (std::ranges::any_of(image.row<T>(y), [](T sample) { return std::isfinite(sample); }))
-                return true;
-        }
-        return false;
-    });
-}
-
-} // namespace
-
 PieceSamples PieceSamples::of(Depth depth, std::vector<Image> pieces) {
     return {depth, [all = std::move(pieces)](const Visit& visit) { visit(all); }};
 }
@@ -33,12 +19,7 @@ void PieceSamples::gather(const Measure& measure, const Join& join) const {
 
 Range PieceSamples::range() const {
     std::optional<Range> whole;
-    gather([](const Image& piece) { return hasFinite(piece) ? std::optional(finiteRange(piece)) : std::nullopt; },
-           [&](const std::optional<Range>& part) {
-               if (part)
-                   whole = Range{std::min(part->lowest, whole.value_or(*part).lowest),
-                                 std::max(part->highest, whole.value_or(*part).highest)};
-           });
+    gather(finiteRangeIfAny, [&](const std::optional<Range>& part) { widen(whole, part); });
     return whole.value_or(Range());
 }
 

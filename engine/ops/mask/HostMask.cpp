@@ -55,20 +55,25 @@ Image HostMask::toImage(Depth depth, double forSelected, double elsewhere) const
 }
 
 std::optional<double> maskValueOf(const Image& image) {
-    if (image.channels() != 1)
-        return std::nullopt;
+    return image.channels() == 1 ? onlyValueOf(image) : std::nullopt;
+}
+
+std::optional<double> onlyValueOf(const Image& image) {
     return visitDepth(image.depth(), [&]<class T>(T) -> std::optional<double> {
         T value = 0;
-        for (int y = 0; y < image.height(); ++y) {
+        for (int y = 0; y < image.height() && value == 0; ++y) {
             const std::span<const T> row = image.row<T>(y);
-            if (const auto found =
-                    value != 0 ? row.end() : std::ranges::find_if(row, [](T sample) { return sample != 0; });
-                found != row.end())
+            if (const auto found = std::ranges::find_if(row, [](T sample) { return sample != 0; }); found != row.end())
                 value = *found;
-            if (std::ranges::count_if(row, [value](T sample) { return sample != 0 && sample != value; }) > 0)
-                return std::nullopt;
         }
-        return value;
+        std::atomic<bool> hasOther = false;
+        inBands(image.height(), image.shape().rowBytes(), [&](int first, int end) {
+            for (int y = first; y < end && !hasOther; ++y) {
+                if (countWhere(image.row<T>(y), [value](T sample) { return (sample != 0) & (sample != value); }) > 0)
+                    hasOther = true;
+            }
+        });
+        return hasOther ? std::nullopt : std::optional<double>(value);
     });
 }
 

@@ -42,5 +42,7 @@ private:
 
 /// What an image's selected pixels hold, or 0 if it has none. Nothing if it is no mask.
 std::optional<double> maskValueOf(const Image& image);
+/// The same for an image of any number of channels.
+std::optional<double> onlyValueOf(const Image& image);
 
 } // namespace umatscope

@@ -18,9 +18,10 @@ namespace umatscope {
 namespace {
 
 /// Writers print the ends of a float's range with too few digits, as -3.4e38 or -3.40282e+38.
+constexpr double nearTheEnd = 3.4e38;
+
 template <class T>
 bool isMarked(T sample, double noData) {
-    constexpr double nearTheEnd = 3.4e38;
     if constexpr (std::is_floating_point_v<T>) {
         if (std::isnan(noData))
             return std::isnan(sample);
@@ -34,6 +35,12 @@ bool isMarked(T sample, double noData) {
 template <class T>
 void markRow(std::span<const T> samples, double noData, std::span<std::uint8_t> noDataMask) {
     const std::size_t channels = samples.size() / noDataMask.size();
+    // The usual case gets a loop that the compiler can take in vectors.
+    if (const T exact = saturate<T>(noData); channels == 1 && exact == noData && std::abs(noData) < nearTheEnd) {
+        for (std::size_t x = 0; x < samples.size(); ++x)
+            noDataMask[x] |= samples[x] == exact ? 255 : 0;
+        return;
+    }
     for (std::size_t x = 0; x < noDataMask.size(); ++x) {
         std::size_t marked = 0;
         for (const T sample : samples.subspan(x * channels, channels))
@@ -46,7 +53,7 @@ void markRow(std::span<const T> samples, double noData, std::span<std::uint8_t> 
 Image packedValid(const Image& image, const Image& noDataMask) {
     std::size_t count = 0;
     for (int y = 0; y < noDataMask.height(); ++y)
-        count += std::ranges::count(noDataMask.row<std::uint8_t>(y), 0);
+        count += countWhere(noDataMask.row<std::uint8_t>(y), std::logical_not());
     if (count == 0)
         return {};
     Image packed({static_cast<int>(count), 1, image.channels(), image.depth()});
@@ -111,20 +118,25 @@ Image findNoData(const Image& image, std::optional<double> noData, const Image& 
         for (int y = first; y < end; ++y) {
             visitDepth(image.depth(),
                        [&]<class T>(T) { markRow(image.row<T>(y), *noData, noDataMask.row<std::uint8_t>(y)); });
-            if (std::ranges::max(noDataMask.row<std::uint8_t>(y)) != 0)
+            if (!hasAny && countWhere(std::as_const(noDataMask).row<std::uint8_t>(y), std::identity()) > 0)
                 hasAny = true;
         }
     });
     return hasAny ? noDataMask : Image();
 }
 
+Image validSamplesOfRows(const Image& image, const Image& noDataMask, int first, int end) {
+    const Rect area{0, first, image.width(), end - first};
+    return noDataMask.empty() ? image.view(area) : packedValid(image.view(area), noDataMask.view(area));
+}
+
 std::vector<Image> validSamples(const Image& image, const Image& noDataMask) {
-    const std::size_t bandRows = divideUp(1 << 22, image.width());
+    const std::size_t bandRows = divideUp(1 << 20, image.width());
     std::vector<Image> pieces(divideUp(image.height(), bandRows));
     inParallel(pieces.size(), [&](std::size_t band, std::size_t) {
-        const Rect area{0, static_cast<int>(band * bandRows), image.width(),
-                        static_cast<int>(std::min(bandRows, image.height() - band * bandRows))};
-        pieces[band] = noDataMask.empty() ? image.view(area) : packedValid(image.view(area), noDataMask.view(area));
+        pieces[band] =
+            validSamplesOfRows(image, noDataMask, static_cast<int>(band * bandRows),
+                               static_cast<int>(std::min<std::size_t>(image.height(), (band + 1) * bandRows)));
     });
     std::erase_if(pieces, std::mem_fn(&Image::empty));
     return pieces;

@@ -17,6 +17,9 @@ Image findNoData(const Image& image, std::optional<double> noData, const Image& 
 /// image.
 std::vector<Image> validSamples(const Image& image, const Image& noDataMask);
 
+/// The same for one band of rows. It is empty if the band has no valid pixel.
+Image validSamplesOfRows(const Image& image, const Image& noDataMask, int first, int end);
+
 /// The image at another depth, which must hold its samples, with `value` in the no-data pixels.
 Image hostStamp(const Image& image, const Image& noDataMask, double value, Depth depth);
 
@@ -34,10 +37,15 @@ Step stampingStep(double value, Depth depth);
 /// Calls `use(first, end)` for each run of valid pixels.
 template <class Use>
 void forValidRuns(std::span<const std::uint8_t> noDataMask, const Use& use) {
-    for (auto first = std::ranges::find(noDataMask, 0); first != noDataMask.end();) {
-        const auto end = std::find_if(first, noDataMask.end(), [](std::uint8_t missing) { return missing != 0; });
-        use(static_cast<std::size_t>(first - noDataMask.begin()), static_cast<std::size_t>(end - noDataMask.begin()));
-        first = std::find(end, noDataMask.end(), 0);
+    const std::string_view marks(reinterpret_cast<const char*>(noDataMask.data()), noDataMask.size());
+    constexpr std::string_view allValid("\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", 16);
+    for (std::size_t first = marks.find('\0'); first != std::string_view::npos;) {
+        std::size_t end = first;
+        while (marks.substr(end).starts_with(allValid))
+            end += allValid.size();
+        end = std::min(marks.find_first_not_of('\0', end), marks.size());
+        use(first, end);
+        first = marks.find('\0', end);
     }
 }
 

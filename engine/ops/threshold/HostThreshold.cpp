@@ -44,24 +44,21 @@ std::size_t countThresholdDifferences(const Image& src, const ThresholdParams& p
     requireSameShape(src, result);
     return visitDepth(src.depth(), [&]<class T>(T) {
         const SampleParams<T> sampleParams(params);
-        std::vector<T> expected(src.shape().rowSamples());
-        std::size_t count = 0;
-        for (int y = 0; y < src.height(); ++y) {
+        return sumOverRows(src.height(), src.shape().rowBytes(), [&](int y) {
+            std::vector<T> expected(src.shape().rowSamples());
             thresholdRow(src.row<T>(y), expected.data(), params.type, sampleParams);
-            count +=
-                countDifferences(as_bytes(result.row<T>(y)), as_bytes(std::span(expected)), src.shape().pixelBytes());
-        }
-        return count;
+            return countDifferences(as_bytes(result.row<T>(y)), as_bytes(std::span(expected)),
+                                    src.shape().pixelBytes());
+        });
     });
 }
 
 std::size_t countAbove(const Image& src, double thresh) {
     return visitDepth(src.depth(), [&]<class T>(T) {
         const SampleParams<T> params({.thresh = thresh});
-        std::size_t count = 0;
-        for (int y = 0; y < src.height(); ++y)
-            count += std::ranges::count_if(src.row<T>(y), [params](T sample) { return params.isAbove(sample); });
-        return count;
+        return sumOverRows(src.height(), src.shape().rowBytes(), [&](int y) {
+            return countWhere(src.row<T>(y), [params](T sample) { return params.isAbove(sample); });
+        });
     });
 }
 
