@@ -1,5 +1,6 @@
 #include "engine/base/Files.h"
 
+#include "engine/base/FileReader.h"
 #include "engine/base/Text.h"
 #include "engine/platform/Error.h"
 
@@ -37,7 +38,7 @@ std::optional<std::string> readFile(const std::filesystem::path& path) {
 
 std::string readFile(const Path& path, std::uint64_t limit) {
     try {
-        std::filebuf file = openForReading(path);
+        FileReader file(path);
         if (std::error_code ignored; file_size(path, ignored) > limit)
             throw Error("it may have at most " + byteText(limit));
         return {std::istreambuf_iterator(&file), {}};
@@ -55,17 +56,6 @@ Path setAside(const Path& path, std::string_view ending) {
     if (status && status != std::errc::no_such_file_or_directory)
         throw Error(fmt::format("cannot rename {}: {}", path.string(), status.message()));
     return aside;
-}
-
-std::filebuf openForReading(const Path& path) {
-    // Opening a pipe would block, and decoders need to seek.
-    std::error_code ignored;
-    if (const auto kind = status(path, ignored); exists(kind) && !is_regular_file(kind))
-        throw Error(is_directory(kind) ? "it is a folder" : "it is not a regular file");
-    std::filebuf file;
-    if (file.open(path, std::ios::in | std::ios::binary) == nullptr)
-        throw Error(systemErrorText());
-    return file;
 }
 
 bool isMissing(const Path& path) {

@@ -16,9 +16,6 @@ std::optional<std::string> readFile(const std::filesystem::path& path);
 /// The same, but it throws Error, naming the file, if it cannot be read or has more than `limit` bytes.
 std::string readFile(const Path& path, std::uint64_t limit);
 
-/// Opens a regular file. Throws with the cause alone, for the caller to name the file.
-std::filebuf openForReading(const Path& path);
-
 bool isMissing(const Path& path);
 
 /// Whether both names lead to one file, through whatever links.

@@ -1,6 +1,7 @@
 #include "engine/base/SealedFormat.h"
 
 #include "engine/base/Bytes.h"
+#include "engine/base/FileReader.h"
 #include "engine/base/Files.h"
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
@@ -26,7 +27,7 @@ void SealedFormat::save(const Path& path, std::string_view body) const {
 }
 
 std::string SealedFormat::read(const Path& path, std::uint64_t mostBytes, const std::string& whyTooLong) {
-    std::filebuf file = openForReading(path);
+    FileReader file(path);
     const std::uintmax_t size = file_size(path);
     if (size > mostBytes)
         throw Error(fmt::format("it has {}, and {}", byteText(size), whyTooLong));

@@ -7,7 +7,7 @@
 
 namespace umatscope {
 
-/// How a reader wants a video's frames.
+/// How a reader wants a video's frames or a stack's pages.
 struct FrameWish {
     /// It takes every frame in turn. A camera then keeps a backlog, and the end of a file is no error.
     bool isInTurn = false;

@@ -39,13 +39,16 @@ void turnUpright(Decoded& decoded) {
 
 /// An editor must be able to save over an image that we show. Gives whether the file is closed now.
 bool letGoOf(std::streambuf* bytes) {
-    auto* file = dynamic_cast<std::filebuf*>(bytes);
-    return thisSystem.locksOpenFiles && file != nullptr && file->close() != nullptr;
+    auto* file = dynamic_cast<FileReader*>(bytes);
+    if (!thisSystem.locksOpenFiles || file == nullptr)
+        return false;
+    file->close();
+    return true;
 }
 
 void takeAgain(std::streambuf* bytes, const std::string& name) {
-    if (auto* file = dynamic_cast<std::filebuf*>(bytes); file != nullptr && !file->is_open())
-        *file = openForReading(name);
+    if (auto* file = dynamic_cast<FileReader*>(bytes); file != nullptr && !file->isOpen())
+        *file = FileReader(name);
 }
 
 } // namespace
@@ -54,7 +57,7 @@ ImageSource::ImageSource(const Path& path, ExtraDecoder extra)
     : m_name(path.string()), m_extra(extra), m_camera(cameraNumberOf(path)) {
     try {
         if (!m_camera)
-            m_bytes = std::make_unique<std::filebuf>(openForReading(path));
+            m_bytes = std::make_unique<FileReader>(path);
     } catch (const Error& error) {
         throw failure(error.what());
     }
@@ -98,9 +101,9 @@ Footage* ImageSource::footage(const std::stop_token& stop) {
     return m_footage.get();
 }
 
-Decoded ImageSource::decode(int page, const std::stop_token& stop, std::string_view channel) {
+Decoded ImageSource::decode(int page, const std::stop_token& stop, std::string_view channel, const FrameWish& wish) {
     Input input(*m_bytes, stop);
-    Decoded decoded = decode(input, page, channel);
+    Decoded decoded = decode(input, page, channel, wish);
     requirePage(page, decoded.pages);
     input.throwIfStopped();
     return decoded;
@@ -110,7 +113,7 @@ Decoded ImageSource::read(int page, const std::stop_token& stop, std::string_vie
     try {
         takeAgain(m_bytes.get(), m_name);
         Footage* frames = footage(stop);
-        Decoded decoded = frames != nullptr ? frames->read(page, wish, stop) : decode(page, stop, channel);
+        Decoded decoded = frames != nullptr ? frames->read(page, wish, stop) : decode(page, stop, channel, wish);
         if (frames == nullptr && decoded.pages == 1 && letGoOf(m_bytes.get()))
             m_tiff.reset();
         if (!decoded.hasPicture())
@@ -127,7 +130,7 @@ Decoded ImageSource::read(int page, const std::stop_token& stop, std::string_vie
     }
 }
 
-Decoded ImageSource::decode(Input& input, int page, std::string_view channel) {
+Decoded ImageSource::decode(Input& input, int page, std::string_view channel, const FrameWish& wish) {
     const std::string start = input.peek(signatureBytes);
     if (start.empty())
         throw Error("the file is empty");
@@ -139,7 +142,7 @@ Decoded ImageSource::decode(Input& input, int page, std::string_view channel) {
     case Format::Pnm:
         return readPnm(input);
     case Format::Tiff:
-        return readTiff(input, tiffIndex(input), page, channel);
+        return readTiff(input, tiffIndex(input), page, channel, wish);
     case Format::Jpeg2000:
         return readJpeg2000(input);
     case Format::Gif:

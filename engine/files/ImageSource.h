@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/FileReader.h"
 #include "engine/base/Files.h"
 #include "engine/files/Footage.h"
 #include "engine/files/Input.h"
@@ -35,12 +36,12 @@ public:
     /// The names that the file gives to its channels. Only TIFF has any.
     std::vector<std::string> channelNames();
 
-    bool isFile() const { return dynamic_cast<const std::filebuf*>(m_bytes.get()) != nullptr; }
+    bool isFile() const { return dynamic_cast<const FileReader*>(m_bytes.get()) != nullptr; }
 
 private:
     Footage* footage(const std::stop_token& stop);
-    Decoded decode(int page, const std::stop_token& stop, std::string_view channel);
-    Decoded decode(Input& input, int page, std::string_view channel);
+    Decoded decode(int page, const std::stop_token& stop, std::string_view channel, const FrameWish& wish);
+    Decoded decode(Input& input, int page, std::string_view channel, const FrameWish& wish);
     const TiffIndex& tiffIndex(Input& input);
     Error failure(std::string_view cause, ErrorDetails details = {}) const;
 

@@ -1,5 +1,6 @@
 #include "engine/files/Input.h"
 
+#include "engine/base/FileReader.h"
 #include "engine/base/Text.h"
 #include <algorithm>
 #include <ios>
@@ -45,12 +46,15 @@ std::size_t Input::read(void* to, std::size_t count) noexcept {
         static_cast<std::streamsize>(m_stop.stop_requested() ? 0 : std::min<std::uint64_t>(count, remaining()));
     std::size_t got = 0;
     try {
-        std::unique_lock<std::mutex> lock;
-        if (m_turn) {
-            lock = std::unique_lock(*m_turn);
+        if (!m_turn) {
+            got = m_bytes.sgetn(static_cast<char*>(to), wanted);
+        } else if (const auto* file = dynamic_cast<const FileReader*>(&m_bytes)) {
+            got = file->readAt(m_position, {static_cast<char*>(to), static_cast<std::size_t>(wanted)});
+        } else {
+            const std::scoped_lock lock(*m_turn);
             m_bytes.pubseekpos(static_cast<std::streamoff>(m_position), std::ios::in);
+            got = m_bytes.sgetn(static_cast<char*>(to), wanted);
         }
-        got = m_bytes.sgetn(static_cast<char*>(to), wanted);
     } catch (const std::ios::failure& failure) {
         m_readFailure = failure.code().message();
     }

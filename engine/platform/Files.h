@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <span>
 #include <vector>
 
 namespace umatscope {
@@ -22,6 +23,12 @@ Path realPath(const Path& path);
 Path nameToCompare(const Path& path);
 /// The files that a word of the command line stands for, on a system whose shells leave * and ? to the program.
 std::vector<Path> expandWildcards(const Path& pattern);
+
+/// It is empty on failure, and systemErrorText then has the cause.
+Handle openToRead(const Path& path);
+/// Reads from that place, on any thread, and gives the number of bytes. That is 0 at the end and on failure.
+std::size_t readSome(const Handle& file, std::uint64_t offset, std::span<char> to, std::error_code& failure);
+std::uint64_t lengthOf(const Handle& file);
 
 /// The next content of a file, which takes its place in one step and keeps its permissions and the links to it. Readers
 /// see the old file or the new one, never a part. Where the file system allows, the content has no name until it is

@@ -1,3 +1,4 @@
+#include "engine/base/FileReader.h"
 #include "engine/base/Parallel.h"
 #include "engine/base/Stopwatch.h"
 #include "engine/batch/Batch.h"
@@ -111,7 +112,7 @@ void timeFromMemory(const Rig& rig, bool isGpu) {
 }
 
 double decoderRate(const QString& path) {
-    std::filebuf bytes = openForReading(path.toStdString());
+    FileReader bytes(path.toStdString());
     VideoStream video(bytes);
     int frames = 0;
     Stopwatch stopwatch;

@@ -45,6 +45,25 @@ public:
                 static_cast<int>(std::min(m_height, m_image.height() - y))};
     }
 
+    /// Where the page starts, if the file holds it as the image does: whole rows without compression, one behind the
+    /// other.
+    std::optional<std::uint64_t> plainStart() const {
+        TIFF* tiff = m_file.get();
+        if (m_tiled || !isVerbatim() || m_rowBytes != m_image.shape().rowBytes() ||
+            (m_planar && m_channels.front().sample != 0) ||
+            m_file.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE ||
+            m_file.field<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB)
+            return std::nullopt;
+        const std::uint64_t start = TIFFGetStrileOffset(tiff, 0);
+        for (std::uint32_t strip = 0; strip < count(); ++strip) {
+            const Rect area = areaOf(strip);
+            if (TIFFGetStrileOffset(tiff, strip) != start + area.y * m_rowBytes ||
+                TIFFGetStrileByteCount(tiff, strip) < area.height * m_rowBytes)
+                return std::nullopt;
+        }
+        return start;
+    }
+
     /// False if the file leaves it out.
     bool read(std::size_t chunk) {
         const std::size_t plane = chunk / across() / down();
@@ -55,6 +74,7 @@ public:
     }
 
 private:
+    bool isVerbatim() const { return m_stride == m_channels.size() && m_channels.front().coding.isVerbatim(); }
     std::size_t across() const { return divideUp(m_image.width(), m_width); }
     std::size_t down() const { return divideUp(m_image.height(), m_height); }
 
@@ -104,8 +124,7 @@ private:
     void place(const Rect& area, std::size_t plane) {
         const Shape& shape = m_image.shape();
         const std::size_t width = area.width;
-        const bool verbatim = m_stride == m_channels.size() && m_channels.front().coding.isVerbatim() &&
-                              width * shape.pixelBytes() <= m_rowBytes;
+        const bool verbatim = isVerbatim() && width * shape.pixelBytes() <= m_rowBytes;
         for (int y = 0; y < area.height; ++y) {
             const std::span<const std::byte> row(m_buffer.get() + y * m_rowBytes, m_rowBytes);
             std::byte* out = m_image.rowData(area.y + y) + area.x * shape.pixelBytes();
@@ -143,6 +162,34 @@ struct Worker {
     std::optional<ChunkReader> reader;
 };
 
+void swapBytes(std::byte* samples, Depth depth, std::size_t count) {
+    const auto length = static_cast<tmsize_t>(count);
+    if (sampleBytes(depth) == 2)
+        TIFFSwabArrayOfShort(reinterpret_cast<std::uint16_t*>(samples), length);
+    else if (sampleBytes(depth) == 4)
+        TIFFSwabArrayOfLong(reinterpret_cast<std::uint32_t*>(samples), length);
+    else if (sampleBytes(depth) == 8)
+        TIFFSwabArrayOfLong8(reinterpret_cast<std::uint64_t*>(samples), length);
+}
+
+/// libtiff would read such a page in pieces of 8 KiB, and each would have to be copied once more.
+void readPlainRows(Input& input, std::uint64_t start, bool isSwapped, Image& image) {
+    const Input shared = input.fork();
+    const std::size_t rowBytes = image.shape().rowBytes();
+    inBands(image.height(), rowBytes, [&](int first, int end) {
+        input.throwIfStopped();
+        Input band = shared;
+        std::byte* rows = image.rowData(first);
+        band.seek(start + first * rowBytes);
+        band.readExactly(rows, (end - first) * rowBytes);
+        if (isSwapped)
+            swapBytes(rows, image.depth(), (end - first) * image.shape().rowSamples());
+        // Padded rows move to their places while they are still in the cache.
+        for (int y = end - 1; y > first && image.step() != rowBytes; --y)
+            std::memmove(image.rowData(y), rows + (y - first) * rowBytes, rowBytes);
+    });
+}
+
 void fill(Image area, double value) {
     visitDepth(area.depth(), [&]<class T>(T) {
         const T sample = std::is_integral_v<T> && std::isnan(value) ? T{} : saturate<T>(value);
@@ -155,16 +202,16 @@ void markSparse(const std::vector<Rect>& areas, Decoded& decoded) {
     if (areas.empty())
         return;
     decoded.unlikeOpenCv = "a sparse TIFF";
+    for (const Rect& area : areas)
+        fill(decoded.image.view(area), decoded.metadata.noData.value_or(0));
     if (!decoded.metadata.noData) {
         decoded.notices.emplace_back(
             "The file is sparse and has no no-data value, so the parts that it leaves out are 0.");
         return;
     }
     decoded.missing = Image({decoded.image.width(), decoded.image.height()});
-    for (const Rect& area : areas) {
-        fill(decoded.image.view(area), *decoded.metadata.noData);
+    for (const Rect& area : areas)
         fill(decoded.missing.view(area), 255);
-    }
     decoded.notices.emplace_back("The file is sparse, and the parts that it leaves out are no-data.");
 }
 
@@ -179,6 +226,10 @@ void readTiffPixels(TiffFile& file, Input& input, const TiffPlace& place, const 
                     Decoded& decoded) {
     constexpr std::size_t bytesWorthATurn = 1 << 20;
     ChunkReader first(file, channels, decoded.image);
+    if (const std::optional<std::uint64_t> start = first.plainStart()) {
+        readPlainRows(input, *start + place.shift, TIFFIsByteSwapped(file.get()) != 0, decoded.image);
+        return;
+    }
     const std::size_t turns = std::min(first.count(), divideUp(decoded.image.shape().bytes(), bytesWorthATurn));
     std::list<Worker> others;
     while (others.size() + 1 < std::min(turns, coreCount()))

@@ -26,7 +26,7 @@ bool holdsJpeg2000(const TiffFile& file);
 
 /// Fills the image from the current page, whether it is stored in strips or tiles, interleaved or in planes, on all
 /// cores. The parts that a sparse file leaves out get its no-data value and are marked as missing. Without
-/// such a value they stay 0, as in GDAL.
+/// such a value they get 0, as in GDAL.
 void readTiffPixels(TiffFile& file, Input& input, const TiffPlace& place, const std::vector<TiffChannel>& channels,
                     Decoded& decoded);
 

@@ -275,7 +275,7 @@ Metadata metadataOf(const TiffFile& file, const TiffIndex& index, const std::vec
 
 } // namespace
 
-Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_view channel) {
+Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_view channel, const FrameWish& wish) {
     Decoded decoded = locate(index, page, channel);
     const TiffPlace place = index.pageBytes > 0
                                 ? TiffPlace{index.directories.front(), (decoded.filePage - 1) * index.pageBytes}
@@ -295,9 +295,9 @@ Decoded readTiff(Input& input, const TiffIndex& index, int page, std::string_vie
 
     decoded.metadata = metadataOf(file, index, channels, decoded);
     decoded.orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION);
-    decoded.image = Image(checkedShape(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
-                                       file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-                                       static_cast<int>(channels.size()), coding.depth()));
+    decoded.image = wish.blank(checkedShape(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                                            file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+                                            static_cast<int>(channels.size()), coding.depth()));
     if (isConverted)
         readTiffAsRgb(file, decoded.image);
     else

@@ -17,6 +17,21 @@ using FileLock = struct flock;
 
 } // namespace
 
+Handle openToRead(const Path& path) {
+    return Handle(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+}
+
+std::size_t readSome(const Handle& file, std::uint64_t offset, std::span<char> to, std::error_code& failure) {
+    const ssize_t got = TEMP_FAILURE_RETRY(pread(file.get(), to.data(), to.size(), static_cast<off_t>(offset)));
+    if (got < 0)
+        failure = {errno, std::generic_category()};
+    return std::max<ssize_t>(got, 0);
+}
+
+std::uint64_t lengthOf(const Handle& file) {
+    return std::max<off_t>(lseek(file.get(), 0, SEEK_END), 0);
+}
+
 PendingFile::PendingFile(const Path& path) : m_target(linkTarget(path)) {
     struct stat old {};
     const bool existed = stat(m_target.c_str(), &old) == 0;

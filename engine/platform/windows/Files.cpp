@@ -42,6 +42,27 @@ std::vector<char> permissionsOf(const Path& file) {
 
 } // namespace
 
+Handle openToRead(const Path& path) {
+    return openShared(path, GENERIC_READ, OPEN_EXISTING);
+}
+
+std::size_t readSome(const Handle& file, std::uint64_t offset, std::span<char> to, std::error_code& failure) {
+    OVERLAPPED place{};
+    place.Offset = static_cast<DWORD>(offset);
+    place.OffsetHigh = offset >> 32U;
+    DWORD got = 0;
+    if (ReadFile(nativeOf(file), to.data(), std::min<std::size_t>(to.size(), 1U << 30U), &got, &place) == 0 &&
+        GetLastError() != ERROR_HANDLE_EOF)
+        failure = {static_cast<int>(GetLastError()), std::system_category()};
+    return got;
+}
+
+std::uint64_t lengthOf(const Handle& file) {
+    LARGE_INTEGER length{};
+    GetFileSizeEx(nativeOf(file), &length);
+    return length.QuadPart;
+}
+
 PendingFile::PendingFile(const Path& path) : m_target(linkTarget(path)) {
     // A name such as NUL or CON stands for a device in any folder.
     const bool isDevice = wholePath(m_target).native().starts_with(LR"(\\.\)");

@@ -20,7 +20,7 @@ void copyRecord(const Path& from, const Path& to) {
         return;
     FilePlan().writesData(to, "the record", DataFile::Record);
     saveAtomically(to, [&](std::ostream& out) {
-        if (std::filebuf file = openForReading(from); file.sgetc() != EOF)
+        if (FileReader file(from); file.sgetc() != EOF)
             out << &file;
     });
 }
@@ -34,14 +34,11 @@ auto RecordFile::naming(const Action& action) {
     }
 }
 
-RecordFile::RecordFile(Path path)
-    : m_path(std::move(path)), m_file(naming([this] { return openForReading(m_path); })) {}
+RecordFile::RecordFile(Path path) : m_path(std::move(path)), m_file(naming([this] { return FileReader(m_path); })) {}
 
 std::string_view RecordFile::read(std::uint64_t offset, std::size_t count) {
     m_buffer.resize(count);
-    m_file.pubseekpos(static_cast<std::streamoff>(offset));
-    return {m_buffer.data(),
-            static_cast<std::size_t>(m_file.sgetn(m_buffer.data(), static_cast<std::streamsize>(count)))};
+    return {m_buffer.data(), m_file.readAt(offset, m_buffer)};
 }
 
 bool RecordFile::readMore(const RecordParser::Receiver& receive) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/FileReader.h"
 #include "engine/base/Files.h"
 #include "engine/watch/record/RecordParser.h"
 
@@ -34,7 +35,7 @@ private:
     std::string_view read(std::uint64_t offset, std::size_t count);
 
     Path m_path;
-    std::filebuf m_file;
+    FileReader m_file;
     std::uint64_t m_position = 0;
     std::string m_buffer;
     RecordParser m_parser;
