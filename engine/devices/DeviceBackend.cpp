@@ -1,5 +1,6 @@
 #include "engine/devices/DeviceBackend.h"
 
+#include "engine/base/Memory.h"
 #include "engine/base/ScopeExit.h"
 #include "engine/ocl/Status.h"
 #include "engine/ops/frame/DeviceFrame.h"
@@ -36,7 +37,8 @@ void DeviceBackend::sendAhead(const Step& step, Plane& plane) {
 }
 
 Image DeviceBackend::blankForUpload(const Shape& shape) {
-    return pinsMemory() ? m_arrivals.pinned(shape) : Image(shape);
+    const std::size_t step = UMat::stepFor(shape);
+    return pinsMemory() ? m_arrivals.pinned(shape) : Image(shape, allocatePages(step * shape.height), step).pinned();
 }
 
 void DeviceBackend::keepHelperFor(const std::vector<Step>& steps) {

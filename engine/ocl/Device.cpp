@@ -1,6 +1,7 @@
 #include "engine/ocl/Device.h"
 
 #include "engine/ocl/DriverAdvice.h"
+#include "engine/ocl/Staging.h"
 #include "engine/ocl/Status.h"
 
 namespace umatscope {
@@ -63,6 +64,8 @@ bool isUsable(const cl::Device& device) {
 Device::Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs)
     : m_info(describe(handle)), m_recorder(&recorder), m_handle(handle) {
     m_info.kind = treatAs.value_or(m_info.kind);
+    m_hasOwnMemory =
+        m_info.kind == DeviceKind::Gpu && (treatAs || handle.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE);
     cl_int status = CL_SUCCESS;
     m_context = cl::Context(handle, nullptr, nullptr, nullptr, &status);
     check(status, "open " + m_info.name);
@@ -76,6 +79,12 @@ const cl::CommandQueue& Device::uploadQueue() const {
         m_uploadQueue = cl::CommandQueue(m_context, m_handle, 0, &status);
     check(status, "create a queue on " + m_info.name);
     return m_uploadQueue;
+}
+
+Staging& Device::staging() const {
+    if (!m_staging)
+        m_staging = std::make_shared<Staging>(*this);
+    return *m_staging;
 }
 
 Discovery discoverDevices() {

@@ -9,6 +9,8 @@
 
 namespace umatscope {
 
+class Staging;
+
 /// An opened OpenCL device: its context and one in-order queue with profiling.
 /// It must outlive the UMats, programs and kernels that were made for it.
 class Device {
@@ -28,6 +30,10 @@ public:
 
     /// Whether kernels work directly on host memory, so that mapping a buffer copies nothing.
     bool sharesHostMemory() const { return m_info.kind == DeviceKind::Cpu; }
+    /// Whether a bus lies between its memory and the host's.
+    bool hasOwnMemory() const { return m_hasOwnMemory; }
+    /// It is made at the first call.
+    Staging& staging() const;
 
 private:
     DeviceInfo m_info;
@@ -36,6 +42,8 @@ private:
     cl::Context m_context;
     cl::CommandQueue m_queue;
     mutable cl::CommandQueue m_uploadQueue;
+    bool m_hasOwnMemory = false;
+    mutable std::shared_ptr<Staging> m_staging;
 };
 
 struct Discovery {

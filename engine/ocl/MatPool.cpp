@@ -72,6 +72,28 @@ std::shared_ptr<UMat> MatPool::lease(const Shape& shape) {
     return {slot, &slot->mat()};
 }
 
+std::shared_ptr<UMat> MatPool::inPlace(const Image& image) const {
+    constexpr std::size_t alignment = 128;
+    constexpr std::size_t bytesWorthABuffer = 1 << 20;
+    const Shape& shape = image.shape();
+    const std::size_t bytes = image.step() * shape.height;
+    if (!m_device.sharesHostMemory() || bytes < bytesWorthABuffer || bytes > m_device.info().maxAllocationBytes ||
+        image.step() != UMat::stepFor(shape) || (image.step() != shape.rowBytes() && !image.isPinned()) ||
+        std::bit_cast<std::uintptr_t>(image.rowData(0)) % alignment != 0)
+        return nullptr;
+    const Timed timed(m_device.recorder(), Event::Kind::Upload, "image");
+    cl_int status = CL_SUCCESS;
+    cl::Buffer buffer(m_device.context(), CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes, Image(image).rowData(0),
+                      &status);
+    check(status, "lay a buffer over the image");
+    // Queued kernels may still read the pixels.
+    const auto release = [image, queue = m_device.queue()](const UMat* mat) {
+        queue.finish();
+        delete mat;
+    };
+    return {new UMat(m_device, shape, std::move(buffer)), release};
+}
+
 Image MatPool::toHost(const std::shared_ptr<UMat>& mat) {
     const Timed timed(m_device.recorder(), Event::Kind::Download, "image");
     if (m_device.sharesHostMemory()) {
@@ -87,7 +109,7 @@ Image MatPool::toHost(const std::shared_ptr<UMat>& mat) {
 
 Image MatPool::pinned(const Shape& shape) {
     const std::shared_ptr<Slot> slot = lend(m_pinned, shape, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
-    return {shape, {slot, slot->map(CL_MAP_WRITE_INVALIDATE_REGION)}, slot->mat().step()};
+    return Image(shape, {slot, slot->map(CL_MAP_WRITE_INVALIDATE_REGION)}, slot->mat().step()).pinned();
 }
 
 Image MatPool::queueRead(const cl::Buffer& buffer, std::size_t bytes) {

@@ -18,6 +18,9 @@ public:
     /// With unspecified pixels.
     std::shared_ptr<UMat> lease(const Shape& shape);
 
+    /// A UMat over the image's own pixels, for reading. It is null unless a CPU device can use them where they lie.
+    std::shared_ptr<UMat> inPlace(const Image& image) const;
+
     /// For a lease of this pool. A GPU's pixels are copied to pinned memory, and a CPU's are mapped where they lie.
     Image toHost(const std::shared_ptr<UMat>& mat);
 

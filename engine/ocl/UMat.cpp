@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
+#include "engine/ocl/Staging.h"
 #include "engine/ocl/Status.h"
 #include "engine/platform/Error.h"
 
@@ -19,6 +20,11 @@ cl::Buffer createBuffer(const Device& device, cl_mem_flags flags, std::size_t by
     cl::Buffer buffer(device.context(), flags, bytes, memory, &status);
     check(status, fmt::format("allocate {} on {}", byteText(bytes), device.info().name));
     return buffer;
+}
+
+/// A driver copies on one core.
+bool isWorthMapping(const Device& device, const Shape& shape) {
+    return device.sharesHostMemory() && shape.bytes() >= 2 << 20;
 }
 
 /// A buffer over page-aligned host memory, which it keeps alive.
@@ -90,15 +96,29 @@ void UMat::create(const Shape& shape) {
     *this = UMat(*m_device, shape);
 }
 
+bool UMat::isOneStretchWith(std::size_t step) const {
+    return step == m_step && (m_step == m_shape.rowBytes() || (m_ownsRowEnds && (m_origin + m_offset) % m_step == 0));
+}
+
+void UMat::withMapped(cl_map_flags flags, const std::function<void(Image&)>& use) const {
+    const cl::CommandQueue& queue = m_device->queue();
+    cl_int status = CL_SUCCESS;
+    void* pixels =
+        queue.enqueueMapBuffer(m_allocation, CL_TRUE, flags, m_origin + m_offset,
+                               m_step * (m_shape.height - 1) + m_shape.rowBytes(), nullptr, nullptr, &status);
+    check(status, "map the image");
+    const auto unmap = [&](std::byte* mapped) { queue.enqueueUnmapMemObject(m_allocation, mapped); };
+    Image image(m_shape, {static_cast<std::byte*>(pixels), unmap}, m_step);
+    use(image);
+}
+
 void UMat::write(const cl::CommandQueue& queue, const Image& image, cl::Event* event) {
     create(image.shape());
     const cl_bool waits = event == nullptr ? CL_TRUE : CL_FALSE;
     const std::size_t rowBytes = m_shape.rowBytes();
     const std::size_t start = m_origin + m_offset;
-    // Equal steps make one stretch of bytes, where all between the rows is padding.
-    const bool isOneStretch = image.step() == m_step && (m_step == rowBytes || (m_ownsRowEnds && start % m_step == 0));
     const cl_int status =
-        isOneStretch
+        isOneStretchWith(image.step())
             ? queue.enqueueWriteBuffer(m_allocation, waits, start, m_step * (m_shape.height - 1) + rowBytes,
                                        image.rowData(0), nullptr, event)
             : queue.enqueueWriteBufferRect(m_allocation, waits, Triple{start % m_step, start / m_step, 0}, Triple{},
@@ -109,7 +129,18 @@ void UMat::write(const cl::CommandQueue& queue, const Image& image, cl::Event* e
 
 void UMat::upload(const Image& image) {
     const Timed timed(m_device->recorder(), Event::Kind::Upload, "image");
-    write(m_device->queue(), image, nullptr);
+    create(image.shape());
+    if (Staging::suits(*m_device, image)) {
+        m_device->staging().upload(image, stagedStep(), [this](int top, Image& band) {
+            cl::Event event;
+            view({0, top, band.width(), band.height()}).write(m_device->queue(), band, &event);
+            return event;
+        });
+    } else if (isWorthMapping(*m_device, m_shape)) {
+        withMapped(CL_MAP_WRITE, [&](Image& mapped) { copyPixels(image, mapped); });
+    } else {
+        write(m_device->queue(), image, nullptr);
+    }
 }
 
 std::shared_ptr<UMat::Arrival> UMat::startUpload(const Image& image) {
@@ -130,19 +161,34 @@ Image UMat::download() const {
     return image;
 }
 
+void UMat::read(Image& image, bool isPadded, cl::Event* event) const {
+    const cl::CommandQueue& queue = m_device->queue();
+    const cl_bool waits = event == nullptr ? CL_TRUE : CL_FALSE;
+    const std::size_t rowBytes = m_shape.rowBytes();
+    const std::size_t start = m_origin + m_offset;
+    const cl_int status =
+        isOneStretchWith(image.step()) && (isPadded || m_step == rowBytes)
+            ? queue.enqueueReadBuffer(m_allocation, waits, start, m_step * (m_shape.height - 1) + rowBytes,
+                                      image.rowData(0), nullptr, event)
+            : queue.enqueueReadBufferRect(m_allocation, waits, Triple{start % m_step, start / m_step, 0}, Triple{},
+                                          Triple{rowBytes, static_cast<std::size_t>(m_shape.height), 1}, m_step, 0,
+                                          image.step(), 0, image.rowData(0), nullptr, event);
+    check(status, "download the image");
+}
+
 void UMat::download(Image& image) const {
     const Timed timed(m_device->recorder(), Event::Kind::Download, "image");
-    const std::size_t start = m_origin + m_offset;
-    if (m_step == m_shape.rowBytes() && image.step() == m_step) {
-        check(m_device->queue().enqueueReadBuffer(m_allocation, CL_TRUE, start, m_shape.bytes(), image.rowData(0)),
-              "download the image");
-        return;
+    if (Staging::suits(*m_device, image)) {
+        m_device->staging().download(image, stagedStep(), [this](int top, Image& band) {
+            cl::Event event;
+            view({0, top, band.width(), band.height()}).read(band, true, &event);
+            return event;
+        });
+    } else if (isWorthMapping(*m_device, m_shape)) {
+        withMapped(CL_MAP_READ, [&](Image& mapped) { copyPixels(mapped, image); });
+    } else {
+        read(image, false, nullptr);
     }
-    check(m_device->queue().enqueueReadBufferRect(
-              m_allocation, CL_TRUE, Triple{start % m_step, start / m_step, 0}, Triple{},
-              Triple{m_shape.rowBytes(), static_cast<std::size_t>(m_shape.height), 1}, m_step, 0, image.step(), 0,
-              image.rowData(0)),
-          "download the image");
 }
 
 UMat UMat::view(const Rect& region) const {

@@ -90,7 +90,7 @@ void PageFeed::feedBus(Evaluator& evaluator) {
     lock.unlock();
 
     const bool isSmall = next.stored().shape().bytes() <= mostSmallBytes;
-    if (!std::exchange(m_isStocked, true) && (isDecodedInPlace || (isSmall && evaluator.pinsMemory()))) {
+    if (!std::exchange(m_isStocked, true) && (isDecodedInPlace || isSmall)) {
         // Beside those that wait: the one that is being read, the one that runs, and two that the engine and the feed
         // still hold, each with the pages before it.
         std::vector<Image> blanks(m_course.depth + 4 + m_pagesBack);

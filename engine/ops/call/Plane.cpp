@@ -42,6 +42,10 @@ const Image& Plane::onHost() {
 
 const UMat& Plane::onDevice(MatPool& pool) {
     if (!samplesOnDevice()) {
+        m_mat = pool.inPlace(m_image);
+        m_liesInPlace = m_mat != nullptr;
+    }
+    if (!m_mat) {
         std::shared_ptr<UMat> mat = pool.lease(m_shape);
         mat->upload(m_image);
         m_mat = std::move(mat);
@@ -52,6 +56,9 @@ const UMat& Plane::onDevice(MatPool& pool) {
 }
 
 void Plane::sendAhead(MatPool& pool) {
+    // On a CPU device there is no bus, and the copy would only take a core from the kernels.
+    if (pool.device().sharesHostMemory())
+        return;
     std::shared_ptr<UMat> mat = pool.lease(m_shape);
     m_arrival = mat->startUpload(m_image);
     m_mat = std::move(mat);
@@ -59,7 +66,7 @@ void Plane::sendAhead(MatPool& pool) {
 
 void Plane::leaveDevice() {
     m_arrival.reset();
-    if (!m_image.empty())
+    if (!m_image.empty() && !m_liesInPlace)
         m_mat.reset();
 }
 

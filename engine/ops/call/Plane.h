@@ -74,6 +74,8 @@ private:
     mutable std::shared_ptr<UMat> m_mat;
     mutable std::function<std::shared_ptr<UMat>()> m_unpack;
     MatPool* m_pool = nullptr;
+    /// See MatPool::inPlace.
+    bool m_liesInPlace = false;
     /// It goes first, since it reads the image and writes the UMat.
     std::shared_ptr<UMat::Arrival> m_arrival;
 };
