@@ -44,13 +44,17 @@ public:
         collect(run);
         run.endReport();
 
-        if (result != nullptr && mayLeavePixels(plan) && holdsFilling(*run.result, GuardedBuffer::pattern)) {
-            std::vector<FilledResult> runs{{*run.result, GuardedBuffer::pattern}};
+        if (std::vector<FilledResult> runs{{*run.result, GuardedBuffer::pattern}};
+            result != nullptr && mayLeavePixels(plan) && countUnwritten(runs) > 0) {
             for (const std::uint8_t filling : {0x7a, 0x3c, 0xd1}) {
                 result->memory.wipe(filling);
                 reset();
                 launch();
-                runs.push_back({result->download(), filling});
+                // Most runs need one further launch, so its memory is kept.
+                if (runs.size() == 1 && m_second.shape() != run.result->shape())
+                    m_second = Image(run.result->shape());
+                runs.push_back({runs.size() == 1 ? m_second : Image(m_second.shape()), filling});
+                result->download(runs.back().result);
                 found.unwrittenPixels = countUnwritten(runs);
                 // A kernel whose result is noise meets two fillings by chance, in one of 65536 bytes.
                 if (found.unwrittenPixels == 0 || found.unwrittenPixels > 4 + run.result->shape().samples() / 4096)
@@ -102,9 +106,16 @@ private:
         std::uint64_t identity = 0;
         std::uint64_t serial = 0;
 
-        Image download() const {
-            return holding.isImageObject() ? holding.unpack(memory.read())
-                                           : memory.buffer().mat(holding.shape).download();
+        void download(Image& into) const {
+            if (holding.isImageObject())
+                copyPixels(holding.unpack(memory.read()), into);
+            else
+                memory.buffer().mat(holding.shape).download(into);
+        }
+        bool holdsItsPixels() const {
+            Image held(holding.shape);
+            download(held);
+            return countDifferences(held, pixels) == 0;
         }
     };
 
@@ -219,8 +230,7 @@ private:
             return;
         for (const Held* held : m_used) {
             const BoundArgument& argument = held->holding.argument;
-            if (argument.gets < Gets::Result &&
-                (!held->memory.damage().empty() || countDifferences(held->download(), held->pixels) > 0))
+            if (argument.gets < Gets::Result && (!held->memory.damage().empty() || !held->holdsItsPixels()))
                 throw Corruption(fmt::format("the kernel wrote to {}, which is read-only",
                                              argument.gets == Gets::Source ? "src" : argument.name));
         }
@@ -247,10 +257,8 @@ private:
     void collect(const HelpedRun& run) const {
         if (const Held* result = heldAs(Gets::Result); result == nullptr)
             copyPixels(mapImage(*run.inputs.front(), run.job.plan.input, Access::Read), *run.result);
-        else if (result->holding.isImageObject())
-            copyPixels(result->download(), *run.result);
         else
-            result->memory.buffer().mat(result->holding.shape).download(*run.result);
+            result->download(*run.result);
         for (const Held* held : m_used) {
             if (const BoundArgument& argument = held->holding.argument; argument.gets == Gets::Buffer)
                 run.reply.buffers.push_back({argument.name, argument.type, held->memory.read()});
@@ -269,6 +277,7 @@ private:
     std::multimap<std::pair<Gets, std::string>, Held> m_held;
     /// Those of the staged launches, in the order of their arguments.
     std::vector<Held*> m_used;
+    Image m_second;
     bool m_isResultWiped = false;
     bool m_isUnexamined = false;
     /// They are counted once for each program and shape.

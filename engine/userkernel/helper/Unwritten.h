@@ -7,8 +7,6 @@ namespace umatscope {
 // A sample that a kernel skips keeps the byte that the result was filled with. Since the kernel may also write that
 // very value, only further runs on other fillings prove it.
 
-bool holdsFilling(const Image& result, std::uint8_t filling);
-
 struct FilledResult {
     Image result;
     std::uint8_t filling = 0;
