@@ -29,6 +29,13 @@
 #define LOAD_AT(type, lanes, address) JOIN(vload, lanes)(0, address)
 #endif
 
+// Starts to fetch a cache line for a CPU, which does not foresee a walk down the rows. PoCL's own `prefetch` does nothing.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define FETCH_AHEAD(address) __builtin_prefetch((const void*)(size_t)(address))
+#else
+#define FETCH_AHEAD(address)
+#endif
+
 // A CPU reads a cache line before it writes to it. A non-temporal store saves that read.
 #if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
 #if __has_builtin(__builtin_nontemporal_store)

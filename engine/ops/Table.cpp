@@ -5,7 +5,7 @@
 namespace umatscope {
 
 std::vector<double> Table::column(std::size_t index) const {
-    constexpr std::size_t rowsAtOnce = 256;
+    constexpr std::size_t rowsAtOnce = 64;
     std::vector<double> all(size);
     inParallel((size + rowsAtOnce - 1) / rowsAtOnce, [&](std::size_t band, std::size_t /*worker*/) {
         std::vector<double> values(columns.size());

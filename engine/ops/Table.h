@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,6 +30,18 @@ struct ObjectRun {
     int end = 0;
 };
 
+/// Runs in reading order. Copies share them.
+struct ObjectRuns {
+    std::span<const ObjectRun> all;
+    /// Keeps their memory, which can be a device's, alive.
+    std::shared_ptr<const void> owner;
+
+    static ObjectRuns of(std::vector<ObjectRun> runs) {
+        const auto held = std::make_shared<const std::vector<ObjectRun>>(std::move(runs));
+        return {*held, held};
+    }
+};
+
 /// A mask's objects, in the reading order of their first pixels. An object's id is its row plus 1. Rows are worked out
 /// when they are asked for, on any thread.
 struct Table {
@@ -36,8 +49,8 @@ struct Table {
     std::size_t size = 0;
     /// Fills in one value for each column.
     std::function<void(std::size_t row, std::span<double> values)> read;
-    /// In reading order. Empty unless they were asked for.
-    std::vector<ObjectRun> runs;
+    /// Empty unless they were asked for.
+    ObjectRuns runs;
 
     std::vector<double> row(std::size_t index) const {
         std::vector<double> values(columns.size());

@@ -38,65 +38,105 @@ typedef struct {
     uint sums[SUMS];
 } Part;
 
+// A CPU takes 16 samples at once, which needs no guess at the length of a stretch. A GPU takes one.
+#ifdef SERIAL
+#define LANES 16
+#define EACH(type) VECTOR(type, 16)
+#define PLACES (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define FOLD(type, name, combine)                            \
+    type name(VECTOR(type, 16) all)                          \
+    {                                                        \
+        const VECTOR(type, 8) eight = combine(all.lo, all.hi);   \
+        const VECTOR(type, 4) four = combine(eight.lo, eight.hi); \
+        const VECTOR(type, 2) two = combine(four.lo, four.hi);   \
+        return combine(two.x, two.y);                        \
+    }
+#define PLUS(a, b) ((a) + (b))
+FOLD(uint, highest_of, max)
+FOLD(uint, sum_of, PLUS)
+#else
+#define LANES 1
+#define EACH(type) type
+#define PLACES 0u
+#define highest_of
+#define sum_of
+#endif
+#define TO(type) JOIN(convert_, EACH(type))
+#define AS(type) JOIN(as_, EACH(type))
+typedef EACH(uint) Words;
+typedef EACH(ulong) Longs;
+
 #ifdef FLOATS
 #ifdef DOUBLE_SUPPORT
-#define FRACTION_BITS 52
-#define RAW(sample) as_ulong(sample)
+#define EXPONENT_SHIFT 52
+#define RAW(samples) AS(ulong)(samples)
 #else
-#define FRACTION_BITS 23
-#define RAW(sample) ((ulong)as_uint(sample) << 32)
+#define EXPONENT_SHIFT 55
+#define RAW(samples) (TO(ulong)(AS(uint)(samples)) << 32)
 #endif
-#define EXPONENT_SHIFT (FRACTION_BITS == 52 ? 52 : 55)
+#define EXPONENT_OF(raw) ((raw) << 1 >> 1 >> EXPONENT_SHIFT)
 
-int exponent_of(ulong raw)
+ulong exponent_of_key(uint key)
 {
-    return (int)(raw << 1 >> 1 >> EXPONENT_SHIFT);
+    return max(EXPONENT_OF((ulong)(key >> 31 ? key : ~key) << 32), 1UL);
 }
 
-int exponent_of_key(uint key)
+// Each sample as a whole number of 62 bits and a sign, plus 2^63.
+Longs scaled(Longs raw, ulong top_exponent)
 {
-    return max(exponent_of((ulong)(key >> 31 ? key : ~key) << 32), 1);
-}
-
-// The sample as a whole number of 62 bits and a sign, plus 2^63.
-ulong scaled(ulong raw, int top_exponent)
-{
-    const int exponent = exponent_of(raw);
-    const ulong digits = (raw & ((1UL << EXPONENT_SHIFT) - 1)) | (ulong)(exponent > 0) << EXPONENT_SHIFT;
-    const ulong magnitude = digits << (61 - EXPONENT_SHIFT) >> clamp(top_exponent - max(exponent, 1), 0, 63);
-    return (1UL << 63) + (raw >> 63 ? -magnitude : magnitude);
+    const Longs exponent = EXPONENT_OF(raw);
+    const Longs digits = (raw & ((1UL << EXPONENT_SHIFT) - 1)) | min(exponent, (Longs)(1)) << EXPONENT_SHIFT;
+    const Longs magnitude = digits << (61 - EXPONENT_SHIFT) >> min(top_exponent - max(exponent, (Longs)(1)), (Longs)(63));
+    const Longs sign = -(raw >> 63);
+    return (1UL << 63) + ((magnitude ^ sign) - sign);
 }
 #endif
 
-void add_samples(Part* part, __global const T1* samples, int count, __global const uint* bounds)
+// For the pixels of a word from `first` on. Without `bounds` it leaves the sums of floats out.
+__attribute__((always_inline)) void add_samples(Part* part, __global const T1* word, uint first, uint count, __global const uint* bounds)
 {
+    Words lows = 0, highs = 0, limbs[4] = {(Words)(0), (Words)(0), (Words)(0), (Words)(0)};
+    for (uint at = first / LANES * LANES; at < first + count; at += LANES) {
+        const Words inside = at + PLACES - first < count ? (Words)(~0u) : (Words)(0);
+        const EACH(T1) samples = *(__global const EACH(T1)*)(word + at);
 #ifdef FLOATS
-    const int top_exponent = max(exponent_of_key(~bounds[4]), exponent_of_key(bounds[5]));
-#endif
-    for (int i = 0; i < count; ++i) {
-#ifdef FLOATS
-        const ulong raw = RAW(samples[i]);
-        const ulong whole_key = raw >> 63 ? ~raw : raw | 1UL << 63;
-        const uint key = whole_key >> 32;
-        const ulong value = scaled(raw, top_exponent);
+        const Longs raw = RAW(samples);
+        const Longs whole_key = raw ^ (-(raw >> 63) | 1UL << 63);
+        const Words key = TO(uint)(whole_key >> 32);
+        if (bounds != 0) {
+            const Longs value = scaled(raw, max(exponent_of_key(~bounds[4]), exponent_of_key(bounds[5])));
+            const Words lower = TO(uint)(value) & inside;
+            const Words upper = TO(uint)(value >> 32) & inside;
+            limbs[0] += lower & 0xffff;
+            limbs[1] += lower >> 16;
+            limbs[2] += upper & 0xffff;
+            limbs[3] += upper >> 16;
 #if MAXIMA == 8
-        part->maxima[6] = max(part->maxima[6], ~key == bounds[4] ? ~(uint)whole_key : 0);
-        part->maxima[7] = max(part->maxima[7], key == bounds[5] ? (uint)whole_key : 0);
+            part->maxima[6] = max(part->maxima[6], highest_of(~key == bounds[4] ? ~TO(uint)(whole_key) & inside : (Words)(0)));
+            part->maxima[7] = max(part->maxima[7], highest_of(key == bounds[5] ? TO(uint)(whole_key) & inside : (Words)(0)));
 #endif
+        }
 #else
-        const uint key = (uint)samples[i] - (uint)(LOWEST);
-        const uint value = key;
+        const Words key = AS(uint)(TO(int)(samples)) - (uint)(LOWEST);
+        limbs[0] += key & inside & 0xffff;
+        limbs[1] += (key & inside) >> 16;
 #endif
-        part->maxima[4] = max(part->maxima[4], ~key);
-        part->maxima[5] = max(part->maxima[5], key);
-#pragma unroll
-        for (int limb = 0; limb < LIMBS; ++limb)
-            part->sums[3 + limb] += LIMBS == 1 ? (uint)value : (uint)(value >> 16 * limb) & 0xffff;
+        lows = max(lows, ~key & inside);
+        highs = max(highs, key & inside);
     }
+    part->maxima[4] = highest_of(lows);
+    part->maxima[5] = highest_of(highs);
+#ifdef FLOATS
+    if (bounds == 0)
+        return;
+#endif
+#pragma unroll
+    for (int limb = 0; limb < LIMBS; ++limb)
+        part->sums[3 + limb] = sum_of(limbs[limb]);
 }
 
 #if defined(SERIAL) && defined(BYTES)
-// The same for the pixels of a word from `first` on. A CPU takes them all at once, which needs no guess at their number.
+// The same for bytes, of which a CPU takes a whole word's at once.
 void add_bytes(Part* part, __global const uchar16* word, uchar first, uchar count)
 {
     const uchar16 places = (uchar16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) - first;
@@ -181,7 +221,7 @@ bool gather(const Part* part, uint object, __local uint* owners, __local Part* s
 }
 
 __kernel void measure(__global const uchar* src, int src_step, int src_offset, LAYOUT, RUNS, __global const uint* objects,
-                      __global const uint* bounds, __global uint* records)
+                      int has_bounds, __global const uint* bounds, __global uint* records)
 {
     __local uint owners[SLOTS];
     __local Part slots[SLOTS];
@@ -212,6 +252,9 @@ __kernel void measure(__global const uchar* src, int src_step, int src_offset, L
         const uint y = top + place / TILE_WORDS;
         const uint index = y * stride + margin + word;
         uint rest = word < words && y < usable_rows ? bits[index] : 0;
+        // The rows of a tile lie far apart in memory.
+        for (uint line = 0; line < 32 * sizeof(T1); line += 64)
+            FETCH_AHEAD(src + src_offset + (size_t)(y + 4) * src_step + 32 * sizeof(T1) * word + line);
         for (uint run = rest != 0 ? FIRST_RUN(index) : 0; rest != 0; ++run) {
             const uint stretch = take_stretch(&rest);
             const uint count = popcount(stretch);
@@ -223,7 +266,7 @@ __kernel void measure(__global const uchar* src, int src_step, int src_offset, L
 #ifdef BYTES
             add_bytes(&part, (__global const uchar16*)row + 2 * word, x % 32, count);
 #else
-            add_samples(&part, row + x, count, bounds + object * RECORD);
+            add_samples(&part, row + 32 * word, x % 32, count, has_bounds ? bounds + object * RECORD : 0);
 #endif
             if (object != held_object) {
                 HAND_OVER

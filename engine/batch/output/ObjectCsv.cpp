@@ -1,5 +1,7 @@
 #include "engine/batch/output/ObjectCsv.h"
 
+#include "engine/base/Memory.h"
+#include "engine/base/Parallel.h"
 #include "engine/base/Text.h"
 #include "engine/ops/objects/Measures.h"
 
@@ -8,6 +10,14 @@
 
 namespace umatscope {
 namespace {
+
+/// Most cells hold whole numbers, whose digits take a fraction of the time.
+void addNumber(fmt::memory_buffer& text, double value) {
+    if (!std::signbit(value) && value < 1e15 && static_cast<double>(static_cast<std::int64_t>(value)) == value)
+        fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), static_cast<std::int64_t>(value));
+    else
+        fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), value);
+}
 
 /// The cells `channel`, `z` and `t`, each behind a comma.
 std::string placeCells(const Document& document) {
@@ -39,7 +49,8 @@ std::string objectHeading(const Chain& chain, bool hasTimes) {
 }
 
 void writeObjectRows(std::ostream& out, const Table& objects, const Document& document, bool hasTimes) {
-    const std::string file = textCell(document.isFile() ? document.path.string() : document.title());
+    const std::string start =
+        fmt::format("{},{},", textCell(document.isFile() ? document.path.string() : document.title()), document.page);
     const std::optional<PixelSize> size = document.metadata().pixelSize;
     const std::size_t plain = tableOf(0, {}).columns.size();
     std::string middle = ',' + (size ? textCell(size->unit + "²") : "");
@@ -47,27 +58,39 @@ void writeObjectRows(std::ostream& out, const Table& objects, const Document& do
         middle += document.isFootage() ? fmt::format(",{}", *document.decoded.seconds) : ",";
     if (objects.columns.size() > plain)
         middle += placeCells(document);
-    const std::string end = !isCalibrated(objects.columns.back().name) ? "" : ',' + (size ? textCell(size->unit) : "");
+    const std::string end =
+        (!isCalibrated(objects.columns.back().name) ? "" : ',' + (size ? textCell(size->unit) : "")) + "\r\n";
 
-    std::string line;
-    std::vector<double> values(objects.columns.size());
-    for (std::size_t row = 0; row < objects.size; ++row) {
+    const auto addRow = [&](fmt::memory_buffer& text, std::size_t row, std::span<double> values) {
         objects.read(row, values);
-        line.clear();
-        fmt::format_to(std::back_inserter(line), FMT_COMPILE("{},{},{},"), file, document.page, row + 1);
-        for (const double value : std::span(values).first(plain))
-            fmt::format_to(std::back_inserter(line), FMT_COMPILE("{},"), value);
-        if (size)
-            fmt::format_to(std::back_inserter(line), FMT_COMPILE("{:.7g}"),
-                           values[areaColumn] * size->width * size->height);
-        line += middle;
-        for (std::size_t column = plain; column < values.size(); ++column) {
-            line += ',';
-            if (size || !isCalibrated(objects.columns[column].name))
-                fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}"), values[column]);
+        text.append(start);
+        fmt::format_to(fmt::appender(text), FMT_COMPILE("{},"), row + 1);
+        for (const double value : values.first(plain)) {
+            addNumber(text, value);
+            text.push_back(',');
         }
-        out << line << end << "\r\n";
-    }
+        if (size)
+            fmt::format_to(fmt::appender(text), FMT_COMPILE("{:.7g}"), values[areaColumn] * size->width * size->height);
+        text.append(middle);
+        for (std::size_t column = plain; column < values.size(); ++column) {
+            text.push_back(',');
+            if (size || !isCalibrated(objects.columns[column].name))
+                addNumber(text, values[column]);
+        }
+        text.append(end);
+    };
+    // Further columns take far longer than their text does.
+    const std::size_t rowsAtOnce = objects.columns.size() > plain ? 64 : 512;
+    makeInOrder(
+        divideUp(objects.size, rowsAtOnce),
+        [&](std::size_t band) {
+            fmt::memory_buffer text;
+            std::vector<double> values(objects.columns.size());
+            for (std::size_t row = band * rowsAtOnce; row < std::min(objects.size, (band + 1) * rowsAtOnce); ++row)
+                addRow(text, row, values);
+            return fmt::to_string(text);
+        },
+        [&](std::size_t /*band*/, const std::string& text) { out << text; });
 }
 
 } // namespace umatscope

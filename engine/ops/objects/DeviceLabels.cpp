@@ -131,15 +131,17 @@ std::shared_ptr<Program> DeviceLabels::sieveProgram(ProgramCache& cache, const D
                      options(device.info()));
 }
 
-std::vector<ObjectRun> DeviceLabels::listRuns(ProgramCache& cache, const Device& device) {
+ObjectRuns DeviceLabels::listRuns(ProgramCache& cache, const Device& device) {
     if (m_counts->runs == 0)
         return {};
     const auto program = sieveProgram(cache, device);
     Kernel kernel(*program, "list_runs", "bits ranks bases objects rows cols stride margin runs");
-    runItems(
-        kernel.args(arguments(), layout().arguments(), m_listed.reserve(device, m_counts->runs * sizeof(ObjectRun))),
-        layout().words());
-    return m_listed.read<ObjectRun>(device, m_counts->runs, 0);
+    if (!m_lists)
+        m_lists = std::make_shared<MatPool>(device);
+    const std::shared_ptr<UMat> list = m_lists->lease(MatPool::shapeFor(m_counts->runs * sizeof(ObjectRun)));
+    runItems(kernel.args(arguments(), layout().arguments(), list->buffer()), layout().words());
+    const auto listed = std::make_shared<const Image>(m_lists->toHost(list));
+    return {{listed->row<ObjectRun>(0).data(), m_counts->runs}, listed};
 }
 
 std::size_t DeviceLabels::idAt(const Device& device, int x, int y) const {

@@ -36,7 +36,7 @@ public:
     KernelArg arguments() const;
     /// The id of the object that has that pixel, or 0.
     std::size_t idAt(const Device& device, int x, int y) const;
-    std::vector<ObjectRun> listRuns(ProgramCache& cache, const Device& device);
+    ObjectRuns listRuns(ProgramCache& cache, const Device& device);
     /// Of kernels/masks/sieve.cl.
     static std::shared_ptr<Program> sieveProgram(ProgramCache& cache, const Device& device);
 
@@ -65,7 +65,8 @@ private:
     Ranks m_roots;
     ScratchBuffer m_links;
     ScratchBuffer m_objects;
-    ScratchBuffer m_listed;
+    /// A list of runs lies in one of its buffers for as long as it lives.
+    std::shared_ptr<MatPool> m_lists;
     std::shared_ptr<MatPool> m_readCounts;
     /// For the next run of each step, by its slot. A step that has none waits for its counts.
     std::map<std::size_t, Counts> m_rooms;

@@ -44,15 +44,16 @@ std::function<Table()> DeviceObjects::measure(ProgramCache& cache, const DeviceL
     Kernel kernel(*program, "measure", "src src_step src_offset rows cols stride margin");
     const std::size_t group =
         device.info().prefersSerialWork() ? 1 : std::bit_floor(std::min<std::size_t>(128, kernel.groupLimit()));
-    const auto run = [&](const cl::Buffer& bounds, const cl::Buffer& records) {
-        kernel.args(KernelArg::ReadOnlyNoSize(grey), labels.layout().arguments(), labels.arguments(), bounds, records);
+    const auto run = [&](bool hasBounds, const cl::Buffer& records) {
+        kernel.args(KernelArg::ReadOnlyNoSize(grey), labels.layout().arguments(), labels.arguments(), hasBounds ? 1 : 0,
+                    hasBounds ? m_bounds.buffer() : labels.bits(), records);
         runItems(kernel, divideUp(shape.width, 256) * divideUp(shape.height, 64) * group,
                  static_cast<std::int64_t>(512 * 32 / group), {}, group);
     };
     check(device.queue().enqueueFillBuffer(table->buffer(), cl_uint{0}, 0, bytes), "clear the table of objects");
     if (isFloat(shape.depth))
-        run(table->buffer(), m_bounds.zeroed(device, bytes));
-    run(m_bounds.reserve(device, 1), table->buffer());
+        run(false, m_bounds.zeroed(device, bytes));
+    run(isFloat(shape.depth), table->buffer());
     const Image rows = labels.isQueued() ? m_tables->queueRead(table->buffer(), bytes) : m_tables->toHost(table);
     return [record, rows, counts = labels.counts()] {
         return tableOf(counts->objects, [record, rows](std::size_t row) {

@@ -4,55 +4,28 @@
 #include <cmath>
 #include <numbers>
 #include <ranges>
+#include <utility>
 
 #include "engine/ops/nodata/NoDataMask.h"
 
 namespace umatscope {
 namespace {
 
-struct Corner {
-    double y = 0;
-    double x = 0;
-
-    auto operator<=>(const Corner&) const = default;
-};
-
-/// The pixels that have one of the object in the row above, `shift` columns to their left.
-double pixelsBelowOthers(RunsOfObject runs, int shift) {
-    double count = 0;
+/// The pixels that have one of the object in the row above: a column to their right, straight up, and a column to their
+/// left.
+std::array<double, 3> pixelsBelowOthers(RunsOfObject runs) {
+    std::array<std::int64_t, 3> counts{};
     auto above = runs.begin();
     for (const ObjectRun& run : runs) {
-        while (above->y < run.y - 1 || (above->y == run.y - 1 && above->end + shift <= run.left))
+        while (above->y < run.y - 1 || (above->y == run.y - 1 && above->end < run.left))
             ++above;
-        for (auto each = above; each->y == run.y - 1 && each->left + shift < run.end; ++each)
-            count += std::min(run.end, each->end + shift) - std::max(run.left, each->left + shift);
-    }
-    return count;
-}
-
-double turnOf(const Corner& from, const Corner& over, const Corner& to) {
-    return (over.y - from.y) * (to.x - from.x) - (over.x - from.x) * (to.y - from.y);
-}
-
-std::vector<Corner> hullOf(RunsOfObject runs) {
-    std::vector<Corner> corners;
-    for (const ObjectRun& run : runs) {
-        for (const int y : {run.y, run.y + 1})
-            corners.insert(corners.end(), {{1.0 * y, 1.0 * run.left}, {1.0 * y, 1.0 * run.end}});
-    }
-    std::ranges::sort(corners);
-    std::vector<Corner> hull;
-    for (int side = 0; side < 2; ++side) {
-        const std::size_t first = hull.size();
-        for (const Corner& corner : corners) {
-            while (hull.size() >= first + 2 && turnOf(*(hull.end() - 2), hull.back(), corner) <= 0)
-                hull.pop_back();
-            hull.push_back(corner);
+        for (auto each = above; each->y == run.y - 1 && each->left <= run.end; ++each) {
+            for (const int shift : {-1, 0, 1})
+                counts[shift + 1] +=
+                    std::max(0, std::min(run.end, each->end + shift) - std::max(run.left, each->left + shift));
         }
-        hull.pop_back();
-        std::ranges::reverse(corners);
     }
-    return hull;
+    return {static_cast<double>(counts[0]), static_cast<double>(counts[1]), static_cast<double>(counts[2])};
 }
 
 } // namespace
@@ -77,18 +50,22 @@ double areaOf(RunsOfObject runs) {
     return area;
 }
 
-double perimeterOf(RunsOfObject runs, PixelSides pixel) {
+double Geometry::perimeter(PixelSides pixel) {
     using std::numbers::pi;
-    const double area = areaOf(runs);
-    const auto entries = [&](int shift) { return area - pixelsBelowOthers(runs, shift); };
+    if (!m_belowOthers)
+        m_belowOthers = pixelsBelowOthers(m_runs);
+    const auto entries = [&](int shift) { return m_area - m_belowOthers->at(shift + 1); };
     // Each direction counts by the distance between its lines, and by the angles that lie nearest to it.
     const double diagonal = std::atan2(pixel.height, pixel.width);
-    return static_cast<double>(runs.size()) * pixel.height * diagonal + entries(0) * pixel.width * (pi / 2 - diagonal) +
+    return static_cast<double>(m_runs.size()) * pixel.height * diagonal +
+           entries(0) * pixel.width * (pi / 2 - diagonal) +
            (entries(1) + entries(-1)) * pixel.width * std::sin(diagonal) * pi / 4;
 }
 
-Axes axesOf(RunsOfObject runs, PixelSides pixel) {
-    const double area = areaOf(runs);
+Geometry::Axes Geometry::axes(PixelSides pixel) {
+    if (m_axes && m_axes->first == pixel)
+        return m_axes->second;
+    const RunsOfObject runs = m_runs;
     const auto meanOf = [&](const auto& term) {
         double sum = 0;
         for (const ObjectRun& run : runs) {
@@ -96,7 +73,7 @@ Axes axesOf(RunsOfObject runs, PixelSides pixel) {
             sum += length * term((run.left + (length - 1) / 2 - runs[0].left) * pixel.width,
                                  (run.y - runs[0].y) * pixel.height, length);
         }
-        return sum / area;
+        return sum / m_area;
     };
     const double midX = meanOf([](double x, double, double) { return x; });
     const double midY = meanOf([](double, double y, double) { return y; });
@@ -106,25 +83,61 @@ Axes axesOf(RunsOfObject runs, PixelSides pixel) {
     const double yy = meanOf([&](double, double y, double) { return (y - midY) * (y - midY); });
     const double xy = meanOf([&](double x, double y, double) { return (x - midX) * (y - midY); });
     const double spread = std::hypot((xx - yy) / 2, xy);
-    return {4 * std::sqrt((xx + yy) / 2 + spread), 4 * std::sqrt(std::max(0.0, (xx + yy) / 2 - spread))};
+    m_axes = {pixel, {4 * std::sqrt((xx + yy) / 2 + spread), 4 * std::sqrt(std::max(0.0, (xx + yy) / 2 - spread))}};
+    return m_axes->second;
 }
 
-double feretOf(RunsOfObject runs, PixelSides pixel) {
-    const std::vector<Corner> hull = hullOf(runs);
+double Geometry::turnOf(const Corner& from, const Corner& over, const Corner& to) {
+    return (over.y - from.y) * (to.x - from.x) - (over.x - from.x) * (to.y - from.y);
+}
+
+/// It goes down the left ends of the rows and up their right ends.
+const std::vector<Geometry::Corner>& Geometry::hull() {
+    if (!m_hull.empty())
+        return m_hull;
+    const auto addSide = [this](const auto& runs, int ObjectRun::*end, int firstEdge) {
+        const std::size_t first = m_hull.size();
+        int y = -1;
+        for (const ObjectRun& run : runs) {
+            if (std::exchange(y, run.y) == run.y)
+                continue;
+            for (const int edge : {firstEdge, 1 - firstEdge}) {
+                const Corner corner{1.0 * y + edge, 1.0 * (run.*end)};
+                // Two rows meet on each edge, and only the corner that lies farther out counts.
+                if (m_hull.size() > first && m_hull.back().y == corner.y) {
+                    if ((corner.x < m_hull.back().x) == (firstEdge == 1))
+                        continue;
+                    m_hull.pop_back();
+                }
+                while (m_hull.size() >= first + 2 && turnOf(*(m_hull.end() - 2), m_hull.back(), corner) <= 0)
+                    m_hull.pop_back();
+                m_hull.push_back(corner);
+            }
+        }
+    };
+    m_hull.reserve(32);
+    addSide(m_runs, &ObjectRun::left, 0);
+    addSide(std::views::reverse(m_runs), &ObjectRun::end, 1);
+    return m_hull;
+}
+
+double Geometry::feret(PixelSides pixel) {
+    const std::span<const Corner> corners = hull();
     double square = 0;
-    for (const Corner& from : hull) {
-        for (const Corner& to : hull)
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Corner& from = corners[i];
+        for (const Corner& to : corners.first(i))
             square = std::max(square,
                               std::pow((to.x - from.x) * pixel.width, 2) + std::pow((to.y - from.y) * pixel.height, 2));
     }
     return std::sqrt(square);
 }
 
-double hullAreaOf(RunsOfObject runs) {
-    const std::vector<Corner> hull = hullOf(runs);
+double Geometry::hullArea() {
+    const std::vector<Corner>& corners = hull();
     double twice = 0;
-    for (std::size_t i = 2; i < hull.size(); ++i)
-        twice += turnOf(hull[0], hull[i - 1], hull[i]);
+    for (std::size_t i = 2; i < corners.size(); ++i)
+        twice += turnOf(corners[0], corners[i - 1], corners[i]);
     return twice / 2;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/ops/Table.h"
+#include <array>
+#include <optional>
 
 namespace umatscope {
 
@@ -11,24 +13,53 @@ using RunsOfObject = std::span<const ObjectRun>;
 struct PixelSides {
     double width = 1;
     double height = 1;
+
+    bool operator==(const PixelSides&) const = default;
 };
 
 /// The parts of the runs that lie outside the no-data mask, which can be empty.
 std::vector<ObjectRun> validPartsOf(std::span<const ObjectRun> runs, const Image& noDataMask);
 
 double areaOf(RunsOfObject runs);
-/// By Crofton's formula, from the lines of four directions that cross the outline.
-double perimeterOf(RunsOfObject runs, PixelSides pixel);
 
-/// Of the ellipse with the same second moments.
-struct Axes {
-    double longest = 0;
-    double shortest = 0;
+/// The measures of one object's shape. What several of them need is worked out once.
+class Geometry {
+public:
+    /// Of the ellipse with the same second moments.
+    struct Axes {
+        double longest = 0;
+        double shortest = 0;
+    };
+
+    /// The runs must outlive it.
+    explicit Geometry(RunsOfObject runs) : m_runs(runs), m_area(areaOf(runs)) {}
+
+    RunsOfObject runs() const { return m_runs; }
+    /// In pixels.
+    double area() const { return m_area; }
+    /// By Crofton's formula, from the lines of four directions that cross the outline.
+    double perimeter(PixelSides pixel);
+    Axes axes(PixelSides pixel);
+
+    // Both are of the convex hull of the pixels' corners.
+    double feret(PixelSides pixel);
+    double hullArea();
+
+private:
+    struct Corner {
+        double y = 0;
+        double x = 0;
+    };
+
+    static double turnOf(const Corner& from, const Corner& over, const Corner& to);
+    const std::vector<Corner>& hull();
+
+    RunsOfObject m_runs;
+    double m_area;
+    /// See pixelsBelowOthers.
+    std::optional<std::array<double, 3>> m_belowOthers;
+    std::optional<std::pair<PixelSides, Axes>> m_axes;
+    std::vector<Corner> m_hull;
 };
-Axes axesOf(RunsOfObject runs, PixelSides pixel);
-
-// Both are of the convex hull of the pixels' corners.
-double feretOf(RunsOfObject runs, PixelSides pixel);
-double hullAreaOf(RunsOfObject runs);
 
 } // namespace umatscope

@@ -3,10 +3,10 @@
 #include "engine/base/Text.h"
 #include "engine/ops/objects/Geometry.h"
 #include "engine/ops/objects/Objects.h"
+#include "engine/ops/objects/RunsByObject.h"
 #include "engine/platform/Error.h"
 
 #include <cmath>
-#include <mutex>
 #include <numbers>
 #include <numeric>
 
@@ -28,18 +28,18 @@ double sumOver(RunsOfObject runs, const Image& samples, const Term& term) {
 }
 
 struct Measured {
-    RunsOfObject runs;
+    Geometry& shape;
     PixelSides pixel;
-    Image samples;
+    const Image& samples;
 
-    double area() const { return areaOf(runs) * pixel.width * pixel.height; }
+    double area() const { return shape.area() * pixel.width * pixel.height; }
     double sum() const {
-        return sumOver(runs, samples, [](double sample) { return sample; });
+        return sumOver(shape.runs(), samples, [](double sample) { return sample; });
     }
-    double mean() const { return runs.empty() ? NAN : sum() / areaOf(runs); }
+    double mean() const { return shape.runs().empty() ? NAN : sum() / shape.area(); }
     double deviation() const {
         const auto square = [middle = mean()](double sample) { return (sample - middle) * (sample - middle); };
-        return std::sqrt(sumOver(runs, samples, square) / areaOf(runs));
+        return std::sqrt(sumOver(shape.runs(), samples, square) / shape.area());
     }
 };
 
@@ -53,15 +53,15 @@ struct Measure {
 
 // clang-format off
 constexpr std::array knownMeasures{
-    Measure{"perimeter", Measure::Of::Length, [](const Measured& it) { return perimeterOf(it.runs, it.pixel); }},
-    Measure{"major", Measure::Of::Length, [](const Measured& it) { return axesOf(it.runs, it.pixel).longest; }},
-    Measure{"minor", Measure::Of::Length, [](const Measured& it) { return axesOf(it.runs, it.pixel).shortest; }},
+    Measure{"perimeter", Measure::Of::Length, [](const Measured& it) { return it.shape.perimeter(it.pixel); }},
+    Measure{"major", Measure::Of::Length, [](const Measured& it) { return it.shape.axes(it.pixel).longest; }},
+    Measure{"minor", Measure::Of::Length, [](const Measured& it) { return it.shape.axes(it.pixel).shortest; }},
     Measure{"circularity", Measure::Of::Shape,
-            [](const Measured& it) { return 4 * std::numbers::pi * it.area() / std::pow(perimeterOf(it.runs, it.pixel), 2); }},
+            [](const Measured& it) { return 4 * std::numbers::pi * it.area() / std::pow(it.shape.perimeter(it.pixel), 2); }},
     Measure{"sum", Measure::Of::Samples, [](const Measured& it) { return it.sum(); }},
     Measure{"sd", Measure::Of::Samples, [](const Measured& it) { return it.deviation(); }},
-    Measure{"feret", Measure::Of::Length, [](const Measured& it) { return feretOf(it.runs, it.pixel); }},
-    Measure{"solidity", Measure::Of::Shape, [](const Measured& it) { return areaOf(it.runs) / hullAreaOf(it.runs); }}};
+    Measure{"feret", Measure::Of::Length, [](const Measured& it) { return it.shape.feret(it.pixel); }},
+    Measure{"solidity", Measure::Of::Shape, [](const Measured& it) { return it.shape.area() / it.shape.hullArea(); }}};
 constexpr Measure channelMean{"mean", Measure::Of::Samples, [](const Measured& it) { return it.mean(); }};
 constexpr Measure calibratedArea{"area", Measure::Of::Length,
                                  [](const Measured& it) { return it.area(); }};
@@ -99,32 +99,6 @@ PixelSides sidesFor(const std::string& column, const std::optional<PixelSize>& s
     return size && measureOf(column)->kind == Measure::Of::Shape ? PixelSides{1, size->height / size->width}
                                                                  : PixelSides();
 }
-
-/// Sorts the runs by object when the first is asked for.
-class RunsByObject {
-public:
-    RunsByObject(std::vector<ObjectRun> runs, std::size_t objects) : m_runs(std::move(runs)), m_objects(objects) {}
-
-    RunsOfObject of(std::size_t object) {
-        std::call_once(m_sorted, &RunsByObject::sort, this);
-        return {&m_runs[m_firsts[object]], m_firsts[object + 1] - m_firsts[object]};
-    }
-
-private:
-    void sort() {
-        m_firsts.resize(m_objects + 2);
-        for (const ObjectRun& run : m_runs)
-            ++m_firsts[run.object + 2];
-        std::partial_sum(m_firsts.begin(), m_firsts.end(), m_firsts.begin());
-        for (const ObjectRun& run : std::vector(m_runs))
-            m_runs[m_firsts[run.object + 1]++] = run;
-    }
-
-    std::vector<ObjectRun> m_runs;
-    std::size_t m_objects;
-    std::vector<std::size_t> m_firsts;
-    std::once_flag m_sorted;
-};
 
 } // namespace
 
@@ -204,7 +178,7 @@ bool needGrey(const std::vector<std::string>& columns) {
 
 Table withColumns(Table table, const std::vector<std::string>& columns, const Measurand& measurand) {
     const std::size_t first = table.columns.size();
-    std::vector<std::function<double(RunsOfObject)>> formulas;
+    std::vector<std::function<double(Geometry&)>> formulas;
     for (const std::string& column : columns) {
         const Measure& measure = *measureOf(column);
         const bool isUnknown = isCalibrated(column) && !measurand.pixelSize;
@@ -212,20 +186,24 @@ Table withColumns(Table table, const std::vector<std::string>& columns, const Me
                                          : measure.kind == Measure::Of::Length                        ? 2
                                                                                                       : 3});
         formulas.emplace_back([&measure, isUnknown, pixel = sidesFor(column, measurand.pixelSize),
-                               channel = samplesFor(column, measurand)](RunsOfObject runs) -> double {
+                               channel = samplesFor(column, measurand)](Geometry& whole) -> double {
             if (isUnknown)
                 return NAN;
-            return channel.noDataMask.empty()
-                       ? measure.of({runs, pixel, channel.image})
-                       : measure.of({validPartsOf(runs, channel.noDataMask), pixel, channel.image});
+            if (channel.noDataMask.empty())
+                return measure.of({whole, pixel, channel.image});
+            const std::vector<ObjectRun> parts = validPartsOf(whole.runs(), channel.noDataMask);
+            Geometry valid(parts);
+            return measure.of({valid, pixel, channel.image});
         });
     }
     table.read = [first, formulas, plain = table.read,
                   sorted = std::make_shared<RunsByObject>(std::exchange(table.runs, {}), table.size)](
                      std::size_t row, std::span<double> values) {
-        plain(row, values);
-        std::ranges::transform(formulas, &values[first],
-                               [runs = sorted->of(row)](const auto& formula) { return formula(runs); });
+        if (plain)
+            plain(row, values);
+        const std::vector<ObjectRun> runs = sorted->of(row);
+        Geometry shape(runs);
+        std::ranges::transform(formulas, &values[first], [&](const auto& formula) { return formula(shape); });
     };
     return table;
 }

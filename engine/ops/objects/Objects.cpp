@@ -1,5 +1,6 @@
 #include "engine/ops/objects/Objects.h"
 
+#include "engine/base/Parallel.h"
 #include "engine/ops/Presentation.h"
 #include "engine/ops/call/DeviceCall.h"
 #include "engine/ops/objects/DeviceObjects.h"
@@ -37,6 +38,22 @@ std::function<Table()> labelAndMeasure(const DeviceCall& call, DeviceLabels::Cou
     auto& labels = call.states.get<DeviceLabels>();
     labels.label(call, {}, connectivityOf(call.values), counting);
     return call.states.get<DeviceObjects>().measure(call.cache, labels, call.otherMat());
+}
+
+Table withFurther(Table table, const HostCall& call, const HostLabels& labels,
+                  const std::vector<std::string>& further) {
+    Measurand measurand = call.measurand;
+    measurand.grey = call.other;
+    table.runs = ObjectRuns::of(labels.runs());
+    return withColumns(std::move(table), further, measurand);
+}
+
+Table withFurther(Table table, const DeviceCall& call, const std::vector<std::string>& further) {
+    Measurand measurand = call.measurand;
+    if (measurand.grey.empty() && needGrey(further))
+        measurand.grey = call.otherMat().download();
+    table.runs = labelsOf(call).listRuns(call.cache, call.device());
+    return withColumns(std::move(table), further, measurand);
 }
 
 /// The host works further columns out from the runs, so only the plain table can be queued.
@@ -95,23 +112,20 @@ Object objectAt(const Table& table, std::size_t row) {
 
 Table measureObjects(const HostCall& call, const HostLabels& labels, const std::vector<std::string>& further) {
     Table table = hostMeasure(labels, call.other);
-    if (further.empty())
-        return table;
-    Measurand measurand = call.measurand;
-    measurand.grey = call.other;
-    table.runs = labels.runs();
-    return withColumns(std::move(table), further, measurand);
+    return further.empty() ? table : withFurther(std::move(table), call, labels, further);
 }
 
 Table measureObjects(const DeviceCall& call, const std::vector<std::string>& further) {
     Table table = labelAndMeasure(call, DeviceLabels::Counting::Now)();
-    if (further.empty())
-        return table;
-    Measurand measurand = call.measurand;
-    if (measurand.grey.empty() && needGrey(further))
-        measurand.grey = call.otherMat().download();
-    table.runs = labelsOf(call).listRuns(call.cache, call.device());
-    return withColumns(std::move(table), further, measurand);
+    return further.empty() ? table : withFurther(std::move(table), call, further);
+}
+
+Table measureColumn(const HostCall& call, const HostLabels& labels, const std::string& column) {
+    return withFurther({.size = labels.count}, call, labels, {column});
+}
+
+Table measureColumn(const DeviceCall& call, const std::string& column) {
+    return withFurther({.size = labelsOf(call).counts()->objects}, call, {column});
 }
 
 const Operation& objectsOperation() {
@@ -170,7 +184,7 @@ Step runsStep(Connectivity connectivity) {
         .onHost =
             [](const HostCall& call) {
                 const HostLabels labels = labelsOf(call);
-                *call.table = {.size = labels.count, .runs = labels.runs()};
+                *call.table = {.size = labels.count, .runs = ObjectRuns::of(labels.runs())};
                 return Image();
             },
         .onDevice =
@@ -185,10 +199,11 @@ Step runsStep(Connectivity connectivity) {
 Image labelImageOf(const Table& runs, const Shape& shape, Depth leastDepth) {
     Image labels({shape.width, shape.height, 1, runs.size > UINT16_MAX ? Depth::S32 : leastDepth});
     visitDepth(labels.depth(), [&]<class T>(T) {
-        for (int y = 0; y < shape.height; ++y)
-            std::ranges::fill(labels.row<T>(y), T{});
-        for (const auto& [object, y, left, end] : runs.runs)
-            std::ranges::fill(labels.row<T>(y).subspan(left, end - left), static_cast<T>(object + 1));
+        inBands(shape.height, labels.shape().rowBytes(), [&](int firstRow, int endRow) {
+            const auto from = [&](int y) { return std::ranges::lower_bound(runs.runs.all, y, {}, &ObjectRun::y); };
+            for (const auto& [object, y, left, end] : std::span(from(firstRow), from(endRow)))
+                std::ranges::fill(labels.row<T>(y).subspan(left, end - left), static_cast<T>(object + 1));
+        });
     });
     return labels;
 }

@@ -56,6 +56,10 @@ inline constexpr std::array<std::uint32_t, 12> objectColours{0xff5a5f, 0x2ec4f2,
 Table measureObjects(const HostCall& call, const HostLabels& labels, const std::vector<std::string>& further);
 Table measureObjects(const DeviceCall& call, const std::vector<std::string>& further);
 
+// The same with that one further column alone, which spares measuring the others.
+Table measureColumn(const HostCall& call, const HostLabels& labels, const std::string& column);
+Table measureColumn(const DeviceCall& call, const std::string& column);
+
 /// Takes a mask, and gives a table that has only its size and its runs.
 Step runsStep(Connectivity connectivity);
 /// Each object's id in its pixels, as `leastDepth` or, for more than 65535 objects, as s32.

@@ -79,7 +79,7 @@ void Truth::requireSizeOf(const Shape& image) const {
 
 Score scoreOf(const Table& found, const Truth& truth, const Image& noDataMask) {
     const std::vector<ObjectRun> trueRuns = validPartsOf(truth.runs, noDataMask);
-    const std::vector<ObjectRun> foundRuns = validPartsOf(found.runs, truth.noDataMask);
+    const std::vector<ObjectRun> foundRuns = validPartsOf(found.runs.all, truth.noDataMask);
     const std::vector<double> foundAreas = areasOf(foundRuns, found.size);
     const std::vector<double> trueAreas = areasOf(trueRuns, truth.objects);
 

@@ -30,7 +30,7 @@ std::vector<std::uint32_t> verdictsOf(const Call& call, const Labels&... labels)
     if (isCalibrated(column) && !call.measurand.pixelSize)
         throw Error("keep needs a pixel size for " + column, {.optionHint = "Give one with --pixel-size"});
     const bool isPlain = std::ranges::count(tableOf(0, {}).columns, column, &Column::name) > 0;
-    const Table table = measureObjects(call, labels..., isPlain ? std::vector<std::string>() : std::vector{column});
+    const Table table = isPlain ? measureObjects(call, labels..., {}) : measureColumn(call, labels..., column);
     const std::vector<double> values =
         table.column(std::ranges::find(table.columns, column, &Column::name) - table.columns.begin());
     if (distributionOf(call) != nullptr && !values.empty()) {
