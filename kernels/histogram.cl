@@ -26,12 +26,22 @@
 #define READS_RUNS true
 #endif
 
+// A work-item's samples. A CPU's compiler takes them in vectors if it sees that they follow each other.
+#ifdef SERIAL
+#define MOST_ITEMS 1
+#define FOR_COLUMNS(x, first) for (size_t x = first; x < (size_t)cols; ++x)
+#else
+#define MOST_ITEMS 256
+#define FOR_COLUMNS(x, first) for (size_t x = first + get_local_id(0); x < (size_t)cols; x += get_local_size(0))
+#endif
+#define FOR_ROWS(y) for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0))
+
 // Each work-group counts the samples above `thresh` in its rows.
 __kernel void count_above(IMAGE, T1 thresh, __global uint* counts)
 {
     uint above = 0;
-    for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
-        for (size_t x = get_local_id(0); x < (size_t)cols; x += get_local_size(0))
+    FOR_ROWS(y) {
+        FOR_COLUMNS(x, 0)
             above += ROW(y)[x] > thresh && IS_VALID(x, y) ? 1 : 0;
     }
     atomic_add(counts + get_group_id(0), above);
@@ -41,9 +51,21 @@ __kernel void count_above(IMAGE, T1 thresh, __global uint* counts)
 
 #ifdef DOUBLE_SUPPORT
 #define POWER(exponent) as_double((long)((exponent) + 1023) << 52)
+#define BITS long
+#define MOST_BITS LONG_MAX
 #else
 #define POWER(exponent) as_float(((exponent) + 127) << 23)
+#define BITS int
+#define MOST_BITS INT_MAX
 #endif
+#define IS_FLOAT ((T1)0.5f != (T1)0)
+// Compilers take the extremes of whole numbers in vectors, and not those of floats. So these go by a sample's bits.
+#define BITS_OF JOIN(as_, BITS)
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define IS_FINITE(sample) (!IS_FLOAT || (BITS_OF(sample) & MOST_BITS) < BITS_OF((REAL)INFINITY))
+// It sorts as the samples do, and is its own inverse.
+#define SORTING(bits) ((bits) ^ (IS_FLOAT && (bits) < 0 ? MOST_BITS : 0))
 
 int bin_of(T1 sample, __global const T1* edges)
 {
@@ -59,58 +81,78 @@ int bin_of(T1 sample, __global const T1* edges)
     return bin;
 }
 
-// Each work-item writes the lowest and the highest finite sample that it saw. With none, they keep the order
-// in which they are passed: lowest above highest.
-__kernel void finite_range(IMAGE, T1 lowest, T1 highest, __global T1* ranges)
+// Joins a value of each work-item in the group, by their sum or else by their minimum. Only the first one gets the result.
+long of_group(long own, bool is_sum, __local long* shared)
 {
-    for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
-        for (size_t x = get_local_id(0); x < (size_t)cols; x += get_local_size(0)) {
-            const T1 sample = ROW(y)[x];
-            const bool counts = isfinite((REAL)sample) && IS_VALID(x, y);
-            lowest = sample < lowest && counts ? sample : lowest;
-            highest = sample > highest && counts ? sample : highest;
-        }
+    const uint item = get_local_id(0);
+    for (uint distance = MOST_ITEMS / 2; distance > 0; distance /= 2) {
+        shared[item] = own;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (item + distance < get_local_size(0) && item < distance)
+            own = is_sum ? own + shared[item + distance] : min(own, shared[item + distance]);
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
-    ranges[2 * get_global_id(0)] = lowest;
-    ranges[2 * get_global_id(0) + 1] = highest;
+    return own;
 }
 
-// Each work-item writes the counts and the two halves of the sums on both sides of `split`, and its smallest step.
-// SplitSums.h explains them.
-__kernel void split_sums(IMAGE, T1 split, int exponent_below, int exponent_above, __global long* sums, __global T1* steps)
+// Each work-group writes the lowest and the highest finite sample that it saw. With none, they keep the order
+// in which they are passed: lowest above highest.
+__kernel void finite_range(IMAGE, T1 lowest, T1 highest, __global BITS* ranges)
 {
-    const bool is_float = (T1)0.5f != (T1)0;
+    __local long shared[MOST_ITEMS];
+    BITS low = SORTING(BITS_OF(lowest));
+    BITS high = SORTING(BITS_OF(highest));
+    FOR_ROWS(y) {
+        FOR_COLUMNS(x, 0) {
+            const T1 sample = ROW(y)[x];
+            const BITS counts = -(BITS)(IS_FINITE(sample) & IS_VALID(x, y));
+            const BITS key = SORTING(BITS_OF(sample)) & counts;
+            low = LESSER(low, key | (MOST_BITS & ~counts));
+            high = GREATER(high, key | (~MOST_BITS & ~counts));
+        }
+    }
+    low = of_group(low, false, shared);
+    high = ~of_group(~high, false, shared);
+    if (get_local_id(0) == 0)
+        vstore2((VECTOR(BITS, 2))(SORTING(low), SORTING(high)), get_group_id(0), ranges);
+}
+
+// Each work-group writes the counts and the two halves of the sums on both sides of `split`, and the bits of its smallest
+// step. SplitSums.h explains them.
+__kernel void split_sums(IMAGE, T1 split, int exponent_below, int exponent_above, __global long* sums)
+{
+    __local long shared[MOST_ITEMS];
+    // In two factors, since the whole power can be more than a REAL holds.
+    const REAL below_first = POWER(exponent_below / 2), below_second = POWER(exponent_below - exponent_below / 2);
+    const REAL above_first = POWER(exponent_above / 2), above_second = POWER(exponent_above - exponent_above / 2);
     long count = 0, upper = 0, lower = 0;
     long count_above = 0, upper_above = 0, lower_above = 0;
-    REAL smallest = INFINITY;
-    for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
-        for (size_t x = get_local_id(0); x < (size_t)cols; x += get_local_size(0)) {
-            const T1 sample = ROW(y)[x];
-            if (!(isfinite((REAL)sample) && IS_VALID(x, y)))
-                continue;
-            const long above = sample > split ? -1 : 0;
-            // In two factors, since the whole power can be more than a REAL holds.
-            const int exponent = above ? exponent_above : exponent_below;
-            const long whole = is_float ? (long)(sample * POWER(exponent / 2) * POWER(exponent - exponent / 2)) : (long)sample;
-            count += 1;
+    BITS smallest = BITS_OF((REAL)INFINITY);
+    FOR_ROWS(y) {
+        FOR_COLUMNS(x, 0) {
+            const BITS counts = -(BITS)(IS_FINITE(ROW(y)[x]) & IS_VALID(x, y));
+            const T1 sample = JOIN(as_, T1)(BITS_OF(ROW(y)[x]) & counts);
+            const long above = sample > split ? counts : 0;
+            const REAL scaled = sample > split ? sample * above_first * above_second : sample * below_first * below_second;
+            const long whole = IS_FLOAT ? (long)scaled : (long)sample;
+            count -= counts;
             upper += whole >> 31;
             lower += whole & 0x7fffffff;
             count_above -= above;
             upper_above += whole >> 31 & above;
             lower_above += whole & 0x7fffffff & above;
-            const REAL step = fabs((REAL)sample - (REAL)ROW(y)[x > 0 ? x - 1 : 0]);
-            smallest = step > 0 && step < smallest && IS_VALID(x > 0 ? x - 1 : 0, y) ? step : smallest;
+        }
+        FOR_COLUMNS(x, 1) {
+            const BITS step = BITS_OF((REAL)ROW(y)[x] - (REAL)ROW(y)[x - 1]) & MOST_BITS;
+            smallest = LESSER(smallest, step | (MOST_BITS & -(BITS)((step == 0) | !IS_VALID(x, y) | !IS_VALID(x - 1, y))));
         }
     }
-    __global long* own = sums + 6 * get_global_id(0);
-    own[0] = count - count_above;
-    own[1] = count_above;
-    own[2] = upper - upper_above;
-    own[3] = upper_above;
-    own[4] = lower - lower_above;
-    own[5] = lower_above;
-    if (is_float)
-        steps[get_global_id(0)] = (T1)smallest;
+    const long own[7] = {count - count_above, count_above, upper - upper_above, upper_above, lower - lower_above, lower_above, smallest};
+    for (int i = 0; i < 7; ++i) {
+        const long all = of_group(own[i], i < 6, shared);
+        if (get_local_id(0) == 0)
+            sums[7 * get_group_id(0) + i] = all;
+    }
 }
 #else
 #define bin_of(sample, edges) ((int)(sample) - (LOWEST))
@@ -127,23 +169,50 @@ bool is_uniform(__global const T1* samples)
     return samples[0] == samples[31] && all((vload16(0, samples) == samples[0]) & (vload16(1, samples) == samples[0]));
 }
 
+// Counts 32 samples.
+__attribute__((always_inline)) void count_run(__global const T1* samples, __global const T1* edges, __global uint* counts)
+{
+    if (is_uniform(samples)) {
+        counts[bin_of(samples[0], edges)] += 32;
+        return;
+    }
+#ifdef BINNED
+    // The estimates come in vectors, and nearly all of them are right.
+    int estimates[32];
+    const REAL scale = BINS / ((REAL)edges[BINS] - (REAL)edges[0]);
+    for (int i = 0; i < 32; ++i) {
+        const REAL place = ((REAL)samples[i] - (REAL)edges[0]) * scale;
+        estimates[i] = (int)(place > 0 ? LESSER(place, BINS - 1) : 0);
+    }
+#define BIN_AT(i) (samples[i] >= edges[estimates[i]] && samples[i] < edges[estimates[i] + 1] ? estimates[i] : bin_of(samples[i], edges))
+#else
+#define BIN_AT(i) bin_of(samples[i], edges)
+#endif
+#pragma unroll
+    for (int i = 0; i < 32; ++i)
+        ++counts[i % COPIES * SLOTS + (size_t)BIN_AT(i)];
+}
+
 __kernel void histogram(IMAGE, __global const T1* edges, __global uint* restrict partials, int partial_count)
 {
     __global uint* counts = partials + get_group_id(0) * COPIES * SLOTS;
-    for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
+    FOR_ROWS(y) {
         __global const T1* row = ROW(y);
-        size_t x = 0;
-        for (; READS_RUNS && x + 32 <= (size_t)cols; x += 32) {
-            if (is_uniform(row + x)) {
-                counts[bin_of(row[x], edges)] += 32;
-                continue;
+        for (size_t x = 0; x < (size_t)cols; x += 32) {
+            const size_t end = min(x + 32, (size_t)cols);
+            uint valid = end - x;
+#ifdef NO_DATA
+            if (valid == 32) {
+                valid = 0;
+                for (size_t i = 0; i < 32; ++i)
+                    valid += IS_VALID(x + i, y);
             }
-#pragma unroll
-            for (int i = 0; i < 32; ++i)
-                ++counts[i % COPIES * SLOTS + (size_t)bin_of(row[x + i], edges)];
+#endif
+            if (valid == 32)
+                count_run(row + x, edges, counts);
+            for (size_t at = x; valid % 32 != 0 && at < end; ++at)
+                counts[bin_of(row[at], edges)] += IS_VALID(at, y);
         }
-        for (; x < (size_t)cols; ++x)
-            counts[bin_of(row[x], edges)] += IS_VALID(x, y);
     }
 }
 
@@ -181,7 +250,7 @@ __kernel void histogram(IMAGE, __global const T1* edges, __global uint* partials
     const int head = !READS_RUNS ? cols : min(cols, (LANES - src_offset / (int)sizeof(T1) % LANES) % LANES);
     const int vectors = (cols - head) / LANES;
     const int loose = cols - vectors * LANES;
-    for (size_t y = get_group_id(0); y < (size_t)rows; y += get_num_groups(0)) {
+    FOR_ROWS(y) {
         for (int x = item; x < vectors; x += items) {
             const union { T vector; T1 samples[LANES]; } loaded = {((__global const T*)(ROW(y) + head))[x]};
 #pragma unroll

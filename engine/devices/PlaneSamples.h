@@ -2,6 +2,7 @@
 
 #include "engine/base/StopCheck.h"
 #include "engine/devices/Backend.h"
+#include "engine/ops/histogram/NearSplits.h"
 #include "engine/ops/histogram/PieceSamples.h"
 #include "engine/ops/histogram/Samples.h"
 
@@ -18,6 +19,7 @@ public:
     const Histogram& histogram() override { return counted()->histogram; }
 
     SplitSums splitAt(double value) override;
+    void expectSplitsWithin(const Range& range) override;
 
     bool isCounted() const { return m_plane.histogram && m_plane.histogramRegion == m_region; }
 
@@ -29,6 +31,9 @@ private:
     Plane& m_plane;
     Rect m_region;
     StopCheck m_check;
+    std::optional<NearSplits> m_near;
+    /// The first split that `m_near` covers, with its sums.
+    std::optional<std::pair<double, SplitSums>> m_firstNear;
 };
 
 } // namespace umatscope

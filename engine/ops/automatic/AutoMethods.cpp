@@ -102,25 +102,38 @@ long double settleLi(long double mean, double tolerance, const MeansAt& meansAt)
     return next;
 }
 
-std::optional<int> li(const Bins& bins) {
+/// In bins from the first occupied one.
+long double liOfBins(const Bins& bins, double tolerance) {
     const Class all = classUpTo(bins, bins.last);
-    return bins.first + static_cast<int>(settleLi(all.mean(), 0.5, [&](long double split) {
-               const Class lower = classUpTo(bins, std::min(bins.first + static_cast<int>(split), bins.last - 1));
-               return std::pair(lower.mean(), (all - lower).mean());
-           }));
+    return settleLi(all.mean(), tolerance, [&](long double split) {
+        const Class lower = classUpTo(bins, std::min(bins.first + static_cast<int>(split), bins.last - 1));
+        return std::pair(lower.mean(), (all - lower).mean());
+    });
+}
+
+std::optional<int> li(const Bins& bins) {
+    return bins.first + static_cast<int>(liOfBins(bins, 0.5));
 }
 
 double liOfSamples(Samples& samples) {
-    const auto [lowest, highest] = samples.histogram().range;
-    const SplitSums all = samples.splitAt(highest);
+    constexpr double spareBins = 4;
+    const Histogram& histogram = samples.histogram();
+    const double lowest = histogram.range.lowest;
+    // The iteration takes about the same way on the samples as on the bins.
+    const Bins bins{histogram.counts, 0, static_cast<int>(histogram.counts.size()) - 1};
+    const auto start = static_cast<double>(classUpTo(bins, bins.last).mean());
+    const auto end = static_cast<double>(liOfBins(bins, 0));
+    samples.expectSplitsWithin({histogram.valueOf(std::min(start - 1, end - spareBins)),
+                                histogram.valueOf(std::max(start + 1, end + spareBins))});
+
+    const SplitSums all = samples.splitAt(histogram.valueOf(start));
     // scikit-image stops at half the smallest difference between any two values, for which neighbours stand in.
     const double tolerance = !isFloat(samples.histogram().depth) ? 0.5
                              : std::isfinite(all.smallestStep)   ? all.smallestStep / 2
                                                                  : 0;
-    return static_cast<double>(lowest +
-                               settleLi(all.mean(0) - lowest, tolerance, [&, base = lowest](long double split) {
-                                   const SplitSums sides = samples.splitAt(static_cast<double>(base + split));
-                                   return std::pair(sides.mean(0) - base, sides.mean(1) - base);
+    return static_cast<double>(lowest + settleLi(all.wholeMean() - lowest, tolerance, [&](long double split) {
+                                   const SplitSums sides = samples.splitAt(static_cast<double>(lowest + split));
+                                   return std::pair(sides.mean(0) - lowest, sides.mean(1) - lowest);
                                }));
 }
 

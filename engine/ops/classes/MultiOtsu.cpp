@@ -26,13 +26,18 @@ public:
 
     /// The last bin of each class but the highest.
     std::vector<std::size_t> into(std::size_t classes) {
+        const Ends lowest = settled(classes, Side::Lowest);
+        const Ends highest = settled(classes, Side::Highest);
         m_best.assign(size() + 1, 0);
-        for (std::size_t end = 1; end <= size(); ++end)
+        for (std::size_t end = lowest[1]; end <= highest[1]; ++end)
             m_best[end] = scoreOf(0, end);
-        std::vector<std::vector<std::size_t>> starts;
+        std::vector<std::vector<std::uint32_t>> starts;
         for (std::size_t earlier = 1; earlier < classes; ++earlier) {
-            m_fewer = m_best;
-            extend(starts.emplace_back(size() + 1), earlier + 1, size(), earlier, size() - 1);
+            m_fewer.assign(m_best.begin() + static_cast<std::ptrdiff_t>(lowest[earlier]),
+                           m_best.begin() + static_cast<std::ptrdiff_t>(highest[earlier] + 1));
+            m_firstOfFewer = lowest[earlier];
+            extend(starts.emplace_back(size() + 1), lowest[earlier + 1], highest[earlier + 1], lowest[earlier],
+                   highest[earlier]);
         }
         std::vector<std::size_t> lasts(classes - 1);
         std::size_t end = size();
@@ -44,6 +49,40 @@ public:
     }
 
 private:
+    /// For each number of classes from 0 on, the occupied bins that they hold together.
+    using Ends = std::vector<std::size_t>;
+    enum class Side : bool { Lowest, Highest };
+
+    double meanOf(std::size_t first, std::size_t end) const {
+        return static_cast<double>(m_sumsBefore[end] - m_sumsBefore[first]) /
+               static_cast<double>(m_countsBefore[end] - m_countsBefore[first]);
+    }
+
+    /// Bounds the best division from one side. In that division each class ends halfway between its mean and the next
+    /// one's. Moving the ends to those places keeps the order of two divisions, so ends that start at one side never
+    /// pass it.
+    Ends settled(std::size_t classes, Side side) const {
+        // A bin that lies at such a place may belong to either class.
+        const double doubt = side == Side::Lowest ? -1e-3 : 1e-3;
+        Ends ends(classes + 1, size());
+        for (std::size_t i = 0; i < classes; ++i)
+            ends[i] = side == Side::Lowest || i == 0 ? i : size() - classes + i;
+        for (Ends before; before != ends;) {
+            before = ends;
+            for (std::size_t i = 1; i < classes; ++i) {
+                const double halfway = static_cast<double>(m_bins.front()) + doubt +
+                                       (meanOf(ends[i - 1], ends[i]) + meanOf(ends[i], ends[i + 1])) / 2;
+                const std::size_t end =
+                    std::ranges::partition_point(m_bins,
+                                                 [&](std::size_t bin) { return static_cast<double>(bin) < halfway; }) -
+                    m_bins.begin();
+                ends[i] = side == Side::Lowest ? std::clamp(end, ends[i], ends[i + 1] - 1)
+                                               : std::clamp(end, ends[i - 1] + 1, ends[i]);
+            }
+        }
+        return ends;
+    }
+
     long double scoreOf(std::size_t first, std::size_t end) const {
         const auto sum = static_cast<long double>(m_sumsBefore[end] - m_sumsBefore[first]);
         return sum * sum / static_cast<long double>(m_countsBefore[end] - m_countsBefore[first]);
@@ -51,7 +90,7 @@ private:
 
     /// Finds where the last class starts, for each end from `firstEnd` to `lastEnd`. That start never moves back as
     /// the end moves on, so the answer for the middle one bounds those on both sides of it.
-    void extend(std::vector<std::size_t>& starts, std::size_t firstEnd, std::size_t lastEnd, std::size_t firstStart,
+    void extend(std::vector<std::uint32_t>& starts, std::size_t firstEnd, std::size_t lastEnd, std::size_t firstStart,
                 std::size_t lastStart) {
         if (firstEnd > lastEnd)
             return;
@@ -59,7 +98,8 @@ private:
         const std::size_t end = (firstEnd + lastEnd) / 2;
         m_best[end] = -1;
         for (std::size_t start = firstStart; start <= std::min(lastStart, end - 1); ++start) {
-            if (const long double score = m_fewer[start] + scoreOf(start, end); score > m_best[end] * tie) {
+            if (const long double score = m_fewer[start - m_firstOfFewer] + scoreOf(start, end);
+                score > m_best[end] * tie) {
                 m_best[end] = score;
                 starts[end] = start;
             }
@@ -74,6 +114,8 @@ private:
     /// For each number of leading bins: their best score with the classes so far, and with one class less.
     std::vector<long double> m_best;
     std::vector<long double> m_fewer;
+    /// The number of leading bins at which `m_fewer` starts.
+    std::size_t m_firstOfFewer = 0;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/ocl/Pieces.h"
+#include "engine/ops/PixelWork.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/ops/threshold/ThresholdParams.h"
 #include "kernels/Sources.h"
@@ -98,15 +99,16 @@ Range DeviceHistogram::measureRange(Program& program, const DeviceSamples& sampl
     const std::string names = namesWith(samples, "lowest highest ranges");
     Kernel kernel(program, "finite_range", names);
     const Plan plan = planFor(src, kernel);
-    const std::size_t values = 2 * plan.global().x;
+
     return visitDepth(src.shape().depth, [&]<class T>(T) {
         T lowest = std::numeric_limits<T>::max();
         T highest = std::numeric_limits<T>::lowest();
+        std::vector<T> ranges(2 * plan.groups);
+        kernel.alsoRead(m_partials.reserve(src.device(), ranges.size() * sizeof(T)),
+                        std::as_writable_bytes(std::span(ranges)));
         forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
-            kernel.args(rows, lowest, highest, m_partials.reserve(src.device(), values * sizeof(T)));
-            const double ms = kernel.run(plan.global(), plan.local());
-            const std::vector<T> ranges = m_partials.read<T>(src.device(), values);
-            for (std::size_t i = 0; i < values; i += 2) {
+            const double ms = kernel.args(rows, lowest, highest, m_partials.buffer()).run(plan.global(), plan.local());
+            for (std::size_t i = 0; i < ranges.size(); i += 2) {
                 lowest = std::min(lowest, ranges[i]);
                 highest = std::max(highest, ranges[i + 1]);
             }
@@ -120,27 +122,32 @@ SplitSums DeviceHistogram::splitSums(ProgramCache& cache, const DeviceSamples& s
     const UMat& src = samples.src;
     const Device& device = src.device();
     const auto program = programFor(cache, samples);
-    const std::string names = namesWith(samples, "split exponent_below exponent_above sums steps");
+    const std::string names = namesWith(samples, "split exponent_below exponent_above sums");
     Kernel kernel(*program, "split_sums", names);
-    Plan plan = planFor(src, kernel);
-    // Every work-item's sums are read back, so there are fewer of them than for a histogram.
-    plan.groups = std::min<std::size_t>(plan.groups, std::max(8, 2 * device.info().computeUnits));
-    const std::size_t items = plan.global().x;
+    const Plan plan = planFor(src, kernel);
+    struct OfGroup {
+        std::array<std::int64_t, 6> sums;
+        std::int64_t stepBits;
+    };
+    std::vector<OfGroup> groups(plan.groups);
+    kernel.alsoRead(m_partials.reserve(device, groups.size() * sizeof(OfGroup)),
+                    std::as_writable_bytes(std::span(groups)));
+
+    const Depth depth = src.shape().depth;
     std::array<std::int64_t, 6> totals{};
     SplitSums found;
-    visitDepth(src.shape().depth, [&]<class T>(T) {
-        forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
-            kernel.args(rows, saturate<T>(rule.split), rule.exponents[0], rule.exponents[1],
-                        m_partials.reserve(device, items * sizeof(totals)), m_edges.reserve(device, items * sizeof(T)));
-            const double ms = kernel.run(plan.global(), plan.local());
-            const std::vector<std::int64_t> sums = m_partials.read<std::int64_t>(device, items * totals.size());
-            for (std::size_t i = 0; i < sums.size(); ++i)
-                totals.at(i % totals.size()) += sums[i];
-            if constexpr (std::is_floating_point_v<T>)
+    forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
+        kernel.args(rows, sampleArgument(depth, rule.split), rule.exponents[0], rule.exponents[1], m_partials.buffer());
+        const double ms = kernel.run(plan.global(), plan.local());
+        for (const auto& [sums, stepBits] : groups) {
+            std::ranges::transform(totals, sums, totals.begin(), std::plus());
+            if (isFloat(depth))
                 found.smallestStep =
-                    std::min<double>(found.smallestStep, std::ranges::min(m_edges.read<T>(device, items)));
-            return ms;
-        });
+                    std::min<double>(found.smallestStep,
+                                     depth == Depth::F64 ? std::bit_cast<double>(stepBits)
+                                                         : std::bit_cast<float>(static_cast<std::int32_t>(stepBits)));
+        }
+        return ms;
     });
     found.counts = {static_cast<std::uint64_t>(totals[0]), static_cast<std::uint64_t>(totals[1])};
     found.sums = {rule.sumOf(0, totals[2], totals[4]), rule.sumOf(1, totals[3], totals[5])};

@@ -14,6 +14,8 @@ public:
 
     /// One more pass over binned data, whose histogram has lost the samples' values.
     virtual SplitSums splitAt(double value) = 0;
+    /// Says that many splits within that range may follow.
+    virtual void expectSplitsWithin(const Range& /*range*/) {}
 };
 
 } // namespace umatscope

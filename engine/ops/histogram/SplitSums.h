@@ -15,6 +15,7 @@ struct SplitSums {
 
     long double mean(std::size_t side) const { return sums.at(side) / static_cast<long double>(counts.at(side)); }
 
+    long double wholeMean() const { return (sums[0] + sums[1]) / static_cast<long double>(counts[0] + counts[1]); }
     bool operator==(const SplitSums&) const = default;
 };
 
