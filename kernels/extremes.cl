@@ -5,7 +5,7 @@
 // Build options:
 //   T1       the sample type
 //   FLOATS   defined for f32 and f64
-//   SPAN     the vectors that a work-item takes side by side: 1, or enough to use a CPU's cache lines
+
 
 typedef VECTOR(T1, 16) Samples;
 #ifdef FLOATS
@@ -17,7 +17,10 @@ typedef VECTOR(T1, 16) Samples;
 #endif
 #define ROW(type, base, step, y) ((__global type*)((base) + (size_t)(y) * (step)))
 
-// The window of a row reaches `before` rows up and `after` rows down. A work-item takes as many rows as a window has.
+// The vectors that a work-item takes side by side, so that it uses a CPU's cache lines.
+#define SPAN 128
+
+// For a CPU. The window of a row reaches `before` rows up and `after` rows down. A work-item takes as many rows as a window has.
 // All their windows hold one row, so each is what lies from its start to that row, and from there to its end.
 __kernel void slide(__global const uchar* src, __global uchar* dst, ulong step, int rows, uint vectors,
                     int before, int after, int highest)
@@ -55,30 +58,62 @@ __kernel void slide(__global const uchar* src, __global uchar* dst, ulong step, 
     }
 }
 
-// The same for a GPU, where the windows' first parts fit into local memory. A work-item takes 4 samples of each row.
-__kernel void slide_near(__global const uchar* restrict src, __global uchar* restrict dst, ulong step, int rows, uint quads,
-                         int before, int after, int highest, __local VECTOR(T1, 4)* starts)
+// The next two are for a GPU, where a work-item takes 4 samples of each row in a tile of rows.
+typedef VECTOR(T1, 4) Quad;
+
+// The loads of 8 rows stand together, so that they wait together.
+#define EIGHT_ROWS(in, image, y) \
+    Quad in[8];                  \
+    _Pragma("unroll") for (int i = 0; i < 8; ++i) in[i] = *ROW(const Quad, image + x, step, y)
+
+// Joins `running` with `count` rows of an image from `first` on. Its edge stands in for the rows beyond it.
+Quad with_rows(Quad running, __global const uchar* image, size_t x, ulong step, int rows, int first, int count, int highest)
 {
-    typedef VECTOR(T1, 4) Quad;
+    for (int done = 0; done < count; done += 8) {
+        EIGHT_ROWS(in, image, clamp(first + min(done + i, count - 1), 0, rows - 1));
+#pragma unroll
+        for (int i = 0; i < 8; ++i)
+            running = EXTREME(running, in[i]);
+    }
+    return running;
+}
+
+// Gives `dst` a row for each tile of the image, moved up by `before`.
+__kernel void shrink(__global const uchar* restrict src, __global uchar* restrict dst, ulong step, int rows, uint quads,
+                     int before, int tile, int tiles, int highest)
+{
+    const uint block = (uint)get_global_id(0) / quads;
+    const size_t x = ((uint)get_global_id(0) - block * quads) * sizeof(Quad);
+    if (block >= tiles)
+        return;
+    const int first = block * tile - before;
+    const Quad any = *ROW(const Quad, src + x, step, clamp(first, 0, rows - 1));
+    *ROW(Quad, dst + x, step, block) = with_rows(any, src, x, step, rows, first, tile, highest);
+}
+
+// As `slide`, with the windows' first parts in local memory. If a window is longer than a tile, the rows that all of the
+// tile's windows hold come from `shrunk`, as far as they are whole tiles.
+__kernel void slide_tile(__global const uchar* restrict src, __global uchar* restrict dst, ulong step, int rows, uint quads,
+                         int before, int after, int highest, int tile, __global const uchar* shrunk, __local Quad* starts)
+{
     const uint block = (uint)get_global_id(0) / quads;
     const size_t x = ((uint)get_global_id(0) - block * quads) * sizeof(Quad);
     const int size = before + after + 1;
-    if ((long)block * size >= rows)
+    if ((long)block * tile >= rows)
         return;
-    const int top = block * size;
-    const int count = min(size, rows - top);
+    const int top = block * tile;
+    const int count = min(tile, rows - top);
     const int items = get_local_size(0);
     starts += get_local_id(0);
 
-// The loads of 8 rows stand together, so that they wait together. Rows beyond the window repeat its last.
-#define EIGHT_ROWS(in, y) \
-    Quad in[8];           \
-    _Pragma("unroll") for (int i = 0; i < 8; ++i) in[i] = *ROW(const Quad, src + x, step, y)
-    const int shared_row = top + min(after, rows - 1 - top);
+const int shared_row = top + min(after, rows - 1 - top);
     Quad running = *ROW(const Quad, src + x, step, shared_row);
+    running = with_rows(running, shrunk, x, step, INT_MAX, block + 1, size / tile - 1, highest);
+    running = with_rows(running, src, x, step, rows, top + after + 1 - size % tile, size % tile, highest);
     const Quad middle = running;
-    for (int last = size - 1; last >= 0; last -= 8) {
-        EIGHT_ROWS(in, clamp(top - before + max(last - i, 0), 0, rows - 1));
+    // Rows beyond the window repeat its last.
+    for (int last = tile - 1; last >= 0; last -= 8) {
+        EIGHT_ROWS(in, src, clamp(top - before + max(last - i, 0), 0, rows - 1));
 #pragma unroll
         for (int i = 0; i < 8; ++i) {
             running = EXTREME(running, in[i]);
@@ -87,7 +122,7 @@ __kernel void slide_near(__global const uchar* restrict src, __global uchar* res
     }
     running = middle;
     for (int first = 0; first < count; first += 8) {
-        EIGHT_ROWS(in, shared_row + min(first + i, rows - 1 - shared_row));
+        EIGHT_ROWS(in, src, shared_row + min(first + i, rows - 1 - shared_row));
 #pragma unroll
         for (int i = 0; i < 8; ++i) {
             running = EXTREME(running, in[i]);

@@ -10,6 +10,11 @@
 #define FARTHEST 65535
 // Up to this distance it is quickest to try row after row.
 #define NEAR 64
+#ifdef SERIAL
+#define FAR_COLUMNS LANES
+#else
+#define FAR_COLUMNS 1
+#endif
 
 typedef VECTOR(uint, LANES) Words;
 typedef VECTOR(int, LANES) Truths;
@@ -61,9 +66,10 @@ __kernel void near_rows(__global const uint* bits, LAYOUT, __global const ushort
     if (pixel / 32 >= WORD_COUNT)
         return;
     Words best = 0;
-    if (ANY_SET(pixel)) {
-        const int y = pixel / PITCH;
-        const uint x = pixel - y * PITCH;
+    const int y = pixel / PITCH;
+    const uint x = pixel - y * PITCH;
+    // A column that is flagged gets all its distances anew.
+    if (ANY_SET(pixel) && PEEK(far_columns + x / LANES) == 0) {
         best = CONVERT_TO(uint, LANES)(WIDTHS_AT(y));
         best *= best;
         int rise = 1;
@@ -78,37 +84,47 @@ __kernel void near_rows(__global const uint* bits, LAYOUT, __global const ushort
     WORDS_AT(squares, pixel) = best;
 }
 
-// A work-item takes one column. Each row gives a parabola, and `stack` gathers those that are lowest somewhere.
-__kernel void far_rows(LAYOUT, __global const ushort* widths, __global const uint* far_columns, __global uint* stack,
-                       __global uint* squares)
+// Finds the row of the nearest clear pixel, for the flagged columns in every `spacing`-th row. That row never moves up
+// as a pixel moves down, so the answers of the launch before, whose spacing was `coarser`, bound the search.
+// A work-item takes FAR_COLUMNS pixels side by side.
+__kernel void far_rows(LAYOUT, __global const ushort* widths, __global const uint* far_columns, uint spacing, uint coarser,
+                       __global uint* nearest, __global uint* squares)
 {
-#define SQUARE_AT(row) ((long)widths[(row) * PITCH + x] * widths[(row) * PITCH + x])
-#define STACKED(place) stack[(place) * PITCH + x]
-    const uint x = 32 * margin + get_global_id(0);
-    if (get_global_id(0) >= (uint)cols || far_columns[x / LANES] == 0)
+    const uint across = (cols - 1) / FAR_COLUMNS + 1;
+    const uint level_row = (uint)get_global_id(0) / across;
+    const uint left = ((uint)get_global_id(0) - level_row * across) * FAR_COLUMNS;
+    const uint y = level_row * spacing;
+    const uint above = coarser != 0 ? y & -coarser : 0;
+    if (level_row > (rows - 1) / spacing || (coarser != 0 && y == above) || far_columns[(32 * margin + left) / LANES] == 0)
         return;
-    int count = 0;
-    long top = 0, top_square = 0, below = 0, below_square = 0;
-    for (int y = 0; y < rows; ++y) {
-        const long square = SQUARE_AT(y);
-        while (count >= 2 && (square - top_square + (y - top) * (y - below)) * (top - below) <= (top_square - below_square) * (y - top)) {
-            top = below;
-            top_square = below_square;
-            below = STACKED(max(--count - 2, 0));
-            below_square = SQUARE_AT(below);
-        }
-        below = top;
-        below_square = top_square;
-        top = STACKED(count++) = y;
-        top_square = square;
+
+    for (uint x = 32 * margin + left; x < 32 * margin + min(left + FAR_COLUMNS, (uint)cols); ++x) {
+        const uint own = widths[y * PITCH + x];
+        const uint first = max(sub_sat(y, own), coarser != 0 ? nearest[above * PITCH + x] : 0);
+        const uint last = min(y + own, coarser != 0 && above + coarser < rows ? nearest[(above + coarser) * PITCH + x] : rows - 1);
+        uint best = UINT_MAX;
+        uint best_row = y;
+#define TRY(row, width)                                                       \
+    {                                                                         \
+        const uint square = add_sat((width) * (width), ((row) - y) * ((row) - y)); \
+        best_row = square < best ? (row) : best_row;                          \
+        best = min(best, square);                                             \
     }
-    for (int y = rows - 1; y >= 0; --y) {
-        while (count >= 2 && below_square + (y - below) * (y - below) <= top_square + (y - top) * (y - top)) {
-            top = below;
-            top_square = below_square;
-            below = STACKED(max(--count - 2, 0));
-            below_square = SQUARE_AT(below);
+        uint row = first;
+        // Where the nearest row leaps, one search spans the whole object. Its loads stand together, so that they wait together.
+        for (; row + 32 <= last; row += 32) {
+            uint loaded[32];
+#pragma unroll
+            for (int i = 0; i < 32; ++i)
+                loaded[i] = widths[(row + i) * PITCH + x];
+#pragma unroll
+            for (int i = 0; i < 32; ++i)
+                TRY(row + i, loaded[i])
         }
-        squares[y * PITCH + x] = top_square + (y - top) * (y - top);
+        for (; row <= last; ++row)
+            TRY(row, (uint)widths[row * PITCH + x])
+        squares[y * PITCH + x] = best;
+        if (spacing > 1)
+            nearest[y * PITCH + x] = best_row;
     }
 }

@@ -4,14 +4,13 @@
 // to the basin of its highest neighbour, or is a peak. Basins meet at passes, and join into parts. A part whose peak
 // stands out too little above its highest pass joins the part beyond that pass. All parts can do that at once, and still
 // end as if the passes had been taken from the highest down, so the order of the work has no say.
-//
-// Build options:
-//   FOLLOWED   the pixels that one work-item follows: 1 or 32
+
 
 #define AS_WORDS JOIN(as_, VECTOR(uint, LANES))
 
 // An entry of `ups` is a higher pixel, or a basin's number with this bit, or 0 where the mask is clear.
 #define IS_BASIN 0x80000000u
+#define HOPS 8
 // The neighbours in reading order are numbered 0 to 7.
 #define COLUMN_OF(neighbour) ((int)(0x21020210u >> 4 * (neighbour) & 3) - 1)
 #define ROW_OF(neighbour) ((int)(0x22211000u >> 4 * (neighbour) & 3) - 1)
@@ -112,23 +111,38 @@ __kernel void climb(__global const uint* bits, LAYOUT, __global const uint* squa
     }
 }
 
-// Moves each pixel's entry up to 32 entries on, and notes if any has not reached its basin then.
-__kernel void follow(__global const uint* bits, LAYOUT, __global uint* ups, __global uint* is_unfinished)
+// Moves each pixel's entry up to HOPS entries on, and notes if any has not reached its basin then. A way is short if the
+// pixels along it have had their turn, so launches go through the image forwards and `backwards` in turns.
+__kernel void follow(__global const uint* bits, LAYOUT, int backwards, __global uint* ups, __global uint* is_unfinished)
 {
-    const uint first = FOLLOWED * get_global_id(0);
-    if (first / 32 >= WORD_COUNT)
+    const size_t items = WORD_COUNT * 32 / LANES;
+    const uint pixel = LANES * (backwards ? items - 1 - get_global_id(0) : get_global_id(0));
+    if (get_global_id(0) >= items || !ANY_SET(pixel))
         return;
-    for (uint rest = bits[first / 32] >> first % 32 & ~0u >> (32 - FOLLOWED); rest != 0; rest &= rest - 1) {
-        const uint pixel = first + popcount(lowest_bit(rest) - 1);
-        uint up = PEEK(ups + pixel);
-        if (up >= IS_BASIN)
-            continue;
-        for (int step = 0; step < 32 && up < IS_BASIN; ++step)
-            up = PEEK(ups + up);
-        POKE(ups + pixel, up);
-        if (up < IS_BASIN)
-            POKE(is_unfinished, 1);
+#define IS_ON_ITS_WAY(up) ((int)(up) > 0)
+    uint up[LANES];
+    bool goes_on = false;
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane) {
+        up[lane] = PEEK(ups + pixel + lane);
+        goes_on |= IS_ON_ITS_WAY(up[lane]);
     }
+    if (!goes_on)
+        return;
+    for (int hop = 0; hop < HOPS && goes_on; ++hop) {
+        // A lane that has arrived reads its own entry, which costs less than a branch.
+#pragma unroll
+        for (int lane = 0; lane < LANES; ++lane)
+            up[lane] = PEEK(ups + (IS_ON_ITS_WAY(up[lane]) ? up[lane] : pixel + lane));
+        goes_on = false;
+#pragma unroll
+        for (int lane = 0; lane < LANES; ++lane) {
+            POKE(ups + pixel + lane, up[lane]);
+            goes_on |= IS_ON_ITS_WAY(up[lane]);
+        }
+    }
+    if (goes_on)
+        POKE(is_unfinished, 1);
 }
 
 // The next three make one round of joining. A work-item takes one pass.

@@ -8,10 +8,6 @@
 namespace umatscope {
 namespace {
 
-std::size_t spanOn(const DeviceInfo& device) {
-    return device.prefersSerialWork() ? 128 : 1;
-}
-
 /// A buffer as a pass sees it.
 struct Lines {
     cl::Buffer buffer;
@@ -24,6 +20,7 @@ struct Passes {
     const Shape& shape;
     int size;
     const std::stop_token& stop;
+    ScratchBuffer& shrunk;
 
     /// How far the window reaches back and on, along that many lines.
     std::pair<int, int> reachAmong(int lines) const {
@@ -31,20 +28,43 @@ struct Passes {
     }
 
     void down(const Lines& from, const cl::Buffer& to, int lines, Extreme extreme) const {
+        const std::pair reach = reachAmong(lines);
+        const int highest = extreme == Extreme::Highest ? 1 : 0;
+        if (!program.device().info().prefersSerialWork()) {
+            downInTiles(from, to, lines, reach, highest);
+            return;
+        }
+        constexpr std::size_t span = 128;
+        const int window = reach.first + reach.second + 1;
+        const auto vectors = static_cast<std::uint32_t>(from.step / (16 * sampleBytes(shape.depth)));
+        Kernel kernel(program, "slide", "src dst step rows vectors *before *after highest");
+        kernel.args(from.buffer, to, from.step, lines, vectors, reach.first, reach.second, highest);
+        runItems(kernel, divideUp(vectors, span) * divideUp(lines, window), std::int64_t{4} * window, stop, 1);
+    }
+
+    void downInTiles(const Lines& from, const cl::Buffer& to, int lines, std::pair<int, int> reach, int highest) const {
         constexpr std::size_t groupSize = 64;
-        const DeviceInfo& device = program.device().info();
-        const auto [before, after] = reachAmong(lines);
+        const Device& device = program.device();
+        const auto [before, after] = reach;
         const int window = before + after + 1;
         const std::size_t quadBytes = 4 * sampleBytes(shape.depth);
-        const std::size_t localBytes = window * quadBytes * groupSize;
-        const bool isNear =
-            !device.prefersSerialWork() && localBytes <= std::min<std::size_t>(device.localMemoryBytes, 32 << 10);
-        const auto vectors = static_cast<std::uint32_t>(from.step / (isNear ? quadBytes : 4 * quadBytes));
-        Kernel kernel(program, isNear ? "slide_near" : "slide", "src dst step rows vectors *before *after highest");
-        kernel.args(from.buffer, to, from.step, lines, vectors, before, after, extreme == Extreme::Highest ? 1 : 0,
-                    KernelArg::Constants(std::vector<KernelArg::Value>(isNear ? 1 : 0, cl::Local(localBytes))));
-        runItems(kernel, divideUp(vectors, spanOn(device)) * divideUp(lines, window), std::int64_t{4} * window, stop,
-                 device.prefersSerialWork() ? 1 : groupSize);
+        // Larger tiles would leave room for too few work-groups.
+        const int longest = std::max(16, static_cast<int>((16 << 10) / (quadBytes * groupSize)));
+        const int tile = window <= longest ? window : std::min(longest, 32);
+        const auto quads = static_cast<std::uint32_t>(from.step / quadBytes);
+        const auto tiles = static_cast<int>(divideUp(lines, tile));
+
+        cl::Buffer middles = from.buffer;
+        if (const int reached = tiles + window / tile - 1; reached > tiles) {
+            middles = shrunk.reserve(device, reached * from.step);
+            Kernel kernel(program, "shrink", "src dst step rows quads *before tile tiles highest");
+            runItems(kernel.args(from.buffer, middles, from.step, lines, quads, before, tile, reached, highest),
+                     std::size_t{quads} * reached, tile, stop);
+        }
+        Kernel kernel(program, "slide_tile", "src dst step rows quads *before *after highest");
+        kernel.args(from.buffer, to, from.step, lines, quads, before, after, highest, tile, middles,
+                    KernelArg::Value(cl::Local(tile * quadBytes * groupSize)));
+        runItems(kernel, std::size_t{quads} * tiles, std::int64_t{4} * tile + window / tile, stop, groupSize);
     }
 
     void along(const Lines& from, const cl::Buffer& to, Extreme extreme, ScratchBuffer& scratch) const {
@@ -71,16 +91,14 @@ struct Passes {
 } // namespace
 
 std::shared_ptr<Program> DeviceExtremes::programFor(ProgramCache& cache, const UMat& src) {
-    BuildOptions options = sampleOptions(src.shape().depth);
-    options.push_back(fmt::format("-D SPAN={}", spanOn(src.device().info())));
-    return cache.get(src.device(), {"extremes", sourceOf({kernels::extremes})}, options);
+    return cache.get(src.device(), {"extremes", sourceOf({kernels::extremes})}, sampleOptions(src.shape().depth));
 }
 
 void DeviceExtremes::filter(Program& program, const UMat& src, int size, Extreme first, std::optional<Extreme> second,
                             const cl::Buffer& dst, const std::stop_token& stop) {
     const Device& device = src.device();
     const Shape& shape = src.shape();
-    const Passes passes{program, shape, size, stop};
+    const Passes passes{program, shape, size, stop, m_shrunk};
     const std::uint64_t step = src.step();
     const std::uint64_t turnedStep = roundUp(shape.height, 16) * sampleBytes(shape.depth);
     const auto samples = static_cast<int>(shape.rowSamples());

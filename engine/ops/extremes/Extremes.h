@@ -26,6 +26,7 @@ public:
 
 private:
     std::array<ScratchBuffer, 2> m_passes;
+    ScratchBuffer m_shrunk;
 };
 
 } // namespace umatscope

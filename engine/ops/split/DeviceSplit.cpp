@@ -1,3 +1,4 @@
+#include "engine/base/Memory.h"
 #include "engine/ocl/Pieces.h"
 #include "engine/ocl/Status.h"
 #include "engine/ops/objects/DeviceLabels.h"
@@ -21,13 +22,13 @@ public:
     explicit Watershed(const DeviceCall& call)
         : m_call(call), m_device(call.device()), m_held(call.states.get<SplitBuffers>()),
           m_layout(MaskLayout::of(call.input.shape())), m_pixels(std::size_t{32} * m_layout.words()),
-          m_lanes(m_device.info().prefersSerialWork() ? 16 : 4), m_followed(m_lanes == 16 ? 32 : 1) {
-        requireShortLoops(6 * m_layout.rows);
+          m_lanes(m_device.info().prefersSerialWork() ? 16 : 4) {
+        requireShortLoops(farColumnsAtOnce() * m_layout.rows);
         // The scratch buffers have an entry for each bit, so they get a layout with the least margin.
         copyMask(call.cache, call.bitsOf(call.input, {}), {}, m_layout,
                  m_held.bits.reserve(m_device, m_layout.bytes()));
         BuildOptions options = DeviceLabels::options(m_device.info());
-        options.insert(options.end(), {fmt::format("-D LANES={}", m_lanes), fmt::format("-D FOLLOWED={}", m_followed)});
+        options.push_back(fmt::format("-D LANES={}", m_lanes));
         m_program = call.cache.get(
             m_device,
             {"split", sourceOf({kernels::mask, kernels::runs, kernels::trees, kernels::distance, kernels::split})},
@@ -38,14 +39,14 @@ public:
         const cl::Buffer bits = m_held.bits.buffer();
         const cl::Buffer widths = m_held.widths.reserve(m_device, m_pixels * sizeof(std::uint16_t));
         const cl::Buffer squares = m_held.squares.reserve(m_device, m_pixels * word);
+        m_held.ups.reserve(m_device, m_pixels * word);
         const cl::Buffer farColumns = m_held.farColumns.zeroed(m_device, 32 * word * m_layout.stride);
         Kernel across(*m_program, "across", "bits rows cols stride margin widths");
         run(across.args(bits, m_layout.arguments(), widths), m_layout.words(), std::min(2 * m_layout.stride, 4096U));
         Kernel near(*m_program, "near_rows", "bits rows cols stride margin widths squares far_columns");
         run(near.args(bits, m_layout.arguments(), widths, squares, farColumns), m_pixels / m_lanes, 64);
-        Kernel far(*m_program, "far_rows", "rows cols stride margin widths far_columns stack squares");
-        run(far.args(m_layout.arguments(), widths, farColumns, m_held.ups.reserve(m_device, m_pixels * word), squares),
-            m_layout.cols, 4 * m_layout.rows);
+        if (std::ranges::max(m_held.farColumns.read<std::uint32_t>(m_device, 32 * m_layout.stride / m_lanes)) != 0)
+            findFarDistances();
     }
 
     void findBasins() {
@@ -64,11 +65,12 @@ public:
             m_held.room = fits ? m_held.room : needed + needed / 4;
         }
         requireShortLoops(2 * std::size_t{m_peaks});
-        do {
-            Kernel follow(*m_program, "follow", "bits rows cols stride margin ups is_unfinished");
-            run(follow.args(m_held.bits.buffer(), m_layout.arguments(), m_held.ups.buffer(), clearedFlag()),
-                m_pixels / m_followed, 32 * m_followed);
-        } while (isFlagSet());
+        for (int launches = 0; launches == 0 || isFlagSet(); ++launches) {
+            Kernel follow(*m_program, "follow", "bits rows cols stride margin backwards ups is_unfinished");
+            run(follow.args(m_held.bits.buffer(), m_layout.arguments(), launches % 2, m_held.ups.buffer(),
+                            clearedFlag()),
+                m_pixels / m_lanes, 32);
+        }
     }
 
     void joinBasins(std::uint32_t tolerance) {
@@ -104,6 +106,24 @@ public:
 private:
     static constexpr std::size_t word = sizeof(std::uint32_t);
 
+    std::size_t farColumnsAtOnce() const { return m_device.info().prefersSerialWork() ? m_lanes : 1; }
+
+    void findFarDistances() {
+        constexpr std::uint32_t finer = 8;
+        const auto rows = static_cast<std::uint32_t>(m_layout.rows);
+        std::uint32_t spacing = 1;
+        while (spacing * finer * 2 < rows)
+            spacing *= finer;
+        for (std::uint32_t coarser = 0; spacing > 0; coarser = std::exchange(spacing, spacing / finer)) {
+            Kernel far(*m_program, "far_rows",
+                       "rows cols stride margin widths far_columns spacing coarser nearest squares");
+            far.args(m_layout.arguments(), m_held.widths.buffer(), m_held.farColumns.buffer(), spacing, coarser,
+                     m_held.ups.buffer(), m_held.squares.buffer());
+            run(far, divideUp(m_layout.cols, farColumnsAtOnce()) * divideUp(rows, spacing),
+                coarser != 0 ? coarser : rows);
+        }
+    }
+
     void run(Kernel& kernel, std::size_t items, std::size_t rounds = 1) const {
         runItems(kernel, items, static_cast<std::int64_t>(rounds), m_call.stop);
     }
@@ -122,7 +142,7 @@ private:
     MaskLayout m_layout;
     std::size_t m_pixels;
     std::size_t m_lanes;
-    std::size_t m_followed;
+
     std::shared_ptr<Program> m_program;
     std::uint32_t m_peaks = 0;
     std::uint32_t m_passes = 0;
