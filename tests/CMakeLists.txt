@@ -18,7 +18,7 @@ umatscope_precompile(umatscope_support <QtWidgets> <QTest> <CL/opencl.hpp> <open
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS *Test.cpp)
 if(WIN32)
   # It looks into Linux's loader.
-  list(FILTER suites EXCLUDE REGEX /DevicesTest)
+  list(FILTER suites EXCLUDE REGEX "/(Devices|Needs)Test")
 else()
   list(FILTER suites EXCLUDE REGEX /tests/windows/)
 endif()
@@ -104,7 +104,7 @@ endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
 set(slow_suites BandsAndMasksTest CombinationsTest FindingTest LastWorkTest LookTest SlidersTest KeptFilesTest OddVideosTest QueueTest RecordingTest
                 ArgumentsTest CaptureTest ChainCodeTest ChainWindowTest CheckTest CountingTest CountingWindowTest DebuggerTest ProbeTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
-                InterruptionTest KernelCodeTest LinesTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest UserKernelTest
+                InterruptionTest KernelCodeTest LinesTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest ShortcutsTest StacksTest UserKernelTest
                 UserKernelWindowTest ReleasedTest ReplaceTest SoakTest SplitTest StepsTest VideoRunTest ViewTest WholeFilesTest WorkspacesTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)

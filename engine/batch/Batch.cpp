@@ -9,6 +9,7 @@
 #include "engine/batch/OutputPlan.h"
 #include "engine/batch/PageRunner.h"
 #include "engine/batch/ReadAhead.h"
+#include "engine/batch/RowClock.h"
 #include "engine/batch/WholeStack.h"
 #include "engine/batch/output/StackFiles.h"
 #include "engine/files/Folders.h"
@@ -41,9 +42,9 @@ public:
         // A wrong device is one failure, not one for each image.
         const std::string& device = order.recipe.device;
         if (!device.empty() && lowered(device) != "host")
-            m_engine.devices.list().find(device);
-        if (m_inputs.isSlowerThan(std::chrono::milliseconds(20)))
-            startDriver(device);
+            m_clock.starting([&] { m_engine.devices.list().find(device); });
+        if (m_clock.reading([this] { return m_inputs.isSlowerThan(std::chrono::milliseconds(20)); }))
+            m_clock.starting([&] { startDriver(device); });
     }
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
@@ -63,7 +64,7 @@ public:
             m_place = {paths[i], i + 1};
             m_listener.reach(m_place);
             try {
-                process(m_inputs.next());
+                process(m_clock.reading([this] { return m_inputs.next(); }));
             } catch (const std::exception& exception) {
                 m_log.drop();
                 const Error error = Error::from(exception);
@@ -135,7 +136,9 @@ private:
         }
         for (int left = m_order.repeat; left > 1; --left) {
             finishWrites(0);
-            m_log.tell(m_runner.run(document, {}, false).first);
+            RunRow repeated = m_runner.run(document, {}, false).first;
+            m_clock.close(repeated.times);
+            m_log.tell(repeated);
         }
         auto [row, pages] = m_runner.run(document, {}, true);
         if (document.decoded.pages > 1 && !m_order.frames)
@@ -148,7 +151,8 @@ private:
             paths.push_back(m_outputs.claim(product, document.path, pages[paths.size()], false));
         noteReplacing(row, paths);
         if (!paths.empty())
-            written = startWriting(std::move(pages), paths);
+            written = m_clock.saving([&, &made = pages] { return startWriting(std::move(made), paths); });
+        m_clock.close(row.times);
         m_writes.emplace_back(std::move(row), std::move(written));
         finishWrites(coreCount());
     }
@@ -181,7 +185,8 @@ private:
             auto& [row, written] = m_writes.front();
             try {
                 if (written.valid())
-                    std::ranges::move(written.get(), std::back_inserter(row.report.notices));
+                    std::ranges::move(m_clock.saving([&future = written] { return future.get(); }),
+                                      std::back_inserter(row.report.notices));
                 m_log.tell(row);
                 ++m_done;
             } catch (const std::exception& error) {
@@ -281,7 +286,7 @@ private:
         std::vector<std::string> command;
         int dropped = 0;
         for (int done = 0; done == 0 || !(first.decoded.isLive && m_stop.stop_requested()); ++done) {
-            const std::optional<Document> page = feed.next();
+            const std::optional<Document> page = m_clock.reading([&] { return feed.next(); });
             if (!page)
                 break;
             m_listener.reach({page->path, m_place.image, page->page - first.page + 1, pagesToDo(first)});
@@ -296,7 +301,9 @@ private:
                 command = row.command;
             }
             row.command = command;
-            files.add(std::move(pages), *page, row.report.notices);
+            m_clock.saving(
+                [&, &made = pages, &notices = row.report.notices] { files.add(std::move(made), *page, notices); });
+            m_clock.close(row.times);
             tell(row);
         }
         noteEnd(first, feed, dropped);
@@ -350,6 +357,7 @@ private:
         m_log.fail(path, Error(message, error.details()));
     }
 
+    RowClock m_clock;
     const BatchOrder& m_order;
     BatchListener& m_listener;
     BatchListener::Place m_place;

@@ -8,7 +8,7 @@ namespace umatscope {
 
 namespace {
 
-void check(Engine& engine, const BatchOrder& order, Evaluation& evaluation) {
+void check(const BatchOrder& order, Evaluation& evaluation) {
     Report& report = evaluation.report();
     const auto requireNone = [&](const Comparison& comparison) {
         if (comparison.difference.pixels > 0)
@@ -29,8 +29,7 @@ void check(Engine& engine, const BatchOrder& order, Evaluation& evaluation) {
     if (order.verify && report.userKernel() != nullptr && report.userKernel()->strayBytes > 0)
         throw Error(fmt::format("the kernel writes {} beyond the ends of the rows. \"umatscope check\" finds the line",
                                 counted(report.userKernel()->strayBytes, "byte")));
-    if (isComparable(evaluation))
-        report.comparison->contest = contestOf(engine, evaluation.request(), report);
+
     if (order.verify && !order.recipe.reference && report.userKernel() != nullptr && !report.comparesWithHost())
         report.notices.emplace_back("Your kernel has no host version, so only the other steps are verified. "
                                     "--reference checks the whole result.");
@@ -39,7 +38,8 @@ void check(Engine& engine, const BatchOrder& order, Evaluation& evaluation) {
 } // namespace
 
 std::pair<Evaluation, Image> runChecked(Engine& engine, const BatchOrder& order, BatchListener& listener,
-                                        const std::string& subject, const Request& request, bool needsResult) {
+                                        const std::string& subject, const Request& request, bool needsResult,
+                                        const std::optional<Contest>& known) {
     try {
         Image result;
         Evaluation evaluation = engine.evaluator.evaluate(
@@ -48,7 +48,9 @@ std::pair<Evaluation, Image> runChecked(Engine& engine, const BatchOrder& order,
         if (request.chain.measures() && !evaluation.objects())
             throw Error(evaluation.report().steps.back().notices.front());
         listener.hearKernels(evaluation.report());
-        check(engine, order, evaluation);
+        check(order, evaluation);
+        if (Report& report = evaluation.report(); isComparable(evaluation))
+            report.comparison->contest = known ? known : contestOf(engine, evaluation.request(), report);
         return {std::move(evaluation), result};
     } catch (const Error& error) {
         if (error.details().isUsage)

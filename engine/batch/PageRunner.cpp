@@ -30,13 +30,19 @@ std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::op
     auto [evaluation, result] = runChecked(
         m_engine, m_order, m_listener,
         document.path.string() + (m_order.allPages || isOneOfMany ? fmt::format(", page {}", document.page) : ""),
-        request, !(document.isFootage() || isOneOfMany) || !m_order.output.empty());
-    const std::optional<double> share =
-        m_listener.wantsShares() || !m_order.values.empty() ? evaluation.selectedShare() : std::nullopt;
+        request, !(document.isFootage() || isOneOfMany) || !m_order.output.empty(),
+        m_contestShape == document.shape() ? m_stackContest : std::nullopt);
+    if (isOneOfMany && evaluation.report().comparison)
+        std::tie(m_contestShape, m_stackContest) = std::pair(document.shape(), evaluation.report().comparison->contest);
+    std::optional<double> share;
+    if (m_listener.wantsShares() || !m_order.values.empty())
+        evaluation.extend([&share, &made = evaluation] { share = made.selectedShare(); });
+    const Stopwatch tabulating;
     std::ostringstream objects;
     if (!m_order.objects.empty() && listsObjects)
         writeObjectRows(objects, *evaluation.objects(), document, m_hasTimes);
     const Pages ofObjects = listsObjects ? picturesOfObjects(evaluation, document) : Pages();
+    const double tabulatingMs = tabulating.ms();
     if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
         evaluation.extend([this] { m_engine.finishStoring(); });
 
@@ -58,8 +64,10 @@ std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::op
                .problems = problems};
     if (isOneOfMany)
         keepDefaultThresh(row.report);
+    const Stopwatch forming;
     Pages pages = m_order.output.empty() || !listsObjects ? Pages() : Pages{pageOf(document, result, row)};
     pages.insert(pages.end(), ofObjects.begin(), ofObjects.end());
+    row.times.save = tabulatingMs + forming.ms();
     return {std::move(row), std::move(pages)};
 }
 

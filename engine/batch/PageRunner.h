@@ -26,6 +26,7 @@ public:
     /// Forgets what the pages of one file share.
     void endStack() {
         m_stackThresh = {};
+        m_stackContest.reset();
         m_labelDepth = Depth::U16;
     }
 
@@ -42,6 +43,9 @@ private:
     const std::stop_token& m_stop;
     bool m_hasTimes;
     Values m_stackThresh;
+    /// It takes up to 200 launches, so the pages of one shape share it.
+    std::optional<Contest> m_stackContest;
+    Shape m_contestShape;
     Depth m_labelDepth = Depth::U16;
     Document m_reference;
     std::optional<std::pair<StepReport, std::vector<KernelProblem>>> m_quickChecked;

@@ -37,6 +37,14 @@ Json RunRow::json() const {
         image["camera_mode"] = source.cameraMode;
     for (const KernelProblem& problem : problems)
         json["problems"].push_back(toJson(problem));
+    Json& ms = json["ms"];
+    const double startMs = times.start + report.startingMs;
+    const double restMs = totalMs() - startMs - times.read - report.trace.ms - times.save;
+    ms.update({{"other", ms["other"].get<double>() + std::max(0.0, restMs)},
+               {"start", startMs},
+               {"read", times.read},
+               {"save", times.save},
+               {"total", totalMs()}});
     json["page"] = source.page;
     if (source.seconds)
         json["time_s"] = *source.seconds;

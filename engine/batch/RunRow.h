@@ -23,6 +23,18 @@ struct RunSource {
     std::string cameraMode;
 };
 
+/// What a row has taken around its run, in milliseconds.
+struct RowTimes {
+    /// Starting the driver before the first file is read.
+    double start = 0;
+    /// Waiting for the pixels.
+    double read = 0;
+    /// Making and writing its tables and pictures, or waiting for a thread that writes.
+    double save = 0;
+    /// All the time since the row before.
+    double total = 0;
+};
+
 /// A run that is still to be told of.
 struct RunRow {
     RunSource source;
@@ -38,6 +50,10 @@ struct RunRow {
     /// What the quick check of a user's kernel has shown.
     std::vector<KernelProblem> problems;
 
+    RowTimes times;
+
+    /// A device's lap in a race has no times beside its run's.
+    double totalMs() const { return std::max(times.total, report.startingMs + report.trace.ms); }
     /// docs/command-line.md lists the keys.
     Json json() const;
 };

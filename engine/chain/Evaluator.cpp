@@ -61,7 +61,9 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
         throw Error("there is no image to threshold");
     Report report{.shape = request.source.image.shape(), .focus = request.chain.focus()};
     const std::vector<Step> steps = request.chain.steps();
+    const Stopwatch starting;
     Backend& backend = m_devices.choose(request.device, needsOf(request, steps), report.notices);
+    report.startingMs = starting.ms();
     report.device = backend.info();
     hold(backend, request);
     const HeldSource& held = m_run->held();

@@ -68,6 +68,8 @@ std::pair<Values, LaunchSource> tunedValues(const Chain& chain, const StepInput&
 FrameRun::FrameRun(const Context& context, const Source& source, std::shared_ptr<Plane> sent,
                    std::unique_ptr<FrameRun> latest)
     : m_context(context), m_held(source, context.backend.info(), std::move(sent)) {
+    if (latest)
+        m_held.shareNoDataWith(latest->m_held);
     if (latest && source.previous && latest->isRunOf(*source.previous))
         m_before = std::move(latest);
     forgetFramesBefore(source);
@@ -100,6 +102,7 @@ void FrameRun::runUpTo(std::size_t end, const std::vector<Step>& steps, const Re
 
     const std::size_t first = m_outputs.size();
     const auto explainAll = [&] {
+        timeFrom(first);
         for (std::size_t step = first; step < m_outputs.size(); ++step)
             explain(step);
     };
@@ -244,7 +247,7 @@ FrameRun::Output FrameRun::runNext(std::size_t end, const std::vector<Step>& ste
         call.measurand.grey = m_held.grey()->onHost();
 
     m_context.backend.bringIn(step, call.input);
-    const Stopwatch stopwatch;
+    output.startMs = nowMs();
     if (operation.stage == Stage::Choose) {
         // With no step behind the selection, the choice on the device would spare no wait that costs anything.
         choose(output, call, isNext(1, takesQueued) && isNext(2, takesQueued), request);
@@ -265,7 +268,7 @@ FrameRun::Output FrameRun::runNext(std::size_t end, const std::vector<Step>& ste
     if (const std::string advice = operation.advise != nullptr ? operation.advise(step.values, stepInput) : "";
         !advice.empty())
         done.notices.push_back(advice);
-    done.ms = stopwatch.ms();
+    output.endMs = nowMs();
     return output;
 }
 
@@ -338,14 +341,24 @@ std::span<Event> FrameRun::eventsOf(const Output& output) const {
     return m_context.recorder.since(output.marks.first).first(output.marks.second - output.marks.first);
 }
 
-/// Gives the step its kernels and their time, with the reason for each that the cache could only call "same program".
+/// A step lasts until the host or its last kernel has ended. Steps overlap where kernels are queued, and that time
+/// counts for the earlier one.
+void FrameRun::timeFrom(std::size_t first) {
+    double busyUntilMs = 0;
+    for (Output& output : std::span(m_outputs).subspan(first)) {
+        const double startMs = std::max(output.startMs, busyUntilMs);
+        busyUntilMs = std::max(startMs, output.endMs);
+        for (const Event& event : eventsOf(output))
+            busyUntilMs = std::max(busyUntilMs, event.endMs());
+        output.report.ms = busyUntilMs - startMs;
+    }
+}
+
+/// Gives the step its kernels, with the reason for each that the cache could only call "same program".
 void FrameRun::explain(std::size_t step) {
     StepReport& done = m_outputs[step].report;
     const std::span<Event> events = eventsOf(m_outputs[step]);
-    // A queued kernel counts for its own step, and not for the one that waited.
-    for (const Event& event : events)
-        done.ms +=
-            event.kind != Event::Kind::Launch ? 0 : (event.launch() != nullptr ? event.launch()->hostMs : 0) - event.ms;
+
     if (done.step.operation->stage == Stage::Choose)
         return;
     const bool isNewImage =

@@ -40,6 +40,9 @@ public:
         StepResult queued;
         /// The places of its first event and of the one after its last, while the Recording that made it lasts.
         std::pair<std::size_t, std::size_t> marks;
+        /// When the host began and ended its own part of the step.
+        double startMs = 0;
+        double endMs = 0;
     };
 
     /// See HeldSource for `sent`. It takes over what `latest` has made, if that is the run of the frame before.
@@ -75,6 +78,7 @@ private:
     void resolveKind();
     std::span<Event> eventsOf(const Output& output) const;
     void explain(std::size_t step);
+    void timeFrom(std::size_t first);
     std::set<const Plane*> neededPlanes(const std::vector<Step>& steps, const Request& request) const;
     void dropOutputs(const std::vector<Step>& steps, const Request& request);
 

@@ -27,6 +27,11 @@ HeldSource::HeldSource(const Source& source, const DeviceInfo& device, std::shar
     m_original = source.original.isSame(source.image) ? m_plane : std::make_shared<Plane>(source.original);
 }
 
+void HeldSource::shareNoDataWith(const HeldSource& other) {
+    if (m_source.noData && m_source.noData.mask.isSame(other.m_source.noData.mask))
+        m_plane->noDataMask = other.m_plane->noDataMask;
+}
+
 void HeldSource::convertColours(Backend& backend, Recorder& recorder) {
     if (!m_source.coded || m_plane->shape() == shape())
         return;

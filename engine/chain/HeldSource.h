@@ -27,6 +27,10 @@ public:
     /// Says so if the device cannot compute with these samples exactly.
     const std::string& notice() const { return m_notice; }
 
+    /// Takes over the other's plane of no-data if both have the same, as an area makes them, so that it is uploaded
+    /// once.
+    void shareNoDataWith(const HeldSource& other);
+
 private:
     Source m_source;
 

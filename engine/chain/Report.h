@@ -62,6 +62,8 @@ struct Report {
     /// See Chain::focus.
     std::size_t focus = 0;
     LaunchSource launchSource = LaunchSource::Default;
+    /// The time before the trace, in which a device is chosen, and at its first run opened and tested.
+    double startingMs = 0;
     Trace trace;
     /// Of the chain's look-ups since the engine was made.
     CacheCounts counts;

@@ -42,7 +42,7 @@ QString runLine(const RunRow& row) {
     }
     if (report.launchSource == LaunchSource::Tuned)
         parts << "tuned";
-    parts << "total " + durationText(ms.total, c);
+    parts << "total " + durationText(row.totalMs(), c);
     if (const auto& comparison = report.comparison) {
         if (const auto& contest = comparison->contest)
             parts << "in turns " + durationText(contest->ms) + " against the built-in kernel " +

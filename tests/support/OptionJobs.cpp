@@ -59,6 +59,7 @@ std::vector<OptionJob> outputJobs(const Scratch& scratch, const Shape& shape) {
                                                       {"--values", scratch.path("values.csv")},
                                                       {"--within", ellipse},
                                                       {"--nodata", "0"},
+                                                      {"--after", "keep:circularity=0.7.."},
                                                       {"--measure", "all"},
                                                       {"--measure-in", "grey"},
                                                       {"--whole-stack"},
@@ -66,7 +67,7 @@ std::vector<OptionJob> outputJobs(const Scratch& scratch, const Shape& shape) {
                                                       {"--bits", "1", "-o", scratch.path("result.tif")},
                                                       {"--labels", scratch.path("labels.tif")},
                                                       {"--overlay", scratch.path("overlay.tif")}})
-        jobs.push_back({"chain " + more.front(), chain + more, "chain"});
+        jobs.push_back({"chain " + (more.front() == "--after" ? more.back() : more.front()), chain + more, "chain"});
     return jobs;
 }
 

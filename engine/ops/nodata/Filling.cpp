@@ -61,6 +61,8 @@ struct FillBuffers {
     ScratchBuffer valid;
     ScratchBuffer neighbours;
     ScratchBuffer rows;
+    /// Of the no-data mask that they were made for.
+    std::uint64_t serial = 0;
 };
 
 void fillOnDevice(const DeviceCall& call) {
@@ -68,9 +70,6 @@ void fillOnDevice(const DeviceCall& call) {
     const Shape& shape = call.src().shape();
     const MaskLayout layout = MaskLayout::of(shape);
     auto& buffers = call.states.get<FillBuffers>();
-    const cl::Buffer valid = buffers.valid.reserve(device, layout.bytes());
-    const cl::Buffer neighbours = buffers.neighbours.reserve(device, 2 * layout.bytes());
-    pack(call.cache, call.otherMat(), {.inverts = true}, layout, valid);
 
     // Samples are only moved, so whole numbers of their size serve for floats too.
     constexpr std::array typeOfSize{"uchar", "ushort", "uint", "ulong"};
@@ -78,15 +77,22 @@ void fillOnDevice(const DeviceCall& call) {
         call.cache.get(device, {"fill", sourceOf({kernels::mask, kernels::fill})},
                        {fmt::format("-D T1={}", typeOfSize.at(std::countr_zero(sampleBytes(shape.depth)))),
                         fmt::format("-D CHANNELS={}", shape.channels)});
-    Kernel find(*program, "find_neighbours", "valid rows cols stride margin neighbours has_valid");
-    runItems(find.args(valid, layout.arguments(), neighbours, buffers.rows.reserve(device, shape.height * sizeof(int))),
-             shape.height, std::int64_t{2} * layout.stride);
-    const std::vector<int> rows = nearestValidRows(buffers.rows.read<int>(device, shape.height));
+    if (std::exchange(buffers.serial, 0) != call.other->serial()) {
+        pack(call.cache, call.otherMat(), {.inverts = true}, layout, buffers.valid.reserve(device, layout.bytes()));
+        Kernel find(*program, "find_neighbours", "valid rows cols stride margin neighbours has_valid");
+        find.args(buffers.valid.buffer(), layout.arguments(), buffers.neighbours.reserve(device, 2 * layout.bytes()),
+                  buffers.rows.reserve(device, shape.height * sizeof(int)));
+        runItems(find, shape.height, std::int64_t{2} * layout.stride);
+        const std::vector<int> rows = nearestValidRows(buffers.rows.read<int>(device, shape.height));
+        buffers.rows.filled(device, std::as_bytes(std::span(rows)));
+    }
+    buffers.serial = call.other->serial();
+
     Kernel fill(*program, "fill",
                 "src src_step src_offset dst dst_step dst_offset rows cols stride margin valid neighbours from_rows");
-    fill.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::ReadOnlyNoSize(call.dst()), layout.arguments(), valid,
-              neighbours, buffers.rows.filled(device, std::as_bytes(std::span(rows))));
-    runItems(fill, divideUp(shape.width, 8) * shape.height, std::int64_t{8} * shape.channels);
+    fill.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::ReadOnlyNoSize(call.dst()), layout.arguments(),
+              buffers.valid.buffer(), buffers.neighbours.buffer(), buffers.rows.buffer());
+    runItems(fill, divideUp(shape.width, 16) * shape.height, std::int64_t{16} * shape.channels);
 }
 
 } // namespace
