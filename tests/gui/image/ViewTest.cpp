@@ -148,7 +148,8 @@ private slots:
         ui.settle();
         QCOMPARE_LE(std::abs(ui.params().thresh - 128), 1);
         ui.choose("Kernel of the step", "histogram");
-        QVERIFY(ui.report().kernels().back().isHelper && ui.report().kernels().back().kept);
+        const ListedKernel counting = ui.report().kernels().at(1);
+        QVERIFY(counting.job == "histogram" && counting.isHelper && counting.kept);
         VERIFY_CONTAINS(ui.facts("Build options"), "BINS=256");
         ui.choose("Kernel of the step", "threshold");
         VERIFY_CONTAINS(ui.facts("Build options"), "THRESH_BINARY");
