@@ -89,6 +89,8 @@ QString kernelTimes(const Trace& trace) {
 constexpr const char* wholeChain = "--before blur:2 --thresh otsu --after open:5 --objects unused";
 
 void timeChainDrag(Rig& rig, const QString& chain) {
+    if (!isWanted("window"))
+        return;
     const Figures table("A thresh move with that chain at 6000 x 4000, to the painted frame and the count",
                         {"View", "Median", "95th percentile"});
     const QString path = rig.scratch.save("blobs.pgm", blobs({6000, 4000}));
@@ -121,6 +123,8 @@ void benchSteps(Rig& rig) {
                       peer ? ratioText(ms[2] / ms[1]) : ""});
     };
     const auto stepRow = [&](const QString& options, const std::function<void()>& peer) {
+        if (!isWanted(options))
+            return;
         const Chain chain = recipeOf(options).chain;
         const Step step = chain.list(Stage::Clean).empty() ? chain.row.front() : chain.row.back();
         const Values values = step.withDefaults({image.shape(), {0, 255}});
@@ -202,6 +206,8 @@ void benchSplit(Rig& rig) {
                                       {"one disc", fromMat(round)},
                                       {"spiral", hardMask("spiral", side)},
                                       {"full", hardMask("full", side)}}) {
+        if (!isWanted(title))
+            continue;
         const UMat src = rig.upload(mask);
         StepRunner runner(rig, {splitting.row.back().operation, values}, src);
         const auto ours = [&] { runner.run(); };

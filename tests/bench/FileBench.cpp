@@ -111,7 +111,7 @@ void benchFiles(Rig& rig) {
         compare(
             format == "tif" ? "8192² tiled Deflate TIFF to TIFF" : "8192² PNG to PNG", 3,
             [&] {
-                return timeOurs(rig, {input, "-o", at("ours." + format)});
+                return timeOurs(rig, {input, "--json", "-o", at("ours." + format)});
             },
             [&] {
                 return timeOpenCv({input, at("theirs." + format)});
@@ -119,6 +119,8 @@ void benchFiles(Rig& rig) {
             at("ours." + format), at("theirs." + format));
     }
 
+    if (!isWanted("JPEG"))
+        return;
     constexpr int photos = 100;
     QDir(at({})).mkdir("photos");
     saveWithOpenCv(rig, blobsMat(4000, 3000, 3), at("photos/0.jpg"));

@@ -1,3 +1,4 @@
+#include "engine/base/Stopwatch.h"
 #include "tests/bench/Sections.h"
 #include "tests/bench/WindowProbe.h"
 #include "tests/support/MemoryProbe.h"
@@ -12,20 +13,26 @@ void timeDrag(Rig& rig, const QString& path, const QString& mode) {
     ui.trigger(mode);
     double paintMs = 0;
     QObject::connect(&ui.view(), &ImageView::painted, [&paintMs](double ms) { paintMs = ms; });
-    const std::vector<double> times = dragThresh(ui, 200);
+    const Stopwatch dragging;
+    const std::vector<double> times = dragThresh(ui, 200, Verify::No);
+    const double moveMs = dragging.ms() / static_cast<double>(times.size());
+    dragThresh(ui, 1);
     const Timings ms = Timings::byJob(ui.report().trace);
     Figures::row({shapeText(ui.report().shape), mode, ui.workbench().runs().outcome().drawing.frame ? "kernel" : "host",
-                  timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95)), timeText(ms.launch),
-                  ms.frame > 0 ? timeText(ms.frame) : "", timeText(paintMs)});
+                  timeText(percentile(times, 0.5)), timeText(percentile(times, 0.95)), timeText(moveMs),
+                  timeText(ms.launch), ms.frame > 0 ? timeText(ms.frame) : "", timeText(paintMs)});
 }
 
 } // namespace
 
 void benchFrames(Rig& rig) {
-    const Figures table("Slider event to painted frame, in a 1920 x 1080 window",
-                        {"Image", "View", "Drawn by", "Median", "95th percentile", "Launch", "Frame", "Paint"});
+    const Figures table(
+        "Slider event to painted frame, in a 1920 x 1080 window",
+        {"Image", "View", "Drawn by", "Median", "95th percentile", "With all panels", "Launch", "Frame", "Paint"});
     const bool isGpu = rig.device.info().kind == DeviceKind::Gpu;
     for (const Shape& shape : withGigapixel(rig, {{6000, 4000}, {16384, 16384}})) {
+        if (!isWanted(shapeText(shape)))
+            continue;
         const QString path = rig.scratch.save("frames.pgm", randomImage(shape));
         timeDrag(rig, path, "Result");
         timeDrag(rig, path, "Tint");

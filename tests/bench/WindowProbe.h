@@ -9,7 +9,7 @@ inline constexpr QSize fullHd{1920, 1080};
 /// A GPU also gets 32768².
 std::vector<Shape> withGigapixel(const Rig& rig, std::vector<Shape> shapes);
 
-/// Milliseconds from `action` until the view has painted a new frame and the window has been flushed.
+/// Milliseconds from `action` until the view has painted a new frame. It returns once the panels are painted too.
 double timeToFrame(WindowDriver& ui, const std::function<void()>& action);
 
 /// Checking a picture takes memory of its own.

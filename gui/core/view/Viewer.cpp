@@ -18,6 +18,7 @@ Viewer::Viewer() {
 Viewer::Viewer(Runs& runs, Messages& messages) : Viewer() {
     m_runs = &runs;
     m_messages = &messages;
+    connect(&runs, &Runs::drawn, this, &Viewer::showEarly);
     connect(&runs, &Runs::outcomeChanged, this, &Viewer::takeOutcome);
     connect(&runs, &Runs::compared, this, [this] {
         if (m_mode == ViewMode::Difference)
@@ -122,14 +123,22 @@ void Viewer::takeOutcome() {
     take(m_runs->outcome().empty() ? original : m_runs->outcome().drawing);
 }
 
+void Viewer::showEarly(const Frame& frame) {
+    if (m_state != State::Final || m_isBehind || !(frame.view == view()) || !pictures()[Picture::Original].empty())
+        return;
+    m_frame = frame;
+    ++m_frameNumber;
+    emit frameArrived();
+}
+
 void Viewer::take(const Drawing& drawing) {
     m_pictures = drawing.pictures;
     m_isBehind = false;
     if (!drawing.notice.empty())
         m_messages->notify(qs(drawing.notice));
     if (drawing.frame) {
-        m_frame = *drawing.frame;
-        ++m_frameNumber;
+        if (!std::exchange(m_frame, *drawing.frame).pixels.isSame(drawing.frame->pixels))
+            ++m_frameNumber;
         m_patience.stop();
         emit changed();
     }

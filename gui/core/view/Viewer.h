@@ -60,6 +60,8 @@ public:
 signals:
     /// There is something new to paint.
     void changed();
+    /// The frame is to be painted at once, ahead of the panels that describe it. `changed` follows for the same frame.
+    void frameArrived();
     void moved();
 
 private:
@@ -69,6 +71,7 @@ private:
         return m_runs != nullptr ? m_runs->outcome().appearance : m_givenAppearance;
     }
     void takeOutcome();
+    void showEarly(const Frame& frame);
     void take(const Drawing& drawing);
     void refresh();
     Frame blankFrame() const;

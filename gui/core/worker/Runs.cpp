@@ -126,6 +126,8 @@ void Runs::releaseFetched() {
 }
 
 void Runs::accept(const Request& request, const Outcome& outcome) {
+    if (outcome.drawing.frame && !m_stale && !m_outcome.empty() && request.source.isSame(m_source) && isAnswered())
+        emit drawn(*outcome.drawing.frame);
     emit finished(outcome.report);
     if (!request.source.isSame(m_source))
         return;

@@ -84,6 +84,8 @@ public:
 signals:
     /// The outcome or its staleness has changed.
     void outcomeChanged();
+    /// The device has drawn the frame of a new result on the same pixels. It comes before anything else has changed.
+    void drawn(const Frame& frame);
     /// The user wants all long work to end.
     void stopped();
     /// For every run, also one of pixels that are no longer open.

@@ -17,7 +17,14 @@ ImageView::ImageView(Viewer& viewer) : m_viewer(viewer) {
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
     setMinimumSize(200, 60);
-    connect(&viewer, &Viewer::changed, this, qOverload<>(&QWidget::update));
+    connect(&viewer, &Viewer::frameArrived, this, [this] {
+        repaint();
+        m_isPaintedEarly = true;
+    });
+    connect(&viewer, &Viewer::changed, this, [this] {
+        if (!std::exchange(m_isPaintedEarly, false))
+            update();
+    });
     connect(&viewer, &Viewer::moved, this, &ImageView::hoverChanged);
 }
 

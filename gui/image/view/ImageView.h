@@ -86,6 +86,7 @@ private:
     QString m_hint;
     bool m_wasTabbedTo = false;
     int m_paintedFrame = 0;
+    bool m_isPaintedEarly = false;
     Drag m_drag = Drag::None;
     std::optional<QPointF> m_mouse;
     std::optional<Rect> m_region;

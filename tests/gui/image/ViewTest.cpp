@@ -135,6 +135,21 @@ private slots:
         QVERIFY(ui.matchesHost());
     }
 
+    void aDevicesFrameIsPaintedOnceAndBeforeThePanelsChange() {
+        qputenv("UMATSCOPE_FRAMES", "device");
+        const auto restore = qScopeGuard([] { qunsetenv("UMATSCOPE_FRAMES"); });
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        ui.open(scratch.save("noise.png", randomImage({30, 20})));
+        ui.type("Thresh", "50");
+        QList<double> reportedWhenPainted;
+        connect(&ui.view(), &ImageView::painted, &ui.view(), [&] { reportedWhenPainted << ui.params().thresh; });
+        ui.type("Thresh", "200");
+        QCOMPARE(reportedWhenPainted, QList<double>{50});
+        QCOMPARE(ui.params().thresh, 200);
+        VERIFY_SAME_PIXELS(ui.shownPixels(), asRgb(ui.picture()));
+    }
+
     void theHistogramIsCountedOnceAndSetsThresh() {
         const Scratch scratch;
         WindowDriver ui(scratch);
