@@ -33,6 +33,12 @@ std::uint64_t filledBuffer(const std::vector<PassedArgument>& arguments) {
     return std::ranges::count(arguments, last, &PassedArgument::buffer) == 1 ? last : 0;
 }
 
+bool runsOnPoclsCpu(const WatchedCall& call) {
+    return call.program && std::ranges::any_of(std::array{"pthread", "cpu", "basic"}, [&](const char* name) {
+               return call.program->device.starts_with(name);
+           });
+}
+
 bool isSettled(const WatchedCall& call) {
     if (call.waiting && !call.waiting->hasEnded)
         return false;
@@ -187,9 +193,10 @@ void ProcessLog::noteCompleted(WatchedCall& call, const CommandCompleted& comple
     const auto* launch = std::get_if<LaunchBegun>(&call.begun);
     if (launch == nullptr || !call.isFirstOfItsSize || !call.returned || completed.endNs < completed.startNs)
         return;
-    // A driver compiles either within the enqueue or while the kernel could long have started.
+    // A driver compiles within the enqueue, and PoCL also while the kernel could long have started. On a GPU, such a
+    // delay is the turn of another program.
     const double inEnqueueMs = call.returned->ms - static_cast<double>(completed.endNs - completed.startNs) / 1e6;
-    const double lateMs = launch->waitsForEvents || completed.startNs < readyNs
+    const double lateMs = !runsOnPoclsCpu(call) || launch->waitsForEvents || completed.startNs < readyNs
                               ? 0
                               : static_cast<double>(completed.startNs - readyNs) / 1e6;
     if (std::max(inEnqueueMs, lateMs) > hiddenCompileMs)
@@ -226,7 +233,7 @@ bool ProcessLog::endedWithACompile(const WatchedCall& call) const {
     };
     const double endMs = hostMs(call.completed->endNs);
     // It may also end the kernel between two parts of one compile. A device elsewhere runs on beside a compile.
-    if (call.program && (call.program->device.starts_with("pthread") || call.program->device.starts_with("cpu"))) {
+    if (runsOnPoclsCpu(call)) {
         const double middleMs = (hostMs(call.completed->startNs) + endMs) / 2;
         const auto around = m_compiles.lower_bound(middleMs);
         if ((around != m_compiles.end() && around->second < endMs - hiddenCompileMs / 2) ||

@@ -1,3 +1,4 @@
+#include "engine/watch/ProcessLog.h"
 #include "engine/watch/Summary.h"
 #include "engine/watch/record/Declarations.h"
 #include "engine/watch/record/RecordFile.h"
@@ -28,7 +29,34 @@ class RecordTest : public QObject {
         return names.join(' ');
     }
 
+    /// What counts as a compile in a first launch on that device, if the kernel starts 40 ms late.
+    static double compileMsOfALateStart(const std::string& device) {
+        std::uint64_t builds = 0;
+        ProcessLog log(1, builds);
+        const auto send = [&]<class Message>(std::uint64_t call, const Message& message, const auto&... start) {
+            ByteWriter writer;
+            writer(Message::kind, call);
+            (CallStart::fields(start, writer), ...);
+            Message::fields(message, writer);
+            log.take(writer.bytes());
+        };
+        send(1, BuildBegun(), CallStart());
+        send(1, BuildEnded{.program = 7, .device = device});
+        send(1, CallReturned());
+        send(2, LaunchBegun{.program = 7, .kernel = "late"}, CallStart());
+        send(2, CallReturned{.isQueued = true});
+        send(2, CommandCompleted{.queuedNs = 1, .submittedNs = 1, .startNs = 40'000'001, .endNs = 40'000'002});
+        double ms = 0;
+        log.release(true, [&](const WatchedCall& call) { ms += call.driverCompileMs; });
+        return ms;
+    }
+
 private slots:
+    void aTurnOfAnotherProgramOnAGpuIsNoCompile() {
+        QCOMPARE(compileMsOfALateStart("pthread-znver3"), 40);
+        QCOMPARE(compileMsOfALateStart("NVIDIA H200"), 0);
+    }
+
     void theStoredRecordOpensWhole() {
         RecordFile file(toPath(m_stored));
         Summary summary;
