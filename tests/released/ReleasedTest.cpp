@@ -3,6 +3,7 @@
 #include "tests/released/Observation.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Needs.h"
 #include "tests/support/Suite.h"
 
 #include <QJsonArray>
@@ -34,6 +35,12 @@ class ReleasedTest : public QObject {
         return unexpected;
     }
 
+    static bool isLeftOut(const QString& row, const QString& command) {
+        return (command.contains(QRegularExpression(R"(\.mkv|\.mp4|camera:)")) && leavesOut(row, Need::Ffmpeg)) ||
+               (command.contains("PYTHON") && leavesOut(row, Need::Python)) ||
+               (command.startsWith("check ") && leavesOut(row, Need::Oclgrind));
+    }
+
 private slots:
     void initTestCase() {
         for (const Release& release : m_releases) {
@@ -56,10 +63,13 @@ private slots:
             QVERIFY(!results.isEmpty());
             QCOMPARE(results.size(), commands.size());
             for (int i = 0; i < results.size(); ++i) {
+                const QString row = QString("%1 line %2").arg(m_releases[release].commit).arg(i + 1);
+                if (isLeftOut("ReleasedTest, " + row, commands[i]))
+                    continue;
                 // The rows of `check` come from Oclgrind, which quickstart leaves out where it has no package.
                 if (commands[i].startsWith("check ") && QStandardPaths::findExecutable("oclgrind").isEmpty())
                     continue;
-                QTest::addRow("%s line %d", qPrintable(m_releases[release].commit), i + 1)
+                QTest::newRow(qPrintable(row))
                     << release << commands[i] << QJsonDocument::fromJson(results[i].toUtf8()).object();
             }
         }
