@@ -1,9 +1,10 @@
 #include "engine/chain/Source.h"
 
+#include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
 #include "engine/ops/nodata/NoDataMask.h"
-#include "engine/ops/threshold/HostThreshold.h"
 #include <mutex>
+#include <numeric>
 
 namespace umatscope {
 
@@ -22,6 +23,18 @@ std::vector<double> spreadSample(const Image& piece, std::size_t first, std::siz
         }
     });
     return values;
+}
+
+/// For each row, and for the end, the valid pixels in the rows above it.
+std::vector<std::size_t> validAbove(const Shape& shape, const Image& noDataMask) {
+    std::vector<std::size_t> counts(shape.height + 1);
+    inBands(shape.height, noDataMask.empty() ? 1 : shape.width, [&](int first, int end) {
+        for (int y = first; y < end; ++y)
+            counts[y + 1] =
+                noDataMask.empty() ? shape.width : countWhere(noDataMask.row<std::uint8_t>(y), std::logical_not());
+    });
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
+    return counts;
 }
 
 /// Drops the outer thousandth of the samples at an end, where that reaches farther than all the rest spans.
@@ -44,25 +57,36 @@ Range withoutOutliers(const std::vector<double>& values, const Range& whole) {
 
 Source::Source(const Image& samples, const Image& opened, NoData without)
     : image(samples), original(opened.empty() ? samples : opened), noData(std::move(without)) {
-    if (noData)
-        noData.count = countAbove(noData.mask, 0);
-    if (samples.depth() == Depth::U8 || samples.empty())
+    if (samples.empty() || (samples.depth() == Depth::U8 && !noData))
+        return;
+    const std::vector<std::size_t> valid = validAbove(samples.shape(), noData.mask);
+    noData.count = samples.shape().pixels() - valid.back();
+    if (samples.depth() == Depth::U8)
         return;
 
     // About 2^16 samples tell the outliers. An odd stride does not keep to one channel or to a few columns as often.
-    const std::size_t stride = (samples.shape().pixels() - noData.count) * samples.channels() >> 16U | 1U;
+    // It starts anew in each block of rows. Other samples could give the same image another contrast and first thresh.
+    const std::size_t stride = valid.back() * samples.channels() >> 16U | 1U;
+    const auto blockRows = static_cast<int>(divideUp(1 << 22, samples.width()));
     std::mutex mutex;
     std::optional<Range> whole;
     std::vector<double> spread;
-    inBands(samples.height(), samples.shape().rowBytes(), [&](int first, int end) {
+    const auto addRows = [&](int first, int end) {
         const Image piece = validSamplesOfRows(samples, noData.mask, first, end);
         if (piece.empty())
             return;
+        const std::size_t passed = (valid[first] - valid[first - first % blockRows]) * samples.channels();
         const std::optional<Range> part = finiteRangeIfAny(piece);
-        const std::vector<double> values = spreadSample(piece, first % stride, stride);
+        const std::vector<double> values = spreadSample(piece, roundUp(passed, stride) - passed, stride);
         const std::scoped_lock lock(mutex);
         widen(whole, part);
         spread.insert(spread.end(), values.begin(), values.end());
+    };
+    inBands(samples.height(), samples.shape().rowBytes(), [&](int first, int end) {
+        for (int rows = 0; first < end; first += rows) {
+            rows = std::min(end - first, blockRows - first % blockRows);
+            addRows(first, first + rows);
+        }
     });
     range = whole.value_or(Range());
     robustRange = withoutOutliers(spread, range);

@@ -73,6 +73,22 @@ private slots:
         }
     }
 
+    /// Only the samples that 0.3.0 looks at are plain, so any other would show in the range.
+    void outliersAreToldFromTheSameSamplesAsReleased() {
+        constexpr int width = 2048;
+        constexpr int height = 2400;
+        constexpr int blockRows = 2048;
+        for (const int validWidth : {width, 1999}) {
+            const int stride = validWidth * height >> 16 | 1;
+            const Image image = makeImage(width, height, Depth::U16, [&](int x, int y) {
+                return x >= validWidth ? 0 : (y % blockRows * validWidth + x) % stride == 0 ? 100 + y % 2 : 60'000;
+            });
+            const Source source(image, {}, {findNoData(image, 0, {})});
+            QCOMPARE(source.range, (Range{100, 60'000}));
+            QCOMPARE(source.robustRange, (Range{100, 101}));
+        }
+    }
+
     void aWindowLongerThanATileHasTheSameExtremes() {
         Engine engine(m_scratch.storage(), {}, DeviceKind::Gpu);
         for (const Shape& shape : {Shape{333, 290}, Shape{150, 171, 3, Depth::U16}, Shape{97, 130, 1, Depth::F32}}) {
