@@ -118,8 +118,10 @@ private slots:
         QCOMPARE(map.columnCount(), 3);
         ui.choose("Across the heat map", "Across: B");
         QCOMPARE(map.columnCount(), 2);
-        QTest::mouseClick(map.viewport(), Qt::LeftButton, {}, map.visualItemRect(map.item(2, 1)).center());
-        ui.settle();
+        for (const QTableWidgetItem* cell : {map.item(0, 0), map.item(2, 1)}) {
+            QTest::mouseClick(map.viewport(), Qt::LeftButton, {}, map.visualItemRect(cell).center());
+            ui.settle();
+        }
         VERIFY_CONTAINS(ui.facts("Build options"), "A=1 → 3");
         VERIFY_CONTAINS(ui.facts("Launch"), "local size 8 × 1");
     }
