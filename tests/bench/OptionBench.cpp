@@ -8,6 +8,8 @@
 #include "tests/support/OpenCv.h"
 #include "tests/support/OptionJobs.h"
 
+#include <QSpinBox>
+#include <QTest>
 #include <tiffio.h>
 
 namespace umatscope::test {
@@ -116,7 +118,7 @@ void timeStack(const Scratch& scratch, const Stack& stack, std::multimap<double,
             const double ratio = pageMs.contains(job.baseline) ? run.pageMs / pageMs[job.baseline] : 0;
             ratios.emplace(ratio, cells.join(' ') + " over `" + job.baseline + '`');
             cells << timeText(run.pageMs) << (ratio > 0 ? ratioText(ratio) : "") << timeText(run.processMs)
-                  << (isWanted(stack.title() + ' ' + job.title, "UMATSCOPE_BENCH_WINDOW")
+                  << (job.suitsWindow && isWanted(stack.title() + ' ' + job.title, "UMATSCOPE_BENCH_WINDOW")
                           ? timeText(timeWindow(scratch, path, job))
                           : "");
         } catch (const Error& error) {

@@ -2,6 +2,9 @@
 
 #include "tests/support/Cli.h"
 
+#include <QCoreApplication>
+#include <QFile>
+#include <QStandardPaths>
 #include <cstdio>
 
 namespace umatscope::test {

@@ -52,22 +52,28 @@ std::vector<OptionJob> outputJobs(const Scratch& scratch, const Shape& shape) {
     const QStringList chain = QString("--before blur:2 --thresh otsu --after open:5 --objects").split(' ')
                               << scratch.path("objects.csv");
     const QString ellipse = QString("ellipse:%1,%2,%1,%2").arg(shape.width / 2).arg(shape.height / 2);
-    std::vector<OptionJob> jobs{{"threshold --json", {"--json"}, plain},
-                                {"threshold -o", {"-o", scratch.path("result.tif")}, plain},
+    std::vector<OptionJob> jobs{{"threshold --json", {"--json"}, plain, nullptr, false},
+                                {"threshold -o", {"-o", scratch.path("result.tif")}, plain, nullptr, false},
                                 {"chain", chain, plain}};
-    for (const QStringList& more : QList<QStringList>{{"--json"},
-                                                      {"--values", scratch.path("values.csv")},
-                                                      {"--within", ellipse},
-                                                      {"--nodata", "0"},
-                                                      {"--after", "keep:circularity=0.7.."},
-                                                      {"--measure", "all"},
-                                                      {"--measure-in", "grey"},
-                                                      {"--whole-stack"},
-                                                      {"-o", scratch.path("result.tif")},
-                                                      {"--bits", "1", "-o", scratch.path("result.tif")},
-                                                      {"--labels", scratch.path("labels.tif")},
-                                                      {"--overlay", scratch.path("overlay.tif")}})
-        jobs.push_back({"chain " + (more.front() == "--after" ? more.back() : more.front()), chain + more, "chain"});
+    const auto add = [&](const QList<QStringList>& additions, bool suitsWindow) {
+        for (const QStringList& more : additions)
+            jobs.push_back({"chain " + (more.front() == "--after" ? more.back() : more.front()), chain + more, "chain",
+                            nullptr, suitsWindow});
+    };
+    add({{"--within", ellipse},
+         {"--nodata", "0"},
+         {"--after", "keep:circularity=0.7.."},
+         {"--measure", "all"},
+         {"--measure-in", "grey"}},
+        true);
+    add({{"--json"},
+         {"--values", scratch.path("values.csv")},
+         {"--whole-stack"},
+         {"-o", scratch.path("result.tif")},
+         {"--bits", "1", "-o", scratch.path("result.tif")},
+         {"--labels", scratch.path("labels.tif")},
+         {"--overlay", scratch.path("overlay.tif")}},
+        false);
     return jobs;
 }
 

@@ -12,6 +12,8 @@ struct OptionJob {
     QString baseline;
     /// Null for a job about an output.
     const Operation* operation = nullptr;
+    /// False for what only `run` does, such as printing JSON.
+    bool suitsWindow = true;
 };
 
 /// A job for each operation in the table and for each of its methods, and then one for each output. `input` is the

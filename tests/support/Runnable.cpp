@@ -7,6 +7,11 @@
 #include "tests/support/Needs.h"
 #include "tests/support/Suite.h"
 
+#include <QCoreApplication>
+#include <QThreadPool>
+#include <mutex>
+#include <ranges>
+
 namespace umatscope::test {
 namespace {
 

@@ -54,8 +54,10 @@ private slots:
             piece.resize(file.sgetn(piece.data(), count));
             QVERIFY(piece == bytes.substr(place, count));
             place += piece.size();
-            if (count == 3)
-                QCOMPARE(static_cast<std::size_t>(file.pubseekoff(-2, std::ios::cur)), place -= 2);
+            if (count == 3) {
+                place -= 2;
+                QCOMPARE(static_cast<std::size_t>(file.pubseekoff(-2, std::ios::cur)), place);
+            }
         }
         QCOMPARE(file.sgetc(), EOF);
         std::string last(10, 0);

@@ -4,8 +4,6 @@
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 
-#include <random>
-
 namespace umatscope::test {
 
 /// Where a method spares itself most of the work, it must end as the long way does.
@@ -36,13 +34,13 @@ class ShortcutsTest : public QObject {
 private slots:
     void multiOtsuFindsTheBestOfAllDivisions() {
         constexpr std::size_t used = 22;
-        std::mt19937 random(5);
+        Dice dice(5);
         for (int trial = 0; trial < 200; ++trial) {
             Histogram histogram = emptyHistogram(Depth::U8, {});
             // Gaps, ties and towering peaks all make divisions that no small move improves.
             for (std::size_t bin = 0; bin < used; ++bin)
                 histogram.counts[bin] =
-                    bin % 5 != 0 && random() % 3 == 0 ? 0 : std::uint64_t{1} << random() % (1 + trial % 20);
+                    bin % 5 != 0 && dice.between(0, 2) == 0 ? 0 : std::uint64_t{1} << dice.between(0, trial % 20);
             const int classes = 2 + trial % 4;
             long double score = 0;
             std::size_t first = 0;
@@ -58,12 +56,11 @@ private slots:
 
     void liIsTheSameFromSortedSamples() {
         Engine engine(m_scratch.storage(), {}, DeviceKind::Cpu);
-        std::mt19937 random(6);
-        std::normal_distribution<double> normal;
+        Dice dice(6);
         for (const Depth depth : {Depth::F32, Depth::S32}) {
             for (const double peaksApart : {0, 3}) {
                 const Image image = makeImage(1300, 900, depth, [&](int x, int y) {
-                    return x == y ? -7 : 1e4 * (normal(random) + (x % 3 == 0 ? peaksApart : 0));
+                    return x == y ? -7 : 1e4 * (dice.real(-1, 1) + dice.real(-1, 1) + (x % 3 == 0 ? peaksApart : 0));
                 });
                 for (const Source& source : {Source(image), Source(image, {}, {findNoData(image, -7, {})})}) {
                     const Chain chain = recipeOf("--thresh li").chain;
