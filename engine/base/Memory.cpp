@@ -21,6 +21,14 @@ void requireMemory(std::uint64_t bytes) {
         throw Error(fmt::format("not enough memory: {} needed, {} free", byteText(bytes), byteText(available)));
 }
 
+std::shared_ptr<std::byte> allocateZeroed(std::size_t bytes) {
+    // Fresh pages cost more than the heap's memory, unless they are huge ones.
+    constexpr std::size_t hugePageBytes = 2 << 20;
+    return bytes >= hugePageBytes
+               ? allocatePages(bytes)
+               : std::shared_ptr<std::byte>(new std::byte[bytes](), std::default_delete<std::byte[]>());
+}
+
 std::shared_ptr<std::byte> allocatePages(std::size_t bytes) {
     requireMemory(bytes);
     std::shared_ptr<std::byte> pages = reservePages(bytes);

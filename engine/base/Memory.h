@@ -13,6 +13,8 @@ void requireMemory(std::uint64_t bytes);
 
 /// Page-aligned, zeroed memory for pixels, in huge pages where the system offers them.
 std::shared_ptr<std::byte> allocatePages(std::size_t bytes);
+/// The same for memory that need not start on a page.
+std::shared_ptr<std::byte> allocateZeroed(std::size_t bytes);
 
 constexpr std::size_t divideUp(std::size_t value, std::size_t divisor) {
     return (value + divisor - 1) / divisor;

@@ -69,7 +69,8 @@ void BatchLog::tellLive(const RunRow& row) {
 }
 
 void BatchLog::hold(const RunRow& row) {
-    m_objects.add(row.objects);
+    for (const std::string& rows : row.objects)
+        m_objects.add(rows);
     if (!m_order.values.empty())
         m_values.add(valuesRow(row, m_hasTimes));
     m_heldReplacesFile = m_heldReplacesFile || row.replacesFile;

@@ -7,8 +7,6 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 namespace umatscope {
 
 std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::optional<Chosen>& chosen,
@@ -38,9 +36,10 @@ std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::op
     if (m_listener.wantsShares() || !m_order.values.empty())
         evaluation.extend([&share, &made = evaluation] { share = made.selectedShare(); });
     const Stopwatch tabulating;
-    std::ostringstream objects;
+    std::vector<std::string> objects;
     if (!m_order.objects.empty() && listsObjects)
-        writeObjectRows(objects, *evaluation.objects(), document, m_hasTimes);
+        writeObjectRows(*evaluation.objects(), document, m_hasTimes,
+                        [&](std::string rows) { objects.push_back(std::move(rows)); });
     const Pages ofObjects = listsObjects ? picturesOfObjects(evaluation, document) : Pages();
     const double tabulatingMs = tabulating.ms();
     if (std::ranges::any_of(evaluation.report().trace.events, &Event::compileMs))
@@ -58,7 +57,7 @@ std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::op
     std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
     RunRow row{.source = RunSource(document),
                .report = std::move(report),
-               .objects = std::move(objects).str(),
+               .objects = std::move(objects),
                .command = commandFor(document),
                .share = share,
                .problems = problems};

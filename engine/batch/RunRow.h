@@ -39,8 +39,8 @@ struct RowTimes {
 struct RunRow {
     RunSource source;
     Report report;
-    /// As CSV.
-    std::string objects;
+    /// As CSV, in pieces, since joining them would take longer than making them.
+    std::vector<std::string> objects;
     /// The command that repeats it, without its output.
     std::vector<std::string> command;
     Path output;

@@ -304,6 +304,9 @@ std::optional<std::size_t> Evaluation::countSelectedSamples() {
     const Timed timed(*m_recorder, Event::Kind::Analysis, "share");
     if (content.kind != DataKind::Image && content.kind != DataKind::Labels) {
         Plane& result = *m_planes.back();
+        if (const std::optional<std::size_t> packed =
+                content.kind == DataKind::Mask ? m_backend->countPacked(result) : std::nullopt)
+            return packed;
         const std::size_t above =
             (result.isOnHost() ? *m_host : viewer()).countAbove(result, std::min(0.0, content.maskValue));
         return content.maskValue < 0 ? validSamples() - above : above;

@@ -33,6 +33,8 @@ public:
     virtual Histogram histogram(Plane& plane, const Rect& region) = 0;
     virtual SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) = 0;
     virtual std::size_t countAbove(Plane& plane, double thresh) = 0;
+    /// The selected pixels of a mask, if its bits are at hand.
+    virtual std::optional<std::size_t> countPacked(const Plane& /*mask*/) { return std::nullopt; }
 
     virtual Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) = 0;
 };

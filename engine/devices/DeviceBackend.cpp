@@ -5,6 +5,7 @@
 #include "engine/ocl/Status.h"
 #include "engine/ops/frame/DeviceFrame.h"
 #include "engine/ops/histogram/DeviceHistogram.h"
+#include "engine/ops/mask/DeviceMask.h"
 
 #include <cstdlib>
 #include <utility>
@@ -81,6 +82,10 @@ SplitSums DeviceBackend::splitSums(Plane& plane, const Rect& region, const Split
 std::size_t DeviceBackend::countAbove(Plane& plane, double thresh) {
     return m_resources.states.get<DeviceHistogram>().countAbove(
         m_resources.cache, samplesOf(plane, {0, 0, plane.shape().width, plane.shape().height}), thresh);
+}
+
+std::optional<std::size_t> DeviceBackend::countPacked(const Plane& mask) {
+    return mask.nonZero ? std::optional(countBits(m_resources, *mask.nonZero)) : std::nullopt;
 }
 
 Image DeviceBackend::draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) {

@@ -31,6 +31,7 @@ public:
     Histogram histogram(Plane& plane, const Rect& region) override;
     SplitSums splitSums(Plane& plane, const Rect& region, const SplitRule& rule) override;
     std::size_t countAbove(Plane& plane, double thresh) override;
+    std::optional<std::size_t> countPacked(const Plane& mask) override;
     Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) override;
 
     /// Makes the next step start on an output of known wrong bytes, so that an earlier result cannot pass for its own.

@@ -46,11 +46,7 @@ std::pair<T, T> extremesOf(const Image& image) {
 
 Image::Image(const Shape& shape) : m_shape(shape), m_step(shape.rowBytes()) {
     shape.validate();
-    // Fresh pages cost more than the heap's memory, unless they are huge ones.
-    constexpr std::size_t hugePageBytes = 2 << 20;
-    m_pixels = shape.bytes() >= hugePageBytes
-                   ? allocatePages(shape.bytes())
-                   : std::shared_ptr<std::byte>(new std::byte[shape.bytes()](), std::default_delete<std::byte[]>());
+    m_pixels = allocateZeroed(shape.bytes());
 }
 
 Image::Image(const Shape& shape, std::shared_ptr<std::byte> pixels, std::size_t step)

@@ -213,7 +213,8 @@ void ObjectsPanel::exportTo(const Path& path) {
             FilePlan(plan).writesData(path, "the table of objects", DataFile::Table);
             saveAtomically(path, [&](std::ostream& out) {
                 out << heading;
-                writeObjectRows(out, *objects, document, document.isFootage());
+                writeObjectRows(*objects, document, document.isFootage(),
+                                [&](const std::string& rows) { out << rows; });
             });
         } catch (const std::exception& error) {
             problem = Failure::from(error).message;

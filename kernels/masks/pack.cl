@@ -55,6 +55,17 @@ __kernel void copy_mask(__global const uint* src, uint src_stride, uint src_marg
     dst[index] = found & inside & (clears ? ~without[index] : ~0u);
 }
 
+// Each work-group counts its set bits. A work-item takes every n-th word, or on a CPU a stretch of them.
+__kernel void count_bits(__global const uint* bits, uint words, uint share, __global uint* counts)
+{
+    const size_t item = get_global_id(0);
+    const size_t step = HALVES == 2 ? 1 : get_global_size(0);
+    uint found = 0;
+    for (size_t i = 0, index = HALVES == 2 ? item * share : item; i < share && index < words; ++i, index += step)
+        found += popcount(bits[index]);
+    atomic_add(counts + get_group_id(0), found);
+}
+
 Samples samples_of(uint sixteen, T1 for_set)
 {
     const uint4 ones = ((uint4)(sixteen) >> (uint4)(0, 4, 8, 12) & 15u) * 0x00204081u & 0x01010101u;

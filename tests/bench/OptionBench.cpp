@@ -69,7 +69,7 @@ RunTimes timeRun(const Scratch& scratch, const QString& path, const OptionJob& j
     std::vector<double> startsMs;
     QByteArray others;
     while (process.canReadLine() || process.waitForReadyRead(-1)) {
-        if (const QByteArray line = process.canReadLine() ? process.readLine() : ""; line.contains("\"progress\""))
+        if (const QByteArray line = process.canReadLine() ? process.readLine() : ""; line.contains("progress"))
             startsMs.push_back(stopwatch.ms());
         else
             others += line;

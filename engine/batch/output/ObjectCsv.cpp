@@ -48,7 +48,8 @@ std::string objectHeading(const Chain& chain, bool hasTimes) {
     return heading + (std::ranges::any_of(further, isCalibrated) ? ",length_unit\r\n" : "\r\n");
 }
 
-void writeObjectRows(std::ostream& out, const Table& objects, const Document& document, bool hasTimes) {
+void writeObjectRows(const Table& objects, const Document& document, bool hasTimes,
+                     const std::function<void(std::string)>& write) {
     const std::string start =
         fmt::format("{},{},", textCell(document.isFile() ? document.path.string() : document.title()), document.page);
     const std::optional<PixelSize> size = document.metadata().pixelSize;
@@ -90,7 +91,7 @@ void writeObjectRows(std::ostream& out, const Table& objects, const Document& do
                 addRow(text, row, values);
             return fmt::to_string(text);
         },
-        [&](std::size_t /*band*/, const std::string& text) { out << text; });
+        [&](std::size_t /*band*/, std::string& text) { write(std::move(text)); });
 }
 
 } // namespace umatscope

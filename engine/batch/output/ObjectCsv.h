@@ -2,8 +2,7 @@
 
 #include "engine/ops/objects/Objects.h"
 #include "engine/recipe/Document.h"
-
-#include <ostream>
+#include <functional>
 
 namespace umatscope {
 
@@ -11,6 +10,8 @@ namespace umatscope {
 
 /// A table that has frames of a video among its rows `hasTimes`.
 std::string objectHeading(const Chain& chain, bool hasTimes);
-void writeObjectRows(std::ostream& out, const Table& objects, const Document& document, bool hasTimes);
+/// Hands `write` the text in order, some rows at a time.
+void writeObjectRows(const Table& objects, const Document& document, bool hasTimes,
+                     const std::function<void(std::string)>& write);
 
 } // namespace umatscope

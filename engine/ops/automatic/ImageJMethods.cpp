@@ -77,7 +77,7 @@ int cheapestSplit(const Bins& bins, const Cost& cost) {
 /// For a cost that walks over all bins. Among more than 1024 splits it narrows down from a coarse search.
 template <class Cost>
 int narrowDown(std::span<const int> splits, const Cost& cost) {
-    const std::size_t bytesRead = 32 * (splits.size() + 1);
+    const std::size_t bytesRead = 256 * (splits.size() + 1);
     const std::size_t atOnce = splits.size() <= 1024 ? splits.size() : 64;
     while (splits.size() > atOnce) {
         const std::size_t stride = (splits.size() + atOnce - 1) / atOnce;

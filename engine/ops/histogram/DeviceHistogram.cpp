@@ -230,10 +230,12 @@ std::size_t DeviceHistogram::countAbove(ProgramCache& cache, const DeviceSamples
         Kernel kernel(*program, "count_above", names);
         const Plan plan = planFor(src, kernel);
         const cl::Buffer zeroed = m_partials.zeroed(src.device(), plan.groups * sizeof(cl_uint));
+        std::vector<cl_uint> counts(plan.groups);
+        kernel.alsoRead(zeroed, std::as_writable_bytes(std::span(counts)));
         forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
             return kernel.args(rows, params.thresh, zeroed).run(plan.global(), plan.local());
         });
-        const std::vector<cl_uint> counts = m_partials.read<cl_uint>(src.device(), plan.groups);
+
         return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
     });
 }

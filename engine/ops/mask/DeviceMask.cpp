@@ -2,11 +2,13 @@
 
 #include "engine/base/Memory.h"
 #include "engine/ocl/Pieces.h"
+#include "engine/ocl/ScratchBuffer.h"
 #include "engine/ops/threshold/ThresholdParams.h"
 #include "engine/platform/Error.h"
 #include "kernels/Sources.h"
 
 #include <climits>
+#include <numeric>
 
 namespace umatscope {
 namespace {
@@ -51,6 +53,21 @@ void unpack(ProgramCache& cache, const cl::Buffer& bits, const MaskLayout& layou
     Kernel kernel(*program, "unpack", "dst dst_step dst_offset rows cols stride margin for_set bits");
     kernel.auxiliary().args(KernelArg::ReadOnlyNoSize(dst), layout.arguments(), sampleArgument(depth, forSet), bits);
     runItems(kernel, layout.words() * 2 / halvesOn(dst.device()));
+}
+
+std::size_t countBits(DeviceResources& resources, const PackedMask& mask) {
+    struct BitCounts : ScratchBuffer {};
+    constexpr std::uint32_t wordsOfAnItem = 32;
+    const auto program = programFor(resources.cache, resources.device, Depth::U8);
+    Kernel kernel(*program, "count_bits", "bits words share counts");
+    const std::size_t group = std::bit_floor(std::min<std::size_t>(128, kernel.groupLimit()));
+    std::vector<std::uint32_t> counts(divideUp(mask.layout.words(), wordsOfAnItem * group));
+    const cl::Buffer& onDevice =
+        resources.states.get<BitCounts>().zeroed(resources.device, std::span(counts).size_bytes());
+    kernel.alsoRead(onDevice, std::as_writable_bytes(std::span(counts)));
+    kernel.args(mask.bits(), mask.layout.words(), wordsOfAnItem, onDevice)
+        .run({counts.size() * group, 1}, WorkSize{group, 1});
+    return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
 }
 
 void copyMask(ProgramCache& cache, const Device& device, const cl::Buffer& src, const MaskLayout& srcLayout,

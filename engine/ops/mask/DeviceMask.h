@@ -18,6 +18,8 @@ struct MaskRule {
 void pack(ProgramCache& cache, const UMat& src, const MaskRule& rule, const MaskLayout& layout, const cl::Buffer& bits);
 void unpack(ProgramCache& cache, const cl::Buffer& bits, const MaskLayout& layout, double forSet, UMat& dst);
 
+std::size_t countBits(DeviceResources& resources, const PackedMask& mask);
+
 /// What copyMask does on its way.
 struct MaskChange {
     bool inverts = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <numbers>
 #include <ranges>
 #include <utility>
@@ -13,10 +14,10 @@ namespace {
 
 /// The pixels that have one of the object in the row above: a column to their right, straight up, and a column to their
 /// left.
-std::array<double, 3> pixelsBelowOthers(RunsOfObject runs) {
+std::array<std::int64_t, 3> pixelsBelowOthers(RunsOfObject runs, std::size_t first, std::size_t end) {
     std::array<std::int64_t, 3> counts{};
-    auto above = runs.begin();
-    for (const ObjectRun& run : runs) {
+    auto above = std::ranges::lower_bound(runs.first(first), runs[first].y - 1, {}, &ObjectRun::y);
+    for (const ObjectRun& run : runs.first(end).subspan(first)) {
         while (above->y < run.y - 1 || (above->y == run.y - 1 && above->end < run.left))
             ++above;
         for (auto each = above; each->y == run.y - 1 && each->left <= run.end; ++each) {
@@ -25,7 +26,7 @@ std::array<double, 3> pixelsBelowOthers(RunsOfObject runs) {
                     std::max(0, std::min(run.end, each->end + shift) - std::max(run.left, each->left + shift));
         }
     }
-    return {static_cast<double>(counts[0]), static_cast<double>(counts[1]), static_cast<double>(counts[2])};
+    return counts;
 }
 
 } // namespace
@@ -52,8 +53,15 @@ double areaOf(RunsOfObject runs) {
 
 double Geometry::perimeter(PixelSides pixel) {
     using std::numbers::pi;
-    if (!m_belowOthers)
-        m_belowOthers = pixelsBelowOthers(m_runs);
+    if (!m_belowOthers) {
+        std::array<double, 3>& all = m_belowOthers.emplace();
+        std::mutex mutex;
+        shareRuns(m_runs.size(), 0, [&](std::size_t first, std::size_t end) {
+            const std::array counts = pixelsBelowOthers(m_runs, first, end);
+            const std::scoped_lock lock(mutex);
+            std::ranges::transform(all, counts, all.begin(), std::plus());
+        });
+    }
     const auto entries = [&](int shift) { return m_area - m_belowOthers->at(shift + 1); };
     // Each direction counts by the distance between its lines, and by the angles that lie nearest to it.
     const double diagonal = std::atan2(pixel.height, pixel.width);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Parallel.h"
 #include "engine/ops/Table.h"
 #include <array>
 #include <optional>
@@ -16,6 +17,17 @@ struct PixelSides {
 
     bool operator==(const PixelSides&) const = default;
 };
+
+/// Calls `work(first, end)` for parts of that many runs, whose pixels take so many bytes. An object that fills much of
+/// the image would otherwise keep one core busy long after the others have ended.
+template <class Work>
+void shareRuns(std::size_t runs, std::size_t bytes, const Work& work) {
+    constexpr std::size_t bytesOfARun = 128;
+    if (const std::size_t all = bytes + runs * bytesOfARun; all < 2 << 20)
+        work(0, runs);
+    else
+        inBands(static_cast<int>(runs), all / runs, work);
+}
 
 /// The parts of the runs that lie outside the no-data mask, which can be empty.
 std::vector<ObjectRun> validPartsOf(std::span<const ObjectRun> runs, const Image& noDataMask);

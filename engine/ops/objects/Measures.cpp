@@ -16,14 +16,20 @@ namespace {
 constexpr std::string_view calibrated = "calibrated_";
 
 template <class Term>
-double sumOver(RunsOfObject runs, const Image& samples, const Term& term) {
+double sumOver(const Geometry& shape, const Image& samples, const Term& term) {
+    const RunsOfObject runs = shape.runs();
     return visitDepth(samples.depth(), [&]<class T>(T) {
-        double sum = 0;
-        for (const ObjectRun& run : runs) {
-            const auto row = samples.row<T>(run.y);
-            sum += std::transform_reduce(row.begin() + run.left, row.begin() + run.end, 0.0, std::plus(), term);
-        }
-        return sum;
+        // The runs' sums are added in order, so that the cores have no say in the rounding.
+        std::vector<double> sums(runs.size());
+        shareRuns(runs.size(), static_cast<std::size_t>(shape.area()) * sizeof(double),
+                  [&](std::size_t first, std::size_t end) {
+                      for (std::size_t i = first; i < end; ++i) {
+                          const auto row = samples.row<T>(runs[i].y);
+                          sums[i] = std::transform_reduce(row.begin() + runs[i].left, row.begin() + runs[i].end, 0.0,
+                                                          std::plus(), term);
+                      }
+                  });
+        return std::accumulate(sums.begin(), sums.end(), 0.0);
     });
 }
 
@@ -34,12 +40,12 @@ struct Measured {
 
     double area() const { return shape.area() * pixel.width * pixel.height; }
     double sum() const {
-        return sumOver(shape.runs(), samples, [](double sample) { return sample; });
+        return sumOver(shape, samples, [](double sample) { return sample; });
     }
     double mean() const { return shape.runs().empty() ? NAN : sum() / shape.area(); }
     double deviation() const {
         const auto square = [middle = mean()](double sample) { return (sample - middle) * (sample - middle); };
-        return std::sqrt(sumOver(shape.runs(), samples, square) / shape.area());
+        return std::sqrt(sumOver(shape, samples, square) / shape.area());
     }
 };
 
@@ -201,8 +207,8 @@ Table withColumns(Table table, const std::vector<std::string>& columns, const Me
                      std::size_t row, std::span<double> values) {
         if (plain)
             plain(row, values);
-        const std::vector<ObjectRun> runs = sorted->of(row);
-        Geometry shape(runs);
+        const ObjectRuns runs = sorted->of(row);
+        Geometry shape(runs.all);
         std::ranges::transform(formulas, &values[first], [&](const auto& formula) { return formula(shape); });
     };
     return table;

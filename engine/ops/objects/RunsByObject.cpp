@@ -1,18 +1,24 @@
 #include "engine/ops/objects/RunsByObject.h"
 
+#include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
+#include "engine/ops/objects/Geometry.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace umatscope {
 
-std::vector<ObjectRun> RunsByObject::of(std::size_t object) {
+ObjectRuns RunsByObject::of(std::size_t object) {
     std::call_once(m_sorted, &RunsByObject::sort, this);
-    std::vector<ObjectRun> runs(m_firsts[object + 1] - m_firsts[object]);
-    std::ranges::transform(std::span(m_places).subspan(m_firsts[object], runs.size()), runs.begin(),
-                           [all = m_runs.all](std::uint32_t place) { return all[place]; });
-    return runs;
+    const auto places = std::span(m_places).first(m_firsts[object + 1]).subspan(m_firsts[object]);
+    const std::shared_ptr<std::byte> memory = allocateZeroed(places.size() * sizeof(ObjectRun));
+    const std::span runs(reinterpret_cast<ObjectRun*>(memory.get()), places.size());
+    shareRuns(runs.size(), 0, [&](std::size_t first, std::size_t end) {
+        for (std::size_t i = first; i < end; ++i)
+            runs[i] = m_runs.all[places[i]];
+    });
+    return {runs, memory};
 }
 
 /// A counting sort, in which each core takes a share of the runs.

@@ -11,8 +11,7 @@ class RunsByObject {
 public:
     RunsByObject(ObjectRuns runs, std::size_t objects) : m_runs(std::move(runs)), m_objects(objects) {}
 
-    /// In reading order.
-    std::vector<ObjectRun> of(std::size_t object);
+    ObjectRuns of(std::size_t object);
 
 private:
     void sort();

@@ -4,6 +4,8 @@
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
 
+#include <numbers>
+
 namespace umatscope::test {
 
 /// Where a method spares itself most of the work, it must end as the long way does.
@@ -67,6 +69,36 @@ private slots:
                     QCOMPARE(runOn(engine, {source, chain}).thresh(), runOn(engine, {source, chain, "host"}).thresh());
                 }
             }
+        }
+    }
+
+    void anObjectThatAllCoresShareHasTheMeasuresOfItsPixels() {
+        constexpr int side = 1200;
+        const auto isSet = [](int x, int y) { return x >= 0 && x < side && y >= 0 && (y % 2 == 0 || (x + y) % 5 < 2); };
+        const Image image =
+            makeImage(side, side, Depth::U8, [&](int x, int y) { return isSet(x, y) ? 200 + x % 7 : 0; });
+        double area = 0;
+        double sum = 0;
+        std::array<double, 4> entries{};
+        for (int y = 0; y < side; ++y) {
+            for (int x = 0; x < side; ++x) {
+                const std::array before{isSet(x - 1, y), isSet(x, y - 1), isSet(x - 1, y - 1), isSet(x + 1, y - 1)};
+                for (std::size_t way = 0; way < before.size(); ++way)
+                    entries.at(way) += isSet(x, y) && !before.at(way);
+                area += isSet(x, y);
+                sum += image.at(x, y);
+            }
+        }
+        for (const DeviceKind kind : {DeviceKind::Gpu, DeviceKind::Cpu}) {
+            Engine engine(m_scratch.storage(), {}, kind);
+            Evaluation made =
+                engine.evaluator.evaluate({image, recipeOf("--objects unused --measure perimeter,sum").chain});
+            QCOMPARE(made.objects()->size, 1U);
+            QCOMPARE(made.objects()->row(0).at(10),
+                     std::numbers::pi / 4 *
+                         (entries[0] + entries[1] + (entries[2] + entries[3]) / std::numbers::sqrt2));
+            QCOMPARE(made.objects()->row(0).at(11), sum);
+            QCOMPARE(made.selectedShare(), area / side / side);
         }
     }
 
