@@ -5,7 +5,7 @@
 // Build options:
 //   T1       the sample type
 //   FLOATS   defined for f32 and f64
-
+//   SPAN     the vectors that a work-item of `slide` takes side by side
 
 typedef VECTOR(T1, 16) Samples;
 #ifdef FLOATS
@@ -16,9 +16,6 @@ typedef VECTOR(T1, 16) Samples;
 #define DIFFERENCE sub_sat
 #endif
 #define ROW(type, base, step, y) ((__global type*)((base) + (size_t)(y) * (step)))
-
-// The vectors that a work-item takes side by side, so that it uses a CPU's cache lines.
-#define SPAN 128
 
 // For a CPU. The window of a row reaches `before` rows up and `after` rows down. A work-item takes as many rows as a window has.
 // All their windows hold one row, so each is what lies from its start to that row, and from there to its end.

@@ -67,11 +67,12 @@ public:
 private:
     /// It waits unless it is given an event.
     void write(const cl::CommandQueue& queue, const Image& image, cl::Event* event);
-    /// The same the other way. If the image `isPadded`, what lies between its rows may be overwritten.
+    /// Reads the pixels, and waits as `write` does. If the image `isPadded`, what lies between its rows may be
+    /// overwritten.
     void read(Image& image, bool isPadded, cl::Event* event) const;
     /// Whether the rows and an image's with that step are each one stretch of bytes, with only padding between them.
     bool isOneStretchWith(std::size_t step) const;
-    /// That of its bands in a Staging.
+    /// The bytes from one row to the next while the rows lie in a Staging.
     std::size_t stagedStep() const { return isOneStretchWith(m_step) ? m_step : m_shape.rowBytes(); }
     /// Hands `use` the pixels of a CPU device where they lie, so that all cores can copy them.
     void withMapped(cl_map_flags flags, const std::function<void(Image&)>& use) const;

@@ -50,7 +50,7 @@ std::vector<int> occupiedOf(const Bins& bins) {
 }
 
 /// The lowest of every `stride`-th split that have the least cost, as an index.
-/// One cost takes about as long as a copy of `bytesRead`.
+/// A call of `cost` takes about as long as copying `bytesRead` bytes, which decides how the cores share the calls.
 template <class Cost>
 std::size_t cheapest(std::span<const int> splits, const Cost& cost, std::size_t bytesRead = 256,
                      std::size_t stride = 1) {

@@ -33,9 +33,8 @@ public:
             m_best[end] = scoreOf(0, end);
         std::vector<std::vector<std::uint32_t>> starts;
         for (std::size_t earlier = 1; earlier < classes; ++earlier) {
-            m_fewer.assign(m_best.begin() + static_cast<std::ptrdiff_t>(lowest[earlier]),
-                           m_best.begin() + static_cast<std::ptrdiff_t>(highest[earlier] + 1));
-            m_firstOfFewer = lowest[earlier];
+            m_fewer.swap(m_best);
+            m_best.resize(size() + 1);
             extend(starts.emplace_back(size() + 1), lowest[earlier + 1], highest[earlier + 1], lowest[earlier],
                    highest[earlier]);
         }
@@ -98,8 +97,7 @@ private:
         const std::size_t end = (firstEnd + lastEnd) / 2;
         m_best[end] = -1;
         for (std::size_t start = firstStart; start <= std::min(lastStart, end - 1); ++start) {
-            if (const long double score = m_fewer[start - m_firstOfFewer] + scoreOf(start, end);
-                score > m_best[end] * tie) {
+            if (const long double score = m_fewer[start] + scoreOf(start, end); score > m_best[end] * tie) {
                 m_best[end] = score;
                 starts[end] = start;
             }
@@ -114,8 +112,6 @@ private:
     /// For each number of leading bins: their best score with the classes so far, and with one class less.
     std::vector<long double> m_best;
     std::vector<long double> m_fewer;
-    /// The number of leading bins at which `m_fewer` starts.
-    std::size_t m_firstOfFewer = 0;
 };
 
 } // namespace

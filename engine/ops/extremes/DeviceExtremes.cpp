@@ -8,6 +8,9 @@
 namespace umatscope {
 namespace {
 
+/// So many vectors side by side make use of a CPU's cache lines.
+constexpr std::size_t slideSpan = 128;
+
 /// A buffer as a pass sees it.
 struct Lines {
     cl::Buffer buffer;
@@ -34,12 +37,12 @@ struct Passes {
             downInTiles(from, to, lines, reach, highest);
             return;
         }
-        constexpr std::size_t span = 128;
+
         const int window = reach.first + reach.second + 1;
         const auto vectors = static_cast<std::uint32_t>(from.step / (16 * sampleBytes(shape.depth)));
         Kernel kernel(program, "slide", "src dst step rows vectors *before *after highest");
         kernel.args(from.buffer, to, from.step, lines, vectors, reach.first, reach.second, highest);
-        runItems(kernel, divideUp(vectors, span) * divideUp(lines, window), std::int64_t{4} * window, stop, 1);
+        runItems(kernel, divideUp(vectors, slideSpan) * divideUp(lines, window), std::int64_t{4} * window, stop, 1);
     }
 
     void downInTiles(const Lines& from, const cl::Buffer& to, int lines, std::pair<int, int> reach, int highest) const {
@@ -91,7 +94,9 @@ struct Passes {
 } // namespace
 
 std::shared_ptr<Program> DeviceExtremes::programFor(ProgramCache& cache, const UMat& src) {
-    return cache.get(src.device(), {"extremes", sourceOf({kernels::extremes})}, sampleOptions(src.shape().depth));
+    BuildOptions options = sampleOptions(src.shape().depth);
+    options.push_back(fmt::format("-D SPAN={}", slideSpan));
+    return cache.get(src.device(), {"extremes", sourceOf({kernels::extremes})}, options);
 }
 
 void DeviceExtremes::filter(Program& program, const UMat& src, int size, Extreme first, std::optional<Extreme> second,

@@ -61,7 +61,7 @@ struct FillBuffers {
     ScratchBuffer valid;
     ScratchBuffer neighbours;
     ScratchBuffer rows;
-    /// Of the no-data mask that they were made for.
+    /// The serial of the no-data mask for which the buffers were made, or 0.
     std::uint64_t serial = 0;
 };
 

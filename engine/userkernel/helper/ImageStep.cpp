@@ -277,6 +277,7 @@ private:
     std::multimap<std::pair<Gets, std::string>, Held> m_held;
     /// Those of the staged launches, in the order of their arguments.
     std::vector<Held*> m_used;
+    /// Holds the result of the first further launch that looks for unwritten pixels.
     Image m_second;
     bool m_isResultWiped = false;
     bool m_isUnexamined = false;
