@@ -70,7 +70,8 @@ int variantsOf(const Operation& operation) {
             most = std::max(most, texts->samples.size());
         else if (const auto* numbers = std::get_if<Numbers>(&parameter.domain);
                  numbers != nullptr && !parameter.isTunable)
-            most = std::max(most, numbers->among.size());
+            most = std::max<std::size_t>(
+                {most, numbers->among.size(), parameter.role == Role::BuildOption && numbers->among.empty() ? 4U : 1U});
     }
     return static_cast<int>(most);
 }

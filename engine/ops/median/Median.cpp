@@ -1,12 +1,9 @@
 #include "engine/ops/median/Median.h"
 
-#include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
-#include "engine/ocl/Pieces.h"
 #include "engine/ops/PixelWork.h"
 #include "engine/ops/Presentation.h"
-#include "engine/ops/TypeNames.h"
-#include "kernels/Sources.h"
+#include "engine/platform/Error.h"
 
 #include <algorithm>
 #include <bit>
@@ -45,6 +42,36 @@ void medianRow(const Image& src, int radius, int y, std::span<T> out) {
     }
 }
 
+/// It keeps the count of each value in the square, and moves the square along the row.
+void medianRow(const Image& src, int radius, int y, std::span<std::uint8_t> out) {
+    const int channels = src.channels();
+    for (int channel = 0; channel < channels; ++channel) {
+        std::array<int, 256> counts{};
+        const auto countColumn = [&](std::ptrdiff_t x, int change) {
+            const std::ptrdiff_t at = std::clamp<std::ptrdiff_t>(x, 0, src.width() - 1) * channels + channel;
+            for (int dy = -radius; dy <= radius; ++dy)
+                counts[src.row<std::uint8_t>(std::clamp(y + dy, 0, src.height() - 1))[at]] += change;
+        };
+        for (int x = -radius; x < radius; ++x)
+            countColumn(x, 1);
+        for (std::ptrdiff_t x = 0; x < src.width(); ++x) {
+            countColumn(x + radius, 1);
+            int value = 0;
+            for (int passed = counts[0]; passed <= 2 * radius * (radius + 1); passed += counts[value])
+                ++value;
+            out[x * channels + channel] = static_cast<std::uint8_t>(value);
+            countColumn(x - radius, -1);
+        }
+    }
+}
+
+void requireSizeFor(Values& values, const Shape& input) {
+    constexpr int widest = 31;
+    if (input.depth != Depth::U8 && values.whole("size") > widest)
+        throw Error(fmt::format("a median of {} has a size of up to {}, and only one of u8 can have {}",
+                                name(input.depth), widest, values.whole("size")));
+}
+
 Image onHost(const HostCall& call) {
     const Image& src = call.src;
     const Values& values = call.values;
@@ -56,46 +83,12 @@ Image onHost(const HostCall& call) {
     return dst;
 }
 
-void onDevice(const DeviceCall& call) {
-    const Device& device = call.device();
-    const Shape& shape = call.src().shape();
-    const bool isCpu = device.info().kind == DeviceKind::Cpu;
-    const int size = call.values.whole("size");
-    const bool takesWideVectors = device.info().isPocl() && sampleBytes(shape.depth) == 1 &&
-                                  call.src().step() % 32 == 0 && call.dst().step() % 32 == 0 &&
-                                  call.dst().offset() == 0;
-    const std::size_t lanes = !isCpu ? 4 : takesWideVectors ? 32 : 16;
-    // On a CPU the small square is bound by memory, and many rows at once push each other out of the cache.
-    const bool goesAlongRows = isCpu && size == 3;
-    const std::size_t rows = goesAlongRows ? 2 : 16;
-    const std::size_t run = goesAlongRows ? 256 : 1;
-    const std::string type =
-        shape.depth == Depth::F64 ? "long" : openClType(shape.depth == Depth::F32 ? Depth::S32 : shape.depth);
-    // A GPU compares whole registers, and would only cut narrower results back to size.
-    BuildOptions options{"-D T1=" + type,
-                         "-D KEY=" + (isCpu || shape.depth == Depth::F64 ? type : "int"),
-                         fmt::format("-D SIZE={}", size),
-                         fmt::format("-D CHANNELS={}", shape.channels),
-                         fmt::format("-D LANES={}", lanes),
-                         fmt::format("-D ROWS={}", rows),
-                         fmt::format("-D RUN={}", run)};
-    if (isFloat(shape.depth))
-        options.emplace_back("-D FLOATS");
-    if (!isCpu && shape.channels == 1)
-        options.emplace_back("-D ALIGNED");
-    const auto program = call.cache.get(device, {"median", sourceOf({kernels::median})}, options);
-
-    Kernel kernel(*program, "median", "src src_step src_offset dst dst_step dst_offset rows samples");
-    kernel.args(KernelArg::ReadOnlyNoSize(call.src()), KernelArg::WriteOnly(call.dst()));
-
-    runItems(kernel, divideUp(shape.rowSamples(), run * lanes) * divideUp(shape.height, rows),
-             static_cast<std::int64_t>(rows * run), call.stop);
-}
-
 void addCode(Listing& code, const Values& values, const Content& input) {
     requireCommonDepth("median", input.shape.depth);
     if (input.shape.depth == Depth::F64)
         refuseCode("median on f64");
+    if (input.shape.depth != Depth::U8 && values.whole("size") > 5)
+        refuseCode(fmt::format("a median above 5 on {}", name(input.shape.depth)));
     code.note("Median");
     code.call("image", "medianBlur", "image, @, $1", {valueText(values["size"])});
 }
@@ -108,17 +101,20 @@ Operation medianOperation() {
             .help = "Removes specks and keeps edges, as cv::medianBlur does.",
             .parameters = {{.name = "size",
                             .title = "Size",
-                            .help = "The side of the square.",
+                            .help = "The side of the square. Above 31 it needs u8.",
                             .role = Role::BuildOption,
-                            .domain = Numbers{.among = {3, 5}},
-                            .standard = 3.0}},
+                            .domain = Numbers{.range = {1, 255}, .step = 2},
+                            .standard = 3.0,
+                            .slider = {3, 31},
+                            .sliderStep = 2}},
             .noData = NoDataRule::Filled,
             .needsDoubles = [](Depth) { return false; },
+            .settle = requireSizeFor,
             .presentation =
                 presented({.synonyms = "despeckle denoise noise salt pepper smooth blur filter outliers medianblur",
                            .code = addCode}),
             .onHost = onHost,
-            .onDevice = onDevice};
+            .onDevice = deviceMedian};
 }
 
 } // namespace umatscope

@@ -7,4 +7,6 @@ namespace umatscope {
 /// cv::medianBlur, at every depth.
 Operation medianOperation();
 
+void deviceMedian(const DeviceCall& call);
+
 } // namespace umatscope

@@ -29,6 +29,39 @@ class StepsTest : public QObject {
     static QString keeping() { return " --type trunc --thresh inf"; }
 
 private slots:
+    void aMedianOfAnySizeEqualsOpenCv() {
+        for (const Shape& shape : {Shape{531, 300}, Shape{67, 41, 3}, Shape{1, 9}}) {
+            const Image image = randomImage(shape);
+            for (const int size : {1, 7, 31, 255}) {
+                cv::Mat expected;
+                cv::medianBlur(toMat(image), expected, size);
+                const QString options = QString("--before median:%1").arg(size) + keeping();
+                expect(image, options, expected);
+                VERIFY_SAME_PIXELS(runOn(m_usual, {image, recipeOf(options).chain, "host"}).picture, fromMat(expected));
+            }
+        }
+    }
+
+    /// OpenCV has none at these depths, so the host version is the oracle.
+    void aWideMedianOfDeepSamplesEqualsTheHosts() {
+        for (const Shape& shape : {Shape{97, 75, 1, Depth::U16}, Shape{40, 37, 3, Depth::S8},
+                                   Shape{70, 3, 1, Depth::F32}, Shape{36, 70, 1, Depth::F64}}) {
+            const Image image = randomImage(shape);
+            for (const int size : {1, 7, 11, 13, 31}) {
+                for (Engine* engine : {&m_usual, &m_asGpu}) {
+                    const Request request{.source = image,
+                                          .chain = recipeOf(QString("--before median:%1").arg(size)).chain,
+                                          .keepsAll = true};
+                    QCOMPARE(engine->evaluator.evaluate(request).countWrong(0), 0U);
+                }
+            }
+            VERIFY_CONTAINS(errorOf([&] {
+                                runOn(m_usual, {image, recipeOf("--before median:33").chain});
+                            }),
+                            "up to 31");
+        }
+    }
+
     void preparingEqualsOpenCv() {
         for (const Shape& shape : {Shape{1101, 71}, Shape{67, 41, 3}, Shape{90, 33, 1, Depth::U16},
                                    Shape{33, 90, 1, Depth::F32}, Shape{1, 9}}) {

@@ -76,7 +76,8 @@ private slots:
         VERIFY_CONTAINS(refusal(R"({"format": 3})"), "newer version");
         VERIFY_CONTAINS(refusal("[]"), "list of \"steps\"");
         VERIFY_CONTAINS(withStep(R"({"name": "sharpen"})"), "no operation sharpen");
-        VERIFY_CONTAINS(withStep(R"({"name": "median", "parameters": {"size": 4}})"), "size takes 3 or 5");
+        VERIFY_CONTAINS(withStep(R"({"name": "median", "parameters": {"size": 4}})"),
+                        "size takes an odd number from 1 to 255");
         VERIFY_CONTAINS(withStep(R"({"name": "range"})"), "lacks the parameter range");
         VERIFY_CONTAINS(withStep(R"({"name": "open"}, {"name": "blur"})"), "out of order");
         VERIFY_CONTAINS(withStep(R"({"name": "blur", "paramters": {}})"), "paramters");
@@ -105,7 +106,7 @@ private slots:
     void aWrongStepIsWrongUsageWithTheValidOnes() {
         for (const auto& [options, said] :
              QList<std::pair<QString, QString>>{{"--after blur", "fill-holes"},
-                                                {"--before median:4", "3 or 5"},
+                                                {"--before median:4", "an odd number from 1 to 255"},
                                                 {"--after fill-holes:2", "min-area:AREA"},
                                                 {"--range 9,1", "LOW not above HIGH"},
                                                 {"--hsv 0,200,0,1,0,1", "0 to 179"},
