@@ -23,18 +23,23 @@ endif()
 # Only for their headers. The libraries are loaded at the first video.
 pkg_check_modules(FFMPEG REQUIRED libavformat>=59 libavcodec libavutil libswscale)
 
-add_subdirectory(watch/layer)
+if(UMATSCOPE_BUILD_APPLICATION)
+  add_subdirectory(watch/layer)
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-list(FILTER sources EXCLUDE REGEX "/engine/(watch/layer|platform/[^/]+)/[^/]+$")
+list(FILTER sources EXCLUDE REGEX "/engine/(api|api/.+|watch/layer|platform/[^/]+)/[^/]+$")
 file(GLOB system_sources CONFIGURE_DEPENDS platform/${platform}/*)
 list(FILTER system_sources EXCLUDE REGEX "/Guest[^/]*$")
 add_library(umatscope_engine STATIC ${sources} ${system_sources})
 umatscope_join_folders(umatscope_engine)
+# It also goes into the shared library. Hidden symbols keep its calls as direct as in a program.
+set_target_properties(umatscope_engine PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(umatscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(umatscope_engine SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS} PRIVATE ${FFMPEG_INCLUDE_DIRS})
 target_compile_definitions(umatscope_engine PUBLIC CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
-                                                   CL_HPP_MINIMUM_OPENCL_VERSION=120)
+                                                   CL_HPP_MINIMUM_OPENCL_VERSION=120
+                                            INTERFACE UMATSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(umatscope_engine PUBLIC umatscope_kernels fmt::fmt Threads::Threads
                                               nlohmann_json::nlohmann_json
                                        PRIVATE PkgConfig::XXHASH PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF PkgConfig::WEBP
@@ -42,3 +47,5 @@ target_link_libraries(umatscope_engine PUBLIC umatscope_kernels fmt::fmt Threads
 target_link_options(umatscope_engine INTERFACE ${utf8_paths})
 umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/format.h> <nlohmann/json.hpp> <algorithm> <chrono> <filesystem> <map>
                      <fstream> <functional> <stop_token>)
+
+add_subdirectory(api)

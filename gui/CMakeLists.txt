@@ -4,7 +4,6 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS core/* cli/*)
 add_library(umatscope_model STATIC ${model_sources})
 umatscope_join_folders(umatscope_model)
-target_compile_definitions(umatscope_model PUBLIC UMATSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(umatscope_model PUBLIC umatscope_engine Qt6::Gui)
 umatscope_precompile(umatscope_model <QtCore> <nlohmann/json.hpp> <CL/opencl.hpp> <filesystem> <fstream> <stop_token>)
 

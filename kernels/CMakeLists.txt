@@ -22,4 +22,5 @@ file(CONFIGURE OUTPUT ${generated}/kernels/Sources.h CONTENT
 
 add_library(umatscope_kernels STATIC ${embedded})
 umatscope_join_folders(umatscope_kernels)
+set_target_properties(umatscope_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(umatscope_kernels PUBLIC ${generated})

@@ -5,7 +5,7 @@
 // Build options:
 //   T1       the sample type
 //   REAL     float, or double for s32 and f64
-//   REFLECT  always defined, for border.cl
+//   REFLECT  for border.cl
 //   FLOATS   defined for f32 and f64, whose sums are not rounded
 //   SERIAL   for CPUs: a work-group is one work-item
 //   BYTES    defined for u8, whose sums need no saturation

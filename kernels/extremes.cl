@@ -198,6 +198,40 @@ __kernel void transpose(__global const uchar* src, ulong src_step, __global ucha
     }
 }
 
+// Joins `found` with 4 samples of an image at each tap, which is a row and a number of samples from them.
+Quad with_taps(Quad found, __global const uchar* image, ulong step, int rows, int samples, int y, int x,
+               __global const int2* taps, int count, bool is_inner, int highest, T1 neutral)
+{
+    for (int i = 0; i < count; ++i) {
+        const int2 tap = taps[i];
+        if ((uint)(y + tap.x) >= (uint)rows)
+            continue;
+        __global const T1* in = ROW(const T1, image, step, y + tap.x) + x + tap.y;
+#define WITHIN(lane) ((uint)(x + tap.y + lane) < (uint)samples ? in[lane] : neutral)
+        const Quad near = is_inner ? (Quad)(in[0], in[1], in[2], in[3]) : (Quad)(WITHIN(0), WITHIN(1), WITHIN(2), WITHIN(3));
+        found = EXTREME(found, near);
+    }
+    return found;
+}
+
+// For a GPU: the extreme over an element of any form, whose taps reach at most `reach` samples. `neutral` stands for what
+// lies beyond the border. The first `wide` taps are read from `stretches`, in which a pixel stands for those to its right
+// too. They replace the `covered` taps that follow them, except near the left edge, where a stretch would start outside.
+__kernel void slide_element(__global const uchar* src, __global const uchar* stretches, __global uchar* dst, ulong step,
+                            int rows, int samples, __global const int2* taps, int count, int wide, int covered, int reach,
+                            int highest, T1 neutral)
+{
+    const uint quads = (samples - 1) / 4 + 1;
+    const int y = get_global_id(0) / quads;
+    const int x = 4 * (get_global_id(0) - (size_t)y * quads);
+    if (y >= rows)
+        return;
+    const bool is_inner = x >= reach && x <= samples - 4 - reach;
+    const int first = x >= reach ? wide + covered : wide;
+    const Quad found = with_taps((Quad)(neutral), stretches, step, rows, samples, y, x, taps, x >= reach ? wide : 0, is_inner, highest, neutral);
+    ROW(Quad, dst, step, y)[x / 4] = with_taps(found, src, step, rows, samples, y, x, taps + first, count - first, is_inner, highest, neutral);
+}
+
 // The last two take images without gaps, with a vector for each work-item.
 
 // `dst` holds the opened image, or the closed one for the black-hat.

@@ -7,6 +7,7 @@
 //   LOWEST     with one bin a value: the value of bin 0
 //   BINNED     instead of LOWEST: bin i holds the samples from edges[i] to below edges[i + 1]
 //   REAL       with BINNED: the floating-point type that estimates a bin
+//   RANGE      with LOWEST: the kernel `finite_range` is wanted too
 //   COPIES     for a large GPU, which has room for a copy of 256 bins in each bank
 //   SERIAL     for CPUs: a work-group is one work-item, which owns its partial histogram
 //   NO_DATA       the channels of a pixel, if some pixels hold no data. Those are marked in `no_data`, and left out.
@@ -47,7 +48,7 @@ __kernel void count_above(IMAGE, T1 thresh, __global uint* counts)
     atomic_add(counts + get_group_id(0), above);
 }
 
-#ifdef BINNED
+#if defined(BINNED) || defined(RANGE)
 
 #ifdef DOUBLE_SUPPORT
 #define POWER(exponent) as_double((long)((exponent) + 1023) << 52)
@@ -60,26 +61,17 @@ __kernel void count_above(IMAGE, T1 thresh, __global uint* counts)
 #endif
 #define IS_FLOAT ((T1)0.5f != (T1)0)
 // Compilers take the extremes of whole numbers in vectors, and not those of floats. So these go by a sample's bits.
+#ifdef BINNED
 #define BITS_OF JOIN(as_, BITS)
+#else
+#define REAL float
+#define BITS_OF (BITS)
+#endif
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
-#define IS_FINITE(sample) (!IS_FLOAT || (BITS_OF(sample) & MOST_BITS) < BITS_OF((REAL)INFINITY))
+#define IS_FINITE(sample) (!IS_FLOAT || (BITS_OF(sample) & MOST_BITS) < JOIN(as_, BITS)((REAL)INFINITY))
 // It sorts as the samples do, and is its own inverse.
 #define SORTING(bits) ((bits) ^ (IS_FLOAT && (bits) < 0 ? MOST_BITS : 0))
-
-int bin_of(T1 sample, __global const T1* edges)
-{
-    if (!isfinite((REAL)sample))
-        return BINS;
-    // The estimate may be off by rounding. The edges decide, as they do on the host.
-    const REAL share = ((REAL)sample - (REAL)edges[0]) / ((REAL)edges[BINS] - (REAL)edges[0]);
-    int bin = share >= 1 ? BINS - 1 : share > 0 ? (int)(share * BINS) : 0;
-    while (bin > 0 && sample < edges[bin])
-        --bin;
-    while (bin < BINS - 1 && sample >= edges[bin + 1])
-        ++bin;
-    return bin;
-}
 
 // Joins a value of each work-item in the group, by their sum or else by their minimum. Only the first one gets the result.
 long of_group(long own, bool is_sum, __local long* shared)
@@ -115,6 +107,24 @@ __kernel void finite_range(IMAGE, T1 lowest, T1 highest, __global BITS* ranges)
     high = ~of_group(~high, false, shared);
     if (get_local_id(0) == 0)
         vstore2((VECTOR(BITS, 2))(SORTING(low), SORTING(high)), get_group_id(0), ranges);
+}
+
+#endif
+
+#ifdef BINNED
+
+int bin_of(T1 sample, __global const T1* edges)
+{
+    if (!isfinite((REAL)sample))
+        return BINS;
+    // The estimate may be off by rounding. The edges decide, as they do on the host.
+    const REAL share = ((REAL)sample - (REAL)edges[0]) / ((REAL)edges[BINS] - (REAL)edges[0]);
+    int bin = share >= 1 ? BINS - 1 : share > 0 ? (int)(share * BINS) : 0;
+    while (bin > 0 && sample < edges[bin])
+        --bin;
+    while (bin < BINS - 1 && sample >= edges[bin + 1])
+        ++bin;
+    return bin;
 }
 
 // Each work-group writes the counts and the two halves of the sums on both sides of `split`, and the bits of its smallest

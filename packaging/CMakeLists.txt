@@ -1,4 +1,3 @@
-include(GNUInstallDirs)
 set(app_id org.umatscope.UMatScope)
 
 install(TARGETS umatscope)
@@ -31,6 +30,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "UMatScope thresholds an image on an OpenCL device as you drag a slider, and\nshows whether each move compiled a kernel or hit the program cache.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # What is loaded at run time, which dpkg-shlibdeps cannot see. PoCL also runs ld. Images are decoded by the linked
 # libraries and by QtGui itself, so Qt's image plugins serve only for pasting unusual clipboard formats.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, qt6-image-formats-plugins, pocl-opencl-icd | opencl-icd, binutils, fonts-dejavu-core, fonts-inter, fonts-jetbrains-mono")

@@ -1,4 +1,5 @@
 #include "engine/base/ThreadPool.h"
+#include "engine/base/PerProcess.h"
 
 #include <condition_variable>
 #include <deque>
@@ -9,14 +10,14 @@
 namespace umatscope {
 namespace {
 
-/// Its threads share its ownership, so that they may outlast the end of the program's statics.
-class ThreadPool : public std::enable_shared_from_this<ThreadPool> {
+/// It is never destroyed, so that its threads may outlast the end of the program's statics.
+class ThreadPool {
 public:
     void run(std::size_t helpers, const std::function<void(std::size_t)>& serve) {
         Job job{serve};
         std::unique_lock lock(m_mutex);
         for (; m_free < m_seats.size() + helpers; ++m_free)
-            std::thread([self = shared_from_this()] { self->help(); }).detach();
+            std::thread([this] { help(); }).detach();
         m_seats.insert(m_seats.end(), helpers, &job);
         lock.unlock();
         for (std::size_t helper = 0; helper < helpers; ++helper)
@@ -65,8 +66,7 @@ private:
 } // namespace
 
 void serveOnPool(std::size_t helpers, const std::function<void(std::size_t)>& serve) {
-    static const auto pool = std::make_shared<ThreadPool>();
-    helpers > 0 ? pool->run(helpers, serve) : serve(0);
+    helpers > 0 ? perProcess<ThreadPool>().run(helpers, serve) : serve(0);
 }
 
 } // namespace umatscope

@@ -4,9 +4,9 @@
 
 namespace umatscope {
 
-Engine::Engine(const Storage& storage, CacheHooks hooks, std::optional<DeviceKind> treatAs)
+Engine::Engine(const Storage& storage, CacheHooks hooks, std::optional<DeviceKind> treatAs, Tenancy tenancy)
     : cache(BinaryStore(storage.programFolder), recorder, std::move(hooks)), winners(storage.tuningFile),
-      devices(recorder, cache, CheckedDevices(storage.deviceFolder()), treatAs),
+      devices(recorder, cache, CheckedDevices(storage.deviceFolder()), treatAs, tenancy),
       evaluator(devices, cache, winners, recorder) {}
 
 void Engine::finishStoring(std::chrono::milliseconds patience) {

@@ -8,7 +8,8 @@ namespace umatscope {
 /// The engine's parts, wired together. They are synchronous, belong to one thread, and throw Error.
 struct Engine {
     /// No driver is started yet. For `treatAs`, see Device.
-    explicit Engine(const Storage& storage, CacheHooks hooks = {}, std::optional<DeviceKind> treatAs = {});
+    explicit Engine(const Storage& storage, CacheHooks hooks = {}, std::optional<DeviceKind> treatAs = {},
+                    Tenancy tenancy = Tenancy::Application);
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
     ~Engine() = default;

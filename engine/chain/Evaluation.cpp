@@ -5,6 +5,7 @@
 #include "engine/ops/objects/Objects.h"
 #include "engine/platform/Error.h"
 
+#include "engine/chain/HeldSource.h"
 #include "engine/ops/Presentation.h"
 #include "engine/ops/frame/HostFrame.h"
 #include "engine/ops/mask/HostMask.h"
@@ -214,17 +215,32 @@ bool Evaluation::isMask() {
     return kind == DataKind::Mask || (kind == DataKind::Unknown && maskValueOf(m_planes.back()->onHost()));
 }
 
-std::shared_ptr<const Table> Evaluation::runs() {
+void Evaluation::requireMask() {
     Content result = m_report.steps.back().gave;
     if (isMask())
         result.kind = DataKind::Mask;
     if (const std::string why = whyUnfit({.kind = DataKind::Mask}, result); !why.empty())
         throw Error("finding objects " + why);
+}
+
+std::shared_ptr<const Table> Evaluation::runs() {
+    requireMask();
     auto connectivity = Connectivity::Corners;
     for (const StepReport& done : m_report.steps)
         connectivity = done.step.values.has(key::connectivity) ? connectivityOf(done.step.values) : connectivity;
     const Timed timed(*m_recorder, Event::Kind::Analysis, "runs");
     return runOnObjects(*m_backend, runsStep(connectivity)).found.table;
+}
+
+std::shared_ptr<Plane> Evaluation::labelPlane(Connectivity connectivity) {
+    requireMask();
+    return runOnObjects(*m_backend, idsStep(connectivity)).plane;
+}
+
+void Evaluation::measure(const Step& step) {
+    requireMask();
+    m_grey = m_grey ? m_grey : greyOf(m_planes.front());
+    m_objects = runOnObjects(*m_backend, step).found.table;
 }
 
 Image Evaluation::overlay() {

@@ -65,9 +65,13 @@ public:
     /// Whether the result is 0 and one other value. After a user's kernel, that takes a look at the pixels.
     bool isMask();
 
-    // These three throw Error unless the result is a mask.
+    // These five throw Error unless the result is a mask.
     /// See labelImageOf.
     Image labels(Depth leastDepth = Depth::U16) { return labelImageOf(*runs(), m_report.shape, leastDepth); }
+    /// The same as s32, where the result lies.
+    std::shared_ptr<Plane> labelPlane(Connectivity connectivity);
+    /// Gives a chain that did not measure its objects the table of that step.
+    void measure(const Step& step);
     /// The outlines over the image, for a chain that measures.
     Image overlay();
     /// For a request with a truth. It also throws if that has another size.
@@ -85,6 +89,7 @@ public:
     /// The same if the histogram tells, which costs no pass over the pixels.
     std::optional<double> knownShare() const;
 
+    const std::shared_ptr<Plane>& result() const { return m_planes.back(); }
     /// The whole result. It stays valid and unchanged for as long as it is held, on any thread.
     Image download() const { return m_planes.back()->download(); }
 
@@ -115,6 +120,7 @@ private:
     Plane& planeUnderOutlines();
     std::optional<std::size_t> countSelectedSamples();
     std::size_t validSamples() const;
+    void requireMask();
     std::shared_ptr<const Table> runs();
     void verifyChoice(std::size_t step);
     void verifyObjects();

@@ -14,14 +14,13 @@ std::pair<Shape, std::vector<const Operation*>> jobOf(const Request& request) {
     return {request.source.image.shape(), operations};
 }
 
-Needs needsOf(const Request& request, const std::vector<Step>& steps) {
-    Shape shape = request.source.image.shape();
-    if (request.source.noData && request.chain.selector().operation->noData == NoDataRule::NotANumber)
-        shape.depth = Depth::F32;
-    return Needs::of(steps, shape);
-}
-
 } // namespace
+
+Needs Evaluator::needsOf(const Chain& chain, Shape shape, bool hasNoData) {
+    if (hasNoData && chain.selector().operation->noData == NoDataRule::NotANumber)
+        shape.depth = Depth::F32;
+    return Needs::of(chain.steps(), shape);
+}
 
 Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const std::function<void(Evaluation&)>& then) {
     if (auto job = jobOf(request); purpose == Purpose::Chain && std::exchange(m_job, job) != job)
@@ -36,7 +35,7 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
                 evaluation.report().notices.push_back(reopened);
             return evaluation;
         } catch (const Error& error) {
-            if (m_backend == nullptr || error.details().isOfUserCode)
+            if (m_backend == nullptr || request.backend != nullptr || error.details().isOfUserCode)
                 throw;
             m_sentAhead.clear();
             if (meansLostContext(error.details().status) && reopened.empty()) {
@@ -57,12 +56,17 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
 }
 
 Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
-    if (request.source.stored().empty())
+    if (request.source.stored().empty() && !request.source.resident)
         throw Error("there is no image to threshold");
     Report report{.shape = request.source.image.shape(), .focus = request.chain.focus()};
     const std::vector<Step> steps = request.chain.steps();
     const Stopwatch starting;
-    Backend& backend = m_devices.choose(request.device, needsOf(request, steps), report.notices);
+    Backend& backend =
+        request.backend != nullptr
+            ? *request.backend
+            : m_devices.choose(request.device,
+                               needsOf(request.chain, report.shape, static_cast<bool>(request.source.noData)),
+                               report.notices);
     report.startingMs = starting.ms();
     report.device = backend.info();
     hold(backend, request);
@@ -107,7 +111,8 @@ Evaluation Evaluator::attempt(const Request& request, Purpose purpose) {
 
 void Evaluator::withCallOf(const Request& request, const std::function<void(DeviceResources&, const StepCall&)>& use) {
     const std::vector<Step> steps = request.chain.steps();
-    DeviceBackend& backend = m_devices.require(request.device, needsOf(request, steps));
+    DeviceBackend& backend = m_devices.require(
+        request.device, needsOf(request.chain, request.source.image.shape(), static_cast<bool>(request.source.noData)));
     hold(backend, request);
     const Recording recording(m_recorder, Purpose::Background);
     m_run->runUpTo(request.chain.focus(), steps, request);
@@ -127,6 +132,9 @@ void Evaluator::hold(Backend& backend, const Request& request) {
     }
     m_run = std::make_unique<FrameRun>(FrameRun::Context{backend, m_recorder, m_winners, m_budget, m_previous}, source,
                                        takeSentAhead(source), std::move(m_run));
+    // Other chains may need the buffers and the helper.
+    if (m_devices.tenancy() == Tenancy::Library)
+        return;
     m_devices.forEachOpen([&](DeviceBackend& device) {
         if (!isAlike)
             device.release();

@@ -21,6 +21,8 @@ public:
     Evaluation evaluate(const Request& request, Purpose purpose = Purpose::Chain,
                         const std::function<void(Evaluation&)>& then = {});
 
+    /// What such a request asks of a device.
+    static Needs needsOf(const Chain& chain, Shape shape, bool hasNoData);
     /// Runs the steps before the focused one on a device, and hands `use` the call that this one would get.
     void withCallOf(const Request& request, const std::function<void(DeviceResources&, const StepCall&)>& use);
 

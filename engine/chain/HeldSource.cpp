@@ -7,7 +7,7 @@ namespace umatscope {
 namespace {
 
 bool holdsDenormals(const Image& image) {
-    for (int y = 0; image.depth() == Depth::F32 && y < image.height(); ++y) {
+    for (int y = 0; !image.empty() && image.depth() == Depth::F32 && y < image.height(); ++y) {
         if (std::ranges::any_of(image.row<float>(y),
                                 [](float sample) { return std::fpclassify(sample) == FP_SUBNORMAL; }))
             return true;
@@ -17,12 +17,19 @@ bool holdsDenormals(const Image& image) {
 
 } // namespace
 
+std::shared_ptr<Plane> greyOf(const std::shared_ptr<Plane>& plane) {
+    return plane->shape().channels == 1 ? plane
+                                        : std::make_shared<Plane>(selectChannel(plane->onHost(), Channel::Grey));
+}
+
 HeldSource::HeldSource(const Source& source, const DeviceInfo& device, std::shared_ptr<Plane> sent)
-    : m_source(source), m_plane(sent ? std::move(sent) : std::make_shared<Plane>(source.stored())),
+    : m_source(source), m_plane(source.resident ? source.resident
+                                : sent          ? std::move(sent)
+                                                : std::make_shared<Plane>(source.stored())),
       m_notice(device.flushesDenormals && holdsDenormals(source.image)
                    ? device.remarks().front() + " This image has some."
                    : "") {
-    if (source.noData)
+    if (source.noData && !m_plane->noDataMask)
         m_plane->noDataMask = std::make_shared<Plane>(source.noData.mask);
     m_original = source.original.isSame(source.image) ? m_plane : std::make_shared<Plane>(source.original);
 }
@@ -44,9 +51,7 @@ void HeldSource::convertColours(Backend& backend, Recorder& recorder) {
 std::shared_ptr<Plane> HeldSource::otherInputOf(const Operation& operation) {
     const Port::From from = operation.takes.back().from;
     if (from == Port::From::GreyOfSource && !m_grey)
-        m_grey = m_plane->shape().channels == 1
-                     ? m_plane
-                     : std::make_shared<Plane>(selectChannel(m_plane->onHost(), Channel::Grey));
+        m_grey = greyOf(m_plane);
     return from == Port::From::GreyOfSource     ? m_grey
            : from == Port::From::NoDataOfSource ? m_plane->noDataMask
                                                 : nullptr;

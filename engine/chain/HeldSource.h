@@ -5,6 +5,9 @@
 
 namespace umatscope {
 
+/// The plane itself if it has one channel.
+std::shared_ptr<Plane> greyOf(const std::shared_ptr<Plane>& plane);
+
 /// A source as planes of a back end.
 class HeldSource {
 public:

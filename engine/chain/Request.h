@@ -6,6 +6,8 @@
 
 namespace umatscope {
 
+class Backend;
+
 /// What the result should be.
 struct Reference {
     enum class From : std::uint8_t { Host, File, Pinned, Capture, Truth };
@@ -54,6 +56,8 @@ struct Request {
     /// A method's answer reaches the threshold as a plain argument, at the cost of one more wait. The threshold then
     /// has one program whatever sets thresh, and a single run compiles two programs less.
     bool choosesOnHost = false;
+    /// In place of `device`, for a source that lies there.
+    Backend* backend = nullptr;
 
     bool launchesAsOpenCv() const { return asOpenCv && chain.selector().operation == &thresholdOperation(); }
     bool asksTheSame(const Request& other) const {

@@ -2,6 +2,7 @@
 
 #include "engine/base/Memory.h"
 #include "engine/base/Parallel.h"
+#include "engine/ops/call/Plane.h"
 #include "engine/ops/nodata/NoDataMask.h"
 #include <mutex>
 #include <numeric>
@@ -54,6 +55,10 @@ Range withoutOutliers(const std::vector<double>& values, const Range& whole) {
 }
 
 } // namespace
+
+Source::Source(std::shared_ptr<Plane> samples, const Range& whole, NoData without)
+    : image(samples->shape(), nullptr, 0), original(image), noData(std::move(without)), resident(std::move(samples)),
+      range(whole), robustRange(whole) {}
 
 Source::Source(const Image& samples, const Image& opened, NoData without)
     : image(samples), original(opened.empty() ? samples : opened), noData(std::move(without)) {

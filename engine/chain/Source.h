@@ -7,6 +7,8 @@
 
 namespace umatscope {
 
+class Plane;
+
 /// The pixels of an image that hold no data.
 struct NoData {
     /// See ops/nodata. Empty if there are none.
@@ -30,6 +32,9 @@ struct Source {
         : image({frame.shape.width, frame.shape.height}, nullptr, 0), original(image), coded(frame),
           codedChannel(channel) {}
 
+    /// For samples that lie on a device, with their range. `image` then has only a shape.
+    Source(std::shared_ptr<Plane> samples, const Range& whole, NoData without);
+
     /// What has to be uploaded.
     const Image& stored() const { return coded ? coded.planes : image; }
     StepInput stepInput(const DeviceInfo& device = {}) const {
@@ -42,7 +47,7 @@ struct Source {
     }
     /// Whatever the pages before the two.
     bool isSameFrame(const Source& other) const {
-        return stored().isSame(other.stored()) && codedChannel == other.codedChannel &&
+        return stored().isSame(other.stored()) && resident == other.resident && codedChannel == other.codedChannel &&
                noData.mask.isSame(other.noData.mask) && measurand.channels == other.measurand.channels &&
                measurand.pixelSize == other.measurand.pixelSize;
     }
@@ -57,6 +62,7 @@ struct Source {
     /// The colour image that the samples come from. It is empty if they come from none.
     Image colours;
     NoData noData;
+    std::shared_ptr<Plane> resident;
     Yuv coded;
     Channel codedChannel = Channel::Grey;
     /// The page before with its own no-data pixels and measurand, for a chain that looks back. It is null on the first.

@@ -21,9 +21,8 @@ bool drawsOnDevice(const Device& device) {
 
 } // namespace
 
-DeviceBackend::DeviceBackend(const cl::Device& handle, Recorder& recorder, ProgramCache& cache,
-                             std::optional<DeviceKind> treatAs)
-    : m_device(handle, recorder, treatAs), m_showsResults(drawsOnDevice(m_device)), m_frames(m_device),
+DeviceBackend::DeviceBackend(Device opened, ProgramCache& cache)
+    : m_device(std::move(opened)), m_showsResults(drawsOnDevice(m_device)), m_frames(m_device),
       m_resources(m_device, cache) {}
 
 // The helper takes its pixels from the host, so an upload would serve no untrusted step.
@@ -73,6 +72,11 @@ DeviceSamples DeviceBackend::samplesOf(Plane& plane, const Rect& region) {
 
 Histogram DeviceBackend::histogram(Plane& plane, const Rect& region) {
     return m_resources.states.get<DeviceHistogram>().count(m_resources.cache, samplesOf(plane, region));
+}
+
+Range DeviceBackend::rangeOf(Plane& plane) {
+    return m_resources.states.get<DeviceHistogram>().range(
+        m_resources.cache, samplesOf(plane, {0, 0, plane.shape().width, plane.shape().height}));
 }
 
 SplitSums DeviceBackend::splitSums(Plane& plane, const Rect& region, const SplitRule& rule) {

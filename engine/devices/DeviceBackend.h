@@ -10,12 +10,13 @@ struct DeviceSamples;
 /// An opened OpenCL device with its buffers, and with the helper for the code that it does not trust.
 class DeviceBackend final : public Backend {
 public:
-    DeviceBackend(const cl::Device& handle, Recorder& recorder, ProgramCache& cache, std::optional<DeviceKind> treatAs);
+    DeviceBackend(Device opened, ProgramCache& cache);
     DeviceBackend(const DeviceBackend&) = delete;
     DeviceBackend& operator=(const DeviceBackend&) = delete;
     ~DeviceBackend() override = default;
 
     const Device& device() const { return m_device; }
+    void changeQueue(const cl::CommandQueue& queue) { m_device.changeQueue(queue); }
 
     void setTraits(const DeviceTraits& traits) { m_device.setTraits(traits); }
 
@@ -34,6 +35,8 @@ public:
     std::optional<std::size_t> countPacked(const Plane& mask) override;
     Image draw(const Scene& scene, const FrameGeometry& geometry, const PerPicture<Plane*>& planes) override;
 
+    /// Of its valid and finite samples.
+    Range rangeOf(Plane& plane);
     /// Makes the next step start on an output of known wrong bytes, so that an earlier result cannot pass for its own.
     void spoilNextOutput() { m_spoilsNextOutput = true; }
 

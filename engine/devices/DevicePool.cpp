@@ -59,28 +59,55 @@ const DeviceList& DevicePool::list() {
     return m_discovery->list;
 }
 
-void DevicePool::examine(std::size_t index, DeviceBackend& backend) {
+/// Throws if the device fails its self-test.
+void DevicePool::examine(DeviceBackend& backend) {
     if (const std::optional<DeviceTraits> known = m_checked.find(backend.info())) {
         backend.setTraits(*known);
         return;
     }
     if (std::getenv("UMATSCOPE_SKIP_SELF_TEST") != nullptr)
         return;
-    try {
-        const Recording background(m_recorder, Purpose::Background);
-        backend.setTraits(runSelfTest(backend.device()));
-        m_checked.remember(backend.info());
-    } catch (const Error& error) {
-        m_failures[index] = error.what();
+    const Recording background(m_recorder, Purpose::Background);
+    // The test also judges the device's clock.
+    const Device& device = backend.device();
+    backend.setTraits(runSelfTest(device.isProfiling() ? device : Device(device.handle(), m_recorder)));
+    m_checked.remember(backend.info());
+}
+
+std::unique_ptr<DeviceBackend> DevicePool::backendOn(Device device) const {
+    auto backend = std::make_unique<DeviceBackend>(std::move(device), m_cache);
+    if (m_tenancy == Tenancy::Library)
+        backend->setIsolation(Isolation::ThisProcess);
+    return backend;
+}
+
+DeviceBackend& DevicePool::adopt(const cl::CommandQueue& queue) {
+    for (const auto& backend : m_adopted) {
+        const Device& device = backend->device();
+        if (device.queue()() == queue() || (device.context()() == queue.getInfo<CL_QUEUE_CONTEXT>()() &&
+                                            device.handle()() == queue.getInfo<CL_QUEUE_DEVICE>()())) {
+            backend->changeQueue(queue);
+            return *backend;
+        }
     }
+    std::unique_ptr<DeviceBackend> backend = backendOn({queue, m_recorder, m_treatAs});
+    examine(*backend);
+    return *m_adopted.emplace_back(std::move(backend));
 }
 
 DeviceBackend& DevicePool::open(std::size_t index, std::vector<std::string>& notices) {
     if (!m_open.contains(index)) {
-        if (const std::string notice = list().devices[index].isPocl() ? guardAgainstPoclCache() : ""; !notice.empty())
+        const bool isApplication = m_tenancy == Tenancy::Application;
+        if (const std::string notice = list().devices[index].isPocl() && isApplication ? guardAgainstPoclCache() : "";
+            !notice.empty())
             notices.push_back(notice);
-        auto backend = std::make_unique<DeviceBackend>(m_discovery->handles[index], m_recorder, m_cache, m_treatAs);
-        examine(index, *backend);
+        std::unique_ptr<DeviceBackend> backend = backendOn(
+            {m_discovery->handles[index], m_recorder, m_treatAs, isApplication ? Profiling::On : Profiling::Off});
+        try {
+            examine(*backend);
+        } catch (const Error& error) {
+            m_failures[index] = error.what();
+        }
         m_open[index] = std::move(backend);
     }
     return *m_open[index];
@@ -177,6 +204,8 @@ DeviceBackend& DevicePool::require(const std::string& selector, Needs needs) {
 
 void DevicePool::forEachOpen(const std::function<void(DeviceBackend&)>& visit) {
     for (auto& [index, backend] : m_open)
+        visit(*backend);
+    for (const auto& backend : m_adopted)
         visit(*backend);
 }
 

@@ -20,16 +20,31 @@ struct Needs {
     static Needs of(const std::vector<Step>& steps, const Shape& shape);
 };
 
+/// Whose process the engine runs in.
+enum class Tenancy : std::uint8_t {
+    Application,
+    /// It handles no signal, starts no helper process and times no kernel. Many chains share its devices.
+    Library,
+};
+
 /// Finds devices when they are first needed, and keeps open each one that has been used. A device or driver that is
 /// new takes a self-test first.
 class DevicePool {
 public:
     /// For `treatAs`, see Device.
-    DevicePool(Recorder& recorder, ProgramCache& cache, CheckedDevices checked, std::optional<DeviceKind> treatAs = {})
-        : m_recorder(recorder), m_cache(cache), m_checked(std::move(checked)), m_treatAs(treatAs), m_host(recorder) {}
+    DevicePool(Recorder& recorder, ProgramCache& cache, CheckedDevices checked, std::optional<DeviceKind> treatAs = {},
+               Tenancy tenancy = Tenancy::Application)
+        : m_recorder(recorder), m_cache(cache), m_checked(std::move(checked)), m_treatAs(treatAs), m_tenancy(tenancy),
+          m_host(recorder) {}
 
     const DeviceList& list();
     HostBackend& host() { return m_host; }
+    Tenancy tenancy() const { return m_tenancy; }
+    /// No driver is asked for its devices from now on. The advice says why.
+    void forgoDrivers(const std::string& advice) { m_discovery = {{{DeviceInfo()}, advice}}; }
+    /// The back end that works on a queue of other code. There is one for each context and device, which keeps those
+    /// alive. Throws if the device fails its self-test.
+    DeviceBackend& adopt(const cl::CommandQueue& queue);
 
     /// The back end for a selector of DeviceList::find. Where the default device cannot do the job, the next one that
     /// can is taken, and at last the host. A named one that lacks fp64 also gives way to the host. Each adds a notice.
@@ -51,16 +66,19 @@ private:
     DeviceBackend* find(const std::string& selector, const Needs& needs, std::vector<std::string>& notices);
     DeviceBackend* findDefault(const Needs& needs, std::vector<std::string>& notices);
     DeviceBackend& open(std::size_t index, std::vector<std::string>& notices);
-    void examine(std::size_t index, DeviceBackend& backend);
+    std::unique_ptr<DeviceBackend> backendOn(Device device) const;
+    void examine(DeviceBackend& backend);
     std::string obstacleOf(std::size_t index, const Needs& needs, std::vector<std::string>& notices);
 
     Recorder& m_recorder;
     ProgramCache& m_cache;
     CheckedDevices m_checked;
     std::optional<DeviceKind> m_treatAs;
+    Tenancy m_tenancy;
     HostBackend m_host;
     std::optional<Discovery> m_discovery;
     std::map<std::size_t, std::unique_ptr<DeviceBackend>> m_open;
+    std::vector<std::unique_ptr<DeviceBackend>> m_adopted;
     /// Those with a lost context. Programs in the cache and planes may still point to them.
     std::vector<std::unique_ptr<DeviceBackend>> m_lost;
     /// Why a device failed its self-test.

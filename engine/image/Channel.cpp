@@ -54,6 +54,14 @@ Image oneChannel(const Image& image, int index) {
     return mapPixels(image, 1, [index](const auto* from, auto* to) { *to = from[index]; });
 }
 
+Image withRedAndBlueSwapped(const Image& image) {
+    return mapPixels(image, image.channels(), [keepsAlpha = hasAlpha(image.shape())](const auto* from, auto* to) {
+        std::reverse_copy(from, from + 3, to);
+        if (keepsAlpha)
+            to[3] = from[3];
+    });
+}
+
 bool showsOnlyInAlpha(const Image& image) {
     if (!hasAlpha(image.shape()))
         return false;

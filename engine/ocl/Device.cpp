@@ -3,6 +3,7 @@
 #include "engine/ocl/DriverAdvice.h"
 #include "engine/ocl/Staging.h"
 #include "engine/ocl/Status.h"
+#include "engine/platform/Error.h"
 
 namespace umatscope {
 namespace {
@@ -61,15 +62,36 @@ bool isUsable(const cl::Device& device) {
 
 } // namespace
 
-Device::Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs)
-    : m_info(describe(handle)), m_recorder(&recorder), m_handle(handle) {
+void Device::setKind(std::optional<DeviceKind> treatAs) {
     m_info.kind = treatAs.value_or(m_info.kind);
     m_hasOwnMemory =
-        m_info.kind == DeviceKind::Gpu && (treatAs || handle.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE);
+        m_info.kind == DeviceKind::Gpu && (treatAs || m_handle.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE);
+}
+
+Device::Device(const cl::CommandQueue& queue, Recorder& recorder, std::optional<DeviceKind> treatAs)
+    : m_info(describe(queue.getInfo<CL_QUEUE_DEVICE>())), m_recorder(&recorder),
+      m_handle(queue.getInfo<CL_QUEUE_DEVICE>()), m_context(queue.getInfo<CL_QUEUE_CONTEXT>()) {
+    setKind(treatAs);
+    changeQueue(queue);
+}
+
+void Device::changeQueue(const cl::CommandQueue& queue) {
+    if (queue() == m_queue())
+        return;
+    if ((queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+        throw Error("the image's OpenCL queue runs out of order. Give one that keeps its order");
+    if (m_queue() != nullptr)
+        check(m_queue.finish(), "finish the earlier queue");
+    m_queue = queue;
+}
+
+Device::Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs, Profiling profiling)
+    : m_info(describe(handle)), m_recorder(&recorder), m_handle(handle), m_profiling(profiling) {
+    setKind(treatAs);
     cl_int status = CL_SUCCESS;
     m_context = cl::Context(handle, nullptr, nullptr, nullptr, &status);
     check(status, "open " + m_info.name);
-    m_queue = cl::CommandQueue(m_context, handle, CL_QUEUE_PROFILING_ENABLE, &status);
+    m_queue = cl::CommandQueue(m_context, handle, isProfiling() ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     check(status, "create a queue on " + m_info.name);
 }
 

@@ -11,12 +11,22 @@ namespace umatscope {
 
 class Staging;
 
-/// An opened OpenCL device: its context and one in-order queue with profiling.
+/// Whether a device's clock times its kernels, which makes each launch cost more.
+enum class Profiling : bool { Off, On };
+
+/// An opened OpenCL device: its context and one in-order queue.
 /// It must outlive the UMats, programs and kernels that were made for it.
 class Device {
 public:
     /// `treatAs` selects another kind's kernels and transfers, so that one device can check them all.
-    Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs = {});
+    Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs = {},
+           Profiling profiling = Profiling::On);
+    /// On the queue and in the context of other code, such as OpenCV. Its kernels are not timed.
+    Device(const cl::CommandQueue& queue, Recorder& recorder, std::optional<DeviceKind> treatAs);
+
+    /// Moves on to another queue of the same context and device, once the present one has finished.
+    void changeQueue(const cl::CommandQueue& queue);
+    bool isProfiling() const { return m_profiling == Profiling::On; }
 
     const DeviceInfo& info() const { return m_info; }
     void setTraits(const DeviceTraits& traits) { m_info.traits = traits; }
@@ -36,12 +46,15 @@ public:
     Staging& staging() const;
 
 private:
+    void setKind(std::optional<DeviceKind> treatAs);
+
     DeviceInfo m_info;
     Recorder* m_recorder;
     cl::Device m_handle;
     cl::Context m_context;
     cl::CommandQueue m_queue;
     mutable cl::CommandQueue m_uploadQueue;
+    Profiling m_profiling = Profiling::Off;
     bool m_hasOwnMemory = false;
     mutable std::shared_ptr<Staging> m_staging;
 };

@@ -93,6 +93,8 @@ void Kernel::recordQueued(Launch launch, const cl::Event& event, const Stopwatch
         if (const cl_int status = event.wait(); status != CL_SUCCESS)
             check(status, "run the kernel " + name);
     });
+    if (!device().isProfiling())
+        return;
     const double enqueuedMs = sinceEnqueue.startMs();
     device().recorder().addQueued(
         std::move(launch), enqueuedMs,
@@ -122,7 +124,7 @@ double Kernel::run(NdRange range) {
     const WorkSize global = flat(range.global);
     const std::optional<WorkSize> local = range.hasLocal() ? std::optional(flat(range.local)) : std::nullopt;
     Launch launch{.kernel = m_name,
-                  .arguments = describe(),
+                  .arguments = device().isProfiling() ? describe() : std::vector<Argument>(),
                   .global = global,
                   .local = local,
                   .items = items,
@@ -142,7 +144,7 @@ double Kernel::run(NdRange range) {
                                                sizesOf(range.global, range.dimensions),
                                                sizesOf(range.local, range.dimensions), nullptr, &event);
     if (status == CL_SUCCESS && rounds && !isFirst && m_readBack.second.empty() && recorder.allowsQueueing() &&
-        !device().info().traits.hasFalseClock) {
+        !(device().isProfiling() && device().info().traits.hasFalseClock)) {
         recordQueued(std::move(launch), event, stopwatch, *rounds);
         return 0;
     }
@@ -157,7 +159,7 @@ double Kernel::run(NdRange range) {
         check(status, fmt::format("run the kernel {}{}{}", m_name, group,
                                   isTooLarge ? fmt::format(" (it allows {} work-items)", groupLimit()) : ""));
     }
-    launch.kernelMs = deviceMs(device().info(), event, launch.hostMs);
+    launch.kernelMs = device().isProfiling() ? deviceMs(device().info(), event, launch.hostMs) : launch.hostMs;
     launch.hidCompile = m_program.noteLaunch(m_name, local) && launch.hostMs - launch.kernelMs > hiddenCompileMs;
 
     const double kernelMs = launch.kernelMs;

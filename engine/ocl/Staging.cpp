@@ -11,7 +11,7 @@ constexpr std::size_t bandBytes = 8 << 20;
 } // namespace
 
 Staging::Staging(const Device& device)
-    : m_queue(device.queue()),
+    : m_queue(device.queue()), m_awaitsUploads(device.isProfiling()),
       m_buffer(allocateBuffer(device, 2 * bandBytes, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR)) {
     cl_int status = CL_SUCCESS;
     m_memory = static_cast<std::byte*>(m_queue.enqueueMapBuffer(m_buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
@@ -36,18 +36,23 @@ Image Staging::bandFor(const Image& image, std::size_t step, int top) const {
             step};
 }
 
+void Staging::awaitUpload() {
+    if (m_moving() != nullptr)
+        check(std::exchange(m_moving, {}).wait(), "upload the image");
+}
+
 void Staging::upload(const Image& image, std::size_t step, const Move& write) {
-    cl::Event moving;
+    awaitUpload();
     for (int top = 0; top < image.height();) {
         Image band = bandFor(image, step, top);
         copyPixels(image.view({0, top, band.width(), band.height()}), band);
-        if (top > 0)
-            check(moving.wait(), "upload the image");
-        moving = write(top, band);
+        awaitUpload();
+        m_moving = write(top, band);
         m_queue.flush();
         top += band.height();
     }
-    check(moving.wait(), "upload the image");
+    if (m_awaitsUploads)
+        awaitUpload();
 }
 
 void Staging::download(Image& image, std::size_t step, const Move& read) {

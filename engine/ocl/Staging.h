@@ -22,7 +22,8 @@ public:
     /// Whether it speeds up the transfer of that image.
     static bool suits(const Device& device, const Image& image);
 
-    // Both wait. The bands get `step` bytes from one row to the next.
+    // Both wait, but an upload not for its last band unless the device is profiling. The bands get `step` bytes from
+    // one row to the next.
     void upload(const Image& image, std::size_t step, const Move& write);
     void download(Image& image, std::size_t step, const Move& read);
 
@@ -30,7 +31,12 @@ private:
     /// The rows of the image from `top` on, in the half of the memory whose turn it is.
     Image bandFor(const Image& image, std::size_t step, int top) const;
 
+    void awaitUpload();
+
     cl::CommandQueue m_queue;
+    bool m_awaitsUploads;
+    /// The transfer that may still read the memory.
+    cl::Event m_moving;
     cl::Buffer m_buffer;
     std::byte* m_memory = nullptr;
 };

@@ -70,13 +70,34 @@ UMat UMat::unpadded(const Device& device, const Shape& shape) {
     return mat;
 }
 
+UMat UMat::borrowed(const Device& device, const Shape& shape, cl::Buffer buffer, std::size_t step, std::size_t offset) {
+    UMat mat(device, shape, std::move(buffer));
+    if (mat.m_buffer.getInfo<CL_MEM_CONTEXT>()() != device.context()())
+        throw Error("the image belongs to another OpenCL context than its queue does");
+    if (step < shape.rowBytes() ||
+        offset + step * (shape.height - 1) + shape.rowBytes() > mat.m_buffer.getInfo<CL_MEM_SIZE>())
+        throw Error("the image's step and offset lead beyond its buffer");
+    if (step > INT_MAX || offset > INT_MAX)
+        throw Error("the image's step or offset is beyond 2 GiB");
+    mat.m_step = step;
+    mat.m_offset = offset;
+    mat.m_ownsRowEnds = false;
+    return mat;
+}
+
 void UMat::copyTo(UMat& other) const {
     const auto origin = [](const UMat& mat) { return Triple{mat.m_offset % mat.m_step, mat.m_offset / mat.m_step, 0}; };
-    check(m_device->queue().enqueueCopyBufferRect(
-              m_buffer, other.m_buffer, origin(*this), origin(other),
-              Triple{m_shape.rowBytes(), static_cast<std::size_t>(m_shape.height), 1}, m_step, 0, other.m_step, 0),
+    const cl::CommandQueue& queue = m_device->queue();
+    const std::size_t rowBytes = m_shape.rowBytes();
+    cl::Event event;
+    check(m_step == rowBytes && other.m_step == rowBytes
+              ? queue.enqueueCopyBuffer(m_buffer, other.m_buffer, m_offset, other.m_offset, m_shape.bytes(), nullptr,
+                                        &event)
+              : queue.enqueueCopyBufferRect(m_buffer, other.m_buffer, origin(*this), origin(other),
+                                            Triple{rowBytes, static_cast<std::size_t>(m_shape.height), 1}, m_step, 0,
+                                            other.m_step, 0, nullptr, &event),
           "copy the image");
-    check(m_device->queue().finish(), "copy the image");
+    m_device->recorder().noteLastCommand([event] { check(event.wait(), "copy the image"); });
 }
 
 std::size_t UMat::stepFor(const Shape& shape) {
@@ -134,6 +155,7 @@ void UMat::upload(const Image& image) {
         m_device->staging().upload(image, stagedStep(), [this](int top, Image& band) {
             cl::Event event;
             view({0, top, band.width(), band.height()}).write(m_device->queue(), band, &event);
+            m_device->recorder().noteLastCommand([event] { check(event.wait(), "upload the image"); });
             return event;
         });
     } else if (isWorthMapping(*m_device, m_shape)) {

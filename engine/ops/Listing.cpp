@@ -15,7 +15,36 @@ void Listing::add(std::string_view python, std::string_view cpp, const std::vect
     for (std::size_t i = 0; i < values.size(); ++i)
         text = replaced(text, fmt::format("${}", i + 1), values[i]);
     for (const std::string& line : split(m_language == Language::Cpp ? replaced(text, "cv2.", "cv::") : text, '\n'))
-        m_body += std::string((m_language == Language::Cpp ? 4 : 0) + (m_loops ? 4 : 0), ' ') + line + '\n';
+        addAsItIs(line);
+}
+
+void Listing::addAsItIs(const std::string& line) {
+    m_body += std::string((m_language == Language::Cpp ? 4 : 0) + (m_loops ? 4 : 0), ' ') + line + '\n';
+}
+
+void Listing::addImageReading(const std::string& flags) {
+    note("Read");
+    add("image = cv2.imread(sys.argv[1], $1)\nif image is None:\n    sys.exit(\"cannot read the input\")",
+        "cv::Mat image = cv::imread(argv[1], $1);\nif (image.empty())\n    return fail(\"cannot read the input\");",
+        {flags});
+}
+
+void Listing::addImageWriting(const std::string& variable, bool isUncompressed) {
+    add(fmt::format("if not cv2.imwrite(sys.argv[2], $1{}):\n    sys.exit(\"cannot write the output\")",
+                    isUncompressed ? ", [$2]" : ""),
+        fmt::format("if (!cv::imwrite(argv[2], $1{}))\n    return fail(\"cannot write the output\");",
+                    isUncompressed ? ", {$2}" : ""),
+        {variable, "cv2.IMWRITE_TIFF_COMPRESSION, 1"});
+}
+
+void Listing::addFrameWriting(const std::string& variable, const std::string& inPython, const std::string& inCpp) {
+    add("if not writer.isOpened() and not writer.open(\n    sys.argv[2], cv2.VideoWriter_fourcc(*\"FFV1\"), "
+        "capture.get(cv2.CAP_PROP_FPS), $1.shape[1::-1], $2\n):\n    sys.exit(\"cannot write the "
+        "output\")\nwriter.write($1)",
+        "if (!writer.isOpened() && !writer.open(argv[2], cv::VideoWriter::fourcc('F', 'F', 'V', '1'),\n"
+        "                                       capture.get(cv::CAP_PROP_FPS), $1.size(), $3))\n"
+        "    return fail(\"cannot write the output\");\nwriter.write($1);",
+        {variable, inPython, inCpp});
 }
 
 void Listing::note(std::string_view text) {
@@ -61,15 +90,19 @@ std::string Listing::number(double value) const {
 }
 
 std::string Listing::text() const {
+    const bool isOurs = m_library == Library::UMatScope;
+    const auto uses = [this](std::string_view part) { return m_body.find(part) != std::string::npos; };
     if (m_language == Language::Python) {
-        return "import sys\n\nimport cv2\n" +
-               std::string(m_body.find("np.") != std::string::npos ? "import numpy as np\n" : "") +
+        return std::string(uses("os.fsdecode") ? "import os\n" : "") + "import sys\n\nimport cv2\n" +
+               (isOurs        ? "import umatscope\n"
+                : uses("np.") ? "import numpy as np\n"
+                              : "") +
                "\nif len(sys.argv) != 3:\n    sys.exit(\"usage: program INPUT OUTPUT\")\n" + m_body +
                (m_loops ? "\nwriter.release()\n" : "");
     }
     return std::string(m_loops ? "#include <opencv2/videoio.hpp>\n" : "#include <opencv2/imgcodecs.hpp>\n") +
-           "#include <opencv2/imgproc.hpp>\n\n#include <cmath>\n#include "
-           "<iostream>\n#include <vector>\n\n"
+           (isOurs ? "#include <umatscope/opencv.hpp>\n\n#include <iostream>\n\n"
+                   : "#include <opencv2/imgproc.hpp>\n\n#include <cmath>\n#include <iostream>\n#include <vector>\n\n") +
            "int fail(const char* why)\n{\n    std::cerr << why << '\\n';\n    return 1;\n}\n\n"
            "int main(int argc, char** argv)\n{\n    if (argc != 3)\n        return fail(\"usage: program INPUT "
            "OUTPUT\");\n" +

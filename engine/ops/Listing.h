@@ -13,10 +13,15 @@ enum class Language : std::uint8_t { Python, Cpp };
 /// A program in the making. Whoever adds to it says each thing in both languages, and it keeps one.
 class Listing {
 public:
-    explicit Listing(Language language) : m_language(language) {}
+    /// What does the work. OpenCV reads and writes the files with either.
+    enum class Library : bool { OpenCv, UMatScope };
+
+    explicit Listing(Language language, Library library = Library::OpenCv) : m_language(language), m_library(library) {}
 
     /// `$1` to `$9` in either stand for `values`. Each may have several lines.
     void add(std::string_view python, std::string_view cpp, const std::vector<std::string>& values = {});
+    /// One line in the listing's own language, in which nothing is replaced.
+    void addAsItIs(const std::string& line);
     /// An empty line and a comment.
     void note(std::string_view text);
     /// `variable` = cv::function(...), whose `arguments` are written as in Python and have `@` where C++ takes its
@@ -29,6 +34,12 @@ public:
     /// Keeps those objects of `mask` for which `keep` is set, and ends the block in which C++ has `labels`.
     void addKeeping();
 
+    /// Reads the input into `image`.
+    void addImageReading(const std::string& flags);
+    /// OpenCV's usual compression of colour floats is lossy, so those need `isUncompressed`.
+    void addImageWriting(const std::string& variable, bool isUncompressed);
+    /// Both expressions tell whether the frame has colours.
+    void addFrameWriting(const std::string& variable, const std::string& inPython, const std::string& inCpp);
     /// All later lines run for each frame of the input, which they find in `image`.
     void startFrameLoop();
 
@@ -43,6 +54,7 @@ public:
 
 private:
     Language m_language;
+    Library m_library;
     std::string m_body;
     bool m_loops = false;
 };

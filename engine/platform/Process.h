@@ -55,6 +55,10 @@ private:
 
 Path thisProgram();
 bool isRunning(int process);
+/// It grows by one in the child of a fork, once this function has been called.
+int forkGeneration();
+/// Whether this process is the child of such a fork, before which anything had loaded an OpenCL driver.
+bool inheritsOpenClDriver();
 
 /// Makes the orphans of our children our own, within the reach of endDescendants.
 void adoptOrphans();

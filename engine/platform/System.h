@@ -23,6 +23,8 @@ struct SystemTraits {
     const char* driverSource;
     /// Whether other programs cannot replace a file while we have it open.
     bool locksOpenFiles;
+    /// Whether OpenCV's filters are known to fuse each product with its sum, on this processor and as it is built here.
+    bool (*fusesProducts)();
 };
 
 extern const SystemTraits thisSystem;
@@ -33,6 +35,9 @@ std::vector<std::string> prepareProcess(int count, char** arguments);
 /// False if a window certainly cannot open.
 bool mayHaveDisplay();
 
+// Where the user's programs keep what they can make again, and what they cannot.
+Path usualCacheFolder();
+Path usualDataFolder();
 /// Where PoCL keeps its programs unless it is told otherwise.
 Path usualPoclCache();
 

@@ -33,12 +33,10 @@ void addReading(Listing& code, const Document& document) {
         if (document.shape().depth != Depth::U8 || channel == Channel::Alpha)
             refuseCode("a video's deep samples or its alpha, since cv::VideoCapture gives 8 bits of colour");
         code.startFrameLoop();
-    } else if (code.note("Read"); document.decoded.filePage == 1) {
-        code.add(
-            "image = cv2.imread(sys.argv[1], $1)\nif image is None:\n    sys.exit(\"cannot read the input\")",
-            "cv::Mat image = cv::imread(argv[1], $1);\nif (image.empty())\n    return fail(\"cannot read the input\");",
-            {flags});
+    } else if (document.decoded.filePage == 1) {
+        code.addImageReading(flags);
     } else {
+        code.note("Read");
         code.add("_, pages = cv2.imreadmulti(sys.argv[1], flags=$1)\nif len(pages) < $2:\n    sys.exit(\"cannot read "
                  "page $2 of the input\")\nimage = pages[$2 - 1]",
                  "std::vector<cv::Mat> pages;\nif (!cv::imreadmulti(argv[1], pages, $1) || pages.size() < $2)\n    "
@@ -73,16 +71,6 @@ void addChannel(Listing& code, const Document& document) {
     code.add("", "cv::Mat mask, result;");
 }
 
-void addFrameWriting(Listing& code, const std::string& frame, const Shape& shape) {
-    code.add("if not writer.isOpened() and not writer.open(\n    sys.argv[2], cv2.VideoWriter_fourcc(*\"FFV1\"), "
-             "capture.get(cv2.CAP_PROP_FPS), $1.shape[1::-1], $2\n):\n    sys.exit(\"cannot write the "
-             "output\")\nwriter.write($1)",
-             "if (!writer.isOpened() && !writer.open(argv[2], cv::VideoWriter::fourcc('F', 'F', 'V', '1'),\n"
-             "                                       capture.get(cv::CAP_PROP_FPS), $1.size(), $3))\n"
-             "    return fail(\"cannot write the output\");\nwriter.write($1);",
-             {frame, shape.channels > 1 ? "True" : "False", shape.channels > 1 ? "true" : "false"});
-}
-
 void addWriting(Listing& code, const Content& last, bool isFootage) {
     const Shape& shape = last.shape;
     const double maxval = last.maskValue;
@@ -93,17 +81,11 @@ void addWriting(Listing& code, const Content& last, bool isFootage) {
                  "result = cv::Mat::zeros(mask.size(), $2);\nresult.setTo($3, mask);",
                  {typeNames(shape.depth)[0], typeNames(shape.depth)[1], code.number(maxval)});
     }
-    if (isFootage) {
-        addFrameWriting(code, isMaskItself ? "mask" : "result", shape);
-        return;
-    }
-    // OpenCV's usual compression of colour floats is lossy.
-    const bool isPlain = isFloat(shape.depth) && shape.channels > 1;
-    code.add(fmt::format("if not cv2.imwrite(sys.argv[2], $1{}):\n    sys.exit(\"cannot write the output\")",
-                         isPlain ? ", [$2]" : ""),
-             fmt::format("if (!cv::imwrite(argv[2], $1{}))\n    return fail(\"cannot write the output\");",
-                         isPlain ? ", {$2}" : ""),
-             {isMaskItself ? "mask" : "result", "cv2.IMWRITE_TIFF_COMPRESSION, 1"});
+    const std::string variable = isMaskItself ? "mask" : "result";
+    if (isFootage)
+        code.addFrameWriting(variable, shape.channels > 1 ? "True" : "False", shape.channels > 1 ? "true" : "false");
+    else
+        code.addImageWriting(variable, isFloat(shape.depth) && shape.channels > 1);
 }
 
 } // namespace

@@ -45,6 +45,27 @@ std::string shellWord(const std::string& word, Shell shell) {
     return shell == Shell::PowerShell ? powerShellWord(word) : posixWord(word);
 }
 
+std::vector<std::string> wordsIn(std::string_view text) {
+    constexpr std::string_view spaces = " \t\r\n";
+    std::vector<std::string> words;
+    for (std::size_t at = 0; (at = text.find_first_not_of(spaces, at)) != std::string_view::npos;) {
+        std::string& word = words.emplace_back();
+        while (at < text.size() && spaces.find(text[at]) == std::string_view::npos) {
+            const bool isQuoted = text[at] == '\'' || text[at] == '"';
+            const std::size_t last = isQuoted ? text.find(text[at], at + 1) : at;
+            if (last == std::string_view::npos)
+                throw Error::ofUsage("a quote among the options is not closed");
+            word += isQuoted ? text.substr(at + 1, last - at - 1) : text.substr(at, 1);
+            at = last + 1;
+        }
+    }
+    return words;
+}
+
+std::string quotedWord(const std::string& word) {
+    return word.find_first_of(" \t\r\n'\"") == std::string::npos ? word : '\'' + replaced(word, "'", R"('"'"')") + '\'';
+}
+
 std::vector<std::string> programOptions(const Recipe& recipe) {
     std::vector<std::string> words;
     for (const Parameter& parameter : thresholdOperation().parameters) {
@@ -82,6 +103,19 @@ std::vector<std::string> chainWordsOf(const Chain& chain, const StepInput& stepI
     return words;
 }
 
+std::vector<std::string> readingWords(const Document& document, const Area& within) {
+    std::vector<std::string> words;
+    if (document.channel != Channel::Grey || !document.band.empty())
+        words.insert(words.end(), {"--channel", document.channelName()});
+    if (!document.noData.followsFile)
+        words.insert(words.end(), {"--nodata", document.noData.text()});
+    if (within)
+        words.insert(words.end(), {"--within", within.text()});
+    if (document.pixelSize)
+        words.insert(words.end(), {"--pixel-size", pixelSizeText(*document.pixelSize)});
+    return words;
+}
+
 std::vector<std::string> runOptions(const Recipe& recipe, const Document& document,
                                     const std::vector<std::string>& chainWords) {
     const bool asOpenCv = recipe.requestFor(document).launchesAsOpenCv();
@@ -96,14 +130,7 @@ std::vector<std::string> runOptions(const Recipe& recipe, const Document& docume
         words.insert(words.end(), {"--tolerance", valueText(recipe.tolerance)});
     if (!recipe.device.empty())
         words.insert(words.end(), {"--device", recipe.device});
-    if (document.channel != Channel::Grey || !document.band.empty())
-        words.insert(words.end(), {"--channel", document.channelName()});
-    if (!document.noData.followsFile)
-        words.insert(words.end(), {"--nodata", document.noData.text()});
-    if (document.within)
-        words.insert(words.end(), {"--within", document.within.text()});
-    if (document.pixelSize)
-        words.insert(words.end(), {"--pixel-size", pixelSizeText(*document.pixelSize)});
+    std::ranges::move(readingWords(document, document.within), std::back_inserter(words));
     if (document.page > 1 && !document.decoded.isLive)
         words.insert(words.end(), {"--page", std::to_string(document.page)});
     return words;

@@ -17,10 +17,12 @@ namespace {
 constexpr int newestVersion = 2;
 constexpr std::uint64_t mostBytes = 16 << 20;
 
-/// A file's name counts from the recipe's folder, so that the two can move together.
+/// A file's name counts from the recipe's folder, if it has one, so that the two can move together.
 Path nameFrom(const Path& folder, const Path& file) {
     if (file.empty() || file.string().starts_with(":/"))
         return file;
+    if (folder.empty())
+        return realPath(file);
     return ("." / realPath(file).lexically_proximate(realPath(folder))).generic_string();
 }
 
@@ -190,9 +192,18 @@ Recipe readRecipe(const Path& path) {
     }
 }
 
-void writeRecipe(const Recipe& recipe, const Path& path) {
+Recipe recipeIn(const std::string& text) {
+    try {
+        return recipeOf(parsed(text), {});
+    } catch (const Error& error) {
+        throw Error(std::string("cannot use the recipe: ") + error.what());
+    }
+}
+
+namespace {
+
+Json storedRecipe(const Recipe& recipe, const Path& folder) {
     const Chain& chain = recipe.chain;
-    const Path folder = wholePath(linkTarget(path)).parent_path();
     Json json{{"format", versionFor(chain)}, {"channel", name(recipe.channel)}};
     for (const Step& step : chain.row)
         json["steps"].push_back(storedStep(step, chain, folder));
@@ -204,7 +215,17 @@ void writeRecipe(const Recipe& recipe, const Path& path) {
         json["within"] = area.file().empty() ? area.text() : nameFrom(folder, area.file()).string();
     if (recipe.pixelSize)
         json["pixel_size"] = pixelSizeText(*recipe.pixelSize);
-    saveAtomically(path, jsonText(json, 4) + '\n');
+    return json;
+}
+
+} // namespace
+
+std::string recipeText(const Recipe& recipe) {
+    return jsonText(storedRecipe(recipe, {}));
+}
+
+void writeRecipe(const Recipe& recipe, const Path& path) {
+    saveAtomically(path, jsonText(storedRecipe(recipe, wholePath(linkTarget(path)).parent_path()), 4) + '\n');
 }
 
 void takeStoredChain(Recipe& recipe, const Chain& stored) {

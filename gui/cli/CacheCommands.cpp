@@ -27,7 +27,7 @@ std::vector<ProgramInfo> chosenEntries(const EngineOptions& options) {
 
 class CacheListCommand : public Command {
 public:
-    QList<Option> options() override { return QList{jsonOption(m_printsJson)} + m_shared.options(); }
+    Options options() override { return Options{jsonOption(m_printsJson)} + m_shared.options(); }
 
     ExitStatus run() override {
         const std::vector<ProgramInfo> entries = chosenEntries(m_shared);
@@ -62,7 +62,7 @@ private:
 
 class CacheClearCommand : public Command {
 public:
-    QList<Option> options() override { return QList{jsonOption(m_printsJson)} + m_shared.options(); }
+    Options options() override { return Options{jsonOption(m_printsJson)} + m_shared.options(); }
 
     ExitStatus run() override {
         const BinaryStore store(m_shared.storage().programFolder);
@@ -89,15 +89,15 @@ private:
 
 class CacheCompareCommand : public Command {
 public:
-    QList<Option> options() override {
+    Options options() override {
         const auto shapesThreshold = [](const Parameter& parameter) {
             return parameter.shapesProgram() && thresholdOperation().find(parameter.name) != nullptr;
         };
-        return QList{jsonOption(m_printsJson)} + m_shared.EngineOptions::options() +
+        return Options{jsonOption(m_printsJson)} + m_shared.EngineOptions::options() +
                selectionOptions(m_shared.recipe, shapesThreshold);
     }
 
-    void complete(const Given& given) override { m_shared.complete(given, false); }
+    void complete(const Given& given) override { m_shared.complete(given.options, false); }
 
     ExitStatus run() override {
         showProgress("Measuring in three fresh processes");
@@ -121,7 +121,7 @@ public:
     }
 
 private:
-    RecipeOptions m_shared;
+    SharedOptions m_shared;
     bool m_printsJson = false;
 };
 

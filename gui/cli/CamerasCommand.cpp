@@ -8,7 +8,7 @@ namespace {
 
 class CamerasCommand : public Command {
 public:
-    QList<Option> options() override { return {jsonOption(m_printsJson)}; }
+    Options options() override { return {jsonOption(m_printsJson)}; }
 
     ExitStatus run() override {
         const std::vector<CameraInfo> cameras = availableCameras();

@@ -9,11 +9,11 @@ namespace {
 
 class CheckCommand : public Command {
 public:
-    QList<Option> options() override { return QList{jsonOption(m_printsJson)} + m_shared.options(); }
+    Options options() override { return Options{jsonOption(m_printsJson)} + m_shared.options(); }
 
     void complete(const Given& given) override {
         m_input = given.operands.front();
-        m_shared.complete(given, looksLikeCapture(m_input));
+        m_shared.complete(given.options, looksLikeCapture(m_input));
     }
 
     ExitStatus run() override {
@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    RecipeOptions m_shared;
+    SharedOptions m_shared;
     Path m_input;
     bool m_printsJson = false;
 };

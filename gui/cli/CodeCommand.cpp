@@ -3,6 +3,7 @@
 #include "engine/capture/CaptureFile.h"
 #include "engine/chain/Engine.h"
 #include "engine/recipe/ChainCode.h"
+#include "engine/recipe/LibraryCode.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
@@ -19,20 +20,22 @@ std::optional<Language> languageNamed(const std::string& name) {
 
 class CodeCommand : public Command {
 public:
-    QList<Option> options() override {
-        return QList<Option>{
-                   {{"language"},
-                    "NAME",
-                    "python or c++",
-                    "The program's language: %values. Default: python.",
-                    [this](const std::string& text) { return store(m_language, languageNamed(lowered(text))); }},
-                   fileOption("save-recipe", "Write the chain as a recipe.", m_savedRecipe)} +
+    Options options() override {
+        return Options{{{"language"},
+                        "NAME",
+                        "python or c++",
+                        "The program's language: %values. Default: python.",
+                        [this](const std::string& text) { return store(m_language, languageNamed(lowered(text))); }},
+                       flagOption("library",
+                                  "Use UMatScope's library, which runs every chain, and at this program's speed.",
+                                  m_usesLibrary),
+                       fileOption("save-recipe", "Write the chain as a recipe.", m_savedRecipe)} +
                m_shared.options();
     }
 
     void complete(const Given& given) override {
         m_input = given.operands.front();
-        m_shared.complete(given, looksLikeCapture(m_input));
+        m_shared.complete(given.options, looksLikeCapture(m_input));
     }
 
     ExitStatus run() override {
@@ -42,9 +45,11 @@ public:
         const OutputPlan checked(files);
         const Document document = Document::read(m_input, recipe.reading(), openImage);
         Engine engine(m_shared.storage());
-        // The run finds the numbers that stand in for the methods that OpenCV lacks.
+        // The run tries the chain, and finds the numbers that stand in for the methods that OpenCV lacks.
         const Report report = engine.evaluator.evaluate(recipe.requestFor(document)).report();
-        printLine(qs(chainCode(report, document, m_language)).chopped(1));
+        printLine(
+            qs(m_usesLibrary ? libraryCode(recipe, document, m_language) : chainCode(report, document, m_language))
+                .chopped(1));
         if (!m_savedRecipe.empty())
             writeRecipe(recipe, m_savedRecipe);
         engine.finishStoring();
@@ -52,9 +57,10 @@ public:
     }
 
 private:
-    RecipeOptions m_shared;
+    SharedOptions m_shared;
     Path m_input;
     Path m_savedRecipe;
+    bool m_usesLibrary = false;
     Language m_language = Language::Python;
 };
 

@@ -2,43 +2,18 @@
 
 #include "engine/base/Files.h"
 #include "engine/platform/Process.h"
+#include "engine/recipe/options/Option.h"
 #include "gui/cli/Console.h"
 
 #include <QList>
-#include <functional>
+#include <memory>
+#include <set>
 
 namespace umatscope {
 
-/// One command-line option. The parser, its errors and the help all come from this.
-struct Option {
-    /// The long name is last.
-    QStringList names;
-    /// Empty for a flag.
-    QString valueName;
-    /// What it accepts, in words. It stands for "%values" in the help.
-    QString values;
-    QString help;
-    /// Stores the value, and tells whether it was acceptable.
-    std::function<bool(const std::string&)> apply;
-    /// Whether each use counts, and not only the last.
-    bool repeats = false;
-    /// It comes from the table of operations, and a command's help only names it.
-    bool isOfChain = false;
-};
-
-// The targets must outlive these options.
-Option flagOption(const QString& name, const QString& help, bool& target);
-Option fileOption(const QString& name, const QString& help, Path& target);
-Option jsonOption(bool& target);
-
-/// Nothing unless the text is a whole number from 1.
-std::optional<int> countIn(const std::string& text);
-
-/// For Option::apply. Tells whether there was a value to store.
-template <class Target>
-bool store(Target& target, const std::optional<std::type_identity_t<Target>>& value) {
-    target = value.value_or(target);
-    return value.has_value();
+/// The target must outlive the option.
+inline Option jsonOption(bool& target) {
+    return flagOption("json", "Print one JSON object a line.", target);
 }
 
 /// What a command line holds beside the values of its options.
@@ -47,7 +22,7 @@ struct Given {
     /// What follows "--" after "watch".
     std::vector<std::string> program;
     /// The long names of the options.
-    QStringList options;
+    std::set<std::string> options;
     /// Those of the chain, each with its value.
     std::vector<std::string> chainWords;
 };
@@ -58,7 +33,7 @@ public:
     virtual ~Command() = default;
 
     /// They store into this object, in this order.
-    virtual QList<Option> options() = 0;
+    virtual Options options() = 0;
     /// Follows once the options are stored.
     virtual void complete(const Given& /*given*/) {}
     virtual ExitStatus run() = 0;

@@ -27,7 +27,7 @@ class PrintCommand : public Command {
 public:
     explicit PrintCommand(QString text) : m_text(std::move(text)) {}
 
-    QList<Option> options() override { return {}; }
+    Options options() override { return {}; }
     ExitStatus run() override {
         printLine(m_text);
         return ExitStatus::Success;
@@ -42,7 +42,7 @@ QList<CommandRow> commandTable(CommandMaker makeWindow) {
     // clang-format off
     return {
         {{"run"}, "IMAGE|FOLDER...", "an image", INT_MAX, "Threshold images, videos or a camera", makeRunCommand},
-        {{"code"}, "IMAGE", "an image", 1, "Print an OpenCV program with the same result", makeCodeCommand},
+        {{"code"}, "IMAGE", "an image", 1, "Print a program with the same result", makeCodeCommand},
         {{"tune"}, "IMAGE|CAPTURE", "an image", 1, "Find and store the fastest launch settings", makeTuneCommand},
         {{"watch"}, "-- PROGRAM...", "", 0, "Say which lines of a program are slow, and why", makeWatchCommand},
         {{"summary"}, "RECORD [LATER]", "a record", 2, "Explain a record of \"watch\", or compare two", makeSummaryCommand},
@@ -66,8 +66,11 @@ QStringList declareOptions(QCommandLineParser& parser, QList<CommandRow> table, 
     QStringList names;
     for (const CommandRow& row : table) {
         for (const Option& option : row.make()->options()) {
-            if (!names.contains(option.names.last()) && parser.addOption({option.names, {}, option.valueName}))
-                names << option.names.last();
+            QStringList spellings;
+            std::ranges::transform(option.names, std::back_inserter(spellings),
+                                   [](const std::string& name) { return qs(name); });
+            if (!names.contains(spellings.last()) && parser.addOption({spellings, {}, qs(option.valueName)}))
+                names << spellings.last();
         }
     }
     parser.addOptions(
@@ -105,14 +108,12 @@ std::vector<std::string> takeWatchedProgram(std::vector<std::string>& arguments)
 }
 
 void applyOption(const Option& option, const QStringList& values, Given& given) {
-    const QString& name = option.names.last();
-    for (const QString& value : option.repeats ? values : values.last(1)) {
-        if ((!option.valueName.isEmpty() && value.isEmpty()) || !option.apply(bytesOf(value)))
-            refuseUsage(QString("--%1 takes %2, not \"%3\"").arg(name, option.values, readable(value)));
-        if (option.isOfChain)
-            given.chainWords.insert(given.chainWords.end(), {"--" + name.toStdString(), bytesOf(value)});
-    }
-    given.options << name;
+    std::vector<std::string> texts;
+    std::ranges::transform(option.repeats ? values : values.last(1), std::back_inserter(texts), bytesOf);
+    option.take(texts);
+    for (const std::string& text : option.isOfChain ? texts : std::vector<std::string>())
+        given.chainWords.insert(given.chainWords.end(), {"--" + option.name(), text});
+    given.options.insert(option.name());
 }
 
 } // namespace
@@ -151,12 +152,11 @@ std::unique_ptr<Command> parseCommandLine(std::vector<std::string> arguments, Co
 
     std::unique_ptr<Command> command = row.make();
     for (const Option& option : command->options()) {
-        if (parser.isSet(option.names.last()))
-            applyOption(option, option.valueName.isEmpty() ? QStringList{""} : parser.values(option.names.last()),
-                        given);
+        if (parser.isSet(qs(option.name())))
+            applyOption(option, option.valueName.empty() ? QStringList{""} : parser.values(qs(option.name())), given);
     }
     for (const QString& name : known) {
-        if (parser.isSet(name) && !given.options.contains(name))
+        if (parser.isSet(name) && !given.options.contains(name.toStdString()))
             refuseUsage(QString("--%1 does not apply to %2").arg(name, row.title()));
     }
     command->complete(given);

@@ -133,9 +133,10 @@ ExitStatus listDevices(const EngineOptions& shared, bool asJson) {
 
 class DevicesCommand : public Command {
 public:
-    QList<Option> options() override {
-        return QList{flagOption("check", "Run every operation against the host version, and print a report.", m_checks),
-                     jsonOption(m_printsJson)} +
+    Options options() override {
+        return Options{
+                   flagOption("check", "Run every operation against the host version, and print a report.", m_checks),
+                   jsonOption(m_printsJson)} +
                m_shared.options();
     }
 

@@ -1,6 +1,7 @@
 #include "gui/cli/Help.h"
 
-#include "gui/cli/ChainOptions.h"
+#include "engine/recipe/options/ChainOptions.h"
+#include "gui/core/Format.h"
 
 namespace umatscope {
 namespace {
@@ -18,14 +19,14 @@ QString wrapped(QString line, const QStringList& pieces, int column) {
 }
 
 QString formOf(const Option& option) {
-    return (option.names.size() > 1 ? '-' + option.names.first() + ", --" : "--") + option.names.last() + ' ' +
-           option.valueName;
+    return qs((option.names.size() > 1 ? '-' + option.names.front() + ", --" : "--") + option.name() + ' ' +
+              option.valueName);
 }
 
 QString linesOf(const Option& option) {
     constexpr int column = 21;
     return wrapped(("  " + formOf(option)).leftJustified(column),
-                   QString(option.help).replace("%values", option.values).split(' '), column);
+                   qs(option.help).replace("%values", qs(option.values)).split(' '), column);
 }
 
 QString usageOf(const CommandRow& row) {

@@ -61,24 +61,24 @@ QString replayLine(const Document& document, const Report& report) {
 
 class ReplayCommand : public Command {
 public:
-    QList<Option> options() override {
+    Options options() override {
         const auto isOfUserKernel = [](const Parameter& parameter) {
             return userKernelOperation(Stage::Select).find(parameter.name) != nullptr && parameter.name != key::input;
         };
-        return QList{flagOption("verify", "Fail if any byte differs from the capture.", m_verifies),
-                     m_shared.toleranceOption(), m_probe.option(),
-                     Option{{"o", "output"},
-                            "FILE",
-                            "a file",
-                            "Where to save the values of --probe.",
-                            [this](const std::string& text) { return store(m_output, Path(text)); }},
-                     jsonOption(m_printsJson)} +
+        return Options{flagOption("verify", "Fail if any byte differs from the capture.", m_verifies),
+                       m_shared.toleranceOption(), m_probe.option(),
+                       Option{{"o", "output"},
+                              "FILE",
+                              "a file",
+                              "Where to save the values of --probe.",
+                              [this](const std::string& text) { return store(m_output, Path(text)); }},
+                       jsonOption(m_printsJson)} +
                m_shared.EngineOptions::options() + selectionOptions(m_shared.recipe, isOfUserKernel);
     }
 
     void complete(const Given& given) override {
         m_input = given.operands.front();
-        m_shared.complete(given, true);
+        m_shared.complete(given.options, true);
         if (!m_output.empty() && !m_probe.order)
             throw Error::ofUsage("--output needs --probe");
     }
@@ -112,7 +112,7 @@ public:
     }
 
 private:
-    RecipeOptions m_shared;
+    SharedOptions m_shared;
     ProbeOption m_probe;
     Path m_input;
     Path m_output;

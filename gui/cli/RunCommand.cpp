@@ -12,8 +12,8 @@ namespace umatscope {
 namespace {
 
 /// Lets the option of that name take "all" too.
-void allowAll(QList<Option>& options, const QString& name, const QString& moreHelp, bool& target) {
-    Option& option = *std::ranges::find(options, QStringList{name}, &Option::names);
+void allowAll(Options& options, const std::string& name, const std::string& moreHelp, bool& target) {
+    Option& option = *std::ranges::find(options, name, &Option::name);
     option.help += moreHelp;
     option.apply = [&target, usual = option.apply](const std::string& text) {
         return lowered(text) == "all" ? store(target, true) : usual(text);
@@ -22,13 +22,13 @@ void allowAll(QList<Option>& options, const QString& name, const QString& moreHe
 
 } // namespace
 
-QList<Option> RunCommand::options() {
+Options RunCommand::options() {
     using Text = const std::string&;
-    QList<Option> shared = m_shared.options();
+    Options shared = m_shared.options();
     allowAll(shared, "page", "", m_order.allPages);
     allowAll(shared, "device", " With all, the devices race.", m_order.allDevices);
     // clang-format off
-    return QList<Option>{
+    return Options{
         {{"o", "output"}, "PATH", "a file or a folder", "Where to save the result, or a folder for several.",
          [this](Text text) { return store(m_order.output, Path(text)); }},
         {{"bits"}, "N", "8 or 1", "Save a binary result as 0 and 255 in 8 bits, or in 1 bit.",
@@ -65,7 +65,7 @@ void RunCommand::complete(const Given& given) {
     const bool measures = !m_order.objects.empty() || !m_order.labels.empty() || !m_order.overlay.empty();
     if (measures)
         m_shared.recipe.chain.add({&objectsOperation()});
-    m_shared.complete(given, false);
+    m_shared.complete(given.options, false);
     m_order.open = openImage;
     m_order.namesOptions = !qEnvironmentVariableIsSet(progressVariable);
     m_order.recipe = m_shared.recipe;

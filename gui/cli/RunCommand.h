@@ -7,14 +7,14 @@ namespace umatscope {
 
 class RunCommand : public Command {
 public:
-    QList<Option> options() override;
+    Options options() override;
     void complete(const Given& given) override;
     ExitStatus run() override;
 
     const BatchOrder& order() const { return m_order; }
 
 private:
-    RecipeOptions m_shared;
+    SharedOptions m_shared;
     BatchOrder m_order;
     ProbeOption m_probe;
     bool m_printsJson = false;

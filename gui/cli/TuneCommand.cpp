@@ -56,16 +56,16 @@ bool isOfTunableOperation(const Parameter& parameter) {
 
 class TuneCommand : public Command {
 public:
-    QList<Option> options() override {
-        return QList{flagOption("full", "Try the full grid.", m_triesAll),
-                     flagOption("forget", "Remove the stored winner for such an image.", m_forgets),
-                     jsonOption(m_printsJson)} +
+    Options options() override {
+        return Options{flagOption("full", "Try the full grid.", m_triesAll),
+                       flagOption("forget", "Remove the stored winner for such an image.", m_forgets),
+                       jsonOption(m_printsJson)} +
                m_shared.options(isOfTunableOperation);
     }
 
     void complete(const Given& given) override {
         m_input = given.operands.front();
-        m_shared.complete(given, looksLikeCapture(m_input));
+        m_shared.complete(given.options, looksLikeCapture(m_input));
     }
 
     ExitStatus run() override {
@@ -103,7 +103,7 @@ public:
     }
 
 private:
-    RecipeOptions m_shared;
+    SharedOptions m_shared;
     Path m_input;
     bool m_triesAll = false;
     bool m_forgets = false;

@@ -123,7 +123,7 @@ std::pair<int, bool> watchUntilOver(const WatchOptions& options) {
 
 class WatchCommand : public Command {
 public:
-    QList<Option> options() override {
+    Options options() override {
         return {fileOption("record", "Where to write the record, one JSON object a line. \"-\" is standard output.",
                            m_options.record),
                 {{"capture"},
@@ -169,7 +169,7 @@ private:
 
 class SummaryCommand : public Command {
 public:
-    QList<Option> options() override {
+    Options options() override {
         return {fileOption("trace", "Also export the record as a Chrome trace. \"-\" is standard output.", m_trace),
                 jsonOption(m_asJson)};
     }

@@ -51,15 +51,15 @@ std::unique_ptr<QTemporaryDir> emptyCachesFor(EngineOptions& options) {
 
 class WindowCommand : public Command {
 public:
-    QList<Option> options() override {
-        return QList{flagOption("cold", "Start on empty, temporary caches and without tuning results.", m_startsCold),
-                     m_shared.asOpenCvOption()} +
+    Options options() override {
+        return Options{flagOption("cold", "Start on empty, temporary caches and without tuning results.", m_startsCold),
+                       m_shared.asOpenCvOption()} +
                m_shared.options();
     }
 
     void complete(const Given& given) override {
         m_input = given.operands.empty() ? Path() : given.operands.front();
-        m_shared.complete(given, looksLikeCapture(m_input));
+        m_shared.complete(given.options, looksLikeCapture(m_input));
         if (m_startsCold && !m_shared.cacheFolder.empty())
             throw Error::ofUsage("--cold takes the place of --cache-dir");
     }
@@ -96,7 +96,7 @@ public:
     bool opensWindow() const override { return true; }
 
 private:
-    RecipeOptions m_shared;
+    SharedOptions m_shared;
     Path m_input;
     bool m_startsCold = false;
     QtArguments m_qtArguments;

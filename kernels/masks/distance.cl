@@ -128,3 +128,15 @@ __kernel void far_rows(LAYOUT, __global const ushort* widths, __global const uin
             nearest[y * PITCH + x] = best_row;
     }
 }
+
+// Writes the distances themselves, as floats in rows that are padded.
+__kernel void take_roots(LAYOUT, __global const uint* squares, __global uchar* dst, int dst_step, int dst_offset)
+{
+    const uint vectors = (cols - 1) / LANES + 1;
+    const size_t y = get_global_id(0) / vectors;
+    const size_t x = get_global_id(0) - y * vectors;
+    if (y < rows) {
+        ((__global VECTOR(float, LANES)*)(dst + dst_offset + y * dst_step))[x] =
+            sqrt(CONVERT_TO(float, LANES)(WORDS_AT(squares, y * PITCH + 32 * margin + x * LANES)));
+    }
+}

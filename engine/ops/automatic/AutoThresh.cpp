@@ -28,6 +28,11 @@ Bins binsOf(const Histogram& histogram) {
 
 } // namespace
 
+std::optional<int> binOf(const AutoMethod& method, const Histogram& histogram) {
+    const Bins bins = binsOf(histogram);
+    return bins.first < bins.last ? method.choose(bins) : std::nullopt;
+}
+
 bool hasAnswer(const AutoMethod& method, const Histogram& histogram) {
     const Bins bins = binsOf(histogram);
     return bins.last <= bins.first || method.choose(bins).has_value();

@@ -43,6 +43,8 @@ struct AutoThresh {
     std::vector<std::string> notices;
 };
 
+/// What the method itself gives, which can lie beyond the bins. Nothing if fewer than two are occupied.
+std::optional<int> binOf(const AutoMethod& method, const Histogram& histogram);
 bool hasAnswer(const AutoMethod& method, const Histogram& histogram);
 
 /// What every method gives for a histogram with fewer than two occupied bins. Nothing for any other.

@@ -42,12 +42,28 @@ Operation blurOperation() {
             .countWrong = countWrong};
 }
 
-std::vector<double> blurWeights(double sigma, Depth depth) {
-    const int radius = static_cast<int>(std::nearbyint(sigma * (depth == Depth::U8 ? 6 : 8) + 1)) / 2;
-    std::vector<double> weights{1};
-    for (int distance = 1; distance <= radius; ++distance)
-        weights.push_back(std::exp(-0.5 * distance * distance / (sigma * sigma)));
-    const double sum = 2 * std::accumulate(weights.begin(), weights.end(), 0.0) - 1;
+std::vector<double> gaussianTaps(int window, double sigma) {
+    // Up to 9 taps OpenCV uses these ratios in place of the formula, and the results have to match it.
+    const std::array<std::vector<double>, 5> small{
+        {{1}, {1, 2, 1}, {1, 4, 6, 4, 1}, {2, 7, 14, 18, 14, 7, 2}, {4, 13, 30, 51, 60, 51, 30, 13, 4}}};
+    const int radius = window / 2;
+    if (sigma == 0 && radius < std::ssize(small))
+        return small.at(radius);
+    sigma = sigma == 0 ? 0.3 * (radius - 1) + 0.8 : sigma;
+    std::vector<double> taps;
+    for (int distance = -radius; distance <= radius; ++distance)
+        taps.push_back(distance == 0 ? 1 : std::exp(-0.5 * distance * distance / (sigma * sigma)));
+    return taps;
+}
+
+std::vector<double> blurWeights(const Values& values, Depth depth) {
+    const double sigma = values.number("sigma");
+    const int radius = static_cast<int>(values.find<double>("size").value_or(
+                           std::nearbyint(sigma * (depth == Depth::U8 ? 6 : 8) + 1))) /
+                       2;
+    std::vector<double> weights = gaussianTaps(2 * radius + 1, sigma);
+    weights.erase(weights.begin(), weights.begin() + radius);
+    const double sum = 2 * std::accumulate(weights.begin(), weights.end(), 0.0) - weights[0];
     std::ranges::transform(weights, weights.begin(), [sum](double weight) { return weight / sum; });
     if (depth != Depth::U8 && depth != Depth::U16)
         return weights;

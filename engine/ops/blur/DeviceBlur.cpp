@@ -16,9 +16,15 @@ struct BlurBuffers {
     ScratchBuffer rows;
 };
 
-BuildOptions optionsFor(Depth depth) {
-    BuildOptions options{"-D T1=" + openClType(depth), blursInDoubles(depth) ? "-D REAL=double" : "-D REAL=float",
-                         "-D REFLECT"};
+BuildOptions borderOptions(const DeviceCall& call) {
+    return call.values.has("replicates") ? BuildOptions() : BuildOptions{"-D REFLECT"};
+}
+
+BuildOptions optionsFor(const DeviceCall& call) {
+    const Depth depth = call.input.shape().depth;
+    BuildOptions options = borderOptions(call);
+    options.insert(options.begin(),
+                   {"-D T1=" + openClType(depth), blursInDoubles(depth) ? "-D REAL=double" : "-D REAL=float"});
     if (isFloat(depth))
         options.emplace_back("-D FLOATS");
     if (blursInDoubles(depth))
@@ -39,7 +45,7 @@ bool blurInTiles(const DeviceCall& call, const std::vector<double>& outwards) {
     const std::optional<Tiles> tiles = Tiles::of(call.src(), call.dst(), radius);
     if (!tiles)
         return false;
-    BuildOptions options = optionsFor(call.src().shape().depth);
+    BuildOptions options = optionsFor(call);
     options.push_back(tiles->option());
     if (call.src().shape().depth == Depth::U8)
         options.emplace_back("-D BYTES");
@@ -71,7 +77,7 @@ bool blurBytes(const DeviceCall& call, const std::vector<double>& outwards) {
     const std::size_t margin = roundUp(radius + 1, 16);
     const std::size_t bands = std::min(4 * device.info().computeUnits, shape.height);
     const auto program =
-        call.cache.get(device, {"blur", sourceOf({kernels::border, kernels::blur_bytes})}, {"-D REFLECT"});
+        call.cache.get(device, {"blur", sourceOf({kernels::border, kernels::blur_bytes})}, borderOptions(call));
     auto& buffers = call.states.get<BlurBuffers>();
     Kernel kernel(*program, "blur", argumentNames);
     const Steps steps{static_cast<std::int64_t>(divideUp(shape.height, bands)),
@@ -93,10 +99,10 @@ void deviceBlur(const DeviceCall& call) {
     const Device& device = call.device();
     const Shape& shape = call.src().shape();
 
-    const std::vector<double> doubles = blurWeights(call.values.number("sigma"), shape.depth);
+    const std::vector<double> doubles = blurWeights(call.values, shape.depth);
     if (blurInTiles(call, doubles) || blurBytes(call, doubles))
         return;
-    BuildOptions options = optionsFor(shape.depth);
+    BuildOptions options = optionsFor(call);
     const bool isSerial = device.info().prefersSerialWork();
     const std::size_t lanes = isSerial ? 16 : 8;
     if (isSerial)

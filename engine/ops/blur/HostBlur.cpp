@@ -50,7 +50,7 @@ void blurRows(const Image& src, const std::vector<Real>& weights, Image& dst, co
 } // namespace
 
 Image hostBlur(const Image& src, const Values& values, const std::stop_token& stop) {
-    const std::vector<double> weights = blurWeights(values.number("sigma"), src.depth());
+    const std::vector<double> weights = blurWeights(values, src.depth());
     Image dst(src.shape());
     visitDepth(src.depth(), [&]<class T>(T) {
         if (blursInDoubles(src.depth()))

@@ -7,7 +7,7 @@ namespace umatscope {
 UMat& DeviceCall::dst() const {
     if (!m_dst) {
         const Shape shape = step.gives(stepInput).shape;
-        m_dst = resources.lease(shape);
+        m_dst = into ? into : resources.lease(shape);
         result.plane = std::make_shared<Plane>(m_dst, resources.poolFor(shape));
     }
     return *m_dst;

@@ -17,21 +17,27 @@ struct Lines {
     std::uint64_t step;
 };
 
+/// What the lines of a buffer are.
+enum class Axis : bool { Rows, Columns };
+
 /// The passes of one filter.
 struct Passes {
     Program& program;
     const Shape& shape;
-    int size;
+    Rect box;
     const std::stop_token& stop;
     ScratchBuffer& shrunk;
 
-    /// How far the window reaches back and on, along that many lines.
-    std::pair<int, int> reachAmong(int lines) const {
-        return {std::min(size / 2, lines - 1), std::min(size - 1 - size / 2, lines - 1)};
+    /// How far the window reaches back and on, among the rows or the columns.
+    std::pair<int, int> reachAmong(Axis axis) const {
+        const auto [first, length, lines] = axis == Axis::Rows ? std::tuple(box.y, box.height, shape.height)
+                                                               : std::tuple(box.x, box.width, shape.width);
+        return {std::min(-first, lines - 1), std::min(first + length - 1, lines - 1)};
     }
 
-    void down(const Lines& from, const cl::Buffer& to, int lines, Extreme extreme) const {
-        const std::pair reach = reachAmong(lines);
+    void down(const Lines& from, const cl::Buffer& to, Axis axis, Extreme extreme) const {
+        const int lines = axis == Axis::Rows ? shape.height : shape.width;
+        const std::pair reach = reachAmong(axis);
         const int highest = extreme == Extreme::Highest ? 1 : 0;
         if (!program.device().info().prefersSerialWork()) {
             downInTiles(from, to, lines, reach, highest);
@@ -72,9 +78,10 @@ struct Passes {
 
     void along(const Lines& from, const cl::Buffer& to, Extreme extreme, ScratchBuffer& scratch) const {
         const Device& device = program.device();
-        const std::pair reach = reachAmong(shape.width);
+        const std::pair reach = reachAmong(Axis::Columns);
         const std::size_t bands = std::size_t{4} * device.info().computeUnits;
-        const std::uint64_t line = roundUp(shape.rowSamples() + std::size_t{1} * shape.channels * size + 32, 64);
+        const std::uint64_t line =
+            roundUp(shape.rowSamples() + std::size_t{1} * shape.channels * (reach.first + reach.second + 1) + 32, 64);
         Kernel kernel(program, "slide_along", "src dst step rows cols channels *before *after highest");
         runInPieces(kernel, {shape.height}, stop, [&](std::int64_t first, std::int64_t end) {
             kernel.args(from.buffer, to, from.step, shape.height, shape.width, shape.channels, reach.first,
@@ -99,23 +106,23 @@ std::shared_ptr<Program> DeviceExtremes::programFor(ProgramCache& cache, const U
     return cache.get(src.device(), {"extremes", sourceOf({kernels::extremes})}, options);
 }
 
-void DeviceExtremes::filter(Program& program, const UMat& src, int size, Extreme first, std::optional<Extreme> second,
-                            const cl::Buffer& dst, const std::stop_token& stop) {
+void DeviceExtremes::filter(Program& program, const UMat& src, const Rect& box, Extreme first,
+                            std::optional<Extreme> second, const cl::Buffer& dst, const std::stop_token& stop) {
     const Device& device = src.device();
     const Shape& shape = src.shape();
-    const Passes passes{program, shape, size, stop, m_shrunk};
+    const Passes passes{program, shape, box, stop, m_shrunk};
     const std::uint64_t step = src.step();
     const std::uint64_t turnedStep = roundUp(shape.height, 16) * sampleBytes(shape.depth);
     const auto samples = static_cast<int>(shape.rowSamples());
     const std::size_t bytes = std::max(step * shape.height, turnedStep * samples);
     const cl::Buffer spare = m_passes[0].reserve(device, bytes);
 
-    passes.down({src.buffer(), step}, spare, shape.height, first);
+    passes.down({src.buffer(), step}, spare, Axis::Rows, first);
     if (device.info().prefersSerialWork()) {
         passes.along({spare, step}, second ? spare : dst, first, m_passes[1]);
         if (second) {
             passes.along({spare, step}, spare, *second, m_passes[1]);
-            passes.down({spare, step}, dst, shape.height, *second);
+            passes.down({spare, step}, dst, Axis::Rows, *second);
         }
         return;
     }
@@ -123,14 +130,14 @@ void DeviceExtremes::filter(Program& program, const UMat& src, int size, Extreme
     // Once the image is turned, a line is all the channels of one column.
     const cl::Buffer latest = m_passes[1].reserve(device, bytes);
     passes.transpose({spare, step}, {latest, turnedStep}, shape.height, samples);
-    passes.down({latest, turnedStep * shape.channels}, spare, shape.width, first);
+    passes.down({latest, turnedStep * shape.channels}, spare, Axis::Columns, first);
     if (!second) {
         passes.transpose({spare, turnedStep}, {dst, step}, samples, shape.height);
         return;
     }
-    passes.down({spare, turnedStep * shape.channels}, latest, shape.width, *second);
+    passes.down({spare, turnedStep * shape.channels}, latest, Axis::Columns, *second);
     passes.transpose({latest, turnedStep}, {spare, step}, samples, shape.height);
-    passes.down({spare, step}, dst, shape.height, *second);
+    passes.down({spare, step}, dst, Axis::Rows, *second);
 }
 
 } // namespace umatscope

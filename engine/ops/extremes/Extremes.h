@@ -12,6 +12,10 @@ namespace umatscope {
 
 enum class Extreme : bool { Lowest, Highest };
 
+inline Rect squareOf(int size) {
+    return {-(size / 2), -(size / 2), size, size};
+}
+
 Image hostExtremes(const Image& src, int size, Extreme extreme, const std::stop_token& stop);
 
 /// An object serves one device and keeps its buffers between calls. The UMats are no views.
@@ -20,8 +24,10 @@ public:
     /// It has the kernels `hat` and `bernsen` too.
     static std::shared_ptr<Program> programFor(ProgramCache& cache, const UMat& src);
 
-    /// With a `second` extreme, that is taken of the first one's result. `dst` is laid out as `src`.
-    void filter(Program& program, const UMat& src, int size, Extreme first, std::optional<Extreme> second,
+    /// Over the `box` around each pixel, which holds its anchor at 0, 0. With a `second` extreme, that is taken of the
+    /// first
+    /// one's result. `dst` is laid out as `src`.
+    void filter(Program& program, const UMat& src, const Rect& box, Extreme first, std::optional<Extreme> second,
                 const cl::Buffer& dst, const std::stop_token& stop);
 
 private:

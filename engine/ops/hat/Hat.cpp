@@ -38,8 +38,8 @@ Image onHost(const HostCall& call) {
 template <Hat hat>
 void onDevice(const DeviceCall& call) {
     const auto program = DeviceExtremes::programFor(call.cache, call.src());
-    call.states.get<DeviceExtremes>().filter(*program, call.src(), call.values.whole("size"), passesOf(hat)[0],
-                                             passesOf(hat)[1], call.dst().buffer(), call.stop);
+    call.states.get<DeviceExtremes>().filter(*program, call.src(), squareOf(call.values.whole("size")),
+                                             passesOf(hat)[0], passesOf(hat)[1], call.dst().buffer(), call.stop);
     Kernel kernel(*program, "hat", "src dst vectors is_black");
     runItems(kernel.args(call.src().buffer(), call.dst().buffer(), vectorsIn(call.src()), hat == Hat::Black ? 1 : 0),
              vectorsIn(call.src()));

@@ -78,9 +78,11 @@ BuildOptions optionsFor(const DeviceInfo& device, Depth depth) {
     return options;
 }
 
-std::shared_ptr<Program> programFor(ProgramCache& cache, const DeviceSamples& samples) {
+std::shared_ptr<Program> programFor(ProgramCache& cache, const DeviceSamples& samples, bool needsRange = false) {
     const UMat& src = samples.src;
     BuildOptions options = optionsFor(src.device().info(), src.shape().depth);
+    if (needsRange && !Histogram::isBinned(src.shape().depth))
+        options.emplace_back("-D RANGE");
     if (samples.noDataMask)
         options.push_back(fmt::format("-D NO_DATA={}", src.shape().channels));
     return cache.get(src.device(), {"histogram", std::string(kernels::prelude).append(kernels::histogram)}, options);
@@ -103,19 +105,24 @@ Range DeviceHistogram::measureRange(Program& program, const DeviceSamples& sampl
     return visitDepth(src.shape().depth, [&]<class T>(T) {
         T lowest = std::numeric_limits<T>::max();
         T highest = std::numeric_limits<T>::lowest();
-        std::vector<T> ranges(2 * plan.groups);
-        kernel.alsoRead(m_partials.reserve(src.device(), ranges.size() * sizeof(T)),
+        using Written = std::conditional_t<sizeof(T) < 4, std::int32_t, T>;
+        std::vector<Written> ranges(2 * plan.groups);
+        kernel.alsoRead(m_partials.reserve(src.device(), ranges.size() * sizeof(Written)),
                         std::as_writable_bytes(std::span(ranges)));
         forRuns(kernel, samples, plan, [&](const KernelArg& rows) {
             const double ms = kernel.args(rows, lowest, highest, m_partials.buffer()).run(plan.global(), plan.local());
             for (std::size_t i = 0; i < ranges.size(); i += 2) {
-                lowest = std::min(lowest, ranges[i]);
-                highest = std::max(highest, ranges[i + 1]);
+                lowest = std::min(lowest, static_cast<T>(ranges[i]));
+                highest = std::max(highest, static_cast<T>(ranges[i + 1]));
             }
             return ms;
         });
         return lowest > highest ? Range{} : Range{static_cast<double>(lowest), static_cast<double>(highest)};
     });
+}
+
+Range DeviceHistogram::range(ProgramCache& cache, const DeviceSamples& samples) {
+    return measureRange(*programFor(cache, samples, true), samples);
 }
 
 SplitSums DeviceHistogram::splitSums(ProgramCache& cache, const DeviceSamples& samples, const SplitRule& rule) {

@@ -30,6 +30,8 @@ public:
     /// Only queues the counting, for a depth with one bin a value. `use` must queue a kernel that clears the counts.
     void queueCount(ProgramCache& cache, const DeviceSamples& samples, const std::function<void(const Partials&)>& use);
 
+    /// The lowest and highest finite sample, or 0 to 0.
+    Range range(ProgramCache& cache, const DeviceSamples& samples);
     /// The samples that the threshold finds above `thresh`.
     std::size_t countAbove(ProgramCache& cache, const DeviceSamples& samples, double thresh);
 

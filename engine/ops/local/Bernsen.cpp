@@ -49,8 +49,8 @@ void deviceBernsen(const DeviceCall& call, const ThresholdParams& output, const 
     const cl::Buffer highs =
         call.states.get<BernsenBuffers>().highs.reserve(src.device(), src.step() * src.shape().height);
     auto& extremes = call.states.get<DeviceExtremes>();
-    extremes.filter(*program, src, local.window, Extreme::Highest, {}, highs, call.stop);
-    extremes.filter(*program, src, local.window, Extreme::Lowest, {}, call.dst().buffer(), call.stop);
+    extremes.filter(*program, src, squareOf(local.window), Extreme::Highest, {}, highs, call.stop);
+    extremes.filter(*program, src, squareOf(local.window), Extreme::Lowest, {}, call.dst().buffer(), call.stop);
 
     Kernel kernel(*program, "bernsen", "src highs dst vectors *contrast *half_range for_above elsewhere");
     kernel.args(src.buffer(), highs, call.dst().buffer(), vectorsIn(src), saturate<float>(local.contrast),

@@ -1,27 +1,11 @@
 #include "engine/ops/local/LocalParams.h"
 
 #include "engine/base/Text.h"
+#include "engine/ops/blur/Blur.h"
 
 #include <numeric>
 
 namespace umatscope {
-namespace {
-
-/// Up to 9 taps OpenCV uses these ratios in place of the formula, and the results have to match it.
-std::vector<double> gaussianTaps(int window) {
-    const std::array<std::vector<double>, 4> small{
-        {{1, 2, 1}, {1, 4, 6, 4, 1}, {2, 7, 14, 18, 14, 7, 2}, {4, 13, 30, 51, 60, 51, 30, 13, 4}}};
-    const int radius = window / 2;
-    if (radius <= std::ssize(small))
-        return small.at(radius - 1);
-    const double sigma = 0.3 * (radius - 1) + 0.8;
-    std::vector<double> taps;
-    for (int distance = -radius; distance <= radius; ++distance)
-        taps.push_back(std::exp(-0.5 * distance * distance / (sigma * sigma)));
-    return taps;
-}
-
-} // namespace
 
 std::string_view name(LocalMethod method) {
     constexpr std::array names{"mean", "gaussian", "niblack", "sauvola", "wolf", "nick", "phansalkar", "bernsen"};
@@ -58,7 +42,7 @@ double usualK(LocalMethod method) {
 std::vector<double> LocalParams::weights(int length) const {
     std::vector<double> taps(window, 1.0);
     if (method == LocalMethod::Gaussian) {
-        taps = gaussianTaps(window);
+        taps = gaussianTaps(window, 0);
         const double sum = std::accumulate(taps.begin(), taps.end(), 0.0);
         std::ranges::transform(taps, taps.begin(), [sum](double tap) { return tap / sum; });
     }

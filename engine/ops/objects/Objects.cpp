@@ -6,6 +6,7 @@
 #include "engine/ops/objects/DeviceObjects.h"
 #include "engine/ops/objects/HostObjects.h"
 #include "engine/ops/objects/Measures.h"
+#include "engine/ops/objects/Numbering.h"
 
 namespace umatscope {
 namespace {
@@ -99,7 +100,9 @@ Table tableOf(std::size_t size, std::function<Object(std::size_t row)> at) {
 }
 
 Object objectAt(const Table& table, std::size_t row) {
-    const std::vector<double> values = table.row(row);
+    thread_local std::vector<double> values;
+    values.resize(table.columns.size());
+    table.read(row, values);
     const auto whole = [&](std::size_t column) { return static_cast<int>(values[column]); };
     return {static_cast<std::uint64_t>(values[0]),
             values[1],
@@ -193,6 +196,22 @@ Step runsStep(Connectivity connectivity) {
                 call.result.found.table = std::make_shared<const Table>(
                     Table{.size = labels.counts()->objects, .runs = labels.listRuns(call.cache, call.device())});
             }};
+    return {&operation, {{key::connectivity, 1.0 * static_cast<int>(connectivity)}}};
+}
+
+Step idsStep(Connectivity connectivity) {
+    static const Operation operation{.name = "ids",
+                                     .gives =
+                                         [](const Values&, Content input) {
+                                             return Content{{input.shape.width, input.shape.height, 1, Depth::S32}};
+                                         },
+                                     .onHost =
+                                         [](const HostCall& call) {
+                                             const HostLabels labels = labelsOf(call);
+                                             return labelImageOf({.runs = ObjectRuns::of(labels.runs())},
+                                                                 call.src.shape(), Depth::S32);
+                                         },
+                                     .onDevice = [](const DeviceCall& call) { writeIds(call, labelsOf(call)); }};
     return {&operation, {{key::connectivity, 1.0 * static_cast<int>(connectivity)}}};
 }
 

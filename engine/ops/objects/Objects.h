@@ -62,6 +62,8 @@ Table measureColumn(const DeviceCall& call, const std::string& column);
 
 /// Takes a mask, and gives a table that has only its size and its runs.
 Step runsStep(Connectivity connectivity);
+/// Takes a mask, and gives each object's id in its pixels, as s32.
+Step idsStep(Connectivity connectivity);
 /// Each object's id in its pixels, as `leastDepth` or, for more than 65535 objects, as s32.
 Image labelImageOf(const Table& runs, const Shape& shape, Depth leastDepth);
 

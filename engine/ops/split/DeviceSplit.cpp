@@ -49,6 +49,12 @@ public:
             findFarDistances();
     }
 
+    void giveDistances() const {
+        Kernel kernel(*m_program, "take_roots", "rows cols stride margin squares dst dst_step dst_offset");
+        run(kernel.args(m_layout.arguments(), m_held.squares.buffer(), KernelArg::ReadOnlyNoSize(m_call.dst())),
+            divideUp(m_layout.cols, m_lanes) * m_layout.rows);
+    }
+
     void findBasins() {
         for (bool fits = false; !fits;) {
             Kernel climb(*m_program, "climb", "bits rows cols stride margin squares ups room counts parts passes");
@@ -149,6 +155,21 @@ private:
 };
 
 } // namespace
+
+Step distanceStep() {
+    static const Operation operation{.name = "distance",
+                                     .gives =
+                                         [](const Values&, Content input) {
+                                             return Content{{input.shape.width, input.shape.height, 1, Depth::F32}};
+                                         },
+                                     .onDevice =
+                                         [](const DeviceCall& call) {
+                                             Watershed watershed(call);
+                                             watershed.findDistances();
+                                             watershed.giveDistances();
+                                         }};
+    return {&operation};
+}
 
 void deviceSplit(const DeviceCall& call, std::uint32_t tolerance) {
     Watershed watershed(call);

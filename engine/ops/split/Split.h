@@ -12,6 +12,9 @@ Operation splitOperation();
 HostMask hostSplit(const HostMask& mask, std::uint32_t tolerance, const std::stop_token& stop);
 void deviceSplit(const DeviceCall& call, std::uint32_t tolerance);
 
+/// Takes an image of one channel, and gives each pixel's distance to the nearest zero, as f32. It has no host version.
+Step distanceStep();
+
 /// For each pixel in reading order, the square of its distance to the nearest one that is not selected, up to 65535².
 std::vector<std::uint32_t> squaredDistances(const HostMask& mask);
 

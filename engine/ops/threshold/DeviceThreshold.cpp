@@ -108,6 +108,7 @@ void thresholdAsOpenCv(const DeviceCall& call, const ThresholdParams& params, co
         dst = UMat::unpadded(call.device(), shape);
     }
     call.src().copyTo(*src);
+    call.device().recorder().settle();
     compileBindAndRun(call.cache, *src, *dst, params, launch, true);
     dst->copyTo(call.dst());
 }

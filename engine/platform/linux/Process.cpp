@@ -7,9 +7,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
 #include <sstream>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -17,6 +20,20 @@
 
 namespace umatscope {
 namespace {
+
+std::atomic<std::size_t> librariesAtFork;
+
+/// In the order of their loading.
+std::vector<std::string> loadedLibraries() {
+    std::vector<std::string> loaded;
+    dl_iterate_phdr(
+        [](dl_phdr_info* library, std::size_t, void* names) {
+            static_cast<std::vector<std::string>*>(names)->emplace_back(library->dlpi_name);
+            return 0;
+        },
+        &loaded);
+    return loaded;
+}
 
 std::vector<std::string> environmentFor(const Spawn& spawn) {
     std::vector<std::string> entries;
@@ -110,6 +127,25 @@ const Ending& ChildProcess::kill() {
 
 Path thisProgram() {
     return std::filesystem::read_symlink(ownExecutable);
+}
+
+int forkGeneration() {
+    static std::atomic<int> generation;
+    [[maybe_unused]] static const int registered =
+        pthread_atfork([] { librariesAtFork = loadedLibraries().size(); }, nullptr, [] { ++generation; });
+    return generation;
+}
+
+bool inheritsOpenClDriver() {
+    std::vector<std::string> loaded = loadedLibraries();
+    loaded.resize(forkGeneration() == 0 ? 0 : std::min(loaded.size(), librariesAtFork.load()));
+    // Every driver has this function, and so have the loaders.
+    return std::ranges::any_of(loaded, [](const std::string& name) {
+        const std::unique_ptr<void, int (*)(void*)> library(dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD), dlclose);
+        Dl_info owner{};
+        return library && dladdr(dlsym(library.get(), "clGetExtensionFunctionAddress"), &owner) != 0 &&
+               !Path(owner.dli_fname).filename().string().starts_with("libOpenCL");
+    });
 }
 
 bool isRunning(int process) {

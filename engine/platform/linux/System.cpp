@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <pwd.h>
+#include <unistd.h>
 
 namespace umatscope {
 namespace {
@@ -10,6 +12,21 @@ namespace {
 bool isSet(const char* variable) {
     const char* value = std::getenv(variable);
     return value != nullptr && *value != 0;
+}
+
+bool hasFusedProducts() {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#else
+    return false;
+#endif
+}
+
+Path homeFolder() {
+    if (isSet("HOME"))
+        return std::getenv("HOME");
+    const passwd* user = getpwuid(getuid());
+    return user != nullptr ? user->pw_dir : "/";
 }
 
 } // namespace
@@ -22,7 +39,8 @@ const SystemTraits thisSystem{
     .python = "python3",
     .driverSource =
         "Install your GPU's driver, or PoCL to run on the CPU (package pocl-opencl-icd on Debian and Ubuntu).",
-    .locksOpenFiles = false};
+    .locksOpenFiles = false,
+    .fusesProducts = hasFusedProducts};
 
 std::vector<std::string> prepareProcess(int count, char** arguments) {
     return {arguments, arguments + count};
@@ -30,6 +48,14 @@ std::vector<std::string> prepareProcess(int count, char** arguments) {
 
 bool mayHaveDisplay() {
     return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, isSet);
+}
+
+Path usualCacheFolder() {
+    return homeFolder() / ".cache";
+}
+
+Path usualDataFolder() {
+    return homeFolder() / ".local/share";
 }
 
 Path usualPoclCache() {

@@ -177,6 +177,14 @@ Path thisProgram() {
     return fileOf(nullptr);
 }
 
+int forkGeneration() {
+    return 0;
+}
+
+bool inheritsOpenClDriver() {
+    return false;
+}
+
 bool isRunning(int process) {
     return WaitForSingleObject(nativeOf(adopt(OpenProcess(SYNCHRONIZE, FALSE, process))), 0) == WAIT_TIMEOUT;
 }

@@ -19,7 +19,8 @@ const SystemTraits thisSystem{
     .driverSource =
         "Install the graphics driver from NVIDIA, AMD or Intel, which brings it along. For the CPU there is "
         "\"Intel CPU Runtime for OpenCL Applications\".",
-    .locksOpenFiles = true};
+    .locksOpenFiles = true,
+    .fusesProducts = [] { return false; }};
 
 std::vector<std::string> prepareProcess(int /*count*/, char** /*arguments*/) {
     // Line ends and bytes pass as they are, and a console takes them for UTF-8 until we end.
@@ -40,9 +41,17 @@ bool mayHaveDisplay() {
     return true;
 }
 
+Path usualCacheFolder() {
+    return usualDataFolder() / "cache";
+}
+
+Path usualDataFolder() {
+    return wideAnswer(
+        [](wchar_t* buffer, DWORD room) { return GetEnvironmentVariableW(L"LOCALAPPDATA", buffer, room); });
+}
+
 Path usualPoclCache() {
-    const char* folder = std::getenv("LOCALAPPDATA");
-    return Path(folder != nullptr ? folder : "") / "pocl";
+    return usualDataFolder() / "pocl";
 }
 
 std::string nameForLoaders(const Path& library) {

@@ -1,6 +1,7 @@
 #include "engine/userkernel/source/SourceText.h"
 
 #include "engine/base/Text.h"
+#include "engine/platform/Error.h"
 
 #include <algorithm>
 #include <array>
@@ -182,6 +183,12 @@ bool mayBeThreshold(const Tokens& tokens) {
             return true;
     }
     return false;
+}
+
+std::string plainKernelText(std::string_view utf8, const Path& path) {
+    if (utf8.find('\0') != std::string_view::npos)
+        throw Error("cannot open " + path.string() + ": it is not a text file");
+    return replaced(replaced(replaced(replaced(utf8, "\uFEFF", ""), "\r\n", "\n"), "\r", "\n"), "\u00A0", " ");
 }
 
 } // namespace umatscope

@@ -1,6 +1,6 @@
 #include "gui/core/files/KernelFile.h"
 
-#include "engine/platform/Error.h"
+#include "engine/userkernel/source/SourceText.h"
 #include "gui/core/files/Files.h"
 
 #include <QStringDecoder>
@@ -8,14 +8,12 @@
 namespace umatscope {
 
 QString readKernelFile(const Path& path) {
-    const QByteArray bytes = readBytes(path, 4 << 20);
+    const QByteArray bytes = readBytes(path, mostKernelBytes);
     QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
     QString text = decoder(bytes);
     if (decoder.hasError())
         text = QString::fromLatin1(bytes);
-    if (text.contains(QChar::Null))
-        throw Error("cannot open " + path.string() + ": it is not a text file");
-    return text.replace("\r\n", "\n").replace('\r', '\n').replace(QChar::Nbsp, ' ');
+    return QString::fromStdString(plainKernelText(text.toStdString(), path));
 }
 
 } // namespace umatscope

@@ -78,13 +78,4 @@ void Settings::addRecent(const QString& file) {
     lastFolder = pathText(realPath(toPath(file).parent_path()));
 }
 
-Storage standardStorage() {
-    const auto under = [](QStandardPaths::StandardLocation location, const char* variable) {
-        return Storage::inFolder(QDir(ourFolder(location, variable)).filesystemAbsolutePath());
-    };
-    // Programs can be compiled again, but tuning results must survive a cleaned cache folder.
-    return {under(QStandardPaths::GenericCacheLocation, "XDG_CACHE_HOME").programFolder,
-            under(QStandardPaths::GenericDataLocation, "XDG_DATA_HOME").tuningFile};
-}
-
 } // namespace umatscope

@@ -41,7 +41,4 @@ private:
     bool m_isFirstStart = false;
 };
 
-/// In the user's standard folders.
-Storage standardStorage();
-
 } // namespace umatscope

@@ -2,6 +2,7 @@
 
 #include "engine/image/Channel.h"
 #include "engine/recipe/ChainCode.h"
+#include "engine/recipe/LibraryCode.h"
 #include "engine/recipe/RecipeFile.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
@@ -26,8 +27,14 @@ void ChainActions::addUndoActions(QMenu* menu) {
 }
 
 void ChainActions::addCodeActions(QMenu* menu) {
-    offerForImagesOnly(menu->addAction("Copy as P&ython", this, [this] { copyCode(Language::Python); }), m_workbench);
-    offerForImagesOnly(menu->addAction("Copy as C+&+", this, [this] { copyCode(Language::Cpp); }), m_workbench);
+    using enum Listing::Library;
+    const auto offer = [&](const char* title, Language language, Listing::Library library) {
+        offerForImagesOnly(menu->addAction(title, this, [=, this] { copyCode(language, library); }), m_workbench);
+    };
+    offer("Copy as P&ython", Language::Python, UMatScope);
+    offer("Copy as C+&+", Language::Cpp, UMatScope);
+    offer("Copy as Python with plain &OpenCV", Language::Python, OpenCv);
+    offer("Copy as C++ with plain OpenC&V", Language::Cpp, OpenCv);
 }
 
 void ChainActions::addRecipeAction(QMenu* menu, QAction* before) {
@@ -63,20 +70,24 @@ void ChainActions::saveRecipe(const Path& path) {
     }
 }
 
-void ChainActions::copyCode(Language language) {
+void ChainActions::copyCode(Language language, Listing::Library library) {
+    const bool isPlain = library == Listing::Library::OpenCv;
     try {
         if (m_workbench.lacksResult() || !m_workbench.isSettled())
             throw Error("the current settings have no result yet");
         if (const StepReport* userKernel = m_workbench.report().userKernel();
-            userKernel != nullptr && language != Language::Python) {
+            userKernel != nullptr && isPlain && language != Language::Python) {
             QApplication::clipboard()->setText(qs(userKernel->details->code(*userKernel)));
             m_workbench.messages().confirm("Copied your kernel's step alone, as the function run_" +
                                            qs(userKernel->details->entry()));
             return;
         }
-        QApplication::clipboard()->setText(qs(chainCode(m_workbench.report(), m_workbench.document(), language)));
-        m_workbench.messages().confirm(language == Language::Python ? "Copied the chain as Python"
-                                                                    : "Copied the chain as C++");
+        const Document& document = m_workbench.document();
+        QApplication::clipboard()->setText(qs(isPlain ? chainCode(m_workbench.report(), document, language)
+                                                      : libraryCode(m_workbench.recipe(), document, language)));
+        m_workbench.messages().confirm(QString("Copied the chain as ") +
+                                       (language == Language::Python ? "Python" : "C++") +
+                                       (isPlain ? "" : " that uses UMatScope's library"));
     } catch (const Error& error) {
         m_workbench.messages().refuse(QString("Nothing was copied: ") + error.what());
     }

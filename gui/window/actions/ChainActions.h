@@ -23,7 +23,7 @@ public:
     void saveRecipe(const Path& path);
 
 private:
-    void copyCode(Language language);
+    void copyCode(Language language, Listing::Library library);
 
     Workbench& m_workbench;
     KernelDocument& m_kernel;

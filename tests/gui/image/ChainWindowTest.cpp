@@ -165,6 +165,8 @@ private slots:
         ui.settle();
         VERIFY_CONTAINS(ui.label("cursor"), "RGB (10; 200; 10)    HSV (60; 242; 200)");
         ui.trigger("Copy as Python");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "umatscope.Chain.from_options(\"--type binary --hsv 169,");
+        ui.trigger("Copy as Python with plain OpenCV");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "cv2.inRange(hsv, (169, 122, 125), (179, 255, 255))");
         clickPixel(ui, {1, 0});
         ui.workbench().set("type", std::string("binary-inv"));

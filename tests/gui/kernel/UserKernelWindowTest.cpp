@@ -76,13 +76,16 @@ private slots:
         VERIFY_SAME_PIXELS(ui.picture(), mapped([](double v) { return v > 40 ? 51 : 0; }));
         QVERIFY(ui.workbench().chain().list(Stage::Prepare).empty());
         QList<QAction*> copiers = ui.window().findChildren<QAction*>();
-        copiers.removeIf([](const QAction* action) { return action->text().remove('&') != "Copy as C++"; });
-        QCOMPARE(copiers.size(), 2);
+        copiers.removeIf([](const QAction* action) { return !action->text().remove('&').startsWith("Copy as C++"); });
+        QCOMPARE(copiers.size(), 3);
+        QStringList copied;
         for (QAction* copier : copiers) {
             QApplication::clipboard()->clear();
             copier->trigger();
-            VERIFY_CONTAINS(QApplication::clipboard()->text(), "float(0.2) /* gain */");
+            copied << QApplication::clipboard()->text();
         }
+        QCOMPARE(copied.filter("float(0.2) /* gain */").size(), 2);
+        QCOMPARE(copied.filter("umatscope::Chain::fromJson").filter("gain\\\":0.2").size(), 1);
     }
 
     void aPinnedResultIsTheReference() {

@@ -1,4 +1,4 @@
-#include "gui/cli/ChainOptions.h"
+#include "engine/recipe/options/ChainOptions.h"
 
 #include "engine/base/Overloaded.h"
 #include "engine/base/Text.h"
@@ -7,17 +7,16 @@
 #include "engine/recipe/OperationTable.h"
 #include "engine/userkernel/UserKernelOperation.h"
 #include "engine/userkernel/UserKernelRun.h"
-#include "gui/core/Format.h"
-#include "gui/core/files/KernelFile.h"
+#include "engine/userkernel/source/SourceText.h"
 
-#include <QRegularExpression>
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace umatscope {
 namespace {
 
-QString valueNameOf(const Domain& domain) {
-    return qs(std::visit<std::string_view>(
+std::string valueNameOf(const Domain& domain) {
+    return std::string(std::visit<std::string_view>(
         Overloaded{[](const Numbers& numbers) -> std::string_view {
                        return numbers.step > 0 || !numbers.among.empty() ? "N" : "VALUE";
                    },
@@ -51,16 +50,15 @@ Option optionFor(const std::vector<const Parameter*>& parameters, Recipe& recipe
     const auto* texts = std::get_if<Texts>(&first.domain);
     const bool isObvious =
         (texts != nullptr && texts->isValid == nullptr) || std::holds_alternative<SourceFiles>(first.domain);
-    return {
-        {qs(first.option())},
-        valueNameOf(first.domain),
-        qs(join(values, ", or ")),
-        qs(join(help, " ") + (isObvious ? "" : " It takes " + join(values, ", or ") + '.') + defaultSentence(first)),
+    return {{first.option()},
+            valueNameOf(first.domain),
+            join(values, ", or "),
+            join(help, " ") + (isObvious ? "" : " It takes " + join(values, ", or ") + '.') + defaultSentence(first),
 
-        apply,
-        std::holds_alternative<Assignments>(first.domain) || std::holds_alternative<ImageFiles>(first.domain) ||
-            (texts != nullptr && texts->isList),
-        true};
+            apply,
+            std::holds_alternative<Assignments>(first.domain) || std::holds_alternative<ImageFiles>(first.domain) ||
+                (texts != nullptr && texts->isList),
+            true};
 }
 
 /// A value for each parameter in turn, with commas between them. What is left out takes its default.
@@ -76,15 +74,21 @@ bool takeValues(Step& step, const std::string& text) {
 
 /// The file, and then any number of ",NAME=VALUE" for the step's options or the kernel's own values.
 bool takeKernel(Step& step, std::string text) {
-    static const QRegularExpression last(R"(^.*(,([\w-]+)=(.*))$)", QRegularExpression::DotMatchesEverythingOption);
-    for (QRegularExpressionMatch match; (match = last.match(QString::fromLatin1(text))).hasMatch();
-         text.resize(match.capturedStart(1))) {
+    // The text is searched from its end, since a file's name can hold commas.
+    for (std::size_t comma = text.size(); comma > 0 && (comma = text.rfind(',', comma - 1)) != std::string::npos;) {
+        const std::string assignment = text.substr(comma + 1);
+        const auto afterName = std::ranges::find_if(assignment, [](char c) { return !isWordCharacter(c) && c != '-'; });
+        if (afterName == assignment.begin() || afterName == assignment.end() || *afterName != '=')
+            continue;
+        const std::string name(assignment.begin(), afterName);
+        const std::string value(afterName + 1, assignment.end());
         // A kernel may well have a number that is named input.
-        const bool isKernelValue = match.captured(2) == qs(key::input) && !match.captured(3).contains('=');
-        const Parameter* option = isKernelValue ? nullptr : step.operation->find(match.captured(2).toStdString());
+        const bool isKernelValue = name == key::input && value.find('=') == std::string::npos;
+        const Parameter* option = isKernelValue ? nullptr : step.operation->find(name);
         if (!setFromText(step.values, option != nullptr ? *option : *step.operation->find(key::set),
-                         text.substr(match.capturedStart(option != nullptr ? 3 : 2))))
+                         option != nullptr ? value : assignment))
             return false;
+        text.resize(comma);
     }
     return !text.empty() && setFromText(step.values, *step.operation->find(key::kernel), text);
 }
@@ -128,8 +132,8 @@ Option stepOption(const char* name, Stage stage, Recipe& recipe) {
     }
     return {{name},
             "STEP",
-            qs(listText(forms, "or")),
-            qs(help),
+            listText(forms, "or"),
+            help,
             [stage, &recipe](const std::string& text) { return addStep(recipe.chain, stage, text); },
             true,
             true};
@@ -137,7 +141,7 @@ Option stepOption(const char* name, Stage stage, Recipe& recipe) {
 
 } // namespace
 
-QList<Option> selectionOptions(Recipe& recipe, ParameterFilter filter) {
+Options selectionOptions(Recipe& recipe, ParameterFilter filter) {
     std::vector<std::vector<const Parameter*>> groups;
     for (const Parameter* parameter : selectionParameters()) {
         if (std::holds_alternative<ChosenNumbers>(parameter->domain))
@@ -146,16 +150,16 @@ QList<Option> selectionOptions(Recipe& recipe, ParameterFilter filter) {
                                              [](const auto& members) { return members.front()->option(); });
         (group != groups.end() ? *group : groups.emplace_back()).push_back(parameter);
     }
-    QList<Option> options;
+    Options options;
     for (const std::vector<const Parameter*>& group : groups) {
         if (filter == nullptr || filter(*group.front()))
-            options << optionFor(group, recipe);
+            options.push_back(optionFor(group, recipe));
     }
     return options;
 }
 
-QList<Option> chainOptions(Recipe& recipe, ParameterFilter filter) {
-    return QList{stepOption("before", Stage::Prepare, recipe), stepOption("after", Stage::Clean, recipe)} +
+Options chainOptions(Recipe& recipe, ParameterFilter filter) {
+    return Options{stepOption("before", Stage::Prepare, recipe), stepOption("after", Stage::Clean, recipe)} +
            selectionOptions(recipe, filter);
 }
 

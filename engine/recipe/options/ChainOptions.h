@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/recipe/Recipe.h"
-#include "gui/cli/Command.h"
+#include "engine/recipe/options/Option.h"
 
 namespace umatscope {
 
@@ -9,8 +9,8 @@ using ParameterFilter = bool (*)(const Parameter& parameter);
 
 /// The options that come from the table of operations: --before, --after, and one for each parameter of a selection
 /// that passes the filter.
-QList<Option> chainOptions(Recipe& recipe, ParameterFilter filter = nullptr);
+Options chainOptions(Recipe& recipe, ParameterFilter filter = nullptr);
 /// The same without --before and --after.
-QList<Option> selectionOptions(Recipe& recipe, ParameterFilter filter);
+Options selectionOptions(Recipe& recipe, ParameterFilter filter);
 
 } // namespace umatscope

@@ -1,13 +1,10 @@
-#include "gui/cli/SharedOptions.h"
+#include "engine/recipe/options/RecipeOptions.h"
 
 #include "engine/base/Text.h"
 #include "engine/capture/CaptureFile.h"
 #include "engine/recipe/Consistency.h"
 #include "engine/recipe/RecipeFile.h"
 #include "engine/userkernel/UserKernelOperation.h"
-#include "gui/core/files/Files.h"
-#include "gui/core/files/KernelFile.h"
-#include "gui/core/files/Settings.h"
 
 namespace umatscope {
 namespace {
@@ -16,13 +13,13 @@ bool setChannel(Recipe& recipe, const std::string& text) {
     return store(recipe.channel, parseChannel(text)) || (store(recipe.band, text) && numberIn(text).value_or(1) >= 1);
 }
 
-void readSourceFile(Values& values) {
+void readSourceFile(Values& values, const FileReaders& readers) {
     if (const auto file = values.find(key::kernel))
-        values.set(key::kernel, SourceFile{file->path, std::make_shared<const std::string>(
-                                                           readKernelFile(file->path).toStdString())});
+        values.set(key::kernel,
+                   SourceFile{file->path, std::make_shared<const std::string>(readers.readKernel(file->path))});
 }
 
-void takeRecipe(Recipe& recipe, const Recipe& stored, const QStringList& given) {
+void takeRecipe(Recipe& recipe, const Recipe& stored, const std::set<std::string>& given) {
     takeStoredChain(recipe, stored.chain);
     if (!given.contains("channel") &&
         stored.chain.selector().operation->needsColour() == recipe.chain.selector().operation->needsColour()) {
@@ -39,7 +36,7 @@ void takeRecipe(Recipe& recipe, const Recipe& stored, const QStringList& given) 
 
 } // namespace
 
-QList<Option> EngineOptions::options() {
+Options EngineOptions::options() {
     return {{{"device"},
              "DEVICE",
              "an index from \"umatscope devices\", part of a name, gpu, cpu or host",
@@ -53,12 +50,12 @@ QList<Option> EngineOptions::options() {
 }
 
 Storage EngineOptions::storage() const {
-    return cacheFolder.empty() ? standardStorage() : Storage::inFolder(wholePath(cacheFolder));
+    return cacheFolder.empty() ? Storage::standard() : Storage::inFolder(wholePath(cacheFolder));
 }
 
-QList<Option> RecipeOptions::options(ParameterFilter filter) {
+Options RecipeOptions::options(ParameterFilter filter) {
     using Text = const std::string&;
-    const QList<Option> ofImage{
+    const Options ofImage{
         {{"channel"},
          "NAME",
          "grey, red, green, blue, alpha, all, or a channel's number from 1 or its name in the file",
@@ -107,26 +104,29 @@ Option RecipeOptions::toleranceOption() {
 }
 
 Document RecipeOptions::open(const Path& path) const {
-    return looksLikeCapture(path) ? Document::ofCapture(path) : Document::read(path, recipe.reading(), openImage);
+    return looksLikeCapture(path) ? Document::ofCapture(path)
+                                  : Document::read(path, recipe.reading(), readers.openImage);
 }
 
-void RecipeOptions::complete(const Given& given, bool hasCapture) {
+void RecipeOptions::complete(const std::set<std::string>& given, bool hasCapture) {
     recipe.device = device;
     for (Step& step : recipe.chain.row)
-        readSourceFile(step.values);
-    readSourceFile(recipe.idle);
+        readSourceFile(step.values, readers);
+    readSourceFile(recipe.idle, readers);
     if (!recipeFile.empty())
-        takeRecipe(recipe, readRecipe(recipeFile), given.options);
+        stored = readRecipe(recipeFile);
+    if (stored)
+        takeRecipe(recipe, *stored, given);
     completeChain(recipe, hasCapture);
-    if (recipe.chain.selector().operation->needsColour() && !given.options.contains("channel"))
+    if (recipe.chain.selector().operation->needsColour() && !given.contains("channel"))
         recipe.channel = Channel::All;
-    recipe.readInputs(openImage);
-    if (given.options.contains("truth") && given.options.contains("reference"))
+    recipe.readInputs(readers.openImage);
+    if (given.contains("truth") && given.contains("reference"))
         throw Error::ofUsage("give --truth or --reference, and not both");
-    if (given.options.contains("truth"))
-        recipe.reference = truthOf(Document::read(recipe.reference.path, {}, openImage), recipe.connectivity());
+    if (given.contains("truth"))
+        recipe.reference = truthOf(Document::read(recipe.reference.path, {}, readers.openImage), recipe.connectivity());
     else if (!recipe.reference.path.empty())
-        recipe.reference = readReference(recipe.reference.path, openImage);
+        recipe.reference = readReference(recipe.reference.path, readers.openImage);
     if (recipe.asOpenCv && (!recipe.requestFor({}).launchesAsOpenCv() || recipe.chain != recipe.chain.untuned()))
         throw Error::ofUsage("--as-opencv is for the built-in threshold, and takes the place of its launch settings");
 }

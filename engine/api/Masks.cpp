@@ -1,0 +1,98 @@
+#include "engine/api/FunctionRun.h"
+#include "engine/api/Functions.h"
+#include "engine/base/Parallel.h"
+#include "engine/ops/objects/DeviceObjects.h"
+#include "engine/ops/objects/Numbering.h"
+#include "engine/ops/split/Split.h"
+#include "engine/recipe/OperationTable.h"
+
+#include <cmath>
+
+namespace umatscope::likecv {
+namespace {
+
+/// Within these sides, a double holds every sum of coordinates, and no distance is cut short.
+bool isPlainMask(const Shape& shape) {
+    return shape.depth == Depth::U8 && shape.channels == 1 && std::max(shape.width, shape.height) <= 32768;
+}
+
+void takeStats(const Table& objects, const OpenCvNumbering& numbering, const Shape& shape, Components& found) {
+    found.stats.resize(5 * (objects.size + 1));
+    found.centroids.resize(2 * (objects.size + 1));
+    const auto put = [&](std::size_t id, const Object& object) {
+        const auto [left, top, width, height] = object.box;
+        std::ranges::copy(std::array{left, top, width, height, static_cast<int>(object.area)}, &found.stats[5 * id]);
+        std::ranges::copy(std::array{object.x, object.y}, &found.centroids[2 * id]);
+    };
+    inBands(static_cast<int>(objects.size), 256, [&](int first, int end) {
+        for (int row = first; row < end; ++row)
+            put(numbering.ids[row], objectAt(objects, row));
+    });
+    // The background has what the objects leave of the whole image's sums.
+    auto area = static_cast<double>(shape.pixels());
+    double x = area * (shape.width - 1) / 2;
+    double y = area * (shape.height - 1) / 2;
+    for (std::size_t id = 1; id <= objects.size; ++id) {
+        const double pixels = found.stats[5 * id + 4];
+        area -= pixels;
+        // Adding 2^52 rounds to a whole number without a call.
+        x -= (pixels * found.centroids[2 * id] + 0x1p52) - 0x1p52;
+        y -= (pixels * found.centroids[2 * id + 1] + 0x1p52) - 0x1p52;
+    }
+    put(0, {static_cast<std::uint64_t>(area), x / area, y / area, numbering.background});
+}
+
+/// On a CPU our search takes longer than OpenCV's once many pixels lie deep within the objects.
+bool isMostlyShallow(FunctionRun& run) {
+    const Step erosion{findOperation("erode"), {{"size", 33.0}}};
+    const StepResult deep = run.backend().run({.step = erosion,
+                                               .input = run.source(),
+                                               .stepInput = {{.shape = run.source().shape(), .maskValue = 1}},
+                                               .mayStayPacked = true});
+    return run.backend().countPacked(*deep.plane) < run.source().shape().pixels() / 50;
+}
+
+} // namespace
+
+bool connectedComponents(const CallerImage& src, const UMatScopeImage* dst, int connectivity, Components& found) {
+    if (!isPlainMask(src.shape()) || (connectivity != 4 && connectivity != 8))
+        return false;
+    const auto joined = static_cast<Connectivity>(connectivity);
+    const auto work = [&](const DeviceCall& call) {
+        auto& labels = call.states.get<DeviceLabels>();
+        labels.label(call, {}, joined, DeviceLabels::Counting::Now);
+        found.count = static_cast<int>(labels.counts()->objects) + 1;
+        const OpenCvNumbering numbering = found.wantsStats || joined == Connectivity::Corners
+                                              ? numberAsOpenCv(call, labels, joined)
+                                              : OpenCvNumbering();
+        // Each version of OpenCV has other stats for a background without pixels.
+        if (found.wantsStats && numbering.background == Rect())
+            return false;
+        if (found.wantsStats)
+            takeStats(call.states.get<DeviceObjects>().measure(call.cache, labels, call.src())(), numbering,
+                      src.shape(), found);
+        writeIds(call, labels, joined == Connectivity::Corners ? std::span(numbering.ids) : std::span<std::uint32_t>());
+        return true;
+    };
+    return runFunction(src, dst, {found.wantsStats ? 2 : 0.7, found.wantsStats}, Depth::S32,
+                       [&](FunctionRun& run) { return run.withCall(idsStep(joined), work); });
+}
+
+bool distanceTransform(const CallerImage& src, const UMatScopeImage* dst, int distanceType, int maskSize) {
+    constexpr int euclidean = 2;
+    constexpr int precise = 0;
+    if (!isPlainMask(src.shape()) || distanceType != euclidean || maskSize != precise)
+        return false;
+    const auto work = [](const DeviceCall& call) {
+        // Without a zero there is no distance, and each version of OpenCV gives another number.
+        if (countBits(call.resources, call.bitsOf(call.input, {})) == call.input.shape().pixels())
+            return false;
+        call.step.operation->onDevice(call);
+        return true;
+    };
+    return runFunction(src, dst, {1.6, true}, Depth::F32, [&](FunctionRun& run) {
+        return (!run.isCloseRace() || isMostlyShallow(run)) && run.withCall(distanceStep(), work);
+    });
+}
+
+} // namespace umatscope::likecv
