@@ -13,6 +13,7 @@ readonly -a build_packages=(
 readonly -a test_packages=(
     libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev python3-opencv ffmpeg pocl-opencl-icd
     python3-skimage xvfb xauth xdotool git dpkg-dev file patchelf xz-utils desktop-file-utils appstream mandoc
+    python3-pyopencl python3-venv python3-wheel
 )
 readonly -a windows_packages=(
     g++-mingw-w64-x86-64-posix qt6-base-dev-tools dpkg-dev make meson nasm nsis zip
@@ -28,6 +29,12 @@ has_opencl_device() {
     fi
 }
 
+# Prints the libraries that a file loads, but not glibc and libstdc++. There the target's own must serve, since its
+# OpenCL driver is built against them.
+libraries_to_ship() {
+    ldd "$1" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p' | grep -Ev '/(ld-linux[^/]*|lib(c|m|mvec|dl|rt|pthread|resolv|stdc\+\+|gcc_s))\.so'
+}
+
 name_requirements() {
     cat >&2 <<'TEXT'
 This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
@@ -36,8 +43,9 @@ This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
   giflib, libwebp, libheif, OpenJPEG 2.5, zlib, libdeflate, pugixml, libdw, FFmpeg 5.1 (libavformat, libswscale, libavdevice),
   nlohmann/json 3.11 and a static libstdc++.
 The tests also need Qt Test, PoCL, the commands ffmpeg and ffprobe, OpenCV (core, imgproc, imgcodecs and its Python module),
-scikit-image and Oclgrind.
-The packaging tests need Xvfb, xdotool, git, dpkg-dev, desktop-file-utils, AppStream and mandoc. A bundle needs patchelf and xz.
+scikit-image, PyOpenCL and Oclgrind.
+The packaging tests need Xvfb, xdotool, git, dpkg-dev, desktop-file-utils, AppStream and mandoc. A bundle needs patchelf and xz,
+and a wheel needs patchelf and Python's module wheel.
 TEXT
 }
 

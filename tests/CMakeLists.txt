@@ -45,7 +45,7 @@ if(UMATSCOPE_SANITIZE)
 endif()
 
 target_link_libraries(umatscope-tests PRIVATE umatscope_support)
-add_dependencies(umatscope-tests umatscope umatscope-watched)
+add_dependencies(umatscope-tests umatscope umatscope-watched umatscope_library)
 
 # The programs look for their data beside their own folder, which also holds in a bundle.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/test-data SYMBOLIC)
@@ -119,10 +119,30 @@ foreach(suite IN LISTS suites)
   endif()
 endforeach()
 
+# It is built here so that the linter has its flags. The packaging checks build and run it as its user would.
+add_library(umatscope-library-user OBJECT library/user/User.cpp)
+target_include_directories(umatscope-library-user SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+target_link_libraries(umatscope-library-user PRIVATE UMatScope::umatscope)
+target_compile_options(umatscope-library-user PRIVATE -O0)
+
+# Debian's Python has OpenCV. Further arguments are variables for the environment.
+function(umatscope_library_test name module)
+  add_test(NAME Library.${name} COMMAND /usr/bin/python3 -B -m unittest test_${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/library)
+  set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python UMATSCOPE_PROGRAM=$<TARGET_FILE:umatscope>
+                  UMATSCOPE_TEST_DRIVER_CACHE=${driver_cache} ${ARGN})
+  set_tests_properties(Library.${name} PROPERTIES FIXTURES_REQUIRED driver_cache TIMEOUT 900 COST 100 ENVIRONMENT "${environment}")
+endfunction()
+
 if(NOT UMATSCOPE_SANITIZE)
-  set(packaging_checks package bundle)
+  foreach(module chain functions process)
+    umatscope_library_test(${module} ${module})
+  endforeach()
+  umatscope_library_test(functionsOfGpus functions UMATSCOPE_TREAT_AS=gpu)
+
+  set(packaging_checks package bundle wheel)
   if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
-    list(APPEND packaging_checks clone)
+    list(APPEND packaging_checks clone dependency)
   endif()
   foreach(check IN LISTS packaging_checks)
     add_test(NAME Packaging.${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/check ${check} ${PROJECT_BINARY_DIR})
