@@ -65,6 +65,14 @@ ChainOrder::ChainOrder(const UMatScopeChainOrder& given) {
     parsed.complete(names, false);
     recipe = parsed.recipe;
     cacheFolder = parsed.cacheFolder.empty() ? Path() : wholePath(parsed.cacheFolder);
+    // The names of files are settled now, since the working folder can change.
+    m_recipeText = recipeText(recipe);
+    m_options = cacheFolder.empty() ? "" : "--cache-dir " + quotedWord(cacheFolder.string());
+}
+
+UMatScopeChainOrder ChainOrder::selfContained() const {
+    return {nullptr, m_recipeText.c_str(), m_options.c_str(), recipe.device.c_str(),
+            colours == ColourOrder::Rgb ? "rgb" : "bgr"};
 }
 
 } // namespace umatscope

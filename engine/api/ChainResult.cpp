@@ -22,6 +22,8 @@ const Table& ChainResult::table() {
 double ChainResult::number(UMatScopeNumber which) {
     if (which == UMatScopeCount)
         return static_cast<double>(objectCount());
+    if (which == UMatScopePages)
+        return pages;
     if (which == UMatScopeThresh)
         return m_evaluation.report().selection().find(key::thresh).value_or(NAN);
     std::optional<double> share;

@@ -28,6 +28,9 @@ public:
     const std::vector<UMatScopeColumn>& columns();
     const std::vector<const char*>& notices();
 
+    /// Those of the file that was run.
+    int pages = 1;
+
 private:
     const Table& table();
     std::shared_ptr<Plane> imageInCallersOrder();

@@ -28,6 +28,19 @@ std::shared_ptr<const Source> withFramesBefore(Source source, int frames) {
     return std::make_shared<const Source>(std::move(source));
 }
 
+/// The same source with no pixels on a device, so that another one can use it.
+std::shared_ptr<const Source> onHost(const Source& source) {
+    Source moved = source;
+    if (source.resident) {
+        Image pixels(source.image.shape());
+        copyPixels(source.resident->download(), pixels);
+        moved.image = moved.original = pixels;
+        moved.resident.reset();
+    }
+    moved.previous = source.previous ? onHost(*source.previous) : nullptr;
+    return std::make_shared<const Source>(std::move(moved));
+}
+
 } // namespace
 
 ChainRunner::ChainRunner(Engine& engine, const ChainOrder& order)
@@ -95,10 +108,11 @@ Source ChainRunner::sourceOf(const CallerImage& image, Backend& backend, std::ve
     return document.source;
 }
 
-Evaluation ChainRunner::evaluate(Source source, Backend& backend) {
-    if (const auto& [previous, home] = m_previous;
-        !source.previous && home == &backend && previous->image.shape() == source.image.shape())
-        source.previous = previous;
+Evaluation ChainRunner::evaluate(Source source, Backend& backend, std::vector<std::string>& notices) {
+    if (const auto& [previous, home] = m_previous; previous && previous->image.shape() == source.image.shape())
+        source.previous = home == &backend ? previous : onHost(*previous);
+    else if (previous)
+        notices.emplace_back("The frame before has another size or depth, so this frame stands in for it.");
     Evaluation evaluation = m_evaluator.evaluate(
         {.source = source,
          .chain = std::exchange(m_link->wereObjectsWanted, false) ? m_order.recipe.chain : m_unmeasured,
@@ -115,7 +129,7 @@ ChainResult ChainRunner::runOn(Backend& backend, const std::function<Source(Back
                                std::vector<std::string>& notices) {
     std::optional<Evaluation> evaluation;
     try {
-        runAndStore(m_engine, [&] { evaluation = evaluate(sourceFor(backend), backend); });
+        runAndStore(m_engine, [&] { evaluation = evaluate(sourceFor(backend), backend, notices); });
     } catch (const Error& error) {
         if (!error.details().needsOtherDevice || !m_order.recipe.device.empty() || m_unmeasured.takesSource() ||
             &backend == &m_engine.devices.host())
@@ -142,13 +156,22 @@ ChainResult ChainRunner::run(const CallerImage& image) {
 ChainResult ChainRunner::runFile(const Path& path, int page) {
     Reading reading = m_order.recipe.reading();
     reading.page = page;
-    const Document document = Document::read(path, reading, openPlainFile);
+    std::error_code ignored;
+    const auto written = last_write_time(path, ignored);
+    Document document = std::exchange(m_openFile.first, {});
+    if (!document.file || document.path != path || m_openFile.second != written)
+        document = {path, std::make_shared<ImageSource>(openPlainFile(path))};
+    document.select(document.decode(reading), reading);
+    if (document.decoded.pages > 1)
+        m_openFile = {document, written};
     std::vector<std::string> notices = document.notices(m_order.recipe.options().find(key::thresh));
     // The page before is the file's own.
     m_previous = {};
     Backend& chosen = backendFor(document.shape(), static_cast<bool>(document.source.noData), nullptr, notices);
-    return runOn(
+    ChainResult result = runOn(
         chosen, [&](Backend&) { return document.source; }, notices);
+    result.pages = document.decoded.pages;
+    return result;
 }
 
 } // namespace umatscope

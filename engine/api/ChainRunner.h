@@ -28,7 +28,7 @@ private:
     Source residentSource(const CallerImage& image, DeviceBackend& backend);
     ChainResult runOn(Backend& backend, const std::function<Source(Backend&)>& sourceFor,
                       std::vector<std::string>& notices);
-    Evaluation evaluate(Source source, Backend& backend);
+    Evaluation evaluate(Source source, Backend& backend, std::vector<std::string>& notices);
 
     Engine& m_engine;
     const ChainOrder& m_order;
@@ -38,6 +38,9 @@ private:
     std::shared_ptr<ChainResult::Link> m_link;
     Evaluator m_evaluator;
     Outside m_outside;
+    /// The latest stack or video, with the time at which its file was written. Finding its pages anew for each would
+    /// take ever longer.
+    std::pair<Document, std::filesystem::file_time_type> m_openFile;
     /// For a chain that looks back, with the back end that it was made for.
     std::pair<std::shared_ptr<const Source>, const Backend*> m_previous;
 };

@@ -96,6 +96,13 @@ int umatscopeOpenChain(const UMatScopeChainOrder* order, UMatScopeChain** chain)
     });
 }
 
+int umatscopeOrderOf(UMatScopeChain* chain, UMatScopeChainOrder* order) {
+    return statusOf([&] {
+        given(order) = given(chain).order.selfContained();
+        return true;
+    });
+}
+
 void umatscopeCloseChain(UMatScopeChain* chain) {
     const Turn turn;
     delete chain;
@@ -115,7 +122,7 @@ void umatscopeFreeResult(UMatScopeResult* result) {
 }
 
 int umatscopeNumber(UMatScopeResult* result, int which, double* value) {
-    return useResult(result, [&](ChainResult& held) { given(value) = held.number(oneOf(which, UMatScopeShare)); });
+    return useResult(result, [&](ChainResult& held) { given(value) = held.number(oneOf(which, UMatScopePages)); });
 }
 
 int umatscopeShape(UMatScopeResult* result, int which, UMatScopeImage* shape) {

@@ -65,8 +65,7 @@ bool gaussianBlur(const CallerImage& src, const UMatScopeImage* dst, int width, 
         step.values.set("replicates", 1.0);
     return runFunction(
         src, dst,
-        {(depth == Depth::U8 ? 0.017 : 0.025 * static_cast<double>(sampleBytes(depth))) * size,
-         size >= 21 && (depth != Depth::U8 || src.shape().channels == 1)},
+        {(depth == Depth::F64 ? 0.05 : 0.017) * size, size >= 21 && (depth != Depth::U8 || src.shape().channels == 1)},
         {}, [&](FunctionRun& run) { return (depth != Depth::F64 || run.backend().info().hasFp64) && run.run(step); });
 }
 

@@ -42,8 +42,11 @@ FunctionRun::FunctionRun(Engine& engine, DeviceBackend& backend, const CallerIma
       m_into(src.isOnDevice() && !dst.sharesBufferWith(src) ? dst.inPlaceOn(backend) : nullptr) {}
 
 bool FunctionRun::withCall(const Step& step, const std::function<bool(const DeviceCall&)>& use) {
+    constexpr std::size_t slotOfNoChain = SIZE_MAX;
     StepResult result;
-    if (!use({{.step = step, .input = m_source, .other = &m_source, .into = m_into}, m_backend.resources(), result}))
+    if (!use({{.step = step, .input = m_source, .slot = slotOfNoChain, .mayQueue = true, .into = m_into},
+              m_backend.resources(),
+              result}))
         return false;
     if (!m_into)
         m_dst.fill(m_engine, *result.plane, &m_backend);

@@ -60,18 +60,25 @@ bool connectedComponents(const CallerImage& src, const UMatScopeImage* dst, int 
     const auto joined = static_cast<Connectivity>(connectivity);
     const auto work = [&](const DeviceCall& call) {
         auto& labels = call.states.get<DeviceLabels>();
-        labels.label(call, {}, joined, DeviceLabels::Counting::Now);
+        std::function<OpenCvNumbering()> numbered;
+        std::function<Table()> measured;
+        const auto fits = [&](const StepResult::Completion& complete) { return complete(call.result); };
+        // The work repeats if the room that the last call needed is too small for this one.
+        do {
+            labels.label(call, {}, joined, DeviceLabels::Counting::Later);
+            numbered = numberAsOpenCv(call, labels, joined);
+            if (found.wantsStats)
+                measured = call.states.get<DeviceObjects>().measure(call.cache, labels, call.src());
+            call.device().recorder().settle();
+        } while (!std::ranges::all_of(std::exchange(call.result.completions, {}), fits));
         found.count = static_cast<int>(labels.counts()->objects) + 1;
-        const OpenCvNumbering numbering = found.wantsStats || joined == Connectivity::Corners
-                                              ? numberAsOpenCv(call, labels, joined)
-                                              : OpenCvNumbering();
+        const OpenCvNumbering numbering = numbered();
         // Each version of OpenCV has other stats for a background without pixels.
         if (found.wantsStats && numbering.background == Rect())
             return false;
-        if (found.wantsStats)
-            takeStats(call.states.get<DeviceObjects>().measure(call.cache, labels, call.src())(), numbering,
-                      src.shape(), found);
         writeIds(call, labels, joined == Connectivity::Corners ? std::span(numbering.ids) : std::span<std::uint32_t>());
+        if (found.wantsStats)
+            takeStats(measured(), numbering, src.shape(), found);
         return true;
     };
     return runFunction(src, dst, {found.wantsStats ? 2 : 0.7, found.wantsStats}, Depth::S32,

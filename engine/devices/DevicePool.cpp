@@ -101,8 +101,8 @@ DeviceBackend& DevicePool::open(std::size_t index, std::vector<std::string>& not
         if (const std::string notice = list().devices[index].isPocl() && isApplication ? guardAgainstPoclCache() : "";
             !notice.empty())
             notices.push_back(notice);
-        std::unique_ptr<DeviceBackend> backend = backendOn(
-            {m_discovery->handles[index], m_recorder, m_treatAs, isApplication ? Profiling::On : Profiling::Off});
+        std::unique_ptr<DeviceBackend> backend =
+            backendOn({m_discovery->handles[index], m_recorder, m_treatAs, m_tenancy});
         try {
             examine(*backend);
         } catch (const Error& error) {

@@ -20,13 +20,6 @@ struct Needs {
     static Needs of(const std::vector<Step>& steps, const Shape& shape);
 };
 
-/// Whose process the engine runs in.
-enum class Tenancy : std::uint8_t {
-    Application,
-    /// It handles no signal, starts no helper process and times no kernel. Many chains share its devices.
-    Library,
-};
-
 /// Finds devices when they are first needed, and keeps open each one that has been used. A device or driver that is
 /// new takes a self-test first.
 class DevicePool {

@@ -159,6 +159,8 @@ Decoded ImageSource::decode(Input& input, int page, std::string_view channel, co
     }
     if (m_extra.read != nullptr && m_extra.format == formatOf(start))
         return m_extra.read(input);
+    if (formatOf(start) == Format::Bmp)
+        throw Error("a BMP opens only in the application, and not in the library. Convert it to PNG");
     throw Error(refusalOf(start));
 }
 

@@ -85,8 +85,8 @@ void Device::changeQueue(const cl::CommandQueue& queue) {
     m_queue = queue;
 }
 
-Device::Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs, Profiling profiling)
-    : m_info(describe(handle)), m_recorder(&recorder), m_handle(handle), m_profiling(profiling) {
+Device::Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs, Tenancy tenancy)
+    : m_info(describe(handle)), m_recorder(&recorder), m_handle(handle), m_tenancy(tenancy) {
     setKind(treatAs);
     cl_int status = CL_SUCCESS;
     m_context = cl::Context(handle, nullptr, nullptr, nullptr, &status);

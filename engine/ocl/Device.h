@@ -11,8 +11,12 @@ namespace umatscope {
 
 class Staging;
 
-/// Whether a device's clock times its kernels, which makes each launch cost more.
-enum class Profiling : bool { Off, On };
+/// Whose process the engine runs in.
+enum class Tenancy : std::uint8_t {
+    Application,
+    /// It handles no signal, starts no helper process and times no kernel. Many chains share its devices.
+    Library,
+};
 
 /// An opened OpenCL device: its context and one in-order queue.
 /// It must outlive the UMats, programs and kernels that were made for it.
@@ -20,13 +24,15 @@ class Device {
 public:
     /// `treatAs` selects another kind's kernels and transfers, so that one device can check them all.
     Device(const cl::Device& handle, Recorder& recorder, std::optional<DeviceKind> treatAs = {},
-           Profiling profiling = Profiling::On);
-    /// On the queue and in the context of other code, such as OpenCV. Its kernels are not timed.
+           Tenancy tenancy = Tenancy::Application);
+    /// For the library: on the queue and in the context of other code, such as OpenCV.
     Device(const cl::CommandQueue& queue, Recorder& recorder, std::optional<DeviceKind> treatAs);
 
     /// Moves on to another queue of the same context and device, once the present one has finished.
     void changeQueue(const cl::CommandQueue& queue);
-    bool isProfiling() const { return m_profiling == Profiling::On; }
+    Tenancy tenancy() const { return m_tenancy; }
+    /// Whether its clock times its kernels, which makes each launch cost more.
+    bool isProfiling() const { return m_tenancy == Tenancy::Application; }
 
     const DeviceInfo& info() const { return m_info; }
     void setTraits(const DeviceTraits& traits) { m_info.traits = traits; }
@@ -54,7 +60,7 @@ private:
     cl::Context m_context;
     cl::CommandQueue m_queue;
     mutable cl::CommandQueue m_uploadQueue;
-    Profiling m_profiling = Profiling::Off;
+    Tenancy m_tenancy = Tenancy::Library;
     bool m_hasOwnMemory = false;
     mutable std::shared_ptr<Staging> m_staging;
 };

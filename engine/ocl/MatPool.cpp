@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <ranges>
 
 namespace umatscope {
 
@@ -55,9 +56,15 @@ std::shared_ptr<MatPool::Slot> MatPool::lend(Slots& slots, const Shape& shape, c
     // step.
     const int mostIdle = shape.bytes() <= (32U << 20) ? 8 : 2;
     int idle = 0;
-    std::erase_if(slots, [&](const auto& slot) {
-        return !slot->isLent() && (slot->mat().shape() != shape || ++idle > mostIdle);
-    });
+    // A library's caller can go back and forth between sizes, so there the latest buffers of other shapes stay too.
+    std::int64_t roomForOthers = m_device.tenancy() == Tenancy::Library ? 128 << 20 : 0;
+    for (std::shared_ptr<Slot>& slot : std::views::reverse(slots)) {
+        if (!slot->isLent() &&
+            (slot->mat().shape() == shape ? ++idle > mostIdle
+                                          : (roomForOthers -= std::max<std::int64_t>(slot->bytes(), 4 << 20)) < 0))
+            slot.reset();
+    }
+    std::erase(slots, nullptr);
     const auto found =
         std::ranges::find_if(slots, [&](const auto& slot) { return !slot->isLent() && slot->mat().shape() == shape; });
     const std::shared_ptr<Slot> slot =

@@ -25,7 +25,9 @@ Staging::~Staging() {
 }
 
 bool Staging::suits(const Device& device, const Image& image) {
-    return device.hasOwnMemory() && !image.isPinned() && image.shape().bytes() >= bandBytes / 4 &&
+    // A driver moves rows of another step slowly. Only many calls repay the making of the memory for that.
+    const bool isSlowAtAnySize = device.tenancy() == Tenancy::Library && image.step() != UMat::stepFor(image.shape());
+    return device.hasOwnMemory() && !image.isPinned() && (isSlowAtAnySize || image.shape().bytes() >= bandBytes / 4) &&
            image.shape().rowBytes() <= bandBytes / 4;
 }
 

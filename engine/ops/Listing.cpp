@@ -83,6 +83,16 @@ void Listing::startFrameLoop() {
     m_loops = true;
 }
 
+void Listing::startResultLoop() {
+    note("OpenCV would read other pixels from this video, so it gives only the frame rate.");
+    add("capture = cv2.VideoCapture(sys.argv[1])\nwriter = cv2.VideoWriter()\n"
+        "for page in range(1, chain.run_file(sys.argv[1]).pages + 1):\n    result = chain.run_file(sys.argv[1], page)",
+        "cv::VideoCapture capture(argv[1]);\ncv::VideoWriter writer;\n"
+        "for (int page = 1, pages = chain.runFile(argv[1]).pages(); page <= pages; ++page) {\n"
+        "    const umatscope::Result result = chain.runFile(argv[1], page);");
+    m_loops = true;
+}
+
 std::string Listing::number(double value) const {
     if (std::isinf(value))
         return fmt::format("{}{}", value < 0 ? "-" : "", m_language == Language::Python ? "np.inf" : "HUGE_VAL");
@@ -101,7 +111,8 @@ std::string Listing::text() const {
                (m_loops ? "\nwriter.release()\n" : "");
     }
     return std::string(m_loops ? "#include <opencv2/videoio.hpp>\n" : "#include <opencv2/imgcodecs.hpp>\n") +
-           (isOurs ? "#include <umatscope/opencv.hpp>\n\n#include <iostream>\n\n"
+           (isOurs ? "#include <umatscope/opencv.hpp>\n\n#include <iostream>\n" +
+                         std::string(uses("std::regex") ? "#include <regex>\n\n" : "\n")
                    : "#include <opencv2/imgproc.hpp>\n\n#include <cmath>\n#include <iostream>\n#include <vector>\n\n") +
            "int fail(const char* why)\n{\n    std::cerr << why << '\\n';\n    return 1;\n}\n\n"
            "int main(int argc, char** argv)\n{\n    if (argc != 3)\n        return fail(\"usage: program INPUT "

@@ -42,6 +42,8 @@ public:
     void addFrameWriting(const std::string& variable, const std::string& inPython, const std::string& inCpp);
     /// All later lines run for each frame of the input, which they find in `image`.
     void startFrameLoop();
+    /// The same, but our library reads the frames and runs `chain`, which leaves `result`.
+    void startResultLoop();
 
     /// A literal that reads back as the same number.
     std::string number(double value) const;

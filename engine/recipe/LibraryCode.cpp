@@ -44,9 +44,52 @@ std::string chainStatement(Recipe recipe, const Document& document, Language lan
 /// Whether the chain needs more of the file than OpenCV reads.
 bool needsOurReader(const Recipe& recipe, const Document& document) {
     const Decoded& decoded = document.decoded;
+    if (document.isFootage())
+        return !decoded.unlikeOpenCv.empty() && !decoded.isLive;
+    // The library reads no BMP.
+    if (lowered(document.path.extension().string()) == ".bmp")
+        return false;
     return !decoded.unlikeOpenCv.empty() || decoded.pages > 1 || decoded.channel > 0 ||
            document.channel == Channel::Alpha || !decoded.missing.empty() || decoded.metadata.noData ||
            decoded.metadata.pixelSize || !recipe.reading().measured.empty();
+}
+
+void addRun(Listing& code, const Recipe& recipe, const Document& document) {
+    if (!needsOurReader(recipe, document)) {
+        document.isFootage() ? code.startFrameLoop()
+                             : code.addImageReading("cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR");
+        code.add("result = chain(image)", "const umatscope::Result result = chain(image);");
+    } else if (document.isFootage()) {
+        code.startResultLoop();
+    } else {
+        code.note(
+            "The library reads the file with its pages, channels, no-data and pixel size. chain(image) takes pixels.");
+        code.add("result = chain.run_file(sys.argv[1], page=$1)",
+                 "const umatscope::Result result = chain.runFile(argv[1], $1);", {std::to_string(document.page)});
+    }
+}
+
+void addSaving(Listing& code, const Document& document) {
+    const Shape& shape = document.shape();
+    code.add("picture = result.image", "cv::Mat picture = result.image();");
+    if (!document.isFootage()) {
+        if (shape.depth != Depth::U8 && shape.depth != Depth::U16)
+            code.add("if not sys.argv[2].lower().endswith((\".tif\", \".tiff\")):\n    sys.exit(\"$1\")",
+                     "if (!std::regex_search(argv[2], std::regex(\"[.]tiff?$\", std::regex::icase)))\n    return "
+                     "fail(\"$1\");",
+                     {fmt::format("only a TIFF can hold a result of {}", name(shape.depth))});
+        code.addImageWriting("picture", isFloat(shape.depth) && shape.channels > 1);
+        return;
+    }
+    if (shape.depth != Depth::U8)
+        code.add("# A video of OpenCV's holds 8 bits.\npicture = cv2.convertScaleAbs(picture, alpha=1 / 257)",
+                 "// A video of OpenCV's holds 8 bits.\ncv::convertScaleAbs(picture, picture, 1.0 / 257);");
+    if (shape.width % 2 != 0 || shape.height % 2 != 0) {
+        code.note("OpenCV would drop an odd last row or column of a video, so a black one is added.");
+        code.call("picture", "copyMakeBorder", "picture, @, 0, $1, 0, $2, cv2.BORDER_CONSTANT",
+                  {std::to_string(shape.height % 2), std::to_string(shape.width % 2)});
+    }
+    code.addFrameWriting("picture", "picture.ndim == 3", "picture.channels() == 3");
 }
 
 } // namespace
@@ -55,29 +98,10 @@ std::string libraryCode(const Recipe& recipe, const Document& document, Language
     Listing code(language, Listing::Library::UMatScope);
     code.note("The chain as it was tuned");
     code.addAsItIs(chainStatement(recipe, document, language) + (language == Language::Cpp ? ";" : ""));
-    if (document.isFootage()) {
-        if (!document.decoded.unlikeOpenCv.empty())
-            code.note(
-                "OpenCV may read other pixels from this video than UMatScope does, which can change the results.");
-        code.startFrameLoop();
-    } else if (needsOurReader(recipe, document)) {
-        code.note(
-            "The library reads the file with its pages, channels, no-data and pixel size. chain(image) takes pixels.");
-    } else {
-        code.addImageReading("cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR");
-    }
-    if (document.isFootage() || !needsOurReader(recipe, document))
-        code.add("result = chain(image)", "const umatscope::Result result = chain(image);");
-    else
-        code.add("result = chain.run_file(sys.argv[1], page=$1)",
-                 "const umatscope::Result result = chain.runFile(argv[1], $1);", {std::to_string(document.page)});
+    addRun(code, recipe, document);
     if (recipe.chain.measures())
         code.add("print(result.count, \"objects\")", "std::cout << result.count() << \" objects\\n\";");
-    code.add("picture = result.image", "const cv::Mat picture = result.image();");
-    if (document.isFootage())
-        code.addFrameWriting("picture", "picture.ndim == 3", "picture.channels() == 3");
-    else
-        code.addImageWriting("picture", isFloat(document.shape().depth) && document.shape().channels > 1);
+    addSaving(code, document);
     return code.text();
 }
 

@@ -35,6 +35,8 @@ public:
 
     void complete(const Given& given) override {
         m_input = given.operands.front();
+        if (m_usesLibrary && (given.options.contains("measure") || given.options.contains("measure-in")))
+            m_shared.recipe.chain.add({&objectsOperation()});
         m_shared.complete(given.options, looksLikeCapture(m_input));
     }
 

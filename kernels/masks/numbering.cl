@@ -32,7 +32,7 @@ __kernel void survey(RUNS, __global const uint* objects, LAYOUT, int wants_block
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = get_local_id(0); i < 4; i += get_local_size(0))
         RAISE(found + i, box[i]);
-    if (!wants_blocks || here == 0)
+    if (!wants_blocks || here == 0 || USABLE_RUNS == 0)
         return;
 
     // A stretch is not in the first block if its run starts farther left, or if it reaches an earlier row of blocks.

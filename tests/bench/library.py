@@ -24,17 +24,18 @@ WIDTH, HEIGHT = map(int, sys.argv[2:4] or (3840, 2160))
 
 
 def race(*contenders, pause=0):
-    """Each turn is 7 calls in a row. The first is not counted, and a slow contender leaves after two seconds."""
+    """In each of 4 turns a contender is called for 80 ms, as in a loop over frames, after one call to warm up."""
     times = [[] for _ in contenders]
-    for _ in range(6):
+    for _ in range(4):
         for contender, taken in zip(contenders, times):
-            for call in range(7):
-                if sum(taken) < 2000 or len(taken) < 3:
-                    time.sleep(pause) if pause else None
-                    start = time.perf_counter()
-                    contender()
-                    cv2.ocl.finish()
-                    taken += [1e3 * (time.perf_counter() - start)] if call > 0 else []
+            contender()
+            end = time.perf_counter() + 0.08
+            while time.perf_counter() < end:
+                time.sleep(pause) if pause else None
+                start = time.perf_counter()
+                contender()
+                cv2.ocl.finish()
+                taken.append(1e3 * (time.perf_counter() - start))
     return [statistics.median(taken) for taken in times]
 
 
@@ -64,7 +65,6 @@ def time_chain(name, image, pause):
     umat = cv2.UMat(image)
     for source in (image, umat):
         assert sorted(chain(source).objects["area"]) == sorted(theirs(image)[1:, cv2.CC_STAT_AREA])
-    # Each kind of image gets a race of its own, since a GPU takes long to change between two contexts.
     mat, array = race(lambda: theirs(image), lambda: chain(image).objects, pause=pause)
     their_umat, our_umat = race(lambda: theirs(umat), lambda: chain(umat).objects, pause=pause)
     print_row(name, [mat, their_umat, array, our_umat, mat / array, min(mat, their_umat) / our_umat])

@@ -3,6 +3,7 @@
 import copy
 import csv
 import json
+import os
 import pickle
 import shlex
 import sys
@@ -109,16 +110,21 @@ class Chains(unittest.TestCase):
             before = frame.copy()
             frame[:] = np.roll(frame, shift, 1)
             other(255 - frame)
-            np.testing.assert_array_equal(chain(frame).image, cv2.absdiff(frame, before))
+            found = chain(cv2.UMat(frame) if shift == 5 else frame).image
+            np.testing.assert_array_equal(on_host(found), cv2.absdiff(frame, before))
+        self.assertIn("another size", chain(frame[1:]).notices[0])
 
     def test_a_chain_can_be_copied_and_pickled(self):
-        chain = umatscope.Chain.from_options(COUNTING)
+        umatscope_prints("run", SAMPLES / "nuclei.png", *COUNTING.split(), "--save-recipe", scratch("gone.json"))
+        chain = umatscope.Chain(scratch("gone.json"), device=0)
+        os.remove(scratch("gone.json"))
         self.assertEqual(
             {each(NUCLEI).count for each in (chain, copy.copy(chain), pickle.loads(pickle.dumps(chain)))}, {75}
         )
 
     def test_each_failure_names_its_cause(self):
         make, plain = umatscope.Chain.from_options, umatscope.Chain.from_options("")
+        cv2.imwrite(scratch("plain.bmp"), COINS)
         with open(scratch("broken.cl"), "w") as kernel:
             kernel.write("__kernel void f(__global uchar* dst) { nonsense; }")
         for cause, action in [
@@ -140,6 +146,7 @@ class Chains(unittest.TestCase):
             ("empty", lambda: plain(cv2.UMat())),
             ("shape", lambda: plain(COINS[0])),
             ("5 channels", lambda: plain(np.stack([COINS] * 5, -1))),
+            ("only in the application", lambda: plain.run_file(scratch("plain.bmp"))),
             ("no page 2", lambda: plain.run_file(SAMPLES / "coins.png", 2)),
         ]:
             with self.assertRaisesRegex(umatscope.Error, cause):
@@ -151,12 +158,14 @@ class Chains(unittest.TestCase):
         odd = scratch('it\'s "$1" cv2.é\\ ??/')[:-1] + ".png"
         cv2.imwrite(scratch("area.png"), np.tri(*COINS.shape, dtype=np.uint8) * 255)
         output_of("cp", scratch("area.png"), odd)
+        cv2.imwrite(scratch("colours.bmp"), COLOURS)
         data = ROOT / "tests/data"
         for file, options in [
             (SAMPLES / "nuclei.png", COUNTING.split()),
             (SAMPLES / "coins.png", ["--within", odd, "--thresh", "li", "--after", "keep:area=30.."]),
             (SAMPLES / "coins.png", ["--kernel", KERNELS / "sobel.cl", "--within", odd]),
             (SAMPLES / "rocket.jpg", ["--hsv", "90,130,60,255,40,255"]),
+            (scratch("colours.bmp"), ["--channel", "1", "--nodata", "255", "--thresh", "otsu"]),
             (data / "work/nodata.tif", ["--thresh", "otsu"]),
             (data / "work/channels.ome.tif", ["--channel", "2", "--page", "2", "--thresh", "mean"]),
         ]:
@@ -167,3 +176,26 @@ class Chains(unittest.TestCase):
             np.testing.assert_array_equal(
                 *(cv2.imread(scratch(name), -1) for name in ("theirs.tif", "out.tif")), str(options)
             )
+
+    def test_the_copied_python_takes_measures_and_refuses_a_format_that_would_lose_the_mask(self):
+        floats = ROOT / "tests/data/skimage/page-float32.tif"
+        with open(scratch("program.py"), "w") as program:
+            program.write(umatscope_prints("code", floats, "--library", "--thresh", "otsu", "--measure", "all"))
+        self.assertRegex(output_of(sys.executable, scratch("program.py"), floats, scratch("z.tif")), r"^\d+ objects")
+        with self.assertRaisesRegex(AssertionError, "TIFF"):
+            output_of(sys.executable, scratch("program.py"), floats, scratch("z.png"))
+
+    def test_the_copied_python_gives_each_frame_of_a_video_that_opencv_reads_otherwise(self):
+        for size, more in [("160x120", []), ("160x120", ["-colorspace", "bt709"]), ("161x121", [])]:
+            clip, source = scratch("clip.mkv"), f"testsrc=size={size}:duration=0.2"
+            coding = ["-pix_fmt", "yuv444p" if more else "bgr0", "-c:v", "ffv1"]
+            output_of("ffmpeg", "-y", "-f", "lavfi", "-i", source, *coding, *more, clip)
+            options = ["--before", "motion", "--type", "tozero", "--thresh", "0"]
+            with open(scratch("program.py"), "w") as program:
+                program.write(umatscope_prints("code", clip, "--library", *options))
+            output_of(sys.executable, scratch("program.py"), clip, scratch("theirs.mkv"))
+            umatscope_prints("run", clip, "--page", "all", *options, "-o", scratch("out.tif"))
+            frames = cv2.VideoCapture(scratch("theirs.mkv"))
+            for page in cv2.imreadmulti(scratch("out.tif"))[1]:
+                np.testing.assert_array_equal(frames.read()[1][: page.shape[0], : page.shape[1], 0], page)
+            self.assertTrue(page.any() and not frames.read()[0])

@@ -13,7 +13,7 @@ import numpy as np
 import umatscope.cv2 as ours
 
 ROUNDS = int(os.environ.get("UMATSCOPE_TEST_ROUNDS", 1))
-BORDERS = [cv2.BORDER_REPLICATE, cv2.BORDER_REFLECT, cv2.BORDER_CONSTANT, cv2.BORDER_DEFAULT | cv2.BORDER_ISOLATED, 99]
+BORDERS = [cv2.BORDER_REPLICATE, cv2.BORDER_REFLECT, cv2.BORDER_CONSTANT, cv2.BORDER_DEFAULT | cv2.BORDER_ISOLATED]
 DEPTHS = [np.uint16, np.int16, np.float32, np.int32]
 
 
@@ -122,7 +122,7 @@ class Functions(unittest.TestCase):
         def draw():
             method = self.mostly(self.dice.choice([cv2.THRESH_OTSU, cv2.THRESH_TRIANGLE]), 0, 24)
             maxval = self.mostly(255, 0.5, 1, -3, 70000.5, 1e12)
-            kind = self.mostly(0, 1, 2, 3, 4, 5)
+            kind = self.mostly(0, 1, 2, 3, 4)
             return self.compare("threshold", self.image([np.uint16] * 4 + DEPTHS), 9, maxval, type=method | kind)
 
         self.repeat(300, draw)
@@ -221,6 +221,8 @@ class Functions(unittest.TestCase):
         calls += [("medianBlur", (), {"src": image, "ksize": 3}), ("medianBlur", (image, 3), {"size": 3})]
         calls += [("erode", (image,), {}), ("erode", (image, None), {"op": 1}), ("erode", (image, image[:0]), {})]
         calls += [("GaussianBlur", (image, size, 1), {}) for size in (3, (3,), (3.0, 3.0), None, np.array([3, 3]))]
+        # These two stay out of the random calls, since OpenCV crashes on a UMat and leaves 16 bits unwritten for them.
+        calls += [("GaussianBlur", (image, (5, 5), 1), {"borderType": 99}), ("threshold", (image, 0, 255, 13), {})]
         for name, arguments, keywords in calls:
             found, expected = (outcome(getattr(module, name), *arguments, **keywords) for module in (ours, cv2))
             self.assert_same(found, expected, f"{name} {arguments} {keywords}")

@@ -4,6 +4,7 @@ import concurrent.futures
 import json
 import os
 import re
+import sys
 import unittest
 from pathlib import Path
 
@@ -111,3 +112,13 @@ print(chain(image).count, (theirs + 1).get().max(), handlers() == before)
         umatscope.Chain.from_options(f"--cache-dir '{folder}'").run_file(coins)
         row = json.loads(umatscope_prints("run", coins, "--cache-dir", folder, "--json"))
         self.assertEqual((row["program"]["origin"], row["launch"]["stride"]), ("disk", 7))
+
+    def test_a_watch_sees_its_calls_and_not_its_insides(self):
+        Path(scratch("watched.py")).write_text(
+            START + "import umatscope.cv2 as cv2\nsmooth = cv2.medianBlur(cv2.UMat(image), 7)\nchain(smooth).image\n"
+        )
+        umatscope_prints("watch", "--record", scratch("record.jsonl"), "--", sys.executable, scratch("watched.py"))
+        rows = [json.loads(line) for line in Path(scratch("record.jsonl")).read_text().splitlines()]
+        calls = [row["function"] for row in rows if row["event"] == "call"]
+        self.assertEqual(calls, ["cv2.UMat", "cv2.medianBlur", "umatscope.Chain"])
+        self.assertIn(("median", "cv2.medianBlur"), [(row.get("kernel"), row.get("function")) for row in rows])

@@ -15,6 +15,7 @@ namespace {
 struct NumberingBuffers {
     ScratchBuffer found;
     ScratchBuffer ids;
+    std::shared_ptr<MatPool> read;
 };
 
 std::size_t idLanesOn(const Device& device) {
@@ -30,41 +31,55 @@ std::shared_ptr<Program> numberingProgram(const DeviceCall& call) {
 
 /// `blocks` has the complement of each object's first block. An object's id follows from the first blocks before its
 /// own.
-void numberByBlocks(std::span<const std::uint32_t> blocks, std::size_t allBlocks, std::span<std::uint32_t> ids) {
-    std::vector<std::uint64_t> areFirst(divideUp(allBlocks, 64));
-    for (const std::uint32_t block : blocks)
-        areFirst[~block / 64] |= std::uint64_t{1} << ~block % 64;
+void numberByBlocks(std::span<const std::uint32_t> blocks, int width, std::span<std::uint32_t> ids) {
+    const std::uint32_t blocksInRow = width / 2 + 1;
+    std::vector<std::uint64_t> areFirst(divideUp(blocksInRow, 64));
     std::vector<std::uint32_t> before(areFirst.size());
-    std::transform_exclusive_scan(areFirst.begin(), areFirst.end(), before.begin(), 0U, std::plus(),
-                                  [](std::uint64_t word) { return word == 0 ? 0 : std::popcount(word); });
-    std::ranges::transform(blocks, ids.begin(), [&](std::uint32_t block) {
-        return before[~block / 64] + std::popcount(areFirst[~block / 64] << (63 - ~block % 64));
-    });
+    // The table already has the objects of each row of blocks together.
+    for (std::size_t first = 0, end = 0; first < blocks.size(); first = end) {
+        const std::uint32_t start = ~blocks[first] / blocksInRow * blocksInRow;
+        std::ranges::fill(areFirst, 0);
+        for (; end < blocks.size() && ~blocks[end] - start < blocksInRow; ++end)
+            areFirst[(~blocks[end] - start) / 64] |= std::uint64_t{1} << (~blocks[end] - start) % 64;
+        std::transform_exclusive_scan(areFirst.begin(), areFirst.end(), before.begin(),
+                                      static_cast<std::uint32_t>(first), std::plus(),
+                                      [](std::uint64_t word) { return word == 0 ? 0 : std::popcount(word); });
+        for (std::size_t row = first; row < end; ++row) {
+            const std::uint32_t block = ~blocks[row] - start;
+            ids[row] = before[block / 64] + std::popcount(areFirst[block / 64] << (63 - block % 64));
+        }
+    }
 }
 
 } // namespace
 
-OpenCvNumbering numberAsOpenCv(const DeviceCall& call, const DeviceLabels& labels, Connectivity connectivity) {
+std::function<OpenCvNumbering()> numberAsOpenCv(const DeviceCall& call, const DeviceLabels& labels,
+                                                Connectivity connectivity) {
     constexpr std::size_t boxWords = 4;
-    const std::uint32_t count = labels.counts()->objects;
-    const std::size_t words = boxWords + (connectivity == Connectivity::Corners ? count : 0);
-    ScratchBuffer& buffer = call.states.get<NumberingBuffers>().found;
+    const bool goesByBlocks = connectivity == Connectivity::Corners;
+    const std::size_t bytes = (boxWords + (goesByBlocks ? labels.objectRoom() : 0)) * sizeof(std::uint32_t);
+    auto& buffers = call.states.get<NumberingBuffers>();
     const auto program = numberingProgram(call);
     Kernel kernel(*program, "survey", "bits ranks bases objects rows cols stride margin wants_blocks found");
-    kernel.args(labels.arguments(), labels.layout().arguments(), words > boxWords ? 1 : 0,
-                buffer.zeroed(call.device(), words * sizeof(std::uint32_t)));
+    kernel.args(labels.arguments(), labels.layout().arguments(), goesByBlocks ? 1 : 0,
+                buffers.found.zeroed(call.device(), bytes));
     runItems(kernel, labels.layout().words());
-    const std::vector<std::uint32_t> found = buffer.read<std::uint32_t>(call.device(), words);
+    if (!buffers.read)
+        buffers.read = std::make_shared<MatPool>(call.device());
 
-    OpenCvNumbering numbering{std::vector<std::uint32_t>(count)};
-    if (const auto left = static_cast<int>(~found[0]), top = static_cast<int>(~found[1]); found[0] != 0)
-        numbering.background = {left, top, static_cast<int>(found[2]) - left + 1, static_cast<int>(found[3]) - top + 1};
-    if (words == boxWords)
-        std::iota(numbering.ids.begin(), numbering.ids.end(), 1);
-    else
-        numberByBlocks(std::span(found).subspan(boxWords),
-                       std::size_t{1} * (labels.layout().cols / 2 + 1) * (labels.layout().rows / 2 + 1), numbering.ids);
-    return numbering;
+    return [read = buffers.read->queueRead(buffers.found.buffer(), bytes), counts = labels.counts(),
+            width = labels.layout().cols, goesByBlocks] {
+        const std::uint32_t* found = read.row<std::uint32_t>(0).data();
+        OpenCvNumbering numbering{std::vector<std::uint32_t>(counts->objects)};
+        if (const auto left = static_cast<int>(~found[0]), top = static_cast<int>(~found[1]); found[0] != 0)
+            numbering.background = {left, top, static_cast<int>(found[2]) - left + 1,
+                                    static_cast<int>(found[3]) - top + 1};
+        if (goesByBlocks)
+            numberByBlocks({found + boxWords, counts->objects}, width, numbering.ids);
+        else
+            std::iota(numbering.ids.begin(), numbering.ids.end(), 1);
+        return numbering;
+    };
 }
 
 void writeIds(const DeviceCall& call, const DeviceLabels& labels, std::span<const std::uint32_t> ids) {

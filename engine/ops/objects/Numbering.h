@@ -14,7 +14,9 @@ struct OpenCvNumbering {
     Rect background;
 };
 
-OpenCvNumbering numberAsOpenCv(const DeviceCall& call, const DeviceLabels& labels, Connectivity connectivity);
+/// It only queues its kernel. Call what it gives once the labels' counts are known, and Recorder::settle has returned.
+std::function<OpenCvNumbering()> numberAsOpenCv(const DeviceCall& call, const DeviceLabels& labels,
+                                                Connectivity connectivity);
 
 /// Fills the call's result, which is of s32, with the id of each pixel's object. Without `ids`, that is its row plus 1.
 void writeIds(const DeviceCall& call, const DeviceLabels& labels, std::span<const std::uint32_t> ids = {});

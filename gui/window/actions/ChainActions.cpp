@@ -34,7 +34,7 @@ void ChainActions::addCodeActions(QMenu* menu) {
     offer("Copy as P&ython", Language::Python, UMatScope);
     offer("Copy as C+&+", Language::Cpp, UMatScope);
     offer("Copy as Python with plain &OpenCV", Language::Python, OpenCv);
-    offer("Copy as C++ with plain OpenC&V", Language::Cpp, OpenCv);
+    offer("Copy as C++ &with plain OpenCV", Language::Cpp, OpenCv);
 }
 
 void ChainActions::addRecipeAction(QMenu* menu, QAction* before) {

@@ -116,6 +116,9 @@ public:
     /// The selected part of the pixels that hold data, from 0 to 1. It is NaN where the result cannot tell.
     double share() const { return number(UMatScopeShare); }
 
+    /// The pages or frames of the file that `runFile` has read, and otherwise 1.
+    int pages() const { return static_cast<int>(number(UMatScopePages)); }
+
     std::vector<std::string> notices() const {
         const char* const* text = nullptr;
         detail::check(umatscopeNotices(m_handle.get(), &text));
@@ -326,6 +329,22 @@ inline void distanceTransform(cv::InputArray src, cv::OutputArray dst, int dista
             return dstType != CV_32F ? UMatScopeDeclined : umatscopeDistanceTransform(from, to, distanceType, maskSize);
         },
         [&](cv::InputArray from) { cv::distanceTransform(from, dst, distanceType, maskSize, dstType); });
+}
+
+// OpenCV does every call of these three forms.
+
+inline int connectedComponents(cv::InputArray image, cv::OutputArray labels, int connectivity, int ltype, int ccltype) {
+    return cv::connectedComponents(image, labels, connectivity, ltype, ccltype);
+}
+
+inline int connectedComponentsWithStats(cv::InputArray image, cv::OutputArray labels, cv::OutputArray stats,
+                                        cv::OutputArray centroids, int connectivity, int ltype, int ccltype) {
+    return cv::connectedComponentsWithStats(image, labels, stats, centroids, connectivity, ltype, ccltype);
+}
+
+inline void distanceTransform(cv::InputArray src, cv::OutputArray dst, cv::OutputArray labels, int distanceType,
+                              int maskSize, int labelType = cv::DIST_LABEL_CCOMP) {
+    cv::distanceTransform(src, dst, labels, distanceType, maskSize, labelType);
 }
 
 } // namespace v1

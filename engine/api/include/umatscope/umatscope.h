@@ -21,7 +21,7 @@ enum UMatScopeStatus {
     UMatScopeDeclined
 };
 
-enum UMatScopeNumber { UMatScopeCount, UMatScopeThresh, UMatScopeShare };
+enum UMatScopeNumber { UMatScopeCount, UMatScopeThresh, UMatScopeShare, UMatScopePages };
 enum UMatScopePicture { UMatScopeResultImage, UMatScopeLabels };
 
 // NOLINTEND(performance-enum-size)
@@ -77,11 +77,14 @@ const char* umatscopeError(void);
 
 /// It does not start OpenCL.
 int umatscopeOpenChain(const struct UMatScopeChainOrder* order, struct UMatScopeChain** chain);
+/// An order for the same chain, which needs neither a recipe's nor a kernel's file. Its texts live as long as the
+/// chain.
+int umatscopeOrderOf(struct UMatScopeChain* chain, struct UMatScopeChainOrder* order);
 /// The chain's results stay valid.
 void umatscopeCloseChain(struct UMatScopeChain* chain);
 /// For a step such as motion, the chain's previous image is the frame before.
 int umatscopeRun(struct UMatScopeChain* chain, const struct UMatScopeImage* image, struct UMatScopeResult** result);
-/// Reads a page of a file, counted from 1, as "umatscope run" does.
+/// Reads a page of a file, counted from 1, as "umatscope run" does. The chain keeps a stack or a video open.
 int umatscopeRunFile(struct UMatScopeChain* chain, const char* file, int page, struct UMatScopeResult** result);
 
 void umatscopeFreeResult(struct UMatScopeResult* result);

@@ -31,6 +31,10 @@ def _encoded(text: FileName | None) -> bytes | None:
     return os.fsencode(text)
 
 
+def _text_of(device: str | int | None) -> str | None:
+    return None if device is None else str(device)
+
+
 class Result(Generic[Picture]):
     """One run of a chain. Each part is worked out when it is first asked for, from the image as it was at the run."""
 
@@ -87,6 +91,11 @@ class Result(Generic[Picture]):
         return self._number(_library.SHARE)
 
     @property
+    def pages(self) -> int:
+        """The pages or frames of the file that `run_file` has read, and otherwise 1."""
+        return int(self._number(_library.PAGES) or 1)
+
+    @property
     def notices(self) -> list[str]:
         texts = POINTER(c_char_p)()
         check(_library.notices(self._handle, texts))
@@ -114,21 +123,20 @@ class Chain:
 
     _handle = c_void_p()
 
-    def __init__(self, recipe: FileName, *, device: str | None = None, colours: Colours = "bgr") -> None:
-        self._open(_encoded(recipe) or b"", None, None, device, colours)
+    def __init__(self, recipe: FileName, *, device: str | int | None = None, colours: Colours = "bgr") -> None:
+        self._open(_encoded(recipe) or b"", None, None, _text_of(device), colours)
 
     @classmethod
-    def from_options(cls, options: str, *, device: str | None = None, colours: Colours = "bgr") -> Chain:
+    def from_options(cls, options: str, *, device: str | int | None = None, colours: Colours = "bgr") -> Chain:
         """From options of "umatscope run", such as "--before blur:1 --thresh otsu"."""
-        return cls.__new__(cls)._open(None, None, options, device, colours)
+        return cls.__new__(cls)._open(None, None, options, _text_of(device), colours)
 
     @classmethod
-    def from_json(cls, recipe: str, *, device: str | None = None, colours: Colours = "bgr") -> Chain:
+    def from_json(cls, recipe: str, *, device: str | int | None = None, colours: Colours = "bgr") -> Chain:
         """From the text of a recipe."""
-        return cls.__new__(cls)._open(None, recipe, None, device, colours)
+        return cls.__new__(cls)._open(None, recipe, None, _text_of(device), colours)
 
     def _open(self, *order: FileName | None) -> Chain:
-        self._order = order
         self._handle = c_void_p()
         check(_library.open_chain(_library.ChainOrder(*map(_encoded, order)), self._handle))
         return self
@@ -136,9 +144,11 @@ class Chain:
     def __del__(self, close: Callable[[c_void_p], None] = _library.close_chain) -> None:
         close(self._handle)
 
-    # A copy, or another process, makes the chain anew.
+    # A copy, or another process, makes the chain anew from what it is now, whatever has become of its recipe's file.
     def __getstate__(self) -> tuple[FileName | None, ...]:
-        return self._order
+        order = _library.ChainOrder()
+        check(_library.order_of(self._handle, order))
+        return None, order.recipe_text, order.options, order.device, order.colours
 
     def __setstate__(self, order: tuple[FileName | None, ...]) -> None:
         self._open(*order)

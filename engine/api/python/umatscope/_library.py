@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import os
 from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_size_t, c_void_p
 from typing import Any
 
 DONE, FAILED, DECLINED = range(3)
-COUNT, THRESH, SHARE = range(3)
+COUNT, THRESH, SHARE, PAGES = range(4)
 RESULT_IMAGE, LABELS = range(2)
 
 
@@ -40,6 +41,9 @@ class Column(ctypes.Structure):
     _fields_ = [("name", c_char_p), ("values", c_void_p), ("holds_whole_numbers", c_int32)]
 
 
+# The system's OpenCL loader goes before the wheel's, so that all modules of a process have the same drivers and layers.
+with contextlib.suppress(OSError):
+    ctypes.CDLL("libOpenCL.so.1")
 _shared = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "libumatscope.so"))
 
 
@@ -56,6 +60,7 @@ _Handle = POINTER(c_void_p)
 version = _function("Version", result=c_char_p)
 _error = _function("Error", result=c_char_p)
 open_chain = _function("OpenChain", POINTER(ChainOrder), _Handle)
+order_of = _function("OrderOf", c_void_p, POINTER(ChainOrder))
 close_chain = _function("CloseChain", c_void_p, result=None)
 run = _function("Run", c_void_p, _Image, _Handle)
 run_file = _function("RunFile", c_void_p, c_char_p, c_int, _Handle)

@@ -1,4 +1,4 @@
-"""Waits for the watched program to import cv2, and then wraps it. A program that never does loads nothing more."""
+"""Waits for the watched program to import cv2 or umatscope, and wraps them. Any other program loads nothing more."""
 
 from __future__ import annotations
 
@@ -12,20 +12,23 @@ if TYPE_CHECKING:
 
 
 class OpenCvFinder:
-    """Lets the other finders find cv2, and adds the wrapping to the end of its import."""
+    """Lets the other finders find those modules, and adds the wrapping to the end of their import."""
+
+    def __init__(self) -> None:
+        self._awaited = {"cv2", "umatscope", "umatscope.cv2"}
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if name != "cv2":
+        if name not in self._awaited:
             return None
         for finder in sys.meta_path:
             if finder is not self and hasattr(finder, "find_spec"):
                 spec = finder.find_spec(name, path, target)
                 if spec is not None:
-                    self.follow(spec.loader)
+                    self.follow(name, spec.loader)
                     return spec
         return None
 
-    def follow(self, loader: object) -> None:
+    def follow(self, name: str, loader: object) -> None:
         execute = getattr(loader, "exec_module", None)
         if execute is None or isinstance(loader, type) or not hasattr(loader, "__dict__"):
             return
@@ -33,13 +36,12 @@ class OpenCvFinder:
         def exec_module(module: ModuleType) -> None:
             # The wheel's cv2 imports a native module of the same name, which must not be wrapped a second time.
             del vars(loader)["exec_module"]
-            if self in sys.meta_path:
-                sys.meta_path.remove(self)
+            self._awaited.discard(name)
             execute(module)  # type: ignore[misc]
             try:
-                from .wrapping import wrap_opencv
+                from .wrapping import wrap
 
-                wrap_opencv(sys.modules["cv2"])
+                wrap(name)
             except Exception:
                 pass
 

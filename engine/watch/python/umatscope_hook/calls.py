@@ -53,11 +53,15 @@ class Calls:
         is_constructor = name == "cv2.UMat"
 
         def call(*args: Any, **kwargs: Any) -> Any:
+            # What UMatScope's own package asks of cv2 is a part of the program's call of that package.
+            caller = sys._getframe().f_back
+            if caller is not None and caller.f_globals.get("__package__") == "umatscope":
+                return function(*args, **kwargs)
             copies = None
             wants_pictures = False
             has_umat = is_constructor
             try:
-                file, line = place_of(sys._getframe().f_back)
+                file, line = place_of(caller)
                 shapes = self._arrays.shapes((*args, *kwargs.values()) if kwargs else args)
                 has_umat = has_umat or shapes.find(b"UMat") >= 0
                 wants_pictures = self._takes_snapshot and layer.wants_pictures(label, file, line)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import functools
+import sys
 from collections.abc import Iterator
 from types import BuiltinFunctionType, MethodDescriptorType, ModuleType
 from typing import Any
@@ -69,5 +70,21 @@ def _wrap_module(module: ModuleType, name: str, calls: Calls, seen: set[int]) ->
             _wrap_module(value, f"{name}.{key}", calls, seen)
 
 
-def wrap_opencv(cv2: ModuleType) -> None:
-    _wrap_module(cv2, "cv2", Calls(cv2), {id(cv2)})
+@functools.lru_cache(maxsize=None)
+def _calls() -> Calls:
+    return Calls(sys.modules["cv2"])
+
+
+def wrap(name: str) -> None:
+    """For a module that has just been imported. A chain's calls are reported only in a program that has cv2."""
+    module = sys.modules[name]
+    if name == "cv2":
+        _wrap_module(module, name, _calls(), {id(module)})
+    if name == "umatscope.cv2":
+        for key in module.umatscope_calls:
+            function = getattr(module, key)
+            setattr(
+                module, key, functools.update_wrapper(Function(_calls().reported(f"cv2.{key}", function)), function)
+            )
+    elif "cv2" in sys.modules and (chain := getattr(sys.modules.get("umatscope"), "Chain", None)):
+        chain.__call__ = _calls().reported("umatscope.Chain", chain.__call__)
