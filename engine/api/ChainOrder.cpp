@@ -1,10 +1,10 @@
 #include "engine/api/ChainOrder.h"
 
+#include "engine/base/KernelText.h"
 #include "engine/base/Text.h"
 #include "engine/recipe/CommandText.h"
 #include "engine/recipe/RecipeFile.h"
 #include "engine/recipe/options/RecipeOptions.h"
-#include "engine/userkernel/source/SourceText.h"
 
 #include <fmt/format.h>
 

@@ -106,8 +106,8 @@ bool morphology(const CallerImage& src, const UMatScopeImage* dst, int operation
     const Rect& reach = given->box;
     const bool isSmall = iterations == 1 && border == borderConstant && reach.width + reach.height <= 14 &&
                          reach.x == -(reach.width / 2) && reach.y == -(reach.height / 2);
-    const Gain gain{kind < GreyMorphology::Open ? passNs : 2 * passNs, isBox && (reads >= 60 || src.isOnDevice()),
-                    isSmall};
+    const Gain gain{kind < GreyMorphology::Open ? passNs : 2 * passNs,
+                    (isBox && reads >= 60) || (isSmall && src.isOnDevice()), isSmall};
     return runFunction(src, dst, gain, {}, [&](FunctionRun& run) {
         const bool takesBox = isBox && (taps * iterations > fewTaps || run.backend().info().kind == DeviceKind::Cpu);
         return run.run(greyMorphologyStep(kind, takesBox ? box : *given));

@@ -1,6 +1,7 @@
 #include "engine/api/FunctionRun.h"
 
 #include "engine/api/Runtime.h"
+#include "engine/ops/mask/DeviceMask.h"
 
 namespace umatscope {
 namespace {
@@ -51,6 +52,12 @@ bool FunctionRun::withCall(const Step& step, const std::function<bool(const Devi
     if (!m_into)
         m_dst.fill(m_engine, *result.plane, &m_backend);
     return true;
+}
+
+double FunctionRun::selectedShare() {
+    StepResult unused;
+    const PackedMask bits = DeviceCall({{}, m_source}, m_backend.resources(), unused).bitsOf(m_source, {});
+    return static_cast<double>(countBits(m_backend.resources(), bits)) / static_cast<double>(m_source.shape().pixels());
 }
 
 bool FunctionRun::isCloseRace() const {

@@ -23,6 +23,8 @@ public:
     /// Whether the pixels can decide who is faster, which is so on a CPU.
     bool isCloseRace() const;
     Plane& source() { return m_source; }
+    /// Of the source's pixels, those that are not 0. The source keeps its packed bits.
+    double selectedShare();
     /// Hands `use` the call that a step gets on the source, and makes what it leaves in `dst()` the caller's result.
     /// Nothing is written if `use` gives false before it has asked for that.
     bool withCall(const Step& step, const std::function<bool(const DeviceCall&)>& use);

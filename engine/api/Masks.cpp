@@ -42,14 +42,15 @@ void takeStats(const Table& objects, const OpenCvNumbering& numbering, const Sha
     put(0, {static_cast<std::uint64_t>(area), x / area, y / area, numbering.background});
 }
 
-/// On a CPU our search takes longer than OpenCV's once many pixels lie deep within the objects.
-bool isMostlyShallow(FunctionRun& run) {
-    const Step erosion{findOperation("erode"), {{"size", 33.0}}};
-    const StepResult deep = run.backend().run({.step = erosion,
+/// The share of all pixels that an erosion of that size leaves.
+double shareLeftBy(int size, FunctionRun& run) {
+    const Shape& shape = run.source().shape();
+    const Step erosion{findOperation("erode"), {{"size", 1.0 * size}}};
+    const StepResult left = run.backend().run({.step = erosion,
                                                .input = run.source(),
-                                               .stepInput = {{.shape = run.source().shape(), .maskValue = 1}},
+                                               .stepInput = {{.shape = shape, .maskValue = 1}},
                                                .mayStayPacked = true});
-    return run.backend().countPacked(*deep.plane) < run.source().shape().pixels() / 50;
+    return static_cast<double>(*run.backend().countPacked(*left.plane)) / static_cast<double>(shape.pixels());
 }
 
 } // namespace
@@ -81,8 +82,11 @@ bool connectedComponents(const CallerImage& src, const UMatScopeImage* dst, int 
             takeStats(measured(), numbering, src.shape(), found);
         return true;
     };
-    return runFunction(src, dst, {found.wantsStats ? 2 : 0.7, found.wantsStats}, Depth::S32,
-                       [&](FunctionRun& run) { return run.withCall(idsStep(joined), work); });
+    return runFunction(src, dst, {found.wantsStats ? 2 : 0.7, found.wantsStats}, Depth::S32, [&](FunctionRun& run) {
+        // On a CPU we take longer than OpenCV once many pixels lie at the rims of objects, as in noise.
+        return (!run.isCloseRace() || run.selectedShare() - shareLeftBy(3, run) < 0.15) &&
+               run.withCall(idsStep(joined), work);
+    });
 }
 
 bool distanceTransform(const CallerImage& src, const UMatScopeImage* dst, int distanceType, int maskSize) {
@@ -90,15 +94,11 @@ bool distanceTransform(const CallerImage& src, const UMatScopeImage* dst, int di
     constexpr int precise = 0;
     if (!isPlainMask(src.shape()) || distanceType != euclidean || maskSize != precise)
         return false;
-    const auto work = [](const DeviceCall& call) {
-        // Without a zero there is no distance, and each version of OpenCV gives another number.
-        if (countBits(call.resources, call.bitsOf(call.input, {})) == call.input.shape().pixels())
-            return false;
-        call.step.operation->onDevice(call);
-        return true;
-    };
     return runFunction(src, dst, {1.6, true}, Depth::F32, [&](FunctionRun& run) {
-        return (!run.isCloseRace() || isMostlyShallow(run)) && run.withCall(distanceStep(), work);
+        // Without a zero there is no distance, and each version of OpenCV gives another number. On a CPU we take longer
+        // than OpenCV once many pixels lie deep within the objects.
+        return run.selectedShare() < 1 && (!run.isCloseRace() || shareLeftBy(33, run) < 0.02) &&
+               run.run(distanceStep());
     });
 }
 

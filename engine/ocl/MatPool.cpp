@@ -59,9 +59,11 @@ std::shared_ptr<MatPool::Slot> MatPool::lend(Slots& slots, const Shape& shape, c
     // A library's caller can go back and forth between sizes, so there the latest buffers of other shapes stay too.
     std::int64_t roomForOthers = m_device.tenancy() == Tenancy::Library ? 128 << 20 : 0;
     for (std::shared_ptr<Slot>& slot : std::views::reverse(slots)) {
-        if (!slot->isLent() &&
-            (slot->mat().shape() == shape ? ++idle > mostIdle
-                                          : (roomForOthers -= std::max<std::int64_t>(slot->bytes(), 4 << 20)) < 0))
+        if (slot->isLent())
+            continue;
+        const bool isAlike = slot->mat().shape() == shape;
+        roomForOthers -= isAlike ? 0 : std::max<std::int64_t>(slot->bytes(), 4 << 20);
+        if (isAlike ? ++idle > mostIdle : roomForOthers < 0)
             slot.reset();
     }
     std::erase(slots, nullptr);

@@ -18,20 +18,26 @@ __kernel void survey(RUNS, __global const uint* objects, LAYOUT, int wants_block
     const uint here = y < rows ? bits[index] : 0;
     const uint background = y < rows ? ~here & pixels_of(word, cols) : 0;
 
+#define NOTE_BACKGROUND(raise, box)                                       \
+    if (background != 0) {                                                \
+        raise(box, ~(32 * word + popcount(lowest_bit(background) - 1)));  \
+        raise(box + 1, ~y);                                               \
+        raise(box + 2, 32 * word + 31 - clz(background));                 \
+        raise(box + 3, y);                                                \
+    }
+#ifdef SERIAL
+    NOTE_BACKGROUND(RAISE, found)
+#else
     // Atomics on one word wait for each other, so a work-group joins its own first.
     __local uint box[4];
     for (uint i = get_local_id(0); i < 4; i += get_local_size(0))
         box[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (background != 0) {
-        atomic_max(box, ~(32 * word + popcount(lowest_bit(background) - 1)));
-        atomic_max(box + 1, ~y);
-        atomic_max(box + 2, 32 * word + 31 - clz(background));
-        atomic_max(box + 3, y);
-    }
+    NOTE_BACKGROUND(atomic_max, box)
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = get_local_id(0); i < 4; i += get_local_size(0))
         RAISE(found + i, box[i]);
+#endif
     if (!wants_blocks || here == 0 || USABLE_RUNS == 0)
         return;
 

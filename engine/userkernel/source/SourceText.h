@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/platform/Files.h"
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,10 +33,5 @@ std::string indented(std::string_view source);
 
 /// False where the text shows that it has another kernel than `threshold` with that kernel's argument list.
 bool mayBeThreshold(const Tokens& tokens);
-
-/// The text of a kernel's file with plain line ends and spaces, and without a byte order mark. Throws Error, naming the
-/// file, if it is no text.
-std::string plainKernelText(std::string_view utf8, const Path& path);
-inline constexpr std::uint64_t mostKernelBytes = 4 << 20;
 
 } // namespace umatscope

@@ -1,6 +1,6 @@
 #include "gui/core/files/KernelFile.h"
 
-#include "engine/userkernel/source/SourceText.h"
+#include "engine/base/KernelText.h"
 #include "gui/core/files/Files.h"
 
 #include <QStringDecoder>

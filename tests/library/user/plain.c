@@ -7,7 +7,8 @@ int main(int count, char** words) {
     struct UMatScopeChain* chain = NULL;
     struct UMatScopeResult* result = NULL;
     double objects = 0;
-    const int failed = count != 2 || umatscopeOpenChain(&order, &chain) || umatscopeRunFile(chain, words[1], 1, &result) ||
+    const int failed = count != 2 || umatscopeOpenChain(&order, &chain) ||
+                       umatscopeRunFile(chain, words[1], 1, &result) ||
                        umatscopeNumber(result, UMatScopeCount, &objects);
     printf("%g objects%s\n", objects, umatscopeError());
     umatscopeFreeResult(result);
