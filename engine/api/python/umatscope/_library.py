@@ -42,8 +42,11 @@ class Column(ctypes.Structure):
 
 
 # The system's OpenCL loader goes before the wheel's, so that all modules of a process have the same drivers and layers.
-with contextlib.suppress(OSError):
-    ctypes.CDLL("libOpenCL.so.1")
+# OpenCV tries these two names in this order, and they can lead to different loaders.
+for _loader in ("libOpenCL.so", "libOpenCL.so.1"):
+    with contextlib.suppress(OSError):
+        ctypes.CDLL(_loader)
+        break
 _shared = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "libumatscope.so"))
 
 
