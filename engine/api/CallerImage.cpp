@@ -59,13 +59,18 @@ void CallerImage::fill(Engine& engine, Plane& plane, DeviceBackend* home) const 
     const bool isAtHome = home != nullptr && plane.isOnDevice();
     if (!isOnDevice()) {
         Image image = pixels();
-        isAtHome && !plane.isOnHost() ? home->resources().matOf(plane).download(image)
-                                      : copyPixels(plane.onHost(), image);
+        if (isAtHome && !plane.isOnHost())
+            home->resources().matOf(plane).download(image);
+        else
+            copyPixels(plane.onHost(), image);
         return;
     }
     DeviceBackend& backend = backendIn(engine);
     UMat mat = matOn(backend);
-    isAtHome&&& backend == home ? home->resources().matOf(plane).copyTo(mat) : mat.upload(plane.download());
+    if (isAtHome && home == &backend)
+        home->resources().matOf(plane).copyTo(mat);
+    else
+        mat.upload(plane.download());
 }
 
 } // namespace umatscope

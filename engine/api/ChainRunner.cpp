@@ -139,8 +139,7 @@ ChainResult ChainRunner::runOn(Backend& backend, const std::function<Source(Back
     }
     Report& report = evaluation->report();
     report.notices.insert(report.notices.begin(), notices.begin(), notices.end());
-    if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
-        report.notices.push_back("The kernel leaves " + unwritten + '.');
+    report.noteUnwritten();
     std::ranges::copy(m_idleNotices, std::back_inserter(report.notices));
     std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
     return {m_engine, std::move(*evaluation), m_link};

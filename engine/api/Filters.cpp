@@ -1,6 +1,8 @@
 #include "engine/api/FunctionRun.h"
 #include "engine/api/Functions.h"
+#include "engine/ops/blur/Blur.h"
 #include "engine/ops/extremes/GreyMorphology.h"
+#include "engine/ops/threshold/HostThreshold.h"
 #include "engine/recipe/OperationTable.h"
 
 #include <cmath>
@@ -13,36 +15,54 @@ bool isNarrowInteger(Depth depth) {
     return depth == Depth::U8 || depth == Depth::U16 || depth == Depth::S16;
 }
 
-/// Nothing for an element or an anchor that OpenCV would refuse or treat in a way of its own.
-std::optional<Element> elementOf(const UMatScopeImage* given, int anchorX, int anchorY, int iterations) {
-    constexpr int widest = 4095;
-    const std::optional<CallerImage> image = given != nullptr ? std::optional(CallerImage(given)) : std::nullopt;
-    const Shape shape = image ? image->shape() : Shape{3, 3};
-    const int left = anchorX == -1 ? shape.width / 2 : anchorX;
-    const int top = anchorY == -1 ? shape.height / 2 : anchorY;
-    if (shape != Shape{shape.width, shape.height} || (image && image->isOnDevice()) ||
-        !shape.contains({left, top, 1, 1}) || shape.pixels() == 1 || iterations < 1 ||
-        std::int64_t{iterations} * std::max(shape.width, shape.height) > widest || (!image && (left != 1 || top != 1)))
-        return std::nullopt;
-
-    Element element{{-left, -top, shape.width, shape.height}, {}, iterations};
-    for (int y = 0; y < shape.height; ++y) {
-        const std::span<const std::uint8_t> row =
-            image ? image->pixels().row<std::uint8_t>(y) : std::span<std::uint8_t>();
-        for (int x = 0; x < shape.width; ++x) {
-            if (!image || row[x] != 0)
-                element.taps.insert(element.taps.end(), {1.0 * (y - top), 1.0 * (x - left)});
-        }
+/// An element as OpenCV takes it. Its taps are listed only on demand, since a large box needs none.
+struct GivenElement {
+    /// Nothing for an element or an anchor that OpenCV would refuse or treat in a way of its own.
+    static std::optional<GivenElement> of(const UMatScopeImage* given, int anchorX, int anchorY, int iterations) {
+        constexpr int widest = 4095;
+        const std::optional<CallerImage> image = given != nullptr ? std::optional(CallerImage(given)) : std::nullopt;
+        const Shape shape = image ? image->shape() : Shape{3, 3};
+        const int left = anchorX == -1 ? shape.width / 2 : anchorX;
+        const int top = anchorY == -1 ? shape.height / 2 : anchorY;
+        if (shape != Shape{shape.width, shape.height} || (image && image->isOnDevice()) ||
+            !shape.contains({left, top, 1, 1}) || shape.pixels() == 1 || iterations < 1 ||
+            std::int64_t{iterations} * std::max(shape.width, shape.height) > widest ||
+            (!image && (left != 1 || top != 1)))
+            return std::nullopt;
+        const Image pixels = image ? image->pixels() : Image();
+        const GivenElement element{pixels,
+                                   {-left, -top, shape.width, shape.height},
+                                   iterations,
+                                   image ? countAbove(pixels, 0) : shape.pixels()};
+        return element.taps > 0 ? std::optional(element) : std::nullopt;
     }
-    return element.taps.empty() ? std::nullopt : std::optional(element);
-}
 
-/// For an element that fills its box: the one box that does all its iterations.
-Element asOneBox(const Element& element) {
-    const auto [x, y, width, height] = element.box;
-    const int times = element.iterations;
-    return {{times * x, times * y, times * (width - 1) + 1, times * (height - 1) + 1}};
-}
+    bool isBox() const { return std::cmp_equal(taps, box.width * box.height); }
+
+    /// For an element that fills its box: the one box that does all its iterations.
+    Element asOneBox() const {
+        return {{iterations * box.x, iterations * box.y, iterations * (box.width - 1) + 1,
+                 iterations * (box.height - 1) + 1}};
+    }
+
+    Element asTaps() const {
+        Element element{box, {}, iterations};
+        for (int y = 0; y < box.height; ++y) {
+            for (int x = 0; x < box.width; ++x) {
+                if (pixels.empty() || pixels.row<std::uint8_t>(y)[x] != 0)
+                    element.taps.insert(element.taps.end(), {1.0 * (box.y + y), 1.0 * (box.x + x)});
+            }
+        }
+        return element;
+    }
+
+    /// It is empty for OpenCV's default, a full square of 3.
+    Image pixels;
+    Rect box;
+    int iterations = 1;
+    /// The number of its pixels that are not 0.
+    std::size_t taps = 0;
+};
 
 } // namespace
 
@@ -53,8 +73,7 @@ bool gaussianBlur(const CallerImage& src, const UMatScopeImage* dst, int width, 
     const int rule = border & ~borderIsolated;
     const double sigma = std::max(sigmaX, 0.0);
     const bool followsSigma = width == 0 && sigma > 0 && sigma < 180;
-    const int size =
-        followsSigma ? static_cast<int>(std::nearbyint(sigma * (depth == Depth::U8 ? 6 : 8) + 1)) | 1 : width;
+    const int size = followsSigma ? blurWindow(sigma, depth) : width;
     // On 16 bits our sums are floats, and OpenCV's are not.
     if ((depth != Depth::U8 && !isFloat(depth)) || width != height || !std::isfinite(sigmaX) ||
         (!(sigmaY <= 0) && sigmaY != sigmaX) || size < 3 || size % 2 == 0 || size > widest ||
@@ -88,19 +107,19 @@ bool morphology(const CallerImage& src, const UMatScopeImage* dst, int operation
                 int anchorX, int anchorY, int iterations, int border) {
     // Up to so many taps, one launch for each pass is faster on a GPU than a box's four.
     constexpr std::size_t fewTaps = 49;
-    const std::optional<Element> given = elementOf(element, anchorX, anchorY, iterations);
+    const std::optional<GivenElement> given = GivenElement::of(element, anchorX, anchorY, iterations);
     const int rule = border & ~borderIsolated;
     if (!given || !isNarrowInteger(src.shape().depth) || operation < 0 ||
         operation > static_cast<int>(GreyMorphology::BlackHat))
         return false;
-    const std::size_t taps = given->taps.size() / 2;
-    const bool isBox = std::cmp_equal(taps, given->box.width * given->box.height);
+    const std::size_t taps = given->taps;
+    const bool isBox = given->isBox();
     // A later pass of OpenCV reads the neighbours of its result too.
     const bool readsNeighbours = rule == border && (src.isRegion() || (dst != nullptr && dst->isRegion != 0));
     if (readsNeighbours || (rule != borderConstant && (rule != borderReplicate || !isBox)))
         return false;
     const auto kind = static_cast<GreyMorphology>(operation);
-    const Element box = asOneBox(*given);
+    const Element box = given->asOneBox();
     const double reads = isBox ? box.box.width + box.box.height : static_cast<double>(taps) * iterations;
     const double passNs = (0.08 + 0.008 * reads) * static_cast<double>(sampleBytes(src.shape().depth));
     const Rect& reach = given->box;
@@ -110,7 +129,7 @@ bool morphology(const CallerImage& src, const UMatScopeImage* dst, int operation
                     (isBox && reads >= 60) || (isSmall && src.isOnDevice()), isSmall};
     return runFunction(src, dst, gain, {}, [&](FunctionRun& run) {
         const bool takesBox = isBox && (taps * iterations > fewTaps || run.backend().info().kind == DeviceKind::Cpu);
-        return run.run(greyMorphologyStep(kind, takesBox ? box : *given));
+        return run.run(greyMorphologyStep(kind, takesBox ? box : given->asTaps()));
     });
 }
 

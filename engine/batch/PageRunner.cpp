@@ -51,8 +51,7 @@ std::pair<RunRow, Pages> PageRunner::run(const Document& document, const std::op
         report.notices.push_back("The kernel has a mistake. " + problem.text + ". \"umatscope check\" finds its line.");
     const std::vector<std::string> ofFile = document.notices(m_order.recipe.options().find(key::thresh));
     report.notices.insert(report.notices.begin(), ofFile.begin(), ofFile.end());
-    if (const std::string unwritten = report.unwrittenText(); !unwritten.empty())
-        report.notices.push_back("The kernel leaves " + unwritten + '.');
+    report.noteUnwritten();
     std::ranges::move(idleNotices(m_order.recipe), std::back_inserter(report.notices));
     std::ranges::move(m_engine.takeNotices(), std::back_inserter(report.notices));
     RunRow row{.source = RunSource(document),

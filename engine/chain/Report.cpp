@@ -118,6 +118,11 @@ bool isSameText(const StepReport& first, const StepReport& second) {
                [&](std::string_view name) { return first.step.values[name] == second.step.values[name]; });
 }
 
+void Report::noteUnwritten() {
+    if (const std::string unwritten = unwrittenText(); !unwritten.empty())
+        notices.push_back("The kernel leaves " + unwritten + '.');
+}
+
 double Report::gigabytesPerSecond() const {
     if (steps.empty())
         return 0;

@@ -102,6 +102,8 @@ struct Report {
 
     /// Such as "94 % of the pixels (110 of 117) unwritten". Empty if there are none.
     std::string unwrittenText() const;
+    /// Adds that to the notices, if there are any such pixels.
+    void noteUnwritten();
 
     /// The bytes that the selector read and wrote, over the device's clock where there is one.
     double gigabytesPerSecond() const;

@@ -62,6 +62,7 @@ struct Source {
     /// The colour image that the samples come from. It is empty if they come from none.
     Image colours;
     NoData noData;
+    /// The samples, if they lie only on a device.
     std::shared_ptr<Plane> resident;
     Yuv coded;
     Channel codedChannel = Channel::Grey;

@@ -74,13 +74,6 @@ void DevicePool::examine(DeviceBackend& backend) {
     m_checked.remember(backend.info());
 }
 
-std::unique_ptr<DeviceBackend> DevicePool::backendOn(Device device) const {
-    auto backend = std::make_unique<DeviceBackend>(std::move(device), m_cache);
-    if (m_tenancy == Tenancy::Library)
-        backend->setIsolation(Isolation::ThisProcess);
-    return backend;
-}
-
 DeviceBackend& DevicePool::adopt(const cl::CommandQueue& queue) {
     for (const auto& backend : m_adopted) {
         const Device& device = backend->device();
@@ -90,7 +83,7 @@ DeviceBackend& DevicePool::adopt(const cl::CommandQueue& queue) {
             return *backend;
         }
     }
-    std::unique_ptr<DeviceBackend> backend = backendOn({queue, m_recorder, m_treatAs});
+    auto backend = std::make_unique<DeviceBackend>(Device(queue, m_recorder, m_treatAs), m_cache);
     examine(*backend);
     return *m_adopted.emplace_back(std::move(backend));
 }
@@ -101,8 +94,8 @@ DeviceBackend& DevicePool::open(std::size_t index, std::vector<std::string>& not
         if (const std::string notice = list().devices[index].isPocl() && isApplication ? guardAgainstPoclCache() : "";
             !notice.empty())
             notices.push_back(notice);
-        std::unique_ptr<DeviceBackend> backend =
-            backendOn({m_discovery->handles[index], m_recorder, m_treatAs, m_tenancy});
+        auto backend = std::make_unique<DeviceBackend>(
+            Device(m_discovery->handles[index], m_recorder, m_treatAs, m_tenancy), m_cache);
         try {
             examine(*backend);
         } catch (const Error& error) {

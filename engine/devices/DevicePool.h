@@ -59,7 +59,6 @@ private:
     DeviceBackend* find(const std::string& selector, const Needs& needs, std::vector<std::string>& notices);
     DeviceBackend* findDefault(const Needs& needs, std::vector<std::string>& notices);
     DeviceBackend& open(std::size_t index, std::vector<std::string>& notices);
-    std::unique_ptr<DeviceBackend> backendOn(Device device) const;
     void examine(DeviceBackend& backend);
     std::string obstacleOf(std::size_t index, const Needs& needs, std::vector<std::string>& notices);
 

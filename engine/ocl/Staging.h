@@ -22,8 +22,8 @@ public:
     /// Whether it speeds up the transfer of that image.
     static bool suits(const Device& device, const Image& image);
 
-    // Both wait, but an upload not for its last band unless the device is profiling. The bands get `step` bytes from
-    // one row to the next.
+    // Both wait for the transfer, except that the library's uploads leave their last band to the queue.
+    // The bands get `step` bytes from one row to the next.
     void upload(const Image& image, std::size_t step, const Move& write);
     void download(Image& image, std::size_t step, const Move& read);
 

@@ -31,9 +31,8 @@ public:
     /// Lays an image over `buffer`, which starts with it and holds `stepFor(shape)` bytes for each row.
     UMat(const Device& device, const Shape& shape, cl::Buffer buffer);
 
-    /// Lays an image over a buffer of other code. Like a view, it does not own what lies between its rows. Throws
-    /// unless
-    /// it lies within the buffer, and that within the device's context.
+    /// Lays an image over a buffer of other code. Like a view, it does not own what lies between its rows.
+    /// Throws unless the image lies within the buffer, and the buffer belongs to the device's context.
     static UMat borrowed(const Device& device, const Shape& shape, cl::Buffer buffer, std::size_t step,
                          std::size_t offset);
     /// With no gap between rows, as OpenCV lays out its own.
@@ -55,7 +54,7 @@ public:
 
     /// Queues a copy into a UMat of this shape on the same device.
     void copyTo(UMat& other) const;
-    /// Whether every operation can work on it as on a lease, without touching a neighbour.
+    /// Whether its rows lie as MatPool lays them out, so that any kernel can use it without touching a neighbour.
     bool isLikeLease() const {
         return m_origin + m_offset == 0 && m_step == m_shape.rowBytes() && m_step == stepFor(m_shape);
     }

@@ -56,11 +56,13 @@ std::vector<double> gaussianTaps(int window, double sigma) {
     return taps;
 }
 
+int blurWindow(double sigma, Depth depth) {
+    return static_cast<int>(std::nearbyint(sigma * (depth == Depth::U8 ? 6 : 8) + 1)) | 1;
+}
+
 std::vector<double> blurWeights(const Values& values, Depth depth) {
     const double sigma = values.number("sigma");
-    const int radius = static_cast<int>(values.find<double>("size").value_or(
-                           std::nearbyint(sigma * (depth == Depth::U8 ? 6 : 8) + 1))) /
-                       2;
+    const int radius = (values.has("size") ? values.whole("size") : blurWindow(sigma, depth)) / 2;
     std::vector<double> weights = gaussianTaps(2 * radius + 1, sigma);
     weights.erase(weights.begin(), weights.begin() + radius);
     const double sum = 2 * std::accumulate(weights.begin(), weights.end(), 0.0) - weights[0];

@@ -10,8 +10,12 @@ Operation blurOperation();
 /// The Gaussian over an odd window, in any scale. A sigma of 0 follows the window, as in OpenCV.
 std::vector<double> gaussianTaps(int window, double sigma);
 
-/// From the centre outwards. With their mirror image they add up to 1. Beside "sigma", the values can have a "size"
-/// that is no parameter. So is "replicates", with which a device repeats the edge.
+/// The odd side of the window that OpenCV takes for a sigma where it is given none.
+int blurWindow(double sigma, Depth depth);
+
+/// From the centre outwards. With their mirror image they add up to 1.
+/// The library sets two values that are no parameters of the step: "size" is the window's side, and with "replicates" a
+/// device repeats the image's edge.
 std::vector<double> blurWeights(const Values& values, Depth depth);
 
 /// Floats hold every sum of the narrower depths closely enough.

@@ -56,7 +56,7 @@ public:
     const Device& device;
     ProgramCache& cache;
     DeviceStates states;
-    Isolation isolation = Isolation::HelperProcess;
+    Isolation isolation = device.tenancy() == Tenancy::Library ? Isolation::ThisProcess : Isolation::HelperProcess;
     /// The first operation that needs one makes it.
     std::unique_ptr<KernelHelper> helper;
     bool spoilsOutputs = false;

@@ -30,7 +30,7 @@ struct StepCall {
     bool mayStayPacked = false;
     /// See StepResult. It takes the place of the value in `step`.
     cl::Buffer chosenOnDevice;
-    /// On a device: where the result's samples go, in place of a new lease. It must be like one.
+    /// On a device: where the result's samples go, in place of a new lease. See UMat::isLikeLease.
     std::shared_ptr<UMat> into;
 };
 

@@ -24,9 +24,8 @@ public:
     /// It has the kernels `hat` and `bernsen` too.
     static std::shared_ptr<Program> programFor(ProgramCache& cache, const UMat& src);
 
-    /// Over the `box` around each pixel, which holds its anchor at 0, 0. With a `second` extreme, that is taken of the
-    /// first
-    /// one's result. `dst` is laid out as `src`.
+    /// Takes the extreme over the `box` around each pixel, whose anchor is at 0, 0.
+    /// A `second` extreme is taken of the first one's result. `dst` is laid out as `src`.
     void filter(Program& program, const UMat& src, const Rect& box, Extreme first, std::optional<Extreme> second,
                 const cl::Buffer& dst, const std::stop_token& stop);
 

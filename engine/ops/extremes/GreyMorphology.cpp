@@ -55,8 +55,8 @@ struct Taps {
 };
 
 /// Takes the `first` extreme, and of its result the `second`, tap by tap.
-void slideElement(const DeviceCall& call, Program& program, Extreme first, std::optional<Extreme> second,
-                  const cl::Buffer& dst) {
+void slideElement(const DeviceCall& call, Program& program, const Element& element, Extreme first,
+                  std::optional<Extreme> second, const cl::Buffer& dst) {
     const UMat& src = call.src();
     const Shape& shape = src.shape();
     const std::size_t bytes = src.step() * shape.height;
@@ -64,9 +64,9 @@ void slideElement(const DeviceCall& call, Program& program, Extreme first, std::
     for (int pixel = 0; pixel < stretch; ++pixel)
         row.insert(row.end(), {0, 1.0 * pixel});
     const Taps ofStretch(row, shape.channels, false);
-    const Taps ofElement(call.values.list("taps"), shape.channels, true);
+    const Taps ofElement(element.taps, shape.channels, true);
     auto& buffers = call.states.get<ElementBuffers>();
-    const int iterations = call.values.whole("iterations");
+    const int iterations = element.iterations;
     const int passes = second ? 2 * iterations : iterations;
     Kernel kernel(program, "slide_element",
                   "src stretches dst step rows samples taps count wide covered reach highest neutral");
@@ -89,16 +89,16 @@ void slideElement(const DeviceCall& call, Program& program, Extreme first, std::
     }
 }
 
-void applyMorphology(const DeviceCall& call) {
+} // namespace
+
+void deviceMorphology(const DeviceCall& call, GreyMorphology kind, const Element& element) {
     using enum GreyMorphology;
-    const auto kind = static_cast<GreyMorphology>(call.values.whole("kind"));
     const auto program = DeviceExtremes::programFor(call.cache, call.src());
     const auto filter = [&](Extreme first, std::optional<Extreme> second, const cl::Buffer& dst) {
-        if (call.values.list("taps").empty())
-            call.states.get<DeviceExtremes>().filter(*program, call.src(), *call.values.find<Rect>("box"), first,
-                                                     second, dst, call.stop);
+        if (element.taps.empty())
+            call.states.get<DeviceExtremes>().filter(*program, call.src(), element.box, first, second, dst, call.stop);
         else
-            slideElement(call, *program, first, second, dst);
+            slideElement(call, *program, element, first, second, dst);
     };
     if (kind == Erode || kind == Dilate || kind == Gradient)
         filter(kind == Erode ? Extreme::Lowest : Extreme::Highest, {}, call.dst().buffer());
@@ -120,10 +120,13 @@ void applyMorphology(const DeviceCall& call) {
              vectorsIn(call.src()));
 }
 
-} // namespace
-
 Step greyMorphologyStep(GreyMorphology kind, const Element& element) {
-    static const Operation operation{.name = "morphology", .onDevice = applyMorphology};
+    static const Operation operation{
+        .name = "morphology", .onDevice = [](const DeviceCall& call) {
+            const Values& values = call.values;
+            deviceMorphology(call, static_cast<GreyMorphology>(values.whole("kind")),
+                             {*values.find<Rect>("box"), values.list("taps"), values.whole("iterations")});
+        }};
     return {&operation,
             {{"kind", 1.0 * static_cast<int>(kind)},
              {"box", element.box},

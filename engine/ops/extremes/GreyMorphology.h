@@ -17,7 +17,10 @@ struct Element {
     int iterations = 1;
 };
 
-/// cv::morphologyEx on integers, where what lies beyond the border changes nothing. It has no host version.
+/// cv::morphologyEx, where what lies beyond the border changes nothing. An element with taps needs integers.
+void deviceMorphology(const DeviceCall& call, GreyMorphology kind, const Element& element);
+
+/// The same as a step, which has no host version.
 Step greyMorphologyStep(GreyMorphology kind, const Element& element);
 
 } // namespace umatscope

@@ -1,9 +1,9 @@
 #include "engine/ops/hat/Hat.h"
 
 #include "engine/base/Parallel.h"
-#include "engine/ocl/Pieces.h"
 #include "engine/ops/Presentation.h"
 #include "engine/ops/extremes/Extremes.h"
+#include "engine/ops/extremes/GreyMorphology.h"
 
 #include <algorithm>
 
@@ -37,12 +37,8 @@ Image onHost(const HostCall& call) {
 
 template <Hat hat>
 void onDevice(const DeviceCall& call) {
-    const auto program = DeviceExtremes::programFor(call.cache, call.src());
-    call.states.get<DeviceExtremes>().filter(*program, call.src(), squareOf(call.values.whole("size")),
-                                             passesOf(hat)[0], passesOf(hat)[1], call.dst().buffer(), call.stop);
-    Kernel kernel(*program, "hat", "src dst vectors is_black");
-    runItems(kernel.args(call.src().buffer(), call.dst().buffer(), vectorsIn(call.src()), hat == Hat::Black ? 1 : 0),
-             vectorsIn(call.src()));
+    deviceMorphology(call, hat == Hat::Top ? GreyMorphology::TopHat : GreyMorphology::BlackHat,
+                     {squareOf(call.values.whole("size"))});
 }
 
 template <Hat hat>

@@ -77,8 +77,8 @@ const char* umatscopeError(void);
 
 /// It does not start OpenCL.
 int umatscopeOpenChain(const struct UMatScopeChainOrder* order, struct UMatScopeChain** chain);
-/// An order for the same chain, which needs neither a recipe's nor a kernel's file. Its texts live as long as the
-/// chain.
+/// An order for the same chain, which needs neither a recipe's nor a kernel's file.
+/// Its texts live as long as the chain does.
 int umatscopeOrderOf(struct UMatScopeChain* chain, struct UMatScopeChainOrder* order);
 /// The chain's results stay valid.
 void umatscopeCloseChain(struct UMatScopeChain* chain);
