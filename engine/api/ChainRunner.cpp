@@ -95,6 +95,7 @@ Source ChainRunner::sourceOf(const CallerImage& image, Backend& backend, std::ve
         reading.band.clear();
     if (auto* device = dynamic_cast<DeviceBackend*>(&backend);
         device != nullptr && reading.band.empty() && reading.measured.empty() && !reading.noData.value &&
+        (image.shape().channels < 3 || !m_unmeasured.mayTakeColours()) &&
         takesOnDevice(image.shape(), reading.channel) && (!image.isOnDevice() || device == &image.backendIn(m_engine)))
         return residentSource(image, *device);
 

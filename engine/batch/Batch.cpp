@@ -280,8 +280,9 @@ private:
         const std::optional<Chosen> chosen =
             m_order.wholeStack ? std::optional(chooseForStack(m_engine, m_order.recipe, first, count, m_stop))
                                : std::nullopt;
-        const bool takesYuv = !m_order.verify && first.channel <= Channel::Blue && first.band.empty() &&
-                              !first.noData.value && m_order.overlay.empty();
+        const bool takesYuv = !m_order.verify && !m_order.recipe.chain.mayTakeColours() &&
+                              first.channel <= Channel::Blue && first.band.empty() && !first.noData.value &&
+                              m_order.overlay.empty();
         PageFeed feed(first, m_order.recipe.chain.pagesBack(), PageFeed::Course::through(count, takesYuv));
         std::vector<std::string> command;
         int dropped = 0;

@@ -56,10 +56,25 @@ Chain withBuiltIn(Chain chain) {
 }
 
 std::size_t Chain::focus() const {
-    std::size_t found = selectorIndex();
-    for (std::size_t entry = 0; entry < row.size() && !selector().operation->takesSource(); ++entry)
-        found = row[entry].operation->takesSource() ? placeOf(entry).value_or(found) : found;
-    return found;
+    const std::vector<std::size_t> entries = kernelEntries();
+    if (const auto opened = std::ranges::find_if(entries, [this](std::size_t entry) { return row[entry].isOpen; });
+        opened != entries.end())
+        return *placeOf(*opened);
+    return entries.empty() || selector().operation->takesSource() ? selectorIndex() : *placeOf(entries.back());
+}
+
+void Chain::open(std::size_t entry) {
+    for (Step& step : row)
+        step.isOpen = &step == &row.at(entry);
+}
+
+std::vector<std::size_t> Chain::kernelEntries() const {
+    std::vector<std::size_t> entries;
+    for (std::size_t entry = 0; entry < row.size(); ++entry) {
+        if (row[entry].isOn && row[entry].operation->takesSource())
+            entries.push_back(entry);
+    }
+    return entries;
 }
 
 std::size_t Chain::add(Step step) {

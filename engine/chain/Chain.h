@@ -34,9 +34,15 @@ struct Chain {
             std::ranges::count_if(row, [](const Step& step) { return step.isOn && step.looksBack(); }));
     }
 
-    /// The place of the step that the tuner and the editor are about: the selector if that takes source text, else the
-    /// last other step that does, else the selector.
+    /// A user's kernel at the start can ask for the colours, whatever channel is chosen.
+    bool mayTakeColours() const { return row[entryOf(0)].operation->takesSource(); }
+    /// The place of the step that the tuner and the editor are about. That is the open one, else the selector if that
+    /// takes source text, else the last other step that does, else the selector.
     std::size_t focus() const;
+    /// Puts the focus on an entry that takes source text.
+    void open(std::size_t entry);
+    /// The entries that are on and take source text.
+    std::vector<std::size_t> kernelEntries() const;
     const Step& focused() const { return row[entryOf(focus())]; }
     Step& focused() { return row[entryOf(focus())]; }
 

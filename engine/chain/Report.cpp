@@ -9,7 +9,12 @@
 namespace umatscope {
 
 double StepReport::kernelMs() const {
-    return medianMs ? *medianMs : kernels.empty() ? 0 : kernels.back().launch.kernelMs;
+    if (medianMs || kernels.empty())
+        return medianMs.value_or(0);
+    double ofPasses = 0;
+    for (const KernelRun& run : kernels)
+        ofPasses += run.launch.isAuxiliary ? 0 : run.launch.kernelMs;
+    return details ? ofPasses : kernels.back().launch.kernelMs;
 }
 
 std::size_t Report::selectorIndex() const {
@@ -127,9 +132,10 @@ double Report::gigabytesPerSecond() const {
     if (steps.empty())
         return 0;
     const KernelRun* run = kernel();
-    const double ms = run == nullptr             ? selector().ms
-                      : run->launch.kernelMs > 0 ? run->launch.kernelMs
-                                                 : run->launch.hostMs;
+    const double ms = run == nullptr                                        ? selector().ms
+                      : selector().details && selector().kernels.size() > 1 ? selector().kernelMs()
+                      : run->launch.kernelMs > 0                            ? run->launch.kernelMs
+                                                                            : run->launch.hostMs;
     return umatscope::gigabytesPerSecond((selected.shape.bytes() + selector().gave.shape.bytes()) / 2, ms);
 }
 

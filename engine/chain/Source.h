@@ -43,8 +43,12 @@ struct Source {
                  .earlierRange = previous ? std::optional(previous->range) : std::nullopt},
                 device,
                 capture,
-                view};
+                view,
+                coloursOfGrey(),
+                previous ? previous->coloursOfGrey() : Image()};
     }
+    /// Empty unless the samples are the grey of a colour image.
+    Image coloursOfGrey() const { return original.channels() >= 3 && image.channels() == 1 ? original : Image(); }
     /// Whatever the pages before the two.
     bool isSameFrame(const Source& other) const {
         return stored().isSame(other.stored()) && resident == other.resident && codedChannel == other.codedChannel &&

@@ -17,7 +17,7 @@ class StepDetails {
 public:
     virtual ~StepDetails() = default;
 
-    /// The name of the kernel that ran.
+    /// The name of the kernel that ran last.
     virtual const std::string& entry() const = 0;
     /// The further sources that take an image from the user.
     virtual std::vector<std::string> imageSources() const = 0;

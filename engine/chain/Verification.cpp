@@ -28,7 +28,8 @@ bool areAlike(std::span<const Column> columns, const std::vector<double>& found,
 
 std::size_t Evaluation::countWrong(std::size_t step) {
     const Operands& operands = m_operands.at(step);
-    const auto [operation, values, isOn] = heldAt(m_planes.at(step)->shape().depth, m_report.steps.at(step).step);
+    const auto [operation, values, isOn, isOpen] =
+        heldAt(m_planes.at(step)->shape().depth, m_report.steps.at(step).step);
     const Image& input = (operands.input ? operands.input : m_planes.at(step))->onHost();
     const Image& output = (operands.output ? operands.output : m_planes.at(step + 1))->onHost();
     if (operation->countWrong != nullptr)
@@ -65,7 +66,7 @@ Difference Evaluation::differenceFromReference() {
 }
 
 void Evaluation::verifyChoice(std::size_t step) {
-    const auto& [operation, values, isOn] = m_report.steps.at(step).step;
+    const auto& [operation, values, isOn, isOpen] = m_report.steps.at(step).step;
     Plane onHost(m_planes.at(step)->onHost());
     onHost.noDataMask = m_planes.at(step)->noDataMask;
     PlaneSamples samples(*m_host, *m_recorder, onHost, values);

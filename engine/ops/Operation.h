@@ -143,6 +143,8 @@ struct Step {
     Values values;
     /// A step that is switched off keeps its place, and does not run.
     bool isOn = true;
+    /// The editor holds this step's kernel. That changes no result, so comparisons leave it out.
+    bool isOpen = false;
 
     /// With the default of every parameter that has no value.
     Values withDefaults(const StepInput& stepInput) const;
@@ -157,7 +159,9 @@ struct Step {
     /// As `--before` takes it, such as "blur:2".
     std::string text() const;
 
-    bool operator==(const Step&) const = default;
+    bool operator==(const Step& other) const {
+        return operation == other.operation && values == other.values && isOn == other.isOn;
+    }
 };
 
 /// Why an operation cannot take that, as the end of a sentence about it. Empty if it can.

@@ -59,6 +59,9 @@ struct StepInput : Content {
     /// The launch to replay if the image is one of its buffers, and which buffer that is.
     std::shared_ptr<const Capture> capture;
     std::shared_ptr<const BufferView> view;
+    /// The colour image whose grey the step takes, and that of the frame before. Both are empty for any other input.
+    Image colours;
+    Image earlierColours;
 };
 
 /// One setting of an operation. Its option, help, control, JSON, CSV column, validation and reuse reason all come

@@ -32,6 +32,8 @@ struct ImageFile {
     Path path;
     /// Empty until the file has been read.
     Image image;
+    /// See StepInput::colours.
+    Image colours;
 
     bool operator==(const ImageFile& other) const { return path == other.path && image.isSame(other.image); }
 };

@@ -94,8 +94,7 @@ std::string chainCode(const Report& report, const Document& document, Language l
     for (const StepReport& done : report.steps) {
         if (presentationOf(*done.step.operation).code == nullptr && done.step.operation->stage != Stage::Choose)
             refuseCode(done.step.operation->takesSource()
-                           ? "the kernel " + done.name() +
-                                 ", which is your own. The Kernel workspace copies the C++ that runs it"
+                           ? "the kernel " + done.name() + ", which is your own. Only C++ can run it with plain OpenCV"
                            : "the step " + done.name());
     }
     Listing code(language);

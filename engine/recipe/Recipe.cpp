@@ -94,8 +94,11 @@ void Recipe::readInputs(ImageOpener open) {
         if (!images)
             continue;
         for (auto& [name, file] : *images) {
-            if (file.image.empty())
-                file.image = Document::read(file.path, {.channel = channel, .noData = {false}}, open).source.image;
+            if (!file.image.empty())
+                continue;
+            const Source source = Document::read(file.path, {.channel = channel, .noData = {false}}, open).source;
+            file.image = source.image;
+            file.colours = source.coloursOfGrey();
         }
         step.values.set(key::input, *images);
     }

@@ -57,6 +57,11 @@ Json stepsJson(const Report& report) {
         step["program"] = done.kernels.empty() ? Json() : toJson(done.kernels.front().lookup);
         if (UserKernelRun::of(done))
             step["kernel"] = toJson(*UserKernelRun::of(done));
+        for (const KernelRun& run : done.kernels) {
+            if (UserKernelRun::of(done) && UserKernelRun::of(done)->plan.passes.size() > 1 && !run.launch.isAuxiliary)
+                step["kernel"]["passes"].push_back(Json{
+                    {"entry", run.launch.kernel}, {"launches", run.launch.count}, {"kernel_ms", run.launch.kernelMs}});
+        }
         steps.push_back(std::move(step));
     }
     return steps;

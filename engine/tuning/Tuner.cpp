@@ -10,6 +10,7 @@
 #include "engine/platform/Error.h"
 #include "engine/userkernel/UserKernelOperation.h"
 #include "engine/userkernel/UserKernelRun.h"
+#include "engine/userkernel/binding/PassSizes.h"
 #include "engine/userkernel/source/SourceText.h"
 
 #include <fmt/format.h>
@@ -35,13 +36,23 @@ double timeCopy(const UMat& src, const UMat& dst) {
 bool fixesLocalSize(const UserKernelRun& userKernel, const Capture* capture) {
     const Tokens tokens = tokensOf(userKernel.plan.source);
     const auto calls = [&](std::string_view function) { return std::ranges::count(tokens, function) > 0; };
-    if (userKernel.plan.isLocalFixed || userKernel.found.limits.requiresLocalSize)
+    if (userKernel.plan.isLocalFixed || userKernel.found.limits.requiresLocalSize())
         return true;
     if (capture != nullptr && !capture->range.hasLocal())
         return false;
     const bool sharesMemory = calls("__local") || calls("local");
     return (calls("get_local_id") || calls("get_group_id")) &&
            (!calls("get_local_size") || (capture != nullptr && sharesMemory));
+}
+
+/// A pass that needs its exact global size can only have groups that divide it.
+bool dividesWhereItMust(const KernelPlan& plan, WorkSize local) {
+    return std::ranges::all_of(plan.passes, [&](const BoundPass& pass) {
+        const NdRange range = PassSizes(plan, pass).range();
+        return pass.fit != BoundPass::Fit::Exact ||
+               (range.dimensions == 1 ? range.global[0] % (local.x * local.y) == 0
+                                      : range.global[0] % local.x == 0 && range.global[1] % local.y == 0);
+    });
 }
 
 } // namespace
@@ -121,12 +132,25 @@ std::pair<Grid, Values> Tuner::userKernelGrid(Engine& engine) const {
     Values standard = grid.pointOf({{"set", UserKernelRun::of(first)->values}});
     if (!fixesLocalSize(*UserKernelRun::of(first), m_request.source.capture.get())) {
         const std::optional<WorkSize>& local = first.kernels.back().launch.local;
-        standard.set(key::localSize, local ? Value(*local) : Value());
+        // Passes can start with different local sizes, which no single one stands for.
+        standard.set(key::localSize, local && UserKernelRun::of(first)->plan.passes.size() <= 1
+                                         ? Value(*local)
+                                         : given[key::localSize]);
         if (given.has(key::localSize))
             return {withLocal, standard};
         const auto& capture = m_request.source.capture;
-        grid.addLocalSizes(capture ? capture->range.dimensions : 2, UserKernelRun::of(first)->found.limits.groupLimit,
-                           standard[key::localSize]);
+        const UserKernelRun& userKernel = *UserKernelRun::of(first);
+        std::size_t dimensions = capture ? capture->range.dimensions : 1;
+        std::uint64_t groupLimit = userKernel.found.limits.groupLimit;
+        for (const BoundPass& pass : userKernel.plan.passes) {
+            dimensions = std::max(dimensions, pass.global.size());
+            groupLimit = std::min(groupLimit, pass.limits.groupLimit);
+        }
+        grid.addLocalSizes(dimensions, groupLimit, standard[key::localSize]);
+        std::erase_if(grid.axes.back().values, [&](const Value& size) {
+            return size != standard[key::localSize] && isSet(size) &&
+                   !dividesWhereItMust(userKernel.plan, std::get<WorkSize>(size));
+        });
     }
     if (grid.axes.empty())
         throw Error("there is nothing to tune: the kernel fixes its local size, and has no line such as "
@@ -163,7 +187,7 @@ void Tuner::begin(Engine& engine) {
     if (m_request.chain.takesSource()) {
         Evaluation first = run(engine, grid, standard);
         const KernelPlan& plan = UserKernelRun::of(*first.report().userKernel())->plan;
-        report.bytes = m_request.source.capture ? 0 : (plan.input.bytes() + plan.result.bytes()) / 2;
+        report.bytes = m_request.source.capture ? 0 : (plan.input().bytes() + plan.result.bytes()) / 2;
         if (!hasGivenReference())
             keepExpected(first, report.notices);
         else if (const std::size_t wrong = first.differenceFromReference().pixels; wrong > 0)

@@ -31,10 +31,11 @@ std::optional<Contest> duelWithRival(Engine& engine, const Request& request, con
         rival->values.unset(key::buildOptions);
     withKernelOf(engine, request, [&](HelpedKernel& kernel) {
         HelperJob& job = kernel.job;
-        job.rival = planOf(*rival, kernel.call.stepInput);
-        job.rival.further = job.plan.further;
-        contest = job.rival == job.plan ? Contest{done->kernelMs(), done->kernelMs()}
-                                        : kernel.ask(HelperJob::Kind::Duel).contest;
+        job.rival = kernel.runner.rivalPlan(kernel.call, *rival);
+        if (job.rival == job.plan)
+            contest = {done->kernelMs(), done->kernelMs()};
+        else if (job.rival.inputs == job.plan.inputs)
+            contest = kernel.ask(HelperJob::Kind::Duel).contest;
     });
     return contest;
 }

@@ -33,19 +33,23 @@ void appendOptions(BuildOptions& options, const std::string& text) {
 }
 
 /// What describes the image, as far as neither the source nor the user's options have a use for those names.
-BuildOptions imageOptions(const KernelPlan& plan, const DeviceInfo& device, const Tokens& tokens,
-                          const BuildOptions& given) {
+BuildOptions imageOptions(const KernelPlan& plan, const Directives& directives, const DeviceInfo& device,
+                          const Tokens& tokens, const BuildOptions& given) {
+    const DeclaredFormat& source = directives.ofKernel(plan.entries.front()).source;
+    const DeclaredFormat& result = directives.ofKernel(plan.entries.back()).result;
+    const Depth depth = source.depth.value_or(plan.input().depth);
+    const int channels = source.channels.value_or(plan.input().channels);
     BuildOptions options;
     const auto offer = [&](const char* name, const std::string& value, bool isAlways) {
         if (!definedValue(name, given) && !declaresItself(tokens, name) &&
             (isAlways || std::ranges::count(tokens, name) > 0))
             options.push_back(fmt::format("-D {}{}{}", name, value.empty() ? "" : "=", value));
     };
-    offer("T", openClType(plan.input.depth), true);
-    offer("T1", openClType(plan.input.depth), true);
-    offer("DT", openClType(plan.result.depth), false);
-    offer("cn", std::to_string(plan.input.channels), false);
-    offer("dcn", std::to_string(plan.result.channels), false);
+    offer("T", openClType(depth), true);
+    offer("T1", openClType(depth), true);
+    offer("DT", openClType(result.depth.value_or(depth)), false);
+    offer("cn", std::to_string(channels), false);
+    offer("dcn", std::to_string(result.channels.value_or(channels)), false);
     if (device.hasFp64)
         offer("DOUBLE_SUPPORT", "", false);
     return options;
@@ -56,9 +60,7 @@ void addDeclared(KernelPlan& plan, const Directives& directives, const BuildOpti
     for (const Parameter& parameter : directives.parameters) {
         double& value = plan.values.try_emplace(parameter.name, std::get<double>(parameter.standard)).first->second;
         value = accepts(parameter.domain, value) ? value : std::get<double>(parameter.standard);
-        if (parameter.role == Role::Argument)
-            plan.sliders.push_back(parameter.name);
-        else if (!definedValue(parameter.name, given))
+        if (parameter.role != Role::Argument && !definedValue(parameter.name, given))
             plan.options.push_back(fmt::format("-D {}={}", parameter.name, static_cast<int>(value)));
     }
     plan.options.insert(plan.options.end(), given.begin(), given.end());
@@ -83,18 +85,37 @@ int vectorWidthOf(const KernelPlan& plan) {
     return isSet(width) ? static_cast<int>(std::get<double>(width)) : 0;
 }
 
-/// Kernels that share local memory are mostly written for 16 x 16.
-WorkSize usualLocalSize(const Tokens& tokens, const DeviceInfo& device) {
-    if (std::ranges::count(tokens, "get_local_id") > 0)
-        return {16, 16};
-    return device.kind == DeviceKind::Cpu ? WorkSize{128, 1} : WorkSize{64, 4};
+void addCaptured(KernelPlan& plan, KernelDirectives declared, const Capture& capture) {
+    const BuildOptions captured = splitOptions(capture.options);
+    if (declared.local.empty() && !plan.local)
+        declared.local = tiedLocalSize(plan.options, captured, capture.range);
+    plan.options = overriding(captured, plan.options);
+    plan.item = declared.item.empty() ? WorkSize{} : sizeOf("item", declared.item, plan.options);
+    plan.isLocalFixed = !declared.local.empty();
+    if (plan.isLocalFixed && !plan.local)
+        plan.local = sizeOf("local", declared.local, plan.options);
 }
 
-void addCaptured(KernelPlan& plan, Directives& directives, const Capture& capture) {
-    const BuildOptions captured = splitOptions(capture.options);
-    if (directives.local.empty() && !plan.local)
-        directives.local = tiedLocalSize(plan.options, captured, capture.range);
-    plan.options = overriding(captured, plan.options);
+/// An entry that is one of the passes is the last to run.
+std::vector<std::string> entriesOf(const std::string& entry, std::vector<std::string> passes) {
+    if (const auto last = std::find(passes.rbegin(), passes.rend(), entry); !entry.empty())
+        passes.erase(last.base(), passes.end());
+    return passes.empty() ? std::vector{entry} : passes;
+}
+
+void addInputs(KernelPlan& plan, const Values& values, const StepInput& input) {
+    NamedImages images = values.find(key::input).value_or(NamedImages());
+    for (const auto& [name, file] : images)
+        plan.inputs[name] = file.image.shape();
+    if (userKernelOperation(Stage::Select).looksBack(values)) {
+        plan.inputs[previousSource] = input.shape;
+        images[previousSource].colours = input.colours;
+    }
+    images[""].colours = input.colours;
+    for (const auto& [name, file] : images) {
+        if (!file.colours.empty())
+            plan.colours[name] = file.colours.shape();
+    }
 }
 
 KernelPlan thresholdPlan(const Values& values, const StepInput& input) {
@@ -103,11 +124,10 @@ KernelPlan thresholdPlan(const Values& values, const StepInput& input) {
     const auto [thresh, maxval, lowest] = thresholdConstants(input.shape.depth, params);
     KernelPlan plan{.kind = KernelPlan::Kind::Threshold,
                     .name = "threshold",
-                    .entry = "threshold",
+                    .entries = {"threshold"},
                     .source = sourceIn(values),
                     .options = thresholdOptions(input.device, input.shape.depth, params.type, launch),
-                    .input = input.shape,
-                    .result = input.shape,
+                    .inputs = {{"", input.shape}},
                     .vectorWidth = launch.vectorWidth,
                     .item = {1, static_cast<std::size_t>(launch.stride)},
                     .local = launch.local,
@@ -119,56 +139,65 @@ KernelPlan thresholdPlan(const Values& values, const StepInput& input) {
 
 KernelPlan userKernelPlan(const Values& values, const StepInput& input) {
     const std::string source = sourceIn(values);
-    Directives directives = Directives::of(source, splitOptions(input.capture ? input.capture->options : ""));
+    const Directives directives = Directives::of(source, splitOptions(input.capture ? input.capture->options : ""));
     const Tokens tokens = tokensOf(source);
     const std::vector<std::string> names = kernelNamesIn(tokens);
     const BuildOptions given = splitOptions(valueText(values[key::buildOptions]));
+    const std::string entry = valueText(values[key::entry]);
     KernelPlan plan{.kind = input.capture ? KernelPlan::Kind::Replay : KernelPlan::Kind::Bound,
-                    .entry = valueText(values[key::entry]),
+                    .entries = input.capture ? std::vector{entry} : entriesOf(entry, directives.passes),
                     .source = source,
-                    .input = input.shape,
-                    .result = input.shape,
+                    .inputs = {{"", input.shape}},
+                    .inputRange = input.range,
                     .local = values.find(key::localSize),
-                    .values = values.find(key::set).value_or(NamedNumbers())};
-    plan.name = !plan.entry.empty() ? plan.entry : names.size() == 1 ? names.front() : "kernel";
+                    .values = values.find(key::set).value_or(NamedNumbers()),
+                    .result = input.shape};
+    plan.name = !plan.entries.back().empty() ? join(plan.entries, ", ") : names.size() == 1 ? names.front() : "kernel";
     if (plan.kind == KernelPlan::Kind::Bound) {
         plan.source += directives.tableSource;
         plan.tables = directives.tables;
-        plan.buffers = directives.buffers;
         plan.samplers = directives.samplers;
-        for (const auto& [name, file] : values.find(key::input).value_or(NamedImages()))
-            plan.further[name] = file.image.shape();
-        if (userKernelOperation(Stage::Select).looksBack(values))
-            plan.further[previousSource] = input.shape;
-        plan.result.depth = directives.depth.value_or(input.shape.depth);
-        plan.result.channels = directives.channels.value_or(input.shape.channels);
-        plan.range = directives.range;
-        plan.options = imageOptions(plan, input.device, tokens, given);
+        addInputs(plan, values, input);
+        plan.options = imageOptions(plan, directives, input.device, tokens, given);
+        plan.isLocalFixed = std::ranges::none_of(
+            plan.entries, [&](const std::string& each) { return directives.ofKernel(each).local.empty(); });
     }
     addDeclared(plan, directives, given);
     if (input.capture)
-        addCaptured(plan, directives, *input.capture);
+        addCaptured(plan, directives.ofKernel(entry), *input.capture);
     plan.vectorWidth = vectorWidthOf(plan);
-    plan.item = directives.item.empty() ? WorkSize{} : sizeOf("item", directives.item, plan.options);
-    plan.isLocalFixed = !directives.local.empty();
-    if (plan.isLocalFixed && plan.local)
+    if (plan.isLocalFixed && values.has(key::localSize))
         throw Error("the kernel's source sets its local size, so no other can be given");
-    if (plan.isLocalFixed)
-        plan.local = sizeOf("local", directives.local, plan.options);
-    plan.isLocalAWish = !plan.local && plan.kind == KernelPlan::Kind::Bound;
-    if (plan.isLocalAWish)
-        plan.local = usualLocalSize(tokens, input.device);
     return plan;
 }
 
 } // namespace
 
-std::size_t KernelPlan::columns() const {
-    return vectorWidth > 0 ? divideUp(result.rowSamples(), vectorWidth) : result.width;
+PixelFormat KernelPlan::formatOfInput(const std::string& picture) const {
+    const Shape& shape = inputs.contains(picture) ? inputs.at(picture) : input();
+    return {.depth = shape.depth,
+            .channels = shape.channels,
+            .range = sampleBytes(shape.depth) > 2 ? std::optional(inputRange) : std::nullopt};
 }
 
-WorkSize KernelPlan::global() const {
-    return {divideUp(columns(), item.x), divideUp(result.height, item.y)};
+KernelPlan KernelPlan::upTo(std::size_t pass) const {
+    KernelPlan shorter = *this;
+    shorter.passes.resize(pass + 1);
+    shorter.result.depth = passes.at(pass).shown.depth;
+    shorter.result.channels = passes.at(pass).shown.channels;
+    return shorter;
+}
+
+KernelPlan KernelPlan::resized(WorkSize size) const {
+    KernelPlan other = *this;
+    const auto resize = [&](Shape& shape) {
+        if (shape.width == result.width && shape.height == result.height)
+            shape = {static_cast<int>(size.x), static_cast<int>(size.y), shape.channels, shape.depth};
+    };
+    for (auto& [picture, shape] : other.inputs)
+        resize(shape);
+    resize(other.result);
+    return other;
 }
 
 NdRange replayRange(const KernelPlan& plan, const NdRange& captured) {

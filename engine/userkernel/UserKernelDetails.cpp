@@ -3,10 +3,10 @@
 #include "engine/base/Text.h"
 #include "engine/platform/Error.h"
 #include "engine/userkernel/Comparing.h"
-#include "engine/userkernel/KernelCode.h"
 #include "engine/userkernel/UserKernelOperation.h"
 #include "engine/userkernel/UserKernelRun.h"
 #include "engine/userkernel/checking/Checking.h"
+#include "engine/userkernel/code/KernelCode.h"
 
 #include <fmt/format.h>
 
@@ -63,6 +63,7 @@ std::string UserKernelRun::code(const StepReport& done) const {
 std::shared_ptr<const StepDetails> UserKernelRun::withoutTexts() const {
     const auto light = std::make_shared<UserKernelRun>();
     light->found = found;
+    light->plan.passes = plan.passes;
     light->values = values;
     return light;
 }

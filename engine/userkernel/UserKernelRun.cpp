@@ -1,5 +1,7 @@
 #include "engine/userkernel/UserKernelRun.h"
 
+#include "engine/base/Text.h"
+#include "engine/userkernel/binding/PassSizes.h"
 #include "engine/userkernel/source/ScalarType.h"
 #include "engine/userkernel/source/SourceText.h"
 
@@ -22,9 +24,9 @@ Parameter scalarParameter(const BoundArgument& scalar, const std::vector<Paramet
                         .help =
                             fmt::format("A line such as \"// umat: slider {} 0..8 = 1\" sets its range.", scalar.name),
                         .standard = undeclaredScalar,
-                        .slider = {0, !type.isWhole                                           ? 10
-                                      : type.bytes == 2 && sampleBytes(plan.input.depth) == 2 ? type.range.highest
-                                                                                              : 255}};
+                        .slider = {0, !type.isWhole                                             ? 10
+                                      : type.bytes == 2 && sampleBytes(plan.input().depth) == 2 ? type.range.highest
+                                                                                                : 255}};
     parameter.domain = Numbers{.range = type.range, .step = type.isWhole ? 1 : 0};
     parameter.slider = {type.held(parameter.slider.lowest), type.held(parameter.slider.highest)};
     parameter.sliderStep = type.isWhole ? 1 : 0;
@@ -32,39 +34,58 @@ Parameter scalarParameter(const BoundArgument& scalar, const std::vector<Paramet
 }
 
 /// Gives each lane its control, and says what is amiss with its value.
-void describeNumbers(UserKernelRun& run, const BoundArgument& argument, const std::vector<Parameter>& declared,
-                     std::vector<std::string>& notices) {
+void describeSliders(UserKernelRun& run, const BoundArgument& argument, const NumberList& lanes,
+                     const std::vector<Parameter>& declared, std::vector<std::string>& notices) {
     const NamedNumbers& given = run.plan.values;
-    for (std::size_t lane = 0; lane < argument.lanes.size(); ++lane) {
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        const std::string name = laneName(argument.name, lane, lanes.size());
+        if (!run.values.emplace(name, lanes[lane]).second)
+            continue;
         Parameter& parameter = run.parameters.emplace_back(scalarParameter(argument, declared, run.plan));
-        const std::string name = parameter.title = parameter.name =
-            laneName(argument.name, lane, argument.lanes.size());
-        const double value = run.values[name] = argument.lanes[lane];
+        parameter.title = parameter.name = name;
         const auto wanted = given.find(given.contains(name) ? name : argument.name);
         if (wanted == given.end())
-            notices.push_back(fmt::format("Nothing sets the kernel's argument {}, so it is {}.", name, value));
-        else if (ValueType::of(argument.type).scalar->isWhole && wanted->second != value)
+            notices.push_back(fmt::format("Nothing sets the kernel's argument {}, so it is {}.", name, lanes[lane]));
+        else if (ValueType::of(argument.type).scalar->isWhole && wanted->second != lanes[lane])
             notices.push_back(fmt::format("The kernel's argument {} is {}, since its type {} cannot hold {}.", name,
-                                          value, argument.type, wanted->second));
+                                          lanes[lane], argument.type, wanted->second));
     }
 }
 
-void describeArguments(UserKernelRun& run, const std::vector<Parameter>& declared, std::vector<std::string>& notices) {
+void describeArguments(UserKernelRun& run, const BoundPass& pass, const Directives& directives,
+                       std::vector<std::string>& notices) {
     using enum BoundArgument::Gets;
-    for (const BoundArgument& argument : run.found.arguments) {
-        if (argument.gets == Numbers)
-            describeNumbers(run, argument, declared, notices);
-        else if (argument.gets == Further && !run.plan.further.contains(argument.name))
-            notices.push_back(fmt::format("The kernel's source {} has no image of its own, so it gets the first one.",
-                                          argument.name));
-        else if ((argument.gets == Buffer || argument.gets == Local) && !run.plan.buffers.contains(argument.name))
-            notices.push_back(fmt::format(
-                "Nothing declares {0}, so it has {1}. A line such as \"// umat: buffer {0} {2}[256]\" sets that.",
-                argument.name,
-                argument.entries > 0 ? fmt::format("{} entries", argument.entries)
-                                     : "one entry for each work-item of a group",
-                argument.type));
+    const PassSizes sizes(run.plan, pass);
+    for (const BoundArgument& argument : pass.arguments) {
+        std::string notice;
+        if (argument.gets == Sliders)
+            describeSliders(run, argument, sizes.lanesOf(argument), directives.parameters, notices);
+        else if (argument.gets == Further && !run.plan.inputs.contains(argument.name))
+            notice =
+                fmt::format("The kernel's source {} has no image of its own, so it gets the first one.", argument.name);
+        else if ((argument.gets == Buffer || argument.gets == Local) && !directives.buffers.contains(argument.name))
+            notice = fmt::format("Nothing declares {0}, so it has {1} entries. A line such as \"// umat: buffer {0} "
+                                 "{2}[{1}]\" sets that.",
+                                 argument.name, sizes.entriesOf(argument), argument.type);
+        else if (argument.gets == Result && argument.picture != pass.picture && !argument.isInPlace &&
+                 &pass == &run.plan.passes.back())
+            notice = fmt::format(
+                "The kernel's result {0} is not shown. The line \"// umat: bind {0} = result\" shows it instead.",
+                argument.name);
+        if (!notice.empty() && std::ranges::count(notices, notice) == 0)
+            notices.push_back(notice);
     }
+}
+
+/// Whether a table or a formula follows that slider.
+bool isUsedIn(const KernelPlan& plan, const std::string& slider) {
+    const auto mentions = [&](const std::vector<std::string>& formulas) {
+        return std::ranges::count(tokensOf(join(formulas, " ")), slider) > 0;
+    };
+    return std::ranges::any_of(plan.tables, mentions, &KernelTable::sliders) ||
+           std::ranges::any_of(plan.passes, [&](const BoundPass& pass) {
+               return mentions(pass.global) || std::ranges::any_of(pass.arguments, mentions, &BoundArgument::formulas);
+           });
 }
 
 } // namespace
@@ -84,9 +105,11 @@ NumberList ResultBuffer::numbers() const {
 
 std::vector<std::string> UserKernelRun::furtherSources() const {
     std::vector<std::string> names;
-    for (const BoundArgument& argument : found.arguments) {
-        if (argument.gets == BoundArgument::Gets::Further)
-            names.push_back(argument.name);
+    for (const BoundPass& pass : plan.passes) {
+        for (const BoundArgument& argument : pass.arguments) {
+            if (argument.gets == BoundArgument::Gets::Further && std::ranges::count(names, argument.name) == 0)
+                names.push_back(argument.name);
+        }
     }
     return names;
 }
@@ -94,29 +117,31 @@ std::vector<std::string> UserKernelRun::furtherSources() const {
 std::vector<std::string> UserKernelRun::describeParameters() {
     if (plan.kind == KernelPlan::Kind::Threshold)
         return {};
-    std::vector<std::string> notices;
-    const std::vector<Parameter> declared = Directives::of(plan.source).parameters;
-    describeArguments(*this, declared, notices);
-    for (const Parameter& parameter : declared) {
+    std::vector<std::string> notices = plan.doubts;
+    const Directives directives = Directives::of(plan.source);
+    for (const BoundPass& pass : plan.passes)
+        describeArguments(*this, pass, directives, notices);
+    for (const Parameter& parameter : directives.parameters) {
         const double value = plan.values.at(parameter.name);
         if (parameter.role == Role::BuildOption && declaresItself(tokensOf(plan.source), parameter.name))
             notices.push_back(fmt::format(
                 "The source's own #define {0} overrides its control. Put it inside #ifndef {0}.", parameter.name));
-        const bool feedsTable = std::ranges::any_of(plan.tables, [&](const KernelTable& table) {
-            return std::ranges::count(table.inputs, parameter.name) > 0;
-        });
+
         // The user's own build options can override a define.
         const bool isInForce = definedValue(parameter.name, plan.options) == std::to_string(static_cast<int>(value));
-        if (!values.contains(parameter.name) && (parameter.role == Role::Argument ? feedsTable : isInForce)) {
+        if (!values.contains(parameter.name) &&
+            (parameter.role == Role::Argument ? isUsedIn(plan, parameter.name) : isInForce)) {
             parameters.push_back(parameter);
             values[parameter.name] = value;
         } else if (!values.contains(parameter.name) && !values.contains(laneName(parameter.name, 0, 2)) &&
-                   parameter.role == Role::Argument && plan.entry.empty()) {
+                   parameter.role == Role::Argument && plan.entries.back().empty()) {
             notices.push_back(fmt::format(
                 "The slider {} has no effect, since neither an argument nor a table has that name.", parameter.name));
         }
     }
-    if (const Shape& result = plan.result; found.unwrittenPixels > 0 && plan.kind == KernelPlan::Kind::Bound &&
+    const BoundArgument* last = plan.passes.empty() ? nullptr : plan.passes.back().result();
+    if (const Shape& result = plan.result; found.unwrittenPixels > 0 && last != nullptr &&
+                                           last->form == BoundArgument::Form::Stepped &&
                                            (result.depth != Depth::U8 || result.channels > 1))
         notices.push_back(fmt::format("The result has {} channel{} of {}. A kernel that is written for one channel of "
                                       "bytes leaves most of that unwritten: use T and cn.",

@@ -1,28 +1,15 @@
 #pragma once
 
 #include "engine/chain/Report.h"
-#include "engine/userkernel/Binding.h"
-#include "engine/userkernel/source/ScalarType.h"
+#include "engine/userkernel/KernelPlan.h"
 
 namespace umatscope {
 
-/// What the driver says of a kernel.
-struct KernelLimits {
-    std::uint64_t groupLimit = 0;
-    std::uint64_t localBytes = 0;
-    std::uint64_t privateBytes = 0;
-    /// It has reqd_work_group_size.
-    bool requiresLocalSize = false;
-};
-
 /// What the helper process has found out in one run.
 struct KernelFindings {
+    /// Both are those of the last pass.
     std::string entry;
-    /// Empty for a replay.
-    std::vector<BoundArgument> arguments;
     KernelLimits limits;
-    /// As it is launched. Without one the driver chooses.
-    std::optional<WorkSize> local;
     /// Written beyond the ends of the result's rows, where our padding has caught them.
     std::size_t strayBytes = 0;
     std::size_t unwrittenPixels = 0;
@@ -35,8 +22,8 @@ struct KernelFindings {
     Difference fromCapture;
 
     static void fields(auto& self, auto& archive) {
-        archive(self.entry, self.arguments, self.limits, self.unwrittenPixels, self.medianMs, self.differingBytes,
-                self.resultHash, self.fromCapture, self.local, self.strayBytes);
+        archive(self.entry, self.limits, self.unwrittenPixels, self.medianMs, self.differingBytes, self.resultHash,
+                self.fromCapture, self.strayBytes);
     }
 };
 

@@ -11,7 +11,10 @@ namespace umatscope {
 
 Replacement replacementOf(const std::string& kernel, const std::string& source) {
     const Directives directives = Directives::of(source);
-    Replacement replacement{.kernel = kernel, .source = source, .local = directives.local, .item = directives.item};
+    Replacement replacement{.kernel = kernel,
+                            .source = source,
+                            .local = directives.ofKernel(kernel).local,
+                            .item = directives.ofKernel(kernel).item};
     for (const Parameter& define : directives.parameters) {
         if (define.role == Role::BuildOption)
             (directives.withDefault.contains(define.name) ? replacement.options : replacement.defaults)

@@ -17,15 +17,31 @@ public:
     }
 
     ExitStatus run() override {
-        const Request request = m_shared.recipe.requestFor(m_shared.open(m_input));
+        Request request = m_shared.recipe.requestFor(m_shared.open(m_input));
         Engine engine(m_shared.storage());
+        const std::vector<std::size_t> entries = request.chain.kernelEntries();
+        if (entries.empty())
+            throw Error::ofUsage("this needs a kernel of your own, which --kernel gives, or a capture");
+        bool hasProblems = false;
+        for (const std::size_t entry : entries) {
+            request.chain.open(entry);
+            hasProblems = check(engine, request) || hasProblems;
+        }
+        return hasProblems ? ExitStatus::Failure : ExitStatus::Success;
+    }
+
+private:
+    /// Tells whether the focused kernel has a problem.
+    bool check(Engine& engine, const Request& request) const {
         const CheckedKernel checked = checkKernel(engine, request);
         const Path source = request.chain.focused().values.find(key::kernel)->path;
         // An editor can jump to a line in this form.
         const QString place = pathText(source.empty() ? m_input : source);
         for (const KernelProblem& problem : checked.problems) {
+            Json row = toJson(problem);
+            row["file"] = place.toStdString();
             if (m_printsJson)
-                printJson(toJson(problem));
+                printJson(row);
             else
                 printLine(place + (problem.line > 0 ? ':' + QString::number(problem.line) : "") + ": " +
                           qs(name(problem.kind)) + ": " + sentence(qs(describe(problem))));
@@ -35,10 +51,9 @@ public:
                       (checked.leftOut.empty() ? ": no problems" : ": no problems among those that were looked for"));
         std::ranges::for_each(checked.notices, printNotice);
         std::ranges::for_each(checked.leftOut, printNotice);
-        return checked.problems.empty() ? ExitStatus::Success : ExitStatus::Failure;
+        return !checked.problems.empty();
     }
 
-private:
     SharedOptions m_shared;
     Path m_input;
     bool m_printsJson = false;

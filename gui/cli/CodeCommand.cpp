@@ -5,9 +5,12 @@
 #include "engine/recipe/ChainCode.h"
 #include "engine/recipe/LibraryCode.h"
 #include "engine/recipe/RecipeFile.h"
+#include "engine/userkernel/code/KernelCode.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
+
+#include <fmt/format.h>
 
 namespace umatscope {
 namespace {
@@ -45,13 +48,11 @@ public:
         const BatchOrder files{
             .images = {m_input}, .recipe = recipe, .recipeFile = m_shared.recipeFile, .savedRecipe = m_savedRecipe};
         const OutputPlan checked(files);
-        const Document document = Document::read(m_input, recipe.reading(), openImage);
+        const Document document = m_shared.open(m_input);
         Engine engine(m_shared.storage());
         // The run tries the chain, and finds the numbers that stand in for the methods that OpenCV lacks.
         const Report report = engine.evaluator.evaluate(recipe.requestFor(document)).report();
-        printLine(
-            qs(m_usesLibrary ? libraryCode(recipe, document, m_language) : chainCode(report, document, m_language))
-                .chopped(1));
+        printLine(qs(codeOf(report, document)).chopped(1));
         if (!m_savedRecipe.empty())
             writeRecipe(recipe, m_savedRecipe);
         engine.finishStoring();
@@ -59,6 +60,36 @@ public:
     }
 
 private:
+    std::string codeOf(const Report& report, const Document& document) const {
+        const Capture* capture = document.source.capture.get();
+        if (capture != nullptr && (m_usesLibrary || m_language != Language::Cpp))
+            throw Error::ofUsage("the code for a capture is C++ for plain OpenCV, which --language c++ gives");
+        if (m_usesLibrary)
+            return libraryCode(m_shared.recipe, document, m_language);
+        if (m_language != Language::Cpp || report.userKernel() == nullptr)
+            return chainCode(report, document, m_language);
+        requireKnownValues(report);
+        if (capture != nullptr)
+            return replayCode(*report.userKernel(), *capture);
+        std::map<std::string, int> uses;
+        std::string code;
+        for (const StepReport& done : report.steps) {
+            if (!done.details)
+                continue;
+            // Two steps can have kernels of one name.
+            const std::string name = functionNameOf(done);
+            const int use = ++uses[name];
+            const std::string head = fmt::format("\ncv::UMat {}", name);
+            code += fmt::format(
+                "{}{}", code.empty() ? "" : "\n",
+                replaced(kernelCode(done), head + '(', fmt::format("{}{}(", head, use > 1 ? std::to_string(use) : "")));
+        }
+        if (m_shared.recipe.chain.kernelEntries().size() < report.steps.size())
+            printNotice(
+                "The code runs only your kernels, each as one function. With --library it runs the whole chain.");
+        return code;
+    }
+
     SharedOptions m_shared;
     Path m_input;
     Path m_savedRecipe;

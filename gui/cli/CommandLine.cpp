@@ -42,7 +42,7 @@ QList<CommandRow> commandTable(CommandMaker makeWindow) {
     // clang-format off
     return {
         {{"run"}, "IMAGE|FOLDER...", "an image", INT_MAX, "Threshold images, videos or a camera", makeRunCommand},
-        {{"code"}, "IMAGE", "an image", 1, "Print a program with the same result", makeCodeCommand},
+        {{"code"}, "IMAGE|CAPTURE", "an image", 1, "Print a program with the same result", makeCodeCommand},
         {{"tune"}, "IMAGE|CAPTURE", "an image", 1, "Find and store the fastest launch settings", makeTuneCommand},
         {{"watch"}, "-- PROGRAM...", "", 0, "Say which lines of a program are slow, and why", makeWatchCommand},
         {{"summary"}, "RECORD [LATER]", "a record", 2, "Explain a record of \"watch\", or compare two", makeSummaryCommand},

@@ -170,7 +170,10 @@ std::optional<std::size_t> Workbench::selected() const {
 void Workbench::select(std::optional<std::size_t> entry) {
     const std::optional<std::size_t> wasAlone = shownAlone();
     m_selected = entry ? std::optional(placeIn(chain(), *entry)) : std::nullopt;
-    if (shownAlone() != wasAlone)
+    const std::size_t wasFocused = chain().focus();
+    if (entry && chain().row[*entry].isOn && chain().row[*entry].operation->takesSource())
+        m_recipe.chain.open(*entry);
+    if (shownAlone() != wasAlone || chain().focus() != wasFocused)
         rerun();
     emit selectionChanged();
 }

@@ -1,5 +1,6 @@
 #include "gui/kernel/Debugger.h"
 
+#include "engine/userkernel/Passes.h"
 #include "engine/userkernel/checking/Checking.h"
 #include "gui/core/Format.h"
 
@@ -23,10 +24,12 @@ Debugger::Debugger(Workbench& workbench, KernelDocument& document) : m_workbench
     connect(&workbench.runs(), &Runs::stopped, this, [this] { std::exchange(m_stop, {}).request_stop(); });
     connect(&workbench, &Workbench::documentChanged, this, &Debugger::lookAway);
     connect(&document, &KernelDocument::replaced, this, &Debugger::lookAway);
+    connect(&document, &KernelDocument::switched, this, &Debugger::forget);
     // Values would soon stand beside the wrong lines. They come back with the next run.
     connect(&document, &KernelDocument::stateChanged, this, [this] {
-        if (!m_document.isInChain() && (m_probe || m_followed)) {
+        if (!m_document.isInChain() && (m_probe || m_followed || m_pass)) {
             m_probe.reset();
+            m_pass.reset();
             show({});
         }
     });
@@ -54,7 +57,7 @@ void Debugger::followOutcome() {
         m_quickChecked = done != nullptr ? std::optional(*done) : std::nullopt;
         m_needsQuickCheck = isNew && m_search == Search::QuickCheck;
     }
-    if (m_needsQuickCheck || m_probe || m_pixel)
+    if (m_needsQuickCheck || m_probe || m_pixel || m_pass)
         lookSoon();
 }
 
@@ -83,7 +86,7 @@ void Debugger::probe(std::optional<ProbeOrder> order) {
     m_probe = std::move(order);
     m_look.picture = {};
     m_look.probeFailure = m_probe && !m_document.isInChain() ? "Ctrl+Enter has to run this text first." : "";
-    m_probe ? lookSoon() : m_workbench.viewer().setProbedValues({}, {});
+    m_probe || m_pass ? lookSoon() : m_workbench.viewer().setProbedValues({}, {});
     emit lookChanged();
 }
 
@@ -96,7 +99,14 @@ void Debugger::follow(std::optional<QPoint> pixel) {
         lookSoon();
 }
 
+void Debugger::showPass(std::optional<std::size_t> pass) {
+    m_pass = pass;
+    m_pass || m_probe ? lookSoon() : m_workbench.viewer().setProbedValues({}, {});
+    emit lookChanged();
+}
+
 void Debugger::lookAway() {
+    m_pass.reset();
     m_probe.reset();
     m_pixel.reset();
     show({});
@@ -113,11 +123,12 @@ void Debugger::look() {
     m_isDue = false;
     const bool checksQuickly = std::exchange(m_needsQuickCheck, false);
     const bool isInChain = m_document.isInChain();
-    if (m_workbench.document().empty() || !(checksQuickly || (isInChain && (m_probe || m_pixel))))
+    if (m_workbench.document().empty() || !(checksQuickly || (isInChain && (m_probe || m_pixel || m_pass))))
         return;
     m_isLooking = true;
     const auto work = [checksQuickly, request = stoppable(), probe = isInChain ? m_probe : std::nullopt,
-                       pixel = isInChain ? m_pixel : std::nullopt](Engine& engine) {
+                       pixel = isInChain ? m_pixel : std::nullopt,
+                       pass = isInChain ? m_pass : std::nullopt](Engine& engine) {
         Look found;
         if (checksQuickly && engine.shown) {
             Request ran = engine.shown->request();
@@ -127,6 +138,11 @@ void Debugger::look() {
         if (probe)
             found.probeFailure = failureOf(
                 [&] { found.range = finiteRange(found.picture = probeExpression(engine, request, *probe).picture); });
+        else if (pass)
+            found.probeFailure = failureOf([&] {
+                const PassPicture picture = pictureOfPass(engine, request, *pass);
+                std::tie(found.picture, found.range) = std::tie(picture.image, picture.range);
+            });
         if (pixel)
             found.followFailure =
                 failureOf([&] { found.followed = followPixel(engine, request, pixel->x(), pixel->y()); });
@@ -148,13 +164,26 @@ void Debugger::look() {
 void Debugger::show(const Look& found) {
     m_look = found;
     m_followed = m_pixel ? found.followed : std::nullopt;
-    m_workbench.viewer().setProbedValues(m_probe ? found.picture : Image(), found.range);
+    m_workbench.viewer().setProbedValues(m_probe || m_pass ? found.picture : Image(), found.range);
     if (!found.followFailure.isEmpty() && std::exchange(m_pixel, {}))
         m_workbench.messages().refuse(found.followFailure);
     emit lookChanged();
 }
 
+QString Debugger::passText(std::optional<QPoint> pixel) const {
+    const Image& picture = m_look.picture;
+    const QString title = "The picture after pass " + QString::number(m_pass.value_or(0) + 1);
+    if (!pixel || picture.empty() || !picture.shape().contains({pixel->x(), pixel->y(), 1, 1}))
+        return title;
+    QStringList samples;
+    for (const double value : picture.pixel(pixel->x(), pixel->y()))
+        samples << sampleText(value, picture.depth());
+    return title + " is " + samples.join(", ");
+}
+
 QString Debugger::probeText(std::optional<QPoint> pixel) const {
+    if (!m_probe && m_pass)
+        return m_look.probeFailure.isEmpty() ? passText(pixel) : m_look.probeFailure;
     if (!m_probe || !m_look.probeFailure.isEmpty())
         return m_probe ? m_look.probeFailure : "";
     const QString title = qs(m_probe->expression) + " after line " + QString::number(m_probe->line);

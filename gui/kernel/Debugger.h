@@ -22,8 +22,11 @@ public:
     /// Nothing shows the result again.
     void probe(std::optional<ProbeOrder> order);
     void follow(std::optional<QPoint> pixel);
-    /// Ends both.
+    /// Shows the picture of an earlier pass in place of the result, unless a probe does.
+    void showPass(std::optional<std::size_t> pass);
+    /// Ends all three.
     void lookAway();
+    std::optional<std::size_t> shownPass() const { return m_pass; }
 
     Search search() const { return m_search; }
     const CheckedKernel& checked() const { return m_checked; }
@@ -58,6 +61,7 @@ private:
     void look();
     void show(const Look& found);
     Request stoppable() const;
+    QString passText(std::optional<QPoint> pixel) const;
 
     Workbench& m_workbench;
     KernelDocument& m_document;
@@ -70,6 +74,7 @@ private:
     QString m_checkedText;
     std::optional<ProbeOrder> m_probe;
     std::optional<QPoint> m_pixel;
+    std::optional<std::size_t> m_pass;
     Look m_look;
     std::optional<FollowedItem> m_followed;
     bool m_isLooking = false;

@@ -2,6 +2,7 @@
 
 #include "engine/recipe/OperationTable.h"
 #include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/source/DirectiveLines.h"
 #include "engine/userkernel/source/SourceText.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
@@ -55,12 +56,14 @@ QString watchablePath(const Path& path) {
 } // namespace
 
 KernelDocument::KernelDocument(Workbench& workbench, const QString& draftFolder)
-    : m_workbench(workbench), m_store(draftFolder), m_draft(builtIn()) {
+    : m_workbench(workbench), m_draftFolder(draftFolder), m_store(draftFolder), m_draft(builtIn()) {
     for (QTimer* timer : {&m_draftTimer, &m_settleTimer}) {
         timer->setSingleShot(true);
         timer->setInterval(150);
     }
     connect(&workbench, &Workbench::documentChanged, this, &KernelDocument::followDocument);
+    connect(&workbench, &Workbench::recipeChanged, this, &KernelDocument::followFocus);
+    connect(&workbench, &Workbench::selectionChanged, this, &KernelDocument::followFocus);
     connect(&m_draftTimer, &QTimer::timeout, this, &KernelDocument::keepDraft);
     connect(&m_settleTimer, &QTimer::timeout, this, &KernelDocument::followFile);
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settleTimer, qOverload<>(&QTimer::start));
@@ -73,7 +76,7 @@ KernelDocument::~KernelDocument() {
 }
 
 bool KernelDocument::takeFromChain() {
-    const auto [operation, values, isOn] = m_workbench.chain().focused();
+    const auto [operation, values, isOn, isOpen] = m_workbench.chain().focused();
     if (const auto kernel = values.find(key::kernel)) {
         const QString text = qs(*kernel->text);
         if (isModified() && text != m_draft.text)
@@ -86,7 +89,34 @@ bool KernelDocument::takeFromChain() {
     return false;
 }
 
+void KernelDocument::followFocus() {
+    const Chain& chain = m_workbench.chain();
+    const StepText focused =
+        chain.takesSource() ? chain.focused().values.find(key::kernel).value_or(SourceFile()).text : nullptr;
+    const StepText left = std::exchange(m_focused, focused);
+    const bool wasOther = std::exchange(m_others, {}).contains(focused);
+    for (const Step& step : chain.row) {
+        if (const auto kernel = step.values.find(key::kernel);
+            kernel && kernel->text != focused && (kernel->text != left || focused))
+            m_others.insert(kernel->text);
+    }
+    if (!focused || !(wasOther || m_others.contains(left)))
+        return;
+    keepDraft();
+    if (isModified())
+        m_parked.insert_or_assign(left, Parked{m_draft, std::exchange(m_store, DraftStore(m_draftFolder))});
+    m_draft.savedText = text();
+    takeFromChain();
+    if (auto parked = m_parked.extract(focused)) {
+        m_store = std::move(parked.mapped().store);
+        adopt(parked.mapped().draft);
+    }
+    m_isFresh = false;
+    emit switched();
+}
+
 void KernelDocument::restore() {
+    followFocus();
     // A capture brings a text of its own, so a draft waits for another start.
     if (takeFromChain() || m_workbench.recipe().options().has(key::entry))
         return;
@@ -119,6 +149,13 @@ void KernelDocument::setEntry(const QString& entry) {
     run();
 }
 
+void KernelDocument::rewrite(const QString& text) {
+    Draft rewritten = m_draft;
+    rewritten.text = text;
+    adopt(rewritten);
+    run();
+}
+
 void KernelDocument::setPlace(Stage place) {
     m_draft.place = place;
     run();
@@ -126,22 +163,27 @@ void KernelDocument::setPlace(Stage place) {
 
 Recipe KernelDocument::recipeWithText(bool isAlwaysUserKernel) const {
     const bool hasCapture = m_workbench.document().source.capture != nullptr;
-    const Stage stage = hasCapture ? Stage::Select : place();
+    const Chain& chain = m_workbench.chain();
+    // Another kernel that stands in for the threshold keeps its place.
+    const bool isSelectorTaken = chain.focused().operation->isListed() && chain.selector().operation->takesSource();
+    const Stage stage = hasCapture                                    ? Stage::Select
+                        : isSelectorTaken && place() == Stage::Select ? chain.focused().operation->stage
+                                                                      : place();
     Recipe recipe = m_workbench.recipe();
     const auto [earlier, index] = takeUserKernelStep(recipe, stage);
     const bool wasThreshold = m_workbench.chain().selector().operation->hasHostVersion();
     // The launch settings of another kernel are nothing for the threshold.
-    if (!wasThreshold)
+    if (!wasThreshold && !isSelectorTaken)
         recipe.chain = recipe.chain.untuned();
     const std::string extra = options().simplified().toStdString();
-    if (text() == qs(kernels::threshold) && extra.empty() && stage == Stage::Select && !hasCapture &&
+    if (text() == qs(kernels::threshold) && extra.empty() && place() == Stage::Select && !hasCapture &&
         !isAlwaysUserKernel)
         return recipe;
 
     // An entry that the text has lost, as by renaming its only kernel, gives way.
     Values values{{"kernel", SourceFile{isModified() ? Path() : toPath(path()),
                                         std::make_shared<const std::string>(text().toStdString())}},
-                  {"entry", m_kernelNames.size() == 1 && !hasCapture ? "" : entry().toStdString()},
+                  {"entry", (m_kernelNames.size() == 1 || hasPasses()) && !hasCapture ? "" : entry().toStdString()},
                   {"time-limit", m_timeLimit}};
     values.set(key::buildOptions, extra.empty() ? Value() : extra);
     if (stage == Stage::Select && !hasCapture)
@@ -154,7 +196,7 @@ Recipe KernelDocument::recipeWithText(bool isAlwaysUserKernel) const {
     values.set(key::localSize, keepsValues && !text().contains("// umat: local") ? earlier[key::localSize] : Value());
     if (stage != Stage::Select) {
         std::vector<Step>& row = recipe.chain.row;
-        if (const Step step{&userKernelOperation(stage), values}; index)
+        if (const Step step{&userKernelOperation(stage), values, true, true}; index)
             row.insert(row.begin() + static_cast<std::ptrdiff_t>(*index), step);
         else
             recipe.chain.add(step);
@@ -167,7 +209,12 @@ Recipe KernelDocument::recipeWithText(bool isAlwaysUserKernel) const {
             given.set(parameter.name, values[parameter.name]);
     }
     recipe.setOptions(given);
+    recipe.chain.open(recipe.chain.firstOf(Stage::Select));
     return recipe;
+}
+
+bool KernelDocument::hasPasses() const {
+    return std::ranges::count(directiveLinesIn(text().toStdString()), "passes", &DirectiveLine::key) > 0;
 }
 
 bool KernelDocument::isInChain() const {
@@ -198,6 +245,12 @@ void KernelDocument::run() {
     keepDraft();
     const Recipe before = m_workbench.recipe();
     const Recipe wanted = recipeWithText();
+    if (const Stage stage = wanted.chain.focused().operation->stage;
+        stage != place() && text() != qs(kernels::threshold) && wanted.chain.takesSource() && !m_hasCapture) {
+        m_draft.place = stage;
+        m_workbench.messages().refuse("Another kernel stands in for the threshold, so this one stays where it is.");
+        emit stateChanged();
+    }
     m_isFresh = false;
     if (before.chain.takesSource() && wanted.chain != before.chain)
         m_workbench.runs().stopRun();
@@ -221,11 +274,19 @@ void KernelDocument::open(const Path& path, std::optional<Stage> stage) {
     });
 }
 
-void KernelDocument::startAt(Stage place) {
-    if (m_workbench.chain().takesSource() && place != m_draft.place)
-        m_workbench.messages().confirm("Your kernel has moved here, since the editor holds one at a time");
-    m_draft.place = place;
-    mayBeThreshold(tokensOf(text().toStdString())) ? open(kernelTemplate) : run();
+void KernelDocument::startAt(Stage place, const Path& example) {
+    if (!m_workbench.chain().takesSource()) {
+        m_draft.place = place;
+        example != kernelTemplate || mayBeThreshold(tokensOf(text().toStdString())) ? open(example, place) : run();
+        return;
+    }
+    const SourceFile file{{}, std::make_shared<const std::string>(readKernelFile(example).toStdString())};
+    std::size_t entry = 0;
+    m_workbench.edit([&](Recipe& recipe) {
+        entry = recipe.chain.add({&userKernelOperation(place), {{key::kernel, file}, {key::entry, ""}}});
+        recipe.chain.open(entry);
+    });
+    m_workbench.select(entry);
 }
 
 void KernelDocument::useBuiltIn() {

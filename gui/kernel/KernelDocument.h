@@ -31,6 +31,8 @@ public:
     Stage place() const { return m_draft.place; }
     /// Those that are in sight in the text.
     const QStringList& kernelNames() const { return m_kernelNames; }
+    /// A line of the text then says which kernels run.
+    bool hasPasses() const;
     double timeLimit() const { return m_timeLimit; }
     bool isModified() const { return m_draft.text != m_draft.savedText; }
 
@@ -51,14 +53,19 @@ public:
 
     /// Opens and runs a file, or a bundled example, which is not watched. Without a `stage`, it stays at the editor's.
     void open(const Path& path, std::optional<Stage> stage = {});
-    /// Runs a new kernel at that place of the chain, or moves the user's own there.
-    void startAt(Stage place);
+    /// Runs a further kernel at that place of the chain, which starts as a bundled example. While the chain has no
+    /// kernel, the template gives way to a text that the user has begun.
+    void startAt(Stage place, const Path& example = kernelTemplate);
+    /// Runs the same kernel with other `umat:` lines.
+    void rewrite(const QString& text);
     void saveAs(const QString& path);
     void useBuiltIn();
 
 signals:
     /// The text has changed other than by `setText`.
     void replaced();
+    /// Follows `replaced` if the text is now that of another step.
+    void switched();
     void stateChanged();
     /// The text has been put into the chain, and a run follows.
     void started();
@@ -68,7 +75,16 @@ signals:
     void wantsAttention();
 
 private:
+    /// The editor's state for a kernel of the chain that it does not show. Its draft stays on the disk meanwhile.
+    struct Parked {
+        Draft draft;
+        DraftStore store;
+    };
+    /// A step is known by the very text that it holds.
+    using StepText = std::shared_ptr<const std::string>;
+
     Recipe recipeWithText(bool isAlwaysUserKernel = false) const;
+    void followFocus();
     void followDocument();
     void guarded(const std::function<void()>& action);
     void rescue(const QString& text, const QString& what);
@@ -79,7 +95,12 @@ private:
     void followFile();
 
     Workbench& m_workbench;
+    QString m_draftFolder;
     DraftStore m_store;
+    /// Of the chain's kernels when it last changed: the focused one, and the others.
+    StepText m_focused;
+    std::set<StepText> m_others;
+    std::map<StepText, Parked> m_parked;
     Draft m_draft;
     QStringList m_kernelNames;
     double m_timeLimit = defaultTimeLimit;

@@ -1,7 +1,6 @@
 #include "gui/kernel/KernelMenus.h"
 
-#include "engine/userkernel/KernelCode.h"
-#include "engine/userkernel/UserKernelRun.h"
+#include "engine/userkernel/code/KernelCode.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
 
@@ -32,8 +31,9 @@ void copyCode(Workbench& workbench) {
     try {
         if (done == nullptr || workbench.lacksResult() || !workbench.isSettled())
             throw Error("the code comes from a finished run of your kernel. Run it first");
-        QApplication::clipboard()->setText(qs(kernelCode(*done, workbench.document().source.capture.get())));
-        workbench.messages().confirm("Copied the function run_" + qs(UserKernelRun::of(*done)->found.entry));
+        const Capture* capture = workbench.document().source.capture.get();
+        QApplication::clipboard()->setText(qs(capture != nullptr ? replayCode(*done, *capture) : kernelCode(*done)));
+        workbench.messages().confirm("Copied the function " + qs(functionNameOf(*done)));
     } catch (const Error& error) {
         workbench.messages().refuse(sentence(error.what()));
     }

@@ -83,6 +83,10 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, Debugge
         showState();
     });
     connect(&document, &KernelDocument::replaced, this, &KernelPanel::showText);
+    connect(&document, &KernelDocument::switched, this, [this] {
+        m_editor->document()->clearUndoRedoStacks();
+        m_editor->goTo(1, 1);
+    });
     connect(
         &document, &KernelDocument::wantsAttention, this,
         [this] {
@@ -214,7 +218,7 @@ void KernelPanel::showState() {
         m_entry->clear();
         m_entry->addItems(names);
     }
-    m_entry->setVisible(m_entry->count() > 1);
+    m_entry->setVisible(m_entry->count() > 1 && (hasCapture || !m_document.hasPasses()));
     m_entry->setCurrentIndex(m_entry->findText(m_document.entry()));
 
     const StepReport* done = m_workbench.report().userKernel();

@@ -10,7 +10,7 @@ namespace {
 
 /// Of a user's kernel, its text, options, entry and place.
 std::tuple<std::string, Value, Value, const Operation*> kernelOf(const Chain& chain) {
-    const auto [operation, values, isOn] = chain.focused();
+    const auto [operation, values, isOn, isOpen] = chain.focused();
     return {*values.find(key::kernel).value_or(SourceFile{}).text, values[key::buildOptions], values[key::entry],
             operation->takesSource() ? operation : nullptr};
 }

@@ -13,6 +13,7 @@
 #include "gui/image/strip/StepStrip.h"
 #include "gui/image/view/SourcePanel.h"
 #include "gui/image/view/WorkItemInset.h"
+#include "gui/kernel/ArgumentsPanel.h"
 #include "gui/kernel/CapturePanel.h"
 #include "gui/kernel/KernelPanel.h"
 #include "gui/look/WidgetMakers.h"
@@ -49,7 +50,8 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
     canvas->setAutoFillBackground(true);
     canvas->setBackgroundRole(QPalette::Dark);
     canvas->layout()->setContentsMargins(0, 0, 0, spacing::gap);
-    m_picture = stacked({canvas, m_stackBar, m_sheet}, canvas);
+    m_arguments = stacked({new ArgumentsPanel(m_workbench, models.kernel, models.debugger)}, nullptr);
+    m_picture = stacked({canvas, m_stackBar, m_sheet, m_arguments}, canvas);
     for (const auto& [part, share] : {std::pair<QWidget*, int>{canvas, 3}, {m_sheet, 4}})
         qobject_cast<QBoxLayout*>(m_picture->layout())->setStretchFactor(part, share);
     m_tuner = new TunerPanel(models.tuning);
@@ -92,7 +94,7 @@ Desk::Desk(Models& models, Settings& settings, QWidget* window)
         m_models.kernel.startAt(stage);
     });
     connect(m_stepActions, &StepActions::exampleWanted, this,
-            [this](const Path& example, Stage stage) { m_models.kernel.open(example, stage); });
+            [this](const Path& example, Stage stage) { m_models.kernel.startAt(stage, example); });
     connect(m_stepActions, &StepActions::countingAdded, this, [this] { m_viewActions->setMode(ViewMode::Objects); });
     connectDebugger(*this, models, *m_editor);
     connectSwapping(*this, models, *m_editor);
@@ -236,6 +238,7 @@ void Desk::arrange() {
     const QList<std::pair<QWidget*, bool>> parts{
         {m_controls, hasPicture && m_folds.showsControls},
         {m_editor, m_workspace == Kernel},
+        {m_arguments, m_workspace == Kernel && m_folds.showsControls},
         {m_leftRule, m_workspace == Kernel || (m_workspace == Image && m_folds.showsControls)},
         {m_picture, hasPicture},
         {m_sheet, m_workspace == Image && m_sheet->page() != Sheet::Page::None},

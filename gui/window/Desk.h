@@ -93,6 +93,7 @@ private:
     QWidget* m_strideChart = nullptr;
     QWidget* m_leftRule = nullptr;
     QWidget* m_picture = nullptr;
+    QWidget* m_arguments = nullptr;
     QWidget* m_tuner = nullptr;
     QWidget* m_race = nullptr;
     QWidget* m_middle = nullptr;

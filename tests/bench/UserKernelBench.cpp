@@ -28,6 +28,22 @@ __kernel void sobel(__global const uchar* src, int src_step, int src_offset, __g
     dst[dst_offset + y * dst_step + x] = (uchar)(fmin(gain * (abs(gx) + abs(gy)), 255.0f) + 0.5f);
 })";
 
+/// As tutorials write them: with packed rows, and in two passes through floats.
+constexpr std::string_view pastedKernels = R"(
+// umat: slider gain 0..2 = 0.5
+kernel void across(global const float* in, global float* out, int width, int height) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    if (x < width && y < height)
+        out[y * width + x] = in[y * width + max(x - 1, 0)] + in[y * width + min(x + 1, width - 1)];
+}
+kernel void down(global const float* in, global uchar* out, int width, int height, float gain) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    if (x < width && y < height)
+        out[y * width + x] = convert_uchar_sat(gain * (in[max(y - 1, 0) * width + x] + in[min(y + 1, height - 1) * width + x]) / 2);
+}
+// umat: passes across, down
+)";
+
 std::vector<double> dragGain(WindowDriver& ui, int steps) {
     auto& slider = ui.find<QSlider>("gain");
     std::vector<double> times;
@@ -55,10 +71,11 @@ void benchEdited(Rig& rig) {
         std::vector<double> times;
         Timings last;
     };
-    std::array<Contender, 4> contenders{{{"The built-in threshold"},
+    std::array<Contender, 5> contenders{{{"The built-in threshold"},
                                          {"The threshold, edited", std::string(kernels::threshold) + "// edited\n"},
                                          {"The example Sobel", readKernelFile(":/kernels/sobel.cl").toStdString()},
-                                         {"A Sobel with a pixel for each work-item", std::string(plainSobel)}}};
+                                         {"A Sobel with a pixel for each work-item", std::string(plainSobel)},
+                                         {"Two pasted passes through floats", std::string(pastedKernels)}}};
     std::vector<Image> sobels;
     for (std::size_t turn = 0; turn < 5 * contenders.size(); ++turn) {
         Contender& contender = contenders.at(turn % contenders.size());

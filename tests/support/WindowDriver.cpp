@@ -178,7 +178,7 @@ bool WindowDriver::matchesHost() {
     Engine engine(m_storage);
     Evaluation onHost =
         engine.evaluator.evaluate({workbench().document().source, withBuiltIn(workbench().chain()), "host"});
-    const auto& [operation, values, isOn] = onHost.report().selector().step;
+    const auto& [operation, values, isOn, isOpen] = onHost.report().selector().step;
     return operation->countWrong(onHost.picturesOnHost(ViewMode::Result)[Picture::Prepared], values, picture()) == 0;
 }
 

@@ -2,8 +2,8 @@
 
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
-#include "engine/userkernel/ItemGrid.h"
 #include "engine/userkernel/UserKernelOperation.h"
+#include "engine/userkernel/binding/ItemGrid.h"
 #include "engine/userkernel/checking/CaptureTrials.h"
 #include "engine/userkernel/checking/DeviceTrials.h"
 #include "engine/userkernel/checking/Simulation.h"
@@ -91,7 +91,7 @@ std::string boundsOn(int line, const std::string& source, const TestImage& testI
     for (const BoundArgument& argument : testImage.arguments()) {
         if ((argument.gets == BoundArgument::Gets::Table || argument.gets == BoundArgument::Gets::Buffer) &&
             std::ranges::count(tokens, argument.name) > 0)
-            names.push_back(fmt::format("the {} entries of {}", argument.entries, argument.name));
+            names.push_back(fmt::format("the {} entries of {}", testImage.entriesOf(argument), argument.name));
     }
     names.push_back("an image of " + testImage.sizeText());
     return listText(names, "or");
@@ -193,20 +193,44 @@ void addStraysOfPart(CheckedKernel& checked, const Simulated& part, const TestIm
     }
 }
 
-CheckedKernel checkBound(HelpedKernel& kernel, const HelperReply& described, const Patience& patience) {
-    const KernelPlan& plan = kernel.job.plan;
+/// A packed image has whole vectors in each row, and an item of a stepped one may rely on the padding of its rows.
+std::size_t granuleOf(const KernelPlan& plan, bool bearsPadding) {
+    const BoundPass& pass = plan.passes.back();
+    const bool isStepped = std::ranges::count(pass.arguments, BoundArgument::Gets::Step, &BoundArgument::gets) > 0;
+    const std::size_t pixels = divideUp(plan.samplesAtOnce(pass), pass.shown.channels);
+    if (plan.kind == KernelPlan::Kind::Threshold || (bearsPadding && plan.vectorWidth > 0))
+        return plan.samplesAtOnce(pass);
     // OpenCV narrows its vectors until they divide the row.
-    const std::size_t granule =
-        plan.kind == KernelPlan::Kind::Threshold ? plan.samplesAtOnce() : std::max(1, plan.vectorWidth);
-    const Tokens tokens = tokensOf(plan.source);
-    const bool mindsGroups = described.found.limits.requiresLocalSize || !plan.isLocalAWish ||
-                             std::ranges::count(tokens, "get_local_id") > 0;
-    const TestImage small(kernel, described, mindsGroups ? *described.found.local : WorkSize{16, 8}, granule);
+    return bearsPadding || (!isStepped && pass.fit != BoundPass::Fit::RoundsUp) ? pixels
+                                                                                : std::max(1, plan.vectorWidth);
+}
 
+/// Calls `check` with each pass as the plan's last.
+void forEachPass(HelpedKernel& kernel, const std::function<void()>& check) {
+    const KernelPlan whole = kernel.job.plan;
+    for (std::size_t pass = 0; pass < whole.passes.size(); ++pass) {
+        kernel.job.plan = whole.upTo(pass);
+        check();
+    }
+}
+
+/// Where no line shows the pass, the text names it.
+void addOfPass(std::vector<KernelProblem>& all, KernelProblem problem, const KernelPlan& plan) {
+    if (plan.entries.size() > 1 && problem.line == 0) {
+        problem.text = fmt::format("In the pass {}, {}{}", plan.passes.back().entry, lowered(problem.text.substr(0, 1)),
+                                   problem.text.substr(1));
+        all.push_back(problem);
+    } else {
+        addNew(all, problem);
+    }
+}
+
+CheckedKernel checkPass(HelpedKernel& kernel, const Patience& patience) {
+    const KernelPlan& plan = kernel.job.plan;
+    const std::size_t granule = granuleOf(plan, false);
+    const TestImage small(kernel, granule, true);
     CheckedKernel checked;
-    const auto unpadded = [](const BoundArgument&, const Shape& shape) {
-        return Placing{shape.rowBytes(), 0, shape.bytes()};
-    };
+    const auto unpadded = [](const BoundArgument&, const Shape& shape) { return Placing::packed(shape); };
     const Simulated whole = simulate(small.layOut({unpadded}).trial, {}, patience);
     addSimulated(
         checked, whole, [&](int line) { return boundsOn(line, plan.source, small); },
@@ -219,9 +243,8 @@ CheckedKernel checkBound(HelpedKernel& kernel, const HelperReply& described, con
         std::ranges::all_of(whole.complaints,
                             [&](const Complaint& each) { return each.memory.empty() && each.kind != Mistake::Race; }) &&
         !holds(checked.problems, Mistake::Uninitialised);
-    const Tried tried =
-        tryOnDevice(kernel, {kernel, described, *described.found.local, granule}, {.mayCompare = seemsRepeatable});
-    if (whole.isComplete)
+    const Tried tried = tryOnDevice(kernel, {kernel, granule}, {.mayCompare = seemsRepeatable});
+    if (whole.isComplete && std::ranges::count(small.arguments(), BoundArgument::Gets::Step, &BoundArgument::gets) > 0)
         addStraysOfPart(checked, simulate(small.layOut({partPlacer(granule)}).trial, {.looksDeep = false}, patience),
                         small, tried.ignored);
     for (const KernelProblem& problem : tried.problems) {
@@ -235,6 +258,18 @@ CheckedKernel checkBound(HelpedKernel& kernel, const HelperReply& described, con
                 .count = 1,
                 .text = "Two equal launches give different results, as a race or an unset value makes them"});
     return checked;
+}
+
+CheckedKernel checkBound(HelpedKernel& kernel, const Patience& patience) {
+    CheckedKernel all;
+    forEachPass(kernel, [&] {
+        const CheckedKernel checked = checkPass(kernel, patience);
+        for (const KernelProblem& problem : checked.problems)
+            addOfPass(all.problems, problem, kernel.job.plan);
+        std::ranges::copy_if(checked.leftOut, std::back_inserter(all.leftOut),
+                             [&](const std::string& text) { return std::ranges::count(all.leftOut, text) == 0; });
+    });
+    return all;
 }
 
 /// A work-item can loop over half an image, and a long simulation then gives way to a smaller one.
@@ -289,7 +324,8 @@ void compareWithCaptured(CheckedKernel& checked, HelpedKernel& kernel, bool simu
 }
 
 /// OpenCV's kernels read around a part of a UMat on purpose, so Oclgrind's bounds are those of the buffers.
-CheckedKernel checkReplay(HelpedKernel& kernel, const HelperReply& described, const Patience& patience) {
+CheckedKernel checkReplay(HelpedKernel& kernel, const Patience& patience) {
+    const HelperReply described = kernel.ask(HelperJob::Kind::Describe);
     const KernelPlan& plan = kernel.job.plan;
     const Capture& capture = *kernel.call.stepInput.capture;
     Capture& launch = kernel.job.trial.launch = capture;
@@ -337,9 +373,8 @@ CheckedKernel checkKernel(Engine& engine, const Request& request) {
     constexpr double leastSeconds = 30;
     CheckedKernel checked;
     withKernelOf(engine, request, [&](HelpedKernel& kernel) {
-        const HelperReply described = kernel.ask(HelperJob::Kind::Describe);
         const Patience patience{std::max(leastSeconds, kernel.call.step.values.number(key::timeLimit)), request.stop};
-        checked = (request.source.capture ? checkReplay : checkBound)(kernel, described, patience);
+        checked = (request.source.capture ? checkReplay : checkBound)(kernel, patience);
     });
     std::ranges::stable_sort(checked.problems, {}, &KernelProblem::line);
     return checked;
@@ -358,13 +393,11 @@ std::vector<KernelProblem> quickCheckKernel(Engine& engine, const Request& reque
     }
     try {
         withKernelOf(engine, request, [&](HelpedKernel& kernel) {
-            const KernelPlan& plan = kernel.job.plan;
-            const HelperReply described = kernel.ask(HelperJob::Kind::Describe);
-            const std::size_t granule = plan.vectorWidth > 0 ? plan.samplesAtOnce() : plan.item.x;
-            for (const KernelProblem& problem :
-                 tryOnDevice(kernel, {kernel, described, *described.found.local, granule}, {.isThorough = false})
-                     .problems)
-                addNew(problems, problem);
+            forEachPass(kernel, [&] {
+                for (const KernelProblem& problem :
+                     tryOnDevice(kernel, {kernel, granuleOf(kernel.job.plan, true)}, {.isThorough = false}).problems)
+                    addOfPass(problems, problem, kernel.job.plan);
+            });
         });
     } catch (const Error&) {
         // The run itself went well, and Check names whatever has cut the quick check short.

@@ -1,11 +1,22 @@
 #include "engine/userkernel/checking/DeviceTrials.h"
 
 #include "engine/base/Memory.h"
+#include "engine/image/Channel.h"
 #include "engine/userkernel/helper/Unwritten.h"
 
 #include <fmt/format.h>
 
 namespace umatscope {
+
+namespace {
+
+/// The first plane, and no alpha that the picture leaves out.
+Image shownPartOf(const Image& result, const TestImage& testImage) {
+    const Image plane = result.view({0, 0, result.width(), testImage.shape().height});
+    return testImage.pass().shown.channels == 3 ? selectChannel(plane, Channel::All) : plane;
+}
+
+} // namespace
 
 DeviceTrials::DeviceTrials(HelpedKernel& kernel, const TestImage& testImage)
     : m_kernel(kernel), m_testImage(testImage), m_plain(outcomeOf({})) {}
@@ -30,9 +41,10 @@ DeviceTrials::Outcome DeviceTrials::outcomeOf(const Change& change) {
     const HelperReply reply = m_kernel.ask(HelperJob::Kind::Trial);
     Outcome outcome;
     for (std::size_t i = 0; i < laid.holdings.size(); ++i) {
-        if (laid.holdings[i].argument.gets == Gets::Result)
-            outcome.result = laid.holdings[i].unpack(reply.contents.at(i));
-        else if (laid.holdings[i].argument.gets == Gets::Buffer)
+        const BoundArgument& argument = laid.holdings[i].argument;
+        if (argument.gets == Gets::Result && argument.name == m_testImage.pass().result()->name)
+            outcome.result = shownPartOf(laid.holdings[i].unpack(reply.contents.at(i)), m_testImage);
+        else if (argument.gets == Gets::Buffer)
             outcome.buffers.push_back(reply.contents.at(i));
         if (!outcome.strayWrites)
             outcome.strayWrites = findStrayWrites(laid, reply, i);
@@ -121,6 +133,8 @@ std::optional<KernelProblem> DeviceTrials::strayReads() {
 
 std::optional<KernelProblem> DeviceTrials::leftovers(bool mayCompare) {
     constexpr std::uint8_t otherFilling = 0x7a;
+    if (m_testImage.pass().result() != nullptr && m_testImage.pass().result()->isInPlace)
+        return std::nullopt;
     const Outcome other = outcomeOf({.inResult = otherFilling});
     const auto isUnwritten = [&](int x, int y) {
         return countUnwritten(std::array{FilledResult{m_plain.result.view({x, y, 1, 1}), Change().inResult},

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/chain/KernelProblem.h"
-#include "engine/userkernel/Arrangement.h"
 #include "engine/userkernel/HelpedKernel.h"
+#include "engine/userkernel/binding/Arrangement.h"
 
 #include <set>
 
@@ -22,14 +22,18 @@ struct TestImageLayout {
     std::uint8_t inResult = 0x85;
 };
 
-/// A user's kernel on a small image of odd size, which ends within the second group each way.
+/// The last pass of a user's kernel on a small image of odd size, which ends within the second group each way. For a
+/// kernel that needs whole groups it ends with them.
 class TestImage {
 public:
-    /// `described` is the helper's answer to Describe. The width is a multiple of `granule`.
-    TestImage(const HelpedKernel& kernel, const HelperReply& described, WorkSize local, std::size_t granule);
+    /// The width is a multiple of `granule`. With `hasSmallGroups`, a kernel that does not mind its groups gets small
+    /// ones.
+    TestImage(HelpedKernel& kernel, std::size_t granule, bool hasSmallGroups = false);
 
     const Shape& shape() const { return m_plan.result; }
-    const std::vector<BoundArgument>& arguments() const { return m_found.arguments; }
+    const BoundPass& pass() const { return m_plan.passes.back(); }
+    const std::vector<BoundArgument>& arguments() const { return pass().arguments; }
+    std::size_t entriesOf(const BoundArgument& array) const;
     const ItemGrid& grid() const { return m_grid; }
     /// Such as "37 x 21".
     std::string sizeText() const;
@@ -42,10 +46,9 @@ public:
 private:
     Shape m_realShape;
     KernelPlan m_plan;
-    KernelFindings m_found;
     ItemGrid m_grid;
-    std::map<std::string, Image> m_sources;
-    std::map<std::string, std::string> m_tables;
+    /// Of each buffer before the launch. An image has packed rows here.
+    std::vector<std::string> m_contents;
 };
 
 } // namespace umatscope

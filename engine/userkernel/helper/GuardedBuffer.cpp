@@ -10,10 +10,8 @@
 namespace umatscope {
 namespace {
 
-constexpr std::size_t guardBytes = 1 << 17;
-
 cl::Buffer interior(cl::Buffer whole, std::size_t bytes) {
-    const cl_buffer_region region{guardBytes, bytes};
+    const cl_buffer_region region{GuardedBuffer::guardBytes, bytes};
     cl_int status = CL_SUCCESS;
     cl::Buffer part = whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
     check(status, "set up guard bytes");
@@ -31,7 +29,11 @@ GuardedBuffer::GuardedBuffer(const Device& device, std::size_t bytes)
 void GuardedBuffer::fill(std::size_t offset, std::size_t bytes, std::uint8_t with) const {
     std::array<cl_uchar, blockBytes> block{};
     block.fill(with);
-    check(m_device.queue().enqueueFillBuffer(m_whole, block, offset, bytes), "fill a buffer");
+    const std::size_t rest = bytes % blockBytes;
+    if (bytes > rest)
+        check(m_device.queue().enqueueFillBuffer(m_whole, block, offset, bytes - rest), "fill a buffer");
+    if (rest > 0)
+        check(m_device.queue().enqueueFillBuffer(m_whole, with, offset + bytes - rest, rest), "fill a buffer");
     check(m_device.queue().finish(), "fill a buffer");
 }
 

@@ -9,13 +9,20 @@ class GuardedBuffer {
 public:
     /// Middle grey, and neither 0 nor 255, which a threshold writes most.
     static constexpr std::uint8_t pattern = 0x85;
-    /// A long pattern fills faster. A row's step is a multiple of it.
+    /// A long pattern fills faster.
     static constexpr std::size_t blockBytes = 16;
 
+    static constexpr std::size_t guardBytes = 1 << 17;
+
     GuardedBuffer(const Device& device, std::size_t bytes);
+    /// With both guards.
+    const cl::Buffer& whole() const { return m_whole; }
 
     const cl::Buffer& inside() const { return m_inside; }
-    UMat mat(const Shape& shape) const { return {m_device, shape, m_inside}; }
+    UMat mat(const Shape& shape, std::size_t step) const {
+        return step == UMat::stepFor(shape) ? UMat(m_device, shape, m_inside)
+                                            : UMat::borrowed(m_device, shape, m_inside, step, 0);
+    }
 
     /// For a UMat: fills its pixels too, so that those a kernel skips do not keep an earlier result.
     void wipe(std::uint8_t with = pattern) const;

@@ -18,7 +18,7 @@ struct HelpedRun {
     const HelperJob& job;
     const Device& device;
     ProgramCache& cache;
-    /// The files of the input and of the plan's further sources, in their order.
+    /// The files of the plan's inputs, in their order.
     std::span<const Handle* const> inputs;
     /// Where the result goes. Only a run has it.
     Image* result;
@@ -42,6 +42,10 @@ public:
     virtual StagedLaunch stage(const HelpedRun& run) = 0;
     /// The same for the job's rival, on the same memory. It follows `stage`.
     virtual StagedLaunch stageRival(const HelpedRun& run) = 0;
+    /// These three answer the jobs Inspect, Sample and Depict, which a replay never gets.
+    virtual void inspect(const HelpedRun& /*run*/) {}
+    virtual void sample(const HelpedRun& /*run*/) {}
+    virtual void depict(const HelpedRun& /*run*/) {}
     /// Puts back what a launch has changed, as far as that may decide how much work the next one does.
     virtual void reset() = 0;
     /// For work that can be done while the parent paints.

@@ -62,7 +62,7 @@ HelperReply HelperProcess::await(const Patience& patience) {
         if (reply.kind == Kind::Done)
             return reply;
         if (reply.kind == Kind::Corrupted)
-            throw Error(reply.error, giveUp());
+            throw KernelCrash(reply.error, giveUp());
         // A GPU reports a wild access as a failed launch, and its context is of no use afterwards.
         if (reply.kind == Kind::Failed && isLaunching && !reply.details.status.starts_with("CL_INVALID_WORK"))
             throw KernelCrash(reply.error, giveUp(reply.details));

@@ -26,15 +26,29 @@ public:
 
     /// What the server does is recorded as if it had happened here. Throws Error with the cause of any failure.
     StepResult run(const StepCall& call);
-    /// What a run of that call would ask of the helper. Throws Error.
-    HelperJob jobFor(const StepCall& call) const;
+    /// What a run of that call would ask of the helper, with a plan that is bound. A new text is built for that, and
+    /// `building` gets the helper's reply if it is not null. Throws Error.
+    HelperJob jobFor(const StepCall& call, HelperReply* building = nullptr);
+    /// The bound plan of a step that is to race against that call's.
+    KernelPlan rivalPlan(const StepCall& call, const Step& rival);
     /// For such a job with another kind. It is not recorded, and throws as a run does.
     HelperReply ask(const StepCall& call, const HelperJob& job) { return exchange(call, job, nullptr); }
     void finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices) override;
 
 private:
+    /// A slider changes neither a kernel's signature nor how it is bound, so both are kept.
+    struct KnownBinding {
+        /// Its values are all 0, and it has no range.
+        KernelPlan unbound;
+        int cacheGeneration = 0;
+        std::vector<BuiltKernel> kernels;
+        KernelPlan bound;
+        std::optional<std::string> likelyCause;
+    };
     struct Slot {
+        KnownBinding binding;
         std::uint64_t inputSerial = 0;
+        bool holdsColours = false;
         std::shared_ptr<const Capture> capture;
         std::shared_ptr<SharedImage> input;
         /// Each with the image that it holds.
@@ -43,8 +57,12 @@ private:
     };
 
     HelperReply exchange(const StepCall& call, const HelperJob& job, const SharedImage* result);
+    HelperReply send(const StepCall& call, const HelperJob& job, const std::vector<const Handle*>& files);
     void record(HelperReply& reply, const HelperJob& job);
-    void share(const StepCall& call, Slot& slot) const;
+    void share(const StepCall& call, const KernelPlan& plan, Slot& slot) const;
+    void bind(const StepCall& call, HelperJob& job, HelperReply* building);
+    /// See likelyCause. It is looked for once for each binding.
+    std::string causeOfFailure(const StepCall& call, const HelperJob& job);
 
     ProgramCache& m_cache;
     const Device& m_device;

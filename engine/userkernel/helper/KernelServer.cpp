@@ -28,6 +28,16 @@ void serve(HelpedStep& step, const HelpedRun& run) {
     case HelperJob::Kind::Trial:
         runTrial(run);
         break;
+    case HelperJob::Kind::Inspect:
+        step.inspect(run);
+        run.endReport();
+        break;
+    case HelperJob::Kind::Sample:
+        step.sample(run);
+        break;
+    case HelperJob::Kind::Depict:
+        step.depict(run);
+        break;
     default:
         step.stage(run);
     }
@@ -56,7 +66,10 @@ HelperReply KernelServer::run(const HelperJob& job, std::span<const Handle* cons
     Recording recording(m_recorder, Purpose::Chain);
     if (std::exchange(m_generation, job.cacheGeneration) != job.cacheGeneration)
         m_cache.clearMemory();
-    m_cache.setPolicy(job.policy);
+    // Setting the policy stores what has been compiled, which has to wait for its first launch.
+    if (!job.followsInspection)
+        m_cache.setPolicy(job.policy);
+    m_awaitsRun = job.kind == HelperJob::Kind::Inspect;
 
     Slot& slot = slotFor(job);
     const ScopeExit printAgain([this] { m_listener.setPrinting(true); });
@@ -90,6 +103,8 @@ HelperReply KernelServer::finishStoring() {
 }
 
 void KernelServer::prepareNext() {
+    if (m_awaitsRun)
+        return;
     for (auto& [index, slot] : m_slots)
         slot.step->prepareNext();
     m_cache.storeCompiled();

@@ -51,6 +51,8 @@ private:
     /// The latest comes first.
     std::list<Aside> m_aside;
     int m_generation = 0;
+    /// The last job was an inspection, which another follows at once.
+    bool m_awaitsRun = false;
     std::map<std::size_t, Slot> m_slots;
 };
 

@@ -78,11 +78,48 @@ std::string LaunchMemory::read() const {
     return bytes;
 }
 
+void LaunchMemory::write(const Image& image) const {
+    const Timed timed(m_device.recorder(), Event::Kind::Upload, "image");
+    check(clEnqueueWriteImage(m_device.queue().get(), m_image.get(), CL_TRUE, imageOrigin.data(),
+                              regionOf(m_form).data(), image.step(), 0, image.rowData(0), 0, nullptr, nullptr),
+          "upload an image");
+}
+
+void LaunchMemory::read(Image& image) const {
+    const Timed timed(m_device.recorder(), Event::Kind::Download, "image");
+    check(clEnqueueReadImage(m_device.queue().get(), m_image.get(), CL_TRUE, imageOrigin.data(),
+                             regionOf(m_form).data(), image.step(), 0, image.rowData(0), 0, nullptr, nullptr),
+          "download an image");
+}
+
+void LaunchMemory::copyTo(const LaunchMemory& other) const {
+    cl_command_queue queue = m_device.queue().get();
+    // PoCL 3 crashes when it copies between an image and a sub-buffer.
+    constexpr std::size_t start = GuardedBuffer::guardBytes;
+    cl_mem from = m_buffer ? m_buffer->whole().get() : m_image.get();
+    cl_mem to = other.m_buffer ? other.m_buffer->whole().get() : other.m_image.get();
+    const std::array region = regionOf(m_buffer ? other.m_form : m_form);
+    const std::size_t* origin = imageOrigin.data();
+    check(m_buffer && other.m_buffer ? clEnqueueCopyBuffer(queue, from, to, start, start,
+                                                           std::min(m_bytes, other.m_bytes), 0, nullptr, nullptr)
+          : m_buffer ? clEnqueueCopyBufferToImage(queue, from, to, start, origin, region.data(), 0, nullptr, nullptr)
+          : other.m_buffer
+              ? clEnqueueCopyImageToBuffer(queue, from, to, origin, region.data(), start, 0, nullptr, nullptr)
+              : clEnqueueCopyImage(queue, from, to, origin, origin, region.data(), 0, nullptr, nullptr),
+          "copy an image");
+    check(m_device.queue().finish(), "copy an image");
+}
+
 void LaunchMemory::wipe(std::uint8_t with) const {
-    if (m_buffer && m_bytes % GuardedBuffer::blockBytes == 0)
+    if (m_buffer) {
         m_buffer->wipe(with);
-    else
-        write(std::string(m_bytes, static_cast<char>(with)));
+        return;
+    }
+    // A colour to fill an image with would be converted to its format, so the bytes come from a buffer.
+    if (!m_filling)
+        m_filling = std::make_unique<LaunchMemory>(m_device, m_bytes, nullptr);
+    m_filling->m_buffer->wipe(with);
+    m_filling->copyTo(*this);
 }
 
 } // namespace umatscope

@@ -19,6 +19,11 @@ public:
 
     void write(std::string_view bytes) const;
     std::string read() const;
+    /// For an OpenCL image of that image's size.
+    void write(const Image& image) const;
+    void read(Image& image) const;
+    /// Copies as many bytes as both have, and waits.
+    void copyTo(const LaunchMemory& other) const;
     void wipe(std::uint8_t with) const;
     /// See GuardedBuffer.
     std::string damage() const { return m_buffer ? m_buffer->damage() : ""; }
@@ -29,6 +34,7 @@ private:
     std::optional<GuardedBuffer> m_buffer;
     ImageForm m_form;
     cl::Memory m_image;
+    mutable std::unique_ptr<LaunchMemory> m_filling;
 };
 
 /// Throws Error if the device has no such images.

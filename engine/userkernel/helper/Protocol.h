@@ -40,8 +40,14 @@ struct HelperJob {
         Run,
         /// Launch the plan and the rival in turns. The result's file stays behind, as for all that follow.
         Duel,
-        /// Say what is known before a launch, and give the tables.
+        /// Build the program, and describe the kernels of the plan's entries. It needs no file.
+        Inspect,
+        /// Say what is known of a replay before its launch.
         Describe,
+        /// Give what the last pass would find in each of its buffers, if the image had the job's size.
+        Sample,
+        /// Launch the passes, and give the picture. It is thinned out to the job's width, unless that is 0.
+        Depict,
         /// Launch once with the probe in the source.
         Probe,
         /// Launch the trial once, and give its buffers. It needs no file.
@@ -70,6 +76,11 @@ struct HelperJob {
     BufferView view;
     bool wantsMedian = false;
     double tolerance = 0;
+    /// The program is the one that the job before has inspected, and is not looked up again.
+    bool followsInspection = false;
+    /// The plan to inspect is a rival, whose program stays out of the cache.
+    bool isRival = false;
+    WorkSize size;
     KernelPlan rival;
     ProbeOrder probe;
     TrialLaunch trial;
@@ -88,12 +99,15 @@ struct HelperReply {
     /// Of storing the programs of earlier jobs.
     std::vector<Event> storing;
     KernelFindings found;
-    /// What a run left in its buffers. For any other job, the tables.
+    std::vector<BuiltKernel> kernels;
+    /// What a run left in its buffers.
     std::vector<ResultBuffer> buffers;
     Contest contest;
     ProbeAnswer probe;
-    /// Of a trial: each buffer afterwards, and where its guards were written.
+    /// Each buffer after a trial or of a sample, or the packed rows of a picture of that shape.
     std::vector<std::string> contents;
+    Shape shape;
+    /// Of a trial: where the guards of each buffer were written.
     std::vector<std::string> damage;
     std::string binary;
     std::vector<std::string> notices;

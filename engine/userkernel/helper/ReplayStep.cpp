@@ -38,8 +38,7 @@ public:
         const KernelPlan& plan = run.job.plan;
         hold(run);
         m_kernel = kernelOf(run.cache.get(run.device, {plan.name, plan.source, true}, plan.options), plan);
-        run.reply.found = {
-            .entry = m_kernel.entry, .limits = limitsOf(*m_kernel.program, m_kernel.entry), .local = plan.local};
+        run.reply.found = {.entry = m_kernel.entry, .limits = limitsOf(*m_kernel.program, m_kernel.entry)};
         for (std::size_t i = 0; i < m_memories.size(); ++i)
             m_memories[i].write(m_capture.buffers[i].before);
         return stageOf(m_kernel, plan);
@@ -74,7 +73,7 @@ private:
 
     /// Throws unless an edit has left the arguments as they were.
     FoundKernel kernelOf(const std::shared_ptr<Program>& program, const KernelPlan& plan) const {
-        const std::string entry = entryOf(*program, plan);
+        const std::string entry = entryOf(*program, plan.entries.front());
         const std::size_t count = program->entryPoint(entry).handle.getInfo<CL_KERNEL_NUM_ARGS>();
         if (count != m_capture.arguments.size())
             throw Error(fmt::format("the kernel takes {} arguments, and the capture has {}", count,

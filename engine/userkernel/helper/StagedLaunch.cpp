@@ -50,6 +50,19 @@ StagedLaunch::StagedLaunch(FoundKernel kernel, const Capture& launch, const NdRa
     }
 }
 
+StagedLaunch StagedLaunch::after(Preludes preludes) const {
+    StagedLaunch later = *this;
+    later.m_preludes = std::move(preludes);
+    return later;
+}
+
+double StagedLaunch::runPreludes() const {
+    double ms = 0;
+    for (const auto& prelude : m_preludes)
+        ms += prelude();
+    return ms;
+}
+
 double StagedLaunch::runWith(Program& other, const cl::Buffer& first) const {
     std::vector<KernelArg::Value> values{first};
     values.insert(values.end(), m_values.begin(), m_values.end());
@@ -58,7 +71,8 @@ double StagedLaunch::runWith(Program& other, const cl::Buffer& first) const {
 
 double StagedLaunch::runIn(Program& program, const std::vector<KernelArg::Value>& values,
                            std::string_view names) const {
-    return Kernel(program, m_kernel.entry, names).args(values).run(m_range);
+    const double before = runPreludes();
+    return before + Kernel(program, m_kernel.entry, names).args(values).run(m_range);
 }
 
 } // namespace umatscope

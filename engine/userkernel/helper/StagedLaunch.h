@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/ocl/Program.h"
-#include "engine/userkernel/Binding.h"
 #include "engine/userkernel/helper/LaunchMemory.h"
+#include "engine/userkernel/source/KernelParameter.h"
 
 namespace umatscope {
 
@@ -14,6 +14,9 @@ struct FoundKernel {
     std::vector<KernelParameter> signature;
 };
 
+/// What has to run before a launch: the earlier passes and the copies between them. Each gives its kernel's time.
+using Preludes = std::vector<std::function<double()>>;
+
 /// A kernel with all its arguments, which can be launched any number of times.
 class StagedLaunch {
 public:
@@ -24,7 +27,10 @@ public:
     const NdRange& range() const { return m_range; }
     const std::string& entry() const { return m_kernel.entry; }
 
-    /// Both wait, and give the kernel's time.
+    StagedLaunch after(Preludes preludes) const;
+    double runPreludes() const;
+
+    /// Both run the preludes first, wait, and give the time of all kernels.
     double run() const { return runIn(*m_kernel.program, m_values, m_names); }
     /// The same kernel in another program, in which it takes one more argument before the others.
     double runWith(Program& other, const cl::Buffer& first) const;
@@ -34,6 +40,7 @@ private:
 
     FoundKernel m_kernel;
     NdRange m_range;
+    Preludes m_preludes;
     std::string m_names;
     std::vector<cl::Sampler> m_samplers;
     std::vector<KernelArg::Value> m_values;

@@ -28,10 +28,6 @@ const Function& kernelNamed(const Outline& outline, const std::string& entry) {
     return *kernels.front();
 }
 
-bool isName(std::string_view word) {
-    return !word.empty() && isWordCharacter(word.front()) && (word.front() < '0' || word.front() > '9');
-}
-
 } // namespace
 
 Instrumented::Instrumented(std::string_view source, const Outline& outline, const std::string& entry,
@@ -40,10 +36,11 @@ Instrumented::Instrumented(std::string_view source, const Outline& outline, cons
     const Function& kernel = kernelNamed(outline, entry);
     for (const Function& function : outline.functions()) {
         const bool isOurs = outline.word(function.name) == outline.word(kernel.name);
-        if (!isOurs && (function.isKernel || !entersFunctions))
+        // The calls in the other kernels need a log too, though none of them is launched.
+        if (!isOurs && !entersFunctions)
             continue;
         passLog(function);
-        if (function.body.kind == Statement::Kind::Block) {
+        if (function.body.kind == Statement::Kind::Block && (isOurs || !function.isKernel)) {
             offer(function.body.first, function.name, function.body.first);
             walk(function.body);
         }

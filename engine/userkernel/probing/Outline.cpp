@@ -6,13 +6,6 @@
 #include <array>
 
 namespace umatscope {
-namespace {
-
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, word) > 0;
-}
-
-} // namespace
 
 Outline::Outline(std::string code) : m_code(std::move(code)), m_tokens(tokensOf(m_code)) {
     std::vector<std::size_t> open;

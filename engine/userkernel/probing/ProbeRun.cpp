@@ -2,8 +2,8 @@
 
 #include "engine/base/Text.h"
 #include "engine/ocl/Status.h"
-#include "engine/userkernel/probing/BareSource.h"
 #include "engine/userkernel/probing/LineNotes.h"
+#include "engine/userkernel/source/BareSource.h"
 #include "engine/userkernel/source/BuildLog.h"
 
 #include <fmt/format.h>

@@ -2,8 +2,11 @@
 
 #include "engine/base/Text.h"
 #include "engine/userkernel/HelpedKernel.h"
+#include "engine/userkernel/source/SourceText.h"
 
 #include <cstring>
+
+#include <numeric>
 
 namespace umatscope {
 namespace {
@@ -32,6 +35,51 @@ Image spreadOver(const Shape& shape, const ItemGrid& grid, const Image& values, 
     return picture;
 }
 
+/// The passes that may run a line: those of the kernel that it lies in or follows, and then all others.
+std::vector<std::size_t> passesFor(const KernelPlan& plan, int line) {
+    const std::vector<KernelPlace> places = kernelPlacesIn(plan.source);
+    const auto below = std::ranges::upper_bound(places, line, {}, &KernelPlace::line);
+    std::vector<std::size_t> passes(plan.passes.size());
+    std::iota(passes.rbegin(), passes.rend(), 0);
+    std::ranges::stable_partition(
+        passes, [&](std::size_t pass) { return below != places.begin() && below[-1].name == plan.passes[pass].entry; });
+    return passes;
+}
+
+/// Leaves the job with the first pass in which the line has run, or else with the likeliest.
+ProbeAnswer answerOfPass(HelpedKernel& kernel) {
+    const KernelPlan whole = kernel.job.plan;
+    const std::vector<std::size_t> passes = passesFor(whole, kernel.job.probe.line);
+    const auto ask = [&](std::size_t pass) {
+        kernel.job.plan = whole.upTo(pass);
+        return kernel.ask(HelperJob::Kind::Probe).probe;
+    };
+    for (std::size_t i = 0; passes.size() > 1 && i < passes.size(); ++i) {
+        try {
+            if (ProbeAnswer answer = ask(passes[i]); answer.values.find_first_not_of('\xff') != std::string::npos)
+                return answer;
+        } catch (const Error&) {
+            // Only the likeliest pass has to know the line.
+            if (i == 0 || kernel.call.stop.stop_requested())
+                throw;
+        }
+    }
+    return passes.empty() ? kernel.ask(HelperJob::Kind::Probe).probe : ask(passes.front());
+}
+
+/// A line that has run in one pass keeps what it did there.
+void addNotes(FollowedItem& followed, const ProbeAnswer& answer) {
+    for (const LineNote& note : answer.notes) {
+        if (const auto known = std::ranges::find(followed.notes, note.line, &LineNote::line);
+            known == followed.notes.end())
+            followed.notes.push_back(note);
+        else if (note.hasRun)
+            *known = note;
+    }
+    std::ranges::copy_if(answer.leftOut, std::back_inserter(followed.leftOut),
+                         [&](const std::string& text) { return std::ranges::count(followed.leftOut, text) == 0; });
+}
+
 } // namespace
 
 std::optional<ProbeOrder> parseProbe(std::string_view text) {
@@ -48,7 +96,7 @@ ProbedValues probeExpression(Engine& engine, const Request& request, const Probe
     ProbedValues probed;
     withKernelOf(engine, request, [&](HelpedKernel& kernel) {
         kernel.job.probe = order;
-        const ProbeAnswer answer = kernel.ask(HelperJob::Kind::Probe).probe;
+        const ProbeAnswer answer = answerOfPass(kernel);
         const int channels = answer.lanes == 3 ? 3 : 1;
         probed.values = Image({static_cast<int>(answer.size.x * answer.lanes / channels),
                                static_cast<int>(answer.size.y), channels, Depth::F32});
@@ -62,11 +110,15 @@ ProbedValues probeExpression(Engine& engine, const Request& request, const Probe
 FollowedItem followPixel(Engine& engine, const Request& request, int x, int y) {
     FollowedItem followed;
     withKernelOf(engine, request, [&](HelpedKernel& kernel) {
-        const ItemGrid grid(kernel.job.plan, request.source.capture.get());
-        kernel.job.probe.item = grid.itemAt(x, y);
-        ProbeAnswer answer = kernel.ask(HelperJob::Kind::Probe).probe;
-        followed = {kernel.job.probe.item, grid.areaOf(kernel.job.probe.item), std::move(answer.notes),
-                    std::move(answer.leftOut)};
+        const KernelPlan whole = kernel.job.plan;
+        for (std::size_t pass = 0; pass < std::max<std::size_t>(1, whole.passes.size()); ++pass) {
+            kernel.job.plan = whole.passes.empty() ? whole : whole.upTo(pass);
+            const ItemGrid grid(kernel.job.plan, request.source.capture.get());
+            followed.item = kernel.job.probe.item = grid.itemAt(x, y);
+            followed.area = grid.areaOf(followed.item);
+            addNotes(followed, kernel.ask(HelperJob::Kind::Probe).probe);
+        }
+        std::ranges::stable_sort(followed.notes, {}, &LineNote::line);
     });
     return followed;
 }

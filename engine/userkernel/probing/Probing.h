@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/chain/Engine.h"
-#include "engine/userkernel/ItemGrid.h"
+#include "engine/userkernel/binding/ItemGrid.h"
 #include "engine/userkernel/probing/ProbeOrder.h"
 
 namespace umatscope {

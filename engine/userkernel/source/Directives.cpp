@@ -2,6 +2,8 @@
 
 #include "engine/base/Text.h"
 #include "engine/platform/Error.h"
+#include "engine/userkernel/source/DirectiveLines.h"
+#include "engine/userkernel/source/Formula.h"
 #include "engine/userkernel/source/ScalarType.h"
 #include "engine/userkernel/source/SourceText.h"
 
@@ -23,25 +25,25 @@ void require(bool holds, std::string cause) {
         throw Wrong{std::move(cause)};
 }
 
-/// A directive in its parts: the words before any "=", and the text after it.
-struct Line {
-    int number = 0;
-    std::vector<std::string> words;
-    std::string value;
+/// A line with all that its reader needs.
+struct Line : DirectiveLine {
     const BuildOptions* captured = nullptr;
+    const Tokens* source = nullptr;
+    /// Those of the kernels that it holds for.
+    std::vector<KernelDirectives*> holdsFor;
 
     std::string name() const {
         require(words.size() > 2, "something is missing");
         require(std::ranges::all_of(words[1], isWordCharacter), '"' + words[1] + "\" is no name");
         return words[1];
     }
-    /// The words from that one on, without the spaces between them.
-    std::string from(std::size_t word) const {
-        return join({words.begin() + static_cast<std::ptrdiff_t>(std::min(word, words.size())), words.end()}, "");
+    /// The words from that one on.
+    std::string from(std::size_t word, std::string_view between = "") const {
+        return join({words.begin() + static_cast<std::ptrdiff_t>(std::min(word, words.size())), words.end()}, between);
     }
 };
 
-double numberIn(const std::string& text, const Numbers& domain = {}) {
+double numberWithin(const std::string& text, const Numbers& domain = {}) {
     const Value value = parseValue(domain, text);
     require(isSet(value), fmt::format("\"{}\" is not {}", join(split(text, ' '), " "), expectation(domain)));
     return std::get<double>(value);
@@ -52,7 +54,7 @@ const Numbers wholeNumbers{.range = {-1'000'000, 1'000'000}, .step = 1};
 Range rangeIn(const std::string& text, const Numbers& domain = {}) {
     const std::size_t dots = text.find("..");
     require(dots != std::string::npos, "a range needs two dots");
-    const Range range{numberIn(text.substr(0, dots), domain), numberIn(text.substr(dots + 2), domain)};
+    const Range range{numberWithin(text.substr(0, dots), domain), numberWithin(text.substr(dots + 2), domain)};
     require(range.lowest < range.highest, "a range must rise");
     return range;
 }
@@ -63,7 +65,7 @@ void add(Directives& directives, Parameter parameter, const Line& line) {
     parameter.title = parameter.name;
     parameter.help = fmt::format("Line {} of the kernel declares it.", line.number);
     if (!line.value.empty()) {
-        parameter.standard = numberIn(line.value, std::get<Numbers>(parameter.domain));
+        parameter.standard = numberWithin(line.value, std::get<Numbers>(parameter.domain));
         directives.withDefault.insert(parameter.name);
     }
     const double standard = std::get<double>(parameter.standard);
@@ -88,7 +90,7 @@ void readDefine(Directives& directives, const Line& line) {
         define.sliderStep = 1;
     } else {
         for (const std::string& each : split(join({line.words.begin() + 2, line.words.end()}, ","), ','))
-            values.among.push_back(static_cast<int>(numberIn(each, wholeNumbers)));
+            values.among.push_back(static_cast<int>(numberWithin(each, wholeNumbers)));
         require(!values.among.empty(), "it has no values");
     }
     require(!define.isTunable || std::max<double>(std::ssize(values.among),
@@ -101,46 +103,58 @@ void readDefine(Directives& directives, const Line& line) {
     add(directives, define, line);
 }
 
+std::vector<std::string> listIn(const std::string& text) {
+    std::vector<std::string> items = split(text, ',');
+    std::ranges::transform(items, items.begin(), trimmed);
+    require(!items.empty() && std::ranges::count(items, "") == 0, "something is missing");
+    return items;
+}
+
+/// The type and then each side, from a text such as "float[3][3]".
+std::vector<std::string> arrayIn(const Line& line) {
+    const std::string form = line.from(2, " ");
+    std::vector<std::string> parts = split(replaced(form, "]", ""), '[');
+    std::ranges::transform(parts, parts.begin(), trimmed);
+    require(form.ends_with(']') && parts.size() >= 2 && parts.size() <= 3, "something is missing");
+    return parts;
+}
+
 void readTable(Directives& directives, const Line& line) {
     const std::string name = line.name();
-    const std::string form = line.from(2);
-    const std::size_t bracket = form.find('[');
-    KernelTable table{name, form.substr(0, bracket)};
-    const ScalarType* type = ScalarType::find(table.type);
-    require(type != nullptr, '"' + table.type + "\" is no scalar type");
-    require(bracket != std::string::npos && form.ends_with(']') && !line.value.empty(), "something is missing");
+    const std::vector<std::string> array = arrayIn(line);
+    KernelTable table{name, array[0], {array.begin() + 1, array.end()}};
+    require(ScalarType::find(table.type) != nullptr, '"' + table.type + "\" is no scalar type");
+    require(!line.value.empty(), "something is missing");
     require(std::ranges::count(directives.tables, name, &KernelTable::name) == 0, name + " is declared twice");
-    table.count = static_cast<std::size_t>(
-        numberIn(form.substr(bracket + 1, form.size() - bracket - 2), {.range = {1, 1 << 20}, .step = 1}));
 
     const Tokens words = tokensOf(line.value);
-    std::string inputs;
     for (const Parameter& parameter : directives.parameters) {
         if (parameter.role == Role::Argument && std::ranges::count(words, parameter.name) > 0)
-            inputs += ", float " + table.inputs.emplace_back(parameter.name);
+            table.sliders.push_back(parameter.name);
     }
-    const bool isList = !words.empty() && words.front() == "{";
-    const auto listed = static_cast<std::size_t>(std::ranges::count(words, ",")) + 1;
-    require(!isList || listed == table.count, fmt::format("it lists {} values for {} places", listed, table.count));
-    const std::string entry = isList
-                                  ? fmt::format("const {} umat_list[] =\n#line {}\n{}\n; umat_table[i] = umat_list[i];",
-                                                table.type, line.number, line.value)
-                                  : fmt::format("umat_table[i] = convert_{}{}(\n#line {}\n{}\n);", table.type,
-                                                type->isWhole ? "_sat_rte" : "", line.number, line.value);
-    directives.tableSource += fmt::format(
-        "\n__kernel void {}(__global {}* umat_table{}) {{ const int i = get_global_id(0); if (i >= {}) return; {} }}\n",
-        table.kernel(), table.type, inputs, table.count, entry);
+    for (const std::string_view size : {"width", "height", "channels"}) {
+        if (std::ranges::count(words, size) > 0 &&
+            std::ranges::count(directives.parameters, size, &Parameter::name) == 0 &&
+            std::ranges::search(*line.source, std::array<std::string_view, 2>{"define", size}).empty())
+            table.sizes.emplace_back(size);
+    }
+    for (int depth = 0; const std::string_view word : line.value.starts_with('{') ? words : Tokens()) {
+        depth += static_cast<int>(word == "(") - static_cast<int>(word == ")");
+        table.listed += isAmong(word, {"{", ","}) && depth == 0 ? 1 : 0;
+    }
+    const std::optional<Number> places = evaluate('(' + join(table.sides, ") * (") + ')', {});
+    require(table.listed == 0 || !places || places->value == static_cast<double>(table.listed),
+            fmt::format("it lists {} values for {} places", table.listed, places.value_or(Number()).value));
+    directives.tableSource += table.kernelSource(line.value, line.number);
     directives.tables.push_back(table);
 }
 
 void readBuffer(Directives& directives, const Line& line) {
     const std::string name = line.name();
-    const std::string form = line.from(2);
-    const std::size_t bracket = form.find('[');
-    require(bracket != std::string::npos && form.ends_with(']'), "something is missing");
-    const KernelBuffer buffer{form.substr(0, bracket), form.substr(bracket + 1, form.size() - bracket - 2)};
-    require(ValueType::of(buffer.type).scalar != nullptr, '"' + buffer.type + "\" is no type of numbers");
-    require(directives.buffers.emplace(name, buffer).second, name + " is declared twice");
+    const std::vector<std::string> array = arrayIn(line);
+    require(array.size() == 2, "a buffer has one length");
+    require(ValueType::of(array[0]).scalar != nullptr, '"' + array[0] + "\" is no type of numbers");
+    require(directives.buffers.emplace(name, KernelBuffer{array[0], array[1]}).second, name + " is declared twice");
 }
 
 void readSampler(Directives& directives, const Line& line) {
@@ -164,79 +178,63 @@ void readSampler(Directives& directives, const Line& line) {
             "repeat and mirror need normalised coordinates");
 }
 
-/// Gives NaN for anything but whole numbers and defines, joined by + - * / and brackets.
-class Arithmetic {
-public:
-    Arithmetic(std::string_view text, const BuildOptions& options) : m_words(tokensOf(text)), m_options(options) {}
+void readFormatWord(DeclaredFormat& format, const std::string& word) {
+    const auto* depth = std::ranges::find(allDepths, lowered(word), [](Depth each) { return name(each); });
+    if (depth != allDepths.end())
+        format.depth = *depth;
+    else if (word.find("..") != std::string::npos)
+        format.range = rangeIn(word);
+    else if (isAmong(word, {"1", "3", "4"}))
+        format.channels = std::stoi(word);
+    else if (isAmong(word, {"planar", "interleaved"}))
+        format.isPlanar = word == "planar";
+    else if (isAmong(word, {"bgr", "rgb"}))
+        format.isBgr = word == "bgr";
+    else
+        throw Wrong{'"' + word +
+                    "\" is no depth (u8, s8, u16, s16, s32, f32, f64), channel count (1, 3 or 4), range or order "
+                    "(planar, interleaved, rgb, bgr)"};
+}
 
-    double value() {
-        constexpr std::size_t mostWords = 100;
-        const double result = m_words.size() <= mostWords ? sum() : NAN;
-        return m_next == m_words.size() ? result : NAN;
-    }
-
-private:
-    bool take(std::string_view word) {
-        const bool isNext = m_next < m_words.size() && m_words[m_next] == word;
-        m_next += isNext ? 1 : 0;
-        return isNext;
-    }
-
-    // NOLINTBEGIN(misc-no-recursion)
-    double sum() {
-        for (double result = product();;) {
-            if (take("+"))
-                result += product();
-            else if (take("-"))
-                result -= product();
-            else
-                return result;
-        }
-    }
-    double product() {
-        for (double result = factor();;) {
-            if (take("*"))
-                result *= factor();
-            else if (take("/"))
-                result = std::trunc(result / factor());
-            else
-                return result;
-        }
-    }
-    double factor() {
-        if (take("(")) {
-            const double result = sum();
-            return take(")") ? result : NAN;
-        }
-        const std::string_view word = m_next < m_words.size() ? m_words[m_next++] : "";
-        return umatscope::numberIn(definedValue(word, m_options).value_or(word)).value_or(NAN);
-    }
-    // NOLINTEND(misc-no-recursion)
-
-    Tokens m_words;
-    const BuildOptions& m_options;
-    std::size_t m_next = 0;
-};
-
-void readResult(Directives& directives, const Line& line) {
+void readFormat(Directives& /*directives*/, const Line& line) {
     require(line.words.size() > 1, "something is missing");
-    for (const std::string& word : std::span(line.words).subspan(1)) {
-        const auto* depth = std::ranges::find(allDepths, lowered(word), [](Depth each) { return name(each); });
-        if (depth != allDepths.end())
-            directives.depth = *depth;
-        else if (word.find("..") != std::string::npos)
-            directives.range = rangeIn(word);
-        else if (word == "1" || word == "3")
-            directives.channels = std::stoi(word);
-        else
-            throw Wrong{'"' + word +
-                        "\" is no depth (u8, s8, u16, s16, s32, f32, f64), channel count (1 or 3) or range"};
+    const bool isSource = line.words[0] == "source";
+    const auto border = isSource ? std::ranges::find(line.words, "border") : line.words.end();
+    for (KernelDirectives* kernel : line.holdsFor) {
+        DeclaredFormat& format = isSource ? kernel->source : kernel->result;
+        for (const std::string& word : std::span(line.words.begin() + 1, border))
+            readFormatWord(format, word);
+        if (border != line.words.end())
+            format.border = listIn(line.from(border - line.words.begin() + 1, " ")).front();
     }
 }
 
-void readSize(Directives& directives, const Line& line) {
-    require(line.words.size() == 3, "it takes two numbers, or names of defines");
-    (line.words[0] == "local" ? directives.local : directives.item) = std::vector{line.words[1], line.words[2]};
+void readSize(Directives& /*directives*/, const Line& line) {
+    std::vector<std::string> sides = split(replaced(line.from(1, " "), ",", " "), ' ');
+    require(sides.size() == 1 || sides.size() == 2, "it takes one or two numbers, or names of defines");
+    sides.resize(2, "1");
+    for (KernelDirectives* kernel : line.holdsFor)
+        (line.words[0] == "local" ? kernel->local : kernel->item) = sides;
+}
+
+void readGlobal(Directives& /*directives*/, const Line& line) {
+    const std::vector<std::string> sides = listIn(line.from(1, " "));
+    require(sides.size() <= 3, "a range has up to three sides");
+    for (KernelDirectives* kernel : line.holdsFor)
+        kernel->global = sides;
+}
+
+void readBind(Directives& /*directives*/, const Line& line) {
+    require(line.words.size() == 2 && isName(line.words[1]), "it takes the name of one argument");
+    for (KernelDirectives* kernel : line.holdsFor)
+        kernel->binds[line.words[1]] = listIn(line.value);
+}
+
+void readPasses(Directives& directives, const Line& line) {
+    constexpr std::size_t mostPasses = 32;
+    require(directives.passes.empty(), "a file has one such line");
+    directives.passes = listIn(line.from(1, ","));
+    require(directives.passes.size() <= mostPasses, fmt::format("a step has up to {} passes", mostPasses));
 }
 
 struct Kind {
@@ -253,30 +251,23 @@ constexpr std::array kinds{
     Kind{"table", readTable, "lut uchar[256] = 255 - i"},
     Kind{"buffer", readBuffer, "counts int[256]"},
     Kind{"sampler", readSampler, "smooth linear edge"},
-    Kind{"result", readResult, "f32 1 0..1"},
+    Kind{"source", readFormat, "f32 4 0..1"},
+    Kind{"result", readFormat, "f32 1 0..1"},
+    Kind{"bind", readBind, "n = width * height"},
+    Kind{"global", readGlobal, "width, height"},
+    Kind{"passes", readPasses, "first, second"},
     Kind{"local", readSize, "16 16"},
     Kind{"item", readSize, "4 1"},
 };
 
-std::vector<Line> linesIn(std::string_view source) {
-    std::vector<Line> lines;
-    for (int number = 1; !source.empty(); ++number) {
-        std::string_view text = source.substr(0, source.find('\n'));
-        source.remove_prefix(std::min(source.size(), text.size() + 1));
-        const auto skip = [&](std::string_view word) {
-            text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-            const bool isThere = text.starts_with(word);
-            text.remove_prefix(isThere ? word.size() : 0);
-            return isThere;
-        };
-        if (!skip("//") || !skip("umat:"))
-            continue;
-        std::string body(text.substr(0, text.find("//")));
-        std::ranges::replace(body, '\t', ' ');
-        const std::size_t equals = std::min(body.find('='), body.size());
-        lines.push_back({number, split(body.substr(0, equals), ' '), body.substr(std::min(equals + 1, body.size()))});
-    }
-    return lines;
+/// A line holds for the kernel below it. The only one of its kind holds for all kernels if it stands above the first,
+/// and in a file without passes a single `result`, `local` or `item` does so wherever it stands.
+bool holdsForAll(const Line& line, const std::vector<Line>& lines, const std::vector<std::string>& kernels) {
+    if (kernels.size() <= 1)
+        return true;
+    const bool hasPasses = std::ranges::count(lines, "passes", &Line::key) > 0;
+    return std::ranges::count(lines, line.key(), &Line::key) == 1 &&
+           (line.kernel == kernels.front() || (!hasPasses && isAmong(line.key(), {"result", "local", "item"})));
 }
 
 /// It reads like a line of a build log, so that the editor marks it.
@@ -287,13 +278,8 @@ Error errorIn(const Line& line, const std::string& text) {
 
 } // namespace
 
-std::size_t KernelBuffer::entries(const BuildOptions& options) const {
-    const double number = Arithmetic(count, options).value();
-    if (!accepts(Numbers{.range = {1, mostEntries}, .step = 1}, number))
-        throw Error(fmt::format(
-            "\"umat: buffer\" takes from 1 to {} entries, counted in whole numbers and declared defines, and not {}",
-            mostEntries, count));
-    return static_cast<std::size_t>(number);
+const KernelDirectives& Directives::ofKernel(const std::string& name) const {
+    return ofKernels.at(ofKernels.contains(name) ? name : "");
 }
 
 SamplerMode plainSampler() {
@@ -301,13 +287,25 @@ SamplerMode plainSampler() {
 }
 
 Directives Directives::of(std::string_view source, const BuildOptions& captured) {
-    std::vector<Line> lines = linesIn(source);
-    for (Line& line : lines) {
-        line.captured = &captured;
-        if (line.words.empty() || std::ranges::count(kinds, line.words[0], &Kind::word) == 0)
-            throw errorIn(line, "\"umat:\" takes slider, define, tune, table, buffer, sampler, result, local or item");
-    }
+    std::vector<Line> lines;
+    for (DirectiveLine& line : directiveLinesIn(source))
+        lines.push_back({std::move(line), &captured});
+    const Tokens tokens = lines.empty() ? Tokens() : tokensOf(source);
+    const std::vector<std::string> kernels = kernelNamesIn(tokens);
     Directives directives;
+    for (const std::string& kernel : kernels)
+        directives.ofKernels.try_emplace(kernel);
+    for (Line& line : lines) {
+        if (line.words.empty() || std::ranges::count(kinds, line.words[0], &Kind::word) == 0)
+            throw errorIn(line, "\"umat:\" takes slider, define, tune, table, buffer, sampler, source, result, bind, "
+                                "global, local, item or passes");
+        line.source = &tokens;
+        const bool isForAll = holdsForAll(line, lines, kernels);
+        for (auto& [name, kernel] : directives.ofKernels) {
+            if (isForAll || name == line.kernel)
+                line.holdsFor.push_back(&kernel);
+        }
+    }
     for (const Kind& kind : kinds) {
         for (const Line& line : lines) {
             try {

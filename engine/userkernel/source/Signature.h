@@ -2,12 +2,12 @@
 
 #include "engine/image/Depth.h"
 #include "engine/ocl/Program.h"
-#include "engine/userkernel/UserKernelRun.h"
+#include "engine/userkernel/KernelPlan.h"
 
 namespace umatscope {
 
-/// The kernel that the plan means. Throws, listing the kernels, if there is none such or the plan must say which.
-std::string entryOf(const Program& program, const KernelPlan& plan);
+/// The kernel of that name, or for an empty one the only kernel. Throws, listing the kernels, if there is none such.
+std::string entryOf(const Program& program, const std::string& wanted);
 
 /// Nothing where the driver does not describe it.
 std::optional<std::vector<KernelParameter>> signatureOf(Program& program, const std::string& entry,
@@ -15,8 +15,8 @@ std::optional<std::vector<KernelParameter>> signatureOf(Program& program, const 
 
 KernelLimits limitsOf(Program& program, const std::string& entry);
 
-/// The plan's local size, or for a wish the nearest one that the kernel allows.
-std::optional<WorkSize> localSizeOf(Program& program, const std::string& entry, const KernelPlan& plan);
+/// One for each of the plan's entries. Throws if one is missing, or the driver does not describe it.
+std::vector<BuiltKernel> builtKernelsOf(Program& program, const KernelPlan& plan);
 
 /// Throws, showing the expected declaration, unless the program has the kernel `threshold` with its argument list.
 /// Types are checked where the driver describes them, which it does for a fresh compile.

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 #include <span>
+#include <utility>
 
 namespace umatscope {
 namespace {
@@ -46,6 +47,38 @@ bool mayBeThresholdsList(const std::vector<Tokens>& parameters) {
     return types.size() < 2;
 }
 
+/// The keyword and the name of each kernel.
+std::vector<std::pair<std::string_view, std::string_view>> kernelHeadsIn(const Tokens& tokens) {
+    std::vector<std::pair<std::string_view, std::string_view>> heads;
+    std::string_view keyword;
+    for (std::size_t i = 1; i < tokens.size(); ++i) {
+        const std::string_view word = tokens[i - 1];
+        keyword = isAmong(word, {"kernel", "__kernel"}) ? word : isAmong(word, {"{", ";"}) ? "" : keyword;
+        // "void" can stand before the keyword, and an attribute between it and the name.
+        const bool followsVoid =
+            i > 1 && (tokens[i - 2] == "void" || (i > 2 && tokens[i - 3] == "void" && tokens[i - 2] == keyword) ||
+                      (i > 2 && tokens[i - 2] == ")" && tokens[i - 3] == ")"));
+        if (!keyword.empty() && followsVoid && tokens[i] == "(" && isName(word) && !word.starts_with("__") &&
+            !word.starts_with("umat_"))
+            heads.emplace_back(std::exchange(keyword, {}), word);
+    }
+    return heads;
+}
+
+bool startsWithDigit(std::string_view word) {
+    return word.front() >= '0' && word.front() <= '9';
+}
+
+/// Whether a token that touches a lexeme belongs to it.
+bool continues(std::string_view lexeme, std::string_view token) {
+    if (lexeme == "." ? startsWithDigit(token) : startsWithDigit(lexeme) || (lexeme.size() > 1 && lexeme[0] == '.'))
+        return token == "." || isWordCharacter(token.front()) ||
+               (isAmong(token, {"+", "-"}) && lowered(lexeme).ends_with('e') && !lowered(lexeme).starts_with("0x"));
+    return isAmong({lexeme.data(), lexeme.size() + token.size()},
+                   {"++", "--", "<<", ">>", "<=", ">=", "==", "!=",  "&&",  "||", "+=",
+                    "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "->"});
+}
+
 } // namespace
 
 bool isWordCharacter(char c) {
@@ -67,6 +100,22 @@ Tokens tokensOf(std::string_view text) {
     return tokens;
 }
 
+Tokens lexemesOf(std::string_view text) {
+    Tokens lexemes;
+    for (const std::string_view token : tokensOf(text)) {
+        if (!lexemes.empty() && std::to_address(lexemes.back().end()) == token.data() &&
+            continues(lexemes.back(), token))
+            lexemes.back() = {lexemes.back().data(), lexemes.back().size() + token.size()};
+        else
+            lexemes.push_back(token);
+    }
+    return lexemes;
+}
+
+bool isName(std::string_view word) {
+    return !word.empty() && isWordCharacter(word.front()) && !startsWithDigit(word);
+}
+
 bool isBuiltInType(std::string_view word) {
     constexpr std::array types{"char", "uchar", "short", "ushort", "int",   "uint",
                                "long", "ulong", "half",  "float",  "double"};
@@ -75,15 +124,23 @@ bool isBuiltInType(std::string_view word) {
 
 std::vector<std::string> kernelNamesIn(const Tokens& tokens) {
     std::vector<std::string> names;
-    bool isKernel = false;
-    for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-        isKernel =
-            (isKernel && tokens[i] != "{" && tokens[i] != ";") || tokens[i] == "kernel" || tokens[i] == "__kernel";
-        if (isKernel && tokens[i] == "void" && tokens[i + 2] == "(" && !tokens[i + 1].starts_with("__") &&
-            std::ranges::count(names, tokens[i + 1]) == 0)
-            names.emplace_back(tokens[i + 1]);
+    for (const auto& [keyword, name] : kernelHeadsIn(tokens)) {
+        if (std::ranges::count(names, name) == 0)
+            names.emplace_back(name);
     }
     return names;
+}
+
+std::vector<KernelPlace> kernelPlacesIn(std::string_view source) {
+    std::vector<KernelPlace> places;
+    const char* counted = source.data();
+    int line = 1;
+    for (const auto& [keyword, name] : kernelHeadsIn(tokensOf(source))) {
+        line += static_cast<int>(std::count(counted, keyword.data(), '\n'));
+        counted = keyword.data();
+        places.push_back({std::string(name), line});
+    }
+    return places;
 }
 
 bool declaresItself(const Tokens& tokens, std::string_view name) {
@@ -109,6 +166,8 @@ std::string underlyingType(const Tokens& tokens, std::string name) {
     for (std::size_t i = tokens.size(); i-- > 2;) {
         if (tokens[i] == name && tokens[i - 2] == "typedef")
             name = tokens[i - 1];
+        else if (tokens[i] == name && i > 2 && tokens[i - 3] == "typedef" && tokens[i - 2] == "unsigned")
+            name = 'u' + std::string(tokens[i - 1]);
     }
     return name;
 }
@@ -177,8 +236,8 @@ bool mayBeThreshold(const Tokens& tokens) {
                    return !std::ranges::search(tokens, alias).empty();
                });
     for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-        if (tokens[i] == "void" && tokens[i + 1] == "threshold" &&
-            mayBeThresholdsList(parametersIn(std::span(tokens).subspan(i + 3))))
+        if (isAmong(tokens[i], {"void", "kernel", "__kernel", ")"}) && tokens[i + 1] == "threshold" &&
+            tokens[i + 2] == "(" && mayBeThresholdsList(parametersIn(std::span(tokens).subspan(i + 3))))
             return true;
     }
     return false;

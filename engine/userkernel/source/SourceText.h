@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,11 +16,28 @@ bool isWordCharacter(char c);
 /// Words and single marks, without comments.
 Tokens tokensOf(std::string_view text);
 
+/// The same, but a number or an operator such as "<=" stays in one piece.
+Tokens lexemesOf(std::string_view text);
+
+bool isName(std::string_view word);
+
+inline bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+}
+
 /// Such as "float" or "uchar4".
 bool isBuiltInType(std::string_view word);
 
 /// The names of the kernels that are in sight, in order.
 std::vector<std::string> kernelNamesIn(const Tokens& tokens);
+
+/// The line on which a kernel's definition starts.
+struct KernelPlace {
+    std::string name;
+    int line = 0;
+};
+
+std::vector<KernelPlace> kernelPlacesIn(std::string_view source);
 
 /// Whether the source gives that name a meaning of its own, which a define would clash with.
 bool declaresItself(const Tokens& tokens, std::string_view name);

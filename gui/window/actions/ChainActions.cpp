@@ -78,8 +78,7 @@ void ChainActions::copyCode(Language language, Listing::Library library) {
         if (const StepReport* userKernel = m_workbench.report().userKernel();
             userKernel != nullptr && isPlain && language != Language::Python) {
             QApplication::clipboard()->setText(qs(userKernel->details->code(*userKernel)));
-            m_workbench.messages().confirm("Copied your kernel's step alone, as the function run_" +
-                                           qs(userKernel->details->entry()));
+            m_workbench.messages().confirm("Copied your kernel's step alone, as one function");
             return;
         }
         const Document& document = m_workbench.document();

@@ -160,19 +160,15 @@ private slots:
         };
         row(kernelWith(", Pair shift", "", "typedef struct { int a, b; } Pair;"),
             "argument 9, \"Pair shift\": sliders set numbers, such as an int, a float or a float4. This form "
-            "works:\n__kernel void name(");
-        row(kernelWith(", global uchar* marks", ""), "// umat: buffer marks uchar[256]");
+            "works:\nfloat shift");
         row(kernelWith(", global float* sums", "", "// umat: buffer sums int[4]"), "its buffer holds int");
-        row(kernelWith(", global int* sums", "", "// umat: buffer sums int[N + 1]"), "declared defines, and not N+1");
+        row(kernelWith(", global int* sums", "", "// umat: buffer sums int[N + 1]"), "declared defines, and not N + 1");
         row(kernelWith(", sampler_t s", "", "// umat: sampler s repeat"), "need normalised coordinates");
-        row(kernelWith(", read_only image2d_t p", "out[x] = read_imagei(p, (int2)(x, y)).x;"),
-            "the image is u8. This form works:\nread_imageui");
-        row(kernelWith(", global const float* weights", ""), "// umat: table weights float[256] = i");
-        row(kernelWith(", global uchar* more, int step, int offset", ""), "\"uchar* more\": a kernel has one result");
+        row(kernelWith(", global const float* weights", "out[x] = weights[in];"),
+            "// umat: table weights float[256] = i");
         row(kernelWith(", read_only image3d_t picture", ""), "picture\": an image has two dimensions");
-        row("kernel void k(global const float* a, int s, int o, global uchar* b, int t, int p) {}",
-            "\"float* a\": the image is u8");
-        row("kernel void k(global float* b, int t, int p) {}", "This form works:\n// umat: result f32");
+        row("// umat: source u8\nkernel void k(global const float* a, int s, int o, global uchar* b, int t, int p) {}",
+            "\"float* a\": a line declares it as u8. This form works:\n// umat: source f32");
         row(kernelWith("", "") + "kernel void second(int unused) {}", "choose its entry: mine or second");
         row("\n// umat: slidr gain 0..1\n" + kernelWith("", ""),
             "line 2 of the kernel: \"umat:\" takes slider, define");

@@ -1,4 +1,4 @@
-#include "engine/userkernel/KernelCode.h"
+#include "engine/userkernel/code/KernelCode.h"
 #include "engine/userkernel/UserKernelRun.h"
 #include "gui/core/Format.h"
 #include "tests/support/Suite.h"
@@ -11,7 +11,89 @@ namespace umatscope::test {
 class KernelCodeTest : public QObject {
     Q_OBJECT
 
+    /// Builds a program whose `main` has those statements, and gives what it prints.
+    static QString outputOf(const Scratch& scratch, const QString& functions, const QString& statements) {
+        const QString code = functions + "#include <iostream>\nint main() {\n" + statements + "}\n";
+        const Finished built = compileWithOpenCv(scratch.write("main.cpp", code.toUtf8()), scratch.path("main"));
+        const Finished run =
+            built.status == 0 ? runProgram(scratch.path("main"), {}, {watchedCommand({}).at(1)}) : built;
+        return run.status == 0 ? run.out : run.out + run.err;
+    }
+    /// The statements that make a region of a larger UMat with those pixels.
+    static QString regionCode(const QString& name, const Image& image) {
+        QStringList samples;
+        for (const double sample : samplesOf(image))
+            samples << QString::number(sample);
+        return QString("static uchar %1_samples[] = {%5};\ncv::UMat %1 = cv::UMat(%3 + 9, %2 + 7, "
+                       "CV_8UC(%4))(cv::Rect(3, 2, %2, %3));\n"
+                       "cv::Mat(%3, %2, CV_8UC(%4), %1_samples).copyTo(%1);\n")
+            .arg(name)
+            .arg(image.width())
+            .arg(image.height())
+            .arg(image.channels())
+            .arg(samples.join(','));
+    }
+
 private slots:
+    void oneFunctionRunsEachFormAndAllPassesOnARegionOfAnotherSize() {
+        const Scratch scratch;
+        const QString file = scratch.save("colours.png", randomImage({64, 32, 3}));
+        const Image colours = randomImage({23, 11, 3}, 5);
+        const Image grey = expectedOfForm("blue", colours);
+        QString functions;
+        QString statements = "const auto differ = [](const char* name, cv::UMat got, const cv::UMat& wanted) { "
+                             "got.convertTo(got, CV_8U);\n"
+                             "    if (got.type() != wanted.type() || cv::norm(got, wanted, cv::NORM_INF) > 0) "
+                             "std::cout << name << ' '; };\n" +
+                             regionCode("colours", colours) + regionCode("blue", grey) +
+                             "cv::UMat grey, total;\ncv::cvtColor(colours, grey, cv::COLOR_RGB2GRAY);\n";
+        for (const char* kind : {"negative", "mirror", "cycle"})
+            statements += regionCode(kind, expectedOfForm(kind, colours));
+        for (const QString& form : kernelForms()) {
+            const Finished done = runUmatscope(
+                {"code", file, "--language", "c++", "--kernel", dataPath("kernels/forms.cl"), "--entry", form});
+            QVERIFY2(done.status == 0 && !done.out.contains(", true));"), qPrintable(done.err));
+            functions += done.out;
+            statements +=
+                QString("differ(\"%1\", run_%1(%2), %3);\n")
+                    .arg(form, done.out.contains("Takes a CV_8UC3") ? "colours" : "grey", form.section('_', 0, 0));
+        }
+        functions += runUmatscope({"code", file, "--language", "c++", "--kernel", dataPath("kernels/passes.cl")}).out;
+        for (const int radius : {1, 3, 0})
+            statements += '{' + regionCode("wanted", aboveMeanSum(grey, radius)) +
+                          QString("differ(\"passes\", run_across_down_add_up_above_mean(blue, total, %1), wanted); }\n")
+                              .arg(radius);
+        QCOMPARE(outputOf(scratch, functions, statements + "std::cout << \"done\";"), "done");
+    }
+
+    void theCodeOfACaptureTakesItsLayoutFromTheUMats() {
+        const Scratch scratch;
+        const QString script =
+            scratch.write("flip.py", "import cv2, numpy\nimage = cv2.UMat(numpy.zeros((48, 320), numpy.uint8))\n"
+                                     "cv2.threshold(image, 100, 255, cv2.THRESH_BINARY)[1].get()\n"
+                                     "cv2.erode(image, numpy.ones((5, 5), numpy.uint8)).get()\n");
+        runWatch({"--capture", "threshold=" + scratch.path("a.umscapture"), "--capture",
+                  "morph=" + scratch.path("b.umscapture")},
+                 pythonCommand({script}));
+        QString functions;
+        for (const char* capture : {"a.umscapture", "b.umscapture"})
+            functions += runUmatscope({"code", scratch.path(capture), "--language", "c++"}).out;
+        QCOMPARE(outputOf(scratch, functions, R"(cv::Mat noise(90, 512, CV_8U);
+cv::randu(noise, 0, 256);
+for (const bool erodes : {false, true}) {
+    const cv::Rect from(32, 5, 160, 61), to(64, 20, 160, 61);
+    cv::Mat wanted(100, 256, CV_8U, cv::Scalar(7));
+    cv::UMat source = noise.getUMat(cv::ACCESS_READ).clone()(from), whole = wanted.getUMat(cv::ACCESS_READ).clone(), result = whole(to);
+    erodes ? run_morph(source, result) : run_threshold(source, result);
+    erodes ? cv::erode(noise(from), wanted(to), cv::Mat::ones(5, 5, CV_8U)) : void(cv::threshold(noise(from), wanted(to), 100, 255, 0));
+    std::cout << cv::norm(whole, wanted, cv::NORM_L1) << ' ';
+}
+cv::UMat odd(9, 33, CV_8U), other(9, 33, CV_8U);
+try { run_threshold(odd, other); } catch (const cv::Exception&) { std::cout << "refused"; }
+)"),
+                 "0 0 refused");
+    }
+
     void theCopiedCodeCompilesAndGivesTheSamePixels() {
         const Scratch scratch;
         const QString odd =
@@ -50,7 +132,7 @@ private slots:
         const QString pair = scratch.path("pair.umscapture");
         runWatch({"--capture", "b=" + pair}, watchedCommand({"plain", "b"}));
         const Request replay = Recipe().requestFor(Document::ofCapture(toPath(pair)));
-        code += qs(kernelCode(*runOn(engine, replay).report.userKernel(), replay.source.capture.get()));
+        code += qs(replayCode(*runOn(engine, replay).report.userKernel(), *replay.source.capture));
         calls += "cv::UMat data(1, 4096, CV_32F, cv::Scalar(6)); run_b(data); data.colRange(4094, "
                  "4096).convertTo(data, CV_8U); show(data);\n";
         expected += "7 7 ";
@@ -79,3 +161,4 @@ REGISTER_SUITE(KernelCodeTest);
 } // namespace umatscope::test
 
 #include "KernelCodeTest.moc"
+#include "tests/support/KernelForms.h"

@@ -84,7 +84,7 @@ private slots:
             copier->trigger();
             copied << QApplication::clipboard()->text();
         }
-        QCOMPARE(copied.filter("float(0.2) /* gain */").size(), 2);
+        QCOMPARE(copied.filter("float gain = 0.2f").size(), 2);
         QCOMPARE(copied.filter("umatscope::Chain::fromJson").filter("gain\\\":0.2").size(), 1);
     }
 

@@ -4,8 +4,8 @@
 
 namespace umatscope {
 
-/// Which work-item stands for which pixels of a result. For a captured launch that is a guess from the sizes:
-/// work-items lie in reading order, and share the picture evenly.
+/// Which work-item of a plan's last pass stands for which pixels of its result. For a captured launch that is a guess
+/// from the sizes: work-items lie in reading order, and share the picture evenly.
 class ItemGrid {
 public:
     /// `capture` is null unless the plan replays one.
@@ -13,7 +13,7 @@ public:
 
     WorkItem itemAt(int x, int y) const;
     /// It can lie beyond the picture.
-    Rect areaOf(const WorkItem& item) const;
+    Rect areaOf(WorkItem item) const;
 
 private:
     Shape m_shape;
@@ -21,6 +21,7 @@ private:
     WorkSize m_item;
     WorkItem m_first{};
     bool m_isFlat = false;
+    bool m_isSwapped = false;
 };
 
 } // namespace umatscope

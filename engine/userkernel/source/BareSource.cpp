@@ -1,4 +1,4 @@
-#include "engine/userkernel/probing/BareSource.h"
+#include "engine/userkernel/source/BareSource.h"
 
 #include <fmt/format.h>
 

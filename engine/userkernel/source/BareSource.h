@@ -11,6 +11,8 @@ class BareSource {
 public:
     explicit BareSource(std::string_view source);
 
+    /// The source with spaces for comments and the insides of strings.
+    const std::string& blanked() const { return m_blanked; }
     bool hasConditions() const;
     /// A program of the directives alone, with a kernel for each branch of a condition. Only the compiler can tell
     /// which branches count, and the kernels that it builds are its answer.

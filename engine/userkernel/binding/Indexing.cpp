@@ -1,0 +1,121 @@
+#include "engine/userkernel/binding/Indexing.h"
+
+#include <cmath>
+
+namespace umatscope {
+namespace {
+
+bool divides(double part, double whole) {
+    return part > 0 && std::fmod(whole, part) == 0;
+}
+
+bool isChannelCount(double samples) {
+    return samples == 3 || samples == 4;
+}
+
+/// All lengths count samples.
+class Reader {
+public:
+    Reader(const Survey& survey, const std::vector<KernelParameter>& signature, std::size_t image)
+        : m_survey(survey), m_signature(signature), m_image(signature[image]),
+          m_bytes(m_image.element().scalar != nullptr ? static_cast<double>(m_image.element().scalar->bytes) : 1) {
+        const Footprint& footprint = survey.footprintOf(m_image.name);
+        m_extent = (footprint.main().end - footprint.main().first) / m_bytes;
+        m_widest = footprint.widest / m_bytes;
+    }
+
+    std::optional<Indexing> read() {
+        const bool isFlat = m_survey.trace().dimensions == 1;
+        if (!m_survey.moves(m_image.name) || m_survey.trace().dimensions == 0 || !(isFlat ? readFlat() : readGrid()))
+            return std::nullopt;
+        const double plane = Survey::width * Survey::height;
+        m_found.hasChannelAxis = stride(2) > 0;
+        if (m_found.channels == 1 && m_found.span == Indexing::Span::Pixels && !m_found.pitch &&
+            (stride(2) == plane || (m_extent > 2 * plane && m_extent < 4 * plane))) {
+            m_found.isPlanar = true;
+            m_found.channels = m_extent > 3 * plane ? 4 : 3;
+        }
+        return m_found;
+    }
+
+private:
+    double stride(std::size_t axis) const { return m_survey.strideOf(m_image.name, axis) / m_bytes; }
+
+    /// Four samples that are loaded as one vector are four grey pixels, unless the kernel treats them as colours.
+    int channelsFor(double across) const {
+        const bool isColour =
+            m_widest == 1 || across == 3 || m_image.storedLanes() == 4 || m_survey.trace().clues.mixesColours;
+        return isChannelCount(across) && isColour ? static_cast<int>(across) : 1;
+    }
+
+    bool findPitch(double down) {
+        for (std::size_t i = 0; i < m_signature.size(); ++i) {
+            const double pitch =
+                m_survey.meanings[i] == Meaning::Pitch ? m_survey.launch().values.at(m_signature[i].name) : 0;
+            if (divides(pitch, down * m_bytes) && down <= 16 * pitch) {
+                m_found.pitch = i;
+                m_found.pitchUnit = static_cast<std::size_t>(down * m_bytes / pitch);
+            }
+        }
+        return m_found.pitch.has_value();
+    }
+
+    bool readFlat() {
+        const double step = stride(0);
+        if (findPitch(step) || (divides(Survey::width, step) && step <= 4 * Survey::width)) {
+            m_found.span = Indexing::Span::Row;
+            m_found.channels = channelsFor(std::round(m_extent / Survey::width));
+            return true;
+        }
+        m_found.channels = channelsFor(step);
+        m_found.item.x = static_cast<std::size_t>(step);
+        if (m_extent > 40 * Survey::width * m_found.channels &&
+            m_extent <= Survey::width * Survey::height * m_found.channels)
+            m_found.span = Indexing::Span::Column;
+        return divides(1, step) && step < Survey::height;
+    }
+
+    bool readGrid() {
+        m_found.isSwapped = stride(0) > stride(1);
+        const double across = std::min(stride(0), stride(1));
+        const double down = std::max(stride(0), stride(1));
+        if (!divides(1, across) || across > 64)
+            return false;
+        m_found.item.x = static_cast<std::size_t>(across);
+        m_found.channels = channelsFor(across);
+        if (findPitch(down))
+            return true;
+        if (!divides(Survey::width, down)) {
+            m_found.rowLength = down / m_found.channels;
+            return down >= 32 * across;
+        }
+        // The row's length tells the channels, unless a work-item goes through several rows.
+        const double rows = down / Survey::width;
+        const bool isWritten = m_survey.footprintOf(m_image.name).writes.isInText;
+        const bool spansTheRows = m_extent > Survey::width && m_extent <= down;
+        if (rows == 1 ||
+            (isChannelCount(rows) && !(isWritten && spansTheRows) && (across == 1 || divides(rows, across))))
+            m_found.channels = static_cast<int>(rows);
+        else if (!divides(m_found.channels, rows) || (m_found.channels == rows && spansTheRows))
+            m_found.channels = 1;
+        m_found.item.y = static_cast<std::size_t>(rows) / m_found.channels;
+        return true;
+    }
+
+    const Survey& m_survey;
+    const std::vector<KernelParameter>& m_signature;
+    const KernelParameter& m_image;
+    double m_bytes;
+    double m_extent = 0;
+    double m_widest = 0;
+    Indexing m_found;
+};
+
+} // namespace
+
+std::optional<Indexing> Indexing::of(const Survey& survey, const std::vector<KernelParameter>& signature,
+                                     std::size_t image) {
+    return Reader(survey, signature, image).read();
+}
+
+} // namespace umatscope

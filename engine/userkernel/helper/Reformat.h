@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/cache/ProgramCache.h"
+#include "engine/userkernel/helper/HeldMemory.h"
+
+namespace umatscope {
+
+/// Copies a picture between two plain buffers on the device, from the format of one to that of the other.
+void reformat(const HeldMemory& from, const HeldMemory& to, const Device& device, ProgramCache& cache);
+
+} // namespace umatscope
