@@ -23,7 +23,12 @@ __kernel void reformat(__global const T1* src, int4 src_layout, int4 src_places,
 #define FROM(lane) src[(size_t)src_places.lane * src_layout.z]
 #define TO(lane) dst[(size_t)dst_places.lane * dst_layout.z]
 #define COPY(lane) TO(lane) = factor == 1 && summand == 0 && SAME_TYPE ? (T2)FROM(lane) : NARROW(FROM(lane) * factor + summand)
-    if (dst_places.x == 0 && dst_places.y == 0 && src_places.x != src_places.y) {
+        const bool is_grey = dst_places.x == 0 && dst_places.y == 0;
+    if (HAS(w) && !is_grey)
+        COPY(w);
+    else if (dst_places.w >= 0)
+        TO(w) = NARROW(opaque);
+    if (is_grey && src_places.x != src_places.y) {
         // These are OpenCV's weights.
         const REAL grey = ((REAL)FROM(x) * 9798 + (REAL)FROM(y) * 19235 + (REAL)FROM(z) * 3735) / 32768;
         TO(x) = NARROW(((T1)0.5f == 0 ? floor(grey + 0.5f) : grey) * factor + summand);
@@ -34,9 +39,5 @@ __kernel void reformat(__global const T1* src, int4 src_layout, int4 src_places,
     if (HAS(y) && dst_places.y != dst_places.x)
         COPY(y);
     if (HAS(z) && dst_places.z != dst_places.x)
-        COPY(z);
-    if (HAS(w))
-        COPY(w);
-    else if (dst_places.w >= 0)
-        TO(w) = NARROW(opaque);
+                COPY(z);
 }

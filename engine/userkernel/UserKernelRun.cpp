@@ -67,6 +67,10 @@ void describeArguments(UserKernelRun& run, const BoundPass& pass, const Directiv
             notice = fmt::format("Nothing declares {0}, so it has {1} entries. A line such as \"// umat: buffer {0} "
                                  "{2}[{1}]\" sets that.",
                                  argument.name, sizes.entriesOf(argument), argument.type);
+        else if (argument.gets == Sampler && !directives.samplers.contains(argument.name))
+            notice = fmt::format("Nothing declares {0}, so it takes the nearest pixel and repeats the border. A line "
+                                 "such as \"// umat: sampler {0} nearest zero\" sets that.",
+                                 argument.name);
         else if (argument.gets == Result && argument.picture != pass.picture && !argument.isInPlace &&
                  &pass == &run.plan.passes.back())
             notice = fmt::format(

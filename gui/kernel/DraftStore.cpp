@@ -30,7 +30,7 @@ bool DraftStore::claim(const QString& file) {
     return true;
 }
 
-std::optional<Draft> DraftStore::recover(QStringList& notices) {
+std::optional<Draft> DraftStore::recover(QStringList& notices, const QString& step) {
     for (const QFileInfo& file : QDir(m_folder).entryInfoList({"draft-*.json"}, QDir::Files, QDir::Time)) {
         const StoredJson stored = StoredJson::read(file.filePath(), draftVersion);
         const QJsonObject& json = stored.object;
@@ -40,7 +40,7 @@ std::optional<Draft> DraftStore::recover(QStringList& notices) {
             notices << "The kernel draft " + file.filePath() +
                            (stored.state == StoredJson::State::Newer ? " is from a newer UMatScope" : " is damaged") +
                            ". It is left intact.";
-        else if (claim(file.filePath()))
+        else if ((step.isEmpty() || json["step"] == step) && claim(file.filePath()))
             return Draft{json["text"].toString(),
                          json["options"].toString(),
                          json["path"].toString(),
@@ -48,7 +48,8 @@ std::optional<Draft> DraftStore::recover(QStringList& notices) {
                          json["entry"].toString(),
                          json["place"] == "before"  ? Stage::Prepare
                          : json["place"] == "after" ? Stage::Clean
-                                                    : Stage::Select};
+                                                    : Stage::Select,
+                         json["step"].toString()};
     }
     return std::nullopt;
 }
@@ -63,6 +64,7 @@ void DraftStore::keep(const Draft& draft) {
                        {"path", draft.path},
                        {"saved_text", draft.savedText},
                        {"entry", draft.entry},
+                       {"step", draft.step},
                        {"place", draft.place == Stage::Prepare ? "before"
                                  : draft.place == Stage::Clean ? "after"
                                                                : "instead"}});

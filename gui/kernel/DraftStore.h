@@ -20,6 +20,8 @@ struct Draft {
     /// The kernel to run where the text has several, and where in the chain.
     QString entry;
     Stage place = Stage::Select;
+    /// A hash of the text that its step of the chain holds. It is empty if it has no step.
+    QString step;
 };
 
 /// Keeps drafts across a quit or a crash. Each window has its own file, so that none overwrites another's.
@@ -28,7 +30,8 @@ public:
     explicit DraftStore(QString folder) : m_folder(std::move(folder)) {}
 
     /// Takes over the newest draft that no running window owns. One that cannot be read stays, and adds a notice.
-    std::optional<Draft> recover(QStringList& notices);
+    /// With a `step`, only a draft of that step counts.
+    std::optional<Draft> recover(QStringList& notices, const QString& step = {});
 
     /// Throws Error if it cannot write.
     void keep(const Draft& draft);

@@ -9,6 +9,7 @@
 #include "gui/core/files/KernelFile.h"
 #include "kernels/Sources.h"
 
+#include <QCryptographicHash>
 #include <QFileInfo>
 
 namespace umatscope {
@@ -23,6 +24,11 @@ QStringList kernelsIn(const QString& text) {
     const std::string source = text.toStdString();
     std::ranges::transform(kernelNamesIn(tokensOf(source)), std::back_inserter(names), qs);
     return names;
+}
+
+QString hashOf(const std::shared_ptr<const std::string>& text) {
+    return text ? QCryptographicHash::hash(QByteArray::fromStdString(*text), QCryptographicHash::Sha1).toHex()
+                : QString();
 }
 
 Draft captured(const Capture& capture) {
@@ -100,8 +106,14 @@ void KernelDocument::followFocus() {
             kernel && kernel->text != focused && (kernel->text != left || focused))
             m_others.insert(kernel->text);
     }
-    if (!focused || !(wasOther || m_others.contains(left)))
+    if (!focused || !(wasOther || m_others.contains(left))) {
+        if (focused && focused != left && isInChain() && isModified()) {
+            m_draft.step = hashOf(focused);
+            m_draftTimer.start();
+        }
         return;
+    }
+    m_draft.step = hashOf(left);
     keepDraft();
     if (isModified())
         m_parked.insert_or_assign(left, Parked{m_draft, std::exchange(m_store, DraftStore(m_draftFolder))});
@@ -110,9 +122,26 @@ void KernelDocument::followFocus() {
     if (auto parked = m_parked.extract(focused)) {
         m_store = std::move(parked.mapped().store);
         adopt(parked.mapped().draft);
+    } else if (QStringList ofOthers; const std::optional<Draft> draft = m_store.recover(ofOthers, hashOf(focused))) {
+        adopt(*draft);
     }
     m_isFresh = false;
     emit switched();
+}
+
+void KernelDocument::resumeChain() {
+    if (!isModified()) {
+        takeFromChain();
+        return;
+    }
+    for (const std::size_t entry : m_workbench.chain().kernelEntries()) {
+        if (const StepText own = m_workbench.chain().row[entry].values.find(key::kernel)->text;
+            hashOf(own) == m_draft.step) {
+            m_others.erase(m_focused = own);
+            m_workbench.select(entry);
+            return;
+        }
+    }
 }
 
 void KernelDocument::restore() {
@@ -133,6 +162,7 @@ void KernelDocument::setText(const QString& text) {
     if (std::exchange(m_draft.text, text) == text)
         return;
     m_kernelNames = kernelsIn(text);
+    m_draft.step = m_focused ? hashOf(m_focused) : m_draft.step;
     // The timer is not restarted, so that steady typing is saved too.
     if (!m_draftTimer.isActive())
         m_draftTimer.start();

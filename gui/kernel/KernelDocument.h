@@ -21,6 +21,9 @@ public:
 
     /// Takes the recipe's kernel if it has one, and otherwise a draft from an earlier start, which it does not run.
     void restore();
+    /// For a chain that has come back from the last start. A draft is newer than the text that ran last, so
+    /// it stays, and its step is selected.
+    void resumeChain();
     /// Shows the kernel that the chain holds. False if it holds none.
     bool takeFromChain();
 

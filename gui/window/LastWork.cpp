@@ -71,9 +71,7 @@ void LastWork::restoreChain() {
             m_workbench.messages().notify(sentence(error.what()) + " The whole image is analysed.");
         }
         m_workbench.takeRecipe(stored);
-        // A draft that has come back is newer than the text that ran last.
-        if (!m_kernel.isModified())
-            m_kernel.takeFromChain();
+        m_kernel.resumeChain();
     } catch (const Error& error) {
         m_workbench.messages().notify(QString("The last chain cannot be restored: %1.").arg(error.what()));
     }

@@ -3,6 +3,8 @@
 #include "engine/base/Text.h"
 #include "engine/userkernel/source/SourceText.h"
 
+#include <array>
+
 namespace umatscope {
 namespace {
 
@@ -68,6 +70,19 @@ Meaning meaningOf(std::string_view name, bool isVector) {
         hasPart(name, {"num", "count", "total", "size", "len", "pixels", "elements"}))
         return Meaning::Count;
     return Meaning::None;
+}
+
+int certaintyOfSide(std::string_view name) {
+    const bool isPlain = std::ranges::all_of(wordsIn(name), [](const std::string& word) {
+        return word.size() <= 2 || isAmong(word, {"width", "height", "rows", "cols", "columns", "num", "size"});
+    });
+    if (namesSource(name) || namesResult(name) || hasPart(name, {"im", "pic", "frame", "data", "buf"}))
+        return 2;
+    return !isPlain ? 0 : name.size() > 2 ? 2 : 1;
+}
+
+bool mayNameCount(std::string_view name) {
+    return !namesWeights(name) && hasWord(name, {"n", "num", "count", "size", "len", "length", "total", "numel"});
 }
 
 bool namesSource(std::string_view name) {

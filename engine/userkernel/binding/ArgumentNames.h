@@ -14,6 +14,11 @@ enum class Meaning : std::uint8_t { None, Width, Height, Size, Count, Channels, 
 /// For a scalar, or for a vector of two.
 Meaning meaningOf(std::string_view name, bool isVector = false);
 
+/// How surely the name of a side means the image's: 2 for "width" or "src_cols", 1 for "w", and 0 for "rectWidth".
+int certaintyOfSide(std::string_view name);
+/// Such as "n" or "size", which can also mean a filter's.
+bool mayNameCount(std::string_view name);
+
 bool namesSource(std::string_view name);
 bool namesResult(std::string_view name);
 bool namesWeights(std::string_view name);

@@ -98,6 +98,7 @@ private:
                 indexing = m_binder.indexingOf(other);
         }
         format.channels = indexing ? indexing->channels : lanes == 3 || lanes == 4 ? static_cast<int>(lanes) : 1;
+        format.channels = lanes == 2 && picture.channels == 2 ? 2 : format.channels;
         format.isPlanar = indexing && indexing->isPlanar;
         m_bound[index].indexedChannels = has(Meaning::Channels) ? 1 : std::min(format.channels, lanes == 4 ? 3 : 4);
         const bool treatsAllAlike = m_binder.survey.trace().dimensions == 1 && !has(Meaning::Width) &&
@@ -105,7 +106,7 @@ private:
                                     m_binder.declared.global.empty() && (m_bound[index].takesPixels() || m_isPointwise);
         if (format.depth == Depth::S32 && format.channels == 1 && packsBytes)
             std::tie(format.depth, format.channels) = std::tuple(Depth::U8, 4);
-        else if (format.channels == 1 && treatsAllAlike && !format.plane)
+        else if (format.channels == 1 && treatsAllAlike && !format.plane && picture.channels != 2)
             std::tie(format.channels, m_isPointwise) = std::tuple(picture.channels, true);
         else if (format.channels == 3 && has(Meaning::Channels) && touchesAlpha(index))
             format.channels = 4;
@@ -123,7 +124,9 @@ private:
         if (parameter.isImageObject()) {
             const std::string function = imageFunctionOf(index);
             image.form = function.ends_with('i') ? Form::WholeImage : Form::FloatImage;
-            format.depth = depthFor(function, declared.depth.value_or(picture.depth));
+            format.depth =
+                depthFor(function, declared.depth.value_or(image.takesPixels() ? picture.depth
+                                                                               : depthToWrite(picture, function)));
             format.channels = picture.hasColours() || (image.takesPixels() && m_clues.mixesColours) ? 4 : 1;
         } else if (image.form == Form::Stepped) {
             format.channels = channelsOfStepped(index, picture);
@@ -135,6 +138,19 @@ private:
             guessPacked(index, picture, packsBytes);
         }
         takeDeclared(index, declared);
+    }
+
+    /// Between passes write_imagef keeps its floats, which can be negative. The last pass returns to the image's depth.
+    Depth depthToWrite(const PixelFormat& source, const std::string& function) const {
+        if (function.ends_with('i'))
+            return source.depth;
+        const bool isOfImageFloats = !m_plan.passes.empty() && m_plan.passes.back().result() != nullptr &&
+                                     m_plan.passes.back().result()->form == Form::FloatImage &&
+                                     !m_binder.directives.ofKernel(m_plan.passes.back().entry).result.depth;
+        if (!m_binder.history.isLastPass)
+            return Depth::F32;
+        const BoundArgument* first = isOfImageFloats ? m_plan.passes.front().source() : nullptr;
+        return first != nullptr && first->form == Form::FloatImage ? first->format.depth : source.depth;
     }
 
     /// Where the dry run has not seen the call, any in the text stands in for it.
@@ -285,6 +301,10 @@ private:
                   m_clues.packsBytes ||
                       (source != nullptr && source->type == result.type && m_given.depth == Depth::U8));
         bindBorder(index, {});
+        const double stride = m_binder.survey.strideOf(result.name, 0) / std::max(1.0, footprintOf(index).widest);
+        if (m_binder.survey.trace().dimensions == 1 && stride == Survey::height && m_binder.declared.global.empty() &&
+            m_plan.input().width != m_plan.input().height)
+            refuseRows(index, Survey::height);
         if (!result.isInPlace && !result.format.range && isFloat(result.format.depth))
             result.format.range =
                 source != nullptr && source->form == Form::FloatImage && !isFloat(m_given.depth) && !declared.depth
@@ -306,8 +326,13 @@ private:
         }
         const bool keepsAlpha = declared.channels == 4 || (m_latest.channels == 4 && m_plan.passes.empty());
         m_binder.pass.shown = {.depth = latest.depth,
-                               .channels = latest.channels == 4 && !keepsAlpha ? 3 : latest.channels,
+                               .channels = latest.channels == 4 && !keepsAlpha ? 3
+                                           : latest.channels == 2              ? 1
+                                                                               : latest.channels,
                                .range = declared.range ? declared.range : latest.range};
+        if (latest.channels == 2 && m_binder.history.isLastPass)
+            m_plan.doubts.push_back("The result of " + m_binder.pass.entry +
+                                    " has two lanes, of which the picture shows the first.");
         m_plan.mayKeepRange = !declared.depth && latest.depth != Depth::U8 && m_plan.input().depth == Depth::U8;
     }
 

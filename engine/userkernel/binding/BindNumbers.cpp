@@ -34,8 +34,11 @@ public:
             assume(stepped);
             std::erase_if(stepped, [this](std::size_t image) { return !followsStep(image); });
         }
-        if (!m_hasPlacedSizes)
+        if (!m_hasPlacedSizes) {
+            forgetSecondSides();
             bindByUse();
+            bindCount();
+        }
         for (const std::size_t image : stepped)
             bindStep(image);
         turnIfRowsHaveTheHeight();
@@ -43,6 +46,7 @@ public:
             if (m_meanings[i] != Meaning::None && m_bound[i].gets == Gets::Sliders) {
                 m_bound[i].gets = Gets::Formula;
                 m_bound[i].isIndirect = parameter(i).isPointer();
+                m_binder.history.meanings[m_bound[i].name] = m_meanings[i];
             }
         }
     }
@@ -288,6 +292,50 @@ private:
         }
         if (!works() && all != m_meanings)
             tryMeanings(all, works);
+    }
+
+    /// Beside a surer name, one such as "rectWidth" is a parameter, unless the images' rows or the bounds depend on it.
+    void forgetSecondSides() {
+        for (std::size_t i = 0; i < m_bound.size(); ++i) {
+            std::optional<std::size_t> surer;
+            for (std::size_t other = 0; other < m_bound.size() && isSide(m_meanings[i]); ++other) {
+                const std::string& name = m_bound[other].name;
+                if (m_meanings[other] == m_meanings[i] && certaintyOfSide(name) > certaintyOfSide(m_bound[i].name) &&
+                    !namesSource(name) && !namesResult(name))
+                    surer = other;
+            }
+            if (!surer)
+                continue;
+            const Survey before = m_survey;
+            std::vector<Meaning> tried = m_meanings;
+            tried[i] = Meaning::None;
+            tryMeanings(tried, [&] {
+                return (Survey::works(m_survey.trace()) || isCompared(*surer)) &&
+                       std::ranges::all_of(before.trace().pointers, [&](const auto& each) {
+                           const auto rows = [&](const Survey& survey) {
+                               return std::max(survey.strideOf(each.first, 0), survey.strideOf(each.first, 1));
+                           };
+                           return !(rows(before) > 0) || rows(before) == rows(m_survey);
+                       });
+            });
+        }
+    }
+
+    /// In a launch with one axis, a count lets a work-item get further than a small number does. Passes share it by
+    /// name.
+    void bindCount() {
+        const auto reached = [this] {
+            return std::ranges::count_if(m_survey.trace().pointers,
+                                         [](const auto& each) { return each.second.main().isReached; });
+        };
+        for (std::size_t i = 0; i < m_bound.size(); ++i) {
+            const auto earlier = m_binder.history.meanings.find(m_bound[i].name);
+            const bool wasCount = earlier != m_binder.history.meanings.end() && earlier->second == Meaning::Count;
+            std::vector<Meaning> tried = m_meanings;
+            tried[i] = Meaning::Count;
+            if (isFreeInt(i) && mayNameCount(m_bound[i].name) && (wasCount || m_survey.trace().dimensions == 1))
+                tryMeanings(tried, [&, before = reached()] { return wasCount || reached() > before; });
+        }
     }
 
     Meaning limitMeaning(std::size_t index, const std::vector<Meaning>& known) const {

@@ -43,6 +43,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t rowGroup = 64;
+
     bool calls(const std::string& function) const { return m_survey.trace().calls.contains(function); }
     bool mentions(std::string_view word) const { return std::ranges::count(tokensOf(m_plan.source), word) > 0; }
     /// The dry run has not found the work-item functions that the text has, or may include.
@@ -70,6 +72,11 @@ private:
         const bool isSwapped = m_indexing && m_indexing->isSwapped;
         if (!m_binder.declared.global.empty())
             takeDeclaredGlobal(isSwapped);
+        else if (const std::string length = lengthOfArrays(); dimensions == 1 && !length.empty())
+            std::tie(m_pass.global, m_pass.order) = std::tuple(std::vector{length}, BoundPass::Order::Flat);
+        else if (dimensions == 1 && takesRowInGroups())
+            std::tie(m_pass.global, m_pass.order) =
+                std::tuple(std::vector{scaled("height", rowGroup)}, BoundPass::Order::Flat);
         else if (dimensions == 1)
             bindFlat(item);
         else if (dimensions == 0 && !isLost())
@@ -87,6 +94,42 @@ private:
                 "Lines such as \"// umat: source u8 3\" and \"// umat: global width, height\" correct them.",
                 m_pass.entry, join(m_pass.global, " x ")));
         noteItem();
+    }
+
+    /// A pass without an image has a work-item for each entry of the earlier buffer that it reads.
+    std::string lengthOfArrays() const {
+        const auto& earlier = m_binder.history.buffers;
+        const auto read = std::ranges::find_if(m_pass.arguments,
+                                               [&](const BoundArgument& each) { return earlier.contains(each.name); });
+        return m_image == nullptr && read != m_pass.arguments.end() ? earlier.at(read->name).formulas[0] : "";
+    }
+
+    /// Whether each group, and not each work-item, has a row of its own.
+    bool takesRowInGroups() const {
+        if (m_image == nullptr || !m_survey.trace().mindsGroup[0] || m_survey.trace().dimensions != 1)
+            return false;
+        const DryTrace next = m_survey.traceWith([](DryLaunch& launch) { launch.item[0] += Survey::groupSide; });
+        return m_survey.shiftIn(next, m_image->name) == Survey::width * m_survey.strideOf(m_image->name, 0) &&
+               calls("get_local_size");
+    }
+
+    /// Whether the last work-item along an axis leaves out what an image of one pixel less does not have.
+    bool trimsItsItem(std::size_t axis, std::size_t item) const {
+        const double side = axis == 0 ? Survey::width : Survey::height;
+        const DryTrace trace = m_survey.traceWith([&](DryLaunch& launch) {
+            launch.item = {};
+            launch.item.at(axis) = static_cast<std::size_t>(side) / item - 1;
+            for (std::size_t i = 0; i < m_pass.arguments.size(); ++i) {
+                if (m_survey.meanings[i] == (axis == 0 ? Meaning::Width : Meaning::Height))
+                    launch.values[m_pass.arguments[i].name] = side - 1;
+            }
+        });
+        const double pixels = (side - 1) * (axis == 0 ? static_cast<double>(m_indexing->item.y) : Survey::width);
+        const Reach& writes = Survey::footprintIn(trace, m_image->name).writes;
+        const double bytes = m_image->isImageObject()
+                                 ? 1
+                                 : static_cast<double>(sampleBytes(m_image->format.depth) * m_image->format.channels);
+        return item > 1 && writes.isReached && writes.end <= pixels * bytes;
     }
 
     void takeDeclaredGlobal(bool isSwapped) {
@@ -127,6 +170,12 @@ private:
         else
             m_pass.global = {scaled("width", perPixel, m_indexing->hasChannelAxis ? 1 : perItem),
                              scaled("height", 1, m_indexing->item.y)};
+        if (item.empty() && !isStepped() && m_indexing && !isSwapped && perItem % perPixel == 0) {
+            if (const std::size_t across = perItem / perPixel; across > 1 && trimsItsItem(0, across))
+                m_pass.global[0] = dividedUp("width", across);
+            if (m_indexing->item.y > 1 && trimsItsItem(1, m_indexing->item.y))
+                m_pass.global[1] = dividedUp("height", m_indexing->item.y);
+        }
         if (!m_binder.inset.empty())
             m_pass.global = {"width - 2 * (" + m_binder.inset + ')', "height - 2 * (" + m_binder.inset + ')'};
         if (isSwapped) {
@@ -179,7 +228,9 @@ private:
     /// A count is the first value that the kernel's own comparison turns away.
     std::string countFor(const std::string& name) const {
         const double growth = m_survey.growthOf(name, 0);
-        if (growth < 1 || growth > 64 || (m_indexing && m_indexing->isSwapped))
+        if (growth == 1 && m_image == nullptr && m_pass.global.size() == 1)
+            return m_pass.global[0];
+        if (growth < 1 || growth > 64 || m_image == nullptr || (m_indexing && m_indexing->isSwapped))
             return "width * height";
         return scaled(m_pass.global.size() == 1 ? m_pass.global[0] : m_pass.global[0] + " * height",
                       static_cast<std::size_t>(growth));
@@ -223,6 +274,8 @@ private:
         WorkSize wish = m_binder.device.kind == DeviceKind::Cpu ? WorkSize{128, 1} : WorkSize{64, 4};
         if (!m_pass.mindsGroups)
             return wish;
+        if (m_pass.isLocalFixed = takesRowInGroups(); m_pass.isLocalFixed)
+            return {rowGroup, 1};
         const bool sharesMemory = calls("barrier");
         if (calls("get_local_id") || isLost())
             wish = sharesMemory && minds[0] != minds[1] && m_pass.global.size() > 1 && !isStepped()

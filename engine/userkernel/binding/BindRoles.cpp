@@ -29,6 +29,7 @@ public:
             else if (parameter.isPointer() && !m_bound[i].isIndirect)
                 m_bound[i].gets = roleOf(i);
         }
+        keepArraysApart();
         settleDoubtfulOnes();
         findPlanes(Gets::Source);
         findPlanes(Gets::Result);
@@ -97,6 +98,29 @@ private:
                 return true;
         }
         return false;
+    }
+
+    /// A pass that reads only earlier buffers makes another one for a later pass, such as a table from a histogram.
+    void keepArraysApart() {
+        const PassHistory& history = m_binder.history;
+        const bool readsBuffer = std::ranges::any_of(
+            m_bound, [&](const BoundArgument& each) { return history.buffers.contains(each.name); });
+        for (const std::size_t index : m_binder.placesOf(Gets::Result)) {
+            BoundArgument& array = m_bound[index];
+            if (readsBuffer && m_binder.placesOf(Gets::Source).empty() && array.isGuessed &&
+                array.form == Form::Packed && !footprintOf(index).isReadFirst && m_survey.trace().dimensions == 1 &&
+                history.namesToCome.contains(array.name) && !m_binder.parameter(index).isImageObject())
+                array.gets = Gets::Buffer;
+        }
+    }
+
+    /// A pass takes the step's own image once more if it calls that as the first did, and the latest result is for a
+    /// later pass.
+    bool runsBeside(const BoundArgument& source, const BoundArgument* first) const {
+        const BoundArgument* latest = first != nullptr ? m_binder.plan.passes.back().result() : nullptr;
+        return latest != nullptr && source.name == first->name && source.type == first->type && source.isGuessed &&
+               !namesResult(latest->name) && m_binder.history.namesToCome.contains(latest->name) &&
+               std::ranges::count(m_bound, latest->name, &BoundArgument::name) == 0;
     }
 
     /// Where the dry run has shown no source or no result, the names and the order tell them.
@@ -170,6 +194,8 @@ private:
                 source.picture = *declared;
             else if (!isGiven && history.pictures.contains(source.name))
                 source.picture = history.pictures.at(source.name);
+            else if (!isGiven && runsBeside(source, first))
+                source.picture.clear();
             else if (!isGiven && (!isLatestTaken || source.format.plane))
                 source.picture = history.latest;
             else if (isGiven || history.latest.empty())
@@ -184,7 +210,7 @@ private:
         }
     }
 
-    /// Without a source, a result that is read before it is written starts as a copy of the latest picture.
+    /// Without a source, a result that is read or drawn on starts as a copy of the latest picture.
     void assignResults() {
         const std::vector<std::size_t> results = m_binder.placesOf(Gets::Result);
         const bool hasSource = !m_binder.placesOf(Gets::Source).empty();
@@ -193,8 +219,12 @@ private:
             BoundArgument& result = m_bound[index];
             result.picture =
                 fmt::format("{} {}", m_binder.plan.passes.size() + 1, result.format.plane ? "colours" : result.name);
-            result.isInPlace =
-                !hasSource && footprintOf(index).isReadFirst && (index == results.front() || result.format.plane);
+            const bool isPacked = result.form == Form::Packed && !m_binder.parameter(index).isImageObject();
+            const bool isDrawnOn =
+                isPacked && results.size() == 1 && !namesResult(result.name) && footprintOf(index).writes.isInText;
+            result.isInPlace = !hasSource && (footprintOf(index).isReadFirst || isDrawnOn) &&
+                               (index == results.front() || result.format.plane);
+            result.startsAsZeros = !result.isInPlace && isPacked && footprintOf(index).isReadFirst;
             result.original = result.isInPlace ? m_binder.history.latest : "";
             const int rank = !result.isGuessed ? 4 : result.isInPlace ? 1 : namesResult(result.name) ? 3 : 2;
             main = rank > main.first ? std::pair(rank, result.picture) : main;

@@ -14,6 +14,11 @@ struct PassHistory {
     /// By their names, with their lengths.
     std::map<std::string, BoundArgument> buffers;
     std::string latest;
+    /// The meaning that each size had, by its name.
+    std::map<std::string, Meaning> meanings;
+    /// The names of the arguments of the passes after the present one.
+    std::set<std::string> namesToCome;
+    bool isLastPass = true;
 };
 
 /// Guesses what each argument of one pass gets, wherever no line declares it. Each stage has its own source file, and

@@ -115,6 +115,11 @@ KernelPlan boundPlan(KernelPlan plan, const std::vector<BuiltKernel>& kernels, s
     const Expansion expansion(isThreshold ? "" : text, plan.options, kept);
     PassHistory history;
     for (const BuiltKernel& kernel : kernels) {
+        history.isLastPass = &kernel == &kernels.back();
+        history.namesToCome.clear();
+        for (const BuiltKernel& later : std::span(kernels).subspan(plan.passes.size() + 1))
+            std::ranges::transform(later.signature, std::inserter(history.namesToCome, history.namesToCome.end()),
+                                   &KernelParameter::name);
         Binder binder{plan,
                       directives,
                       directives.ofKernel(kernel.entry),

@@ -73,6 +73,8 @@ struct BoundArgument {
     /// A result that is worked on in place starts as a copy of the picture `original`.
     bool isInPlace = false;
     std::string original;
+    /// The kernel adds to this result.
+    bool startsAsZeros = false;
 
     bool isImage() const { return gets <= Gets::Result; }
     bool isImageObject() const { return form >= Form::FloatImage; }
@@ -80,7 +82,7 @@ struct BoundArgument {
 
     static void fields(auto& self, auto& archive) {
         archive(self.name, self.gets, self.type, self.formulas, self.owner, self.isIndirect, self.form, self.format,
-                self.picture, self.isInPlace, self.original);
+                self.picture, self.isInPlace, self.original, self.startsAsZeros);
     }
     bool operator==(const BoundArgument&) const = default;
 };

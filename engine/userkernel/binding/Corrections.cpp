@@ -19,8 +19,8 @@ std::string rangeText(const Range& range) {
 }
 
 std::string formatLine(const BoundArgument& image, const PixelFormat& format) {
-    std::string line =
-        fmt::format("{} {} {}", image.takesPixels() ? "source" : "result", name(format.depth), format.channels);
+    std::string line = fmt::format("{} {}", image.takesPixels() ? "source" : "result", name(format.depth));
+    line += format.channels == 2 ? "" : fmt::format(" {}", format.channels);
     line += format.range ? ' ' + rangeText(*format.range) : "";
     line += format.isPlanar ? " planar" : image.format.isPlanar ? " interleaved" : "";
     line += format.isBgr ? " bgr" : image.format.isBgr ? " rgb" : "";
@@ -38,8 +38,8 @@ PixelFormat declarableFormat(const BoundArgument& image, const BoundPass& pass) 
 
 std::string colourText(const PixelFormat& format) {
     constexpr std::array planes{"red", "green", "blue"};
-    if (format.channels == 1)
-        return format.plane ? planes.at(*format.plane) : "grey";
+    if (format.channels <= 2)
+        return format.channels == 2 ? "pairs" : format.plane ? planes.at(*format.plane) : "grey";
     return fmt::format("{}{}{}", format.isPlanar ? "planar " : "", format.isBgr ? "BGR" : "RGB",
                        format.channels == 4 ? "A" : "");
 }
@@ -94,11 +94,13 @@ std::string roleText(const BoundArgument& image, const BoundPass& pass, const Ke
 ArgumentRow imageRow(const BoundArgument& image, const BoundPass& pass, const KernelPlan& plan) {
     const PixelFormat& format = image.format;
     std::vector<std::string> words{roleText(image, pass, plan), std::string(name(format.depth))};
-    words.back() += format.hasColours() ? ' ' + colourText(format) : "";
+    words.back() += format.channels > 1 || format.plane ? ' ' + colourText(format) : "";
     words.back() += format.range && image.takesPixels() ? ' ' + rangeText(*format.range) : "";
     words.emplace_back(image.isImageObject()        ? "image2d_t"
                        : image.form == Form::Packed ? "packed rows"
                                                     : "with a step");
+    if (image.startsAsZeros)
+        words.emplace_back("from zeros");
     if (!image.formulas.empty())
         words.push_back("border " + image.formulas[0]);
     ArgumentRow row{image.name, join(words, ", ")};

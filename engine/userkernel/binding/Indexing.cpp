@@ -28,6 +28,8 @@ public:
         const bool isFlat = m_survey.trace().dimensions == 1;
         if (!m_survey.moves(m_image.name) || m_survey.trace().dimensions == 0 || !(isFlat ? readFlat() : readGrid()))
             return std::nullopt;
+        if (m_found.channels > 1 && m_image.storedLanes() == 1 && !goesOnEvenly())
+            return std::nullopt;
         const double plane = Survey::width * Survey::height;
         m_found.hasChannelAxis = stride(2) > 0;
         if (m_found.channels == 1 && m_found.span == Indexing::Span::Pixels && !m_found.pitch &&
@@ -41,8 +43,42 @@ public:
 private:
     double stride(std::size_t axis) const { return m_survey.strideOf(m_image.name, axis) / m_bytes; }
 
+    /// Colours lie evenly up to the end of a row. A kernel that only takes every third pixel wraps or stops before
+    /// that.
+    bool goesOnEvenly() const {
+        constexpr std::uint64_t beforeEnd = 17;
+        const std::size_t axis = m_found.isSwapped ? 1 : 0;
+        const auto last = static_cast<std::uint64_t>(Survey::width * m_found.channels) / m_found.item.x - beforeEnd;
+        const Footprint& near = m_survey.footprintOf(m_image.name);
+        if (m_found.span != Indexing::Span::Pixels || near.writes.isInText || last <= m_survey.launch().item.at(axis))
+            return true;
+        const DryTrace far = m_survey.traceWith([&](DryLaunch& launch) { launch.item.at(axis) = last; });
+        const double expected = stride(axis) * static_cast<double>(last - m_survey.launch().item.at(axis));
+        const bool isRead = Survey::footprintIn(far, m_image.name).reads.isReached || !near.reads.isReached;
+        return !(m_survey.shiftIn(far, m_image.name) / m_bytes < 0.9 * expected) &&
+               (isRead || (!Survey::works(far) && m_extent >= 3));
+    }
+
+    /// Whether each work-item writes several rows of an image with this one's strides.
+    bool writesSeveralRows(double down) const {
+        return std::ranges::any_of(m_signature, [&](const KernelParameter& other) {
+            const Footprint& footprint = m_survey.footprintOf(other.name);
+            const double bytes =
+                other.element().scalar != nullptr ? static_cast<double>(other.element().scalar->bytes) : 1;
+            const double extent = (footprint.writes.end - footprint.writes.first) / bytes;
+            return m_survey.strideOf(other.name, m_found.isSwapped ? 0 : 1) / bytes == down && extent > Survey::width &&
+                   extent <= down;
+        });
+    }
+
     /// Four samples that are loaded as one vector are four grey pixels, unless the kernel treats them as colours.
     int channelsFor(double across) const {
+        const auto takesOneSample = [this](const KernelParameter& other) {
+            return other.isPointer() && other.element().scalar != nullptr && other.element().lanes == 1 &&
+                   m_survey.strideOf(other.name, 0) == static_cast<double>(other.element().bytes());
+        };
+        if (across == 2 && m_image.storedLanes() == 2 && std::ranges::any_of(m_signature, takesOneSample))
+            return 2;
         const bool isColour =
             m_widest == 1 || across == 3 || m_image.storedLanes() == 4 || m_survey.trace().clues.mixesColours;
         return isChannelCount(across) && isColour ? static_cast<int>(across) : 1;
@@ -91,10 +127,9 @@ private:
         }
         // The row's length tells the channels, unless a work-item goes through several rows.
         const double rows = down / Survey::width;
-        const bool isWritten = m_survey.footprintOf(m_image.name).writes.isInText;
-        const bool spansTheRows = m_extent > Survey::width && m_extent <= down;
-        if (rows == 1 ||
-            (isChannelCount(rows) && !(isWritten && spansTheRows) && (across == 1 || divides(rows, across))))
+        const bool spansTheRows = writesSeveralRows(down);
+        const bool mayBeChannels = isChannelCount(rows) || (rows == 2 && m_image.storedLanes() == 2);
+        if (rows == 1 || (mayBeChannels && !spansTheRows && (across == 1 || divides(rows, across))))
             m_found.channels = static_cast<int>(rows);
         else if (!divides(m_found.channels, rows) || (m_found.channels == rows && spansTheRows))
             m_found.channels = 1;

@@ -133,7 +133,8 @@ std::optional<KernelProblem> DeviceTrials::strayReads() {
 
 std::optional<KernelProblem> DeviceTrials::leftovers(bool mayCompare) {
     constexpr std::uint8_t otherFilling = 0x7a;
-    if (m_testImage.pass().result() != nullptr && m_testImage.pass().result()->isInPlace)
+    if (const BoundArgument* result = m_testImage.pass().result();
+        result != nullptr && (result->isInPlace || result->startsAsZeros))
         return std::nullopt;
     const Outcome other = outcomeOf({.inResult = otherFilling});
     const auto isUnwritten = [&](int x, int y) {

@@ -64,14 +64,16 @@ LaidOut TestImage::layOut(const TestImageLayout& layout) const {
     using Gets = BoundArgument::Gets;
     Arrangement arranged(m_plan, pass(), layout.place);
     LaidOut laid{{std::move(arranged.launch)}, std::move(arranged.holdings)};
+    laid.trial.aroundSources = layout.aroundSources;
     for (const Holding& holding : laid.holdings) {
         const std::size_t index = laid.trial.launch.buffers.size();
         const BoundArgument& argument = holding.argument;
         const Holding packed{Placing::packed(holding.shape), {}, holding.shape};
         laid.trial.launch.buffers.push_back(
             {argument.takesPixels() ? holding.pack(packed.unpack(m_contents.at(index)), layout.aroundSources)
-             : argument.isImage()   ? std::string(holding.bytes, static_cast<char>(layout.inResult))
-                                    : m_contents.at(index)});
+             : argument.isImage()
+                 ? std::string(holding.bytes, static_cast<char>(argument.startsAsZeros ? 0 : layout.inResult))
+                 : m_contents.at(index)});
         if (argument.gets < Gets::Result)
             laid.trial.readOnly.push_back(index);
         std::size_t end = 0;

@@ -221,7 +221,7 @@ if ({0}_wanted != {0}_inputs) {{
             m_function.add(fmt::format("{}.copyTo({});", std::exchange(mat, copy), copy));
         } else if (!image.takesPixels()) {
             mat = allocated(image, scaled("height", image.format.isPlanar ? image.format.channels : 1), "width");
-            if (m_run.found.unwrittenPixels > 0)
+            if (m_run.found.unwrittenPixels > 0 || image.startsAsZeros)
                 m_function.add(mat + ".setTo(cv::Scalar::all(0));");
         }
         const bool isResult = image.gets == Gets::Result;

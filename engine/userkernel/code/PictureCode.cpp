@@ -34,8 +34,19 @@ CodedPicture interleaved(CppFunction& function, const std::vector<CodedPicture>&
     return picture;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 void recolour(CppFunction& function, CodedPicture& picture, const PixelFormat& wanted) {
     PixelFormat& format = picture.format;
+    if (format.channels == 2 && wanted.channels != 2) {
+        apply(function, picture, "cv::extractChannel($, @, 0)");
+        format.channels = 1;
+    } else if (wanted.channels == 2) {
+        if (format.channels > 2)
+            recolour(function, picture, {});
+        if (format.channels != 2)
+            apply(function, picture, "cv::merge(std::vector<cv::UMat>{$, cv::UMat::zeros($.size(), $.type())}, @)");
+        return;
+    }
     if (wanted.plane) {
         if (format.channels > 1)
             apply(function, picture,

@@ -228,6 +228,11 @@ private:
                  isSize(static_cast<double>(*intAt(i)))))
                 return true;
         }
+        // On a square, nothing shows whether a kernel that turns its image swaps the sides.
+        const std::string kernel = lowered(m_capture.kernel);
+        if (m_images.size() > 1 &&
+            (kernel.find("transpos") != std::string::npos || kernel.find("rotat") != std::string::npos))
+            return true;
         return std::ranges::any_of(
                    m_options,
                    [&](const std::string& option) { return isSize(numberIn(Define::of(option).value).value_or(0)); }) ||

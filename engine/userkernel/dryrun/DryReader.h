@@ -25,7 +25,10 @@ public:
     std::string_view peek(std::size_t ahead = 0) const {
         return at + ahead < m_lexemes.size() ? m_lexemes[at + ahead] : "";
     }
-    std::string_view next() { return at < m_lexemes.size() ? m_lexemes[at++] : ""; }
+    std::string_view next() {
+        ++work;
+        return at < m_lexemes.size() ? m_lexemes[at++] : "";
+    }
     bool take(std::string_view word) { return peek() == word && !next().empty(); }
     /// Goes behind the next such mark outside any brackets, or behind the bracket that closes an open one.
     void skipPast(std::string_view mark);
@@ -35,6 +38,8 @@ public:
     bool takeStars();
 
     std::size_t at = 0;
+    /// Grows with each lexeme that is read.
+    std::size_t work = 0;
     /// The place of each function's first parameter.
     std::map<std::string_view, std::size_t> functions;
     /// The places of the declarations outside any function.

@@ -67,6 +67,7 @@ public:
     DryTrace run(const std::string& entry, const std::vector<KernelParameter>& signature) {
         if (!m_text.functions.contains(entry))
             return {};
+        m_text.work = 0;
         for (const auto& [name, number] : m_launch.values)
             m_variables.emplace_back(name, DryValue::of(number));
         for (const std::size_t place : m_text.globals) {
@@ -93,13 +94,14 @@ private:
         bool isInMemory = false;
     };
 
-    static constexpr int stepsForLoops = 100'000;
-    static constexpr int mostSteps = 400'000;
+    static constexpr std::size_t workForLoops = 150'000;
+    static constexpr std::size_t mostWork = 500'000;
+    static constexpr std::size_t mostVariables = 1000;
     static constexpr int deepest = 200;
 
     /// Counts one level of the descent. Beyond the limits the rest of the text is passed over.
     auto descend() {
-        if (++m_depth > deepest || ++m_steps > mostSteps)
+        if (++m_depth > deepest || ++m_text.work > mostWork || m_variables.size() > mostVariables)
             m_text.at = SIZE_MAX / 2;
         return ScopeExit([this] { --m_depth; });
     }
@@ -112,6 +114,7 @@ private:
     /// Reads a branch. What it assigns counts unless the condition is known to fail.
     void branch(std::optional<bool> condition, const std::function<void()>& read) {
         const auto variables = condition == false ? m_variables : decltype(m_variables)();
+        m_text.work += variables.size() / 8;
         const bool wasLive = std::exchange(m_isLive, m_isLive && condition != false);
         const bool wasSure = std::exchange(m_isSure, m_isSure && condition.has_value());
         setJump(m_jump);
@@ -204,7 +207,7 @@ private:
             m_text.at = body;
             branch(truth, [this] { statement(); });
             end = m_text.at;
-            goesOn = wasReached && truth == true && m_jump <= Jump::Continue && m_steps < stepsForLoops;
+            goesOn = wasReached && truth == true && m_jump <= Jump::Continue && m_text.work < workForLoops;
             if (wasReached && m_jump != Jump::Return)
                 setJump(Jump::None);
             m_text.at = step;
@@ -438,7 +441,6 @@ private:
     bool m_isLive = true;
     bool m_isSure = true;
     int m_depth = 0;
-    int m_steps = 0;
 };
 // NOLINTEND(misc-no-recursion)
 

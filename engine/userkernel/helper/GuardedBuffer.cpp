@@ -52,8 +52,12 @@ void GuardedBuffer::read(std::string& bytes) const {
     check(m_device.queue().enqueueReadBuffer(m_inside, CL_TRUE, 0, m_bytes, bytes.data()), "download a buffer");
 }
 
+void GuardedBuffer::guardWith(std::uint8_t with) {
+    fill(0, roundUp(m_bytes, blockBytes) + 2 * guardBytes, m_guard = with);
+}
+
 std::string GuardedBuffer::damage() const {
-    static const std::vector<cl_uchar> whole(guardBytes, pattern);
+    const std::vector<cl_uchar> whole(guardBytes, m_guard);
     std::vector<cl_uchar> guard(guardBytes);
     for (const bool after : {true, false}) {
         check(m_device.queue().enqueueReadBuffer(m_whole, CL_TRUE, after ? guardBytes + m_bytes : 0, guardBytes,
@@ -61,7 +65,7 @@ std::string GuardedBuffer::damage() const {
               "read guard bytes");
         if (guard == whole)
             continue;
-        const std::size_t changed = guardBytes - std::ranges::count(guard, pattern);
+        const std::size_t changed = guardBytes - std::ranges::count(guard, m_guard);
         return fmt::format("{} byte{} {}", changed, changed == 1 ? "" : "s",
                            after ? "after the end" : "before the start");
     }

@@ -29,6 +29,9 @@ public:
     void write(std::string_view bytes) const;
     void read(std::string& bytes) const;
 
+    /// Gives both guards another pattern, which also fills the inside.
+    void guardWith(std::uint8_t with);
+
     /// Where a guard was written, such as "16 bytes after the end". Empty if both are whole.
     std::string damage() const;
 
@@ -37,6 +40,7 @@ private:
 
     const Device& m_device;
     std::size_t m_bytes;
+    std::uint8_t m_guard = pattern;
     cl::Buffer m_whole;
     cl::Buffer m_inside;
 };

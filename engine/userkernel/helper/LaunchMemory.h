@@ -25,7 +25,11 @@ public:
     /// Copies as many bytes as both have, and waits.
     void copyTo(const LaunchMemory& other) const;
     void wipe(std::uint8_t with) const;
-    /// See GuardedBuffer.
+    /// See GuardedBuffer for these two.
+    void guardWith(std::uint8_t with) {
+        if (m_buffer)
+            m_buffer->guardWith(with);
+    }
     std::string damage() const { return m_buffer ? m_buffer->damage() : ""; }
 
 private:

@@ -126,6 +126,11 @@ HeldMemory& PassStage::holdArgument(const Holding& holding, const KernelPlan& pl
                             holding, run.device);
     if (argument.isIndirect)
         held.memory.write(holding.content);
+    if (argument.startsAsZeros)
+        preludes.emplace_back([&held] {
+            held.memory.wipe(0);
+            return 0.0;
+        });
     if (argument.isInPlace) {
         Holding original = holding;
         std::tie(original.argument.gets, original.argument.picture) = std::tuple(Gets::Source, argument.original);

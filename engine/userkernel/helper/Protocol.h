@@ -24,13 +24,15 @@ struct TrialLaunch {
     };
 
     Capture launch;
-    // Only Oclgrind heeds these two. It also builds the launch's own source, where a device runs the plan's.
-    std::vector<Fence> fences;
     std::vector<std::size_t> readOnly;
+    /// On a device, what the guards of the read-only buffers hold.
+    std::optional<std::uint8_t> aroundSources;
+    /// Only Oclgrind heeds them. It also builds the launch's own source, where a device runs the plan's.
+    std::vector<Fence> fences;
     bool isSimulated = false;
 
     static void fields(auto& self, auto& archive) {
-        archive(self.launch, self.fences, self.readOnly, self.isSimulated);
+        archive(self.launch, self.fences, self.readOnly, self.aroundSources, self.isSimulated);
     }
 };
 

@@ -25,8 +25,9 @@ RawValue layoutOf(const Holding& holding) {
             .bytes()};
 }
 
-RawValue placesOf(const PixelFormat& format) {
-    Lanes places{0, 0, 0, -1};
+/// Of two lanes the first is the grey. The second is filled as alpha would be.
+RawValue placesOf(const PixelFormat& format, bool isTarget) {
+    Lanes places{0, 0, 0, isTarget && format.channels == 2 ? 1 : -1};
     if (format.plane) {
         places.fill(-1);
         places.at(*format.plane) = 0;
@@ -53,9 +54,10 @@ void reformat(const HeldMemory& from, const HeldMemory& to, const Device& device
     const Recording background(device.recorder(), Purpose::Background);
     const auto program = cache.get(device, {"reformat", sourceOf({kernels::reformat})}, options);
     const auto [factor, summand] = source.scaleTo(target);
-    const double opaque = source.knownRange().value_or(Range{0, 255}).highest * factor + summand;
-    std::vector<KernelArg::Value> values{from.memory.value(),  layoutOf(from.holding),  placesOf(source),
-                                         to.memory.value(),    layoutOf(to.holding),    placesOf(target),
+    const double opaque =
+        target.channels == 2 ? 0 : source.knownRange().value_or(Range{0, 255}).highest * factor + summand;
+    std::vector<KernelArg::Value> values{from.memory.value(),  layoutOf(from.holding),  placesOf(source, false),
+                                         to.memory.value(),    layoutOf(to.holding),    placesOf(target, true),
                                          rowsOf(from.holding), from.holding.shape.width};
     for (const double number : {factor, summand, opaque})
         values.push_back(needsDoubles ? KernelArg::Value(number) : KernelArg::Value(static_cast<float>(number)));

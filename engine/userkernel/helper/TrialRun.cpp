@@ -22,7 +22,7 @@ void fenceOff(const Device& device, cl::Buffer buffer, const TrialLaunch::Fence&
 
 /// Buffers have no guards here, since those would hide a stray access from Oclgrind.
 void runSimulated(const HelpedRun& run) {
-    const auto& [launch, fences, readOnly, isSimulated] = run.job.trial;
+    const auto& [launch, readOnly, aroundSources, fences, isSimulated] = run.job.trial;
     const std::shared_ptr<Program> program = run.buildAside(launch.source, {launch.options});
     run.reply.details.buildLog = program->buildLog();
     std::vector<cl::Memory> kept;
@@ -59,7 +59,10 @@ void runTrial(const HelpedRun& run) {
     std::deque<LaunchMemory> held;
     std::vector<KernelArg::Value> memories;
     for (const Capture::Buffer& buffer : launch.buffers) {
-        held.emplace_back(run.device, buffer.before.size(), launch.formOf(memories.size())).write(buffer.before);
+        held.emplace_back(run.device, buffer.before.size(), launch.formOf(memories.size()));
+        if (run.job.trial.aroundSources && std::ranges::count(run.job.trial.readOnly, memories.size()) > 0)
+            held.back().guardWith(*run.job.trial.aroundSources);
+        held.back().write(buffer.before);
         memories.push_back(held.back().value());
     }
     const StagedLaunch staged({run.cache.get(run.device, {plan.name, plan.source, true}, plan.options), launch.kernel},

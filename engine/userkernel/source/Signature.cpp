@@ -110,6 +110,8 @@ std::optional<std::vector<KernelParameter>> signatureOf(Program& program, const 
     const Tokens tokens = tokensOf(source);
     std::vector<KernelParameter> signature;
     for (auto [name, type, space, access, qualifiers] : described->arguments) {
+        // PoCL renames an argument that is called as one of its functions is, such as "step".
+        name.erase(0, name.starts_with("_cl_") ? 4 : 0);
         std::erase_if(type, [](char c) { return c == '*' || c == '(' || c == ')'; });
         // A pointer to an array counts as one to its elements.
         type.resize(std::min(type.size(), type.find('[')));

@@ -78,6 +78,26 @@ void kernel mirror_image(read_only image2d_t in, write_only image2d_t out) {
     write_imagef(out, (int2)(x, y), read_imagef(in, (int2)(get_global_size(0) - 1 - x, y)));
 }
 
+kernel void negative_four_rows(global const uchar* in, global uchar* out, int width, int height) {
+    int x = get_global_id(0), top = 4 * get_global_id(1);
+    for (int y = top; y < min(height, top + 4) && x < width; ++y) out[AT(x, y)] = 255 - in[AT(x, y)];
+}
+kernel void negative_blocks(global const uchar* in, global uchar* out, int width, int height) {
+    for (int y = 2 * get_global_id(1); y < 2 * get_global_id(1) + 2; ++y)
+        for (int x = 2 * get_global_id(0); x < 2 * get_global_id(0) + 2; ++x)
+            if (x < width && y < height) out[AT(x, y)] = 255 - in[AT(x, y)];
+}
+kernel void negative_group_each_row(global const uchar* in, global uchar* out, int width) {
+    for (int x = get_local_id(0); x < width; x += get_local_size(0)) out[AT(x, get_group_id(0))] = 255 - in[AT(x, get_group_id(0))];
+}
+kernel void negative_chunks(global const uchar* in, global uchar* out, int n) {
+    int first = 100 * get_global_id(0);
+    for (int i = first; i < min(first + 100, n); ++i) out[i] = 255 - in[i];
+}
+kernel void negative_added_up(global const uchar* in, global int* out) {
+    out[get_global_id(0)] += 255;
+    out[get_global_id(0)] -= in[get_global_id(0)];
+}
 kernel void negative_count(global const uchar* in, global uchar* out, int n) {
     int i = get_global_id(0);
     if (i < n) out[i] = 255 - in[i];

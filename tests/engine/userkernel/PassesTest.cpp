@@ -83,6 +83,42 @@ private slots:
         VERIFY_SAME_PIXELS(readImage(m_out).image, m_image);
     }
 
+    void usualRowsOfPassesNeedNoFurtherLine_data() {
+        QTest::addColumn<QString>("source");
+        const QString id = "{ int i = get_global_id(0); ";
+        QTest::newRow("side by side") << "kernel void a(global uchar* in, global uchar* high)" + id +
+                                             "high[i] = in[i] & 240; }"
+                                             "kernel void b(global uchar* in, global uchar* low)" +
+                                             id +
+                                             "low[i] = in[i] & 15; }"
+                                             "kernel void c(global uchar* high, global uchar* low, global uchar* out)" +
+                                             id + "out[i] = high[i] + low[i]; }";
+        QTest::newRow("pairs") << "kernel void a(global uchar* in, global float2* out)" + id +
+                                      "out[i] = (float2)(3, in[i]); }"
+                                      "kernel void b(global float2* in, global float2* out)" +
+                                      id +
+                                      "out[i] = in[i].yx; }"
+                                      "kernel void c(global float2* in, global uchar* out)" +
+                                      id + "out[i] = in[i].x + in[i].y - 3; }";
+        QTest::newRow("a table from a histogram")
+            << "kernel void a(global uchar* in, global int* counts, int n)" + id +
+                   "if (i < n) atomic_inc(counts + in[i]); }"
+                   "kernel void b(global int* counts, global uchar* lut, int n)" +
+                   id +
+                   "lut[i] = counts[i] > 0 && n == 101 * 37 ? i : 0; }"
+                   "kernel void c(global uchar* in, global uchar* lut, global uchar* out)" +
+                   id + "out[i] = lut[in[i]]; }";
+        const QString image = "kernel void %1(read_only image2d_t in, write_only image2d_t out) { int2 p = "
+                              "{get_global_id(0), get_global_id(1)};"
+                              " write_imagef(out, p, %2 * read_imagef(in, p)); }";
+        QTest::newRow("negative floats") << image.arg("a", "-2") + image.arg("b", "-1") + image.arg("c", "0.5f");
+    }
+    void usualRowsOfPassesNeedNoFurtherLine() {
+        QFETCH(QString, source);
+        QCOMPARE(run("// umat: passes a, b, c\n" + source).err, "");
+        VERIFY_SAME_PIXELS(readImage(m_out).image, m_image);
+    }
+
     void aBufferThatNothingHasFilledGetsANotice() {
         VERIFY_CONTAINS(run(QString(m_passes).remove("umat: passes"), {"--entry", "above_mean"}).out,
                         "Nothing has filled the buffer total");
@@ -112,6 +148,14 @@ private slots:
         QCOMPARE(checked.at("file"), strays);
         QCOMPARE(checked.at("line"), 13);
         QCOMPARE(checked.at("problem"), "read-outside");
+    }
+
+    void theDeviceAloneShowsAReadBeyondPackedRows() {
+        const QString strays =
+            m_scratch.write("strays.cl", QString(m_passes).replace("inside(y + i, height)", "(y + i)").toUtf8());
+        const Finished done = runUmatscope({"run", m_file, "--json", "--kernel", strays, "--reference", m_file});
+        VERIFY_CONTAINS(done.at("problems")[0]["text"].toString(),
+                        "In the pass down, its result depends on what lies outside");
     }
 
     void thePastedFormsRaiseNoFalseAlarm() {

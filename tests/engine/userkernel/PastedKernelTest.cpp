@@ -55,7 +55,7 @@ private slots:
         QTest::addColumn<QString>("form");
         for (const QString& form : kernelForms())
             QTest::newRow(qPrintable(form)) << form;
-        QCOMPARE(kernelForms().size(), 30);
+        QCOMPARE(kernelForms().size(), 35);
     }
     void eachFormRunsAsItWasPasted() {
         QFETCH(QString, form);
@@ -84,6 +84,21 @@ private slots:
             " float4 v = read_imagef(in, p); v.x = 1 - v.x; v.y = 1 - v.y; v.z = 1 - v.z; write_imagef(out, p, v); }";
         QCOMPARE(run(source, {}, m_colourFile).status, 0);
         VERIFY_SAME_PIXELS(result(), expectedOfForm("negative", m_colours));
+    }
+
+    void whatOnlyLooksLikeColourOrASizeStaysWhatItIs() {
+        const QString everyThird =
+            "kernel void k(global const uchar* in, global uchar* out, int width, int height, int step) {" + m_place +
+            "out[i] = in[step * y % height * width + step * x % width]; }";
+        QCOMPARE(noticesOf(run(everyThird, {"--set", "step=3"})), "");
+        VERIFY_SAME_PIXELS(
+            result(), makeImage(101, 37, Depth::U8, [&](int x, int y) { return m_grey.at(3 * x % 101, 3 * y % 37); }));
+
+        const QString drawing = "kernel void k(global uchar* p, int width, int height, int lineWidth) {" + m_place +
+                                "if (x < lineWidth) p[i] = 9; }";
+        VERIFY_CONTAINS(noticesOf(run(drawing)), "Nothing sets the kernel's argument lineWidth");
+        VERIFY_SAME_PIXELS(result(),
+                           makeImage(101, 37, Depth::U8, [&](int x, int y) { return x < 1 ? 9 : m_grey.at(x, y); }));
     }
 
     void linesCorrectAGuess() {
@@ -193,6 +208,10 @@ private slots:
         const QString source = "kernel void k(global const uchar* in, global uchar* out) { int i = get_global_id(1) * "
                                "%1 + get_global_id(0); out[i] = in[i]; }";
         VERIFY_CONTAINS(run(source.arg(512)).err, "takes its rows to be 512 pixels long, but the image is 101 wide");
+        VERIFY_CONTAINS(run("kernel void k(global uchar* in, global uchar* out, int w, int h) { int i = "
+                            "get_global_id(0); out[i % w * h + i / w] = in[i]; }")
+                            .err,
+                        "a result has the size of its source");
         QCOMPARE(run(source.arg(101)).err, "");
         VERIFY_SAME_PIXELS(result(), m_grey);
     }

@@ -100,6 +100,33 @@ private slots:
         VERIFY_CONTAINS(editor(ui).toPlainText(), "// umat: global width, height\nkernel void down");
     }
 
+    void eachDraftComesBackToItsOwnStep() {
+        const Scratch scratch;
+        const QString kernel = "kernel void %1(global uchar* p) { p[get_global_id(0)] += 1; }";
+        {
+            WindowDriver ui(scratch);
+            ui.window().start(toPath(m_file));
+            ui.settle();
+            for (const auto& [name, card] : {std::pair{"first", "noise.png"}, {"second", "first"}}) {
+                ui.addStep("Your kernel", card);
+                paste(ui, kernel.arg(name));
+                editor(ui).appendPlainText(QString("// more of ") + name);
+            }
+            ui.workbench().select(0);
+            editor(ui).appendPlainText("// and more");
+            ui.settle();
+            ui.window().close();
+        }
+        WindowDriver ui(scratch);
+        ui.window().start({});
+        ui.settle();
+        ui.settle();
+        ui.workbench().select(1);
+        QCOMPARE(editor(ui).toPlainText(), kernel.arg("second") + "\n// more of second");
+        ui.workbench().select(0);
+        QCOMPARE(editor(ui).toPlainText(), kernel.arg("first") + "\n// more of first\n// and more");
+    }
+
     void selectingAKernelsCardOpensItInTheEditor() {
         const Scratch scratch;
         WindowDriver ui(scratch);
