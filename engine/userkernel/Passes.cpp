@@ -1,17 +1,15 @@
 #include "engine/userkernel/Passes.h"
 
+#include "engine/ops/frame/HostFrame.h"
 #include "engine/userkernel/HelpedKernel.h"
 #include "engine/userkernel/binding/Arrangement.h"
 
 namespace umatscope {
 
-KernelPlan boundPlanOf(Engine& engine, const Request& request) {
-    KernelPlan plan;
-    withKernelOf(engine, request, [&](HelpedKernel& kernel) { plan = kernel.job.plan; });
-    return plan;
-}
+namespace {
 
-PassPicture pictureOfPass(Engine& engine, const Request& request, std::size_t pass, std::size_t side) {
+/// With a `side`, the helper thins it out until no side is longer.
+PassPicture depicted(Engine& engine, const Request& request, std::size_t pass, std::size_t side) {
     PassPicture picture;
     withKernelOf(engine, request, [&](HelpedKernel& kernel) {
         if (pass >= kernel.job.plan.passes.size() || kernel.job.plan.passes[pass].picture.empty())
@@ -24,6 +22,30 @@ PassPicture pictureOfPass(Engine& engine, const Request& request, std::size_t pa
         picture.range = kernel.job.plan.passes.back().shown.range.value_or(own);
     });
     return picture;
+}
+
+} // namespace
+
+KernelPlan boundPlanOf(Engine& engine, const Request& request) {
+    KernelPlan plan;
+    withKernelOf(engine, request, [&](HelpedKernel& kernel) { plan = kernel.job.plan; });
+    return plan;
+}
+
+PassPicture pictureOfPass(Engine& engine, const Request& request, std::size_t pass) {
+    return depicted(engine, request, pass, 0);
+}
+
+Image thumbnailOfPass(Engine& engine, const Request& request, std::size_t pass, int side) {
+    const PassPicture picture = depicted(engine, request, pass, side);
+    if (picture.image.empty())
+        return {};
+    const FrameGeometry geometry = FrameGeometry::ofWhole(picture.image.shape(), side);
+    PerPicture<Image> pictures;
+    pictures[Picture::Step] = picture.image;
+    Image pixels(geometry.shape());
+    renderNearest({{{Picture::Step, picture.range}, geometry.covered}}, geometry, pictures, pixels);
+    return pixels;
 }
 
 } // namespace umatscope

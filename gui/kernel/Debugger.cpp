@@ -17,6 +17,17 @@ QString failureOf(const std::function<void()>& attempt) {
     }
 }
 
+/// What is shown in place of the result, and its range. A probe goes before a pass.
+std::pair<Image, Range> pictureFor(Engine& engine, const Request& request, const std::optional<ProbeOrder>& probe,
+                                   std::optional<std::size_t> pass) {
+    if (probe) {
+        const Image values = probeExpression(engine, request, *probe).picture;
+        return {values, finiteRange(values)};
+    }
+    const PassPicture picture = pass ? pictureOfPass(engine, request, *pass) : PassPicture();
+    return {picture.image, picture.range};
+}
+
 } // namespace
 
 Debugger::Debugger(Workbench& workbench, KernelDocument& document) : m_workbench(workbench), m_document(document) {
@@ -135,14 +146,8 @@ void Debugger::look() {
             ran.stop = request.stop;
             found.problems = quickCheckKernel(engine, ran, engine.shown->report());
         }
-        if (probe)
-            found.probeFailure = failureOf(
-                [&] { found.range = finiteRange(found.picture = probeExpression(engine, request, *probe).picture); });
-        else if (pass)
-            found.probeFailure = failureOf([&] {
-                const PassPicture picture = pictureOfPass(engine, request, *pass);
-                std::tie(found.picture, found.range) = std::tie(picture.image, picture.range);
-            });
+        found.probeFailure =
+            failureOf([&] { std::tie(found.picture, found.range) = pictureFor(engine, request, probe, pass); });
         if (pixel)
             found.followFailure =
                 failureOf([&] { found.followed = followPixel(engine, request, pixel->x(), pixel->y()); });
@@ -172,7 +177,7 @@ void Debugger::show(const Look& found) {
 
 QString Debugger::passText(std::optional<QPoint> pixel) const {
     const Image& picture = m_look.picture;
-    const QString title = "The picture after pass " + QString::number(m_pass.value_or(0) + 1);
+    QString title = "The picture after pass " + QString::number(m_pass.value_or(0) + 1);
     if (!pixel || picture.empty() || !picture.shape().contains({pixel->x(), pixel->y(), 1, 1}))
         return title;
     QStringList samples;

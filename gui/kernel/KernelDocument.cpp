@@ -191,6 +191,26 @@ void KernelDocument::setPlace(Stage place) {
     run();
 }
 
+Values KernelDocument::valuesFor(Stage stage, const Values& earlier) const {
+    const bool hasCapture = m_workbench.document().source.capture != nullptr;
+    const std::string extra = options().simplified().toStdString();
+    // An entry that the text has lost, as by renaming its only kernel, gives way.
+    Values values{{"kernel", SourceFile{isModified() ? Path() : toPath(path()),
+                                        std::make_shared<const std::string>(text().toStdString())}},
+                  {"entry", (m_kernelNames.size() == 1 || hasPasses()) && !hasCapture ? "" : entry().toStdString()},
+                  {"time-limit", m_timeLimit}};
+    values.set(key::buildOptions, extra.empty() ? Value() : extra);
+    if (stage == Stage::Select && !hasCapture)
+        settleEntry(values);
+    const bool keepsValues = !m_isFresh && earlier.has(key::entry) == values.has(key::entry);
+    values.set(key::set, keepsValues ? earlier[key::set] : Value());
+    NamedImages images = earlier.find(key::input).value_or(NamedImages());
+    std::erase_if(images, [&](const auto& image) { return !keepsValues || !text().contains(qs(image.first)); });
+    values.set(key::input, images.empty() ? Value() : images);
+    values.set(key::localSize, keepsValues && !text().contains("// umat: local") ? earlier[key::localSize] : Value());
+    return values;
+}
+
 Recipe KernelDocument::recipeWithText(bool isAlwaysUserKernel) const {
     const bool hasCapture = m_workbench.document().source.capture != nullptr;
     const Chain& chain = m_workbench.chain();
@@ -210,20 +230,7 @@ Recipe KernelDocument::recipeWithText(bool isAlwaysUserKernel) const {
         !isAlwaysUserKernel)
         return recipe;
 
-    // An entry that the text has lost, as by renaming its only kernel, gives way.
-    Values values{{"kernel", SourceFile{isModified() ? Path() : toPath(path()),
-                                        std::make_shared<const std::string>(text().toStdString())}},
-                  {"entry", (m_kernelNames.size() == 1 || hasPasses()) && !hasCapture ? "" : entry().toStdString()},
-                  {"time-limit", m_timeLimit}};
-    values.set(key::buildOptions, extra.empty() ? Value() : extra);
-    if (stage == Stage::Select && !hasCapture)
-        settleEntry(values);
-    const bool keepsValues = !m_isFresh && earlier.has(key::entry) == values.has(key::entry);
-    values.set(key::set, keepsValues ? earlier[key::set] : Value());
-    NamedImages images = earlier.find(key::input).value_or(NamedImages());
-    std::erase_if(images, [&](const auto& image) { return !keepsValues || !text().contains(qs(image.first)); });
-    values.set(key::input, images.empty() ? Value() : images);
-    values.set(key::localSize, keepsValues && !text().contains("// umat: local") ? earlier[key::localSize] : Value());
+    const Values values = valuesFor(stage, earlier);
     if (stage != Stage::Select) {
         std::vector<Step>& row = recipe.chain.row;
         if (const Step step{&userKernelOperation(stage), values, true, true}; index)

@@ -86,6 +86,8 @@ private:
     /// A step is known by the very text that it holds.
     using StepText = std::shared_ptr<const std::string>;
 
+    /// Those of the step for this text. It keeps what still fits of the values that the step had.
+    Values valuesFor(Stage stage, const Values& earlier) const;
     Recipe recipeWithText(bool isAlwaysUserKernel = false) const;
     void followFocus();
     void followDocument();

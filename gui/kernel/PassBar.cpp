@@ -1,6 +1,5 @@
 #include "gui/kernel/PassBar.h"
 
-#include "engine/ops/frame/HostFrame.h"
 #include "engine/userkernel/Passes.h"
 #include "gui/core/Format.h"
 #include "gui/look/FrameImage.h"
@@ -15,15 +14,9 @@ namespace {
 
 constexpr int thumbnailSide = 30;
 
-QImage thumbnailOf(const PassPicture& picture) {
-    if (picture.image.empty())
-        return {};
-    const FrameGeometry geometry = FrameGeometry::ofWhole(picture.image.shape(), 4 * thumbnailSide);
-    PerPicture<Image> pictures;
-    pictures[Picture::Step] = picture.image;
-    Frame frame{.pixels = Image(geometry.shape())};
-    renderNearest({{{Picture::Step, picture.range}, geometry.covered}}, geometry, pictures, frame.pixels);
-    return asQImage(frame).copy();
+QImage thumbnailOf(Engine& engine, const Request& request, std::size_t pass) {
+    const Frame frame{.pixels = thumbnailOfPass(engine, request, pass, 4 * thumbnailSide)};
+    return frame.pixels.empty() ? QImage() : asQImage(frame).copy();
 }
 
 } // namespace
@@ -113,14 +106,13 @@ void PassBar::askForPictures() {
             bar->m_buttons[index]->setIcon(QPixmap::fromImage(images[index]));
         bar->askForPictures();
     };
-    m_workbench.worker().postStep(
-        {[end, request = m_workbench.request(), count = m_buttons.size()](Engine& engine) {
-             std::vector<QImage> images;
-             for (std::size_t pass = 0; pass < count; ++pass)
-                 images.push_back(thumbnailOf(pictureOfPass(engine, request, pass, std::size_t{4} * thumbnailSide)));
-             return [end, images] { end(images); };
-         },
-         [end](const Failure&) { end({}); }});
+    m_workbench.worker().postStep({[end, request = m_workbench.request(), count = m_buttons.size()](Engine& engine) {
+                                       std::vector<QImage> images(count);
+                                       for (std::size_t pass = 0; pass < count; ++pass)
+                                           images[pass] = thumbnailOf(engine, request, pass);
+                                       return [end, images] { end(images); };
+                                   },
+                                   [end](const Failure&) { end({}); }});
 }
 
 } // namespace umatscope

@@ -287,7 +287,9 @@ private:
         const auto works = [this] { return Survey::works(m_survey.trace()); };
         for (std::size_t i = 0; i < m_bound.size() && !works(); ++i) {
             std::vector<Meaning> one = m_meanings;
-            if (isFreeInt(i) && (one[i] = all[i] = limitMeaning(i, all)) != Meaning::None)
+            if (isFreeInt(i))
+                one[i] = all[i] = limitMeaning(i, all);
+            if (one != m_meanings)
                 tryMeanings(one, works);
         }
         if (!works() && all != m_meanings)

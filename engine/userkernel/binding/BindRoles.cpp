@@ -66,6 +66,11 @@ private:
             return isReadOnly(index) || (lowered(pointer.name).starts_with("src") && hasOtherStepped(index))
                        ? Gets::Source
                        : Gets::Result;
+        return roleByUse(index);
+    }
+
+    Gets roleByUse(std::size_t index) const {
+        const KernelParameter& pointer = m_binder.parameter(index);
         const Footprint& footprint = footprintOf(index);
         const bool isUnused = !footprint.main().isInText;
         const bool isLost = !isUnused && !footprint.main().isKnown() && !footprint.followsPixels;

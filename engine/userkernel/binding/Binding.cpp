@@ -91,7 +91,7 @@ std::optional<std::string> Binder::fitted(const std::function<double(const Surve
     for (const std::string& form : forms) {
         for (const auto& [first, unused] : survey.sliders()) {
             for (const auto& [second, ignored] : survey.sliders()) {
-                const std::string formula = fmt::format(fmt::runtime(form), first, second);
+                std::string formula = fmt::format(fmt::runtime(form), first, second);
                 if (gives('(' + formula + ')', variables[0], measure(survey)) &&
                     gives('(' + formula + ')', variables[1], measure(other)))
                     return formula;

@@ -203,6 +203,7 @@ std::vector<Correction> rangeCorrections(const BoundPass& pass) {
 
 ArgumentRow rangeRow(const BoundPass& pass, const PassSizes& sizes) {
     std::vector<std::string> sides;
+    sides.reserve(pass.global.size());
     for (const std::string& formula : pass.global)
         sides.push_back(fmt::format("{}", evaluate(formula, sizes.variables()).value_or(Number{NAN}).value));
     return {"global size", join(sides, " × ") + (pass.fit == BoundPass::Fit::RoundsUp ? ", rounded up" : ""), false,
@@ -222,6 +223,24 @@ ArgumentRow rowOf(const BoundArgument& argument, const BoundPass& pass, const Ke
     } catch (const Error& error) {
         return {argument.name, error.what()};
     }
+}
+
+/// Of the layouts that work, the one with the fewest channels has the least that the kernel leaves unused.
+std::vector<Correction> otherChannelCounts(const BoundPass& pass) {
+    std::vector<Correction> all;
+    for (const int channels : {1, 3, 4}) {
+        Correction both;
+        for (const BoundArgument* image : {pass.source(), pass.result() != pass.source() ? pass.result() : nullptr}) {
+            if (image != nullptr && image->form == Form::Packed && image->format.channels != channels)
+                both.lines.push_back(fmt::format("{} {} {}", image->takesPixels() ? "source" : "result",
+                                                 name(image->format.depth), channels));
+        }
+        if (both.lines.size() > 1)
+            all.push_back({"", {both.lines.at(channels > 1 ? 0 : 1)}});
+        if (!both.lines.empty())
+            all.push_back(both);
+    }
+    return all;
 }
 
 /// What a pass has now, as a line with that key. Empty if no line would say it.
@@ -270,26 +289,18 @@ std::string corrected(std::string text, const KernelPlan& plan, const BoundPass&
 }
 
 std::vector<Correction> suspectsOf(const BoundPass& pass) {
-    std::vector<Correction> all;
+    std::vector<Correction> all = otherChannelCounts(pass);
     const BoundArgument* source = pass.source();
-    const BoundArgument* result = pass.result();
-    for (const int channels : {4, 3, 1}) {
-        Correction both;
-        for (const BoundArgument* image : {source, result != source ? result : nullptr}) {
-            if (image != nullptr && image->form == Form::Packed && image->format.channels != channels)
-                both.lines.push_back(fmt::format("{} {} {}", image->takesPixels() ? "source" : "result",
-                                                 name(image->format.depth), channels));
-        }
-        if (!both.lines.empty())
-            all.push_back(both);
-        if (both.lines.size() > 1)
-            all.push_back({"", {both.lines.at(channels > 1 ? 0 : 1)}});
-    }
-    // Of the layouts that work, the one with the fewest channels has the least that the kernel leaves unused.
-    std::ranges::reverse(all);
     std::ranges::copy(rangeCorrections(pass), std::back_inserter(all));
-    // A filter without a border test is often launched on the inner pixels only.
-    if (pass.order == BoundPass::Order::Grid && pass.global.size() == 2)
+    for (const int channels : {3, 4}) {
+        if (source != nullptr && source->format.channels == 1 && pass.order == BoundPass::Order::Flat)
+            all.push_back({"",
+                           {fmt::format("source {} {}", name(source->format.depth), channels),
+                            "global width * height * channels"}});
+    }
+    // A filter without a border test is often launched on the inner pixels only. Its rows must not follow the range.
+    const bool isToldTheWidth = std::ranges::count(pass.arguments, Gets::Formula, &BoundArgument::gets) > 0;
+    if (pass.order == BoundPass::Order::Grid && pass.global.size() == 2 && isToldTheWidth)
         all.insert(all.begin(),
                    {"",
                     {fmt::format("global {}, {} - 2", pass.global[0] == "width" ? "width - 2" : pass.global[0],

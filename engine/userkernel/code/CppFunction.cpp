@@ -40,6 +40,7 @@ bool isTaken(std::string_view name) {
 
 std::string sizesCode(const std::vector<std::string>& sizes) {
     std::vector<std::string> all;
+    all.reserve(sizes.size());
     for (const std::string& size : sizes)
         all.push_back(numberIn(size) ? size : "size_t(" + size + ')');
     return join(all, ", ");

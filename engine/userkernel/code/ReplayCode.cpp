@@ -252,25 +252,31 @@ private:
                                          m_mats[view.buffer], bytes % block == 0 ? bytes - block + 1 : bytes));
     }
 
+    /// In these tests, @ stands for the image's UMat.
+    std::vector<std::string> testsOfCapturedSize(const CapturedImage& image) const {
+        const CapturedImage* sized = sizedImage();
+        const bool isLikeSized = sized != nullptr && sized->view.rows == image.view.rows;
+        std::vector tests{fmt::format("@.rows == {}", image.rows > 0 ? image.rows
+                                                      : isLikeSized  ? sized->rows
+                                                                     : image.view.rows),
+                          image.unit > 0 ? fmt::format("{} == {}", image.rowBytesCode(), image.columns * image.unit)
+                                         : fmt::format("@.step == {}", image.view.step)};
+        if (image.unit == 0 && image.view.offset == 0 &&
+            (sized == nullptr || sized->columns * sized->unit == sized->view.step))
+            tests.push_back(fmt::format("{} == {}", image.rowBytesCode(), image.view.step));
+        return tests;
+    }
+
     void requireLayout(const CapturedImage& image) {
         const CapturedImage* sized = sizedImage();
         std::vector<std::string> tests;
         const auto require = [&](const std::string& test) { tests.push_back(replaced(test, "@", image.mat)); };
         if (!image.hasOffset && !image.isLocated)
             require("@.offset == 0");
-        if (m_hasFixedSizes) {
-            require(fmt::format("@.rows == {}", image.rows > 0 ? image.rows
-                                                : sized != nullptr && sized->view.rows == image.view.rows
-                                                    ? sized->rows
-                                                    : image.view.rows));
-            require(image.unit > 0 ? fmt::format("{} == {}", image.rowBytesCode(), image.columns * image.unit)
-                                   : fmt::format("@.step == {}", image.view.step));
-            if (image.unit == 0 && image.view.offset == 0 &&
-                (sized == nullptr || sized->columns * sized->unit == sized->view.step))
-                require(fmt::format("{} == {}", image.rowBytesCode(), image.view.step));
-        } else if (&image != sized && image.view.rows > 1) {
+        if (m_hasFixedSizes)
+            std::ranges::for_each(testsOfCapturedSize(image), require);
+        else if (&image != sized && image.view.rows > 1)
             require(fmt::format("@.size() == {}.size()", sized->mat));
-        }
         if (image.unit == image.view.shape().pixelBytes() && !m_hasFixedSizes)
             require(fmt::format("@.elemSize() == {}", image.unit));
         // Vectors and items need the alignment that they had in the capture.

@@ -3,7 +3,7 @@
 #include "engine/base/Files.h"
 #include "engine/cache/ProgramCache.h"
 #include "engine/userkernel/helper/Protocol.h"
-#include "engine/userkernel/helper/StagedLaunch.h"
+#include "engine/userkernel/staging/StagedLaunch.h"
 
 namespace umatscope {
 

@@ -1,9 +1,9 @@
 #include "engine/base/Memory.h"
 #include "engine/base/Statistics.h"
 #include "engine/userkernel/checking/TestPixels.h"
-#include "engine/userkernel/helper/PassStage.h"
 #include "engine/userkernel/helper/Unwritten.h"
 #include "engine/userkernel/source/Signature.h"
+#include "engine/userkernel/staging/PassStage.h"
 
 #include <fmt/format.h>
 

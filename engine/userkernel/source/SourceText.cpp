@@ -133,11 +133,12 @@ std::vector<std::string> kernelNamesIn(const Tokens& tokens) {
 
 std::vector<KernelPlace> kernelPlacesIn(std::string_view source) {
     std::vector<KernelPlace> places;
-    const char* counted = source.data();
+    std::size_t counted = 0;
     int line = 1;
     for (const auto& [keyword, name] : kernelHeadsIn(tokensOf(source))) {
-        line += static_cast<int>(std::count(counted, keyword.data(), '\n'));
-        counted = keyword.data();
+        const auto start = static_cast<std::size_t>(&keyword.front() - &source.front());
+        line += static_cast<int>(std::ranges::count(source.substr(counted, start - counted), '\n'));
+        counted = start;
         places.push_back({std::string(name), line});
     }
     return places;

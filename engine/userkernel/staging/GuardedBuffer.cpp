@@ -1,4 +1,4 @@
-#include "engine/userkernel/helper/GuardedBuffer.h"
+#include "engine/userkernel/staging/GuardedBuffer.h"
 
 #include "engine/base/Memory.h"
 #include "engine/ocl/Status.h"

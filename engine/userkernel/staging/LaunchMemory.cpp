@@ -1,4 +1,4 @@
-#include "engine/userkernel/helper/LaunchMemory.h"
+#include "engine/userkernel/staging/LaunchMemory.h"
 
 #include "engine/ocl/Status.h"
 #include "engine/platform/Error.h"

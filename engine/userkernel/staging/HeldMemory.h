@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/userkernel/binding/Arrangement.h"
-#include "engine/userkernel/helper/LaunchMemory.h"
+#include "engine/userkernel/staging/LaunchMemory.h"
 
 namespace umatscope {
 

@@ -1,4 +1,4 @@
-#include "engine/userkernel/helper/Reformat.h"
+#include "engine/userkernel/staging/Reformat.h"
 
 #include "engine/base/Bytes.h"
 #include "engine/ocl/Kernel.h"

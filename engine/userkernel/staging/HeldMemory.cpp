@@ -1,4 +1,4 @@
-#include "engine/userkernel/helper/HeldMemory.h"
+#include "engine/userkernel/staging/HeldMemory.h"
 
 namespace umatscope {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/cache/ProgramCache.h"
-#include "engine/userkernel/helper/HeldMemory.h"
+#include "engine/userkernel/staging/HeldMemory.h"
 
 namespace umatscope {
 

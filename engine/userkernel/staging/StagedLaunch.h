@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/ocl/Program.h"
-#include "engine/userkernel/helper/LaunchMemory.h"
 #include "engine/userkernel/source/KernelParameter.h"
+#include "engine/userkernel/staging/LaunchMemory.h"
 
 namespace umatscope {
 

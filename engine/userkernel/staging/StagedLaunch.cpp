@@ -1,4 +1,4 @@
-#include "engine/userkernel/helper/StagedLaunch.h"
+#include "engine/userkernel/staging/StagedLaunch.h"
 
 #include "engine/base/Bytes.h"
 #include "engine/ocl/Kernel.h"

@@ -1,10 +1,10 @@
-#include "engine/userkernel/helper/PassStage.h"
+#include "engine/userkernel/staging/PassStage.h"
 
 #include "engine/base/ScopeExit.h"
 #include "engine/ocl/Kernel.h"
 #include "engine/userkernel/binding/PassSizes.h"
-#include "engine/userkernel/helper/Reformat.h"
 #include "engine/userkernel/helper/SharedImage.h"
+#include "engine/userkernel/staging/Reformat.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "engine/capture/Capture.h"
 #include "engine/ocl/KernelArg.h"
-#include "engine/userkernel/helper/GuardedBuffer.h"
+#include "engine/userkernel/staging/GuardedBuffer.h"
 
 namespace umatscope {
 
