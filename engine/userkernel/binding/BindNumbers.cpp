@@ -347,7 +347,13 @@ private:
             return Meaning::None;
         if (m_survey.trace().dimensions == 1 || (growsAcross && growsDown))
             return Meaning::Count;
-        return growsAcross && std::ranges::count(known, Meaning::Width) == 0 ? Meaning::Width : Meaning::Height;
+        const auto lacks = [&](Meaning side) {
+            return std::ranges::count(known, side) + std::ranges::count(known, Meaning::Size) == 0;
+        };
+        // With both sides known, a further limit is a parameter, such as the place of a divider.
+        return growsAcross && lacks(Meaning::Width) ? Meaning::Width
+               : lacks(Meaning::Height)             ? Meaning::Height
+                                                    : Meaning::None;
     }
 
     /// A kernel that multiplies by the height, or by the second global size, has its rows along the first axis.

@@ -110,6 +110,18 @@ NdRange::Sizes PassSizes::local() const {
     return sizes;
 }
 
+std::uint64_t PassSizes::largestGroup() const {
+    constexpr std::uint64_t most = 256;
+    const NdRange exact = range();
+    if (exact.hasLocal() || m_pass.fit == BoundPass::Fit::RoundsUp)
+        return most;
+    const std::uint64_t items = exact.global[0] * std::max<std::uint64_t>(1, exact.global[1]);
+    std::uint64_t group = most;
+    while (items % group != 0)
+        --group;
+    return group;
+}
+
 NdRange PassSizes::range() const {
     NdRange range{m_pass.global.size(), {}, local()};
     NdRange::Sizes dividing{};

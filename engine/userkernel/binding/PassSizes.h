@@ -23,6 +23,8 @@ public:
     NdRange::Sizes local() const;
     /// Before any rounding up to whole groups.
     NdRange range() const;
+    /// The most work-items, up to 256, that a group can have if the driver chooses. It is 256 if it does not.
+    std::uint64_t largestGroup() const;
 
 private:
     std::uint64_t count(const std::string& formula, const std::string& what, Range range) const;

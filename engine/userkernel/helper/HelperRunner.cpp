@@ -5,6 +5,7 @@
 #include "engine/userkernel/UserKernelOperation.h"
 #include "engine/userkernel/binding/Binding.h"
 #include "engine/userkernel/binding/Corrections.h"
+#include "engine/userkernel/binding/PassSizes.h"
 #include "engine/userkernel/helper/LikelyCause.h"
 
 #include <fmt/format.h>
@@ -53,7 +54,21 @@ std::map<std::string, Image> furtherImages(const StepCall& call, const KernelPla
 std::optional<Range> shownRangeOf(const KernelPlan& plan, const Image& result) {
     if (plan.passes.empty() || plan.passes.back().shown.range || !plan.mayKeepRange)
         return plan.passes.empty() ? std::nullopt : plan.passes.back().shown.range;
-    return finiteRange(result).highest > 2 ? std::optional(plan.inputRange) : std::nullopt;
+    // One row mostly tells.
+    const bool isBright = finiteRange(result.view({0, result.height() / 2, result.width(), 1})).highest > 2;
+    return isBright || finiteRange(result).highest > 2 ? std::optional(plan.inputRange) : std::nullopt;
+}
+
+/// An exact range on a large image with prime sides leaves most of a GPU idle.
+void noteSmallGroups(const KernelPlan& plan, std::vector<std::string>& notices) {
+    for (const BoundPass& pass : plan.passes) {
+        if (const std::uint64_t group = PassSizes(plan, pass).largestGroup();
+            group < 8 && plan.result.pixels() > 100'000)
+            notices.push_back(fmt::format(
+                "The kernel {} needs its exact global size, which no group of more than {} divides on this image. "
+                "That is slow on a GPU. A kernel that checks its bounds gets whole groups.",
+                pass.entry, counted(group, "work-item")));
+    }
 }
 
 } // namespace
@@ -241,6 +256,8 @@ StepResult HelperRunner::run(const StepCall& call) {
             run.found.unwrittenPixels > job.plan.result.pixels() / 2 ? causeOfFailure(call, job) : "";
         !cause.empty())
         reply.notices.push_back(cause);
+    if (m_device.info().kind == DeviceKind::Gpu)
+        noteSmallGroups(job.plan, reply.notices);
     if (m_device.info().traits.hasFalseClock)
         run.found.medianMs.reset();
     std::ranges::move(run.describeParameters(), std::back_inserter(reply.notices));

@@ -77,6 +77,14 @@ private slots:
         }
     }
 
+    void onAGpuARangeThatNoGroupDividesGetsANotice() {
+        const Finished done = run(contentOf(dataPath("kernels/forms.cl")), {"--entry", "mirror_no_sizes"},
+                                  m_scratch.save("prime.png", randomImage({331, 337})));
+        QCOMPARE(noticesOf(done).contains("no group of more than 1 work-item divides"),
+                 done.at("device.kind") == "gpu");
+        QCOMPARE(done.at("launch.global"), QJsonArray({331, 337}));
+    }
+
     void anImageKernelThatTreatsItsChannelsAlikeKeepsTheGrey() {
         const QString source =
             "kernel void k(read_only image2d_t in, write_only image2d_t out) { int2 p = {get_global_id(0), "
