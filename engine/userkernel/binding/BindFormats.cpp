@@ -204,16 +204,16 @@ private:
         bindBorder(index, declared);
         PixelFormat& format = source.format;
         if (picture.hasColours() && !format.hasColours() && !declared.channels)
-            m_plan.doubts.push_back(
-                fmt::format("The kernel {} takes one sample of {} for each pixel, so it gets the grey of the colours.",
-                            m_binder.kernel.entry, source.name));
+            m_plan.doubts.push_back(fmt::format(
+                "The kernel {} takes one sample for each pixel, so its source {} gets the grey of the colours.",
+                m_binder.kernel.entry, source.name));
         if (format.range)
             return;
         if (sampleBytes(format.depth) < sampleBytes(picture.depth) && sampleBytes(format.depth) <= 2 &&
             picture.knownRange() && !declared.depth) {
             format.range = limits(format.depth);
             m_plan.doubts.push_back(fmt::format(
-                "The image is {0}, but {2} holds {1}, so it is scaled to {3}..{4}. The line "
+                "The image is {0}, but the kernel's source {2} holds {1}, so it is scaled to {3}..{4}. The line "
                 "\"// umat: source {1}\" gives it the stored values, as far as they fit.",
                 name(picture.depth), name(format.depth), source.name, format.range->lowest, format.range->highest));
         } else if (isFloat(format.depth) && !isFloat(picture.depth) && m_clues.expectsUnitRange && !declared.depth) {
@@ -229,10 +229,11 @@ private:
         if (source.format.channels == 4)
             source.format.range = Range{0, 1};
         m_plan.doubts.push_back(fmt::format(
-            source.format.range ? fmt::runtime("The kernel {} seems to take 1 for white, so {} is scaled to 0..1. The "
-                                               "line \"// umat: source f32\" gives it the stored values.")
-                                : fmt::runtime("The kernel {} seems to take 1 for white, but {} gets the stored "
-                                               "values. The line \"// umat: source f32 0..1\" scales them."),
+            source.format.range
+                ? fmt::runtime("The kernel {} seems to take 1 for white, so its source {} is scaled to 0..1. The "
+                               "line \"// umat: source f32\" gives it the stored values.")
+                : fmt::runtime("The kernel {} seems to take 1 for white, but its source {} gets the stored "
+                               "values. The line \"// umat: source f32 0..1\" scales them."),
             m_binder.kernel.entry, source.name));
     }
 

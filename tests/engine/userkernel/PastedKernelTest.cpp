@@ -133,14 +133,14 @@ private slots:
         const QString negative =
             "kernel void k(global %1* in, global %1* out) { int i = get_global_id(0); out[i] = %2 - in[i]; }";
         const QString notices = noticesOf(run(negative.arg("float", "1.0f")));
-        VERIFY_CONTAINS(notices, "seems to take 1 for white, but in gets the stored values");
+        VERIFY_CONTAINS(notices, "seems to take 1 for white, but its source in gets the stored values");
         VERIFY_SAME_PIXELS(readImage(m_out).image, mapped(Depth::F32, [](double v) { return 1 - v; }));
         QCOMPARE(noticesOf(run(linesIn(notices) + negative.arg("float", "1.0f"))), "");
         QCOMPARE_LT(std::abs(readImage(m_out).image.at(5, 6) - (1 - m_grey.at(5, 6) / 255)), 1e-6);
 
         const QString deep = m_scratch.save("deep.png", mapped(Depth::U16, [](double v) { return 257 * v; }));
         VERIFY_CONTAINS(noticesOf(run(negative.arg("uchar", "255"), {}, deep)),
-                        "The image is u16, but in holds u8, so it is scaled to 0..255");
+                        "The image is u16, but the kernel's source in holds u8, so it is scaled to 0..255");
         VERIFY_SAME_PIXELS(result(), mapped(Depth::U8, [](double v) { return 255 - v; }));
     }
 
