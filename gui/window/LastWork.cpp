@@ -30,9 +30,11 @@ Path pathIn(const QJsonValue& stored) {
 
 /// A recipe holds a kernel's text, but not its file. The kernel gets its file back if that still holds the text.
 void linkKernel(Recipe& recipe, const Path& file) {
+    if (file.empty())
+        return;
+    const auto text = readFile(file);
     for (Step& step : recipe.chain.row) {
-        if (const auto kernel = step.values.find(key::kernel);
-            kernel && !file.empty() && readFile(file) == *kernel->text)
+        if (const auto kernel = step.values.find(key::kernel); kernel && text == *kernel->text)
             step.values.set(key::kernel, SourceFile{file, kernel->text});
     }
 }

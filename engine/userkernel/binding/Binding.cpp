@@ -85,6 +85,7 @@ std::optional<std::string> Binder::fitted(const std::function<double(const Surve
         variables[1][name] = {other.fixed[name] = value + 2 * static_cast<double>(1 + variables[1].size() % 3)};
     }
     other.repeat();
+    const std::array measured{measure(survey), measure(other)};
     const auto gives = [&](const std::string& formula, const Variables& known, double wanted) {
         return evaluate(replaced(formula, "][", ") * ("), known).value_or(Number{NAN}).value == wanted;
     };
@@ -92,8 +93,8 @@ std::optional<std::string> Binder::fitted(const std::function<double(const Surve
         for (const auto& [first, unused] : survey.sliders()) {
             for (const auto& [second, ignored] : survey.sliders()) {
                 std::string formula = fmt::format(fmt::runtime(form), first, second);
-                if (gives('(' + formula + ')', variables[0], measure(survey)) &&
-                    gives('(' + formula + ')', variables[1], measure(other)))
+                if (gives('(' + formula + ')', variables[0], measured[0]) &&
+                    gives('(' + formula + ')', variables[1], measured[1]))
                     return formula;
             }
         }

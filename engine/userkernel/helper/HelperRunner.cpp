@@ -52,9 +52,11 @@ std::map<std::string, Image> furtherImages(const StepCall& call, const KernelPla
 
 /// A kernel that turns stored values into floats mostly keeps their range, unless it makes 1 of white.
 std::optional<Range> shownRangeOf(const KernelPlan& plan, const Image& result) {
-    if (plan.passes.empty() || plan.passes.back().shown.range || !plan.mayKeepRange)
-        return plan.passes.empty() ? std::nullopt : plan.passes.back().shown.range;
-    // One row mostly tells.
+    if (plan.passes.empty())
+        return std::nullopt;
+    if (plan.passes.back().shown.range || !plan.mayKeepRange)
+        return plan.passes.back().shown.range;
+    // A bright sample in the middle row spares the scan of the whole result.
     const bool isBright = finiteRange(result.view({0, result.height() / 2, result.width(), 1})).highest > 2;
     return isBright || finiteRange(result).highest > 2 ? std::optional(plan.inputRange) : std::nullopt;
 }
