@@ -8,7 +8,7 @@ readonly -a build_packages=(
     ocl-icd-opencl-dev opencl-clhpp-headers clinfo libfmt-dev libxxhash-dev
     libpng-dev libjpeg-dev libtiff-dev libgif-dev libwebp-dev nlohmann-json3-dev
     zlib1g-dev libdeflate-dev libheif-dev libopenjp2-7-dev libpugixml-dev libdw-dev
-    libavformat-dev libswscale-dev libavdevice-dev
+    libavformat-dev libswscale-dev libavdevice-dev libboost-wave-dev libboost-thread-dev
 )
 readonly -a test_packages=(
     libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev python3-opencv ffmpeg pocl-opencl-icd
@@ -16,7 +16,7 @@ readonly -a test_packages=(
     python3-pyopencl python3-venv python3-wheel
 )
 readonly -a windows_packages=(
-    g++-mingw-w64-x86-64-posix qt6-base-dev-tools dpkg-dev make meson nasm nsis zip
+    g++-mingw-w64-x86-64-posix qt6-base-dev-tools dpkg-dev make bison meson nasm nsis zip
 )
 readonly -a windows_test_packages=(wine wine64 pocl-opencl-icd xvfb xauth xdotool ffmpeg unzip)
 
@@ -41,7 +41,7 @@ This is not Debian or Ubuntu, so nothing is installed for you. UMatScope needs:
   a C++20 compiler, CMake 3.22, pkg-config, Qt 6.4 (Widgets), the OpenCL ICD loader with its C and C++
   headers, an OpenCL driver (PoCL where there is no GPU), fmt, xxHash, libpng, libjpeg, libtiff 4.5,
   giflib, libwebp, libheif, OpenJPEG 2.5, zlib, libdeflate, pugixml, libdw, FFmpeg 5.1 (libavformat, libswscale, libavdevice),
-  nlohmann/json 3.11 and a static libstdc++.
+  Boost 1.74 (Wave), nlohmann/json 3.11 and a static libstdc++.
 The tests also need Qt Test, PoCL, the commands ffmpeg and ffprobe, OpenCV (core, imgproc, imgcodecs and its Python module),
 scikit-image, PyOpenCL and Oclgrind.
 The packaging tests need Xvfb, xdotool, git, dpkg-dev, desktop-file-utils, AppStream and mandoc. A bundle needs patchelf and xz,

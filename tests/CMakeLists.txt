@@ -103,7 +103,7 @@ if(UMATSCOPE_SANITIZE)
 endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
 set(slow_suites BandsAndMasksTest CombinationsTest FindingTest LastWorkTest LookTest SlidersTest KeptFilesTest OddVideosTest QueueTest RecordingTest
-                ArgumentsTest ArgumentsWindowTest PassesTest PastedKernelTest CaptureTest ChainCodeTest ChainWindowTest CheckTest CountingTest CountingWindowTest DebuggerTest ProbeTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
+                ArgumentsTest ArgumentsWindowTest PassesTest PastedKernelTest CaptureTest ChainCodeTest ChainWindowTest CheckTest CostTest SearchTest CountingTest CountingWindowTest DebuggerTest ProbeTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
                 InterruptionTest KernelCodeTest LinesTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest ShortcutsTest StacksTest UserKernelTest
                 UserKernelWindowTest ReleasedTest ReplaceTest SoakTest SplitTest StepsTest VideoRunTest ViewTest WholeFilesTest WorkspacesTest)
 foreach(suite IN LISTS suites)

@@ -35,6 +35,27 @@ std::vector<std::string> tiedLocalSize(const BuildOptions& added, const BuildOpt
     return sides != before ? sides : std::vector<std::string>();
 }
 
+std::uint64_t launchedWidthAmong(const std::vector<std::uint32_t>& numbers, const NdRange& range) {
+    // These are the multiples of cv::ocl::Kernel::run for a launch without a local size.
+    const NdRange::Sizes multiples =
+        range.hasLocal() ? range.local : NdRange::Sizes{range.dimensions == 1 ? 64U : 256U, 8};
+    const auto roundsUp = [&](std::uint64_t number, std::size_t axis) {
+        return number > 0 && range.global.at(axis) - number < multiples.at(axis);
+    };
+    const auto isRows = [&](std::size_t index) {
+        return index < numbers.size() && std::ranges::any_of(std::array{1U, 2U, 4U, 8U}, [&](std::uint64_t each) {
+                   return roundsUp((numbers[index] + each - 1) / each, 1);
+               });
+    };
+    for (const std::size_t side : {SIZE_MAX, std::size_t{1}}) {
+        for (std::size_t index = numbers.size(); index-- > 0;) {
+            if (roundsUp(numbers[index], 0) && (range.dimensions == 1 || isRows(index + side)))
+                return numbers[index];
+        }
+    }
+    return range.global[0];
+}
+
 std::optional<NdRange> variedRange(NdRange range, WorkSize item, std::optional<WorkSize> local) {
     if (range.dimensions == 1 && ((local && local->y > 1) || item.y > 1))
         return std::nullopt;

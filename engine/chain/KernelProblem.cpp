@@ -5,13 +5,23 @@
 namespace umatscope {
 
 std::string_view name(KernelProblem::Kind kind) {
-    constexpr std::array names{"read-outside", "write-outside", "race",          "uninitialised",
-                               "barrier",      "unwritten",     "ignores-layout"};
+    constexpr std::array names{"read-outside",   "write-outside", "race",           "uninitialised",
+                               "barrier",        "unwritten",     "ignores-layout", "overflow",
+                               "divide-by-zero", "nan",           "undefined"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
 std::string itemText(const WorkItem& item) {
     return fmt::format("{}, {}", item[0], item[1]) + (item[2] > 0 ? fmt::format(", {}", item[2]) : "");
+}
+
+WorkItem itemAtIndex(std::uint64_t index, const NdRange::Sizes& sizes, const WorkItem& first) {
+    return {first[0] + index % sizes[0], first[1] + index / sizes[0] % sizes[1],
+            first[2] + index / sizes[0] / sizes[1]};
+}
+
+std::uint64_t indexOfItem(const WorkItem& item, const NdRange::Sizes& sizes, const WorkItem& first) {
+    return ((item[2] - first[2]) * sizes[1] + item[1] - first[1]) * sizes[0] + item[0] - first[0];
 }
 
 std::string describe(const KernelProblem& problem) {

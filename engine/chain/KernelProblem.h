@@ -15,28 +15,23 @@ struct KernelProblem {
         Uninitialised,
         Barrier,
         Unwritten,
-        IgnoresLayout
+        IgnoresLayout,
+        Overflow,
+        DivideByZero,
+        Nan,
+        Undefined
     };
 
     Kind kind = Kind::ReadOutside;
-    /// From 1. It is 0 where only the device has shown the problem.
+    /// From 1. It is 0 where only the kernel's result has shown the problem.
     int line = 0;
     /// The first that made the mistake, in the launch that showed it.
     std::optional<WorkItem> item;
     std::uint64_t count = 0;
     /// Without a full stop.
     std::string text;
-    /// Where on the real picture such work-items lie.
+    /// For a problem of the small image: where on the real picture such work-items would lie.
     std::vector<Rect> areas;
-};
-
-struct CheckedKernel {
-    /// By their lines.
-    std::vector<KernelProblem> problems;
-    /// In sentences: what was not looked for, and why.
-    std::vector<std::string> leftOut;
-    /// In sentences: what looks like a mistake, and does no harm here.
-    std::vector<std::string> notices;
 };
 
 /// Such as "read-outside".
@@ -45,6 +40,9 @@ std::string_view name(KernelProblem::Kind kind);
 /// Such as "19, 0".
 std::string itemText(const WorkItem& item);
 
+/// Between a work-item and its place in the reading order of a launch of those sizes, which starts at `first`.
+WorkItem itemAtIndex(std::uint64_t index, const NdRange::Sizes& sizes, const WorkItem& first);
+std::uint64_t indexOfItem(const WorkItem& item, const NdRange::Sizes& sizes, const WorkItem& first);
 /// Its text, with its work-item and its count.
 std::string describe(const KernelProblem& problem);
 

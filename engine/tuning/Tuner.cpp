@@ -3,6 +3,7 @@
 #include "engine/base/Stopwatch.h"
 #include "engine/capture/Capture.h"
 #include "engine/chain/Engine.h"
+#include "engine/ocl/CopyTime.h"
 #include "engine/ocl/Kernel.h"
 #include "engine/ocl/Status.h"
 #include "engine/ops/threshold/OpenCvChoice.h"
@@ -20,16 +21,6 @@ namespace {
 
 /// After this much work a quick search goes on to its finals.
 constexpr double quickBudgetMs = 25'000;
-
-double timeCopy(const UMat& src, const UMat& dst) {
-    cl::Event event;
-    const Stopwatch stopwatch;
-    check(
-        src.device().queue().enqueueCopyBuffer(src.buffer(), dst.buffer(), 0, 0, src.shape().bytes(), nullptr, &event),
-        "copy the image");
-    check(event.wait(), "copy the image");
-    return deviceMs(src.device().info(), event, stopwatch.ms());
-}
 
 /// Beside saying so, a source fixes its local size by counting within groups whose size it never asks for. A captured
 /// program has also sized its local memory for its own groups.
@@ -195,12 +186,8 @@ void Tuner::begin(Engine& engine) {
                                                  "and a candidate that does so fails.",
                                                  wrong));
     }
-    if (report.hasRates()) {
-        UMat src(device);
-        src.upload(m_request.source.image);
-        const UMat dst(device, shape);
-        report.copyMs = medianOf([&] { return timeCopy(src, dst); });
-    }
+    if (report.hasRates())
+        report.copyMs = timeCopy(device, shape.bytes());
     m_report = std::move(report);
 }
 

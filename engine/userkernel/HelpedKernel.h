@@ -16,6 +16,9 @@ struct HelpedKernel {
         job.kind = kind;
         return runner.ask(call, job);
     }
+
+    /// Calls `use` with each pass as the plan's last, or once for a replay.
+    void forEachPass(const std::function<void()>& use);
 };
 
 /// Hands `use` the request's focused kernel, whether or not that would run well. Throws if the request has none.

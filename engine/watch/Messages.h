@@ -281,7 +281,12 @@ struct KernelSwapped {
     std::string problem;
     double atMs = 0;
 
-    static void fields(auto& self, auto& archive) { archive(self.number, self.kernel, self.problem, self.atMs); }
+    /// If it is not 0, nothing has changed, but the running text has met this width, which its items do not divide.
+    std::uint64_t unevenWidth = 0;
+
+    static void fields(auto& self, auto& archive) {
+        archive(self.number, self.kernel, self.problem, self.atMs, self.unevenWidth);
+    }
 };
 
 /// Sent before and after a query of a program's binary, in which PoCL compiles once more.

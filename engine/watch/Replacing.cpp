@@ -46,6 +46,11 @@ std::vector<std::string> replacementNotices(const WatchState& state, const std::
         for (const KernelSwapped& swap : state.swaps) {
             if (swap.number == replacement.number)
                 problems.insert(swap.problem);
+            if (swap.number == replacement.number && swap.unevenWidth > 0)
+                notices.push_back(fmt::format(
+                    "The program launched {} on a width of {}, which the items of your text do not divide. Check it on "
+                    "a capture of that width, since the last item of each row reaches beyond it.",
+                    replacement.kernel, swap.unevenWidth));
         }
         if (problems.empty())
             notices.push_back(fmt::format("The kernel {} was not replaced: the program launched {}.",

@@ -53,6 +53,7 @@ std::unique_ptr<Command> makeWatchCommand();
 std::unique_ptr<Command> makeSummaryCommand();
 std::unique_ptr<Command> makeReplayCommand();
 std::unique_ptr<Command> makeCheckCommand();
+std::unique_ptr<Command> makeProfileCommand();
 std::unique_ptr<Command> makeDevicesCommand();
 std::unique_ptr<Command> makeCamerasCommand();
 

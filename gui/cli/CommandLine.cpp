@@ -48,6 +48,7 @@ QList<CommandRow> commandTable(CommandMaker makeWindow) {
         {{"summary"}, "RECORD [LATER]", "a record", 2, "Explain a record of \"watch\", or compare two", makeSummaryCommand},
         {{"replay"}, "CAPTURE", "a capture", 1, "Run a captured launch, and compare its result", makeReplayCommand},
         {{"check"}, "IMAGE|CAPTURE", "an image", 1, "Find a kernel's mistakes, with their lines", makeCheckCommand},
+        {{"profile"}, "IMAGE|CAPTURE", "an image", 1, "Say what each line of a kernel costs", makeProfileCommand},
         {{"cache", "list"}, "", "", 0, "List the programs in the disk cache", makeCacheListCommand},
         {{"cache", "clear"}, "", "", 0, "Remove the programs from the disk cache", makeCacheClearCommand},
         {{"cache", "compare"}, "", "", 0, "Time a first result at each cache level", makeCacheCompareCommand},

@@ -10,7 +10,7 @@ namespace umatscope {
 struct Report;
 
 /// `watch` ends with its program's status, which can be any other.
-enum class ExitStatus : std::uint8_t { Success, Failure, Usage };
+enum class ExitStatus : std::uint8_t { Success, Failure, Usage, Unfinished };
 
 /// A line on standard output, flushed so that a pipe sees it at once.
 void printLine(const QString& text);

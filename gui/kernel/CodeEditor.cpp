@@ -79,7 +79,7 @@ void CodeEditor::markProblems(const std::vector<BuildProblem>& problems) {
 }
 
 void CodeEditor::showMarks() {
-    QList<QTextEdit::ExtraSelection> marks = m_marks;
+    QList<QTextEdit::ExtraSelection> marks = m_marks + m_dimmed;
     if (m_pointed.hasSelection()) {
         QTextCharFormat format;
         format.setBackground(blend(palette().base().color(), accentOf(palette()), 0.45F));
@@ -89,21 +89,32 @@ void CodeEditor::showMarks() {
     m_gutter->update();
 }
 
-void CodeEditor::setNotes(const std::vector<LineNote>& notes) {
-    const bool isFirst = std::exchange(m_notes, {}).empty();
-    for (const LineNote& note : notes)
-        m_notes[note.line] = note;
+void CodeEditor::setNotes(SideNotes notes) {
+    const bool isFirst = std::exchange(m_notes, std::move(notes)).empty();
     placeGutter();
     // A kernel often starts below a screen of comments and macros.
-    if (const auto first = std::ranges::find_if(notes, &LineNote::hasRun);
-        isFirst && first != notes.end() && first->line > firstVisibleBlock().blockNumber() + 8)
-        verticalScrollBar()->setValue(document()->findBlockByNumber(first->line - 3).firstLineNumber());
+    if (const auto first = std::ranges::find_if(
+            m_notes, [](const auto& note) { return note.second.tone || note.second.barShare > 0; });
+        isFirst && first != m_notes.end() && first->first > firstVisibleBlock().blockNumber() + 8)
+        verticalScrollBar()->setValue(document()->findBlockByNumber(first->first - 3).firstLineNumber());
     m_noteColumn->update();
+}
+
+void CodeEditor::dimLines(const std::vector<int>& lines) {
+    QTextCharFormat format;
+    format.setForeground(blend(palette().base().color(), palette().text().color(), 0.35F));
+    m_dimmed.clear();
+    for (const int number : lines) {
+        QTextCursor line(document()->findBlockByNumber(std::min(number, blockCount()) - 1));
+        line.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+        m_dimmed.append({line, format});
+    }
+    showMarks();
 }
 
 QString CodeEditor::noteAt(int line) const {
     const auto note = m_notes.find(line);
-    return note == m_notes.end() ? "" : note->second.hasRun ? qs(note->second.text) : "not reached";
+    return note == m_notes.end() ? "" : note->second.details.isEmpty() ? note->second.text : note->second.details;
 }
 
 void CodeEditor::setPointing(bool isOn) {
@@ -157,7 +168,8 @@ void CodeEditor::goTo(int line, int column) {
 
 void CodeEditor::placeGutter() {
     const int width = fontMetrics().horizontalAdvance("! " + QString::number(std::max(10, blockCount()))) + 12;
-    const int noteWidth = m_notes.empty() ? 0 : contentsRect().width() * 36 / 100;
+    const bool hasBars = !m_notes.empty() && !m_notes.begin()->second.barText.isEmpty();
+    const int noteWidth = m_notes.empty() ? 0 : contentsRect().width() * (hasBars ? 42 : 36) / 100;
     setViewportMargins(width, 0, noteWidth, 0);
     m_gutter->setGeometry(contentsRect().left(), contentsRect().top(), width, viewport()->height());
     m_noteColumn->setGeometry(viewport()->geometry().right() + 1, contentsRect().top(), noteWidth,
@@ -191,14 +203,22 @@ void CodeEditor::paintNotes() {
     painter.fillRect(m_noteColumn->rect(), palette().alternateBase());
     painter.setFont(fontOf(TypeSize::Caption));
     forEachLine([&](const QTextBlock& block, const QRectF& line) {
-        const QString note = noteAt(block.blockNumber() + 1);
-        if (note.isEmpty())
+        const auto found = m_notes.find(block.blockNumber() + 1);
+        if (found == m_notes.end())
             return;
-        const QRectF area(8, line.top(), m_noteColumn->width() - 12, line.height());
+        const SideNote& note = found->second;
+        QRectF area(8, line.top(), m_noteColumn->width() - 12, line.height());
+        if (constexpr double barWidth = 46; !note.barText.isEmpty()) {
+            const QRectF bar(area.left(), area.top() + 1, barWidth, fontMetrics().height() - 2);
+            painter.fillRect(bar.adjusted(0, 0, (note.barShare - 1) * barWidth, 0),
+                             colourOf(Surface::Chosen, palette()));
+            painter.setPen(palette().text().color());
+            painter.drawText(bar.adjusted(3, -1, 0, 1), Qt::AlignVCenter, note.barText);
+            area.setLeft(bar.right() + spacing::gap);
+        }
         const int room = static_cast<int>(area.width()) * block.lineCount() - 40 * (block.lineCount() - 1);
-        painter.setPen(m_notes.at(block.blockNumber() + 1).hasRun ? colourOf(Tone::Compiled, palette())
-                                                                  : quietText(palette()));
-        painter.drawText(area, Qt::TextWordWrap, painter.fontMetrics().elidedText(note, Qt::ElideRight, room));
+        painter.setPen(note.tone ? colourOf(*note.tone, palette()) : quietText(palette()));
+        painter.drawText(area, Qt::TextWordWrap, painter.fontMetrics().elidedText(note.text, Qt::ElideRight, room));
     });
 }
 

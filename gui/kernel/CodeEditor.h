@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/userkernel/probing/ProbeOrder.h"
 #include "engine/userkernel/source/BuildLog.h"
+#include "gui/kernel/SideNotes.h"
 
 #include <QPlainTextEdit>
 #include <QTimer>
@@ -26,7 +26,9 @@ public:
     void goTo(int line, int column);
 
     /// Puts each into a column beside its line. Without any, the column goes.
-    void setNotes(const std::vector<LineNote>& notes);
+    void setNotes(SideNotes notes);
+    /// For the lines that the preprocessor has left out.
+    void dimLines(const std::vector<int>& lines);
     /// Empty for a line that has none.
     QString noteAt(int line) const;
 
@@ -55,7 +57,8 @@ private:
     QWidget* m_gutter;
     QWidget* m_noteColumn;
     QSyntaxHighlighter* m_highlighter;
-    std::map<int, LineNote> m_notes;
+    SideNotes m_notes;
+    QList<QTextEdit::ExtraSelection> m_dimmed;
     QList<QTextEdit::ExtraSelection> m_marks;
     bool m_isPointing = false;
     QTextCursor m_pointed;

@@ -56,6 +56,21 @@ void Debugger::forget() {
     m_search = m_search == Search::Checking ? m_search : Search::QuickCheck;
     m_checked = {};
     m_checkedText.clear();
+    m_wrongItem.reset();
+    emit problemsChanged();
+}
+
+void Debugger::noteIfOutdated() {
+    if (m_search != Search::Checked)
+        return;
+    const Request now = m_document.request();
+    if (now.chain == m_checkedRequest.chain && now.source.image.isSame(m_checkedRequest.source.image))
+        return;
+    m_search = Search::Outdated;
+    m_checked = {m_checked.problems};
+    for (KernelProblem& problem : m_checked.problems)
+        problem.areas.clear();
+    m_checkedRequest = {};
     emit problemsChanged();
 }
 
@@ -68,6 +83,7 @@ void Debugger::followOutcome() {
         m_quickChecked = done != nullptr ? std::optional(*done) : std::nullopt;
         m_needsQuickCheck = isNew && m_search == Search::QuickCheck;
     }
+    noteIfOutdated();
     if (m_needsQuickCheck || m_probe || m_pixel || m_pass)
         lookSoon();
 }
@@ -77,10 +93,12 @@ void Debugger::check() {
         return;
     emit problemsChanged();
     m_workbench.worker().post({[this, request = stoppable(), text = m_document.text()](Engine& engine) {
-                                   return [this, text, checked = checkKernel(engine, request)] {
+                                   return [this, text, request, checked = checkKernel(engine, request)] {
+                                       m_checkedRequest = request;
                                        std::tie(m_search, m_checked, m_checkedText) =
                                            std::tuple(Search::Checked, checked, text);
                                        emit problemsChanged();
+                                       noteIfOutdated();
                                    };
                                },
                                [this](const Failure& failure) {
@@ -101,7 +119,27 @@ void Debugger::probe(std::optional<ProbeOrder> order) {
     emit lookChanged();
 }
 
+void Debugger::followWrong(bool goesBack) {
+    const std::shared_ptr<const WrongItems> wrong = m_checked.wrongItems;
+    if (!m_document.isInChain()) {
+        m_workbench.messages().confirm("Ctrl+Enter has to run this text first");
+        return;
+    }
+    if (!wrong) {
+        m_workbench.messages().confirm(m_search == Search::Checked ? "Check has marked no pixel of this image"
+                                                                   : "Check (F6) has to find the wrong pixels first");
+        return;
+    }
+    const WorkItem item = wrong->next(m_wrongItem ? std::optional(m_wrongItem->item) : std::nullopt, goesBack);
+    const Rect area = wrong->areaOf(item);
+    m_wrongItem = {wrong->pass(), item};
+    m_pixel = QPoint(area.x, area.y);
+    emit wrongPixelReached(*m_pixel);
+    lookSoon();
+}
+
 void Debugger::follow(std::optional<QPoint> pixel) {
+    m_wrongItem.reset();
     m_pixel = pixel;
     if (pixel && !m_document.isInChain())
         m_workbench.messages().confirm(
@@ -138,7 +176,7 @@ void Debugger::look() {
         return;
     m_isLooking = true;
     const auto work = [checksQuickly, request = stoppable(), probe = isInChain ? m_probe : std::nullopt,
-                       pixel = isInChain ? m_pixel : std::nullopt,
+                       pixel = isInChain ? m_pixel : std::nullopt, exactly = m_wrongItem,
                        pass = isInChain ? m_pass : std::nullopt](Engine& engine) {
         Look found;
         if (checksQuickly && engine.shown) {
@@ -150,7 +188,7 @@ void Debugger::look() {
             failureOf([&] { std::tie(found.picture, found.range) = pictureFor(engine, request, probe, pass); });
         if (pixel)
             found.followFailure =
-                failureOf([&] { found.followed = followPixel(engine, request, pixel->x(), pixel->y()); });
+                failureOf([&] { found.followed = followPixel(engine, request, pixel->x(), pixel->y(), exactly); });
         return found;
     };
     const auto end = [this](const Look& found) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/chain/KernelProblem.h"
+#include "engine/userkernel/checking/CheckedKernel.h"
 #include "engine/userkernel/probing/Probing.h"
 #include "gui/kernel/KernelDocument.h"
 
@@ -13,7 +13,13 @@ class Debugger : public QObject {
 
 public:
     /// How far the text has been searched for mistakes.
-    enum class Search : std::uint8_t { QuickCheck, Checking, Checked };
+    enum class Search : std::uint8_t {
+        QuickCheck,
+        Checking,
+        Checked,
+        /// The sliders or the image have changed since the check, whose problems are still listed.
+        Outdated
+    };
 
     Debugger(Workbench& workbench, KernelDocument& document);
     ~Debugger() override { m_stop.request_stop(); }
@@ -22,6 +28,8 @@ public:
     /// Nothing shows the result again.
     void probe(std::optional<ProbeOrder> order);
     void follow(std::optional<QPoint> pixel);
+    /// Follows the next of the work-items that Check has found wrong, or the one before.
+    void followWrong(bool goesBack);
     /// Shows the picture of an earlier pass in place of the result, unless a probe does.
     void showPass(std::optional<std::size_t> pass);
     /// Ends all three.
@@ -41,6 +49,7 @@ public:
 signals:
     void problemsChanged();
     void lookChanged();
+    void wrongPixelReached(QPoint pixel);
     /// Check could not build or bind the text.
     void failed(const umatscope::Failure& failure);
 
@@ -57,6 +66,7 @@ private:
 
     void followOutcome();
     void forget();
+    void noteIfOutdated();
     void lookSoon();
     void look();
     void show(const Look& found);
@@ -72,8 +82,11 @@ private:
     std::optional<StepReport> m_quickChecked;
     bool m_needsQuickCheck = false;
     QString m_checkedText;
+    Request m_checkedRequest;
     std::optional<ProbeOrder> m_probe;
     std::optional<QPoint> m_pixel;
+    /// The wrong work-item that stands for that pixel.
+    std::optional<ItemOfPass> m_wrongItem;
     std::optional<std::size_t> m_pass;
     Look m_look;
     std::optional<FollowedItem> m_followed;

@@ -96,21 +96,27 @@ void KernelOutputPanel::showProblems(const std::vector<BuildProblem>& problems) 
     fillList();
 }
 
-/// "No problems" stands alone only once Check has looked for all kinds.
 QStringList KernelOutputPanel::remarks(bool hasProblems) const {
     QStringList texts;
     if (m_debugger.search() == Debugger::Search::Checking)
         texts << "Checking…";
-    else if (!hasProblems && m_debugger.search() == Debugger::Search::Checked)
-        texts << (m_debugger.checked().leftOut.empty() ? "Check found no problems."
-                                                       : "Check found no problems, but some of its tests did not run.");
-    else if (m_debugger.search() == Debugger::Search::QuickCheck && m_ofRun.empty())
+    else if (m_debugger.search() == Debugger::Search::Checked)
+        texts << sentence(qs(m_debugger.checked().verdict())) +
+                     (m_debugger.checked().wrongItems ? " F4 goes to the next wrong pixel." : "");
+    else if (m_debugger.search() == Debugger::Search::Outdated)
+        texts << "The sliders or the image have changed since the last check. F6 checks again.";
+    else if (m_ofRun.empty() && m_workbench.awaitsRun())
+        texts << "Check (F6) looks for mistakes in this kernel.";
+    else if (m_ofRun.empty())
         texts << (hasProblems ? "Check finds the lines."
-                              : "No problems so far. Check looks for races, stray reads and unset values too.");
+                              : "No problems so far. Check looks at every work-item, and for more kinds of mistakes.");
+    if (!hasProblems && m_debugger.checked().items > 0)
+        texts << qs(CheckedKernel::scope());
     std::ranges::transform(m_debugger.checked().notices, std::back_inserter(texts), qs);
     std::ranges::transform(m_debugger.checked().leftOut, std::back_inserter(texts), qs);
     if (const FollowedItem* followed = m_debugger.followed()) {
         std::ranges::transform(followed->leftOut, std::back_inserter(texts), qs);
+        texts.removeDuplicates();
         if (std::ranges::any_of(m_debugger.checked().problems, [](const KernelProblem& problem) {
                 return problem.kind == KernelProblem::Kind::Uninitialised || problem.kind == KernelProblem::Kind::Race;
             }))

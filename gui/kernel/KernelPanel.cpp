@@ -4,6 +4,7 @@
 #include "engine/userkernel/UserKernelRun.h"
 #include "gui/call/ReportFacts.h"
 #include "gui/core/Format.h"
+#include "gui/kernel/CostPanel.h"
 #include "gui/kernel/FindBar.h"
 #include "gui/kernel/KernelMenus.h"
 #include "gui/look/WidgetMakers.h"
@@ -44,20 +45,22 @@ QPushButton* makeMenuButton(const QString& text, const QString& help) {
 KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, Debugger& debugger,
                          const std::function<void()>& stop)
     : m_workbench(workbench), m_document(document), m_debugger(debugger),
-      m_output(new KernelOutputPanel(workbench, debugger)), m_body(new QSplitter(Qt::Vertical)), m_place(new QComboBox),
-      m_entry(new QComboBox), m_options(new QLineEdit), m_timeLimit(new QDoubleSpinBox) {
+      m_profiler(new Profiler(workbench, document, this)), m_output(new KernelOutputPanel(workbench, debugger)),
+      m_body(new QSplitter(Qt::Vertical)), m_place(new QComboBox), m_entry(new QComboBox), m_options(new QLineEdit),
+      m_timeLimit(new QDoubleSpinBox) {
     m_editor->setAccessibleName("Kernel source");
     m_editor->setPlainText(document.text());
     auto* text = new QWidget;
     QVBoxLayout* column = makeColumn(text, 3);
     column->addWidget(m_editor, 1);
     column->addWidget(new FindBar(*m_editor, this));
+    QLayout* toolbar = makeToolbar(stop);
     m_body->addWidget(text);
     m_body->addWidget(makeSide());
     m_output->setMinimumHeight(90);
     m_body->setChildrenCollapsible(false);
     auto* layout = makePageLayout(this);
-    layout->addLayout(makeToolbar(stop));
+    layout->addLayout(toolbar);
     layout->addWidget(m_body, 1);
     setFocusProxy(m_editor);
     m_body->setStretchFactor(0, 1);
@@ -78,10 +81,8 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, Debugge
     connect(m_editor, &CodeEditor::pointedAt, &debugger, [&debugger](int line, const QString& expression) {
         debugger.probe(parseProbe(std::to_string(line) + ':' + expression.toStdString()));
     });
-    connect(&debugger, &Debugger::lookChanged, this, [this] {
-        m_editor->setNotes(m_debugger.followed() != nullptr ? m_debugger.followed()->notes : std::vector<LineNote>());
-        showState();
-    });
+    connect(&debugger, &Debugger::lookChanged, this, &KernelPanel::showNotes);
+    connect(m_profiler, &Profiler::changed, this, &KernelPanel::showNotes);
     connect(&document, &KernelDocument::replaced, this, &KernelPanel::showText);
     connect(&document, &KernelDocument::switched, this, [this] {
         m_editor->document()->clearUndoRedoStacks();
@@ -117,12 +118,15 @@ QLayout* KernelPanel::makeToolbar(const std::function<void()>& stop) {
         m_editor->setPointing(isOn);
         showState();
     });
+    m_cost = makeButton("Cost", "Show how often each line runs, and why the kernel takes its time (Shift+F6).", [] {});
+    m_cost->setCheckable(true);
     return makeRow(
         {makeButton("Run", "Build this text and run it with the current sliders (Ctrl+Enter).",
                     [this] { m_document.run(); }),
-         makeButton("Check", "Look for stray reads and writes, races, unset values and more, with their lines (F6).",
+         makeButton("Check", "Look for stray reads and writes, overflows, races and more, in every work-item (F6).",
                     [this] { m_debugger.check(); }),
-         m_probe, makeButton("Stop", "End a kernel that hangs (Ctrl+.).", stop), kernel, nullptr, m_entry, m_place});
+         m_probe, m_cost, makeButton("Stop", "End a kernel that hangs (Ctrl+.).", stop), kernel, nullptr, m_entry,
+         m_place});
 }
 
 void KernelPanel::addBar(QWidget* bar) {
@@ -133,7 +137,12 @@ void KernelPanel::toggleProbing() {
     m_probe->toggle();
 }
 
+void KernelPanel::toggleCost() {
+    m_cost->toggle();
+}
+
 void KernelPanel::endProbing() {
+    m_cost->setChecked(false);
     m_probe->setChecked(false);
     m_debugger.lookAway();
 }
@@ -170,6 +179,21 @@ QWidget* KernelPanel::makeSide() {
     page->addWidget(m_limits);
     page->addStretch();
     m_output->addTab(options, "Options");
+    auto* costs = new CostPanel(*m_profiler);
+    m_output->setTabVisible(m_output->insertTab(1, costs, "Cost"), false);
+    connect(costs, &CostPanel::linePicked, m_editor, [this](int line) { m_editor->goTo(line, 1); });
+    connect(m_cost, &QPushButton::toggled, this, [this, costs](bool isOn) {
+        if (isOn && !m_document.isInChain())
+            m_document.run();
+        m_output->setCurrentIndex(0);
+        m_output->setTabVisible(m_output->indexOf(costs), isOn);
+        if (isOn) {
+            m_debugger.lookAway();
+            m_output->setCurrentWidget(costs);
+            emit m_output->roomWanted();
+        }
+        m_profiler->setOn(isOn);
+    });
 
     auto* side = new QWidget;
     QVBoxLayout* layout = makeColumn(side, 4);
@@ -187,6 +211,15 @@ void KernelPanel::showText() {
     m_output->showProblems({});
 }
 
+/// The values of a clicked pixel go before the costs.
+void KernelPanel::showNotes() {
+    const FollowedItem* followed = m_debugger.followed();
+    const std::vector<KernelCost>& costs = m_profiler->costs();
+    m_editor->setNotes(followed != nullptr ? sideNotesOf(followed->notes) : sideNotesOf(costs));
+    m_editor->dimLines(costs.empty() ? std::vector<int>() : costs.front().skippedLines);
+    showState();
+}
+
 QString KernelPanel::stateText() const {
     const Chain& chain = m_workbench.chain();
     if (m_workbench.awaitsRun())
@@ -194,6 +227,8 @@ QString KernelPanel::stateText() const {
     if (m_debugger.followed() != nullptr)
         return "Beside each line is what work-item " + qs(itemText(m_debugger.followed()->item)) +
                " had there. Esc ends that.";
+    if (!m_profiler->costs().empty())
+        return "Beside each line is how often it runs in each work-item. Esc ends that.";
     if (m_probe->isChecked())
         return "Point at a name, or select an expression. Esc ends that.";
     if (chain.takesSource() && m_workbench.runs().isStale())

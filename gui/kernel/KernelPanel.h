@@ -3,6 +3,7 @@
 #include "gui/kernel/CodeEditor.h"
 #include "gui/kernel/KernelDocument.h"
 #include "gui/kernel/KernelOutputPanel.h"
+#include "gui/kernel/Profiler.h"
 #include "gui/look/Label.h"
 
 class QComboBox;
@@ -22,20 +23,25 @@ public:
     /// Puts a widget between the toolbar and the editor.
     void addBar(QWidget* bar);
     void toggleProbing();
-    /// Goes back to the result, and takes the values beside the lines away.
+    void toggleCost();
+    const Profiler& profiler() const { return *m_profiler; }
+    /// Goes back to the result, and takes the values and the costs beside the lines away.
     void endProbing();
 
 private:
     QLayout* makeToolbar(const std::function<void()>& stop);
     QWidget* makeSide();
     void showText();
+    void showNotes();
     void showState();
     QString stateText() const;
 
     Workbench& m_workbench;
     KernelDocument& m_document;
     Debugger& m_debugger;
+    Profiler* m_profiler;
     QPushButton* m_probe = nullptr;
+    QPushButton* m_cost = nullptr;
     CodeEditor* m_editor = new CodeEditor;
     KernelOutputPanel* m_output;
     QSplitter* m_body;

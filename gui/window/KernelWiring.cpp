@@ -13,14 +13,17 @@ void connectDebugger(Desk& desk, Models& models, KernelPanel& editor) {
     const auto showProblems = [&] {
         std::vector<Rect> marks;
         const Shape& shape = models.workbench.document().shape();
-        for (const KernelProblem& problem : debugger.checked().problems) {
+        const auto mark = [&](const std::vector<Rect>& areas) {
             double marked = 0;
-            for (const Rect& area : problem.areas)
+            for (const Rect& area : areas)
                 marked += 1.0 * area.width * area.height;
             // A mistake of nearly every pixel has no place to show, and its tint would hide the others.
             if (marked < 0.9 * shape.width * shape.height)
-                marks.insert(marks.end(), problem.areas.begin(), problem.areas.end());
-        }
+                marks.insert(marks.end(), areas.begin(), areas.end());
+        };
+        mark(debugger.checked().wrongAreas);
+        for (const KernelProblem& problem : debugger.checked().problems)
+            mark(problem.areas);
         view.setMarks(desk.workspace() == Workspace::Kernel ? marks : std::vector<Rect>());
     };
     const auto showProbe = [&] { view.setRemark(debugger.probeText(view.hoveredPixel())); };
@@ -32,6 +35,13 @@ void connectDebugger(Desk& desk, Models& models, KernelPanel& editor) {
             view.setHighlight(followed->area, "Work-item " + qs(itemText(followed->item)));
         else if (models.workbench.objects().picked() == 0)
             view.setHighlight({}, {});
+    });
+    QObject::connect(&debugger, &Debugger::wrongPixelReached, &view, [&models](QPoint pixel) {
+        models.workbench.viewer().move([&](Viewport& viewport) {
+            const QRectF frame({}, viewport.frameSize());
+            if (const QPointF place = viewport.toFrame(pixel + QPointF(0.5, 0.5)); !frame.contains(place))
+                viewport.panBy(frame.center() - place);
+        });
     });
     QObject::connect(&view, &ImageView::clicked, &debugger, [&](QPoint pixel) {
         if (desk.workspace() == Workspace::Kernel)

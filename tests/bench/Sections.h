@@ -28,6 +28,7 @@ void benchChain(Rig& rig);
 void benchSplit(Rig& rig);
 void benchLabelling(Rig& rig);
 void benchEdited(Rig& rig);
+void benchRemedies(Rig& rig);
 void benchReplay(Rig& rig);
 void benchWatching(Rig& rig);
 

@@ -59,6 +59,35 @@ std::vector<double> dragGain(WindowDriver& ui, int steps) {
 
 } // namespace
 
+void benchRemedies(Rig& rig) {
+    const Shape shape{1920, 1080};
+    const QString image = rig.scratch.save("remedies.pgm", blobs(shape));
+    const Figures table("Each finding of `profile` before and after its remedy at " + shapeText(shape) +
+                            ", and the whole commands once compiled",
+                        {"Finding", "Named", "Before", "After", "Gain", "`profile`", "`check`"});
+    for (const QString finding : {"strided-access", "divergence", "double-precision", "same-in-all", "contended-atomic",
+                                  "spills", "small-launch"}) {
+        const auto run = [&](const char* command, const char* state) {
+            const Finished done = runUmatscope({command, image, "--json", "--kernel", dataPath("kernels/remedies.cl"),
+                                                "--entry", QString(finding).replace('-', '_') + state});
+            if (done.status != 0)
+                throw Error((done.out + done.err).toStdString());
+            return done;
+        };
+        const auto timeOf = [&](const char* command) {
+            run(command, "_before");
+            const Stopwatch spent;
+            run(command, "_before");
+            return timeText(spent.ms());
+        };
+        const Finished before = run("profile", "_before");
+        const double beforeMs = before.rows().at(0)["ms"].toDouble();
+        const double afterMs = run("profile", "_after").rows().at(0)["ms"].toDouble();
+        Figures::row({finding, before.out.contains('"' + finding + '"') ? "yes" : "no", timeText(beforeMs),
+                      timeText(afterMs), ratioText(beforeMs / afterMs), timeOf("profile"), timeOf("check")});
+    }
+}
+
 void benchEdited(Rig& rig) {
     const Shape shape{3840, 2160};
     const Figures table("Slider event to painted frame at " + shapeText(shape) + ", median",

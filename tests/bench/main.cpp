@@ -16,11 +16,11 @@ void runSections(const QStringList& wanted) {
         {"memory", benchMemory},   {"threshold", benchThreshold}, {"download", benchDownload},
         {"frames", benchFrames},   {"open", benchOpening},        {"pan", benchPanning},
         {"cache", benchCache},     {"tune", benchTuning},         {"otsu", benchOtsu},
-        {"local", benchLocal},     {"edited", benchEdited},       {"watch", benchWatching},
-        {"replay", benchReplay},   {"steps", benchSteps},         {"chain", benchChain},
-        {"split", benchSplit},     {"labels", benchLabelling},    {"race", benchRace},
-        {"files", benchFiles},     {"stacks", benchStacks},       {"streams", benchStreams},
-        {"options", benchOptions}, {"peers", benchPeers},
+        {"local", benchLocal},     {"edited", benchEdited},       {"remedies", benchRemedies},
+        {"watch", benchWatching},  {"replay", benchReplay},       {"steps", benchSteps},
+        {"chain", benchChain},     {"split", benchSplit},         {"labels", benchLabelling},
+        {"race", benchRace},       {"files", benchFiles},         {"stacks", benchStacks},
+        {"streams", benchStreams}, {"options", benchOptions},     {"peers", benchPeers},
     };
     QStringList names;
     for (const auto& section : sections)

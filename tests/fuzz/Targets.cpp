@@ -1,5 +1,6 @@
 #include "tests/fuzz/Targets.h"
 
+#include "engine/base/Text.h"
 #include "engine/cache/StoredProgram.h"
 #include "engine/capture/CaptureFile.h"
 #include "engine/files/Exif.h"
@@ -9,8 +10,7 @@
 #include "engine/files/tiff/Ome.h"
 #include "engine/files/tiff/TiffMetadata.h"
 #include "engine/recipe/Area.h"
-#include "engine/userkernel/checking/OclgrindLog.h"
-#include "engine/userkernel/probing/Instrumented.h"
+#include "engine/userkernel/instrument/Rewriter.h"
 #include "engine/userkernel/source/BareSource.h"
 #include "engine/userkernel/source/BuildLog.h"
 #include "engine/watch/profile/Profile.h"
@@ -91,20 +91,18 @@ void exerciseDescriptions(std::string_view bytes) {
 }
 
 void exerciseLogs(std::string_view bytes) {
-    OclgrindLog::of(bytes, {4, 4, 1});
     parseBuildLog(bytes);
 }
 
 /// A source is taken apart for a probe, whatever it holds.
 void exerciseProbe(std::string_view bytes) {
     require(std::ranges::count(indented(bytes), '\n') == std::ranges::count(bytes, '\n'), "indenting keeps the lines");
-    const std::string code = BareSource(bytes).code({"umat_branch_0"});
+    const std::string code = BareSource(bytes).resolved({"umat_branch_0"});
     require(code.size() == bytes.size(), "every character keeps its place");
-    const Outline outline(code);
-    for (const int line : {0, 3})
-        require(Instrumented(bytes, outline, "k", {line, "x"}, true).text([](std::size_t) { return true; }).size() >
-                    bytes.size(),
-                "a probe only adds text");
+    // No input may make the preprocessor read a file.
+    const syntax::Syntax syntax(Preprocessed(replaced(code, "include", ""), {}).lexemes, {});
+    for (const Aim aim : {Aim::Mistakes, Aim::Item, Aim::Expression, Aim::Cost})
+        require(!Rewriter(syntax, {.aim = aim, .entry = "k", .line = 3}).rewritten().text.empty(), "a copy has a text");
 }
 
 void exerciseRecord(std::string_view bytes) {

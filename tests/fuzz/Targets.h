@@ -5,7 +5,7 @@
 namespace umatscope::test {
 
 /// Feeds the bytes to every parser of our own: PGM/PPM, TIFF sample unpacking, Exif, the descriptions of
-/// ImageJ, OME and GDAL, cache entries, kernel sources, Oclgrind's log, records, areas, and the bodies of snapshots and
+/// ImageJ, OME and GDAL, cache entries, kernel sources, build logs, records, areas, and the bodies of snapshots and
 /// captures. A parser may refuse them. Throws std::logic_error if one accepts them and then breaks a promise. Tells
 /// whether the PGM/PPM or the cache entry parser accepted them.
 bool exerciseParsers(std::string_view bytes);

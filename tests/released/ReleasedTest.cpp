@@ -37,8 +37,7 @@ class ReleasedTest : public QObject {
 
     static bool isLeftOut(const QString& row, const QString& command) {
         return (command.contains(QRegularExpression(R"(\.mkv|\.mp4|camera:)")) && leavesOut(row, Need::Ffmpeg)) ||
-               (command.contains("PYTHON") && leavesOut(row, Need::Python)) ||
-               (command.startsWith("check ") && leavesOut(row, Need::Oclgrind));
+               (command.contains("PYTHON") && leavesOut(row, Need::Python));
     }
 
 private slots:
@@ -65,9 +64,6 @@ private slots:
             for (int i = 0; i < results.size(); ++i) {
                 const QString row = QString("%1 line %2").arg(m_releases[release].commit).arg(i + 1);
                 if (isLeftOut("ReleasedTest, " + row, commands[i]))
-                    continue;
-                // The rows of `check` come from Oclgrind, which quickstart leaves out where it has no package.
-                if (commands[i].startsWith("check ") && QStandardPaths::findExecutable("oclgrind").isEmpty())
                     continue;
                 QTest::newRow(qPrintable(row))
                     << release << commands[i] << QJsonDocument::fromJson(results[i].toUtf8()).object();

@@ -3,6 +3,7 @@
 #include "engine/base/Bytes.h"
 #include "engine/base/Memory.h"
 #include "engine/base/Text.h"
+#include "engine/ocl/UMat.h"
 #include "engine/userkernel/binding/PassSizes.h"
 
 #include <CL/opencl.hpp>
@@ -44,6 +45,10 @@ Holding holdingFor(const BoundArgument& argument, const BoundPass& pass, const P
 }
 
 } // namespace
+
+Placing paddedPlacing(const BoundArgument& /*image*/, const Shape& shape) {
+    return {UMat::stepFor(shape), 0, UMat::stepFor(shape) * shape.height};
+}
 
 std::string Holding::pack(const Image& image, std::uint8_t filling) const {
     std::string packed(bytes, static_cast<char>(filling));

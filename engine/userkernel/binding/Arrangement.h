@@ -33,6 +33,9 @@ struct Holding : Placing {
     ImageForm imageForm(std::size_t buffer = 0) const;
 };
 
+/// How a real run lays an image out, which is as our UMat does.
+Placing paddedPlacing(const BoundArgument& image, const Shape& shape);
+
 /// One pass of a user's kernel as a capture would describe it, so that one way of launching serves both.
 struct Arrangement {
     using Placer = std::function<Placing(const BoundArgument& image, const Shape& shape)>;

@@ -3,7 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/platform/Error.h"
 #include "engine/userkernel/binding/Binder.h"
-#include "engine/userkernel/source/Expansion.h"
+#include "engine/userkernel/source/Preprocessed.h"
 
 #include <fmt/format.h>
 
@@ -113,7 +113,11 @@ KernelPlan boundPlan(KernelPlan plan, const std::vector<BuiltKernel>& kernels, s
             value && define.role != Role::Argument)
             defines[*kept.insert(define.name).first] = *value;
     }
-    const Expansion expansion(isThreshold ? "" : text, plan.options, kept);
+    // A header that the host shares tells the two apart by this macro.
+    BuildOptions options = plan.options;
+    options.push_back("-D " + *kept.insert("__OPENCL_VERSION__").first + "=120");
+    const Preprocessed expanded(isThreshold ? "" : text, options, kept);
+    const Tokens lexemes = expanded.words();
     PassHistory history;
     for (const BuiltKernel& kernel : kernels) {
         history.isLastPass = &kernel == &kernels.back();
@@ -121,14 +125,9 @@ KernelPlan boundPlan(KernelPlan plan, const std::vector<BuiltKernel>& kernels, s
         for (const BuiltKernel& later : std::span(kernels).subspan(plan.passes.size() + 1))
             std::ranges::transform(later.signature, std::inserter(history.namesToCome, history.namesToCome.end()),
                                    &KernelParameter::name);
-        Binder binder{plan,
-                      directives,
-                      directives.ofKernel(kernel.entry),
-                      kernel,
-                      device,
-                      history,
-                      {expansion.lexemes(), kernel, defines},
-                      {.entry = kernel.entry, .limits = kernel.limits}};
+        Binder binder{
+            plan,   directives, directives.ofKernel(kernel.entry), kernel,
+            device, history,    {lexemes, kernel, defines},        {.entry = kernel.entry, .limits = kernel.limits}};
         binder.bindNumbers();
         binder.bindRoles();
         binder.bindFormats();

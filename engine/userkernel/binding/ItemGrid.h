@@ -11,6 +11,7 @@ public:
     /// `capture` is null unless the plan replays one.
     ItemGrid(const KernelPlan& plan, const Capture* capture);
 
+    const Shape& shape() const { return m_shape; }
     WorkItem itemAt(int x, int y) const;
     /// It can lie beyond the picture.
     Rect areaOf(WorkItem item) const;

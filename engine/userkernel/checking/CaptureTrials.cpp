@@ -2,6 +2,7 @@
 
 #include "engine/base/ScopeExit.h"
 #include "engine/base/Text.h"
+#include "engine/userkernel/instrument/Extents.h"
 
 #include <fmt/format.h>
 
@@ -44,17 +45,21 @@ CaptureTrials::CaptureTrials(HelpedKernel& kernel)
     m_canTell = !m_plain[1].empty() && showTheSame(m_plain[0], contentsAfter(false, {}));
 }
 
-CaptureTrials::Contents CaptureTrials::contentsAfter(bool isEdit, const Change& change) {
-    HelperJob& job = m_kernel.job;
-    const ScopeExit restore([&job, plan = job.plan] { job.plan = plan; });
+void CaptureTrials::choose(HelperJob& job, bool isEdit) const {
     Capture& launch = job.trial.launch = m_edit;
     if (!isEdit) {
         std::tie(launch.kernel, launch.range) = std::tie(m_capture.kernel, m_capture.range);
         job.plan.source = m_capture.source;
         job.plan.options = splitOptions(m_capture.options);
     }
+}
+
+CaptureTrials::Contents CaptureTrials::contentsAfter(bool isEdit, const Change& change) {
+    HelperJob& job = m_kernel.job;
+    const ScopeExit restore([&job, plan = job.plan] { job.plan = plan; });
+    choose(job, isEdit);
     if (change)
-        change(launch);
+        change(job.trial.launch);
     try {
         return m_kernel.ask(HelperJob::Kind::Trial).contents;
     } catch (const KernelCrash&) {
@@ -130,11 +135,11 @@ std::vector<KernelProblem> CaptureTrials::problems() {
     return found;
 }
 
-TrialLaunch CaptureTrials::misaligned(bool isEdit) const {
-    TrialLaunch trial{isEdit ? m_edit : m_capture};
+void CaptureTrials::misalign(HelperJob& job, bool isEdit) const {
+    choose(job, isEdit);
     for (const BufferView& view : m_images)
-        relay(trial.launch, view, relaid(view, view.step + view.shape().pixelBytes(), 0));
-    return trial;
+        relay(job.trial.launch, view, relaid(view, view.step + view.shape().pixelBytes(), 0));
+    job.extents = extentsOf(job.plan, &job.trial.launch);
 }
 
 } // namespace umatscope

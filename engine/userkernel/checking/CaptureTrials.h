@@ -18,13 +18,15 @@ public:
     /// False if the capture has no image with a step and an offset, or its kernel does not give the same twice.
     bool canTell() const { return m_canTell; }
     std::vector<KernelProblem> problems();
-    /// With every image's step one pixel longer, which aligns no vector. Only a simulator may run it.
-    TrialLaunch misaligned(bool isEdit) const;
+    /// Gives a job a trial with every image's step one pixel longer, which aligns no vector. A GPU bears that only in a
+    /// copy that watches its accesses.
+    void misalign(HelperJob& job, bool isEdit) const;
 
 private:
     using Contents = std::vector<std::string>;
     using Change = std::function<void(Capture& launch)>;
 
+    void choose(HelperJob& job, bool isEdit) const;
     /// Empty if the launch crashes.
     Contents contentsAfter(bool isEdit, const Change& change);
     bool showTheSame(const Contents& first, const Contents& second, const BufferView* moved = nullptr) const;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "engine/chain/Engine.h"
-#include "engine/chain/KernelProblem.h"
+#include "engine/userkernel/checking/CheckedKernel.h"
 
 namespace umatscope {
 
-/// Looks for the mistakes of the request's kernel, with Oclgrind where that is installed. Throws Error if the kernel
-/// does not build or cannot be bound.
+/// Looks for the mistakes of the request's kernel on its device. Throws Error if the kernel does not build or cannot be
+/// bound.
 CheckedKernel checkKernel(Engine& engine, const Request& request);
 
 /// What a few small launches on the device show, which costs little enough for every new text. A kernel may count on

@@ -63,14 +63,15 @@ std::optional<KernelProblem> DeviceTrials::findStrayWrites(const LaidOut& laid, 
         return problem;
     }
     std::set<WorkItem> items;
-    for (const TrialLaunch::Fence& fence : laid.trial.fences) {
-        for (std::size_t at = fence.offset; fence.buffer == buffer && at < fence.offset + fence.bytes; ++at) {
-            const std::size_t inside = std::max(at, holding.offset) - holding.offset;
-            if (after[at] != before[at])
-                items.insert(
-                    m_testImage.grid().itemAt(static_cast<int>(inside % holding.step / holding.shape.pixelBytes()),
-                                              static_cast<int>(inside / holding.step)));
-        }
+    const bool isStepped = holding.argument.isImage() && holding.argument.form == BoundArgument::Form::Stepped;
+    for (std::size_t at = 0; isStepped && at < before.size(); ++at) {
+        const std::size_t inside = std::max(at, holding.offset) - holding.offset;
+        const auto row = static_cast<int>(inside / holding.step);
+        const bool isAround =
+            at < holding.offset || row >= holding.shape.height || inside % holding.step >= holding.shape.rowBytes();
+        if (isAround && after[at] != before[at])
+            items.insert(
+                m_testImage.grid().itemAt(static_cast<int>(inside % holding.step / holding.shape.pixelBytes()), row));
     }
     if (!items.empty())
         return KernelProblem{problem.kind,

@@ -14,10 +14,8 @@ namespace {
 /// Smaller images would fail the usual single reflection at a border.
 constexpr WorkSize smallestTestImage{37, 21};
 
-KernelPlan shrunk(KernelPlan plan, std::size_t granule, bool hasSmallGroups) {
-    BoundPass& pass = plan.passes.back();
-    if (hasSmallGroups && !pass.mindsGroups && !pass.isLocalFixed && pass.local.size() > 1)
-        std::tie(pass.local[0], pass.local[1]) = std::tuple("16", "8");
+KernelPlan shrunk(const KernelPlan& plan, std::size_t granule) {
+    const BoundPass& pass = plan.passes.back();
     const NdRange::Sizes local = PassSizes(plan, pass).local();
     const bool isSwapped = pass.order == BoundPass::Order::Swapped;
     const bool isFlat = pass.order == BoundPass::Order::Flat;
@@ -45,15 +43,10 @@ std::pair<int, int> stretched(int start, int length, int small, int real) {
 
 } // namespace
 
-TestImage::TestImage(HelpedKernel& kernel, std::size_t granule, bool hasSmallGroups)
-    : m_realShape(kernel.job.plan.result), m_plan(shrunk(kernel.job.plan, granule, hasSmallGroups)),
-      m_grid(m_plan, nullptr) {
+TestImage::TestImage(HelpedKernel& kernel, std::size_t granule)
+    : m_realShape(kernel.job.plan.result), m_plan(shrunk(kernel.job.plan, granule)), m_grid(m_plan, nullptr) {
     kernel.job.size = {static_cast<std::size_t>(shape().width), static_cast<std::size_t>(shape().height)};
     m_contents = kernel.ask(HelperJob::Kind::Sample).contents;
-}
-
-std::size_t TestImage::entriesOf(const BoundArgument& array) const {
-    return PassSizes(m_plan, pass()).entriesOf(array);
 }
 
 std::string TestImage::sizeText() const {
@@ -76,16 +69,17 @@ LaidOut TestImage::layOut(const TestImageLayout& layout) const {
                  : m_contents.at(index)});
         if (argument.gets < Gets::Result)
             laid.trial.readOnly.push_back(index);
-        std::size_t end = 0;
-        for (int y = 0;
-             argument.isImage() && argument.form == BoundArgument::Form::Stepped && y <= holding.shape.height; ++y) {
-            const std::size_t start = y < holding.shape.height ? holding.offset + y * holding.step : holding.bytes;
-            if (start > end + 1)
-                laid.trial.fences.push_back({index, end, start - end});
-            end = start + holding.shape.rowBytes();
-        }
     }
     return laid;
+}
+
+std::vector<Rect> TestImage::areasOf(const SearchResult& result) const {
+    std::set<WorkItem> items;
+    for (std::size_t index = 0; index < result.marks.size(); ++index) {
+        if (result.marks[index] != 0)
+            items.insert(itemAtIndex(index, result.sizes, result.first));
+    }
+    return areasOf(items);
 }
 
 std::vector<Rect> TestImage::areasOf(const std::set<WorkItem>& items) const {

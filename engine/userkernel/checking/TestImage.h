@@ -3,6 +3,7 @@
 #include "engine/chain/KernelProblem.h"
 #include "engine/userkernel/HelpedKernel.h"
 #include "engine/userkernel/binding/Arrangement.h"
+#include "engine/userkernel/binding/ItemGrid.h"
 
 #include <set>
 
@@ -26,14 +27,13 @@ struct TestImageLayout {
 /// kernel that needs whole groups it ends with them.
 class TestImage {
 public:
-    /// The width is a multiple of `granule`. With `hasSmallGroups`, a kernel that does not mind its groups gets small
-    /// ones.
-    TestImage(HelpedKernel& kernel, std::size_t granule, bool hasSmallGroups = false);
+    /// The width is a multiple of `granule`.
+    TestImage(HelpedKernel& kernel, std::size_t granule);
 
     const Shape& shape() const { return m_plan.result; }
     const BoundPass& pass() const { return m_plan.passes.back(); }
     const std::vector<BoundArgument>& arguments() const { return pass().arguments; }
-    std::size_t entriesOf(const BoundArgument& array) const;
+
     const ItemGrid& grid() const { return m_grid; }
     /// Such as "37 x 21".
     std::string sizeText() const;
@@ -42,6 +42,8 @@ public:
 
     /// Where those work-items would lie on the real picture: the edges keep their distance, and the middle stretches.
     std::vector<Rect> areasOf(const std::set<WorkItem>& items) const;
+    /// The same for the work-items that a search on this image has marked.
+    std::vector<Rect> areasOf(const SearchResult& result) const;
 
 private:
     Shape m_realShape;

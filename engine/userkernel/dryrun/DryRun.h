@@ -6,7 +6,7 @@
 
 namespace umatscope {
 
-/// Follows one work-item through the kernel `entry` of an Expansion's lexemes. It reads every branch, repeats each loop
+/// Follows one work-item through the kernel `entry` of preprocessed lexemes. It reads every branch, repeats each loop
 /// whose end is known, and stops after some hundred thousand steps. The trace is empty if the kernel is not in sight.
 DryTrace dryRun(const Tokens& lexemes, const std::string& entry, const std::vector<KernelParameter>& signature,
                 const DryLaunch& launch);

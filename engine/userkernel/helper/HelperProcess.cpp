@@ -11,18 +11,19 @@ namespace {
 /// For everything but the launch: starting the driver, uploading and compiling.
 constexpr double patienceSeconds = 120;
 
-Spawn helperSpawn(std::vector<std::string> command, std::map<int, int> streams) {
-    const bool isAlone = command.empty();
-    command.insert(command.end(), {isAlone ? "umatscope" : thisProgram().string(), std::string(helperFlag)});
-    return {.command = command, .streams = std::move(streams), .isThisProgram = isAlone, .isHelper = true};
+Spawn helperSpawn(std::map<int, int> streams) {
+    return {.command = {"umatscope", std::string(helperFlag)},
+            .streams = std::move(streams),
+            .isThisProgram = true,
+            .isHelper = true};
 }
 
 } // namespace
 
-HelperProcess::HelperProcess(const std::vector<std::string>& wrapper, std::pair<Link, Handle> ends)
+HelperProcess::HelperProcess(std::pair<Link, Handle> ends)
     : m_output(UserKernelRun::mostPrinted), m_link(std::move(ends.first)),
-      m_process(helperSpawn(
-          wrapper, {{standardOutput, m_output.takeWritingEnd().get()}, {Link::childsStream, ends.second.get()}})) {}
+      m_process(
+          helperSpawn({{standardOutput, m_output.takeWritingEnd().get()}, {Link::childsStream, ends.second.get()}})) {}
 
 std::string HelperProcess::causeOfDeath() {
     const Ending& ending = m_process.kill();
@@ -58,7 +59,8 @@ HelperReply HelperProcess::nextReply(double limitSeconds, const Patience& patien
 HelperReply HelperProcess::await(const Patience& patience) {
     using Kind = HelperReply::Kind;
     for (bool isLaunching = false;;) {
-        HelperReply reply = nextReply(isLaunching ? patience.seconds : patienceSeconds, patience, isLaunching);
+        HelperReply reply = nextReply(isLaunching ? patience.seconds : std::max(patience.seconds, patienceSeconds),
+                                      patience, isLaunching);
         if (reply.kind == Kind::Done)
             return reply;
         if (reply.kind == Kind::Corrupted)

@@ -29,8 +29,8 @@ struct Patience {
 /// This executable, started again as the helper. It is killed with this object, or with the thread that made it.
 class HelperProcess {
 public:
-    /// A `wrapper` is a command that runs the program which follows it. Throws Error if it cannot start.
-    explicit HelperProcess(const std::vector<std::string>& wrapper = {}) : HelperProcess(wrapper, Link::forChild()) {}
+    /// Throws Error if it cannot start.
+    HelperProcess() : HelperProcess(Link::forChild()) {}
     HelperProcess(const HelperProcess&) = delete;
     HelperProcess& operator=(const HelperProcess&) = delete;
     ~HelperProcess() { m_process.kill(); }
@@ -50,7 +50,7 @@ public:
     std::string causeOfDeath();
 
 private:
-    HelperProcess(const std::vector<std::string>& wrapper, std::pair<Link, Handle> ends);
+    explicit HelperProcess(std::pair<Link, Handle> ends);
     /// Ends the process, and gives what it has printed.
     ErrorDetails giveUp(ErrorDetails details = {});
 

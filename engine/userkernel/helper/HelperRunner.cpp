@@ -198,7 +198,22 @@ HelperReply HelperRunner::send(const StepCall& call, const HelperJob& job, const
         if (m_cache.hooks().onCompile)
             m_cache.hooks().onCompile({.kernel = "the edited kernel", .options = job.plan.options});
     };
-    return m_helper->await({call.step.values.number(key::timeLimit), call.stop, onCompile, m_device.info().isPocl()});
+    // A copy that watches itself is slower than its kernel, and PoCL compiles it during its launch.
+    constexpr double slowdown = 6;
+    const bool isCopy = job.kind == HelperJob::Kind::Search || job.kind == HelperJob::Kind::SearchTrial ||
+                        job.kind == HelperJob::Kind::Profile || job.kind == HelperJob::Kind::Probe;
+    return m_helper->await({call.step.values.number(key::timeLimit) * (isCopy ? slowdown : 1), call.stop, onCompile,
+                            m_device.info().isPocl()});
+}
+
+std::size_t HelperRunner::countUnwritten(const StepCall& call, HelperJob job) {
+    job.kind = HelperJob::Kind::Run;
+    job.followsInspection = job.wantsMedian = false;
+    const SharedImage result(job.plan.result);
+    const std::size_t unwritten = exchange(call, job, &result).found.unwrittenPixels;
+    if (m_helper)
+        m_helper->takePrinted();
+    return unwritten;
 }
 
 std::string HelperRunner::causeOfFailure(const StepCall& call, const HelperJob& job) {
@@ -208,11 +223,7 @@ std::string HelperRunner::causeOfFailure(const StepCall& call, const HelperJob& 
             // The program stays the same, since only comments differ.
             HelperJob trial = job;
             trial.plan = boundPlan(planOf(call.step, call.stepInput), known.kernels, text, m_device.info());
-            trial.followsInspection = trial.wantsMedian = false;
-            const SharedImage result(trial.plan.result);
-            const std::size_t unwritten = exchange(call, trial, &result).found.unwrittenPixels;
-            m_helper->takePrinted();
-            return unwritten < trial.plan.result.pixels() / 10;
+            return countUnwritten(call, trial) < trial.plan.result.pixels() / 10;
         } catch (const Error&) {
             if (call.stop.stop_requested())
                 throw;

@@ -33,6 +33,9 @@ public:
     KernelPlan rivalPlan(const StepCall& call, const Step& rival);
     /// For such a job with another kind. It is not recorded, and throws as a run does.
     HelperReply ask(const StepCall& call, const HelperJob& job) { return exchange(call, job, nullptr); }
+    /// The pixels that a run of that job leaves as they were.
+    std::size_t countUnwritten(const StepCall& call, HelperJob job);
+
     void finishStoring(std::chrono::milliseconds patience, std::vector<std::string>& notices) override;
 
 private:

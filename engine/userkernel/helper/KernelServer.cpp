@@ -2,11 +2,13 @@
 
 #include "engine/base/ScopeExit.h"
 #include "engine/base/Text.h"
+#include "engine/userkernel/checking/SearchRun.h"
 #include "engine/userkernel/helper/BinaryHelper.h"
 #include "engine/userkernel/helper/Duel.h"
 #include "engine/userkernel/helper/SharedImage.h"
 #include "engine/userkernel/helper/TrialRun.h"
 #include "engine/userkernel/probing/ProbeRun.h"
+#include "engine/userkernel/profiling/ProfileRun.h"
 
 #include <cstdio>
 
@@ -25,6 +27,13 @@ void serve(HelpedStep& step, const HelpedRun& run) {
     case HelperJob::Kind::Probe:
         run.reply.probe = runProbe(step, run);
         break;
+    case HelperJob::Kind::Search:
+        run.reply.search = runSearch(run, [&] { return step.stage(run); });
+        break;
+    case HelperJob::Kind::Profile:
+        run.reply.cost = runProfile(step, run);
+        break;
+    case HelperJob::Kind::SearchTrial:
     case HelperJob::Kind::Trial:
         runTrial(run);
         break;

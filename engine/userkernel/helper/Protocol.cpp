@@ -24,7 +24,7 @@ template <class Archive, class Job>
 void transferJob(Archive& archive, Job& job) {
     archive(job.kind, job.flags, job.makesBinariesInHelper, job.deviceIdentity, job.cacheFolder, job.policy,
             job.cacheGeneration, job.plan, job.slot, job.inputSerial, job.view, job.wantsMedian, job.tolerance,
-            job.followsInspection, job.isRival, job.size, job.rival, job.probe, job.trial);
+            job.followsInspection, job.isRival, job.size, job.rival, job.probe, job.trial, job.extents);
 }
 
 template <class Archive, class AnyEvent>
@@ -45,8 +45,8 @@ void transferEvent(Archive& archive, AnyEvent& event) {
 template <class Archive, class Reply>
 void transferReply(Archive& archive, Reply& reply) {
     archive(reply.kind, reply.found, reply.kernels, reply.shape, reply.buffers, reply.contest, reply.probe,
-            reply.contents, reply.damage, reply.notices, reply.binary, reply.error, reply.details.status,
-            reply.details.options, reply.details.buildLog);
+            reply.search, reply.cost, reply.contents, reply.damage, reply.notices, reply.binary, reply.error,
+            reply.details.status, reply.details.options, reply.details.buildLog);
     for (auto* events : {&reply.events, &reply.storing})
         transferAll(archive, *events, [&](auto& event) { transferEvent(archive, event); });
 }

@@ -6,7 +6,10 @@
 #include "engine/platform/Error.h"
 #include "engine/trace/Trace.h"
 #include "engine/userkernel/UserKernelRun.h"
+#include "engine/userkernel/checking/Sighting.h"
+#include "engine/userkernel/instrument/Extent.h"
 #include "engine/userkernel/probing/ProbeOrder.h"
+#include "engine/userkernel/profiling/KernelCost.h"
 
 namespace umatscope {
 
@@ -16,24 +19,12 @@ inline constexpr std::string_view helperFlag = "--kernel-helper";
 
 /// A launch with all its bytes, which a check makes up.
 struct TrialLaunch {
-    /// Bytes of a buffer that belong to no image.
-    struct Fence {
-        std::size_t buffer = 0;
-        std::size_t offset = 0;
-        std::size_t bytes = 0;
-    };
-
     Capture launch;
     std::vector<std::size_t> readOnly;
-    /// On a device, what the guards of the read-only buffers hold.
+    /// What the guards of the read-only buffers hold.
     std::optional<std::uint8_t> aroundSources;
-    /// Only Oclgrind heeds them. It also builds the launch's own source, where a device runs the plan's.
-    std::vector<Fence> fences;
-    bool isSimulated = false;
 
-    static void fields(auto& self, auto& archive) {
-        archive(self.launch, self.fences, self.readOnly, self.aroundSources, self.isSimulated);
-    }
+    static void fields(auto& self, auto& archive) { archive(self.launch, self.readOnly, self.aroundSources); }
 };
 
 struct HelperJob {
@@ -52,8 +43,14 @@ struct HelperJob {
         Depict,
         /// Launch once with the probe in the source.
         Probe,
+        /// Launch a copy that reports its mistakes.
+        Search,
+        /// Time the last launch, and launch a copy that counts what its lines do.
+        Profile,
         /// Launch the trial once, and give its buffers. It needs no file.
         Trial,
+        /// A Search in the trial.
+        SearchTrial,
         /// Answer once every program has been written.
         FinishStoring,
         /// Build the source and answer with its binary. It needs only the device, the flags, and the plan's source and
@@ -86,6 +83,8 @@ struct HelperJob {
     KernelPlan rival;
     ProbeOrder probe;
     TrialLaunch trial;
+    /// For a copy of the kernel: one for each buffer of its launch.
+    std::vector<Extent> extents;
 
     std::string encode() const;
     static HelperJob decode(std::string_view bytes);
@@ -106,6 +105,8 @@ struct HelperReply {
     std::vector<ResultBuffer> buffers;
     Contest contest;
     ProbeAnswer probe;
+    SearchResult search;
+    KernelCost cost;
     /// Each buffer after a trial or of a sample, or the packed rows of a picture of that shape.
     std::vector<std::string> contents;
     Shape shape;

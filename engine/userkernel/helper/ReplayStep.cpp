@@ -105,8 +105,9 @@ private:
     }
 
     StagedLaunch stageOf(const FoundKernel& kernel, const KernelPlan& plan) const {
-        std::vector<KernelArg::Value> memories;
-        std::ranges::transform(m_memories, std::back_inserter(memories), &LaunchMemory::value);
+        std::vector<const LaunchMemory*> memories;
+        std::ranges::transform(m_memories, std::back_inserter(memories),
+                               [](const LaunchMemory& each) { return &each; });
         return {kernel, m_capture, replayRange(plan, m_capture.range), memories};
     }
 

@@ -4,7 +4,7 @@
 
 namespace umatscope {
 
-/// Launches the job's trial on memory of its own, and fills the reply.
+/// Launches the job's trial on memory of its own, or searches it for mistakes, and fills the reply.
 void runTrial(const HelpedRun& run);
 
 } // namespace umatscope

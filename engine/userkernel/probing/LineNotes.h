@@ -1,18 +1,16 @@
 #pragma once
 
-#include "engine/userkernel/probing/Instrumented.h"
+#include "engine/userkernel/checking/Sighting.h"
+#include "engine/userkernel/instrument/InstrumentLog.h"
+#include "engine/userkernel/instrument/Site.h"
+#include "engine/userkernel/probing/ProbeOrder.h"
+
+#include <span>
 
 namespace umatscope {
 
-/// The layout of the log of kernels/probe.cl, in words of 64 bits.
-namespace probelog {
-inline constexpr std::size_t headWords = 8;
-inline constexpr std::size_t keptValues = 5;
-inline constexpr std::size_t mostLanes = 16;
-inline constexpr std::size_t slotWords = 3 + (keptValues + 1) * mostLanes;
-} // namespace probelog
-
-/// Puts the slots of one work-item's log into words, with a note for each line that has a site.
-std::vector<LineNote> lineNotesOf(const std::vector<ProbeSite>& sites, std::span<const std::uint64_t> slots);
+/// Puts the log of one work-item into words, with a note for each line that has a statement.
+std::vector<LineNote> lineNotesOf(const std::vector<Site>& sites, std::span<const LogSlot> slots,
+                                  std::span<const std::uint64_t> values, const std::vector<Sighting>& mistakes);
 
 } // namespace umatscope

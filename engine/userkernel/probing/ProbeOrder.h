@@ -21,7 +21,10 @@ struct LineNote {
     /// Such as "3 rounds   j = -1, 0, 1".
     std::string text;
 
-    static void fields(auto& self, auto& archive) { archive(self.line, self.hasRun, self.text); }
+    /// In sentences: what went wrong there.
+    std::string mistake;
+
+    static void fields(auto& self, auto& archive) { archive(self.line, self.hasRun, self.text, self.mistake); }
 };
 
 struct ProbeAnswer {

@@ -2,6 +2,7 @@
 
 #include "engine/base/Text.h"
 #include "engine/userkernel/HelpedKernel.h"
+#include "engine/userkernel/instrument/Extents.h"
 #include "engine/userkernel/source/SourceText.h"
 
 #include <cstring>
@@ -35,6 +36,11 @@ Image spreadOver(const Shape& shape, const ItemGrid& grid, const Image& values, 
     return picture;
 }
 
+ProbeAnswer askProbe(HelpedKernel& kernel) {
+    kernel.job.extents = extentsOf(kernel.job.plan, kernel.call.stepInput.capture.get());
+    return kernel.ask(HelperJob::Kind::Probe).probe;
+}
+
 /// The passes that may run a line: those of the kernel that it lies in or follows, and then all others.
 std::vector<std::size_t> passesFor(const KernelPlan& plan, int line) {
     const std::vector<KernelPlace> places = kernelPlacesIn(plan.source);
@@ -52,7 +58,7 @@ ProbeAnswer answerOfPass(HelpedKernel& kernel) {
     const std::vector<std::size_t> passes = passesFor(whole, kernel.job.probe.line);
     const auto ask = [&](std::size_t pass) {
         kernel.job.plan = whole.upTo(pass);
-        return kernel.ask(HelperJob::Kind::Probe).probe;
+        return askProbe(kernel);
     };
     for (std::size_t i = 0; passes.size() > 1 && i < passes.size(); ++i) {
         try {
@@ -64,7 +70,7 @@ ProbeAnswer answerOfPass(HelpedKernel& kernel) {
                 throw;
         }
     }
-    return passes.empty() ? kernel.ask(HelperJob::Kind::Probe).probe : ask(passes.front());
+    return passes.empty() ? askProbe(kernel) : ask(passes.front());
 }
 
 /// A line that has run in one pass keeps what it did there.
@@ -107,17 +113,20 @@ ProbedValues probeExpression(Engine& engine, const Request& request, const Probe
     return probed;
 }
 
-FollowedItem followPixel(Engine& engine, const Request& request, int x, int y) {
+FollowedItem followPixel(Engine& engine, const Request& request, int x, int y,
+                         const std::optional<ItemOfPass>& exactly) {
     FollowedItem followed;
     withKernelOf(engine, request, [&](HelpedKernel& kernel) {
-        const KernelPlan whole = kernel.job.plan;
-        for (std::size_t pass = 0; pass < std::max<std::size_t>(1, whole.passes.size()); ++pass) {
-            kernel.job.plan = whole.passes.empty() ? whole : whole.upTo(pass);
+        std::size_t pass = 0;
+        kernel.forEachPass([&] {
             const ItemGrid grid(kernel.job.plan, request.source.capture.get());
-            followed.item = kernel.job.probe.item = grid.itemAt(x, y);
-            followed.area = grid.areaOf(followed.item);
-            addNotes(followed, kernel.ask(HelperJob::Kind::Probe).probe);
-        }
+            const bool isExact = exactly && exactly->pass == pass++;
+            kernel.job.probe.item = isExact ? exactly->item : grid.itemAt(x, y);
+            if (isExact || !exactly)
+                std::tie(followed.item, followed.area) =
+                    std::pair(kernel.job.probe.item, grid.areaOf(kernel.job.probe.item));
+            addNotes(followed, askProbe(kernel));
+        });
         std::ranges::stable_sort(followed.notes, {}, &LineNote::line);
     });
     return followed;

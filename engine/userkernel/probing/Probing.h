@@ -23,11 +23,18 @@ struct FollowedItem {
     std::vector<std::string> leftOut;
 };
 
+struct ItemOfPass {
+    std::size_t pass = 0;
+    WorkItem item{};
+};
+
 /// Reads "LINE:EXPRESSION".
 std::optional<ProbeOrder> parseProbe(std::string_view text);
 
 // Both launch a copy of the request's kernel on its device, and leave its result alone. They throw Error.
 ProbedValues probeExpression(Engine& engine, const Request& request, const ProbeOrder& order);
-FollowedItem followPixel(Engine& engine, const Request& request, int x, int y);
+/// A work-item that Check has named need not lie on the picture, so it can be given for its pass.
+FollowedItem followPixel(Engine& engine, const Request& request, int x, int y,
+                         const std::optional<ItemOfPass>& exactly = {});
 
 } // namespace umatscope

@@ -1,5 +1,7 @@
 #include "engine/userkernel/source/BareSource.h"
 
+#include "engine/userkernel/source/SourceText.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -49,8 +51,9 @@ BareSource::BareSource(std::string_view source) : m_source(source), m_blanked(so
             blank(m_blanked, at + 1, next);
             next += next < source.size() && source[next] != '\n' ? 1 : 0;
         } else if (rest[0] == '#' && startsLine && (m_directives.empty() || m_directives.back().end <= at)) {
-            const Tokens words = tokensOf(source.substr(at, endOfLine(source, at) - at));
-            m_directives.push_back({at, endOfLine(source, at), std::string(words.size() > 1 ? words[1] : "")});
+            Tokens words = tokensOf(source.substr(at, endOfLine(source, at) - at));
+            words.resize(3);
+            m_directives.push_back({at, endOfLine(source, at), std::string(words[1]), std::string(words[2])});
         }
         startsLine = m_blanked[at] == '\n' || (startsLine && static_cast<unsigned char>(m_blanked[at]) <= ' ');
         at = next;
@@ -74,20 +77,57 @@ std::string BareSource::branchProgram() const {
     return program;
 }
 
-std::string BareSource::code(const std::vector<std::string>& built) const {
-    std::string text = m_blanked;
+std::vector<BareSource::Stretch> BareSource::skipped(const std::vector<std::string>& built) const {
+    std::vector<Stretch> stretches;
     std::vector<bool> counts;
-    std::size_t end = 0;
     for (std::size_t i = 0; i < m_directives.size(); ++i) {
         const Directive& directive = m_directives[i];
-        blank(text, counts.empty() || counts.back() ? directive.start : end, directive.end);
-        end = directive.end;
-        if (!counts.empty() && (directive.word == "endif" || directive.word.starts_with("el")))
+        const bool endsBranch = directive.word == "endif" || directive.word.starts_with("el");
+        if (!counts.empty() && !counts.back()) {
+            const bool isInside = !endsBranch || (counts.size() > 1 && !counts[counts.size() - 2]);
+            stretches.emplace_back(m_directives[i - 1].end, isInside ? directive.end : directive.start);
+        }
+        if (!counts.empty() && endsBranch)
             counts.pop_back();
         if (directive.startsBranch())
             counts.push_back(std::ranges::count(built, branchKernel(i)) > 0);
     }
+    return stretches;
+}
+
+std::string BareSource::resolved(const std::vector<std::string>& built) const {
+    std::string text = m_source;
+    for (const auto& [start, end] : skipped(built))
+        blank(text, start, end);
+    for (const Directive& directive : m_directives) {
+        if (directive.startsBranch() || directive.word == "endif")
+            blank(text, directive.start, directive.end);
+    }
     return text;
+}
+
+std::vector<int> BareSource::skippedLines(const std::vector<std::string>& built) const {
+    std::vector<int> lines;
+    int line = 1;
+    std::size_t at = 0;
+    for (const auto& [start, end] : skipped(built)) {
+        for (; at < end; ++at) {
+            line += m_source[at] == '\n' ? 1 : 0;
+            if (at > start && static_cast<unsigned char>(m_source[at]) > ' ' && (lines.empty() || lines.back() != line))
+                lines.push_back(line);
+        }
+    }
+    return lines;
+}
+
+std::size_t BareSource::startOfCode(int line) const {
+    std::size_t start = 0;
+    for (int before = 1; before < line && start < m_blanked.size(); ++before)
+        start = std::min(m_blanked.find('\n', start), m_blanked.size() - 1) + 1;
+    start = m_blanked.find_first_not_of(" \t\r", start);
+    const bool isInDirective = std::ranges::any_of(
+        m_directives, [&](const Directive& directive) { return directive.start <= start && start < directive.end; });
+    return start == std::string::npos || m_blanked[start] == '\n' || isInDirective ? std::string::npos : start;
 }
 
 } // namespace umatscope

@@ -14,6 +14,8 @@ public:
 
     bool suits(std::size_t bytes, const ImageForm* form) const;
     KernelArg::Value value() const;
+    /// It is 0 for plain memory.
+    std::uint64_t pixelBytes() const { return m_form.pixelBytes; }
     /// For plain memory.
     const GuardedBuffer& buffer() const { return *m_buffer; }
 

@@ -13,10 +13,6 @@ namespace {
 
 using Gets = BoundArgument::Gets;
 
-Placing paddedPlacing(const BoundArgument& /*image*/, const Shape& shape) {
-    return {UMat::stepFor(shape), 0, UMat::stepFor(shape) * shape.height};
-}
-
 /// Packed rows in a plain buffer that no kernel of the user's sees.
 Holding plainHolding(const Shape& shape, const PixelFormat& format, int border = 0) {
     return {Placing::packed(shape), {.format = format}, shape, border};
@@ -165,9 +161,9 @@ StagedLaunch PassStage::stage(const std::shared_ptr<Program>& program, const Ker
     for (const BoundPass& pass : plan.passes) {
         const Arrangement arranged(plan, pass, paddedPlacing);
         m_arguments.clear();
-        std::vector<KernelArg::Value> memories;
+        std::vector<const LaunchMemory*> memories;
         for (const Holding& holding : arranged.holdings) {
-            memories.push_back(m_arguments.emplace_back(&holdArgument(holding, plan, run, preludes))->memory.value());
+            memories.push_back(&m_arguments.emplace_back(&holdArgument(holding, plan, run, preludes))->memory);
             if (holding.argument.gets == Gets::Table)
                 fillTable(*m_arguments.back(), *program, plan, pass, run);
         }

@@ -14,32 +14,46 @@ struct FoundKernel {
     std::vector<KernelParameter> signature;
 };
 
+/// For a launch that leaves its groups to a CPU's driver: small groups that divide it, unless the source asks about
+/// them. PoCL makes one group of a small image, and has the private arrays of all its work-items on one stack.
+NdRange inSmallGroups(NdRange range, const DeviceInfo& device, std::string_view source);
+
 /// What has to run before a launch: the earlier passes and the copies between them. Each gives its kernel's time.
 using Preludes = std::vector<std::function<double()>>;
 
 /// A kernel with all its arguments, which can be launched any number of times.
 class StagedLaunch {
 public:
-    /// `memories` has a value for each buffer that `launch` counts, and their objects must outlive this one.
+    /// `memories` has one for each buffer that `launch` counts, and they must outlive this object.
     StagedLaunch(FoundKernel kernel, const Capture& launch, const NdRange& range,
-                 const std::vector<KernelArg::Value>& memories);
+                 std::vector<const LaunchMemory*> memories);
 
     const NdRange& range() const { return m_range; }
     const std::string& entry() const { return m_kernel.entry; }
 
+    Program& program() const { return *m_kernel.program; }
+    const std::vector<Capture::Passed>& passed() const { return m_passed; }
+    const LaunchMemory& memory(std::size_t buffer) const { return *m_memories.at(buffer); }
+
     StagedLaunch after(Preludes preludes) const;
     double runPreludes() const;
 
-    /// Both run the preludes first, wait, and give the time of all kernels.
-    double run() const { return runIn(*m_kernel.program, m_values, m_names); }
+    /// These run the preludes first, and wait. The first gives the time of all kernels, and the others that of the
+    /// last.
+    double run() const;
+    double runAlone() const { return runIn(*m_kernel.program, m_values, m_names, m_range).second; }
     /// The same kernel in another program, in which it takes one more argument before the others.
-    double runWith(Program& other, const cl::Buffer& first) const;
+    double runWith(Program& other, const cl::Buffer& first, const NdRange& range) const;
 
 private:
-    double runIn(Program& program, const std::vector<KernelArg::Value>& values, std::string_view names) const;
+    /// The time of the preludes, and that of the kernel.
+    std::pair<double, double> runIn(Program& program, const std::vector<KernelArg::Value>& values,
+                                    std::string_view names, const NdRange& range) const;
 
     FoundKernel m_kernel;
     NdRange m_range;
+    std::vector<Capture::Passed> m_passed;
+    std::vector<const LaunchMemory*> m_memories;
     Preludes m_preludes;
     std::string m_names;
     std::vector<cl::Sampler> m_samplers;

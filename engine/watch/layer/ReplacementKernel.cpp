@@ -27,6 +27,8 @@ struct Twin {
     BuildOptions originalOptions;
     /// For each kernel that has been launched, whether the twin has one that takes its arguments.
     std::unordered_map<std::string, bool> fits;
+    /// The latest replacement whose items have failed to divide a width.
+    std::uint64_t warned = 0;
 };
 
 struct Twins {
@@ -140,15 +142,27 @@ BuildOptions optionsFor(const Replacement& replacement, const BuildOptions& orig
     return overriding(overriding(replacement.defaults, original), replacement.options);
 }
 
+/// The sizes that a replacement declares, as numbers or as names of defines.
+std::optional<WorkSize> declaredSize(const std::vector<std::string>& words, const BuildOptions& options) {
+    const auto side = [&](const std::string& word) {
+        return std::strtoul(std::string(definedValue(word, options).value_or(word)).c_str(), nullptr, 10);
+    };
+    return words.empty() ? std::nullopt : std::optional(WorkSize{side(words.front()), side(words.back())});
+}
+
+void warnOfUnevenWidth(Twin& twin, const LaunchBegun& launch) {
+    if (twin.running.item.empty() || twin.warned == twin.running.number || launch.kernel != twin.running.kernel)
+        return;
+    const std::uint64_t width = launchedWidth(launch.arguments, launch.range);
+    if (width % declaredSize(twin.running.item, optionsFor(twin.running, twin.originalOptions))->x != 0)
+        Reporter::instance().send(
+            0, KernelSwapped{twin.warned = twin.running.number, launch.kernel, {}, threadMs(), width});
+}
+
 /// Nothing if the sizes that it declares make no sense for that launch.
 std::optional<NdRange> rangeFor(const Replacement& replacement, const BuildOptions& original, const NdRange& range) {
     const BuildOptions options = optionsFor(replacement, original);
-    const auto sizeOf = [&](const std::vector<std::string>& words) {
-        const auto side = [&](const std::string& word) {
-            return std::strtoul(std::string(definedValue(word, options).value_or(word)).c_str(), nullptr, 10);
-        };
-        return words.empty() ? std::nullopt : std::optional(WorkSize{side(words.front()), side(words.back())});
-    };
+    const auto sizeOf = [&](const std::vector<std::string>& words) { return declaredSize(words, options); };
     const std::optional<WorkSize> local =
         sizeOf(replacement.local.empty() ? tiedLocalSize(replacement.options, original, range) : replacement.local);
     const WorkSize item = sizeOf(replacement.item).value_or(WorkSize());
@@ -233,6 +247,7 @@ ReplacementKernel::ReplacementKernel(cl_command_queue queue, cl_program& program
                            : "its local size or its item does not suit the launch");
         return;
     }
+    warnOfUnevenWidth(twin, launch);
     m_kernel = kernel.release();
     launch.range = m_range = *range;
     launch.program = numberOf(program = twin.program);

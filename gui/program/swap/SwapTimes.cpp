@@ -10,7 +10,7 @@ SwapTimes::SwapTimes(const Frames& frames, const Profile& profile, const std::ve
     constexpr std::size_t mostTimes = 200;
     std::vector<KernelSwapped> done;
     std::ranges::copy_if(swaps, std::back_inserter(done),
-                         [](const KernelSwapped& swap) { return swap.problem.empty(); });
+                         [](const KernelSwapped& swap) { return swap.problem.empty() && swap.unevenWidth == 0; });
     isSwapped = !done.empty() && done.back().number != 0;
     const auto latest =
         std::ranges::find_if(swaps.rbegin(), swaps.rend(), [](const KernelSwapped& swap) { return swap.number != 0; });

@@ -1,4 +1,3 @@
-#include "engine/userkernel/checking/OclgrindLog.h"
 #include "gui/core/Format.h"
 #include "tests/support/Suite.h"
 #include "tests/support/Watching.h"
@@ -30,15 +29,8 @@ class CheckTest : public QObject {
         return checked.status == (problems.isEmpty() ? 0 : 1) ? problems.join(' ') : "failed: " + checked.err;
     }
 
-    Finished check(const QString& kernel, const QStringList& environment = {}) const {
-        return runUmatscope({"check", m_file, "--kernel", kernel, "--json"}, environment);
-    }
-
-    /// A PATH with the linker that PoCL needs, and nothing else.
-    QStringList withoutOclgrind() const {
-        QDir().mkpath(m_scratch.path("bin"));
-        QFile::link(QStandardPaths::findExecutable("ld"), m_scratch.path("bin/ld"));
-        return {"PATH=" + m_scratch.path("bin")};
+    Finished check(const QString& kernel) const {
+        return runUmatscope({"check", m_file, "--kernel", kernel, "--json"});
     }
 
 private slots:
@@ -49,7 +41,7 @@ private slots:
         QTest::newRow("ignores-offsets") << "ignores-layout:7 ignores-layout:8 ignores-layout:9";
         QTest::newRow("no-barrier") << "race:9 race:11";
         QTest::newRow("tile-too-small") << "write-outside:9 read-outside:12";
-        QTest::newRow("unset-sum") << "uninitialised:12 uninitialised:13";
+        QTest::newRow("unset-sum") << "uninitialised:12";
         for (const char* right : {"copy", "float-blur", "histogram", "two-inputs"})
             QTest::newRow(right) << "";
     }
@@ -57,7 +49,7 @@ private slots:
         QFETCH(QString, problems);
         const Finished checked = check(kernelFile(QTest::currentDataTag()));
         QCOMPARE(problemsIn(checked), problems);
-        QVERIFY2(!checked.err.contains("not looked for"), qPrintable(checked.err));
+        QVERIFY2(checked.err.contains("in all") && !checked.err.contains("left out"), qPrintable(checked.err));
         QVERIFY2(!checked.err.contains("generated"), qPrintable(checked.err));
     }
 
@@ -80,7 +72,7 @@ private slots:
                 .at("text")
                 .toString(),
             "writes to its source");
-        QCOMPARE(problemsIn(check(edited("copy", "x]=", "x]+="))), "uninitialised");
+        QCOMPARE(problemsIn(check(edited("copy", "x]=", "x]+="))), "uninitialised:3");
         const Finished shortTable =
             runUmatscope({"check", m_scratch.save("dark.png", Image({64, 64})), "--json", "--kernel",
                           edited("histogram", "__kernel", "// umat: buffer h int[200]\n__kernel")});
@@ -106,6 +98,16 @@ private slots:
         QCOMPARE(checked.at("work_item"), QJsonArray({4095, 0, 0}));
     }
 
+    void anEditIsToldWhichWidthWasTried() {
+        const auto noticeAt = [&](int width) {
+            return runUmatscope(
+                       {"check", captureFiveFilters(m_scratch, width).at(2).second, "--kernel", kernelFile("morph")})
+                .err;
+        };
+        VERIFY_CONTAINS(noticeAt(208), "Only the captured width of 208 was tried. The edit's items of 16 divide it");
+        VERIFY_CONTAINS(noticeAt(210), "Only the captured width of 210 was tried.\n");
+    }
+
     void anEditMustBearWhatTheCapturedKernelBears() {
         const QString capture = captureFiveFilters(m_scratch, 208).at(2).second;
         const auto problemsWith = [&](const QString& from, const QString& to) {
@@ -117,17 +119,6 @@ private slots:
         QCOMPARE(problemsWith("y >= rows", "y >= rows - 1"), "unwritten");
         QCOMPARE(problemsWith("dst_offset + y * dst_step", "y * cols"), "ignores-layout");
         QCOMPARE(problemsWith("(src_step | left) % 16 == 0", "true"), "ignores-layout:26");
-    }
-
-    void withoutOclgrindTheDeviceShowsWhatItCanAndTheRestIsNamed() {
-        for (const auto& [name, problems] : {std::pair{"one-column-too-far", "write-outside"},
-                                             {"reads-outside", "read-outside"},
-                                             {"ignores-offsets", "ignores-layout"},
-                                             {"copy", ""}}) {
-            const Finished checked = check(kernelFile(name), withoutOclgrind());
-            QCOMPARE(problemsIn(checked), problems);
-            VERIFY_CONTAINS(checked.err, "were not looked for, since Oclgrind is not installed");
-        }
     }
 
     void verifiedIsSaidOnlyOfAKernelThatPassesTheQuickCheck() {
@@ -144,16 +135,6 @@ private slots:
         const Finished ignoring = verify(kernelFile("ignores-offsets"));
         VERIFY_CONTAINS(ignoring.out, "equal here, but with 1 mistake");
         VERIFY_CONTAINS(ignoring.err, "It does not follow src_offset and dst_offset");
-    }
-
-    void aSourceLineInTheLogIsNeverTakenForAReport() {
-        const OclgrindLog log = OclgrindLog::of(
-            "\nInvalid write of size 1 at local memory address 0x1\n\tEntity: Global(3,2,0) Local(3,2,0)\n"
-            "\tAt line 9 (column 1) of input.cl:\n\t  At line 4 Global(7,7,7) // Invalid read\n",
-            {4, 4, 0});
-        QCOMPARE(log.complaints.size(), 1U);
-        QCOMPARE(log.complaints[0].line, 9);
-        QCOMPARE(log.complaints[0].items, (std::set<WorkItem>{{3, 2, 0}}));
     }
 };
 

@@ -1,5 +1,5 @@
 #include "engine/userkernel/dryrun/DryRun.h"
-#include "engine/userkernel/source/Expansion.h"
+#include "engine/userkernel/source/Preprocessed.h"
 #include "gui/core/Format.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
@@ -232,10 +232,9 @@ private slots:
         for (std::size_t start = 0; start < forms.size(); start += 37)
             texts.push_back("void k() {" + forms.substr(start, 300));
         for (const std::string& text : texts) {
-            const Expansion expansion(text, {}, {});
+            const Preprocessed expanded(text, {});
             QCOMPARE_LE(
-                dryRun(expansion.lexemes(), "k", {{"out", "uchar", KernelParameter::Space::Global}}, {}).dimensions,
-                3U);
+                dryRun(expanded.words(), "k", {{"out", "uchar", KernelParameter::Space::Global}}, {}).dimensions, 3U);
         }
     }
 };

@@ -36,6 +36,14 @@ private slots:
                  "1056\n1057\n");
     }
 
+    void aWidthThatItsItemsDoNotDivideIsNamed() {
+        const auto noticesWith = [&](const QString& item) {
+            return runWith("// umat: item " + item + " 1\n" + m_head + "{}").err;
+        };
+        VERIFY_CONTAINS(noticesWith("3"), "launched a on a width of 4096, which the items of your text do not divide");
+        QVERIFY(!noticesWith("4").contains("do not divide"));
+    }
+
     void theOriginalRunsAndTheSummarySaysWhy() {
         for (const auto& [text, cause] : QList<std::pair<QString, QString>>{
                  {m_head + "{ oops; }", "undeclared identifier 'oops'"},

@@ -53,8 +53,15 @@ private slots:
         VERIFY_CONTAINS(problems(ui), "beyond the ends of the rows");
         ui.click("Check");
         rest(ui);
-        VERIFY_CONTAINS(problems(ui),
-                        "Error in line 9: It writes outside an image of 37 x 21 (work-item 37, 0; 21 times in all).");
+        VERIFY_CONTAINS(
+            problems(ui),
+            "Error in line 9: It writes outside dst, an image of 100 x 70 (work-item 100, 0; 70 times in all).");
+        ui.press(QKeySequence("F4"));
+        ui.press(QKeySequence("F4"));
+        rest(ui);
+        QCOMPARE(ui.window().models().debugger.followed()->item, (WorkItem{100, 1, 0}));
+        VERIFY_CONTAINS(ui.find<CodeEditor>("Kernel source").noteAt(9), "! It writes outside dst");
+        ui.press(Qt::Key_Escape);
         QCOMPARE(ui.find<CodeEditor>("Kernel source").extraSelections().at(0).cursor.blockNumber(), 8);
         const Image shown = ui.shownPixels();
         QCOMPARE_GT(shown.at(99, 40, 0), shown.at(99, 40, 1));
@@ -63,7 +70,33 @@ private slots:
         VERIFY_CONTAINS(problems(ui), "No problems so far");
         ui.press(QKeySequence("F6"));
         rest(ui);
-        QCOMPARE(problems(ui), "Check found no problems.");
+        QVERIFY2(problems(ui).startsWith("No problems in all "), qPrintable(problems(ui)));
+        ui.type("gain", "0");
+        rest(ui);
+        VERIFY_CONTAINS(problems(ui), "have changed since the last check");
+    }
+
+    void theCostsStandBesideTheLinesAndGoWithAnEdit() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        openWith(ui, "hard-to-watch.cl");
+        auto& editor = ui.find<CodeEditor>("Kernel source");
+        ui.click("Cost");
+        waitUntil([&] { return !editor.noteAt(30).isEmpty(); });
+        VERIFY_CONTAINS(editor.noteAt(41), "writes 0.87 B, neighbours 1 B apart");
+        VERIFY_CONTAINS(ui.label("kernel time"), "s");
+        const auto dimmedLines = [&] {
+            QList<int> lines;
+            for (const QTextEdit::ExtraSelection& mark : editor.extraSelections()) {
+                if (mark.format.hasProperty(QTextFormat::ForegroundBrush))
+                    lines << mark.cursor.blockNumber() + 1;
+            }
+            return lines;
+        };
+        QCOMPARE(dimmedLines(), QList{8});
+        editor.insertPlainText("\n");
+        QCOMPARE(editor.noteAt(30), "");
+        QVERIFY(dimmedLines().isEmpty());
     }
 
     void aClickedPixelsValuesStandBesideTheLinesAndFollowTheSliders() {
