@@ -24,7 +24,8 @@ void Profiler::setOn(bool isOn) {
 }
 
 void Profiler::measureSoon() {
-    if (!m_isOn || (m_isDue = m_isMeasuring))
+    m_isDue = m_isMeasuring;
+    if (!m_isOn || m_isMeasuring)
         return;
     if (!m_document.isInChain() || m_workbench.document().empty() || m_workbench.runs().isStale()) {
         show({}, "Ctrl+Enter runs this text, and then shows what its lines cost.");

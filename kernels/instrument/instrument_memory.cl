@@ -194,7 +194,7 @@ UMAT_SHARED void umat_stray(umat_item* me, uint site, uint fault, long value, ui
 }
 
 // Watches an access to `size` bytes that lie `skipped` bytes after an address, and gives the address to use in its place.
-static inline __attribute__((always_inline)) size_t umat_at(umat_item* me, uint site, uint how, uint space, size_t address, umat_origin origin,
+static inline __attribute__((always_inline)) size_t umat_watch(umat_item* me, uint site, uint how, uint space, size_t address, umat_origin origin,
                              uint skipped, uint size, uint alignment)
 {
 #ifdef UMAT_COSTS
@@ -232,6 +232,27 @@ if (isWatched && (how & UMAT_READS))
 #endif
     return address;
 }
+
+#ifdef UMAT_MANY_ACCESSES
+// A call takes longer to run, and far less time to compile. An origin that is passed whole would be one more private
+// array at each site.
+UMAT_SHARED size_t umat_watch_shared(umat_item* me, uint site, uint how, uint space, size_t address, uint skipped, uint size,
+                                     uint alignment, size_t base, size_t bytes, __global ulong* cells, __private uchar* set,
+                                     uint4 rows, uint object, uint flags)
+{
+    const umat_origin origin = {base, bytes, cells, set, rows.x, rows.y, rows.z, rows.w, object, flags};
+    return umat_watch(me, site, how, space, address, origin, skipped, size, alignment);
+}
+
+static inline __attribute__((always_inline)) size_t umat_at(umat_item* me, uint site, uint how, uint space, size_t address,
+                                                            umat_origin from, uint skipped, uint size, uint alignment)
+{
+    return umat_watch_shared(me, site, how, space, address, skipped, size, alignment, from.base, from.bytes, from.cells, from.set,
+                             (uint4)(from.step, from.rowBytes, from.inverse, from.watchedBytes), from.object, from.flags);
+}
+#else
+#define umat_at umat_watch
+#endif
 
 // For a vector, or an array inside an array or a struct, which an index can leave without leaving the whole.
 static inline long umat_index(umat_item* me, uint site, long index, ulong extent)

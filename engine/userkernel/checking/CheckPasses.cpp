@@ -152,7 +152,8 @@ SmallTrials trySmallImage(HelpedKernel& kernel, const SearchResult& real, Checke
             problem.text += problem.text.ends_with(small.sizeText()) || problem.kind == Mistake::IgnoresLayout
                                 ? ""
                                 : ", on a test image of " + small.sizeText() + " with other pixels";
-            if (real.marks.empty() && problem.kind != Mistake::IgnoresLayout)
+            // Where the real rows have no gaps, a stray access at their ends only shows here.
+            if ((real.marks.empty() || tryingAfter(*result).isThorough) && problem.kind != Mistake::IgnoresLayout)
                 problem.areas = small.areasOf(*result);
         }
     }

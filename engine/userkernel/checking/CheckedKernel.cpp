@@ -11,10 +11,13 @@ bool CheckedKernel::has(KernelProblem::Kind kind) const {
 }
 
 void CheckedKernel::add(const KernelProblem& problem) {
-    if (std::ranges::none_of(problems, [&](const KernelProblem& each) {
-            return each.kind == problem.kind && (each.line == problem.line || problem.line == 0);
-        }))
+    const auto known = std::ranges::find_if(problems, [&](const KernelProblem& each) {
+        return each.kind == problem.kind && (each.line == problem.line || problem.line == 0);
+    });
+    if (known == problems.end())
         problems.push_back(problem);
+    else if (known->areas.empty() && problem.line > 0)
+        known->areas = problem.areas;
 }
 
 void CheckedKernel::leaveOut(const std::string& sentence) {

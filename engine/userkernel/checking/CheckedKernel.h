@@ -23,7 +23,8 @@ struct CheckedKernel {
     std::vector<std::string> notices;
 
     bool has(KernelProblem::Kind kind) const;
-    /// Keeps the first of each kind on each line. One without a line is kept only if its kind is new.
+    /// Keeps the first of each kind on each line, with the first areas. One without a line is kept only if its kind is
+    /// new.
     void add(const KernelProblem& problem);
     void leaveOut(const std::string& sentence);
     /// Such as "no problems in all 262,144 work-items, and on a small image of odd size".

@@ -212,17 +212,22 @@ std::string Rewriter::declaration(const Node& node, bool mayAppend) {
         }
         // A later initialiser of the same declaration could not use an origin that is set after it.
         const bool isLastUse = m_syntax.text(declarator.end, node.end).find(' ' + name + ' ') == std::string::npos;
-        if (findsMistakes() && mayAppend && isLastUse && isMemory(variable)) {
-            m_variables += fmt::format("umat_origin umat_w{} = umat_anywhere(0);\n", variable.place);
-            if (variable.type.space == syntax::Space::Private)
-                after += fmt::format("uchar umat_s{0}[sizeof({1})]; umat_clear(umat_s{0}, sizeof({1}));",
-                                     variable.place, name);
-            after += fmt::format("umat_w{} = {};\n", variable.place, originOfVariable(variable, true));
-            m_withOrigin.insert(&variable);
-        }
+        if (findsMistakes() && mayAppend && isLastUse && isMemory(variable))
+            after += startWatching(variable);
         return m_syntax.text(declarator);
     });
     return text + after;
+}
+
+std::string Rewriter::startWatching(const Symbol& variable) {
+    m_variables += fmt::format("umat_origin umat_w{} = umat_anywhere(0);\n", variable.place);
+    std::string text;
+    if (variable.type.space == syntax::Space::Private)
+        text = fmt::format("uchar umat_s{0}[sizeof({1})]; umat_clear(umat_s{0}, sizeof({1}));", variable.place,
+                           word(variable.place));
+    text += fmt::format("umat_w{} = {};\n", variable.place, originOfVariable(variable, true));
+    m_withOrigin.insert(&variable);
+    return text;
 }
 
 std::string Rewriter::passed(const Node& node, Site::Kind kind) {

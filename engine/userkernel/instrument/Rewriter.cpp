@@ -28,18 +28,7 @@ Rewriter::Rewriter(const syntax::Syntax& syntax, Order order) : m_syntax(syntax)
             throw Error(next->failure);
         collect(next->body, pending);
     }
-    // A function can be defined after its callers.
-    for (std::size_t known = SIZE_MAX; std::exchange(known, m_withBarrier.size()) != m_withBarrier.size();) {
-        for (const Function& each : syntax.functions()) {
-            for (std::size_t place = each.close; m_called.contains(word(each.name)) && place < each.end; ++place) {
-                if (word(place + 1) == "(" &&
-                    (isAmong(word(place), {"barrier", "work_group_barrier"}) || m_withBarrier.contains(word(place)))) {
-                    m_barriers.insert(place);
-                    m_withBarrier.emplace(word(each.name));
-                }
-            }
-        }
-    }
+    findBarriers();
 
     std::string program;
     std::size_t copied = 0;
@@ -55,11 +44,29 @@ Rewriter::Rewriter(const syntax::Syntax& syntax, Order order) : m_syntax(syntax)
         m_writtenSpaces.contains(Space::Local)
             ? "__local ulong16 umat_shared; umat_self->dumps[1] = (size_t)&umat_shared;"
             : "");
+    constexpr std::ptrdiff_t mostInlinedAccesses = 64;
+    const bool hasMany = std::ranges::count(m_out.sites, Site::Kind::Access, &Site::kind) > mostInlinedAccesses;
     m_out.text =
+        (hasMany ? "#define UMAT_MANY_ACCESSES\n" : "") +
         fmt::format("{}#define UMAT_KEPT {}\n#define UMAT_TRACKED_SPACES {}\n#define UMAT_DUMPS {}\n{}{}{}{}{}{}\n",
                     m_order.aim == Aim::Cost ? "#define UMAT_COSTS\n" : "", keptValues, m_trackedSpaces,
                     findsMistakes() ? dumps : "", kernels::instrument_log, kernels::instrument_counts,
                     kernels::instrument_memory, m_definitions, program, syntax.text(copied, syntax.end()));
+}
+
+/// It takes several rounds, since a function can be defined after its callers.
+void Rewriter::findBarriers() {
+    for (std::size_t known = SIZE_MAX; std::exchange(known, m_withBarrier.size()) != m_withBarrier.size();) {
+        for (const Function& each : m_syntax.functions()) {
+            for (std::size_t place = each.close; m_called.contains(word(each.name)) && place < each.end; ++place) {
+                if (word(place + 1) == "(" &&
+                    (isAmong(word(place), {"barrier", "work_group_barrier"}) || m_withBarrier.contains(word(place)))) {
+                    m_barriers.insert(place);
+                    m_withBarrier.emplace(word(each.name));
+                }
+            }
+        }
+    }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)

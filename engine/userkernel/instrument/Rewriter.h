@@ -65,6 +65,7 @@ private:
 
     // Rewriter.cpp has the program, its functions, and what all parts share.
     void collect(const Node& node, std::vector<const syntax::Function*>& pending);
+    void findBarriers();
     std::string function(const syntax::Function& written);
     std::string prologue(const syntax::Function& written, bool isEntry);
     std::string_view word(std::size_t place) const { return m_syntax.word(place); }
@@ -94,6 +95,8 @@ private:
     std::string notedCounters(const Node& step);
     std::string jump(const Node& node, const Flow& flow);
     std::string declaration(const Node& node, bool mayAppend);
+    /// The statements that give an array or a struct without an initialiser its origin.
+    std::string startWatching(const Symbol& variable);
     std::string initialiser(const Node& node, const Type& type);
     /// An expression whose value is not used.
     std::string effect(const Node& node);

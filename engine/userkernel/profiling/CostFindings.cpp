@@ -90,12 +90,15 @@ public:
     std::optional<CostFinding> doublePrecision(std::size_t index) const {
         if (m_sites[index].doubleWork == 0)
             return std::nullopt;
-        return CostFinding{Cause::DoublePrecision,
-                           m_sites[index].line,
-                           "double precision",
-                           "It computes in double precision.",
-                           "Use float, and write constants as 0.5f, since 0.5 is a double.",
-                           m_sites[index].doubleWork * m_costs[index].visits / 2};
+        return CostFinding{
+            Cause::DoublePrecision,
+            m_sites[index].line,
+            "double precision",
+            m_isOnCpu
+                ? "It computes in double precision. That costs this CPU little, but a GPU twice as much or far more."
+                : "It computes in double precision.",
+            "Use float, and write constants as 0.5f, since 0.5 is a double.",
+            m_sites[index].doubleWork * m_costs[index].visits / 2};
     }
 
     std::optional<CostFinding> sameInAll(std::size_t index) const {
@@ -190,12 +193,11 @@ std::vector<CostFinding> findingsOf(const KernelCost& cost, const std::vector<Si
         all += findings.emplace_back(finding).weight;
     addOfLaunch(findings, cost, all, device);
     std::erase_if(findings, [&](const CostFinding& each) { return each.weight < leastShare * all; });
-    // The weights are those of a GPU. A CPU's caches take most of the cost of a stride, and it has no groups that wait.
+    // The weights are those of a GPU. A CPU's caches take most of the cost of a stride, and it minds neither doubles
+    // nor splits.
     std::ranges::stable_sort(findings, std::greater(), [&](const CostFinding& each) {
-        return each.weight * (!isOnCpu                            ? 1
-                              : each.kind == Cause::StridedAccess ? 0.1
-                              : each.kind == Cause::Divergence    ? 0
-                                                                  : 1);
+        const bool isOfGpus = each.kind == Cause::Divergence || each.kind == Cause::DoublePrecision;
+        return each.weight * (!isOnCpu ? 1 : isOfGpus ? 0 : each.kind == Cause::StridedAccess ? 0.1 : 1);
     });
     findings.resize(std::min(findings.size(), mostFindings));
     return findings;

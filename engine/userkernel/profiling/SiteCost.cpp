@@ -118,8 +118,11 @@ Sample sampleOf(const std::vector<Site>& sites, std::span<const LogSlot> slots) 
     for (const Site& site : sites) {
         const std::size_t index = sample.sites.size();
         SiteCost& cost = sample.sites.emplace_back();
-        for (std::size_t item = 0; item < items; ++item)
-            cost.visits += (warps[item / warpItems].at(item % warpItems) = slots[item * sites.size() + index]).visits;
+        for (std::size_t item = 0; item < items; ++item) {
+            const LogSlot& slot = slots[item * sites.size() + index];
+            warps[item / warpItems].at(item % warpItems) = slot;
+            cost.visits += slot.visits;
+        }
         if (site.maySplit())
             addSplits(cost, site.kind, warps, entries);
         else if (site.kind == Site::Kind::Statement)

@@ -83,7 +83,8 @@ struct WaveHooks : wave::context_policies::default_preprocessing_hooks {
 
     void rescanned_macro(const auto& /*context*/, const auto& result) {
         depth -= depth > 0 ? 1 : 0;
-        if ((expanded += result.size() + 1) > 8 * mostLexemes)
+        expanded += result.size() + 1;
+        if (expanded > 8 * mostLexemes)
             throw Error("its macros expand to too much text");
     }
 

@@ -3,6 +3,7 @@
 #include "engine/userkernel/syntax/Type.h"
 
 #include <span>
+#include <vector>
 
 namespace umatscope::syntax {
 

@@ -181,7 +181,7 @@ Node Parser::primary() {
 Node Parser::postfix(Node operand) {
     while (isAmong(peek(), {"(", "[", ".", "->", "++", "--"})) {
         if (peek() == "(") {
-            operand = call(std::move(operand));
+            operand = call(operand);
         } else if (peek() == "." || peek() == "->") {
             operand = member(std::move(operand));
         } else if (take("[")) {
@@ -207,7 +207,7 @@ void Parser::readArguments(Node& node) {
     expect(")");
 }
 
-Node Parser::call(Node function) {
+Node Parser::call(const Node& function) {
     if (function.bare().kind != Node::Kind::Name)
         fail("calls what is no function");
     Node node{.kind = Node::Kind::Call,

@@ -2,6 +2,8 @@
 
 #include "engine/userkernel/syntax/Syntax.h"
 
+#include <utility>
+
 namespace umatscope::syntax {
 
 /// Fills a Syntax by recursive descent. It trusts the compiler to have refused what is wrong, and throws Error at what
@@ -85,7 +87,7 @@ private:
     Node cast();
     Node primary();
     Node postfix(Node operand);
-    Node call(Node function);
+    Node call(const Node& function);
     Node member(Node whole);
     void readArguments(Node& node);
 

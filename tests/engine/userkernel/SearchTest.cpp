@@ -175,6 +175,13 @@ private slots:
         QCOMPARE(followPixel(engine, requestFor(text), 212, 33).notes.at(1).mistake, "");
     }
 
+    void aStrayAtTheEndsOfRowsWithoutGapsIsMarkedOnEveryRow() {
+        Engine engine(m_scratch.storage());
+        Request request = requestFor(plain("v = src[src_offset + y * src_step + x - 1];"));
+        request.source = {randomImage({512, 40})};
+        QCOMPARE(checkKernel(engine, request).problems.at(0).areas, (std::vector<Rect>{{0, 0, 1, 40}}));
+    }
+
     void whatItCannotFollowIsNamedByLine() {
         const CheckedKernel checked = check(plain("int own[2] = {v, v}; int* held[1] = {own};\nv = held[0][1];"));
         VERIFY_CONTAINS(problemsIn(checked), "Line 4: a pointer comes out of memory");
