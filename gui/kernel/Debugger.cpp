@@ -56,6 +56,7 @@ void Debugger::forget() {
     m_search = m_search == Search::Checking ? m_search : Search::QuickCheck;
     m_checked = {};
     m_checkedText.clear();
+    m_checkedRequest = {};
     m_wrongItem.reset();
     emit problemsChanged();
 }

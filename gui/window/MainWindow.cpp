@@ -171,7 +171,7 @@ void MainWindow::buildMenus() {
              {"&Check the kernel", "F6", [this] { m_models.debugger.check(); }},
              {"Go to the &next wrong pixel", "F4", [this] { m_models.debugger.followWrong(false); }},
              {"Go to the wrong pixel before", "Shift+F4", [this] { m_models.debugger.followWrong(true); }},
-             {"Show the kernel's c&ost", "Shift+F6", [this] { m_desk->editor().toggleCost(); }},
+             {"Show the kernel's cos&t", "Shift+F6", [this] { m_desk->editor().toggleCost(); }},
              {"&Probe the kernel", "Ctrl+P", [this] { m_desk->editor().toggleProbing(); }}}) {
         engine->insertAction(afterRuns, engine->addAction(text, QKeySequence(keys), this, [this, action = use] {
             m_desk->open(Workspace::Kernel);
