@@ -1,6 +1,7 @@
 #include "gui/kernel/CostPanel.h"
 
 #include "engine/base/Text.h"
+#include "engine/userkernel/source/LinesText.h"
 #include "gui/core/Format.h"
 #include "gui/kernel/SideNotes.h"
 #include "gui/look/Label.h"
@@ -45,8 +46,6 @@ QWidget* CostPanel::makeCard(const CostFinding& first, const KernelCost& cost) {
         if (finding.kind == first.kind && finding.line > 0)
             lines.insert(finding.line);
     }
-    std::vector<std::string> numbers;
-    std::ranges::transform(lines, std::back_inserter(numbers), [](int line) { return std::to_string(line); });
     auto* card = new QWidget;
     QPalette colours = palette();
     colours.setColor(QPalette::Window, colourOf(Surface::Raised, colours));
@@ -58,7 +57,7 @@ QWidget* CostPanel::makeCard(const CostFinding& first, const KernelCost& cost) {
                               toneOfFinding(first, cost));
     } else {
         auto* link = new QToolButton;
-        link->setText((lines.size() > 1 ? "Lines " : "Line ") + qs(listText(numbers, "and")));
+        link->setText(qs(linesText(lines, "Line")));
         link->setToolTip("Go to that line.");
         link->setAutoRaise(true);
         colours.setColor(QPalette::ButtonText, colourOf(toneOfFinding(first, cost), colours));

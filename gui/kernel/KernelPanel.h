@@ -24,7 +24,7 @@ public:
     void addBar(QWidget* bar);
     void toggleProbing();
     void toggleCost();
-    const Profiler& profiler() const { return *m_profiler; }
+
     /// Goes back to the result, and takes the values and the costs beside the lines away.
     void endProbing();
 

@@ -36,7 +36,10 @@ void Profiler::measureSoon() {
     request.stop = m_stop.get_token();
     const auto end = [this](const std::vector<KernelCost>& costs, const QString& failure) {
         m_isMeasuring = false;
-        m_isDue&& m_isOn ? measureSoon() : show(costs, failure);
+        if (m_isDue && m_isOn)
+            measureSoon();
+        else
+            show(costs, failure);
     };
     m_workbench.worker().postStep(
         {[request, end](Engine& engine) { return [end, costs = profileKernel(engine, request)] { end(costs, {}); }; },

@@ -14,12 +14,11 @@ public:
     ~Profiler() override { m_stop.request_stop(); }
 
     void setOn(bool isOn);
-    bool isOn() const { return m_isOn; }
+
     /// One for each pass. Empty until there is an answer for the editor's text.
     const std::vector<KernelCost>& costs() const { return m_costs; }
     /// Why there are none, or empty.
     const QString& failure() const { return m_failure; }
-    bool isBusy() const { return m_isMeasuring; }
 
 signals:
     void changed();

@@ -147,14 +147,16 @@ SmallTrials trySmallImage(HelpedKernel& kernel, const SearchResult& real, Checke
 
     SmallTrials found{.ignored = tried.ignored};
     for (const SearchResult* result : {&whole, &part}) {
+        // Where the real rows have no gaps, a stray access at their ends only shows here.
+        const std::vector<Rect> areas =
+            real.marks.empty() || tryingAfter(*result).isThorough ? small.areasOf(*result) : std::vector<Rect>();
         for (const Sighting& sighting : result->sightings) {
             KernelProblem& problem = found.problems.emplace_back(explained(sighting, tried.ignored, result == &part));
             problem.text += problem.text.ends_with(small.sizeText()) || problem.kind == Mistake::IgnoresLayout
                                 ? ""
                                 : ", on a test image of " + small.sizeText() + " with other pixels";
-            // Where the real rows have no gaps, a stray access at their ends only shows here.
-            if ((real.marks.empty() || tryingAfter(*result).isThorough) && problem.kind != Mistake::IgnoresLayout)
-                problem.areas = small.areasOf(*result);
+            if (problem.kind != Mistake::IgnoresLayout)
+                problem.areas = areas;
         }
     }
     // A crash says nothing new beside a mistake that has its line.

@@ -3,6 +3,7 @@
 #include "engine/userkernel/checking/CaptureTrials.h"
 #include "engine/userkernel/checking/Searching.h"
 #include "engine/userkernel/instrument/Extents.h"
+#include "engine/userkernel/source/LinesText.h"
 
 #include <fmt/format.h>
 
@@ -19,12 +20,10 @@ void excuseRaces(CheckedKernel& checked, const SearchResult& real) {
             }) > 0)
             excused.insert(race.line);
     }
-    std::vector<std::string> lines;
-    std::ranges::transform(excused, std::back_inserter(lines), [](int line) { return std::to_string(line); });
-    if (!lines.empty())
+    if (!excused.empty())
         checked.notices.push_back(fmt::format(
-            "Work-items share global memory in no fixed order on line{} {}. The result still equals the capture's.",
-            lines.size() > 1 ? "s" : "", listText(lines, "and")));
+            "Work-items share global memory in no fixed order on {}. The result still equals the capture's.",
+            linesText(excused)));
     if (checked.problems.empty())
         std::tie(checked.wrongItems, checked.wrongAreas) = std::pair(nullptr, std::vector<Rect>());
 }

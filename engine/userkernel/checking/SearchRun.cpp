@@ -1,6 +1,7 @@
 #include "engine/userkernel/checking/SearchRun.h"
 
 #include "engine/base/Text.h"
+#include "engine/userkernel/source/LinesText.h"
 
 #include <fmt/format.h>
 
@@ -107,12 +108,12 @@ void addSighting(std::vector<Sighting>& all, const Sighting& sighting) {
 }
 
 std::string linesOf(const std::vector<Sighting>& sightings, Sighted kind) {
-    std::vector<std::string> lines;
+    std::set<int> lines;
     for (const Sighting& sighting : sightings) {
         if (sighting.kind == kind)
-            lines.push_back(std::to_string(sighting.line));
+            lines.insert(sighting.line);
     }
-    return (lines.size() > 1 ? "lines " : "line ") + listText(lines, "and");
+    return linesText(lines);
 }
 
 } // namespace

@@ -81,9 +81,10 @@ ProbeAnswer drawExpression(InstrumentedKernel& kernel, int line) {
 ProbeAnswer runProbe(HelpedStep& step, const HelpedRun& run) {
     const ProbeOrder& order = run.job.probe;
     // The kernel's own errors keep their build log.
-    step.stage(run);
+    const StagedLaunch staged = step.stage(run);
     try {
-        InstrumentedKernel kernel(run, [&] { return step.stage(run); });
+        // A probe launches once, so its memory need not be staged again.
+        InstrumentedKernel kernel(run, [&]() -> const StagedLaunch& { return staged; });
         return order.isOfOneItem() ? followItem(kernel, order.item) : drawExpression(kernel, order.line);
     } catch (const Error& error) {
         throw Error(order.isOfOneItem()
