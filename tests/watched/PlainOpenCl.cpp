@@ -124,6 +124,7 @@ void runPlainOpenCl(const std::string& steps) {
         case 'r':
         case 'n':
             queue.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(float), result.data());
+            ++result.front();
             queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, count * sizeof(float), (step == 'r' ? result : frame).data());
             break;
         case 'p':

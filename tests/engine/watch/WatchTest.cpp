@@ -171,7 +171,9 @@ private slots:
         VERIFY_CONTAINS(none, "layer was never loaded");
         VERIFY_CONTAINS(none, "loader has no layers");
         const QString unused = runWatch({}, {umatscopePath(), "devices"}).err;
-        VERIFY_CONTAINS(unused, "OPENCV_OPENCL_DEVICE=:CPU:0");
+        QStringList withoutDevice = watchedCommand({"sample"});
+        withoutDevice[1] = "OPENCV_OPENCL_DEVICE=no such platform::";
+        VERIFY_CONTAINS(runWatch({}, withoutDevice).err, "OPENCV_OPENCL_DEVICE=:CPU:0");
         VERIFY_CONTAINS(unused, "layer was loaded, and the program made no OpenCL call");
     }
 
