@@ -105,7 +105,7 @@ endif()
 set(slow_suites BandsAndMasksTest CombinationsTest FindingTest LastWorkTest LookTest SlidersTest KeptFilesTest OddVideosTest QueueTest RecordingTest
                 ArgumentsTest ArgumentsWindowTest PassesTest PastedKernelTest CaptureTest ChainCodeTest ChainWindowTest CheckTest CostTest SearchTest CountingTest CountingWindowTest DebuggerTest ProbeTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
                 InterruptionTest KernelCodeTest LinesTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest ShortcutsTest StacksTest UserKernelTest
-                UserKernelWindowTest ReleasedTest ReplaceTest SoakTest SplitTest StepsTest VideoRunTest ViewTest WholeFilesTest WorkspacesTest)
+                CausesTest TrialsTest UserKernelWindowTest ReleasedTest ReplaceTest SoakTest SplitTest StepsTest VideoRunTest ViewTest WholeFilesTest WorkspacesTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)
   add_test(NAME ${name} COMMAND umatscope-tests ${name})

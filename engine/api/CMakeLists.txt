@@ -34,6 +34,12 @@ foreach(script IN LISTS scripts)
 endforeach()
 if(NOT WIN32)
   file(CREATE_LINK ../../lib/libumatscope.so.0 ${package}/libumatscope.so SYMBOLIC)
+  # The trials of "umatscope watch" take this copy where a program's Python lacks the package.
+  set(trial_package lib/umatscope/package/umatscope)
+  file(RELATIVE_PATH library /${trial_package} /${CMAKE_INSTALL_LIBDIR}/libumatscope.so.0)
+  file(CREATE_LINK ${library} ${CMAKE_CURRENT_BINARY_DIR}/libumatscope.so SYMBOLIC)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/libumatscope.so DESTINATION ${trial_package} COMPONENT library)
+  install(DIRECTORY python/umatscope/ DESTINATION ${trial_package} COMPONENT library PATTERN __pycache__ EXCLUDE)
 endif()
 
 # These serve "cmake --install", and with "--component library" the bundle and the zip.

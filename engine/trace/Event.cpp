@@ -8,7 +8,7 @@ namespace umatscope {
 
 std::string_view name(Event::Kind kind) {
     constexpr std::array names{"step",   "call",         "analysis", "frame",  "build", "upload",
-                               "launch", "host version", "download", "binary", "store"};
+                               "launch", "host version", "download", "binary", "store", "trial"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -9,6 +9,11 @@
 
 namespace umatscope {
 
+struct ProgramTrial;
+
+/// Whether an upload holds the very pixels that were downloaded before it.
+enum class HostChange : std::uint8_t { Unknown, Unchanged, Changed };
+
 /// Who asks. Each purpose has its own counts and reasons, so that helper kernels and sweeps do not blur the chain's.
 enum class Purpose : std::uint8_t { Chain, Helper, Background };
 
@@ -43,10 +48,10 @@ struct EventNotes {
     std::uint64_t heldPrograms = 0;
     std::optional<std::uint64_t> heldBuffers;
     std::uint64_t heldBytes = 0;
-    std::optional<double> matMs;
-    std::uint64_t samples = 0;
-    std::uint64_t differingSamples = 0;
-    double largestDifference = 0;
+    /// Of a script's call, where they differ from those of its line's call before. The first is a JSON object.
+    std::string values;
+    std::vector<std::string> shapes;
+    std::shared_ptr<const ProgramTrial> trial;
 };
 
 /// Something that took time, in one of our runs or in a watched program.
@@ -68,6 +73,8 @@ struct Event {
         Binary,
         /// Writing that binary to the disk cache.
         Write,
+        /// What was measured after a watched program had ended.
+        Trial,
     };
 
     /// Never null in an event that has been recorded or read.
@@ -107,6 +114,7 @@ struct Event {
     bool isReturn = false;
     /// An upload from the memory that any buffer was lately downloaded to.
     bool isFromDownload = false;
+    HostChange hostChange = HostChange::Unknown;
     bool overwritesItsSource = false;
     bool takesUMat = false;
     bool isUnfinished = false;

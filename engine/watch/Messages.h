@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Bytes.h"
+#include "engine/trace/Event.h"
 #include "engine/trace/Launch.h"
 
 #include <array>
@@ -23,9 +24,17 @@ inline constexpr std::string_view claimedPrefix = "/../claimed-";
 inline constexpr std::string_view capturedPrefix = "/../captured-";
 inline constexpr std::string_view refusedPrefix = "/../refused-";
 
-/// These tell the Python hook where the layer is, and that it has to repeat calls on a Mat.
+/// Tells the Python hook where the layer is.
 inline constexpr const char* layerVariable = "UMATSCOPE_WATCH_LAYER";
-inline constexpr const char* againstMatVariable = "UMATSCOPE_WATCH_AGAINST_MAT";
+
+/// If this is set, the Python hook keeps the arguments of a few frames for the trials, or of many if its value is the
+/// one below. It leaves each call in a file of the folder below, named PROCESS-THREAD-CALL.
+inline constexpr const char* trialsVariable = "UMATSCOPE_WATCH_TRIALS";
+inline constexpr std::string_view trialsAgainstMat = "against-mat";
+inline constexpr std::string_view keptFolder = "/../kept/";
+
+/// The layer leaves this file if it was OpenCV that loaded OpenCL.
+inline constexpr std::string_view openCvMarkFile = "/../opencv";
 
 /// The number of the frame whose pictures are wanted. The layer leaves each in a file of the folder below, named
 /// PROCESS-THREAD-MICROSECONDS-NUMBER. It holds a CallPicture if it ends in ".picture", and a Capture with ".launch".
@@ -68,7 +77,6 @@ enum class MessageKind : std::uint8_t {
     Returned,
     Built,
     Completed,
-    Repeated,
     Unused,
     // These are about no call.
     BinaryQuery,
@@ -116,19 +124,10 @@ struct ScriptCallBegun {
     static constexpr MessageKind kind = MessageKind::Script;
     /// Such as "UMat 640x480 u8x3;Mat 5x5 u8".
     std::string shapes;
+    /// Its numbers by their names, as a JSON object. It is empty if they and the shapes are as in its line's last call.
+    std::string values;
 
-    static void fields(auto& self, auto& archive) { archive(self.shapes); }
-};
-
-/// What a script's call took on a Mat, and how the results differ.
-struct CallRepeated {
-    static constexpr MessageKind kind = MessageKind::Repeated;
-    double ms = 0;
-    std::uint64_t samples = 0;
-    std::uint64_t differing = 0;
-    double largest = 0;
-
-    static void fields(auto& self, auto& archive) { archive(self.ms, self.samples, self.differing, self.largest); }
+    static void fields(auto& self, auto& archive) { archive(self.shapes, self.values); }
 };
 
 /// Why OpenCV uses no OpenCL for a script's UMat.
@@ -203,9 +202,10 @@ struct TransferBegun {
     bool isReturn = false;
     /// The same for a recent download of any buffer.
     bool isFromDownload = false;
+    HostChange hostChange = HostChange::Unknown;
 
     static void fields(auto& self, auto& archive) {
-        archive(self.isUpload, self.way, self.buffer, self.bytes, self.isReturn, self.isFromDownload);
+        archive(self.isUpload, self.way, self.buffer, self.bytes, self.isReturn, self.isFromDownload, self.hostChange);
     }
 };
 

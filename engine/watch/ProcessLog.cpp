@@ -72,8 +72,6 @@ void ProcessLog::take(std::string_view message) {
         noteUse(call, transfer.buffer, transfer.bytes, transfer.isUpload && !transfer.isReturn);
     } else if (kind == MessageKind::Script) {
         call.begun = readMessage<ScriptCallBegun>(reader);
-    } else if (kind == MessageKind::Repeated) {
-        call.repeated = readMessage<CallRepeated>(reader);
     } else if (kind == MessageKind::Unused) {
         call.whyOpenClIsUnused = readMessage<OpenClUnused>(reader).cause;
     } else if (kind == MessageKind::Returned) {

@@ -5,7 +5,22 @@
 
 namespace umatscope {
 
+void Summary::addTrial(const Event& event) {
+    const auto& result = event.notes->trial->result;
+    const Line* line = m_profile.lineAt(event.facts->file, event.facts->line, event.facts->function);
+    if (const auto* end = std::get_if<TrialsEnd>(&result))
+        m_trialsEnd = *end;
+    else if (const auto* edit = std::get_if<TriedEdit>(&result); edit != nullptr && line != nullptr)
+        m_edits.emplace_back(line, *edit);
+    else
+        m_profile.addComparison(event);
+}
+
 void Summary::add(const Event& event) {
+    if (event.kind == Event::Kind::Trial) {
+        addTrial(event);
+        return;
+    }
     m_startMs = m_facts.empty() ? event.startMs : std::min(m_startMs, event.startMs);
     m_endMs = std::max(m_endMs, event.endMs());
     m_events += event.enclosesOthers() ? 0 : 1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/watch/profile/Profile.h"
+#include "engine/watch/trials/Trial.h"
 
 #include <optional>
 #include <set>
@@ -41,6 +42,10 @@ public:
     const Program* programOf(const Event& event) const;
     const Profile& profile() const { return m_profile; }
 
+    /// The edits that the trials recommend, each with the line that gains most, and how the trials have ended.
+    const std::deque<std::pair<const Line*, TriedEdit>>& edits() const { return m_edits; }
+    const std::optional<TrialsEnd>& trialsEnd() const { return m_trialsEnd; }
+
     /// Those of OpenCL, without a script's calls.
     std::uint64_t events() const { return m_events; }
     std::uint64_t launches(Origin origin) const { return m_launches.at(static_cast<std::size_t>(origin)); }
@@ -62,6 +67,7 @@ public:
 private:
     /// Gives what its program took to build, if it is the first from that program.
     double addLaunch(const Event& launch);
+    void addTrial(const Event& event);
 
     /// They hold the texts that the keys refer to.
     std::unordered_set<std::shared_ptr<const EventFacts>> m_facts;
@@ -82,6 +88,8 @@ private:
     Tally m_driverCompiles;
     std::map<std::pair<std::string_view, std::string_view>, std::pair<std::uint64_t, Event>> m_failedLaunches;
     std::map<std::uint32_t, Event> m_unfinished;
+    std::deque<std::pair<const Line*, TriedEdit>> m_edits;
+    std::optional<TrialsEnd> m_trialsEnd;
 };
 
 } // namespace umatscope

@@ -9,6 +9,7 @@
 #include "engine/watch/Ring.h"
 #include "engine/watch/snapshot/SnapshotFile.h"
 #include "engine/watch/snapshot/SnapshotSaver.h"
+#include "engine/watch/trials/TrialRun.h"
 
 #include <fmt/format.h>
 
@@ -29,6 +30,12 @@ Path findLayer() {
         throw Error(fmt::format("cannot watch from {}, since OPENCL_LAYERS cannot hold a name with a {}",
                                 folder.string(), thisSystem.listSeparator == ':' ? "colon" : "semicolon"));
     return exists(built) ? built : installed;
+}
+
+/// The folder that holds our own copy of the Python package: in a build, or beside the installed layer.
+Path packageFolder(const Path& layer) {
+    const Path installed = layer.parent_path() / "package";
+    return exists(installed) ? installed : layer.parent_path().parent_path() / "python";
 }
 
 /// The user's own layers stay. Ours comes last, which is nearest to the program.
@@ -90,7 +97,9 @@ Spawn Supervisor::spawnOfProgram() const {
     const WatchOrder& order = m_state.order;
     spawn.environment[layerVariable] = m_layer.string();
     spawn.environment["PYTHONPATH"] = pythonPathWithHook(m_layer, m_folder);
-    spawn.environment[againstMatVariable] = order.repeatsOnMat ? std::optional<std::string>("1") : std::nullopt;
+    spawn.environment[trialsVariable] =
+        order.skipsTrials ? std::nullopt : std::optional<std::string>(order.comparesWithMat ? trialsAgainstMat : "1");
+    create_directory(m_folder.kept());
     spawn.environment[snapshotVariable] =
         order.snapshot.frame > 0 ? std::optional(std::to_string(order.snapshot.frame)) : std::nullopt;
     create_directory(m_folder.pictures());
@@ -138,6 +147,15 @@ const WatchState& Supervisor::run(const std::function<void(const std::string&)>&
     publish(tell);
     follow(tell);
     conclude();
+    if (!m_state.order.skipsTrials)
+        runTrials(tell);
+    m_state.hasEnded = true;
+    for (const RecordWriter& record : m_records) {
+        if (!record.failure().empty())
+            m_state.notices.push_back(record.failure());
+    }
+    if (m_state.order.snapshot.frame > 0)
+        saveSnapshot(m_folder, m_summary.profile(), m_collector.originMs(), m_state);
     return m_state;
 }
 
@@ -183,11 +201,34 @@ void Supervisor::obeyStops() {
     endDescendants(m_stopsObeyed++ > 0);
 }
 
-std::size_t Supervisor::collect(bool isLast) {
-    const std::string lines = m_collector.collect(isLast);
+void Supervisor::record(const std::string& lines) {
     for (RecordWriter& record : m_records)
         record.append(lines);
     m_parser.feed(lines, [this](const Event& event) { m_summary.add(event); });
+}
+
+void Supervisor::runTrials(const std::function<void(const std::string&)>& tell) {
+    const std::uintmax_t stopsBefore = m_folder.stopsAsked();
+    TrialRun trials(m_folder, m_summary.profile(), m_state.order.comparesWithMat, packageFolder(m_layer),
+                    m_relay.usuallyBlocked());
+    if (trials.isRunning()) {
+        m_state.isTrying = true;
+        publish(tell);
+        tell("The program has ended. Other forms of its calls are being tried, and Ctrl+C skips that.");
+    }
+    while (trials.isRunning()) {
+        if (m_relay.relay(std::chrono::milliseconds(20), 0) || m_folder.stopsAsked() > stopsBefore)
+            trials.stop();
+    }
+    m_state.isTrying = false;
+    record(trials.recordLines(m_summary.endMs()));
+    std::error_code ignored;
+    remove_all(m_folder.kept(), ignored);
+}
+
+std::size_t Supervisor::collect(bool isLast) {
+    const std::string lines = m_collector.collect(isLast);
+    record(lines);
     std::ranges::move(m_collector.takeSwaps(), std::back_inserter(m_state.swaps));
     return lines.size();
 }
@@ -198,19 +239,14 @@ void Supervisor::conclude() {
     m_captures.giveUp(m_state, m_summary.kernels());
     std::ranges::move(replacementNotices(m_state, m_summary.kernels()), std::back_inserter(m_state.notices));
     const Ending ending = *m_program->poll();
-    m_state.hasEnded = true;
     m_state.status = ending.status;
     m_state.ending = !ending.cause.empty() && m_collector.wasStopped() ? "was stopped"
                      : !ending.cause.empty() ? fmt::format("was ended by {} ({})", ending.cause, ending.causeName)
                                              : fmt::format("ended with status {}", ending.status);
-    m_state.hasLoadedLayer = m_collector.hasSeenProcess();
-    for (const RecordWriter& record : m_records) {
-        if (!record.failure().empty())
-            m_state.notices.push_back(record.failure());
-    }
-    if (m_state.order.snapshot.frame > 0)
-        saveSnapshot(m_folder, m_summary.profile(), m_collector.originMs(), m_state);
-    if (m_state.order.repeatsOnMat && !m_summary.profile().hasScriptCalls())
+    m_state.layerUse = exists(Path(m_folder.spools().string() + std::string(openCvMarkFile))) ? LayerUse::LoadedByOpenCv
+                       : m_collector.hasSeenProcess()                                         ? LayerUse::Loaded
+                                                                                              : LayerUse::None;
+    if (m_state.order.comparesWithMat && !m_summary.profile().hasScriptCalls())
         m_state.notices.emplace_back(
             "Nothing was repeated on a Mat, since that needs a Python program that calls cv2.");
     if (const int count = m_collector.unwatchedProcesses(); count > 0)

@@ -36,6 +36,8 @@ private:
     void obeyStops();
     std::size_t collect(bool isLast);
     void conclude();
+    void runTrials(const std::function<void(const std::string&)>& tell);
+    void record(const std::string& lines);
 
     const WatchFolder& m_folder;
     SignalRelay& m_relay;

@@ -30,9 +30,9 @@ void WatchFolder::publish(const WatchState& state) const {
                            [](const Path& file) { return file.string(); });
     ByteWriter writer;
     writer(state.order.workingFolder.string(), state.order.emptiesCache, state.record.string(), state.hasStarted,
-           state.hasEnded, state.status, state.ending, state.hasLoadedLayer, state.order.command, state.order.captures,
-           state.captured, state.notices, state.order.repeatsOnMat, state.order.snapshot, state.snapshot, state.swaps,
-           state.order.replacements, replacementFiles);
+           state.hasEnded, state.status, state.ending, state.layerUse, state.order.command, state.order.captures,
+           state.captured, state.notices, state.order.comparesWithMat, state.order.snapshot, state.snapshot,
+           state.swaps, state.order.replacements, replacementFiles, state.order.skipsTrials, state.isTrying);
     saveAtomically(m_path / "state", writer.bytes());
 }
 
@@ -46,9 +46,9 @@ std::optional<WatchState> WatchFolder::state() const {
     std::vector<std::string> replacementFiles;
     ByteReader reader(*bytes);
     reader(workingFolder, state.order.emptiesCache, record, state.hasStarted, state.hasEnded, state.status,
-           state.ending, state.hasLoadedLayer, state.order.command, state.order.captures, state.captured, state.notices,
-           state.order.repeatsOnMat, state.order.snapshot, state.snapshot, state.swaps, state.order.replacements,
-           replacementFiles);
+           state.ending, state.layerUse, state.order.command, state.order.captures, state.captured, state.notices,
+           state.order.comparesWithMat, state.order.snapshot, state.snapshot, state.swaps, state.order.replacements,
+           replacementFiles, state.order.skipsTrials, state.isTrying);
     state.order.replacementFiles = {replacementFiles.begin(), replacementFiles.end()};
     state.order.workingFolder = workingFolder;
     state.record = record;

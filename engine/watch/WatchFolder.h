@@ -34,25 +34,31 @@ struct WatchOrder {
     Path workingFolder;
     bool emptiesCache = false;
     std::vector<CaptureOrder> captures;
-    bool repeatsOnMat = false;
+    bool comparesWithMat = false;
     SnapshotOrder snapshot;
     std::vector<Replacement> replacements;
     /// Where each was read from, so that nothing is written there, and the next run reads it anew. It is empty for a
     /// text from the editor.
     std::vector<Path> replacementFiles;
+    bool skipsTrials = false;
 };
+
+/// Whether any of a watch's processes has loaded the layer, and who has loaded OpenCL there.
+enum class LayerUse : std::uint8_t { None, Loaded, LoadedByOpenCv };
 
 /// How a watch stands.
 struct WatchState {
     WatchOrder order;
     Path record;
     bool hasStarted = false;
+    /// The program has ended, and its trials run.
+    bool isTrying = false;
     bool hasEnded = false;
     /// As a shell gives it: 128 plus a signal, or 127 for a program that cannot start.
     int status = 0;
     /// Such as "ended with status 0", or why it has not started.
     std::string ending;
-    bool hasLoadedLayer = false;
+    LayerUse layerUse = LayerUse::None;
     /// The files of the captures that have been saved.
     std::vector<std::string> captured;
     std::vector<std::string> notices;
@@ -80,6 +86,7 @@ public:
     const Path& path() const { return m_path; }
     Path spools() const { return m_path / "spools"; }
     Path pictures() const { return m_path / "pictures"; }
+    Path kept() const { return m_path / "kept"; }
     Path output() const { return m_path / "output"; }
     /// Where the record lies unless the user has named a file.
     Path temporaryRecord() const { return m_path / "record.jsonl"; }

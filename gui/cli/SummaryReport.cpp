@@ -10,14 +10,11 @@ namespace {
 
 QString loopText(const Frames& frames, const RunBefore* before) {
     QString text = framesText(frames) + '.';
-    if (frames.all.size() > 1) {
-        double gapMs = 0;
-        for (const ProgramFrame& frame : frames.all)
-            gapMs += frame.gapMs;
-        text += QString(" The first took %1, and the slowest %2. Between the calls lie %3 a frame.")
+    if (frames.all.size() > 1)
+        text += QString(" The first took %1, and the slowest %2.\nWithout compiling, a steady frame takes %3 on "
+                        "average, and %4 of that lie between the calls.")
                     .arg(durationText(frames.all.front().ms), durationText(frames.slowestMs()),
-                         durationText(frames.share(gapMs)));
-    }
+                         durationText(frames.steadyMs()), durationText(frames.steadyGapMs()));
     return before != nullptr ? text + "\nBefore: " + framesText(before->frames) + '.' : text;
 }
 
@@ -31,7 +28,7 @@ Json figuresOf(const Frames& frames) {
 Json placeOf(const Line& line) {
     Json json{{"file", textOrNull(line.file)},
               {"line", line.file.empty() ? Json() : Json(line.number)},
-              {"function", line.function}};
+              {"function", textOrNull(line.function)}};
     if (!line.caller.empty())
         json["caller"] = line.caller;
     return json;
@@ -45,35 +42,54 @@ Json figuresOf(const Line& line) {
                  {"device_ms", line.deviceMs},
                  {"compiles", line.compiles},
                  {"moved_bytes", line.movedBytes}});
-    if (line.repeats)
-        json["mat_ms"] = line.repeats.ms;
+    if (line.onMat)
+        json["mat_ms"] = line.onMat.ms / static_cast<double>(line.onMat.count) * static_cast<double>(line.calls);
+    if (!line.arguments.values.empty())
+        json["arguments"] = Json::parse(line.arguments.values);
     return json;
+}
+
+Json figuresOf(const TriedEdit& edit) {
+    Json lines = Json::array();
+    for (const TriedEdit::NewLine& line : edit.newLines)
+        lines.push_back({{"file", line.file}, {"line", line.number}, {"text", line.text}});
+    return {{"code", edit.code()},
+            {"edits", lines},
+            {"saves_ms", edit.savesMs},
+            {"differing_samples", edit.differingSamples}};
 }
 
 } // namespace
 
-QString summaryText(const Summary& summary, const RunBefore* before, std::optional<bool> hasLoadedLayer) {
+QString summaryText(const Summary& summary, const RunBefore* before, std::optional<LayerUse> layerUse) {
     constexpr std::size_t mostRows = 25;
     constexpr std::size_t mostFindings = 12;
     const Frames frames(summary.profile());
     QStringList text;
-    if (const std::vector<LinePair> lines = rankedLines(summary.profile(), before); !lines.empty()) {
+    if (const std::vector<LinePair> lines = rankedLines(summary.profile(), frames, before); !lines.empty()) {
         text << totalsText(summary) + '.' << loopText(frames, before) + '\n'
-             << tableLines(lineTable(std::span(lines).first(std::min(lines.size(), mostRows))));
+             << tableLines(lineTable(std::span(lines).first(std::min(lines.size(), mostRows)), frames));
         if (lines.size() > mostRows)
             text << QString("%1 more cost less. The window and \"summary --json\" have all.")
                         .arg(lines.size() - mostRows);
         text << "";
     }
     const std::vector<Finding> findings = findingsOf(summary, frames);
-    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), mostFindings))) {
+    // What was not compared costs nothing, and is listed whole.
+    const auto costly = static_cast<std::size_t>(
+        std::ranges::find(findings, Finding::Kind::NotCompared, &Finding::kind) - findings.begin());
+    for (const Finding& finding : std::span(findings).first(std::min(costly, mostFindings))) {
         const QString place = placeText(*finding.line);
         text << "- " + (place.isEmpty() ? "" : place + ": ") + costText(finding, frames) +
                     qs('\n' + finding.text + '\n' + finding.remedy).replace('\n', "\n    ");
+        for (const QString& line : editLines(finding))
+            text << "        " + line;
     }
-    if (findings.size() > mostFindings)
-        text << QString("- %1 more findings cost less.").arg(findings.size() - mostFindings);
-    for (const std::string& remark : remarksOn(summary, hasLoadedLayer))
+    if (costly > mostFindings)
+        text << QString("- %1 more findings cost less.").arg(costly - mostFindings);
+    for (const Finding& finding : std::span(findings).subspan(costly))
+        text << "- " + placeText(*finding.line) + ": " + qs(finding.text);
+    for (const std::string& remark : remarksOn(summary, frames, layerUse))
         text << "- " + qs(remark);
     return text.join('\n').trimmed();
 }
@@ -88,7 +104,7 @@ std::vector<std::string> summaryJson(const Summary& summary, const RunBefore* be
         rows.push_back(jsonText(std::move(row)));
     };
     add("frames", figuresOf(frames), before != nullptr ? figuresOf(before->frames) : Json());
-    for (const auto& [earlier, now] : rankedLines(summary.profile(), before))
+    for (const auto& [earlier, now] : rankedLines(summary.profile(), frames, before))
         add("line", figuresOf(now != nullptr ? *now : Line{.function = earlier->function}),
             earlier != nullptr ? figuresOf(*earlier) : Json());
     for (const Finding& finding : findingsOf(summary, frames)) {
@@ -99,7 +115,10 @@ std::vector<std::string> summaryJson(const Summary& summary, const RunBefore* be
                     {"ms", finding.occurrences.ms},
                     {"frame_ms", frames.share(finding.occurrences.ms)},
                     {"text", finding.text},
-                    {"remedy", finding.remedy}});
+                    {"remedy", finding.remedy},
+                    {"tried", finding.edit != nullptr}});
+        if (finding.edit != nullptr)
+            row.update(figuresOf(*finding.edit));
         rows.push_back(jsonText(std::move(row)));
     }
     return rows;

@@ -81,7 +81,7 @@ WatchState supervise(const WatchOptions& options, const WatchFolder& folder, Sig
     }
     printError(qs(state.order.command.front() + ' ' + state.ending) +
                (supervisor.summary().profile().callCount() > 0 ? ". " : ".\n") +
-               summaryText(supervisor.summary(), nullptr, state.hasLoadedLayer));
+               summaryText(supervisor.summary(), nullptr, state.layerUse));
     for (const std::string& file : state.captured)
         printError("captured " + qs(file));
     for (const Replacement& replacement : state.order.replacements) {
@@ -144,14 +144,19 @@ public:
                  "N=FILE, with N from 1",
                  "Save the Nth frame with the images that its calls took and gave.",
                  [this](const std::string& text) { return setSnapshot(m_options.order, text); }},
-                flagOption("against-mat", "Repeat Python's calls on a Mat, and compare their times and results.",
-                           m_options.order.repeatsOnMat),
+                flagOption("against-mat",
+                           "Compare the times and results of Python's calls on a UMat with those on a Mat.",
+                           m_options.order.comparesWithMat),
+                flagOption("no-trials", "Keep no arguments of a Python program, and try no other forms of its calls.",
+                           m_options.order.skipsTrials),
                 flagOption("window", "Show the calls live in a window.", m_options.showsWindow),
                 flagOption("empty-cache", "Give OpenCV an empty disk cache, in a temporary folder.",
                            m_options.order.emptiesCache)};
     }
 
     void complete(const Given& given) override {
+        if (m_options.order.skipsTrials && m_options.order.comparesWithMat)
+            throw Error::ofUsage("--against-mat is a trial, so it cannot go with --no-trials");
         m_options.order.command = given.program;
         m_options.order.workingFolder = std::filesystem::current_path();
     }
@@ -216,7 +221,7 @@ private:
         }
         for (const std::string& row : summaryJson(summary, before))
             printLine(qs(row));
-        std::ranges::for_each(remarksOn(summary, std::nullopt), printNotice);
+        std::ranges::for_each(remarksOn(summary, Frames(summary.profile()), std::nullopt), printNotice);
     }
 
     std::vector<Path> m_records;

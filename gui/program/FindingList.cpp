@@ -4,6 +4,9 @@
 #include "gui/core/Format.h"
 #include "gui/look/Painting.h"
 
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QPainter>
 #include <QResizeEvent>
 #include <QStyledItemDelegate>
@@ -11,9 +14,10 @@
 namespace umatscope {
 namespace {
 
-enum FindingRole : std::uint16_t { CostRole = Qt::UserRole, PlaceRole, CauseRole, RemedyRole, ToneRole };
+enum FindingRole : std::uint16_t { CostRole = Qt::UserRole, PlaceRole, CauseRole, RemedyRole, EditRole, ToneRole };
 
-/// A card has its cost and its line, then the cause, and then the remedy. A remark on the record has only the cause.
+/// A card has its cost and its line, then the cause, the remedy and its edit. A remark on the record has only the
+/// cause.
 class FindingCards : public QStyledItemDelegate {
 public:
     explicit FindingCards(QListWidget* list) : QStyledItemDelegate(list), m_list(list) {}
@@ -30,7 +34,7 @@ public:
                     spacing::radius + 2);
         if (const bool hasFocus = option.state.testFlag(QStyle::State_HasFocus); isSelected || hasFocus)
             outlineRounded(*painter, card, accentOf(palette), hasFocus ? 2 : 1, spacing::radius + 2);
-        const auto [heading, cause, remedy] = layOut(index);
+        const auto [heading, cause, remedy, edit] = layOut(index);
         painter->save();
         painter->translate(option.rect.topLeft());
         painter->setFont(fontOf(TypeSize::Body, true));
@@ -46,21 +50,26 @@ public:
         painter->drawText(cause, Qt::TextWordWrap, index.data(CauseRole).toString());
         painter->setPen(palette.windowText().color());
         painter->drawText(remedy, Qt::TextWordWrap, index.data(RemedyRole).toString());
+        painter->setFont(codeFont(TypeSize::Small));
+        painter->drawText(edit, wrapsCode, index.data(EditRole).toString());
         painter->restore();
     }
 
 private:
     static constexpr int padding = 9;
 
-    std::array<QRect, 3> layOut(const QModelIndex& index) const {
-        std::array<QRect, 3> parts;
+    static constexpr int wrapsCode = Qt::TextWordWrap | Qt::TextWrapAnywhere;
+
+    std::array<QRect, 4> layOut(const QModelIndex& index) const {
+        std::array<QRect, 4> parts;
         QRect free(padding, padding - 2, m_list->viewport()->width() - 2 * padding, 0);
-        for (std::size_t part = 0; const FindingRole role : {CostRole, CauseRole, RemedyRole}) {
+        for (std::size_t part = 0; const FindingRole role : {CostRole, CauseRole, RemedyRole, EditRole}) {
             const QString text = index.data(role).toString();
-            free.setHeight(text.isEmpty() ? 0
-                           : role == CostRole
-                               ? 18
-                               : m_list->fontMetrics().boundingRect(free, Qt::TextWordWrap, text).height());
+            const QFontMetrics metrics(role == EditRole ? codeFont(TypeSize::Small) : m_list->font());
+            const int wraps = role == EditRole ? wrapsCode : Qt::TextWordWrap;
+            free.setHeight(text.isEmpty()     ? 0
+                           : role == CostRole ? 18
+                                              : metrics.boundingRect(free, wraps, text).height());
             parts.at(part++) = free;
             free.translate(0, free.height() + (text.isEmpty() ? 0 : 3));
         }
@@ -69,6 +78,14 @@ private:
 
     QListWidget* m_list;
 };
+
+Tone toneOf(const Finding& finding) {
+    const bool isMinor =
+        finding.isAboutCompiling() || finding.changesPixels() || finding.kind == Finding::Kind::NotCompared;
+    return isMinor                                           ? Tone::Compiled
+           : finding.edit != nullptr && !finding.repeatsEdit ? toneOf(Origin::Memory)
+                                                             : Tone::Failed;
+}
 
 } // namespace
 
@@ -86,6 +103,19 @@ FindingList::FindingList(Inspection& inspection) : m_inspection(inspection) {
     };
     connect(this, &QListWidget::itemSelectionChanged, this,
             [this, pick] { pick(selectedItems().isEmpty() ? -1 : currentRow()); });
+    auto* copy = new QAction("Copy the edit", this);
+    copy->setShortcut(QKeySequence::Copy);
+    copy->setShortcutContext(Qt::WidgetShortcut);
+    const auto selectedEdit = [this] {
+        const int row = selectedItems().isEmpty() ? -1 : currentRow();
+        return row >= 0 && row < std::ssize(m_inspection.findings()) ? m_inspection.findings()[row].edit : nullptr;
+    };
+    connect(copy, &QAction::triggered, this, [selectedEdit] {
+        if (const TriedEdit* edit = selectedEdit())
+            QGuiApplication::clipboard()->setText(qs(edit->code()));
+    });
+    addAction(copy);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(&inspection, &Inspection::changed, this, &FindingList::refresh);
     connect(&inspection, &Inspection::selectionChanged, this, &FindingList::followSelection);
 }
@@ -104,14 +134,15 @@ void FindingList::refresh() {
     for (const Finding& finding :
          std::span(m_inspection.findings()).first(std::min(m_inspection.findings().size(), mostCards)))
         cards.append({costText(finding, m_inspection.frames()), placeText(*finding.line),
-                      shortened(qs(finding.text), 400), qs(finding.remedy),
-                      static_cast<int>(finding.isAboutCompiling() ? Tone::Compiled : Tone::Failed)});
+                      shortened(qs(finding.text), 400), qs(finding.remedy), editLines(finding).join('\n'),
+                      static_cast<int>(toneOf(finding))});
     if (watch.summary() != nullptr && watch.isComplete() && !watch.isDamaged()) {
         for (const std::string& remark :
-             remarksOn(*watch.summary(), watch.isLive() ? std::optional(watch.state().hasLoadedLayer) : std::nullopt))
-            cards.append({"", "", qs(remark), "", 0});
+             remarksOn(*watch.summary(), m_inspection.frames(),
+                       watch.isLive() ? std::optional(watch.state().layerUse) : std::nullopt))
+            cards.append({"", "", qs(remark), "", "", 0});
         if (cards.isEmpty())
-            cards.append({"", "", "The record shows nothing to change.", "", 0});
+            cards.append({"", "", "The record shows nothing to change.", "", "", 0});
     }
     const QSignalBlocker silence(this);
     while (count() > cards.size())
@@ -120,7 +151,7 @@ void FindingList::refresh() {
         QListWidgetItem* card = row < count() ? item(row) : new QListWidgetItem(this);
         for (int role = CostRole; role <= ToneRole; ++role)
             card->setData(role, cards[row][role - CostRole]);
-        card->setText(QVariant(cards[row].first(4)).toStringList().join(' ').trimmed());
+        card->setText(QVariant(cards[row].first(5)).toStringList().join(' ').trimmed());
     }
     doItemsLayout();
 }

@@ -13,15 +13,27 @@ const Profile& Inspection::profile() const {
     return m_watch.summary() != nullptr ? m_watch.summary()->profile() : empty;
 }
 
-void Inspection::followRecord() {
+/// Where the last frame has no launch, it is that frame's first call.
+std::optional<std::size_t> Inspection::latestLaunch() const {
     const std::deque<Event>& events = m_watch.events();
-    for (; m_eventsSeen < events.size(); ++m_eventsSeen) {
-        if (events[m_eventsSeen].kind == Event::Kind::Launch || !m_latestLaunch)
-            m_latestLaunch = m_eventsSeen;
+    if (m_frames.all.empty())
+        return std::nullopt;
+    const std::vector<std::uint64_t> calls = m_frames.callsOf(m_frames.all.size() - 1, profile());
+    for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
+        if (profile().calls()[*call].launches == 0)
+            continue;
+        const std::vector<std::size_t> own = eventsOf(*call);
+        return *std::find_if(own.rbegin(), own.rend() - 1,
+                             [&](std::size_t index) { return events[index].kind == Event::Kind::Launch; });
     }
+    return profile().calls()[calls.front()].firstEvent;
+}
+
+void Inspection::followRecord() {
     m_frames = Frames(profile());
+    m_latestLaunch = latestLaunch();
     m_findings = m_watch.summary() != nullptr ? findingsOf(*m_watch.summary(), m_frames) : std::vector<Finding>();
-    m_lines = rankedLines(profile(), m_watch.isComplete() ? m_before.get() : nullptr);
+    m_lines = rankedLines(profile(), m_frames, m_watch.isComplete() ? m_before.get() : nullptr);
     m_pictures.clear();
     for (const CallPicture& picture : m_watch.snapshot().pictures) {
         if (const auto owner =
@@ -55,10 +67,20 @@ void Inspection::followSelection() {
     emit selectionChanged();
 }
 
-std::vector<std::uint64_t> Inspection::neighbours() const {
-    return frame()  ? m_frames.callsOf(*frame(), profile())
-           : m_call ? std::vector{*m_call}
-                    : std::vector<std::uint64_t>();
+std::vector<CallGroup> Inspection::neighbours() const {
+    return frame()  ? m_frames.groupsOf(*frame(), profile())
+           : m_call ? std::vector{CallGroup{*m_call, 1, profile().calls()[*m_call].ms()}}
+                    : std::vector<CallGroup>();
+}
+
+std::ptrdiff_t Inspection::placeAmong(const std::vector<CallGroup>& groups) const {
+    const std::deque<Call>& calls = profile().calls();
+    return std::ranges::find_if(groups,
+                                [&](const CallGroup& group) {
+                                    return m_call && (group.count > 1 ? calls[group.first].line == calls[*m_call].line
+                                                                      : group.first == *m_call);
+                                }) -
+           groups.begin();
 }
 
 std::vector<std::size_t> Inspection::eventsOf(std::uint64_t call) const {
@@ -121,9 +143,8 @@ void Inspection::selectFinding(const Finding& finding) {
 }
 
 void Inspection::selectNeighbour(int direction) {
-    if (const std::vector<std::uint64_t> calls = neighbours(); !calls.empty())
-        selectCall(calls[std::clamp<std::ptrdiff_t>(std::ranges::find(calls, m_call) - calls.begin() + direction, 0,
-                                                    std::ssize(calls) - 1)]);
+    if (const std::vector<CallGroup> groups = neighbours(); !groups.empty())
+        selectCall(groups[std::clamp<std::ptrdiff_t>(placeAmong(groups) + direction, 0, std::ssize(groups) - 1)].first);
 }
 
 } // namespace umatscope

@@ -21,12 +21,14 @@ public:
     const std::shared_ptr<const RunBefore>& before() const { return m_before; }
     const std::vector<LinePair>& lines() const { return m_lines; }
 
-    /// The picked event, or else the latest launch, and the call and the frame that it belongs to.
+    /// The picked event, or else the latest launch of a finished frame, and the call and the frame that it belongs to.
     std::optional<std::size_t> pickedEvent() const { return m_event; }
     std::optional<std::uint64_t> call() const { return m_call; }
     std::optional<std::size_t> frame() const { return m_call ? m_frames.frameOf(*m_call, profile()) : std::nullopt; }
     /// The calls of that frame. For a call outside the loop, itself alone.
-    std::vector<std::uint64_t> neighbours() const;
+    std::vector<CallGroup> neighbours() const;
+    /// The place of the group that holds the call which is looked at.
+    std::ptrdiff_t placeAmong(const std::vector<CallGroup>& groups) const;
 
     /// The indices of a call's events.
     std::vector<std::size_t> eventsOf(std::uint64_t call) const;
@@ -48,6 +50,7 @@ signals:
 private:
     void followRecord();
     void followSelection();
+    std::optional<std::size_t> latestLaunch() const;
     bool selectLineIn(std::size_t frame, const Line& line);
 
     Watch& m_watch;
@@ -57,7 +60,7 @@ private:
     std::vector<LinePair> m_lines;
     std::multimap<std::uint64_t, const CallPicture*> m_pictures;
     std::optional<std::size_t> m_latestLaunch;
-    std::size_t m_eventsSeen = 0;
+
     std::optional<std::size_t> m_event;
     std::optional<std::uint64_t> m_call;
 };

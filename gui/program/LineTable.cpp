@@ -9,13 +9,14 @@ namespace umatscope {
 
 QTreeWidget* makeLineTable(Inspection& inspection) {
     static constexpr std::size_t mostRows = 1000;
-    QTreeWidget* table = makeTable("Lines", lineTable({}).first());
+    QTreeWidget* table = makeTable("Lines", lineTable({}, {}).first());
     table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    table->setToolTip(
-        "The times and sizes are those of one call, without compiling. Compiling is the sum over all calls.");
+    table->setToolTip("The times and sizes are those of one call, without compiling. \"A frame\" is a line's part of a "
+                      "steady frame. Compiling is the sum over all calls.");
     QObject::connect(&inspection, &Inspection::changed, table, [table, &inspection] {
         const auto lines = std::span(inspection.lines()).first(std::min(mostRows, inspection.lines().size()));
-        const QList<QStringList> rows = lineTable(lines);
+        const QList<QStringList> rows = lineTable(lines, inspection.frames());
+        table->setColumnCount(static_cast<int>(rows.first().size()));
         table->setHeaderLabels(rows.first());
         fillRows(table, rows.mid(1));
         for (int row = 0; row < table->topLevelItemCount(); ++row)

@@ -54,8 +54,8 @@ std::unique_ptr<Watch> Watch::start(const WatchOrder& order) {
     QStringList arguments{"watch"};
     if (order.emptiesCache)
         arguments << "--empty-cache";
-    if (order.repeatsOnMat)
-        arguments << "--against-mat";
+    if (order.comparesWithMat || order.skipsTrials)
+        arguments << (order.comparesWithMat ? "--against-mat" : "--no-trials");
     if (order.snapshot.frame > 0)
         arguments << "--snapshot" << qs(std::to_string(order.snapshot.frame) + '=' + order.snapshot.file);
     for (const CaptureOrder& capture : order.captures)
@@ -144,7 +144,8 @@ void Watch::advance() {
 void Watch::followFolder() {
     // In this order, so that a state that is published at the last moment is seen.
     const bool wasAlone = m_folder->isAlone();
-    const bool hadStarted = m_state.hasStarted;
+    const auto stage = [this] { return std::pair(m_state.hasStarted, m_state.isTrying); };
+    const auto stageBefore = stage();
     const std::size_t swapsBefore = m_state.swaps.size();
     const std::size_t capturedBefore = m_state.captured.size();
     m_state = m_folder->state().value_or(m_state);
@@ -156,7 +157,7 @@ void Watch::followFolder() {
     }
     if (const QString text = m_output->takeNew(); !text.isEmpty())
         emit printed(text);
-    if (m_state.hasStarted != hadStarted || m_state.swaps.size() != swapsBefore)
+    if (stage() != stageBefore || m_state.swaps.size() != swapsBefore)
         emit changed();
 }
 
@@ -169,7 +170,8 @@ void Watch::take(const Event& event) {
     if (events().size() == mostShownEvents)
         throw Error("the window shows the first " + std::to_string(mostShownEvents) +
                     " events. \"umatscope summary\" reads a record of any length");
-    addEvent(event);
+    if (event.kind != Event::Kind::Trial)
+        addEvent(event);
     m_summary->add(event);
 }
 

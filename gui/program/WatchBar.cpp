@@ -14,8 +14,8 @@ WatchBar::WatchBar(Inspection& inspection)
     : m_inspection(inspection), m_watch(inspection.watch()),
       m_emptiesCache(makeCheckBox("Empty cache", "The next run gives OpenCV an empty disk cache in a temporary folder, "
                                                  "so that every program compiles and shows its source.")),
-      m_repeatsOnMat(makeCheckBox(
-          "Against Mat", "The next run repeats Python's calls on a Mat, and compares their times and results.")),
+      m_comparesWithMat(makeCheckBox(
+          "Against Mat", "The next run compares the times and results of Python's calls with those on a Mat.")),
       m_runAgain(makeButton("Run again", "Start the program anew (Ctrl+R).", [this] { runAgain(); })),
       m_stop(makeButton("Stop", "Ask the program and its children to end (Ctrl+.). A second time kills them.",
                         [this] { m_watch.stop(); })) {
@@ -27,9 +27,9 @@ WatchBar::WatchBar(Inspection& inspection)
     QHBoxLayout* row = makeRow({m_title, m_runAgain, m_stop});
     row->setStretch(0, 1);
     column->addLayout(row);
-    column->addLayout(makeRow({m_emptiesCache, m_repeatsOnMat}));
+    column->addLayout(makeRow({m_emptiesCache, m_comparesWithMat}));
     column->addWidget(m_state);
-    for (QCheckBox* box : {m_emptiesCache, m_repeatsOnMat})
+    for (QCheckBox* box : {m_emptiesCache, m_comparesWithMat})
         box->setVisible(m_watch.isLive());
     connect(&inspection, &Inspection::changed, this, &WatchBar::refresh);
     refresh();
@@ -38,7 +38,7 @@ WatchBar::WatchBar(Inspection& inspection)
 WatchOrder WatchBar::order() const {
     WatchOrder order = m_watch.nextOrder();
     order.emptiesCache = m_emptiesCache->isChecked();
-    order.repeatsOnMat = m_repeatsOnMat->isChecked();
+    order.comparesWithMat = m_comparesWithMat->isChecked();
     return order;
 }
 
@@ -53,9 +53,11 @@ void WatchBar::refresh() {
         m_title->setText(title);
         m_title->setToolTip(asRichText(title));
         m_emptiesCache->setChecked(state.order.emptiesCache);
-        m_repeatsOnMat->setChecked(state.order.repeatsOnMat);
+        m_comparesWithMat->setChecked(state.order.comparesWithMat);
     }
-    const QString stand = !m_watch.isLive()  ? (m_watch.isComplete() ? "" : "Reading. ")
+    const QString stand = !m_watch.isLive() ? (m_watch.isComplete() ? "" : "Reading. ")
+                          : state.isTrying && !state.hasEnded
+                              ? "It has ended, and other forms of its calls are being tried. "
                           : !state.hasEnded  ? (m_watch.isStopping() ? "Stopping. " : "Running. ")
                           : state.hasStarted ? "It " + qs(state.ending) + ". "
                                              : "It did not start. ";
@@ -64,7 +66,7 @@ void WatchBar::refresh() {
         stand + framesText(m_inspection.frames()) + '.' +
         (before != nullptr ? " The run before took " + durationText(before->frames.medianMs()) + '.' : ""));
     m_state->setToolTip(m_watch.summary() != nullptr ? totalsText(*m_watch.summary()) : "");
-    m_stop->setText(m_watch.isStopping() ? "Kill" : "Stop");
+    m_stop->setText(state.isTrying ? "Skip" : m_watch.isStopping() ? "Kill" : "Stop");
     m_stop->setVisible(!state.hasEnded);
     m_runAgain->setVisible(m_watch.isLive() && state.hasEnded);
 }

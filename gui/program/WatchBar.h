@@ -30,7 +30,7 @@ private:
     Label* m_title = Label::figures();
     Label* m_state = Label::paragraph();
     QCheckBox* m_emptiesCache;
-    QCheckBox* m_repeatsOnMat;
+    QCheckBox* m_comparesWithMat;
     QPushButton* m_runAgain;
     QPushButton* m_stop;
 };

@@ -23,9 +23,9 @@ WatchDialog::WatchDialog(const WatchOrder& suggestion, QWidget* parent)
                        "OpenCV gets a temporary cache folder, so every program compiles and shows its source. Your "
                        "own cache stays.",
                        suggestion.emptiesCache)),
-      m_repeatsOnMat(makeCheckBox("Against &Mat: compare each call with the same on a Mat",
-                                  "This works for Python programs only. The program's results stay the same.",
-                                  suggestion.repeatsOnMat)) {
+      m_comparesWithMat(makeCheckBox("Against &Mat: compare each call with the same on a Mat",
+                                     "This works for Python programs only. The program's results stay the same.",
+                                     suggestion.comparesWithMat)) {
     setWindowTitle("Watch a program");
     m_command->setAccessibleName("Command");
     m_command->setPlaceholderText(QString(thisSystem.python) + " app.py");
@@ -64,12 +64,12 @@ WatchDialog::WatchDialog(const WatchOrder& suggestion, QWidget* parent)
     form->addRow("", words);
     form->addRow("Start in", makeRow({m_folder, browse}));
     form->addRow("", m_emptiesCache);
-    form->addRow("", m_repeatsOnMat);
+    form->addRow("", m_comparesWithMat);
     form->addRow(buttons);
 }
 
 WatchOrder WatchDialog::order() const {
-    WatchOrder order{{}, toPath(m_folder->text()), m_emptiesCache->isChecked(), {}, m_repeatsOnMat->isChecked()};
+    WatchOrder order{{}, toPath(m_folder->text()), m_emptiesCache->isChecked(), {}, m_comparesWithMat->isChecked()};
     for (const QString& word : QProcess::splitCommand(m_command->text()))
         order.command.push_back(word.toStdString());
     return order;

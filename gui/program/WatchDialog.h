@@ -21,7 +21,7 @@ private:
     QLineEdit* m_command;
     QLineEdit* m_folder;
     QCheckBox* m_emptiesCache;
-    QCheckBox* m_repeatsOnMat;
+    QCheckBox* m_comparesWithMat;
 };
 
 } // namespace umatscope

@@ -78,7 +78,12 @@ const QMultiMap<QString, Need>& needsOfTests() {
         {"ChainCodeTest::eachFormOfFileGivesOurPixelsOrIsRefused", Python},
         {"CountingTest::measuresAndLabelsAreScikitImages", Python},
         {"CountingTest::aStacksLabelsWidenWhenALaterPageNeedsIt", Python},
-        {"LinesTest::eachFaultIsFoundOnItsLineAndItsRemedyWorks", Python},
+        {"LinesTest::eachFaultIsFoundOnItsLineAndASoundLoopHasNone", Python},
+        {"CausesTest::aFallbackHasTheCauseThatItsArgumentsShow", Python},
+        {"CausesTest::aFlipInPlaceIsWrongOnlyWithAMiddleRow", Python},
+        {"CausesTest::pyOpenClHasPythonsLines", Python},
+        {"FramesTest::manySmallCallsAreOneGroupAndLeaveRoomForPictures", Python},
+        {"TrialsTest", Python},
         {"LinesTest::forkedWorkersRunAndAreWatched", Python},
         {"LinesTest::growingMemoryIsFoundOnItsLineAlsoWithABufferPool", Python},
         {"LinesTest::theProgramBehavesAsItDoesAlone", Python},
@@ -88,6 +93,7 @@ const QMultiMap<QString, Need>& needsOfTests() {
         {"LinesTest::twoRecordsAreComparedAlthoughLinesHaveMoved", Python},
         {"LinesTest::aSnapshotHoldsTheImagesOfItsFrame", Python},
         {"PrivacyTest::aRecordAndASnapshotHoldNoPassword", Python},
+
         {"WatchWindowTest::aFindingLeadsToItsCallItsPictureAndTheNextRun", Python},
     };
     return all;

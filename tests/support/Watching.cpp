@@ -32,6 +32,12 @@ QList<QJsonObject> recordLines(const QString& path, const QString& event) {
     return lines;
 }
 
+QList<QJsonObject> summaryRows(const QString& kind, const QStringList& records) {
+    QList<QJsonObject> rows = runUmatscope(QStringList{"summary", "--json"} + records).rows();
+    rows.removeIf([&](const QJsonObject& row) { return row["kind"] != kind; });
+    return rows;
+}
+
 QList<std::pair<QString, QString>> captureFiveFilters(const Scratch& scratch, int width) {
     // Which kernels OpenCV takes depends on the device.
     const QStringList command = watchedCommand({"five", QString::number(width)});

@@ -17,6 +17,9 @@ Finished runWatch(const QStringList& options, const QStringList& command, const 
 /// The lines of a record. With `event`, only those of that kind.
 QList<QJsonObject> recordLines(const QString& path, const QString& event = {});
 
+/// The rows of that kind that `umatscope summary --json` prints for one record or two.
+QList<QJsonObject> summaryRows(const QString& kind, const QStringList& records);
+
 /// Captures the last launch of each of five OpenCV functions on an image of that width, and gives the files by
 /// function.
 QList<std::pair<QString, QString>> captureFiveFilters(const Scratch& scratch, int width);

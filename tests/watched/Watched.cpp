@@ -59,6 +59,26 @@ void fiveFilters(int width) {
     printSum(steps[4]);
 }
 
+/// Four calls that run on the CPU, each for another cause, and two mappings of which only the second writes.
+void detours() {
+    cv::UMat source = noise(640, 480, CV_8UC1);
+    cv::UMat turned;
+    cv::UMat result;
+    cv::Mat onHost;
+    const int size = 7;
+    cv::bitwise_not(source, turned);
+    cv::threshold(turned, onHost, 100, 255, cv::THRESH_BINARY);
+    cv::blur(turned, onHost, {3, 3});
+    cv::threshold(turned, result, 0, 255, cv::THRESH_OTSU);
+    cv::medianBlur(turned, result, size);
+    cv::bitwise_not(turned, source);
+    std::cout << cv::sum(source.getMat(cv::ACCESS_RW))[0] << '\n';
+    cv::bitwise_not(source, turned);
+    turned.getMat(cv::ACCESS_RW).at<uchar>(1, 1) ^= 1;
+    cv::bitwise_not(turned, source);
+    printSum(source);
+}
+
 /// Both kinds of call come from one place, as all do under Python.
 void onePlace(const std::string& kinds) {
     const cv::UMat image = noise(640, 480, CV_8UC1);
@@ -159,6 +179,7 @@ int main(int argc, char** argv) {
         {"sizes", twoSizes},
         {"one-place", [&] { onePlace(detail); }},
         {"five", [&] { fiveFilters(std::stoi(detail)); }},
+        {"detours", detours},
         {"threads", twoThreads},
         {"short-threads", shortThreads},
         {"children", withChildren},

@@ -1,6 +1,8 @@
 #include "engine/watch/findings/Findings.h"
 
 #include "engine/base/Text.h"
+#include "engine/watch/findings/Causes.h"
+#include "engine/watch/findings/CompileFindings.h"
 #include "engine/watch/findings/Remedies.h"
 #include <algorithm>
 #include <cmath>
@@ -13,20 +15,6 @@ std::string timesText(std::uint64_t count) {
     return count == 1 ? "once" : counted(count, "time");
 }
 
-std::string someOf(const std::set<std::string>& all) {
-    constexpr std::size_t most = 4;
-    std::vector<std::string> names(all.begin(), all.end());
-    if (names.size() > most) {
-        names.resize(most - 1);
-        names.push_back(std::to_string(all.size() - names.size()) + " others");
-    }
-    return listText(names, "and");
-}
-
-bool compilesAgain(const Line& line) {
-    return line.rebuilds || line.sizeCompiles;
-}
-
 class Finder {
 public:
     using enum Finding::Kind;
@@ -37,18 +25,20 @@ public:
     std::vector<Finding> all() {
         failedBuilds();
         failedLaunches();
-        firstCalls();
-        recompiles();
+        addCompileFindings(m_found, m_summary);
         hotKernel();
         for (const Line& line : m_lines) {
             wrongResults(line);
             detours(line);
             leaks(line);
-            slowerThanMat(line);
+            notCompared(line);
         }
+        addTriedEdits(m_found, m_summary, m_frames);
         std::ranges::stable_sort(m_found, {}, [](const Finding& finding) {
-            return std::pair(finding.isAboutResults() ? finding.kind : FirstCall, -finding.occurrences.ms);
+            return std::tuple(finding.isAboutResults() || finding.kind == NotCompared ? finding.kind : FirstCall,
+                              finding.changesPixels(), -finding.occurrences.ms);
         });
+        wordRemedies(m_found, m_summary);
         return m_found;
     }
 
@@ -70,7 +60,7 @@ private:
         // OpenCV can try a broken program again at every call.
         std::map<const EventFacts*, std::vector<const Event*>> groups;
         for (const Summary::Program& program : m_summary.programs()) {
-            if (program.build.hasFailed())
+            if (program.build.hasFailed() && !isProbingBuild(program.build))
                 groups[program.build.facts.get()].push_back(&program.build);
         }
         for (const auto& [facts, builds] : groups) {
@@ -95,96 +85,13 @@ private:
             fail(event, 1,
                  fmt::format("Process {} ended before the {} of {} was seen to finish.", process, name(event.kind),
                              kernelOf(event)),
-                 "After a crash, this is the suspect. Otherwise wait for the queue before the end, as cv::ocl::finish "
-                 "does.");
-    }
-
-    void firstCalls() {
-        Occurrences all;
-        const Line* costliest = nullptr;
-        for (const Line& line : m_lines) {
-            all = {all.count + line.firstBuilds.count, all.ms + line.firstBuilds.ms};
-            if (line.firstBuilds && (costliest == nullptr || line.firstBuilds.ms > costliest->firstBuilds.ms))
-                costliest = &line;
-        }
-        if (costliest == nullptr)
-            return;
-        // The driver's compiles run beside the builds.
-        all = {all.count, std::min(all.ms, m_summary.compilingMs()), 0, costliest->firstBuilds.call};
-        const std::uint64_t hidden = m_summary.driverCompiles().count;
-        m_found.push_back({FirstCall, costliest, all,
-                           fmt::format("First calls got {} ready, and {} took longest.", counted(all.count, "kernel"),
-                                       costliest->function) +
-                               (hidden > 0 ? " The driver compiled again in " + counted(hidden, "launch") + '.' : ""),
-                           m_summary.launches(Origin::Compiled) > 0
-                               ? "Run one frame beforehand. The next start loads them from OpenCV's disk cache."
-                               : "Run one frame beforehand."});
-    }
-
-    /// A size that varies passes from line to line with its buffer, and the first of them is the one to change.
-    const Line& sourceOfRecompiles(const Line& line) const {
-        const Line* source = &line;
-        while (source->changesSize && source->feeder && m_lines[*source->feeder].changesSize &&
-               m_lines[*source->feeder].firstCall < source->firstCall)
-            source = &m_lines[*source->feeder];
-        return *source;
-    }
-
-    static Advice adviceOnRecompiles(const Line& line) {
-
-        const std::string fixedSize =
-            "Keep the size fixed: work on the whole image or a fixed part, and crop afterwards.";
-        const std::string function = line.function;
-        const std::string changes = clipped(join(line.changes, ", "), 120);
-        if (!line.rebuilds)
-            return {"The driver compiles " + someOf(line.resizedKernels) + " again for each new " +
-                        (line.resizesList ? "count of work-items, such as points," : "image size,") + " since " +
-                        function + " leaves the local size to it.",
-                    line.resizesList ? "Keep the count the same from frame to frame." : fixedSize};
-        if (line.changedSettings.empty())
-            return {function + " builds its program again with the same options.", "Build it once, and keep it."};
-        return {fmt::format("{} needs another program for each new value of {} ({}).", function,
-                            someOf(line.changedSettings), changes) +
-                    (line.changesVectorWidth ? " OpenCV narrows its vectors until they divide the image's width." : ""),
-                line.changesSize ? fixedSize : "Keep that setting fixed, or use few values of it. Each compiles once."};
-    }
-
-    void recompiles() {
-        std::map<const Line*, std::vector<const Line*>> bySource;
-        for (const Line& line : m_lines) {
-            if (compilesAgain(line))
-                bySource[&sourceOfRecompiles(line)].push_back(&line);
-        }
-        for (const auto& [source, lines] : bySource) {
-            const Line& first = *lines.front();
-            Occurrences all{.call = &first != source ? source->lastCall
-                                                     : (first.rebuilds ? first.rebuilds : first.sizeCompiles).call};
-            for (const Line* line : lines) {
-                all.count += line->rebuilds.count + line->sizeCompiles.count;
-                all.ms += line->rebuilds.ms + line->sizeCompiles.ms;
-            }
-            const auto [cause, remedy] = adviceOnRecompiles(first);
-            // A new program is another cause than a driver's compile, and is named too.
-            const auto rebuilding =
-                std::ranges::find_if(lines, [](const Line* line) { return line->rebuilds.count > 0; });
-            const std::string later = rebuilding != lines.begin() && rebuilding != lines.end()
-                                          ? ' ' + adviceOnRecompiles(**rebuilding).cause
-                                          : "";
-            const std::string origin =
-                &first == source
-                    ? ""
-                    : fmt::format("The size that {} works on changes, and its result passes that on{}. ",
-                                  source->function, first.number > 0 ? fmt::format(" to line {}", first.number) : "");
-            m_found.push_back({Recompile, source, all,
-                               fmt::format("{}{}{}{}", origin, cause,
-                                           lines.size() > 1 ? " Later calls then compile too." : "", later),
-                               remedy});
-        }
+                 "After a crash, this is the suspect. Otherwise wait for the queue before the end.");
     }
 
     static std::string mappingText(const Line& line) {
-        return "Each call also brings its whole input to the CPU and back, " +
-               byteText(line.inputMappings.bytes / line.inputMappings.count) + " in all.";
+        return trimmed(fmt::format("Each call also brings its whole input to the CPU and back, {} in all. {}",
+                                   byteText(line.inputMappings.bytes / line.inputMappings.count),
+                                   explainMapping(line).cause));
     }
 
     /// Every loop has a costliest line. It is news only if it towers over the others.
@@ -199,60 +106,67 @@ private:
         if (m_frames.all.size() < 2 || lines[0]->launches == 0)
             return;
         const Line& line = *lines[0];
-        const double ms = m_frames.share(line.deviceMs);
+        const double ms = line.deviceMs / static_cast<double>(line.calls) * m_frames.costOf(line).calls;
         if (ms < leastMs || ms < leastShare * m_frames.steadyMs() ||
             (lines.size() > 1 && line.deviceMs < 2 * lines[1]->deviceMs))
             return;
         m_found.push_back({HotKernel,
                            &line,
                            {line.calls, line.deviceMs, 0, line.lastCall},
-                           fmt::format("The kernels of {} take {} % of a frame.", line.function,
+                           fmt::format("{} {} {} % of a frame.",
+                                       (line.isOfOpenCv ? "The kernels of " : "The kernel ") + line.function,
+                                       line.isOfOpenCv ? "take" : "takes",
                                        std::min(100L, std::lround(100 * ms / m_frames.steadyMs()))) +
                                (line.inputMappings ? ' ' + mappingText(line) : ""),
-                           (line.inputMappings ? remedyForMapping(line) + ' ' : "") +
-                               "Give it fewer pixels or points, or call it on a Mat where that is faster."});
+                           line.inputMappings ? explainMapping(line).remedy : ""});
     }
 
     void wrongResults(const Line& line) {
         if (line.inPlace)
             m_found.push_back({InPlace, &line, line.inPlace,
-                               line.function + " has one buffer as its source and its result, so its kernel reads "
+                               line.function + " has one buffer as its source and its result, so its kernel can read "
                                                "pixels that it has overwritten.",
                                "Give the result a UMat of its own."});
         if (!line.differences)
             return;
         m_found.push_back(
             {DiffersFromMat, &line, line.differences,
-             fmt::format("{} gives another result than on a Mat, in {} of its {}: up to {} of {} differ", line.function,
-                         line.differences.count, counted(line.repeats.count, "call"), line.differingSamples,
-                         counted(line.samples, "sample")) +
+             fmt::format(
+                 "{} gives another result than on a Mat in {} of the {} that were compared: up to {} of {} differ",
+                 line.function, line.differences.count, counted(line.onMat.count, "call"), line.differingSamples,
+                 counted(line.samples, "sample")) +
                  (line.largestDifference > 0 ? fmt::format(", by up to {:.3g}.", line.largestDifference) : "."),
-             line.inPlace
-                 ? "Give the result a UMat of its own."
-                 : "OpenCV's kernel computes in its own way. Where the very same result matters, call it on a Mat."});
+             line.inPlace ? "Give the result a UMat of its own."
+                          : "Where the very same result matters, call it on a Mat."});
     }
 
     void detours(const Line& line) {
         constexpr double leastShareOfMappings = 0.1;
+        const auto fallBack = [&](const Occurrences& calls, const Explanation& why) {
+            m_found.push_back(
+                {CpuFallback, &line, calls,
+                 fmt::format("{} ran on the CPU {}. {}", line.function, timesText(calls.count), why.cause),
+                 why.remedy});
+        };
         if (line.fallbacks) {
-            const auto [cause, remedy] = adviceOnFallback(line);
-            m_found.push_back({CpuFallback, &line, line.fallbacks,
-                               trimmed(fmt::format("{} ran on the CPU {}. {}", line.function,
-                                                   timesText(line.fallbacks.count), cause)),
-                               remedy});
+            fallBack(line.fallbacks, explainFallback(line, m_summary.profile()));
+            if (!line.isFallbackTimedWhole)
+                m_found.back().text += " Only its download is timed, and its work counts as time up to the next call.";
+        } else if (line.withoutOpenCl && !onlyMoves(line)) {
+            if (const Explanation why = explainUnusedOpenCl(line, m_summary.profile()); !why.cause.empty())
+                fallBack(line.withoutOpenCl, why);
         }
         if (const Line& back = m_lines[line.returningLine]; line.roundTrips)
             m_found.push_back(
                 {RoundTrip, &line, line.roundTrips,
-                 fmt::format("{} brings down an image of {} that {} sends back to a kernel.", line.function,
-                             byteText(line.roundTrips.bytes / line.roundTrips.count / 2),
-                             back.number > 0 && back.file == line.file ? fmt::format("line {}", back.number)
-                                                                       : back.function),
-                 "Make that change on the device: bitwise_and or bitwise_or with a mask that is uploaded once."});
+                 fmt::format("{} brings down an image of {}, and {} sends {} back to a kernel.", line.function,
+                             byteText(line.roundTrips.bytes / line.roundTrips.count / 2), placeSeenFrom(line, back),
+                             line.tripChange == HostChange::Changed ? "other pixels of that size" : "it")});
         if (line.inputMappings && m_frames.all.size() > 1 &&
-            m_frames.share(line.inputMappings.ms) > leastShareOfMappings * m_frames.steadyMs())
+            m_frames.costOf(line).calls * line.inputMappings.ms / static_cast<double>(line.calls) >
+                leastShareOfMappings * m_frames.steadyMs())
             m_found.push_back({RoundTrip, &line, line.inputMappings,
-                               line.function + " launches kernels. " + mappingText(line), remedyForMapping(line)});
+                               line.function + " launches kernels. " + mappingText(line), explainMapping(line).remedy});
     }
 
     void leaks(const Line& line) {
@@ -288,22 +202,22 @@ private:
                  {line.heldBuffers, 0, line.heldBytes, line.growth.call},
                  fmt::format("The program still holds {} from {}, with {}, and each frame adds to them.",
                              counted(line.heldBuffers, "buffer"), line.function, byteText(line.heldBytes)),
-                 "Keep only the results that you need, or keep them as Mats."});
+                 "Release the results that you no longer need."});
     }
 
-    void slowerThanMat(const Line& line) {
-        constexpr double leastRatio = 1.25;
-        const Occurrences& onMat = line.warmOnMat;
-        if (!onMat || line.warmOnUMat.ms < leastRatio * onMat.ms)
+    void notCompared(const Line& line) {
+        const std::optional<TrialsEnd>& end = m_summary.trialsEnd();
+        if (!end || !end->compares || !line.takesUMat || line.onMat || onlyMoves(line) ||
+            line.function.starts_with("cv2.UMat"))
             return;
-        const auto count = static_cast<double>(onMat.count);
+        const bool isMethod = std::ranges::count(line.function, '.') > 1;
         m_found.push_back(
-            {SlowerThanMat,
+            {NotCompared,
              &line,
-             {line.calls, (line.warmOnUMat.ms - onMat.ms) / count * static_cast<double>(line.calls), 0, onMat.call},
-             fmt::format("{} takes {} on a UMat, with its own transfers, and {} on a Mat.", line.function,
-                         pointedDurationText(line.warmOnUMat.ms / count), pointedDurationText(onMat.ms / count)),
-             "Call it on a Mat, if the calls around it can do without the device too."});
+             {line.calls, 0, 0, line.lastCall},
+             line.function + " was not compared with a Mat" +
+                 (isMethod ? ", since its object may have a state." : ", since it could not be repeated."),
+             "Compare it in the program itself."});
     }
 
     const Summary& m_summary;
@@ -315,9 +229,9 @@ private:
 } // namespace
 
 std::string_view name(Finding::Kind kind) {
-    constexpr std::array names{"failure",     "in-place",      "differs-from-mat", "first-call",
-                               "recompile",   "cpu-fallback",  "round-trip",       "hot-kernel",
-                               "queue-churn", "memory-growth", "slower-than-mat"};
+    constexpr std::array names{"failure",         "in-place",    "differs-from-mat", "first-call",  "recompile",
+                               "cpu-fallback",    "round-trip",  "hot-kernel",       "queue-churn", "memory-growth",
+                               "slower-than-mat", "faster-call", "not-compared"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

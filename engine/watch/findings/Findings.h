@@ -20,6 +20,8 @@ struct Finding {
         QueueChurn,
         MemoryGrowth,
         SlowerThanMat,
+        FasterCall,
+        NotCompared,
     };
 
     Kind kind = Kind::Failure;
@@ -29,15 +31,19 @@ struct Finding {
     Occurrences occurrences;
     std::string text;
     std::string remedy;
+    /// Null unless its remedy was tried. It lies in the summary, and an earlier finding may have it too.
+    const TriedEdit* edit = nullptr;
+    bool repeatsEdit = false;
 
     bool isAboutResults() const { return kind <= Kind::DiffersFromMat; }
+    bool changesPixels() const { return edit != nullptr && edit->differingSamples > 0; }
     bool isAboutCompiling() const { return kind == Kind::FirstCall || kind == Kind::Recompile; }
 };
 
 /// As JSON has it, such as "cpu-fallback".
 std::string_view name(Finding::Kind kind);
 
-/// Each only where the record shows it, and the costliest first.
+/// Each only where the record shows it, and the costliest first. Those whose remedy changes pixels follow the others.
 std::vector<Finding> findingsOf(const Summary& summary, const Frames& frames);
 
 } // namespace umatscope

@@ -1,45 +1,97 @@
 #include "engine/watch/findings/Remarks.h"
 
+#include "engine/base/Files.h"
 #include "engine/base/Text.h"
 #include "engine/platform/System.h"
+
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace umatscope {
 namespace {
 
-std::vector<std::string> causesOfSilence(const Profile& profile, std::optional<bool> hasLoadedLayer) {
-    const std::string needsGpu =
-        fmt::format("OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device. For a "
-                    "CPU, put \"{}\" before the command.",
-                    thisSystem.shell == Shell::PowerShell ? "$env:OPENCV_OPENCL_DEVICE=':CPU:0';"
-                                                          : "env OPENCV_OPENCL_DEVICE=:CPU:0");
-    if (profile.whyOpenClIsUnused() == "not-built-in")
+std::string needsGpuText() {
+    return fmt::format("OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device. For a "
+                       "CPU, put \"{}\" before the command.",
+                       thisSystem.shell == Shell::PowerShell ? "$env:OPENCV_OPENCL_DEVICE=':CPU:0';"
+                                                             : "env OPENCV_OPENCL_DEVICE=:CPU:0");
+}
+
+std::vector<std::string> causesOfSilence(const Profile& profile, std::optional<LayerUse> layerUse) {
+    const auto hasCause = [&](std::string_view cause) {
+        return std::ranges::count(profile.lines(), cause, &Line::whyOpenClIsUnused) > 0;
+    };
+    if (hasCause("not-built-in"))
         return {"The program made no OpenCL call, since its OpenCV was built without OpenCL.",
                 "The opencv-python wheel has it, and so has Debian's package."};
-    if (!profile.whyOpenClIsUnused().empty())
-        return {"The program made no OpenCL call, since OpenCV has no device or was told to use none.", needsGpu};
-    if (profile.hasScriptCalls() && !profile.hasSeenUMat())
-        return {"The program made no OpenCL call, since OpenCV was given no UMat.",
-                "Pass cv2.UMat(image) in place of an array."};
-    if (!hasLoadedLayer || profile.hasScriptCalls())
-        return {"The record holds no OpenCL call that builds, launches or transfers.",
-                "OpenCV uses OpenCL only for a UMat. " + needsGpu};
-    if (*hasLoadedLayer)
-        return {"UMatScope's layer was loaded, and the program made no OpenCL call that builds, launches or transfers.",
-                "It has looked for a device, and probably found none that it wanted. " + needsGpu};
-    return {
-        "UMatScope's layer was never loaded, so it cannot tell whether the program used OpenCL.",
-        "If the program does use OpenCL, then its loader has no layers (ocl-icd has them from 2.3), or it runs in a "
-        "container or with a cleared environment.",
-        "OpenCV loads OpenCL only if it was built with it and is given a UMat, and not if OPENCV_OPENCL_DEVICE or "
-        "OPENCV_OPENCL_RUNTIME is \"disabled\"."};
+    if (hasCause("no-device"))
+        return {"The program made no OpenCL call, since OpenCV has no device.", needsGpuText()};
+    // These two are findings.
+    if (hasCause("turned-off") || hasCause("dnn-needs-gpu"))
+        return {};
+    if (profile.hasScriptCalls() && std::ranges::none_of(profile.lines(), &Line::takesUMat))
+        return {"The program made no OpenCL call, since OpenCV was given no UMat."};
+    if (!layerUse || profile.hasScriptCalls())
+        return {"The record holds no OpenCL call that builds, launches or transfers."};
+    const char* const loaded =
+        "UMatScope's layer was loaded, and the program made no OpenCL call that builds, launches or transfers.";
+    if (*layerUse == LayerUse::LoadedByOpenCv)
+        return {loaded, "OpenCV has looked for a device, and may have found none that it wanted. " + needsGpuText()};
+    if (*layerUse == LayerUse::Loaded)
+        return {loaded};
+    return {"UMatScope's layer was never loaded, so the program has probably not used OpenCL.",
+            "If it has, then its loader has no layers (ocl-icd has them from 2.3), or it runs in a container or with a "
+            "cleared environment."};
+}
+
+std::string verdictOfTrials(const Summary& summary, const TrialsEnd& end) {
+    using enum TrialsEnd::Outcome;
+    if (end.outcome != Done)
+        return end.outcome == Stopped     ? "The trials were stopped."
+               : end.outcome == OutOfTime ? "The trials ran out of time, so a faster form may have been missed."
+                                          : "The trials failed: " + clipped(end.problem, 400) + '.';
+    if (!summary.edits().empty())
+        return {};
+    if (end.lines.empty())
+        return "No other form was tried, since the calls that can be repeated take too little of a frame.";
+    const std::string forms = end.triedUMat && end.triedLibrary ? "on a Mat, on a UMat and through umatscope.cv2"
+                              : end.triedUMat                   ? "on a Mat and on a UMat"
+                              : end.triedLibrary                ? "through umatscope.cv2"
+                                                                : "";
+    if (forms.empty())
+        return "No other form could be tried, since there is no OpenCL device for it.";
+    return fmt::format("{}. The calls on {} were tried {}, and nothing made the frame clearly faster.",
+                       summary.events() == 0 ? "Stay on the CPU" : "No call is worth changing",
+                       end.lines.size() == 1 ? fmt::format("line {}", end.lines.front().number)
+                                             : counted(end.lines.size(), "line"),
+                       forms);
+}
+
+/// Advice that leaves out the costliest work must say so.
+void addUntriedLines(std::vector<std::string>& remarks, const Profile& profile, const Frames& frames,
+                     const TrialsEnd& end) {
+    constexpr double leastShare = 0.2;
+    for (const Line& line : profile.lines()) {
+        const double share = frames.costOf(line).ms / frames.steadyMs();
+        if (share >= leastShare && frames.costOf(line).ms >= 1 && !doesNoWork(line) && !isListed(line, end.lines))
+            remarks.push_back(fmt::format("{} on {}:{} takes {} % of a frame, and was not tried.", line.function,
+                                          Path(line.file).filename().string(), line.number, std::lround(100 * share)));
+    }
 }
 
 } // namespace
 
-std::vector<std::string> remarksOn(const Summary& summary, std::optional<bool> hasLoadedLayer) {
+std::vector<std::string> remarksOn(const Summary& summary, const Frames& frames, std::optional<LayerUse> layerUse) {
     std::vector<std::string> remarks =
-        summary.events() == 0 ? causesOfSilence(summary.profile(), hasLoadedLayer) : std::vector<std::string>();
+        summary.events() == 0 ? causesOfSilence(summary.profile(), layerUse) : std::vector<std::string>();
+    if (const std::optional<TrialsEnd>& end = summary.trialsEnd();
+        end && (frames.hasLoop || end->outcome != TrialsEnd::Outcome::Done)) {
+        if (std::string verdict = verdictOfTrials(summary, *end); !verdict.empty())
+            remarks.push_back(std::move(verdict));
+        addUntriedLines(remarks, summary.profile(), frames, *end);
+    }
     if (summary.lostCalls() > 0)
         remarks.push_back("The record lacks " + counted(summary.lostCalls(), "call") +
                           ", which came faster than they could be written. The program was not held up.");

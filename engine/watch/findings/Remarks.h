@@ -1,11 +1,13 @@
 #pragma once
 
 #include "engine/watch/Summary.h"
+#include "engine/watch/WatchFolder.h"
+#include "engine/watch/profile/Frames.h"
 
 namespace umatscope {
 
-/// What limits the record as a whole: calls that it lacks, or why it holds no OpenCL call.
-/// `hasLoadedLayer` is unknown for a record that is opened later.
-std::vector<std::string> remarksOn(const Summary& summary, std::optional<bool> hasLoadedLayer);
+/// What holds for the record as a whole: why it holds no OpenCL call, what the trials have left, and calls that it
+/// lacks. `layerUse` is unknown for a record that is opened later.
+std::vector<std::string> remarksOn(const Summary& summary, const Frames& frames, std::optional<LayerUse> layerUse);
 
 } // namespace umatscope

@@ -1,18 +1,13 @@
 #pragma once
 
-#include "engine/watch/profile/Line.h"
+#include "engine/watch/findings/Findings.h"
 
 namespace umatscope {
 
-// What we know of OpenCV's functions. tests/data/programs/remedied.py follows each of these remedies.
+/// Gives each edit of the trials to the findings that it mends, or to a new finding if it mends none.
+void addTriedEdits(std::vector<Finding>& findings, const Summary& summary, const Frames& frames);
 
-struct Advice {
-    /// Empty where nothing is known beyond what the record shows.
-    std::string cause;
-    std::string remedy;
-};
-
-Advice adviceOnFallback(const Line& line);
-std::string remedyForMapping(const Line& line);
+/// Words the remedy of each finding, once they are in their order. One that it has already is marked as untried.
+void wordRemedies(std::vector<Finding>& findings, const Summary& summary);
 
 } // namespace umatscope

@@ -54,6 +54,11 @@ CallStart enterScriptCall(const ScriptPlace& place) {
     return startInScript();
 }
 
+void enterScriptLine(const char* file, std::uint32_t line) {
+    if (!isInScriptCall())
+        scriptPlace = {nullptr, file, line};
+}
+
 void leaveScriptCall() {
     scriptPlace = {};
 }
@@ -70,6 +75,10 @@ std::string callingFunction() {
 CallStart identifyCaller(Deed deed) {
     if (isInScriptCall())
         return startInScript();
+    if (scriptPlace.file != nullptr) {
+        beginCallForSnapshot(reinterpret_cast<std::uintptr_t>(scriptPlace.file) + scriptPlace.line);
+        return {.thread = currentThread(), .file = scriptPlace.file, .line = scriptPlace.line};
+    }
     const Walk walk = walkStack();
     if (walk.outermost == nullptr) {
         beginCallForSnapshot(numberOf(walk.callers));

@@ -22,6 +22,9 @@ struct ScriptPlace {
 CallStart enterScriptCall(const ScriptPlace& place);
 void leaveScriptCall();
 
+/// Names the line of a script that calls OpenCL without OpenCV, until that is left in the same way.
+void enterScriptLine(const char* file, std::uint32_t line);
+
 /// The script's call, or else what the stack says of the outermost cv:: function and its callers.
 CallStart identifyCaller(Deed deed);
 

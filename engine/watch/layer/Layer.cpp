@@ -71,6 +71,8 @@ extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_
     for (const auto hook : {hookQueues, hookPrograms, hookKernels, hookMemory, hookTransfers})
         hook(table);
     Reporter::instance().open();
+    if (walkStack().path != 0)
+        claimFile(spoolFolder() + std::string(openCvMarkFile));
     return CL_SUCCESS;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/watch/Messages.h"
 #include "engine/watch/layer/Driver.h"
+#include "engine/watch/layer/Rounds.h"
 
 #include <map>
 #include <mutex>
@@ -31,14 +32,8 @@ struct KnownMemory {
     std::uint64_t bytes = 0;
     bool isImage = false;
     const void* lastDownloadedTo = nullptr;
-    /// The upload that the end of each will be.
+    /// Mappings for writing. Each counts as an upload when it is unmapped.
     std::multimap<const void*, TransferBegun> writtenMappings;
-};
-
-/// See beginCallForSnapshot. Both go by the places that one thread calls from.
-struct SnapshotStretches {
-    std::unordered_map<std::uint64_t, std::uint64_t> calls;
-    std::unordered_map<std::uint64_t, int> callsLeft;
 };
 
 /// Counts the program's own references to one kind of object, since a driver's count includes the driver's.
@@ -79,8 +74,9 @@ struct Objects {
     References heldMemory;
     References heldQueues;
     References heldPrograms;
-    /// By thread, and only while a snapshot is asked for.
-    std::unordered_map<int, SnapshotStretches> stretches;
+    /// By thread, and only while they are asked for.
+    std::unordered_map<int, Rounds> snapshotRounds;
+    std::unordered_map<int, Rounds> trialRounds;
     /// Only while a capture is asked for.
     std::unordered_map<std::string, std::uint64_t> launchCounts;
 

@@ -22,15 +22,8 @@ bool beginCallForSnapshot(std::uint64_t place) {
     static const char* const frameText = std::getenv(snapshotVariable);
     if (frameText == nullptr)
         return false;
-    const LockedObjects objects;
-    SnapshotStretches& stretches = objects->stretches[currentThread()];
-    stretches.callsLeft.erase(place);
-    if (++stretches.calls[place] == std::strtoull(frameText, nullptr, 10))
-        stretches.callsLeft[place] = Snapshot::mostCalls;
-    isInSnapshot = !stretches.callsLeft.empty();
-    for (auto& [start, left] : stretches.callsLeft)
-        --left;
-    std::erase_if(stretches.callsLeft, [](const auto& stretch) { return stretch.second == 0; });
+    isInSnapshot = LockedObjects()->snapshotRounds[currentThread()].begin(
+        place, [](std::uint64_t round) { return round == std::strtoull(frameText, nullptr, 10); });
     return isInSnapshot;
 }
 

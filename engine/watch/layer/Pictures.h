@@ -6,9 +6,6 @@
 namespace umatscope {
 
 /// Notes that this thread begins a call from a place, and tells whether its pictures may belong to the snapshot.
-///
-/// The frames are known only afterwards. The wanted one starts with the Nth call from some place and ends with the
-/// next, so every such stretch is kept, and `umatscope watch` picks from them.
 bool beginCallForSnapshot(std::uint64_t place);
 
 /// The answer that this thread's latest call got.

@@ -1,3 +1,4 @@
+#include "engine/watch/layer/HostContent.h"
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/ReportedCall.h"
 #include <numeric>
@@ -21,37 +22,16 @@ std::uint64_t imageBytes(cl_mem image, Extent region) {
     return volumeOf(region) * queried<std::size_t>(driver().clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE);
 }
 
-/// An image in host memory, known by its place and by a few of its words. The place alone may just have been reused.
-struct Sampled {
-    const void* host = nullptr;
-    std::size_t bytes = 0;
-    std::array<std::uint64_t, 16> words{};
-
-    static Sampled of(const void* host, std::size_t bytes) {
-        Sampled image{host, bytes};
-        const std::size_t gap = bytes / image.words.size() - 1;
-        for (std::size_t i = 0; i < image.words.size(); ++i)
-            std::memcpy(&image.words.at(i), static_cast<const char*>(host) + i * gap + gap / 2, sizeof(std::uint64_t));
-        return image;
-    }
-
-    bool isMostly(const Sampled& other) const {
-        return 2 * std::inner_product(words.begin(), words.end(), other.words.begin(), std::size_t{0}, std::plus(),
-                                      std::equal_to()) >=
-               words.size();
-    }
-};
-
-/// This thread's latest, the newest first.
-thread_local std::array<Sampled, 4> recentDownloads{};
-
 /// `host` is const for an upload, as it is in OpenCL's functions.
 template <class Host>
-ReportedCall copying(cl_mem memory, Host* host, std::uint64_t bytes, bool isFromDownload = false) {
+ReportedCall copying(cl_mem memory, Host* host, std::uint64_t bytes, bool isContinuous = false) {
     TransferBegun transfer{std::is_const_v<Host>, Way::Copy, 0, bytes};
     if (ThreadClock::current().isPaused())
         return reported(transfer);
-    transfer.isFromDownload = isFromDownload;
+    if (transfer.isUpload && isContinuous && host != nullptr) {
+        transfer.isFromDownload = holdsDownload(host, bytes);
+        transfer.hostChange = changeSinceDownload(host, bytes);
+    }
     {
         const LockedObjects objects;
         KnownMemory& known = objects->memory[memory];
@@ -66,19 +46,12 @@ template <auto Copy, class Host>
 cl_int copyBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, std::size_t offset, std::size_t bytes,
                   Host* host, cl_uint waitCount, const cl_event* waitList, cl_event* wanted) {
 
-    const bool isImage = bytes >= smallestImageBytes && !ThreadClock::current().isPaused();
-    const bool isFromDownload =
-        std::is_const_v<Host> && isImage && std::ranges::any_of(recentDownloads, [&](const Sampled& down) {
-            return down.host == host && down.bytes == bytes && down.isMostly(Sampled::of(host, bytes));
-        });
     const cl_int status =
-        copying(buffer, host, bytes, isFromDownload).enqueue(queue, blocks != CL_FALSE, wanted, [&](cl_event* event) {
+        copying(buffer, host, bytes, true).enqueue(queue, blocks != CL_FALSE, wanted, [&](cl_event* event) {
             return (driver().*Copy)(queue, buffer, blocks, offset, bytes, host, waitCount, waitList, event);
         });
-    if (!std::is_const_v<Host> && isImage && blocks != CL_FALSE && status == CL_SUCCESS) {
-        std::shift_right(recentDownloads.begin(), recentDownloads.end(), 1);
-        recentDownloads.front() = Sampled::of(host, bytes);
-    }
+    if (!std::is_const_v<Host> && blocks != CL_FALSE && status == CL_SUCCESS)
+        noteDownload(host, bytes);
     return status;
 }
 
@@ -128,10 +101,14 @@ void* mapping(cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_map_flag
 void* mapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, std::size_t offset,
                 std::size_t bytes, cl_uint waitCount, const cl_event* waitList, cl_event* wanted,
                 cl_int* wantedStatus) {
-    return mapping(queue, buffer, blocks, flags, bytes, wanted, wantedStatus, [&](cl_event* event, cl_int* status) {
-        return driver().clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, bytes, waitCount, waitList, event,
-                                           status);
-    });
+    void* const host =
+        mapping(queue, buffer, blocks, flags, bytes, wanted, wantedStatus, [&](cl_event* event, cl_int* status) {
+            return driver().clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, bytes, waitCount, waitList, event,
+                                               status);
+        });
+    if (host != nullptr && blocks != CL_FALSE && (flags & CL_MAP_READ) != 0)
+        noteDownload(host, bytes);
+    return host;
 }
 
 void* mapImage(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_map_flags flags, Extent origin, Extent region,
@@ -151,7 +128,11 @@ cl_int unmap(cl_command_queue queue, cl_mem memory, void* host, cl_uint waitCoun
         return driver().clEnqueueUnmapMemObject(queue, memory, host, waitCount, waitList, event);
     };
     const auto upload = LockedObjects()->memory[memory].writtenMappings.extract(host);
-    return upload ? reported(upload.mapped()).enqueue(queue, false, wanted, command) : command(wanted);
+    if (!upload)
+        return command(wanted);
+    if (TransferBegun& transfer = upload.mapped(); transfer.isReturn && !LockedObjects()->memory[memory].isImage)
+        transfer.hostChange = changeSinceDownload(host, transfer.bytes);
+    return reported(upload.mapped()).enqueue(queue, false, wanted, command);
 }
 
 } // namespace

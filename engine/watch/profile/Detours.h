@@ -10,6 +10,9 @@ namespace umatscope {
 /// Whether moving pixels is all that the line's function is for, as with cv::UMat::copyTo or cv2.imwrite.
 bool onlyMoves(const Line& line);
 
+/// Whether it only moves pixels, or waits for the user.
+bool doesNoWork(const Line& line);
+
 /// Follows one thread's buffers, to find the images that the program takes from a kernel to the CPU and back to a
 /// kernel.
 class Detours {
@@ -30,7 +33,7 @@ private:
         std::uint32_t returningLine = 0;
     };
 
-    void addUpload(const Event& upload, double ms, std::uint32_t line);
+    void addUpload(const Event& upload, double ms, std::uint32_t line, std::deque<Line>& lines);
     void addLaunch(const Event& launch, std::uint32_t line, std::deque<Line>& lines);
 
     /// The buffers that kernels have lately taken, with the line of the latest that can have written each.

@@ -17,6 +17,8 @@ struct Call {
     std::uint32_t line = 0;
     /// Counts the record's threads.
     std::uint32_t thread = 0;
+    /// Among its thread's calls of OpenCV, as the record has it.
+    std::uint32_t number = 0;
     /// Builds, waits for the driver's compiles, and the start of OpenCL.
     float compileMs = 0;
     float transferMs = 0;
@@ -34,6 +36,8 @@ struct Call {
     bool hasFailed = false;
 
     double ms() const { return double{compileMs} + transferMs + kernelWaitMs + workMs; }
+    /// As a loop pays it once all is compiled.
+    double steadyMs() const { return ms() - compileMs; }
 };
 
 /// Something that calls from one line do again and again.
@@ -50,14 +54,34 @@ struct Occurrences {
     }
 };
 
+/// What a script has passed to a call.
+struct ScriptArguments {
+    /// Its numbers by their names, as a JSON object. It is empty for compiled code.
+    std::string values;
+    /// Such as "UMat 640x480 u8x3".
+    std::vector<std::string> shapes;
+};
+
 /// All calls of one function from one line of the watched program.
 struct Line {
     std::string file;
     std::uint32_t number = 0;
-    /// For OpenCL outside OpenCV: the kernel, or the kind of the event.
+    /// For OpenCL outside OpenCV: the kernel, or the kind of the event. It is empty for the program's own time after
+    /// the calls of a line.
     std::string function;
     std::string caller;
     std::string code;
+    /// Its place among the profile's lines. Those for the program's own time are counted after them.
+    std::uint32_t index = 0;
+    bool isOfOpenCv = false;
+    /// Of its latest call.
+    ScriptArguments arguments;
+    /// Whether any of a script's calls had a UMat, and whether any had arrays alone.
+    bool takesUMat = false;
+    bool takesMat = false;
+    /// Its calls for which OpenCV used no OpenCL, and the cause as the record gives it.
+    Occurrences withoutOpenCl;
+    std::string whyOpenClIsUnused;
 
     std::uint64_t calls = 0;
     std::uint64_t firstCall = 0;
@@ -84,17 +108,28 @@ struct Line {
     std::set<std::string> changedSettings;
     std::vector<std::string> changes;
     bool changesVectorWidth = false;
+    /// How many of those had another source than the one before, and the line that built the latest.
+    std::uint64_t changedSources = 0;
+    std::uint32_t buildingLine = 0;
     /// The driver compiled inside a launch with a new global size, for these kernels. Some may be one row of items.
     Occurrences sizeCompiles;
     std::set<std::string> resizedKernels;
     bool resizesList = false;
 
     Occurrences fallbacks;
+    ScriptArguments fallbackArguments;
+    /// The most buffers that a fallback brought to the CPU, and whether any was seen to go back changed.
+    std::uint32_t fallbackBuffers = 0;
+    HostChange fallbackChange = HostChange::Unknown;
+    /// A call in compiled code is seen only up to its last transfer.
+    bool isFallbackTimedWhole = false;
     /// It brought its input to the CPU, and launched a kernel on that same buffer.
     Occurrences inputMappings;
     /// Its downloads that went back up, and the line that sent them.
     Occurrences roundTrips;
     std::uint32_t returningLine = 0;
+    /// Changed if any download that was checked went back changed.
+    HostChange tripChange = HostChange::Unknown;
     Occurrences inPlace;
     Occurrences newQueues;
     std::uint64_t heldQueues = 0;
@@ -106,12 +141,9 @@ struct Line {
     std::uint64_t heldBuffers = 0;
     std::uint64_t heldBytes = 0;
 
-    /// What its repeats took on a Mat. Two more have the same calls on either, without the first and those that
-    /// compiled.
-    Occurrences repeats;
-    Occurrences warmOnMat;
-    Occurrences warmOnUMat;
-    /// Of the repeats whose results differed. The counts are those of the worst.
+    /// What its calls that were compared took on a Mat.
+    Occurrences onMat;
+    /// Of the comparisons whose results differed. The counts are those of the worst.
     Occurrences differences;
     std::uint64_t samples = 0;
     std::uint64_t differingSamples = 0;
@@ -119,6 +151,7 @@ struct Line {
 
     /// As a loop pays it once all is compiled.
     double steadyMs() const { return hostMs - compileMs; }
+    bool isOwnTime() const { return function.empty(); }
     /// Such as "threshold" for cv::threshold and cv2.threshold.
     std::string_view shortName() const { return std::string_view(function).substr(function.find_last_of(":.") + 1); }
 };

@@ -6,14 +6,14 @@
 
 namespace umatscope {
 
-std::vector<LinePair> pairLines(const std::deque<Line>& before, const std::deque<Line>& now) {
+std::vector<LinePair> pairLines(const std::vector<const Line*>& before, const std::vector<const Line*>& now) {
     std::vector<LinePair> pairs;
     std::multimap<std::string_view, const Line*> unpaired;
     pairs.reserve(now.size());
-    for (const Line& line : now)
-        pairs.push_back({nullptr, &line});
-    for (const Line& line : before)
-        unpaired.emplace(line.function, &line);
+    for (const Line* line : now)
+        pairs.push_back({nullptr, line});
+    for (const Line* line : before)
+        unpaired.emplace(line->function, line);
 
     // The same text is surest. What is left of one function pairs in the order in which it ran, even if its file has
     // been saved under another name.

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/watch/profile/Line.h"
-
-#include <deque>
+#include <vector>
 
 namespace umatscope {
 
@@ -16,6 +15,6 @@ struct LinePair {
 
 /// Finds each line of a run in the one before, although an edit may have moved, changed, added or removed lines.
 /// The pairs follow the later run's lines, and those that are gone come last.
-std::vector<LinePair> pairLines(const std::deque<Line>& before, const std::deque<Line>& now);
+std::vector<LinePair> pairLines(const std::vector<const Line*>& before, const std::vector<const Line*>& now);
 
 } // namespace umatscope

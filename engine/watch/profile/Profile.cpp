@@ -3,6 +3,7 @@
 #include "engine/base/Text.h"
 #include "engine/trace/BuildOptions.h"
 #include "engine/watch/Messages.h"
+#include "engine/watch/trials/Trial.h"
 
 #include <utility>
 
@@ -18,21 +19,43 @@ void noteRebuild(Line& line, std::string_view before, std::string_view now) {
     }
 }
 
-void noteRepeat(Line& line, const Call& call, std::uint64_t index, const EventNotes& repeat) {
-    if (line.repeats && call.compileMs == 0 && call.origin == Origin::Memory) {
-        line.warmOnMat.add(index, *repeat.matMs);
-        line.warmOnUMat.add(index, call.ms());
-    }
-    line.repeats.add(index, *repeat.matMs);
-    if (repeat.differingSamples == 0)
-        return;
-    line.differences.add(index, 0);
-    line.largestDifference = std::max(line.largestDifference, repeat.largestDifference);
-    if (repeat.differingSamples > line.differingSamples)
-        std::tie(line.samples, line.differingSamples) = std::pair(repeat.samples, repeat.differingSamples);
+} // namespace
+
+bool isProbingBuild(const Event& event) {
+    if (event.kind != Event::Kind::Build)
+        return false;
+    // OpenCV adds a define for the device's vendor to every build.
+    BuildOptions options = splitOptions(event.facts->options);
+    std::erase_if(options, [](const std::string& option) { return option.ends_with("_DEVICE"); });
+    return options == BuildOptions{"-cl-no-subgroup-ifp"};
 }
 
-} // namespace
+void Profile::addComparison(const Event& event) {
+    const auto* compared = std::get_if<MatComparison>(&event.notes->trial->result);
+    const Line* known = lineAt(event.facts->file, event.facts->line, event.facts->function);
+    if (compared == nullptr || known == nullptr)
+        return;
+    Line& line = m_lines[known->index];
+    line.onMat.add(line.lastCall, compared->matMs);
+    if (compared->differingSamples == 0)
+        return;
+    line.differences.add(line.lastCall, 0);
+    line.largestDifference = std::max(line.largestDifference, compared->largestDifference);
+    if (compared->differingSamples > line.differingSamples)
+        std::tie(line.samples, line.differingSamples) = std::pair(compared->samples, compared->differingSamples);
+}
+
+const Line* Profile::lineAt(std::string_view file, std::uint32_t number, std::string_view function) const {
+    const auto known = m_lineByPlace.find({file, number, function, ""});
+    return known != m_lineByPlace.end() ? &m_lines[known->second] : nullptr;
+}
+
+std::vector<std::pair<std::uint32_t, std::uint32_t>> Profile::threads() const {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> threads(m_threads.size());
+    for (const auto& [numbers, thread] : m_threads)
+        threads[thread.index] = numbers;
+    return threads;
+}
 
 std::optional<std::uint32_t> Profile::lineOf(const Event& event) const {
     const auto known = m_lineByFacts.find(event.facts.get());
@@ -60,7 +83,8 @@ std::uint32_t Profile::takeLine(const Event& event) {
     const auto [place, isNew] =
         m_lineByPlace.try_emplace({facts.file, facts.line, function, facts.caller}, m_lines.size());
     if (isNew)
-        m_lines.push_back({facts.file, facts.line, std::string(function), facts.caller});
+        m_lines.push_back(
+            {facts.file, facts.line, std::string(function), facts.caller, {}, place->second, !facts.function.empty()});
     return m_lineByFacts[&facts] = place->second;
 }
 
@@ -78,7 +102,7 @@ void Profile::add(const Event& event, double buildMs) {
     ++m_events;
     Call& call = openCallOf(thread);
     thread.open->endMs = std::max(thread.open->endMs, event.hostEndMs());
-    call.hasFailed = call.hasFailed || event.hasFailed();
+    call.hasFailed = call.hasFailed || (event.hasFailed() && !isProbingBuild(event));
     call.origin = std::max(call.origin, event.origin);
     if (event.notes)
         addNotes(thread, event);
@@ -87,9 +111,11 @@ void Profile::add(const Event& event, double buildMs) {
 
     if (event.kind == Event::Kind::Call) {
         m_hasScriptCalls = true;
-        m_hasSeenUMat = m_hasSeenUMat || event.takesUMat || event.facts->function == "cv2.UMat";
+        const bool hasUMat = event.takesUMat || event.facts->function.starts_with("cv2.UMat");
+        (hasUMat ? m_lines[line].takesUMat : m_lines[line].takesMat) = true;
     } else if (event.kind == Event::Kind::Build) {
         const double ms = event.hostEndMs() - event.startMs;
+        thread.latestBuildingLine = call.line;
         charge({thread.open->index, call.line, ms, Waits::Share::Cause::Compile});
         thread.open->ownPartsMs += ms;
         (event.origin == Origin::Compiled ? m_lines[call.line].compiles : m_lines[call.line].diskHits) +=
@@ -109,6 +135,7 @@ void Profile::begin(Thread& thread, const Event& event, std::uint32_t line) {
         .firstEvent = m_events,
         .line = line,
         .thread = thread.index,
+        .number = event.call,
         .gapMs = static_cast<float>(std::max(0.0, event.startMs - thread.endMs.value_or(event.startMs) - waitedMs))};
     if (m_callCount < mostKeptCalls)
         m_calls.push_back(thread.spare);
@@ -147,6 +174,8 @@ void Profile::addCommand(Thread& thread, const Event& event) {
     line.deviceMs += std::max(0.F, event.deviceMs);
     line.movedBytes += event.bytes;
     (event.kind == Event::Kind::Download ? call.downloadedBytes : call.uploadedBytes) += event.bytes;
+    open.downloads += event.kind == Event::Kind::Download ? 1 : 0;
+    open.uploadChange = std::max(open.uploadChange, event.hostChange);
     if (event.kind == Event::Kind::Download && event.bytes >= smallestImageBytes) {
         open.imageBytesDown += event.bytes;
         open.mappedBuffer = open.mappedBuffer == 0 && call.launches == 0 ? event.buffers[0] : open.mappedBuffer;
@@ -177,6 +206,8 @@ void Profile::addLaunch(Thread& thread, const Event& launch, double buildMs) {
     } else if (buildMs > 0) {
         line.rebuilds.add(open.index, buildMs + launch.driverMs);
         noteRebuild(line, before, launch.facts->options);
+        line.changedSources += launch.facts->reason.find("source changed") != std::string::npos ? 1 : 0;
+        line.buildingLine = thread.latestBuildingLine;
     } else {
         line.sizeCompiles.add(open.index, launch.driverMs);
         line.resizedKernels.insert(launch.facts->name);
@@ -195,8 +226,12 @@ void Profile::addNotes(Thread& thread, const Event& event) {
     Line& line = m_lines[openCallOf(thread).line];
     if (line.code.empty())
         line.code = notes.code;
-    if (!notes.whyOpenClIsUnused.empty())
-        m_whyOpenClIsUnused = notes.whyOpenClIsUnused;
+    if (!notes.values.empty())
+        line.arguments = {notes.values, notes.shapes};
+    if (!notes.whyOpenClIsUnused.empty()) {
+        line.whyOpenClIsUnused = notes.whyOpenClIsUnused;
+        thread.open->isWithoutOpenCl = true;
+    }
     if (notes.newQueueMs) {
         line.newQueues.add(thread.open->index, *notes.newQueueMs);
         line.heldQueues = notes.heldQueues;
@@ -213,8 +248,8 @@ void Profile::addNotes(Thread& thread, const Event& event) {
         if (!line.growth || line.growth.call != thread.open->index)
             line.growth.add(thread.open->index, 0);
     }
-    if (notes.matMs)
-        thread.open->repeat = event.notes;
+    if (notes.trial)
+        addComparison(event);
 }
 
 void Profile::end(Thread& thread) {
@@ -227,17 +262,24 @@ void Profile::end(Thread& thread) {
         std::max(0.0, open.endMs - call.startMs - open.ownPartsMs - thread.waits.takeUntil(open.endMs)));
     line.hostMs += call.workMs;
     call.fallsBack = call.launches == 0 && open.imageBytesDown > 0 && !onlyMoves(line);
-    if (call.fallsBack)
-        line.fallbacks.add(open.index, call.ms() - call.compileMs, call.downloadedBytes + call.uploadedBytes);
+    if (call.fallsBack) {
+        line.fallbacks.add(open.index, call.steadyMs(), call.downloadedBytes + call.uploadedBytes);
+        line.fallbackArguments = line.arguments;
+        line.isFallbackTimedWhole = line.takesUMat || line.takesMat || call.uploadedBytes > 0;
+        line.fallbackBuffers = std::max(line.fallbackBuffers, open.downloads);
+        line.fallbackChange = std::max(line.fallbackChange, open.uploadChange);
+    }
+    if (open.isWithoutOpenCl)
+        line.withoutOpenCl.add(open.index, call.steadyMs());
     if (open.mapsItsInput)
         line.inputMappings.add(open.index, call.transferMs, call.downloadedBytes + call.uploadedBytes);
-    if (open.repeat)
-        noteRepeat(line, call, open.index, *open.repeat);
+
     thread.endMs = open.endMs;
     thread.open.reset();
 }
 
 void Profile::finish() {
+    m_isFinished = true;
     for (auto& [key, thread] : m_threads)
         end(thread);
 }

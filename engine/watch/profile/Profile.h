@@ -17,6 +17,9 @@ public:
     void add(const Event& event, double buildMs);
     /// Until then, each thread's latest call may still go on.
     void finish();
+    bool isFinished() const { return m_isFinished; }
+    /// Adds the comparison that an event holds to the line of its place.
+    void addComparison(const Event& event);
 
     /// In the order of their first calls.
     const std::deque<Line>& lines() const { return m_lines; }
@@ -26,13 +29,13 @@ public:
 
     /// Nothing unless the record has an event of that line.
     std::optional<std::uint32_t> lineOf(const Event& event) const;
+    const Line* lineAt(std::string_view file, std::uint32_t number, std::string_view function) const;
+    /// The system's numbers for the process and the thread, by the index that calls have.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> threads() const;
     /// The thread's last call that began no later.
     std::optional<std::uint64_t> callAt(std::uint32_t process, std::uint32_t thread, double ms) const;
 
     bool hasScriptCalls() const { return m_hasScriptCalls; }
-    bool hasSeenUMat() const { return m_hasSeenUMat; }
-    /// As the record gives it. It is empty if OpenCV has named no cause.
-    const std::string& whyOpenClIsUnused() const { return m_whyOpenClIsUnused; }
 
 private:
     struct OpenCall {
@@ -46,7 +49,9 @@ private:
         std::uint32_t mappedBuffer = 0;
         bool mapsItsInput = false;
         bool hasSizes = false;
-        std::shared_ptr<const EventNotes> repeat;
+        bool isWithoutOpenCl = false;
+        std::uint32_t downloads = 0;
+        HostChange uploadChange = HostChange::Unknown;
         /// How often it has launched each kernel.
         std::map<std::string_view, int> launches;
     };
@@ -57,6 +62,7 @@ private:
         /// Stands in for the open call once no more are kept.
         Call spare;
         std::optional<double> endMs;
+        std::uint32_t latestBuildingLine = 0;
         Waits waits;
         Detours detours;
     };
@@ -83,8 +89,10 @@ private:
     std::map<std::tuple<std::uint32_t, std::uint32_t, std::string_view, int>, std::string_view> m_options;
     std::set<std::uint32_t> m_startedProcesses;
     bool m_hasScriptCalls = false;
-    bool m_hasSeenUMat = false;
-    std::string m_whyOpenClIsUnused;
+    bool m_isFinished = false;
 };
+
+/// Whether it is the build with which OpenCV's dnn finds out if the compiler knows an option. It may fail without harm.
+bool isProbingBuild(const Event& event);
 
 } // namespace umatscope

@@ -68,7 +68,10 @@ void exportTrace(const Path& record, const Path& trace) {
     RecordFile file(record);
     const auto write = [&](std::ostream& out) {
         TraceWriter writer(out);
-        file.readAll([&](const Event& event) { writer.add(event); });
+        file.readAll([&](const Event& event) {
+            if (event.kind != Event::Kind::Trial)
+                writer.add(event);
+        });
         writer.finish();
     };
     if (namesStandardOutput(trace.string())) {

@@ -80,18 +80,16 @@ void writeTransfer(LineWriter& line, const TransferBegun& transfer) {
         line.json("returns", "true");
     if (transfer.isFromDownload)
         line.json("from_download", "true");
+    if (transfer.hostChange != HostChange::Unknown)
+        line.json("changed", transfer.hostChange == HostChange::Changed ? "true" : "false");
 }
 
 void writeScriptCall(LineWriter& line, const WatchedCall& call, const ScriptCallBegun& script) {
     line.json("shapes", jsonText(split(script.shapes, ';')));
     if (!call.whyOpenClIsUnused.empty())
         line.json("no_opencl", jsonText(call.whyOpenClIsUnused));
-    if (const std::optional<CallRepeated>& repeated = call.repeated) {
-        line.time("mat_ms", repeated->ms);
-        line.count("samples", repeated->samples);
-        line.count("differing_samples", repeated->differing);
-        line.json("largest_difference", jsonText(repeated->largest));
-    }
+    if (script.values.starts_with('{') && script.values.find('\n') == std::string::npos && Json::accept(script.values))
+        line.json("values", script.values);
 }
 
 void writeNotes(LineWriter& line, const WatchedCall& call, double originMs) {

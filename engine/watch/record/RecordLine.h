@@ -28,7 +28,7 @@ struct WatchedCall {
     std::optional<QueueMade> queue;
     /// What its place holds, where that is much and this call has added to it.
     std::optional<std::pair<std::uint64_t, std::uint64_t>> heldBuffersAndBytes;
-    std::optional<CallRepeated> repeated;
+
     std::string whyOpenClIsUnused;
     /// Only of builds and launches.
     std::shared_ptr<WatchedProgram> program;

@@ -5,6 +5,7 @@
 #include "engine/base/Parallel.h"
 #include "engine/base/Text.h"
 #include "engine/watch/record/RecordLine.h"
+#include "engine/watch/trials/Trial.h"
 
 #include <fmt/format.h>
 
@@ -71,6 +72,9 @@ struct ReadLine {
     /// Tells its facts from all others. It is empty for a blank line.
     std::string identity;
     std::string problem;
+    /// These keys hold more than a KeyPicker takes.
+    bool hasValues = false;
+    bool hasTrial = false;
 
     EventNotes& notes() { return *(rare ? rare : rare = std::make_shared<EventNotes>()); }
 };
@@ -87,7 +91,7 @@ constexpr std::array keys{
         if (f.count() != recordFormat)
             throw Error(fmt::format("it has format {}, and this release reads format {}", f.count(), recordFormat));
     }},
-    LineKey{"event", [](ReadLine& r, const Field& f) { r.event.kind = f.among({Kind::Build, Kind::Launch, Kind::Upload, Kind::Download, Kind::Call}); }},
+    LineKey{"event", [](ReadLine& r, const Field& f) { r.event.kind = f.among({Kind::Build, Kind::Launch, Kind::Upload, Kind::Download, Kind::Call, Kind::Trial}); }},
     LineKey{"process", [](ReadLine& r, const Field& f) { r.event.process = f.count(); }},
     LineKey{"start_ms", [](ReadLine& r, const Field& f) { r.event.startMs = f.time(); }},
     LineKey{"ms", [](ReadLine& r, const Field& f) { r.event.ms = f.time(); }},
@@ -127,10 +131,10 @@ constexpr std::array keys{
     LineKey{"held_programs", [](ReadLine& r, const Field& f) { r.notes().heldPrograms = f.count(); }},
     LineKey{"held_buffers", [](ReadLine& r, const Field& f) { r.notes().heldBuffers = f.count(); }},
     LineKey{"held_bytes", [](ReadLine& r, const Field& f) { r.notes().heldBytes = f.count(); }},
-    LineKey{"mat_ms", [](ReadLine& r, const Field& f) { r.notes().matMs = f.time(); }},
-    LineKey{"samples", [](ReadLine& r, const Field& f) { r.notes().samples = f.count(); }},
-    LineKey{"differing_samples", [](ReadLine& r, const Field& f) { r.notes().differingSamples = f.count(); }},
-    LineKey{"largest_difference", [](ReadLine& r, const Field& f) { r.notes().largestDifference = f.require(f.value.is_number(), "a number"); }},
+    LineKey{"changed", [](ReadLine& r, const Field& f) { r.event.hostChange = f.flag() ? HostChange::Changed : HostChange::Unchanged; }},
+    LineKey{"values", [](ReadLine& r, const Field& f) { r.hasValues = !f.require(f.value.is_object(), "an object").is_null(); }},
+    // 0.3.0 has noted a comparison on the line of its call.
+    LineKey{"mat_ms", [](ReadLine& r, const Field& f) { r.hasTrial = f.time() >= 0; }},
 };
 // clang-format on
 
@@ -198,6 +202,29 @@ private:
 
 constexpr const char* notAnObject = "it is not a whole JSON object";
 
+std::vector<std::string> shapesIn(const Json& line) {
+    std::vector<std::string> shapes;
+    if (const auto found = line.find("shapes"); found != line.end()) {
+        for (const Json& shape : Field{"shapes", *found}.list())
+            shapes.emplace_back(Field{"shapes", shape}.text());
+    }
+    return shapes;
+}
+
+void readRareParts(std::string_view text, ReadLine& line) {
+    const Json json = Json::parse(text);
+    if (line.hasTrial)
+        line.notes().trial = std::make_shared<ProgramTrial>(ProgramTrial::of(json));
+    if (!line.hasValues)
+        return;
+    if (std::ranges::any_of(json["values"], [](const Json& value) {
+            return value.is_structured() && std::ranges::any_of(value, &Json::is_structured);
+        }))
+        throw Error("\"values\" must hold numbers and lists of numbers");
+    line.notes().values = jsonText(json["values"]);
+    line.notes().shapes = shapesIn(json);
+}
+
 void readLine(std::string_view text, ReadLine& line) {
     KeyPicker picker(line.event);
     if (!Json::sax_parse(text, &picker))
@@ -209,6 +236,9 @@ void readLine(std::string_view text, ReadLine& line) {
         else if (i < (line.event.kind == Kind::Launch ? 7 : line.event.kind == Kind::Build ? 6 : 5))
             throw Error(fmt::format("it has no \"{}\"", keys.at(i).name));
     }
+    line.hasTrial = line.hasTrial || line.event.kind == Kind::Trial;
+    if (line.hasTrial || line.hasValues)
+        readRareParts(text, line);
     line.event.deviceDelayMs = std::max(0.0, line.deviceStartMs - line.event.startMs);
     line.event.notes = std::move(line.rare);
     EventFacts& facts = line.facts;
@@ -316,16 +346,13 @@ EventDetails RecordParser::detailsOf(std::string_view line) {
     const Json json = Json::parse(line, nullptr, false);
     if (!json.is_object())
         throw Error(notAnObject);
+    details.shapes = shapesIn(json);
     for (const auto& [key, value] : json.items()) {
         const Field field{key, value};
         if (texts.contains(key))
             *texts.at(key) = field.text();
         if (key == "global" || key == "local")
             (key == "global" ? details.global : details.local) = field.sizes();
-        if (key == "shapes") {
-            for (const Json& shape : field.list())
-                details.shapes.emplace_back(Field{key, shape}.text());
-        }
         if (key != "arguments")
             continue;
         for (const Json& argument : field.list())

@@ -33,6 +33,7 @@ struct Snapshot {
     static constexpr std::uint64_t mostBytes = std::uint64_t{512} << 20;
     /// Of one frame.
     static constexpr int mostCalls = 256;
+    static constexpr int mostCallsOfALine = 16;
     /// A longer record is cut down to its builds and that frame.
     static constexpr std::uint64_t mostRecordBytes = std::uint64_t{32} << 20;
 

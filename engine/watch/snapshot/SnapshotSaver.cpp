@@ -94,7 +94,8 @@ std::string recordFor(const Path& path, double fromMs, double untilMs) {
     std::string kept;
     std::ifstream lines(path, std::ios::binary);
     RecordFile(path).readAll([&](const Event& event) {
-        if (event.kind != Event::Kind::Build && (event.startMs < fromMs || event.startMs >= untilMs))
+        if (event.kind != Event::Kind::Build && event.kind != Event::Kind::Trial &&
+            (event.startMs < fromMs || event.startMs >= untilMs))
             return;
         kept.append(event.length + 1, '\n');
         lines.seekg(static_cast<std::streamoff>(event.offset)).read(&*(kept.end() - event.length - 1), event.length);
@@ -115,7 +116,7 @@ void saveSnapshot(const WatchFolder& folder, const Profile& profile, double orig
         const double endMs =
             number < frames.all.size() ? profile.calls()[frames.all[number].firstCall].startMs : HUGE_VAL;
         Snapshot snapshot{number, recordFor(folder.temporaryRecord(), profile.calls()[calls.front()].startMs, endMs)};
-        bool isFull = calls.size() > Snapshot::mostCalls;
+        bool isFull = frames.groupsOf(number - 1, profile).size() > Snapshot::mostCalls;
         for (const std::uint64_t call : calls) {
             const auto files = left.find(call);
             if (files == left.end())

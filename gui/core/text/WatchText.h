@@ -18,6 +18,9 @@ QString placeText(const Line& line);
 /// Such as "6.1 ms a frame" or "2 stalls, 410 ms".
 QString costText(const Finding& finding, const Frames& frames);
 
+/// The edit that a finding offers, such as "app.py:3  import umatscope.cv2 as cv2". It is empty if it offers none.
+QStringList editLines(const Finding& finding);
+
 /// Such as "36 frames, 14.2 ms each after the first".
 QString framesText(const Frames& frames);
 
@@ -27,11 +30,11 @@ struct RunBefore {
     Frames frames;
 };
 
-/// The costliest first. `before` may be null.
-std::vector<LinePair> rankedLines(const Profile& profile, const RunBefore* before);
+/// The costliest first. They include the program's own times, which lie in the frames. `before` may be null.
+std::vector<LinePair> rankedLines(const Profile& profile, const Frames& frames, const RunBefore* before);
 
 /// The headings, and then a row for each line.
-QList<QStringList> lineTable(std::span<const LinePair> lines);
+QList<QStringList> lineTable(std::span<const LinePair> lines, const Frames& frames);
 
 /// Such as "7 builds and 18 launches: 7 compiled, 0 disk hits, 11 memory hits".
 QString totalsText(const Summary& summary);

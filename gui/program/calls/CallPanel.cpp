@@ -139,8 +139,8 @@ void CallPanel::showTimes(const Call& call, const Line& line) {
                          {TimeKind::Other, "on the host", call.workMs}});
     const auto each = [](double ms, std::uint64_t count) { return durationText(ms / static_cast<double>(count)); };
     QList<Fact> facts{{"by the device's clock", call.deviceMs > 0 ? durationText(call.deviceMs) : "–"}};
-    if (const Occurrences& onMat = line.warmOnMat ? line.warmOnMat : line.repeats)
-        facts.append({"on a Mat", each(onMat.ms, onMat.count)});
+    if (line.onMat)
+        facts.append({"on a Mat", each(line.onMat.ms, line.onMat.count)});
     const auto pair = std::ranges::find(m_inspection.lines(), &line, &LinePair::now);
     if (const Line* before = pair != m_inspection.lines().end() ? pair->before : nullptr)
         facts.append(

@@ -81,8 +81,9 @@ QWidget* CallPictures::makeOffer() {
 void CallPictures::followSelection() {
     const Watch& watch = m_inspection.watch();
     const std::optional<std::uint64_t> call = m_inspection.call();
-    const bool isPictured = std::ranges::any_of(
-        m_inspection.neighbours(), [this](std::uint64_t each) { return !m_inspection.picturesOf(each).empty(); });
+    const bool isPictured = std::ranges::any_of(m_inspection.neighbours(), [this](const CallGroup& each) {
+        return !m_inspection.picturesOf(each.first).empty();
+    });
     m_take->setVisible(watch.isLive() && !isPictured && m_inspection.frame());
     m_take->setEnabled(watch.state().hasEnded);
     m_why->setText(

@@ -8,11 +8,13 @@
 namespace umatscope {
 namespace {
 
-CardText callText(const Call& call, const Line& line) {
+CardText callText(const CallGroup& group, const Call& call, const Line& line) {
     const std::string_view title =
         line.shortName() == "UMat" || line.shortName().empty() ? line.function : line.shortName();
     CardText text{qs(title), line.number > 0 ? QString("line %1").arg(line.number) : placeText(line), "host",
-                  durationText(call.ms())};
+                  durationText(group.ms)};
+    if (group.count > 1)
+        text.value += QString(", %1 ×").arg(group.count);
     if (call.hasFailed || call.fallsBack)
         std::tie(text.state, text.tone) = std::pair(call.hasFailed ? "failed" : "CPU", Tone::Failed);
     else if (call.launches > 0 || call.origin != Origin::Memory)
@@ -55,13 +57,13 @@ QImage CallStrip::thumbnailOf(std::uint64_t call) {
 
 void CallStrip::refresh() {
     constexpr int arrowWidth = 20;
-    const std::vector<std::uint64_t> calls = m_inspection.neighbours();
-    const bool hasPictures =
-        std::ranges::any_of(calls, [this](std::uint64_t call) { return !m_inspection.picturesOf(call).empty(); });
+    const std::vector<CallGroup> calls = m_inspection.neighbours();
+    const bool hasPictures = std::ranges::any_of(
+        calls, [this](const CallGroup& group) { return !m_inspection.picturesOf(group.first).empty(); });
     const int room = width() - 2 * arrowWidth + spacing::gap;
     const std::ptrdiff_t fitting = std::max(1, room / ((hasPictures ? StepCard::fullWidth : 124) + spacing::gap));
     const std::ptrdiff_t count = std::min(fitting, std::ssize(calls));
-    const std::ptrdiff_t place = std::ranges::find(calls, m_inspection.call()) - calls.begin();
+    const std::ptrdiff_t place = m_inspection.placeAmong(calls);
     if (place < m_skipped || place >= m_skipped + count)
         m_skipped = place - count / 2;
     m_skipped = std::clamp<std::ptrdiff_t>(m_skipped, 0, std::ssize(calls) - count);
@@ -70,7 +72,7 @@ void CallStrip::refresh() {
     while (m_cards.size() < m_calls.size()) {
         const std::size_t slot = m_cards.size();
         connect(m_cards.emplace_back(new StepCard(this)), &StepCard::clicked, this, [this, slot] {
-            m_inspection.selectCall(m_calls.at(slot));
+            m_inspection.selectCall(m_calls.at(slot).first);
             refresh();
         });
     }
@@ -81,11 +83,12 @@ void CallStrip::refresh() {
         card->setVisible(slot < m_calls.size());
         if (slot >= m_calls.size())
             continue;
-        const Call& call = profile.calls()[m_calls[slot]];
-        CardText text = callText(call, profile.lines()[call.line]);
-        text.hasThumbnail = !m_inspection.picturesOf(m_calls[slot]).empty();
-        card->display(text, thumbnailOf(m_calls[slot]));
-        card->setChecked(m_calls[slot] == m_inspection.call());
+        const CallGroup& group = m_calls[slot];
+        const Call& call = profile.calls()[group.first];
+        CardText text = callText(group, call, profile.lines()[call.line]);
+        text.hasThumbnail = !m_inspection.picturesOf(group.first).empty();
+        card->display(text, thumbnailOf(group.first));
+        card->setChecked(m_skipped + static_cast<std::ptrdiff_t>(slot) == place);
         card->setGeometry(arrowWidth + static_cast<int>(slot) * pitch, 9, pitch - spacing::gap, height() - 18);
     }
     m_earlier->setGeometry(0, 9, arrowWidth, height() - 18);

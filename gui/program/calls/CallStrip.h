@@ -24,7 +24,7 @@ private:
     QToolButton* m_later;
     std::vector<StepCard*> m_cards;
     /// Those of the cards that show, and how many of the frame's come before them.
-    std::vector<std::uint64_t> m_calls;
+    std::vector<CallGroup> m_calls;
     std::ptrdiff_t m_skipped = 0;
     std::map<const CallPicture*, QImage> m_thumbnails;
 };

@@ -26,17 +26,12 @@ class LinesTest : public QObject {
         return runProgram(first, command, environment);
     }
 
-    static QList<QJsonObject> rowsOf(const QString& kind, const QStringList& records) {
-        QList<QJsonObject> rows = runUmatscope(QStringList{"summary", "--json"} + records).rows();
-        rows.removeIf([&](const QJsonObject& row) { return row["kind"] != kind; });
-        return rows;
-    }
-
     /// Such as "12 cpu-fallback", sorted. It leaves out those that depend on the device's speed and caches.
     QStringList findings() const {
         QStringList found;
-        for (const QJsonObject& row : rowsOf("finding", {m_record})) {
-            if (!QStringList{"first-call", "hot-kernel", "slower-than-mat"}.contains(row["finding"].toString()))
+        for (const QJsonObject& row : summaryRows("finding", {m_record})) {
+            if (!QStringList{"first-call", "hot-kernel", "slower-than-mat", "faster-call"}.contains(
+                    row["finding"].toString()))
                 found << QString("%1 %2").arg(row["line"].toInt()).arg(row["finding"].toString());
         }
         found.sort();
@@ -60,7 +55,7 @@ class LinesTest : public QObject {
     }
 
 private slots:
-    void eachFaultIsFoundOnItsLineAndItsRemedyWorks() {
+    void eachFaultIsFoundOnItsLineAndASoundLoopHasNone() {
         const Finished faulty = runWatch(m_recording, pythonCommand({program("faulty.py")}));
         QCOMPARE(faulty.status, 0);
         QStringList expected;
@@ -76,15 +71,17 @@ private slots:
             expected.removeIf([](const QString& finding) { return finding.endsWith("in-place"); });
         expected.sort();
         QCOMPARE(findings().join(", "), expected.join(", "));
-        QCOMPARE(rowsOf("frames", {m_record}).at(0)["count"], 24);
-        const QList<QJsonObject> ranked = rowsOf("finding", {m_record});
+        QCOMPARE(summaryRows("frames", {m_record}).at(0)["count"], 24);
+        QList<QJsonObject> ranked = summaryRows("finding", {m_record});
+        while (ranked.last()["differing_samples"].toInt() > 0)
+            ranked.removeLast();
         QCOMPARE(ranked.first()["finding"] == "in-place", warpsInPlace);
         QVERIFY(std::ranges::is_sorted(ranked.mid(warpsInPlace ? 1 : 0), std::greater(),
                                        [](const QJsonObject& row) { return row["ms"].toDouble(); }));
         for (const QJsonObject& event : recordLines(m_record))
             QVERIFY(event["file"] == program("faulty.py") && event["line"].toInt() > 0);
 
-        QCOMPARE(runWatch(m_recording, pythonCommand({program("remedied.py")})).out, faulty.out);
+        QCOMPARE(runWatch(m_recording, pythonCommand({program("sound.py")})).out, faulty.out);
         QCOMPARE(findings(), QStringList());
     }
 
@@ -97,7 +94,8 @@ private slots:
     }
 
     void growingMemoryIsFoundOnItsLineAlsoWithABufferPool() {
-        runWatch(m_recording, pythonCommand({program("faulty.py")}), {"OPENCV_OPENCL_BUFFERPOOL_LIMIT=100000000"});
+        runWatch(m_recording + QStringList{"--no-trials"}, pythonCommand({program("faulty.py")}),
+                 {"OPENCV_OPENCL_BUFFERPOOL_LIMIT=100000000"});
         QCOMPARE(findings().filter("memory-growth"),
                  QStringList{QString("%1 memory-growth").arg(lineWith(program("faulty.py"), "memory-growth"))});
     }
@@ -146,7 +144,7 @@ private slots:
 
     void compiledCodeHasLinesFromItsDebugInformation() {
         runWatch(m_recording, watchedCommand({"sizes"}));
-        QCOMPARE(rowsOf("frames", {m_record}).at(0)["count"], 3);
+        QCOMPARE(summaryRows("frames", {m_record}).at(0)["count"], 3);
         QMap<QString, QString> code;
         for (const QJsonObject& event : recordLines(m_record)) {
             QVERIFY(event["file"].toString().endsWith("tests/watched/Watched.cpp"));
@@ -216,7 +214,7 @@ private slots:
                          "    two = cv2.bitwise_not(cv2.UMat(right)).get()\n");
         runWatch(m_recording, pythonCommand({script}));
         QCOMPARE(findings(), QStringList());
-        QCOMPARE(rowsOf("frames", {m_record}).at(0)["count"], 5);
+        QCOMPARE(summaryRows("frames", {m_record}).at(0)["count"], 5);
     }
 
     void againstMatFindsOtherPixelsAndChangesNothing() {
@@ -225,8 +223,9 @@ private slots:
         const QStringList differing = findings().filter("differs-from-mat");
         VERIFY_CONTAINS(differing.join('\n'), QString("%1 differs").arg(lineWith(program("faulty.py"), "warpAffine")));
         QVERIFY(!differing.contains(QString("%1 differs-from-mat").arg(lineWith(program("faulty.py"), "bitwise_not"))));
-        for (const QJsonObject& line : rowsOf("line", {m_record})) {
-            const bool isRepeated = !line["function"].toString().contains(QRegularExpression("UMat|getRotation"));
+        for (const QJsonObject& line : summaryRows("line", {m_record})) {
+            const bool isRepeated = line["function"].isString() &&
+                                    !line["function"].toString().contains(QRegularExpression("UMat|getRotation"));
             QCOMPARE(line["mat_ms"].toDouble() > 0, isRepeated);
             // Our own downloads are no part of the record.
             QVERIFY(line["function"] != "cv2.bitwise_not" || line["moved_bytes"] == 0);
@@ -246,7 +245,7 @@ private slots:
                 "a.py",
                 (start + "\ncv2.dilate(image, None)\ncv2.blur(image, (5, 5))\ncv2.blur(image, (7, 7))").toUtf8())}));
         QMap<int, int> earlier;
-        for (const QJsonObject& line : rowsOf("line", {first, m_record}))
+        for (const QJsonObject& line : summaryRows("line", {first, m_record}))
             earlier[line["line"].toInt()] = line["before"]["line"].toInt();
         QCOMPARE(earlier, (QMap<int, int>{{0, 5}, {4, 0}, {5, 4}, {6, 3}}));
         VERIFY_CONTAINS(runUmatscope({"summary", first, m_record}).out, QRegularExpression("cv2.erode +0 +gone"));

@@ -116,7 +116,7 @@ private slots:
         };
         row("{", "x", "not a whole JSON object");
         row("\"format\":1", "\"format\":2", "it has format 2");
-        row("\"launch\"", "\"lunch\"", "\"event\" must be build, launch, upload, download or call");
+        row("\"launch\"", "\"lunch\"", "\"event\" must be build, launch, upload, download, call or trial");
         row("\"ms\":", "\"ms\":-", "\"ms\" must be from 0");
         row("\"kernel\":\"a\"", "\"kernel\":3", "\"kernel\" must be text");
         row("\"origin\"", "\"other\"", "it has no \"origin\"");

@@ -135,7 +135,7 @@ private slots:
     void plainOpenClHasItsArgumentsAndRoundTrips() {
         const Finished run = runWatch(m_recording, watchedCommand({"plain", "arbnarbnapf"}));
         QCOMPARE(run.out, runAlone(watchedCommand({"plain", "ap"})).out);
-        VERIFY_CONTAINS(run.err, "download brings down an image of 16.0 KiB that line");
+        VERIFY_CONTAINS(run.err, "download brings down an image of 16.0 KiB, and line");
         const QList<QJsonObject> rows = runUmatscope({"summary", m_record, "--json"}).rows();
         const auto trip =
             std::ranges::find_if(rows, [](const QJsonObject& row) { return row["finding"] == "round-trip"; });

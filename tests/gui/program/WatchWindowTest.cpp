@@ -13,6 +13,7 @@
 #include "tests/support/WindowDriver.h"
 
 #include <QAbstractItemModelTester>
+#include <QClipboard>
 #include <QListWidget>
 #include <QtWidgets>
 
@@ -143,6 +144,19 @@ private slots:
         complete(window);
         QVERIFY(findIn<ImageView>(window, "Picture of the call").isVisible());
         QVERIFY(!findIn<StepCard>(window, "threshold card").thumbnail().isNull());
+    }
+
+    void aTriedEditStandsOnItsCardAndIsCopied() {
+        WindowDriver ui(m_scratch);
+        ui.open(dataPath("stored/v1/record-trials.jsonl"));
+        ProgramPanel& window = ui.window().desk().program();
+        complete(window);
+        VERIFY_CONTAINS(findingsIn(window).value(0),
+                        QRegularExpression(R"(^Saves .* contours.py:5  mask = numpy.roll\(dots, number, 1\)$)"));
+        VERIFY_CONTAINS(ui.card("boundingRect"), "line 7, 12 ×");
+        findIn<QListWidget>(window, "Findings").setFocus();
+        ui.press(QKeySequence::Copy);
+        QCOMPARE(QApplication::clipboard()->text(), "mask = numpy.roll(dots, number, 1)");
     }
 
     void callsShowLiveUntilStopAndRunAgainStartsAnew() {

@@ -47,7 +47,8 @@ for _loader in ("libOpenCL.so", "libOpenCL.so.1"):
     with contextlib.suppress(OSError):
         ctypes.CDLL(_loader)
         break
-_shared = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "libumatscope.so"))
+# Where the file is a link, the library looks for its own libraries beside its real place.
+_shared = ctypes.CDLL(os.path.realpath(os.path.join(os.path.dirname(__file__), "libumatscope.so")))
 
 
 def _function(name: str, *arguments: Any, result: Any = c_int) -> Any:

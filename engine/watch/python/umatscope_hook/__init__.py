@@ -1,4 +1,4 @@
-"""Waits for the watched program to import cv2 or umatscope, and wraps them. Any other program loads nothing more."""
+"""Waits for the watched program to import cv2, umatscope or pyopencl, and wraps them. Others load nothing more."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ class OpenCvFinder:
     """Lets the other finders find those modules, and adds the wrapping to the end of their import."""
 
     def __init__(self) -> None:
-        self._awaited = {"cv2", "umatscope", "umatscope.cv2"}
+        self._awaited = {"cv2", "umatscope", "umatscope.cv2", "pyopencl._cl"}
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if name not in self._awaited:
@@ -39,9 +39,14 @@ class OpenCvFinder:
             self._awaited.discard(name)
             execute(module)  # type: ignore[misc]
             try:
-                from .wrapping import wrap
+                if name == "pyopencl._cl":
+                    from .pyopencl_lines import wrap_pyopencl
 
-                wrap(name)
+                    wrap_pyopencl(module)
+                else:
+                    from .wrapping import wrap
+
+                    wrap(name)
             except Exception:
                 pass
 

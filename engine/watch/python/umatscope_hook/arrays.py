@@ -9,15 +9,22 @@ from typing import Any
 
 import numpy
 
+from .values import LONGEST_TUPLE, NUMBERS
+
 # By OpenCV's codes.
 _DEPTHS = ("u8", "s8", "u16", "s16", "s32", "f32", "f64", "f16", "bf16", "bool", "u64", "s64", "u32")
 _UMAT_MAGIC = 0x42FF
 _LEAST_PICTURE_SIDE = 8
 _MOST_PICTURES = 4
+_Header = ctypes.c_char * 16
+
+
+def _depth_name(kind: Any) -> str:
+    return str(kind.kind).replace("i", "s") + str(8 * kind.itemsize)
 
 
 def depth_of(array: Any) -> str:
-    return str(array.dtype.kind).replace("i", "s") + str(8 * array.dtype.itemsize)
+    return _depth_name(array.dtype)
 
 
 def _text(kind: str, width: int, height: int, depth: str, channels: int) -> bytes:
@@ -40,45 +47,54 @@ class Arrays:
         if not self._has_known_layout:
             return bytes(16)
         address = ctypes.c_void_p.from_address(id(umat) + object.__basicsize__).value
-        return ctypes.string_at(address, 16) if address else b""
+        return _Header.from_address(address).raw if address else b""
 
-    def _describe(self, key: object, array: Any) -> bytes:
+    def _describe(self, key: Any) -> bytes:
         if isinstance(key, bytes):
             flags, dimensions, rows, columns = struct.unpack("4i", key)
             channels, depth = divmod(flags & 0xFFF, self._depth_count)
             is_plain = flags >> 16 == _UMAT_MAGIC and dimensions <= 2 and depth < len(_DEPTHS)
             text = _text("UMat", columns, rows, _DEPTHS[depth], channels + 1) if is_plain else b"UMat"
         else:
-            height, width, channels = (*array.shape, 1, 1, 1)[:3]
-            text = _text("Mat", width, height, depth_of(array), channels) if array.ndim <= 3 else b"Mat"
+            shape, kind = key
+            height, width, channels = (*shape, 1, 1, 1)[:3]
+            text = _text("Mat", width, height, _depth_name(kind), channels) if len(shape) <= 3 else b"Mat"
         if len(self._texts) > 10_000:
             self._texts.clear()
         self._texts[key] = text
         return text
 
-    def shapes(self, values: Iterable[Any]) -> bytes:
-        """Such as "UMat 640x480 u8x3;Mat 5x5 u8"."""
-        texts = []
-        for value in values:
-            key: object = None
-            if isinstance(value, self.umat):
-                key = self._header_of(value)
+    def key_of(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[list[Any], list[Any]]:
+        """The shapes and the numbers of a call, in a form that is quick to compare and holds none of its objects."""
+        shapes: list[Any] = []
+        numbers: list[Any] = [*kwargs]
+        for value in (*args, *kwargs.values()) if kwargs else args:
+            kind = type(value)
+            if kind is int or kind is float:
+                numbers.append(value)
             elif isinstance(value, numpy.ndarray):
-                key = (value.shape, value.dtype)
-            elif type(value) in (list, tuple) and value and isinstance(value[0], self.umat):
-                key = self._header_of(value[0])
-            if key:
-                texts.append(self._texts.get(key) or self._describe(key, value))
-        return b";".join(texts)
+                shapes.append((value.shape, value.dtype))
+            elif isinstance(value, self.umat):
+                shapes.append(self._header_of(value))
+            elif (kind is tuple or kind is list) and value:
+                if isinstance(value[0], self.umat):
+                    shapes.append(self._header_of(value[0]))
+                elif isinstance(value[0], NUMBERS) and len(value) <= LONGEST_TUPLE:
+                    numbers.append(tuple(value))
+            elif isinstance(value, NUMBERS):
+                numbers.append(value)
+        return shapes, numbers
 
-    def copied(self, value: Any) -> Any:
-        """The same value with an array of its own on the host in place of each UMat and each array."""
+    def shapes(self, keys: list[Any]) -> bytes:
+        """Such as "UMat 640x480 u8x3;Mat 5x5 u8", from the first half of a call's key."""
+        return b";".join([self._texts.get(key) or self._describe(key) for key in keys if key])
+
+    def on_host(self, value: Any) -> Any:
+        """The same value with an array in place of each UMat."""
         if isinstance(value, self.umat):
             return self._get(value) if self._header_of(value) else None
-        if isinstance(value, numpy.ndarray):
-            return value.copy()
         if type(value) in (list, tuple):
-            return type(value)(self.copied(item) for item in value)
+            return type(value)(self.on_host(item) for item in value)
         return value
 
 

@@ -7,14 +7,20 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
+from types import FrameType
 from typing import Any
 
 import numpy
 
 from . import layer
 from .arrays import Arrays, depth_of, pictures_in
+from .keeping import Keeper
+from .kept import REPEATABLE, UPLOAD, KeptCall
 from .places import place_of
-from .repeating import REPEATABLE, repeat
+from .values import signatures_of, values_text
+
+_WANTS_PICTURES, _WANTS_ARGUMENTS = 1, 2
+_GPU = 1 << 2
 
 
 @contextlib.contextmanager
@@ -35,55 +41,75 @@ def _keep(pictures: list[Any], is_output: bool) -> None:
         layer.keep_picture(is_output, width, height, channels, depth, picture.ctypes.data, picture.nbytes)
 
 
+class _Line:
+    """One function's calls from one line."""
+
+    __slots__ = ("place", "latest")
+
+    def __init__(self, function: str, file: bytes, line: int) -> None:
+        #: The layer points into these bytes.
+        self.place = b"%s\0%s\0%d" % (function.encode(), file, line)
+        #: Of the latest call: what tells its arguments from others, their shapes, and whether one is a UMat.
+        self.latest: tuple[object, bytes, bool] = (None, b"\0", False)
+
+
 class Calls:
     """Make it before cv2 is wrapped."""
 
     def __init__(self, cv2: Any) -> None:
         self._arrays = Arrays(cv2)
-        self._finish = cv2.ocl.finish
-        self._uses_opencl = cv2.ocl.useOpenCL
+        self._keeper = Keeper(cv2)
+        self._finish, self._uses_opencl = cv2.ocl.finish, cv2.ocl.useOpenCL
+        self._device, self._type_of = cv2.ocl.Device_getDefault, cv2.ocl_Device.type
         self._has_opencl_built_in = re.search(r"OpenCL:\s+YES", cv2.getBuildInformation()) is not None
-        self._repeats = "UMATSCOPE_WATCH_AGAINST_MAT" in os.environ
-        self._takes_snapshot = "UMATSCOPE_WATCH_SNAPSHOT" in os.environ
-        self._has_seen_umat = False
+        self._was_turned_off = self._has_opencl_target = False
 
-    def reported(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        label = name.encode()
-        is_repeated = self._repeats and name in REPEATABLE
-        is_constructor = name == "cv2.UMat"
+    def reported(self, name: str, function: Callable[..., Any], is_ours: bool = False) -> Callable[..., Any]:
+        lines: dict[tuple[bytes, int], _Line] = {}
+        signatures: list[list[str]] = []
+        arrays, keeper = self._arrays, self._keeper
+        is_constructor, is_repeatable = name == UPLOAD, name in REPEATABLE
+        # A method's first argument is its object, which its documentation does not list.
+        first = int(hasattr(function, "__objclass__"))
+        follow = self._follower_of(name)
+
+        def describe(
+            line: _Line, key: tuple[list[Any], list[Any]], args: tuple[Any, ...], kwargs: dict[str, Any]
+        ) -> bytes:
+            signatures[:] = signatures or signatures_of(function) or [[]]
+            shapes = arrays.shapes(key[0]) + b"\0"
+            line.latest = key, shapes, is_constructor or b"UMat" in shapes
+            return shapes + values_text(signatures, args[first:], kwargs)
 
         def call(*args: Any, **kwargs: Any) -> Any:
             # What UMatScope's own package asks of cv2 is a part of the program's call of that package.
             caller = sys._getframe().f_back
             if caller is not None and caller.f_globals.get("__package__") == "umatscope":
                 return function(*args, **kwargs)
-            copies = None
-            wants_pictures = False
-            has_umat = is_constructor
             try:
-                file, line = place_of(caller)
-                shapes = self._arrays.shapes((*args, *kwargs.values()) if kwargs else args)
-                has_umat = has_umat or shapes.find(b"UMat") >= 0
-                wants_pictures = self._takes_snapshot and layer.wants_pictures(label, file, line)
-                if wants_pictures or (is_repeated and has_umat):
-                    with _unseen():
-                        copies = self._arrays.copied((args, tuple(kwargs.items())))
+                place = place_of(caller)
+                line = lines.get(place) or lines.setdefault(place, _Line(name, *place))
+                key = arrays.key_of(args, kwargs)
+                latest, text, has_umat = line.latest
+                if key != latest:
+                    text = describe(line, key, args, kwargs)
+                    has_umat = line.latest[2]
             except Exception:
-                file, line, shapes = b"", 0, b""
-            layer.enter(label, file, line, shapes)
+                line, text, has_umat = lines.setdefault((b"", 0), _Line(name, b"", 0)), b"\0", is_constructor
+            wishes = layer.enter(line.place, text)
             try:
+                if is_repeatable and (wishes & _WANTS_ARGUMENTS or (has_umat and keeper.wants_all)):
+                    self._keep_call(name, args[1:] if is_constructor else args, kwargs, line, caller, is_ours)
+                if wishes & _WANTS_PICTURES:
+                    self._keep_pictures((args, tuple(kwargs.values())), has_umat, is_output=False)
                 result = function(*args, **kwargs)
-                if has_umat and (self._repeats or wants_pictures or not self._has_seen_umat):
-                    self._end_call_on_umat(waits=self._repeats or wants_pictures)
-                if copies is not None:
-                    with _unseen():
-                        given = self._arrays.copied(args[0] if is_constructor else result)
-                        if wants_pictures:
-                            _keep(pictures_in(copies), is_output=False)
-                            _keep(pictures_in([given]), is_output=True)
-                        if is_repeated and has_umat:
-                            again = repeat(function, copies[0], dict(copies[1]), given)
-                            layer.note_repeat(again.ms, again.samples, again.differing, again.largest)
+                if wishes & _WANTS_PICTURES:
+                    self._keep_pictures([args[0] if is_constructor else result], has_umat, is_output=True)
+                # Asking OpenCV about OpenCL loads it, so that has to wait until the program has used a UMat.
+                if has_umat and not self._uses_opencl():
+                    self._note_unused()
+                if follow:
+                    follow((*args, *kwargs.values()))
                 return result
             except BaseException as error:
                 # The program's traceback stays as it is without us.
@@ -94,12 +120,60 @@ class Calls:
 
         return call
 
-    def _end_call_on_umat(self, waits: bool) -> None:
-        """Asking OpenCV about OpenCL loads it, so that has to wait until the program has used a UMat."""
+    def _wait(self, has_umat: bool) -> None:
+        """The program's kernels would otherwise run during our own downloads, whose time is left out."""
         with contextlib.suppress(Exception):
-            self._has_seen_umat = True
-            if not self._uses_opencl():
-                layer.note_unused(b"no-device" if self._has_opencl_built_in else b"not-built-in")
-            elif waits:
-                # The kernels would otherwise run during our own downloads, whose time is left out.
+            if has_umat and self._uses_opencl():
                 self._finish()
+
+    def _keep_call(
+        self,
+        name: str,
+        args: tuple[Any, ...],
+        kwargs: dict[Any, Any],
+        line: _Line,
+        caller: FrameType | None,
+        is_ours: bool,
+    ) -> None:
+        has_umat = line.latest[2]
+        self._wait(has_umat and name != UPLOAD)
+        with _unseen():
+            file = os.fsdecode(place_of(caller)[0])
+            is_direct = caller is not None and os.path.abspath(caller.f_code.co_filename) == file
+            if name == UPLOAD or not has_umat or self._uses_opencl():
+                arguments: dict[int | str, Any] = {**dict(enumerate(args)), **kwargs}
+                call = KeptCall(name, arguments, file, is_direct, is_ours, 0, not self._was_turned_off)
+                self._keeper.keep(call, line.place, has_umat)
+
+    def _keep_pictures(self, values: Any, has_umat: bool, is_output: bool) -> None:
+        self._wait(has_umat and is_output)
+        with _unseen():
+            _keep(pictures_in(self._arrays.on_host(values)), is_output)
+
+    def _note_unused(self) -> None:
+        if not self._has_opencl_built_in:
+            layer.note_unused(b"not-built-in")
+        else:
+            layer.note_unused(b"turned-off" if self._was_turned_off else b"no-device")
+
+    def _follower_of(self, name: str) -> Callable[[tuple[Any, ...]], None] | None:
+        """For the calls that decide whether OpenCV uses OpenCL: what looks at their arguments once they have run."""
+        if name == "cv2.ocl.setUseOpenCL":
+            return self._note_switch
+        if name.startswith("cv2.dnn") and name.endswith(".setPreferableTarget"):
+            return self._note_target
+        if name.startswith("cv2.dnn") and name.endswith((".forward", ".predict", ".detect", ".classify")):
+            return self._check_target
+        return None
+
+    def _note_switch(self, values: tuple[Any, ...]) -> None:
+        self._was_turned_off = self._was_turned_off or not values[0]
+
+    def _note_target(self, values: tuple[Any, ...]) -> None:
+        opencl, opencl_fp16 = 1, 2
+        self._has_opencl_target = values[1] in (opencl, opencl_fp16)
+
+    def _check_target(self, values: tuple[Any, ...]) -> None:
+        with contextlib.suppress(Exception):
+            if self._has_opencl_target and not (self._uses_opencl() and self._type_of(self._device()) & _GPU):
+                layer.note_unused(b"dnn-needs-gpu")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import os
-from ctypes import c_char_p, c_double, c_int, c_uint64, c_void_p
+from ctypes import c_char_p, c_int, c_uint64, c_void_p
 from typing import Any
 
 # They return at once, so they keep the interpreter's lock, which is faster.
@@ -18,10 +18,10 @@ def _function(name: str, result: Any, *arguments: Any) -> Any:
     return function
 
 
-enter = _function("umatscopeEnter", None, c_char_p, c_char_p, c_int, c_char_p)
+enter = _function("umatscopeEnter", c_int, c_char_p, c_char_p)
 leave = _function("umatscopeLeave", None)
 pause = _function("umatscopePause", None, c_int)
 note_unused = _function("umatscopeNoteUnused", None, c_char_p)
-note_repeat = _function("umatscopeNoteRepeat", None, c_double, c_uint64, c_uint64, c_double)
-wants_pictures = _function("umatscopeWantsPictures", c_int, c_char_p, c_char_p, c_int)
+set_line = _function("umatscopeSetLine", None, c_char_p, c_int)
+kept_file = _function("umatscopeKeptFile", c_char_p)
 keep_picture = _function("umatscopeKeepPicture", None, c_int, c_int, c_int, c_int, c_char_p, c_void_p, c_uint64)

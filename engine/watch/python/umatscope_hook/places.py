@@ -14,7 +14,7 @@ _files: dict[str, tuple[bytes, bool]] = {}
 def _describe(name: str) -> tuple[bytes, bool]:
     path = name if name.startswith("<") else os.path.abspath(name)
     is_installed = not {"site-packages", "dist-packages", "umatscope_hook"}.isdisjoint(path.split(os.sep))
-    is_own = not (is_installed or path.startswith((_STANDARD_LIBRARY, "<frozen")))
+    is_own = not (is_installed or path.startswith((_STANDARD_LIBRARY, "<frozen", "<pyopencl")))
     return _files.setdefault(name, (os.fsencode(path), is_own))
 
 

@@ -83,8 +83,7 @@ def wrap(name: str) -> None:
     if name == "umatscope.cv2":
         for key in module.umatscope_calls:
             function = getattr(module, key)
-            setattr(
-                module, key, functools.update_wrapper(Function(_calls().reported(f"cv2.{key}", function)), function)
-            )
+            reported = _calls().reported(f"cv2.{key}", function, is_ours=True)
+            setattr(module, key, functools.update_wrapper(Function(reported), function))
     elif "cv2" in sys.modules and (chain := getattr(sys.modules.get("umatscope"), "Chain", None)):
         chain.__call__ = _calls().reported("umatscope.Chain", chain.__call__)

@@ -1,4 +1,4 @@
-"""The loop of faulty.py after each of its remedies."""
+"""A loop like that of faulty.py, with none of its faults."""
 
 import cv2
 import numpy
