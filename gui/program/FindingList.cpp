@@ -51,25 +51,36 @@ public:
         painter->setPen(palette.windowText().color());
         painter->drawText(remedy, Qt::TextWordWrap, index.data(RemedyRole).toString());
         painter->setFont(codeFont(TypeSize::Small));
-        painter->drawText(edit, wrapsCode, index.data(EditRole).toString());
+        painter->drawText(edit, index.data(EditRole).toString(), wrappingOfCode());
         painter->restore();
     }
 
 private:
     static constexpr int padding = 9;
 
-    static constexpr int wrapsCode = Qt::TextWordWrap | Qt::TextWrapAnywhere;
+    static QTextOption wrappingOfCode() {
+        QTextOption option;
+        option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+        return option;
+    }
+
+    static int heightOfCode(const QString& text, int width) {
+        QImage nothing(1, 1, QImage::Format_RGB32);
+        QPainter painter(&nothing);
+        painter.setFont(codeFont(TypeSize::Small));
+        return qCeil(painter.boundingRect(QRectF(0, 0, width, 0), text, wrappingOfCode()).height());
+    }
 
     std::array<QRect, 4> layOut(const QModelIndex& index) const {
         std::array<QRect, 4> parts;
         QRect free(padding, padding - 2, m_list->viewport()->width() - 2 * padding, 0);
         for (std::size_t part = 0; const FindingRole role : {CostRole, CauseRole, RemedyRole, EditRole}) {
             const QString text = index.data(role).toString();
-            const QFontMetrics metrics(role == EditRole ? codeFont(TypeSize::Small) : m_list->font());
-            const int wraps = role == EditRole ? wrapsCode : Qt::TextWordWrap;
             free.setHeight(text.isEmpty()     ? 0
                            : role == CostRole ? 18
-                                              : metrics.boundingRect(free, wraps, text).height());
+                           : role == EditRole
+                               ? heightOfCode(text, free.width())
+                               : m_list->fontMetrics().boundingRect(free, Qt::TextWordWrap, text).height());
             parts.at(part++) = free;
             free.translate(0, free.height() + (text.isEmpty() ? 0 : 3));
         }

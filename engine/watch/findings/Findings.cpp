@@ -131,11 +131,9 @@ private:
             return;
         m_found.push_back(
             {DiffersFromMat, &line, line.differences,
-             fmt::format(
-                 "{} gives another result than on a Mat in {} of the {} that were compared: up to {} of {} differ",
-                 line.function, line.differences.count, counted(line.onMat.count, "call"), line.differingSamples,
-                 counted(line.samples, "sample")) +
-                 (line.largestDifference > 0 ? fmt::format(", by up to {:.3g}.", line.largestDifference) : "."),
+             fmt::format("{} gives another result than on a Mat in {} of the {} that were compared. At worst {}.",
+                         line.function, line.differences.count, counted(line.onMat.count, "call"),
+                         differenceText(line.samples, line.differingSamples, line.largestDifference)),
              line.inPlace ? "Give the result a UMat of its own."
                           : "Where the very same result matters, call it on a Mat."});
     }

@@ -46,7 +46,8 @@ std::vector<std::string> causesOfSilence(const Profile& profile, std::optional<L
             "cleared environment."};
 }
 
-std::string verdictOfTrials(const Summary& summary, const TrialsEnd& end) {
+/// `isComplete` says that no costly call was left out.
+std::string verdictOfTrials(const Summary& summary, const TrialsEnd& end, bool isComplete) {
     using enum TrialsEnd::Outcome;
     if (end.outcome != Done)
         return end.outcome == Stopped     ? "The trials were stopped."
@@ -55,30 +56,39 @@ std::string verdictOfTrials(const Summary& summary, const TrialsEnd& end) {
     if (!summary.edits().empty())
         return {};
     if (end.lines.empty())
-        return "No other form was tried, since the calls that can be repeated take too little of a frame.";
+        return "No other form of its calls was tried" + (end.problem.empty() ? "." : ", since " + end.problem + '.');
     const std::string forms = end.triedUMat && end.triedLibrary ? "on a Mat, on a UMat and through umatscope.cv2"
                               : end.triedUMat                   ? "on a Mat and on a UMat"
-                              : end.triedLibrary                ? "through umatscope.cv2"
-                                                                : "";
-    if (forms.empty())
-        return "No other form could be tried, since there is no OpenCL device for it.";
-    return fmt::format("{}. The calls on {} were tried {}, and nothing made the frame clearly faster.",
-                       summary.events() == 0 ? "Stay on the CPU" : "No call is worth changing",
+                                                                : "through umatscope.cv2";
+    return fmt::format("{}The calls on {} were tried {}, and nothing made the frame clearly faster.",
+                       !isComplete             ? ""
+                       : summary.events() == 0 ? "Stay on the CPU. "
+                                               : "No call is worth changing. ",
                        end.lines.size() == 1 ? fmt::format("line {}", end.lines.front().number)
                                              : counted(end.lines.size(), "line"),
                        forms);
 }
 
+bool isShared(const Profile& profile, const Frames& frames) {
+    if (frames.all.empty())
+        return false;
+    const std::uint32_t start = profile.calls()[frames.all.front().firstCall].line;
+    const auto elsewhere = std::ranges::count_if(
+        profile.calls(), [&](const Call& call) { return call.line == start && call.thread != frames.thread; });
+    return 4 * elsewhere > std::ssize(frames.all);
+}
+
 /// Advice that leaves out the costliest work must say so.
-void addUntriedLines(std::vector<std::string>& remarks, const Profile& profile, const Frames& frames,
-                     const TrialsEnd& end) {
+std::vector<std::string> untriedLines(const Profile& profile, const Frames& frames, const TrialsEnd& end) {
     constexpr double leastShare = 0.2;
+    std::vector<std::string> remarks;
     for (const Line& line : profile.lines()) {
         const double share = frames.costOf(line).ms / frames.steadyMs();
         if (share >= leastShare && frames.costOf(line).ms >= 1 && !doesNoWork(line) && !isListed(line, end.lines))
             remarks.push_back(fmt::format("{} on {}:{} takes {} % of a frame, and was not tried.", line.function,
                                           Path(line.file).filename().string(), line.number, std::lround(100 * share)));
     }
+    return remarks;
 }
 
 } // namespace
@@ -88,10 +98,14 @@ std::vector<std::string> remarksOn(const Summary& summary, const Frames& frames,
         summary.events() == 0 ? causesOfSilence(summary.profile(), layerUse) : std::vector<std::string>();
     if (const std::optional<TrialsEnd>& end = summary.trialsEnd();
         end && (frames.hasLoop || end->outcome != TrialsEnd::Outcome::Done)) {
-        if (std::string verdict = verdictOfTrials(summary, *end); !verdict.empty())
+        const std::vector<std::string> untried = untriedLines(summary.profile(), frames, *end);
+        if (std::string verdict = verdictOfTrials(summary, *end, untried.empty()); !verdict.empty())
             remarks.push_back(std::move(verdict));
-        addUntriedLines(remarks, summary.profile(), frames, *end);
+        remarks.insert(remarks.end(), untried.begin(), untried.end());
     }
+    if (frames.hasLoop && isShared(summary.profile(), frames))
+        remarks.emplace_back(
+            "The loop also runs in other threads or processes. The frames and the savings are those of one of them.");
     if (summary.lostCalls() > 0)
         remarks.push_back("The record lacks " + counted(summary.lostCalls(), "call") +
                           ", which came faster than they could be written. The program was not held up.");

@@ -49,12 +49,10 @@ std::string textOf(const TriedEdit& edit) {
 }
 
 std::string remedyOf(const TriedEdit& edit, const Summary& summary) {
-    std::string text =
-        edit.differingSamples == 0
-            ? ""
-            : fmt::format("This edit changes the result: {} of {} differ{}. ", edit.differingSamples,
-                          counted(edit.samples, "sample"),
-                          edit.largestDifference > 0 ? fmt::format(", by up to {:.3g}", edit.largestDifference) : "");
+    std::string text = edit.differingSamples == 0
+                           ? ""
+                           : "This edit changes the result: " +
+                                 differenceText(edit.samples, edit.differingSamples, edit.largestDifference) + ". ";
     text += fmt::format("{} saves {} a frame",
                         edit.newLines.empty() ? "Setting this variable in the program's environment"
                         : edit.has(Pool) ? "This edit, with the variable above it set in the program's environment,"
@@ -62,6 +60,8 @@ std::string remedyOf(const TriedEdit& edit, const Summary& summary) {
                                                      : "It",
                         pointedDurationText(edit.savesMs));
     text += edit.differingSamples > 0 ? "." : ", and no sample differed in " + counted(edit.frames, "frame") + '.';
+    if (edit.differingSamples == 0 && edit.wereFramesBlank)
+        text += " Those frames were blank, so others may differ.";
     if (!edit.packageFolder.empty())
         text += fmt::format(" This Python lacks the package umatscope: install its wheel, or put {} on PYTHONPATH.",
                             edit.packageFolder);
@@ -71,6 +71,14 @@ std::string remedyOf(const TriedEdit& edit, const Summary& summary) {
 }
 
 } // namespace
+
+std::string differenceText(std::uint64_t samples, std::uint64_t differing, double largest) {
+    const std::string count = fmt::format("{} of {} differ", differing, counted(samples, "sample"));
+    // Results of different sizes, such as two lists of lines, have no samples to subtract.
+    return largest > 0            ? fmt::format("{}, by up to {:.3g}", count, largest)
+           : differing == samples ? "its size differs, so " + count
+                                  : count;
+}
 
 void addTriedEdits(std::vector<Finding>& findings, const Summary& summary, const Frames& frames) {
     for (const auto& [line, edit] : summary.edits()) {

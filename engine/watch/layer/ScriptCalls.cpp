@@ -60,8 +60,9 @@ bool beginCallForTrials(std::uint64_t place) {
     const LockedObjects objects;
     if (objects->trialRounds.size() == mostThreads && !objects->trialRounds.contains(currentThread()))
         return false;
-    return objects->trialRounds[currentThread()].begin(
-        place, [](std::uint64_t round) { return round == 2 || round == 20 || (wantsMany && round % 100 == 0); });
+    return objects->trialRounds[currentThread()].begin(place, [](std::uint64_t round) {
+        return round == 2 || round == 20 || round == 200 || (wantsMany && round % 100 == 0);
+    });
 }
 
 } // namespace

@@ -79,6 +79,8 @@ struct Line {
     /// Whether any of a script's calls had a UMat, and whether any had arrays alone.
     bool takesUMat = false;
     bool takesMat = false;
+    /// Whether its calls differ in which of their arguments are UMats.
+    bool mixesKinds = false;
     /// Its calls for which OpenCV used no OpenCL, and the cause as the record gives it.
     Occurrences withoutOpenCl;
     std::string whyOpenClIsUnused;

@@ -71,9 +71,10 @@ std::vector<Recurrence> runningAsOften(const Recurrence& line, std::vector<Recur
 Recurrence startOfRounds(const std::vector<Recurrence>& lines) {
     Recurrence best = lines.front();
     for (const Recurrence& line : lines) {
-        // One that runs more often may belong to an inner loop. One that runs twice may stand around the loop.
-        if ((line.count < best.count || best.count == 2) &&
-            runningAsOften(line, lines).size() > runningAsOften(best, lines).size())
+        // One that runs more often may belong to an inner loop. One that runs twice may stand around the loop. A line
+        // may also skip the first round, and another begin a last one in vain.
+        const bool isRarer = line.count + 2 < best.count || 2 * line.count <= best.count;
+        if ((isRarer || best.count == 2) && runningAsOften(line, lines).size() > runningAsOften(best, lines).size())
             best = line;
     }
     return best;
@@ -122,9 +123,9 @@ std::optional<MainLoop> findMainLoop(const Profile& profile, std::uint32_t threa
     // A loop over a video ends early in a round, with the read that fails.
     const auto inLastRound =
         std::ranges::count_if(company, [&](const Recurrence& line) { return line.last >= start.last; });
-    const bool endsEarly = 2 * inLastRound <= std::ssize(company);
-    MainLoop loop{
-        start.line, {}, start.first, endsEarly ? start.last : std::ranges::max(lines, {}, &Recurrence::last).last + 1};
+    const std::uint64_t last = std::ranges::max(lines, {}, &Recurrence::last).last;
+    const bool endsEarly = 2 * inLastRound <= std::ssize(company) || (lines.size() > 1 && last == start.last);
+    MainLoop loop{start.line, {}, start.first, endsEarly ? start.last : last + 1};
     std::ranges::transform(company, std::back_inserter(loop.linesOfEachRound), &Recurrence::line);
     const bool repeats = start.count > 2 || (company.size() > 1 && !endsEarly);
     return repeats && isClear(loop, start.count, profile, thread) ? std::optional(loop) : std::nullopt;

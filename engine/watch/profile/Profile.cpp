@@ -226,8 +226,13 @@ void Profile::addNotes(Thread& thread, const Event& event) {
     Line& line = m_lines[openCallOf(thread).line];
     if (line.code.empty())
         line.code = notes.code;
-    if (!notes.values.empty())
+    if (!notes.values.empty()) {
+        const auto isUMat = [](const std::string& shape) { return shape.starts_with("UMat"); };
+        line.mixesKinds =
+            line.mixesKinds || (!line.arguments.values.empty() &&
+                                !std::ranges::equal(line.arguments.shapes, notes.shapes, {}, isUMat, isUMat));
         line.arguments = {notes.values, notes.shapes};
+    }
     if (!notes.whyOpenClIsUnused.empty()) {
         line.whyOpenClIsUnused = notes.whyOpenClIsUnused;
         thread.open->isWithoutOpenCl = true;

@@ -34,7 +34,8 @@ TriedEdit editOf(const Json& trial) {
                    .frames = trial.at("frames"),
                    .samples = trial.at("samples"),
                    .differingSamples = trial.at("differing_samples"),
-                   .largestDifference = trial.at("largest_difference")};
+                   .largestDifference = trial.at("largest_difference"),
+                   .wereFramesBlank = trial.value("blank", false)};
     for (const Json& change : trial.at("changes"))
         edit.changes.push_back(among<TriedEdit::Change>(changes, change));
     for (const Json& line : trial.at("edits"))

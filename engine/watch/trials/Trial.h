@@ -53,6 +53,9 @@ struct TriedEdit {
     std::uint64_t differingSamples = 0;
     double largestDifference = 0;
 
+    /// Whether those frames had one value everywhere.
+    bool wereFramesBlank = false;
+
     bool has(Change change) const;
     /// The new lines, or the variable.
     std::string code() const;
@@ -69,6 +72,7 @@ struct TrialsEnd {
     bool triedLibrary = false;
     /// Whether --against-mat was given.
     bool compares = false;
+    /// Why they have failed, or why nothing was tried.
     std::string problem;
 };
 

@@ -66,6 +66,7 @@ Json linesWithCosts(const Profile& profile, const Frames& frames) {
     for (const Line& line : profile.lines())
         lines.push_back({{"place", placeOfTrial(line)},
                          {"frame_ms", frames.costOf(line).ms},
+                         {"mixes_kinds", line.mixesKinds},
                          {"frame_calls", frames.costOf(line).calls},
                          {"gap_ms", frames.costOf(line).gapMs}});
     return lines;
@@ -102,6 +103,8 @@ TrialRun::TrialRun(const WatchFolder& folder, const Profile& profile, bool compa
     const Json calls = keptCalls(folder, profile, frames);
     const bool triesEdits =
         triableMs(calls, profile, frames) >= std::max(leastTriedMs, leastTriedShare * frames.steadyMs());
+    if (!triesEdits)
+        m_end["problem"] = "too little of a frame is spent in calls that could be kept and repeated";
     if (calls.empty() || !(triesEdits || comparesWithMat))
         return;
     m_end["outcome"] = "failed";

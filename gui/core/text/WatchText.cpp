@@ -58,7 +58,9 @@ QStringList editLines(const Finding& finding) {
         return {};
     QStringList lines = qs(finding.edit->variable).split('\n', Qt::SkipEmptyParts);
     for (const TriedEdit::NewLine& line : finding.edit->newLines)
-        lines << placeText({line.file, line.number}) + "  " + qs(line.text);
+        lines << (line.file == finding.line->file ? QString::number(line.number)
+                                                  : placeText({line.file, line.number})) +
+                     "  " + qs(line.text);
     return lines;
 }
 

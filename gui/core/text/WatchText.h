@@ -18,7 +18,8 @@ QString placeText(const Line& line);
 /// Such as "6.1 ms a frame" or "2 stalls, 410 ms".
 QString costText(const Finding& finding, const Frames& frames);
 
-/// The edit that a finding offers, such as "app.py:3  import umatscope.cv2 as cv2". It is empty if it offers none.
+/// The edit that a finding offers, such as "3  import umatscope.cv2 as cv2". A line of another file than the finding's
+/// has that file's name too.
 QStringList editLines(const Finding& finding);
 
 /// Such as "36 frames, 14.2 ms each after the first".

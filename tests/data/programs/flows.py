@@ -9,6 +9,7 @@ noise = numpy.random.default_rng(1).integers(0, 255, (64, 96), numpy.uint8)
 out = numpy.zeros_like(noise)
 options = {"iterations": 1}
 seen = []
+before = noise
 
 
 def note(*images):
@@ -51,6 +52,12 @@ for number in range(4):
     cv.rectangle(drawn, (2, 2), (30, 30), 255, -1)
     note(cv.bitwise_not(drawn).get(), frame)
     copied = cv.UMat(frame)
+    before = cv.bitwise_not(before) if number == 0 else cv.UMat(frame)
+    seen.append(cv.countNonZero(before))
+    part = frame[16:]
+    viewed = cv.UMat(part)
+    cv.rectangle(frame, (2, 20), (30, 30), 0, -1)
+    note(cv.bitwise_not(viewed).get())
     frame[:8] = 0
     note(cv.bitwise_not(copied).get())
     down = cv.dilate(cv.UMat(frame), None).get()
@@ -60,4 +67,9 @@ for number in range(4):
     seen.extend(cv.boundingRect(contour) for contour in contours[:3])
     cv.bitwise_not(up, out)
     note(out)
+    last = cv.bitwise_not(cv.UMat(frame))
+    if number == 3:
+        break
+    last = cv.dilate(last, None)
+note(last.get())
 print(seen)

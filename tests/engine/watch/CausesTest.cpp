@@ -59,7 +59,7 @@ private slots:
                                 "cv2.flip(odd, -1, dst=odd).get()\n"
                                 "cv2.flip(even, -1, dst=even).get()\n")}));
         // Newer versions of OpenCV have a kernel of their own for it.
-        const bool swapsTwice = recordLines(m_record, "launch").at(0)["kernel"] == "arithm_flip_rows_cols";
+        const bool swapsTwice = recordLines(m_record, "launch").value(0)["kernel"] == "arithm_flip_rows_cols";
         QCOMPARE(findings().keys(), swapsTwice ? QList{3} : QList<int>());
     }
 
@@ -98,7 +98,7 @@ private slots:
                                         "    program = cl.Program(queue.context, source).build(cache_dir=False)\n"
                                         "    program.scale(queue, (1,), None, data).wait()\n");
         QCOMPARE(runWatch(m_recording, pythonCommand({script})).status, 0);
-        QCOMPARE(recordLines(m_record, "launch").at(0)["line"], 7);
+        QCOMPARE(recordLines(m_record, "launch").value(0)["line"], 7);
         QCOMPARE(findings().value(6)["text"], "The kernel scale is built from 3 different sources.");
     }
 };

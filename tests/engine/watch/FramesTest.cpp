@@ -49,6 +49,8 @@ private slots:
         QTest::newRow("a line of the loop also runs long before it") << "A.............." + times(4, "ABC") << 4;
         QTest::newRow("each step is taken for three planes") << times(5, "uuuAAABBBddd") << 5;
         QTest::newRow("the last read fails, and so does the next call") << times(6, "rcABsk") + "rc" << 6;
+        QTest::newRow("only the read runs once in each round") << times(6, "rAAAA") + 'r' << 6;
+        QTest::newRow("most lines skip the first round") << "rA" + times(7, "rABCD") + 'r' << 8;
         QTest::newRow("a script draws its contours") << "AB" + times(40, "cd") << 0;
         QTest::newRow("a script has one function twice on a line") << "AbbC" << 0;
     }

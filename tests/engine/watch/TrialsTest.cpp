@@ -55,13 +55,13 @@ class TrialsTest : public QObject {
 private slots:
     void aTriedEditKeepsTheOutputAndEndsItsFinding() {
         const Finished before = runWatch(m_recording, pythonCommand({m_scratch.write("a.py", m_contours)}));
-        const QJsonObject finding = tried().at(0);
+        const QJsonObject finding = tried().value(0);
         QCOMPARE(finding["finding"], "cpu-fallback");
         QCOMPARE(finding["line"], 6);
         QCOMPARE(finding["differing_samples"], 0);
         QCOMPARE(finding["code"], "mask = numpy.roll(dots, number, 1); word = '…'");
         QCOMPARE_GT(finding["saves_ms"].toDouble(), 0);
-        VERIFY_CONTAINS(before.err, "a.py:5  mask = numpy.roll(dots, number, 1)");
+        VERIFY_CONTAINS(before.err, "\n        5  mask = numpy.roll(dots, number, 1)");
         QVERIFY(!contentOf(m_record).contains("secret") && !contentOf(m_record).contains("private"));
 
         QCOMPARE(runWatch(m_recording, pythonCommand({followed(finding, m_contours)})).out, before.out);
@@ -70,11 +70,14 @@ private slots:
 
     void aNumPyProgramGetsTheImport() {
         const QByteArray source = "import numpy, cv2 as cv\n"
+                                  "from helpers import *\n"
                                   "noise = numpy.random.default_rng(1).integers(0, 255, (1200, 1600), 'u1')\n"
                                   "for number in range(4):\n"
-                                  "    print(cv.medianBlur(noise[number:], 7).sum())\n";
+                                  "    part = cv.flip(noise[number:], 0)\n"
+                                  "    print([cv.medianBlur(part, size).sum() for size in (3, 7)])\n";
+        m_scratch.write("helpers.py", "import cv2 as cv");
         const Finished before = runWatch(m_recording, pythonCommand({m_scratch.write("b.py", source)}));
-        const QJsonObject finding = tried().at(0);
+        const QJsonObject finding = tried().value(0);
         QCOMPARE(finding["finding"], "faster-call");
         QCOMPARE(finding["differing_samples"], 0);
         VERIFY_CONTAINS(finding["code"].toString(), "import numpy, umatscope.cv2 as cv");
@@ -101,7 +104,7 @@ private slots:
         const Finished crashed = runWatch(m_recording, pythonCommand({program}));
         QCOMPARE(crashed.status, 0);
         VERIFY_CONTAINS(crashed.err, "The trials failed: their process was ended by signal 11");
-        QCOMPARE(findings("cpu-fallback").at(0)["remedy"], "No remedy was tried.");
+        QCOMPARE(findings("cpu-fallback").value(0)["remedy"], "No remedy was tried.");
 
         const Finished without = runWatch(m_recording + QStringList{"--no-trials"}, pythonCommand({program}));
         QVERIFY(!without.err.contains("The trials"));
@@ -115,12 +118,30 @@ private slots:
             QString(R"(mkdir "$3/attempts" && echo 4000 >"$3/attempts/0-True" && kill -SEGV $$; exec '%1' "$@")")
                 .arg(pythonCommand({}).last());
         runWatch(m_recording, pythonCommand({withOtherTrials(m_contours, command)}));
-        QCOMPARE(tried().at(0)["finding"], "cpu-fallback");
+        QCOMPARE(tried().value(0)["finding"], "cpu-fallback");
+    }
+
+    void blankFramesAreNamed() {
+        const QString script = m_scratch.write("f.py", "import cv2, numpy\n"
+                                                       "for number in range(4):\n"
+                                                       "    cv2.UMat(numpy.zeros((2000, 2000), 'u1')).get()\n");
+        runWatch(m_recording, pythonCommand({script}));
+        VERIFY_CONTAINS(tried().value(0)["remedy"].toString(), "Those frames were blank, so others may differ.");
     }
 
     void aSourceThatHasChangedGetsNoEdit() {
         runWatch(m_recording, pythonCommand({m_scratch.write("c.py", m_contours + "open(__file__, 'a').write('#')")}));
         QCOMPARE(findings("cpu-fallback").size(), 1);
+        QCOMPARE(tried(), QList<QJsonObject>());
+    }
+
+    void aCallThatCouldGetNoEditIsNotCalledTried() {
+        const QString script = m_scratch.write("e.py", "import cv2, numpy\n"
+                                                       "whole = cv2.UMat(numpy.ones((600, 600), 'u1'))\n"
+                                                       "for number in range(4):\n"
+                                                       "    cv2.medianBlur(cv2.UMat(whole, (9, 590), (9, 590)), 9)\n");
+        VERIFY_CONTAINS(runWatch(m_recording, pythonCommand({script})).err,
+                        QRegularExpression("e.py:4 takes \\d+ % of a frame, and was not tried"));
         QCOMPARE(tried(), QList<QJsonObject>());
     }
 
@@ -132,15 +153,15 @@ private slots:
                                     "cv2.randu(whole, 0, 9)\n");
         runWatch(m_recording + QStringList{"--against-mat"}, pythonCommand({script}));
         QCOMPARE(findings("differs-from-mat"), QList<QJsonObject>());
-        QCOMPARE(recordLines(m_record, "trial").at(0)["function"], "cv2.dilate");
+        QCOMPARE(recordLines(m_record, "trial").value(0)["function"], "cv2.dilate");
         QCOMPARE(findings("not-compared").size(), 1);
-        QCOMPARE(findings("not-compared").at(0)["function"], "cv2.randu");
+        QCOMPARE(findings("not-compared").value(0)["function"], "cv2.randu");
     }
 
     void aStoredRecordKeepsItsTrials() {
         const QString stored = dataPath("stored/v1/record-trials.jsonl");
         const QList<QJsonObject> rows = summaryRows("finding", {stored});
-        QCOMPARE(rows.at(0)["code"], "mask = numpy.roll(dots, number, 1)");
+        QCOMPARE(rows.value(0)["code"], "mask = numpy.roll(dots, number, 1)");
         QCOMPARE(runUmatscope({"summary", stored, "--trace", m_scratch.path("trace.json")}).status, 0);
         const QByteArray damaged = contentOf(stored).replace(R"("saves_ms":)", R"("saves_ms":"much","was":)");
         VERIFY_CONTAINS(runUmatscope({"summary", m_scratch.write("damaged.jsonl", damaged)}).err,
@@ -153,8 +174,8 @@ private slots:
             R"({"format":1,"event":"call","process":1,"thread":1,"start_ms":0,"ms":2,"function":"cv2.blur",)"
             R"("file":"a.py","line":3,"call":1,"mat_ms":0.5,"samples":9,"differing_samples":4,"largest_difference":2})"
             "\n");
-        QCOMPARE(summaryRows("line", {record}).at(0)["mat_ms"], 0.5);
-        VERIFY_CONTAINS(summaryRows("finding", {record}).at(0)["text"].toString(),
+        QCOMPARE(summaryRows("line", {record}).value(0)["mat_ms"], 0.5);
+        VERIFY_CONTAINS(summaryRows("finding", {record}).value(0)["text"].toString(),
                         "4 of 9 samples differ, by up to 2.");
     }
 };

@@ -152,7 +152,7 @@ private slots:
         ProgramPanel& window = ui.window().desk().program();
         complete(window);
         VERIFY_CONTAINS(findingsIn(window).value(0),
-                        QRegularExpression(R"(^Saves .* contours.py:5  mask = numpy.roll\(dots, number, 1\)$)"));
+                        QRegularExpression(R"(^Saves .*\. 5  mask = numpy.roll\(dots, number, 1\)$)"));
         VERIFY_CONTAINS(ui.card("boundingRect"), "line 7, 12 ×");
         findIn<QListWidget>(window, "Findings").setFocus();
         ui.press(QKeySequence::Copy);

@@ -18,6 +18,7 @@ from .turns import Turns, take_turns
 
 #: An edit has to save this much of the frame, of the calls that it changes, and in all.
 _LEAST_SHARE_OF_FRAME, _LEAST_SHARE_OF_CALLS, _LEAST_MS = 0.05, 0.2, 0.1
+_LEAST_SHARE_IN_MOST_TURNS = 0.15
 #: A longer or an inexact edit has to save this many times as much as the one that it competes with.
 _LEAST_LEAD = 1.2
 #: Releasing a UMat can take this long, and the watch counts that as time between two calls.
@@ -52,7 +53,7 @@ class Edit:
             "changes": self.changes(),
             "edits": self.lines,
             **({"variable": f"{pool.VARIABLE}={pool.SIZE}"} if self.plan.is_pooled else {}),
-            **{key: getattr(self.turns, key) for key in ("before_ms", "saves_ms", "frames")},
+            **{key: getattr(self.turns, key) for key in ("before_ms", "saves_ms", "frames", "blank")},
             **asdict(self.turns.difference),
         }
 
@@ -126,14 +127,15 @@ class Adviser:
         if lines is None or not (lines or plan.is_pooled):
             return None
         turns = take_turns(plan, sites, self._flow.frames, self._budget)
-        if not turns or turns.least_saving_ms < turns.saves_ms / 2:
+        if not turns:
             return None
         # The program may not pay all that the replay took, as where its kernels run beside its other work.
         unpaid_ms = max(0.0, turns.before_ms - 1.1 * self._paid_ms(sites))
         followers = [each for site in plan.moved for each in site.followers]
         before_ms = turns.before_ms - unpaid_ms + sum(each.frame_calls * each.costs[each.form] for each in followers)
         saves_ms = turns.saves_ms - unpaid_ms + sum(each.saving_on_mat_ms() for each in followers)
-        if saves_ms < max(self._least_ms, _LEAST_SHARE_OF_CALLS * before_ms):
+        is_steady = turns.least_share >= _LEAST_SHARE_IN_MOST_TURNS
+        if not is_steady or saves_ms < max(self._least_ms, _LEAST_SHARE_OF_CALLS * before_ms):
             return None
         changed = {*gaining, *plan.moved, *plan.isolated}
         listed = [site for site in sites if site in changed or site.is_transfer or (plan.is_pooled and not changed)]

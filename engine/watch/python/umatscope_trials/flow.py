@@ -13,11 +13,8 @@ from typing import NamedTuple
 from umatscope_hook.kept import DOWNLOAD, UPLOAD, KeptCall, KeptUMat
 
 from .order import Call, Line, Order
-from .source import Source, called_name, end_of, start_of
+from .source import READERS, Source, called_name, end_of, start_of
 from .values import ARRAYS, Key, holds, is_image
-
-#: These take an array or a UMat, and only read it.
-_READERS = ("imshow", "imwrite", "imencode")
 
 
 class Form(NamedTuple):
@@ -64,6 +61,8 @@ class Site:
     #: The time of each form that was tried, and those whose result is not the program's.
     costs: dict[Form, float] = field(default_factory=dict)
     inexact: set[Form] = field(default_factory=set)
+    #: All its calls in the frame that is probed, since each may have other arguments.
+    calls: list[KeptCall] = field(default_factory=list)
     #: The calls on single contours of its result, which leave the device with it.
     followers: list[Site] = field(default_factory=list)
 
@@ -79,6 +78,11 @@ class Site:
     @property
     def is_transfer(self) -> bool:
         return self.kept.function in (UPLOAD, DOWNLOAD)
+
+    @property
+    def has_region(self) -> bool:
+        """A region's filter reads its neighbours, which were not kept."""
+        return any(isinstance(value, KeptUMat) and value.is_region for value in self.kept.arguments.values())
 
     @property
     def form(self) -> Form:
@@ -117,6 +121,8 @@ class Flow:
         self._sites: dict[tuple[Line, int], Site] = {}
         self.frames = [self._steps_of(calls) for calls in order.frames()]
         self.sites = list(dict.fromkeys(step.site for step in self.frames[0])) if self.frames else []
+        for site, kept in self.frames[0] if self.frames else ():
+            site.calls.append(kept)
         self._users = {node: (site, key) for site in self.sites for key, node in site.argument_nodes().items()}
 
     def _steps_of(self, calls: list[Call]) -> list[Step]:
@@ -134,7 +140,7 @@ class Flow:
                 is_whole = sum(other.line is call.line for other in calls) % max(1, len(nodes)) == 0
                 share = call.line.frame_calls / max(1, len(nodes))
                 site = Site(call.line, kept, source, nodes[turn] if nodes and is_whole else None, share, call.ms)
-                if not (source and source.module and site.shows_its_arguments()):
+                if call.line.mixes_kinds or not (source and source.module and site.shows_its_arguments()):
                     site.node = None
                 self._sites[call.line, turn] = site
             steps.append(Step(self._sites[call.line, turn], kept))
@@ -164,13 +170,10 @@ class Flow:
             return True
         if result.escapes or any(key in site.written for site, key in result.consumers) or not source:
             return False
-        argument = transfer.argument_nodes()[0]
-        names = [node.id for node in ast.walk(argument) if isinstance(node, ast.Name) and node.id != source.module]
-        for load in (each for name in names for each in source.loads_between(name, end_of(argument), result.last_use)):
-            user = self._users.get(load)
-            if (user[1] in user[0].written) if user else self._reads(transfer, load) is None:
-                return False
-        return True
+        # The argument may be a view of any array, so nothing at all may be written while the result is in use.
+        between = source.nodes_between(end_of(transfer.argument_nodes()[0]), result.last_use)
+        reading = {site.node for site in self.sites if not site.written}
+        return not any(source.may_write(node) and node not in reading for node in between)
 
     def _uses_of(self, result: Result) -> list[ast.expr] | None:
         source = result.site.source
@@ -208,7 +211,7 @@ class Flow:
         lines = [line for line in lines if line.place["file"] == site.line.place["file"]]
         lines = [line for line in lines if start_of(call)[0] <= line.place["line"] <= end_of(call)[0]]
         is_of_cv2 = getattr(getattr(call.func, "value", None), "id", None) == site.source.module
-        if (name in _READERS and is_of_cv2) or (name == "write" and lines):
+        if (name in READERS and is_of_cv2) or (name == "write" and lines):
             return round(min(1.0, sum(line.frame_calls for line in lines)))
         return None
 

@@ -32,10 +32,13 @@ def _results(order: Order, attempts: Attempts) -> Iterator[dict[str, Any]]:
         for edit in Adviser(flow, prober, budget, order.frame_ms).edits():
             lacks_package = edit.plan.imported and not is_installed
             yield {**edit.record(), **({"package": order.package} if lacks_package else {})}
-        tried = [site for site in flow.sites if len(site.costs) > 1 and not site.is_transfer]
+        calls = [site for site in flow.sites if not site.is_transfer]
+        moved = set(filter(prober.was_tried_on_other_side, calls))
+        tried = (site for site in calls if site in moved or site in prober.importable)
         end["lines"] = [line.place for line in dict.fromkeys(site.line for site in tried)]
-        end["tried_umat"] = any(form.on_umat != site.form.on_umat for site in tried for form in site.costs)
-        end["tried_library"] = any(form.is_ours for site in tried for form in site.costs)
+        end.update(tried_umat=bool(moved), tried_library=bool(prober.importable))
+        if not all(site.kept.may_use_opencl for site in flow.sites):
+            end["problem"] = "the program turns OpenCL off"
     yield {**end, "outcome": "out-of-time" if budget.has_run_out else "done"}
 
 

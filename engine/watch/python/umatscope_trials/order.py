@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import json
 import os
 import pickle
@@ -22,6 +23,8 @@ class Line:
     frame_ms: float
     frame_calls: float
     gap_ms: float
+    #: Whether an argument was a UMat in some of its calls and an array in others, which no edit could serve.
+    mixes_kinds: bool
 
 
 @dataclass(eq=False)
@@ -70,7 +73,8 @@ class Order:
                 frames.setdefault(call.frame, []).append(call)
 
         def covered_ms(calls: list[Call]) -> float:
-            return sum(line.frame_ms for line in dict.fromkeys(call.line for call in calls))
+            counts = collections.Counter(call.line for call in calls)
+            return sum(line.frame_ms * min(1, count / max(1e-9, line.frame_calls)) for line, count in counts.items())
 
         ranked = sorted(reversed(list(frames.values())), key=lambda calls: -round(covered_ms(calls), 6))
         return [calls for calls in ranked if covered_ms(calls) >= 0.9 * covered_ms(ranked[0])][:4]

@@ -52,9 +52,9 @@ class Prober:
         self.on_our_kernels: set[Site] = set()
 
     def probe_all(self) -> None:
-        ranked = sorted(self._flow.sites, key=lambda site: -site.ms * site.frame_calls)
+        ranked = sorted(self._flow.sites, key=lambda site: -site.frame_ms)
         for site in ranked:
-            if self._budget.allows(3 * site.ms):
+            if self._budget.allows(3 * site.ms * len(site.calls)):
                 self._probe_own(site)
             else:
                 site.node = None
@@ -63,13 +63,17 @@ class Prober:
             if site.form.on_umat and any(result.is_list for result in site.results):
                 self._find_followers(site)
         # The edit still has to be replayed in turns with the program.
-        reserve_ms = min(2500, 300 + 4 * sum(site.costs.get(site.form, 0) for site in ranked))
+        reserve_ms = min(2500, 300 + 4 * sum(site.costs.get(site.form, 0) * len(site.calls) for site in ranked))
         runs = {site: run for run in runs_of(self._flow.sites) for site in run}
         for site in ranked:
             for form in self._other_forms(site, runs[site]):
-                if self._budget.allows(reserve_ms + 2 * site.costs[site.form]):
+                if self._budget.allows(reserve_ms + 2 * site.costs[site.form] * len(site.calls)):
                     self._probe(site, form)
         self._expected.clear()
+
+    def was_tried_on_other_side(self, site: Site) -> bool:
+        is_followed = any(site in each.followers for each in self._flow.sites if each.is_movable)
+        return (site.is_movable or is_followed) and len({form.on_umat for form in site.costs}) == 2
 
     def transfer_ms(self, size: int, is_upload: bool) -> float:
         if (size, is_upload) not in self._transfers:
@@ -88,17 +92,16 @@ class Prober:
 
     def _probe_own(self, site: Site) -> None:
         arguments = site.kept.arguments
-        # A region's filter reads its neighbours, which were not kept.
-        has_region = any(isinstance(value, KeptUMat) and value.is_region for value in arguments.values())
+
         if site.is_transfer:
             site.costs = {Form(False): 0, Form(True): 0}
             site.results = _results_of(site, on_host(arguments[0]))
-            site.is_movable = not has_region and is_image(arguments[0]) and self.has_umat
+            site.is_movable = not site.has_region and is_image(arguments[0]) and self.has_umat
             site.node = site.node if site.is_movable else None
             return
         self._probe(site, site.form)
-        if site.form in site.costs and not has_region:
-            site.results = _results_of(site, self._expected[site])
+        if site.form in site.costs and not site.has_region:
+            site.results = _results_of(site, self._expected[site][0])
             in_lists = any(type(value) in (list, tuple) and holds(value, KeptUMat) for value in arguments.values())
             site.is_movable = bool(site.node and Plan().kinds_of(site) and self.has_umat and not in_lists)
         else:
@@ -111,7 +114,7 @@ class Prober:
 
     def _find_followers(self, finder: Site) -> None:
         """A small UMat may be a contour or stem from one, so its kind depends on the finder's and takes no edit."""
-        contours = {contour.tobytes() for contour in self._expected[finder][-2]}
+        contours = {contour.tobytes() for contour in self._expected[finder][0][-2]}
         for site in self._flow.sites:
             umats = [
                 each
@@ -125,14 +128,14 @@ class Prober:
                 finder.followers.append(site)
 
     def _other_forms(self, site: Site, run: list[Site]) -> list[Form]:
-        if site.is_transfer or site.form not in site.costs:
+        if site.is_transfer or site.has_region or site.form not in site.costs:
             return []
         gains_on_umat = any(
             form.on_umat and ms < each.costs[each.form] or each.form.on_umat
             for each in run
             for form, ms in each.costs.items()
         )
-        is_costly = site.ms * site.frame_calls >= _LEAST_SHARE * self._frame_ms
+        is_costly = site.frame_ms >= _LEAST_SHARE * self._frame_ms
         sides = [site.form.on_umat] + [not site.form.on_umat] * (site.is_movable and (is_costly or gains_on_umat))
         forms = [Form(side, site.kept.is_ours) for side in sides]
         if site.node and can_be_isolated(site.name, site.kept.arguments):
@@ -151,14 +154,15 @@ class Prober:
     def _time(self, site: Site, form: Form) -> None:
         kinds = dict.fromkeys(Plan().kinds_of(site), form.on_umat)
         counts = getattr(self._library, "umatscope_calls", {})
-        latest: list[Any] = []
+        latest: list[tuple[Arguments, Any]] = []
 
         def run() -> float:
-            arguments = fresh(site.kept.arguments, kinds)
+            """Gives the time of all its calls."""
+            given = [fresh(kept.arguments, kinds) for kept in site.calls]
             if form.on_umat:
                 cv2.ocl.finish()
             start = now_ms()
-            latest[:] = arguments, make_call(site.name, arguments, form.is_ours, form.is_isolated)
+            latest[:] = ((each, make_call(site.name, each, form.is_ours, form.is_isolated)) for each in given)
             if form.on_umat:
                 cv2.ocl.finish()
             return now_ms() - start
@@ -169,16 +173,18 @@ class Prober:
         except (cv2.error, TypeError, ValueError):
             return
         if not form.on_umat:
-            site.written |= self._written(site, *latest)
-        result = on_host(latest[1])
-        expected = self._expected.setdefault(site, result)
-        if _layout(result) != _layout(expected) and None not in (_layout(result), _layout(expected)):
+            site.written |= self._written(site, *latest[0])
+        results = [on_host(result) for _, result in latest]
+        expected = self._expected.setdefault(site, results)
+        layouts = _layout(results[0]), _layout(expected[0])
+        if layouts[0] != layouts[1] and None not in layouts:
             return
-        if Difference.between(expected, result).differing_samples:
+        if Difference.between(expected, results).differing_samples:
             site.inexact.add(form)
         if counts.get(site.name) != count:
             self.on_our_kernels.add(site)
-        site.costs[form] = self._budget.steady_ms(run, first_ms, may_compile=form.on_umat or form.is_ours)
+        may_compile = form.on_umat or form.is_ours
+        site.costs[form] = self._budget.steady_ms(run, first_ms, may_compile) / len(site.calls)
 
     @staticmethod
     def _written(site: Site, arguments: Arguments, result: Any) -> set[int | str]:

@@ -28,7 +28,7 @@ def _insert(place: tuple[int, int], text: str) -> _Splice:
 def import_to_change(source: Source) -> list[_Splice]:
     """It is empty unless the file imports cv2 on a line of its own."""
     splices = []
-    for node in source.imports:
+    for node in sorted(source.imports, key=start_of):
         if node.lineno != node.end_lineno:
             continue
         names = [alias.name + (f" as {alias.asname}" if alias.asname else "") for alias in node.names]
@@ -38,7 +38,14 @@ def import_to_change(source: Source) -> list[_Splice]:
             for index, alias in enumerate(node.names):
                 names[index] = f"umatscope.cv2 as {alias.asname or 'cv2'}" if alias.name == "cv2" else names[index]
             splices.append(_Splice(start_of(node), end_of(node), "import " + ", ".join(names)))
+        elif splices and source.module and _may_bind_cv2(node):
+            splices.append(_insert(end_of(node), f"; import umatscope.cv2 as {source.module}"))
     return splices
+
+
+def _may_bind_cv2(node: ast.Import | ast.ImportFrom) -> bool:
+    """Both "import cv2.aruco" and "from helpers import *" can give the name back to OpenCV's own module."""
+    return any(each.name == "*" or (each.name.startswith("cv2.") and not each.asname) for each in node.names)
 
 
 def _converted(node: ast.expr, module: str, to_umat: bool) -> list[_Splice]:

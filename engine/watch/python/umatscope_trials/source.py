@@ -10,6 +10,10 @@ from collections.abc import Iterator
 
 _SCOPES = (ast.Module, ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_JUMPS = (ast.Break, ast.Continue, ast.Raise)
+
+#: These functions of cv2 take an array or a UMat, and only read it.
+READERS = ("imshow", "imwrite", "imencode")
 
 
 def start_of(node: ast.AST) -> tuple[int, int]:
@@ -66,8 +70,21 @@ class Source:
             call for call in self.calls if called_name(call) == name and line in (call.lineno, call.func.end_lineno)
         ]
 
-    def loads_between(self, name: str, start: tuple[int, int], end: tuple[int, int]) -> list[ast.Name]:
-        return [load for load in _names(self.tree, name, ast.Load) if start <= start_of(load) < end]
+    def nodes_between(self, start: tuple[int, int], end: tuple[int, int]) -> list[ast.AST]:
+        """Those that are done after the one place, and no later than the other."""
+        nodes = (node for node in ast.walk(self.tree) if isinstance(node, (ast.expr, ast.stmt)))
+        return [node for node in nodes if start < end_of(node) <= end]
+
+    def may_write(self, node: ast.AST) -> bool:
+        """Whether it could change the pixels of an array. A module's function that is given no variable cannot."""
+        if not isinstance(node, ast.Call):
+            is_stored = isinstance(node, (ast.Subscript, ast.Attribute)) and isinstance(node.ctx, ast.Store)
+            return is_stored or isinstance(node, (ast.AugAssign, ast.Yield, ast.Await))
+        modules = {
+            each.asname or each.name for node in self.imports if isinstance(node, ast.Import) for each in node.names
+        }
+        names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        return called_name(node) not in (*READERS, "print", "len", "int", "float") and not names <= modules
 
     def uses(self, assignment: ast.Assign, name: str) -> list[ast.Name] | None:
         """The places that read what it assigns to the name and nothing else. It is None if any other place may."""
@@ -75,7 +92,10 @@ class Source:
         if any(isinstance(node, (ast.Global, ast.Nonlocal)) and name in node.names for node in ast.walk(scope)):
             return None
         block = self._block_of(assignment)
-        later = itertools.islice(block, block.index(assignment) + 1, None)
+        following = itertools.islice(block, block.index(assignment) + 1, None)
+        later = itertools.takewhile(
+            lambda each: not any(isinstance(node, _JUMPS) for node in ast.walk(each)), following
+        )
         replacement = next((statement for statement in later if _assigns(statement, name)), None)
         loops = {node for node in self._around(assignment) if isinstance(node, _LOOPS)}
         uses = []

@@ -11,7 +11,7 @@ from .flow import Site, Step
 from .plan import Plan
 from .pool import PooledReplay
 from .replay import Replay
-from .values import Difference
+from .values import Difference, is_image, on_host
 
 _FEWEST_TURNS, _MOST_TURNS, _ENOUGH_MS = 3, 24, 700
 #: Below this, each turn has a run to settle in first, since the other contender has left its state behind.
@@ -22,12 +22,20 @@ class Turns(NamedTuple):
     """The times are those of an average frame."""
 
     before_ms: float
-    #: The median of the turns' savings, and their lower quartile.
+    #: The median of the turns' savings, and the share of their time that three turns in four have saved.
     saves_ms: float
-    least_saving_ms: float
+    least_share: float
     frames: int
     #: Of the result that differs most.
     difference: Difference
+    #: Whether all those frames began with an image of one value, on which few forms differ.
+    blank: bool
+
+
+def _is_blank(steps: list[Step]) -> bool:
+    images = (on_host(value) for step in steps for value in step.kept.arguments.values() if is_image(value))
+    first = next(images, None)
+    return first is not None and bool(first.min() == first.max())
 
 
 def _extent(difference: Difference) -> tuple[int, int]:
@@ -46,6 +54,7 @@ def take_turns(plan: Plan, sites: list[Site], all_frames: list[list[Step]], budg
     """Replays those sites alone. It is None if no kept frame has them all, or if there is no time."""
     frames = [[step for step in steps if step.site in sites] for steps in all_frames]
     frames = [steps for steps in frames if {step.site for step in steps} == set(sites)]
+    frames.sort(key=_is_blank)
     turn_ms = 2 * sum(step.site.costs.get(step.site.form, step.site.ms) for step in frames[0]) if frames else 0
     if not frames or not budget.allows(3 * turn_ms):
         return None
@@ -70,6 +79,7 @@ def take_turns(plan: Plan, sites: list[Site], all_frames: list[list[Step]], budg
         ):
             frame = len(times) % len(frames)
             times.append([weights[frame] * [replay.run() for _ in range(runs)][-1] for replay in pairs[frame]])
-    savings = sorted(before - after for before, after in times)
+    saves_ms = statistics.median(before - after for before, after in times)
+    shares = sorted(1 - after / max(1e-9, before) for before, after in times)
     before_ms = statistics.median(before for before, _ in times)
-    return Turns(before_ms, statistics.median(savings), savings[len(savings) // 4], len(frames), difference)
+    return Turns(before_ms, saves_ms, shares[len(shares) // 4], len(frames), difference, _is_blank(frames[0]))
