@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy
 
-from .values import LONGEST_TUPLE, NUMBERS
 
 # By OpenCV's codes.
 _DEPTHS = ("u8", "s8", "u16", "s16", "s32", "f32", "f64", "f16", "bf16", "bool", "u64", "s64", "u32")
 _UMAT_MAGIC = 0x42FF
 _LEAST_PICTURE_SIDE = 8
 _MOST_PICTURES = 4
+_NUMBERS = (int, float, numpy.integer, numpy.floating)
+#: Such as a point, a size, a rectangle or a colour.
+_LONGEST_TUPLE = 6
 _Header = ctypes.c_char * 16
 
 
@@ -64,30 +66,40 @@ class Arrays:
         self._texts[key] = text
         return text
 
-    def key_of(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[list[Any], list[Any]]:
-        """The shapes and the numbers of a call, in a form that is quick to compare and holds none of its objects."""
-        shapes: list[Any] = []
-        numbers: list[Any] = [*kwargs]
-        for value in (*args, *kwargs.values()) if kwargs else args:
+    def split(self, values: tuple[Any, ...]) -> tuple[list[Any], list[Any]]:
+        """A call's layout and its numbers, which are quick to compare and hold no array and no string.
+
+        The layout has a key for each array, 0 for a number, the length for a tuple of numbers, and otherwise None.
+        """
+        layout: list[Any] = []
+        numbers: list[Any] = []
+        for value in values:
             kind = type(value)
+            entry: Any = None
             if kind is int or kind is float:
+                entry = 0
                 numbers.append(value)
             elif isinstance(value, numpy.ndarray):
-                shapes.append((value.shape, value.dtype))
+                entry = value.shape, value.dtype
+            elif kind is tuple or kind is list:
+                if value and isinstance(value[0], _NUMBERS) and len(value) <= _LONGEST_TUPLE:
+                    entry = len(value)
+                    numbers += value
+                elif value and isinstance(value[0], self.umat):
+                    entry = self._header_of(value[0])
             elif isinstance(value, self.umat):
-                shapes.append(self._header_of(value))
-            elif (kind is tuple or kind is list) and value:
-                if isinstance(value[0], self.umat):
-                    shapes.append(self._header_of(value[0]))
-                elif isinstance(value[0], NUMBERS) and len(value) <= LONGEST_TUPLE:
-                    numbers.append(tuple(value))
-            elif isinstance(value, NUMBERS):
+                entry = self._header_of(value)
+            elif isinstance(value, _NUMBERS):
+                entry = 0
                 numbers.append(value)
-        return shapes, numbers
+            layout.append(entry)
+        return layout, numbers
 
-    def shapes(self, keys: list[Any]) -> bytes:
-        """Such as "UMat 640x480 u8x3;Mat 5x5 u8", from the first half of a call's key."""
-        return b";".join([self._texts.get(key) or self._describe(key) for key in keys if key])
+    def shapes(self, layout: list[Any]) -> bytes:
+        """Such as "UMat 640x480 u8x3;Mat 5x5 u8"."""
+        return b";".join(
+            [self._texts.get(key) or self._describe(key) for key in layout if key and type(key) is not int]
+        )
 
     def on_host(self, value: Any) -> Any:
         """The same value with an array in place of each UMat."""

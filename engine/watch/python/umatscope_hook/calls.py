@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy
 
@@ -17,10 +17,15 @@ from .arrays import Arrays, depth_of, pictures_in
 from .keeping import Keeper
 from .kept import REPEATABLE, UPLOAD, KeptCall
 from .places import place_of
-from .values import signatures_of, values_text
+from .values import signatures_of, values_template
 
 _WANTS_PICTURES, _WANTS_ARGUMENTS = 1, 2
 _GPU = 1 << 2
+_MOST_FORMS = 1000
+
+if TYPE_CHECKING:
+    #: A call's layout, its shapes, those with the template for its numbers, and whether it has a UMat.
+    _Form = tuple[object, bytes, bytes, bool]
 
 
 @contextlib.contextmanager
@@ -44,13 +49,15 @@ def _keep(pictures: list[Any], is_output: bool) -> None:
 class _Line:
     """One function's calls from one line."""
 
-    __slots__ = ("place", "latest")
+    __slots__ = ("place", "form", "numbers", "forms")
 
     def __init__(self, function: str, file: bytes, line: int) -> None:
         #: The layer points into these bytes.
         self.place = b"%s\0%s\0%d" % (function.encode(), file, line)
-        #: Of the latest call: what tells its arguments from others, their shapes, and whether one is a UMat.
-        self.latest: tuple[object, bytes, bool] = (None, b"\0", False)
+        #: Those of the latest call, and the forms by their layouts.
+        self.form: _Form = (None, b"\0", b"\0", False)
+        self.numbers: list[Any] | None = None
+        self.forms: dict[object, _Form] = {}
 
 
 class Calls:
@@ -73,13 +80,15 @@ class Calls:
         first = int(hasattr(function, "__objclass__"))
         follow = self._follower_of(name)
 
-        def describe(
-            line: _Line, key: tuple[list[Any], list[Any]], args: tuple[Any, ...], kwargs: dict[str, Any]
-        ) -> bytes:
-            signatures[:] = signatures or signatures_of(function) or [[]]
-            shapes = arrays.shapes(key[0]) + b"\0"
-            line.latest = key, shapes, is_constructor or b"UMat" in shapes
-            return shapes + values_text(signatures, args[first:], kwargs)
+        def describe(line: _Line, layout: list[Any], keywords: list[str]) -> _Form:
+            signatures[:] = signatures or signatures_of(function)
+            entries = [entry for entry in layout if type(entry) is not str]
+            shapes = arrays.shapes(entries) + b"\0"
+            template = values_template(signatures, entries[first:], keywords)
+            if len(line.forms) > _MOST_FORMS:
+                line.forms.clear()
+            form = layout, shapes, shapes + template, is_constructor or b"UMat" in shapes
+            return line.forms.setdefault(tuple(layout), form)
 
         def call(*args: Any, **kwargs: Any) -> Any:
             # What UMatScope's own package asks of cv2 is a part of the program's call of that package.
@@ -89,11 +98,15 @@ class Calls:
             try:
                 place = place_of(caller)
                 line = lines.get(place) or lines.setdefault(place, _Line(name, *place))
-                key = arrays.key_of(args, kwargs)
-                latest, text, has_umat = line.latest
-                if key != latest:
-                    text = describe(line, key, args, kwargs)
-                    has_umat = line.latest[2]
+                layout, numbers = arrays.split((*args, *kwargs.values()) if kwargs else args)
+                if kwargs:
+                    layout += kwargs
+                if layout != line.form[0]:
+                    line.form = line.forms.get(tuple(layout)) or describe(line, layout, [*kwargs])
+                    line.numbers = None
+                _, text, template, has_umat = line.form
+                if numbers != line.numbers:
+                    text, line.numbers = template % tuple(numbers), numbers
             except Exception:
                 line, text, has_umat = lines.setdefault((b"", 0), _Line(name, b"", 0)), b"\0", is_constructor
             wishes = layer.enter(line.place, text)
@@ -135,7 +148,7 @@ class Calls:
         caller: FrameType | None,
         is_ours: bool,
     ) -> None:
-        has_umat = line.latest[2]
+        has_umat = line.form[3]
         self._wait(has_umat and name != UPLOAD)
         with _unseen():
             file = os.fsdecode(place_of(caller)[0])

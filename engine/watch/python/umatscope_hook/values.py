@@ -2,18 +2,11 @@
 
 from __future__ import annotations
 
-import json
-import math
 import re
 from typing import Any
 
-import numpy
-
-NUMBERS = (int, float, numpy.integer, numpy.floating)
-#: Such as a point, a size, a rectangle or a colour.
-LONGEST_TUPLE = 6
-
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+#: It writes any number so that it is read back unchanged, and a whole one without a point.
+_NUMBER = "%.17g"
 
 
 def signatures_of(function: Any) -> list[list[str]]:
@@ -22,26 +15,15 @@ def signatures_of(function: Any) -> list[list[str]]:
     return [re.findall(r"\w+", parameters) for parameters in found]
 
 
-def _number(value: Any) -> int | float | None:
-    if type(value) in (int, bool):
-        return value  # type: ignore[no-any-return]
-    if isinstance(value, (int, numpy.integer)):
-        return int(value)
-    return float(value) if isinstance(value, NUMBERS) and math.isfinite(value) else None
-
-
-def values_text(signatures: list[list[str]], args: tuple[Any, ...], kwargs: dict[str, Any]) -> bytes:
-    """A JSON object of the numbers and the short tuples of numbers. It never holds a string of the program."""
-    names: list[str] = []
-    for names in signatures:
-        if len(args) <= len(names) and all(name in names for name in kwargs):
-            break
-    values: dict[str, Any] = {}
-    for name, value in (*zip(names, args), *kwargs.items()):
-        if type(value) in (tuple, list):
-            numbers = list(map(_number, value)) if len(value) <= LONGEST_TUPLE else []
-            if numbers and None not in numbers and name in names:
-                values[name] = numbers
-        elif isinstance(value, NUMBERS) and name in names and _number(value) is not None:
-            values[name] = _number(value)
-    return _encode(values).encode() if values else b"{}"
+def values_template(signatures: list[list[str]], layout: list[Any], keywords: list[str]) -> bytes:
+    """Formatted with a call's numbers, it is a JSON object of them. `layout` is as Arrays.split gives it."""
+    positions = len(layout) - len(keywords)
+    fitting = (names for names in signatures if positions <= len(names) and set(keywords) <= set(names))
+    names = next(fitting, None)
+    members = []
+    for name, count in zip([*(names or [""] * positions)[:positions], *keywords], layout):
+        if type(count) is int:
+            members.append(f'"{name}":' + (f"[{','.join([_NUMBER] * count)}]" if count else _NUMBER))
+    if names is None:
+        return b"{}" + b"%.0a" * ",".join(members).count(_NUMBER)
+    return ("{" + ",".join(members) + "}").encode()
