@@ -101,10 +101,11 @@ class Calls:
                 layout, numbers = arrays.split((*args, *kwargs.values()) if kwargs else args)
                 if kwargs:
                     layout += kwargs
-                if layout != line.form[0]:
-                    line.form = line.forms.get(tuple(layout)) or describe(line, layout, [*kwargs])
+                form = line.form
+                if layout != form[0]:
+                    form = line.form = line.forms.get(tuple(layout)) or describe(line, layout, [*kwargs])
                     line.numbers = None
-                _, text, template, has_umat = line.form
+                _, text, template, has_umat = form
                 if numbers != line.numbers:
                     text, line.numbers = template % tuple(numbers), numbers
             except Exception:
