@@ -29,7 +29,7 @@ if(UMATSCOPE_BUILD_APPLICATION)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-list(FILTER sources EXCLUDE REGEX "/engine/(api|api/.+|watch/layer|platform/[^/]+)/[^/]+$")
+list(FILTER sources EXCLUDE REGEX "/engine/(api|api/.+|watch/layer|watch/layer/.+|platform/[^/]+)/[^/]+$")
 file(GLOB system_sources CONFIGURE_DEPENDS platform/${platform}/*)
 list(FILTER system_sources EXCLUDE REGEX "/Guest[^/]*$")
 add_library(umatscope_engine STATIC ${sources} ${system_sources})

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <set>
 
 namespace umatscope {
 namespace {
@@ -49,20 +50,46 @@ void guessType(BufferView& view, const BuildOptions& options, bool isWritten) {
         std::tie(view.depth, view.channels) = std::pair(Depth::U8, 1);
 }
 
-/// OpenCV's buffers are larger than their images. The rows are the first of the later ints that comes with fitting
-/// columns and fills most of the buffer.
+bool isStepOrOffset(const Capture& capture, std::size_t index) {
+    const auto follows = [&](std::size_t distance) {
+        return index >= distance && capture.arguments[index - distance].kind == Capture::Passed::Kind::Memory;
+    };
+    return index < capture.arguments.size() && (follows(1) || follows(2));
+}
+
+/// OpenCV's buffers are larger than their images. The rows are the first of the later ints, or else of the earlier
+/// ones, that comes with fitting columns and fills most of the buffer.
 int guessRows(const Capture& capture, const BufferView& view, std::size_t size) {
     const std::size_t most = (size - view.offset) / view.step;
-    for (std::size_t i = view.argument + 3; i < capture.arguments.size(); ++i) {
+    for (std::size_t distance = 3; distance < capture.arguments.size(); ++distance) {
+        const std::size_t i = (view.argument + distance) % capture.arguments.size();
         const auto rows = intAt(capture, i);
         const auto isColumns = [&](std::size_t index) {
             const auto columns = intAt(capture, index);
-            return index > view.argument + 2 && columns > 0U && view.step % *columns == 0;
+            return (index > view.argument + 2 || !isStepOrOffset(capture, index)) && columns > 0U &&
+                   view.step % *columns == 0;
         };
         if (rows > most * 3 / 4 && rows <= most && (isColumns(i + 1) || isColumns(i - 1)))
             return static_cast<int>(*rows);
     }
     return static_cast<int>(most);
+}
+
+/// One define can stand for the channels of all of a kernel's images, or for none but the first. Where the kernel takes
+/// that first image's width, an image of its height is as wide, unless the kernel takes its own width too.
+void matchChannels(const Capture& capture, std::vector<BufferView>& views) {
+    std::set<std::size_t> sizes;
+    for (std::size_t i = 0; i < capture.arguments.size(); ++i)
+        sizes.insert(isStepOrOffset(capture, i) ? 0 : intAt(capture, i).value_or(0));
+    const auto hasNamedWidth = [&](const BufferView& view) { return sizes.contains(view.shape().width); };
+    if (views.empty() || !views[0].followsConvention || views[0].channels == 1 || !hasNamedWidth(views[0]))
+        return;
+    for (BufferView& view : views) {
+        const std::size_t plane = views[0].shape().width * sampleBytes(view.depth);
+        if (view.followsConvention && view.rows == views[0].rows && !hasNamedWidth(view) && view.step % plane == 0 &&
+            view.step / plane <= 4)
+            view.channels = static_cast<int>(view.step / plane);
+    }
 }
 
 /// Samples that we have no depth for, such as halves, are shown as their bytes.
@@ -103,6 +130,14 @@ Image BufferView::imageOf(std::string_view bytes) const {
 }
 
 std::vector<BufferView> guessViews(const Capture& capture) {
+    std::vector<BufferUse> uses;
+    uses.reserve(capture.buffers.size());
+    for (const Capture::Buffer& buffer : capture.buffers)
+        uses.push_back({buffer.before.size(), !buffer.changed.empty()});
+    return guessViews(capture, uses);
+}
+
+std::vector<BufferView> guessViews(const Capture& capture, std::span<const BufferUse> uses) {
     const BuildOptions options = splitOptions(capture.options);
     std::vector<BufferView> views;
     for (std::size_t i = 0; i < capture.arguments.size(); ++i) {
@@ -114,13 +149,12 @@ std::vector<BufferView> guessViews(const Capture& capture) {
             views.push_back(viewOfImage(*form, i));
             continue;
         }
-        const Capture::Buffer& buffer = capture.buffers[argument.number];
-        const std::size_t size = buffer.before.size();
+        const auto [size, isWritten] = uses[argument.number];
         BufferView view{argument.number, i, intAt(capture, i + 2).value_or(size), intAt(capture, i + 1).value_or(0)};
         view.followsConvention = view.step > 0 && view.offset + view.step <= size;
         if (view.followsConvention) {
             view.rows = guessRows(capture, view, size);
-            guessType(view, options, !buffer.changed.empty());
+            guessType(view, options, isWritten);
         } else {
             // Rows of whole pixels at every depth and channel count.
             view.offset = 0;
@@ -129,6 +163,7 @@ std::vector<BufferView> guessViews(const Capture& capture) {
         }
         views.push_back(view);
     }
+    matchChannels(capture, views);
     return views;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/capture/Capture.h"
 #include "engine/image/Image.h"
+#include <span>
 
 namespace umatscope {
 
@@ -29,5 +30,13 @@ struct BufferView {
 
 /// The best guess for each buffer, from the arguments that follow it and from the build options.
 std::vector<BufferView> guessViews(const Capture& capture);
+
+struct BufferUse {
+    std::size_t bytes = 0;
+    bool isWritten = false;
+};
+
+/// The same for a launch whose buffers are not at hand.
+std::vector<BufferView> guessViews(const Capture& capture, std::span<const BufferUse> uses);
 
 } // namespace umatscope

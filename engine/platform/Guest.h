@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace umatscope {
 
@@ -22,7 +23,7 @@ void* createSpool(const std::string& stem, std::size_t bytes);
 /// Creates an empty file, and tells whether no other process or thread has come first.
 bool claimFile(const std::string& path);
 /// Fills a claimed file, and gives it `name` too once it is whole.
-void fillClaim(const std::string& claim, const std::string& name, std::string_view bytes);
+void fillClaim(const std::string& claim, const std::string& name, const std::vector<std::string_view>& pieces);
 
 /// A detached thread that takes none of the program's signals. Tells whether it has started.
 bool startQuietThread(void* (*run)(void*), void* argument);

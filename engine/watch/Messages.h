@@ -41,9 +41,6 @@ inline constexpr std::string_view openCvMarkFile = "/../opencv";
 inline constexpr const char* snapshotVariable = "UMATSCOPE_WATCH_SNAPSHOT";
 inline constexpr std::string_view picturesFolder = "/../pictures/";
 
-/// The file beside the spools that lists the Replacements in force. It can change while the program runs.
-inline constexpr std::string_view replacementsFile = "/../replacements";
-
 /// Tells a replacement's builds and launches from the program's own.
 inline constexpr std::string_view replacementOption = "-D UMATSCOPE_REPLACEMENT";
 

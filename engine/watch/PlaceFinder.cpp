@@ -96,6 +96,9 @@ CallPlace& PlaceFinder::placeOf(const CallStart& start) {
     const SourceTexts& texts =
         textsOf(caller.source.file, start.callers.empty() ? SourceSyntax::Python : SourceSyntax::C);
     place.function = start.function;
+    place.file = caller.source.file;
+    place.line = place.file.empty() ? 0 : caller.source.line;
+    place.caller = caller.function;
     if (const std::string called = nameCalledAt(lineOfText(texts.whole, caller.source.line), caller.source.column);
         start.isFunctionHidden && !called.empty())
         place.function = "cv::" + called;

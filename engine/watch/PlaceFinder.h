@@ -12,6 +12,9 @@ namespace umatscope {
 /// One place in a watched process that calls OpenCV or OpenCL.
 struct CallPlace {
     std::string function;
+    std::string file;
+    std::uint32_t line = 0;
+    std::string caller;
     /// The keys that name it on each of its lines of the record, with a comma before each.
     std::string json;
     /// Its source line without comments and the text of strings, until the record has it.

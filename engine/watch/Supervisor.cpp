@@ -7,6 +7,7 @@
 #include "engine/platform/System.h"
 #include "engine/watch/Replacing.h"
 #include "engine/watch/Ring.h"
+#include "engine/watch/live/Settings.h"
 #include "engine/watch/snapshot/SnapshotFile.h"
 #include "engine/watch/snapshot/SnapshotSaver.h"
 #include "engine/watch/trials/TrialRun.h"
@@ -103,11 +104,9 @@ Spawn Supervisor::spawnOfProgram() const {
     spawn.environment[snapshotVariable] =
         order.snapshot.frame > 0 ? std::optional(std::to_string(order.snapshot.frame)) : std::nullopt;
     create_directory(m_folder.pictures());
-    if (!order.replacements.empty()) {
-        m_folder.replace(order.replacements);
-        // Only with the original's source can its arguments be compared.
+    // Only with the original's source can its arguments be compared.
+    if (!order.replacements.empty())
         spawn.environment["OPENCV_OPENCL_CACHE_ENABLE"] = "0";
-    }
     if (m_state.order.emptiesCache) {
         create_directory(m_folder.path() / "opencv-cache");
         spawn.environment["OPENCV_OPENCL_CACHE_DIR"] = (m_folder.path() / "opencv-cache").string();
@@ -115,8 +114,38 @@ Spawn Supervisor::spawnOfProgram() const {
     return spawn;
 }
 
+void Supervisor::giveOrders(Spawn& spawn) {
+    const WatchOrder& order = m_state.order;
+    spawn.environment[ordersVariable] = std::nullopt;
+    if (!m_hasWindow && order.replacements.empty() && order.settings.empty())
+        return;
+    for (const Path& folder : {m_folder.matches(), m_folder.notes(), m_folder.repeats()})
+        create_directory(folder);
+    m_folder.changeOrders([&](Orders& orders) {
+        orders.hasWindow = m_hasWindow;
+        if (!order.replacements.empty())
+            orders.replacements = order.replacements;
+        orders.settings.insert(orders.settings.end(), order.settings.begin(), order.settings.end());
+        for (std::uint32_t number = 0; Setting & setting : orders.settings)
+            setting.number = ++number;
+        m_firstSettings = orders.settings;
+    });
+    spawn.environment[ordersVariable] = m_folder.ordersFile().string();
+}
+
+/// However the window has ended, the program goes on as its command line has it.
+void Supervisor::restoreValues() {
+    if (!m_hasWindow || !m_folder.isAlone())
+        return;
+    m_hasWindow = false;
+    m_folder.changeOrders([this](Orders& orders) {
+        orders = {std::move(orders.replacements), m_state.order.settings, orders.move + 1};
+    });
+}
+
 void Supervisor::start() {
     Spawn spawn = spawnOfProgram();
+    giveOrders(spawn);
     std::vector<Handle> ends;
     if (m_audience != Audience::Nobody) {
         adoptOrphans();
@@ -142,6 +171,7 @@ const WatchState& Supervisor::run(const std::function<void(const std::string&)>&
         return m_state;
     }
     m_state.hasStarted = true;
+    m_state.originMs = m_collector.originMs();
     for (RecordWriter& record : m_records)
         record.begin();
     publish(tell);
@@ -176,6 +206,7 @@ void Supervisor::follow(const std::function<void(const std::string&)>& tell) {
         const bool isAskedToEnd =
             m_relay.relay(std::chrono::milliseconds(isBusy ? 0 : 20), sinceEnd ? 0 : m_program->id());
         obeyStops();
+        restoreValues();
         if (isAskedToEnd || m_stopsObeyed > 0)
             m_collector.noteStopped();
         if (!sinceEnd && m_program->poll())
@@ -238,6 +269,7 @@ void Supervisor::conclude() {
     m_summary.finish();
     m_captures.giveUp(m_state, m_summary.kernels());
     std::ranges::move(replacementNotices(m_state, m_summary.kernels()), std::back_inserter(m_state.notices));
+    std::ranges::move(settingNotices(m_firstSettings, m_folder.matches()), std::back_inserter(m_state.notices));
     const Ending ending = *m_program->poll();
     m_state.status = ending.status;
     m_state.ending = !ending.cause.empty() && m_collector.wasStopped() ? "was stopped"

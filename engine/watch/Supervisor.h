@@ -30,6 +30,8 @@ public:
 
 private:
     Spawn spawnOfProgram() const;
+    void giveOrders(Spawn& spawn);
+    void restoreValues();
     void start();
     void follow(const std::function<void(const std::string&)>& tell);
     void publish(const std::function<void(const std::string&)>& tell) const;
@@ -53,6 +55,9 @@ private:
     std::list<OutputTap> m_taps;
     std::optional<ChildProcess> m_program;
     std::uintmax_t m_stopsObeyed = 0;
+    bool m_hasWindow = m_audience != Audience::Nobody;
+    /// Those of the command line, and those that the window has kept from the run before.
+    std::vector<Setting> m_firstSettings;
 };
 
 } // namespace umatscope

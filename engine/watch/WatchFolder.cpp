@@ -1,6 +1,8 @@
 #include "engine/watch/WatchFolder.h"
 
 #include "engine/base/Bytes.h"
+#include "engine/base/Text.h"
+#include "engine/platform/SharedFile.h"
 
 #include <fstream>
 
@@ -20,6 +22,8 @@ WatchFolder::WatchFolder(Path path)
 }
 
 WatchFolder::~WatchFolder() {
+    // Windows removes no file that is mapped.
+    m_board.reset();
     if (std::error_code ignored; m_presence.leave())
         remove_all(m_path, ignored);
 }
@@ -32,7 +36,8 @@ void WatchFolder::publish(const WatchState& state) const {
     writer(state.order.workingFolder.string(), state.order.emptiesCache, state.record.string(), state.hasStarted,
            state.hasEnded, state.status, state.ending, state.layerUse, state.order.command, state.order.captures,
            state.captured, state.notices, state.order.comparesWithMat, state.order.snapshot, state.snapshot,
-           state.swaps, state.order.replacements, replacementFiles, state.order.skipsTrials, state.isTrying);
+           state.swaps, state.order.replacements, replacementFiles, state.order.skipsTrials, state.isTrying,
+           state.order.settings, state.originMs);
     saveAtomically(m_path / "state", writer.bytes());
 }
 
@@ -48,15 +53,31 @@ std::optional<WatchState> WatchFolder::state() const {
     reader(workingFolder, state.order.emptiesCache, record, state.hasStarted, state.hasEnded, state.status,
            state.ending, state.layerUse, state.order.command, state.order.captures, state.captured, state.notices,
            state.order.comparesWithMat, state.order.snapshot, state.snapshot, state.swaps, state.order.replacements,
-           replacementFiles, state.order.skipsTrials, state.isTrying);
+           replacementFiles, state.order.skipsTrials, state.isTrying, state.order.settings, state.originMs);
     state.order.replacementFiles = {replacementFiles.begin(), replacementFiles.end()};
     state.order.workingFolder = workingFolder;
     state.record = record;
     return state;
 }
 
-void WatchFolder::replace(const std::vector<Replacement>& replacements) const {
-    saveAtomically(spools().string() + std::string(replacementsFile), ByteWriter()(replacements).bytes());
+OrderBoard& WatchFolder::board() const {
+    if (!m_board)
+        m_board = mapSharedFile(ordersFile().string(), sizeof(OrderBoard));
+    if (!m_board)
+        throw Error("cannot give the program its orders, which need " + byteText(sizeof(OrderBoard)) + " in " +
+                    m_path.parent_path().string());
+    return *static_cast<OrderBoard*>(m_board.get());
+}
+
+Orders WatchFolder::orders() const {
+    return board().read(board().version()).value_or(Orders());
+}
+
+void WatchFolder::changeOrders(const std::function<void(Orders&)>& change) const {
+    Orders changed = orders();
+    change(changed);
+    if (!board().post(changed))
+        throw Error("the kernels that replace the program's may have " + byteText(OrderBoard::capacity) + " together");
 }
 
 void WatchFolder::askToStop() const {

@@ -2,7 +2,9 @@
 
 #include "engine/base/Files.h"
 #include "engine/watch/Messages.h"
+#include "engine/watch/live/Orders.h"
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -41,6 +43,7 @@ struct WatchOrder {
     /// text from the editor.
     std::vector<Path> replacementFiles;
     bool skipsTrials = false;
+    std::vector<Setting> settings;
 };
 
 /// Whether any of a watch's processes has loaded the layer, and who has loaded OpenCL there.
@@ -67,6 +70,9 @@ struct WatchState {
     /// What has become of the replacements, in order.
     std::vector<KernelSwapped> swaps;
 
+    /// The moment from which the record counts its times.
+    double originMs = 0;
+
     static constexpr int cannotStart = 127;
 };
 
@@ -87,6 +93,11 @@ public:
     Path spools() const { return m_path / "spools"; }
     Path pictures() const { return m_path / "pictures"; }
     Path kept() const { return m_path / "kept"; }
+    Path matches() const { return m_path / "matches"; }
+    Path notes() const { return m_path / "notes"; }
+    /// The calls that a script has kept for its sliders.
+    Path repeats() const { return m_path / "repeats"; }
+    Path ordersFile() const { return m_path / "orders"; }
     Path output() const { return m_path / "output"; }
     /// Where the record lies unless the user has named a file.
     Path temporaryRecord() const { return m_path / "record.jsonl"; }
@@ -96,14 +107,18 @@ public:
     std::optional<WatchState> state() const;
     bool isAlone() const { return m_presence.isAlone(); }
 
-    /// These take the place of all earlier ones, also while the program runs.
-    void replace(const std::vector<Replacement>& replacements) const;
+    /// It is made at its first use. These three throw Error.
+    OrderBoard& board() const;
+    Orders orders() const;
+    /// A running program follows them from its next call on.
+    void changeOrders(const std::function<void(Orders&)>& change) const;
     void askToStop() const;
     std::uintmax_t stopsAsked() const;
 
 private:
     Path m_path;
     Presence m_presence;
+    mutable std::shared_ptr<void> m_board;
 };
 
 } // namespace umatscope

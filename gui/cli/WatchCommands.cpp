@@ -6,6 +6,7 @@
 #include "engine/watch/Supervisor.h"
 #include "engine/watch/findings/Findings.h"
 #include "engine/watch/findings/Remarks.h"
+#include "engine/watch/live/Settings.h"
 #include "engine/watch/record/RecordFile.h"
 #include "gui/cli/SharedOptions.h"
 #include "gui/cli/SummaryReport.h"
@@ -139,6 +140,18 @@ public:
                  "and can crash it. It may repeat.",
                  [this](const std::string& text) { return addReplacement(m_options.order, text); },
                  true},
+                {{"set"},
+                 "PLACE:ARGUMENT=VALUE",
+                 "FILE:LINE:ARGUMENT=VALUE or KERNEL:ARGUMENT=VALUE",
+                 "Give an argument of a cv2 call, or a number that a kernel takes, another value. It takes %values, "
+                 "and may repeat.",
+                 [this](const std::string& text) {
+                     const std::optional<Setting> setting = parseSetting(text);
+                     if (setting)
+                         m_options.order.settings.push_back(*setting);
+                     return setting.has_value();
+                 },
+                 true},
                 {{"snapshot"},
                  "N=FILE",
                  "N=FILE, with N from 1",
@@ -149,7 +162,8 @@ public:
                            m_options.order.comparesWithMat),
                 flagOption("no-trials", "Keep no arguments of a Python program, and try no other forms of its calls.",
                            m_options.order.skipsTrials),
-                flagOption("window", "Show the calls live in a window.", m_options.showsWindow),
+                flagOption("window", "Show the calls live in a window, with their pictures and sliders.",
+                           m_options.showsWindow),
                 flagOption("empty-cache", "Give OpenCV an empty disk cache, in a temporary folder.",
                            m_options.order.emptiesCache)};
     }

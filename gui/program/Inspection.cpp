@@ -44,33 +44,67 @@ void Inspection::followRecord() {
 
     const auto first = std::ranges::find_if_not(m_findings, &Finding::isAboutCompiling);
     if (m_watch.isComplete() && !m_watch.selected() && !m_pictures.empty())
-        selectCall(m_pictures.begin()->first);
+        lookBackAt(m_pictures.begin()->first);
     else if (m_watch.isComplete() && !m_watch.selected() && first != m_findings.end())
         selectFinding(*first);
     else
         followSelection();
 }
 
+std::optional<std::uint64_t> Inspection::callOf(std::size_t event) const {
+    // Other threads' calls can lie between an event and the start of its own.
+    const std::deque<Call>& calls = profile().calls();
+    const Event& picked = m_watch.events()[event];
+    for (auto call = std::ranges::upper_bound(calls, event, {}, &Call::firstEvent); call-- != calls.begin();) {
+        if (const Event& first = m_watch.events()[call->firstEvent];
+            first.thread == picked.thread && first.process == picked.process)
+            return call - calls.begin();
+    }
+    return std::nullopt;
+}
+
+/// The call that has the same place among its line's in the latest frame that has one.
+std::uint64_t Inspection::latestLike(std::uint64_t call) const {
+    constexpr std::size_t mostFrames = 30;
+    const std::optional<std::size_t> own = m_frames.frameOf(call, profile());
+    const auto ofItsLine = [&](std::size_t frame) {
+        std::vector<std::uint64_t> calls = m_frames.callsOf(frame, profile());
+        std::erase_if(calls,
+                      [&](std::uint64_t each) { return profile().calls()[each].line != profile().calls()[call].line; });
+        return calls;
+    };
+    const auto ordinal =
+        own ? std::ranges::count_if(ofItsLine(*own), [call](std::uint64_t each) { return each < call; }) : 0;
+    for (std::size_t back = 1; m_frames.hasLoop && back <= std::min(mostFrames, m_frames.all.size()); ++back) {
+        if (const std::vector<std::uint64_t> calls = ofItsLine(m_frames.all.size() - back); ordinal < std::ssize(calls))
+            return calls[ordinal];
+    }
+    return m_call && profile().calls()[*m_call].line == profile().calls()[call].line ? std::max(call, *m_call) : call;
+}
+
+bool Inspection::isLookingBack() const {
+    return m_watch.selected() && m_watch.selected() != m_followed && m_frames.hasLoop && frame();
+}
+
 void Inspection::followSelection() {
     m_event = m_watch.selected() ? m_watch.selected() : m_latestLaunch;
-    m_call.reset();
-    if (const std::deque<Call>& calls = profile().calls(); m_event) {
-        // Other threads' calls can lie between an event and the start of its own.
-        const Event& event = m_watch.events()[*m_event];
-        auto call = std::ranges::upper_bound(calls, *m_event, {}, &Call::firstEvent);
-        while (!m_call && call-- != calls.begin()) {
-            if (const Event& first = m_watch.events()[call->firstEvent];
-                first.thread == event.thread && first.process == event.process)
-                m_call = call - calls.begin();
-        }
-    }
+    std::optional<std::uint64_t> call = m_event ? callOf(*m_event) : std::nullopt;
+    if (call && m_followed && m_event == m_followed && m_frames.hasLoop)
+        m_event = eventFor(call.emplace(latestLike(*call)));
+    m_call = call;
     emit selectionChanged();
 }
 
 std::vector<CallGroup> Inspection::neighbours() const {
-    return frame()  ? m_frames.groupsOf(*frame(), profile())
-           : m_call ? std::vector{CallGroup{*m_call, 1, profile().calls()[*m_call].ms()}}
-                    : std::vector<CallGroup>();
+    if (frame())
+        return m_frames.groupsOf(*frame(), profile());
+    std::vector<CallGroup> groups;
+    for (const Line& line : profile().lines()) {
+        const std::uint64_t call = m_call && profile().calls()[*m_call].line == line.index ? *m_call : line.firstCall;
+        if (m_call && call < profile().calls().size() && !m_frames.frameOf(call, profile()))
+            groups.push_back({call, 1, profile().calls()[call].ms()});
+    }
+    return groups;
 }
 
 std::ptrdiff_t Inspection::placeAmong(const std::vector<CallGroup>& groups) const {
@@ -105,18 +139,38 @@ std::vector<const CallPicture*> Inspection::picturesOf(std::uint64_t call) const
 }
 
 /// The launch whose program was farthest away speaks for the call.
+std::size_t Inspection::eventFor(std::uint64_t call) const {
+    return std::ranges::max(eventsOf(call), {}, [this](std::size_t index) {
+        const Event& event = m_watch.events()[index];
+        return std::tuple(event.hasFailed(), event.kind == Event::Kind::Launch, event.origin);
+    });
+}
+
+void Inspection::select(std::uint64_t call, bool follows) {
+    if (call >= profile().calls().size())
+        return;
+    const std::size_t event = eventFor(call);
+    m_followed = follows && m_watch.isLive() ? std::optional(event) : std::nullopt;
+    m_watch.selected() == event ? followSelection() : m_watch.select(event);
+}
+
 void Inspection::selectCall(std::uint64_t call) {
-    if (call < profile().calls().size())
-        m_watch.select(std::ranges::max(eventsOf(call), {}, [this](std::size_t index) {
-            const Event& event = m_watch.events()[index];
-            return std::tuple(event.hasFailed(), event.kind == Event::Kind::Launch, event.origin);
-        }));
+    select(call, !isLookingBack());
+}
+
+void Inspection::lookBackAt(std::uint64_t call) {
+    select(call, false);
+}
+
+void Inspection::followLatest() {
+    if (m_call && (!m_followed || m_watch.selected() != m_followed))
+        select(*m_call, true);
 }
 
 bool Inspection::selectLineIn(std::size_t frame, const Line& line) {
     for (const std::uint64_t call : m_frames.callsOf(frame, profile())) {
         if (&profile().lines()[profile().calls()[call].line] == &line) {
-            selectCall(call);
+            lookBackAt(call);
             return true;
         }
     }
@@ -126,20 +180,23 @@ bool Inspection::selectLineIn(std::size_t frame, const Line& line) {
 void Inspection::selectFrame(std::size_t frame) {
     if (frame < m_frames.all.size() &&
         !(m_call && selectLineIn(frame, profile().lines()[profile().calls()[*m_call].line])))
-        selectCall(m_frames.all[frame].firstCall);
+        lookBackAt(m_frames.all[frame].firstCall);
 }
 
 void Inspection::selectLine(const Line& line) {
     const auto pictured = m_pictures.empty() ? frame() : m_frames.frameOf(m_pictures.begin()->first, profile());
-    if (!pictured || !selectLineIn(*pictured, line))
+    if (m_watch.isLive() && m_pictures.empty() && !isLookingBack())
+        selectCall(line.lastCall);
+    else if (!pictured || !selectLineIn(*pictured, line))
         selectCall(line.lastCall);
 }
 
 void Inspection::selectFinding(const Finding& finding) {
-    if (!m_pictures.empty() && !finding.isAboutCompiling() && finding.occurrences.count == finding.line->calls)
+    if ((m_watch.isLive() || !m_pictures.empty()) && !finding.isAboutCompiling() &&
+        finding.occurrences.count == finding.line->calls)
         selectLine(*finding.line);
     else
-        selectCall(finding.occurrences.call);
+        lookBackAt(finding.occurrences.call);
 }
 
 void Inspection::selectNeighbour(int direction) {

@@ -25,7 +25,7 @@ public:
     std::optional<std::size_t> pickedEvent() const { return m_event; }
     std::optional<std::uint64_t> call() const { return m_call; }
     std::optional<std::size_t> frame() const { return m_call ? m_frames.frameOf(*m_call, profile()) : std::nullopt; }
-    /// The calls of that frame. For a call outside the loop, itself alone.
+    /// The calls of that frame. For a call outside the loop, the first from each line that is outside too.
     std::vector<CallGroup> neighbours() const;
     /// The place of the group that holds the call which is looked at.
     std::ptrdiff_t placeAmong(const std::vector<CallGroup>& groups) const;
@@ -34,6 +34,12 @@ public:
     std::vector<std::size_t> eventsOf(std::uint64_t call) const;
     std::vector<const CallPicture*> picturesOf(std::uint64_t call) const;
 
+    /// In a live watch the selection follows its line from frame to frame, unless the user has gone back to one call.
+    bool isLookingBack() const;
+    void lookBackAt(std::uint64_t call);
+    void followLatest();
+
+    /// It keeps following or looking back.
     void selectCall(std::uint64_t call);
     /// It stays on the same line where that frame has it.
     void selectFrame(std::size_t frame);
@@ -51,6 +57,10 @@ private:
     void followRecord();
     void followSelection();
     std::optional<std::size_t> latestLaunch() const;
+    std::size_t eventFor(std::uint64_t call) const;
+    std::optional<std::uint64_t> callOf(std::size_t event) const;
+    std::uint64_t latestLike(std::uint64_t call) const;
+    void select(std::uint64_t call, bool follows);
     bool selectLineIn(std::size_t frame, const Line& line);
 
     Watch& m_watch;
@@ -63,6 +73,8 @@ private:
 
     std::optional<std::size_t> m_event;
     std::optional<std::uint64_t> m_call;
+    /// The event that was picked so as to follow its line. Any other pick looks back.
+    std::optional<std::size_t> m_followed;
 };
 
 } // namespace umatscope

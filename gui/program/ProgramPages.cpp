@@ -43,8 +43,8 @@ QPlainTextEdit* makeOutputPage(const Watch& watch) {
 
 } // namespace
 
-ProgramPages::ProgramPages(Inspection& inspection)
-    : m_calls(inspection.watch()), m_pictures(new CallPictures(inspection)), m_filter(new QLineEdit),
+ProgramPages::ProgramPages(Inspection& inspection, LiveValues& values)
+    : m_calls(inspection.watch()), m_pictures(new CallPictures(values)), m_filter(new QLineEdit),
       m_pages(new QStackedWidget) {
     Watch& watch = inspection.watch();
     for (const auto& [title, page] : QList<std::pair<const char*, QWidget*>>{{"Picture", m_pictures},

@@ -15,7 +15,7 @@ class ProgramPages : public QWidget {
 public:
     enum class Page : std::uint8_t { Picture, Lines, Calls, Programs, Console };
 
-    explicit ProgramPages(Inspection& inspection);
+    ProgramPages(Inspection& inspection, LiveValues& values);
     ~ProgramPages() override;
 
     Page page() const;

@@ -2,6 +2,7 @@
 
 #include "engine/base/Files.h"
 #include "engine/files/FilePlan.h"
+#include "engine/files/ImageWriter.h"
 #include "engine/platform/Error.h"
 #include "engine/watch/snapshot/SnapshotFile.h"
 #include "gui/core/Failure.h"
@@ -17,6 +18,8 @@
 #include "gui/program/WatchDialog.h"
 #include "gui/program/calls/CallPanel.h"
 #include "gui/program/calls/CallStrip.h"
+#include "gui/program/live/CallControls.h"
+#include "gui/program/live/MeasureBar.h"
 
 #include <QFileDialog>
 #include <QHBoxLayout>
@@ -44,14 +47,14 @@ QWidget* ProgramPanel::makeOffer() {
     auto* offer = new QWidget;
     offer->setAutoFillBackground(true);
     offer->setBackgroundRole(QPalette::Dark);
-    Label* title = Label::heading("Find the lines that make your OpenCV program slow, or wrong");
+    Label* title = Label::heading("Put sliders on your own OpenCV program");
     title->setFont(fontOf(TypeSize::Verdict, true));
     QVBoxLayout* column = makeColumn(offer, 14);
     column->addStretch(2);
     column->addWidget(title, 0, Qt::AlignHCenter);
     column->addWidget(
         Label::quiet(
-            "Each call with its time, its picture and what to change. The program needs no change to be watched."),
+            "Each call gets its picture, its sliders, its time and what to change. The program stays as it is."),
         0, Qt::AlignHCenter);
     column->addLayout(makeRow({nullptr, makeButton("Watch a program…", "Ctrl+Shift+W", [this] { askForProgram(); }),
                                makeButton("Open a record…", "Open the record or the snapshot of an earlier run.",
@@ -97,18 +100,21 @@ void ProgramPanel::askForProgram() {
 void ProgramPanel::adopt(std::unique_ptr<Watch> watch, std::shared_ptr<const RunBefore> before) {
     using Page = ProgramPages::Page;
     m_dialogFolder = watch->state().order.workingFolder;
-    const bool hasPictures = watch->snapshot().frame + watch->state().order.snapshot.frame > 0;
+    const bool hasPictures =
+        watch->snapshot().frame > 0 || (watch->isLive() && (!before || m_pages->page() == Page::Picture));
     const Page page = hasPictures                                              ? Page::Picture
                       : m_pages != nullptr && m_pages->page() != Page::Picture ? m_pages->page()
                                                                                : Page::Lines;
     delete m_content;
     m_banner->forget();
     m_saving.wait();
+    m_live.reset();
     m_inspection = std::make_unique<Inspection>(*watch, std::move(before));
     m_watch = std::move(watch);
+    m_live = std::make_unique<LiveProgram>(*m_inspection);
 
     m_bar = new WatchBar(*m_inspection);
-    m_pages = new ProgramPages(*m_inspection);
+    m_pages = new ProgramPages(*m_inspection, m_live->values);
     m_pages->open(page);
     auto* call = new CallPanel(*m_inspection);
     m_content = new QWidget;
@@ -118,7 +124,7 @@ void ProgramPanel::adopt(std::unique_ptr<Watch> watch, std::shared_ptr<const Run
     grid->addWidget(makeOverview(), 0, 0);
     grid->addWidget(makeRule(Qt::Vertical), 0, 1);
     grid->addWidget(m_pages, 0, 2);
-    grid->addWidget(stacked({makeRule(Qt::Horizontal), new CallStrip(*m_inspection)}, nullptr), 1, 0, 1, 3);
+    grid->addWidget(stacked({makeRule(Qt::Horizontal), new CallStrip(m_live->values)}, nullptr), 1, 0, 1, 3);
     grid->addWidget(makeRule(Qt::Vertical), 0, 3, 2, 1);
     grid->addWidget(sideColumn(call, 276), 0, 4, 2, 1);
     grid->setRowStretch(0, 1);
@@ -142,8 +148,12 @@ void ProgramPanel::adopt(std::unique_ptr<Watch> watch, std::shared_ptr<const Run
     connect(call, &CallPanel::captureWanted, this, &ProgramPanel::askForCapture, Qt::QueuedConnection);
     connect(m_bar, &WatchBar::startWanted, this,
             [this](const WatchOrder& order) { QTimer::singleShot(0, this, [this, order] { restart(order); }); });
-    connect(&m_pages->pictures(), &CallPictures::picturesWanted, this, &ProgramPanel::takePictures,
-            Qt::QueuedConnection);
+    connect(&m_pages->pictures(), &CallPictures::saveWanted, this, &ProgramPanel::askToSavePicture);
+    connect(&m_pages->pictures(), &CallPictures::openWanted, this, &ProgramPanel::openPicture);
+    connect(&m_pages->pictures().measureBar(), &MeasureBar::noticed, m_banner, &Banner::addNotice);
+    connect(&m_live->writeBack, &WriteBack::failed, m_banner,
+            [this](const QString& text) { m_banner->showError(sentence(text)); });
+    connect(&m_live->writeBack, &WriteBack::written, this, [this] { emit said("Your values are in the source"); });
 }
 
 QWidget* ProgramPanel::makeOverview() {
@@ -165,10 +175,19 @@ QWidget* ProgramPanel::makeOverview() {
     column->setContentsMargins(spacing::margin, 10, spacing::margin, 0);
     column->addWidget(m_bar);
     column->addWidget(frames);
+    auto* controls = new CallControls(m_live->values, m_live->writeBack);
+    connect(controls, &CallControls::refused, m_banner, &Banner::showError);
+    column->addWidget(controls);
     QHBoxLayout* heading = makeRow({Label::section("What to change"), position});
     heading->setStretch(1, 1);
     column->addLayout(heading);
-    column->addWidget(new FindingList(*m_inspection), 1);
+    auto* findings = new FindingList(*m_inspection);
+    column->addWidget(findings, 1);
+    // The sliders get the room that these two do not need.
+    connect(m_inspection.get(), &Inspection::changed, frames, [frames, findings, &inspection = *m_inspection] {
+        frames->setVisible(inspection.frames().hasLoop);
+        findings->setMinimumHeight(findings->count() > 0 ? 32 : 1);
+    });
     return overview;
 }
 
@@ -184,11 +203,32 @@ void ProgramPanel::runWith(const Replacement& replacement) {
     restart(order);
 }
 
-void ProgramPanel::takePictures(std::uint64_t frame) {
-    WatchOrder order = m_bar->order();
-    order.snapshot = {frame,
-                      (m_snapshots ? *m_snapshots : m_snapshots.emplace()).filePath("frame.umssnapshot").toStdString()};
-    restart(order);
+void ProgramPanel::askToSavePicture() {
+    if (const Image image = m_pages->pictures().image(); !image.empty()) {
+        // The program goes on while the dialog is open.
+        const Path name = m_dialogFolder / ("picture." + extensionFor(image.depth()));
+        if (const QString path = QFileDialog::getSaveFileName(this, "Save the picture", pathText(name));
+            !path.isEmpty())
+            savePicture(image, toPath(path));
+    }
+}
+
+void ProgramPanel::savePicture(const Image& image, const Path& path) {
+    saveInBackground(path, [image, path] { writeImage({image}, path); });
+}
+
+void ProgramPanel::openPicture() {
+    const Image image = m_pages->pictures().image();
+    if (image.empty())
+        return;
+    try {
+        const Path path = toPath((m_openedPictures ? *m_openedPictures : m_openedPictures.emplace())
+                                     .filePath(QString("picture-%1.tif").arg(++m_openedCount)));
+        writeImage({image}, path);
+        emit captured(path);
+    } catch (const Error& error) {
+        m_banner->showError(sentence(error.what()));
+    }
 }
 
 void ProgramPanel::saveSnapshot(const Path& path) {
@@ -200,21 +240,27 @@ void ProgramPanel::saveSnapshot(const Path& path) {
 
 void ProgramPanel::escape() {
     m_banner->dismiss();
-    if (m_watch)
+    if (m_watch && m_watch->isLive() && m_inspection->isLookingBack())
+        m_inspection->followLatest();
+    else if (m_watch && m_live->calls.lines().empty())
         m_watch->select(std::nullopt);
 }
 
 void ProgramPanel::fill(QMenu* menu) {
     menu->addAction("&Run the program again", QKeySequence("Ctrl+R"), this, [this] { m_bar->runAgain(); });
     menu->addAction("S&top the program", QKeySequence("Ctrl+."), this, [this] { m_watch->stop(); });
+    menu->addAction("&Hold or release the frame", QKeySequence("H"), this,
+                    [this] { m_pages->pictures().measureBar().toggleHolding(); });
     menu->addSeparator();
+    menu->addAction("Sa&ve the picture as…", this, &ProgramPanel::askToSavePicture);
+    menu->addAction("Open the picture in the I&mage workspace", this, &ProgramPanel::openPicture);
     menu->addAction("Save the record &as…", QKeySequence("Ctrl+S"), this,
                     [this] { askForName("Save the record", "record.jsonl", &ProgramPanel::saveRecord); });
     menu->addAction("Save the s&napshot as…", this, [this] {
         if (m_watch->snapshot().frame > 0)
             askForName("Save the snapshot", "frame.umssnapshot", &ProgramPanel::saveSnapshot);
         else
-            m_banner->showError("There is no snapshot yet. Take a frame's pictures on the Picture tab first.");
+            m_banner->showError("There is no snapshot. The option --snapshot of umatscope watch takes one.");
     });
     menu->addAction("&Export a Chrome trace…", QKeySequence("Ctrl+Shift+E"), this,
                     [this] { askForName("Export a Chrome trace", "trace.json", &ProgramPanel::exportTraceTo); });
@@ -244,10 +290,11 @@ void ProgramPanel::fill(QMenu* menu) {
         action->setEnabled(false);
 }
 
-/// A run that only takes pictures or a capture follows no edit, so it keeps the comparison that there is.
-void ProgramPanel::restart(const WatchOrder& order) {
+/// A run that only takes a capture follows no edit, so it keeps the comparison that there is.
+void ProgramPanel::restart(WatchOrder order) {
     try {
-        const bool isPlain = order.captures.empty() && order.snapshot.frame == 0;
+        order.settings = m_live->writeBack.settingsForNextRun();
+        const bool isPlain = order.captures.empty();
         adopt(Watch::start(order),
               isPlain ? std::make_shared<RunBefore>(RunBefore{m_inspection->profile().lines(), m_inspection->frames()})
                       : m_inspection->before());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/core/worker/TaskThread.h"
-#include "gui/program/Inspection.h"
+#include "gui/program/live/LiveProgram.h"
 
 #include <QTemporaryDir>
 #include <QWidget>
@@ -27,13 +27,14 @@ public:
     void openRecord(const Path& path);
     void askForProgram();
     void fill(QMenu* menu);
-    /// Dismisses the messages, and follows the latest launch again.
+    /// Dismisses the messages, and follows the program again. A line with live pictures stays selected.
     void escape();
 
     /// Null until there is one.
     Watch* watch() { return m_watch.get(); }
 
     Inspection* inspection() { return m_inspection.get(); }
+    LiveProgram* live() { return m_live.get(); }
 
     /// Runs the program again. `captured` follows.
     void capture(std::size_t launch, const Path& file);
@@ -43,6 +44,9 @@ public:
     void saveRecord(const Path& path);
     void saveSnapshot(const Path& path);
     void exportTraceTo(const Path& path);
+    void savePicture(const Image& image, const Path& path);
+    /// Saves the picture that shows in the temporary folder. `captured` follows.
+    void openPicture();
 
 signals:
     /// It has something new to show.
@@ -56,8 +60,8 @@ signals:
 private:
     QWidget* makeOffer();
     QWidget* makeOverview();
-    void takePictures(std::uint64_t frame);
-    void restart(const WatchOrder& order);
+    void restart(WatchOrder order);
+    void askToSavePicture();
     void askForCapture(std::size_t launch);
     void askForName(const QString& title, const QString& name, void (ProgramPanel::*save)(const Path&));
     void saveInBackground(const Path& path, const std::function<void()>& save);
@@ -66,14 +70,16 @@ private:
     /// Dialogs start beside the record, or else in the program's folder.
     Path m_dialogFolder;
     std::unique_ptr<Inspection> m_inspection;
+    std::unique_ptr<LiveProgram> m_live;
     WatchBar* m_bar = nullptr;
     Banner* m_banner;
     QWidget* m_content;
     /// Those that need a watch.
     QList<QAction*> m_actions;
     ProgramPages* m_pages = nullptr;
-    /// It is made for the first pictures that are asked for.
-    std::optional<QTemporaryDir> m_snapshots;
+    /// It is made for the first picture that is opened.
+    std::optional<QTemporaryDir> m_openedPictures;
+    int m_openedCount = 0;
     TaskThread m_saving;
 };
 

@@ -16,7 +16,12 @@ Watch::Watch() {
     m_announcement.setSingleShot(true);
     m_announcement.setInterval(250);
     connect(&m_next, &QTimer::timeout, this, &Watch::advance);
-    connect(&m_announcement, &QTimer::timeout, this, &Watch::changed);
+    connect(&m_announcement, &QTimer::timeout, this, [this] {
+        // The panels take longer for a long record, and must leave the time to the sliders and the pictures.
+        const Stopwatch spent;
+        emit changed();
+        m_announcement.setInterval(std::clamp(static_cast<int>(20 * spent.ms()), 250, 2000));
+    });
     m_next.start(0);
 }
 
@@ -71,6 +76,8 @@ std::unique_ptr<Watch> Watch::start(const WatchOrder& order) {
     watch->m_state.order = order;
     if (!order.replacements.empty() && order.replacementFiles.empty())
         watch->replace(order.replacements.front());
+    // They are the window's own, so they end with it.
+    watch->m_folder->changeOrders([&](Orders& orders) { orders.settings = order.settings; });
     startPartner(arguments, watch->m_folder->path(), order.workingFolder);
     return watch;
 }
@@ -85,7 +92,15 @@ void Watch::replace(std::optional<Replacement> replacement) {
     if (replacement)
         replacement->number = ++m_replacements;
     m_swappedIn = replacement ? std::vector{*replacement} : std::vector<Replacement>();
-    m_folder->replace(*m_swappedIn);
+    m_folder->changeOrders([this](Orders& orders) { orders.replacements = *m_swappedIn; });
+}
+
+void Watch::changeOrders(const std::function<void(Orders&)>& change) {
+    try {
+        m_folder->changeOrders(change);
+    } catch (const Error& error) {
+        emit failed(error.what());
+    }
 }
 
 WatchOrder Watch::nextOrder() const {

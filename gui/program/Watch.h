@@ -30,6 +30,10 @@ public:
     /// Its command is empty for a record from earlier.
     const WatchState& state() const { return m_state; }
     bool isLive() const { return m_folder != nullptr; }
+    /// Only of one that is live.
+    const WatchFolder& folder() const { return *m_folder; }
+    /// It has also ended while its trials run.
+    bool hasProgramEnded() const { return m_state.hasEnded || m_state.isTrying; }
     /// Whether the program has ended and all is read.
     bool isComplete() const { return m_isComplete; }
     /// Whether reading has stopped before the end.
@@ -38,6 +42,8 @@ public:
     void stop();
     bool isStopping() const { return isLive() && m_folder->stopsAsked() > 0; }
 
+    /// For a program that has started. `failed` follows if they are too long.
+    void changeOrders(const std::function<void(Orders&)>& change);
     /// Has the running program use that text from now on, or without one its own kernel again. Throws Error.
     void replace(std::optional<Replacement> replacement);
 

@@ -16,7 +16,9 @@ WatchBar::WatchBar(Inspection& inspection)
                                                  "so that every program compiles and shows its source.")),
       m_comparesWithMat(makeCheckBox(
           "Against Mat", "The next run compares the times and results of Python's calls with those on a Mat.")),
-      m_runAgain(makeButton("Run again", "Start the program anew (Ctrl+R).", [this] { runAgain(); })),
+      m_runAgain(makeButton("Run again",
+                            "Start the program anew, with your values (Ctrl+R). One that still runs is stopped first.",
+                            [this] { runAgain(); })),
       m_stop(makeButton("Stop", "Ask the program and its children to end (Ctrl+.). A second time kills them.",
                         [this] { m_watch.stop(); })) {
     m_state->setObjectName("state");
@@ -29,8 +31,7 @@ WatchBar::WatchBar(Inspection& inspection)
     column->addLayout(row);
     column->addLayout(makeRow({m_emptiesCache, m_comparesWithMat}));
     column->addWidget(m_state);
-    for (QCheckBox* box : {m_emptiesCache, m_comparesWithMat})
-        box->setVisible(m_watch.isLive());
+
     connect(&inspection, &Inspection::changed, this, &WatchBar::refresh);
     refresh();
 }
@@ -43,8 +44,9 @@ WatchOrder WatchBar::order() const {
 }
 
 void WatchBar::runAgain() {
-    if (m_watch.isLive() && m_watch.state().hasEnded)
-        emit startWanted(order());
+    if (!m_watch.isLive() || std::exchange(m_restarts, true))
+        return;
+    m_watch.stop();
 }
 
 void WatchBar::refresh() {
@@ -68,7 +70,13 @@ void WatchBar::refresh() {
     m_state->setToolTip(m_watch.summary() != nullptr ? totalsText(*m_watch.summary()) : "");
     m_stop->setText(state.isTrying ? "Skip" : m_watch.isStopping() ? "Kill" : "Stop");
     m_stop->setVisible(!state.hasEnded);
-    m_runAgain->setVisible(m_watch.isLive() && state.hasEnded);
+    m_runAgain->setVisible(m_watch.isLive());
+    for (QCheckBox* box : {m_emptiesCache, m_comparesWithMat})
+        box->setVisible(m_watch.isLive() && state.hasEnded);
+    if (state.hasEnded && std::exchange(m_restarts, false))
+        emit startWanted(order());
+    else if (m_restarts && state.isTrying)
+        m_watch.folder().askToStop();
 }
 
 } // namespace umatscope

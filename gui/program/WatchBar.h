@@ -16,6 +16,7 @@ public:
 
     /// For the next run, with no capture and no snapshot.
     WatchOrder order() const;
+    /// A program that still runs is stopped first.
 
     void runAgain();
 
@@ -33,6 +34,7 @@ private:
     QCheckBox* m_comparesWithMat;
     QPushButton* m_runAgain;
     QPushButton* m_stop;
+    bool m_restarts = false;
 };
 
 } // namespace umatscope

@@ -31,5 +31,6 @@ void benchEdited(Rig& rig);
 void benchRemedies(Rig& rig);
 void benchReplay(Rig& rig);
 void benchWatching(Rig& rig);
+void benchLive(Rig& rig);
 
 } // namespace umatscope::test

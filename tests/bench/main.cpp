@@ -13,14 +13,15 @@ namespace {
 
 void runSections(const QStringList& wanted) {
     const QList<std::pair<QString, void (*)(Rig&)>> sections{
-        {"memory", benchMemory},   {"threshold", benchThreshold}, {"download", benchDownload},
-        {"frames", benchFrames},   {"open", benchOpening},        {"pan", benchPanning},
-        {"cache", benchCache},     {"tune", benchTuning},         {"otsu", benchOtsu},
-        {"local", benchLocal},     {"edited", benchEdited},       {"remedies", benchRemedies},
-        {"watch", benchWatching},  {"replay", benchReplay},       {"steps", benchSteps},
-        {"chain", benchChain},     {"split", benchSplit},         {"labels", benchLabelling},
-        {"race", benchRace},       {"files", benchFiles},         {"stacks", benchStacks},
-        {"streams", benchStreams}, {"options", benchOptions},     {"peers", benchPeers},
+        {"memory", benchMemory},    {"threshold", benchThreshold}, {"download", benchDownload},
+        {"frames", benchFrames},    {"open", benchOpening},        {"pan", benchPanning},
+        {"cache", benchCache},      {"tune", benchTuning},         {"otsu", benchOtsu},
+        {"local", benchLocal},      {"edited", benchEdited},       {"remedies", benchRemedies},
+        {"watch", benchWatching},   {"live", benchLive},           {"replay", benchReplay},
+        {"steps", benchSteps},      {"chain", benchChain},         {"split", benchSplit},
+        {"labels", benchLabelling}, {"race", benchRace},           {"files", benchFiles},
+        {"stacks", benchStacks},    {"streams", benchStreams},     {"options", benchOptions},
+        {"peers", benchPeers},
     };
     QStringList names;
     for (const auto& section : sections)

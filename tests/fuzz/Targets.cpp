@@ -123,7 +123,7 @@ void exerciseRecord(std::string_view bytes) {
 void exerciseSnapshot(std::string_view body) {
     const Snapshot snapshot = decodeSnapshot(snapshotFormat.headFor(body).append(body));
     for (const CallPicture& picture : snapshot.pictures)
-        require(imageOf(picture).shape().bytes() == picture.samples.size(), "a picture has its samples");
+        require(imageOf(picture).source().image.shape().bytes() == picture.samples.size(), "a picture has its samples");
     exerciseRecord(snapshot.record);
 }
 

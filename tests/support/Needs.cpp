@@ -94,6 +94,8 @@ const QMultiMap<QString, Need>& needsOfTests() {
         {"LinesTest::aSnapshotHoldsTheImagesOfItsFrame", Python},
         {"PrivacyTest::aRecordAndASnapshotHoldNoPassword", Python},
 
+        {"SettingsTest::aPythonLineGetsItsValuesOrElseItsOwn", Python},
+        {"LiveWindowTest", Python},
         {"WatchWindowTest::aFindingLeadsToItsCallItsPictureAndTheNextRun", Python},
     };
     return all;

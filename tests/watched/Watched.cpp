@@ -159,6 +159,13 @@ void timeFrames() {
     });
 }
 
+/// One kernel takes an image with three channels and a mask with one, and its defines name only the three.
+void maskedCopy() {
+    cv::UMat result;
+    noise(600, 400, CV_8UC3).copyTo(result, noise(600, 400, CV_8UC1));
+    printSum(result);
+}
+
 /// Runs until a file of that name exists, and then makes another.
 void until(const std::string& name) {
     while (!std::filesystem::exists(name)) {
@@ -184,6 +191,7 @@ int main(int argc, char** argv) {
         {"short-threads", shortThreads},
         {"children", withChildren},
         {"crash", crash},
+        {"masked", maskedCopy},
         {"broken", brokenKernel},
         {"until", [&] { until(detail); }},
         {"plain", [&] { runPlainOpenCl(detail); }},

@@ -1,5 +1,6 @@
 #include "engine/platform/Guest.h"
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cxxabi.h>
@@ -67,9 +68,14 @@ bool claimFile(const std::string& path) {
     return claim >= 0 && close(claim) == 0;
 }
 
-void fillClaim(const std::string& claim, const std::string& name, std::string_view bytes) {
-    std::FILE* file = allowsFileOf(bytes.size()) ? std::fopen(claim.c_str(), "we") : nullptr;
-    const bool isWritten = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+void fillClaim(const std::string& claim, const std::string& name, const std::vector<std::string_view>& pieces) {
+    std::size_t bytes = 0;
+    for (const std::string_view piece : pieces)
+        bytes += piece.size();
+    std::FILE* file = allowsFileOf(bytes) ? std::fopen(claim.c_str(), "r+e") : nullptr;
+    const bool isWritten = file != nullptr && std::ranges::all_of(pieces, [file](std::string_view piece) {
+                               return piece.empty() || std::fwrite(piece.data(), 1, piece.size(), file) == piece.size();
+                           });
     if (file != nullptr && std::fclose(file) == 0 && isWritten)
         std::ignore = link(claim.c_str(), name.c_str());
 }

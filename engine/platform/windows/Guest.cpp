@@ -2,6 +2,7 @@
 
 #include "engine/platform/windows/Win32.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <cxxabi.h>
@@ -112,10 +113,13 @@ bool claimFile(const std::string& path) {
     return static_cast<bool>(openShared(wide(path), GENERIC_WRITE, CREATE_NEW));
 }
 
-void fillClaim(const std::string& claim, const std::string& name, std::string_view bytes) {
+void fillClaim(const std::string& claim, const std::string& name, const std::vector<std::string_view>& pieces) {
     // Not every file system has links, so the claim stays empty.
     const std::wstring partial = wide(claim + "-part");
-    if (writeAll(openShared(partial, GENERIC_WRITE, CREATE_ALWAYS).get(), bytes))
+    const auto writeAllPieces = [&](const Handle& file) {
+        return std::ranges::all_of(pieces, [&](std::string_view piece) { return writeAll(file.get(), piece); });
+    };
+    if (writeAllPieces(openShared(partial, GENERIC_WRITE, CREATE_ALWAYS)))
         MoveFileExW(partial.c_str(), wide(name).c_str(), 0);
 }
 

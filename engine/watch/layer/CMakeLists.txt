@@ -1,7 +1,9 @@
 # The layer is loaded into other people's programs. It shows them few symbols, and brings its own C++ library, since
 # theirs may be older.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
-set(borrowed platform/${platform}/Guest.cpp trace/BuildOptions.cpp capture/Variation.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+set(borrowed platform/${platform}/Guest.cpp trace/BuildOptions.cpp capture/Variation.cpp
+             platform/${platform}/SharedFile.cpp userkernel/source/Tokens.cpp watch/record/Declarations.cpp
+             watch/live/KernelNumbers.cpp)
 if(WIN32)
   list(APPEND borrowed platform/windows/GuestLoader.cpp platform/windows/Handle.cpp platform/windows/OpenClFunctions.cpp
                        platform/windows/PathText.cpp)

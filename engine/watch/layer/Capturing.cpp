@@ -2,6 +2,7 @@
 
 #include "engine/base/Stopwatch.h"
 #include "engine/platform/Guest.h"
+#include "engine/watch/layer/LaunchDescription.h"
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/Pictures.h"
 #include "engine/watch/layer/Reporter.h"
@@ -57,33 +58,6 @@ bool readMemory(cl_command_queue queue, cl_mem memory, const ImageForm* form, st
     return isRead;
 }
 
-template <class Object>
-Object handleIn(const PassedArgument& argument) {
-    Object object = nullptr;
-    std::memcpy(static_cast<void*>(&object), argument.bytes.data(), argument.bytes.size());
-    return object;
-}
-
-ImageForm formOfImage(cl_mem image, std::size_t buffer) {
-    const auto side = [image](cl_image_info name) {
-        return std::max<std::uint64_t>(1, queried<std::size_t>(driver().clGetImageInfo, image, name));
-    };
-    const auto format = queried<cl_image_format>(driver().clGetImageInfo, image, CL_IMAGE_FORMAT);
-    return {buffer,
-            queried<cl_mem_object_type>(driver().clGetMemObjectInfo, image, CL_MEM_TYPE),
-            format.image_channel_order,
-            format.image_channel_data_type,
-            side(CL_IMAGE_ELEMENT_SIZE),
-            {side(CL_IMAGE_WIDTH), side(CL_IMAGE_HEIGHT), std::max(side(CL_IMAGE_DEPTH), side(CL_IMAGE_ARRAY_SIZE))}};
-}
-
-SamplerMode modeOf(cl_sampler sampler) {
-    const auto ask = [sampler](cl_sampler_info name) {
-        return queried<cl_uint>(driver().clGetSamplerInfo, sampler, name);
-    };
-    return {ask(CL_SAMPLER_NORMALIZED_COORDS), ask(CL_SAMPLER_ADDRESSING_MODE), ask(CL_SAMPLER_FILTER_MODE)};
-}
-
 } // namespace
 
 std::unique_ptr<Capturing> Capturing::claim(const std::string& kernel) {
@@ -100,50 +74,17 @@ std::unique_ptr<Capturing> Capturing::claim(const std::string& kernel) {
     return capturing->m_places.empty() ? nullptr : std::move(capturing);
 }
 
-void Capturing::add(const PassedArgument& argument) {
-    using Kind = PassedArgument::Kind;
-    using Passed = Capture::Passed;
-    if (argument.kind == Kind::Scalar) {
-        m_capture.arguments.push_back({Passed::Kind::Bytes, 0, argument.bytes});
-    } else if (argument.kind == Kind::Local) {
-        m_capture.arguments.push_back({Passed::Kind::Local, argument.size});
-    } else if (argument.kind == Kind::Sampler) {
-        m_capture.arguments.push_back(
-            {Passed::Kind::Sampler, 0, ByteWriter()(modeOf(handleIn<cl_sampler>(argument))).bytes()});
-    } else if (argument.kind == Kind::Buffer || argument.kind == Kind::Image) {
-        m_capture.arguments.push_back({Passed::Kind::Memory, indexOf(argument)});
-    } else if (m_refusal.empty()) {
-        m_refusal = "its argument " + std::to_string(m_capture.arguments.size() + 1) + " is " +
-                    (argument.kind == Kind::Unset ? "not set" : "an SVM pointer, which cannot be replayed");
-    }
-}
-
-std::size_t Capturing::indexOf(const PassedArgument& argument) {
-    auto* memory = handleIn<cl_mem>(argument);
-    const auto index = static_cast<std::size_t>(std::ranges::find(m_buffers, memory) - m_buffers.begin());
-    if (index < m_buffers.size())
-        return index;
-    m_buffers.push_back(memory);
-    m_sizes.push_back(argument.size);
-    if (argument.kind == PassedArgument::Kind::Image) {
-        const ImageForm& form = m_capture.images.emplace_back(formOfImage(memory, index));
-        m_sizes.back() = form.pixelBytes * form.region[0] * form.region[1] * form.region[2];
-        if (form.objectType == CL_MEM_OBJECT_IMAGE1D_ARRAY || form.objectType == CL_MEM_OBJECT_IMAGE1D_BUFFER)
-            m_refusal = "it takes an image1d_array_t or an image1d_buffer_t, which cannot be replayed";
-    }
-    return index;
-}
-
 void Capturing::describe(cl_program program, const LaunchBegun& launch) {
     auto* device = queried<cl_device_id>(driver().clGetCommandQueueInfo, m_queue, CL_QUEUE_DEVICE);
     const KnownProgram known = LockedObjects()->programs[program];
-    m_capture = {.kernel = launch.kernel,
-                 .device = queriedText(driver().clGetDeviceInfo, device, CL_DEVICE_NAME),
-                 .source = sourceOf(program),
-                 .options = known.options,
-                 .range = launch.range};
-    for (const PassedArgument& argument : launch.arguments)
-        add(argument);
+    LaunchDescription description(launch);
+    m_capture = std::move(description.capture);
+    m_capture.device = queriedText(driver().clGetDeviceInfo, device, CL_DEVICE_NAME);
+    m_capture.source = sourceOf(program);
+    m_capture.options = known.options;
+    m_buffers = std::move(description.buffers);
+    m_sizes = std::move(description.sizes);
+    m_refusal = std::move(description.refusal);
     const std::uint64_t bytes = std::accumulate(m_sizes.begin(), m_sizes.end(), std::uint64_t{0});
     if (m_refusal.empty() && m_places.empty())
         m_refusal = reservePictureBytes(2 * bytes) ? "" : "the snapshot is full";
@@ -209,7 +150,7 @@ void Capturing::after(cl_int status, const std::string& function) {
 
 void Capturing::leave(std::string_view prefix, std::string_view bytes) const {
     for (const int place : m_places)
-        fillClaim(pathFor(claimedPrefix, place), pathFor(prefix, place), bytes);
+        fillClaim(pathFor(claimedPrefix, place), pathFor(prefix, place), {bytes});
 }
 
 } // namespace umatscope

@@ -25,8 +25,7 @@ public:
 
 private:
     void describe(cl_program program, const LaunchBegun& launch);
-    void add(const PassedArgument& argument);
-    std::size_t indexOf(const PassedArgument& argument);
+
     bool readAll(std::string Capture::Buffer::*into, std::span<const cl_event> waitList);
     void leave(std::string_view prefix, std::string_view bytes) const;
 

@@ -2,6 +2,7 @@
 #include "engine/watch/layer/Objects.h"
 #include "engine/watch/layer/ReportedCall.h"
 #include "engine/watch/layer/StackWalk.h"
+#include "engine/watch/layer/live/Courier.h"
 
 namespace umatscope {
 namespace {
@@ -21,6 +22,7 @@ void becomeChild() {
     forgetThread();
     Reporter::startAfresh();
     DeviceTimer::startAfresh();
+    Courier::startAfresh();
 }
 
 /// As soon as the library is loaded, since Python's hook reports calls before OpenCL is, and a child has no spool.
@@ -82,8 +84,9 @@ extern "C" cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispat
     return clInitLayer(entries, below, ourEntries, ourTable);
 }
 
-/// The loader may unload the drivers next, so the thread that asks them for times has to stop.
+/// The loader may unload the drivers next, so the threads that ask them for times and pictures have to stop.
 extern "C" cl_int clDeinitLayer() {
+    Courier::instance().stopForGood();
     DeviceTimer::instance().stopForGood();
     return CL_SUCCESS;
 }

@@ -3,6 +3,8 @@
 #include "engine/watch/Messages.h"
 #include "engine/watch/layer/Driver.h"
 #include "engine/watch/layer/Rounds.h"
+#include "engine/watch/live/CallNote.h"
+#include "engine/watch/live/Orders.h"
 
 #include <map>
 #include <mutex>
@@ -19,6 +21,8 @@ struct KnownProgram {
     std::string joinedSource;
     /// It tells a program from an earlier one with the same handle.
     std::uint64_t serial = 0;
+    /// By kernel, once they have been asked for.
+    std::map<std::string, std::shared_ptr<const std::vector<Declaration>>> declarations;
 };
 
 struct KnownKernel {
@@ -56,9 +60,32 @@ public:
     }
 
     std::uint64_t held() const { return m_counts.size(); }
+    bool holds(const void* object) const { return m_counts.contains(object); }
 
 private:
     std::unordered_map<const void*, int> m_counts;
+};
+
+/// A place whose calls the window may want to hear of.
+struct NotedPlace {
+    /// For the calls with one ordinal: what was last wanted of them, and when the next may be noted.
+    struct Turn {
+        PictureWish wish;
+        double nextMs = 0;
+    };
+
+    double latestMs = -std::numeric_limits<double>::infinity();
+    /// The frame of its latest call, and that call's ordinal.
+    std::uint64_t frame = 0;
+    std::uint32_t ordinal = 0;
+    std::map<std::uint32_t, Turn> turns;
+    MoveEffect effect;
+};
+
+struct SpareBuffer {
+    cl_context context = nullptr;
+    cl_mem memory = nullptr;
+    std::size_t bytes = 0;
 };
 
 /// What OpenCL does not tell of its objects later on. An entry stays until the driver uses its handle again.
@@ -79,6 +106,14 @@ struct Objects {
     std::unordered_map<int, Rounds> trialRounds;
     /// Only while a capture is asked for.
     std::unordered_map<std::string, std::uint64_t> launchCounts;
+
+    /// Only in a watch that gives orders.
+    std::shared_ptr<const Orders> orders;
+    std::uint64_t ordersVersion = 0;
+    std::unordered_set<std::string> notedMatches;
+    std::unordered_map<std::uint64_t, NotedPlace> notedPlaces;
+    std::vector<SpareBuffer> spareBuffers;
+    double unaskedPaidUntilMs = -std::numeric_limits<double>::infinity();
 
     void add(cl_program program, KnownProgram known) {
         known.serial = ++programCount;

@@ -45,7 +45,7 @@ void leavePicture(double atMs, std::string_view ending, std::string_view bytes) 
                              std::to_string(currentThread()) + '-' + std::to_string(std::llround(1000 * atMs)) + '-' +
                              std::to_string(++pictureCount);
     if (claimFile(name))
-        fillClaim(name, name + std::string(ending), bytes);
+        fillClaim(name, name + std::string(ending), {bytes});
 }
 
 } // namespace umatscope

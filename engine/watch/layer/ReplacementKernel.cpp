@@ -6,11 +6,9 @@
 #include "engine/watch/layer/Reporter.h"
 #include "engine/watch/layer/Sources.h"
 #include "engine/watch/layer/ThreadClock.h"
+#include "engine/watch/layer/live/StandingOrders.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
 namespace umatscope {
 namespace {
@@ -33,11 +31,8 @@ struct Twin {
 
 struct Twins {
     std::mutex mutex;
-    std::atomic<double> nextLookMs = 0;
+
     std::atomic<bool> hasHadAny = false;
-    /// The file that `wanted` was read from. Its time would be too coarse on Windows to tell a change.
-    std::string orders;
-    std::vector<Replacement> wanted;
     std::unordered_map<cl_program, Twin> all;
 };
 
@@ -45,29 +40,6 @@ Twins& twins() {
     // Never destroyed, since programs launch from their static destructors.
     static auto* const only = new Twins;
     return *only;
-}
-
-/// A launch pays for a look at the file only twenty times a second.
-void followOrders() {
-    Twins& state = twins();
-    if (nowMs() < state.nextLookMs)
-        return;
-    const std::lock_guard lock(state.mutex);
-    std::ostringstream bytes;
-    bytes << std::ifstream(std::filesystem::path(spoolFolder() + std::string(replacementsFile)), std::ios::binary)
-                 .rdbuf();
-    if (!bytes.view().empty() && bytes.view() != state.orders) {
-        state.orders = bytes.view();
-        try {
-            std::vector<Replacement> wanted;
-            ByteReader(bytes.view())(wanted);
-            state.wanted = std::move(wanted);
-            state.hasHadAny = true;
-        } catch (const Error&) {
-            state.orders.clear();
-        }
-    }
-    state.nextLookMs = nowMs() + 50;
 }
 
 void tell(std::uint64_t number, const std::string& kernel, const std::string& problem) {
@@ -198,19 +170,19 @@ void attempt(Twin& twin, const Replacement& wanted, cl_command_queue queue, cl_p
 }
 
 /// Brings a program's twin up to date with what is wanted.
-Twin& twinOf(cl_command_queue queue, cl_program program) {
+Twin& twinOf(cl_command_queue queue, cl_program program, const std::vector<Replacement>& replacements) {
     Twin& twin = twins().all[program];
     if (const std::uint64_t serial = LockedObjects()->programs[program].serial;
         twin.kernelNames.empty() || twin.serial != serial) {
         drop(twin);
         twin = {serial, ';' + queriedText(driver().clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES) + ';'};
     }
-    const auto wanted = std::ranges::find_if(twins().wanted, [&](const Replacement& each) {
+    const auto wanted = std::ranges::find_if(replacements, [&](const Replacement& each) {
         return twin.kernelNames.find(';' + each.kernel + ';') != std::string::npos;
     });
-    if (wanted != twins().wanted.end() && wanted->number != twin.tried) {
+    if (wanted != replacements.end() && wanted->number != twin.tried) {
         attempt(twin, *wanted, queue, program);
-    } else if (wanted == twins().wanted.end() && twin.program != nullptr) {
+    } else if (wanted == replacements.end() && twin.program != nullptr) {
         tell(0, twin.running.kernel, {});
         drop(twin);
     }
@@ -227,11 +199,13 @@ void giveUp(Twin& twin, const std::string& problem) {
 
 ReplacementKernel::ReplacementKernel(cl_command_queue queue, cl_program& program, LaunchBegun& launch)
     : m_original(program) {
-    followOrders();
-    if (!twins().hasHadAny || program == nullptr)
+    const std::shared_ptr<const Orders> orders = standingOrders();
+    if (orders && !orders->replacements.empty())
+        twins().hasHadAny = true;
+    if (!orders || !twins().hasHadAny || program == nullptr)
         return;
     const std::lock_guard lock(twins().mutex);
-    Twin& twin = twinOf(queue, program);
+    Twin& twin = twinOf(queue, program, orders->replacements);
     if (twin.program == nullptr)
         return;
     if (!twin.fits.contains(launch.kernel))

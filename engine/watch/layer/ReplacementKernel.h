@@ -17,6 +17,8 @@ public:
     ReplacementKernel& operator=(const ReplacementKernel&) = delete;
     ~ReplacementKernel();
 
+    /// Null if there is none.
+    cl_kernel handle() const { return m_kernel; }
     /// False if the original has to run.
     bool launch(cl_command_queue queue, std::span<const cl_event> waitList, cl_event* event) const;
 

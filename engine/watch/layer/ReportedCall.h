@@ -4,19 +4,31 @@
 #include "engine/watch/layer/Caller.h"
 #include "engine/watch/layer/DeviceTimer.h"
 #include "engine/watch/layer/Reporter.h"
+#include "engine/watch/layer/live/Noting.h"
 
 namespace umatscope {
 
 /// One call of the driver. Its beginning is reported first, so that the record has it even if it never returns.
 class ReportedCall {
 public:
+    /// Nothing for a call that is a part of our own work.
+    static std::optional<CallStart> startOf(Deed deed) {
+        return ThreadClock::current().isPaused() ? std::nullopt : std::optional(identifyCaller(deed));
+    }
+
     template <class Message>
-    ReportedCall(Deed deed, const Message& message) {
-        if (ThreadClock::current().isPaused())
+    ReportedCall(Deed deed, const Message& message) : ReportedCall(startOf(deed), message) {}
+
+    template <class Message>
+    ReportedCall(std::optional<CallStart> start, const Message& message) {
+        if (!start)
             return;
-        CallStart start = identifyCaller(deed);
-        m_startMs = start.startMs = threadMs();
-        m_number = Reporter::instance().begin(start, message);
+        ThreadTally& tally = ThreadTally::current();
+        if constexpr (Message::kind == MessageKind::Build)
+            ++(message.isFromBinary ? tally.diskHits : tally.compiles);
+        tally.launches += Message::kind == MessageKind::Launch ? 1 : 0;
+        m_startMs = start->startMs = threadMs();
+        m_number = Reporter::instance().begin(*start, message);
     }
 
     template <class Message>
@@ -30,6 +42,7 @@ public:
     /// Has `command` enqueue with an event, which goes to `wanted` too unless that is null.
     template <class Command>
     cl_int enqueue(cl_command_queue queue, bool blocks, cl_event* wanted, const Command& command) const {
+        ThreadTally::current().latestQueue = queue;
         if (m_number == 0)
             return command(wanted);
         cl_event event = nullptr;

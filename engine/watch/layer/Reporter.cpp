@@ -1,5 +1,6 @@
 #include "engine/watch/layer/Reporter.h"
 #include "engine/platform/Guest.h"
+#include "engine/watch/live/CallNote.h"
 
 namespace umatscope {
 namespace {
@@ -26,7 +27,7 @@ void Reporter::startAfresh() {
 
 void Reporter::open() {
     std::call_once(m_opened, [this] {
-        if (!spoolFolder().empty())
+        if (!spoolFolder().empty() && !environmentText(repeatsVariable))
             m_ring =
                 static_cast<Ring*>(createSpool(spoolFolder() + '/' + std::to_string(currentProcessId()), sizeof(Ring)));
     });

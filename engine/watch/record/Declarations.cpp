@@ -1,6 +1,5 @@
 #include "engine/watch/record/Declarations.h"
 
-#include "engine/base/Text.h"
 #include "engine/userkernel/source/SourceText.h"
 
 #include <algorithm>
@@ -38,16 +37,19 @@ Tokens activeList(std::span<const std::string_view> rest, const BuildOptions& op
 
 /// A name that is empty stands for a declaration that is more than a type and a name.
 Declaration declarationOf(Tokens words, const BuildOptions& options) {
-    if (std::ranges::count(words, "*") > 0)
-        return {std::string(words.back()), "*"};
+    const std::string name(words.empty() ? "" : words.back());
+    const auto star = std::ranges::find(words, "*");
+    const bool isPointer = star != words.end();
+    words.erase(isPointer ? star : words.end() - (words.empty() ? 0 : 1), words.end());
     std::erase_if(words, [](std::string_view word) {
-        return word == "const" || word.ends_with("read_only") || word.ends_with("write_only");
+        word.remove_prefix(word.starts_with("__") ? 2 : 0);
+        return std::ranges::count(std::array{"const", "read_only", "write_only", "global", "constant", "private"},
+                                  word) > 0;
     });
-    if (words.size() == 3 && words[0] == "unsigned")
-        return {std::string(words[2]), 'u' + std::string(words[1])};
-    if (words.size() != 2)
-        return {};
-    return {std::string(words[1]), std::string(definedValue(words[0], options).value_or(words[0]))};
+    const std::string type = words.size() == 2 && words[0] == "unsigned" ? 'u' + std::string(words[1])
+                             : words.size() == 1 ? std::string(definedValue(words[0], options).value_or(words[0]))
+                                                 : "";
+    return isPointer ? Declaration{name, "*", type} : type.empty() ? Declaration() : Declaration{name, type};
 }
 
 std::vector<Declaration> declarationsIn(const Tokens& list, const BuildOptions& options) {
@@ -55,7 +57,8 @@ std::vector<Declaration> declarationsIn(const Tokens& list, const BuildOptions& 
     for (auto first = list.begin(); first != list.end();) {
         const auto comma = std::find(first, list.end(), ",");
         // A macro after the last name can add more. If it does, the count will not fit.
-        const bool endsInMacro = comma == list.end() && comma - first > 2 && raised(list.back()) == list.back() &&
+        const bool endsInMacro = comma == list.end() && comma - first > 2 &&
+                                 std::ranges::none_of(list.back(), [](char c) { return c >= 'a' && c <= 'z'; }) &&
                                  list.back().size() > 4 && list.end()[-2] != "*";
         declarations.push_back(declarationOf({first, endsInMacro ? comma - 1 : comma}, options));
         first = comma == list.end() ? comma : comma + 1;

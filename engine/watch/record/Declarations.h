@@ -11,7 +11,11 @@ struct Declaration {
     /// With the options' defines put in. It is "*" for any pointer.
     std::string type;
 
+    /// What a pointer points to.
+    std::string element;
+
     bool operator==(const Declaration&) const = default;
+    static void fields(auto& self, auto& archive) { archive(self.name, self.type, self.element); }
 };
 
 /// Finds the declarations that fit a launch. Asking the driver would take another build option, and so make its own

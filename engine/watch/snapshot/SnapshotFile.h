@@ -2,6 +2,7 @@
 
 #include "engine/base/SealedFormat.h"
 #include "engine/image/Image.h"
+#include "engine/watch/live/CallView.h"
 #include "engine/watch/snapshot/Snapshot.h"
 
 namespace umatscope {
@@ -15,7 +16,9 @@ Snapshot readSnapshot(const Path& path);
 /// The same for a file's bytes, with the cause alone.
 Snapshot decodeSnapshot(std::string_view bytes);
 
-/// A copy of its pixels, with blue and red where our images have them. Throws Error if the fields disagree.
-Image imageOf(const CallPicture& picture);
+/// For so many bytes of samples. Throws Error if the picture's fields disagree with those.
+Shape shapeOf(const CallPicture& picture, std::uint64_t bytes);
+/// A copy of its pixels. Throws Error in the same way.
+CallImage imageOf(const CallPicture& picture);
 
 } // namespace umatscope

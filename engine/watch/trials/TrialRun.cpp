@@ -2,6 +2,7 @@
 
 #include "engine/base/Text.h"
 #include "engine/platform/Error.h"
+#include "engine/watch/ProgramsPython.h"
 #include "engine/watch/SourcePrivacy.h"
 #include "engine/watch/profile/Frames.h"
 #include "engine/watch/record/RecordLine.h"
@@ -72,19 +73,6 @@ Json linesWithCosts(const Profile& profile, const Frames& frames) {
     return lines;
 }
 
-/// The hook has left the path of its interpreter and then its environment, each entry ended by a zero.
-Spawn spawnOfTrials(const WatchFolder& folder, std::uint32_t process) {
-    std::vector<std::string> entries =
-        split(readFile(folder.kept() / fmt::format("{}.python", process), 1 << 24), '\0');
-    if (entries.empty())
-        throw Error("the program's Python is unknown");
-    Spawn spawn{
-        .command = {entries.front(), "-B", (folder.path() / "python/trials.py").string(), folder.kept().string()}};
-    for (const std::string& entry : std::span(entries).subspan(1))
-        spawn.environment[entry.substr(0, entry.find('='))] = entry.substr(entry.find('=') + 1);
-    return spawn;
-}
-
 } // namespace
 
 TrialRun::TrialRun(const WatchFolder& folder, const Profile& profile, bool comparesWithMat, const Path& package,
@@ -115,7 +103,8 @@ TrialRun::TrialRun(const WatchFolder& folder, const Profile& profile, bool compa
                                                           {"tries_edits", triesEdits},
                                                           {"against_mat", comparesWithMat},
                                                           {"package", package.string()}}));
-        m_spawn = spawnOfTrials(folder, triesEdits ? process : calls[0]["process"].get<std::uint32_t>());
+        m_spawn = spawnOfProgramsPython(folder, folder.kept(),
+                                        triesEdits ? process : calls[0]["process"].get<std::uint32_t>(), "trials.py");
         m_spawn.blockedSignals = blockedSignals;
         start();
     } catch (const Error& error) {

@@ -156,8 +156,11 @@ void ImageView::paintFrame(QPainter& painter, const Frame& frame) {
 }
 
 void ImageView::paintOverlays(QPainter& painter, const Frame& frame) {
-    if (frame.view.geometry == viewport().geometry())
+    if (m_showsValues && frame.view.geometry == viewport().geometry())
         drawPixelValues(painter, frame, viewport(), devicePixelRatioF());
+    const QPointF corner = viewport().toFrame({}) / devicePixelRatioF();
+    const double scale = viewport().scale() / devicePixelRatioF();
+    drawOutlines(painter, m_outlines, {scale, 0, 0, scale, corner.x(), corner.y()}, 3);
     drawMarks(painter, m_marks, viewport(), devicePixelRatioF());
     if (isSideBySide())
         drawDivider(painter, m_viewer.view().divider * width(), rect());

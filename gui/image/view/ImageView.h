@@ -28,6 +28,10 @@ public:
     void setHighlight(const Rect& box, const QString& caption);
     /// Tints the places of a kernel's mistakes.
     void setMarks(const std::vector<Rect>& marks);
+    /// See drawOutlines. They show with the next frame.
+    void setOutlines(const QList<QPolygonF>& outlines) { m_outlines = outlines; }
+    /// Whether each pixel has its value on it where the zoom leaves room.
+    void setShowsValues(bool shows) { m_showsValues = shows; }
     /// It shows in place of the caption while it is not empty.
     void setRemark(const QString& text);
     /// Makes the next drag mark a region, as a drag with Shift always does.
@@ -83,6 +87,8 @@ private:
     QString m_caption;
     QString m_remark;
     std::vector<Rect> m_marks;
+    QList<QPolygonF> m_outlines;
+    bool m_showsValues = true;
     QString m_hint;
     bool m_wasTabbedTo = false;
     int m_paintedFrame = 0;

@@ -78,6 +78,22 @@ void drawMarks(QPainter& painter, const std::vector<Rect>& marks, const Viewport
     }
 }
 
+void drawOutlines(QPainter& painter, const QList<QPolygonF>& outlines, const QTransform& toWidget, double ringRadius) {
+    // A wider pen is many times slower, so only a few outlines get one.
+    constexpr qsizetype fewPoints = 2000;
+    qsizetype points = 0;
+    for (const QPolygonF& outline : outlines)
+        points += outline.size();
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(QColor(0x00e676), points < fewPoints && ringRadius > 2 ? 2 : 1));
+    for (const QPolygonF& outline : outlines) {
+        if (outline.size() == 1)
+            painter.drawEllipse(toWidget.map(outline.first()), ringRadius, ringRadius);
+        else
+            painter.drawPolygon(toWidget.map(outline));
+    }
+}
+
 void drawDivider(QPainter& painter, double x, const QRect& widget) {
     const QColor accent(0x3d9bff);
     painter.setRenderHint(QPainter::Antialiasing);

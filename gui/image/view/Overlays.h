@@ -4,6 +4,8 @@
 #include "gui/core/view/Viewport.h"
 
 #include <QPainter>
+#include <QPolygonF>
+#include <QTransform>
 
 namespace umatscope {
 
@@ -17,6 +19,8 @@ void drawBox(QPainter& painter, const Rect& region, const QString& caption, cons
 /// Each is at least three pixels wide and high, so that one column of a large image shows.
 void drawMarks(QPainter& painter, const std::vector<Rect>& marks, const Viewport& viewport, double pixelRatio);
 
+/// One point is a ring, two are a line, and more are a closed shape. `toWidget` maps the image's pixels.
+void drawOutlines(QPainter& painter, const QList<QPolygonF>& outlines, const QTransform& toWidget, double ringRadius);
 void drawDivider(QPainter& painter, double x, const QRect& widget);
 
 /// A caption on a dark plate that is readable over any image. `side` says where on the plate `anchor` lies.

@@ -10,15 +10,14 @@
 namespace umatscope {
 
 ParameterControl::ParameterControl(const Parameter& parameter, QWidget* editor, MarkedSlider* slider)
-    : m_title(qs(parameter.title)), m_layout(new QVBoxLayout(this)), m_top(new QHBoxLayout), m_slider(slider) {
+    : m_title(qs(parameter.title)), m_editor(editor), m_layout(new QVBoxLayout(this)), m_top(new QHBoxLayout),
+      m_slider(slider) {
     constexpr std::array roles{"argument", "build option", "launch setting", ""};
     constexpr std::array effects{"It is a kernel argument, so changing it never compiles.",
                                  "It is a build option, so each new value compiles once.",
                                  "It is a launch setting, which needs no other program.", "No kernel sees it."};
-    const QString explanation = qs(parameter.help) +
-                                (parameter.isTunable ? " It changes the speed and never the result. " : " ") +
-                                effects.at(static_cast<std::size_t>(parameter.role));
-    setToolTip(asRichText(explanation));
+    setExplanation(qs(parameter.help) + (parameter.isTunable ? " It changes the speed and never the result. " : " ") +
+                   effects.at(static_cast<std::size_t>(parameter.role)));
 
     m_role = roles.at(static_cast<std::size_t>(parameter.role));
     auto* badge = Label::quiet(m_role);
@@ -37,12 +36,18 @@ ParameterControl::ParameterControl(const Parameter& parameter, QWidget* editor, 
     m_layout->setSpacing(0);
     m_layout->addLayout(m_top);
     editor->setAccessibleName(m_title + " value");
-    editor->setAccessibleDescription(explanation);
+
     if (slider == nullptr)
         return;
     m_layout->addWidget(slider);
     slider->setAccessibleName(m_title);
-    slider->setAccessibleDescription(explanation);
+}
+
+void ParameterControl::setExplanation(const QString& explanation) {
+    setToolTip(asRichText(explanation));
+    m_editor->setAccessibleDescription(explanation);
+    if (m_slider != nullptr)
+        m_slider->setAccessibleDescription(explanation);
 }
 
 /// Where there is room, as under the picture beside the editor, the slider moves up between the name and the value.

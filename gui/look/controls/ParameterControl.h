@@ -25,6 +25,9 @@ public:
     /// Says beside the name why the value has no effect at present. An empty text brings the parameter's role back.
     void setIdleReason(const QString& reason);
 
+    /// Replaces the tooltip that the parameter's help and role make.
+    void setExplanation(const QString& explanation);
+
 signals:
     void chosen(const umatscope::Value& value);
     void refused(const QString& message);
@@ -42,6 +45,7 @@ protected:
 private:
     QString m_title;
     QString m_role;
+    QWidget* m_editor;
     QLabel* m_badge = nullptr;
     QVBoxLayout* m_layout;
     QHBoxLayout* m_top;

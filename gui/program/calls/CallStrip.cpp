@@ -1,12 +1,25 @@
 #include "gui/program/calls/CallStrip.h"
 
-#include "engine/watch/snapshot/Thumbnail.h"
+#include "engine/watch/live/Thumbnail.h"
+#include "engine/watch/snapshot/SnapshotFile.h"
 #include "gui/core/Format.h"
+#include "gui/image/view/Overlays.h"
 #include "gui/look/FrameImage.h"
 #include "gui/look/WidgetMakers.h"
+#include "gui/program/calls/CallOutlines.h"
+#include <QPainter>
 
 namespace umatscope {
 namespace {
+
+QImage drawnThumbnail(const CallView& view, int side) {
+    const Source& source = view.main()->source();
+    QImage thumbnail = asQImage({.pixels = thumbnailFrame(source, side)}).copy();
+    const double scale = static_cast<double>(thumbnail.width()) / source.image.width();
+    QPainter painter(&thumbnail);
+    drawOutlines(painter, polygonsOf(view), QTransform::fromScale(scale, scale), 0.5);
+    return thumbnail;
+}
 
 CardText callText(const CallGroup& group, const Call& call, const Line& line) {
     const std::string_view title =
@@ -28,8 +41,9 @@ CardText callText(const CallGroup& group, const Call& call, const Line& line) {
 
 } // namespace
 
-CallStrip::CallStrip(Inspection& inspection)
-    : m_inspection(inspection), m_earlier(makeLink("‹", "Earlier calls (Ctrl+Left).", TypeSize::Verdict)),
+CallStrip::CallStrip(LiveValues& values)
+    : m_values(values), m_inspection(values.calls().inspection()),
+      m_earlier(makeLink("‹", "Earlier calls (Ctrl+Left).", TypeSize::Verdict)),
       m_later(makeLink("›", "Later calls (Ctrl+Right).", TypeSize::Verdict)) {
     setAccessibleName("Calls of the frame");
     setFixedHeight(100);
@@ -39,27 +53,34 @@ CallStrip::CallStrip(Inspection& inspection)
         connect(arrow, &QToolButton::clicked, this,
                 [this, step = direction] { m_inspection.selectNeighbour(step * static_cast<int>(m_calls.size())); });
     }
-    connect(&inspection, &Inspection::selectionChanged, this, &CallStrip::refresh);
+    connect(&m_inspection, &Inspection::selectionChanged, this, &CallStrip::refresh);
+    connect(&values.calls(), &LiveCalls::thumbnailsChanged, this, &CallStrip::refresh);
+    connect(&values, &LiveValues::changed, this, &CallStrip::refresh);
 }
 
 QImage CallStrip::thumbnailOf(std::uint64_t call) {
     const std::vector<const CallPicture*> pictures = m_inspection.picturesOf(call);
-    if (pictures.empty())
-        return {};
-    const CallPicture* picture = std::ranges::max(pictures, {}, &CallPicture::isOutput);
-    QImage& thumbnail = m_thumbnails[picture];
-    if (thumbnail.isNull()) {
-        const int side = qRound(StepCard::thumbnailSide * devicePixelRatioF());
-        thumbnail = asQImage({.pixels = thumbnailFrame(*picture, side)}).copy();
+    const int side = qRound(StepCard::thumbnailSide * devicePixelRatioF());
+    if (!pictures.empty()) {
+        const CallPicture* picture = std::ranges::max(pictures, {}, &CallPicture::isOutput);
+        QImage& thumbnail = m_storedThumbnails[picture];
+        return thumbnail.isNull() ? thumbnail = drawnThumbnail({{imageOf(*picture)}}, side) : thumbnail;
     }
-    return thumbnail;
+    const std::shared_ptr<const CallView> view = m_values.calls().thumbnailOf(call);
+    if (!view)
+        return {};
+    QImage& thumbnail = m_liveThumbnails[view];
+    return thumbnail.isNull() ? thumbnail = drawnThumbnail(*view, side) : thumbnail;
 }
 
 void CallStrip::refresh() {
     constexpr int arrowWidth = 20;
     const std::vector<CallGroup> calls = m_inspection.neighbours();
-    const bool hasPictures = std::ranges::any_of(
-        calls, [this](const CallGroup& group) { return !m_inspection.picturesOf(group.first).empty(); });
+    std::erase_if(m_liveThumbnails, [](const auto& each) { return each.first.use_count() == 1; });
+    const bool hasPictures =
+        !m_values.calls().lines().empty() || std::ranges::any_of(calls, [this](const CallGroup& group) {
+            return !m_inspection.picturesOf(group.first).empty();
+        });
     const int room = width() - 2 * arrowWidth + spacing::gap;
     const std::ptrdiff_t fitting = std::max(1, room / ((hasPictures ? StepCard::fullWidth : 124) + spacing::gap));
     const std::ptrdiff_t count = std::min(fitting, std::ssize(calls));
@@ -69,6 +90,7 @@ void CallStrip::refresh() {
     m_skipped = std::clamp<std::ptrdiff_t>(m_skipped, 0, std::ssize(calls) - count);
     m_calls.assign(calls.begin() + m_skipped, calls.begin() + m_skipped + count);
 
+    m_values.calls().showCards(m_calls);
     while (m_cards.size() < m_calls.size()) {
         const std::size_t slot = m_cards.size();
         connect(m_cards.emplace_back(new StepCard(this)), &StepCard::clicked, this, [this, slot] {
@@ -86,8 +108,13 @@ void CallStrip::refresh() {
         const CallGroup& group = m_calls[slot];
         const Call& call = profile.calls()[group.first];
         CardText text = callText(group, call, profile.lines()[call.line]);
-        text.hasThumbnail = !m_inspection.picturesOf(group.first).empty();
-        card->display(text, thumbnailOf(group.first));
+        const LineKey line = LineKey::of(profile.lines()[call.line]);
+        text.value += m_values.isChanged(line) ? ", set" : "";
+        if (!m_values.whyStale(line).isEmpty())
+            std::tie(text.state, text.time, text.tone) = std::tuple("stale", "", Tone::Compiled);
+        const QImage thumbnail = thumbnailOf(group.first);
+        text.hasThumbnail = !thumbnail.isNull();
+        card->display(text, thumbnail);
         card->setChecked(m_skipped + static_cast<std::ptrdiff_t>(slot) == place);
         card->setGeometry(arrowWidth + static_cast<int>(slot) * pitch, 9, pitch - spacing::gap, height() - 18);
     }

@@ -85,7 +85,7 @@ private slots:
             runWatch({"--record", record, "--snapshot", "4=" + file}, pythonCommand({dataPath("programs/crowded.py")}));
         QVERIFY2(!run.err.contains("lacks pictures"), qPrintable(run.err));
         const Snapshot snapshot = readSnapshot(toPath(file));
-        QCOMPARE(imageOf(snapshot.pictures.back()).pixel(5, 5), std::vector<double>{13});
+        QCOMPARE(imageOf(snapshot.pictures.back()).source().image.pixel(5, 5), std::vector<double>{13});
 
         Summary summary;
         RecordParser().feed(snapshot.record, [&](const Event& event) { summary.add(event); });

@@ -260,8 +260,8 @@ private slots:
             QCOMPARE(snapshot.frame, 3U);
             // Each of three calls has an input and an output, and countNonZero runs three times.
             QCOMPARE(snapshot.pictures.size(), 9U);
-            QCOMPARE(imageOf(snapshot.pictures[0]).pixel(10, 5), (std::vector<double>{0, 0, 30}));
-            VERIFY_SAME_PIXELS(imageOf(snapshot.pictures[5]),
+            QCOMPARE(imageOf(snapshot.pictures[0]).source().image.pixel(10, 5), (std::vector<double>{0, 0, 30}));
+            VERIFY_SAME_PIXELS(imageOf(snapshot.pictures[5]).source().image,
                                makeImage(64, 48, Depth::U8, [](int x, int) { return 3 * x > 60 ? 255 : 0; }));
             VERIFY_CONTAINS(qs(snapshot.record), "cv2.extractChannel");
         }
@@ -282,8 +282,8 @@ private slots:
         QCOMPARE(runWatch({"--snapshot", "2=" + file}, watchedCommand({"sizes"})).out,
                  runAlone(watchedCommand({"sizes"})).out);
         const Snapshot snapshot = readSnapshot(toPath(file));
-        QCOMPARE(imageOf(snapshot.pictures.at(0)).shape(), (Shape{640, 480, 3}));
-        QCOMPARE(imageOf(snapshot.pictures.at(1)).shape(), (Shape{640, 480}));
+        QCOMPARE(imageOf(snapshot.pictures.at(0)).source().image.shape(), (Shape{640, 480, 3}));
+        QCOMPARE(imageOf(snapshot.pictures.at(1)).source().image.shape(), (Shape{640, 480}));
         // The third frame has another size.
         for (const CallPicture& picture : snapshot.pictures)
             QCOMPARE_LT(picture.height, 500U);

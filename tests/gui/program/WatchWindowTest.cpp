@@ -119,7 +119,9 @@ private slots:
         QTest::keyClick(&findIn<QWidget>(window, "Frames"), Qt::Key_Left);
         VERIFY_CONTAINS(ui.label("frame"), "frame 3,");
         ui.click("Page Picture");
-        ui.click("Take this frame's pictures");
+        WatchOrder order = orderOf(pythonCommand({script}));
+        order.snapshot = {3, m_scratch.path("third.umssnapshot").toStdString()};
+        window.adopt(Watch::start(order));
         waitUntil([&] { return window.watch()->snapshot().frame == 3; });
         ui.click("extractChannel card");
         auto& view = findIn<ImageView>(window, "Picture of the call");

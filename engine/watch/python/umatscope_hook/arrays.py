@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import struct
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 
@@ -14,11 +14,18 @@ import numpy
 _DEPTHS = ("u8", "s8", "u16", "s16", "s32", "f32", "f64", "f16", "bf16", "bool", "u64", "s64", "u32")
 _UMAT_MAGIC = 0x42FF
 _LEAST_PICTURE_SIDE = 8
-_MOST_PICTURES = 4
+_MOST_PICTURES, _MOST_ITEMS = 4, 16
 _NUMBERS = (int, float, numpy.integer, numpy.floating)
 #: Such as a point, a size, a rectangle or a colour.
 _LONGEST_TUPLE = 6
 _Header = ctypes.c_char * 16
+
+
+class Shape(NamedTuple):
+    width: int
+    height: int
+    depth: str
+    channels: int
 
 
 def _depth_name(kind: Any) -> str:
@@ -51,12 +58,34 @@ class Arrays:
         address = ctypes.c_void_p.from_address(id(umat) + object.__basicsize__).value
         return _Header.from_address(address).raw if address else b""
 
+    def _shape_in(self, header: bytes) -> Shape | None:
+        flags, dimensions, rows, columns = struct.unpack("4i", header or bytes(16))
+        channels, depth = divmod(flags & 0xFFF, self._depth_count)
+        is_plain = flags >> 16 == _UMAT_MAGIC and dimensions <= 2 and depth < len(_DEPTHS)
+        return Shape(columns, rows, _DEPTHS[depth], channels + 1) if is_plain else None
+
+    def shape_of(self, value: Any) -> Shape | None:
+        """It is None unless the value is an image."""
+        if isinstance(value, self.umat):
+            return self._shape_in(self._header_of(value))
+        if isinstance(value, numpy.ndarray) and value.ndim in (2, 3):
+            return Shape(value.shape[1], value.shape[0], depth_of(value), (*value.shape, 1)[2])
+        return None
+
+    def pictures_in(self, values: Iterable[Any]) -> list[Any]:
+        """The first few arrays or UMats that can be shown, and that are larger than a filter's weights."""
+        found = []
+        for value in values:
+            if type(value) in (list, tuple):
+                found += self.pictures_in(value[:_MOST_ITEMS])
+            elif (shape := self.shape_of(value)) and shape.depth in _DEPTHS[:7] and 1 <= shape.channels <= 4:
+                found += [value] if min(shape.width, shape.height) >= _LEAST_PICTURE_SIDE else []
+        return found[:_MOST_PICTURES]
+
     def _describe(self, key: Any) -> bytes:
         if isinstance(key, bytes):
-            flags, dimensions, rows, columns = struct.unpack("4i", key)
-            channels, depth = divmod(flags & 0xFFF, self._depth_count)
-            is_plain = flags >> 16 == _UMAT_MAGIC and dimensions <= 2 and depth < len(_DEPTHS)
-            text = _text("UMat", columns, rows, _DEPTHS[depth], channels + 1) if is_plain else b"UMat"
+            known = self._shape_in(key)
+            text = _text("UMat", *known) if known else b"UMat"
         else:
             shape, kind = key
             height, width, channels = (*shape, 1, 1, 1)[:3]
@@ -108,15 +137,3 @@ class Arrays:
         if type(value) in (list, tuple):
             return type(value)(self.on_host(item) for item in value)
         return value
-
-
-def pictures_in(values: Iterable[Any]) -> list[Any]:
-    """The first few arrays that can be shown, and that are larger than a filter's weights."""
-    found = []
-    for value in values:
-        if type(value) in (list, tuple):
-            found += pictures_in(value)
-        elif isinstance(value, numpy.ndarray) and value.ndim in (2, 3) and depth_of(value) in _DEPTHS[:7]:
-            if min(value.shape[:2]) >= _LEAST_PICTURE_SIDE and 1 <= (*value.shape, 1)[2] <= 4:
-                found.append(value)
-    return found[:_MOST_PICTURES]

@@ -6,37 +6,33 @@ import contextlib
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 import numpy
 
 from . import layer
-from .arrays import Arrays, depth_of, pictures_in
+from .arrays import Arrays, depth_of
 from .keeping import Keeper
 from .kept import REPEATABLE, UPLOAD, KeptCall
 from .places import place_of
-from .values import signatures_of, values_template
+from .values import Signature, signatures_of, values_template
 
 _WANTS_PICTURES, _WANTS_ARGUMENTS = 1, 2
 _GPU = 1 << 2
 _MOST_FORMS = 1000
 
 if TYPE_CHECKING:
+    from .live.sites import Site
+    from .live.steering import Steering
+
     #: A call's layout, its shapes, those with the template for its numbers, and whether it has a UMat.
     _Form = tuple[object, bytes, bytes, bool]
 
 
-@contextlib.contextmanager
-def _unseen() -> Iterator[None]:
-    """Our own work, which the record and the thread's clock leave out."""
-    layer.pause(1)
-    try:
-        with contextlib.suppress(Exception):
-            yield
-    finally:
-        layer.pause(0)
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__package__")).startswith("umatscope_hook")
 
 
 def _keep(pictures: list[Any], is_output: bool) -> None:
@@ -49,7 +45,7 @@ def _keep(pictures: list[Any], is_output: bool) -> None:
 class _Line:
     """One function's calls from one line."""
 
-    __slots__ = ("place", "form", "numbers", "forms")
+    __slots__ = ("place", "form", "numbers", "forms", "site")
 
     def __init__(self, function: str, file: bytes, line: int) -> None:
         #: The layer points into these bytes.
@@ -58,6 +54,7 @@ class _Line:
         self.form: _Form = (None, b"\0", b"\0", False)
         self.numbers: list[Any] | None = None
         self.forms: dict[object, _Form] = {}
+        self.site: Site | None = None
 
 
 class Calls:
@@ -70,11 +67,16 @@ class Calls:
         self._device, self._type_of = cv2.ocl.Device_getDefault, cv2.ocl_Device.type
         self._has_opencl_built_in = re.search(r"OpenCL:\s+YES", cv2.getBuildInformation()) is not None
         self._was_turned_off = self._has_opencl_target = False
+        self._steering: Steering | None = None
+        if os.environ.get("UMATSCOPE_WATCH_ORDERS"):
+            from .live import steering
+
+            self._steering = steering.Steering(cv2, self._arrays, self._keeper)
 
     def reported(self, name: str, function: Callable[..., Any], is_ours: bool = False) -> Callable[..., Any]:
         lines: dict[tuple[bytes, int], _Line] = {}
-        signatures: list[list[str]] = []
-        arrays, keeper = self._arrays, self._keeper
+        signatures: list[Signature] = []
+        arrays, keeper, steering = self._arrays, self._keeper, self._steering
         is_constructor, is_repeatable = name == UPLOAD, name in REPEATABLE
         # A method's first argument is its object, which its documentation does not list.
         first = int(hasattr(function, "__objclass__"))
@@ -95,9 +97,14 @@ class Calls:
             caller = sys._getframe().f_back
             if caller is not None and caller.f_globals.get("__package__") == "umatscope":
                 return function(*args, **kwargs)
+            steered = None
             try:
                 place = place_of(caller)
                 line = lines.get(place) or lines.setdefault(place, _Line(name, *place))
+                if steering:
+                    line.site = line.site or steering.site_of(name, function, *place)
+                    steered = steering.prepare(line.site, args, kwargs)
+                    args, kwargs = steered.arguments
                 layout, numbers = arrays.split((*args, *kwargs.values()) if kwargs else args)
                 if kwargs:
                     layout += kwargs
@@ -116,7 +123,7 @@ class Calls:
                     self._keep_call(name, args[1:] if is_constructor else args, kwargs, line, caller, is_ours)
                 if wishes & _WANTS_PICTURES:
                     self._keep_pictures((args, tuple(kwargs.values())), has_umat, is_output=False)
-                result = function(*args, **kwargs)
+                result = steering.run(steered) if steering and steered else function(*args, **kwargs)
                 if wishes & _WANTS_PICTURES:
                     self._keep_pictures([args[0] if is_constructor else result], has_umat, is_output=True)
                 # Asking OpenCV about OpenCL loads it, so that has to wait until the program has used a UMat.
@@ -127,7 +134,8 @@ class Calls:
                 return result
             except BaseException as error:
                 # The program's traceback stays as it is without us.
-                error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+                while error.__traceback__ and _is_ours(error.__traceback__.tb_frame):
+                    error.__traceback__ = error.__traceback__.tb_next
                 raise
             finally:
                 layer.leave()
@@ -151,7 +159,7 @@ class Calls:
     ) -> None:
         has_umat = line.form[3]
         self._wait(has_umat and name != UPLOAD)
-        with _unseen():
+        with layer.unseen():
             file = os.fsdecode(place_of(caller)[0])
             is_direct = caller is not None and os.path.abspath(caller.f_code.co_filename) == file
             if name == UPLOAD or not has_umat or self._uses_opencl():
@@ -161,8 +169,8 @@ class Calls:
 
     def _keep_pictures(self, values: Any, has_umat: bool, is_output: bool) -> None:
         self._wait(has_umat and is_output)
-        with _unseen():
-            _keep(pictures_in(self._arrays.on_host(values)), is_output)
+        with layer.unseen():
+            _keep(self._arrays.pictures_in(self._arrays.on_host(values)), is_output)
 
     def _note_unused(self) -> None:
         if not self._has_opencl_built_in:

@@ -22,12 +22,17 @@ _LEAST_SAMPLES = 4096
 _LONGEST_LIST = 64
 
 
-class _NotKept(Exception):
-    pass
+class NotKept(Exception):
+    """A value is more than arrays, numbers and strings."""
 
 
-def _leave_interpreter(folder: str) -> None:
-    """The trials start this Python with this environment, without the hook and with the same three packages."""
+def can_start_interpreter() -> bool:
+    """Where Python is embedded, its executable is another program, which must not be started a second time."""
+    return os.path.basename(sys.executable or "").lower().startswith("python")
+
+
+def leave_interpreter(folder: str) -> None:
+    """The trials and the repeats start this Python with this environment and the same three packages, unhooked."""
     packages = (getattr(sys.modules.get(name), "__file__", None) for name in ("cv2", "numpy", "umatscope"))
     places = (os.path.dirname(file) if file.endswith("__init__.py") else file for file in packages if file)
     environment = dict(os.environ, PYTHONPATH=os.pathsep.join(map(os.path.dirname, places)), UMATSCOPE_WATCH_SPOOL="")
@@ -44,8 +49,7 @@ class Keeper:
         self._get, self._is_region, self._threads = cv2.UMat.get, cv2.UMat.isSubmatrix, cv2.getNumThreads
         self._bytes = self._calls = self._process = 0
         self._by_line: dict[bytes, tuple[int, int]] = {}
-        # Where Python is embedded, its executable is another program, which must not be started a second time.
-        self._is_possible = os.path.basename(sys.executable or "").lower().startswith("python")
+        self._is_possible = can_start_interpreter()
         self.wants_all = os.environ.get("UMATSCOPE_WATCH_TRIALS") == "against-mat"
 
     def keep(self, call: KeptCall, place: bytes, has_umat: bool) -> None:
@@ -58,13 +62,13 @@ class Keeper:
             return
         known: dict[int, Any] = {}
         try:
-            arguments = {key: self._plain(value, known) for key, value in call.arguments.items()}
-        except _NotKept:
+            arguments = {key: self.plain(value, known) for key, value in call.arguments.items()}
+        except NotKept:
             return
         path = os.fsdecode(layer.kept_file())
         if self._process != os.getpid():
             self._process = os.getpid()
-            _leave_interpreter(os.path.dirname(path))
+            leave_interpreter(os.path.dirname(path))
         with open(path, "wb") as file:
             try:
                 pickle.dump(call._replace(arguments=arguments, threads=self._threads()), file, pickle.HIGHEST_PROTOCOL)
@@ -78,15 +82,16 @@ class Keeper:
         self._calls += 1
         self.wants_all = self.wants_all and self._bytes < _MOST_BYTES_OF_ALL and self._calls < _MOST_CALLS_OF_ALL
 
-    def _plain(self, value: Any, known: dict[int, Any]) -> Any:
+    def plain(self, value: Any, known: dict[int, Any], longest: int = _LONGEST_LIST) -> Any:
+        """A form that can be pickled. `known` has those of the call's other arguments."""
         if id(value) in known:
             return known[id(value)]
         if isinstance(value, self._umat):
             return known.setdefault(id(value), KeptUMat(self._get(value), self._is_region(value)))
         if isinstance(value, numpy.ndarray) and not value.dtype.hasobject:
             return known.setdefault(id(value), numpy.asarray(value))
-        if type(value) in (list, tuple) and len(value) <= _LONGEST_LIST:
-            return type(value)(self._plain(item, known) for item in value)
+        if type(value) in (list, tuple) and len(value) <= longest:
+            return type(value)(self.plain(item, known, longest) for item in value)
         if value is None or type(value) in (int, float, bool, str) or isinstance(value, numpy.generic):
             return value
-        raise _NotKept
+        raise NotKept

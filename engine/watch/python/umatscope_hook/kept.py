@@ -1,7 +1,9 @@
-"""What the hook keeps of a call, and the trials read."""
+"""What the hook keeps of a call, and the trials and the repeats read."""
 
 from __future__ import annotations
 
+import os
+import zlib
 from typing import Any, NamedTuple
 
 
@@ -55,3 +57,30 @@ class KeptCall(NamedTuple):
     is_ours: bool
     threads: int
     may_use_opencl: bool
+
+
+class Link(NamedTuple):
+    """Says that an argument is the result of an earlier step, or one item of that."""
+
+    serial: int
+    item: int | None
+
+
+class Step(NamedTuple):
+    """A call that the sliders may have to repeat, with the program's own values."""
+
+    serial: int
+    function: str
+    file: str
+    line: int
+    #: As in a KeptCall. They are None for a call that cannot be repeated.
+    arguments: dict[int | str, Any] | None
+    links: dict[int | str, Link]
+    #: The other arguments that the program could have computed from an earlier result.
+    unlinked: list[int | str]
+    colours: dict[int | str, str]
+
+
+def source_copy_of(file: str, folder: str) -> str:
+    """Where the hook leaves the text of a file as it has run."""
+    return os.path.join(folder, f"source-{zlib.crc32(os.fsencode(file))}")

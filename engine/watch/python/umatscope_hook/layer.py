@@ -1,10 +1,12 @@
-"""The functions that the watch's OpenCL layer offers. engine/watch/layer/ScriptCalls.cpp describes them."""
+"""The functions that the watch's OpenCL layer offers. ScriptCalls.cpp and ScriptNotes.cpp there describe them."""
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import os
-from ctypes import c_char_p, c_int, c_uint64, c_void_p
+from collections.abc import Iterator
+from ctypes import c_char_p, c_int, c_int64, c_uint64, c_void_p
 from typing import Any
 
 # They return at once, so they keep the interpreter's lock, which is faster.
@@ -25,3 +27,23 @@ note_unused = _function("umatscopeNoteUnused", None, c_char_p)
 set_line = _function("umatscopeSetLine", None, c_char_p, c_int)
 kept_file = _function("umatscopeKeptFile", c_char_p)
 keep_picture = _function("umatscopeKeepPicture", None, c_int, c_int, c_int, c_int, c_char_p, c_void_p, c_uint64)
+orders = _function("umatscopeOrders", c_uint64)
+settings = _function("umatscopeSettings", c_uint64, c_char_p, c_uint64)
+note_match = _function("umatscopeNoteMatch", None, c_int, c_char_p, c_char_p)
+begin_note = _function("umatscopeBeginNote", c_void_p, c_uint64)
+begin_repeat = _function("umatscopeBeginRepeat", c_void_p, c_uint64, c_int)
+wishes = _function("umatscopeWishes", c_int, c_void_p)
+note_image = _function("umatscopeNoteImage", c_int, c_void_p, c_char_p, c_char_p, c_char_p, c_void_p, c_int64)
+send_note = _function("umatscopeSendNote", None, c_void_p, c_char_p, c_char_p, c_uint64)
+end_notes = _function("umatscopeEndNotes", None)
+
+
+@contextlib.contextmanager
+def unseen() -> Iterator[None]:
+    """Our own work, which the record and the thread's clock leave out. No failure in it reaches the program."""
+    pause(1)
+    try:
+        with contextlib.suppress(Exception):
+            yield
+    finally:
+        pause(0)

@@ -3,23 +3,42 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 #: It writes any number so that it is read back unchanged, and a whole one without a point.
 _NUMBER = "%.17g"
 
 
-def signatures_of(function: Any) -> list[list[str]]:
-    """The parameters of each overload, from lines such as "blur(src, ksize[, dst]) -> dst"."""
+class Signature(NamedTuple):
+    names: list[str]
+    #: How many of them have no default.
+    required: int
+
+
+def signatures_of(function: Any) -> list[Signature]:
+    """Those of its overloads, from lines such as "blur(src, ksize[, dst]) -> dst"."""
     found = re.findall(r"^\w+\(([\w\[\], ]*)\) ->", function.__doc__ or "", re.MULTILINE)
-    return [re.findall(r"\w+", parameters) for parameters in found]
+    return [Signature(re.findall(r"\w+", each), len(re.findall(r"\w+", each.partition("[")[0]))) for each in found]
 
 
-def values_template(signatures: list[list[str]], layout: list[Any], keywords: list[str]) -> bytes:
-    """Formatted with a call's numbers, it is a JSON object of them. `layout` is as Arrays.split gives it."""
+def parameters_of(signatures: list[Signature], layout: list[Any], keywords: list[str]) -> list[str] | None:
+    """Those of the overload that a call fits best. `layout` is as Arrays.split gives it."""
     positions = len(layout) - len(keywords)
-    fitting = (names for names in signatures if positions <= len(names) and set(keywords) <= set(names))
-    names = next(fitting, None)
+
+    def misfits(signature: Signature) -> int:
+        given = list(zip(signature.names, layout[:positions]))
+        arrays: int = sum(name.startswith("threshold") and entry != 0 for name, entry in given)
+        points: int = sum(name == "pt1" and entry == 4 for name, entry in given)
+        return arrays + points + len(set(signature.names[: signature.required][positions:]) - set(keywords))
+
+    fitting = [each for each in signatures if positions <= len(each.names) and set(keywords) <= set(each.names)]
+    return min(fitting, key=misfits).names if fitting else None
+
+
+def values_template(signatures: list[Signature], layout: list[Any], keywords: list[str]) -> bytes:
+    """Formatted with a call's numbers, it is a JSON object of them."""
+    positions = len(layout) - len(keywords)
+    names = parameters_of(signatures, layout, keywords)
     members = []
     for name, count in zip([*(names or [""] * positions)[:positions], *keywords], layout):
         if type(count) is int:

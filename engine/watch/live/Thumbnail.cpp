@@ -1,12 +1,11 @@
-#include "engine/watch/snapshot/Thumbnail.h"
+#include "engine/watch/live/Thumbnail.h"
 
 #include "engine/chain/Source.h"
 #include "engine/ops/frame/HostFrame.h"
 
 namespace umatscope {
 
-Image thumbnailFrame(const CallPicture& picture, int side) {
-    const Source source(imageOf(picture));
+Image thumbnailFrame(const Source& source, int side) {
     const FrameGeometry geometry = FrameGeometry::ofWhole(source.image.shape(), side);
     PerPicture<Image> images;
     images[Picture::Original] = source.image;

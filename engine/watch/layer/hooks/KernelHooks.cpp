@@ -4,6 +4,7 @@
 #include "engine/watch/layer/ReplacementKernel.h"
 #include "engine/watch/layer/ReportedCall.h"
 #include "engine/watch/layer/StackWalk.h"
+#include "engine/watch/layer/live/LiveLaunch.h"
 
 namespace umatscope {
 namespace {
@@ -90,12 +91,15 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
         if (from != nullptr)
             std::copy_n(from, begun.range.dimensions, to->begin());
     }
+    cl_program ownProgram = known.program;
     const ReplacementKernel replacementKernel(queue, known.program, begun);
     const std::span<const cl_event> awaited(waitList, waitList != nullptr ? waitCount : 0);
+    std::optional<CallStart> start = ReportedCall::startOf(Deed::Launch);
+    LiveLaunch live(queue, ownProgram, {kernel, replacementKernel.handle()}, begun, start ? &*start : nullptr, awaited);
     const std::unique_ptr<Capturing> capturing = Capturing::claim(begun.kernel);
     if (capturing)
         capturing->before(queue, known.program, begun, awaited);
-    const ReportedCall call(Deed::Launch, begun);
+    const ReportedCall call(std::move(start), begun);
     // A script gives its own images.
     const std::unique_ptr<Capturing> pictures =
         isCallInSnapshot() && !isInScriptCall() ? Capturing::forSnapshot() : nullptr;
@@ -107,6 +111,8 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
         return driver().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waitList,
                                                event);
     });
+    if (status == CL_SUCCESS)
+        live.note(wanted);
     if (pictures)
         pictures->after(status, {});
     if (capturing)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/watch/snapshot/SnapshotFile.h"
+#include "engine/chain/Source.h"
 
 namespace umatscope {
 
 /// A call's whole picture, drawn as a frame whose longer side has `side` pixels.
-Image thumbnailFrame(const CallPicture& picture, int side);
+Image thumbnailFrame(const Source& source, int side);
 
 } // namespace umatscope

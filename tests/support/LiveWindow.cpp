@@ -1,0 +1,53 @@
+#include "tests/support/LiveWindow.h"
+
+#include <QLabel>
+#include <QPlainTextEdit>
+
+#include <cmath>
+
+namespace umatscope::test {
+
+LiveWindow::LiveWindow(const Scratch& scratch, const QStringList& command) : WindowDriver(scratch) {
+    WatchOrder order{.workingFolder = scratch.path().toStdString(), .skipsTrials = true};
+    for (const QString& word : command)
+        order.command.push_back(word.toStdString());
+    panel().adopt(Watch::start(order));
+}
+
+LiveWindow::~LiveWindow() {
+    panel().watch()->stop();
+}
+
+void LiveWindow::select(const std::string& function) {
+    Inspection& inspection = *panel().inspection();
+    waitUntil([&] {
+        const auto& lines = inspection.profile().lines();
+        const auto line = std::ranges::find(lines, function, &Line::function);
+        if (line == lines.end() || live().calls.find(LineKey::of(*line)) == nullptr)
+            return false;
+        inspection.selectLine(*line);
+        return true;
+    });
+    waitUntil([&] { return pictures() != nullptr; });
+}
+
+std::shared_ptr<const CallView> LiveWindow::pictures() {
+    const Moment* moment = live().calls.shown();
+    return moment != nullptr ? moment->view.lock() : nullptr;
+}
+
+void LiveWindow::awaitMeasure(double value) {
+    waitUntil([&] { return pictures() && std::abs(live().calls.shown()->measure.value - value) < 1e-9; });
+}
+
+void LiveWindow::awaitLabel(const QString& name, const QString& text) {
+    waitUntil([&] { return label(name).contains(text); });
+}
+
+QString LiveWindow::preview() {
+    click("Write back");
+    waitUntil([&] { return !window().findChildren<QDialog*>().isEmpty(); });
+    return find<QPlainTextEdit>("Changed lines").toPlainText();
+}
+
+} // namespace umatscope::test
