@@ -104,7 +104,7 @@ endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
 set(slow_suites BandsAndMasksTest CombinationsTest FindingTest LastWorkTest LookTest SlidersTest KeptFilesTest OddVideosTest QueueTest RecordingTest
                 ArgumentsTest ArgumentsWindowTest PassesTest PastedKernelTest CaptureTest ChainCodeTest ChainWindowTest CheckTest CostTest SearchTest CountingTest CountingWindowTest DebuggerTest ProbeTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest
-                InterruptionTest KernelCodeTest LinesTest LiveWindowTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest ShortcutsTest StacksTest UserKernelTest
+                InterruptionTest KernelCodeTest LinesTest LiveScriptTest LiveWindowTest LocalTest NoDataTest ObjectsTest OclgrindTest OperationsTest ShortcutsTest StacksTest UserKernelTest
                 CausesTest TrialsTest UserKernelWindowTest ReleasedTest ReplaceTest SoakTest SplitTest StepsTest VideoRunTest ViewTest WholeFilesTest WorkspacesTest)
 foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME_WE)

@@ -138,9 +138,7 @@ void Supervisor::restoreValues() {
     if (!m_hasWindow || !m_folder.isAlone())
         return;
     m_hasWindow = false;
-    m_folder.changeOrders([this](Orders& orders) {
-        orders = {std::move(orders.replacements), m_state.order.settings, orders.move + 1};
-    });
+    m_folder.changeOrders([this](Orders& orders) { orders.dropWindow(m_state.order.settings); });
 }
 
 void Supervisor::start() {

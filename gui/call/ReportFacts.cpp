@@ -1,6 +1,7 @@
 #include "gui/call/ReportFacts.h"
 
 #include "engine/base/Text.h"
+#include "engine/watch/live/Control.h"
 #include "gui/core/Format.h"
 #include <QRegularExpression>
 
@@ -107,10 +108,10 @@ QList<Fact> sizeFacts(const Launch& launch) {
 
 std::vector<Argument> withGuessedSettings(std::vector<Argument> arguments) {
     // A watched program's arguments have only numbers, which tell nothing.
-    static const QRegularExpression ofLayout("^(src|dst|rows$|cols$|[0-9]+$)|_(step|offset|rows|cols)$");
+    static const QRegularExpression untold("^(src|dst|[0-9]+$)");
     for (Argument& argument : arguments)
-        argument.isSetting = !qs(argument.name).contains(ofLayout) && !argument.value.empty() &&
-                             argument.value.size() <= 10 && argument.value != "buffer";
+        argument.isSetting = !qs(argument.name).contains(untold) && !namesLayout(argument.name) &&
+                             !argument.value.empty() && argument.value.size() <= 10 && argument.value != "buffer";
     return arguments;
 }
 

@@ -1,4 +1,5 @@
 #include "gui/program/Inspection.h"
+#include <ranges>
 
 namespace umatscope {
 
@@ -19,10 +20,10 @@ std::optional<std::size_t> Inspection::latestLaunch() const {
     if (m_frames.all.empty())
         return std::nullopt;
     const std::vector<std::uint64_t> calls = m_frames.callsOf(m_frames.all.size() - 1, profile());
-    for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
-        if (profile().calls()[*call].launches == 0)
+    for (const std::uint64_t call : calls | std::views::reverse) {
+        if (profile().calls()[call].launches == 0)
             continue;
-        const std::vector<std::size_t> own = eventsOf(*call);
+        const std::vector<std::size_t> own = eventsOf(call);
         return *std::find_if(own.rbegin(), own.rend() - 1,
                              [&](std::size_t index) { return events[index].kind == Event::Kind::Launch; });
     }
@@ -96,14 +97,20 @@ void Inspection::followSelection() {
 }
 
 std::vector<CallGroup> Inspection::neighbours() const {
-    if (frame())
-        return m_frames.groupsOf(*frame(), profile());
+    const bool isBeforeLoop = m_call && !m_frames.all.empty() && *m_call < m_frames.all.front().firstCall;
+    const bool joins = m_watch.isLive() && m_frames.hasLoop && (frame() || isBeforeLoop);
     std::vector<CallGroup> groups;
     for (const Line& line : profile().lines()) {
         const std::uint64_t call = m_call && profile().calls()[*m_call].line == line.index ? *m_call : line.firstCall;
-        if (m_call && call < profile().calls().size() && !m_frames.frameOf(call, profile()))
+        if (m_call && call < profile().calls().size() &&
+            (joins ? call < m_frames.all.front().firstCall &&
+                         (call == m_call || line.lastCall < m_frames.all.front().firstCall)
+                   : !frame() && !m_frames.frameOf(call, profile())))
             groups.push_back({call, 1, profile().calls()[call].ms()});
     }
+    if (joins || frame())
+        std::ranges::copy(m_frames.groupsOf(frame().value_or(m_frames.all.size() - 1), profile()),
+                          std::back_inserter(groups));
     return groups;
 }
 
@@ -185,9 +192,8 @@ void Inspection::selectFrame(std::size_t frame) {
 
 void Inspection::selectLine(const Line& line) {
     const auto pictured = m_pictures.empty() ? frame() : m_frames.frameOf(m_pictures.begin()->first, profile());
-    if (m_watch.isLive() && m_pictures.empty() && !isLookingBack())
-        selectCall(line.lastCall);
-    else if (!pictured || !selectLineIn(*pictured, line))
+    const bool follows = m_watch.isLive() && m_pictures.empty() && !isLookingBack();
+    if (follows || !pictured || !selectLineIn(*pictured, line))
         selectCall(line.lastCall);
 }
 

@@ -25,7 +25,8 @@ public:
     std::optional<std::size_t> pickedEvent() const { return m_event; }
     std::optional<std::uint64_t> call() const { return m_call; }
     std::optional<std::size_t> frame() const { return m_call ? m_frames.frameOf(*m_call, profile()) : std::nullopt; }
-    /// The calls of that frame. For a call outside the loop, the first from each line that is outside too.
+    /// The calls of that frame. For a call outside the loop, the first from each line that is outside too. A live watch
+    /// puts those from before the loop in front of the frame's.
     std::vector<CallGroup> neighbours() const;
     /// The place of the group that holds the call which is looked at.
     std::ptrdiff_t placeAmong(const std::vector<CallGroup>& groups) const;

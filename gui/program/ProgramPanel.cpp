@@ -153,7 +153,10 @@ void ProgramPanel::adopt(std::unique_ptr<Watch> watch, std::shared_ptr<const Run
     connect(&m_pages->pictures().measureBar(), &MeasureBar::noticed, m_banner, &Banner::addNotice);
     connect(&m_live->writeBack, &WriteBack::failed, m_banner,
             [this](const QString& text) { m_banner->showError(sentence(text)); });
-    connect(&m_live->writeBack, &WriteBack::written, this, [this] { emit said("Your values are in the source"); });
+    connect(&m_live->writeBack, &WriteBack::written, this, [this](std::size_t count) {
+        emit said(count > 0 ? "Wrote " + countText(count, "value") + " into the source"
+                            : "Wrote the program's own values back");
+    });
 }
 
 QWidget* ProgramPanel::makeOverview() {
@@ -293,11 +296,14 @@ void ProgramPanel::fill(QMenu* menu) {
 /// A run that only takes a capture follows no edit, so it keeps the comparison that there is.
 void ProgramPanel::restart(WatchOrder order) {
     try {
-        order.settings = m_live->writeBack.settingsForNextRun();
+        QStringList dropped;
+        order.settings = m_live->writeBack.settingsForNextRun(dropped);
         const bool isPlain = order.captures.empty();
         adopt(Watch::start(order),
               isPlain ? std::make_shared<RunBefore>(RunBefore{m_inspection->profile().lines(), m_inspection->frames()})
                       : m_inspection->before());
+        for (const QString& setting : std::as_const(dropped))
+            m_banner->addNotice("The value " + setting + " was dropped, since that line has been edited.");
     } catch (const Error& error) {
         m_banner->showError(sentence(error.what()));
     }

@@ -169,6 +169,7 @@ void Watch::followFolder() {
     if (wasAlone && m_state.hasStarted && !m_state.hasEnded) {
         m_state.hasEnded = true;
         m_state.ending = "is no longer watched, since umatscope watch was killed";
+        changeOrders([this](Orders& orders) { orders.dropWindow(m_state.order.settings); });
     }
     if (const QString text = m_output->takeNew(); !text.isEmpty())
         emit printed(text);

@@ -10,6 +10,21 @@
 
 namespace umatscope {
 
+namespace {
+
+QString standOf(const Watch& watch) {
+    const WatchState& state = watch.state();
+    if (!watch.isLive())
+        return watch.isComplete() ? "" : "Reading. ";
+    if (state.hasEnded)
+        return state.hasStarted ? "It " + qs(state.ending) + ". " : "It did not start. ";
+    if (state.isTrying)
+        return "It has ended, and other forms of its calls are being tried. ";
+    return watch.isStopping() ? "Stopping. " : "Running. ";
+}
+
+} // namespace
+
 WatchBar::WatchBar(Inspection& inspection)
     : m_inspection(inspection), m_watch(inspection.watch()),
       m_emptiesCache(makeCheckBox("Empty cache", "The next run gives OpenCV an empty disk cache in a temporary folder, "
@@ -23,6 +38,9 @@ WatchBar::WatchBar(Inspection& inspection)
                         [this] { m_watch.stop(); })) {
     m_state->setObjectName("state");
     m_state->setQuiet(true);
+    // The sliders below stay in place when the text needs a second line.
+    m_state->setMinimumHeight(2 * m_state->fontMetrics().lineSpacing());
+    m_state->setAlignment(Qt::AlignTop);
     m_title->setFont(fontOf(TypeSize::Title, true));
     m_title->setMinimumHeight(28);
     QVBoxLayout* column = makeColumn(this, spacing::gap);
@@ -57,15 +75,9 @@ void WatchBar::refresh() {
         m_emptiesCache->setChecked(state.order.emptiesCache);
         m_comparesWithMat->setChecked(state.order.comparesWithMat);
     }
-    const QString stand = !m_watch.isLive() ? (m_watch.isComplete() ? "" : "Reading. ")
-                          : state.isTrying && !state.hasEnded
-                              ? "It has ended, and other forms of its calls are being tried. "
-                          : !state.hasEnded  ? (m_watch.isStopping() ? "Stopping. " : "Running. ")
-                          : state.hasStarted ? "It " + qs(state.ending) + ". "
-                                             : "It did not start. ";
     const RunBefore* before = m_inspection.before().get();
     m_state->setText(
-        stand + framesText(m_inspection.frames()) + '.' +
+        standOf(m_watch) + framesText(m_inspection.frames()) + '.' +
         (before != nullptr ? " The run before took " + durationText(before->frames.medianMs()) + '.' : ""));
     m_state->setToolTip(m_watch.summary() != nullptr ? totalsText(*m_watch.summary()) : "");
     m_stop->setText(state.isTrying ? "Skip" : m_watch.isStopping() ? "Kill" : "Stop");

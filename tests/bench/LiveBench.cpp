@@ -10,6 +10,7 @@
 #include <QPlainTextEdit>
 #include <QSlider>
 
+#include <QTest>
 #include <algorithm>
 #include <numeric>
 #include <random>

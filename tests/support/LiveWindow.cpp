@@ -3,6 +3,7 @@
 #include <QLabel>
 #include <QPlainTextEdit>
 
+#include <QDialog>
 #include <cmath>
 
 namespace umatscope::test {

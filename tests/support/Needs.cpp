@@ -95,6 +95,7 @@ const QMultiMap<QString, Need>& needsOfTests() {
         {"PrivacyTest::aRecordAndASnapshotHoldNoPassword", Python},
 
         {"SettingsTest::aPythonLineGetsItsValuesOrElseItsOwn", Python},
+        {"LiveScriptTest", Python},
         {"LiveWindowTest", Python},
         {"WatchWindowTest::aFindingLeadsToItsCallItsPictureAndTheNextRun", Python},
     };

@@ -96,7 +96,7 @@ std::string causeOfGeometry(const Line& line, const Passed& passed) {
          {std::pair{2, "INTER_CUBIC"}, {4, "INTER_LANCZOS4"}, {5, "INTER_LINEAR_EXACT"}, {6, "INTER_NEAREST_EXACT"}}) {
         const bool isChosen =
             isNamedInCode(line, name) || (passed.number(isWarp ? "flags" : "interpolation", 1) & 7) == number;
-        if (isChosen && !(isWarp && number == 2))
+        if (isChosen && (!isWarp || number != 2))
             return fmt::format("It has no kernel for {}.", name);
     }
     return {};

@@ -34,17 +34,21 @@ std::string functionsOf(const TriedEdit& edit) {
     return names.empty() ? "" : "if " + listText(names, "and") + (names.size() == 1 ? " runs " : " run ");
 }
 
+const char* wayOf(const TriedEdit& edit) {
+    if (edit.newLines.empty())
+        return "with OpenCV's pool of buffers";
+    if (edit.has(Import))
+        return edit.has(ToUMat) ? "on a UMat and with UMatScope's kernels" : "with UMatScope's kernels";
+    if (edit.has(ToUMat))
+        return edit.has(ToMat) ? "each on the side that suits it" : "on a UMat";
+    return edit.has(ToMat)      ? "on a Mat"
+           : edit.has(Isolated) ? "with BORDER_ISOLATED"
+                                : "without a transfer that nothing needs";
+}
+
 std::string textOf(const TriedEdit& edit) {
-    const char* const way = edit.newLines.empty()                  ? "with OpenCV's pool of buffers"
-                            : edit.has(Import) && edit.has(ToUMat) ? "on a UMat and with UMatScope's kernels"
-                            : edit.has(Import)                     ? "with UMatScope's kernels"
-                            : edit.has(ToUMat) && edit.has(ToMat)  ? "each on the side that suits it"
-                            : edit.has(ToUMat)                     ? "on a UMat"
-                            : edit.has(ToMat)                      ? "on a Mat"
-                            : edit.has(Isolated)                   ? "with BORDER_ISOLATED"
-                                                                   : "without a transfer that nothing needs";
     return fmt::format("The frame is faster {}{}. The calls involved take {} in place of {}, with all transfers.",
-                       functionsOf(edit), way, pointedDurationText(edit.beforeMs - edit.savesMs),
+                       functionsOf(edit), wayOf(edit), pointedDurationText(edit.beforeMs - edit.savesMs),
                        pointedDurationText(edit.beforeMs));
 }
 

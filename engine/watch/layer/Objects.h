@@ -75,6 +75,7 @@ struct NotedPlace {
     };
 
     double latestMs = -std::numeric_limits<double>::infinity();
+    std::uint64_t calls = 0;
     /// The frame of its latest call, and that call's ordinal.
     std::uint64_t frame = 0;
     std::uint32_t ordinal = 0;

@@ -58,10 +58,13 @@ struct CallNote {
         Whole
     };
 
+    /// So many of the first calls from a script's line count as calls that may not come again.
+    static constexpr std::uint32_t firstCalls = 4;
+
     Extent extent = Extent::Thumbnail;
     /// A hash of where the call comes from, which is the same in each run of the program.
     std::uint64_t place = 0;
-    /// Which of the frame's calls from that place it is, from 0.
+    /// Which of the frame's calls from that place it is, from 0. Before a loop is known, it counts the `firstCalls`.
     std::uint32_t ordinal = 0;
     /// Which of the launches of one call of OpenCV it is, from 0.
     std::uint32_t part = 0;

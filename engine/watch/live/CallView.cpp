@@ -101,7 +101,7 @@ CallImage::CallImage(Image samples, std::string colours) {
 }
 
 std::vector<double> CallImage::pixel(int x, int y) const {
-    std::vector<double> values = (isConverted() ? m_samples : m_source.image).pixel(x, y);
+    std::vector<double> values = samples().pixel(x, y);
     if (m_isSwapped)
         std::swap(values[0], values[2]);
     return values;
@@ -128,7 +128,7 @@ std::size_t CallView::bytes() const {
 
 CallMeasure CallView::measure() const {
     return outlines            ? CallMeasure{CallMeasure::Kind::Outlines, static_cast<double>(outlines->size())}
-           : main() != nullptr ? measureOf(main()->source().image)
+           : main() != nullptr ? measureOf(main()->samples())
                                : CallMeasure();
 }
 

@@ -18,6 +18,8 @@ public:
     const Source& source() const { return m_source; }
     /// Whether those are other numbers than the program's own, as for HSV.
     bool isConverted() const { return !m_samples.empty(); }
+    /// The program's own numbers, in any order of channels.
+    const Image& samples() const { return isConverted() ? m_samples : m_source.image; }
     /// Such as "BGR" or "HSV". It is empty for fewer than three channels.
     const std::string& colours() const { return m_colours; }
     /// The program's own values, in its order.

@@ -89,9 +89,9 @@ std::vector<Control> controlsOf(const CallNote& note) {
 bool namesLayout(std::string_view argument) {
     constexpr std::array anywhere{"step", "offset", "ofs",   "row", "col",   "width", "height",
                                   "size", "stride", "pitch", "len", "total", "tile",  "elem"};
-    constexpr std::array asAWord{"w",   "h",     "n",   "m",        "k",     "nx",  "ny",   "nz",
-                                 "cn",  "count", "num", "channels", "depth", "dim", "dims", "index",
-                                 "idx", "off",   "id",  "lda",      "ldb",   "ldc"};
+    constexpr std::array asAWord{"w",     "h",   "n",        "m",     "k",   "nx",   "ny",     "nz",   "cn",
+                                 "count", "num", "channels", "depth", "dim", "dims", "index",  "idx",  "off",
+                                 "id",    "lda", "ldb",      "ldc",   "top", "left", "bottom", "right"};
     std::string spaced;
     for (std::size_t i = 0; i < argument.size(); ++i) {
         const auto is = [&](std::size_t at, int (*kind)(int)) {

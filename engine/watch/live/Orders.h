@@ -62,6 +62,9 @@ struct Orders {
     std::uint64_t frameStart = 0;
     std::vector<PictureWish> wishes;
 
+    /// Leaves only the replaced kernels, and those settings.
+    void dropWindow(const std::vector<Setting>& kept) { *this = {std::move(replacements), kept, move + 1}; }
+
     static void fields(auto& self, auto& archive) {
         archive(self.replacements, self.settings, self.move, self.hasWindow, self.holdsFrame, self.frameStart,
                 self.wishes);

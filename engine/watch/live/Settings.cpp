@@ -38,11 +38,28 @@ std::string settingText(const Setting& setting) {
                        setting.argument, setting.value);
 }
 
+std::optional<std::uint32_t> lineAfterEdit(std::uint32_t line, const std::string& before, const std::string& after) {
+    const auto linesOf = [](const std::string& text) {
+        std::vector<std::string> lines = split(text, '\n');
+        std::ranges::transform(lines, lines.begin(), [](const std::string& each) { return trimmed(each); });
+        return lines;
+    };
+    const std::vector<std::string> old = linesOf(before);
+    const std::vector<std::string> now = linesOf(after);
+    if (line == 0 || line > old.size() ||
+        std::ranges::count(old, old[line - 1]) != std::ranges::count(now, old[line - 1]))
+        return std::nullopt;
+    auto earlier = std::count(old.begin(), old.begin() + line, old[line - 1]);
+    return std::ranges::find_if(now, [&](const std::string& each) { return each == old[line - 1] && --earlier == 0; }) -
+           now.begin() + 1;
+}
+
 std::vector<std::string> settingNotices(const std::vector<Setting>& settings, const Path& matches) {
     std::vector<std::string> notices;
     for (const Setting& setting : settings) {
         const std::string number = std::to_string(setting.number);
-        const std::string names = readFile(matches / (number + ".names")).value_or("");
+        const std::string names =
+            readFile(matches / (number + ".names")).value_or(readFile(matches / (number + ".nameless")).value_or(""));
         if (const std::optional<std::string> problem = readFile(matches / (number + ".problem")))
             notices.push_back(
                 fmt::format("The program got its own value in place of {}. {}", settingText(setting), *problem));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/watch/profile/Profile.h"
+#include <span>
 
 namespace umatscope {
 

@@ -61,8 +61,10 @@ std::vector<Recurrence> loopingLines(const Profile& profile, std::uint32_t threa
     return lines;
 }
 
+/// A few rounds end early, as when a video is opened anew.
 std::vector<Recurrence> runningAsOften(const Recurrence& line, std::vector<Recurrence> lines) {
-    std::erase_if(lines, [&](const Recurrence& other) { return std::abs(other.count - line.count) > 1; });
+    std::erase_if(lines,
+                  [&](const Recurrence& other) { return std::abs(other.count - line.count) > 1 + line.count / 25; });
     return lines;
 }
 

@@ -23,5 +23,5 @@ if __name__ == "__main__":
             from umatscope_repeats.repeating import Repeater
 
             repeater = repeater or Repeater(folder)
-            answer = repeater.repeat(request["process"], tuple(request["selected"]))
+            answer = repeater.repeat(request["process"], request["is_loop"], tuple(request["selected"]))
         print(json.dumps(answer), file=answers, flush=True)

@@ -174,8 +174,8 @@ void CallPictures::display() {
               : mode == Mode::Input ? std::array{input, input}
                                     : std::array{output, output};
     m_view->setOutlines(mode == Mode::Output ? polygonsOf(*m_call) : QList<QPolygonF>());
-    m_view->setShowsValues(!(mode != Mode::Input && output.isConverted()) &&
-                           !(mode != Mode::Output && input.isConverted()));
+    m_view->setShowsValues(!m_shown[mode == Mode::Input ? 0 : 1].isConverted() &&
+                           !m_shown[mode == Mode::Output ? 1 : 0].isConverted());
     m_viewer.showPair(m_shown[0].source(), m_shown[1].source());
     m_viewer.setMode(mode == Mode::SideBySide ? ViewMode::SideBySide
                      : mode == Mode::Input    ? ViewMode::Original

@@ -49,6 +49,14 @@ std::vector<double> numbersIn(const std::string& text) {
     return numbers;
 }
 
+QString effectText(const MoveEffect& effect, bool usesDevice) {
+    return effect.move == 0 ? "The move waits for the next call."
+           : !usesDevice    ? "The move ran on the CPU, in " + durationText(effect.ms) + '.'
+           : effect.origin == Origin::Memory
+               ? verdictOf(effect.origin) + ". The move compiled nothing."
+               : verdictOf(effect.origin) + ". The move took " + durationText(effect.ms) + '.';
+}
+
 /// It asks for the height of all its sliders, and scrolls where the panel has less.
 class SliderArea : public QScrollArea {
 public:
@@ -90,7 +98,9 @@ CallControls::CallControls(LiveValues& values, WriteBack& writeBack)
     column->addLayout(heading);
     column->addWidget(m_sliders, 1);
     column->addWidget(m_effect);
-    column->addLayout(makeRow({m_write, m_reset, nullptr}));
+    QHBoxLayout* buttons = makeRow({m_write, m_reset});
+    buttons->setStretch(0, 1);
+    column->addLayout(buttons);
 
     connect(&values.calls(), &LiveCalls::controlsChanged, this, &CallControls::refresh);
     connect(&values, &LiveValues::changed, this, &CallControls::refresh);
@@ -192,15 +202,15 @@ void CallControls::showEffect() {
     const std::optional<MoveEffect> effect = m_values.effectOn(m_line);
     const QString stale = m_values.whyStale(m_line);
     const bool usesDevice = effect && (effect->launches > 0 || effect->origin != Origin::Memory);
-    m_effect->setText(!stale.isEmpty()    ? "Stale until Run again. " + stale
-                      : !effect           ? (m_rows.empty() && !m_values.calls().lines().empty()
-                                                 ? "This call has no sliders. Click another card."
-                                                 : "")
-                      : effect->move == 0 ? "The move waits for the next call."
-                      : !usesDevice       ? "The move ran on the CPU, in " + durationText(effect->ms) + '.'
-                      : effect->origin == Origin::Memory
-                          ? verdictOf(effect->origin) + ". The move compiled nothing."
-                          : verdictOf(effect->origin) + ". The move took " + durationText(effect->ms) + '.');
+    const Inspection& inspection = m_values.calls().inspection();
+    if (!stale.isEmpty())
+        m_effect->setText("Stale until Run again. " + stale);
+    else if (effect && inspection.frames().hasLoop && !inspection.frame() && !inspection.watch().hasProgramEnded())
+        m_effect->setText("This call came before the loop, so the program gets your value at Run again.");
+    else if (effect)
+        m_effect->setText(effectText(*effect, usesDevice));
+    else
+        m_effect->setText(m_rows.empty() ? "This call has no sliders. Click another card." : "");
     m_effect->setTone(!stale.isEmpty() ? std::optional(Tone::Compiled)
                       : usesDevice     ? std::optional(toneOf(effect->origin))
                                        : std::nullopt);
@@ -211,7 +221,7 @@ void CallControls::showButtons() {
     // The buttons keep their room, so that no slider leaves the mouse when it is first moved.
     const bool isOfSource = std::ranges::any_of(pending, [](const ControlKey& key) { return key.kernel.empty(); });
     m_write->setText(pending.empty() ? "Write to the source…"
-                     : isOfSource    ? "Write " + countText(pending.size(), "change") + " to the source…"
+                     : isOfSource    ? "Write " + countText(pending.size(), "change") + "…"
                                      : "Copy " + countText(pending.size(), "value") + "…");
     m_write->setEnabled(!pending.empty());
     m_reset->setEnabled(std::ranges::any_of(m_values.calls().lines(),

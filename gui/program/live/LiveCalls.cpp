@@ -37,8 +37,9 @@ LiveCalls::LiveCalls(Inspection& inspection) : m_inspection(inspection) {
     connect(&inspection, &Inspection::selectionChanged, this, &LiveCalls::followSelection);
     connect(&inspection, &Inspection::changed, this, [this] {
         const Watch& watch = m_inspection.watch();
-        m_store.setRecordBytes(watch.events().size() * sizeof(Event) +
-                               m_inspection.profile().calls().size() * sizeof(Call));
+        // With its indices and the gaps in the heap, a record takes up to twice the size of its entries.
+        m_store.setRecordBytes(
+            2 * (watch.events().size() * sizeof(Event) + m_inspection.profile().calls().size() * sizeof(Call)));
         // The program has started only if the folder had room for its orders.
         if (watch.isLive() && watch.state().hasStarted && !m_feed)
             m_feed.emplace(watch.folder(), [this](NotedCall& call) { take(call); });
@@ -121,6 +122,13 @@ CardKey LiveCalls::cardOf(std::uint64_t call) const {
     const Profile& profile = m_inspection.profile();
     const std::uint32_t line = profile.calls()[call].line;
     CardKey card{LineKey::of(profile.lines()[line])};
+    if (const LiveLine* live = find(card.line);
+        live != nullptr && live->isOfScript() && !m_inspection.frames().hasLoop) {
+        for (std::uint64_t each = profile.lines()[line].firstCall; each < call && card.ordinal < CallNote::firstCalls;
+             ++each)
+            card.ordinal += profile.calls()[each].line == line ? 1 : 0;
+        return {card.line, card.ordinal % CallNote::firstCalls};
+    }
     const std::optional<std::size_t> frame =
         m_feed && m_inspection.frames().hasLoop ? m_inspection.frames().frameOf(call, profile) : std::nullopt;
     std::vector<std::uint64_t> calls =

@@ -97,7 +97,9 @@ void LiveValues::repeatIfIdle() {
     m_repeatedFor = m_calls.selected();
     const LineKey& selected = m_repeatedFor->line;
     helper().ask(line->process,
-                 {{"process", line->process}, {"selected", {selected.file, selected.number, selected.function}}},
+                 {{"process", line->process},
+                  {"is_loop", m_calls.inspection().frames().hasLoop},
+                  {"selected", {selected.file, selected.number, selected.function, m_repeatedFor->ordinal}}},
                  [this](const Json& answer) { takeStale(answer); });
 }
 

@@ -82,7 +82,7 @@ private:
 QString measureText(const CallMeasure& measure) {
     using enum CallMeasure::Kind;
     return measure.kind == SetShare   ? selectedText(measure.value).replace("selected", "set")
-           : measure.kind == Mean     ? "mean " + roundedText(measure.value, 4)
+           : measure.kind == Mean     ? "mean " + roundedText(measure.value, measure.value < 1000 ? 4 : 5)
            : measure.kind == Outlines ? numberText(measure.value) + " found"
                                       : "";
 }

@@ -39,6 +39,7 @@ void WriteBack::plan() {
     std::optional<LineKey> anyLine;
     for (const auto& [key, value] : m_writtenValues)
         files.insert(anyLine.emplace(key.line).file);
+    const std::set<std::string> written = files;
     for (const ChangedValue& change : m_values.changes()) {
         const auto& [key, control, value] = change;
         if (!key.kernel.empty()) {
@@ -61,7 +62,8 @@ void WriteBack::plan() {
         emit planned(plan);
         return;
     }
-    m_values.helper().ask(m_values.calls().find(*anyLine)->process, {{"write", {{"files", files}, {"changes", asked}}}},
+    m_values.helper().ask(m_values.calls().find(*anyLine)->process,
+                          {{"write", {{"files", files}, {"written", written}, {"changes", asked}}}},
                           [this, plan, changes](const Json& answer) {
                               try {
                                   complete(plan, changes, answer);
@@ -88,7 +90,7 @@ void WriteBack::complete(WritePlan plan, const std::vector<ChangedValue>& change
         if (file.edited == file.original && !m_writtenTexts.contains(file.path))
             continue;
         plan.files.push_back(file);
-        edits += pathText(file.path) + (file.edited == file.original ? "\nIt gets its own values back.\n" : "\n");
+        edits += pathText(file.path) + '\n';
         for (const char* key : {"lines", "remarks"}) {
             for (const std::string line : each.at(key))
                 edits += qs(line) + '\n';
@@ -113,10 +115,29 @@ void WriteBack::write(const WritePlan& plan) {
     for (const WritePlan::File& file : plan.files)
         m_writtenTexts[file.path] = file.edited;
     m_writtenValues = plan.values;
-    emit written();
+    emit written(plan.values.size());
 }
 
-std::vector<Setting> WriteBack::settingsForNextRun() const {
+std::optional<std::uint32_t> WriteBack::presentLineOf(const Setting& setting) const {
+    for (const auto& [line, live] : m_values.calls().lines()) {
+        if (!setting.kernel.empty() || !ControlKey{line, {}, setting.argument}.isSetBy(setting))
+            continue;
+        // See source_copy_of in the hook.
+        const Path copy =
+            m_values.calls().inspection().watch().folder().repeats() / "sources" / Path(line.file).relative_path();
+        const std::optional<std::string> original = readFile(copy);
+        const std::optional<std::string> present = readFile(line.file);
+        if (!original || !present)
+            break;
+        const auto written = m_writtenTexts.find(line.file);
+        const bool keptLines = written != m_writtenTexts.end() &&
+                               std::ranges::count(written->second, '\n') == std::ranges::count(*original, '\n');
+        return lineAfterEdit(setting.line, keptLines ? written->second : *original, *present);
+    }
+    return setting.line;
+}
+
+std::vector<Setting> WriteBack::settingsForNextRun(QStringList& dropped) const {
     const Watch& watch = m_values.calls().inspection().watch();
     std::vector<Setting> settings =
         watch.state().hasStarted ? watch.folder().orders().settings : watch.state().order.settings;
@@ -125,7 +146,14 @@ std::vector<Setting> WriteBack::settingsForNextRun() const {
         if (std::ranges::count(unwritten, key) == 0)
             std::erase_if(settings, [&written = key](const Setting& each) { return written.isSetBy(each); });
     }
-    return settings;
+    std::vector<Setting> kept;
+    for (const Setting& setting : settings) {
+        if (const std::optional<std::uint32_t> line = presentLineOf(setting))
+            kept.emplace_back(setting).line = *line;
+        else
+            dropped << qs(settingText(setting));
+    }
+    return kept;
 }
 
 } // namespace umatscope

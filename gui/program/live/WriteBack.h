@@ -35,15 +35,17 @@ public:
     void plan();
     /// Throws Error, and writes nothing, if one of the files has been edited since the program ran it.
     void write(const WritePlan& plan);
-    /// The settings in force, without those that the source now has.
-    std::vector<Setting> settingsForNextRun() const;
+    /// The settings in force, without those that the source now has. Each follows its line through an edit of the file.
+    /// `dropped` gets those whose lines cannot be found again.
+    std::vector<Setting> settingsForNextRun(QStringList& dropped) const;
 
 signals:
     void planned(const umatscope::WritePlan& plan);
     void failed(const QString& message);
-    void written();
+    void written(std::size_t count);
 
 private:
+    std::optional<std::uint32_t> presentLineOf(const Setting& setting) const;
     void complete(WritePlan plan, const std::vector<ChangedValue>& changes, const Json& answer);
 
     LiveValues& m_values;

@@ -15,6 +15,7 @@ for number in range(200):
     frame[:, :, 0] = 0 if number % 20 == 7 else 4 * numpy.arange(64)
     cv2.imwrite(f"{number}.png", frame)
 video = cv2.VideoCapture("%d.png", cv2.CAP_IMAGES)
+other, reused = cv2.VideoCapture("%d.png", cv2.CAP_IMAGES), cv2.UMat(frame)
 while not os.path.exists("end"):
     _, frame = video.read()
     hsv = cv2.cvtColor(frame, cv2.COLOR_BGR2HSV)
@@ -23,8 +24,11 @@ while not os.path.exists("end"):
     _, mask = cv2.threshold(soft, LIMIT, 255, cv2.THRESH_BINARY)
     pixels = mask.get()
     cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    other.read(reused)
+    cv2.bitwise_not(reused, reused)
     with open("results", "a") as results:
-        print(frame[0, 0, 1], numpy.count_nonzero(pixels[0]), file=results)
+        print(f"{frame[0, 0, 1]} {numpy.count_nonzero(pixels[0])}/{reused.get()[0, 0, 1]}", file=results)
     if frame[0, 0, 1] == 199:
         video.set(cv2.CAP_PROP_POS_FRAMES, 0)
+        other.set(cv2.CAP_PROP_POS_FRAMES, 0)
     time.sleep(0.02)

@@ -62,6 +62,12 @@ private slots:
         QCOMPARE(found.hasLoop ? std::ssize(found.all) : 0, frames);
     }
 
+    void aVideoThatIsOpenedAnewStillStartsEachFrame() {
+        const Frames frames(summaryOf((QString("rABC").repeated(60) + 'r').repeated(5))->profile());
+        QCOMPARE(frames.all.size(), 300U);
+        QCOMPARE(frames.all.front().firstCall, 0U);
+    }
+
     void aFrameIsShownOnceTheNextHasBegun() {
         QCOMPARE(Frames(summaryOf("ABCABCABCABC", false)->profile()).all.size(), 3U);
         QCOMPARE(Frames(summaryOf("ABCABCABCABCA", false)->profile()).all.size(), 4U);

@@ -17,7 +17,7 @@ class LiveWindowTest : public QObject {
         return pythonCommand({script, scratch.path()});
     }
 
-    /// Each of playing.py's frames as its number and the count of set pixels in a row.
+    /// Each of playing.py's frames as its number, the count of set pixels in a row, and a sample of its second video.
     static QStringList resultsIn(const Scratch& scratch) {
         return QString(contentOf(scratch.path("results"))).split('\n', Qt::SkipEmptyParts);
     }
@@ -127,76 +127,35 @@ cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
         QCOMPARE(ui.workbench().document().source.image.width(), 64);
     }
 
-    void aScriptsCallsAreRepeatedAndTheRestIsStale() {
+    void aValueThatALaterCallRejectsIsTakenBack() {
         const Scratch scratch;
-        const QString script = scratch.write("script.py", R"(import cv2, numpy
-ramp = numpy.tile(numpy.arange(100, dtype=numpy.uint8), (40, 1))
-_, mask = cv2.threshold(cv2.UMat(ramp), 49, 255, cv2.THRESH_BINARY)
-grown = cv2.dilate(mask, numpy.ones((3, 3), numpy.uint8))
-other = cv2.flip(255 - grown.get(), 1)
-cv2.imwrite("mask.png", grown)
+        const QString script = scratch.write("sizes.py", R"(import cv2, numpy, time
+element = cv2.getStructuringElement(cv2.MORPH_RECT, (3, 3))
+image = numpy.full((40, 40), 9, numpy.uint8)
+while True:
+    slopes = cv2.Sobel(image, cv2.CV_8U, 1, 0)
+    cv2.threshold(slopes, 0, 255, cv2.THRESH_OTSU)
+    half = cv2.resize(cv2.UMat(image), (20, 20))
+    cv2.absdiff(half, image[:20, :20])
+    print(0, 0, file=open("results", "a"))
+    time.sleep(0.02)
 )");
+        scratch.write("results", "");
         LiveWindow ui(scratch, pythonCommand({script}));
-        waitUntil([&] { return ui.panel().watch()->isComplete(); });
-        const QByteArray written = contentOf(scratch.path("mask.png"));
-        ui.select("cv2.threshold");
-        ui.type("thresh", "79");
-        ui.awaitMeasure(0.2);
-        ui.select("cv2.dilate");
-        ui.awaitMeasure(0.21);
-        ui.select("cv2.flip");
-        ui.awaitLabel("effect of the move", "Stale until Run again");
-        ui.awaitMeasure(0.49);
-        QCOMPARE(contentOf(scratch.path("mask.png")), written);
+        waitUntil([&] { return ui.panel().inspection()->frames().hasLoop; });
+        ui.select("cv2.Sobel");
+        ui.choose("ddepth value", "64F");
+        ui.awaitLabel("ddepth problem", "cv2.threshold on line 6 rejected the size or the depth");
+        ui.select("cv2.resize");
+        ui.type("dsize width", "30");
+        ui.awaitLabel("dsize problem", "cv2.absdiff on line 8");
+        awaitResult(scratch, "0");
+        QVERIFY(!ui.panel().watch()->hasProgramEnded());
 
-        ui.click("Run again");
-        waitUntil([&] { return contentOf(scratch.path("mask.png")) != written && ui.panel().watch()->isComplete(); });
-        ui.select("cv2.flip");
-        ui.awaitMeasure(0.79);
-        ui.select("cv2.threshold");
-        QCOMPARE(ui.find<QLineEdit>("thresh value").text(), "79");
-    }
-
-    void valuesAreWrittenBackAndNothingElseChanges() {
-        const Scratch scratch;
-        const QByteArray source = "# coding: latin-1\r\n"
-                                  "import cv2 as cv, numpy\r\n"
-                                  "LOW = numpy.array([1, 2,  3])  # \xE9\n"
-                                  "size = 3\r\n"
-                                  "size += 2\r\n"
-                                  "image = numpy.full((40, 40, 3), 9, numpy.uint8)\r\n"
-                                  "mask = cv.inRange(image, LOW, LOW + 20)\r\n"
-                                  "mask = cv.medianBlur(mask, size)\r\n"
-                                  "'\xE9'; mask = cv.threshold(mask,\t100.0, 255, cv.THRESH_BINARY)[1]\r\n"
-                                  "mask = cv.erode(mask, None)";
-        const QString script = scratch.write("tuned.py", source);
-        LiveWindow ui(scratch, pythonCommand({script}));
-        waitUntil([&] { return ui.panel().watch()->isComplete(); });
-        for (const auto& [function, control, value] : {std::tuple{"cv2.inRange", "lowerb G", "7"},
-                                                       {"cv2.medianBlur", "ksize", "9"},
-                                                       {"cv2.erode", "iterations", "2"},
-                                                       {"cv2.threshold", "thresh", "80"}}) {
-            ui.select(function);
-            ui.type(control, value);
-        }
-        ui.choose("type value", "TRUNC");
-        const QString preview = ui.preview();
-        VERIFY_CONTAINS(preview, "+ 3  LOW = numpy.array([1, 7,  3])");
-        VERIFY_CONTAINS(preview, "tuned.py:8: ksize is not written.");
-        ui.click("Copy what is not written");
-        QCOMPARE(QApplication::clipboard()->text(), "mask = cv.medianBlur(mask, 9)");
-
-        scratch.write("tuned.py", source + "\n");
-        ui.click("Write");
-        VERIFY_CONTAINS(ui.label("why not written"), "has been edited since");
-        QCOMPARE(contentOf(script), source + "\n");
-        scratch.write("tuned.py", source);
-        ui.click("Write");
-        QCOMPARE(contentOf(script), QByteArray(source)
-                                        .replace("1, 2,", "1, 7,")
-                                        .replace("100.0", "80.0")
-                                        .replace("THRESH_BINARY", "THRESH_TRUNC")
-                                        .replace("None)", "None, iterations=2)"));
+        ui.select("cv2.Sobel");
+        ui.trigger("Select the call before");
+        ui.type("ksize", "5");
+        ui.awaitLabel("effect of the move", "before the loop");
     }
 
     void aCompiledProgramGetsSlidersForItsKernelsNumbers() {

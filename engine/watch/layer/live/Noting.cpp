@@ -56,7 +56,9 @@ std::unique_ptr<Noting> Noting::begin(const Orders& orders, CallNote note) {
     // A thread that starts no frames has no ordinals.
     const bool isInSameFrame = std::exchange(place.frame, framesOfThread) == framesOfThread && framesOfThread > 0;
     note.ordinal = place.ordinal = isInSameFrame && orders.frameStart != 0 && !isRare ? place.ordinal + 1 : 0;
-    if (isRare) {
+    const bool isEarly = place.calls++ < CallNote::firstCalls && orders.frameStart == 0 && isInScriptCall();
+    if (isRare || isEarly) {
+        note.ordinal = isEarly ? place.calls - 1 : 0;
         note.extent = CallNote::Extent::Whole;
         return std::make_unique<Noting>(std::move(note), PictureWish{.wantsInput = true, .wantsOutput = true});
     }

@@ -46,18 +46,19 @@ extern "C" Noting* umatscopeBeginNote(std::uint64_t move) {
 }
 
 /// The same for a call that is repeated outside the program.
-extern "C" Noting* umatscopeBeginRepeat(std::uint64_t move, int isSelected) {
+extern "C" Noting* umatscopeBeginRepeat(std::uint64_t move, int ordinal, int isSelected) {
     CallNote note = noteOfOpenCall(move);
+    note.ordinal = ordinal;
     note.isRepeat = 1;
     note.extent = isSelected != 0 ? CallNote::Extent::Selected : CallNote::Extent::Thumbnail;
-    return new Noting(std::move(note),
-                      {.isSelected = isSelected != 0, .wantsInput = isSelected != 0, .wantsOutput = true});
+    return new Noting(std::move(note), {.isSelected = isSelected != 0, .wantsInput = true, .wantsOutput = true});
 }
 
-/// Four times the note's extent, with 1 added if its inputs are wanted and 2 for its outputs.
+/// Sixteen times the note's ordinal and four times its extent, with 1 added if its inputs are wanted and 2 for its
+/// outputs.
 extern "C" int umatscopeWishes(Noting* noting) {
-    return 4 * static_cast<int>(noting->note().extent) + (noting->wish().wantsInput ? 1 : 0) +
-           (noting->wish().wantsOutput ? 2 : 0);
+    return 16 * static_cast<int>(noting->note().ordinal) + 4 * static_cast<int>(noting->note().extent) +
+           (noting->wish().wantsInput ? 1 : 0) + (noting->wish().wantsOutput ? 2 : 0);
 }
 
 /// `numbers` holds whether it is an output, the width, height, channels and bytes of a sample that are copied, and the

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import zlib
+import pathlib
 from typing import Any, NamedTuple
 
 
@@ -35,6 +35,14 @@ REPEATABLE = DRAWING | _in_cv2(
     moments morphologyEx mulSpectrums multiply norm normalize phase polarToCart pow pyrDown pyrMeanShiftFiltering
     pyrUp reduce remap repeat resize rotate scaleAdd sepFilter2D split sqrBoxFilter sqrt stackBlur subtract sumElems
     threshold transform transpose undistort vconcat warpAffine warpPerspective warpPolar watershed
+    """
+)
+
+#: A slider repeats these too. They work on no image, so the trials have no other form of them.
+PURE = REPEATABLE | _in_cv2(
+    """
+    boxPoints getAffineTransform getGaborKernel getGaussianKernel getPerspectiveTransform getRotationMatrix2D
+    getStructuringElement
     """
 )
 
@@ -73,14 +81,17 @@ class Step(NamedTuple):
     function: str
     file: str
     line: int
+    #: Which of its line's first calls it is, from 0.
+    ordinal: int
     #: As in a KeptCall. They are None for a call that cannot be repeated.
     arguments: dict[int | str, Any] | None
     links: dict[int | str, Link]
-    #: The other arguments that the program could have computed from an earlier result.
-    unlinked: list[int | str]
+    #: The other arguments that the program could have computed from an earlier result. Each has the serial of the
+    #: first step that took that very array, or else this step's.
+    unlinked: dict[int | str, int]
     colours: dict[int | str, str]
 
 
 def source_copy_of(file: str, folder: str) -> str:
     """Where the hook leaves the text of a file as it has run."""
-    return os.path.join(folder, f"source-{zlib.crc32(os.fsencode(file))}")
+    return os.path.join(folder, "sources", *pathlib.PurePath(os.path.abspath(file)).parts[1:])

@@ -8,8 +8,8 @@ import re
 import tokenize
 from collections.abc import Iterator
 
-from umatscope_hook.kept import source_copy_of
-from umatscope_trials.source import Source
+from umatscope_hook.kept import DRAWING, PURE, source_copy_of
+from umatscope_trials.source import Source, called_name
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _LONGEST_CHAIN = 8
@@ -61,7 +61,8 @@ class Definitions(Source):
         """What the one call of a function passes for a parameter, or else its default."""
         if not isinstance(function, ast.FunctionDef):
             return None
-        uses = [each for each in self._nodes if function.name in (getattr(each, "id", 0), getattr(each, "attr", 0))]
+        name = getattr(self.parents[function], "name", "") if function.name == "__init__" else function.name
+        uses = [each for each in self._nodes if name in (getattr(each, "id", 0), getattr(each, "attr", 0))]
         call = self.parents[uses[0]] if len(uses) == 1 else None
         parameters = [*function.args.posonlyargs, *function.args.args]
         if (
@@ -78,7 +79,12 @@ class Definitions(Source):
     def mentions(self, node: ast.expr) -> list[ast.AST]:
         """All places that set or read the variable or the attribute of self that a node names."""
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self":
-            return [each for each in self._nodes if isinstance(each, ast.Attribute) and each.attr == node.attr]
+            return [
+                each
+                for each in self._nodes
+                if getattr(each, "attr", 0) == node.attr
+                or (getattr(each, "id", 0) == node.attr and isinstance(self.parents[self.parents[each]], ast.ClassDef))
+            ]
         if not isinstance(node, ast.Name):
             return []
         if any(isinstance(each, (ast.Global, ast.Nonlocal)) and node.id in each.names for each in self._nodes):
@@ -126,9 +132,21 @@ class Definitions(Source):
         """Such as cv2.THRESH_OTSU or numpy.ones."""
         return isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in self._modules
 
+    def _is_only_read(self, mention: ast.AST) -> bool:
+        """Whether it is where a name is set, or an argument that a function of cv2 leaves alone."""
+        call = self.parents[mention]
+        call = self.parents[call] if isinstance(call, ast.keyword) else call
+        name = "cv2." + called_name(call) if isinstance(call, ast.Call) else ""
+        is_canvas = isinstance(call, ast.Call) and name in DRAWING and mention in call.args[:1]
+        return not isinstance(getattr(mention, "ctx", 0), ast.Load) or (name in PURE and not is_canvas)
+
     def is_constant(self, node: ast.expr, depth: int = 0) -> bool:
         """Whether its value follows from the file's text alone."""
-        *_, node = self.chain_from(node)
+        *names, node = self.chain_from(node)
+        # A list or an array can be filled after it has been made.
+        others = (each for name in names for each in self.mentions(name) if each not in names)
+        if isinstance(node, (ast.List, ast.Call)) and not all(map(self._is_only_read, others)):
+            return False
         if isinstance(node, ast.Constant) or self.is_of_module(node):
             return True
         if depth > _LONGEST_CHAIN or not isinstance(node, (ast.UnaryOp, ast.BinOp, ast.Tuple, ast.List, ast.Call)):

@@ -41,8 +41,8 @@ class Repeater:
         #: By their places, each with the bytes that the layer points into.
         self._sites: dict[tuple[str, int, str], tuple[Site, bytes]] = {}
         self._sources: dict[str, Definitions] = {}
-        #: The places whose pictures in the window are no longer those of the program.
-        self._repeated: set[tuple[str, int, str]] = set()
+        #: The steps whose pictures in the window are no longer those of the program.
+        self._repeated: set[int] = set()
 
     def _steps_of(self, process: int) -> list[Step]:
         paths = glob.glob(os.path.join(glob.escape(self._folder), f"{process}-*.step"))
@@ -106,43 +106,47 @@ class Repeater:
 
     def _run(self, step: Step, results: dict[int, Any], is_selected: bool) -> Any:
         site, place = self._site_of(step)
-        if _place_of(step) not in self._repeated and step.arguments is not None:
+        if step.serial not in self._repeated and step.arguments is not None:
             # What this process has to load or compile once is no cost of the user's value.
             args, kwargs = self._arguments(step, {})
             site.function(*args, **kwargs)
-        self._repeated.add(_place_of(step))
+        self._repeated.add(step.serial)
         call = self._steering.prepare(site, *self._arguments(step, results))
         layer.enter(place, b"\0\0")
         try:
-            note = Note(layer.begin_repeat(call.move, is_selected))
-            note.wants_inputs = note.wants_inputs or _shows_input(step)
+            note = Note(layer.begin_repeat(call.move, step.ordinal, is_selected))
             result = self._steering.run_noted(call, note, guards=False)
         finally:
             layer.leave()
         return self._arrays.on_host(result)
 
-    def repeat(self, process: int, selected: tuple[Any, ...]) -> dict[str, Any]:
+    def repeat(self, process: int, is_loop: bool, selected: tuple[Any, ...]) -> dict[str, Any]:
         """The answer names each place whose picture may not be what a run with these values would give."""
         results: dict[int, Any] = {}
         changed: set[int] = set()
         stale: dict[int, list[Any]] = {}
         for step in self._steps_of(process):
+            # The other calls of a loop's line are those of later frames.
+            if is_loop and step.ordinal not in (0, selected[3]):
+                continue
             site, _ = self._site_of(step)
             self._steering.follow(site)
             sources = {link.serial for link in step.links.values()}
             why = ""
             if not sources.isdisjoint(stale):
                 why = "It takes the result of a stale call."
-            elif changed and not all(self._is_constant(step, key) for key in step.unlinked):
+            elif changed and not all(
+                taker <= min(changed) or self._is_constant(step, key) for key, taker in step.unlinked.items()
+            ):
                 why = "The program's own code computes some of its arguments."
             is_changed = bool(site.settings or sources & changed)
             changed |= {step.serial} if is_changed else set()
             if is_changed and step.arguments is None:
                 why = "It has a state or a side effect, so it is not repeated."
             can_run = step.arguments is not None or (_shows_input(step) and not sources.isdisjoint(results))
-            if can_run and (is_changed or _place_of(step) in self._repeated):
+            if can_run and (is_changed or step.serial in self._repeated):
                 try:
-                    results[step.serial] = self._run(step, results, _place_of(step) == selected)
+                    results[step.serial] = self._run(step, results, (*_place_of(step), step.ordinal) == selected)
                 except Exception:
                     why = "It fails on the new results of the calls before it."
             if why:

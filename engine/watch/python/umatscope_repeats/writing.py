@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import difflib
 import itertools
 import re
@@ -113,13 +114,20 @@ class FilePlan:
         if not self.source.is_plain(call):
             raise NotWritten("The call takes its arguments from a list or a dictionary.")
         given = [end_of(each) for each in (*call.args, *(keyword.value for keyword in call.keywords))]
-        end = max(given, default=(end_of(call)[0], end_of(call)[1] - 1))
+        closing = end_of(call)[0], end_of(call)[1] - 1
+        end = max(given, default=closing)
+        # The last argument can stand in parentheses of its own.
+        for number in range(end[0], closing[0] + 1):
+            first = end[1] if number == end[0] else 0
+            rest = self.source.lines[number - 1][slice(first, closing[1] if number == closing[0] else None)]
+            if (column := rest.partition(b"#")[0].rfind(b")")) >= 0:
+                end = number, first + column + 1
         return Edit(end, end, f"{', ' if given else ''}{change.argument}={code}")
 
     def add(self, change: Change) -> None:
         call = self.source.call_at(change.line, change.function)
         if call is None:
-            raise NotWritten(f"That line does not have exactly one call of {change.function}.")
+            raise NotWritten(f"That line calls {change.function} more than once, or by another name.")
         node = self.source.argument_of(call, change.position, change.argument)
         names: list[ast.expr] = []
         if node is None:
@@ -153,12 +161,15 @@ class FilePlan:
         lines = _lines_of(_edited(self.source.text, {edit}))
         return "".join(lines[slice(call.lineno - 1, end_of(call)[0] - (edit.end[0] - edit.start[0]))]).strip()
 
-    def result(self, folder: str) -> dict[str, Any]:
+    def result(self, folder: str, is_written: bool) -> dict[str, Any]:
         source = self.source
         text, copy = _edited(source.text, self.edits), source_copy_of(source.path, folder)
         with open(copy + ".new", "wb") as file:
             file.write(text.encode(source.encoding))
         old, new = _lines_of(source.text), _lines_of(text)
+        if is_written:
+            with contextlib.suppress(OSError, ValueError), open(source.path, "rb") as present:
+                old = _lines_of(present.read().decode(source.encoding))
         lines = []
         for kind, *ends in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
             if kind != "equal":
@@ -177,7 +188,7 @@ def _plan_for(file: str, folder: str) -> FilePlan | None:
 
 
 def plan(request: dict[str, Any], folder: str) -> dict[str, Any]:
-    """`files` also names those that have been written before, and may have no change now."""
+    """`files` also names those that have been `written` before, and may have no change now."""
     plans = {file: _plan_for(file, folder) for file in request["files"]}
     left = []
     for index, change in enumerate(Change(**each) for each in request["changes"]):
@@ -193,4 +204,5 @@ def plan(request: dict[str, Any], folder: str) -> dict[str, Any]:
             except NotWritten:
                 pass
             left.append({"change": index, "why": str(cause), "code": code})
-    return {"files": [each.result(folder) for each in plans.values() if each], "left": left}
+    files = [each.result(folder, file in request["written"]) for file, each in plans.items() if each]
+    return {"files": files, "left": left}

@@ -21,7 +21,8 @@ class Note:
     def __init__(self, handle: int) -> None:
         self.handle = handle
         wishes = layer.wishes(handle)
-        self.extent, self.wants_inputs, self.wants_outputs = wishes >> 2, wishes & 1, wishes & 2
+        self.ordinal, self.extent = wishes >> 4, wishes >> 2 & 3
+        self.wants_inputs, self.wants_outputs = wishes & 1, wishes & 2
 
 
 class Pictures:

@@ -103,13 +103,19 @@ class Site:
         self._problems[setting.argument] = why
         layer.note_match(setting.number, b".problem", why.encode(errors="replace"))
 
+    def withdraw(self, why: str) -> None:
+        """Gives up the value that was moved last, until the next move."""
+        for setting in [each for each in self.settings if each.argument not in self._rejected][-1:]:
+            self._refuse(setting, why)
+            self._rejected.add(setting.argument)
+
     def changes(self, own: Arguments) -> list[Change]:
         keys = self._keys(own)
         changes = []
         for setting in self.settings:
             if setting.argument not in keys:
                 names = f"{self.name} on that line takes {', '.join(keys) or 'no argument by name'}."
-                layer.note_match(setting.number, b".names", names.encode())
+                layer.note_match(setting.number, b".names" if keys else b".nameless", names.encode())
             elif setting.argument not in self._rejected:
                 layer.note_match(setting.number, b"", b"")
                 key = keys[setting.argument]

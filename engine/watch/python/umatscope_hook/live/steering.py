@@ -17,6 +17,7 @@ from .colours import Colours
 from .holding import READERS, Holder
 from .notes import THUMBNAIL, WHOLE, Note, Pictures
 from .outlines import FINDERS
+from .rescuing import Rescuer
 from .sites import Change, Setting, Site, changed, read_settings
 from .steps import Steps
 
@@ -45,6 +46,7 @@ class Steering:
         self.colours = Colours(cv2, arrays)
         self._pictures = Pictures(cv2, arrays, self.colours)
         self._holder = Holder(cv2, arrays)
+        self._rescuer = Rescuer(cv2, arrays)
         self._steps = Steps(arrays, keeper, self.colours)
         self._orders = -1
         self._settings: list[Setting] = []
@@ -82,17 +84,25 @@ class Steering:
         if note.extent == WHOLE:
             with layer.unseen():
                 self._steps.keep_source(call.site.file)
-                serial = self._steps.keep(call.site, call.own)
+                serial = self._steps.keep(call.site, note.ordinal, call.own)
         result = self.run_noted(call, note, guards=True)
         if serial is not None:
             with layer.unseen():
-                self._steps.note_result(call.site, serial, call.own[0][0] if call.site.name == UPLOAD else result)
+                given = call.own[0][0] if call.site.name == UPLOAD else result
+                self._steps.note_result(call.site, note.ordinal, serial, given)
         return result
 
     def _call(self, call: Steered, guards: bool) -> Any:
-        result = call.site.call(call.own, call.changes, guards)
+        try:
+            result = call.site.call(call.own, call.changes, guards)
+        except self._cv2.error:
+            if not guards or not (rescued := self._rescuer.retry(call.site, call.own)):
+                raise
+            return rescued[0]
         args, kwargs = call.arguments
         try:
+            if guards:
+                self._rescuer.note(call.site, call.own, result, bool(call.changes))
             if call.site.name == UPLOAD:
                 self.colours.follow(UPLOAD, args[1:], kwargs, args[0])
             else:

@@ -7,6 +7,7 @@ import itertools
 import os
 import pickle
 import shutil
+import weakref
 import zlib
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ import numpy
 
 from ..arrays import Arrays
 from ..keeping import Keeper, NotKept, can_start_interpreter, leave_interpreter
-from ..kept import DOWNLOAD, REPEATABLE, Link, Step, source_copy_of
+from ..kept import DOWNLOAD, DRAWING, PURE, Link, Step, source_copy_of
 from .colours import Colours
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _MOST_BYTES = 512 << 20
 _LONGEST_LIST = 100_000
+_MOST_TAKEN = 1000
 
 
 def _digest_of(value: Any) -> object:
@@ -40,9 +42,11 @@ class Steps:
         self._serials = itertools.count()
         self._process = 0
         self._files: set[str] = set()
-        #: By site: the bytes of its file, and the digest, id and link of each of its results.
-        self._bytes: dict[Site, int] = {}
-        self._results: dict[Site, list[tuple[object, int, Link]]] = {}
+        #: By site and ordinal: the bytes of its file, and the digest, id and link of each of its results.
+        self._bytes: dict[tuple[Site, int], int] = {}
+        self._results: dict[tuple[Site, int], list[tuple[object, int, Link]]] = {}
+        #: By their digests, the arrays that the program has made itself, and the first step that took each.
+        self._taken: dict[object, tuple[Any, int]] = {}
 
     def keep_source(self, file: str) -> None:
         """Values are written back into the text that has run. The hook's own files are as old as the watch."""
@@ -51,45 +55,62 @@ class Steps:
             leave_interpreter(self._folder)
         if file not in self._files and os.path.isfile(file) and os.path.getmtime(file) <= os.path.getmtime(__file__):
             self._files.add(file)
-            shutil.copyfile(file, source_copy_of(file, self._folder))
+            copy = source_copy_of(file, self._folder)
+            os.makedirs(os.path.dirname(copy), exist_ok=True)
+            shutil.copyfile(file, copy)
 
     def _link_to(self, value: Any) -> Link | None:
-        """The result that it is, or else the only one that it equals, unless that is blank."""
+        """The result that it is, or else the only array that it equals, unless that is blank or has a twin."""
         on_host = self._arrays.on_host(value)
         digest = _digest_of(on_host)
         equal = [each for results in list(self._results.values()) for each in results if digest and each[0] == digest]
         same = [link for _, identity, link in equal if identity == id(value)]
-        if same or len(equal) != 1:
+        if same or len(equal) != 1 or digest in self._taken or not isinstance(on_host, numpy.ndarray):
             return max(same, key=lambda link: link.serial) if same else None
-        return None if isinstance(on_host, numpy.ndarray) and (on_host == on_host.flat[0]).all() else equal[0][2]
+        return None if (on_host == on_host.flat[0]).all() else equal[0][2]
 
-    def keep(self, site: Site, own: Arguments) -> int:
+    def _first_taker_of(self, value: Any, serial: int) -> int:
+        if not isinstance(value, numpy.ndarray):
+            return serial
+        digest = _digest_of(value)
+        if digest not in self._taken or self._taken[digest][0]() is not value:
+            if len(self._taken) >= _MOST_TAKEN:
+                self._taken.pop(next(iter(self._taken)), None)
+            self._taken[digest] = weakref.ref(value), serial
+        return self._taken[digest][1]
+
+    def keep(self, site: Site, ordinal: int, own: Arguments) -> int:
         """Call it before the call, which may draw into its arguments. It gives the step's serial."""
-        first = 0 if site.name == DOWNLOAD else site.first
+        first, serial = 0 if site.name == DOWNLOAD else site.first, next(self._serials)
         values: dict[Any, Any] = dict([*enumerate(own[0][first:]), *own[1].items()])
         links = {key: link for key, value in values.items() if (link := self._link_to(value))}
-        others = [key for key, value in values.items() if key not in links and not isinstance(value, (str, type(None)))]
+        # Any text but one that is drawn names a file or a window.
+        others = {
+            key: self._first_taker_of(value, serial)
+            for key, value in values.items()
+            if key not in links and value is not None and (site.name in DRAWING or not isinstance(value, str))
+        }
         colours = {key: self._colours.of(value) for key, value in values.items()}
-        step = Step(next(self._serials), site.name, site.file, site.line, None, links, others, colours)
-        if site.name in REPEATABLE and sum(self._bytes.values()) - self._bytes.get(site, 0) < _MOST_BYTES:
+        step = Step(serial, site.name, site.file, site.line, ordinal, None, links, others, colours)
+        if site.name in PURE and sum(self._bytes.values()) - self._bytes.get((site, ordinal), 0) < _MOST_BYTES:
             with contextlib.suppress(NotKept):
                 known: dict[int, Any] = {}
                 step = step._replace(
                     arguments={key: self._keeper.plain(value, known, _LONGEST_LIST) for key, value in values.items()}
                 )
-        path = os.path.join(self._folder, f"{os.getpid()}-{id(site)}")
+        path = os.path.join(self._folder, f"{os.getpid()}-{id(site)}-{ordinal}")
         try:
             with open(path, "wb") as file:
                 pickle.dump(step, file, pickle.HIGHEST_PROTOCOL)
-                self._bytes[site] = file.tell()
+                self._bytes[site, ordinal] = file.tell()
             os.replace(path, path + ".step")
         except OSError:
             # The disk is full, and the program may need what is left of it.
             os.remove(path)
         return step.serial
 
-    def note_result(self, site: Site, serial: int, result: Any) -> None:
+    def note_result(self, site: Site, ordinal: int, serial: int, result: Any) -> None:
         parts = [(None, result), *(enumerate(result) if type(result) is tuple and len(result) <= 8 else ())]
-        self._results[site] = [
+        self._results[site, ordinal] = [
             (_digest_of(self._arrays.on_host(part)), id(part), Link(serial, index)) for index, part in parts
         ]
