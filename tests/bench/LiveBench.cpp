@@ -90,8 +90,10 @@ void benchLive(Rig& rig) {
     const Figures table("A 1080p loop in Python at 30 frames a second: its calls in a frame, and a slider's delay",
                         {"Images", "Alone", "Watched", "With a live mask", "With a live colour picture",
                          "Slider to picture", "19 of 20 within"});
-    for (const char* kind : {"Mat", "UMat"})
-        timeLoop(rig.scratch, kind);
+    for (const char* kind : {"Mat", "UMat"}) {
+        if (isWanted(kind))
+            timeLoop(rig.scratch, kind);
+    }
 }
 
 } // namespace umatscope::test

@@ -42,6 +42,59 @@ void keepAsSpare(const SpareBuffer& buffer) {
     std::ranges::for_each(dropped, driver().clReleaseMemObject);
 }
 
+/// Reads buffers through a queue of its own. A GPU's driver holds up the program's calls while it fills ordinary
+/// memory, so there the bytes come through pinned memory.
+class Downloader {
+public:
+    Downloader(cl_context context, cl_device_id device)
+        : m_context(context), m_device(device), m_queue(driver().clCreateCommandQueue(context, device, 0, nullptr)) {
+        if (m_queue == nullptr ||
+            (queried<cl_device_type>(driver().clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) == 0)
+            return;
+        m_staging = driver().clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, pinnedBytes, nullptr, nullptr);
+        if (m_staging != nullptr)
+            m_pinned = static_cast<char*>(driver().clEnqueueMapBuffer(
+                m_queue, m_staging, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, pinnedBytes, 0, nullptr, nullptr, nullptr));
+    }
+
+    Downloader(const Downloader&) = delete;
+    Downloader& operator=(const Downloader&) = delete;
+
+    ~Downloader() {
+        if (m_pinned != nullptr)
+            driver().clEnqueueUnmapMemObject(m_queue, m_staging, m_pinned, 0, nullptr, nullptr);
+        if (m_staging != nullptr)
+            driver().clReleaseMemObject(m_staging);
+        if (m_queue != nullptr)
+            driver().clReleaseCommandQueue(m_queue);
+    }
+
+    bool serves(cl_context context, cl_device_id device) const { return context == m_context && device == m_device; }
+
+    bool read(cl_mem memory, cl_event after, std::string& bytes) const {
+        if (m_pinned == nullptr)
+            return m_queue != nullptr && driver().clEnqueueReadBuffer(m_queue, memory, CL_TRUE, 0, bytes.size(),
+                                                                      bytes.data(), 1, &after, nullptr) == CL_SUCCESS;
+        for (std::size_t offset = 0; offset < bytes.size(); offset += pinnedBytes) {
+            const std::size_t count = std::min(pinnedBytes, bytes.size() - offset);
+            if (driver().clEnqueueReadBuffer(m_queue, memory, CL_TRUE, offset, count, m_pinned, 1, &after, nullptr) !=
+                CL_SUCCESS)
+                return false;
+            std::copy_n(m_pinned, count, bytes.data() + offset);
+        }
+        return true;
+    }
+
+private:
+    static constexpr std::size_t pinnedBytes = std::size_t{8} << 20;
+
+    cl_context m_context;
+    cl_device_id m_device;
+    cl_command_queue m_queue;
+    cl_mem m_staging = nullptr;
+    char* m_pinned = nullptr;
+};
+
 } // namespace
 
 std::unique_ptr<DeviceCopy> DeviceCopy::queue(cl_command_queue queue, cl_mem memory, const BufferRows& rows,
@@ -92,16 +145,12 @@ bool DeviceCopy::isPending() const {
 }
 
 bool DeviceCopy::readInto(std::string& bytes) const {
-    static std::tuple<cl_context, cl_device_id, cl_command_queue> own;
-    auto& [context, device, queue] = own;
-    if (context != m_context || device != m_device) {
-        if (queue != nullptr)
-            driver().clReleaseCommandQueue(queue);
-        own = {m_context, m_device, driver().clCreateCommandQueue(m_context, m_device, 0, nullptr)};
-    }
+    // Never destroyed, since the driver may be gone by then.
+    static auto& downloader = *new std::optional<Downloader>;
+    if (!downloader || !downloader->serves(m_context, m_device))
+        downloader.emplace(m_context, m_device);
     bytes.resize(m_bytes);
-    return queue != nullptr && driver().clEnqueueReadBuffer(queue, m_copy, CL_TRUE, 0, m_bytes, bytes.data(), 1,
-                                                            &m_copied, nullptr) == CL_SUCCESS;
+    return downloader->read(m_copy, m_copied, bytes);
 }
 
 } // namespace umatscope

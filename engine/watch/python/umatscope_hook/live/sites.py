@@ -9,6 +9,8 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy
+
 from .. import layer
 from ..arrays import Arrays
 from ..kept import DRAWING, REPEATABLE
@@ -78,6 +80,8 @@ class Site:
         self._rejected: set[str] = set()
         #: What the program has had to cope with: the channels of its results, with 0 for None.
         self._results: set[int] = set()
+        #: The latest description of the controls, and all that it follows from.
+        self._described: tuple[object, bytes] = None, b""
         self._is_pure = name in REPEATABLE and name not in DRAWING
 
     def follow(self, settings: list[Setting], move: int) -> None:
@@ -169,6 +173,15 @@ class Site:
         return result
 
     def controls(self, own: Arguments, changes: list[Change], colours_of: Callable[[Any], str]) -> bytes:
+        values = *own[0], *own[1].values()
+        small = [each.tobytes() for each in values if isinstance(each, numpy.ndarray) and each.size <= 4]
+        colours = [*map(colours_of, values)]
+        state = self._arrays.split(values), small, colours, [*own[1]], self.move, dict(self._problems)
+        if state != self._described[0]:
+            self._described = state, self._describe(own, changes, colours_of)
+        return self._described[1]
+
+    def _describe(self, own: Arguments, changes: list[Change], colours_of: Callable[[Any], str]) -> bytes:
         given = {each.setting.argument: each.value for each in changes if each.setting.argument not in self._problems}
         image = next(iter(self._arrays.pictures_in((*own[0], *own[1].values()))), None)
         shape = self._arrays.shape_of(image)
