@@ -142,6 +142,13 @@ void CallPictures::setMode(Mode mode) {
     display();
 }
 
+/// A running program sends its input only once that is asked for.
+bool CallPictures::canAskForInput() const {
+    const LiveLine* live = m_card && m_stored.empty() ? m_calls.find(m_card->line) : nullptr;
+    return live != nullptr && live->takesImage && !m_inspection.isLookingBack() &&
+           !m_inspection.watch().hasProgramEnded();
+}
+
 void CallPictures::display() {
     if (!m_call) {
         m_shown = {};
@@ -156,10 +163,8 @@ void CallPictures::display() {
         return QSize(image.source().image.width(), image.source().image.height());
     };
     const bool areAlike = !input.empty() && sizeOf(input) == sizeOf(output);
-    // A running program sends its input only once that is asked for.
-    const LiveLine* live = m_card && m_stored.empty() ? m_calls.find(m_card->line) : nullptr;
-    const bool mayCome = live != nullptr && live->takesImage && input.empty() && !m_inspection.isLookingBack() &&
-                         !m_inspection.watch().hasProgramEnded();
+
+    const bool mayCome = input.empty() && canAskForInput();
     const bool showsBoth = areAlike && !m_call->outlines;
     const Mode mode = output.empty()                                                ? Mode::Input
                       : input.empty() || (m_mode == Mode::SideBySide && !showsBoth) ? Mode::Output

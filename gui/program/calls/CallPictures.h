@@ -37,6 +37,7 @@ private:
     void refresh();
     QString whyNoPicture() const;
     QString caption() const;
+    bool canAskForInput() const;
     void display();
     void showCursor();
 
