@@ -1,6 +1,7 @@
 #include "engine/capture/BufferView.h"
 
 #include "engine/base/Memory.h"
+#include "engine/image/Bgr.h"
 #include "engine/ops/TypeNames.h"
 #include "engine/trace/BuildOptions.h"
 
@@ -121,11 +122,8 @@ Image BufferView::imageOf(std::string_view bytes) const {
     Image image(shape());
     for (int y = 0; y < rows && offset + y * step < bytes.size(); ++y)
         bytes.copy(reinterpret_cast<char*>(image.rowData(y)), image.shape().rowBytes(), offset + y * step);
-    const std::size_t sample = sampleBytes(depth);
-    for (int y = 0; isBgr && channels >= 3 && y < rows; ++y) {
-        for (std::size_t at = 0; at < image.shape().rowBytes(); at += channels * sample)
-            std::swap_ranges(image.rowData(y) + at, image.rowData(y) + at + sample, image.rowData(y) + at + 2 * sample);
-    }
+    if (isBgr && channels >= 3)
+        swapRedAndBlue(image);
     return image;
 }
 

@@ -1,4 +1,5 @@
 #include "tests/support/LiveWindow.h"
+#include "tests/support/Watching.h"
 
 #include <QLabel>
 #include <QPlainTextEdit>
@@ -9,9 +10,8 @@
 namespace umatscope::test {
 
 LiveWindow::LiveWindow(const Scratch& scratch, const QStringList& command) : WindowDriver(scratch) {
-    WatchOrder order{.workingFolder = scratch.path().toStdString(), .skipsTrials = true};
-    for (const QString& word : command)
-        order.command.push_back(word.toStdString());
+    WatchOrder order = orderOf(command, scratch.path());
+    order.skipsTrials = true;
     panel().adopt(Watch::start(order));
 }
 

@@ -22,6 +22,13 @@ QStringList pythonCommand(const QStringList& arguments) {
                                        << arguments;
 }
 
+WatchOrder orderOf(const QStringList& command, const QString& folder) {
+    WatchOrder order{.workingFolder = folder.toStdString()};
+    for (const QString& word : command)
+        order.command.push_back(word.toStdString());
+    return order;
+}
+
 Finished runWatch(const QStringList& options, const QStringList& command, const QStringList& environment) {
     return runUmatscope(QStringList{"watch"} + options + QStringList{"--"} + command, environment);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/watch/WatchFolder.h"
 #include "tests/support/Cli.h"
 #include "tests/support/Fixtures.h"
 
@@ -10,6 +11,9 @@ QStringList watchedCommand(const QStringList& arguments);
 
 /// The same for a Python that has OpenCV: the system's, or the one that UMATSCOPE_TEST_PYTHON names.
 QStringList pythonCommand(const QStringList& arguments);
+
+/// What the window needs to start that command in a folder.
+WatchOrder orderOf(const QStringList& command, const QString& folder = "/");
 
 /// Runs `umatscope watch`, with `options` before the command.
 Finished runWatch(const QStringList& options, const QStringList& command, const QStringList& environment = {});

@@ -1,6 +1,7 @@
 #include "engine/watch/live/CallView.h"
 
 #include "engine/base/Parallel.h"
+#include "engine/image/Bgr.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,17 +9,6 @@
 
 namespace umatscope {
 namespace {
-
-void swapRedAndBlue(Image& image) {
-    visitDepth(image.depth(), [&]<class T>(T) {
-        const std::size_t channels = image.channels();
-        for (int y = 0; y < image.height(); ++y) {
-            const std::span<T> row = image.row<T>(y);
-            for (std::size_t at = 0; at < row.size(); at += channels)
-                std::swap(row[at], row[at + 2]);
-        }
-    });
-}
 
 /// For 8 bits, where a full circle of hues has 180 or 256 steps.
 Image rgbOfHues(const Image& samples, bool isHls, int circle) {

@@ -26,13 +26,6 @@ class WatchWindowTest : public QObject {
 
     Scratch m_scratch;
 
-    static WatchOrder orderOf(const QStringList& command) {
-        WatchOrder order{{}, "/"};
-        for (const QString& word : command)
-            order.command.push_back(word.toStdString());
-        return order;
-    }
-
     static void complete(ProgramPanel& window) {
         window.show();
         waitUntil([&] { return window.watch()->isComplete(); });

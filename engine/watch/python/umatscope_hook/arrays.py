@@ -41,11 +41,11 @@ def _text(kind: str, width: int, height: int, depth: str, channels: int) -> byte
 
 
 class Arrays:
-    """Make it before cv2 is wrapped, so that its own downloads are no calls of the program."""
+    """Make it before cv2 is wrapped, so that its own transfers are no calls of the program."""
 
     def __init__(self, cv2: Any) -> None:
         self.umat = cv2.UMat
-        self._get = cv2.UMat.get
+        self._get, self._upload = cv2.UMat.get, cv2.UMat.__init__
         self._depth_count = cv2.CV_8UC2
         # The object holds a shared pointer and nothing else.
         self._has_known_layout = cv2.UMat.__basicsize__ == object.__basicsize__ + struct.calcsize("PP")
@@ -129,6 +129,12 @@ class Arrays:
         return b";".join(
             [self._texts.get(key) or self._describe(key) for key in layout if key and type(key) is not int]
         )
+
+    def on_device(self, array: Any) -> Any:
+        """A new UMat with that array's samples."""
+        umat = self.umat.__new__(self.umat)
+        self._upload(umat, array)
+        return umat
 
     def on_host(self, value: Any) -> Any:
         """The same value with an array in place of each UMat."""

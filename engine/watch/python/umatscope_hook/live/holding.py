@@ -19,7 +19,7 @@ class Holder:
     """Make it before cv2 is wrapped."""
 
     def __init__(self, cv2: Any, arrays: Arrays) -> None:
-        self._arrays, self._upload, self._copy_to = arrays, cv2.UMat.__init__, cv2.copyTo
+        self._arrays, self._copy_to = arrays, cv2.copyTo
         self._get, self._grab, self._frame_count = cv2.VideoCapture.get, cv2.VideoCapture.grab, cv2.CAP_PROP_FRAME_COUNT
         #: By a capture's id: the capture, its frame, and whether that came as a UMat.
         self._held: dict[int, tuple[Any, Any, bool]] = {}
@@ -37,8 +37,7 @@ class Holder:
 
     def _copy(self, frame: Any, is_umat: bool, target: Any) -> Any:
         if is_umat:
-            umat = self._arrays.umat.__new__(self._arrays.umat)
-            self._upload(umat, frame)
+            umat = self._arrays.on_device(frame)
             return self._copy_to(umat, None, target) if isinstance(target, self._arrays.umat) else umat
         if isinstance(target, numpy.ndarray) and (target.shape, target.dtype) == (frame.shape, frame.dtype):
             target[...] = frame

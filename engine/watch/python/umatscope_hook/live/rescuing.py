@@ -16,10 +16,8 @@ _KINDS = {"u": "uint", "s": "int", "f": "float"}
 
 
 class Rescuer:
-    """Make it before cv2 is wrapped."""
-
-    def __init__(self, cv2: Any, arrays: Arrays) -> None:
-        self._arrays, self._upload = arrays, cv2.UMat.__init__
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays = arrays
         #: By site, the shapes of the arguments and of the result that the program's own values have given.
         self._own: dict[Site, tuple[list[Shape | None], Shape | None]] = {}
         #: The latest site whose result has had another shape.
@@ -43,11 +41,7 @@ class Rescuer:
         columns = numpy.arange(shape.width) * present.width // shape.width
         pixels = self._arrays.on_host(value)[rows][:, columns]
         pixels = numpy.ascontiguousarray(pixels, _KINDS[shape.depth[0]] + shape.depth[1:])
-        if isinstance(value, numpy.ndarray):
-            return pixels
-        umat = self._arrays.umat.__new__(self._arrays.umat)
-        self._upload(umat, pixels)
-        return umat
+        return pixels if isinstance(value, numpy.ndarray) else self._arrays.on_device(pixels)
 
     def retry(self, site: Site, own: Arguments) -> list[Any]:
         """Makes a failed call with images of the old shapes, and takes the value back. The list holds the result, or

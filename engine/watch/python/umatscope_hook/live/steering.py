@@ -46,7 +46,7 @@ class Steering:
         self.colours = Colours(cv2, arrays)
         self._pictures = Pictures(cv2, arrays, self.colours)
         self._holder = Holder(cv2, arrays)
-        self._rescuer = Rescuer(cv2, arrays)
+        self._rescuer = Rescuer(arrays)
         self._steps = Steps(arrays, keeper, self.colours)
         self._orders = -1
         self._settings: list[Setting] = []

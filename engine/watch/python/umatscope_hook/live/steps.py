@@ -59,20 +59,17 @@ class Steps:
             os.makedirs(os.path.dirname(copy), exist_ok=True)
             shutil.copyfile(file, copy)
 
-    def _link_to(self, value: Any) -> Link | None:
+    def _link_to(self, value: Any, on_host: Any, digest: object) -> Link | None:
         """The result that it is, or else the only array that it equals, unless that is blank or has a twin."""
-        on_host = self._arrays.on_host(value)
-        digest = _digest_of(on_host)
         equal = [each for results in list(self._results.values()) for each in results if digest and each[0] == digest]
         same = [link for _, identity, link in equal if identity == id(value)]
         if same or len(equal) != 1 or digest in self._taken or not isinstance(on_host, numpy.ndarray):
             return max(same, key=lambda link: link.serial) if same else None
         return None if (on_host == on_host.flat[0]).all() else equal[0][2]
 
-    def _first_taker_of(self, value: Any, serial: int) -> int:
+    def _first_taker_of(self, value: Any, digest: object, serial: int) -> int:
         if not isinstance(value, numpy.ndarray):
             return serial
-        digest = _digest_of(value)
         if digest not in self._taken or self._taken[digest][0]() is not value:
             if len(self._taken) >= _MOST_TAKEN:
                 self._taken.pop(next(iter(self._taken)), None)
@@ -83,10 +80,15 @@ class Steps:
         """Call it before the call, which may draw into its arguments. It gives the step's serial."""
         first, serial = 0 if site.name == DOWNLOAD else site.first, next(self._serials)
         values: dict[Any, Any] = dict([*enumerate(own[0][first:]), *own[1].items()])
-        links = {key: link for key, value in values.items() if (link := self._link_to(value))}
+        links, digests = {}, {}
+        for key, value in values.items():
+            on_host = self._arrays.on_host(value)
+            digests[key] = _digest_of(on_host)
+            if link := self._link_to(value, on_host, digests[key]):
+                links[key] = link
         # Any text but one that is drawn names a file or a window.
         others = {
-            key: self._first_taker_of(value, serial)
+            key: self._first_taker_of(value, digests[key], serial)
             for key, value in values.items()
             if key not in links and value is not None and (site.name in DRAWING or not isinstance(value, str))
         }
