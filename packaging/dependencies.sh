@@ -10,9 +10,11 @@ readonly -a build_packages=(
     zlib1g-dev libdeflate-dev libheif-dev libopenjp2-7-dev libpugixml-dev libdw-dev
     libavformat-dev libswscale-dev libavdevice-dev libboost-wave-dev libboost-thread-dev
 )
+readonly -a bundle_packages=(patchelf xz-utils dpkg-dev make nasm libdav1d-dev)
 readonly -a test_packages=(
+    "${bundle_packages[@]}"
     libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev python3-opencv ffmpeg pocl-opencl-icd
-    python3-skimage xvfb xauth xdotool git dpkg-dev file patchelf xz-utils desktop-file-utils appstream mandoc
+    python3-skimage xvfb xauth xdotool git file desktop-file-utils appstream mandoc
     python3-pyopencl python3-venv python3-wheel
 )
 readonly -a windows_packages=(

@@ -21,7 +21,7 @@ void countComplaint(void* source, int level, const char* /*format*/, va_list /*v
 }
 
 [[noreturn]] void refuseWithout(const Error& cause, const std::string& packages) {
-    throw Error(fmt::format("video needs FFmpeg's libraries, which are missing ({}). On Debian, install {}",
+    throw Error(fmt::format("video needs FFmpeg's libraries, which are missing ({}). Install your system's packages {}",
                             cause.what(), packages));
 }
 

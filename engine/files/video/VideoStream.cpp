@@ -58,7 +58,7 @@ void VideoStream::findStream() {
 void VideoStream::openDecoder() {
     const AVCodec* codec = ffmpeg().avcodec_find_decoder(m_stream->codecpar->codec_id);
     if (codec == nullptr)
-        throw unsupportedForm(std::string("FFmpeg here has no decoder for ") +
+        throw unsupportedForm(std::string("this build of FFmpeg has no decoder for ") +
                               ffmpeg().avcodec_get_name(m_stream->codecpar->codec_id));
     FfmpegPointer<AVCodecContext> decoder = owned(ffmpeg().avcodec_alloc_context3(codec));
     checked(ffmpeg().avcodec_parameters_to_context(decoder.get(), m_stream->codecpar));
