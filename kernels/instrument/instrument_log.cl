@@ -35,6 +35,8 @@ typedef struct {
     // Two words for each site, for the followed work-item or for each one of the sampled warps.
     ulong slotsAt, siteCount, sampledWarps;
     ulong valuesAt;
+    // Two words for each site of each of the first work-items, which sum the rows that it accesses there.
+    ulong rowSumsAt, summedItems;
     // The kernel sets this one.
     ulong groups;
 } umat_log;

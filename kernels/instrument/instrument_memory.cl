@@ -10,7 +10,7 @@ typedef struct {
     __global ulong* cells;
     // For private memory that starts unset: which of its bytes have been written.
     __private uchar* set;
-    // Of an image with gaps between its rows. The inverse is 2^32 over the step. An image2d_t has its pixel as its row.
+    // Of an image. The step is 0 unless its rows have gaps. The inverse is 2^32 over the step. An image2d_t has its pixel as its row.
     uint step, rowBytes, inverse;
     uint watchedBytes;
     ushort object, flags;
@@ -193,6 +193,16 @@ UMAT_SHARED void umat_stray(umat_item* me, uint site, uint fault, long value, ui
     me->cells = 0;
 }
 
+// The four sums are the visits, the object, the offsets and the rows.
+UMAT_SHARED void umat_sum_rows(umat_item* me, uint site, uint object, uint offset, uint step)
+{
+    __global uint* sums = (__global uint*)umat_part(me->log, me->log->rowSumsAt + 2 * (me->index * me->log->siteCount + site));
+    ++sums[0];
+    sums[1] = object;
+    sums[2] += offset;
+    sums[3] += offset / step;
+}
+
 // Watches an access to `size` bytes that lie `skipped` bytes after an address, and gives the address to use in its place.
 static inline __attribute__((always_inline)) size_t umat_watch(umat_item* me, uint site, uint how, uint space, size_t address, umat_origin origin,
                              uint skipped, uint size, uint alignment)
@@ -216,6 +226,10 @@ static inline __attribute__((always_inline)) size_t umat_watch(umat_item* me, ui
             return space == UMAT_GLOBAL ? (size_t)me->log : me->dumps[space & 1];
         return (from.object == UMAT_NO_OBJECT && from.base == 0 ? address : from.base) & ~(size_t)(alignment - 1);
     }
+#ifdef UMAT_SUMS_ROWS
+    if (space == UMAT_GLOBAL && from.rowBytes != 0 && me->index < me->log->summedItems)
+        umat_sum_rows(me, site, from.object, offset, max(from.step, from.rowBytes));
+#endif
     const bool tracksUnset = UMAT_TRACKED_SPACES >> space & 1;
     if (space == UMAT_PRIVATE && tracksUnset && from.set != 0)
         umat_watch_private(me, site, how, address + skipped, size, from.set + offset, from.object);

@@ -1,6 +1,7 @@
 #include "engine/userkernel/checking/SearchRun.h"
 
 #include "engine/base/Text.h"
+#include "engine/userkernel/checking/RowWraps.h"
 #include "engine/userkernel/source/LinesText.h"
 
 #include <fmt/format.h>
@@ -107,6 +108,17 @@ void addSighting(std::vector<Sighting>& all, const Sighting& sighting) {
     known->count = count;
 }
 
+Sighting sightingOf(const InstrumentedKernel& kernel, const RowWrap& wrap) {
+    return {Sighted::ReadOutside,
+            kernel.rewritten().sites[wrap.site].line,
+            itemAtIndex(wrap.index, kernel.sizes(), kernel.staged().range().offset),
+            1,
+            fmt::format("It reads beyond the end of a row of {}, and gets a pixel from the opposite border",
+                        kernel.rewritten().objects.at(wrap.argument).name),
+            static_cast<int>(wrap.argument),
+            true};
+}
+
 std::string linesOf(const std::vector<Sighting>& sightings, Sighted kind) {
     std::set<int> lines;
     for (const Sighting& sighting : sightings) {
@@ -149,7 +161,7 @@ std::vector<Sighting> sightingsOf(const InstrumentedKernel& kernel) {
 
 SearchResult runSearch(const HelpedRun& run, const InstrumentedKernel::Stage& stage) {
     InstrumentedKernel kernel(run, stage);
-    kernel.build({Aim::Mistakes});
+    kernel.build({.aim = Aim::Mistakes, .sumsRows = std::ranges::any_of(run.job.extents, &Extent::isPackedSource)});
     kernel.launch();
     const Rewritten& copy = kernel.rewritten();
     SearchResult result{sightingsOf(kernel), kernel.sizes(),       kernel.staged().range().offset, {}, {},
@@ -157,9 +169,14 @@ SearchResult runSearch(const HelpedRun& run, const InstrumentedKernel::Stage& st
     if (!kernel.votesEverywhere())
         result.unfollowed.push_back(
             fmt::format("Barriers were watched in the first {} groups.", kernel.head().votingGroups));
-    if (result.sightings.empty())
+    const std::vector<RowWrap> wraps = rowWrapsOf(kernel);
+    if (result.sightings.empty() && wraps.empty())
         return result;
-    const std::vector<char> marks = kernel.read<char>(kernel.head().marksAt, kernel.items());
+    std::vector<char> marks = kernel.read<char>(kernel.head().marksAt, kernel.items());
+    for (const RowWrap& wrap : wraps) {
+        marks[wrap.index] |= 1U << static_cast<unsigned>(Fault::Outside);
+        addSighting(result.sightings, sightingOf(kernel, wrap));
+    }
     const auto has = [&](Sighted kind) { return std::ranges::count(result.sightings, kind, &Sighting::kind) > 0; };
     unsigned counting = ~0U;
     const auto drop = [&](Sighted kind, Fault fault) {

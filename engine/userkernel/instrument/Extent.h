@@ -9,9 +9,12 @@ namespace umatscope {
 struct Extent {
     std::uint64_t offset = 0;
     std::uint64_t bytes = 0;
-    /// Both are 0 unless it is an image with gaps between its rows.
+    /// It is 0 unless the buffer is an image with gaps between its rows.
     std::uint64_t step = 0;
+    /// It is 0 unless the buffer is an image.
     std::uint64_t rowBytes = 0;
+    /// The kernel takes no step for this source, so no test image can put gaps between its rows.
+    bool isPackedSource = false;
     bool isReadOnly = false;
     /// The launch writes to it, so work-items can race there.
     bool isWritten = false;
@@ -20,8 +23,8 @@ struct Extent {
     std::string description;
 
     static void fields(auto& self, auto& archive) {
-        archive(self.offset, self.bytes, self.step, self.rowBytes, self.isReadOnly, self.isWritten, self.startsUnset,
-                self.description);
+        archive(self.offset, self.bytes, self.step, self.rowBytes, self.isPackedSource, self.isReadOnly, self.isWritten,
+                self.startsUnset, self.description);
     }
 };
 

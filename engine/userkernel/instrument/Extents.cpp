@@ -34,7 +34,14 @@ std::vector<Extent> extentsOf(const std::vector<Holding>& holdings, std::size_t 
             continue;
         }
         const Shape& shape = holding.shape;
-        extent.description = fmt::format("{}, an image of {} x {}", argument.name, shape.width, shape.height);
+        const int planes = argument.format.isPlanar ? argument.format.channels : 1;
+        extent.description =
+            fmt::format("{}, {} of {} x {}", argument.name, planes > 1 ? fmt::format("{} planes", planes) : "an image",
+                        shape.width, shape.height / planes);
+        if (argument.form == BoundArgument::Form::Packed) {
+            extent.rowBytes = shape.rowBytes();
+            extent.isPackedSource = extent.isReadOnly;
+        }
         if (argument.form != BoundArgument::Form::Stepped)
             continue;
         extent.offset = holding.offset;

@@ -34,6 +34,8 @@ struct LogHead {
     std::uint64_t siteCount = 0;
     std::uint64_t sampledWarps = 0;
     std::uint64_t valuesAt = 0;
+    std::uint64_t rowSumsAt = 0;
+    std::uint64_t summedItems = 0;
     std::uint64_t groups = 0;
 };
 
@@ -60,6 +62,13 @@ struct LogReport {
     std::int32_t value = 0;
     std::uint32_t invertedItem = 0;
     std::uint64_t object = 0;
+};
+
+struct LogRowSum {
+    std::uint32_t visits = 0;
+    std::uint32_t object = 0;
+    std::uint32_t offsets = 0;
+    std::uint32_t rows = 0;
 };
 
 struct LogSlot {

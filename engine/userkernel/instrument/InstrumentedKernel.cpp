@@ -153,6 +153,10 @@ void InstrumentedKernel::build(Rewriter::Order order) {
     const std::uint64_t slotBytes = std::max<std::uint64_t>(1, m_head.siteCount) * sizeof(LogSlot);
     if (order.aim == Aim::Mistakes) {
         layOutSearch(*m_program);
+        if (order.sumsRows && m_run.job.kind == HelperJob::Kind::SearchTrial) {
+            m_head.summedItems = std::min(items(), 2 * mostSampleBytes / slotBytes);
+            m_head.rowSumsAt = reserve(m_head.summedItems * m_head.siteCount * sizeof(LogRowSum));
+        }
     } else if (order.aim == Aim::Cost) {
         m_head.sampledWarps = std::clamp<std::uint64_t>(mostSampleBytes / slotBytes / warpItems, 8, 1024);
         m_head.slotsAt = reserve(m_head.sampledWarps * warpItems * slotBytes);

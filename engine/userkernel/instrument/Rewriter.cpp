@@ -49,9 +49,12 @@ Rewriter::Rewriter(const syntax::Syntax& syntax, Order order) : m_syntax(syntax)
     m_out.text =
         (hasMany ? "#define UMAT_MANY_ACCESSES\n" : "") +
         fmt::format("{}#define UMAT_KEPT {}\n#define UMAT_TRACKED_SPACES {}\n#define UMAT_DUMPS {}\n{}{}{}{}{}{}\n",
-                    m_order.aim == Aim::Cost ? "#define UMAT_COSTS\n" : "", keptValues, m_trackedSpaces,
-                    findsMistakes() ? dumps : "", kernels::instrument_log, kernels::instrument_counts,
-                    kernels::instrument_memory, m_definitions, program, syntax.text(copied, syntax.end()));
+                    m_order.aim == Aim::Cost ? "#define UMAT_COSTS\n"
+                    : m_order.sumsRows       ? "#define UMAT_SUMS_ROWS\n"
+                                             : "",
+                    keptValues, m_trackedSpaces, findsMistakes() ? dumps : "", kernels::instrument_log,
+                    kernels::instrument_counts, kernels::instrument_memory, m_definitions, program,
+                    syntax.text(copied, syntax.end()));
 }
 
 /// It takes several rounds, since a function can be defined after its callers.

@@ -23,6 +23,8 @@ public:
         int line = 0;
         const Node* expression = nullptr;
         std::size_t place = 0;
+        /// For Aim::Mistakes: whether the copy can also sum the rows that it accesses.
+        bool sumsRows = false;
     };
 
     /// Throws Error if the source has no such kernel, or one of its functions cannot be read.

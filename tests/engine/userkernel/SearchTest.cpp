@@ -47,6 +47,38 @@ class SearchTest : public QObject {
     }
 
 private slots:
+    void aReadBeyondAPackedRowIsToldFromEachSoundBorder_data() {
+        QTest::addColumn<QString>("ids");
+        QTest::addColumn<QString>("index");
+        QTest::addColumn<int>("wrongColumn");
+        const QString plainIds = "x = get_global_id(0), y = get_global_id(1)";
+        const QString flatIds = "x = get_global_id(0) % width, y = get_global_id(0) / width";
+        QTest::newRow("right") << plainIds << "j * width + max(i, 0)" << 299;
+        QTest::newRow("left, swapped") << "x = get_global_id(1), y = get_global_id(0)"
+                                       << "j * width + min(i, width - 1)" << 0;
+        QTest::newRow("right, flat") << flatIds << "j * width + max(i, 0)" << 299;
+        QTest::newRow("clamped, flat") << flatIds << "j * width + clamp(i, 0, width - 1)" << -1;
+        QTest::newRow("repeated") << plainIds << "j * width + (i + width) % width" << -1;
+        QTest::newRow("mirrored and sheared")
+            << plainIds << "(j + x / 5) % height * width + clamp(width - 1 - i, 0, width - 1)" << -1;
+    }
+
+    void aReadBeyondAPackedRowIsToldFromEachSoundBorder() {
+        QFETCH(QString, ids);
+        QFETCH(QString, index);
+        QFETCH(int, wrongColumn);
+        const CheckedKernel checked = check(
+            "kernel void k(global const uchar* src, global uchar* dst, int width, int height) {\n"
+            "const int " +
+            ids +
+            "; if (x >= width || y >= height) return; int sum = 0;\n"
+            "if (y > 1 && y < height - 2) for (int j = y - 1; j <= y + 1; ++j) for (int i = x - 1; i <= x + 1; ++i)\n"
+            "sum += src[" +
+            index + "];\ndst[y * width + x] = sum / 9; }");
+        QCOMPARE(problemsIn(checked), wrongColumn < 0 ? "" : "read-outside:4");
+        if (wrongColumn >= 0)
+            QCOMPARE(checked.problems.at(0).areas, (std::vector<Rect>{{wrongColumn, 2, 1, 136}}));
+    }
     void eachWayOfWritingIsFollowed_data() {
         QTest::addColumn<QString>("from");
         QTest::addColumn<QString>("to");
