@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <locale>
+#include <ranges>
 
 namespace umatscope {
 
@@ -30,6 +31,13 @@ std::string replaced(std::string_view text, std::string_view every, std::string_
     for (std::size_t at = 0; (at = text.find(every)) != std::string_view::npos; text.remove_prefix(at + every.size()))
         result.append(text.substr(0, at)).append(by);
     return result.append(text);
+}
+
+std::vector<std::string> trimmedLines(std::string_view text) {
+    std::vector<std::string> lines;
+    for (const auto line : std::views::split(text, '\n'))
+        lines.push_back(trimmed(std::string(line.begin(), line.end())));
+    return lines;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

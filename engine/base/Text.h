@@ -16,6 +16,8 @@ std::string replaced(std::string_view text, std::string_view every, std::string_
 
 /// The non-empty pieces between separators.
 std::vector<std::string> split(std::string_view text, char separator);
+/// Each line without the spaces at its ends. Empty lines stay, so a line's place is its number less 1.
+std::vector<std::string> trimmedLines(std::string_view text);
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 

@@ -39,13 +39,8 @@ std::string settingText(const Setting& setting) {
 }
 
 std::optional<std::uint32_t> lineAfterEdit(std::uint32_t line, const std::string& before, const std::string& after) {
-    const auto linesOf = [](const std::string& text) {
-        std::vector<std::string> lines = split(text, '\n');
-        std::ranges::transform(lines, lines.begin(), [](const std::string& each) { return trimmed(each); });
-        return lines;
-    };
-    const std::vector<std::string> old = linesOf(before);
-    const std::vector<std::string> now = linesOf(after);
+    const std::vector<std::string> old = trimmedLines(before);
+    const std::vector<std::string> now = trimmedLines(after);
     if (line == 0 || line > old.size() ||
         std::ranges::count(old, old[line - 1]) != std::ranges::count(now, old[line - 1]))
         return std::nullopt;

@@ -18,6 +18,13 @@ class SettingsTest : public QObject {
     }
 
 private slots:
+    void aValueFollowsItsLineAcrossEmptyLines() {
+        const std::string before = "import cv2\n\n\na = f(1)\n\nb = f(2)\n";
+        QCOMPARE(lineAfterEdit(6, before, before).value_or(0), 6U);
+        QCOMPARE(lineAfterEdit(4, before, "\r\n\r\n" + before).value_or(0), 6U);
+        QCOMPARE(lineAfterEdit(4, before, "import cv2\n\n\na = f(3)\n\nb = f(2)\n").value_or(0), 0U);
+    }
+
     void aSettingIsReadInBothForms() {
         for (const std::string text : {"C:\\a=b\\app.py:12:ksize=5,5", "threshold:thresh=-1.5"})
             QCOMPARE(settingText(parseSetting(text).value()), text);
