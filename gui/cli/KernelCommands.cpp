@@ -108,7 +108,7 @@ class ProfileCommand final : public KernelCommand {
         for (const CostFinding& finding : cost.findings)
             printLine(place(finding.line) + qs(name(finding.kind)) + ": " + qs(finding.text + ' ' + finding.remedy));
         if (cost.findings.empty())
-            printLine(place() + qs(KernelCost::withoutFindings()));
+            printLine(place() + qs(cost.withoutFindings()));
     }
 };
 

@@ -66,7 +66,7 @@ void benchRemedies(Rig& rig) {
                             ", and the whole commands once compiled",
                         {"Finding", "Named", "Before", "After", "Gain", "`profile`", "`check`"});
     for (const QString finding : {"strided-access", "divergence", "double-precision", "same-in-all", "contended-atomic",
-                                  "spills", "small-launch"}) {
+                                  "short-loop", "spills", "small-launch"}) {
         const auto run = [&](const char* command, const char* state) {
             const Finished done = runUmatscope({command, image, "--json", "--kernel", dataPath("kernels/remedies.cl"),
                                                 "--entry", QString(finding).replace('-', '_') + state});

@@ -111,6 +111,7 @@ std::string Rewriter::loop(const Node& node, const Flow& flow) {
     const Node& inner = node.kind == Node::Kind::Do ? node.parts.front() : node.parts.back();
     const Node& test = node.parts[node.kind == Node::Kind::While ? 0 : 1];
     const int barrierLine = flow.isVoted ? barrierWithin(inner.first, inner.end) : 0;
+    const std::size_t loopHead = m_out.sites.size();
     std::string text = passed(node);
     std::string head;
     if (node.kind == Node::Kind::For) {
@@ -130,6 +131,7 @@ std::string Rewriter::loop(const Node& node, const Flow& flow) {
     const Flow inside{barrierLine > 0, &node, flow.outermostLoop != nullptr ? flow.outermostLoop : &node};
     const std::string rounds = body(inner, inside, start);
     m_out.sites[round].bodyEnd = m_out.sites.size();
+    m_out.sites[round].loopHead = loopHead;
     return text + (node.kind == Node::Kind::Do ? fmt::format("do {} while ({});\n", rounds, head)
                                                : fmt::format("{} ({}) {}", word(node.first), head, rounds));
 }

@@ -67,6 +67,8 @@ struct Site {
     /// Of a Branch, a Switch or a Round: the site after those of its body, and the one after those of its else.
     std::size_t bodyEnd = 0;
     std::size_t elseEnd = 0;
+    /// Of a Round: the site that counts how often its loop starts.
+    std::size_t loopHead = 0;
 
     bool maySplit() const { return kind == Kind::Round || kind == Kind::Switch || kind == Kind::Branch; }
 };

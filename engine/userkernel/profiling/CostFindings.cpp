@@ -132,6 +132,26 @@ public:
             cost.visits * 200};
     }
 
+    /// A CPU's compiler puts neighbouring work-items into the lanes of a vector only where their code has no loop.
+    std::optional<CostFinding> shortLoop(std::size_t index) const {
+        constexpr double mostRounds = 16;
+        const Site& site = m_sites[index];
+        if (!m_isOnCpu || site.kind != Site::Kind::Round || m_costs[index].splitShare > 0)
+            return std::nullopt;
+        const double rounds = m_costs[index].visits / m_costs[site.loopHead].visits;
+        if (rounds < 2 || rounds > mostRounds)
+            return std::nullopt;
+        return CostFinding{
+            Cause::ShortLoop,
+            site.line,
+            "a short loop",
+            fmt::format(
+                "This loop has only {} rounds, and can keep a CPU's compiler from running several work-items at once.",
+                meanText(rounds)),
+            "Give the loop constant bounds, such as -1 and 1, and put #pragma unroll before it.",
+            m_workBefore[site.bodyEnd] - m_workBefore[index]};
+    }
+
 private:
     const std::vector<Site>& m_sites;
     const std::vector<SiteCost>& m_costs;
@@ -178,10 +198,10 @@ std::vector<CostFinding> findingsOf(const KernelCost& cost, const std::vector<Si
     std::map<std::pair<Cause, int>, CostFinding> byLine;
     for (std::size_t index = 0; index < sites.size(); ++index) {
         for (const auto find : {&Weigher::stridedAccess, &Weigher::divergence, &Weigher::doublePrecision,
-                                &Weigher::sameInAll, &Weigher::contendedAtomic}) {
+                                &Weigher::sameInAll, &Weigher::contendedAtomic, &Weigher::shortLoop}) {
             const std::optional<CostFinding> found =
                 sample.sites[index].visits > 0 ? (weigher.*find)(index) : std::nullopt;
-            if (!found)
+            if (!found || (found->kind == Cause::ShortLoop && cost.unrolledLines.contains(found->line)))
                 continue;
             if (const auto [known, isNew] = byLine.try_emplace({found->kind, found->line}, *found); !isNew)
                 known->second.weight += found->weight;

@@ -7,8 +7,8 @@
 namespace umatscope {
 
 std::string_view name(CostFinding::Kind kind) {
-    constexpr std::array names{"strided-access",   "divergence", "double-precision", "same-in-all",
-                               "contended-atomic", "spills",     "small-launch",     "at-the-limit"};
+    constexpr std::array names{"strided-access", "divergence", "double-precision", "same-in-all", "contended-atomic",
+                               "short-loop",     "spills",     "small-launch",     "at-the-limit"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -24,9 +24,10 @@ std::string KernelCost::summary() const {
         facts.push_back(counted(*registers, "register"));
     if (spillBytes)
         facts.push_back(*spillBytes > 0 ? byteText(*spillBytes) + " of spills" : "no spills");
-    facts.push_back(localBytes > 0 ? byteText(localBytes) + " of local memory" : "no local memory");
-    return fmt::format("is {} times a copy of its {}. It has {}.", meanText(copies()), byteText(bytes),
-                       listText(facts, "and"));
+    if (localBytes > 0)
+        facts.push_back(byteText(localBytes) + " of local memory");
+    return fmt::format("is {} times a copy of its {}.", meanText(copies()), byteText(bytes)) +
+           (facts.empty() ? "" : " It has " + listText(facts, "and") + '.');
 }
 
 std::string KernelCost::sampleText() const {
@@ -36,8 +37,15 @@ std::string KernelCost::sampleText() const {
                            : fmt::format("all {}", fmt::group_digits(items)));
 }
 
-std::string_view KernelCost::withoutFindings() {
-    return "None of the known causes stands out. The time goes into the lines that run most often.";
+std::string KernelCost::withoutFindings() const {
+    const std::string none = "None of the known causes stands out.";
+    // Among equals the last one wins, since a loop's body follows its head.
+    const auto busiest =
+        std::ranges::max_element(lines, {}, [](const LineCost& each) { return std::pair(each.runs, each.line); });
+    if (busiest == lines.end() || busiest->runs < 2)
+        return none;
+    return fmt::format("{} Line {} runs most often, {} times in each work-item.", none, busiest->line,
+                       meanText(busiest->runs));
 }
 
 std::vector<Json> KernelCost::rows() const {

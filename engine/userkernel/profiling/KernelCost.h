@@ -3,6 +3,7 @@
 #include "engine/base/Json.h"
 
 #include <optional>
+#include <set>
 
 namespace umatscope {
 
@@ -27,6 +28,7 @@ struct CostFinding {
         DoublePrecision,
         SameInAll,
         ContendedAtomic,
+        ShortLoop,
         Spills,
         SmallLaunch,
         AtTheLimit
@@ -69,6 +71,8 @@ struct KernelCost {
     std::vector<CostFinding> findings;
     /// The lines that the preprocessor has left out.
     std::vector<int> skippedLines;
+    /// The lines on which a loop is asked to be unrolled. Only the findings need them.
+    std::set<int> unrolledLines;
     /// In sentences.
     std::vector<std::string> leftOut;
 
@@ -78,7 +82,7 @@ struct KernelCost {
     /// A sentence that says what the numbers of the lines stand for.
     std::string sampleText() const;
     /// The sentences for a kernel that has no finding.
-    static std::string_view withoutFindings();
+    std::string withoutFindings() const;
     /// One for the kernel, and one for each line and each finding.
     std::vector<Json> rows() const;
 

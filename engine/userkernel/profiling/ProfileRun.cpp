@@ -60,6 +60,17 @@ std::vector<LineCost> linesOf(const std::vector<Site>& sites, const Sample& samp
     return all;
 }
 
+/// A pragma, an attribute or a macro asks for it, on the loop's line or on the line before.
+std::set<int> unrolledLinesOf(const std::string& source) {
+    std::set<int> lines;
+    for (int number = 1; const std::string& line : trimmedLines(lowered(source))) {
+        if (line.find("unroll") != std::string::npos)
+            lines.insert({number, number + 1});
+        ++number;
+    }
+    return lines;
+}
+
 /// A buffer counts at most once for reading and once for writing.
 std::uint64_t bytesMoved(const InstrumentedKernel& kernel, const Sample& sample) {
     std::map<std::pair<const Extent*, bool>, double> traffic;
@@ -117,6 +128,7 @@ KernelCost runProfile(HelpedStep& step, const HelpedRun& run) {
         addRegisters(cost, run, std::ranges::any_of(copy.sites, [](const Site& site) {
                          return site.kind == Site::Kind::Access && site.space == syntax::Space::Private;
                      }));
+        cost.unrolledLines = unrolledLinesOf(run.job.plan.source);
         cost.findings = findingsOf(cost, copy.sites, sample, run.device.info());
     } catch (const Error& error) {
         throw Error(fmt::format("no copy of the kernel could count its lines: {}", error.what()), error.details());

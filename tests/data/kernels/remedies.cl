@@ -162,3 +162,27 @@ kernel void small_launch_after(IMAGES)
     PLACE;
     RESULT(x, y) = 255 - PIXEL(x, y);
 }
+
+#define INSIDE PLACE; if (x == 0 || y == 0 || x == cols - 1 || y == rows - 1) { RESULT(x, y) = PIXEL(x, y); return; }
+
+kernel void short_loop_before(IMAGES)
+{
+    INSIDE;
+    int sum = 0;
+    for (int j = y - 1; j <= y + 1; ++j)
+        for (int i = x - 1; i <= x + 1; ++i)
+            sum += PIXEL(i, j);
+    RESULT(x, y) = sum / 9;
+}
+
+kernel void short_loop_after(IMAGES)
+{
+    INSIDE;
+    int sum = 0;
+#pragma unroll
+    for (int j = -1; j <= 1; ++j)
+#pragma unroll
+        for (int i = -1; i <= 1; ++i)
+            sum += PIXEL(x + i, y + j);
+    RESULT(x, y) = sum / 9;
+}

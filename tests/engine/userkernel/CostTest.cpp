@@ -83,6 +83,12 @@ kernel void k(global const uchar* src, int src_step, int src_offset, global ucha
         QVERIFY2(after.contains("ran") && !after.contains(finding), qPrintable(after.join(' ')));
     }
 
+    void aShortLoopIsNamedOnACpuUntilItIsUnrolled() {
+        QCOMPARE(findingsIn("short_loop_before").contains("short-loop"),
+                 openClDevice().getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_CPU);
+        QVERIFY(!findingsIn("short_loop_after").contains("short-loop"));
+    }
+
     void theLimitIsNamedOnlyWhereACopyTakesItsTime() {
         const DeviceInfo gpu{.kind = DeviceKind::Gpu, .computeUnits = 10};
         const auto findingsFor = [&](const KernelCost& cost) {
