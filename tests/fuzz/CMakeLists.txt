@@ -1,4 +1,4 @@
-add_library(umatscope_fuzz_targets STATIC Targets.cpp)
+add_library(umatscope_fuzz_targets STATIC LiveTargets.cpp Targets.cpp)
 target_link_libraries(umatscope_fuzz_targets PUBLIC umatscope_engine)
 
 # Lint sees the fuzzer in every build. It links only with the preset "fuzz", which instruments the engine.

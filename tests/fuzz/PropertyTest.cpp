@@ -1,3 +1,4 @@
+#include "tests/fuzz/LiveTargets.h"
 #include "tests/fuzz/Targets.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Suite.h"
@@ -71,6 +72,28 @@ private slots:
                                         contentOf(dataPath("stored/v1/record.jsonl")).toStdString()}) {
             for (int round = 0; round < (seed.size() < 100 ? 3000 : 200); ++round)
                 QCOMPARE(errorOf([&] { exerciseParsers(mutated(seed, dice)); }), "nothing thrown");
+        }
+    }
+
+    void mutatedOrdersNotesAndSettingsAreRefusedOrSound() {
+        Dice dice(6);
+        for (const std::string& seed : liveSeeds()) {
+            const std::array names{"orders", "note", "setting"};
+            const auto* reader =
+                std::ranges::find_if(names, [&](const char* name) { return exerciseParser(name, seed); });
+            QVERIFY(reader != names.end());
+            for (int round = 0; round < 300; ++round)
+                QCOMPARE(errorOf([&] { exerciseParser(*reader, mutated(seed, dice)); }), "nothing thrown");
+        }
+    }
+
+    void mutatedDirectivesAndDryRunsEndSafely() {
+        Dice dice(7);
+        const std::string seed = contentOf(dataPath("kernels/passes.cl")).toStdString();
+        for (const char* name : {"directives", "dry-run"}) {
+            QVERIFY(exerciseParser(name, seed));
+            for (int round = 0; round < 300; ++round)
+                QCOMPARE(errorOf([&] { exerciseParser(name, mutated(seed, dice)); }), "nothing thrown");
         }
     }
 

@@ -10,12 +10,17 @@
 #include "engine/files/tiff/Ome.h"
 #include "engine/files/tiff/TiffMetadata.h"
 #include "engine/recipe/Area.h"
+#include "engine/userkernel/dryrun/DryRun.h"
 #include "engine/userkernel/instrument/Rewriter.h"
 #include "engine/userkernel/source/BareSource.h"
 #include "engine/userkernel/source/BuildLog.h"
+#include "engine/userkernel/source/Directives.h"
+#include "engine/userkernel/source/Formula.h"
+#include "engine/userkernel/source/SourceText.h"
 #include "engine/watch/profile/Profile.h"
 #include "engine/watch/record/RecordParser.h"
 #include "engine/watch/snapshot/SnapshotFile.h"
+#include "tests/fuzz/LiveTargets.h"
 
 #include <cmath>
 #include <map>
@@ -23,11 +28,6 @@
 
 namespace umatscope::test {
 namespace {
-
-void require(bool holds, const char* promise) {
-    if (!holds)
-        throw std::logic_error(promise);
-}
 
 Image readPnmFrom(const std::string& bytes) {
     std::stringbuf buffer(bytes);
@@ -105,6 +105,24 @@ void exerciseProbe(std::string_view bytes) {
         require(!Rewriter(syntax, {.aim = aim, .entry = "k", .line = 3}).rewritten().text.empty(), "a copy has a text");
 }
 
+void exerciseDirectives(std::string_view bytes) {
+    if (const std::optional<Number> number = evaluate(bytes, {{"cols", {640}}}))
+        require(std::isfinite(number->value), "a formula has a finite value");
+    for (const Parameter& parameter : Directives::of(bytes).parameters)
+        require(!parameter.name.empty(), "a slider has a name");
+}
+
+void exerciseDryRun(std::string_view bytes) {
+    using Space = KernelParameter::Space;
+    const Preprocessed source(replaced(std::string(bytes), "include", ""), {});
+    const Tokens words = source.words();
+    const std::vector<KernelParameter> signature{
+        {"src", "uchar4", Space::Global}, {"dst", "float", Space::Global}, {"image", "image2d_t"}, {"cols", "int"}};
+    for (const std::string& entry : kernelNamesIn(words))
+        require(dryRun(words, entry, signature, {.size = {640, 480}, .values = {{"cols", 640}}}).dimensions <= 3,
+                "a launch has at most three axes");
+}
+
 void exerciseRecord(std::string_view bytes) {
     RecordParser parser;
     Profile profile;
@@ -155,10 +173,22 @@ const std::map<std::string_view, void (*)(std::string_view)> parsers{
     {"samples", exerciseSamples},   {"logs", exerciseLogs},       {"probe", exerciseProbe}, {"record", exerciseRecord},
     {"snapshot", exerciseSnapshot}, {"capture", exerciseCapture}, {"area", exerciseArea}};
 
+/// These run only by their names, since they would slow the trial of all the others down.
+const decltype(parsers) namedParsers{{"directives", exerciseDirectives},
+                                     {"dry-run", exerciseDryRun},
+                                     {"orders", exerciseOrders},
+                                     {"note", exerciseNote},
+                                     {"setting", exerciseSetting}};
+
 } // namespace
 
-void exerciseParser(std::string_view name, std::string_view bytes) {
-    accepts(parsers.at(name), bytes);
+void require(bool holds, const char* promise) {
+    if (!holds)
+        throw std::logic_error(promise);
+}
+
+bool exerciseParser(std::string_view name, std::string_view bytes) {
+    return accepts((parsers.contains(name) ? parsers : namedParsers).at(name), bytes);
 }
 
 bool exerciseParsers(std::string_view bytes) {

@@ -45,9 +45,10 @@ public:
     /// Removes the file. Nothing if a newer note has replaced it, or if it is damaged.
     std::optional<NotedCall> take(const Path& file);
 
-private:
+    /// Throws if the note is damaged.
     NotedCall read(std::istream& stream);
 
+private:
     Path m_folder;
     PlaceFinder m_places;
 };
