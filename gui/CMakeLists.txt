@@ -19,7 +19,10 @@ set_target_properties(umatscope_model umatscope_gui PROPERTIES AUTOMOC ON)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB samples CONFIGURE_DEPENDS ${resources}/samples/* ${resources}/kernels/*)
 qt_add_resources(umatscope_model bundled PREFIX / BASE ${resources} FILES ${samples} ${resources}/umatscope.png)
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.cl)
+set(docs ${PROJECT_SOURCE_DIR}/docs)
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${docs}/*.md ${docs}/*.cl ${docs}/*.png)
+# These two pages are for developers, and are no part of the manual.
+list(REMOVE_ITEM pages ${docs}/architecture.md ${docs}/building.md)
 qt_add_resources(umatscope_gui manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${pages})
 
 # packaging/bundle copies Qt's plugins from here.

@@ -10,7 +10,10 @@ namespace {
 constexpr double leastCallNs = 60'000;
 
 bool takesEverySize() {
-    static const bool takes = std::getenv("UMATSCOPE_EVERY_SIZE") != nullptr;
+    static const bool takes = [] {
+        const char* value = std::getenv("UMATSCOPE_EVERY_SIZE");
+        return value != nullptr && std::string_view(value) == "1";
+    }();
     return takes;
 }
 

@@ -29,7 +29,7 @@ Engine& Turn::engine(const Path& cacheFolder) {
     if (inheritsOpenClDriver())
         made.devices.forgoDrivers(
             "This process was forked after OpenCL had started, which no driver survives. Fork before the first call, "
-            "or start the process anew, as Python's method \"spawn\" does.");
+            "or start a new process, as Python's method \"spawn\" does.");
     return made;
 }
 

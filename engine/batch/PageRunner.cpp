@@ -127,7 +127,10 @@ std::vector<std::string> PageRunner::commandFor(const Document& document) const 
     for (const auto& [option, path, ending] : {std::tuple{"--objects", m_order.objects, "-objects.csv"},
                                                {"--labels", m_order.labels, "-labels.tif"},
                                                {"--overlay", m_order.overlay, "-overlay.tif"}}) {
-        if (!path.empty())
+        // Without one of these three options, the command would not count the objects.
+        const bool onlyCounts = std::string_view(option) == "--objects" && m_order.recipe.chain.measures() &&
+                                m_order.labels.empty() && m_order.overlay.empty();
+        if (!path.empty() || onlyCounts)
             words.insert(words.end(), {option, document.nameWith(ending, isOfAllPages).string()});
     }
     return words;

@@ -40,7 +40,7 @@ Evaluation Evaluator::evaluate(const Request& request, Purpose purpose, const st
             m_sentAhead.clear();
             if (meansLostContext(error.details().status) && reopened.empty()) {
                 reopened =
-                    fmt::format("{} has been opened anew after a failure ({}).", m_backend->info().name, error.what());
+                    fmt::format("{} has been reopened after a failure ({}).", m_backend->info().name, error.what());
                 m_devices.reopen(*m_backend);
             } else if (error.details().needsOtherDevice && request.device.empty()) {
                 m_devices.passOver(*m_backend, error.what());

@@ -17,8 +17,6 @@ class StepDetails {
 public:
     virtual ~StepDetails() = default;
 
-    /// The name of the kernel that ran last.
-    virtual const std::string& entry() const = 0;
     /// The further sources that take an image from the user.
     virtual std::vector<std::string> imageSources() const = 0;
     /// Throws an Error of usage if the step was given a value that it has not, or a wrong one, or lacks an image.

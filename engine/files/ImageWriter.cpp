@@ -27,7 +27,8 @@ Writer writerFor(const SavedPage& page, const std::string& extension) {
     if (isSavedVideoFormat(extension))
         throw Error("a video is for all pages of a video or a stack. One page needs .png, .tif, .pgm, .ppm or .pbm");
     if (!isSavedFormat(extension))
-        throw Error("the name must end in .png, .tif, .pgm, .ppm or .pbm, which keep every value");
+        throw Error("the name must end in .png, .tif, .pgm, .ppm or .pbm, which keep every value. A video can also be "
+                    "saved as .mkv or .mp4");
     if (extension.starts_with("tif"))
         return writeTiff;
     const std::string format = raised(extension);

@@ -61,7 +61,8 @@ std::string driverAdvice(const DriverSurvey& survey) {
                             "iris for Intel.");
     }
     if (!survey.hasGpu && !survey.oldDevices.empty())
-        advice.push_back(fmt::format("Passed over for want of OpenCL 1.2: {}.", join(survey.oldDevices, ", ")));
+        advice.push_back(
+            fmt::format("These devices are not used, since they lack OpenCL 1.2: {}.", join(survey.oldDevices, ", ")));
     if (survey.hasDevice || !advice.empty())
         return join(advice, " ");
     if (survey.platforms.empty())

@@ -29,6 +29,8 @@ struct ErrorDetails {
     bool hasTimedOut = false;
     /// It comes from a user's kernel, whose author has to see it. So the run is not tried again on any device.
     bool isOfUserCode = false;
+    /// A stored file is in a newer format than this release knows.
+    bool isFromNewerRelease = false;
 };
 
 /// The one exception type of the engine. Its message is written for users and names the cause.

@@ -138,7 +138,7 @@ Json parsed(const std::string& bytes) {
 Recipe recipeOf(const Json& json, const Path& folder) {
     const double format = memberOf(json, "format").is_number() ? json["format"].get<double>() : 0;
     if (format > newestVersion)
-        throw Error("it is from a newer version of UMatScope");
+        throw Error("it is from a newer version of UMatScope", {.isFromNewerRelease = true});
     if (format < 1 || !memberOf(json, "steps").is_array())
         throw Error("a recipe has a \"format\" and a list of \"steps\"");
     requireOnlyKeys(json, {"format", "steps", "channel", "band", "nodata", "within", "pixel_size"}, "a recipe");
@@ -188,7 +188,8 @@ Recipe readRecipe(const Path& path) {
     try {
         return recipeOf(parsed(bytes), linkTarget(path).parent_path());
     } catch (const Error& error) {
-        throw Error("cannot use the recipe " + path.string() + ": " + error.what());
+        throw Error("cannot use the recipe " + path.string() + ": " + error.what(),
+                    {.isFromNewerRelease = error.details().isFromNewerRelease});
     }
 }
 

@@ -37,7 +37,7 @@ struct EventFacts {
     std::string caller;
 };
 
-/// What few events of a watched program have. docs/watching.md describes each under its key in the record.
+/// What few events of a watched program have. docs/record.md describes each under its key in the record.
 struct EventNotes {
     std::string code;
     std::string whyOpenClIsUnused;

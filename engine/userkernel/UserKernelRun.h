@@ -53,7 +53,6 @@ struct UserKernelRun final : StepDetails {
     KernelFindings found;
     std::string printed;
 
-    const std::string& entry() const override { return found.entry; }
     std::vector<std::string> imageSources() const override;
     void requireKnownValues(const StepReport& done) const override;
     std::optional<Contest> contest(Engine& engine, const Request& request, const Report& report) const override;

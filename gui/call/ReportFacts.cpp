@@ -86,7 +86,7 @@ QList<Fact> optionFacts(const Lookup& lookup) {
             qs(changed ? definedValue(Define::of(option).name, lookup.droppedOptions).value_or("") : "");
         const QString text = qs(option.starts_with("-D ") ? option.substr(3) : option);
         facts.append({before.isEmpty() ? text : QString(text).replace('=', '=' + before + " → "),
-                      changed && before.isEmpty() ? "new" : "",
+                      changed && before.isEmpty() ? "changed" : "",
                       changed ? std::optional(toneOf(lookup.origin)) : std::nullopt});
     }
     return facts;

@@ -54,12 +54,12 @@ QString sectionOf(const CommandRow& row, bool isAlone) {
 QString overview(const QList<CommandRow>& table) {
     QString text = "UMatScope thresholds images on an OpenCL device, and shows what each run cost.\n\n";
     for (const CommandRow& row : table.last(1) + table.first(table.size() - 1))
-        text += "  " + usageOf(row).leftJustified(32) + row.summary + '\n';
-    return text + "\n  umatscope COMMAND --help        Print a command's options"
-                  "\n  umatscope --help-all            Print all options, and those of the window"
-                  "\n  umatscope --version             Print the version\n"
+        text += "  " + usageOf(row).leftJustified(33) + ' ' + row.summary + '\n';
+    return text + "\n  umatscope COMMAND --help          Print a command's options"
+                  "\n  umatscope --help-all              Print all options, and those of the window"
+                  "\n  umatscope --version               Print the version\n"
                   "\nThe exit status is 0 on success, 1 on a failure and 2 on wrong usage."
-                  "\n\"watch\" ends with its program's status.";
+                  "\n\"check\" ends with 3 if it could not finish, and \"watch\" with its program's status.";
 }
 
 QString helpOf(const CommandRow& row) {

@@ -88,7 +88,7 @@ void CostPanel::fill() {
                 column->addWidget(makeCard(finding, cost));
         }
         if (cost.findings.empty())
-            column->addWidget(Label::paragraph(qs(KernelCost::withoutFindings())));
+            column->addWidget(Label::paragraph(qs(cost.withoutFindings())));
         column->addWidget(makeRemark(qs(trimmed(cost.sampleText() + ' ' + join(cost.leftOut, " ")))));
     }
     column->addStretch();

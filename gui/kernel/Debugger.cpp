@@ -32,7 +32,11 @@ std::pair<Image, Range> pictureFor(Engine& engine, const Request& request, const
 
 Debugger::Debugger(Workbench& workbench, KernelDocument& document) : m_workbench(workbench), m_document(document) {
     connect(&workbench.runs(), &Runs::outcomeChanged, this, &Debugger::followOutcome);
-    connect(&workbench.runs(), &Runs::stopped, this, [this] { std::exchange(m_stop, {}).request_stop(); });
+    connect(&workbench.runs(), &Runs::stopped, this, [this] {
+        std::exchange(m_stop, {}).request_stop();
+        m_checkStop.request_stop();
+    });
+    connect(&document, &KernelDocument::replaced, this, [this] { m_checkStop.request_stop(); });
     connect(&workbench, &Workbench::documentChanged, this, &Debugger::lookAway);
     connect(&document, &KernelDocument::replaced, this, &Debugger::lookAway);
     connect(&document, &KernelDocument::switched, this, &Debugger::forget);
@@ -90,10 +94,17 @@ void Debugger::followOutcome() {
 }
 
 void Debugger::check() {
-    if (m_workbench.document().empty() || std::exchange(m_search, Search::Checking) == Search::Checking)
+    if (m_workbench.document().empty() || m_search == Search::Checking)
         return;
+    // The marks and the values of the wrong pixels have to belong to the picture.
+    if (!m_document.isInChain())
+        m_document.run();
+    m_search = Search::Checking;
     emit problemsChanged();
-    m_workbench.worker().post({[this, request = stoppable(), text = m_document.text()](Engine& engine) {
+    Request request = m_document.request();
+    m_checkStop = {};
+    request.stop = m_checkStop.get_token();
+    m_workbench.worker().post({[this, request, text = m_document.text()](Engine& engine) {
                                    return [this, text, request, checked = checkKernel(engine, request)] {
                                        m_checkedRequest = request;
                                        std::tie(m_search, m_checked, m_checkedText) =
@@ -105,7 +116,8 @@ void Debugger::check() {
                                [this](const Failure& failure) {
                                    m_search = Search::QuickCheck;
                                    forget();
-                                   emit failed(failure);
+                                   if (!m_checkStop.stop_requested())
+                                       emit failed(failure);
                                },
                                "Checking the kernel. Ctrl+. stops it"});
 }
@@ -124,6 +136,15 @@ void Debugger::followWrong(bool goesBack) {
     const std::shared_ptr<const WrongItems> wrong = m_checked.wrongItems;
     if (!m_document.isInChain()) {
         m_workbench.messages().confirm("Ctrl+Enter has to run this text first");
+        return;
+    }
+    // A mistake that only the small test image shows has areas, but no work-items of the real launch.
+    if (const auto marked =
+            std::ranges::find_if(m_checked.problems, [](const KernelProblem& each) { return !each.areas.empty(); });
+        !wrong && marked != m_checked.problems.end()) {
+        const QPoint pixel(marked->areas.front().x, marked->areas.front().y);
+        follow(pixel);
+        emit wrongPixelReached(pixel);
         return;
     }
     if (!wrong) {

@@ -2,7 +2,7 @@
 
 #include "engine/userkernel/checking/CheckedKernel.h"
 #include "engine/userkernel/probing/Probing.h"
-#include "gui/kernel/KernelDocument.h"
+#include "gui/kernel/document/KernelDocument.h"
 
 namespace umatscope {
 
@@ -76,6 +76,7 @@ private:
     Workbench& m_workbench;
     KernelDocument& m_document;
     std::stop_source m_stop;
+    std::stop_source m_checkStop;
     Search m_search = Search::QuickCheck;
     CheckedKernel m_checked;
     /// The run whose text has had its quick check, or is about to get it.

@@ -14,13 +14,13 @@ FindBar::FindBar(CodeEditor& editor, QWidget* scope) : m_editor(editor), m_field
     m_outcome->setObjectName("found");
     setLayout(makeRow({m_title, m_field, m_outcome}));
     layout()->setContentsMargins({});
-    const auto onKey = [&](const char* keys, const std::function<void()>& action) {
+    const auto onShortcut = [&](const char* keys, const std::function<void()>& action) {
         new QShortcut(QKeySequence(keys), scope, this, action, Qt::WidgetWithChildrenShortcut);
     };
-    onKey("Ctrl+F", [this] { open(Mode::Text); });
-    onKey("Ctrl+G", [this] { open(Mode::Line); });
-    onKey("F3", [this] { findNext({}); });
-    onKey("Shift+F3", [this] { findNext(QTextDocument::FindBackward); });
+    onShortcut("Ctrl+F", [this] { open(Mode::Text); });
+    onShortcut("Ctrl+G", [this] { open(Mode::Line); });
+    onShortcut("F3", [this] { findNext({}); });
+    onShortcut("Shift+F3", [this] { findNext(QTextDocument::FindBackward); });
     connect(m_field, &QLineEdit::textEdited, this, &FindBar::follow);
     connect(m_field, &QLineEdit::returnPressed, this, [this] {
         if (m_mode == Mode::Line)
@@ -29,7 +29,7 @@ FindBar::FindBar(CodeEditor& editor, QWidget* scope) : m_editor(editor), m_field
             findNext(QApplication::keyboardModifiers().testFlag(Qt::ShiftModifier) ? QTextDocument::FindBackward
                                                                                    : QTextDocument::FindFlags());
     });
-    onEscape(m_field, [this] { leave(); });
+    onKey(m_field, Qt::Key_Escape, [this] { leave(); });
     hide();
 }
 

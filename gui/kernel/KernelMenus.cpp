@@ -3,6 +3,7 @@
 #include "engine/userkernel/code/KernelCode.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
+#include "gui/look/WidgetMakers.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -41,7 +42,7 @@ void copyCode(Workbench& workbench) {
 
 } // namespace
 
-void fillKernelMenu(QMenu* menu, Workbench& workbench, KernelDocument& document) {
+void fillKernelMenu(QMenu* menu, QWidget* editor, Workbench& workbench, KernelDocument& document) {
     QWidget* parent = menu->parentWidget();
     menu->addAction("&New kernel", &document, [&document] { document.open(kernelTemplate); });
     QMenu* examples = menu->addMenu("&Examples");
@@ -56,11 +57,13 @@ void fillKernelMenu(QMenu* menu, Workbench& workbench, KernelDocument& document)
             !path.isEmpty())
             document.open(toPath(path));
     });
-    menu->addAction("&Save", &document, [parent, &workbench, &document] { save(parent, workbench, document, false); });
+    QAction* saving = menu->addAction("&Save\tCtrl+S", &document,
+                                      [parent, &workbench, &document] { save(parent, workbench, document, false); });
+    onKey(editor, Qt::CTRL | Qt::Key_S, [saving] { saving->trigger(); });
     menu->addAction("Save &as…", &document,
                     [parent, &workbench, &document] { save(parent, workbench, document, true); });
     menu->addSeparator();
-    menu->addAction("&Copy as C++", &workbench, [&workbench] { copyCode(workbench); });
+    menu->addAction("&Copy as C++ function", &workbench, [&workbench] { copyCode(workbench); });
     QAction* back = menu->addAction("Use &built-in", &document, &KernelDocument::useBuiltIn);
     QObject::connect(&workbench, &Workbench::documentChanged, back, [back, &workbench] {
         back->setText(workbench.document().source.capture ? "Go &back to the captured source" : "Use &built-in");

@@ -106,7 +106,7 @@ KernelPanel::KernelPanel(Workbench& workbench, KernelDocument& document, Debugge
 QLayout* KernelPanel::makeToolbar(const std::function<void()>& stop) {
     QPushButton* kernel =
         makeMenuButton("Source", "Start, open or save a kernel, choose an example, or copy the code for OpenCV.");
-    fillKernelMenu(kernel->menu(), m_workbench, m_document);
+    fillKernelMenu(kernel->menu(), m_editor, m_workbench, m_document);
     m_probe = makeButton(
         "Probe",
         "Point at a name or select an expression, and the picture shows its value in every work-item (Ctrl+P).", [] {});

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "gui/kernel/CodeEditor.h"
-#include "gui/kernel/KernelDocument.h"
 #include "gui/kernel/KernelOutputPanel.h"
 #include "gui/kernel/Profiler.h"
+#include "gui/kernel/document/KernelDocument.h"
 #include "gui/look/Label.h"
 
 class QComboBox;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/userkernel/profiling/KernelCost.h"
-#include "gui/kernel/KernelDocument.h"
+#include "gui/kernel/document/KernelDocument.h"
 
 namespace umatscope {
 

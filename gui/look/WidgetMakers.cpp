@@ -22,22 +22,24 @@ public:
     }
 };
 
-class EscapeFilter : public QObject {
+class KeyFilter : public QObject {
 public:
-    EscapeFilter(QWidget* field, std::function<void()> undo) : QObject(field), m_undo(std::move(undo)) {}
+    KeyFilter(QWidget* field, QKeyCombination key, std::function<void()> action)
+        : QObject(field), m_key(key), m_action(std::move(action)) {}
 
     bool eventFilter(QObject* /*watched*/, QEvent* event) override {
         const bool isKey = event->type() == QEvent::KeyPress || event->type() == QEvent::ShortcutOverride;
-        if (!isKey || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)
+        if (!isKey || static_cast<QKeyEvent*>(event)->keyCombination() != m_key)
             return false;
         if (event->type() == QEvent::KeyPress)
-            m_undo();
+            m_action();
         event->accept();
         return true;
     }
 
 private:
-    std::function<void()> m_undo;
+    QKeyCombination m_key;
+    std::function<void()> m_action;
 };
 
 class LinkButton : public QToolButton {
@@ -58,8 +60,8 @@ protected:
 
 } // namespace
 
-void onEscape(QWidget* field, const std::function<void()>& undo) {
-    field->installEventFilter(new EscapeFilter(field, undo));
+void onKey(QWidget* field, QKeyCombination key, const std::function<void()>& action) {
+    field->installEventFilter(new KeyFilter(field, key, action));
 }
 
 QPushButton* makeButton(const QString& text, const QString& help, const std::function<void()>& onClick) {

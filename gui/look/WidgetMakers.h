@@ -19,8 +19,8 @@ QPushButton* makeButton(const QString& text, const QString& help, const std::fun
 QToolButton* makeSignButton(const QString& sign, const QString& name, const std::function<void()>& onClick);
 QCheckBox* makeCheckBox(const QString& text, const QString& help, bool checked = false);
 
-/// Calls `undo` when Esc is pressed in a field, in place of the window's own shortcut.
-void onEscape(QWidget* field, const std::function<void()>& undo);
+/// Calls `action` when the key is pressed in a field, in place of the window's own shortcut.
+void onKey(QWidget* field, QKeyCombination key, const std::function<void()>& action);
 
 /// Read-only plain text in a fixed-width font.
 QPlainTextEdit* makeTextPage(const QString& name);

@@ -1,4 +1,8 @@
 #include "gui/program/Inspection.h"
+
+#include "engine/watch/live/NoteReader.h"
+#include "engine/watch/profile/Detours.h"
+
 #include <ranges>
 
 namespace umatscope {
@@ -14,12 +18,27 @@ const Profile& Inspection::profile() const {
     return m_watch.summary() != nullptr ? m_watch.summary()->profile() : empty;
 }
 
-/// Where the last frame has no launch, it is that frame's first call.
-std::optional<std::size_t> Inspection::latestLaunch() const {
+std::shared_ptr<const RunBefore> Inspection::asRunBefore() const {
+    return std::make_shared<RunBefore>(
+        RunBefore{profile().lines(), m_frames, m_call ? std::optional(profile().calls()[*m_call].line) : std::nullopt});
+}
+
+/// What is shown until the user picks a call, from the last frame: the line that was selected in the run before, or
+/// else the latest launch, or else the line that has worked longest.
+std::optional<std::size_t> Inspection::firstShownEvent() const {
     const std::deque<Event>& events = m_watch.events();
     if (m_frames.all.empty())
         return std::nullopt;
     const std::vector<std::uint64_t> calls = m_frames.callsOf(m_frames.all.size() - 1, profile());
+    const auto lineOf = [&](std::uint64_t call) -> const Line& {
+        return profile().lines()[profile().calls()[call].line];
+    };
+    const auto again = std::ranges::find_if(calls, [&](std::uint64_t call) {
+        return m_before && m_before->selectedLine &&
+               LineKey::of(m_before->lines[*m_before->selectedLine]) == LineKey::of(lineOf(call));
+    });
+    if (again != calls.end())
+        return eventFor(*again);
     for (const std::uint64_t call : calls | std::views::reverse) {
         if (profile().calls()[call].launches == 0)
             continue;
@@ -27,12 +46,13 @@ std::optional<std::size_t> Inspection::latestLaunch() const {
         return *std::find_if(own.rbegin(), own.rend() - 1,
                              [&](std::size_t index) { return events[index].kind == Event::Kind::Launch; });
     }
-    return profile().calls()[calls.front()].firstEvent;
+    const auto workOf = [&](std::uint64_t call) { return doesNoWork(lineOf(call)) ? 0 : lineOf(call).hostMs; };
+    return profile().calls()[std::ranges::max(calls, {}, workOf)].firstEvent;
 }
 
 void Inspection::followRecord() {
     m_frames = Frames(profile());
-    m_latestLaunch = latestLaunch();
+    m_firstShown = firstShownEvent();
     m_findings = m_watch.summary() != nullptr ? findingsOf(*m_watch.summary(), m_frames) : std::vector<Finding>();
     m_lines = rankedLines(profile(), m_frames, m_watch.isComplete() ? m_before.get() : nullptr);
     m_pictures.clear();
@@ -88,7 +108,7 @@ bool Inspection::isLookingBack() const {
 }
 
 void Inspection::followSelection() {
-    m_event = m_watch.selected() ? m_watch.selected() : m_latestLaunch;
+    m_event = m_watch.selected() ? m_watch.selected() : m_firstShown;
     std::optional<std::uint64_t> call = m_event ? callOf(*m_event) : std::nullopt;
     if (call && m_followed && m_event == m_followed && m_frames.hasLoop)
         m_event = eventFor(call.emplace(latestLike(*call)));

@@ -19,9 +19,10 @@ public:
     const std::vector<Finding>& findings() const { return m_findings; }
     /// Null for a first run.
     const std::shared_ptr<const RunBefore>& before() const { return m_before; }
+    std::shared_ptr<const RunBefore> asRunBefore() const;
     const std::vector<LinePair>& lines() const { return m_lines; }
 
-    /// The picked event, or else the latest launch of a finished frame, and the call and the frame that it belongs to.
+    /// The picked event, or else one of the latest finished frame, and the call and the frame that it belongs to.
     std::optional<std::size_t> pickedEvent() const { return m_event; }
     std::optional<std::uint64_t> call() const { return m_call; }
     std::optional<std::size_t> frame() const { return m_call ? m_frames.frameOf(*m_call, profile()) : std::nullopt; }
@@ -57,7 +58,7 @@ signals:
 private:
     void followRecord();
     void followSelection();
-    std::optional<std::size_t> latestLaunch() const;
+    std::optional<std::size_t> firstShownEvent() const;
     std::size_t eventFor(std::uint64_t call) const;
     std::optional<std::uint64_t> callOf(std::size_t event) const;
     std::uint64_t latestLike(std::uint64_t call) const;
@@ -70,7 +71,7 @@ private:
     std::vector<Finding> m_findings;
     std::vector<LinePair> m_lines;
     std::multimap<std::uint64_t, const CallPicture*> m_pictures;
-    std::optional<std::size_t> m_latestLaunch;
+    std::optional<std::size_t> m_firstShown;
 
     std::optional<std::size_t> m_event;
     std::optional<std::uint64_t> m_call;

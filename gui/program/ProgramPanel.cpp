@@ -154,7 +154,7 @@ void ProgramPanel::adopt(std::unique_ptr<Watch> watch, std::shared_ptr<const Run
     connect(&m_live->writeBack, &WriteBack::failed, m_banner,
             [this](const QString& text) { m_banner->showError(sentence(text)); });
     connect(&m_live->writeBack, &WriteBack::written, this, [this](std::size_t count) {
-        emit said(count > 0 ? "Wrote " + countText(count, "value") + " into the source"
+        emit said(count > 0 ? QString("The source now has %1 of your values").arg(count)
                             : "Wrote the program's own values back");
     });
 }
@@ -259,12 +259,11 @@ void ProgramPanel::fill(QMenu* menu) {
     menu->addAction("Open the picture in the I&mage workspace", this, &ProgramPanel::openPicture);
     menu->addAction("Save the record &as…", QKeySequence("Ctrl+S"), this,
                     [this] { askForName("Save the record", "record.jsonl", &ProgramPanel::saveRecord); });
-    menu->addAction("Save the s&napshot as…", this, [this] {
-        if (m_watch->snapshot().frame > 0)
-            askForName("Save the snapshot", "frame.umssnapshot", &ProgramPanel::saveSnapshot);
-        else
-            m_banner->showError("There is no snapshot. The option --snapshot of umatscope watch takes one.");
+    QAction* snapshot = menu->addAction("Save the s&napshot as…", this, [this] {
+        askForName("Save the snapshot", "frame.umssnapshot", &ProgramPanel::saveSnapshot);
     });
+    connect(menu, &QMenu::aboutToShow, this,
+            [this, snapshot] { snapshot->setVisible(m_watch && m_watch->snapshot().frame > 0); });
     menu->addAction("&Export a Chrome trace…", QKeySequence("Ctrl+Shift+E"), this,
                     [this] { askForName("Export a Chrome trace", "trace.json", &ProgramPanel::exportTraceTo); });
     menu->addSeparator();
@@ -299,9 +298,7 @@ void ProgramPanel::restart(WatchOrder order) {
         QStringList dropped;
         order.settings = m_live->writeBack.settingsForNextRun(dropped);
         const bool isPlain = order.captures.empty();
-        adopt(Watch::start(order),
-              isPlain ? std::make_shared<RunBefore>(RunBefore{m_inspection->profile().lines(), m_inspection->frames()})
-                      : m_inspection->before());
+        adopt(Watch::start(order), isPlain ? m_inspection->asRunBefore() : m_inspection->before());
         for (const QString& setting : std::as_const(dropped))
             m_banner->addNotice("The value " + setting + " was dropped, since that line has been edited.");
     } catch (const Error& error) {

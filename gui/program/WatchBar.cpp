@@ -32,7 +32,7 @@ WatchBar::WatchBar(Inspection& inspection)
       m_comparesWithMat(makeCheckBox(
           "Against Mat", "The next run compares the times and results of Python's calls with those on a Mat.")),
       m_runAgain(makeButton("Run again",
-                            "Start the program anew, with your values (Ctrl+R). One that still runs is stopped first.",
+                            "Start the program again, with your values (Ctrl+R). A running program is stopped first.",
                             [this] { runAgain(); })),
       m_stop(makeButton("Stop", "Ask the program and its children to end (Ctrl+.). A second time kills them.",
                         [this] { m_watch.stop(); })) {

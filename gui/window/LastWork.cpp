@@ -46,16 +46,18 @@ LastWork::LastWork(Workbench& workbench, KernelDocument& kernel, ViewActions& vi
       m_chainPath(toPath(folder + "/last-chain.json")) {
     const StoredJson stored = StoredJson::read(m_statePath, lastWorkVersion);
     m_stored = m_writtenState = stored.object;
-    m_mayWrite = stored.state != StoredJson::State::Newer;
-    if (!m_mayWrite)
-        workbench.messages().notify(m_statePath + " is from a newer UMatScope. It is left intact, and this window's "
-                                                  "image and chain will not come back at the next start.");
+    QString newerFile = stored.state == StoredJson::State::Newer ? m_statePath : "";
     try {
         if (!isMissing(m_chainPath))
             linkKernel(m_chain.emplace(readRecipe(m_chainPath)), pathIn(m_stored["kernel_file"]));
     } catch (const Error& error) {
         m_chainFailure = error.what();
+        newerFile = error.details().isFromNewerRelease ? pathText(m_chainPath) : newerFile;
     }
+    m_mayWrite = newerFile.isEmpty();
+    if (!m_mayWrite)
+        workbench.messages().notify(newerFile + " is from a newer UMatScope. It is left intact, and this window's "
+                                                "image and chain will not come back at the next start.");
     m_rest.setSingleShot(true);
     m_rest.setInterval(400);
     connect(&m_rest, &QTimer::timeout, this, &LastWork::write);

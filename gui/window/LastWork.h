@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/image/view/ViewActions.h"
-#include "gui/kernel/KernelDocument.h"
+#include "gui/kernel/document/KernelDocument.h"
 
 #include <QJsonObject>
 

@@ -311,6 +311,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         event->ignore();
         return;
     }
+    if (m_isDemo)
+        return;
     m_lastWork.finish();
     m_fullScreen->setChecked(false);
     m_settings.geometry = saveGeometry();

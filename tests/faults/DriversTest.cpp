@@ -52,7 +52,7 @@ private slots:
         const Finished run = runWith("lost context", runOn(scratch));
         QCOMPARE(run.at("differing_pixels"), 0);
         QVERIFY(run.at("device.kind") != "host");
-        VERIFY_CONTAINS(noticesOf(run), "opened anew");
+        VERIFY_CONTAINS(noticesOf(run), "reopened after a failure");
     }
 
     void verifyFindsAWrongHistogram() {

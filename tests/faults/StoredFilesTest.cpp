@@ -1,6 +1,6 @@
 #include "engine/chain/WinnerStore.h"
 #include "gui/core/Format.h"
-#include "gui/kernel/DraftStore.h"
+#include "gui/kernel/document/DraftStore.h"
 #include "tests/support/Native.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"

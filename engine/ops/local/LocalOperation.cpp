@@ -28,15 +28,20 @@ double usualR(const Values& values, const StepInput& stepInput) {
     return LocalParams{methodOf(values)}.spreadScale(stepInput.shape.depth);
 }
 
-/// The depth's own R suits data that fills the depth, or floats from 0 to 1.
-std::string adviseOnR(const Values& values, const StepInput& input) {
+/// The depth's own R suits data that fills the depth, or floats from 0 to 1. For other data this gives a better one.
+std::optional<double> betterR(const StepInput& input) {
     const double top = input.range.highest;
     const bool isUnsuited =
         isFloat(input.shape.depth) ? top > 4 : top >= 1 && top < limits(input.shape.depth).highest / 4;
-    if (!usesR(methodOf(values)) || !isUnsuited || values.number("r") != usualR(values, input))
+    return isUnsuited ? std::optional((std::exp2(std::ceil(std::log2(top + 1))) - 1) / 2) : std::nullopt;
+}
+
+std::string adviseOnR(const Values& values, const StepInput& input) {
+    const std::optional<double> better = betterR(input);
+    if (!usesR(methodOf(values)) || !better || values.number("r") != usualR(values, input))
         return {};
-    return fmt::format("R is {}, which does not suit values that reach {:g}. Try {:g} (--r).", values.number("r"), top,
-                       (std::exp2(std::ceil(std::log2(top + 1))) - 1) / 2);
+    return fmt::format("R is {}, which does not suit values that reach {:g}. Try {:g} (--r).", values.number("r"),
+                       input.range.highest, *better);
 }
 
 bool isBernsen(const Values& values) {
@@ -107,8 +112,9 @@ std::vector<Parameter> parameters() {
          .spokenName = "R"},
         {.name = "contrast",
          .title = "Contrast",
-         .help = "Bernsen takes a window that spans less than this for even. Default: 15, and 15/255 of the range on "
-                 "floats.",
+         .help =
+             "Bernsen treats a window whose values span less than this as flat. Default: 15, and 15/255 of twice R on "
+             "floats.",
          .domain = Numbers{.range = {0, Numbers::finite}},
          .standardGiven = [](const Values& values, const StepInput& stepInput) -> Value {
              return isFloat(stepInput.shape.depth) ? values.find<double>("r").value_or(0.5) * 2 * 15 / 255 : 15;
@@ -125,8 +131,11 @@ std::vector<Parameter> parameters() {
 
 Values suggestWindow(const StepInput& input) {
     const double levels = (input.range.highest / 2 - input.range.lowest / 2) / 20;
-    return {{"window", std::clamp(std::min(input.shape.width, input.shape.height) / 24, 7, 50) * 2 + 1.0},
-            {"offset", isFloat(input.shape.depth) ? levels : std::floor(levels)}};
+    Values values{{"window", std::clamp(std::min(input.shape.width, input.shape.height) / 24, 7, 50) * 2 + 1.0},
+                  {"offset", isFloat(input.shape.depth) ? levels : std::floor(levels)}};
+    if (const std::optional<double> r = betterR(input); r && std::isfinite(*r))
+        values.set("r", *r);
+    return values;
 }
 
 } // namespace

@@ -68,7 +68,7 @@ void medianRow(const Image& src, int radius, int y, std::span<std::uint8_t> out)
 void requireSizeFor(Values& values, const Shape& input) {
     constexpr int widest = 31;
     if (input.depth != Depth::U8 && values.whole("size") > widest)
-        throw Error(fmt::format("a median of {} has a size of up to {}, and only one of u8 can have {}",
+        throw Error(fmt::format("on {} a median can have a size of up to {}, and the size {} needs a u8 image",
                                 name(input.depth), widest, values.whole("size")));
 }
 

@@ -93,21 +93,6 @@ bool takeKernel(Step& step, std::string text) {
     return !text.empty() && setFromText(step.values, *step.operation->find(key::kernel), text);
 }
 
-/// "NAME" or "NAME:VALUES".
-bool addStep(Chain& chain, Stage stage, const std::string& text) {
-    const std::size_t colon = text.find(':');
-    const std::string values = colon == std::string::npos ? "" : text.substr(colon + 1);
-    const Operation* operation = findOperation(lowered(text.substr(0, colon)), stage);
-    if (operation == nullptr || text.ends_with(':'))
-        return false;
-    Step& step = chain.row[chain.add({operation})];
-    // The list of all steps would not say what is wrong with a rule.
-    if (const Parameter* rule = operation->find(key::keepRule);
-        rule != nullptr && !values.empty() && !KeepRule::parse(values))
-        throw Error::ofUsage(fmt::format("keep takes {}, not \"{}\"", expectation(rule->domain), asUtf8(values)));
-    return operation->takesSource() ? takeKernel(step, values) : takeValues(step, values);
-}
-
 std::string formOf(const Operation& operation) {
     if (operation.takesSource())
         return operation.name + ":FILE[,NAME=VALUE...]";
@@ -123,6 +108,19 @@ std::string formOf(const Operation& operation) {
     return operation.name + (names.empty() ? "" : fmt::format(":{} ({})", join(names, ","), join(rules, "; ")));
 }
 
+/// "NAME" or "NAME:VALUES". It is false if no step has that name, and throws for wrong values.
+bool addStep(Chain& chain, std::string_view option, Stage stage, const std::string& text) {
+    const std::size_t colon = text.find(':');
+    const std::string values = colon == std::string::npos ? "" : text.substr(colon + 1);
+    const Operation* operation = findOperation(lowered(text.substr(0, colon)), stage);
+    if (operation == nullptr || text.ends_with(':'))
+        return false;
+    Step& step = chain.row[chain.add({operation})];
+    if (!(operation->takesSource() ? takeKernel(step, values) : takeValues(step, values)))
+        throw Error::ofUsage(fmt::format("--{} takes {}, not \"{}\"", option, formOf(*operation), asUtf8(text)));
+    return true;
+}
+
 Option stepOption(const char* name, Stage stage, Recipe& recipe) {
     std::vector<std::string> forms;
     std::string help = fmt::format("A step {} the threshold. It may repeat, and the steps apply in order.", name);
@@ -134,7 +132,7 @@ Option stepOption(const char* name, Stage stage, Recipe& recipe) {
             "STEP",
             listText(forms, "or"),
             help,
-            [stage, &recipe](const std::string& text) { return addStep(recipe.chain, stage, text); },
+            [name, stage, &recipe](const std::string& text) { return addStep(recipe.chain, name, stage, text); },
             true,
             true};
 }

@@ -175,8 +175,10 @@ std::string CppFunction::text(const std::string& result, const std::string& name
     const auto build = [&options](const char* name) {{
         cv::String log;
         cv::ocl::Kernel kernel(name, source, options, &log);
+        if (kernel.empty() && !cv::ocl::useOpenCL())
+            throw std::runtime_error("OpenCL is off. For a CPU device, set OPENCV_OPENCL_DEVICE=:CPU:0");
         if (kernel.empty())
-            throw std::runtime_error("OpenCL is off, or the kernel does not build: " + log);
+            throw std::runtime_error("The kernel does not build: " + log);
         return kernel;
     }};
 {helpers}

@@ -16,7 +16,8 @@ struct DryType {
     bool isLocal = false;
 };
 
-/// A place in the lexemes of a source, and the types and functions that the source declares.
+/// A place in the lexemes of a source, and the types and functions that the source declares. Unlike syntax::Syntax it
+/// passes over what it cannot read, since a kernel has to run even where it cannot be checked.
 class DryReader {
 public:
     explicit DryReader(const Tokens& lexemes);

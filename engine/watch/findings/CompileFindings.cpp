@@ -38,12 +38,13 @@ void addFirstCalls(std::vector<Finding>& findings, const Summary& summary) {
         costliest->isOfOpenCv && std::ranges::any_of(summary.programs(), [](const auto& program) {
             return program.build.origin == Origin::Compiled && program.build.driverMs > 0;
         });
-    findings.push_back({Finding::Kind::FirstCall, costliest, all,
-                        fmt::format("First calls got {} ready, and {} took longest.", counted(all.count, "kernel"),
-                                    costliest->function) +
-                            (hidden > 0 ? " The driver compiled again in " + counted(hidden, "launch") + '.' : "") +
-                            (fillsDiskCache ? " OpenCV has stored them in its disk cache for the next start." : ""),
-                        "Where the first frame must be on time, run one beforehand."});
+    findings.push_back(
+        {Finding::Kind::FirstCall, costliest, all,
+         fmt::format("The first calls prepared {}, and {} took longest.", counted(all.count, "kernel"),
+                     costliest->function) +
+             (hidden > 0 ? " The driver compiled again in " + counted(hidden, "launch") + '.' : "") +
+             (fillsDiskCache ? " OpenCV has stored the programs in its disk cache for the next start." : ""),
+         "If the first frame must be on time, process a dummy frame at the start."});
 }
 
 /// A size that varies passes from line to line with its buffer, and the first of them is the one to change. Outside

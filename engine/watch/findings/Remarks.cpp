@@ -91,6 +91,24 @@ std::vector<std::string> untriedLines(const Profile& profile, const Frames& fram
     return remarks;
 }
 
+/// A script's hook sees every call of cv2, so the time between two calls is none of OpenCV's.
+std::vector<std::string> ownCode(const Profile& profile, const Frames& frames) {
+    constexpr double leastShare = 0.4;
+    constexpr double leastMs = 5;
+    std::vector<std::string> remarks;
+    for (const Line& own : frames.ownTimes) {
+        const double ms = frames.costOf(own).ms;
+        if (profile.hasScriptCalls() && ms >= leastMs && ms >= leastShare * frames.steadyMs())
+            remarks.push_back(
+                fmt::format("The program's own code between {}:{} and its next call of cv2 takes {} % of a frame. That "
+                            "time is spent "
+                            "outside OpenCV, such as in NumPy, a Python loop or a sleep, so look there first.",
+                            Path(own.file).filename().string(), own.number,
+                            std::min(100L, std::lround(100 * ms / frames.steadyMs()))));
+    }
+    return remarks;
+}
+
 } // namespace
 
 std::vector<std::string> remarksOn(const Summary& summary, const Frames& frames, std::optional<LayerUse> layerUse) {
@@ -99,6 +117,7 @@ std::vector<std::string> remarksOn(const Summary& summary, const Frames& frames,
     if (const std::optional<TrialsEnd>& end = summary.trialsEnd();
         end && (frames.hasLoop || end->outcome != TrialsEnd::Outcome::Done)) {
         const std::vector<std::string> untried = untriedLines(summary.profile(), frames, *end);
+        std::ranges::move(ownCode(summary.profile(), frames), std::back_inserter(remarks));
         if (std::string verdict = verdictOfTrials(summary, *end, untried.empty()); !verdict.empty())
             remarks.push_back(std::move(verdict));
         remarks.insert(remarks.end(), untried.begin(), untried.end());

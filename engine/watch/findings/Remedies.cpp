@@ -67,8 +67,7 @@ std::string remedyOf(const TriedEdit& edit, const Summary& summary) {
     if (edit.differingSamples == 0 && edit.wereFramesBlank)
         text += " Those frames were blank, so others may differ.";
     if (!edit.packageFolder.empty())
-        text += fmt::format(" This Python lacks the package umatscope: install its wheel, or put {} on PYTHONPATH.",
-                            edit.packageFolder);
+        text += fmt::format(" This Python lacks the package umatscope, so add {} to PYTHONPATH.", edit.packageFolder);
     if (summary.events() == 0)
         text += " The first frame will take longer, since it starts the device.";
     return text;

@@ -77,24 +77,21 @@ std::unique_ptr<Capturing> Capturing::claim(const std::string& kernel) {
 void Capturing::describe(cl_program program, const LaunchBegun& launch) {
     auto* device = queried<cl_device_id>(driver().clGetCommandQueueInfo, m_queue, CL_QUEUE_DEVICE);
     const KnownProgram known = LockedObjects()->programs[program];
-    LaunchDescription description(launch);
-    m_capture = std::move(description.capture);
-    m_capture.device = queriedText(driver().clGetDeviceInfo, device, CL_DEVICE_NAME);
-    m_capture.source = sourceOf(program);
-    m_capture.options = known.options;
-    m_buffers = std::move(description.buffers);
-    m_sizes = std::move(description.sizes);
-    m_refusal = std::move(description.refusal);
-    const std::uint64_t bytes = std::accumulate(m_sizes.begin(), m_sizes.end(), std::uint64_t{0});
-    if (m_refusal.empty() && m_places.empty())
-        m_refusal = reservePictureBytes(2 * bytes) ? "" : "the snapshot is full";
-    else if (m_refusal.empty() && m_capture.source.empty())
-        m_refusal = "its program was not built from source. The program may have a cache of its own, which must be off";
-    else if (m_refusal.empty() && m_buffers.empty())
-        m_refusal = "it has no buffer, and so no result";
-    else if (m_refusal.empty() && bytes > Capture::mostBytes)
-        m_refusal = "its buffers have " + std::to_string(bytes >> 20) + " MiB, and may have " +
-                    std::to_string(Capture::mostBytes >> 20) + " MiB";
+    m_launch = LaunchDescription(launch);
+    m_launch.capture.device = queriedText(driver().clGetDeviceInfo, device, CL_DEVICE_NAME);
+    m_launch.capture.source = sourceOf(program);
+    m_launch.capture.options = known.options;
+    const std::uint64_t bytes = std::accumulate(m_launch.sizes.begin(), m_launch.sizes.end(), std::uint64_t{0});
+    if (m_launch.refusal.empty() && m_places.empty())
+        m_launch.refusal = reservePictureBytes(2 * bytes) ? "" : "the snapshot is full";
+    else if (m_launch.refusal.empty() && m_launch.capture.source.empty())
+        m_launch.refusal =
+            "its program was not built from source. The program may have a cache of its own, which must be off";
+    else if (m_launch.refusal.empty() && m_launch.buffers.empty())
+        m_launch.refusal = "it has no buffer, and so no result";
+    else if (m_launch.refusal.empty() && bytes > Capture::mostBytes)
+        m_launch.refusal = "its buffers have " + std::to_string(bytes >> 20) + " MiB, and may have " +
+                           std::to_string(Capture::mostBytes >> 20) + " MiB";
 }
 
 bool Capturing::readAll(std::string Capture::Buffer::*into, std::span<const cl_event> waitList) {
@@ -105,10 +102,10 @@ bool Capturing::readAll(std::string Capture::Buffer::*into, std::span<const cl_e
                                              &ready) != CL_SUCCESS ||
         !completes(m_queue, ready))
         return false;
-    m_capture.buffers.resize(m_buffers.size());
-    for (std::size_t i = 0; i < m_buffers.size(); ++i) {
-        (m_capture.buffers[i].*into).resize(m_sizes[i]);
-        if (!readMemory(m_queue, m_buffers[i], m_capture.formOf(i), m_capture.buffers[i].*into))
+    m_launch.capture.buffers.resize(m_launch.buffers.size());
+    for (std::size_t i = 0; i < m_launch.buffers.size(); ++i) {
+        (m_launch.capture.buffers[i].*into).resize(m_launch.sizes[i]);
+        if (!readMemory(m_queue, m_launch.buffers[i], m_launch.capture.formOf(i), m_launch.capture.buffers[i].*into))
             return false;
     }
     return true;
@@ -120,32 +117,32 @@ void Capturing::before(cl_command_queue queue, cl_program program, const LaunchB
     m_queue = queue;
     describe(program, launch);
     try {
-        if (m_refusal.empty() && !readAll(&Capture::Buffer::before, waitList))
-            m_refusal = "its buffers could not be read before it";
+        if (m_launch.refusal.empty() && !readAll(&Capture::Buffer::before, waitList))
+            m_launch.refusal = "its buffers could not be read before it";
     } catch (const std::bad_alloc&) {
-        m_refusal = "there is not enough memory";
+        m_launch.refusal = "there is not enough memory";
     }
 }
 
 void Capturing::after(cl_int status, const std::string& function) {
     const UnseenWork unseen;
     try {
-        if (m_refusal.empty() && (status != CL_SUCCESS || !readAll(&Capture::Buffer::changed, {})))
-            m_refusal = "the launch failed, or did not end within a minute";
-        for (Capture::Buffer& buffer : m_capture.buffers) {
+        if (m_launch.refusal.empty() && (status != CL_SUCCESS || !readAll(&Capture::Buffer::changed, {})))
+            m_launch.refusal = "the launch failed, or did not end within a minute";
+        for (Capture::Buffer& buffer : m_launch.capture.buffers) {
             if (buffer.changed == buffer.before)
                 std::string().swap(buffer.changed);
         }
-        m_capture.function = function;
-        if (m_refusal.empty() && m_places.empty())
-            leavePicture(threadMs(), ".launch", ByteWriter()(m_capture).bytes());
-        else if (m_refusal.empty())
-            leave(capturedPrefix, ByteWriter()(m_capture).bytes());
+        m_launch.capture.function = function;
+        if (m_launch.refusal.empty() && m_places.empty())
+            leavePicture(threadMs(), ".launch", ByteWriter()(m_launch.capture).bytes());
+        else if (m_launch.refusal.empty())
+            leave(capturedPrefix, ByteWriter()(m_launch.capture).bytes());
     } catch (const std::bad_alloc&) {
-        m_refusal = "there is not enough memory";
+        m_launch.refusal = "there is not enough memory";
     }
-    if (!m_refusal.empty())
-        leave(refusedPrefix, m_refusal);
+    if (!m_launch.refusal.empty())
+        leave(refusedPrefix, m_launch.refusal);
 }
 
 void Capturing::leave(std::string_view prefix, std::string_view bytes) const {

@@ -3,6 +3,7 @@
 #include "engine/capture/Capture.h"
 #include "engine/watch/Messages.h"
 #include "engine/watch/layer/Driver.h"
+#include "engine/watch/layer/LaunchDescription.h"
 
 #include <memory>
 #include <span>
@@ -32,10 +33,7 @@ private:
     /// The places in the list that ask for it. A snapshot has none.
     std::vector<int> m_places;
     cl_command_queue m_queue = nullptr;
-    Capture m_capture;
-    std::vector<cl_mem> m_buffers;
-    std::vector<std::uint64_t> m_sizes;
-    std::string m_refusal;
+    LaunchDescription m_launch;
 };
 
 } // namespace umatscope

@@ -15,6 +15,7 @@ struct LaunchDescription {
     /// Why it could not be replayed.
     std::string refusal;
 
+    LaunchDescription() = default;
     explicit LaunchDescription(const LaunchBegun& launch);
 
 private:

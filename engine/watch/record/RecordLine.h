@@ -8,7 +8,7 @@
 
 namespace umatscope {
 
-/// The record's version. docs/watching.md describes it.
+/// The record's version. docs/record.md describes it.
 inline constexpr int recordFormat = 1;
 
 /// All that is known of one call of a watched process.

@@ -7,7 +7,7 @@
 
 namespace umatscope {
 
-// What the trials of a Python program have measured. docs/watching.md describes each under its key in the record.
+// What the trials of a Python program have measured. docs/record.md describes each under its key in the record.
 
 /// One function's calls from one line of the program.
 struct TriedLine {

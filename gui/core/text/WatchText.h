@@ -29,6 +29,8 @@ QString framesText(const Frames& frames);
 struct RunBefore {
     std::deque<Line> lines;
     Frames frames;
+    /// The place among `lines` of the one that the user had selected.
+    std::optional<std::uint32_t> selectedLine;
 };
 
 /// The costliest first. They include the program's own times, which lie in the frames. `before` may be null.

@@ -56,7 +56,7 @@ QLineEdit* BoundsPanel::makeField(std::size_t index, BoundsPlot* plot) {
         refresh();
     });
     connect(field, &QLineEdit::returnPressed, plot, qOverload<>(&QWidget::setFocus));
-    onEscape(field, [this, field, plot] {
+    onKey(field, Qt::Key_Escape, [this, field, plot] {
         field->setModified(false);
         refresh();
         plot->setFocus();

@@ -10,6 +10,18 @@
 #include <numeric>
 
 namespace umatscope {
+namespace {
+
+/// One spike, such as a black background, would flatten all other bars, so the scale cuts it off.
+double topOfScale(std::vector<double> bars) {
+    constexpr std::size_t fewestBars = 16;
+    if (bars.size() < fewestBars)
+        return bars.empty() ? 0 : std::ranges::max(bars);
+    std::ranges::partial_sort(bars, bars.begin() + 2, std::greater());
+    return std::min(bars[0], 2 * bars[1]);
+}
+
+} // namespace
 
 HistogramPlot::HistogramPlot(int inset) : m_inset(inset) {
     setAccessibleName("Histogram");
@@ -65,17 +77,19 @@ void HistogramPlot::measure() {
         return histogram.valueOf(static_cast<double>(bin) + 0.5) >= m_span.lowest &&
                histogram.valueOf(static_cast<double>(bin) - 0.5) <= m_span.highest;
     };
-    double tallest = 0;
-    for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin)
-        tallest =
-            histogram.counts[bin] > 0 && isInSpan(bin) ? std::max(tallest, scaled(histogram.counts[bin])) : tallest;
+    std::vector<double> bars;
+    for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
+        if (histogram.counts[bin] > 0 && isInSpan(bin))
+            bars.push_back(scaled(histogram.counts[bin]));
+    }
+    const double tallest = topOfScale(std::move(bars));
     for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
         if (histogram.counts[bin] == 0 || !isInSpan(bin))
             continue;
         const int first = columnOf(static_cast<double>(bin) - 0.5);
         const int last = std::max(first, columnOf(static_cast<double>(bin) + 0.5) - 1);
         for (int column = first; column <= last; ++column)
-            m_heights[column] = std::max(m_heights[column], scaled(histogram.counts[bin]) / tallest);
+            m_heights[column] = std::max(m_heights[column], std::min(1.0, scaled(histogram.counts[bin]) / tallest));
     }
 }
 

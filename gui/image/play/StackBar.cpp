@@ -67,7 +67,7 @@ StackBar::StackBar(Workbench& workbench)
     connect(&workbench, &Workbench::pageTurned, this, &StackBar::refresh);
     connect(m_page, &QSpinBox::valueChanged, this, &StackBar::turnTo);
     connect(m_page->findChild<QLineEdit*>(), &QLineEdit::returnPressed, this, &StackBar::left);
-    onEscape(m_page, [this] {
+    onKey(m_page, Qt::Key_Escape, [this] {
         m_page->setValue(m_workbench.recipe().page);
         emit left();
     });

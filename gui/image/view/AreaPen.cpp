@@ -43,7 +43,7 @@ AreaPen::AreaPen(Workbench& workbench, QWidget* picture) : QWidget(picture), m_w
     filling->setContentsMargins({});
     filling->addWidget(this);
     hide();
-    onEscape(this, [this] {
+    onKey(this, Qt::Key_Escape, [this] {
         hide();
         setArea(m_workbench, m_before);
     });

@@ -52,7 +52,7 @@ ListControl::ListControl(const Parameter& parameter, QComboBox* box)
     }
     connect(box->lineEdit(), &QLineEdit::editingFinished, this, &ListControl::takeTyped);
     connect(box->lineEdit(), &QLineEdit::returnPressed, this, &ListControl::endTyping);
-    onEscape(box, [this] {
+    onKey(box, Qt::Key_Escape, [this] {
         m_box->lineEdit()->setModified(false);
         showValue();
         endTyping();

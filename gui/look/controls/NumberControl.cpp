@@ -4,6 +4,7 @@
 #include "gui/look/Theme.h"
 #include "gui/look/WidgetMakers.h"
 
+#include <QFocusEvent>
 #include <QLineEdit>
 
 namespace umatscope {
@@ -11,6 +12,26 @@ namespace {
 
 constexpr int fieldLength = 11;
 constexpr QChar roundedSign = u'≈';
+
+/// The click that brings the focus selects the whole number, so that typing replaces it.
+class NumberField : public QLineEdit {
+protected:
+    void focusInEvent(QFocusEvent* event) override {
+        QLineEdit::focusInEvent(event);
+        m_isEntered = event->reason() == Qt::MouseFocusReason;
+    }
+
+    void mouseReleaseEvent(QMouseEvent* event) override {
+        QLineEdit::mouseReleaseEvent(event);
+        if (std::exchange(m_isEntered, false) && !hasSelectedText())
+            selectAll();
+    }
+
+    void mouseDoubleClickEvent(QMouseEvent* /*event*/) override { selectAll(); }
+
+private:
+    bool m_isEntered = false;
+};
 
 /// A long number is rounded, since the field's edge would cut off its exponent.
 QString fittingText(double value) {
@@ -22,7 +43,7 @@ QString fittingText(double value) {
 
 } // namespace
 
-NumberControl::NumberControl(const Parameter& parameter) : NumberControl(parameter, new QLineEdit) {}
+NumberControl::NumberControl(const Parameter& parameter) : NumberControl(parameter, new NumberField) {}
 
 NumberControl::NumberControl(const Parameter& parameter, QLineEdit* field)
     : ParameterControl(parameter, field, new MarkedSlider), m_parameter(&parameter), m_field(field) {
@@ -38,7 +59,7 @@ NumberControl::NumberControl(const Parameter& parameter, QLineEdit* field)
         else
             m_field->selectAll();
     });
-    onEscape(m_field, [this] {
+    onKey(m_field, Qt::Key_Escape, [this] {
         m_field->setModified(false);
         setValue(m_value);
         endTyping();

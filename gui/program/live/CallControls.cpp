@@ -190,7 +190,7 @@ void CallControls::display(const Row& row) {
         row.widget->setIdleReason(number != own ? "was " + roundedText(own, 4) : " ");
     } else {
         row.widget->display(row.parameter, value, {});
-        row.widget->setIdleReason(value != control.ownChoice ? "changed" : " ");
+        row.widget->setIdleReason(value != control.ownChoice ? "set" : " ");
     }
     if (row.problem != nullptr) {
         row.problem->setText(qs(control.problem) + " The program has its own value.");

@@ -16,7 +16,7 @@ SwapBar::SwapBar(ProgramPanel& program)
     : m_program(program),
       m_swaps(makeCheckBox("Swap it in", "Ctrl+Enter also puts this text into the running program.", true)),
       m_restore(makeButton("Restore the original", "The program runs its own kernel again.", [this] { send({}); })),
-      m_runAgain(makeButton("Run it with this kernel", "Start the program anew, with this text in it.",
+      m_runAgain(makeButton("Run it with this kernel", "Start the program again, with the editor's kernel in it.",
                             [this] { m_program.runWith(*m_offered); })) {
     m_state->setObjectName("swap state");
     m_state->setQuiet(true);

@@ -2,7 +2,7 @@
 
 #include "engine/ops/Listing.h"
 #include "gui/image/controls/ChainUndo.h"
-#include "gui/kernel/KernelDocument.h"
+#include "gui/kernel/document/KernelDocument.h"
 
 class QMenu;
 

@@ -1,7 +1,7 @@
 #include "gui/window/actions/HelpActions.h"
 
 #include "gui/window/DeviceCheckDialog.h"
-#include "gui/window/Manual.h"
+#include "gui/window/manual/Manual.h"
 
 #include <QBoxLayout>
 #include <QDialog>

@@ -96,6 +96,7 @@ private slots:
             const Finished refused = runUmatscope(run + QStringList{"--before", wrong});
             QCOMPARE(refused.status, 2);
             VERIFY_CONTAINS(refused.err, "blur:SIGMA (SIGMA is a number above 0 and up to 250, by default 2)");
+            QCOMPARE(refused.err.contains("median"), !QString(wrong).startsWith("blur") || wrong == QString("blur:"));
         }
     }
 

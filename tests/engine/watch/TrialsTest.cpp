@@ -53,6 +53,15 @@ class TrialsTest : public QObject {
     }
 
 private slots:
+    void timeOutsideOpenCvIsNamed() {
+        const QString script =
+            m_scratch.write("own.py", "import cv2, numpy, time\nfor _ in range(6):\n"
+                                      "    cv2.flip(numpy.zeros((9, 9), 'u1'), 0)\n    time.sleep(0.05)\n"
+                                      "    cv2.blur(numpy.zeros((9, 9), 'u1'), (3, 3))\n");
+        VERIFY_CONTAINS(runWatch({}, pythonCommand({script})).err,
+                        "own code between own.py:3 and its next call of cv2 takes");
+    }
+
     void aTriedEditKeepsTheOutputAndEndsItsFinding() {
         const Finished before = runWatch(m_recording, pythonCommand({m_scratch.write("a.py", m_contours)}));
         const QJsonObject finding = tried().value(0);
@@ -81,7 +90,7 @@ private slots:
         QCOMPARE(finding["finding"], "faster-call");
         QCOMPARE(finding["differing_samples"], 0);
         VERIFY_CONTAINS(finding["code"].toString(), "import numpy, umatscope.cv2 as cv");
-        const QString folder = finding["remedy"].toString().section(" put ", 1).section(" on PYTHONPATH", 0, 0);
+        const QString folder = finding["remedy"].toString().section(" so add ", 1).section(" to PYTHONPATH", 0, 0);
         QCOMPARE(runWatch(m_recording, pythonCommand({followed(finding, source)}), {"PYTHONPATH=" + folder}).out,
                  before.out);
         QVERIFY(!recordLines(m_record, "launch").isEmpty());

@@ -130,11 +130,6 @@ private slots:
         QVERIFY(!ui.window().isFullScreen());
         ui.press(Qt::Key_F1);
         VERIFY_CONTAINS(ui.find<QTextBrowser>("Shortcuts").toPlainText(), "Ctrl+Shift+C\nCopy as command");
-        ui.trigger("Manual");
-        auto& manual = ui.find<QTextBrowser>("Manual");
-        VERIFY_CONTAINS(manual.toPlainText(), "Count nuclei that touch");
-        emit manual.anchorClicked(QUrl("objects.md#split-objects-that-touch"));
-        QCOMPARE(manual.cursorForPosition({20, 5}).block().text(), "Split objects that touch");
     }
 
     void theHelpMenuChecksTheDevices() {

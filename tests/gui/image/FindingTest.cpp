@@ -171,6 +171,12 @@ private slots:
             {.input = toPath(video), .table = toPath(m_scratch.path("curve.csv")), .isCurve = true});
         waitUntil([&] { return ui.window().findChild<QProgressDialog*>() == nullptr; });
         QCOMPARE_GT(inkNearTheEnd(), before);
+
+        ui.addStep("Objects", "Threshold");
+        ui.window().files().startBatch(
+            {.input = toPath(video), .table = toPath(m_scratch.path("counts.csv")), .isCurve = true});
+        waitUntil([&] { return QFile::exists(m_scratch.path("counts.csv")); });
+        VERIFY_CONTAINS(contentOf(m_scratch.path("counts.csv")), " --objects ");
     }
 
     void aThumbnailShowsTheWholePicture() {

@@ -36,6 +36,31 @@ private slots:
         QCOMPARE(ui.params().thresh, 94);
     }
 
+    void tryAllFitsRToDataThatDoesNotFillItsDepth() {
+        WindowDriver ui(m_scratch);
+        ui.open(m_scratch.save("dim.png", makeImage(60, 60, Depth::U16, [](int x, int y) { return x * y % 236; })));
+        for (const char* method : {"Local mean", "Local Phansalkar"}) {
+            ui.click("Try all");
+            ui.click(method);
+            QCOMPARE(ui.banner(), "");
+            ui.trigger("Copy as command");
+            QCOMPARE(QApplication::clipboard()->text().contains("--r 127.5"), method == QString("Local Phansalkar"));
+            QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        }
+    }
+
+    void typingAfterAClickReplacesTheNumber() {
+        WindowDriver ui(m_scratch);
+        ui.open(":/samples/coins.png");
+        auto& field = ui.find<QLineEdit>("Thresh value");
+        QTest::mouseClick(ui.window().windowHandle(), Qt::LeftButton, {},
+                          field.mapTo(&ui.window(), field.rect().center()));
+        ui.press(Qt::Key_2);
+        ui.press(Qt::Key_0);
+        ui.press(Qt::Key_Return);
+        QCOMPARE(ui.params().thresh, 20);
+    }
+
     void aDraggedRegionLimitsTheMethod() {
         WindowDriver ui(m_scratch, {chainOf({{"method", "otsu"}})});
         ui.open(m_scratch.save("framed.png", makeImage(100, 100, Depth::U8, [](int x, int y) {

@@ -9,6 +9,7 @@
 #include <QAbstractButton>
 #include <QListWidget>
 #include <QTableView>
+#include <QThread>
 
 namespace umatscope::test {
 
@@ -74,6 +75,45 @@ private slots:
         ui.type("gain", "0");
         rest(ui);
         VERIFY_CONTAINS(problems(ui), "have changed since the last check");
+    }
+
+    void aCheckThatIsStoppedOrWhoseTextIsReplacedLeavesNoError() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        for (const char* key : {"Ctrl+.", "Ctrl+B"}) {
+            openWith(ui, "one-column-too-far.cl");
+            // The check waits behind this job until the key has been pressed.
+            std::atomic<bool> isPressed = false;
+            ui.window().models().workbench.worker().post({[&](Engine&) {
+                while (!isPressed)
+                    QThread::msleep(1);
+                return nullptr;
+            }});
+            ui.window().models().debugger.check();
+            QTest::keySequence(&ui.window(), QKeySequence(key));
+            isPressed = true;
+            rest(ui);
+            QCOMPARE(ui.window().models().debugger.search(), Debugger::Search::QuickCheck);
+            QVERIFY2(!problems(ui).contains("stopped"), qPrintable(problems(ui)));
+        }
+    }
+
+    void checkRunsAnEditAndF4ReachesAReadBeyondAPackedRow() {
+        const Scratch scratch;
+        WindowDriver ui(scratch);
+        openWith(ui, "one-column-too-far.cl");
+        ui.find<CodeEditor>("Kernel source")
+            .replaceText("kernel void k(global const uchar* src, global uchar* dst, int width, int height) {\n"
+                         "    const int x = get_global_id(0), y = get_global_id(1), right = x + 1;\n"
+                         "    if (x < width && y < height) dst[y * width + x] = y < height - 1 ? src[y * width + "
+                         "right] : 0;\n}");
+        ui.click("Check");
+        rest(ui);
+        QVERIFY(ui.window().models().kernel.isInChain());
+        VERIFY_CONTAINS(problems(ui), "line 3: It reads beyond the end of a row of src");
+        ui.press(QKeySequence("F4"));
+        rest(ui);
+        VERIFY_CONTAINS(ui.find<CodeEditor>("Kernel source").noteAt(2), "right = 100");
     }
 
     void theCostsStandBesideTheLinesAndGoWithAnEdit() {

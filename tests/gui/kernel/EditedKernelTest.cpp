@@ -117,7 +117,7 @@ private slots:
         QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(0)).center());
         QCOMPARE(editor.textCursor().position(), text.indexOf("oops"));
         VERIFY_CONTAINS(ui.label("kernel state"), "The run failed");
-        ui.press(QKeySequence("Ctrl+S"));
+        ui.trigger("Save result as…");
         VERIFY_CONTAINS(ui.banner(), "no result to save");
         QVERIFY(ui.workbench().runs().isStale());
         VERIFY_SAME_PIXELS(ui.picture(), openCvThreshold(m_image, {}));
@@ -233,7 +233,8 @@ private slots:
             editor.replaceText("mine");
             scratch.write("mine.cl", "theirs");
             waitUntil([&] { return ui.banner().contains("has changed on disk"); });
-            document.saveAs(path);
+            editor.setFocus();
+            ui.press(QKeySequence("Ctrl+S"));
             QCOMPARE(contentOf(path), "mine");
             QCOMPARE(rescued(), QStringList{"theirs"});
 

@@ -172,7 +172,7 @@ private slots:
         QCOMPARE(ui.picture().at(0, 0), -1.5);
         QApplication::clipboard()->clear();
         for (QAction* action : ui.window().findChildren<QAction*>()) {
-            if (action->text().remove('&') == "Copy as C++" && action->isVisible())
+            if (action->text().remove('&') == "Copy as C++ function" && action->isVisible())
                 action->trigger();
             if (QStringList{"Race", "Table of objects", "Overlay", "Copy as Python", "Add a step…"}.contains(
                     action->text().remove('&')))

@@ -65,6 +65,25 @@ private slots:
         scratch.write("end", "");
     }
 
+    void theBusiestCallIsShownFirstAndASelectionOutlastsRunAgain() {
+        const Scratch scratch;
+        LiveWindow ui(scratch, pythonCommand({scratch.write("loop.py", "import cv2, numpy\n"
+                                                                       "image = numpy.zeros((300, 400), 'u1')\n"
+                                                                       "for _ in range(100000):\n"
+                                                                       "    cv2.getStructuringElement(0, (3, 3))\n"
+                                                                       "    cv2.threshold(image, 9, 255, 0)\n"
+                                                                       "    cv2.bilateralFilter(image, 21, 9, 9)\n")}));
+        const auto awaitSelected = [&](const char* function) {
+            waitUntil([&] { return ui.live().calls.selected().value_or(CardKey()).line.function == function; });
+        };
+        awaitSelected("cv2.bilateralFilter");
+        ui.select("cv2.threshold");
+
+        ui.click("Run again");
+        waitUntil([&] { return ui.live().calls.inspection().before() != nullptr; });
+        awaitSelected("cv2.threshold");
+    }
+
     void aHeldFrameRepeatsAndAClickFindsTheBadOne() {
         const Scratch scratch;
         LiveWindow ui(scratch, playing(scratch));

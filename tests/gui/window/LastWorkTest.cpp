@@ -131,13 +131,14 @@ private slots:
     void aNewerFileStaysIntactAndADamagedChainIsNamed() {
         const Scratch scratch;
         const QByteArray newer = R"({"format": 99})";
-        scratch.write("last-work.json", newer);
-        {
+        for (const char* file : {"last-chain.json", "last-work.json"}) {
+            scratch.write(file, newer);
             WindowDriver ui(scratch);
             work(ui, ":/samples/coins.png");
             ui.window().close();
+            QCOMPARE(contentOf(scratch.path(file)), newer);
+            QFile::remove(scratch.path(file));
         }
-        QCOMPARE(contentOf(scratch.path("last-work.json")), newer);
 
         scratch.write("last-work.json", contentOf(dataPath("stored/v1/last-work.json")));
         scratch.write("last-chain.json", "{");
@@ -155,6 +156,7 @@ private slots:
         ui.window().beginDemo();
         work(ui, {});
         ui.window().close();
+        QVERIFY(!QFile::exists(scratch.path("settings.json")));
         QCOMPARE(contentOf(scratch.path("last-work.json")), stored);
     }
 

@@ -1,12 +1,12 @@
-#include "gui/kernel/KernelDocument.h"
+#include "gui/kernel/document/KernelDocument.h"
 
 #include "engine/recipe/OperationTable.h"
 #include "engine/userkernel/UserKernelOperation.h"
-#include "engine/userkernel/source/DirectiveLines.h"
 #include "engine/userkernel/source/SourceText.h"
 #include "gui/core/Format.h"
 #include "gui/core/files/Files.h"
 #include "gui/core/files/KernelFile.h"
+#include "gui/kernel/document/DraftRecipe.h"
 #include "kernels/Sources.h"
 
 #include <QCryptographicHash>
@@ -19,13 +19,6 @@ Draft builtIn() {
     return {.text = qs(kernels::threshold), .savedText = qs(kernels::threshold)};
 }
 
-QStringList kernelsIn(const QString& text) {
-    QStringList names;
-    const std::string source = text.toStdString();
-    std::ranges::transform(kernelNamesIn(tokensOf(source)), std::back_inserter(names), qs);
-    return names;
-}
-
 QString hashOf(const std::shared_ptr<const std::string>& text) {
     return text ? QCryptographicHash::hash(QByteArray::fromStdString(*text), QCryptographicHash::Sha1).toHex()
                 : QString();
@@ -33,22 +26,6 @@ QString hashOf(const std::shared_ptr<const std::string>& text) {
 
 Draft captured(const Capture& capture) {
     return {.text = qs(capture.source), .savedText = qs(capture.source), .entry = qs(capture.kernel)};
-}
-
-/// Takes the user's kernel out of the recipe, and gives its values, with its entry if it stood in that stage.
-std::pair<Values, std::optional<std::size_t>> takeUserKernelStep(Recipe& recipe, Stage wanted) {
-    const Step focused = recipe.chain.focused();
-    if (!focused.operation->isListed()) {
-        const Values options = recipe.options();
-        Values rest = options;
-        rest.unset(key::kernel);
-        rest.unset(key::entry);
-        recipe.setOptions(rest);
-        return {rest != options ? options : Values(), std::nullopt};
-    }
-    const std::size_t entry = recipe.chain.entryOf(recipe.chain.focus());
-    recipe.chain.row.erase(recipe.chain.row.begin() + static_cast<std::ptrdiff_t>(entry));
-    return {focused.values, focused.operation->stage == wanted ? std::optional(entry) : std::nullopt};
 }
 
 /// Absolute, or empty for a file that is bundled or whose name Qt cannot spell.
@@ -62,18 +39,14 @@ QString watchablePath(const Path& path) {
 } // namespace
 
 KernelDocument::KernelDocument(Workbench& workbench, const QString& draftFolder)
-    : m_workbench(workbench), m_draftFolder(draftFolder), m_store(draftFolder), m_draft(builtIn()) {
-    for (QTimer* timer : {&m_draftTimer, &m_settleTimer}) {
-        timer->setSingleShot(true);
-        timer->setInterval(150);
-    }
+    : m_workbench(workbench), m_draftFolder(draftFolder), m_store(draftFolder), m_draft(builtIn()),
+      m_follower([this] { followFile(); }) {
+    m_draftTimer.setSingleShot(true);
+    m_draftTimer.setInterval(150);
     connect(&workbench, &Workbench::documentChanged, this, &KernelDocument::followDocument);
     connect(&workbench, &Workbench::recipeChanged, this, &KernelDocument::followFocus);
     connect(&workbench, &Workbench::selectionChanged, this, &KernelDocument::followFocus);
     connect(&m_draftTimer, &QTimer::timeout, this, &KernelDocument::keepDraft);
-    connect(&m_settleTimer, &QTimer::timeout, this, &KernelDocument::followFile);
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settleTimer, qOverload<>(&QTimer::start));
-    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, &m_settleTimer, qOverload<>(&QTimer::start));
 }
 
 KernelDocument::~KernelDocument() {
@@ -161,7 +134,7 @@ void KernelDocument::restore() {
 void KernelDocument::setText(const QString& text) {
     if (std::exchange(m_draft.text, text) == text)
         return;
-    m_kernelNames = kernelsIn(text);
+    m_kernelNames = m_draft.kernelNames();
     m_draft.step = m_focused ? hashOf(m_focused) : m_draft.step;
     // The timer is not restarted, so that steady typing is saved too.
     if (!m_draftTimer.isActive())
@@ -191,67 +164,9 @@ void KernelDocument::setPlace(Stage place) {
     run();
 }
 
-Values KernelDocument::valuesFor(Stage stage, const Values& earlier) const {
-    const bool hasCapture = m_workbench.document().source.capture != nullptr;
-    const std::string extra = options().simplified().toStdString();
-    // An entry that the text has lost, as by renaming its only kernel, gives way.
-    Values values{{"kernel", SourceFile{isModified() ? Path() : toPath(path()),
-                                        std::make_shared<const std::string>(text().toStdString())}},
-                  {"entry", (m_kernelNames.size() == 1 || hasPasses()) && !hasCapture ? "" : entry().toStdString()},
-                  {"time-limit", m_timeLimit}};
-    values.set(key::buildOptions, extra.empty() ? Value() : extra);
-    if (stage == Stage::Select && !hasCapture)
-        settleEntry(values);
-    const bool keepsValues = !m_isFresh && earlier.has(key::entry) == values.has(key::entry);
-    values.set(key::set, keepsValues ? earlier[key::set] : Value());
-    NamedImages images = earlier.find(key::input).value_or(NamedImages());
-    std::erase_if(images, [&](const auto& image) { return !keepsValues || !text().contains(qs(image.first)); });
-    values.set(key::input, images.empty() ? Value() : images);
-    values.set(key::localSize, keepsValues && !text().contains("// umat: local") ? earlier[key::localSize] : Value());
-    return values;
-}
-
 Recipe KernelDocument::recipeWithText(bool isAlwaysUserKernel) const {
-    const bool hasCapture = m_workbench.document().source.capture != nullptr;
-    const Chain& chain = m_workbench.chain();
-    // Another kernel that stands in for the threshold keeps its place.
-    const bool isSelectorTaken = chain.focused().operation->isListed() && chain.selector().operation->takesSource();
-    const Stage stage = hasCapture                                    ? Stage::Select
-                        : isSelectorTaken && place() == Stage::Select ? chain.focused().operation->stage
-                                                                      : place();
-    Recipe recipe = m_workbench.recipe();
-    const auto [earlier, index] = takeUserKernelStep(recipe, stage);
-    const bool wasThreshold = m_workbench.chain().selector().operation->hasHostVersion();
-    // The launch settings of another kernel are nothing for the threshold.
-    if (!wasThreshold && !isSelectorTaken)
-        recipe.chain = recipe.chain.untuned();
-    const std::string extra = options().simplified().toStdString();
-    if (text() == qs(kernels::threshold) && extra.empty() && place() == Stage::Select && !hasCapture &&
-        !isAlwaysUserKernel)
-        return recipe;
-
-    const Values values = valuesFor(stage, earlier);
-    if (stage != Stage::Select) {
-        std::vector<Step>& row = recipe.chain.row;
-        if (const Step step{&userKernelOperation(stage), values, true, true}; index)
-            row.insert(row.begin() + static_cast<std::ptrdiff_t>(*index), step);
-        else
-            recipe.chain.add(step);
-        return recipe;
-    }
-    Values given = recipe.options();
-    given.unset(recipe.chain.selector().operation->trigger);
-    for (const Parameter& parameter : userKernelOperation(stage).parameters) {
-        if (!parameter.isTunable || values.has(key::entry) || !wasThreshold)
-            given.set(parameter.name, values[parameter.name]);
-    }
-    recipe.setOptions(given);
-    recipe.chain.open(recipe.chain.firstOf(Stage::Select));
-    return recipe;
-}
-
-bool KernelDocument::hasPasses() const {
-    return std::ranges::count(directiveLinesIn(text().toStdString()), "passes", &DirectiveLine::key) > 0;
+    return recipeWith(m_workbench.recipe(), m_draft,
+                      {m_timeLimit, m_workbench.document().source.capture != nullptr, m_isFresh, isAlwaysUserKernel});
 }
 
 bool KernelDocument::isInChain() const {
@@ -285,7 +200,8 @@ void KernelDocument::run() {
     if (const Stage stage = wanted.chain.focused().operation->stage;
         stage != place() && text() != qs(kernels::threshold) && wanted.chain.takesSource() && !m_hasCapture) {
         m_draft.place = stage;
-        m_workbench.messages().refuse("Another kernel stands in for the threshold, so this one stays where it is.");
+        m_workbench.messages().refuse(
+            "Another kernel already replaces the threshold, so this kernel stays where it is.");
         emit stateChanged();
     }
     m_isFresh = false;
@@ -346,7 +262,7 @@ void KernelDocument::saveAs(const QString& path) {
         m_draft.path = target;
         m_draft.savedText = text();
         keepDraft();
-        watch();
+        m_follower.follow(m_draft.path);
         m_workbench.edit([&](Recipe& recipe) {
             Values& values = recipe.chain.focused().values;
             if (const auto kernel = values.find(key::kernel))
@@ -372,8 +288,8 @@ void KernelDocument::rescue(const QString& text, const QString& what) {
 
 void KernelDocument::adopt(const Draft& draft) {
     m_draft = draft;
-    m_kernelNames = kernelsIn(draft.text);
-    watch();
+    m_kernelNames = draft.kernelNames();
+    m_follower.follow(path());
     emit replaced();
     emit stateChanged();
 }
@@ -397,22 +313,7 @@ void KernelDocument::keepDraft() {
     }
 }
 
-/// The folder is watched too, because a save by rename ends the watch on the file.
-void KernelDocument::watch() {
-    if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.isEmpty())
-        m_watcher.removePaths(watched);
-    if (path().isEmpty())
-        return;
-    for (const QString& target : {path(), QFileInfo(path()).absolutePath()}) {
-        if (QFileInfo::exists(target))
-            m_watcher.addPath(target);
-    }
-}
-
 void KernelDocument::followFile() {
-    watch();
-    if (!QFileInfo::exists(path()))
-        return;
     guarded([&] {
         const QString theirs = readKernelFile(toPath(path()));
         if (theirs == m_draft.savedText)

@@ -2,9 +2,10 @@
 
 #include "engine/userkernel/UserKernelOperation.h"
 #include "gui/core/Workbench.h"
-#include "gui/kernel/DraftStore.h"
+#include "gui/kernel/document/DraftStore.h"
+#include "gui/kernel/document/FileFollower.h"
 
-#include <QFileSystemWatcher>
+#include <QTimer>
 
 namespace umatscope {
 
@@ -34,10 +35,9 @@ public:
     Stage place() const { return m_draft.place; }
     /// Those that are in sight in the text.
     const QStringList& kernelNames() const { return m_kernelNames; }
-    /// A line of the text then says which kernels run.
-    bool hasPasses() const;
+    bool hasPasses() const { return m_draft.hasPasses(); }
     double timeLimit() const { return m_timeLimit; }
-    bool isModified() const { return m_draft.text != m_draft.savedText; }
+    bool isModified() const { return m_draft.isModified(); }
 
     /// What would run this text as a user's kernel, even if it is ours.
     Request request() const { return recipeWithText(true).requestFor(m_workbench.document()); }
@@ -86,8 +86,6 @@ private:
     /// A step is known by the very text that it holds.
     using StepText = std::shared_ptr<const std::string>;
 
-    /// Those of the step for this text. It keeps what still fits of the values that the step had.
-    Values valuesFor(Stage stage, const Values& earlier) const;
     Recipe recipeWithText(bool isAlwaysUserKernel = false) const;
     void followFocus();
     void followDocument();
@@ -96,7 +94,7 @@ private:
     void adopt(const Draft& draft);
     void replace(const Draft& draft);
     void keepDraft();
-    void watch();
+
     void followFile();
 
     Workbench& m_workbench;
@@ -114,10 +112,8 @@ private:
     bool m_hasCapture = false;
     /// The text is another kernel's than the one that ran last, whose values it must not get.
     bool m_isFresh = false;
-    QFileSystemWatcher m_watcher;
+    FileFollower m_follower;
     QTimer m_draftTimer;
-    /// Another editor's save is several events, and the file is whole only after the last.
-    QTimer m_settleTimer;
 };
 
 } // namespace umatscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/Operation.h"
+#include "gui/kernel/document/Draft.h"
 
 #include <QLockFile>
 #include <QStringList>
@@ -9,20 +9,6 @@
 #include <optional>
 
 namespace umatscope {
-
-/// Kernel text that is in no file of the user's yet.
-struct Draft {
-    QString text;
-    QString options;
-    /// The file that the text came from, if any, and what that file held.
-    QString path;
-    QString savedText;
-    /// The kernel to run where the text has several, and where in the chain.
-    QString entry;
-    Stage place = Stage::Select;
-    /// A hash of the text that its step of the chain holds. It is empty if it has no step.
-    QString step;
-};
 
 /// Keeps drafts across a quit or a crash. Each window has its own file, so that none overwrites another's.
 class DraftStore {

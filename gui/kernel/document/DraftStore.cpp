@@ -1,4 +1,4 @@
-#include "gui/kernel/DraftStore.h"
+#include "gui/kernel/document/DraftStore.h"
 
 #include "gui/core/Format.h"
 #include "gui/core/files/StoredJson.h"
