@@ -1,10 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(UMatScope VERSION 0.3.0 DESCRIPTION "Image threshold viewer with live OpenCL tuning" LANGUAGES C CXX)
+project(UMatScope VERSION 0.4.0 DESCRIPTION "Image threshold viewer with live OpenCL tuning" LANGUAGES C CXX)
 
 option(UMATSCOPE_BUILD_APPLICATION "Build the window and the commands, which need Qt, beside the library" ${PROJECT_IS_TOP_LEVEL})
 option(UMATSCOPE_BUILD_TESTS "Build the tests and the benchmark, which need OpenCV" OFF)
 option(UMATSCOPE_WERROR "Treat compiler warnings as errors" $ENV{UMATSCOPE_WERROR})
-option(UMATSCOPE_PCH "Use precompiled headers" ON)
 option(UMATSCOPE_UNITY "Compile each folder as one unit, which is faster from scratch and slower after one edit" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -47,12 +46,6 @@ if(UMATSCOPE_SANITIZE)
   add_compile_options(-fsanitize=${UMATSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${UMATSCOPE_SANITIZE})
 endif()
-
-function(umatscope_precompile target)
-  if(UMATSCOPE_PCH)
-    target_precompile_headers(${target} PRIVATE ${ARGN})
-  endif()
-endfunction()
 
 # Names that are local to a file therefore have to be unique in its folder.
 function(umatscope_join_folders target)

@@ -51,7 +51,7 @@ target_link_libraries(umatscope_engine PUBLIC umatscope_kernels fmt::fmt Threads
                                                ZLIB::ZLIB PkgConfig::CODECS ${DEFLATE_LIBRARY} Boost::wave
                                                ${system_libraries})
 target_link_options(umatscope_engine INTERFACE ${utf8_paths})
-umatscope_precompile(umatscope_engine <CL/opencl.hpp> <fmt/format.h> <nlohmann/json.hpp> <algorithm> <chrono> <filesystem> <map>
-                     <fstream> <functional> <stop_token>)
+target_precompile_headers(umatscope_engine PRIVATE <CL/opencl.hpp> <fmt/format.h> <nlohmann/json.hpp> <algorithm> <chrono> <filesystem> <map>
+                          <fstream> <functional> <stop_token>)
 
 add_subdirectory(api)

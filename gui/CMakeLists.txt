@@ -5,7 +5,7 @@ file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS core/* cli/*)
 add_library(umatscope_model STATIC ${model_sources})
 umatscope_join_folders(umatscope_model)
 target_link_libraries(umatscope_model PUBLIC umatscope_engine Qt6::Gui)
-umatscope_precompile(umatscope_model <QtCore> <nlohmann/json.hpp> <CL/opencl.hpp> <filesystem> <fstream> <stop_token>)
+target_precompile_headers(umatscope_model PRIVATE <QtCore> <nlohmann/json.hpp> <CL/opencl.hpp> <filesystem> <fstream> <stop_token>)
 
 file(GLOB_RECURSE window_sources CONFIGURE_DEPENDS */*)
 list(REMOVE_ITEM window_sources ${model_sources})
@@ -13,7 +13,7 @@ add_library(umatscope_gui STATIC ${window_sources})
 umatscope_join_folders(umatscope_gui)
 target_link_libraries(umatscope_gui PUBLIC umatscope_model Qt6::Widgets)
 
-umatscope_precompile(umatscope_gui <QtWidgets> <filesystem> <fstream> <stop_token>)
+target_precompile_headers(umatscope_gui PRIVATE <QtWidgets> <filesystem> <fstream> <stop_token>)
 set_target_properties(umatscope_model umatscope_gui PROPERTIES AUTOMOC ON)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

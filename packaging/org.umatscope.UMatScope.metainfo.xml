@@ -23,6 +23,22 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
+    <release version="0.4.0" date="2027-01-04">
+      <description>
+        <ul>
+          <li>Each OpenCV call of your running program gets a live picture and sliders, and the values can be written into its source</li>
+          <li>Advice for a slow Python program is tried on its own frames, and one import moves its slow calls to the GPU</li>
+          <li>A pasted kernel runs as it is, is checked on your own image, and shows what each line costs</li>
+          <li>A library for Python and C++ runs the steps that you tuned</li>
+          <li>The last image and its steps come back at the next start</li>
+          <li>The manual has a guide for each job, a search and pictures</li>
+        </ul>
+        <p>
+          Alt+1 to Alt+5 now choose the workspaces. For the earlier counts of touching objects, set the tolerance of Split objects to 0.5.
+          The file CHANGELOG.md lists every change that can affect your scripts and kernels, with the step to take.
+        </p>
+      </description>
+    </release>
     <release version="0.3.0" date="2026-12-31">
       <description>
         <ul>

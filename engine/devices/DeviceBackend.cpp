@@ -46,11 +46,6 @@ void DeviceBackend::keepHelperFor(const std::vector<Step>& steps) {
         m_resources.helper.reset();
 }
 
-void DeviceBackend::setIsolation(Isolation isolation) {
-    if (std::exchange(m_resources.isolation, isolation) != isolation)
-        m_resources.helper.reset();
-}
-
 StepResult DeviceBackend::run(const StepCall& call) {
     m_resources.spoilsOutputs = std::exchange(m_spoilsNextOutput, false);
     const ScopeExit endSpoiling([this] { m_resources.spoilsOutputs = false; });

@@ -53,7 +53,7 @@ public:
 
     /// Ends the helper, unless one of these steps needs it.
     void keepHelperFor(const std::vector<Step>& steps);
-    void setIsolation(Isolation isolation);
+
     DeviceResources& resources() { return m_resources; }
 
 private:

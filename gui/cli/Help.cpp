@@ -59,7 +59,7 @@ QString overview(const QList<CommandRow>& table) {
                   "\n  umatscope --help-all              Print all options, and those of the window"
                   "\n  umatscope --version               Print the version\n"
                   "\nThe exit status is 0 on success, 1 on a failure and 2 on wrong usage."
-                  "\n\"check\" ends with 3 if it could not finish, and \"watch\" with its program's status.";
+                  "\n\"check\" ends with 3 if it is unfinished, and \"watch\" with its program's status.";
 }
 
 QString helpOf(const CommandRow& row) {

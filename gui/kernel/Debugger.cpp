@@ -65,6 +65,11 @@ void Debugger::forget() {
     emit problemsChanged();
 }
 
+void Debugger::abandonCheck() {
+    m_search = Search::QuickCheck;
+    forget();
+}
+
 void Debugger::noteIfOutdated() {
     if (m_search != Search::Checked)
         return;
@@ -106,6 +111,8 @@ void Debugger::check() {
     request.stop = m_checkStop.get_token();
     m_workbench.worker().post({[this, request, text = m_document.text()](Engine& engine) {
                                    return [this, text, request, checked = checkKernel(engine, request)] {
+                                       if (request.stop.stop_requested())
+                                           return abandonCheck();
                                        m_checkedRequest = request;
                                        std::tie(m_search, m_checked, m_checkedText) =
                                            std::tuple(Search::Checked, checked, text);
@@ -114,8 +121,7 @@ void Debugger::check() {
                                    };
                                },
                                [this](const Failure& failure) {
-                                   m_search = Search::QuickCheck;
-                                   forget();
+                                   abandonCheck();
                                    if (!m_checkStop.stop_requested())
                                        emit failed(failure);
                                },

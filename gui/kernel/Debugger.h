@@ -66,6 +66,7 @@ private:
 
     void followOutcome();
     void forget();
+    void abandonCheck();
     void noteIfOutdated();
     void lookSoon();
     void look();

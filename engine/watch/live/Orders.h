@@ -95,7 +95,10 @@ public:
     /// Nothing if they have changed meanwhile, or if the file holds nonsense.
     std::optional<Orders> read(std::uint64_t wanted) const {
         const Page& page = m_pages.at(wanted % 2);
-        const std::string bytes(page.bytes.data(), std::min<std::uint64_t>(page.length, capacity));
+        const std::uint64_t length = page.length;
+        if (length > capacity)
+            return std::nullopt;
+        const std::string bytes(page.bytes.data(), length);
         try {
             Orders orders;
             if (version() != wanted)

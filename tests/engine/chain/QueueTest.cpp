@@ -147,7 +147,7 @@ private slots:
                               recipeOf("--before kernel::/kernels/sobel.cl --thresh otsu --objects unused").chain};
         const Ran isolated = runOn(m_engine, request);
         Engine engine(m_scratch.storage());
-        engine.devices.require("", {}).setIsolation(Isolation::ThisProcess);
+        engine.devices.require("", {}).resources().isolation = Isolation::ThisProcess;
         const Ran direct = runOn(engine, request);
         VERIFY_SAME_PIXELS(direct.picture, isolated.picture);
         QCOMPARE(direct.report.objects(), isolated.report.objects());

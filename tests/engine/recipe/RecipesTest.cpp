@@ -107,7 +107,8 @@ private slots:
         for (const auto& [options, said] :
              QList<std::pair<QString, QString>>{{"--after blur", "fill-holes"},
                                                 {"--before median:4", "an odd number from 1 to 255"},
-                                                {"--after fill-holes:2", "min-area:AREA"},
+                                                {"--after fill-holes:2", "takes fill-holes, not"},
+                                                {"--after smudge", "min-area:AREA"},
                                                 {"--range 9,1", "LOW not above HIGH"},
                                                 {"--hsv 0,200,0,1,0,1", "0 to 179"},
                                                 {"--classes 6", "2 to 5"},
