@@ -14,8 +14,8 @@ readonly -a ffmpeg_options=(
     --enable-shared --disable-{static,programs,doc,debug,network,autodetect,everything,swresample} --enable-{zlib,libdav1d}
     --enable-protocol=file --enable-indev=lavfi --enable-filter={testsrc,testsrc2,realtime,format,scale}
     --enable-demuxer={mov,matroska,avi,mpegts,mpegps,mpegvideo,flv,asf,ogg,yuv4mpegpipe,h264,hevc,m4v,mxf,nut,ivf,dv,obu,mjpeg,mpjpeg}
-    --enable-decoder={h263,h264,hevc,vp8,vp9,libdav1d,mpeg4,mpeg1video,mpeg2video,msmpeg4v{1,2,3},wmv{1,2,3},vc1,flv,theora,cinepak,msvideo1}
-    --enable-decoder={mjpeg,png,ffv1,huffyuv,ffvhuff,utvideo,prores,dnxhd,dvvideo,qtrle,v210,rawvideo,wrapped_avframe}
+    --enable-decoder={h263,h264,hevc,vp8,vp9,libdav1d,mpeg4,mpeg1video,mpeg2video,msmpeg4v{1,2,3},wmv{1,2,3},vc1,flv,theora,cinepak,msvideo1,svq{1,3}}
+    --enable-decoder={mjpeg,jpeg2000,png,ffv1,huffyuv,ffvhuff,utvideo,prores,dnxhd,dvvideo,qtrle,v210,rawvideo,wrapped_avframe}
     --enable-parser={h263,h264,hevc,vp8,vp9,av1,mpeg4video,mpegvideo,vc1,mjpeg,png,vp3} --enable-bsf={extract_extradata,av1_frame_merge}
     --enable-muxer={mp4,matroska} --enable-encoder={ffv1,mpeg4}
 )

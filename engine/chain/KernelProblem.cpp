@@ -5,9 +5,9 @@
 namespace umatscope {
 
 std::string_view name(KernelProblem::Kind kind) {
-    constexpr std::array names{"read-outside",   "write-outside", "race",           "uninitialised",
-                               "barrier",        "unwritten",     "ignores-layout", "overflow",
-                               "divide-by-zero", "nan",           "undefined"};
+    constexpr std::array names{"read-outside",  "read-beyond-row", "write-outside", "race",
+                               "uninitialised", "barrier",         "unwritten",     "ignores-layout",
+                               "overflow",      "divide-by-zero",  "nan",           "undefined"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

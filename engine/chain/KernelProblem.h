@@ -10,6 +10,7 @@ namespace umatscope {
 struct KernelProblem {
     enum class Kind : std::uint8_t {
         ReadOutside,
+        ReadBeyondRow,
         WriteOutside,
         Race,
         Uninitialised,

@@ -29,6 +29,7 @@ constexpr std::array foreignFormats{
     ForeignFormat{2, "ics_version", "an ICS file", withBioFormats},
     ForeignFormat{3, "ics_version", "an ICS file", withBioFormats},
     ForeignFormat{128, "DICM", "a DICOM file", withBioFormats},
+    ForeignFormat{0, ".RMF", "a RealMedia video", "FFmpeg, as in: ffmpeg -i FILE -c:v ffv1 result.mkv"},
     ForeignFormat{0, "%PDF-", "a PDF", "Poppler, as in: pdftoppm -r 300 -png FILE page"},
 };
 
@@ -73,6 +74,9 @@ Format formatOf(std::string_view start) {
         return Format::Pnm;
     if (startsWithAny({"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}))
         return Format::Tiff;
+    // Motion JPEG 2000 starts like a still image.
+    if (hasAt(start, 4, "jP  ") && hasAt(start, 16, "ftypmj"))
+        return Format::Video;
     if (hasAt(start, 4, "jP  ") || start.starts_with("\xff\x4f\xff\x51"))
         return Format::Jpeg2000;
     if (startsWithAny({"GIF87a", "GIF89a"}))

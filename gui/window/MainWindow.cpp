@@ -114,9 +114,10 @@ void MainWindow::openSample() {
         return;
     ViewPanel& view = m_desk->view();
     view.setHint("Drag Thresh, and then Stride. The panel on the right shows what each move costs.");
+    connect(m_desk, &Desk::workspaceChanged, &view, [&view] { view.setHint({}); });
     connect(&m_workbench, &Workbench::recipeChanged, &view, [this, &view] {
         if (m_workbench.recipe().options().has(key::stride) || m_workbench.document().isFile() ||
-            m_workbench.chain().row.size() > 1)
+            m_workbench.chain().row.size() > 1 || m_workbench.chain().selector().operation != &thresholdOperation())
             view.setHint({});
     });
 }

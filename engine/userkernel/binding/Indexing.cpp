@@ -5,6 +5,9 @@
 namespace umatscope {
 namespace {
 
+/// The most samples of a row that one work-item takes.
+constexpr double mostAcross = 64;
+
 bool divides(double part, double whole) {
     return part > 0 && std::fmod(whole, part) == 0;
 }
@@ -66,8 +69,9 @@ private:
             const double bytes =
                 other.element().scalar != nullptr ? static_cast<double>(other.element().scalar->bytes) : 1;
             const double extent = (footprint.writes.end - footprint.writes.first) / bytes;
+            // A kernel that swaps two pixels of a colour row reaches as far, but not by whole rows.
             return m_survey.strideOf(other.name, m_found.isSwapped ? 0 : 1) / bytes == down && extent > Survey::width &&
-                   extent <= down;
+                   extent <= down && std::fmod(extent, Survey::width) <= mostAcross;
         });
     }
 
@@ -115,7 +119,7 @@ private:
         m_found.isSwapped = stride(0) > stride(1);
         const double across = std::min(stride(0), stride(1));
         const double down = std::max(stride(0), stride(1));
-        if (!divides(1, across) || across > 64)
+        if (!divides(1, across) || across > mostAcross)
             return false;
         m_found.item.x = static_cast<std::size_t>(across);
         m_found.channels = channelsFor(across);

@@ -109,7 +109,7 @@ void addSighting(std::vector<Sighting>& all, const Sighting& sighting) {
 }
 
 Sighting sightingOf(const InstrumentedKernel& kernel, const RowWrap& wrap) {
-    return {Sighted::ReadOutside,
+    return {Sighted::ReadBeyondRow,
             kernel.rewritten().sites[wrap.site].line,
             itemAtIndex(wrap.index, kernel.sizes(), kernel.staged().range().offset),
             1,

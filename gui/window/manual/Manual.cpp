@@ -97,6 +97,7 @@ void Manual::goBack() {
     m_visits.pop_back();
     m_page->display(page, words());
     m_page->verticalScrollBar()->setValue(scroll);
+    m_list->setCurrentRow(-1);
     markPlace();
 }
 

@@ -74,7 +74,9 @@ void ManualPage::display(const QUrl& address, const QStringList& words) {
     verticalScrollBar()->setValue(0);
     if (heading.isValid())
         verticalScrollBar()->setValue(cursorRect(QTextCursor(heading)).top());
-    mark(words, heading.isValid() ? heading.position() : 0);
+    const int start = heading.isValid() ? heading.position() : 0;
+    const QString phrase = words.join(' ');
+    mark(document()->find(phrase, start).isNull() ? words : QStringList{phrase}, start);
 }
 
 void ManualPage::resizeEvent(QResizeEvent* event) {
@@ -103,7 +105,9 @@ void ManualPage::mark(const QStringList& words, int sectionStart) {
     marked.setForeground(palette().highlightedText());
     QList<ExtraSelection> marks;
     for (const QString& word : words) {
-        for (QTextCursor at = document()->find(word); !at.isNull(); at = document()->find(word, at))
+        // A word such as "a" would be marked inside most others.
+        const auto flags = word.size() < 3 ? QTextDocument::FindWholeWords : QTextDocument::FindFlags();
+        for (QTextCursor at = document()->find(word, 0, flags); !at.isNull(); at = document()->find(word, at, flags))
             marks.append({at, marked});
     }
     setExtraSelections(marks);

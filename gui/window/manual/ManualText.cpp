@@ -29,7 +29,8 @@ std::vector<ManualSection> readSections() {
 /// It is 0 if the section lacks one of the words.
 qsizetype relevanceOf(const ManualSection& section, const QStringList& words) {
     constexpr qsizetype mostInText = 5;
-    qsizetype sum = 0;
+    const QString phrase = words.join(' ');
+    qsizetype sum = words.size() > 1 && section.text.contains(phrase, Qt::CaseInsensitive) ? 100 * mostInText : 0;
     for (const QString& word : words) {
         const qsizetype ofWord = (section.heading.contains(word, Qt::CaseInsensitive) ? 2 * mostInText : 0) +
                                  (section.pageTitle.contains(word, Qt::CaseInsensitive) ? 1 : 0) +

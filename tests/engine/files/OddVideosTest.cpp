@@ -79,6 +79,15 @@ private slots:
                         "only its first frame");
     }
 
+    void motionJpeg2000OpensAndRealMediaIsNamed() {
+        const QString plain = makeVideo(m_scratch, "plain.mov",
+                                        "-frames:v 3 -c:v jpeg2000 -brand mjp2 -movflags empty_moov+default_base_moof");
+        const QString motion =
+            m_scratch.write("clip.mj2", QByteArray::fromHex("0000000c6a5020200d0a870a") + contentOf(plain));
+        QVERIFY(framesBackwards(motion, 3) == framesByFfmpeg(plain, "rgb24"));
+        VERIFY_CONTAINS(run(makeVideo(m_scratch, "clip.rm", "-frames:v 2 -s 64x48")).err, "it is a RealMedia video");
+    }
+
     void aStacksTimesGoIntoAVideoAndWhatIsLostIsNamed() {
         const QString stack = m_scratch.path("timed.tif");
         const QString video = m_scratch.path("timed.mkv");

@@ -66,6 +66,18 @@ private slots:
         VERIFY_SAME_PIXELS(result(), expectedOfForm(form, m_colours));
     }
 
+    void aKernelThatSwapsTwoPixelsOfARowGetsTheColours() {
+        QCOMPARE(noticesOf(run(
+                     "kernel void k(global const uchar* src, global uchar* dst, int width, int height) {" + m_place +
+                         "if (2 * x >= width) return; int other = i + width - 1 - 2 * x; for (int c = 0; c < 3; ++c) {"
+                         "dst[3 * i + c] = src[3 * other + c]; dst[3 * other + c] = src[3 * i + c]; } }",
+                     {}, m_colourFile)),
+                 "");
+        cv::Mat mirrored;
+        cv::flip(toMat(m_colours), mirrored, 1);
+        VERIFY_SAME_PIXELS(result(), fromMat(mirrored));
+    }
+
     void onlyAKernelThatChecksItsBoundsGetsARoundedRange() {
         const QString forms = contentOf(dataPath("kernels/forms.cl"));
         QCOMPARE(run(forms, {"--entry", "mirror_plain", "--local-size", "8x8"}).at("launch.global"),

@@ -75,7 +75,7 @@ private slots:
             "if (y > 1 && y < height - 2) for (int j = y - 1; j <= y + 1; ++j) for (int i = x - 1; i <= x + 1; ++i)\n"
             "sum += src[" +
             index + "];\ndst[y * width + x] = sum / 9; }");
-        QCOMPARE(problemsIn(checked), wrongColumn < 0 ? "" : "read-outside:4");
+        QCOMPARE(problemsIn(checked), wrongColumn < 0 ? "" : "read-beyond-row:4");
         if (wrongColumn >= 0)
             QCOMPARE(checked.problems.at(0).areas, (std::vector<Rect>{{wrongColumn, 2, 1, 136}}));
     }

@@ -77,6 +77,10 @@ private slots:
         QCOMPARE(broken.join('\n'), "");
     }
 
+    void theSectionWithTheWholePhraseComesFirst() {
+        QCOMPARE(searchManual({"end", "of", "a", "row"}).at(0).address.fileName(), "checking-kernels.md");
+    }
+
     void backReturnsToThePlaceThatALinkOrASearchHasLeft() {
         const Scratch scratch;
         WindowDriver ui(scratch);
