@@ -96,6 +96,10 @@ private slots:
         QVERIFY(!recordLines(m_record, "launch").isEmpty());
         for (const QJsonObject& next : tried())
             QVERIFY(!next["code"].toString().contains("import"));
+
+        const Finished found = runWatch({}, pythonCommand({m_scratch.path("b.py")}), {"PYTHONPATH=" + folder});
+        VERIFY_CONTAINS(found.err, "umatscope.cv2 as cv");
+        QVERIFY(!found.err.contains("lacks the package"));
     }
 
     void everyEditThatCouldBeOfferedKeepsTheOutput() {

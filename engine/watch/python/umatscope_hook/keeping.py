@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import os
 import pickle
 import sys
@@ -31,9 +32,16 @@ def can_start_interpreter() -> bool:
     return os.path.basename(sys.executable or "").lower().startswith("python")
 
 
+def _file_of(package: str) -> str | None:
+    """The file from which the program has imported a package, or would."""
+    if package in sys.modules:
+        return getattr(sys.modules[package], "__file__", None)
+    return getattr(importlib.util.find_spec(package), "origin", None)
+
+
 def leave_interpreter(folder: str) -> None:
     """The trials and the repeats start this Python with this environment and the same three packages, unhooked."""
-    packages = (getattr(sys.modules.get(name), "__file__", None) for name in ("cv2", "numpy", "umatscope"))
+    packages = map(_file_of, ("cv2", "numpy", "umatscope"))
     places = (os.path.dirname(file) if file.endswith("__init__.py") else file for file in packages if file)
     environment = dict(os.environ, PYTHONPATH=os.pathsep.join(map(os.path.dirname, places)), UMATSCOPE_WATCH_SPOOL="")
     entries = (sys.executable, *(f"{name}={value}" for name, value in environment.items()))
