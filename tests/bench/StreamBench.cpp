@@ -151,7 +151,7 @@ print((len(counts) - 20) / (time.perf_counter() - start), sum(counts)))",
         rates[1].push_back(theirs[0].toDouble());
         rates[2].push_back(decoderRate(path));
     }
-    Figures::row({QString("H.264, %1 x %2, %3 Mbit/s")
+    Figures::row({QString("An MP4, %1 x %2, %3 Mbit/s")
                       .arg(size.width)
                       .arg(size.height)
                       .arg(QFileInfo(path).size() / 5000 / frames),

@@ -68,7 +68,7 @@ void compareWatched(const Scratch& scratch, const QString& title, const QStringL
 
 void openLongRecord(const Scratch& scratch, const QString& kind, const QStringList& command) {
     constexpr int events = 1'000'000;
-    runWatch({"--record", scratch.path("real.jsonl")}, command);
+    runWatch({"--no-trials", "--record", scratch.path("real.jsonl")}, command);
     const QString path = scratch.path("long.jsonl");
     inflateRecord(scratch.path("real.jsonl"), path, events);
 

@@ -97,7 +97,8 @@ void runPlainOpenCl(const std::string& steps) {
             b(sized(64), buffer, {{1, 2}}).wait();
             break;
         case 'l':
-            leaked.emplace_back(context, "kernel void c() {}", true);
+            // With emplace_back the build would have two places, of which Wine cannot tell the common line.
+            leaked.insert(leaked.end(), cl::Program(context, "kernel void c() {}", true));
             break;
         case 'f':
             b(sized(63), buffer, {{1, 2}});

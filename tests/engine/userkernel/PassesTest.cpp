@@ -144,10 +144,13 @@ private slots:
             m_scratch.write("strays.cl", QString(m_passes).replace("inside(x + i, width)", "x + i").toUtf8());
         const Finished checked = run(m_passes, {"--before", "kernel:" + strays}, "check");
         QCOMPARE(checked.status, 1);
-        QCOMPARE(checked.rows().size(), 1);
-        QCOMPARE(checked.at("file"), strays);
-        QCOMPARE(checked.at("line"), 13);
-        QCOMPARE(checked.at("problem"), "read-outside");
+        QStringList problems;
+        for (const QJsonObject& row : checked.rows()) {
+            QCOMPARE(row["file"], strays);
+            QCOMPARE(row["line"], 13);
+            problems << row["problem"].toString();
+        }
+        QCOMPARE(problems.join(' '), "read-outside read-beyond-row");
     }
 
     void theDeviceAloneShowsAReadBeyondPackedRows() {

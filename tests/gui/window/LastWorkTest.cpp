@@ -86,7 +86,7 @@ private slots:
         }
         WindowDriver ui(scratch);
         start(ui);
-        QCOMPARE(ui.window().models().kernel.path(), kernel);
+        QCOMPARE(QDir::fromNativeSeparators(ui.window().models().kernel.path()), kernel);
         QVERIFY(!ui.window().models().kernel.isModified());
     }
 
