@@ -4,7 +4,7 @@
 
 namespace umatscope {
 
-/// What decides whether one of OpenCV's functions is faster here. docs/performance.md has the measurements.
+/// What decides whether one of OpenCV's functions is faster here. tests/bench/library.py measures it.
 struct Gain {
     /// About what OpenCV takes for a sample of a Mat.
     double openCvNs = 0;
