@@ -25,7 +25,7 @@ private slots:
     void theDefaultPassesOverAFaultyDevice() {
         for (const auto& [fault, cause] : {std::pair{"no compiler", "does not build"},
                                            {"idle", "wrong answers"},
-                                           {"old version", "want of OpenCL 1.2"}}) {
+                                           {"old version", "lack OpenCL 1.2"}}) {
             const Scratch scratch;
             const Finished run = runWith(fault, runOn(scratch), {}, m_twoDevices);
             VERIFY_CONTAINS(run.at("device.name").toString(), "pthread");

@@ -163,6 +163,22 @@ private:
     std::vector<double> m_workBefore;
 };
 
+std::map<std::pair<Cause, int>, CostFinding> findingsByLine(const Weigher& weigher, const Sample& sample) {
+    std::map<std::pair<Cause, int>, CostFinding> byLine;
+    for (std::size_t index = 0; index < sample.sites.size(); ++index) {
+        for (const auto find : {&Weigher::stridedAccess, &Weigher::divergence, &Weigher::doublePrecision,
+                                &Weigher::sameInAll, &Weigher::contendedAtomic, &Weigher::shortLoop}) {
+            const std::optional<CostFinding> found =
+                sample.sites[index].visits > 0 ? (weigher.*find)(index) : std::nullopt;
+            if (!found)
+                continue;
+            if (const auto [known, isNew] = byLine.try_emplace({found->kind, found->line}, *found); !isNew)
+                known->second.weight += found->weight;
+        }
+    }
+    return byLine;
+}
+
 void addOfLaunch(std::vector<CostFinding>& findings, const KernelCost& cost, double work, const DeviceInfo& device) {
     if (cost.spillBytes.value_or(0) > 0)
         findings.push_back(
@@ -195,18 +211,9 @@ std::vector<CostFinding> findingsOf(const KernelCost& cost, const std::vector<Si
                  "Only moving fewer bytes can gain much, such as by joining it with the kernel before or after it."}};
     const bool isOnCpu = device.kind == DeviceKind::Cpu;
     const Weigher weigher(sites, sample, isOnCpu);
-    std::map<std::pair<Cause, int>, CostFinding> byLine;
-    for (std::size_t index = 0; index < sites.size(); ++index) {
-        for (const auto find : {&Weigher::stridedAccess, &Weigher::divergence, &Weigher::doublePrecision,
-                                &Weigher::sameInAll, &Weigher::contendedAtomic, &Weigher::shortLoop}) {
-            const std::optional<CostFinding> found =
-                sample.sites[index].visits > 0 ? (weigher.*find)(index) : std::nullopt;
-            if (!found || (found->kind == Cause::ShortLoop && cost.unrolledLines.contains(found->line)))
-                continue;
-            if (const auto [known, isNew] = byLine.try_emplace({found->kind, found->line}, *found); !isNew)
-                known->second.weight += found->weight;
-        }
-    }
+    std::map<std::pair<Cause, int>, CostFinding> byLine = findingsByLine(weigher, sample);
+    for (const int line : cost.unrolledLines)
+        byLine.erase({Cause::ShortLoop, line});
     std::vector<CostFinding> findings;
     double all = weigher.work();
     for (const auto& [key, finding] : byLine)

@@ -38,7 +38,7 @@ std::string KernelCost::sampleText() const {
 }
 
 std::string KernelCost::withoutFindings() const {
-    const std::string none = "None of the known causes stands out.";
+    const char* const none = "None of the known causes stands out.";
     // Among equals the last one wins, since a loop's body follows its head.
     const auto busiest =
         std::ranges::max_element(lines, {}, [](const LineCost& each) { return std::pair(each.runs, each.line); });
