@@ -124,13 +124,14 @@ std::vector<std::string> PageRunner::commandFor(const Document& document) const 
     if (m_order.bits != SavedBits::AsResult)
         words.insert(words.end(), {"--bits", m_order.bits == SavedBits::One ? "1" : "8"});
     const bool isOfAllPages = m_order.allPages || m_order.goesThrough(document);
-    for (const auto& [option, path, ending] : {std::tuple{"--objects", m_order.objects, "-objects.csv"},
-                                               {"--labels", m_order.labels, "-labels.tif"},
-                                               {"--overlay", m_order.overlay, "-overlay.tif"}}) {
-        // Without one of these three options, the command would not count the objects.
-        const bool onlyCounts = std::string_view(option) == "--objects" && m_order.recipe.chain.measures() &&
-                                m_order.labels.empty() && m_order.overlay.empty();
-        if (!path.empty() || onlyCounts)
+    const bool hasLabels = !m_order.labels.empty();
+    const bool hasOverlay = !m_order.overlay.empty();
+    // Without one of these three options, the command would not count the objects.
+    const bool hasObjects = !m_order.objects.empty() || (m_order.recipe.chain.measures() && !hasLabels && !hasOverlay);
+    for (const auto& [option, isGiven, ending] : {std::tuple{"--objects", hasObjects, "-objects.csv"},
+                                                  {"--labels", hasLabels, "-labels.tif"},
+                                                  {"--overlay", hasOverlay, "-overlay.tif"}}) {
+        if (isGiven)
             words.insert(words.end(), {option, document.nameWith(ending, isOfAllPages).string()});
     }
     return words;

@@ -144,18 +144,19 @@ void Debugger::followWrong(bool goesBack) {
         m_workbench.messages().confirm("Ctrl+Enter has to run this text first");
         return;
     }
-    // A mistake that only the small test image shows has areas, but no work-items of the real launch.
-    if (const auto marked =
+    if (!wrong) {
+        // A mistake that only the small test image shows has areas, but no work-items of the real launch.
+        const auto marked =
             std::ranges::find_if(m_checked.problems, [](const KernelProblem& each) { return !each.areas.empty(); });
-        !wrong && marked != m_checked.problems.end()) {
+        if (marked == m_checked.problems.end()) {
+            m_workbench.messages().confirm(m_search == Search::Checked
+                                               ? "Check has marked no pixel of this image"
+                                               : "Check (F6) has to find the wrong pixels first");
+            return;
+        }
         const QPoint pixel(marked->areas.front().x, marked->areas.front().y);
         follow(pixel);
         emit wrongPixelReached(pixel);
-        return;
-    }
-    if (!wrong) {
-        m_workbench.messages().confirm(m_search == Search::Checked ? "Check has marked no pixel of this image"
-                                                                   : "Check (F6) has to find the wrong pixels first");
         return;
     }
     const WorkItem item = wrong->next(m_wrongItem ? std::optional(m_wrongItem->item) : std::nullopt, goesBack);

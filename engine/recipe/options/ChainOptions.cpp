@@ -2,7 +2,6 @@
 
 #include "engine/base/Overloaded.h"
 #include "engine/base/Text.h"
-#include "engine/ops/sieve/Keep.h"
 #include "engine/recipe/Consistency.h"
 #include "engine/recipe/OperationTable.h"
 #include "engine/userkernel/UserKernelOperation.h"

@@ -12,6 +12,13 @@ struct RowShift {
     bool changesRow = false;
 };
 
+/// Where two neighbours write. Both numbers are shares of a row.
+struct Store {
+    double distance = 0;
+    /// That of the first work-item.
+    double column = 0;
+};
+
 class WrapFinder {
 public:
     explicit WrapFinder(const InstrumentedKernel& kernel)
@@ -21,11 +28,10 @@ public:
     /// Compares each work-item with the one that lies `distance` places later.
     void compare(std::size_t distance, std::vector<RowWrap>& wraps) const {
         for (std::size_t first = 0; first + distance < m_items; ++first) {
-            const std::optional<std::size_t> store = storeOf(first, first + distance);
+            const std::optional<Store> store = storeOf(first, first + distance);
             if (!store)
                 continue;
-            const double written = shiftOf(*store, first, first + distance).value_or(RowShift()).along;
-            const double column = columnOf(sumOf(*store, first));
+            const auto [written, column] = *store;
             if (std::abs(column - 0.5) < 0.25)
                 continue;
             const std::size_t outer = (column > 0.5) == (written > 0) ? first + distance : first;
@@ -64,12 +70,12 @@ private:
                static_cast<double>(sum.visits * extent.rowBytes);
     }
 
-    /// A site at which both work-items write, close to each other in the same rows.
-    std::optional<std::size_t> storeOf(std::size_t first, std::size_t second) const {
+    /// Of the first site at which both work-items write, close to each other in the same rows.
+    std::optional<Store> storeOf(std::size_t first, std::size_t second) const {
         for (std::size_t site = 0; site < m_sites.size(); ++site) {
             const std::optional<RowShift> shift = m_sites[site].writes ? shiftOf(site, first, second) : std::nullopt;
             if (shift && !shift->changesRow && shift->along != 0 && std::abs(shift->along) < 0.25)
-                return site;
+                return Store{shift->along, columnOf(sumOf(site, first))};
         }
         return std::nullopt;
     }

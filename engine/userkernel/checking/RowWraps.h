@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/userkernel/checking/Sighting.h"
 #include "engine/userkernel/instrument/InstrumentedKernel.h"
 
 namespace umatscope {

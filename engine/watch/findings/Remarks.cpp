@@ -99,12 +99,11 @@ std::vector<std::string> ownCode(const Profile& profile, const Frames& frames) {
     for (const Line& own : frames.ownTimes) {
         const double ms = frames.costOf(own).ms;
         if (profile.hasScriptCalls() && ms >= leastMs && ms >= leastShare * frames.steadyMs())
-            remarks.push_back(
-                fmt::format("The program's own code between {}:{} and its next call of cv2 takes {} % of a frame. That "
-                            "time is spent "
-                            "outside OpenCV, such as in NumPy, a Python loop or a sleep, so look there first.",
-                            Path(own.file).filename().string(), own.number,
-                            std::min(100L, std::lround(100 * ms / frames.steadyMs()))));
+            remarks.push_back(fmt::format(
+                "The program's own code between {}:{} and its next call of cv2 takes {} % of a frame. That "
+                "time is spent outside OpenCV, such as in NumPy, a Python loop or a sleep, so look there first.",
+                Path(own.file).filename().string(), own.number,
+                std::min(100L, std::lround(100 * ms / frames.steadyMs()))));
     }
     return remarks;
 }

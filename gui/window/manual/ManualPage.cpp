@@ -3,7 +3,7 @@
 #include "gui/look/Theme.h"
 #include "gui/window/manual/ManualText.h"
 
-#include <QRegularExpression>
+#include <QResizeEvent>
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QTextTable>
@@ -81,7 +81,8 @@ void ManualPage::display(const QUrl& address, const QStringList& words) {
 
 void ManualPage::resizeEvent(QResizeEvent* event) {
     QTextBrowser::resizeEvent(event);
-    fitPictures();
+    if (event->size().width() != event->oldSize().width())
+        fitPictures();
 }
 
 /// Qt would scale the pictures without smoothing, which makes their text unreadable.
