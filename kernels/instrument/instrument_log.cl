@@ -14,6 +14,14 @@
 // of a local array into them, which PoCL sets right only in the kernel.
 #define UMAT_SHARED __attribute__((noinline))
 
+// The vectoriser of Intel's CPU runtime gets the copy's arithmetic wrong, so that sound kernels would seem to overflow.
+#ifdef cl_intel_vec_len_hint
+#pragma OPENCL EXTENSION cl_intel_vec_len_hint : enable
+#define UMAT_ENTRY __attribute__((intel_vec_len_hint(1)))
+#else
+#define UMAT_ENTRY
+#endif
+
 enum { UMAT_PRIVATE, UMAT_LOCAL, UMAT_GLOBAL };
 enum { UMAT_OUTSIDE, UMAT_WRITES_SOURCE, UMAT_MISALIGNED, UMAT_RACE, UMAT_UNSET, UMAT_NAN, UMAT_OF_SITE, UMAT_FAULTS };
 enum { UMAT_VOTES = 128, UMAT_WARP = 32 };

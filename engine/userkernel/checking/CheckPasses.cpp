@@ -104,8 +104,13 @@ void noteTried(CheckedKernel& checked, const SearchResult& result, const std::st
         checked.alsoTried.push_back(what);
 }
 
-bool hangs(const SearchResult& result) {
-    return std::ranges::count(result.sightings, Mistake::Barrier, &Sighting::kind) > 0;
+/// A GPU may hang at a barrier that some work-items miss. An OpenCL image has no guards, and Intel's CPU runtime lets a
+/// write outside it damage the heap.
+bool forbidsLaunch(const SearchResult& result, const std::vector<BoundArgument>& arguments) {
+    return std::ranges::any_of(result.sightings, [&](const Sighting& each) {
+        return each.kind == Mistake::Barrier || (each.kind == Mistake::WriteOutside && each.argument >= 0 &&
+                                                 arguments.at(each.argument).isImageObject());
+    });
 }
 
 /// What launches of the kernel itself can still show. A compiler may drop the store of an undefined value.
@@ -140,8 +145,7 @@ SmallTrials trySmallImage(HelpedKernel& kernel, const SearchResult& real, Checke
     const bool takesSteps = std::ranges::count(small.arguments(), BoundArgument::Gets::Step, &BoundArgument::gets) > 0;
     const SearchResult part = takesSteps ? searchIn(partPlacer(granule), "a part of a larger one") : SearchResult();
     Tried tried;
-    // A GPU may hang at a barrier that some work-items miss.
-    if (!hangs(real) && !hangs(whole))
+    if (!forbidsLaunch(real, small.arguments()) && !forbidsLaunch(whole, small.arguments()))
         withinTime(checked, "The trial on a small image",
                    [&] { tried = tryOnDevice(kernel, small, tryingAfter(whole)); });
 

@@ -84,7 +84,7 @@ void Rewriter::collect(const Node& node, std::vector<const Function*>& pending) 
 std::string Rewriter::function(const Function& written) {
     const bool isEntry = word(written.name) == m_order.entry;
     // See UMAT_SHARED for why no function is static.
-    std::string head = isEntry ? m_order.attributes : "";
+    std::string head = isEntry ? "UMAT_ENTRY " + m_order.attributes : "";
     for (std::size_t place = written.first; place < written.name; ++place) {
         if (isEntry ||
             !isAmong(word(place), {"kernel", "__kernel", "static", "extern", "inline", "__inline", "__inline__"}))

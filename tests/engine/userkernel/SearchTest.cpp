@@ -179,6 +179,13 @@ private slots:
         QCOMPARE(problemsIn(check(plain(QTest::currentDataTag()))), problems);
     }
 
+    void aSumOverflowsOnlyBeyondItsType() {
+        QCOMPARE(problemsIn(check(plain("v = max(0, x * 4 + (y - 2) * cols - 2) & 255;"))), "");
+        QCOMPARE(problemsIn(check(plain("v = (INT_MAX - 1 + x % 2) & (INT_MIN + 1 - x % 2) & 255;"))), "");
+        QCOMPARE(problemsIn(check(plain("v = (INT_MAX + x % 2) & 255;"))), "overflow:3");
+        QCOMPARE(problemsIn(check(plain("v = ((char2)(0, -128) - (char2)(x % 2)).y & 255;"))), "overflow:3");
+    }
+
     void aSamplerIsUsedAsOpenClDefines() {
         const QString text =
             "uint4 take(read_only image2d_t from, sampler_t how, int2 p) { return read_imageui(from, how, p); }\n"

@@ -71,7 +71,7 @@ private slots:
         const QString script =
             scratch.write("flip.py", "import cv2, numpy\nimage = cv2.UMat(numpy.zeros((48, 320), numpy.uint8))\n"
                                      "cv2.threshold(image, 100, 255, cv2.THRESH_BINARY)[1].get()\n"
-                                     "cv2.erode(image, numpy.ones((5, 5), numpy.uint8)).get()\n");
+                                     "cv2.erode(image, numpy.ones((7, 7), numpy.uint8)).get()\n");
         runWatch({"--capture", "threshold=" + scratch.path("a.umscapture"), "--capture",
                   "morph=" + scratch.path("b.umscapture")},
                  pythonCommand({script}));
@@ -85,7 +85,7 @@ for (const bool erodes : {false, true}) {
     cv::Mat wanted(100, 256, CV_8U, cv::Scalar(7));
     cv::UMat source = noise.getUMat(cv::ACCESS_READ).clone()(from), whole = wanted.getUMat(cv::ACCESS_READ).clone(), result = whole(to);
     erodes ? run_morph(source, result) : run_threshold(source, result);
-    erodes ? cv::erode(noise(from), wanted(to), cv::Mat::ones(5, 5, CV_8U)) : void(cv::threshold(noise(from), wanted(to), 100, 255, 0));
+    erodes ? cv::erode(noise(from), wanted(to), cv::Mat::ones(7, 7, CV_8U)) : void(cv::threshold(noise(from), wanted(to), 100, 255, 0));
     std::cout << cv::norm(whole, wanted, cv::NORM_L1) << ' ';
 }
 cv::UMat odd(9, 33, CV_8U), other(9, 33, CV_8U);
