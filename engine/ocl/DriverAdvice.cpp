@@ -66,7 +66,7 @@ std::string driverAdvice(const DriverSurvey& survey) {
     if (survey.hasDevice || !advice.empty())
         return join(advice, " ");
     if (survey.platforms.empty())
-        return std::string("No OpenCL driver is installed. ") + thisSystem.driverSource;
+        return std::string("No OpenCL driver is installed, or none can be loaded. ") + thisSystem.driverSource;
     return fmt::format("The OpenCL driver ({}) offers no usable device. Check that it supports your hardware, "
                        "or install PoCL to run on the CPU.",
                        join(survey.platforms, ", "));
