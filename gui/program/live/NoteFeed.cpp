@@ -9,7 +9,7 @@ NoteFeed::NoteFeed(const WatchFolder& folder, Receiver receive)
       m_thread([this](const std::stop_token& stop) { follow(stop); }) {}
 
 void NoteFeed::follow(const std::stop_token& stop) {
-    constexpr int mostHandedOver = 8;
+    constexpr std::size_t mostHandedOver = 8;
     constexpr double idleMs = 5000;
     std::uint64_t seen = 0;
     for (Stopwatch quiet; !stop.stop_requested();) {
@@ -19,21 +19,24 @@ void NoteFeed::follow(const std::stop_token& stop) {
         }
         quiet = {};
         for (const Path& file : m_reader.waiting()) {
-            while (m_handedOver >= mostHandedOver && !stop.stop_requested())
-                std::this_thread::sleep_for(std::chrono::milliseconds(1));
             std::optional<NotedCall> call = stop.stop_requested() ? std::nullopt : m_reader.take(file);
             if (!call)
                 continue;
-            ++m_handedOver;
-            QMetaObject::invokeMethod(
-                this,
-                [this, held = std::make_shared<NotedCall>(std::move(*call))] {
-                    --m_handedOver;
-                    m_receive(*held);
-                },
-                Qt::QueuedConnection);
+            std::unique_lock lock(m_mutex);
+            m_handedOver.push_back(std::move(*call));
+            QMetaObject::invokeMethod(this, &NoteFeed::receiveOldest, Qt::QueuedConnection);
+            m_gotRoom.wait(lock, stop, [&] { return m_handedOver.size() < mostHandedOver; });
         }
     }
+}
+
+void NoteFeed::receiveOldest() {
+    std::unique_lock lock(m_mutex);
+    NotedCall call = std::move(m_handedOver.front());
+    m_handedOver.pop_front();
+    lock.unlock();
+    m_gotRoom.notify_one();
+    m_receive(call);
 }
 
 } // namespace umatscope

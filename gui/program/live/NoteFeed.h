@@ -5,6 +5,9 @@
 
 #include <QObject>
 
+#include <condition_variable>
+#include <deque>
+#include <mutex>
 #include <thread>
 
 namespace umatscope {
@@ -20,11 +23,14 @@ public:
 
 private:
     void follow(const std::stop_token& stop);
+    void receiveOldest();
 
     const OrderBoard& m_board;
     NoteReader m_reader;
     Receiver m_receive;
-    std::atomic<int> m_handedOver = 0;
+    std::mutex m_mutex;
+    std::condition_variable_any m_gotRoom;
+    std::deque<NotedCall> m_handedOver;
     std::jthread m_thread;
 };
 
