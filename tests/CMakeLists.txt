@@ -39,10 +39,13 @@ target_link_libraries(umatscope-watched PRIVATE ${OPENCV_IMGPROC} ${OPENCV_CORE}
 
 add_subdirectory(fuzz)
 target_link_libraries(umatscope-tests PRIVATE umatscope_fuzz_targets)
+set(suite_seconds 900)
 if(UMATSCOPE_SANITIZE)
-  # Sanitizers reserve terabytes of addresses and hold on to freed memory, which two tests have to allow for.
+  # Sanitizers reserve terabytes of addresses and hold on to freed memory, which some tests have to allow for.
   target_compile_definitions(umatscope-tests PRIVATE UMATSCOPE_SANITIZED)
+  set(suite_seconds 2700)
 endif()
+set_property(SOURCE support/Cli.cpp support/Fixtures.cpp PROPERTY COMPILE_DEFINITIONS UMATSCOPE_SUITE_SECONDS=${suite_seconds})
 
 target_link_libraries(umatscope-tests PRIVATE umatscope_support)
 add_dependencies(umatscope-tests umatscope umatscope-watched umatscope_library)
@@ -95,10 +98,6 @@ file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/opencv-command.txt
 set(driver_cache ${PROJECT_BINARY_DIR}/test-driver-cache)
 add_test(NAME EmptyDriverCache COMMAND ${CMAKE_COMMAND} -E rm -rf ${driver_cache})
 set_tests_properties(EmptyDriverCache PROPERTIES FIXTURES_SETUP driver_cache)
-set(suite_seconds 900)
-if(UMATSCOPE_SANITIZE)
-  set(suite_seconds 2700)
-endif()
 # The others are the quick set, which has to stay under 3 minutes on 2 cores.
 set(slow_suites BandsAndMasksTest CombinationsTest FindingTest LastWorkTest LookTest SlidersTest KeptFilesTest OddVideosTest QueueTest RecordingTest
                 ArgumentsTest ArgumentsWindowTest PassesTest PastedKernelTest CaptureTest ChainCodeTest ChainWindowTest CheckTest CostTest SearchTest CountingTest CountingWindowTest DebuggerTest ProbeTest DemoCommandsTest DriversTest EditedKernelTest HardFilesTest

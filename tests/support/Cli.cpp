@@ -45,7 +45,7 @@ void start(QProcess& process, const QString& program, const QStringList& argumen
 
 Finished finish(QProcess& process) {
     // Just under a suite's own limit. With a sanitizer, checking a device takes over five minutes.
-    process.waitForFinished(850'000);
+    process.waitForFinished((UMATSCOPE_SUITE_SECONDS - 50) * 1000);
     const bool exited = process.state() == QProcess::NotRunning && process.error() == QProcess::UnknownError;
     return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
 }

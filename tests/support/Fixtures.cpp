@@ -32,7 +32,7 @@ Sandbox::Sandbox() {
     qputenv("XDG_RUNTIME_DIR", home);
     qputenv("LC_ALL", "C.UTF-8");
     qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("UMATSCOPE_TEST_PLATFORM", "offscreen").toUtf8());
-    qputenv("QTEST_FUNCTION_TIMEOUT", "900000");
+    qputenv("QTEST_FUNCTION_TIMEOUT", QByteArray::number(UMATSCOPE_SUITE_SECONDS * 1000));
 }
 
 QString Scratch::write(const QString& name, const QByteArray& bytes) const {
