@@ -77,6 +77,8 @@ private slots:
         QCOMPARE(summaryRows("finding", {m_record}), QList<QJsonObject>());
     }
 
+#ifndef UMATSCOPE_SANITIZED
+    // A Python without sanitizers cannot load a library that has them.
     void aNumPyProgramGetsTheImport() {
         const QByteArray source = "import numpy, cv2 as cv\n"
                                   "from helpers import *\n"
@@ -101,6 +103,7 @@ private slots:
         VERIFY_CONTAINS(found.err, "umatscope.cv2 as cv");
         QVERIFY(!found.err.contains("lacks the package"));
     }
+#endif
 
     void everyEditThatCouldBeOfferedKeepsTheOutput() {
         const QString report = m_scratch.path("report");
