@@ -47,11 +47,13 @@ std::string scriptNoteSeed(CallNote::Extent extent) {
                   std::string(56, '\1'));
 }
 
-std::string launchNoteSeed() {
+} // namespace
+
+std::string launchNoteSeed(std::uint64_t claimedBytes) {
     using Kind = Capture::Passed::Kind;
     CallNote note{.extent = CallNote::Extent::Whole,
                   .launch = {.kernel = "k"},
-                  .bufferSizes = {16},
+                  .bufferSizes = {claimedBytes},
                   .declarations = {{.name = "image", .type = "*", .element = "uchar"}},
                   .buffers = {{.bytes = 16}, {.isOutput = 1, .bytes = 16}}};
     note.launch.arguments.push_back({Kind::Memory, 0});
@@ -61,8 +63,6 @@ std::string launchNoteSeed() {
     }
     return fileOf(note, std::string(16, '\1') + std::string(16, '\2'));
 }
-
-} // namespace
 
 void exerciseOrders(std::string_view bytes) {
     static const auto board = std::make_unique<OrderBoard>();
@@ -104,7 +104,7 @@ std::vector<std::string> liveSeeds() {
     return {ordersSeed(),
             scriptNoteSeed(CallNote::Extent::Thumbnail),
             scriptNoteSeed(CallNote::Extent::Whole),
-            launchNoteSeed(),
+            launchNoteSeed(16),
             "my app.py:12:ksize=5,5",
             "blur:gain=-1.5e2"};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -17,5 +18,7 @@ void exerciseSetting(std::string_view bytes);
 
 /// Sound inputs for those three, which no file can supply, since they have no stored format.
 std::vector<std::string> liveSeeds();
+/// The note of a launch whose buffer comes with 16 bytes, whatever size it claims.
+std::string launchNoteSeed(std::uint64_t claimedBytes);
 
 } // namespace umatscope::test

@@ -87,6 +87,10 @@ private slots:
         }
     }
 
+    void aNoteCannotClaimMoreThanItHolds() {
+        VERIFY_CONTAINS(errorOf([] { exerciseNote(launchNoteSeed(1 << 29)); }), "larger than its buffer");
+    }
+
     void mutatedDirectivesAndDryRunsEndSafely() {
         Dice dice(7);
         const std::string seed = contentOf(dataPath("kernels/passes.cl")).toStdString();

@@ -116,8 +116,11 @@ void readBuffers(std::istream& stream, NotedCall& call) {
         std::optional<BufferView> view = viewOfBuffer(note, buffer.buffer, isOutput);
         if (!view || (isWhole && buffer.buffer != (isOutput ? call.outputBuffer : call.inputBuffer)))
             continue;
+        const std::string& bytes = contents.at(isOutput ? 1 : 0)[buffer.buffer];
+        if (view->step == 0 || std::cmp_greater(view->rows, bytes.size() / view->step))
+            throw Error("a launch's picture is larger than its buffer");
         const std::string colours = std::exchange(view->isBgr, false) ? "" : "RGB";
-        add(call, buffer, view->imageOf(contents.at(isOutput ? 1 : 0)[buffer.buffer]), colours);
+        add(call, buffer, view->imageOf(bytes), colours);
     }
 }
 
